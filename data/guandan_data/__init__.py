@@ -1,0 +1,1 @@
+"""Everything the bot stores, in SQLite. All SQL lives here."""

@@ -1,0 +1,1 @@
+"""The game of Guandan: no I/O, clock, global randomness or Telegram."""
