@@ -1,0 +1,1 @@
+"""JSON-lines programs that let other software use our referee and our computer players."""

@@ -1,0 +1,117 @@
+"""Combinations: what some cards can be read as, and what beats what."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+from guandan_engine.cards import ACE, BIG, LOW_ACE, SMALL, Card, Level, Rank, power, rank_of, suit_of, wild_of
+
+
+class Kind(StrEnum):
+    SINGLE = "single"
+    PAIR = "pair"
+    TRIPLE = "triple"
+    FULL_HOUSE = "full_house"
+    STRAIGHT = "straight"
+    TUBE = "tube"
+    PLATE = "plate"
+    BOMB = "bomb"
+    STRAIGHT_FLUSH = "straight_flush"
+    FOUR_JOKERS = "four_jokers"
+
+
+BOMBS = frozenset({Kind.BOMB, Kind.STRAIGHT_FLUSH, Kind.FOUR_JOKERS})
+# (ranks in a row, cards of each)
+RUNS = {Kind.STRAIGHT: (5, 1), Kind.TUBE: (3, 2), Kind.PLATE: (2, 3), Kind.STRAIGHT_FLUSH: (5, 1)}
+SETS = {1: Kind.SINGLE, 2: Kind.PAIR, 3: Kind.TRIPLE}
+LONGEST_PLAY = 10
+
+
+class Play(Struct, frozen=True, array_like=True):
+    """Cards with their declared reading. A run's rank is its lowest card, a full house's its triple."""
+
+    kind: Kind
+    rank: Rank
+    cards: tuple[Card, ...]
+
+    @property
+    def is_bomb(self) -> bool:
+        return self.kind in BOMBS
+
+
+def run_ranks(kind: Kind, low: int) -> tuple[Rank, ...]:
+    """The ranks of the cards in a run, lowest first."""
+    return tuple(ACE if rank == LOW_ACE else Rank(rank) for rank in range(low, low + RUNS[kind][0]))
+
+
+# Every run of each kind, as (lowest rank, its ranks).
+RUN_SPANS = {
+    kind: tuple((Rank(low), run_ranks(kind, low)) for low in range(LOW_ACE, ACE - length + 2))
+    for kind, (length, _) in RUNS.items()
+}
+
+
+def strength(play: Play, level: Level) -> tuple[int, int]:
+    """(tier, order within it). Ordinary plays are tier 0; a straight flush sits between five and six of a kind."""
+    order = play.rank if play.kind in RUNS else power(play.rank, level)
+    if play.kind is Kind.BOMB:
+        return 2 * len(play.cards), order
+    if play.kind is Kind.STRAIGHT_FLUSH:
+        return 11, order
+    return (99 if play.kind is Kind.FOUR_JOKERS else 0), order
+
+
+def beats(play: Play, over: Play, level: Level) -> bool:
+    return (play.is_bomb or play.kind is over.kind) and strength(play, level) > strength(over, level)
+
+
+def readings(cards: Sequence[Card], level: Level, over: Play | None = None) -> list[Play]:
+    """Every way to declare exactly these cards, strongest first; given `over`, only those that beat it."""
+    if not 0 < len(cards) <= LONGEST_PLAY:
+        return []
+    found = (Play(kind, rank, tuple(sorted(cards))) for kind, rank in _shapes(cards, level))
+    legal = [play for play in found if over is None or beats(play, over, level)]
+    return sorted(legal, key=lambda play: strength(play, level), reverse=True)
+
+
+def laid_out(play: Play, level: Level) -> tuple[Card, ...]:
+    """The cards as a player puts them down: a triple before its pair, a wild where it stands in."""
+    wild = wild_of(level)
+    natural = sorted(card for card in play.cards if card != wild)
+    if play.kind in RUNS:
+        slots = [(rank, RUNS[play.kind][1]) for rank in run_ranks(play.kind, play.rank)]
+    elif play.kind is Kind.FULL_HOUSE:
+        slots = [(play.rank, 3), (next((rank_of(c) for c in natural if rank_of(c) != play.rank), LOW_ACE), 2)]
+    else:
+        return (*natural, *[wild] * (len(play.cards) - len(natural)))
+    return tuple(
+        card for rank, width in slots for card in ([c for c in natural if rank_of(c) == rank] + [wild] * width)[:width]
+    )
+
+
+def _shapes(cards: Sequence[Card], level: Level) -> Iterator[tuple[Kind, Rank]]:
+    natural = [card for card in cards if card != wild_of(level)]
+    size, wilds = len(cards), len(cards) - len(natural)
+    held = Counter(map(rank_of, natural))
+    if not natural:
+        if size <= 2:
+            yield SETS[size], level
+        return
+    if len(held) == 1 and not (wilds and max(held) > ACE):
+        yield SETS.get(size, Kind.BOMB), max(held)
+    if size == 4 and held[SMALL] == held[BIG] == 2:
+        yield Kind.FOUR_JOKERS, SMALL
+    if size == 5 and len(held) <= 2:
+        for rank, count in held.items():
+            pair = [other for other in held if other != rank]
+            if rank <= ACE and count <= 3 and all(held[p] == 2 or (held[p] == 1 and p <= ACE) for p in pair):
+                yield Kind.FULL_HOUSE, rank
+    one_suit = len(set(map(suit_of, natural))) == 1
+    for kind, (length, width) in RUNS.items():
+        if size != length * width or max(held.values()) > width:
+            continue
+        if (kind is Kind.STRAIGHT_FLUSH and not one_suit) or (kind is Kind.STRAIGHT and one_suit and not wilds):
+            continue
+        yield from ((kind, low) for low, ranks in RUN_SPANS[kind] if all(rank in ranks for rank in held))

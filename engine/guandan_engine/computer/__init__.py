@@ -1,0 +1,1 @@
+"""Computer players. Each sees only one seat's view."""

@@ -1,0 +1,158 @@
+"""What happened in a match. Events hold outcomes, so no later change of rule can alter a stored match."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from guandan_engine.cards import Card, Level, Seat, team_of
+from guandan_engine.combos import Play
+
+Hands = tuple[tuple[Card, ...], ...]
+
+
+class Phase(StrEnum):
+    TRIBUTE = "tribute"
+    RETURN = "return"
+    PLAY = "play"
+    OVER = "over"
+
+
+class Ending(StrEnum):
+    PASSED_ACE = "passed_ace"
+    LAST_DEAL = "last_deal"  # a short match ran out, or the table stopped between deals
+    BROKE_UP = "broke_up"
+
+
+class Gift(Struct, frozen=True, array_like=True):
+    giver: Seat
+    receiver: Seat
+    card: Card
+
+
+class Standing(Struct, frozen=True):
+    """Where the two teams stand between deals."""
+
+    levels: tuple[Level, Level]
+    # 庄. None when the deal belongs to both.
+    owner: int | None = None
+    points: tuple[int, int] = (0, 0)
+    failed_aces: tuple[int, int] = (0, 0)
+
+    @property
+    def level(self) -> Level:
+        return self.levels[self.owner or 0]
+
+
+class _Event(Struct, frozen=True, omit_defaults=True, tag=True):
+    """A class's name is its tag in stored matches."""
+
+
+class DealStarted(_Event, frozen=True):
+    number: int
+    standing: Standing
+    hands: Hands
+    # Who went out in the deal before, in order; empty when no tribute is owed.
+    previous: tuple[Seat, ...] = ()
+    # The card turned up to find the first leader, and who drew it.
+    drawn: tuple[Seat, Card] | None = None
+
+
+class Asked(_Event, frozen=True):
+    """A new decision is open."""
+
+    phase: Phase
+    seats: tuple[Seat, ...]
+
+
+class TributeRefused(_Event, frozen=True):
+    holders: tuple[Seat, ...]
+
+
+class CardOffered(_Event, frozen=True):
+    """A tribute or return lies face down until all of them are chosen."""
+
+    seat: Seat
+    card: Card
+
+
+class TributePaid(_Event, frozen=True):
+    gifts: tuple[Gift, ...]
+
+
+class CardsReturned(_Event, frozen=True):
+    gifts: tuple[Gift, ...]
+
+
+class Played(_Event, frozen=True):
+    seat: Seat
+    play: Play
+    left: int
+    announces: bool = False
+    # 1 to 3 when this play takes the seat out.
+    place: int = 0
+    # The deal's new multiplier, when this play raises it.
+    multiplier: int = 0
+
+
+class Passed(_Event, frozen=True):
+    seat: Seat
+
+
+class TrickWon(_Event, frozen=True):
+    winner: Seat
+    # The winner's partner on 接风.
+    leader: Seat
+
+
+class SeatLeft(_Event, frozen=True):
+    """A person left under rules that then start afresh."""
+
+    seat: Seat
+
+
+class DealEnded(_Event, frozen=True):
+    out: tuple[Seat, ...]
+    # 3, 2 or 1 for a 1-2, 1-3 or 1-4 finish, whether or not the level could rise by that much.
+    gain: int
+    # What each winner gains and each loser pays, multiplier included.
+    points: int
+    before: Standing
+    after: Standing
+    left: Hands
+    multiplier: int = 1
+    passed_ace: bool = False
+    sent_back: tuple[int, ...] = ()
+    afresh: bool = False
+
+    @property
+    def winner(self) -> int:
+        return team_of(self.out[0])
+
+    def place(self, seat: Seat) -> int:
+        """1 to 4; both losers of a 1-2 finish are last."""
+        return self.out.index(seat) + 1 if seat in self.out else 4
+
+    def points_of(self, seat: Seat) -> int:
+        return self.points if team_of(seat) == self.winner else -self.points
+
+
+class MatchEnded(_Event, frozen=True):
+    ending: Ending
+    winner: int | None
+
+
+Turn = Played | Passed
+Event = (
+    DealStarted
+    | Asked
+    | TributeRefused
+    | CardOffered
+    | TributePaid
+    | CardsReturned
+    | Played
+    | Passed
+    | TrickWon
+    | SeatLeft
+    | DealEnded
+    | MatchEnded
+)

@@ -1,0 +1,60 @@
+"""进贡 and 还贡: who pays, which cards may go, and who gets them."""
+
+from collections.abc import Sequence
+
+from guandan_engine.cards import BIG_JOKER, SEATS, TEN, Card, Level, Seat, in_order, power, rank_of, wild_of
+from guandan_engine.events import (
+    Asked,
+    CardOffered,
+    CardsReturned,
+    Event,
+    Gift,
+    Hands,
+    Phase,
+    TributePaid,
+    TributeRefused,
+)
+from guandan_engine.rules import Rules
+from guandan_engine.state import Deal
+
+
+def tribute_choices(hand: Sequence[Card], level: Level) -> list[Card]:
+    """The highest card but the wilds, in each suit held."""
+    cards = _tame(hand, level)
+    return [card for card in cards if rank_of(card) == rank_of(cards[-1])]
+
+
+def return_choices(hand: Sequence[Card], level: Level, rules: Rules) -> list[Card]:
+    """The cards that may go back, lowest first."""
+    cards = _tame(hand, level)
+    if rules.return_any:
+        return cards
+    low = [card for card in cards if power(rank_of(card), level) <= TEN]
+    return low or [card for card in cards if rank_of(card) == rank_of(cards[0])]
+
+
+def demand(hands: Hands, previous: tuple[Seat, ...]) -> list[Event]:
+    """How a deal opens after one in which `previous` went out."""
+    payers = tuple(seat for seat in SEATS if seat not in previous)
+    if sum(hands[seat].count(BIG_JOKER) for seat in payers) == 2:
+        return [
+            TributeRefused(tuple(seat for seat in payers if BIG_JOKER in hands[seat])),
+            Asked(Phase.PLAY, previous[:1]),
+        ]
+    return [Asked(Phase.TRIBUTE, payers)]
+
+
+def reveal(deal: Deal, offered: tuple[CardOffered, ...]) -> list[Event]:
+    """Hand over the cards, once all of them are chosen."""
+    if deal.phase is Phase.TRIBUTE:
+        first = deal.previous[0]
+        ranked = sorted(offered, key=lambda o: (-power(rank_of(o.card), deal.level), (o.seat - first) % 4))
+        gifts = tuple(Gift(o.seat, receiver, o.card) for o, receiver in zip(ranked, deal.previous, strict=False))
+        return [TributePaid(gifts), Asked(Phase.RETURN, tuple(sorted(gift.receiver for gift in gifts)))]
+    cards = {offer.seat: offer.card for offer in offered}
+    gifts = tuple(Gift(gift.receiver, gift.giver, cards[gift.receiver]) for gift in deal.tribute)
+    return [CardsReturned(gifts), Asked(Phase.PLAY, (deal.tribute[0].giver,))]
+
+
+def _tame(hand: Sequence[Card], level: Level) -> list[Card]:
+    return list(in_order(set(hand) - {wild_of(level)}, level))
