@@ -1,0 +1,35 @@
+"""A strict local Bot API server, the people who use it, and a chat page. It knows nothing of the game."""
+
+from .chats import Change, Chat
+from .core import Request, Telegram
+from .errors import ApiError, Timeout, bad_gateway, too_many_requests
+from .groups import Group
+from .in_process import InProcessRequest
+from .limits import NO_LIMITS, Limits
+from .messages import Button, Message
+from .parameters import Upload
+from .server import Sandbox, serve
+from .users import Answer, Tap, User
+
+__all__ = [
+    "NO_LIMITS",
+    "Answer",
+    "ApiError",
+    "Button",
+    "Change",
+    "Chat",
+    "Group",
+    "InProcessRequest",
+    "Limits",
+    "Message",
+    "Request",
+    "Sandbox",
+    "Tap",
+    "Telegram",
+    "Timeout",
+    "Upload",
+    "User",
+    "bad_gateway",
+    "serve",
+    "too_many_requests",
+]

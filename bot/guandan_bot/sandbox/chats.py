@@ -1,0 +1,142 @@
+"""What every chat has: its messages, and ways to wait for them to change."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+
+from .errors import Json, bad_request, forbidden
+from .messages import Message
+
+if TYPE_CHECKING:
+    from .core import Telegram
+    from .users import User
+
+T = TypeVar("T")
+
+
+class Change(NamedTuple):
+    kind: Literal["sent", "edited", "deleted"]
+    message: Message
+
+
+class Watched:
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[Change], object]] = []
+
+    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
+        """Call `listener` at each change, at once. Returns a function that ends the subscription."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def announce(self, change: Change) -> None:
+        for listener in tuple(self._listeners):
+            listener(change)
+
+    async def changed(self, within: float | None = 10) -> Change:
+        """The next change, or TimeoutError."""
+        future: asyncio.Future[Change] = asyncio.get_running_loop().create_future()
+        unsubscribe = self.subscribe(lambda change: None if future.done() else future.set_result(change))
+        try:
+            async with asyncio.timeout(within):
+                return await future
+        finally:
+            unsubscribe()
+
+    async def until(self, condition: Callable[[], T | None], within: float | None = 10) -> T:
+        """The first true value of `condition`, tried now and after each change, or TimeoutError."""
+        async with asyncio.timeout(within):
+            while not (value := condition()):
+                await self.changed(None)
+        return value
+
+
+class Chat(Watched):
+    def __init__(self, telegram: "Telegram", identity: Json) -> None:
+        super().__init__()
+        self.telegram = telegram
+        self.identity = identity
+        self.id: int = identity["id"]
+        self.by_id: dict[int, Message] = {}
+        self._last_id = telegram.first_id
+        telegram.chats[self.id] = self
+
+    @property
+    def messages(self) -> list[Message]:
+        """Oldest first, without those deleted."""
+        return list(self.by_id.values())
+
+    @property
+    def last(self) -> Message | None:
+        """The bot's newest message."""
+        return next((m for m in reversed(self.by_id.values()) if m.from_bot), None)
+
+    def find(self, text: str = "", *, button: str | None = None) -> Message | None:
+        """The bot's newest message that contains `text`, and has a button whose label contains `button`."""
+        for message in reversed(self.by_id.values()):
+            if not message.from_bot or text not in message.text:
+                continue
+            if button is None or any(button in b.label for b in message.buttons):
+                return message
+        return None
+
+    async def wait_for(self, text: str = "", *, button: str | None = None, within: float | None = 10) -> Message:
+        """`find`, waiting until there is such a message."""
+        try:
+            return await self.until(lambda: self.find(text, button=button), within)
+        except TimeoutError:
+            shown = [(m.text, [b.label for b in m.buttons]) for m in self.messages[-3:]]
+            raise TimeoutError(f"no message with {text=} and {button=}; the chat ends with {shown}") from None
+
+    def add(self, **fields: Any) -> Message:
+        self._last_id += 1
+        message = Message(id=self._last_id, chat=self.identity, date=self.telegram.now(), **fields)
+        self.by_id[message.id] = message
+        keep = self.telegram.keep_messages
+        if keep is not None and len(self.by_id) > keep:
+            del self.by_id[next(iter(self.by_id))]
+        self._tell(Change("sent", message))
+        return message
+
+    def replace(self, message: Message) -> None:
+        self.by_id[message.id] = message
+        self._tell(Change("edited", message))
+
+    def remove(self, message_id: int) -> None:
+        if message := self.by_id.pop(message_id, None):
+            self._tell(Change("deleted", message))
+
+    def _tell(self, change: Change) -> None:
+        self.announce(change)
+        self.telegram.announce(change)
+
+    def report_bot_status(self, by: Json, old: Json, new: Json) -> None:
+        bot = {"user": self.telegram.bot}
+        change = {"old_chat_member": old | bot, "new_chat_member": new | bot}
+        self.telegram.updates.push(
+            "my_chat_member", {"chat": self.identity, "from": by, "date": int(self.telegram.now())} | change
+        )
+
+    def check_access(self) -> None:
+        """Raise Telegram's error if the bot cannot reach this chat."""
+
+    def check_posting(self, kind: str, topic: int | None) -> None:
+        """Raise Telegram's error if the bot may not send this kind of message here."""
+        if topic is not None:
+            raise bad_request("message thread not found")
+
+
+class PrivateChat(Chat):
+    def __init__(self, telegram: "Telegram", user: "User") -> None:
+        identity = {key: user.identity[key] for key in ("id", "first_name", "username") if key in user.identity}
+        super().__init__(telegram, identity | {"type": "private"})
+        self.started = False
+        self.blocked = False
+        self.deactivated = False
+
+    def check_access(self) -> None:
+        if self.deactivated:
+            raise forbidden("user is deactivated")
+        if self.blocked:
+            raise forbidden("bot was blocked by the user")
+        if not self.started:
+            raise forbidden("bot can't initiate conversation with a user")

@@ -1,0 +1,188 @@
+"""The Bot API's methods."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from . import content, markup
+from . import parameters as p
+from .chats import Chat
+from .errors import Json, bad_request
+from .groups import Group
+from .messages import Message
+from .users import ANSWER_SECONDS, Answer
+
+if TYPE_CHECKING:
+    from .core import Telegram
+
+DELETE_SECONDS = 48 * 3600
+
+
+def _chat(telegram: "Telegram", chat_id: int) -> Chat:
+    if new_id := telegram.migrated.get(chat_id):
+        raise bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=new_id)
+    chat = telegram.chats.get(chat_id)
+    if chat is None:
+        raise bad_request("chat not found")
+    chat.check_access()
+    return chat
+
+
+def _send(telegram: "Telegram", request: p.Send, kind: str, fields: Json) -> Json:
+    rows = content.rows(request.reply_markup)
+    chat = _chat(telegram, request.chat_id)
+    topic, reply_to = request.message_thread_id, None
+    if reply := request.reply_parameters:
+        reply_to = chat.by_id.get(reply.message_id)
+        if reply_to is None and not reply.allow_sending_without_reply:
+            raise bad_request("message to be replied not found")
+        if reply_to and topic is None:
+            topic = reply_to.topic
+    chat.check_posting(kind, topic)
+    telegram.count_message(chat)
+    fields |= {"rows": rows, "topic": topic, "reply_to": reply_to, "silent": request.disable_notification}
+    return chat.add(sender=telegram.bot, from_bot=True, **fields).to_json()
+
+
+def _send_message(telegram: "Telegram", request: p.SendMessage) -> Json:
+    return _send(telegram, request, "text message", content.text(request.text, request.parse_mode))
+
+
+def _send_photo(telegram: "Telegram", request: p.SendPhoto) -> Json:
+    fields = content.caption(request.caption, request.parse_mode)
+    return _send(telegram, request, "photo", fields | {"file": telegram.files.resolve(request.photo, "photo")})
+
+
+def _send_document(telegram: "Telegram", request: p.SendDocument) -> Json:
+    fields = content.caption(request.caption, request.parse_mode)
+    return _send(telegram, request, "document", fields | {"file": telegram.files.resolve(request.document, "document")})
+
+
+def _own_message(telegram: "Telegram", request: p.Edit) -> Message:
+    message = _chat(telegram, request.chat_id).by_id.get(request.message_id)
+    if message is None:
+        raise bad_request("message to edit not found")
+    if not message.from_bot:
+        raise bad_request("message can't be edited")
+    return message
+
+
+def _edit(telegram: "Telegram", request: p.Edit, old: Message, fields: Json) -> Json:
+    new = msgspec.structs.replace(old, rows=content.rows(request.reply_markup), edited=telegram.now(), **fields)
+    chat = telegram.chats[old.chat_id]
+    # An edit that changes nothing still spends the chat's allowance.
+    telegram.count_message(chat)
+    if (new.text, new.entities, new.rows, new.file) == (old.text, old.entities, old.rows, old.file):
+        raise bad_request(
+            "message is not modified: specified new message content and reply markup are exactly the same "
+            "as a current content and reply markup of the message"
+        )
+    chat.replace(new)
+    return new.to_json()
+
+
+def _edit_text(telegram: "Telegram", request: p.EditText) -> Json:
+    old = _own_message(telegram, request)
+    if old.file:
+        raise bad_request("there is no text in the message to edit")
+    return _edit(telegram, request, old, content.text(request.text, request.parse_mode))
+
+
+def _edit_caption(telegram: "Telegram", request: p.EditCaption) -> Json:
+    old = _own_message(telegram, request)
+    if not old.file:
+        raise bad_request("there is no caption in the message to edit")
+    return _edit(telegram, request, old, content.caption(request.caption, request.parse_mode))
+
+
+def _edit_media(telegram: "Telegram", request: p.EditMedia) -> Json:
+    old, media = _own_message(telegram, request), request.media
+    telegram.chats[old.chat_id].check_posting(media.type, None)
+    fields = content.caption(media.caption, media.parse_mode)
+    return _edit(telegram, request, old, fields | {"file": telegram.files.resolve(media.media, media.type)})
+
+
+def _edit_keyboard(telegram: "Telegram", request: p.Edit) -> Json:
+    return _edit(telegram, request, _own_message(telegram, request), {})
+
+
+def _delete(telegram: "Telegram", chat: Chat, messages: list[Message]) -> bool:
+    for message in messages:
+        allowed = message.from_bot or not isinstance(chat, Group) or chat.bot_is_admin
+        if not allowed or telegram.now() - message.date > DELETE_SECONDS:
+            raise bad_request("message can't be deleted")
+    for message in messages:
+        chat.remove(message.id)
+    return True
+
+
+def _delete_message(telegram: "Telegram", request: p.DeleteMessage) -> bool:
+    chat = _chat(telegram, request.chat_id)
+    if request.message_id not in chat.by_id:
+        raise bad_request("message to delete not found")
+    return _delete(telegram, chat, [chat.by_id[request.message_id]])
+
+
+def _delete_messages(telegram: "Telegram", request: p.DeleteMessages) -> bool:
+    chat = _chat(telegram, request.chat_id)
+    return _delete(telegram, chat, [chat.by_id[i] for i in request.message_ids if i in chat.by_id])
+
+
+def _answer_tap(telegram: "Telegram", request: p.AnswerTap) -> bool:
+    tap, now = telegram.open_taps.get(request.callback_query_id), telegram.now()
+    if tap is None or now - tap.time > ANSWER_SECONDS:
+        raise bad_request("query is too old and response timeout expired or query ID is invalid")
+    if markup.units(request.text) > 200:
+        raise bad_request("MESSAGE_TOO_LONG")
+    own_link = rf"(https?://)?t\.me/(?i:{telegram.username})\?start=[A-Za-z0-9_-]{{1,64}}"
+    if request.url is not None and not re.fullmatch(own_link, request.url):
+        raise bad_request("URL_INVALID")
+    del telegram.open_taps[tap.id]
+    tap.answer, tap.answered_at = Answer(request.text, request.show_alert, request.url), now
+    tap.done.set()
+    return True
+
+
+def _chat_member(telegram: "Telegram", request: p.GetChatMember) -> Json:
+    chat = _chat(telegram, request.chat_id)
+    if isinstance(chat, Group):
+        return chat.member(request.user_id)
+    if request.user_id != chat.id:
+        raise bad_request("member not found")
+    return {"status": "member", "user": telegram.users[chat.id].identity}
+
+
+def _chat_action(telegram: "Telegram", request: p.ChatAction) -> bool:
+    _chat(telegram, request.chat_id).check_posting("text message", request.message_thread_id)
+    return True
+
+
+def _me(telegram: "Telegram", _: p.Strict) -> Json:
+    abilities = {"can_join_groups": True, "can_read_all_group_messages": False, "supports_inline_queries": False}
+    return telegram.bot | abilities
+
+
+# getUpdates, the only method that waits, is called by the core itself.
+METHODS: dict[str, tuple[type[p.Strict], Callable[["Telegram", Any], object]]] = {
+    "getMe": (p.Strict, _me),
+    "setWebhook": (p.SetWebhook, lambda telegram, request: telegram.updates.set_webhook(request)),
+    "deleteWebhook": (p.DeleteWebhook, lambda telegram, request: telegram.updates.delete_webhook(request)),
+    "getWebhookInfo": (p.Strict, lambda telegram, _: telegram.updates.webhook_info()),
+    "sendMessage": (p.SendMessage, _send_message),
+    "sendPhoto": (p.SendPhoto, _send_photo),
+    "sendDocument": (p.SendDocument, _send_document),
+    "sendChatAction": (p.ChatAction, _chat_action),
+    "editMessageText": (p.EditText, _edit_text),
+    "editMessageCaption": (p.EditCaption, _edit_caption),
+    "editMessageMedia": (p.EditMedia, _edit_media),
+    "editMessageReplyMarkup": (p.Edit, _edit_keyboard),
+    "deleteMessage": (p.DeleteMessage, _delete_message),
+    "deleteMessages": (p.DeleteMessages, _delete_messages),
+    "answerCallbackQuery": (p.AnswerTap, _answer_tap),
+    "getChatMember": (p.GetChatMember, _chat_member),
+    "setMyCommands": (p.SetCommands, lambda telegram, request: telegram.menus.set(request)),
+    "getMyCommands": (p.Menu, lambda telegram, request: telegram.menus.get(request)),
+    "deleteMyCommands": (p.Menu, lambda telegram, request: telegram.menus.delete(request)),
+}

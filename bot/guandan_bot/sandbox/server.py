@@ -1,0 +1,98 @@
+"""The Bot API over HTTP on loopback, with the chat page beside it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from .core import Telegram
+from .errors import Json, bad_request
+from .limits import Limits
+from .parameters import Upload
+
+_LARGEST_BODY = 51 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """`url` is both the chat page and the Bot API's root."""
+
+    url: str
+    telegram: Telegram
+
+    @property
+    def token(self) -> str:
+        return self.telegram.token
+
+
+@asynccontextmanager
+async def serve(
+    telegram: Telegram | None = None, *, port: int = 0, latency: float = 0.0, limits: Limits | None = None
+) -> AsyncIterator[Sandbox]:
+    """Serve `telegram` on 127.0.0.1; without one, a new one with `limits`, four users and a group.
+
+    `latency` is the round trip added to each Bot API call. A port in use raises OSError.
+    """
+    world = telegram or Telegram(limits=limits, keep_requests=0, keep_messages=300)
+
+    async def bot_api(request: web.Request) -> web.Response:
+        try:
+            values = await _parameters(request)
+        except ValueError:
+            return web.json_response(bad_request("can't parse the request's body").to_json(), status=400)
+        if latency:
+            await asyncio.sleep(latency / 2)
+        try:
+            status, body = await world.respond(request.match_info["token"], request.match_info["method"], values)
+        except TimeoutError:
+            if request.transport:
+                request.transport.abort()
+            return web.Response(status=504)
+        if latency:
+            await asyncio.sleep(latency / 2)
+        return web.Response(status=status, body=body, content_type="application/json")
+
+    app = web.Application(middlewares=[_local_only], client_max_size=_LARGEST_BODY)
+    app.add_routes([web.post("/bot{token}/{method}", bot_api), web.get("/bot{token}/{method}", bot_api)])
+    # No access log, since each path holds the token. A poll ends when its client goes away.
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", port, backlog=1024).start()
+        yield Sandbox(f"http://127.0.0.1:{runner.addresses[0][1]}", world)
+    finally:
+        await world.close()
+        await runner.cleanup()
+
+
+@web.middleware
+async def _local_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Keep other web sites out, whether they call across origins or rebind their name to loopback."""
+    host = request.headers.get("Host", "")
+    own = f"http://{host}"
+    if host.partition(":")[0] not in ("127.0.0.1", "localhost") or request.headers.get("Origin", own) != own:
+        raise web.HTTPForbidden(text="The sandbox answers only its own page, at 127.0.0.1 or localhost.")
+    if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and request.path != "/":
+        raise web.HTTPForbidden(text="The sandbox answers only its own page.")
+    return await handler(request)
+
+
+async def _parameters(request: web.Request) -> Json:
+    values: Json = dict(request.query) if request.query_string else {}
+    if request.content_type == "application/json":
+        body = await request.read()
+        return values | msgspec.json.decode(body, type=Json) if body else values
+    if request.content_type != "multipart/form-data":
+        return values | dict(parse_qsl((await request.read()).decode(), keep_blank_values=True, errors="strict"))
+    for name, value in (await request.post()).items():
+        if isinstance(value, web.FileField):
+            with value.file:
+                values[name] = Upload(value.filename, value.file.read())
+        else:
+            values[name] = value if isinstance(value, str) else value.decode()
+    return values

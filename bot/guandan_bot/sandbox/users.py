@@ -1,0 +1,205 @@
+"""A person with a Telegram client: what they can type and tap."""
+
+import asyncio
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from urllib.parse import parse_qs
+
+import msgspec
+
+from . import markup
+from .chats import Chat, PrivateChat
+from .errors import Json
+from .groups import Group
+from .messages import Button, Message
+
+if TYPE_CHECKING:
+    from .core import Telegram
+
+ANSWER_SECONDS = 15
+ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str = ""
+    alert: bool = False
+    url: str | None = None
+
+
+@dataclass
+class Tap:
+    id: str
+    user_id: int
+    data: str
+    time: float
+    answer: Answer | None = None
+    answered_at: float | None = None
+    done: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+    async def answered(self, within: float | None = ANSWER_SECONDS) -> Answer:
+        """The bot's answer, or TimeoutError."""
+        async with asyncio.timeout(within):
+            await self.done.wait()
+        assert self.answer is not None
+        return self.answer
+
+
+class User:
+    def __init__(self, telegram: "Telegram", user_id: int, name: str, language: str | None, username: str | None):
+        self.telegram = telegram
+        self.id = user_id
+        self.name = name
+        self.language_code = language
+        self.username = username
+        self.chat = PrivateChat(telegram, self)
+
+    def __repr__(self) -> str:
+        return f"<User {self.name}>"
+
+    @property
+    def identity(self) -> Json:
+        user: Json = {"id": self.id, "is_bot": False, "first_name": self.name}
+        if self.language_code:
+            user["language_code"] = self.language_code
+        if self.username:
+            user["username"] = self.username
+        return user
+
+    def say(
+        self,
+        text: str,
+        chat: Chat | None = None,
+        *,
+        reply_to: Message | None = None,
+        topic: int | None = None,
+        anonymous: bool = False,
+    ) -> Message:
+        """Type in a chat, by default the private one; writing there starts the bot, or unblocks it."""
+        chat, text, heard = chat or self.chat, _typed(text), True
+        if isinstance(chat, Group):
+            if self.id not in (chat.admins if anonymous else chat.members):
+                raise ValueError(f"{self.name} is not {'an admin' if anonymous else 'a member'} of this group")
+            heard = chat.hears(text, reply_to)
+            if reply_to:
+                topic = reply_to.topic
+            elif topic is not None:
+                reply_to = chat.topic_root(topic)
+        elif chat is not self.chat:
+            raise ValueError("that is someone else's private chat")
+        else:
+            self.unblock()
+            self.chat.started = True
+        message = chat.add(
+            sender=ANONYMOUS_ADMIN if anonymous else self.identity,
+            text=text,
+            entities=markup.commands_in(text),
+            reply_to=reply_to,
+            topic=topic,
+            anonymous=anonymous,
+            unheard=not heard,
+        )
+        if heard:
+            self.telegram.updates.push("message", message.to_json())
+        return message
+
+    def command(
+        self,
+        text: str,
+        chat: Chat | None = None,
+        *,
+        reply_to: Message | None = None,
+        topic: int | None = None,
+        anonymous: bool = False,
+    ) -> Message:
+        """Pick a command from the menu, which in a group addresses it: `/new 2` becomes `/new@bot 2`."""
+        name, _, words = text.removeprefix("/").partition(" ")
+        address = f"@{self.telegram.username}" if isinstance(chat, Group) else ""
+        return self.say(f"/{name}{address} {words}", chat, reply_to=reply_to, topic=topic, anonymous=anonymous)
+
+    def start(self, payload: str = "") -> Message:
+        return self.say(f"/start {payload}")
+
+    def open_link(self, url: str, group: Group | None = None) -> Message | None:
+        """Follow a t.me link. `start=` starts the bot, and `startgroup=` adds it to `group`; others send nothing."""
+        link = re.fullmatch(rf"(?:https?://)?t\.me/{self.telegram.username}\?(.*)", url, re.IGNORECASE)
+        query = parse_qs(link[1], keep_blank_values=True) if link else {}
+        if "start" in query:
+            return self.start(query["start"][0])
+        if "startgroup" in query and group:
+            if not group.has_bot:
+                group.add_bot(self)
+            return self.command(f"/start {query['startgroup'][0]}", group)
+        return None
+
+    def edit(self, message: Message, text: str) -> Message:
+        text = _typed(text)
+        edited = msgspec.structs.replace(
+            message, text=text, entities=markup.commands_in(text), edited=self.telegram.now()
+        )
+        chat = self.telegram.chats[message.chat_id]
+        chat.replace(edited)
+        if not message.unheard and (not isinstance(chat, Group) or chat.has_bot):
+            self.telegram.updates.push("edited_message", edited.to_json())
+        return edited
+
+    def delete(self, message: Message) -> None:
+        """The bot is not told."""
+        if chat := self.telegram.chats.get(message.chat_id):
+            chat.remove(message.id)
+
+    def press(self, message: Message, button: Button | str | None = None, *, data: str | None = None) -> Tap:
+        """Tap a button (or its label), or send any `data`, without waiting. An old snapshot makes a stale tap."""
+        if data is None:
+            chosen = message.button(button) if isinstance(button, str) else button
+            if chosen is None or chosen.data is None:
+                raise ValueError("name a callback button, or give data")
+            data = chosen.data
+        telegram = self.telegram
+        tap = telegram.new_tap(self.id, data)
+        chat = telegram.chats.get(message.chat_id)
+        current = chat.by_id.get(message.id) if chat else message
+        shown = current.to_json() if current else {"chat": message.chat, "message_id": message.id, "date": 0}
+        query = {"id": tap.id, "from": self.identity, "chat_instance": str(message.chat_id), "message": shown}
+        telegram.updates.push("callback_query", query | {"data": data})
+        return tap
+
+    async def tap(
+        self,
+        message: Message,
+        button: Button | str | None = None,
+        *,
+        data: str | None = None,
+        follow: bool = True,
+        within: float | None = ANSWER_SECONDS,
+    ) -> Answer:
+        """`press`, then wait for the answer. With `follow`, a link in the button or the answer is opened."""
+        chosen = message.button(button) if isinstance(button, str) else button
+        if chosen and chosen.url:
+            answer = Answer(url=chosen.url)
+        else:
+            answer = await self.press(message, chosen, data=data).answered(within)
+        if follow and answer.url:
+            self.open_link(answer.url)
+        return answer
+
+    def block(self) -> None:
+        if not self.chat.blocked:
+            self.chat.blocked = True
+            self.chat.report_bot_status(self.identity, {"status": "member"}, {"status": "kicked", "until_date": 0})
+
+    def unblock(self) -> None:
+        if self.chat.blocked:
+            self.chat.blocked = False
+            self.chat.report_bot_status(self.identity, {"status": "kicked", "until_date": 0}, {"status": "member"})
+
+    def deactivate(self) -> None:
+        self.chat.deactivated = True
+
+
+def _typed(text: str) -> str:
+    text = text.strip()
+    if not 1 <= markup.units(text) <= 4096:
+        raise ValueError("a message has 1 to 4096 characters")
+    return text
