@@ -1,0 +1,56 @@
+"""The plays worth weighing, each with what it does to the rest of the hand."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from guandan_engine._costs import play_cost
+from guandan_engine._picker import Picker
+from guandan_engine._split import best_plans, cost_without
+from guandan_engine.arrange import Arrangement, Locked
+from guandan_engine.cards import Card, Level, power, wild_of, without
+from guandan_engine.combos import Kind, Play, beats, readings
+
+# A full house is tried with only the few pairs that are easiest to spare.
+_SPARE_PAIRS = 3
+
+
+class Option(NamedTuple):
+    play: Play
+    # The turns by which the hand is better off without these cards.
+    gain: float
+    # The turns lost by cutting this play from the hand; 0 for a group of the best split.
+    harm: float
+    grouped: bool
+
+
+def options(
+    hand: tuple[Card, ...], level: Level, over: Play | None, arrangement: Arrangement, locked: Locked = ()
+) -> list[Option]:
+    """The arrangement's legal groups, then other legal plays that break no locked group."""
+    free = tuple(sorted(without(hand, chain(*locked))))
+    plans = best_plans(free, level)
+    picker = Picker(free, level, arrangement)
+    groups = [play for play in arrangement if over is None or beats(play, over, level)]
+    kept = [play for group in locked for play in readings(group, level, over)]
+    others = picker.plays(over, _spare_pairs(picker, arrangement))
+    found = []
+    for play in dict.fromkeys(chain(groups, kept, others)):
+        cost = play_cost(play, level)
+        gain = cost if play in kept else plans[0].cost - cost_without(plans, play.cards, level)
+        found.append(Option(play, gain, max(0.0, cost - gain), play in groups or play in kept))
+    return found
+
+
+def _spare_pairs(picker: Picker, arrangement: Arrangement) -> list[int]:
+    wild = wild_of(picker.level)
+    loose = [
+        card >> 2
+        for play in arrangement
+        if play.kind in (Kind.PAIR, Kind.TRIPLE, Kind.FULL_HOUSE)
+        for card in play.cards
+        if card != wild
+    ]
+    ranks = [rank for rank, pile in enumerate(picker.piles) if len(pile) >= 2]
+    ranks.sort(key=lambda rank: (loose.count(rank) != 2, rank not in loose, power(rank, picker.level)))
+    singles = [rank for rank, pile in enumerate(picker.piles) if len(pile) == 1]
+    return (ranks + singles)[:_SPARE_PAIRS]

@@ -1,0 +1,191 @@
+"""The search behind 理牌. A split is settled by its runs, since what is left falls into sets by rank."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import combinations
+from operator import itemgetter
+from typing import NamedTuple
+
+from guandan_engine._costs import (
+    CARRIED_BELOW,
+    GUARD,
+    ONE,
+    RANK_AT,
+    SLOT_OF,
+    place_wilds,
+    run_cost,
+    sets_cost,
+)
+from guandan_engine.cards import BIG, LEVELS, SMALL, SUITS, Card, Level, Rank, wild_of
+from guandan_engine.combos import RUN_SPANS, RUNS, SETS, Kind, Play, run_ranks
+
+# How many splits of each number of runs are searched further, and how many in all are remembered.
+_BEAM, _KEPT = 6, 12
+_UNIT = {level: {rank: ONE[slot] for rank, slot in SLOT_OF[level].items()} for level in LEVELS}
+_PLAIN_RUNS = {
+    level: [
+        (kind, low, RUNS[kind][1] * sum(_UNIT[level][rank] for rank in ranks), run_cost(kind, low))
+        for kind in (Kind.STRAIGHT, Kind.TUBE, Kind.PLATE)
+        for low, ranks in RUN_SPANS[kind]
+    ]
+    for level in LEVELS
+}
+
+
+class Run(NamedTuple):
+    kind: Kind
+    low: Rank
+    tally: int
+    wilds: int
+    cost: float
+    # A straight flush's natural cards; any suits will do for other runs.
+    faces: tuple[Card, ...] = ()
+
+
+class Plan(NamedTuple):
+    """Some runs, what they cost, and the cards left for sets."""
+
+    cost: float
+    runs: tuple[Run, ...]
+    runs_cost: float
+    tally: int
+    wilds: int
+
+
+def tally_of(cards: Iterable[Card], level: Level) -> tuple[int, int]:
+    """The natural cards' tally, and the number of wilds."""
+    unit, wild, tally, wilds = _UNIT[level], wild_of(level), 0, 0
+    for card in cards:
+        if card == wild:
+            wilds += 1
+        else:
+            tally += unit[card >> 2]  # type: ignore[index]
+    return tally, wilds
+
+
+def flushes(hand: tuple[Card, ...], level: Level) -> Iterator[Play]:
+    """A straight flush for each run and suit that the hand can make, with the fewest wilds."""
+    wild = wild_of(level)
+    wilds, held = hand.count(wild), [0, 0, 0, 0]
+    for card in hand:
+        if card != wild:
+            held[card & 3] |= 1 << (card >> 2)
+    for suit in SUITS:
+        row = held[suit] | (held[suit] >> 13 & 2)  # the ace is also low
+        for low, ranks in RUN_SPANS[Kind.STRAIGHT_FLUSH]:
+            if (short := 5 - (row >> low & 31).bit_count()) <= wilds:
+                cards = [Card(rank * 4 + suit) for rank in ranks if row >> rank & 1]
+                yield Play(Kind.STRAIGHT_FLUSH, low, tuple(sorted(cards + [wild] * short)))
+
+
+@lru_cache(maxsize=1024)
+def best_plans(hand: tuple[Card, ...], level: Level) -> tuple[Plan, ...]:
+    """The cheapest plans for a sorted hand, best first, and then the best one with runs left out."""
+    tally, wilds = tally_of(hand, level)
+    root = Plan(sets_cost(tally, wilds), (), 0.0, tally, wilds)
+    plain = [run for run in _PLAIN_RUNS[level] if _fit(run[2], tally, wilds)]
+    suited = [_flush_run(play, level) for play in flushes(hand, level)]
+    found, beam = [root], [root]
+    while beam:
+        grown: dict[tuple[int, int], tuple[float, Plan, Run]] = {}
+        for plan in beam:
+            for run in _next_runs(plan, plain, suited, hand):
+                left = plan.tally - run.tally, plan.wilds - run.wilds
+                cost = plan.runs_cost + run.cost
+                if left not in grown or cost < grown[left][0] - 1e-9:
+                    grown[left] = cost, plan, run
+        priced = [(step[0] + sets_cost(*left), left, step) for left, step in grown.items()]
+        priced.sort(key=itemgetter(0))
+        beam = [Plan(cost, (*plan.runs, run), runs, *left) for cost, left, (runs, plan, run) in priced[:_BEAM]]
+        found += beam
+    found.sort(key=itemgetter(0))
+    best = found[0].runs
+    fewer = [_plan(runs, root) for size in range(len(best)) for runs in combinations(best, size)]
+    plans: dict[tuple[int, int], Plan] = {}
+    for plan in found[:_KEPT] + fewer:
+        plans.setdefault((plan.tally, plan.wilds), plan)
+    return tuple(plans.values())
+
+
+def cost_without(plans: Iterable[Plan], cards: Iterable[Card], level: Level) -> float:
+    """What the hand would cost once these cards are gone, judged from its plans without a new search."""
+    tally, wilds = tally_of(cards, level)
+    best = 99.0
+    for _, _, runs_cost, held, spare in plans:
+        if spare >= wilds and ((held | GUARD) - tally) & GUARD == GUARD:
+            best = min(best, runs_cost + sets_cost(held - tally, spare - wilds))
+    return best
+
+
+def lay_out(plan: Plan, hand: tuple[Card, ...], level: Level) -> list[Play]:
+    """The plan's plays, in real cards."""
+    wild, slot_of = wild_of(level), SLOT_OF[level]
+    piles: list[list[Card]] = [[] for _ in ONE]
+    for card in hand:
+        if card != wild:
+            piles[slot_of[Rank(card >> 2)]].append(card)
+    plays = []
+    for run in sorted(plan.runs, key=lambda run: not run.faces):
+        cards = list(run.faces)
+        for card in cards:
+            piles[slot_of[Rank(card >> 2)]].remove(card)
+        if not cards:
+            slots = [slot_of[rank] for rank in run_ranks(run.kind, run.low)]
+            cards = [piles[slot].pop() for slot in slots for _ in range(run.tally >> 8 * slot & 255)]
+        one_suit = run.kind is Kind.STRAIGHT and len({card & 3 for card in cards}) == 1
+        kind = Kind.STRAIGHT_FLUSH if one_suit else run.kind
+        plays.append(Play(kind, run.low, tuple(sorted(cards + [wild] * run.wilds))))
+    for slot in place_wilds(plan.tally, plan.wilds)[1]:
+        piles[slot].append(wild)
+    return plays + _sets(piles, level)
+
+
+def _sets(piles: list[list[Card]], level: Level) -> list[Play]:
+    plays = []
+    if len(jokers := piles[SLOT_OF[level][SMALL]] + piles[SLOT_OF[level][BIG]]) == 4:
+        plays.append(Play(Kind.FOUR_JOKERS, SMALL, tuple(jokers)))
+        piles = piles[:-2]
+    triples = [slot for slot, pile in enumerate(piles) if len(pile) == 3]
+    pairs = [slot for slot, pile in enumerate(piles[:CARRIED_BELOW]) if len(pile) == 2]
+    for triple, pair in zip(triples, pairs, strict=False):
+        plays.append(Play(Kind.FULL_HOUSE, RANK_AT[level][triple], tuple(sorted(piles[triple] + piles[pair]))))
+        piles[triple] = piles[pair] = []
+    for rank, pile in zip(RANK_AT[level], piles, strict=False):
+        if pile:
+            plays.append(Play(SETS.get(len(pile), Kind.BOMB), rank, tuple(sorted(pile))))
+    return plays
+
+
+def _fit(need: int, tally: int, wilds: int) -> tuple[int, int] | None:
+    """The natural cards and wilds that fill a run, with at most one wild for a rank."""
+    gaps = (~((tally | GUARD) - need) & GUARD) >> 7
+    if not gaps:
+        return need, 0
+    if (short := gaps.bit_count()) > wilds or ((tally | GUARD) - need + gaps) & GUARD != GUARD:
+        return None
+    return need - gaps, short
+
+
+def _flush_run(play: Play, level: Level) -> Run:
+    faces = tuple(card for card in play.cards if card != wild_of(level))
+    return Run(play.kind, play.rank, *tally_of(play.cards, level), run_cost(play.kind, play.rank), faces)
+
+
+def _next_runs(
+    plan: Plan, plain: list[tuple[Kind, Rank, int, float]], suited: list[Run], hand: tuple[Card, ...]
+) -> Iterator[Run]:
+    tally, wilds = plan.tally, plan.wilds
+    for kind, low, need, cost in plain:
+        if fit := _fit(need, tally, wilds):
+            yield Run(kind, low, fit[0], fit[1], cost)
+    for run in suited:
+        if run.wilds <= wilds and ((tally | GUARD) - run.tally) & GUARD == GUARD:
+            taken = [card for other in plan.runs for card in other.faces]
+            if not taken or all(taken.count(card) < hand.count(card) for card in run.faces):
+                yield run
+
+
+def _plan(runs: tuple[Run, ...], root: Plan) -> Plan:
+    tally, wilds = root.tally - sum(run.tally for run in runs), root.wilds - sum(run.wilds for run in runs)
+    cost = sum(run.cost for run in runs)
+    return Plan(cost + sets_cost(tally, wilds), runs, cost, tally, wilds)

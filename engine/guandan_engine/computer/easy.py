@@ -1,0 +1,57 @@
+"""`easy`: plays as a beginner does, but never against its partner."""
+
+from random import Random
+
+from guandan_engine.cards import partner_of, power, wild_of
+from guandan_engine.combos import Kind, Play, readings, strength
+from guandan_engine.computer import steady
+from guandan_engine.events import Phase
+from guandan_engine.moves import Move, Pass
+from guandan_engine.plays import legal_plays
+from guandan_engine.view import SeatView
+
+# The share of its turns on which it does not think ahead.
+_CARELESS = 0.5
+
+
+def choose(view: SeatView, rng: Random) -> Move:
+    """The move of a seat that is due."""
+    top = view.deal.top
+    if (
+        view.deal.phase is not Phase.PLAY
+        or (top and top.seat == partner_of(view.seat))
+        or readings(view.hand, view.level, view.over)
+        or rng.random() >= _CARELESS
+    ):
+        return steady.choose(view, rng)
+    return _lowest_answer(view, rng) if top else _lowest_set(view)
+
+
+def _lowest_set(view: SeatView) -> Play:
+    """Leads its lowest rank whole, blind to the runs that this breaks and to who is nearly out."""
+    plays = legal_plays(view.hand, view.level)
+    sets = [play for play in plays if play.kind in (Kind.SINGLE, Kind.PAIR, Kind.TRIPLE) and _is_whole(play, view)]
+    return min(sets or plays, key=lambda play: (power(play.rank, view.level), -len(play.cards)))
+
+
+def _lowest_answer(view: SeatView, rng: Random) -> Move:
+    """Answers with the lowest cards that will do, and bombs on a whim."""
+    plays = [
+        play for play in legal_plays(view.hand, view.level, view.over) if play.is_bomb or _spares_bombs(play, view)
+    ]
+    if not plays:
+        return Pass()
+    play = min(plays, key=lambda play: strength(play, view.level))
+    return Pass() if play.is_bomb and rng.random() < 0.5 else play
+
+
+def _held(view: SeatView, rank: int) -> int:
+    return sum(card >> 2 == rank and card != wild_of(view.level) for card in view.hand)
+
+
+def _is_whole(play: Play, view: SeatView) -> bool:
+    return _held(view, play.rank) == len(play.cards)
+
+
+def _spares_bombs(play: Play, view: SeatView) -> bool:
+    return all(_held(view, card >> 2) < 4 for card in play.cards)

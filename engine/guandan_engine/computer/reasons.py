@@ -1,0 +1,104 @@
+"""Why a hinted move is good. Each reason is a fact that the seat could check for itself."""
+
+from enum import Enum, auto
+
+from guandan_engine._picker import ranks_and_wilds
+from guandan_engine.arrange import arrange
+from guandan_engine.cards import Seat, partner_of, seat_after, without
+from guandan_engine.combos import Kind, Play, readings, strength
+from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
+from guandan_engine.plays import legal_plays
+from guandan_engine.view import SeatView
+
+# An opponent with this many cards or fewer can go out in one ordinary play.
+_NEARLY_OUT = 6
+
+
+class Reason(Enum):
+    GOES_OUT = auto()  # these are the seat's last cards
+    PARTNER_WINNING = auto()  # a pass: the play to beat is the partner's
+    CANNOT_BEAT = auto()  # a pass: nothing in the hand beats the play
+    SAVES_BOMBS = auto()  # a pass: only a bomb would beat the play
+    KEEPS_GROUPS = auto()  # a pass: every answer but a bomb would break up a group of the best split
+    UNBEATABLE = auto()  # the cards in the other hands cannot beat it, even with a bomb
+    ONLY_BOMB_BEATS = auto()  # the cards in the other hands can beat it only with a bomb
+    ONE_PLAY_LEFT = auto()  # the cards left after it go out in one play
+    BLOCKS_OPPONENT = auto()  # it beats the play of an opponent who has announced and has at most six cards
+    FEEDS_PARTNER = auto()  # a lead of a single or pair, of just as many cards as the partner has announced
+    TOO_MANY_TO_FOLLOW = auto()  # a lead of more cards than an announced opponent holds, who has too few for a bomb
+    CHEAPEST_ANSWER = auto()  # no lower play in the hand beats the play
+    WHOLE_GROUP = auto()  # it is a group of the best split, so the other groups stay whole
+    HIGHEST_CARD = auto()  # tribute: the highest card but the wilds must go
+    SPARE_CARD = auto()  # a return: the card is a lone single in the best split
+    JUDGEMENT = auto()  # nothing simple can be said: it is just what the computer would do
+
+
+def reason_for(view: SeatView, move: Move) -> Reason:
+    """The most telling thing that is true of a legal move."""
+    match move:
+        case PayTribute():
+            return Reason.HIGHEST_CARD
+        case ReturnCard(card):
+            singles = [play.cards for play in arrange(view.hand, view.level) if play.kind is Kind.SINGLE]
+            return Reason.SPARE_CARD if (card,) in singles else Reason.JUDGEMENT
+        case Pass():
+            return _for_pass(view)
+    return _for_play(view, move)
+
+
+def _for_pass(view: SeatView) -> Reason:
+    top = view.deal.top
+    if top and top.seat == partner_of(view.seat):
+        return Reason.PARTNER_WINNING
+    answers = legal_plays(view.hand, view.level, view.over)
+    if not answers:
+        return Reason.CANNOT_BEAT
+    if all(play.is_bomb for play in answers):
+        return Reason.SAVES_BOMBS
+    groups = arrange(view.hand, view.level)
+    if any(not play.is_bomb for group in groups for play in readings(group.cards, view.level, view.over)):
+        return Reason.JUDGEMENT
+    # Whole groups can also join into an answer, as a triple and a pair do.
+    loose = [card for group in groups if len(group.cards) <= 3 for card in group.cards]
+    joins = top and len(top.play.cards) > 1 and any(not p.is_bomb for p in legal_plays(loose, view.level, view.over))
+    return Reason.JUDGEMENT if joins and top and len(top.play.cards) > 3 else Reason.KEEPS_GROUPS
+
+
+def _for_play(view: SeatView, play: Play) -> Reason:
+    level, top, size = view.level, view.deal.top, len(play.cards)
+    if size == len(view.hand):
+        return Reason.GOES_OUT
+    rivals = seat_after(view.seat), seat_after(view.seat, 3)
+    if top and top.seat in rivals and 0 < _known_count(view, top.seat) <= _NEARLY_OUT:
+        return Reason.BLOCKS_OPPONENT
+    threats = legal_plays(view.unseen().elements(), level, play)
+    if not threats:
+        return Reason.UNBEATABLE
+    if not play.is_bomb and all(threat.is_bomb for threat in threats):
+        return Reason.ONLY_BOMB_BEATS
+    if readings(without(view.hand, play.cards), level):
+        return Reason.ONE_PLAY_LEFT
+    if not top and size <= 2 and size == _known_count(view, partner_of(view.seat)):
+        return Reason.FEEDS_PARTNER
+    if not top and any(0 < _known_count(view, seat) < min(size, 4) for seat in rivals):
+        return Reason.TOO_MANY_TO_FOLLOW
+    if top and strength(play, level) == min(strength(p, level) for p in legal_plays(view.hand, level, top.play)):
+        return Reason.CHEAPEST_ANSWER
+    return Reason.WHOLE_GROUP if _is_group(view, play) else Reason.JUDGEMENT
+
+
+def _is_group(view: SeatView, play: Play) -> bool:
+    """Whether the best split has this play, in suits that leave its straight flushes whole."""
+    groups, left = list(arrange(view.hand, view.level)), list(without(view.hand, play.cards))
+    key = ranks_and_wilds(play, view.level)
+    same = [group for group in groups if group.kind is play.kind and ranks_and_wilds(group, view.level) == key]
+    if not same:
+        return False
+    groups.remove(play if play in same else same[0])
+    suited = [card for group in groups if group.kind is Kind.STRAIGHT_FLUSH for card in group.cards]
+    return all(suited.count(card) <= left.count(card) for card in suited)
+
+
+def _known_count(view: SeatView, seat: Seat) -> int:
+    """A seat's cards once it has announced; 0 before, since a table may hide the counts until then."""
+    return view.counts[seat] if seat in view.deal.announced else 0
