@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw
 
-from guandan_bot.screens.pictures.shapes import lettering, rounded, shape
+from guandan_bot.screens.pictures.shapes import fill_rounded, lettering, shape
 from guandan_bot.screens.pictures.tables import WIDTH, table
 from guandan_bot.screens.pictures.themes import BROWN, MEDALS, WHITE, Colour, Theme, mix
 
@@ -37,7 +37,7 @@ class Canvas:
         return mask.width
 
     def box(self, x: float, y: float, width: float, height: float, colour: Colour, radius: int = 22) -> None:
-        self.image.paste(colour, (round(x), round(y)), rounded(round(width), round(height), radius))
+        fill_rounded(self.image, round(x), round(y), round(width), round(height), colour, radius)
 
     def panel(self, y: int, height: int) -> None:
         self.box(MARGIN, y, INNER, height, mix(self.theme.panel, self.theme.trim, 0.45))

@@ -6,7 +6,7 @@ from msgspec import Struct
 from PIL import Image, ImageFilter
 
 from guandan_bot.screens.pictures.canvas import Canvas
-from guandan_bot.screens.pictures.shapes import SUIT_SHAPES, rounded
+from guandan_bot.screens.pictures.shapes import SUIT_SHAPES, fill_rounded
 from guandan_bot.screens.pictures.themes import BLACK, GOLD, WHITE, Colour, mix, rgb
 from guandan_engine.cards import ACE, BIG_JOKER, Card, Level, rank_of, suit_of, wild_of
 from guandan_engine.notation import write_rank
@@ -45,7 +45,7 @@ def draw_card(canvas: Canvas, card: Card, level: Level, x: int, y: int, cut: Cut
     suit = SUIT_SHAPES[suit_of(card)]
     _draw_blank(canvas, x, y, cut, face, _AMBER if rank == level else theme.edge)
     if rank == level:
-        canvas.sign("corner", x + width * 0.86 - 2, y + width * 0.14 + 2, width * 0.26, _AMBER)
+        canvas.sign("corner", x + width * 0.89 - 2, y + width * 0.11 + 2, width * 0.22, _AMBER)
     if cut.narrow:
         canvas.text(write_rank(rank), x + width / 2, y + width * 0.46, width * 0.82, ink, widest=width * 0.78)
         canvas.sign("star" if wild else suit, x + width / 2, y + width * 1.17, width * (0.72 if wild else 0.62), ink)
@@ -73,13 +73,12 @@ def _draw_blank(canvas: Canvas, x: int, y: int, cut: Cut, face: Colour, edge: Co
 @lru_cache(maxsize=128)
 def _blank(cut: Cut, face: Colour, edge: Colour) -> Image.Image:
     width, height, radius = cut.width, cut.height, max(6, cut.width // 11)
-    outline = rounded(width, height, radius)
     cover = Image.new("L", (width + 2 * _SHADOW, height + 2 * _SHADOW))
-    cover.paste(70, (_SHADOW, _SHADOW), outline)
+    fill_rounded(cover, _SHADOW, _SHADOW, width, height, 70, radius)
     cover = cover.filter(ImageFilter.BoxBlur(4))
-    cover.paste(255, (_SHADOW, _SHADOW), outline)
+    fill_rounded(cover, _SHADOW, _SHADOW, width, height, 255, radius)
     blank = Image.new("RGB", cover.size, BLACK)
-    blank.paste(edge, (_SHADOW, _SHADOW), outline)
-    blank.paste(face, (_SHADOW + 2, _SHADOW + 2), rounded(width - 4, height - 4, radius - 2))
+    fill_rounded(blank, _SHADOW, _SHADOW, width, height, edge, radius)
+    fill_rounded(blank, _SHADOW + 2, _SHADOW + 2, width - 4, height - 4, face, radius - 2)
     blank.putalpha(cover)
     return blank

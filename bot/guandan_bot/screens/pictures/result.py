@@ -1,9 +1,10 @@
 """The result card of a deal or a match."""
 
+from functools import cache
 from math import ceil, cos, pi, sin
 
 from msgspec import Struct
-from PIL import ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from guandan_bot.screens.pictures.canvas import INNER, LEFT, MARGIN, RIGHT, Canvas
 from guandan_bot.screens.pictures.cards import Cut, draw_card
@@ -73,16 +74,23 @@ def _draw_match_head(canvas: Canvas, result: DealEnded, winner: int | None) -> N
             canvas.sign("crown", side, y - 96, 80, canvas.theme.accent)
 
 
-def _draw_celebration(canvas: Canvas, winner: int) -> None:
-    width, height = WIDTH - 30, _MATCH_HEAD + 10
+@cache
+def _rays() -> Image.Image:
+    """They spread from the trophy and fade out behind the first row."""
+    width, height = WIDTH - 30, _MATCH_HEAD + 60
 
     def paint(pen: ImageDraw.ImageDraw, scale: int) -> None:
         x, y, far = width * scale / 2, (_MATCH_HEAD / 2 - 11) * scale, WIDTH * scale
         for ray in range(0, 40, 2):
             ends = [(x + far * cos(n * pi / 20), y + far * sin(n * pi / 20)) for n in (ray - 0.5, ray + 0.5)]
-            pen.polygon([(x, y), *ends], fill=56)
+            pen.polygon([(x, y), *ends], fill=255)
 
-    canvas.image.paste(GOLD, (15, 15), smooth(width, height, paint))
+    fade = Image.linear_gradient("L").point(lambda value: min(60, (255 - value) // 2))
+    return ImageChops.multiply(smooth(width, height, paint), fade.resize((width, height), Image.Resampling.NEAREST))
+
+
+def _draw_celebration(canvas: Canvas, winner: int) -> None:
+    canvas.image.paste(GOLD, (15, 15), _rays())
     colours = (GOLD, canvas.theme.teams[winner], WHITE)
     for n, (x, y) in enumerate(scatter(54, INNER - 20, _MATCH_HEAD - 50)):
         name = ("star", "diamond", "sparkle", "disc")[n % 4]

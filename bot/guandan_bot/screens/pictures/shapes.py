@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import cos, pi, sin
+from math import ceil, cos, pi, sin
 
 from PIL import Image, ImageDraw, ImageFont
+
+from guandan_bot.screens.pictures.themes import Colour
 
 Point = tuple[float, float]
 Outline = Sequence[Point]
@@ -12,6 +14,7 @@ Outline = Sequence[Point]
 SUIT_SHAPES = ("spade", "heart", "club", "diamond")
 # Pillow draws jagged edges, so shapes are drawn this many times too large and reduced.
 _FINE = 4
+_MASTER, _TRACKING = 120, 7
 
 
 def _oval(x: float, y: float, radius: float, squash: float = 1) -> Outline:
@@ -86,6 +89,7 @@ _SHAPES: dict[str, list[Outline]] = {
     "down": [[(50, 88), (96, 12), (4, 12)]],
     "right": [[(10, 2), (95, 50), (10, 98)]],
     "left": [[(90, 2), (5, 50), (90, 98)]],
+    "bird": [_whole(_curve((50, 56), (38, 30), (18, 26), (0, 38), (20, 36), (38, 46), (50, 72)))],
     "lantern": [
         _oval(50, 40, 36, 0.78),
         _whole([(49, 0), (49, 5), (36, 5), (36, 10)]),
@@ -111,28 +115,43 @@ def shape(name: str, size: int) -> Image.Image:
     return smooth(size, size, paint, _FINE)
 
 
-def rounded(width: int, height: int, radius: int) -> Image.Image:
-    """A rounded rectangle, pieced from the quarters of a disc."""
+def fill_rounded(image: Image.Image, x: int, y: int, width: int, height: int, ink: Colour | int, radius: int) -> None:
+    """A rounded rectangle. Only its corners are blended, as a solid fill is many times quicker."""
     radius = max(1, min(radius, width // 2, height // 2))
-    mask, disc = Image.new("L", (width, height), 255), shape("disc", 2 * radius)
-    for x, left in ((0, 0), (width - radius, radius)):
-        for y, top in ((0, 0), (height - radius, radius)):
-            mask.paste(disc.crop((left, top, left + radius, top + radius)), (x, y))
-    return mask
+    disc = shape("disc", 2 * radius)
+    for left in (x, x + width - 2 * radius):
+        for top in (y, y + height - 2 * radius):
+            image.paste(ink, (left, top), disc)
+    image.paste(ink, (x + radius, y, x + width - radius, y + height))
+    image.paste(ink, (x, y + radius, x + width, y + height - radius))
 
 
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: int, widest: int = 0) -> Image.Image:
     """Bold ASCII, centred on its capitals and narrowed to `widest`."""
-    # A font is not safe to share between threads, and is quick to load.
-    font = ImageFont.load_default(size)
-    mask = Image.new("L", (round(font.getlength(text)) + size, round(size * 1.2)))
-    start = (size // 2, round(size * 0.95))
-    ImageDraw.Draw(mask).text(start, text, 255, font, anchor="ls", stroke_width=size / 42)
+    glyphs = [_glyph(letter) for letter in text]
+    line = Image.new("L", (sum(glyph.width + _TRACKING for glyph in glyphs) - _TRACKING, glyphs[0].height))
+    x = 0
+    for glyph in glyphs:
+        line.paste(glyph, (x, 0))
+        x += glyph.width + _TRACKING
+    width, height = line.width * size / _MASTER, line.height * size / _MASTER
+    if 0 < widest < width:
+        # Past a point, narrow figures read worse than small ones.
+        width, height = widest, height * min(1, widest / width / 0.65)
+    return line.resize((ceil(width), ceil(height)), Image.Resampling.BICUBIC)
+
+
+@lru_cache(maxsize=64)
+def _glyph(letter: str) -> Image.Image:
+    """Set once and scaled to every size, as the font is slow to draw."""
+    mask = Image.new("L", (_MASTER * 3 // 2, round(_MASTER * 1.2)))
+    pen, start = ImageDraw.Draw(mask), (_MASTER // 4, round(_MASTER * 0.95))
+    if letter == "-":
+        # The font has no minus sign, and its hyphen is easy to miss.
+        pen.rectangle([_MASTER * share for share in (0.2, 0.57, 0.62, 0.68)], fill=255)
+    else:
+        # Each call loads its own font, which is not safe to share between threads.
+        pen.text(start, letter, 255, ImageFont.load_default(_MASTER), anchor="ls", stroke_width=3)
     left, _, right, _ = mask.getbbox() or (0, 0, 1, 1)
-    mask = mask.crop((left, 0, right, mask.height))
-    if not 0 < widest < mask.width:
-        return mask
-    # Past a point, narrow figures read worse than small ones.
-    height = max(1, round(mask.height * min(1, widest / mask.width / 0.65)))
-    return mask.resize((widest, height), Image.Resampling.LANCZOS)
+    return mask.crop((left, 0, right, mask.height))

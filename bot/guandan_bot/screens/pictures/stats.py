@@ -13,7 +13,7 @@ from guandan_bot.screens.pictures.themes import MEDALS, mix, theme_of
 
 _CHART_HEIGHT, _BAR_PITCH = 530, 84
 _PLOT_LEFT, _PLOT_TOP, _PLOT_WIDTH, _PLOT_HEIGHT = MARGIN + 142, MARGIN + 152, 736, 330
-_BAR_LEFT, _BAR_ROOM = MARGIN + 112, 500
+_BAR_LEFT, _BAR_ROOM = MARGIN + 112, 480
 # Room round the plot for the thickness of its line.
 _BLEED = 6
 
@@ -41,10 +41,10 @@ class StatsPicture(Struct, frozen=True):
 
 
 def axis(low: float, high: float) -> range:
-    """Three to six round, whole figures that span the ratings."""
+    """A few round, whole figures that span the ratings."""
     if high - low < 2:
-        low, high = low - 1, high + 1
-    least = max(1, (high - low) / 4)
+        low, high = low - 5, high + 5
+    least = max(1, (high - low) / 4.5)
     step = next(step for n in (1, 2, 5, 10) if (step := n * 10 ** floor(log10(least))) >= least)
     return range(floor(low / step) * step, ceil(high / step) * step + 1, step)
 
@@ -115,5 +115,4 @@ def _draw_places(canvas: Canvas, places: Sequence[int], top: int) -> None:
             colour = mix(MEDALS[n], theme.text, 0.16)
             canvas.box(_BAR_LEFT, y - 20, max(8, _BAR_ROOM * count / max(places)), 40, colour, 12)
         canvas.text(str(count), _BAR_LEFT + _BAR_ROOM + 136, y, 50, theme.text, RIGHT, widest=118)
-        share = f"{count / total:.0%}" if total else "-"
-        canvas.text(share, WIDTH - MARGIN - 30, y, 46, theme.accent, RIGHT, widest=124)
+        canvas.text(f"{count / max(1, total):.0%}", WIDTH - MARGIN - 30, y, 46, theme.accent, RIGHT, widest=124)

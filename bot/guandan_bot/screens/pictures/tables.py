@@ -17,7 +17,8 @@ WIDTH, TALLEST = 990, 1280
 def table(theme: Theme) -> Image.Image:
     """The tallest table; a picture takes a copy of its top."""
     light = Image.radial_gradient("L").crop((20, 60, 236, 256))
-    image = ImageOps.colorize(light, *theme.table).resize((WIDTH, TALLEST), Image.Resampling.BILINEAR)
+    # The light changes so slowly that the quickest scaling shows no steps.
+    image = ImageOps.colorize(light, *theme.table).resize((WIDTH, TALLEST), Image.Resampling.NEAREST)
     _MOTIFS[theme.motif](image, theme)
     return image
 
@@ -35,11 +36,12 @@ def _lattice(image: Image.Image, theme: Theme) -> None:
 
 
 def _mountains(image: Image.Image, theme: Theme) -> None:
-    image.paste(mix(theme.table[0], theme.accent, 0.6), (800, 44), shape("disc", 84))
+    for x, y, size in ((790, 52, 44), (852, 26, 56), (908, 66, 36)):
+        image.paste(theme.trim, (x, y), shape("bird", size))
     for top, phase, depth in ((60, 0.6, 60), (140, 3.1, 85), (250, 5.2, 110)):
         # A ridge is darkest along its crest and fades into mist below.
         ridge = Image.new("L", (WIDTH // 2, 190))
-        wash = Image.linear_gradient("L").resize((1, 110)).point([depth * (255 - n) ** 2 // 255**2 for n in range(256)])
+        wash = Image.frombytes("L", (1, 110), bytes(depth * n * n // 110**2 for n in range(110, 0, -1)))
         for x in range(ridge.width):
             crest = 40 + 24 * sin(x / 47 + phase) + 11 * sin(x / 19 + 2 * phase) + 3 * sin(x / 7 + phase)
             ridge.paste(wash, (x, round(crest)))
