@@ -1,0 +1,180 @@
+"""The open database: one writer that commits waiting work together, and a reader beside it."""
+
+import asyncio
+import logging
+import sqlite3
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from guandan_data import schema
+from guandan_data.link import Link, Linker, T, Work, on_thread
+
+log = logging.getLogger(__name__)
+
+SOON = 0.25
+_Job = tuple[Work[Any], asyncio.Future[Any] | None]
+
+
+class StorageError(Exception):
+    """The disk is full, locked or failing. Nothing of the work was stored."""
+
+
+class Database:
+    """Work is a function of a connection. It runs on another thread, so it must not touch shared state."""
+
+    def __init__(self, writer: Link, reader: Link, resources: AsyncExitStack) -> None:
+        self._writer, self._reader, self._resources = writer, reader, resources
+        self._jobs: list[_Job] = []
+        self._committer: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self.failing = False
+
+    @classmethod
+    async def open(cls, path: Path, link: Linker = on_thread) -> Self:
+        """Lock, check and upgrade the file. Raises schema.Unusable."""
+        async with AsyncExitStack() as resources:
+            try:
+                resources.callback(_lock(path).release)
+                version = _inspect_or_create(path)
+                writer = await link(lambda: _connect(path, "journal_mode = WAL", "synchronous = FULL"))
+                resources.push_async_callback(writer.close)
+                await writer.run(lambda db: schema.upgrade(db, path, version))
+                reader = await link(lambda: _connect(path, "query_only = ON"))
+                resources.push_async_callback(reader.close)
+            except (OSError, sqlite3.Error) as error:
+                raise schema.Unusable(f"{path} cannot be opened ({error}). Check GUANDAN_DB.") from error
+            return cls(writer, reader, resources.pop_all())
+
+    async def read(self, work: Work[T]) -> T:
+        """Run a query on one committed moment, without holding up the writer."""
+
+        def snapshot(db: sqlite3.Connection) -> T:
+            db.execute("BEGIN")
+            try:
+                return work(db)
+            finally:
+                db.rollback()
+
+        try:
+            return await self._reader.run(snapshot)
+        except sqlite3.OperationalError as error:
+            raise StorageError(error) from error
+
+    async def write(self, work: Work[T]) -> T:
+        """Store all of the work or none of it; it is on disk when this returns."""
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._jobs.append((work, done))
+        self._start()
+        return await asyncio.shield(done)
+
+    def write_soon(self, work: Work[object]) -> None:
+        """For what a crash may lose, such as a message's id. It keeps its order and rides with the next commit."""
+        self._jobs.append((work, None))
+        self._start_soon()
+
+    async def purge(self) -> None:
+        """Empty the write-ahead log, so that deleted rows leave the disk."""
+        with suppress(sqlite3.OperationalError):
+            await self._writer.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+
+    async def close(self) -> None:
+        with suppress(StorageError):
+            await self.write(lambda db: None)
+        if self._timer:
+            self._timer.cancel()
+        await self._resources.aclose()
+
+    def _start_soon(self) -> None:
+        self._timer = self._timer or asyncio.get_running_loop().call_later(SOON, self._start)
+
+    def _start(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if self._jobs and (self._committer is None or self._committer.done()):
+            self._committer = asyncio.create_task(self._commit_waiting())
+
+    async def _commit_waiting(self) -> None:
+        await self._commit()
+        while any(done for _, done in self._jobs):
+            await self._commit()
+        if self._jobs:
+            self._start_soon()
+
+    async def _commit(self) -> None:
+        jobs, self._jobs = self._jobs, []
+        try:
+            outcomes = await self._writer.run(lambda db: _transact(db, [work for work, _ in jobs]))
+        except sqlite3.Error as error:
+            if not self.failing:
+                log.error("The database cannot be written (%s). Tables wait until it can.", error)
+            self.failing = True
+            self._jobs[:0] = [job for job in jobs if job[1] is None]
+            for _, done in jobs:
+                if done:
+                    done.set_exception(StorageError(error))
+            return
+        self.failing = False
+        for (_, done), (result, failure) in zip(jobs, outcomes, strict=True):
+            if done and failure:
+                done.set_exception(failure)
+            elif done:
+                done.set_result(result)
+            elif failure:
+                log.error("A deferred write failed", exc_info=failure)
+
+
+def _transact(db: sqlite3.Connection, works: list[Work[Any]]) -> list[tuple[Any, Exception | None]]:
+    outcomes: list[tuple[Any, Exception | None]] = []
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        for work in works:
+            db.execute("SAVEPOINT work")
+            try:
+                outcomes.append((work(db), None))
+            except Exception as error:
+                if _is_disk_trouble(error):
+                    raise
+                db.execute("ROLLBACK TO work")
+                outcomes.append((None, error))
+            db.execute("RELEASE work")
+        db.commit()
+    except BaseException:
+        db.rollback()
+        raise
+    return outcomes
+
+
+def _is_disk_trouble(error: Exception) -> bool:
+    # Faulty SQL is an OperationalError too, and must fail only its own work.
+    return isinstance(error, sqlite3.OperationalError) and getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_ERROR
+
+
+def _lock(path: Path) -> FileLock:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(f"{path.resolve()}.lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise schema.Unusable(f"Another copy of the bot is using {path}. Stop it, or set GUANDAN_DB.") from None
+    return lock
+
+
+def _inspect_or_create(path: Path) -> int:
+    if not path.exists():
+        path.touch(0o600)  # it holds live hands
+    return schema.inspect(path)
+
+
+def _connect(path: Path, *pragmas: str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=2, isolation_level=None, cached_statements=256)
+    try:
+        for pragma in (*pragmas, "foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY"):
+            db.execute(f"PRAGMA {pragma}")
+    except BaseException:
+        db.close()
+        raise
+    return db

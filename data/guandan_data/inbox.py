@@ -1,0 +1,25 @@
+"""Updates are stored before Telegram is told that we have them, and ticked off with their effect."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+
+def add(db: Connection, updates: Iterable[tuple[int, bytes]], at: float) -> set[int]:
+    """Store (id, body) pairs, and return the ids that are not repeats."""
+    insert = "INSERT OR IGNORE INTO inbox (update_id, at, body) VALUES (?, ?, ?)"
+    return {update_id for update_id, body in updates if db.execute(insert, (update_id, at, body)).rowcount}
+
+
+def finish(db: Connection, update_id: int, at: float) -> None:
+    db.execute(
+        "INSERT INTO inbox (update_id, at) VALUES (?, ?) ON CONFLICT (update_id) DO UPDATE SET body = NULL",
+        (update_id, at),
+    )
+
+
+def waiting(db: Connection) -> list[bytes]:
+    return [body for (body,) in db.execute("SELECT body FROM inbox WHERE body IS NOT NULL ORDER BY arrival")]
+
+
+def prune(db: Connection, before: float) -> None:
+    db.execute("DELETE FROM inbox WHERE at < ? AND body IS NULL", (before,))

@@ -1,0 +1,32 @@
+"""One SQLite connection on its own thread."""
+
+import sqlite3
+from collections.abc import Awaitable, Callable
+from typing import Protocol, TypeVar, cast
+
+import aiosqlite
+
+T = TypeVar("T")
+Work = Callable[[sqlite3.Connection], T]
+
+
+class Link(Protocol):
+    async def run(self, work: Work[T]) -> T: ...
+
+    async def close(self) -> None: ...
+
+
+# Simulations pass their own, which uses no thread and can fail on purpose.
+Linker = Callable[[Callable[[], sqlite3.Connection]], Awaitable[Link]]
+
+
+class _ThreadLink(aiosqlite.Connection):
+    async def run(self, work: Work[T]) -> T:
+        """A whole transaction crosses to the thread once, so no other task's statements can fall inside it."""
+        return cast(T, await self._execute(work, self._conn))  # type: ignore[no-untyped-call]
+
+
+async def on_thread(connect: Callable[[], sqlite3.Connection]) -> Link:
+    link = _ThreadLink(connect, iter_chunk_size=64)
+    await link
+    return link

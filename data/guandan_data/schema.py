@@ -1,0 +1,78 @@
+"""Checking, upgrading and copying a database file."""
+
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+APPLICATION_ID = 0x4755414E  # "GUAN"
+# Reading every page of a larger file would hold up a restart; `guandan check` always does.
+CHECKED_AT_START = 128 << 20
+
+
+class Unusable(Exception):
+    """The file cannot be used; the message says why and what to do."""
+
+
+def migrations() -> list[str]:
+    """Script n takes a database from format n to n + 1."""
+    scripts = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda script: script.name)
+    return [script.read_text("utf-8") for script in scripts if script.name.endswith(".sql")]
+
+
+def inspect(path: Path, *, thorough: bool = False) -> int:
+    """The file's format, 0 if it is new. Changes nothing. Raises Unusable."""
+    if not path.exists() or not path.stat().st_size:
+        return 0
+    try:
+        with closing(_read_only(path)) as db:
+            (version,), (owner,) = (db.execute(f"PRAGMA {p}").fetchone() for p in ("user_version", "application_id"))
+            if owner != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+                raise Unusable(f"{path} is another program's database. Set GUANDAN_DB to a different file.")
+            if version > (known := len(migrations())):
+                raise Unusable(f"{path} has format {version}, and this release reads up to {known}. Upgrade the bot.")
+            if thorough or version < known or path.stat().st_size <= CHECKED_AT_START:
+                (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+                if verdict != "ok":
+                    raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+    except sqlite3.OperationalError as error:
+        raise Unusable(f"{path} cannot be read ({error}). Check GUANDAN_DB and the file's permissions.") from error
+    except sqlite3.DatabaseError as error:
+        raise Unusable(f"{path} is damaged ({error}) and was left as it is. Restore a backup.") from error
+    return int(version)
+
+
+def upgrade(db: sqlite3.Connection, path: Path, version: int) -> None:
+    """Bring the file to the current format in one transaction, after copying it."""
+    scripts = migrations()
+    if version == len(scripts):
+        return
+    if version:
+        copy(path, path.with_name(f"{path.name}.format{version}.bak"))
+    stamp = f"PRAGMA user_version = {len(scripts)}; PRAGMA application_id = {APPLICATION_ID};"
+    try:
+        db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:], stamp, "COMMIT;"]))
+    except sqlite3.Error as error:
+        db.rollback()
+        raise Unusable(f"{path} could not be upgraded ({error}) and was left as it is.") from error
+
+
+def copy(path: Path, target: Path) -> None:
+    """Copy one committed moment of a database, live or not. The target appears whole or not at all."""
+    partial = target.with_name(target.name + ".partial")
+    try:
+        partial.unlink(missing_ok=True)
+        partial.touch(0o600)
+        with closing(_read_only(path)) as source, closing(sqlite3.connect(partial)) as sink:
+            source.backup(sink)
+            sink.execute("PRAGMA journal_mode = DELETE")
+        partial.replace(target)
+    except (sqlite3.Error, OSError) as error:
+        raise Unusable(f"{path} could not be copied to {target} ({error}).") from error
+    finally:
+        if partial.is_file():
+            partial.unlink()
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)

@@ -1,0 +1,59 @@
+"""Tables' snapshots, and who sits at which."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+
+def create(db: Connection, chat_id: int) -> int:
+    """Reserve an id; `save` must follow in the same transaction."""
+    made = db.execute("INSERT INTO tables (chat_id, live, snapshot) VALUES (?, 1, x'')", (chat_id,))
+    assert made.lastrowid is not None
+    return made.lastrowid
+
+
+def save(db: Connection, table_id: int, snapshot: bytes) -> None:
+    db.execute("UPDATE tables SET snapshot = ? WHERE id = ?", (snapshot, table_id))
+
+
+def close(db: Connection, table_id: int, snapshot: bytes, last_seats: Iterable[tuple[int, int]]) -> None:
+    """`last_seats` holds (user, seat)."""
+    db.execute("UPDATE tables SET live = 0, snapshot = ? WHERE id = ?", (snapshot, table_id))
+    db.executemany("INSERT INTO last_seats VALUES (?, ?, ?)", [(user, table_id, seat) for user, seat in last_seats])
+
+
+def live(db: Connection) -> list[tuple[int, int, bytes]]:
+    """(id, chat, snapshot) of each open table."""
+    return db.execute("SELECT id, chat_id, snapshot FROM tables WHERE live").fetchall()
+
+
+def load(db: Connection, table_id: int) -> tuple[int | None, bytes] | None:
+    """(chat, snapshot), whether the table is open or closed."""
+    row = db.execute("SELECT chat_id, snapshot FROM tables WHERE id = ?", (table_id,)).fetchone()
+    return (row[0], row[1]) if row else None
+
+
+def sit(db: Connection, user_id: int, table_id: int) -> bool:
+    """False if the person sits at another table."""
+    return db.execute("INSERT OR IGNORE INTO seats VALUES (?, ?, NULL)", (user_id, table_id)).rowcount == 1
+
+
+def stand(db: Connection, user_id: int, table_id: int) -> None:
+    db.execute("DELETE FROM seats WHERE user_id = ? AND table_id = ?", (user_id, table_id))
+
+
+def free_seats(db: Connection, table_id: int) -> list[int]:
+    """Let everyone up from a table that cannot go on, and say who they were."""
+    return [user for (user,) in db.execute("DELETE FROM seats WHERE table_id = ? RETURNING user_id", (table_id,))]
+
+
+def last_seat(db: Connection, user_id: int, table_id: int) -> int | None:
+    row = db.execute("SELECT seat FROM last_seats WHERE user_id = ? AND table_id = ?", (user_id, table_id)).fetchone()
+    return int(row[0]) if row else None
+
+
+def save_picker(db: Connection, user_id: int, picker: bytes) -> None:
+    db.execute("UPDATE seats SET picker = ? WHERE user_id = ?", (picker, user_id))
+
+
+def pickers(db: Connection) -> list[tuple[int, bytes]]:
+    return db.execute("SELECT user_id, picker FROM seats WHERE picker IS NOT NULL").fetchall()
