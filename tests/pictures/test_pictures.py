@@ -10,6 +10,7 @@ from PIL import Image, ImageChops
 
 from benchmarks.pictures import fullest_result, longest_stats, tallest_hand
 from guandan_bot.screens.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, hand, result
+from guandan_bot.screens.pictures.cards import Cut
 from guandan_bot.screens.pictures.stats import axis
 from guandan_bot.screens.pictures.themes import GOLD
 from guandan_engine.cards import DECK, FACES
@@ -115,7 +116,7 @@ def test_a_wild_is_gold_and_another_level_card_is_tinted(theme):
 
 
 @pytest.mark.parametrize(
-    "sizes", [[1], [10], [28], [10, 10, 8], [10, *[1] * 14], [10, *[1] * 18], [2] * 14, [1] * 17, [1] * 28, [3, 0, 2]]
+    "sizes", [[1], [10, 10, 8], [2] * 14, [1] * 17, [1] * 28, [3, 0, 2], *([10, *[1] * n] for n in (0, 9, 10, 14, 18))]
 )
 def test_every_card_of_a_hand_shows(sizes, drawn_cards):
     cards = iter(DECK)
@@ -124,7 +125,12 @@ def test_every_card_of_a_hand_shows(sizes, drawn_cards):
     assert sorted(card for card, *_ in drawn_cards) == list(DECK[: sum(sizes)])
     for (_, left, top, right, bottom), (_, x, y, far, low) in combinations(drawn_cards, 2):
         apart = x >= right or far <= left or y >= bottom or low <= top
-        assert apart or y - top >= (80 if right - left < 84 else 30)
+        assert apart or y - top >= Cut(right - left).strip
+
+
+def test_a_whole_hand_in_one_column_still_fits(drawn_cards):
+    assert seen(HandPicture((DECK[:28],), 2, "classic")).height <= 1280
+    assert len({top for _, _, top, _, _ in drawn_cards}) == 28
 
 
 def test_columns_stand_on_one_baseline(drawn_cards):

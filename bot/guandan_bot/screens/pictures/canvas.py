@@ -13,6 +13,9 @@ INNER = WIDTH - 2 * MARGIN
 # The share of a mask that lies left of its x.
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
+# Loads the encoder now, so that the first picture does not wait for it.
+Image.preinit()
+
 
 class Canvas:
     """Signs and text are placed by their middle, boxes by their top left corner."""

@@ -15,7 +15,7 @@ from guandan_engine.notation import write_rank
 Columns = Sequence[Sequence[Card]]
 
 _MOST_ABREAST = 17
-_WIDEST_CARD = 138
+_NARROWEST_CARD, _WIDEST_CARD = 44, 138
 _HEAD, _FOOT, _SHELF_GAP, _SHORTEST = 122, 38, 26, 480
 
 
@@ -32,11 +32,16 @@ class HandPicture(Struct, frozen=True):
         # More columns than can be read side by side go on a second shelf.
         shelves = [columns[at : at + abreast] for at in range(0, len(columns), abreast)]
         gap = 8 if abreast < 10 else 4
-        cut = Cut(min(_WIDEST_CARD, (INNER + gap) // abreast - gap))
         overlaps = [max(map(len, shelf)) - 1 for shelf in shelves]
-        fixed = _HEAD + _FOOT + len(shelves) * (cut.height + _SHELF_GAP) - _SHELF_GAP
-        step = min(cut.strip, (TALLEST - fixed) // max(1, sum(overlaps)))
-        height = max(_SHORTEST, fixed + step * sum(overlaps))
+
+        def needed(cut: Cut, step: int) -> int:
+            return _HEAD + _FOOT + len(shelves) * (cut.height + _SHELF_GAP) - _SHELF_GAP + step * sum(overlaps)
+
+        # The widest cards whose ranks and suits all show; only an impossible column is squeezed.
+        cuts = map(Cut, range(min(_WIDEST_CARD, (INNER + gap) // abreast - gap), _NARROWEST_CARD, -1))
+        cut = min(cuts, key=lambda cut: max(TALLEST, needed(cut, cut.strip)))
+        step = min(cut.strip, (TALLEST - needed(cut, 0)) // max(1, sum(overlaps)))
+        height = max(_SHORTEST, needed(cut, step))
 
         canvas = Canvas(theme_of(self.theme), height)
         draw_level(canvas, self.level)
