@@ -43,7 +43,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
     def time(self) -> float:
         return self._clock.seconds
 
-    def call_later(  # type: ignore[override]
+    def call_later(
         self, delay: float, callback: Callable[[*Ts], object], *args: *Ts, context: Any = None
     ) -> asyncio.TimerHandle:
         return super().call_later(max(delay, _TICK) if delay > 0 else delay, callback, *args, context=context)

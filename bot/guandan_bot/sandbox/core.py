@@ -65,9 +65,9 @@ class Telegram(Watched):
         self.chats: dict[int, Chat] = {}
         self.migrated: dict[int, int] = {}
         self.open_taps: dict[str, Tap] = {}
-        self.updates = Updates(now, self.first_id)
+        self.updates: Updates = Updates(now, self.first_id)
         self.files = Files(self.first_id, None if keep_messages is None else _BOUNDED_FILES)
-        self.menus = Menus()
+        self.menus: Menus = Menus()
         self._flood = Flood()
         self._taps = 0
         self._groups = 0

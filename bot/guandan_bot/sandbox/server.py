@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -12,7 +13,9 @@ from aiohttp.typedefs import Handler
 
 from .core import Telegram
 from .errors import Json, bad_request
+from .friends import Friends
 from .limits import Limits
+from .page import Page
 from .parameters import Upload
 
 _LARGEST_BODY = 51 * 1024 * 1024
@@ -32,13 +35,20 @@ class Sandbox:
 
 @asynccontextmanager
 async def serve(
-    telegram: Telegram | None = None, *, port: int = 0, latency: float = 0.0, limits: Limits | None = None
+    telegram: Telegram | None = None,
+    *,
+    port: int = 0,
+    latency: float = 0.0,
+    limits: Limits | None = None,
+    memory: Path | None = None,
 ) -> AsyncIterator[Sandbox]:
     """Serve `telegram` on 127.0.0.1; without one, a new one with `limits`, four users and a group.
 
+    `memory` is a file where those four remember their language, and having started the bot, across restarts.
     `latency` is the round trip added to each Bot API call. A port in use raises OSError.
     """
     world = telegram or Telegram(limits=limits, keep_requests=0, keep_messages=300)
+    page = Page(world, None if telegram else Friends(world, memory))
 
     async def bot_api(request: web.Request) -> web.Response:
         try:
@@ -59,6 +69,7 @@ async def serve(
 
     app = web.Application(middlewares=[_local_only], client_max_size=_LARGEST_BODY)
     app.add_routes([web.post("/bot{token}/{method}", bot_api), web.get("/bot{token}/{method}", bot_api)])
+    app.add_routes(page.routes())
     # No access log, since each path holds the token. A poll ends when its client goes away.
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
     await runner.setup()
@@ -68,6 +79,7 @@ async def serve(
     finally:
         await world.close()
         await runner.cleanup()
+        page.close()
 
 
 @web.middleware

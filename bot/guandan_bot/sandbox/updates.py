@@ -82,10 +82,14 @@ class Updates:
                     409,
                     "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running",
                 )
-        batch = list(islice(self._pending, request.limit))
-        for entry in batch:
+        batch: list[Json] = []
+        for entry in islice(self._pending, request.limit):
+            # Ids rise within a batch, so a repeated one starts the next.
+            if batch and entry.update["update_id"] <= batch[-1]["update_id"]:
+                break
             entry.handed = True
-        return [entry.update for entry in batch]
+            batch.append(entry.update)
+        return batch
 
     def set_webhook(self, request: SetWebhook) -> bool:
         if request.url and not webhook.is_loopback(request.url):

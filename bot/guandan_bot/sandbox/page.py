@@ -1,0 +1,164 @@
+"""The chat page's side of the server: its files, what a user sees, and what they do."""
+
+from contextlib import suppress
+from importlib.resources import files
+from typing import Literal
+from urllib.parse import quote
+
+import msgspec
+from aiohttp import web
+
+from .chats import Change, Chat
+from .core import Telegram
+from .errors import ApiError, Json
+from .friends import Friends, Language
+from .groups import Group
+from .messages import Message
+from .users import Answer, User
+
+_FILES = {
+    "index.html": "text/html",
+    "page.css": "text/css",
+    "page.js": "text/javascript",
+    "messages.js": "text/javascript",
+    "phone.js": "text/javascript",
+    "words.js": "text/javascript",
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+_SHOWN = 100
+_WAIT_SECONDS = 20
+
+
+class _Action(msgspec.Struct, forbid_unknown_fields=True):
+    do: Literal["say", "tap", "link", "language"]
+    user: int
+    chat: int | None = None
+    text: str = ""  # what was typed, a button's data, or a link
+    message: int | None = None  # the one tapped, or replied to
+    language: Language = "en"
+    chosen: bool = False  # by the visitor, rather than by their browser
+
+
+class Page:
+    def __init__(self, telegram: Telegram, friends: Friends | None) -> None:
+        self._telegram = telegram
+        self._friends = friends
+        self._changes = 0
+        self.close = telegram.subscribe(self._count)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/", self._static),
+            web.get("/static/{name}", self._static),
+            web.get("/page/state", self._state),
+            web.get("/page/file/{id}", self._file),
+            web.post("/page/act", self._act),
+        ]
+
+    def _count(self, _: Change) -> None:
+        self._changes += 1
+
+    @property
+    def _version(self) -> str:
+        return f"{self._telegram.first_id}.{self._changes}"
+
+    async def _static(self, request: web.Request) -> web.Response:
+        name = request.match_info.get("name", "index.html")
+        if name not in _FILES:
+            raise web.HTTPNotFound
+        body = (files(__package__) / "static" / name).read_bytes()
+        return web.Response(body=body, content_type=_FILES[name], charset="utf-8", headers=_HEADERS)
+
+    async def _file(self, request: web.Request) -> web.Response:
+        file = self._telegram.files.by_id.get(request.match_info["id"])
+        if file is None:
+            raise web.HTTPNotFound
+        if file.kind == "photo":
+            return web.Response(body=file.content, content_type="image/png", headers=_HEADERS)
+        headers = _HEADERS | {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
+        return web.Response(body=file.content, content_type="application/octet-stream", headers=headers)
+
+    async def _state(self, request: web.Request) -> web.Response:
+        """What one user sees. Given the version that the page has, it waits for a newer one."""
+        telegram, query = self._telegram, request.query
+        if query.get("version") == self._version:
+            with suppress(TimeoutError):
+                await telegram.changed(_WAIT_SECONDS)
+        users = list(telegram.users.values())
+        if not users:
+            raise web.HTTPNotFound(text="This Telegram has no users yet.")
+        user = next((u for u in users if str(u.id) == query.get("user")), users[0])
+        groups = [group for group in telegram.groups if user.id in group.members]
+        group = next((g for g in groups if str(g.id) == query.get("group")), groups[0] if groups else None)
+        state = {
+            "version": self._version,
+            "now": telegram.now(),
+            "bot": telegram.bot,
+            "user": user.id,
+            "users": [{"id": u.id, "name": u.name, "incoming": _incoming(u.chat, u)} for u in users],
+            "groups": [{"id": g.id, "title": g.title} for g in groups],
+            "private": self._chat(user.chat, user) | {"started": user.chat.started and not user.chat.blocked},
+            "group": group and self._chat(group, user) | {"title": group.title, "members": len(group.members) + 1},
+        }
+        return web.Response(body=msgspec.json.encode(state), content_type="application/json", headers=_HEADERS)
+
+    def _chat(self, chat: Chat, user: User) -> Json:
+        return {
+            "id": chat.id,
+            "menu": self._telegram.menus.shown(user, chat),
+            "incoming": _incoming(chat, user),
+            "messages": [_shown(message) for message in chat.messages[-_SHOWN:]],
+        }
+
+    async def _act(self, request: web.Request) -> web.Response:
+        try:
+            answer = await self._perform(msgspec.json.decode(await request.read(), type=_Action))
+        except KeyError:
+            raise web.HTTPNotFound(text="No such user, chat or message.") from None
+        except (ValueError, ApiError) as error:
+            raise web.HTTPBadRequest(text=str(error)) from None
+        except TimeoutError:
+            raise web.HTTPGatewayTimeout(text="The bot did not answer.") from None
+        if self._friends:
+            self._friends.remember()
+        return web.Response(body=msgspec.json.encode(answer), content_type="application/json")
+
+    async def _perform(self, action: _Action) -> Answer:
+        user = self._telegram.users[action.user]
+        chat = self._telegram.chats[action.chat or user.id]
+        if action.do == "tap":
+            return await user.tap(chat.by_id[action.message or 0], data=action.text, follow=False)
+        if action.do == "say":
+            user.say(action.text, chat, reply_to=chat.by_id.get(action.message or 0))
+        elif action.do == "link":
+            user.open_link(action.text, chat if isinstance(chat, Group) else None)
+        elif self._friends:
+            self._friends.speak(action.language)
+        elif action.chosen:
+            user.language_code = action.language
+        return Answer()
+
+
+def _incoming(chat: Chat, reader: User) -> list[int]:
+    return [m.id for m in chat.messages[-_SHOWN:] if m.sender["id"] != reader.id and not m.service]
+
+
+def _shown(message: Message) -> Json:
+    file, reply = message.file, message.reply_to
+    return {
+        "id": message.id,
+        "sender": message.sender,
+        "date": message.date,
+        "text": message.text,
+        "entities": message.entities,
+        "rows": message.rows,
+        "file": file and {"id": file.id, "kind": file.kind, "name": file.name, "size": len(file.content)},
+        "shape": file and (file.width, file.height),
+        "reply": reply and not reply.service and {"name": reply.sender["first_name"], "text": reply.text[:80]},
+        "unheard": message.unheard and message.text.startswith("/"),
+        "service": message.service,
+    }
