@@ -1,0 +1,38 @@
+"""How the strong player's code is compiled, and the array types that it works on."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@functools.cache
+def _digest(folder: Path) -> str:
+    sources = [path.read_bytes() for place in (Path(__file__).parent, folder) for path in sorted(place.glob("*.py"))]
+    return hashlib.sha256(b"".join(text for text in sources if b"\n@compiled\n" in text)).hexdigest()[:8]
+
+
+def compiled(function: Function) -> Function:
+    """Compile on first use, and keep the machine code on disk where some folder can be written."""
+    # numba notices a change to the function's own file only, so the cache's name covers the files that it calls.
+    function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
+    njit: Any = functools.partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+    try:
+        return cast(Function, njit(cache=True)(function))
+    except RuntimeError:
+        return cast(Function, njit()(function))
+
+
+def record_type(layout: type) -> np.dtype[np.void]:
+    """The numpy record with a class's fields: all integers, and arrays where `Annotated` gives a shape."""
+    fields = get_type_hints(layout, include_extras=True)
+    return np.dtype([(name, np.int64, getattr(hint, "__metadata__", ())) for name, hint in fields.items()], align=True)

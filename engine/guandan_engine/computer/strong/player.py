@@ -1,0 +1,93 @@
+"""Choose and rank a seat's moves."""
+
+import functools
+from random import Random
+
+import numpy as np
+
+from guandan_engine.cards import DECK, SEATS
+from guandan_engine.combos import Play, strength
+from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong.options import ROOM, list_gifts, list_moves, weigh
+from guandan_engine.computer.strong.reading import move_of, option_of, pack, records, table_of
+from guandan_engine.computer.strong.split import STACK_SHAPE
+from guandan_engine.computer.strong.table import OPTION
+from guandan_engine.deal import decide
+from guandan_engine.events import Phase
+from guandan_engine.match import open_deal
+from guandan_engine.moves import Move
+from guandan_engine.rules import Rules
+from guandan_engine.state import Match, fold
+from guandan_engine.tribute import return_choices, tribute_choices
+from guandan_engine.view import SeatView, seat_view
+
+_MOST_LEVELS = 3.0
+_weights = functools.cache(network.load)
+
+
+def levels_lost(gap: float, stakes: float) -> float:
+    return 0.03 * gap
+
+
+def choose(view: SeatView, rng: Random) -> Move:
+    """The move of a seat that is due. It draws nothing from `rng`: one view always gets one answer."""
+    return ranked(view)[0][0]
+
+
+def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]:
+    """A due seat's sensible moves, best first, each with the levels that its team can then expect from the deal.
+
+    `also`, any legal move, is in the list too, and never ahead of the move that `choose` makes.
+    """
+    stack, options = np.empty(STACK_SHAPE, np.int64), records(ROOM, OPTION)
+    table, phase = table_of(view, stack), view.deal.phase
+    level = int(table.level)
+    if phase is Phase.PLAY:
+        found = list_moves(table, options, stack)
+    elif phase is Phase.TRIBUTE:
+        found = list_gifts(table, pack(tribute_choices(view.hand, view.level))[0], options, stack)
+    else:
+        found = list_gifts(table, pack(return_choices(view.hand, view.level, view.rules))[0], options, stack)
+    moves = [move_of(option, level, phase) for option in options[:found]]
+    if also is not None:
+        options[found] = option_of(also, level)
+        weigh(table, options[found], stack)
+
+    position, threats = np.zeros((1, features.POSITION), np.float32), np.zeros(features.THREATS_SHAPE, np.float32)
+    # A spare row either way, so that `also` cannot change how the other scores are rounded.
+    rows = np.zeros((found + 1, features.MOVE), np.float32)
+    features.describe_position(position[0], table, threats)
+    features.describe_moves(rows, table, options, found + (also is not None), threats)
+    seen = network.forward(_weights(), position, rows, np.zeros(found + 1, np.int64))
+    scores: list[float] = seen.scores.tolist()
+    expected = float(np.clip(network.outlook(_weights(), seen.trunk)[0, 0], -_MOST_LEVELS, _MOST_LEVELS))
+
+    best = max(range(found), key=lambda index: (_going_out(view, moves[index]), scores[index]))
+    if also is not None:
+        # It takes the place of the same move with its cards in another order.
+        twin = move_of(options[found], level, phase)
+        moves = [also if move == twin else move for move in moves] if twin in moves else [*moves, also]
+    order = [best, *(index for index in range(len(moves)) if index != best)]
+    values = [
+        (moves[index], max(-_MOST_LEVELS, expected - levels_lost(max(0, scores[best] - scores[index]), expected)))
+        for index in order
+    ]
+    return sorted(values, key=lambda pair: -pair[1])
+
+
+def _going_out(view: SeatView, move: Move) -> tuple[int, ...]:
+    """Going out comes before any score, and its strongest reading before the others."""
+    return strength(move, view.level) if isinstance(move, Play) and len(move.cards) == len(view.hand) else ()
+
+
+def warm_up() -> None:
+    """Compile everything and load the weights, by playing the opening of a deal with a tribute."""
+    match, rng = Match(Rules()), Random(0)
+    deck = sorted(DECK)
+    hands = tuple(tuple(deck[27 * seat : 27 * seat + 27]) for seat in SEATS)
+    match = fold(match, open_deal(1, match.standing, hands, previous=(SEATS[3], SEATS[2], SEATS[1])))
+    for _ in range(6):
+        view = seat_view(match, match.deal.due[0])
+        move = choose(view, rng)
+        ranked(view, move)
+        match = fold(match, decide(match, view.seat, move))

@@ -1,0 +1,135 @@
+"""Split a hand into the cheapest set of plays.
+
+A play's cost, in hundredths of a turn, is what it takes to be rid of it: about one turn for a low play, and less than
+nothing for one that wins the lead back. The network judges the split; the costs only have to find a sensible one.
+"""
+
+import numpy as np
+
+from guandan_engine.computer.strong import bits as b
+from guandan_engine.computer.strong.jit import Ints, compiled
+
+STACK_SHAPE = (256, 7)
+_SMALL_HAND = 8
+_WORST_RUN = 45  # A run that adds more than this to the cost is not followed up.
+_JOKERS_COST = -260
+_ALL_JOKERS = 0x22
+
+
+def _group_cost(count: int, power: int) -> int:
+    if count >= 4:
+        return -60 - 2 * power - 15 * count - 25 * (count > 5)
+    if count == 0:
+        return 0
+    lowest, fall, curve = ((120, 105, 2.2), (105, 135, 2.0), (90, 135, 1.6))[count - 1]
+    return int(lowest - fall * (min(power, 12) / 12) ** curve - 35 * max(power - 12, 0))
+
+
+_GROUP_COST = np.array([[_group_cost(count, power) for power in range(16)] for count in range(16)], np.int64)
+_RUN_COST = np.select(
+    [b.RUN_KIND == b.FLUSH, b.RUN_KIND == b.STRAIGHT], [-160 - b.RUN_KEY, 78 - 9 * b.RUN_KEY], 55 - 6 * b.RUN_KEY
+)
+
+
+@compiled
+def play_cost(kind: int, key: int, size: int) -> int:
+    if kind == b.FOUR_JOKERS:
+        return _JOKERS_COST
+    if kind == b.FLUSH or b.STRAIGHT <= kind <= b.PLATE:
+        return -160 - key if kind == b.FLUSH else 78 - 9 * key if kind == b.STRAIGHT else 55 - 6 * key
+    return int(_GROUP_COST[3 if kind == b.FULL_HOUSE else size, key])
+
+
+@compiled
+def _groups_cost(groups: int) -> int:
+    """The cost of playing each power's cards together, with the lowest pairs riding on the triples."""
+    cost = triples = 0
+    for power in range(b.RANKS):
+        count = b.count_at(groups, power)
+        cost += _GROUP_COST[count, power]
+        triples += count == 3
+    for power in range(b.LEVEL_POWER):
+        if triples == 0:
+            break
+        if b.count_at(groups, power) == 2 and (_GROUP_COST[2, power] > 0 or b.total(groups) == 5):
+            cost -= _GROUP_COST[2, power]
+            triples -= 1
+    if groups >> 4 * b.SMALL_JOKER == _ALL_JOKERS:
+        cost += _JOKERS_COST - _GROUP_COST[2, b.SMALL_JOKER] - _GROUP_COST[2, b.BIG_JOKER]
+    return cost
+
+
+@compiled
+def _place_wilds(groups: int, wilds: int, small: bool) -> tuple[int, int]:
+    """The cost and the groups once the spare wilds have joined those that they help most."""
+    level_card = 1 << 4 * b.LEVEL_POWER
+    best = groups + wilds * level_card
+    best_cost = _groups_cost(best)
+    for _ in range(wilds):
+        start = best - level_card
+        for power in range(b.LEVEL_POWER):
+            if b.count_at(start, power) >= (1 if small else 3):
+                cost = _groups_cost(start + (1 << 4 * power))
+                if cost < best_cost:
+                    best_cost, best = cost, start + (1 << 4 * power)
+        if b.count_at(best, b.LEVEL_POWER) > b.count_at(start, b.LEVEL_POWER):
+            break
+    if wilds == 2:
+        for power in range(b.LEVEL_POWER):
+            if b.count_at(groups, power) == 2 or (small and b.count_at(groups, power) == 1):
+                cost = _groups_cost(groups + (2 << 4 * power))
+                if cost < best_cost:
+                    best_cost, best = cost, groups + (2 << 4 * power)
+    return best_cost, best
+
+
+@compiled
+def _run_gain(groups: int, taken: int) -> int:
+    change = 0
+    for power in range(b.LEVEL_POWER + 1):
+        count = b.count_at(groups, power)
+        change += _GROUP_COST[count, power] - _GROUP_COST[count - b.count_at(taken, power), power]
+    return change
+
+
+@compiled
+def _push(stack: Ints, at: int, node: tuple[int, int, int, int, int, int, int]) -> None:
+    for field in range(7):
+        stack[at, field] = node[field]
+
+
+@compiled
+def split(one: int, two: int, level: int, stack: Ints) -> tuple[int, int, int]:
+    """The best split's cost, its groups (counts by power, wilds placed) and its runs (a byte each: index + 1)."""
+    small = b.size_of(one, two) <= _SMALL_HAND
+    one, two, wilds = b.naturals(one, two, level)
+    best_cost, best_groups, best_runs, depth = 10_000, 0, 0, 1
+    stack[0] = 0
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = one, two, b.tally(one) + b.tally(two), wilds
+    while depth:
+        depth -= 1
+        one, two, counts, wilds = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
+        first, runs, spent = stack[depth, 4], stack[depth, 5], stack[depth, 6]
+        plain = b.by_power(counts, level)
+        cost, groups = _place_wilds(plain, wilds, small)
+        if spent + cost < best_cost:
+            best_cost, best_groups, best_runs = spent + cost, groups, runs
+        if b.total(counts) + wilds < 5:
+            continue
+        for run in range(first, b.ALL_RUNS):
+            flush = run < b.FLUSH_RUNS
+            if flush:
+                taken = one >> b.RUN_SUIT[run] & b.RUN_RANKS[run]
+            else:
+                taken = b.capped(counts, b.RUN_WIDTH[run]) & 15 * b.RUN_RANKS[run]
+            missing = b.RUN_SIZE[run] - (taken * b.ONES >> 56 & 15)
+            if missing > wilds or depth == len(stack):
+                continue
+            worst = _WORST_RUN + (100 if small or flush else 0) - 110 * missing * (not small)
+            if _RUN_COST[run] - _run_gain(plain, b.by_power(taken, level)) > worst:
+                continue
+            cards = taken << b.RUN_SUIT[run] if flush else 0
+            rest = one & ~cards | two, two & ~cards, counts - taken, wilds - missing
+            _push(stack, depth, (*rest, run, runs << 8 | run + 1, spent + _RUN_COST[run]))
+            depth += 1
+    return best_cost, best_groups, best_runs

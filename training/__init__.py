@@ -1,0 +1,1 @@
+"""Self-play training of the strong computer player. Run `python -m training --help`."""

@@ -1,0 +1,44 @@
+"""Train the strong computer player by self-play, and measure the result."""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+# Each worker is one process with one thread. This must be set before numpy loads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from guandan_engine.computer.strong import network
+from training.duel import duel
+from training.trainer import Settings, train
+
+
+def main() -> None:
+    usual = Settings()
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    run = commands.add_parser("train", help="train, or go on from the folder's checkpoint")
+    run.add_argument("folder", type=Path)
+    run.add_argument("--start", type=Path, nargs="?", const=network.SHIPPED, help="first weights (bare: the shipped)")
+    run.add_argument("--seed", type=int, default=usual.seed)
+    run.add_argument("--minutes", type=float, default=usual.minutes)
+    run.add_argument("--workers", type=int, default=usual.workers)
+    run.add_argument("--rate", type=float, nargs=2, default=usual.rate, help="learning rate, first and last")
+    run.add_argument("--exploration", type=float, nargs=2, default=usual.exploration, help="entropy bonus, likewise")
+    run.add_argument("--patience", type=float, default=usual.patience, help="λ")
+    run.add_argument("--batches", type=int, default=usual.batches, help="steps learnt from each round of play")
+    match = commands.add_parser("duel", help="play one set of weights against another")
+    match.add_argument("first", type=Path)
+    match.add_argument("second", type=Path, nargs="?", default=network.SHIPPED)
+    match.add_argument("--deals", type=int, default=10_000)
+    match.add_argument("--seed", type=int, default=0)
+    args = vars(parser.parse_args())
+    if args.pop("command") == "train":
+        folder, start = args.pop("folder"), args.pop("start")
+        train(folder, Settings(**args), start)
+    else:
+        print(json.dumps(duel(network.load(args["first"]), network.load(args["second"]), args["deals"], args["seed"])))
+
+
+if __name__ == "__main__":
+    main()

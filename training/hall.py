@@ -1,0 +1,153 @@
+"""Many deals played in step, so that the network runs as large matrix products."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from guandan_engine.computer.strong import bits as b
+from guandan_engine.computer.strong import features as f
+from guandan_engine.computer.strong.jit import Floats, Ints, compiled
+from guandan_engine.computer.strong.options import MOST, ROOM
+from guandan_engine.computer.strong.split import STACK_SHAPE
+from guandan_engine.computer.strong.table import OPTION, TABLE, Table
+from guandan_engine.computer.strong.threats import estimate
+from training.simulator import REFEREE, draw, list_options, make_move, pay_tribute, result, shuffle
+
+_SEAT = f.HAND + 10
+OPEN_TABLE = 4 * _SEAT + f.TRICK
+_GUESS = b.RANKS + 6
+HIDDEN = 3 * _GUESS
+Records = Any  # A numpy array of records.
+
+
+class Hall(NamedTuple):
+    tables: Records
+    referees: Records
+    options: Records  # Each table's options, one table after another.
+    starts: Ints  # Where each table's options start, and where the last table's end.
+    owners: Ints
+    moves: Floats
+    blank: Records
+    stack: Ints
+    threats: Floats
+    ace_percent: int  # The share of deals in which a team plays to pass A.
+
+
+def open_hall(size: int, seed: int, ace_percent: int = 0) -> Hall:
+    hall = Hall(
+        tables=np.zeros(size, TABLE),
+        referees=np.zeros(size, REFEREE),
+        options=np.zeros(size * MOST + ROOM, OPTION),
+        starts=np.zeros(size + 1, np.int64),
+        owners=np.zeros(size * MOST, np.int64),
+        moves=np.zeros((size * MOST, f.MOVE), np.float32),
+        blank=np.zeros(1, TABLE),
+        stack=np.zeros(STACK_SHAPE, np.int64),
+        threats=np.zeros(f.THREATS_SHAPE, np.float32),
+        ace_percent=ace_percent,
+    )
+    hall.referees["random"] = np.random.default_rng(seed).integers(2**63, size=size)
+    for index in range(size):
+        _redeal(hall, index, 0)
+    return hall
+
+
+@compiled
+def _redeal(hall: Hall, index: int, free: int) -> None:
+    hall.tables[index] = hall.blank[0]
+    table, referee = hall.tables[index], hall.referees[index]
+    shuffle(table, referee, draw(referee, 100) < hall.ace_percent, hall.stack)
+    if draw(referee, 3):
+        first, both = draw(referee, 4), draw(referee, 5) < 2
+        pay_tribute(table, referee, first, first + 1 + draw(referee, 3) & 3, both, hall.options[free:], hall.stack)
+
+
+@compiled
+def advance(hall: Hall, chosen: Ints, results: Floats, positions: Floats) -> None:
+    """Make each table's chosen move (none if negative) and play on to its next real choice, which is then described.
+
+    A deal that ends on the way leaves its result, and a new one starts.
+    """
+    tables, referees, options, stack, threats = hall.tables, hall.referees, hall.options, hall.stack, hall.threats
+    for index in range(len(tables)):
+        if chosen[index] >= 0:
+            make_move(tables[index], referees[index], options[chosen[index]], stack)
+    start = 0
+    results[:], positions[:] = 0, 0
+    for index in range(len(tables)):
+        table, referee, mine = tables[index], referees[index], options[start:]
+        while True:
+            if result(table, referee):
+                results[index] = result(table, referee)
+                _redeal(hall, index, start)
+            found = list_options(table, referee, mine, stack)
+            if found > 1:
+                break
+            make_move(table, referee, mine[0], stack)
+        rows = hall.moves[start : start + found]
+        rows[:] = 0
+        f.describe_position(positions[index], table, threats)
+        f.describe_moves(rows, table, mine, found, threats)
+        hall.owners[start : start + found] = index
+        start += found
+        hall.starts[index + 1] = start
+
+
+@compiled
+def _describe_open(out: Floats, hidden: Floats, table: Table, threats: Floats, sides: Floats) -> None:
+    me = table.turn
+    for step in range(4):
+        seat = me + step & 3
+        estimate(threats[step], table.one[seat], table.two[seat], table.left[seat], table.level)
+    for kind in range(b.KINDS):
+        for key in range(16):
+            sides[0, kind, key] = threats[1, kind, key] + threats[3, kind, key]
+            sides[1, kind, key] = threats[0, kind, key] + threats[2, kind, key]
+    f.describe_trick(out[4 * _SEAT :], table)
+    for step in range(4):
+        seat, row = me + step & 3, out[step * _SEAT :]
+        f.describe_seat(row, table, seat, sides[step & 1])
+        row[f.HAND + min(table.left[seat], 7)] = 1
+        if table.top_kind != b.PASS:
+            higher = threats[step, table.top_kind, table.top_key]
+            row[f.HAND + 8], row[f.HAND + 9] = min(higher, 1), min(higher, 4) / 4
+        if step:
+            at = (step - 1) * _GUESS
+            counts = b.by_power(b.tally(table.one[seat]) + b.tally(table.two[seat]), table.level)
+            for power in range(b.RANKS):
+                hidden[at + power] = b.count_at(counts, power) * (0.5 if power < b.LEVEL_POWER else 1)
+            for shape in range(4):
+                hidden[at + b.RANKS + shape] = 2 * row[f.SHAPES_AT + 5 * shape]
+            hidden[at + b.RANKS + 4], hidden[at + b.RANKS + 5] = 3 * row[f.BOMBS_AT], 2 * row[f.COST_AT]
+
+
+@compiled
+def reveal(hall: Hall, open_tables: Floats, hidden: Floats) -> None:
+    """Describe every table with all hands shown, for the critic, and the hidden hands that the player must guess."""
+    sides = np.empty_like(hall.threats)
+    open_tables[:] = 0
+    for index in range(len(hall.tables)):
+        _describe_open(open_tables[index], hidden[index], hall.tables[index], hall.threats, sides)
+
+
+@compiled
+def softmax(scores: Floats, starts: Ints) -> Floats:
+    """Each move's chance among its table's."""
+    chances = np.empty_like(scores)
+    for index in range(len(starts) - 1):
+        first, end = starts[index], starts[index + 1]
+        top, whole = scores[first:end].max(), 0.0
+        for move in range(first, end):
+            chances[move] = np.exp(max(scores[move] - top, np.float32(-30)))
+            whole += chances[move]
+        for move in range(first, end):
+            chances[move] /= whole
+    return chances
+
+
+@compiled
+def best_of(scores: Floats, starts: Ints) -> Ints:
+    chosen = np.empty(len(starts) - 1, np.int64)
+    for index in range(len(chosen)):
+        chosen[index] = starts[index] + scores[starts[index] : starts[index + 1]].argmax()
+    return chosen

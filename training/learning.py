@@ -1,0 +1,125 @@
+"""The gradients: a clipped policy gradient for the player, and regression for its guesses and for the critic."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong.jit import Floats, Ints, compiled
+from guandan_engine.computer.strong.network import Weights, layer, rectify
+from training.hall import HIDDEN, OPEN_TABLE, softmax
+
+_TRUNK, _JOINT, _JUDGED, _CRITIC = 256, 160, 80, (224, 64)
+_CLIP = 0.25
+_GUESS_WEIGHT, _VALUE_WEIGHT = 0.05, 0.2
+PLAYER = {
+    "trunk": (features.POSITION, _TRUNK),
+    "context": (_TRUNK, _JOINT),
+    "gate": (_TRUNK, _JUDGED),
+    "outlook": (_TRUNK, 1 + HIDDEN),
+    "move": (features.MOVE, _JOINT),
+    "judge": (_JOINT, _JUDGED),
+}
+CRITIC = {"critic1": (OPEN_TABLE, _CRITIC[0]), "critic2": _CRITIC, "critic3": (_CRITIC[1], 1)}
+
+
+class Batch(NamedTuple):
+    """Decisions, each with the moves that had a real chance of being chosen."""
+
+    positions: Floats
+    open_tables: Floats
+    hidden: Floats
+    returns: Floats
+    advantages: Floats
+    old_chances: Floats
+    chosen: Ints
+    starts: Ints
+    owners: Ints
+    moves: Floats
+
+
+def fresh_weights(rng: np.random.Generator) -> Weights:
+    weights: Weights = {}
+    for name, (inputs, outputs) in (PLAYER | CRITIC).items():
+        scale = {"gate": 0.05, "outlook": 0.2, "critic3": 0.2, "context": 0.7}.get(name, 1.4) / inputs**0.5
+        weights[name] = (scale * rng.standard_normal((inputs + 1, outputs))).astype(np.float32)
+        weights[name][-1] = 0
+    weights["gate"][-1] = 0.15 * rng.choice([-1, 1], _JUDGED)
+    return weights
+
+
+def criticise(weights: Weights, open_tables: Floats) -> tuple[Floats, Floats, Floats]:
+    """The critic's two hidden layers, and the levels that it expects for each mover's team."""
+    first = rectify(layer(open_tables, weights["critic1"]))
+    second = rectify(layer(first, weights["critic2"]))
+    return first, second, layer(second, weights["critic3"])[:, 0]
+
+
+def _layer_gradient(inputs: Floats, errors: Floats) -> Floats:
+    return np.vstack([inputs.T @ errors, np.ones(len(errors), np.float32) @ errors])
+
+
+@compiled
+def _through_rectifier(errors: Floats, outputs: Floats) -> Floats:
+    for row in range(len(errors)):
+        for column in range(errors.shape[1]):
+            errors[row, column] *= np.float32(outputs[row, column] > 0)
+    return errors
+
+
+@compiled
+def _sum_by_owner(rows: Floats, owners: Ints, size: int) -> Floats:
+    sums = np.zeros((size, rows.shape[1]), np.float32)
+    for row in range(len(rows)):
+        owner = owners[row]
+        for column in range(rows.shape[1]):
+            sums[owner, column] += rows[row, column]
+    return sums
+
+
+def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tuple[Weights, dict[str, float]]:
+    """Gradients of the player's loss, summed over the batch, and figures to watch."""
+    size, owners = len(batch.positions), batch.owners
+    seen = network.forward(weights, batch.positions, batch.moves, owners)
+    chances = softmax(seen.scores, batch.starts)
+    logs = np.log(chances)
+    entropy = -np.add.reduceat(chances * logs, batch.starts[:-1])
+    ratio = chances[batch.chosen] / batch.old_chances
+    clipped = np.where(batch.advantages > 0, ratio > 1 + _CLIP, ratio < 1 - _CLIP)
+    push = batch.advantages * np.minimum(ratio, 2) * ~clipped
+    errors = chances * (push[owners] + exploration * (logs + entropy[owners]))
+    errors[batch.chosen] -= push
+
+    gate = _sum_by_owner(seen.judged * errors[:, None], owners, size)
+    judge = _through_rectifier(seen.gate.take(owners, axis=0) * errors[:, None], seen.judged)
+    joint = _through_rectifier(judge @ weights["judge"][:-1].T, seen.joint)
+    context = _sum_by_owner(joint, owners, size)
+    outlook = network.outlook(weights, seen.trunk) - np.column_stack([batch.returns, batch.hidden])
+    figures = {
+        "entropy": float(entropy.mean()),
+        "drift": float((ratio - 1 - np.log(ratio)).mean()),
+        "guess error": float(np.square(outlook[:, 1:]).mean()),
+    }
+    outlook[:, 0] *= _VALUE_WEIGHT
+    outlook[:, 1:] *= _GUESS_WEIGHT
+    heads = {"context": context, "gate": gate, "outlook": outlook}
+    trunk = np.hstack(list(heads.values())) @ np.hstack([weights[name][:-1] for name in heads]).T
+    gradients = {name: _layer_gradient(seen.trunk, head) for name, head in heads.items()}
+    gradients["trunk"] = _layer_gradient(batch.positions, _through_rectifier(trunk, seen.trunk))
+    gradients["judge"] = _layer_gradient(seen.joint, judge)
+    gradients["move"] = _layer_gradient(batch.moves, joint)
+    gradients["move"][-1] = 0  # The context's biases serve both.
+    return gradients, figures
+
+
+def critic_gradients(weights: Weights, batch: Batch) -> tuple[Weights, dict[str, float]]:
+    first, second, values = criticise(weights, batch.open_tables)
+    third_errors = (values - batch.returns)[:, None]
+    second_errors = _through_rectifier(third_errors * weights["critic3"][:-1].T, second)
+    first_errors = _through_rectifier(second_errors @ weights["critic2"][:-1].T, first)
+    gradients = {
+        "critic1": _layer_gradient(batch.open_tables, first_errors),
+        "critic2": _layer_gradient(first, second_errors),
+        "critic3": _layer_gradient(second, third_errors),
+    }
+    return gradients, {"critic error": float(np.square(third_errors).mean())}
