@@ -1,17 +1,23 @@
 """`steady`: splits its hand, counts the cards and follows plain partnership sense."""
 
+from operator import itemgetter
 from random import Random
 
-from guandan_engine._options import Option, options
+from guandan_engine._costs import play_cost
+from guandan_engine._options import options
 from guandan_engine._picker import Picker
 from guandan_engine.arrange import arrange
-from guandan_engine.cards import partner_of
+from guandan_engine.cards import seat_after
 from guandan_engine.combos import readings
+from guandan_engine.computer._judgement import Judgement
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
 from guandan_engine.suggest import return_order
 from guandan_engine.tribute import tribute_choices
 from guandan_engine.view import SeatView
+
+# Early in a deal, a lead that does this much harm to the hand is not even weighed.
+_WRECKS, _SHORT_HAND = 1.2, 12
 
 
 def choose(view: SeatView, rng: Random) -> Move:
@@ -20,14 +26,15 @@ def choose(view: SeatView, rng: Random) -> Move:
         return _gift(view)
     if out := readings(view.hand, view.level, view.over):
         return out[0]
-    found = _options(view)
-    top = view.deal.top
-    if top is None:
-        return max(found, key=lambda option: option.gain - option.harm).play
-    if top.seat == partner_of(view.seat) or not found:
+    arrangement = arrange(view.hand, view.level)
+    found = options(view.hand, view.level, view.over, arrangement)
+    if not found:
         return Pass()
-    best = max(found, key=lambda option: option.gain)
-    return best.play if best.gain > -1.2 else Pass()
+    judgement = Judgement(view, arrangement)
+    if not view.over and len(view.hand) > _SHORT_HAND and min(judgement.odds.rivals) > 2:
+        found = [option for option in found if option.harm < _WRECKS]
+    score, play = max(((judgement.score(option), option.play) for option in found), key=itemgetter(0))
+    return Pass() if view.over and score <= 0 else play
 
 
 def timeout_move(view: SeatView) -> Move:
@@ -36,11 +43,12 @@ def timeout_move(view: SeatView) -> Move:
         return _gift(view)
     if view.over:
         return Pass()
-    return max(_options(view), key=lambda option: (option.grouped, option.gain)).play
-
-
-def _options(view: SeatView) -> list[Option]:
-    return options(view.hand, view.level, view.over, arrange(view.hand, view.level))
+    groups = arrange(view.hand, view.level)
+    # A single would let an opponent's last card out.
+    last_card = 1 in (view.counts[seat_after(view.seat)], view.counts[seat_after(view.seat, 3)])
+    return min(
+        groups, key=lambda play: (play.is_bomb, last_card and len(play.cards) == 1, -play_cost(play, view.level))
+    )
 
 
 def _gift(view: SeatView) -> Move:

@@ -1,0 +1,168 @@
+"""How `steady` scores each play. A pass scores 0."""
+
+from collections.abc import Sequence
+from math import prod
+
+from guandan_engine._costs import play_cost
+from guandan_engine._options import Option
+from guandan_engine.arrange import Arrangement, arrange
+from guandan_engine.cards import partner_of, seat_after, team_of, without
+from guandan_engine.combos import Kind, Play, strength
+from guandan_engine.computer import _weights as w
+from guandan_engine.computer._odds import Odds
+from guandan_engine.events import Played
+from guandan_engine.scoring import plays_for_ace
+from guandan_engine.view import SeatView
+
+NEVER = -99.0
+# A hand this short is split afresh after each play that is weighed.
+_SHORT_HAND = 10
+# The chance that an opponent's last cards are one play, by their number.
+_ONE_PLAY = {1: 1.0, 2: 0.6, 3: 0.35, 5: 0.45, 6: 0.15}
+# Letting an opponent's last card out outweighs anything that a lead could gain.
+_LAST_CARD = -6.0
+
+
+class Judgement:
+    def __init__(self, view: SeatView, arrangement: Arrangement) -> None:
+        self.view, self.groups, self.odds = view, arrangement, Odds(view)
+        self.partner = view.counts[partner_of(view.seat)]
+        self.top = view.deal.top
+        self.selfless = _needs_partner_out(view)
+        self.led, self.passed = _habits(view) if self.top is None else ({}, set())
+
+    def score(self, option: Option) -> float:
+        if self.top is None:
+            return self._lead(option)
+        if self.top.seat == partner_of(self.view.seat):
+            return self._over_partner(option, self.top.play)
+        return self._bomb(option, self.top) if option.play.is_bomb else self._answer(option, self.top)
+
+    def _lead(self, option: Option) -> float:
+        play, size, holds = option.play, len(option.play.cards), self.odds.holds(option.play)
+        score = option.gain - w.LEAD_HARM * option.harm + w.LEAD_FINISH * self._finish_after(option)
+        if play.is_bomb:
+            return score + w.LEAD_BOMB
+        order = strength(play, self.view.level)
+        higher = [g for g in self.groups if g.kind is play.kind and strength(g, self.view.level) > order]
+        score += w.LEAD_CARD * size + w.LEAD_HOLDS * holds + w.LEAD_SINGLE * (size == 1)
+        score += w.LEAD_CAN_RETAKE * max(map(self.odds.holds, higher), default=0.0)
+        score += self.led.get(play.kind, 0.0) + w.LEAD_RIVALS_PASSED * (play.kind in self.passed)
+        if size == self.partner:
+            score += w.LEAD_FEEDS_PARTNER * (1 + self.selfless) * _ONE_PLAY.get(size, 0.0) * (1 - holds)
+        if size in self.odds.rivals:
+            score += (_LAST_CARD if size == 1 else w.LEAD_LETS_OUT * _ONE_PLAY.get(size, 0.0) * 2) * (1 - holds)
+        return score
+
+    def _answer(self, option: Option, top: Played) -> float:
+        holds = self.odds.holds(option.play)
+        return (
+            option.gain
+            + w.ANSWER
+            - w.ANSWER_HARM * option.harm
+            + w.ANSWER_HOLDS * holds
+            + w.ANSWER_DANGER * self._danger(top) * (1 + holds) / 2
+            + w.ANSWER_PARTNER_TO_COME * self._partner_to_come(top)
+            + w.ANSWER_BLOCKS * self._blocks(option.play, top.play)
+            + w.ANSWER_FINISH * self._finish_gain(option)
+        )
+
+    def _bomb(self, option: Option, top: Played) -> float:
+        burden = sum(play_cost(group, self.view.level) for group in self.groups)
+        return (
+            option.gain
+            + w.BOMB
+            - w.BOMB_HARM * option.harm
+            + w.BOMB_DANGER * self._danger(top)
+            + (w.BOMB_ON_BOMB if top.play.is_bomb else w.BOMB_TOP_PLAY * self.odds.holds(top.play))
+            + w.BOMB_PARTNER_TO_COME * self._partner_to_come(top)
+            + w.BOMB_WEAK_HAND * burden
+            + w.BOMB_SPARE * (sum(group.is_bomb for group in self.groups) - 1)
+            + w.BOMB_FINISH * self._finish_gain(option)
+        )
+
+    def _over_partner(self, option: Option, over: Play) -> float:
+        if option.play.is_bomb:
+            return NEVER
+        blocks = w.ANSWER_BLOCKS * 2 * self._blocks(option.play, over)
+        if not self.partner and not blocks:
+            # A pass brings the lead by 接风.
+            return option.gain - 1 - self.odds.holds(over)
+        return (
+            option.gain
+            + blocks
+            + w.RAISE
+            - w.RAISE_HARM * option.harm
+            + w.RAISE_TOP_PLAY * self.odds.holds(over)
+            + w.RAISE_PARTNER_NEAR * (1 + self.selfless) * (self.partner <= 6)
+            + w.RAISE_FINISH * self._finish_gain(option)
+        )
+
+    def _danger(self, top: Played) -> float:
+        """From 0 to 1, how much it matters that this play keeps the lead."""
+        cards = self.view.counts[top.seat] or self.view.counts[partner_of(top.seat)]
+        return 1.0 if cards <= 3 else 0.6 if cards == 4 else max(0.0, 1.2 - cards * 0.06)
+
+    def _partner_to_come(self, top: Played) -> bool:
+        return top.seat == seat_after(self.view.seat, 3) and self.partner > 0
+
+    def _blocks(self, play: Play, over: Play) -> float:
+        """How much less likely the next opponent is to go out on this play than on the one that it beats."""
+        size, view = len(over.cards), self.view
+        following = view.counts[seat_after(view.seat)] or (0 if self.partner else view.counts[seat_after(view.seat, 3)])
+        if following != size:
+            return 0.0
+        return _ONE_PLAY.get(size, 0.0) * (self.odds.holds(play) - self.odds.holds(over))
+
+    def _finish_gain(self, option: Option) -> float:
+        return self._finish_after(option) - self._finish_off_lead(self.groups, None)
+
+    def _finish_after(self, option: Option) -> float:
+        """A rough chance of going out without losing control again, after this play."""
+        play, view = option.play, self.view
+        if play in self.groups:
+            rest = list(self.groups)
+            rest.remove(play)
+        elif len(view.hand) <= _SHORT_HAND:
+            rest = list(arrange(without(view.hand, play.cards), view.level))
+        else:
+            return 0.0
+        holds = self.odds.holds(play) * (1.0 if play.is_bomb else 0.9)
+        return holds * self._finish_on_lead(rest) + (1 - holds) * self._finish_off_lead(rest, play.kind)
+
+    def _finish_on_lead(self, groups: Sequence[Play]) -> float:
+        """The weakest group goes last, each bomb wins back the lead after another, and the rest must hold."""
+        bombs = [self.odds.holds(group) for group in groups if group.is_bomb]
+        plain = sorted(self.odds.holds(group) for group in groups if not group.is_bomb)[1:]
+        rescued = (hold + (1 - hold) * (0.4 + 0.5 * bomb) for hold, bomb in zip(plain, bombs, strict=False))
+        return prod(rescued) * prod(0.9 * hold for hold in plain[len(bombs) :])
+
+    def _finish_off_lead(self, groups: Sequence[Play], kind: Kind | None) -> float:
+        """The same when the lead must first be won, with a bomb or with a group of the kind on the table."""
+        best = 0.0
+        for place, group in enumerate(groups):
+            if group.is_bomb or group.kind is kind:
+                rest = [*groups[:place], *groups[place + 1 :]]
+                wins = 0.4 + 0.5 * self.odds.holds(group) if group.is_bomb else 0.75 * self.odds.holds(group)
+                best = max(best, wins * self._finish_on_lead(rest))
+        return best
+
+
+def _needs_partner_out(view: SeatView) -> bool:
+    """In the team's own deal at A, first place is no use unless the partner finishes well too."""
+    return plays_for_ace(view.standing, team_of(view.seat)) and not view.deal.out
+
+
+def _habits(view: SeatView) -> tuple[dict[Kind, float], set[Kind]]:
+    """A bonus for each kind by who last led it, and the kinds in which our side has won a trick without a bomb."""
+    led, won = {}, set()
+    for trick in view.deal.tricks:
+        plays = [turn for turn in trick.turns if isinstance(turn, Played)]
+        first, last = plays[0], plays[-1]
+        if first.seat != view.seat and view.counts[first.seat]:
+            led[first.play.kind] = w.LEAD_PARTNERS_KIND if first.seat == partner_of(view.seat) else w.LEAD_RIVALS_KIND
+        if team_of(last.seat) == team_of(view.seat):
+            won.add(last.play.kind)
+        else:
+            won.discard(last.play.kind)
+    return led, won
