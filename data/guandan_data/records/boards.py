@@ -1,0 +1,150 @@
+"""Leaderboards, kept in order as scores change, so that reading one costs the same at any size."""
+
+from enum import IntEnum
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from guandan_data.records import accounts
+from guandan_data.records.accounts import Person
+
+EVERYWHERE = ALL_TIME = 0
+PAGE = 10
+# Each size of bucket holds 32 of the one before; the largest has no bound.
+SHIFTS = (0, 5, 10, 15)
+_STEP, _BEYOND = 5, 2**62
+_BOARD = "scope = ? AND week = ? AND measure = ?"
+
+
+class Measure(IntEnum):
+    """For all time, a rating and a balance are as they stand; for a week, what was gained at the table."""
+
+    RATING = 0
+    POINTS = 1
+    COINS = 2
+    COMPUTER_POINTS = 3
+
+
+class Board(NamedTuple):
+    scope: int
+    week: int
+    measure: Measure
+
+
+class Line(Struct, frozen=True):
+    # Equal scores share a rank.
+    rank: int
+    score: int
+    person: Person
+
+
+class Page(Struct, frozen=True):
+    lines: list[Line]
+    people: int
+    more_above: bool
+    more_below: bool
+    own: Line | None
+
+
+def score_of(db: Connection, board: Board, account: int) -> int | None:
+    row = db.execute(f"SELECT score FROM scores WHERE {_BOARD} AND account = ?", (*board, account)).fetchone()
+    return int(row[0]) if row else None
+
+
+def put(db: Connection, board: Board, account: int, score: int) -> None:
+    if db.execute("SELECT 1 FROM accounts WHERE id = ? AND user_id IS NOT NULL", (account,)).fetchone():
+        _move(db, board, account, score_of(db, board, account), score)
+
+
+def add(db: Connection, board: Board, account: int, gain: int) -> None:
+    put(db, board, account, (score_of(db, board, account) or 0) + gain)
+
+
+def follow(db: Connection, measure: Measure, account: int, score: int) -> None:
+    """A person has one rating and one balance, shown everywhere and on each group's board that has them."""
+    put(db, Board(EVERYWHERE, ALL_TIME, measure), account, score)
+    held = "SELECT scope, score FROM scores WHERE account = ? AND week = ? AND measure = ?"
+    for scope, before in db.execute(held, (account, ALL_TIME, measure)).fetchall():
+        _move(db, Board(scope, ALL_TIME, measure), account, before, score)
+
+
+def remove(db: Connection, account: int) -> None:
+    held = "SELECT scope, week, measure, score FROM scores WHERE account = ?"
+    for scope, week, measure, score in db.execute(held, (account,)).fetchall():
+        _move(db, Board(scope, week, measure), account, score, None)
+
+
+def size(db: Connection, board: Board) -> int:
+    top = f"SELECT coalesce(sum(people), 0) FROM buckets WHERE {_BOARD} AND shift = ?"
+    return int(db.execute(top, (*board, SHIFTS[-1])).fetchone()[0])
+
+
+def rank(db: Connection, board: Board, score: int) -> int:
+    above = f"SELECT coalesce(sum(people), 0) FROM buckets WHERE {_BOARD} AND shift = ? AND bucket > ? AND bucket <= ?"
+    place = 1
+    for shift in SHIFTS:
+        bucket = score >> shift
+        last = _BEYOND if shift == SHIFTS[-1] else bucket | (1 << _STEP) - 1
+        place += db.execute(above, (*board, shift, bucket, last)).fetchone()[0]
+    return place
+
+
+def line_of(db: Connection, board: Board, account: int) -> Line | None:
+    score = score_of(db, board, account)
+    return None if score is None else Line(rank(db, board, score), score, accounts.person(db, account))
+
+
+def page(
+    db: Connection, board: Board, asker: int | None = None, edge: tuple[int, int] | None = None, up: bool = False
+) -> Page:
+    """The top, or the lines below (or, with `up`, above) the line whose (score, account) is `edge`."""
+    rows = _beside(db, board, edge, up, PAGE) if edge else []
+    if not rows or (up and len(rows) < PAGE):
+        rows = _beside(db, board, (_BEYOND, 0), False, PAGE)
+    rows.sort(reverse=True)
+    ranks = {score: rank(db, board, score) for score in {score for score, _ in rows}}
+    return Page(
+        [Line(ranks[score], score, accounts.person(db, account)) for score, account in rows],
+        size(db, board),
+        more_above=bool(rows and _beside(db, board, rows[0], True, 1)),
+        more_below=bool(rows and _beside(db, board, rows[-1], False, 1)),
+        own=line_of(db, board, asker) if asker else None,
+    )
+
+
+def _beside(db: Connection, board: Board, edge: tuple[int, int], up: bool, most: int) -> list[tuple[int, int]]:
+    # Two searches, because SQLite would walk a long run of equal scores to compare the pair at once.
+    sign, order = (">", "ASC") if up else ("<", "DESC")
+    select = f"SELECT score, account FROM scores INDEXED BY scores_in_order WHERE {_BOARD}"
+    equal = f"{select} AND score = ? AND account {sign} ? ORDER BY account {order} LIMIT ?"
+    further = f"{select} AND score {sign} ? ORDER BY score {order}, account {order} LIMIT ?"
+    rows = db.execute(equal, (*board, *edge, most)).fetchall()
+    return rows + db.execute(further, (*board, edge[0], most - len(rows))).fetchall()
+
+
+def _move(db: Connection, board: Board, account: int, before: int | None, after: int | None) -> None:
+    if before == after:
+        return
+    if after is None:
+        db.execute(f"DELETE FROM scores WHERE {_BOARD} AND account = ?", (*board, account))
+    else:
+        db.execute(
+            "INSERT OR REPLACE INTO scores (scope, week, measure, account, score) VALUES (?, ?, ?, ?, ?)",
+            (*board, account, after),
+        )
+    where = f"WHERE {_BOARD} AND shift = ? AND bucket = ?"
+    for shift in SHIFTS:
+        old, new = (None if score is None else score >> shift for score in (before, after))
+        if old == new:
+            break
+        if (
+            old is not None
+            and not db.execute(f"DELETE FROM buckets {where} AND people = 1", (*board, shift, old)).rowcount
+        ):
+            db.execute(f"UPDATE buckets SET people = people - 1 {where}", (*board, shift, old))
+        if new is not None:
+            db.execute(
+                "INSERT INTO buckets VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET people = people + 1",
+                (*board, shift, new),
+            )

@@ -1,0 +1,111 @@
+"""Past matches, and who may replay their deals."""
+
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+
+from guandan_data import journal
+from guandan_data.records import accounts, deals, derived
+from guandan_data.records.accounts import Person
+from guandan_data.records.deals import FinishedDeal
+from guandan_engine.cards import SEATS, Seat
+from guandan_engine.events import Ending, Event
+from guandan_engine.rules import Rules
+
+PAGE = 6
+
+
+class PastMatch(Struct, frozen=True):
+    """A match as one person had it."""
+
+    table_id: int
+    at: float
+    rules: Rules
+    # None while it goes on.
+    ending: Ending | None
+    winner: int | None
+    team: int
+    # Whether its result counts for them.
+    credited: bool
+    deals: int
+    points: int
+    # As seated in the first deal that they began; None for a computer.
+    seats: tuple[Person | None, ...]
+
+
+class Replay(Struct, frozen=True):
+    table_id: int
+    number: int
+    # How many of the match's deals have finished.
+    finished: int
+    rules: Rules
+    seats: tuple[Person | None, ...]
+    events: list[Event]
+
+
+def last_deal(db: Connection, user_id: int) -> tuple[int, int, Seat, Rules] | None:
+    """(table, deal number, seat, rules) of the last finished deal that the person began."""
+    row = db.execute(
+        """SELECT table_id, number, seat FROM results JOIN deals ON id = deal
+        WHERE account = ? ORDER BY deal DESC LIMIT 1""",
+        (accounts.find(db, user_id),),
+    ).fetchone()
+    return (row[0], row[1], SEATS[row[2]], _rules(db, row[0])) if row else None
+
+
+def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tuple[list[PastMatch], bool]:
+    """A page of the person's matches, in one group or anywhere, newest first; and whether there are older ones."""
+    account = accounts.find(db, user_id)
+    rows = db.execute(
+        """SELECT table_id, ending, winner, team, deals, points FROM parts CROSS JOIN matches USING (table_id)
+        WHERE account = :account AND (:group IS NULL OR group_id = :group)
+        ORDER BY parts.table_id DESC LIMIT :most OFFSET :skipped""",
+        {"account": account, "group": group_id, "most": PAGE + 1, "skipped": page * PAGE},
+    ).fetchall()
+    found = []
+    for table_id, ending, winner, team, begun, points in rows[:PAGE]:
+        played = deals.of_match(db, table_id)
+        first = next(deal for deal in played if account in deal.seats)
+        rules, credited, seats = _rules(db, table_id), account in derived.credited(played), _seated(db, first)
+        ending = ending and Ending(ending)
+        found.append(PastMatch(table_id, first.at, rules, ending, winner, team, credited, begun, points, seats))
+    return found, len(rows) > PAGE
+
+
+def admit(db: Connection, user_id: int, chat_id: int, table_id: int) -> bool:
+    """Let a person who asked in the match's own group replay it in private. False in any other chat."""
+    if not db.execute("SELECT 1 FROM matches WHERE table_id = ? AND group_id = ?", (table_id, chat_id)).fetchone():
+        return False
+    db.execute("INSERT OR IGNORE INTO viewers VALUES (?, ?)", (accounts.of(db, user_id), table_id))
+    return True
+
+
+def may_replay(db: Connection, user_id: int, table_id: int) -> bool:
+    """The seats are for a substitute, who has no result of their own yet."""
+    known = db.execute(
+        """SELECT 1 FROM parts WHERE account = :account AND table_id = :table
+        UNION ALL SELECT 1 FROM viewers WHERE account = :account AND table_id = :table
+        UNION ALL SELECT 1 FROM seats WHERE user_id = :user AND table_id = :table
+        UNION ALL SELECT 1 FROM last_seats WHERE user_id = :user AND table_id = :table""",
+        {"account": accounts.find(db, user_id), "user": user_id, "table": table_id},
+    )
+    return known.fetchone() is not None
+
+
+def replay(db: Connection, table_id: int, number: int) -> Replay | None:
+    """None unless the deal has finished: one that is live or was broken off is never shown."""
+    if (deal := deals.find(db, table_id, number)) is None:
+        return None
+    (finished,) = db.execute("SELECT max(number) FROM deals WHERE table_id = ?", (table_id,)).fetchone()
+    events = journal.events(db, table_id, number)
+    return Replay(table_id, number, finished, _rules(db, table_id), _seated(db, deal), events)
+
+
+def _seated(db: Connection, deal: FinishedDeal) -> tuple[Person | None, ...]:
+    return tuple(accounts.person(db, account) if account else None for account in deal.seats)
+
+
+def _rules(db: Connection, table_id: int) -> Rules:
+    (stored,) = db.execute("SELECT rules FROM matches WHERE table_id = ?", (table_id,)).fetchone()
+    return msgspec.json.decode(stored, type=Rules)

@@ -1,0 +1,78 @@
+"""Every coin that ever moved, and the wallets that add them up."""
+
+from enum import StrEnum
+from sqlite3 import Connection
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from guandan_data.records import boards, weeks
+from guandan_data.records.boards import Measure
+
+
+class Kind(StrEnum):
+    START = "start"
+    CHECK_IN = "check_in"
+    RELIEF = "relief"
+    DEAL = "deal"
+    FEE = "fee"
+    THEME = "theme"
+    CLOSE = "close"
+
+
+class Wallet(Struct, frozen=True):
+    balance: int = 0
+    # The days of the last check-in and the last top-up.
+    checked_in: int = 0
+    streak: int = 0
+    relieved: int = 0
+
+    def streak_on(self, day: int) -> int:
+        """The streak that a check-in on this day would make."""
+        return self.streak + 1 if self.checked_in == day - 1 else 1
+
+
+def wallet(db: Connection, account: int) -> Wallet | None:
+    row = db.execute(
+        "SELECT balance, checked_in, streak, relieved FROM wallets WHERE account = ?", (account,)
+    ).fetchone()
+    return Wallet(*row) if row else None
+
+
+def enter(
+    db: Connection,
+    at: float,
+    account: int | None,
+    kind: Kind,
+    amount: int,
+    *,
+    deal: int | None = None,
+    theme: str | None = None,
+) -> None:
+    """Raises sqlite3.IntegrityError rather than take a balance below zero."""
+    db.execute("INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?)", (at, account, kind, amount, deal, theme))
+    if account is not None:
+        _apply(db, at, account, kind, amount)
+
+
+def moved_in(db: Connection, deal: int) -> dict[int, int]:
+    """Each account's net change, fee included; empty if the deal was not for coins."""
+    sums = "SELECT account, sum(amount) FROM ledger WHERE deal = ? AND account IS NOT NULL GROUP BY account"
+    return dict(db.execute(sums, (deal,)))
+
+
+def add_up(db: Connection) -> None:
+    """Fill empty wallets from the whole ledger."""
+    for row in db.execute("SELECT at, account, kind, amount FROM ledger WHERE account IS NOT NULL ORDER BY id"):
+        _apply(db, *row)
+
+
+def _apply(db: Connection, at: float, account: int, kind: str, amount: int) -> None:
+    held, day = wallet(db, account) or Wallet(), weeks.day_of(at)
+    held = replace(held, balance=held.balance + amount)
+    if kind == Kind.CHECK_IN:
+        held = replace(held, checked_in=day, streak=held.streak_on(day))
+    elif kind == Kind.RELIEF:
+        held = replace(held, relieved=day)
+    db.execute("INSERT OR REPLACE INTO wallets VALUES (?, ?, ?, ?, ?)", (account, *astuple(held)))
+    boards.follow(db, Measure.COINS, account, held.balance)

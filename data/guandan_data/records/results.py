@@ -1,0 +1,78 @@
+"""What a table calls, inside the move's own transaction, when a deal or a match ends."""
+
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+
+from guandan_data import journal
+from guandan_data.records import accounts, deals, derived, ledger, tallies, wallets, weeks
+from guandan_data.records.deals import FinishedDeal
+from guandan_engine.events import MatchEnded
+from guandan_engine.rules import Rules
+
+# In place of the id of a person who was forgotten during the deal, so that it still counts for the other three.
+FORGOTTEN = 0
+
+
+class Sitting(Struct, frozen=True):
+    table_id: int
+    # None for a solo game.
+    group_id: int | None
+    rules: Rules
+    # The users who began the deal; None for a computer.
+    players: tuple[int | None, ...]
+    hints: bool
+    # 0 at a friendly table.
+    stake: int
+
+
+class Settlement(Struct, frozen=True):
+    # Each seat's net change; empty when no coins moved.
+    coins: tuple[int, ...] = ()
+    fee: int = 0
+    # Each seat's change in shown rating; empty when the deal is unrated.
+    ratings: tuple[int, ...] = ()
+
+
+def record_deal(db: Connection, sitting: Sitting, number: int, at: float) -> Settlement:
+    """The deal's events, to its end, are in the journal. A second call changes nothing and answers the same."""
+    deal = deals.find(db, sitting.table_id, number) or _store(db, sitting, number, at)
+    moved = ledger.moved_in(db, deal.id)
+    coins = tuple(moved[account] if account else 0 for account in deal.seats) if moved else ()
+    return Settlement(coins, wallets.fee(deal.stake) if moved else 0, derived.rating_changes(db, deal))
+
+
+def record_match(db: Connection, sitting: Sitting, ended: MatchEnded, at: float) -> None:
+    """A match with no finished deal leaves no record."""
+    closed = db.execute(
+        "UPDATE matches SET ending = ?, winner = ?, ended_at = ? WHERE table_id = ? AND ending IS NULL",
+        (ended.ending, ended.winner, at, sitting.table_id),
+    )
+    if closed.rowcount:
+        derived.count_match(db, sitting.table_id)
+
+
+def _store(db: Connection, sitting: Sitting, number: int, at: float) -> FinishedDeal:
+    events = journal.events(db, sitting.table_id, number)
+    seats = [None if user is None else accounts.of(db, user or None) for user in sitting.players]
+    for user in filter(None, sitting.players):
+        # Everyone who has played has a wallet, so a group's coin board does not depend on when it was opened.
+        wallets.balance(db, user, at)
+    db.execute(
+        "INSERT OR IGNORE INTO matches (table_id, group_id, rules) VALUES (?, ?, ?)",
+        (sitting.table_id, sitting.group_id, msgspec.json.encode(sitting.rules)),
+    )
+    (group_id,) = db.execute("SELECT group_id FROM matches WHERE table_id = ?", (sitting.table_id,)).fetchone()
+    week = weeks.current(db, group_id, at)
+    db.execute(
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (sitting.table_id, number, at, week, sitting.hints, sitting.stake, *seats),
+    )
+    deal = deals.find(db, sitting.table_id, number)
+    assert deal is not None
+    if group_id:
+        weeks.note_play(db, group_id, week)
+    wallets.settle(db, deal.id, seats, tallies.ending(events), sitting.stake, at)
+    derived.count_deal(db, deal, events)
+    return deal

@@ -1,0 +1,70 @@
+"""All that /stats shows of a person."""
+
+from sqlite3 import Connection
+
+from msgspec import Struct
+
+from guandan_data.records import accounts, boards, ledger, ratings, tallies
+from guandan_data.records.accounts import Person
+from guandan_data.records.boards import ALL_TIME, Board, Measure
+from guandan_data.records.tallies import Tally
+
+
+class Pairing(Struct, frozen=True):
+    other: Person
+    deals: int
+    wins: int
+    # Whether the other has played in the chat that is asking.
+    known_here: bool
+
+
+class Stats(Struct, frozen=True):
+    person: Person
+    scope: int
+    computers: bool
+    tally: Tally
+    # How many deals the other of the two kinds of game holds.
+    deals_apart: int
+    ratings: tuple[int, ...]
+    # (rank, out of) by rating within the scope.
+    rank: tuple[int, int] | None
+    balance: int | None
+    partner: Pairing | None
+    rival: Pairing | None
+
+
+def has_played(db: Connection, scope: int, account: int) -> bool:
+    return db.execute("SELECT 1 FROM tallies WHERE scope = ? AND account = ?", (scope, account)).fetchone() is not None
+
+
+def load(db: Connection, account: int, chat_id: int, scope: int, computers: bool | None = None) -> Stats:
+    """Left to choose, it shows games among people unless there are only games with computers."""
+    kinds = [tallies.load(db, scope, account, kind) for kind in (False, True)]
+    if computers is None:
+        computers = not kinds[False].deals and bool(kinds[True].deals)
+    board = Board(scope, ALL_TIME, Measure.RATING)
+    line, wallet = boards.line_of(db, board, account), ledger.wallet(db, account)
+
+    def pairing(partners: bool) -> Pairing | None:
+        # One win and one loss are added to every pair, so that a single deal does not beat a long record.
+        having, order = ("wins > 0", "DESC") if partners else ("wins < deals", "ASC")
+        row = db.execute(
+            f"""SELECT other, deals, wins FROM pairs
+            WHERE scope = ? AND account = ? AND computers = ? AND partners = ? AND {having}
+            ORDER BY (wins + 1.0) / (deals + 2) {order}, deals DESC, other LIMIT 1""",
+            (scope, account, computers, partners),
+        ).fetchone()
+        return Pairing(accounts.person(db, row[0]), row[1], row[2], has_played(db, chat_id, row[0])) if row else None
+
+    return Stats(
+        accounts.person(db, account),
+        scope,
+        computers,
+        kinds[computers],
+        kinds[not computers].deals,
+        ratings.recent(db, account),
+        (line.rank, boards.size(db, board)) if line else None,
+        wallet.balance if wallet else None,
+        pairing(True),
+        pairing(False),
+    )

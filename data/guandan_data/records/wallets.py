@@ -1,0 +1,124 @@
+"""The rules of coins: where they come from, what a deal moves, and what they buy."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from msgspec import Struct
+
+from guandan_data.records import accounts, ledger, weeks
+from guandan_data.records.ledger import Kind, Wallet
+from guandan_engine.cards import SEATS, Seat, team_of
+from guandan_engine.events import DealEnded
+
+STAKES = (10, 50, 200)
+STARTING_COINS = 1000
+# For the first day of a streak, the second, and so on; the last is for every day after.
+REWARDS = (50, 60, 70, 80, 90, 100, 150)
+TOPPED_UP_TO = 200
+
+
+class CheckIn(Struct, frozen=True):
+    # What was given just now.
+    welcome: int
+    reward: int
+    relief: int
+    streak: int
+    balance: int
+    next_reward: int
+    next_at: float
+
+
+def minimum(stake: int) -> int:
+    """The balance that a seat needs."""
+    return 10 * stake
+
+
+def fee(stake: int) -> int:
+    return stake // 5
+
+
+def balance(db: Connection, user_id: int, at: float) -> int:
+    """Needs a write transaction, as it grants a newcomer's starting coins."""
+    return _open(db, user_id, at)[1].balance
+
+
+def check_in(db: Connection, user_id: int, at: float) -> CheckIn:
+    """Once a day a reward; and once a day, for whoever still cannot afford a seat, a top-up."""
+    account, held, welcome = _open(db, user_id, at)
+    day, reward, relief, streak = weeks.day_of(at), 0, 0, held.streak
+    if held.checked_in < day and not _collected(db, user_id, Kind.CHECK_IN, day):
+        streak = held.streak_on(day)
+        reward = _reward(streak)
+        ledger.enter(db, at, account, Kind.CHECK_IN, reward)
+    coins = held.balance + reward
+    if coins < minimum(STAKES[0]) and held.relieved < day and not _collected(db, user_id, Kind.RELIEF, day):
+        relief = TOPPED_UP_TO - coins
+        ledger.enter(db, at, account, Kind.RELIEF, relief)
+    return CheckIn(welcome, reward, relief, streak, coins + relief, _reward(streak + 1), weeks.midnight(day + 1))
+
+
+def themes(db: Connection, user_id: int) -> set[str]:
+    """Those that the person has bought."""
+    bought = "SELECT theme FROM ledger WHERE account = ? AND theme IS NOT NULL"
+    return {theme for (theme,) in db.execute(bought, (accounts.find(db, user_id),))}
+
+
+def buy(db: Connection, user_id: int, theme: str, price: int, at: float) -> bool:
+    """Whether the person now owns the theme. Nobody pays twice."""
+    account, held, _ = _open(db, user_id, at)
+    if theme in themes(db, user_id):
+        return True
+    if held.balance < price:
+        return False
+    ledger.enter(db, at, account, Kind.THEME, -price, theme=theme)
+    return True
+
+
+def settle(db: Connection, deal: int, seats: Sequence[int | None], ended: DealEnded, stake: int, at: float) -> None:
+    """Move a deal's coins from the people who lost to the people who won. A computer neither pays nor is paid."""
+    people = {seat: account for seat in sorted(SEATS, key=ended.place) if (account := seats[seat]) is not None}
+    winners = [seat for seat in people if team_of(seat) == ended.winner]
+    losers = [seat for seat in people if seat not in winners]
+    if not (stake and winners and losers):
+        return
+    held = {seat: (ledger.wallet(db, account) or Wallet()).balance for seat, account in people.items()}
+    owed = ended.points * stake * min(len(winners), len(losers)) // len(losers)
+    moved: dict[Seat, int] = {seat: -min(owed, max(0, held[seat] - fee(stake))) for seat in losers}
+    share, odd = divmod(-sum(moved.values()), len(winners))
+    moved |= {seat: share + odd * (seat == winners[0]) for seat in winners}
+    fees = {seat: min(fee(stake), held[seat] + moved[seat]) for seat in people}
+    for seat, account in people.items():
+        ledger.enter(db, at, account, Kind.DEAL, moved[seat], deal=deal)
+        ledger.enter(db, at, account, Kind.FEE, -fees[seat], deal=deal)
+    ledger.enter(db, at, None, Kind.FEE, sum(fees.values()), deal=deal)
+
+
+def close(db: Connection, user_id: int, account: int, at: float) -> None:
+    """Empty the wallet, keeping only keyed hashes of what a new one must not collect again."""
+    if (held := ledger.wallet(db, account)) is None:
+        return
+    ledger.enter(db, at, account, Kind.CLOSE, -held.balance)
+    today = weeks.day_of(at)
+    daily = [(Kind.CHECK_IN, held.checked_in), (Kind.RELIEF, held.relieved)]
+    for kind, day in [(Kind.START, 0), *(gift for gift in daily if gift[1] == today)]:
+        db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (accounts.keyed_hash(db, user_id, kind, day),))
+
+
+def _open(db: Connection, user_id: int, at: float) -> tuple[int, Wallet, int]:
+    """(account, wallet, the starting coins given just now)."""
+    account = accounts.of(db, user_id)
+    if held := ledger.wallet(db, account):
+        return account, held, 0
+    welcome = 0 if _collected(db, user_id, Kind.START, 0) else STARTING_COINS
+    ledger.enter(db, at, account, Kind.START, welcome)
+    return account, Wallet(welcome), welcome
+
+
+def _collected(db: Connection, user_id: int, kind: Kind, day: int) -> bool:
+    """Whether the person had this gift before they were forgotten."""
+    trace = accounts.keyed_hash(db, user_id, kind, day)
+    return db.execute("SELECT 1 FROM forgotten WHERE hash = ?", (trace,)).fetchone() is not None
+
+
+def _reward(streak: int) -> int:
+    return REWARDS[min(streak, len(REWARDS)) - 1]
