@@ -25,7 +25,11 @@ def _table(*rows: tuple[str, int]) -> dict[str, int]:
     return {word: value for words, value in rows for word in words.split()}
 
 
-_SIMPLIFIED = str.maketrans("過對個張帶紅塊彈順連鋼貢還鉤鈎凱癩賴兩倆條單飛機壓萬", "过对个张带红块弹顺连钢贡还钩钩凯癞赖两俩条单飞机压万", "\ufe0e\ufe0f\u200b")  # fmt: skip
+_SIMPLIFIED = str.maketrans(
+    "過對個張帶紅塊彈順連鋼貢還鉤鈎凱癩賴兩倆條單飛機壓萬雙貓兒蘆",
+    "过对个张带红块弹顺连钢贡还钩钩凯癞赖两俩条单飞机压万双猫儿芦",
+    "\ufe0e\ufe0f\u200b",
+)
 _NUMERALS = {numeral: n for n, numeral in enumerate("一二三四五六七八九十", 1)}
 _RANKS = {str(n): n for n in range(2, 11)} | {numeral: n for numeral, n in _NUMERALS.items() if n > 1}
 _RANKS |= _table(
@@ -75,7 +79,11 @@ _FOUR_JOKERS = re.compile(r"天王炸弹?|王炸|四王炸?|四大天王|(four|4
 _VERB = re.compile(r"^(我?(出牌|出|打|进贡|还贡|回贡|贡|还)|(play|return|give) ):? ?")
 _LETTER_CARD = re.compile(r"([shcd])(10|[2-9tjqka])|(10|[2-9tjqka])([shcd])")
 _CHAT = re.compile(r"((ha|ah|as|ad|da|at|ta|jk|aw+|wa+|w{3,}|qaq|tat|a{7,}) ?)+")
-_MAYBE_CHAT = re.compile(r"[a-z]{1}|[二三四五六七八九十王鬼配尖圈勾钩丁凯*]|[sb]j|ww|aa{2,}h|a a")
+# 666 is also praise, and 打A also says which level is being played.
+_MAYBE_CHAT = re.compile(
+    r"[a-z二三四五六七八九十王鬼配尖圈勾钩丁凯*★☆⭐🃏]|[sb]j|[ajqkt]*w[ajqktw]*|6{3,}|打.{1,2}"
+    r"|(jack|queen|king|ace|joker|wild)s?"
+)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -86,7 +94,8 @@ _REWRITES = [
         (r"\b(small|little|black) joker|🃏 ?(small|小)(?!王)", "smalljoker"),
         (r"full house", "fullhouse"),
         (r"straight flush", "straightflush"),
-        (r"^a (?=pair|triple|single)", ""),
+        (r"\ba (?=[a-z]{4})(?!with)", ""),
+        (r"(?<=[个张条])三(?=带)", "3"),
         (r"\b(pair|triple|trips|two|three|four|five|six|seven|eight)( of)? (10|[2-9jqka])'?s\b", r"\1 \3"),
     )
 ]
@@ -116,7 +125,20 @@ def read_words(text: str) -> Said | None:
             tokens.append(found)
         else:
             return None
+    _drop_spelled_counts(tokens)
     return said if _fill(said, tokens) and said.cards else None
+
+
+def _drop_spelled_counts(words: list[list[str]]) -> None:
+    """In 对55 and `pair 5♣ 5♦` the cards are spelled out, so the count only names them."""
+    places = [(word, place) for word in words for place, token in enumerate(word) if token not in _SUITS]
+    tokens = [word[place] for word, place in places]
+    for index, token in enumerate(tokens):
+        count = _COUNTS.get(token, 0)
+        ranks = [_RANKS.get(other) for other in tokens[index + 1 : index + 1 + count]]
+        if 1 < count == len(ranks) and None not in ranks and len(set(ranks) - {WILD}) == 1:
+            word, place = places[index]
+            word[place] = ""
 
 
 def _fill(said: Said, words: list[list[str]]) -> bool:

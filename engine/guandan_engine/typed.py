@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from guandan_engine._picker import Picker
+from guandan_engine._picker import Picker, ranks_and_wilds
 from guandan_engine._words import ANY_JOKER, WILD, Said, read_words
 from guandan_engine.arrange import Arrangement, Locked
 from guandan_engine.cards import ACE, BIG, HEARTS, SMALL, SPADES, Card, card_of, rank_of
@@ -18,6 +18,8 @@ from guandan_engine.view import SeatView
 LONGEST_TEXT = 100
 
 _Wanted = list[tuple[int, int | None]]
+# Each move that a text could mean, and whether the text named every wild in it. None is held cards that make no play.
+_Meant = dict[Move | None, bool]
 
 
 class Why(Enum):
@@ -48,23 +50,35 @@ def read_typed(text: str, view: SeatView, arrangement: Arrangement, locked: Lock
     if not view.is_due:
         raise IllegalMove(Fault.NOT_DUE)
     picker = Picker(view.hand, view.level, arrangement, locked)
-    # Each move that the text could mean, and whether the text named every wild in it.
-    meant: dict[Move, bool] = {}
-    if not said.cards:
-        meant[Pass()] = True
+    meant: _Meant = {} if said.cards else {Pass(): True}
     for wanted in _spelled_out(said, picker) if said.cards else ():
-        meant |= (
-            _plays(wanted, said.kind, view, picker) if view.deal.phase is Phase.PLAY else _gift(wanted, view, picker)
-        )
+        if view.deal.phase is Phase.PLAY:
+            meant |= _plays(wanted, said.kind, view, picker)
+        else:
+            meant |= _gift(wanted, view, picker)
     if not meant:
         raise Unreadable(Why.NOT_HELD)
-    faults = {move: fault_in(view, move) for move in meant}
+    faults = {move: fault_in(view, move) for move in meant if move is not None}
     moves = [move for move, fault in faults.items() if fault is None]
     if not moves:
-        # The fault nearest to a legal move says most.
-        raise IllegalMove(max(filter(None, faults.values()), key=lambda fault: fault.value))
+        found = [fault for fault in faults.values() if fault]
+        # "Too low" is nearest to a legal move, so it says most.
+        raise IllegalMove(Fault.TOO_LOW if Fault.TOO_LOW in found else found[0] if found else Fault.NO_COMBINATION)
     moves.sort(key=lambda move: strength(move, view.level) if isinstance(move, Play) else (0, 0), reverse=True)
-    return Typed(tuple(moves), len(moves) == 1 and meant[moves[0]] and not said.doubtful)
+    sure = len(moves) == 1 and meant[moves[0]] and not said.doubtful
+    if all(suit is None for _, suit in said.cards):
+        moves = [_as_group(move, arrangement, picker) for move in moves]
+    return Typed(tuple(moves), sure)
+
+
+def _as_group(move: Move, arrangement: Arrangement, picker: Picker) -> Move:
+    """The same play in the suits of a group, if the arrangement has it as one."""
+    if not isinstance(move, Play) or move in arrangement:
+        return move
+    key = move.kind, move.rank, ranks_and_wilds(move, picker.level)
+    return next(
+        (play for play in arrangement if (play.kind, play.rank, ranks_and_wilds(play, picker.level)) == key), move
+    )
 
 
 def _spelled_out(said: Said, picker: Picker) -> Iterator[_Wanted]:
@@ -102,7 +116,7 @@ def _take(wanted: _Wanted, picker: Picker) -> tuple[list[Card], _Wanted]:
     return cards, missing
 
 
-def _gift(wanted: _Wanted, view: SeatView, picker: Picker) -> dict[Move, bool]:
+def _gift(wanted: _Wanted, view: SeatView, picker: Picker) -> _Meant:
     if len(wanted) > 1:
         raise IllegalMove(Fault.WRONG_PHASE)
     cards, missing = _take(wanted, picker)
@@ -111,11 +125,11 @@ def _gift(wanted: _Wanted, view: SeatView, picker: Picker) -> dict[Move, bool]:
     return {(PayTribute if view.deal.phase is Phase.TRIBUTE else ReturnCard)(card): True for card in cards}
 
 
-def _plays(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -> dict[Move, bool]:
+def _plays(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -> _Meant:
     found = _as_typed(wanted, kind, view, picker)
     # A wild is also typed as the level card that it is: 8882 at level 2.
     for _ in range(picker.wilds):
-        if (view.level, None) not in wanted or any(fault_in(view, play) is None for play in found):
+        if (view.level, None) not in wanted or any(play and not fault_in(view, play) for play in found):
             break
         wanted = list(wanted)
         wanted[wanted.index((view.level, None))] = (WILD, None)
@@ -124,7 +138,7 @@ def _plays(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -
     return found
 
 
-def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -> dict[Move, bool]:
+def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -> _Meant:
     level, wild = view.level, picker.wild
     cards, missing = _take(wanted, picker)
     # Wilds that the text names, as wilds or by their own rank.
@@ -150,11 +164,10 @@ def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker
         play
         for choice in choices
         for play in readings(choice, level)
-        if (_unsuited(play.kind), play.rank) in shapes
-        and _is_kind(play, Kind.STRAIGHT_FLUSH if flush_named and not kind and play.kind is Kind.STRAIGHT else kind)
+        if (_unsuited(play.kind), play.rank) in shapes and _is_kind(play, kind)
     ]
     if not plays and len(missing) == named:
-        return {Play(Kind.SINGLE, level, ()): False} if kind else {Play(Kind.SINGLE, level, tuple(choices[0])): False}
+        return {None: False}
     return {play: play.cards.count(wild) <= named for play in plays}
 
 

@@ -18,8 +18,8 @@ from guandan_bot.protocols.vocabulary import (
     write_level,
     write_play,
 )
-from guandan_engine.cards import SEATS, Card, Seat, partner_of
-from guandan_engine.combos import readings
+from guandan_engine.cards import SEATS, Card, Level, Seat, partner_of
+from guandan_engine.combos import Play, readings
 from guandan_engine.deal import decide
 from guandan_engine.events import Phase, Standing
 from guandan_engine.match import open_deal
@@ -79,8 +79,8 @@ def answer(line: bytes) -> dict[str, object]:
             found = readings(_hand(question.cards), read_level(question.level))
             return {"readings": [write_play(play)[:2] for play in found]}
         case _Plays():
-            over = read_play(question.over) if question.over else None
-            found = legal_plays(_hand(question.hand), read_level(question.level), over)
+            level = read_level(question.level)
+            found = legal_plays(_hand(question.hand), level, _over(question.over, level) if question.over else None)
             return {"plays": [write_play(play) for play in found]}
         case _Deal():
             return _deal(question)
@@ -92,6 +92,13 @@ def answer(line: bytes) -> dict[str, object]:
                 "owner": result.after.owner,
                 "winner": result.winner if result.passed_ace else None,
             }
+
+
+def _over(words: WirePlay, level: Level) -> Play:
+    play = read_play(words)
+    if not any((play.kind, play.rank) == (way.kind, way.rank) for way in readings(play.cards, level)):
+        raise Malformed(f"the cards of `over` do not make {words[0]} {words[1][:20]}")
+    return play
 
 
 def _deal(question: _Deal) -> dict[str, object]:
@@ -123,7 +130,7 @@ def _deal(question: _Deal) -> dict[str, object]:
 
 def _move(words: list[Any]) -> tuple[Seat, Move]:
     match words:
-        case [int(seat), *_] if not 0 <= seat < 4:
+        case [int(seat), *_] if isinstance(seat, bool) or not 0 <= seat < 4:
             raise Malformed("seats are 0 to 3")
         case [int(seat), "pass"]:
             return SEATS[seat], Pass()

@@ -17,10 +17,10 @@ from guandan_engine.view import SeatView
 NEVER = -99.0
 # A hand this short is split afresh after each play that is weighed.
 _SHORT_HAND = 10
-# The chance that an opponent's last cards are one play, by their number.
-_ONE_PLAY = {1: 1.0, 2: 0.6, 3: 0.35, 5: 0.45, 6: 0.15}
 # Letting an opponent's last card out outweighs anything that a lead could gain.
 _LAST_CARD = -6.0
+# How much more an opponent's going out matters when it decides whether A is passed.
+_DECISIVE = 1.6
 
 
 class Judgement:
@@ -29,6 +29,7 @@ class Judgement:
         self.partner = view.counts[partner_of(view.seat)]
         self.top = view.deal.top
         self.selfless = _needs_partner_out(view)
+        self.stakes = _DECISIVE if _decides_ace(view) else 1.0
         self.led, self.passed = _habits(view) if self.top is None else ({}, set())
 
     def score(self, option: Option) -> float:
@@ -40,7 +41,9 @@ class Judgement:
 
     def _lead(self, option: Option) -> float:
         play, size, holds = option.play, len(option.play.cards), self.odds.holds(option.play)
-        score = option.gain - w.LEAD_HARM * option.harm + w.LEAD_FINISH * self._finish_after(option)
+        finish = self._finish_after(option)
+        # The surer the way out, the less it matters what is kept for later.
+        score = (1 - finish) * option.gain - w.LEAD_HARM * option.harm + w.LEAD_FINISH * finish
         if play.is_bomb:
             return score + w.LEAD_BOMB
         order = strength(play, self.view.level)
@@ -49,9 +52,9 @@ class Judgement:
         score += w.LEAD_CAN_RETAKE * max(map(self.odds.holds, higher), default=0.0)
         score += self.led.get(play.kind, 0.0) + w.LEAD_RIVALS_PASSED * (play.kind in self.passed)
         if size == self.partner:
-            score += w.LEAD_FEEDS_PARTNER * (1 + self.selfless) * _ONE_PLAY.get(size, 0.0) * (1 - holds)
+            score += w.LEAD_FEEDS_PARTNER * (1 + self.selfless) * self.odds.lets_out(play)
         if size in self.odds.rivals:
-            score += (_LAST_CARD if size == 1 else w.LEAD_LETS_OUT * _ONE_PLAY.get(size, 0.0) * 2) * (1 - holds)
+            score += (_LAST_CARD if size == 1 else w.LEAD_LETS_OUT) * self.stakes * self.odds.lets_out(play)
         return score
 
     def _answer(self, option: Option, top: Played) -> float:
@@ -99,9 +102,10 @@ class Judgement:
         )
 
     def _danger(self, top: Played) -> float:
-        """From 0 to 1, how much it matters that this play keeps the lead."""
+        """How much it matters that this play keeps the lead: about 1 when its player is nearly out."""
         cards = self.view.counts[top.seat] or self.view.counts[partner_of(top.seat)]
-        return 1.0 if cards <= 3 else 0.6 if cards == 4 else max(0.0, 1.2 - cards * 0.06)
+        # 炸不打四: four cards are either a bomb or two plays.
+        return self.stakes * (1.0 if cards <= 3 else 0.6 if cards == 4 else max(0.0, 1.2 - cards * 0.06))
 
     def _partner_to_come(self, top: Played) -> bool:
         return top.seat == seat_after(self.view.seat, 3) and self.partner > 0
@@ -110,9 +114,9 @@ class Judgement:
         """How much less likely the next opponent is to go out on this play than on the one that it beats."""
         size, view = len(over.cards), self.view
         following = view.counts[seat_after(view.seat)] or (0 if self.partner else view.counts[seat_after(view.seat, 3)])
-        if following != size:
+        if following != size or over.is_bomb:
             return 0.0
-        return _ONE_PLAY.get(size, 0.0) * (self.odds.holds(play) - self.odds.holds(over))
+        return self.stakes * (self.odds.lets_out(over) - self.odds.lets_out(play))
 
     def _finish_gain(self, option: Option) -> float:
         return self._finish_after(option) - self._finish_off_lead(self.groups, None)
@@ -153,8 +157,20 @@ def _needs_partner_out(view: SeatView) -> bool:
     return plays_for_ace(view.standing, team_of(view.seat)) and not view.deal.out
 
 
+def _decides_ace(view: SeatView) -> bool:
+    """Whether the next opponent to go out would pass A for them, or end our chance of passing it."""
+    out = view.deal.out
+    if not out or not plays_for_ace(view.standing, team_of(out[0])):
+        return False
+    # The gain of the first player's team if the next place is theirs.
+    gain = 4 - len(out)
+    if team_of(out[0]) == team_of(view.seat):
+        return gain == view.rules.ace_gain
+    return gain >= view.rules.ace_gain
+
+
 def _habits(view: SeatView) -> tuple[dict[Kind, float], set[Kind]]:
-    """A bonus for each kind by who last led it, and the kinds in which our side has won a trick without a bomb."""
+    """A bonus for each kind by who last led it, and the kinds in which our side won the last trick."""
     led, won = {}, set()
     for trick in view.deal.tricks:
         plays = [turn for turn in trick.turns if isinstance(turn, Played)]

@@ -1,8 +1,13 @@
 """Card counting: what the cards not yet seen could still beat."""
 
+from math import comb
+
 from guandan_engine.cards import ACE, BIG, RANKS, SMALL, power, wild_of
 from guandan_engine.combos import RUN_SPANS, RUNS, Kind, Play
 from guandan_engine.view import SeatView
+
+# The chance that a player's last cards are one play of the kind led, by their number.
+_ONE_PLAY = {1: 1.0, 2: 0.65, 3: 0.35, 5: 0.35, 6: 0.1}
 
 
 class Odds:
@@ -22,16 +27,39 @@ class Odds:
         if key not in self._known:
             chance = 1.0
             for count in self.rivals:
-                if count >= len(play.cards):
+                if count == len(play.cards) and not play.is_bomb:
+                    chance *= 1 - self.lets_out(play)
+                elif count >= len(play.cards):
                     chance *= self._lacks(play, min(1.0, count / max(1, self.total)), count)
             self._known[key] = chance
         return self._known[key]
+
+    def lets_out(self, play: Play) -> float:
+        """The chance that a player with just as many cards goes out on an ordinary play."""
+        size = len(play.cards)
+        if play.kind in RUNS:
+            highest = RUN_SPANS[play.kind][-1][0]
+            return _ONE_PLAY[size] * (highest - play.rank) / highest
+        higher, sets = self._sets_above(play)
+        return _ONE_PLAY[size] * higher / max(1, sets)
+
+    def _sets_above(self, play: Play) -> tuple[int, int]:
+        """How many of the unseen sets of the play's size are higher, and how many there are."""
+        order, size, higher, sets = power(play.rank, self.level), min(3, len(play.cards)), 0, 0
+        for rank in (*RANKS, SMALL, BIG):
+            ways = comb(self.left[rank] + (self.wilds if rank == self.level else 0), size)
+            sets += ways
+            higher += ways * (power(rank, self.level) > order)
+        return higher, sets
 
     def _lacks(self, play: Play, share: float, count: int) -> float:
         """The chance that a hand with this share of the unseen cards has no answer."""
         chance, order, size = 1.0, power(play.rank, self.level), len(play.cards)
         if play.kind is Kind.FOUR_JOKERS:
             return 1.0
+        if play.kind is Kind.SINGLE:
+            higher, cards = self._sets_above(play)
+            return comb(cards - higher, count) / max(1, comb(cards, count))
         if play.is_bomb:
             flush = play.kind is Kind.STRAIGHT_FLUSH
             for rank in RANKS:

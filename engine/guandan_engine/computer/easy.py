@@ -21,6 +21,8 @@ def choose(view: SeatView, rng: Random) -> Move:
         view.deal.phase is not Phase.PLAY
         or (top and top.seat == partner_of(view.seat))
         or readings(view.hand, view.level, view.over)
+        # Even a beginner looks up when someone has one card left.
+        or 1 in view.counts
         or rng.random() >= _CARELESS
     ):
         return steady.choose(view, rng)
@@ -28,7 +30,7 @@ def choose(view: SeatView, rng: Random) -> Move:
 
 
 def _lowest_set(view: SeatView) -> Play:
-    """Leads its lowest rank whole, blind to the runs that this breaks and to who is nearly out."""
+    """Leads its lowest rank whole, blind to the runs that this breaks."""
     plays = legal_plays(view.hand, view.level)
     sets = [play for play in plays if play.kind in (Kind.SINGLE, Kind.PAIR, Kind.TRIPLE) and _is_whole(play, view)]
     return min(sets or plays, key=lambda play: (power(play.rank, view.level), -len(play.cards)))

@@ -1,10 +1,11 @@
 """Why a hinted move is good. Each reason is a fact that the seat could check for itself."""
 
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from guandan_engine._picker import ranks_and_wilds
 from guandan_engine.arrange import arrange
-from guandan_engine.cards import Seat, partner_of, seat_after, without
+from guandan_engine.cards import Card, Seat, partner_of, seat_after, without
 from guandan_engine.combos import Kind, Play, readings, strength
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
 from guandan_engine.plays import legal_plays
@@ -55,13 +56,20 @@ def _for_pass(view: SeatView) -> Reason:
         return Reason.CANNOT_BEAT
     if all(play.is_bomb for play in answers):
         return Reason.SAVES_BOMBS
-    groups = arrange(view.hand, view.level)
-    if any(not play.is_bomb for group in groups for play in readings(group.cards, view.level, view.over)):
-        return Reason.JUDGEMENT
     # Whole groups can also join into an answer, as a triple and a pair do.
-    loose = [card for group in groups if len(group.cards) <= 3 for card in group.cards]
-    joins = top and len(top.play.cards) > 1 and any(not p.is_bomb for p in legal_plays(loose, view.level, view.over))
-    return Reason.JUDGEMENT if joins and top and len(top.play.cards) > 3 else Reason.KEEPS_GROUPS
+    joined = _unions(arrange(view.hand, view.level), len(top.play.cards) if top else 0)
+    if any(not play.is_bomb for cards in joined for play in readings(cards, view.level, view.over)):
+        return Reason.JUDGEMENT
+    return Reason.KEEPS_GROUPS
+
+
+def _unions(groups: Sequence[Play], size: int) -> Iterator[tuple[Card, ...]]:
+    """Every way to make up this many cards from whole groups."""
+    if not size:
+        yield ()
+    for place, group in enumerate(groups):
+        if len(group.cards) <= size:
+            yield from (group.cards + rest for rest in _unions(groups[place + 1 :], size - len(group.cards)))
 
 
 def _for_play(view: SeatView, play: Play) -> Reason:
