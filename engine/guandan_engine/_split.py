@@ -20,16 +20,10 @@ from guandan_engine.cards import BIG, LEVELS, SMALL, SUITS, Card, Level, Rank, w
 from guandan_engine.combos import RUN_SPANS, RUNS, SETS, Kind, Play, run_ranks
 
 # How many splits of each number of runs are searched further, and how many in all are remembered.
-_BEAM, _KEPT = 6, 12
+_BEAM, _KEPT = 28, 12
 _UNIT = {level: {rank: ONE[slot] for rank, slot in SLOT_OF[level].items()} for level in LEVELS}
-_PLAIN_RUNS = {
-    level: [
-        (kind, low, RUNS[kind][1] * sum(_UNIT[level][rank] for rank in ranks), run_cost(kind, low))
-        for kind in (Kind.STRAIGHT, Kind.TUBE, Kind.PLATE)
-        for low, ranks in RUN_SPANS[kind]
-    ]
-    for level in LEVELS
-}
+# Past these, a wild does more good in a set.
+_MOST_WILDS = {Kind.STRAIGHT: 2, Kind.TUBE: 1, Kind.PLATE: 0}
 
 
 class Run(NamedTuple):
@@ -50,6 +44,16 @@ class Plan(NamedTuple):
     runs_cost: float
     tally: int
     wilds: int
+
+
+_PLAIN_RUNS = {
+    level: [
+        Run(kind, low, RUNS[kind][1] * sum(_UNIT[level][rank] for rank in ranks), 0, run_cost(kind, low))
+        for kind in _MOST_WILDS
+        for low, ranks in RUN_SPANS[kind]
+    ]
+    for level in LEVELS
+}
 
 
 def tally_of(cards: Iterable[Card], level: Level) -> tuple[int, int]:
@@ -83,21 +87,10 @@ def best_plans(hand: tuple[Card, ...], level: Level) -> tuple[Plan, ...]:
     """The cheapest plans for a sorted hand, best first, and then the best one with runs left out."""
     tally, wilds = tally_of(hand, level)
     root = Plan(sets_cost(tally, wilds), (), 0.0, tally, wilds)
-    plain = [run for run in _PLAIN_RUNS[level] if _fit(run[2], tally, wilds)]
-    suited = [_flush_run(play, level) for play in flushes(hand, level)]
-    found, beam = [root], [root]
-    while beam:
-        grown: dict[tuple[int, int], tuple[float, Plan, Run]] = {}
-        for plan in beam:
-            for run in _next_runs(plan, plain, suited, hand):
-                left = plan.tally - run.tally, plan.wilds - run.wilds
-                cost = plan.runs_cost + run.cost
-                if left not in grown or cost < grown[left][0] - 1e-9:
-                    grown[left] = cost, plan, run
-        priced = [(step[0] + sets_cost(*left), left, step) for left, step in grown.items()]
-        priced.sort(key=itemgetter(0))
-        beam = [Plan(cost, (*plan.runs, run), runs, *left) for cost, left, (runs, plan, run) in priced[:_BEAM]]
-        found += beam
+    runs = [*_PLAIN_RUNS[level], *(_flush_run(play, level) for play in flushes(hand, level))]
+    found, beam = [root], [(root, runs)]
+    while beam := _one_more_run(beam, hand):
+        found += (plan for plan, _ in beam)
     found.sort(key=itemgetter(0))
     best = found[0].runs
     fewer = [_plan(runs, root) for size in range(len(best)) for runs in combinations(best, size)]
@@ -156,33 +149,42 @@ def _sets(piles: list[list[Card]], level: Level) -> list[Play]:
     return plays
 
 
-def _fit(need: int, tally: int, wilds: int) -> tuple[int, int] | None:
-    """The natural cards and wilds that fill a run, with at most one wild for a rank."""
-    gaps = (~((tally | GUARD) - need) & GUARD) >> 7
-    if not gaps:
-        return need, 0
-    if (short := gaps.bit_count()) > wilds or ((tally | GUARD) - need + gaps) & GUARD != GUARD:
-        return None
-    return need - gaps, short
-
-
 def _flush_run(play: Play, level: Level) -> Run:
     faces = tuple(card for card in play.cards if card != wild_of(level))
     return Run(play.kind, play.rank, *tally_of(play.cards, level), run_cost(play.kind, play.rank), faces)
 
 
-def _next_runs(
-    plan: Plan, plain: list[tuple[Kind, Rank, int, float]], suited: list[Run], hand: tuple[Card, ...]
-) -> Iterator[Run]:
-    tally, wilds = plan.tally, plan.wilds
-    for kind, low, need, cost in plain:
-        if fit := _fit(need, tally, wilds):
-            yield Run(kind, low, fit[0], fit[1], cost)
-    for run in suited:
-        if run.wilds <= wilds and ((tally | GUARD) - run.tally) & GUARD == GUARD:
-            taken = [card for other in plan.runs for card in other.faces]
-            if not taken or all(taken.count(card) < hand.count(card) for card in run.faces):
-                yield run
+def _one_more_run(beam: list[tuple[Plan, list[Run]]], hand: tuple[Card, ...]) -> list[tuple[Plan, list[Run]]]:
+    """The cheapest plans that add a run to one of these, each with the runs that might still fit it."""
+    grown: dict[tuple[int, int], tuple[float, Plan, Run, list[Run]]] = {}
+    for plan, runs in beam:
+        _, _, runs_cost, tally, wilds = plan
+        guarded = tally | GUARD
+        fitting: list[Run] = []
+        for run in runs:
+            kind, low, need, short, cost, faces = run
+            if gaps := (~(guarded - need) & GUARD) >> 7:
+                # Wilds fill in, one for each rank that is short.
+                need, short = need - gaps, short + gaps.bit_count()
+                if faces or short > wilds or short > _MOST_WILDS[kind] or (guarded - need) & GUARD != GUARD:
+                    continue
+                run = Run(kind, low, need, short, cost)
+            elif short > wilds or (faces and not _faces_free(faces, plan, hand)):
+                continue
+            fitting.append(run)
+            left, cost = (tally - need, wilds - short), runs_cost + cost
+            if left not in grown or cost < grown[left][0] - 1e-9:
+                grown[left] = cost, plan, run, fitting
+    priced = sorted([(step[0] + sets_cost(*left), left, step) for left, step in grown.items()], key=itemgetter(0))
+    return [
+        (Plan(cost, (*plan.runs, run), runs_cost, *left), fitting)
+        for cost, left, (runs_cost, plan, run, fitting) in priced[:_BEAM]
+    ]
+
+
+def _faces_free(faces: tuple[Card, ...], plan: Plan, hand: tuple[Card, ...]) -> bool:
+    taken = [card for run in plan.runs for card in run.faces]
+    return not taken or all(taken.count(card) < hand.count(card) for card in faces)
 
 
 def _plan(runs: tuple[Run, ...], root: Plan) -> Plan:

@@ -33,7 +33,7 @@ _SIMPLIFIED = str.maketrans(
 _NUMERALS = {numeral: n for n, numeral in enumerate("一二三四五六七八九十", 1)}
 _RANKS = {str(n): n for n in range(2, 11)} | {numeral: n for numeral, n in _NUMERALS.items() if n > 1}
 _RANKS |= _table(
-    ("t", 10),
+    ("t ten tens", 10),
     ("j 勾 钩 丁 jack jacks", 11),
     ("q 圈 皮蛋 queen queens", 12),
     ("k 老k 凯 king kings", 13),
@@ -78,11 +78,11 @@ _MAYBE_PASS = re.compile(r"我?(过|不要|不出)[了吧啦]|p|skip|guo|buyao")
 _FOUR_JOKERS = re.compile(r"天王炸弹?|王炸|四王炸?|四大天王|(four|4) ?jokers")
 _VERB = re.compile(r"^(我?(出牌|出|打|进贡|还贡|回贡|贡|还)|(play|return|give) ):? ?")
 _LETTER_CARD = re.compile(r"([shcd])(10|[2-9tjqka])|(10|[2-9tjqka])([shcd])")
-_CHAT = re.compile(r"((ha|ah|as|ad|da|at|ta|jk|aw+|wa+|w{3,}|qaq|tat|a{7,}) ?)+")
+_CHAT = re.compile(r"((ha|ah|as|ad|da|at|ta|jk|aw+|wa+|w{3,}|qaq|tat|王八|三八|a{7,}) ?)+")
 # 666 is also praise, and 打A also says which level is being played.
 _MAYBE_CHAT = re.compile(
     r"[a-z二三四五六七八九十王鬼配尖圈勾钩丁凯*★☆⭐🃏]|[sb]j|[ajqkt]*w[ajqktw]*|6{3,}|打.{1,2}"
-    r"|(jack|queen|king|ace|joker|wild)s?"
+    r"|(ten|jack|queen|king|ace|joker|wild)s?"
 )
 _REWRITES = [
     (re.compile(pattern), replacement)
