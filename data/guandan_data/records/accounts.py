@@ -27,6 +27,11 @@ def of(db: Connection, user_id: int | None) -> int:
     return account
 
 
+def user_of(db: Connection, account: int) -> int | None:
+    row = db.execute("SELECT user_id FROM accounts WHERE id = ? AND user_id IS NOT NULL", (account,)).fetchone()
+    return int(row[0]) if row else None
+
+
 def person(db: Connection, account: int) -> Person:
     row = db.execute(
         "SELECT name, listed FROM accounts LEFT JOIN users ON users.id = user_id WHERE accounts.id = ?", (account,)

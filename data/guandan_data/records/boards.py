@@ -53,7 +53,8 @@ def score_of(db: Connection, board: Board, account: int) -> int | None:
 
 
 def put(db: Connection, board: Board, account: int, score: int) -> None:
-    if db.execute("SELECT 1 FROM accounts WHERE id = ? AND user_id IS NOT NULL", (account,)).fetchone():
+    """A forgotten person is on no board."""
+    if accounts.user_of(db, account):
         _move(db, board, account, score_of(db, board, account), score)
 
 

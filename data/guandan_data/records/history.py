@@ -1,11 +1,13 @@
 """Past matches, and who may replay their deals."""
 
+from datetime import datetime
 from sqlite3 import Connection
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct
 
-from guandan_data import journal
+from guandan_data import groups, journal
 from guandan_data.records import accounts, deals, derived
 from guandan_data.records.accounts import Person
 from guandan_data.records.deals import FinishedDeal
@@ -20,8 +22,8 @@ class PastMatch(Struct, frozen=True):
     """A match as one person had it."""
 
     table_id: int
-    at: float
-    rules: Rules
+    # In its group's time zone.
+    at: datetime
     # None while it goes on.
     ending: Ending | None
     winner: int | None
@@ -67,9 +69,10 @@ def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tu
     for table_id, ending, winner, team, begun, points in rows[:PAGE]:
         played = deals.of_match(db, table_id)
         first = next(deal for deal in played if account in deal.seats)
-        rules, credited, seats = _rules(db, table_id), account in derived.credited(played), _seated(db, first)
+        at = datetime.fromtimestamp(first.at, ZoneInfo(groups.load(db, first.group_id or 0).timezone))
+        credited, seats = account in derived.credited(played), _seated(db, first)
         ending = ending and Ending(ending)
-        found.append(PastMatch(table_id, first.at, rules, ending, winner, team, credited, begun, points, seats))
+        found.append(PastMatch(table_id, at, ending, winner, team, credited, begun, points, seats))
     return found, len(rows) > PAGE
 
 

@@ -1,0 +1,111 @@
+"""A large database of made-up results, filled in bulk.
+
+The deals have outcomes but no cards, and the derived tables are summed from them in SQL rather than a deal at a time.
+Ratings are a random walk. The first tenth of the players share one group, and the rest are in groups of ten.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import ClassVar
+
+from guandan_data import schema
+from guandan_data.records import boards, ratings, wallets, weeks
+from guandan_data.records.boards import Measure
+
+# A Friday; the deals fall in the three weeks before it.
+NOW = 1_798_171_200.0
+_SPAN, _CIRCLE, _MATCH, _STAKE = 21 * 86_400, 10, 5, wallets.STAKES[0]
+_FINISHES = {3: (1, 4, 2, 4), 2: (1, 2, 3, 4), 1: (1, 2, 4, 3)}
+
+_SUMS = f"""
+INSERT INTO accounts SELECT id, id, id % 3 = 0 FROM users;
+INSERT INTO matches SELECT table_id, scope, CAST('{{}}' AS BLOB), 'last_deal', 0, max(at) FROM made GROUP BY table_id;
+INSERT INTO deals SELECT id, table_id, number, at, week, computers, stake, seat0, seat1, seat2, seat3 FROM made;
+INSERT INTO results SELECT account, deal, seat, place, points, rating, change FROM seated ORDER BY account, deal;
+INSERT INTO parts SELECT account, table_id, seat % 2, count(*), sum(points) FROM seated GROUP BY account, table_id;
+INSERT INTO ratings SELECT id, 25, 4 FROM users;
+INSERT INTO ledger SELECT NULL, {NOW - _SPAN}, id, 'start', {wallets.STARTING_COINS}, NULL, NULL FROM users;
+INSERT INTO ledger SELECT NULL, {NOW}, account, 'deal', coins, deal, NULL FROM seated WHERE coins;
+INSERT INTO wallets SELECT account, sum(amount), 0, 0, 0 FROM ledger GROUP BY account;
+INSERT INTO tallies SELECT scope, account, computers, count(*), sum(points > 0), sum(points),
+    sum(place = 1), sum(place = 2), sum(place = 3), sum(place = 4), sum(points = 3), sum(points = -3), 0,
+    2 * count(*), count(*) / 3, count(*) / 3, count(*) / 9, count(*) / {_MATCH}, sum(points > 0) / {_MATCH}, 1, 3
+    FROM seated GROUP BY scope, account, computers;
+INSERT INTO pairs SELECT a.scope, a.account, a.computers, a.seat % 2 = b.seat % 2, b.account, count(*), sum(a.points > 0)
+    FROM seated a JOIN seated b ON a.deal = b.deal AND a.seat != b.seat GROUP BY 1, 2, 3, 4, 5;
+INSERT INTO scores SELECT account, week, iif(computers, {Measure.COMPUTER_POINTS}, {Measure.POINTS}), scope, sum(points)
+    FROM seated GROUP BY 1, 2, 3, 4;
+INSERT INTO scores SELECT account, week, {Measure.RATING}, scope, sum(change) FROM seated WHERE rating GROUP BY 1, 2, 4;
+INSERT INTO scores SELECT account, week, {Measure.COINS}, scope, sum(coins) FROM seated WHERE coins GROUP BY 1, 2, 4;
+INSERT INTO scores SELECT account, 0, measure, scope, sum(score) + CASE measure
+    WHEN {Measure.RATING} THEN {ratings.FIRST} WHEN {Measure.COINS} THEN {wallets.STARTING_COINS} ELSE 0 END
+    FROM scores GROUP BY account, measure, scope;
+"""
+
+
+@dataclass(frozen=True)
+class Crowd:
+    LARGEST_GROUP: ClassVar[int] = -1
+    players: int
+    deals: int
+
+    def fill(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -300000")
+            schema.upgrade(db, path, 0)
+            people = ((n, f"玩家{n}", "zh", None, True, b"{}") for n in range(1, self.players + 1))
+            db.executemany("INSERT INTO users VALUES (?, ?, ?, ?, ?, ?)", people)
+            self._play(db)
+            db.executescript(_SUMS)
+            # Each player is in one group, so their rows for everywhere are the same again.
+            for table in ("tallies", "pairs", "scores"):
+                names = [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
+                columns = ", ".join("0" if name == "scope" else name for name in names)
+                db.execute(f"INSERT INTO {table} SELECT {columns} FROM {table}")
+            for shift in boards.SHIFTS:
+                db.execute(
+                    f"""INSERT INTO buckets SELECT scope, week, measure, {shift}, score >> {shift}, count(*)
+                    FROM scores GROUP BY 1, 2, 3, 5"""
+                )
+            db.commit()
+
+    def _play(self, db: sqlite3.Connection) -> None:
+        db.executescript(
+            """CREATE TEMP TABLE made (id, table_id, number, scope, at, week, computers, stake,
+                seat0, seat1, seat2, seat3);
+            CREATE TEMP TABLE seated (deal, seat, account, table_id, scope, week, computers, place, points, coins,
+                rating, change, PRIMARY KEY (deal, seat)) WITHOUT ROWID"""
+        )
+        chance, rating = Random(0), [ratings.FIRST] * (self.players + 1)
+        for table, (scope, seats) in enumerate(self._tables(chance), 1):
+            at, computers = NOW - _SPAN * (1 - table * _MATCH / self.deals), None in seats
+            week, stake = weeks.week_of(at), _STAKE * (not computers and chance.random() < 0.3)
+            for number in range(1, _MATCH + 1):
+                deal, first, gain = (table - 1) * _MATCH + number, chance.randrange(4), chance.randint(1, 3)
+                rows = []
+                for seat, who in enumerate(seats):
+                    if who:
+                        sign, place = (-1) ** ((seat - first) % 2), _FINISHES[gain][(seat - first) % 4]
+                        change = sign * (5 + int(35 * chance.random()))
+                        rating[who] += 0 if computers else change
+                        rated = (None, None) if computers else (rating[who], change)
+                        outcome = (place, sign * gain, sign * gain * stake, *rated)
+                        rows.append((deal, seat, who, table, scope, week, computers, *outcome))
+                db.executemany(f"INSERT INTO seated VALUES ({', '.join('?' * 12)})", rows)
+                made = (deal, table, number, scope, at, week, computers, stake, *seats)
+                db.execute(f"INSERT INTO made VALUES ({', '.join('?' * 12)})", made)
+
+    def _tables(self, chance: Random) -> Iterator[tuple[int, list[int | None]]]:
+        """Everyone hosts in turn, so that nobody is left without a deal."""
+        for table in range(self.deals // _MATCH):
+            host = table * 7919 % self.players
+            circle, large = host - host % _CIRCLE, host < self.players // 10
+            others = [n for n in range(circle, circle + _CIRCLE) if n != host]
+            seats: list[int | None] = [n + 1 for n in (host, *chance.sample(others, 3))]
+            if chance.random() < 0.2:
+                seats[3] = None
+            yield self.LARGEST_GROUP if large else -1 - circle, seats
