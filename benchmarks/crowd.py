@@ -4,6 +4,7 @@ The deals have outcomes but no cards, and the derived tables are summed from the
 Ratings are a random walk. The first tenth of the players share one group, and the rest are in groups of ten.
 """
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -35,7 +36,8 @@ INSERT INTO tallies SELECT scope, account, computers, count(*), sum(points > 0),
     sum(place = 1), sum(place = 2), sum(place = 3), sum(place = 4), sum(points = 3), sum(points = -3), 0,
     2 * count(*), count(*) / 3, count(*) / 3, count(*) / 9, count(*) / {_MATCH}, sum(points > 0) / {_MATCH}, 1, 3
     FROM seated GROUP BY scope, account, computers;
-INSERT INTO pairs SELECT a.scope, a.account, a.computers, a.seat % 2 = b.seat % 2, b.account, count(*), sum(a.points > 0)
+INSERT INTO pairs SELECT a.scope, a.account, a.computers, a.seat % 2 = b.seat % 2, b.account,
+    count(*), sum(a.points > 0)
     FROM seated a JOIN seated b ON a.deal = b.deal AND a.seat != b.seat GROUP BY 1, 2, 3, 4, 5;
 INSERT INTO scores SELECT account, week, iif(computers, {Measure.COMPUTER_POINTS}, {Measure.POINTS}), scope, sum(points)
     FROM seated GROUP BY 1, 2, 3, 4;
@@ -72,6 +74,9 @@ class Crowd:
                     FROM scores GROUP BY 1, 2, 3, 5"""
                 )
             db.commit()
+        # Otherwise the first timed commits would wait for all of this to reach the disk.
+        with path.open("rb+") as file:
+            os.fsync(file)
 
     def _play(self, db: sqlite3.Connection) -> None:
         db.executescript(
