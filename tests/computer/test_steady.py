@@ -2,9 +2,10 @@ from random import Random
 
 import pytest
 
+from guandan_engine.cards import ACE
 from guandan_engine.computer import steady
 from guandan_engine.deal import fault_in
-from guandan_engine.events import Phase
+from guandan_engine.events import Phase, Standing
 from guandan_engine.moves import Pass
 from guandan_engine.notation import write_card, write_cards
 from guandan_engine.rules import PRESETS
@@ -96,3 +97,13 @@ def test_clock_passes_for_a_follower_and_leads_the_cheapest_group():
     assert written(steady.timeout_move(holding(hand, over="♠4"))) == "pass"
     assert written(steady.timeout_move(holding(hand))) == "♠5"
     assert written(steady.timeout_move(seat_view(deal_from(f"{hand} | ♠9 | ♠9 | {MANY}"), 0))) == "♠K ♦K"
+
+
+@pytest.mark.parametrize(
+    ("rules", "owner", "bombs"), [("doubling", 0, True), ("doubling", 1, False), ("standard", 0, False)]
+)
+def test_fights_harder_for_second_place_when_only_that_passes_ace(rules, owner, bombs):
+    rival = " ".join(MANY.split()[:10])
+    hands = f"♠3 | ♠K ♠Q ♦Q {rival} | ♠8 ♦8 ♣8 ♥8 ♠3 ♠4 ♦4 ♠6 ♠9 ♠J | {MANY}"
+    move = chosen(hands, "♠3", "♠K", "pass", "pass", "♠Q ♦Q", rules=rules, standing=Standing((ACE, ACE), owner))
+    assert move == ("♠8 ♥8 ♣8 ♦8" if bombs else "pass")

@@ -30,7 +30,7 @@ class Judgement:
         self.top = view.deal.top
         self.selfless = _needs_partner_out(view)
         self.stakes = _DECISIVE if _decides_ace(view) else 1.0
-        self.led, self.passed = _habits(view) if self.top is None else ({}, set())
+        self.led, self.won = _habits(view) if self.top is None else ({}, set())
 
     def score(self, option: Option) -> float:
         if self.top is None:
@@ -50,7 +50,7 @@ class Judgement:
         higher = [g for g in self.groups if g.kind is play.kind and strength(g, self.view.level) > order]
         score += w.LEAD_CARD * size + w.LEAD_HOLDS * holds + w.LEAD_SINGLE * (size == 1)
         score += w.LEAD_CAN_RETAKE * max(map(self.odds.holds, higher), default=0.0)
-        score += self.led.get(play.kind, 0.0) + w.LEAD_RIVALS_PASSED * (play.kind in self.passed)
+        score += self.led.get(play.kind, 0.0) + w.LEAD_WON_KIND * (play.kind in self.won)
         if size == self.partner:
             score += w.LEAD_FEEDS_PARTNER * (1 + self.selfless) * self.odds.lets_out(play)
         if size in self.odds.rivals:
@@ -96,7 +96,6 @@ class Judgement:
             + blocks
             + w.RAISE
             - w.RAISE_HARM * option.harm
-            + w.RAISE_TOP_PLAY * self.odds.holds(over)
             + w.RAISE_PARTNER_NEAR * (1 + self.selfless) * (self.partner <= 6)
             + w.RAISE_FINISH * self._finish_gain(option)
         )

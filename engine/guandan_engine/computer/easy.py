@@ -11,7 +11,7 @@ from guandan_engine.plays import legal_plays
 from guandan_engine.view import SeatView
 
 # The share of its turns on which it does not think ahead.
-_CARELESS = 0.5
+_CARELESS = 0.3
 
 
 def choose(view: SeatView, rng: Random) -> Move:

@@ -32,7 +32,7 @@ def choose(view: SeatView, rng: Random) -> Move:
         return Pass()
     judgement = Judgement(view, arrangement)
     if not view.over and len(view.hand) > _SHORT_HAND and min(judgement.odds.rivals) > 2:
-        found = [option for option in found if option.harm < _WRECKS]
+        found = [option for option in found if option.grouped or option.harm < _WRECKS]
     score, play = max(((judgement.score(option), option.play) for option in found), key=itemgetter(0))
     return Pass() if view.over and score <= 0 else play
 
