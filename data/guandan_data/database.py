@@ -31,6 +31,8 @@ class Database:
         self._committer: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self.failing = False
+        # By the event loop's clock.
+        self.failed_at: float | None = None
 
     @classmethod
     async def open(cls, path: Path, link: Linker = on_thread) -> Self:
@@ -111,7 +113,7 @@ class Database:
         except sqlite3.Error as error:
             if not self.failing:
                 log.error("The database cannot be written (%s). Tables wait until it can.", error)
-            self.failing = True
+            self.failing, self.failed_at = True, asyncio.get_running_loop().time()
             self._jobs[:0] = [job for job in jobs if job[1] is None]
             for _, done in jobs:
                 if done:

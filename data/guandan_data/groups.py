@@ -1,4 +1,4 @@
-"""What a group has chosen."""
+"""What a group has chosen. A private chat has a row too, for the options of its solo games."""
 
 from sqlite3 import Connection
 

@@ -10,6 +10,11 @@ def add(db: Connection, updates: Iterable[tuple[int, bytes]], at: float) -> set[
     return {update_id for update_id, body in updates if db.execute(insert, (update_id, at, body)).rowcount}
 
 
+def known(db: Connection, updates: Iterable[tuple[int, bytes]]) -> set[int]:
+    query = "SELECT 1 FROM inbox WHERE update_id = ?"
+    return {update_id for update_id, _ in updates if db.execute(query, (update_id,)).fetchone()}
+
+
 def finish(db: Connection, update_id: int, at: float) -> None:
     db.execute(
         "INSERT INTO inbox (update_id, at) VALUES (?, ?) ON CONFLICT (update_id) DO UPDATE SET body = NULL",
@@ -22,4 +27,8 @@ def waiting(db: Connection) -> list[bytes]:
 
 
 def prune(db: Connection, before: float) -> None:
-    db.execute("DELETE FROM inbox WHERE at < ? AND body IS NULL", (before,))
+    db.execute(
+        """DELETE FROM inbox WHERE body IS NULL
+        AND arrival < (SELECT arrival FROM inbox WHERE at >= ? ORDER BY arrival LIMIT 1)""",
+        (before,),
+    )

@@ -57,3 +57,16 @@ def save_picker(db: Connection, user_id: int, picker: bytes) -> None:
 
 def pickers(db: Connection) -> list[tuple[int, bytes]]:
     return db.execute("SELECT user_id, picker FROM seats WHERE picker IS NOT NULL").fetchall()
+
+
+def seats(db: Connection) -> dict[int, int]:
+    """Each seated user's table."""
+    return dict(db.execute("SELECT user_id, table_id FROM seats"))
+
+
+def discard_naming(db: Connection, table_id: int, user_id: int) -> None:
+    """Drop a table that was set aside, if its snapshot holds this user's id."""
+    db.execute(
+        "UPDATE tables SET live = 0, snapshot = x'' WHERE id = ? AND instr(snapshot, ?)",
+        (table_id, str(user_id).encode()),
+    )

@@ -22,7 +22,7 @@ class User(Struct, frozen=True):
     language: str | None = None
     # Whether the bot may write to them.
     reachable: bool = False
-    preferences: Preferences = Preferences()  # noqa: RUF009
+    preferences: Preferences = Preferences()
 
 
 def load(db: Connection, user_id: int) -> User | None:
@@ -57,4 +57,5 @@ def forget(db: Connection, user_id: int) -> None:
     db.execute("DELETE FROM posts WHERE chat_id = ?", (user_id,))
     db.execute("DELETE FROM panels WHERE chat_id = ?", (user_id,))
     db.execute("UPDATE tables SET chat_id = NULL WHERE chat_id = ?", (user_id,))
+    db.execute("DELETE FROM groups WHERE id = ?", (user_id,))
     db.execute("DELETE FROM users WHERE id = ?", (user_id,))

@@ -1,0 +1,92 @@
+"""`guandan run`: the real bot."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from guandan_bot.app import running
+from guandan_bot.delivery.api import Api
+from guandan_bot.delivery.errors import BadToken, Rejected, Rival, Trouble
+from guandan_bot.delivery.transport import AiohttpRequest
+from guandan_bot.serving import CannotListen
+from guandan_bot.settings import Settings
+from guandan_data.database import StorageError
+from guandan_data.schema import Unusable
+
+log = logging.getLogger(__name__)
+
+NO_TOKEN = "No token: get one from @BotFather and put TELEGRAM_BOT_TOKEN=... in .env, or try `guandan sandbox`."
+WRONG_TOKEN = "Telegram does not know this token. Copy TELEGRAM_BOT_TOKEN again from @BotFather (/mybots, API Token)."
+WEBHOOK_SET = (
+    "This token has a webhook, so another copy may be running. Stop it, then use `guandan run --drop-webhook`."
+)
+SECOND_COPY = "Another copy of the bot is running with this token. Stop it, or give this one a token of its own."
+
+
+def run(settings: Settings, *, drop_webhook: bool = False) -> int:
+    if not settings.token:
+        print(NO_TOKEN, file=sys.stderr)
+        return 2
+
+    async def main() -> None:
+        if drop_webhook:
+            async with Api(settings.token, settings.api_url, AiohttpRequest(settings.api_url)) as api:
+                await api.call("deleteWebhook")
+        await serve(settings, lambda username: log.info("@%s is running. Its database is %s.", username, settings.db))
+
+    return until_stopped(main())
+
+
+async def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
+    async with running(settings) as app:
+        # What start-up made lives for good, and scanning it again would only delay taps.
+        gc.freeze()
+        on_ready(app.bot.links.username)
+        await asyncio.shield(app.receiving)
+
+
+def until_stopped(main: Coroutine[Any, Any, None]) -> int:
+    """Run until SIGTERM or Ctrl-C. What an operator must mend is told in one line."""
+
+    async def guarded() -> None:
+        task, loop = asyncio.create_task(main), asyncio.get_running_loop()
+
+        def stop(*_: object) -> None:
+            if not task.cancelling():
+                task.cancel()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            try:
+                loop.add_signal_handler(number, stop)
+            except NotImplementedError:  # Windows
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+        with suppress(asyncio.CancelledError):
+            await task
+
+    try:
+        asyncio.run(guarded())
+    except (Unusable, CannotListen, Trouble, StorageError) as error:
+        print(_advice(error), file=sys.stderr)
+        return 1
+    log.info("Stopped. Every table is saved.")
+    return 0
+
+
+def _advice(error: Exception) -> str:
+    match error:
+        case BadToken():
+            return WRONG_TOKEN
+        case Rival():
+            return WEBHOOK_SET if "webhook" in str(error).lower() else SECOND_COPY
+        case Rejected():
+            return f"Telegram refused the webhook ({error}). Check GUANDAN_WEBHOOK_URL."
+        case Trouble():
+            return f"Telegram cannot be reached ({error}). Check the network and TELEGRAM_API_URL."
+        case StorageError():
+            return f"The database cannot be written ({error}). Check the disk's space, and what else has it open."
+    return str(error)

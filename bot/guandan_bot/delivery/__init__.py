@@ -1,0 +1,1 @@
+"""Talking to Telegram: fetching updates, and sending within its limits."""

@@ -1,0 +1,128 @@
+"""Calls to the Bot API. Payloads are plain dicts, because building the library's objects doubles a call's cost."""
+
+import asyncio
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from telegram import Bot, InputFile, InputMediaPhoto
+from telegram.error import TelegramError
+from telegram.request import BaseRequest
+
+from guandan_bot.delivery.errors import Flaky, NoPictures, NoTopic, Rejected, Shut, Throttled, Unchanged, trouble_of
+from guandan_bot.screens.markup import plain
+from guandan_bot.screens.pictures import Picture
+from guandan_bot.screens.screen import Button, Screen
+
+_HTML = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
+# Telegram stops waiting for a tap's answer after about this long.
+ANSWER_WITHIN = 12
+
+
+class Api:
+    """Every method raises only delivery.errors.Trouble."""
+
+    def __init__(self, token: str, api_url: str, request: BaseRequest) -> None:
+        warnings.filterwarnings("ignore", r"Please use 'Bot\.|.*attribute `retry_after`")
+        self._request = request
+        self._bot = Bot(token, base_url=f"{api_url}/bot", request=request, get_updates_request=request)
+        self.throttled = 0
+
+    async def __aenter__(self) -> "Api":
+        await self._request.initialize()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._request.shutdown()
+
+    async def call(self, method: str, **parameters: object) -> Any:
+        try:
+            return await self._bot.do_api_request(method, parameters)
+        except TelegramError as error:
+            trouble = trouble_of(error)
+        self.throttled += isinstance(trouble, Throttled)
+        raise trouble
+
+    async def send(self, chat_id: int, thread_id: int | None, screen: Screen, *, alert: bool = False) -> int:
+        """Returns the message's id. Without its topic or the right to post pictures, it does without them."""
+        to = {"chat_id": chat_id, "message_thread_id": thread_id, "disable_notification": not alert, **_keys(screen)}
+        try:
+            if screen.picture is None:
+                sent = await self.call("sendMessage", text=screen.text, **_HTML, **to)
+            else:
+                photo = InputFile(await _drawn(screen.picture), "guandan.jpg")
+                sent = await self.call("sendPhoto", photo=photo, caption=screen.text, parse_mode="HTML", **to)
+        except NoTopic:
+            if thread_id is None:
+                raise
+            return await self.send(chat_id, None, screen, alert=alert)
+        except NoPictures:
+            return await self.send(chat_id, thread_id, Screen(screen.text, screen.keyboard), alert=alert)
+        return int(sent["message_id"])
+
+    async def edit(self, chat_id: int, message_id: int, screen: Screen, *, new_picture: bool = True) -> None:
+        at = {"chat_id": chat_id, "message_id": message_id, **_keys(screen)}
+        with suppress(Unchanged):
+            if screen.picture is None:
+                await self.call("editMessageText", text=screen.text, **_HTML, **at)
+            elif new_picture:
+                media = InputMediaPhoto(await _drawn(screen.picture), screen.text, "HTML", filename="guandan.jpg")
+                await self.call("editMessageMedia", media=media, **at)
+            else:
+                await self.call("editMessageCaption", caption=screen.text, parse_mode="HTML", **at)
+
+    async def send_file(self, chat_id: int, thread_id: int | None, name: str, content: bytes, caption: str) -> None:
+        file = {"document": InputFile(content, name), "caption": caption, "parse_mode": "HTML"}
+        await self.call("sendDocument", chat_id=chat_id, message_thread_id=thread_id, **file)
+
+    async def answer(self, query_id: str, text: str = "", *, alert: bool = False, url: str | None = None) -> None:
+        """Answer a tap, trying for as long as it is of use."""
+        answer = {"callback_query_id": query_id, "text": text or None, "show_alert": alert or None, "url": url}
+        with suppress(TimeoutError, Rejected, Shut):
+            async with asyncio.timeout(ANSWER_WITHIN):
+                while True:
+                    try:
+                        await self.call("answerCallbackQuery", **answer)
+                        return
+                    except (Flaky, Throttled) as trouble:
+                        await asyncio.sleep(trouble.seconds if isinstance(trouble, Throttled) else 0.5)
+
+    async def is_admin(self, chat_id: int, user_id: int) -> bool:
+        """Telegram promises an answer only to a bot that is an admin itself; a refusal counts as no."""
+        try:
+            member = await self.call("getChatMember", chat_id=chat_id, user_id=user_id)
+        except (Rejected, Shut):
+            return False
+        return member["status"] in ("creator", "administrator")
+
+
+def _keys(screen: Screen) -> dict[str, object]:
+    rows = [[_key(button) for button in row] for row in screen.keyboard if row]
+    return {"reply_markup": {"inline_keyboard": rows}} if rows else {}
+
+
+def _key(button: Button) -> dict[str, str]:
+    key = {"text": plain(button.label)}
+    if isinstance(button.action, str):
+        key["url"] = button.action
+    else:
+        key["callback_data"] = button.action.data
+    if button.style:
+        key["style"] = button.style
+    return key
+
+
+@lru_cache(maxsize=16)
+def _draw(picture: Picture) -> bytes:
+    """A result goes to five chats at once, and is drawn for the first."""
+    return picture.draw()
+
+
+async def _drawn(picture: Picture) -> bytes:
+    return await asyncio.get_running_loop().run_in_executor(_EASEL, _draw, picture)
+
+
+# One thread, so that drawing never takes more than one core from the tables.
+_EASEL = ThreadPoolExecutor(1, "easel")

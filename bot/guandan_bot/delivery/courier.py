@@ -1,0 +1,211 @@
+"""A scheduler for each chat: one request at a time, the most urgent first, within the chat's rate and the total."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+from guandan_bot.delivery.budget import Budget, Urgency
+from guandan_bot.delivery.errors import BadToken, Flaky, Moved, Shut, Throttled
+from guandan_bot.tasks import Tasks
+from guandan_data.database import StorageError
+
+log = logging.getLogger(__name__)
+
+LONGEST_BACKOFF = 15
+FIRST_KNOCK, SLOWEST_KNOCK, LAST_KNOCK = 20, 600, 24 * 3600
+# A chat's troubles matter for as long as the longest turn.
+TROUBLE_MEMORY = 330
+
+
+class Outcome(Enum):
+    IDLE = auto()  # nothing had to be sent
+    SENT = auto()
+    MORE = auto()  # sent, and there is more
+
+
+class Errand(Protocol):
+    """It works out what to send only when its turn comes, and sends at most one message."""
+
+    async def run(self) -> Outcome: ...
+
+    def abandon(self) -> None:
+        """The chat is shut to us for good."""
+
+
+class Rates(NamedTuple):
+    """Messages a minute."""
+
+    group: int
+    private: int
+    total: int
+
+
+@dataclass
+class _Job:
+    errand: Errand
+    # None for what no flood limit counts.
+    urgency: Urgency | None
+    since: float
+    not_before: float = 0
+    knocks: int = 0
+
+
+@dataclass
+class _Lane:
+    budget: Budget
+    jobs: dict[Hashable, _Job] = field(default_factory=dict)
+    bell: asyncio.Event = field(default_factory=asyncio.Event)
+    held_until: float = 0
+    failures: int = 0
+
+
+class Courier:
+    def __init__(self, rates: Rates) -> None:
+        self._rates, self._total = rates, Budget.for_all(rates.total)
+        self._lanes: dict[int, _Lane] = {}
+        self._tasks, self._clock = Tasks(), asyncio.get_running_loop().time
+        self._load, self._load_at, self._running = 0.0, 0.0, 0
+        self.on_shut: Callable[[int], Awaitable[None]] | None = None
+        self.on_moved: Callable[[int, int], Awaitable[None]] | None = None
+
+    def submit(self, chat_id: int, key: Hashable, errand: Errand, urgency: Urgency | None) -> None:
+        """Queue an errand. It replaces one with the same key, and keeps that one's place and urgency."""
+        if (lane := self._lanes.get(chat_id)) is None:
+            rate = self._rates.group if chat_id < 0 else self._rates.private
+            lane = self._lanes[chat_id] = _Lane(Budget.for_chat(rate))
+            self._tasks.start(self._serve(chat_id, lane))
+        if job := lane.jobs.get(key):
+            job.errand = errand
+            if urgency is None or job.urgency is None or job.urgency <= urgency:
+                return
+            job.urgency, job.since = urgency, self._clock()
+        else:
+            lane.jobs[key] = _Job(errand, urgency, self._clock())
+        lane.bell.set()
+
+    def knock(self, chat_id: int) -> None:
+        """Try a shut chat again now, as there is a sign that it has opened."""
+        if lane := self._lanes.get(chat_id):
+            for job in lane.jobs.values():
+                job.not_before = 0
+            lane.bell.set()
+
+    def hindered_for(self, chat_id: int) -> float:
+        """Seconds from now until the chat's latest trouble ends; negative once it has."""
+        lane = self._lanes.get(chat_id)
+        return lane.held_until - self._clock() if lane and lane.held_until else -math.inf
+
+    def load(self, expected_per_second: float = 0) -> float:
+        """The share of the total rate that cannot be put off, over about a minute, with some more to come."""
+        now = self._clock()
+        self._load = self._load * math.exp((self._load_at - now) / 60) + expected_per_second
+        self._load_at = now
+        return self._load / self._total.per_second
+
+    def delays(self) -> dict[Urgency, float]:
+        """How long the oldest errand of each urgency has waited."""
+        now, delays = self._clock(), dict.fromkeys(Urgency, 0.0)
+        for lane in self._lanes.values():
+            for job in lane.jobs.values():
+                if job.urgency is not None and not job.knocks:
+                    delays[job.urgency] = max(delays[job.urgency], now - job.since)
+        return delays
+
+    @property
+    def idle(self) -> bool:
+        return not self._running and all(job.knocks for lane in self._lanes.values() for job in lane.jobs.values())
+
+    async def stop(self, seconds: float) -> None:
+        """What is still unsent after so long is stored, or will be drawn again at the next start."""
+        until = self._clock() + seconds
+        while not self.idle and self._clock() < until:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        await self._tasks.finish(0)
+
+    async def _serve(self, chat_id: int, lane: _Lane) -> None:
+        while True:
+            now = self._clock()
+            if lane.jobs:
+                waits = {key: self._wait(lane, job, now) for key, job in lane.jobs.items()}
+                key = min(waits, key=lambda k: (waits[k], _order(lane.jobs[k])))
+                if not (wait := waits[key]):
+                    await self._attempt(chat_id, lane, key)
+                    continue
+            else:
+                # The lane stays until it has nothing to remember.
+                wait = max(lane.budget.full_in(now), lane.held_until and lane.held_until + TROUBLE_MEMORY - now)
+                if wait < 1e-3:
+                    del self._lanes[chat_id]
+                    return
+            lane.bell.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait + 1e-4):
+                    await lane.bell.wait()
+
+    def _wait(self, lane: _Lane, job: _Job, now: float) -> float:
+        wait = max(0, job.not_before - now, lane.held_until - now)
+        if job.urgency is None:
+            return wait
+        # When the total binds, the less urgent look again less often, or hundreds of chats would spin.
+        shared = self._total.wait(now, job.urgency)
+        own = lane.budget.wait(now, Urgency.PROMPT if job.urgency is Urgency.GROUP else job.urgency)
+        return max(wait, own, shared and shared + 0.05 * job.urgency**2)
+
+    async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
+        job, outcome = lane.jobs.pop(key), Outcome.SENT
+        self._charge(lane, job, 1)
+        self._running += 1
+        try:
+            try:
+                outcome = await job.errand.run()
+                lane.failures = job.knocks = 0
+            except Moved as moved:
+                if self.on_moved:
+                    await self.on_moved(chat_id, moved.chat_id)
+            except Shut:
+                outcome = await self._find_shut(chat_id, job)
+        except Throttled as throttled:
+            lane.held_until, outcome = self._clock() + throttled.seconds, Outcome.MORE
+        except (Flaky, BadToken, StorageError):
+            lane.held_until, outcome = self._clock() + min(0.5 * 2**lane.failures, LONGEST_BACKOFF), Outcome.MORE
+            lane.failures = min(lane.failures + 1, 10)
+        except Exception:
+            log.exception("A message could not be made or sent, and was skipped.")
+        finally:
+            self._running -= 1
+        if outcome is Outcome.IDLE:
+            self._charge(lane, job, -1)
+        elif outcome is Outcome.MORE:
+            if newer := lane.jobs.pop(key, None):
+                job.errand, job.urgency = newer.errand, min(job, newer, key=_order).urgency
+            # One that was put off keeps its place; one with more to say lets the others speak first.
+            job.since = job.since if lane.held_until > self._clock() or job.knocks else self._clock()
+            lane.jobs[key] = job
+
+    async def _find_shut(self, chat_id: int, job: _Job) -> Outcome:
+        """A group may let us back in without a word, so we keep knocking. A person who returns always writes."""
+        if chat_id > 0 and self.on_shut:
+            await self.on_shut(chat_id)
+        if chat_id > 0 or self._clock() - job.since > LAST_KNOCK:
+            job.errand.abandon()
+            return Outcome.SENT
+        job.not_before = self._clock() + min(FIRST_KNOCK * 2 ** min(job.knocks, 10), SLOWEST_KNOCK)
+        job.knocks += 1
+        return Outcome.MORE
+
+    def _charge(self, lane: _Lane, job: _Job, messages: int) -> None:
+        if job.urgency is not None:
+            now = self._clock()
+            lane.budget.spend(now, messages)
+            self._total.spend(now, messages)
+            self.load(messages / 60 * (job.urgency is not Urgency.LATER))
+
+
+def _order(job: _Job) -> tuple[int, float]:
+    """Clearing away an old message comes after a prompt and a tap, and before the rest."""
+    return 3 if job.urgency is None else 2 * job.urgency, job.since

@@ -1,0 +1,164 @@
+"""A table's story in a chat: stored posts in order, merged when behind, and then the trick that is still growing."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import msgspec
+
+from guandan_bot.delivery.api import Api
+from guandan_bot.delivery.budget import Urgency
+from guandan_bot.delivery.courier import Courier, Outcome
+from guandan_bot.delivery.errors import Missing, Rejected
+from guandan_bot.delivery.panels import Panels, Sight
+from guandan_bot.screens.markup import fits_a_message
+from guandan_bot.screens.screen import Screen
+from guandan_bot.tables.posts import Post, Queued, ResultNews, TrickNews
+from guandan_data import outbox
+from guandan_data.database import Database, StorageError
+
+log = logging.getLogger(__name__)
+
+
+class Narrator(Protocol):
+    async def post(self, chat_id: int, post: Post) -> Screen | None:
+        """None if there is nobody to read it."""
+
+    def open_trick(self, chat_id: int, table_id: int) -> Sight | None: ...
+
+    def posted(self, chat_id: int) -> None: ...
+
+
+def trick_panel(table_id: int) -> str:
+    return f"trick:{table_id}"
+
+
+class Feeds:
+    def __init__(self, db: Database, api: Api, courier: Courier, panels: Panels, narrator: Narrator) -> None:
+        self.db, self.api, self.panels, self.narrator = db, api, panels, narrator
+        self._courier = courier
+        self._feeds: dict[tuple[int, int], _Feed] = {}
+
+    async def load(self) -> None:
+        for post_id, chat_id, body in await self.db.read(outbox.posts):
+            try:
+                self.add([Queued(post_id, chat_id, msgspec.json.decode(body, type=Post))])
+            except msgspec.DecodeError:
+                log.error("Post %d cannot be read, and stays unsent.", post_id)
+
+    def add(self, posts: Iterable[Queued]) -> None:
+        for queued in posts:
+            self.refresh(queued.chat_id, queued.post.scene.table).posts.append(queued)
+
+    def refresh(self, chat_id: int, table_id: int) -> "_Feed":
+        if (feed := self._feeds.get((chat_id, table_id))) is None:
+            feed = self._feeds[chat_id, table_id] = _Feed(self, chat_id, table_id)
+        # In private, history must land before the prompt that follows it.
+        self._courier.submit(chat_id, ("feed", table_id), feed, Urgency.GROUP if chat_id < 0 else Urgency.PROMPT)
+        return feed
+
+    def take(self, chat_id: int) -> list[Queued]:
+        """Remove a chat's waiting posts from memory."""
+        taken: list[Queued] = []
+        for feed in [feed for feed in self._feeds.values() if feed.chat_id == chat_id]:
+            taken += feed.posts
+            feed.posts.clear()
+            self.retire(feed)
+        return taken
+
+    def revise(self, edit: Callable[[Post], Post]) -> list[tuple[int, bytes]]:
+        """Rewrite the waiting posts, and return those that changed, to be stored."""
+        changed = []
+        for feed in self._feeds.values():
+            for place, queued in enumerate(list(feed.posts)):
+                if (post := edit(queued.post)) != queued.post:
+                    feed.posts[place] = Queued(queued.id, queued.chat_id, post)
+                    changed.append((queued.id, msgspec.json.encode(post)))
+        return changed
+
+    def retire(self, feed: "_Feed") -> None:
+        if not feed.posts and self._feeds.get((feed.chat_id, feed.table_id)) is feed:
+            del self._feeds[feed.chat_id, feed.table_id]
+
+
+@dataclass
+class _Feed:
+    feeds: Feeds
+    chat_id: int
+    table_id: int
+    posts: deque[Queued] = field(default_factory=deque)
+
+    async def run(self) -> Outcome:
+        feeds, outcome = self.feeds, Outcome.IDLE
+        if self.posts:
+            await self._post_some()
+            if self.posts or feeds.narrator.open_trick(self.chat_id, self.table_id):
+                return Outcome.MORE
+            outcome = Outcome.SENT
+        elif sight := feeds.narrator.open_trick(self.chat_id, self.table_id):
+            outcome = await feeds.panels.show(self.chat_id, trick_panel(self.table_id), sight)
+        if outcome is not Outcome.MORE:
+            feeds.retire(self)
+        return outcome
+
+    def abandon(self) -> None:
+        self._done(list(self.posts))
+        self.feeds.panels.release(self.chat_id, trick_panel(self.table_id))
+        self.feeds.retire(self)
+
+    async def _post_some(self) -> None:
+        feeds, first, name = self.feeds, self.posts[0], trick_panel(self.table_id)
+        growing = feeds.panels.message_id(self.chat_id, name)
+        finishes = growing is not None and isinstance(first.post.news, TrickNews)
+        batch, screen = await self._batch(tricks=finishes or growing is None)
+        try:
+            if screen and growing and finishes:
+                try:
+                    await feeds.api.edit(self.chat_id, growing, screen)
+                except Missing:
+                    batch = []
+            elif screen:
+                await feeds.api.send(self.chat_id, first.post.scene.thread_id, screen)
+                feeds.narrator.posted(self.chat_id)
+        except Rejected as error:
+            log.error("Telegram rejected a post of table %d (%s).", self.table_id, error)
+        if finishes:
+            feeds.panels.release(self.chat_id, name)
+        self._done(batch)
+
+    async def _batch(self, *, tricks: bool) -> tuple[list[Queued], Screen | None]:
+        """As many posts as one message holds. It ends at a picture or at buttons."""
+        waiting, merged = list(self.posts), None
+        last_result = next((q for q in reversed(waiting) if isinstance(q.post.news, ResultNews)), None)
+        for taken, queued in enumerate(waiting):
+            screen = await self._render(queued)
+            if screen is None:
+                continue
+            if queued is not last_result and screen.picture:
+                # Far behind, an old result is told in words alone, so that it can share a message.
+                screen = Screen(screen.text)
+            if merged:
+                text = f"{merged.text}\n\n{screen.text}"
+                unplaced = isinstance(queued.post.news, TrickNews) and not tricks
+                if merged.picture or merged.keyboard or screen.picture or unplaced or not fits_a_message(text):
+                    return waiting[:taken], merged
+                screen = Screen(text, screen.keyboard)
+            merged = screen
+        return waiting, merged
+
+    async def _render(self, queued: Queued) -> Screen | None:
+        try:
+            return await self.feeds.narrator.post(self.chat_id, queued.post)
+        except StorageError:
+            raise
+        except Exception:
+            log.exception("A post of table %d could not be written, and was skipped.", self.table_id)
+            return None
+
+    def _done(self, batch: list[Queued]) -> None:
+        ids = {queued.id for queued in batch}
+        while self.posts and self.posts[0].id in ids:
+            self.posts.popleft()
+        self.feeds.db.write_soon(lambda db: outbox.remove_posts(db, ids))

@@ -1,0 +1,89 @@
+"""Answers to commands and menu taps. They are not stored: after a crash, the person asks again."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from guandan_bot.delivery.api import Api
+from guandan_bot.delivery.budget import Urgency
+from guandan_bot.delivery.courier import Courier, Outcome
+from guandan_bot.delivery.errors import Flaky, Missing, Moved, Shut, Throttled, Trouble
+from guandan_bot.delivery.panels import Panels
+from guandan_bot.screens.screen import Screen
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING = 20
+_Deliver = Callable[[int], Awaitable[object]]
+
+
+@dataclass
+class _Queue:
+    """A chat's replies take one place in its lane, so that a run of commands cannot crowd out a table."""
+
+    chat_id: int
+    on_empty: Callable[[], object]
+    waiting: dict[object, _Deliver] = field(default_factory=dict)
+
+    async def run(self) -> Outcome:
+        if not self.waiting:
+            return Outcome.IDLE
+        key, deliver = next(iter(self.waiting.items()))
+        try:
+            await deliver(self.chat_id)
+        except Moved as moved:
+            with suppress(Trouble):
+                await deliver(moved.chat_id)
+            self.abandon()
+            raise
+        except Shut:
+            # An answer that came hours later, when a group let us speak again, would only puzzle it.
+            if self.chat_id > 0:
+                raise
+        except (Flaky, Throttled):
+            raise
+        except Exception:
+            log.exception("A reply could not be made or sent, and was skipped.")
+        if self.waiting.get(key) is deliver:
+            del self.waiting[key]
+        if self.waiting:
+            return Outcome.MORE
+        self.on_empty()
+        return Outcome.SENT
+
+    def abandon(self) -> None:
+        self.waiting.clear()
+        self.on_empty()
+
+
+class Replies:
+    def __init__(self, api: Api, courier: Courier, panels: Panels) -> None:
+        self._api, self._courier, self._panels = api, courier, panels
+        self._queues: dict[int, _Queue] = {}
+
+    def send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
+        self._submit(chat_id, object(), lambda chat: self._api.send(chat, thread_id, screen))
+
+    def document(self, chat_id: int, thread_id: int | None, filename: str, content: bytes, caption: str) -> None:
+        self._submit(chat_id, object(), lambda chat: self._api.send_file(chat, thread_id, filename, content, caption))
+
+    def edit(self, chat_id: int, thread_id: int | None, message_id: int, has_picture: bool, screen: Screen) -> None:
+        """A message cannot gain or lose its picture, so then a new one takes its place."""
+
+        async def deliver(chat: int) -> None:
+            if has_picture == (screen.picture is not None):
+                with suppress(Missing):
+                    await self._api.edit(chat, message_id, screen)
+            else:
+                await self._api.send(chat, thread_id, screen)
+                self._panels.delete(chat, message_id)
+
+        self._submit(chat_id, ("edit", message_id), deliver)
+
+    def _submit(self, chat_id: int, key: object, deliver: _Deliver) -> None:
+        if (queue := self._queues.get(chat_id)) is None:
+            queue = self._queues[chat_id] = _Queue(chat_id, lambda: self._queues.pop(chat_id, None))
+        if len(queue.waiting) < MOST_WAITING:
+            queue.waiting[key] = deliver
+        self._courier.submit(chat_id, "replies", queue, Urgency.GROUP if chat_id < 0 else Urgency.OWN)

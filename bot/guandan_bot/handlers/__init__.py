@@ -1,0 +1,1 @@
+"""Each handler turns an update into a request to a table, or a query."""

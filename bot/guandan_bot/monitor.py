@@ -1,0 +1,63 @@
+"""/health and /metrics, for whoever runs the bot. They hold counts only."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from guandan_bot.delivery.intake import Intake
+from guandan_bot.services import Services
+
+DEAF_AFTER = 60
+
+
+class Monitor(Collector):
+    """It answers from the start, while the bot may still be waiting for Telegram."""
+
+    def __init__(self) -> None:
+        self.watched: tuple[Services, Intake] | None = None
+
+    def app(self) -> web.Application:
+        registry = CollectorRegistry()
+        registry.register(self)
+        ProcessCollector(registry=registry)
+
+        async def health(_: web.Request) -> web.Response:
+            problem = self.problem()
+            return web.json_response({"ok": not problem, "problem": problem}, status=503 if problem else 200)
+
+        async def metrics(_: web.Request) -> web.Response:
+            return web.Response(body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+        app = web.Application()
+        app.add_routes([web.get("/health", health), web.get("/metrics", metrics)])
+        return app
+
+    def problem(self) -> str | None:
+        if not self.watched:
+            return "waiting for Telegram"
+        bot, intake = self.watched
+        if bot.db.failing:
+            return "the database cannot be written"
+        return "updates are not arriving" if bot.now() - intake.heard_until() > DEAF_AFTER else None
+
+    def collect(self) -> Iterator[Metric]:
+        if not self.watched:
+            return
+        bot, _ = self.watched
+        states = Counter("lobby" if not t.match else "paused" if t.paused else "playing" for t in bot.tables.all())
+        tables = GaugeMetricFamily("guandan_tables", "Open tables.", labels=["state"])
+        for state in ("lobby", "playing", "paused"):
+            tables.add_metric([state], states[state])
+        delays = GaugeMetricFamily("guandan_queue_delay_seconds", "The oldest unsent message.", labels=["urgency"])
+        for urgency, seconds in bot.courier.delays().items():
+            delays.add_metric([urgency.name.lower()], seconds)
+        yield tables
+        yield delays
+        yield GaugeMetricFamily("guandan_tables_set_aside", "Tables that failed.", len(bot.tables.broken))
+        yield GaugeMetricFamily("guandan_total_rate_used", "The share in use, over a minute.", bot.courier.load())
+        yield CounterMetricFamily("guandan_flood_errors", "429 answers from Telegram.", bot.api.throttled)
+        yield CounterMetricFamily("guandan_stand_in_moves", "Moves made without the worker.", bot.thinker.stood_in)

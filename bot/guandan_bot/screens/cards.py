@@ -1,0 +1,95 @@
+"""Cards and plays as text."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from guandan_bot.locales import N_, Words
+from guandan_engine.cards import ACE, BIG, Card, Level, Rank, rank_of, suit_of, wild_of
+from guandan_engine.combos import RUNS, Kind, Play, laid_out, run_ranks
+from guandan_engine.notation import SUIT_SIGNS, write_rank
+
+WILD, LEVEL = "★", "☆"
+# U+FE0F makes every client draw a suit the same way.
+SUITS = [sign + "\ufe0f" for sign in SUIT_SIGNS]
+
+KINDS = {
+    Kind.SINGLE: N_("single"),
+    Kind.PAIR: N_("pair"),
+    Kind.TRIPLE: N_("triple"),
+    Kind.FULL_HOUSE: N_("full house"),
+    Kind.STRAIGHT: N_("straight"),
+    Kind.TUBE: N_("tube"),
+    Kind.PLATE: N_("plate"),
+    Kind.BOMB: N_("bomb"),
+    Kind.STRAIGHT_FLUSH: N_("straight flush"),
+    Kind.FOUR_JOKERS: N_("four jokers"),
+}
+
+
+def rank_text(t: Words, rank: Rank) -> str:
+    return write_rank(rank) if rank <= ACE else t("🃏big") if rank == BIG else t("🃏small")
+
+
+def card_text(t: Words, card: Card, level: Level) -> str:
+    rank = rank_of(card)
+    if rank > ACE:
+        return rank_text(t, rank)
+    mark = WILD if card == wild_of(level) else LEVEL if rank == level else ""
+    return f"{mark}{write_rank(rank)}{SUITS[suit_of(card)]}"
+
+
+def cards_text(t: Words, cards: Iterable[Card], level: Level) -> str:
+    """Each rank is written once before its suits, as in 9♠♦, which halves a hand's length."""
+    parts = []
+    for _, same in groupby(cards, key=lambda card: (rank_of(card), card == wild_of(level))):
+        first, *rest = same
+        if rank_of(first) > ACE:
+            parts += [rank_text(t, rank_of(first))] * (1 + len(rest))
+        else:
+            parts.append(card_text(t, first, level) + "".join(SUITS[suit_of(card)] for card in rest))
+    return " ".join(parts)
+
+
+def play_text(t: Words, play: Play, level: Level) -> str:
+    """Its name and its cards. Each wild stands in the place of the card that it was declared to be."""
+    name = t(KINDS[play.kind])
+    if play.kind is Kind.BOMB:
+        name = t("{n}-card bomb", n=len(play.cards))
+    return f"{'💣' * play.is_bomb}{name} {cards_text(t, laid_out(play, level), level)}"
+
+
+def play_label(t: Words, play: Play, level: Level) -> str:
+    """The shortest text that tells a play from the others on a keyboard."""
+    if play.kind is Kind.FOUR_JOKERS:
+        return "💣" + t(KINDS[play.kind])
+    wild, cards = wild_of(level), laid_out(play, level)
+    wilds = WILD * cards.count(wild)
+    if play.kind in RUNS:
+        low, *_, high = (write_rank(rank) for rank in run_ranks(play.kind, play.rank))
+        if play.kind is Kind.STRAIGHT_FLUSH:
+            return f"💣{low}-{high}{SUITS[suit_of(next(c for c in cards if c != wild))]}{wilds}"
+        if play.kind is Kind.STRAIGHT:
+            return t("run {low}-{high}", low=low, high=high) + wilds
+    if len(cards) > 5 and play.kind is Kind.BOMB:
+        return f"💣{write_rank(play.rank)}×{len(cards)}{wilds}"
+
+    def spell(part: Iterable[Card]) -> str:
+        names = [WILD if card == wild else rank_text(t, rank_of(card)) for card in part]
+        if len(names) == 2 and len(names[0]) > 1 and names[0] == names[1] != "10":
+            return f"{names[0]}×2"
+        return "".join(names)
+
+    if play.kind is Kind.FULL_HOUSE:
+        return f"{spell(cards[:3])}+{spell(cards[3:])}"
+    return "💣" * play.is_bomb + spell(cards)
+
+
+def reading_text(t: Words, play: Play, level: Level) -> str:
+    """A play with its wilds turned into what they stand for, to tell one reading from another."""
+    if play.kind in RUNS:
+        ranks = "".join(write_rank(rank) * RUNS[play.kind][1] for rank in run_ranks(play.kind, play.rank))
+    elif play.kind is Kind.FULL_HOUSE:
+        ranks = write_rank(play.rank) * 3 + "+" + play_label(t, play, level).partition("+")[2]
+    else:
+        ranks = play_label(t, play, level).removeprefix("💣")
+    return f"{'💣' * play.is_bomb}{t(KINDS[play.kind])} {ranks}"

@@ -1,0 +1,77 @@
+"""Hints, and the review of a deal."""
+
+from guandan_bot.locales import N_, Words
+from guandan_bot.screens.cards import card_text, cards_text, play_text
+from guandan_bot.screens.screen import Screen
+from guandan_engine.arrange import arrange
+from guandan_engine.cards import Level, seat_after
+from guandan_engine.combos import Play, laid_out
+from guandan_engine.computer.coach import Slip
+from guandan_engine.computer.reasons import Reason, reason_for
+from guandan_engine.moves import Move, Pass
+from guandan_engine.view import SeatView
+
+_REASONS = {
+    Reason.GOES_OUT: N_("it takes you out"),
+    Reason.PARTNER_WINNING: N_("your partner's play is winning"),
+    Reason.CANNOT_BEAT: N_("nothing you hold beats the play"),
+    Reason.SAVES_BOMBS: N_("only a bomb would beat the play, and this saves it"),
+    Reason.KEEPS_GROUPS: N_("any ordinary answer would break up a group"),
+    Reason.UNBEATABLE: N_("no cards still out can beat it"),
+    Reason.ONLY_BOMB_BEATS: N_("only a bomb can beat it"),
+    Reason.ONE_PLAY_LEFT: N_("the rest of your hand then goes in one play"),
+    Reason.BLOCKS_OPPONENT: N_("it stops an opponent who is nearly out"),
+    Reason.FEEDS_PARTNER: N_("your partner holds just this many cards"),
+    Reason.TOO_MANY_TO_FOLLOW: N_("an opponent has too few cards to follow it"),
+    Reason.CHEAPEST_ANSWER: N_("it is your lowest answer"),
+    Reason.WHOLE_GROUP: N_("it leaves your other groups whole"),
+    Reason.HIGHEST_CARD: N_("tribute is your highest card"),
+    Reason.SPARE_CARD: N_("it is a lone card that no group needs"),
+    Reason.JUDGEMENT: N_("the computer's judgement of the whole hand"),
+}
+_NEIGHBOURS = {1: N_("the next player"), 2: N_("your partner"), 3: N_("the player before you")}
+
+
+def move_text(t: Words, move: Move, level: Level) -> str:
+    if isinstance(move, Play):
+        return play_text(t, move, level)
+    return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
+
+
+def hint_text(t: Words, view: SeatView, move: Move, choice: int) -> str:
+    """`choice` is 1 for the best move."""
+    said = {"move": move_text(t, move, view.level), "reason": t(_REASONS[reason_for(view, move)])}
+    return t("💡 {move}: {reason}.", **said) if choice == 1 else t("💡 Choice {n}, {move}: {reason}.", n=choice, **said)
+
+
+def review_screen(t: Words, number: int, slips: list[Slip]) -> Screen:
+    title = "<b>" + t("🎓 Review of deal {n}", n=number) + "</b>"
+    if not slips:
+        return Screen(title + "\n" + t("Nothing stood out: the computer finds no costly choice of yours."))
+    note = t("The computer saw only what you could see. Its figures are estimates, not facts.")
+    return Screen("\n\n".join([title, *(_slip(t, slip) for slip in slips), f"<i>{note}</i>"]))
+
+
+def _slip(t: Words, slip: Slip) -> str:
+    view, level = slip.view, slip.view.level
+    if top := view.deal.top:
+        who = t(_NEIGHBOURS[(top.seat - view.seat) % 4])
+        situation = t("{play} from {who}", play=play_text(t, top.play, level), who=who)
+    else:
+        situation = t("your lead") if isinstance(slip.made, Play) else t("your return card")
+    cost = f"{slip.cost:.1f}"
+    after, partner, before = (view.counts[seat_after(view.seat, step)] for step in (1, 2, 3))
+    hand = " │ ".join(cards_text(t, laid_out(play, level), level) for play in arrange(view.hand, level))
+    lines = [
+        "<b>" + t("Trick {n}", n=len(view.deal.tricks) + 1) + f"</b> · {situation}",
+        t(
+            "Cards left: next {after}, partner {partner}, previous {before}",
+            after=after,
+            partner=partner,
+            before=before,
+        ),
+        f"<blockquote>{hand}</blockquote>" + t("You: {move}", move=move_text(t, slip.made, level)),
+        t("Computer: {move}", move=move_text(t, slip.better, level)),
+        t("Estimated cost: about {n} levels", n=cost),
+    ]
+    return "\n".join(lines)

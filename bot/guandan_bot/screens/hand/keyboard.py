@@ -1,0 +1,203 @@
+"""The picker's keyboard. Rows keep their places while cards are picked, so that quick fingers hit what they aim at."""
+
+from itertools import groupby
+
+from guandan_bot.locales import Words
+from guandan_bot.screens import cards as spelling
+from guandan_bot.screens.cards import card_text, play_label, play_text
+from guandan_bot.screens.hand import taps
+from guandan_bot.screens.hand.picker import Page, Picker, Slot, slots
+from guandan_bot.screens.screen import Button, Row, packed
+from guandan_bot.screens.taps import Auto, Resume
+from guandan_bot.tables.glance import Glance
+from guandan_engine.arrange import straight_flushes
+from guandan_engine.cards import ACE, BIG, Card, in_order, rank_of
+from guandan_engine.combos import Play, readings
+from guandan_engine.events import Phase
+from guandan_engine.suggest import every_play, return_order, suggestions
+from guandan_engine.tribute import tribute_choices
+
+CARDS_A_ROW = 6
+# More plays than this are listed by kind, and a kind's in pages of as many.
+PLAYS_A_PAGE = 24
+_PAGES_A_KIND = 100
+
+
+class Keyboard:
+    def __init__(self, t: Words, glance: Glance, picker: Picker, by_rank: bool, group_link: str | None) -> None:
+        self.t, self.glance, self.picker, self.by_rank, self.group_link = t, glance, picker, by_rank, group_link
+        self.view, self.level = glance.view, glance.view.level
+        self.move_at = glance.table_id, self.view.decision
+        self.hand_at = glance.table_id, self.view.deal.number
+
+    def rows(self) -> list[Row]:
+        t, glance, picker = self.t, self.glance, self.picker
+        if glance.away[self.view.seat]:
+            return [[Button(t("I'm back"), Auto(glance.table_id, False), "primary")], self.to_group()]
+        if glance.paused:
+            return [[Button(t("▶ Resume"), Resume(glance.table_id), "primary")], self.to_group()]
+        if picker.page is Page.LAST_TRICK:
+            return [[self.back()]] if not glance.can_move else [*self.offers(), [*self.passing(), self.back()]]
+        if not self.view.hand or self.view.deal.result:
+            return [[*self.last_trick(), *self.to_group()]]
+        if glance.can_move and self.view.deal.phase is not Phase.PLAY:
+            return self.offers()
+        if glance.can_move and picker.asking:
+            return self.question()
+        if glance.can_move and picker.page in (Page.MORE, Page.KIND):
+            return self.more()
+        if picker.page is Page.FLUSHES:
+            return [*self.flushes(), [self.back(Page.ARRANGE)]]
+        tools = self.arranging() if picker.page is Page.ARRANGE else [self.tools()]
+        return [*(self.offers() if glance.can_move else ()), *self.grid(), self.actions(), *tools]
+
+    def offers(self) -> list[Row]:
+        view = self.view
+        if view.deal.phase is Phase.PLAY:
+            return self.plays(suggestions(view, self.picker.arrangement(self.level), self.picker.locked))
+        paying = view.deal.phase is Phase.TRIBUTE
+        cards = tribute_choices(view.hand, self.level) if paying else return_order(view)
+        buttons = [Button(self.face(card), taps.GiveCard(*self.move_at, card), "success") for card in cards]
+        return [*packed(buttons, CARDS_A_ROW), [] if paying else self.hint()]
+
+    def plays(self, plays: list[Play]) -> list[Row]:
+        return packed(
+            (Button(play_label(self.t, p, self.level), taps.PlayCards.of(*self.move_at, p), "success") for p in plays),
+            most=5,
+        )
+
+    def question(self) -> list[Row]:
+        def label(play: Play) -> str:
+            if len(self.picker.asking) == 1:
+                return self.t("Yes, play {play}", play=play_label(self.t, play, self.level))
+            return spelling.reading_text(self.t, play, self.level)
+
+        rows = [
+            [Button(label(play), taps.PlayCards.of(*self.move_at, play, confirmed=True), "success")]
+            for play in self.picker.asking[:PLAYS_A_PAGE]
+        ]
+        return [*rows, [self.back()]]
+
+    def more(self) -> list[Row]:
+        t, picker = self.t, self.picker
+        plays = every_play(self.view, picker.arrangement(self.level), picker.locked)
+        if len(plays) <= PLAYS_A_PAGE:
+            return [*self.by_kind(plays), [*self.passing(), self.back()]]
+        if picker.page is Page.MORE:
+            kinds = [
+                Button(
+                    f"{t(spelling.KINDS[kind])} ({len(list(same))})",
+                    self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND),
+                )
+                for kind, same in groupby(plays, key=lambda play: play.kind)
+            ]
+            return [*packed(kinds, 3), [*self.passing(), self.back()]]
+        kind, page = divmod(picker.page_number, _PAGES_A_KIND)
+        plays = [play for play in plays if taps.KINDS.index(play.kind) == kind]
+        earlier = [Button("‹", self.turn(Page.KIND, picker.page_number - 1))] if page else []
+        rest = plays[page * PLAYS_A_PAGE :]
+        later = [Button("›", self.turn(Page.KIND, picker.page_number + 1))] if len(rest) > PLAYS_A_PAGE else []
+        return [*self.plays(rest[:PLAYS_A_PAGE]), [*earlier, *later], [*self.passing(), self.back(Page.MORE)]]
+
+    def by_kind(self, plays: list[Play]) -> list[Row]:
+        return [row for _, same in groupby(plays, key=lambda play: play.kind) for row in self.plays(list(same))]
+
+    def flushes(self) -> list[Row]:
+        return packed(
+            Button(play_label(self.t, play, self.level), taps.SelectCards(*self.hand_at, taps.spell(play.cards)))
+            for play in straight_flushes(self.view.hand, self.level)
+        )
+
+    def grid(self) -> list[Row]:
+        buttons = [self.card(slot) for slot in slots(in_order(self.view.hand, self.level))]
+        # Rows of nearly equal length, so that a last card or two are not drawn across the whole screen.
+        rows = -(-len(buttons) // CARDS_A_ROW)
+        return [buttons[len(buttons) * row // rows : len(buttons) * (row + 1) // rows] for row in range(rows)]
+
+    def card(self, slot: Slot) -> Button:
+        on, label = slot in self.picker.selected, self.face(slot[0])
+        if on:
+            label = "✓" + label.removeprefix(spelling.LEVEL).removeprefix("🃏")
+        return Button(label, taps.PickCard(*self.hand_at, *slot, not on), "primary" if on else None)
+
+    def face(self, card: Card) -> str:
+        if rank_of(card) > ACE:
+            return self.t("🃏BJ") if rank_of(card) == BIG else self.t("🃏sj")
+        text = card_text(self.t, card, self.level)
+        # A phone has room for only so much, and a wild's suit is known.
+        return text[:-2] if text[0] == spelling.WILD else text.replace(spelling.LEVEL + "10", "10")
+
+    def actions(self) -> Row:
+        t, due = self.t, self.glance.can_move
+        legal = due and readings(self.picker.cards, self.level, self.view.over)
+        play = Button(t("Play"), taps.PlaySelected(*self.move_at), "success" if legal else None)
+        if not due:
+            return [play]
+        return [*self.passing(), *self.hint(), Button(t("More…"), self.turn(Page.MORE)), play]
+
+    def passing(self) -> Row:
+        return [Button(self.t("Pass"), taps.PassTurn(*self.move_at))] if self.view.over else []
+
+    def hint(self) -> Row:
+        return [Button(self.t("Hint"), taps.AskHint(*self.move_at))] if self.glance.hints else []
+
+    def tools(self) -> Row:
+        t = self.t
+        arrange = Button(t("Arrange"), self.turn(Page.ARRANGE))
+        if not self.picker.selected:
+            return [arrange, *self.last_trick(), *self.to_group()]
+        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
+
+    def arranging(self) -> list[Row]:
+        t, picker = self.t, self.picker
+        splits, flushes = len(picker.splits(self.level)), len(straight_flushes(self.view.hand, self.level))
+        sort = Button(
+            t("By groups") if self.by_rank else t("By rank"), taps.SortByRank(*self.hand_at, not self.by_rank)
+        )
+        split = t("Split {n}/{of}", n=picker.split % splits + 1, of=splits)
+        unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if picker.locked else []
+        return [
+            [
+                sort,
+                Button(split, taps.UseSplit(*self.hand_at, (picker.split + 1) % splits)),
+                Button(t("Flushes: {n}", n=flushes), self.turn(Page.FLUSHES)),
+            ],
+            [Button(t("🔒 Lock"), taps.Lock(*self.hand_at, True)), *unlock, self.back()],
+        ]
+
+    def locking(self) -> Row:
+        lockable = len(self.picker.selected) > 1 and readings(self.picker.cards, self.level)
+        return [Button(self.t("🔒 Lock"), taps.Lock(*self.hand_at, True))] if lockable else []
+
+    def last_trick(self) -> Row:
+        return [Button(self.t("Last trick"), self.turn(Page.LAST_TRICK))] if self.view.deal.tricks else []
+
+    def to_group(self) -> Row:
+        return [Button(self.t("💬 Group"), self.group_link)] if self.group_link else []
+
+    def back(self, page: Page = Page.MAIN) -> Button:
+        return Button(self.t("‹ Back"), self.turn(page))
+
+    def turn(self, page: Page, number: int = 0) -> taps.TurnPage:
+        return taps.TurnPage(*self.hand_at, page, number)
+
+
+def selection_text(t: Words, glance: Glance, picker: Picker) -> str:
+    """What the selected cards make, or why they cannot be played."""
+    view, level = glance.view, glance.view.level
+    chosen = spelling.cards_text(t, in_order(picker.cards, level), level)
+    ways = readings(picker.cards, level)
+    legal = readings(picker.cards, level, view.over) if glance.can_move else ways
+    if not picker.selected:
+        return t("No cards selected")
+    if not ways:
+        return t("Selected {cards}: not a combination", cards=chosen)
+    if len(legal) > 1:
+        return t("Selected {cards}: {n} readings, to choose from on Play", cards=chosen, n=len(legal))
+    if legal:
+        return t("Selected {play}", play=play_text(t, legal[0], level))
+    assert view.over is not None
+    comparable = next((way for way in ways if way.is_bomb or way.kind is view.over.kind), None)
+    if comparable:
+        return t("Selected {play}: not high enough", play=play_text(t, comparable, level))
+    return t("Selected {play}: the wrong kind for this trick", play=play_text(t, ways[0], level))

@@ -1,0 +1,204 @@
+"""The private panel's text. What a decision needs comes last, next to the keyboard."""
+
+from collections import Counter
+from itertools import groupby
+
+from guandan_bot.locales import Words
+from guandan_bot.screens import story
+from guandan_bot.screens.cards import WILD, cards_text, play_text, rank_text
+from guandan_bot.screens.hand.keyboard import Keyboard, selection_text
+from guandan_bot.screens.hand.picker import Page, Picker
+from guandan_bot.screens.markup import LONGEST_CAPTION, countdown, fits_a_message, width
+from guandan_bot.screens.names import PLACES, TEAM_MARKS, Names
+from guandan_bot.screens.pictures import HandPicture
+from guandan_bot.screens.screen import Screen
+from guandan_bot.tables.glance import Glance
+from guandan_data.users import Preferences
+from guandan_engine.arrange import straight_flushes
+from guandan_engine.cards import Card, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
+from guandan_engine.combos import laid_out
+from guandan_engine.events import Phase, Played
+from guandan_engine.plays import legal_plays
+from guandan_engine.scoring import plays_for_ace
+
+LINE_WIDTH = 34
+
+
+def hand_screen(
+    t: Words, glance: Glance, picker: Picker, preferences: Preferences, group_link: str | None = None, title: str = ""
+) -> Screen:
+    """A `title` takes the place of the deal's heading."""
+    panel, view = _Panel(t, glance, picker, preferences.by_rank), glance.view
+    keyboard = Keyboard(t, glance, picker, preferences.by_rank, group_link).rows()
+    if picker.page is Page.LAST_TRICK and view.deal.tricks:
+        return Screen(_joined(panel.last_trick(), panel.hand(), panel.status()), keyboard)
+    above = title or panel.heading(), panel.seats(), panel.exchange(), panel.counter()
+    if preferences.picture and fits_a_message(caption := _joined(*above, panel.status()), LONGEST_CAPTION):
+        columns = tuple(cards for _, cards in panel.groups()) if not view.deal.result else ()
+        return Screen(caption, keyboard, HandPicture(columns, view.level, preferences.theme))
+    return Screen(_joined(*above, panel.hand(), panel.status()), keyboard)
+
+
+def _joined(heading: str, *sections: str) -> str:
+    return "\n\n".join(filter(None, (heading, *sections)))
+
+
+class _Panel:
+    def __init__(self, t: Words, glance: Glance, picker: Picker, by_rank: bool) -> None:
+        self.t, self.glance, self.picker, self.by_rank = t, glance, picker, by_rank
+        self.view, self.deal, self.level = glance.view, glance.view.deal, glance.view.level
+        self.names = Names(t, glance.players, me=self.view.seat)
+
+    def heading(self) -> str:
+        t, view, us = self.t, self.view, team_of(self.view.seat)
+        standing = view.standing
+        title = story.deal_title(t, self.deal.number, self.level, view.rules.deals)
+        if self.deal.multiplier > 1:
+            title += f" · ×{self.deal.multiplier}"
+        if self.glance.last_deal:
+            title += " · " + t("last deal")
+        sides = []
+        for team, side in ((us, t("Us")), (1 - us, t("Them"))):
+            text = f"{TEAM_MARKS[team]}{side} {rank_text(t, standing.levels[team])}"
+            if standing.owner == team:
+                text += " " + t("(owner)")
+            if view.rules.three_tries_at_ace and plays_for_ace(standing, team):
+                text += " " + t("try {n} of 3", n=standing.failed_aces[team] + 1)
+            sides.append(text)
+        # The first words are all that a phone's notification shows.
+        lead = t("👉 Your turn") + " · " if self.glance.can_move else ""
+        return f"<b>{lead}{title}</b>\n" + " · ".join(sides)
+
+    def seats(self) -> str:
+        return "\n".join(self.seat(seat_after(self.view.seat, step)) for step in (0, 1, 2, 3))
+
+    def seat(self, seat: Seat) -> str:
+        t, deal, me = self.t, self.deal, self.view.seat
+        line = self.names.marked(seat) + "🤝" * (seat == partner_of(me)) + "💤" * self.glance.away[seat]
+        if seat in deal.out:
+            line += " " + t(PLACES[deal.out.index(seat)])
+        else:
+            hidden = self.glance.options.hide_counts and seat != me
+            line += " " + story.count_text(t, self.view.counts[seat], seat in deal.announced, hidden)
+        if turn := next((turn for turn in reversed(deal.trick) if turn.seat == seat), None):
+            action = story.action_text(t, turn, self.level)
+            return f"{line}  <b>{action}</b>" if turn is deal.top else f"{line}  {action}"
+        earlier = deal.tricks[-1].turns if deal.tricks else ()
+        if (turn := next((turn for turn in reversed(earlier) if turn.seat == seat), None)) and seat not in deal.out:
+            return (
+                f"{line}  <i>" + t("(before: {action})", action=story.action_text(t, turn, self.level, True)) + "</i>"
+            )
+        return line
+
+    def exchange(self) -> str:
+        """How the deal opened, until the reader has had a turn to see it."""
+        t, deal = self.t, self.deal
+        if any(turn.seat == self.view.seat for trick in deal.tricks for turn in trick.turns) or deal.result:
+            return ""
+        lines = [story.drawn_text(t, self.names, deal.drawn, self.level)] if deal.drawn else []
+        if deal.refused_by:
+            lines.append(story.refusal_text(t, self.names, deal.refused_by))
+        lines += story.gift_lines(t, self.names, deal.tribute, self.level, returned=False)
+        return "\n".join(lines + story.gift_lines(t, self.names, deal.returns, self.level, returned=True))
+
+    def counter(self) -> str:
+        if not self.glance.options.counter or self.deal.phase is not Phase.PLAY:
+            return ""
+        unseen = self.view.unseen()
+        wilds = unseen.pop(wild_of(self.level), 0)
+        ranks = Counter(map(rank_of, unseen.elements()))
+        order = sorted(ranks, key=lambda rank: -power(rank, self.level))
+        counts = [f"{WILD}×{wilds}"] * bool(wilds) + [f"{rank_text(self.t, rank)}×{ranks[rank]}" for rank in order]
+        return self.t("Unseen: {counts}", counts=" ".join(counts))
+
+    def groups(self) -> list[tuple[str, tuple[Card, ...]]]:
+        """Each group's mark and cards."""
+        if self.by_rank:
+            highest_first = reversed(in_order(self.view.hand, self.level))
+            return [("", tuple(same)) for _, same in groupby(highest_first, key=rank_of)]
+        groups, locked = [], list(self.picker.locked)
+        for play in self.picker.arrangement(self.level):
+            if is_locked := (cards := tuple(sorted(play.cards))) in locked:
+                locked.remove(cards)
+            groups.append(("🔒" * is_locked + "💣" * play.is_bomb, laid_out(play, self.level)))
+        return groups
+
+    def hand(self) -> str:
+        if not self.view.hand or self.deal.result:
+            return ""
+        lines: list[str] = []
+        for mark, cards in self.groups():
+            group = mark + cards_text(self.t, cards, self.level)
+            if lines and width(lines[-1]) + width(group) + 2 <= LINE_WIDTH:
+                lines[-1] += " │ " + group
+            else:
+                lines.append(group)
+        return "<blockquote>" + "\n".join(lines) + "</blockquote>"
+
+    def last_trick(self) -> str:
+        trick = self.deal.tricks[-1]
+        lines = story.turn_lines(self.t, self.names, trick.turns, self.level)
+        return "\n".join(["<b>" + self.t("Last trick") + "</b>", *lines])
+
+    def status(self) -> str:
+        t, glance, picker = self.t, self.glance, self.picker
+        lines = [self.prompt() if glance.can_move else self.waiting()]
+        if glance.can_move and glance.deadline:
+            lines[0] += " ⏱ " + countdown(glance.deadline, t("{n} s", n=glance.options.turn_seconds))
+        if picker.page is Page.FLUSHES:
+            found = straight_flushes(self.view.hand, self.level)
+            lines.append(t("Tap a straight flush to select it.") if found else t("This hand has no straight flush."))
+        elif picker.asking and glance.can_move:
+            one = play_text(t, picker.asking[0], self.level)
+            lines.append(t("Play {play}?", play=one) if len(picker.asking) == 1 else t("Play these cards as what?"))
+        elif picker.hint:
+            lines.append(picker.hint)
+        elif picker.selected and self.view.hand and not self.deal.result:
+            lines.append(selection_text(t, glance, picker))
+        elif picker.page is Page.ARRANGE:
+            lines.append(t("Select cards and lock them to keep them together."))
+        return "\n".join(lines)
+
+    def prompt(self) -> str:
+        t, deal, view = self.t, self.deal, self.view
+        if deal.phase is Phase.TRIBUTE:
+            return t("<b>Pay tribute:</b> tap your highest card.")
+        if deal.phase is Phase.RETURN:
+            giver = next(gift.giver for gift in deal.tribute if gift.receiver == view.seat)
+            return t(
+                "<b>Return a card</b> to {name}: tap one.",
+                name=self.names(giver) + "🤝" * (giver == partner_of(view.seat)),
+            )
+        if (top := deal.top) is None:
+            carried = deal.tricks and deal.tricks[-1].winner != view.seat
+            return (
+                t("<b>Your lead</b>, taken over from your partner.")
+                if carried
+                else t("<b>Your lead:</b> play anything.")
+            )
+        return self.to_beat(top)
+
+    def to_beat(self, top: Played) -> str:
+        t = self.t
+        name = self.names(top.seat) + "🤝" * (top.seat == partner_of(self.view.seat))
+        line = t("<b>To beat:</b> {play} ({name})", play=play_text(t, top.play, self.level), name=name)
+        if self.glance.auto_passing:
+            return line + "\n" + t("Nothing beats it, so you pass in a moment.")
+        return (
+            line if legal_plays(self.view.hand, self.level, top.play) else line + "\n" + t("Nothing you hold beats it.")
+        )
+
+    def waiting(self) -> str:
+        t, glance, deal = self.t, self.glance, self.deal
+        if glance.paused:
+            return t("⏸ The table is paused.")
+        if deal.result:
+            return story.outcome_text(t, deal.result) + "\n" + t("The next deal is on its way.")
+        if glance.away[self.view.seat]:
+            return t("💤 The computer is playing for you.")
+        names = self.names.listed(deal.due)
+        if deal.phase is Phase.TRIBUTE:
+            return t("⏳ Waiting for tribute from {names}", names=names)
+        if deal.phase is Phase.RETURN:
+            return t("⏳ Waiting for a card back from {names}", names=names)
+        return t("⏳ {name} to play", name=names)

@@ -1,0 +1,29 @@
+"""Addresses that move a person between chats."""
+
+from msgspec import Struct
+
+_SUPERGROUPS = -(10**12)
+
+
+class Links(Struct, frozen=True):
+    username: str
+
+    @property
+    def private_chat(self) -> str:
+        return f"https://t.me/{self.username}"
+
+    @property
+    def add_to_group(self) -> str:
+        return f"{self.private_chat}?startgroup=new"
+
+    def start(self, payload: str) -> str:
+        return f"{self.private_chat}?start={payload}"
+
+    def command(self, name: str, in_group: bool = True) -> str:
+        """In privacy mode a group's bare command may never reach us."""
+        return f"/{name}@{self.username}" if in_group else f"/{name}"
+
+    @staticmethod
+    def message(chat_id: int, message_id: int) -> str | None:
+        """Telegram has such links only for supergroups."""
+        return f"https://t.me/c/{_SUPERGROUPS - chat_id}/{message_id}" if chat_id < _SUPERGROUPS else None

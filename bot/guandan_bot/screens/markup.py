@@ -1,0 +1,52 @@
+"""Keeping people's text as text, and measuring ours."""
+
+import html
+import re
+import unicodedata
+
+NAME_WIDTH = 14
+LONGEST_TEXT, LONGEST_CAPTION = 4096, 1024
+_TAG = re.compile(r"<[^>]*>")
+# Telegram turns these into commands, mentions and links even in escaped text.
+_LINKING = str.maketrans({"/": "∕", "@": "＠", "#": "＃", "$": "＄", ".": "․"})
+
+
+def escape(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+def plain(text: str) -> str:
+    return html.unescape(_TAG.sub("", text)) if "<" in text or "&" in text else text
+
+
+def length(text: str) -> int:
+    """As Telegram counts it: UTF-16 units, without the markup."""
+    return len(plain(text).encode("utf-16-le")) // 2
+
+
+def width(text: str) -> int:
+    """In narrow characters; Chinese and emoji count two."""
+    return len(text) if text.isascii() else sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def short_name(name: str, most: int = NAME_WIDTH) -> str:
+    """A name as HTML that fits a line, links to nothing, and cannot reorder the text around it."""
+    visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    if width(visible) > most:
+        visible = visible[:most]
+        while width(visible) >= most:
+            visible = visible[:-1]
+        visible = visible.rstrip() + "…"
+    if any(unicodedata.bidirectional(c) in ("R", "AL") for c in visible):
+        visible = f"\u2068{visible}\u2069"
+    return escape(visible.translate(_LINKING)) or "?"
+
+
+def countdown(deadline: float, fallback: str) -> str:
+    """The app counts this down by itself, with no edits."""
+    return f'<tg-time unix="{round(deadline)}" format="r">{fallback}</tg-time>'
+
+
+def fits_a_message(text: str, limit: int = LONGEST_TEXT) -> bool:
+    """Telegram also finds entities of its own, such as commands, so ours stop well short of its 100."""
+    return length(text) <= limit and text.count("</") <= 80

@@ -1,0 +1,32 @@
+"""What players, teams and places are called."""
+
+from collections.abc import Iterable, Sequence
+
+from guandan_bot.locales import N_, Words
+from guandan_bot.screens.markup import short_name
+from guandan_bot.tables.model import Player
+from guandan_engine.cards import Seat, team_of
+
+TEAM_MARKS = ("🔴", "🔵")
+TEAMS = (N_("🔴Red"), N_("🔵Blue"))
+PLACES = (N_("🥇1st"), N_("🥈2nd"), N_("🥉3rd"), N_("🐢last"))
+
+
+class Names:
+    """The four seats' names as HTML; the reader's own is "You"."""
+
+    def __init__(self, t: Words, players: Sequence[Player | None], me: Seat | None = None) -> None:
+        self._t = t
+        self._names = [
+            t("You") if seat == me else short_name(player.name) if player else t("🤖Bot {n}", n=seat + 1)
+            for seat, player in enumerate(players)
+        ]
+
+    def __call__(self, seat: Seat) -> str:
+        return self._names[seat]
+
+    def marked(self, seat: Seat) -> str:
+        return TEAM_MARKS[team_of(seat)] + self._names[seat]
+
+    def listed(self, seats: Iterable[Seat]) -> str:
+        return self._t(", ").join(self._names[seat] for seat in seats)

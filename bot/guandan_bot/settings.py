@@ -1,0 +1,151 @@
+"""Settings from the environment and `.env`, checked before anything starts."""
+
+import codecs
+import difflib
+import io
+import logging
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+from platformdirs import user_data_path
+
+from guandan_bot.delivery.courier import Rates
+from guandan_bot.delivery.webhook import Webhook
+from guandan_bot.locales import language_of
+from guandan_bot.serving import Address
+
+log = logging.getLogger(__name__)
+
+TELEGRAM = "https://api.telegram.org"
+NAMES = (
+    "TELEGRAM_BOT_TOKEN",
+    "TELEGRAM_API_URL",
+    "GUANDAN_DB",
+    "GUANDAN_LANGUAGE",
+    "GUANDAN_PAUSE",
+    "GUANDAN_GROUP_RATE",
+    "GUANDAN_PRIVATE_RATE",
+    "GUANDAN_TOTAL_RATE",
+    "GUANDAN_WEBHOOK_URL",
+    "GUANDAN_WEBHOOK_SECRET",
+    "GUANDAN_WEBHOOK_LISTEN",
+    "GUANDAN_METRICS",
+)
+LARGEST_FILE = 64 << 10
+# What a Chinese keyboard or a word processor makes of the signs that a line needs.
+_LOOSE_SIGNS = str.maketrans({"＝": "=", "“": '"', "”": '"', "‘": "'", "’": "'", "\u3000": " ", "\xa0": " "})
+_BACKSLASH = "\ue000"
+
+
+class BadSetting(Exception):
+    """One line that names the setting and how to mend it, and never quotes a secret."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    db: Path
+    token: str = field(default="", repr=False)
+    api_url: str = TELEGRAM
+    language: str = "zh_Hans"
+    pause: float = 1
+    rates: Rates = Rates(20, 60, 1800)  # noqa: RUF009
+    webhook: Webhook | None = field(default=None, repr=False)
+    metrics: Address | None = None
+
+
+def load(environment: Mapping[str, str], env_file: Path) -> Settings:
+    """The environment wins over the file, and an empty value is no value."""
+    given = read_env_file(env_file) | {name: value.strip() for name, value in environment.items() if value.strip()}
+    for name in given:
+        if name.startswith("GUANDAN_") and name not in NAMES:
+            log.warning("%s is not a setting. Did you mean %s?", name, difflib.get_close_matches(name, NAMES, 1, 0)[0])
+    token = given.get("TELEGRAM_BOT_TOKEN", "").strip("\"'")
+    if token and not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
+        raise BadSetting("TELEGRAM_BOT_TOKEN should look like 123456:ABC-def. Copy it whole from @BotFather.")
+    language = language_of(given.get("GUANDAN_LANGUAGE", Settings.language))
+    if language is None:
+        raise BadSetting(f"GUANDAN_LANGUAGE is {given['GUANDAN_LANGUAGE']!r}; use zh_Hans, zh_Hant or en.")
+    rate_names = ("GUANDAN_GROUP_RATE", "GUANDAN_PRIVATE_RATE", "GUANDAN_TOTAL_RATE")
+    return Settings(
+        Path(given["GUANDAN_DB"]).expanduser() if "GUANDAN_DB" in given else user_data_path("guandan") / "guandan.db",
+        token,
+        _url("TELEGRAM_API_URL", given.get("TELEGRAM_API_URL", TELEGRAM)).rstrip("/").removesuffix("/bot"),
+        language,
+        _number(given, "GUANDAN_PAUSE", Settings.pause, 0, 60),
+        Rates(
+            *(int(_number(given, name, usual, 1, 1e12)) for name, usual in zip(rate_names, Settings.rates, strict=True))
+        ),
+        _webhook(given) if "GUANDAN_WEBHOOK_URL" in given else None,
+        _address("GUANDAN_METRICS", given["GUANDAN_METRICS"]) if "GUANDAN_METRICS" in given else None,
+    )
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        with path.open("rb") as file:
+            raw = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadSetting(f"{path} cannot be read ({error.strerror}).") from None
+    if len(raw) > LARGEST_FILE:
+        raise BadSetting(f"{path} is over {LARGEST_FILE >> 10} KB, so it is not a settings file.")
+    # A backslash is kept as it is, or "C:\new" would gain a line break.
+    text = _decoded(raw).translate(_LOOSE_SIGNS).replace("\\", _BACKSLASH)
+    values = {}
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        if binding.error or (binding.key and binding.value is None):
+            blank = binding.original.string[: -len(binding.original.string.lstrip())].count("\n")
+            raise BadSetting(f"Line {binding.original.line + blank} of {path} should look like NAME=value.")
+        if binding.key and binding.value and binding.value.strip():
+            values[binding.key.upper()] = binding.value.strip().replace(_BACKSLASH, "\\")
+    return values
+
+
+def _decoded(raw: bytes) -> str:
+    """Windows also saves as UTF-16, or in the Chinese code page."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", "replace")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("gb18030", "replace")
+
+
+def _number(given: Mapping[str, str], name: str, default: float, least: float, most: float) -> float:
+    try:
+        if least <= (value := float(given.get(name, default))) <= most:
+            return value
+    except ValueError:
+        pass
+    bounds = f"from {least:g} to {most:g}" if most < 1e6 else f"of at least {least:g}"
+    raise BadSetting(f"{name} is {given[name][:40]!r}; it should be a number {bounds}.")
+
+
+def _url(name: str, value: str) -> str:
+    try:
+        parts = urlsplit(value)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return value
+    except ValueError:
+        pass
+    raise BadSetting(f"{name} should be an address that starts with https:// or http://.")
+
+
+def _address(name: str, value: str) -> Address:
+    host, _, port = value.rpartition(":")
+    if not (port.isascii() and port.isdecimal() and len(port) < 6 and 0 < int(port) < 65536):
+        raise BadSetting(f"{name} is {value[:40]!r}; it should be a port, or host:port.")
+    return Address(host.strip("[]") or "127.0.0.1", int(port))
+
+
+def _webhook(given: Mapping[str, str]) -> Webhook:
+    secret = given.get("GUANDAN_WEBHOOK_SECRET", "")
+    if not re.fullmatch(r"[\w-]{16,256}", secret, re.ASCII):
+        raise BadSetting("A webhook needs GUANDAN_WEBHOOK_SECRET: 16 to 256 letters, digits, _ or -, chosen at random.")
+    listen = _address("GUANDAN_WEBHOOK_LISTEN", given.get("GUANDAN_WEBHOOK_LISTEN", "8080"))
+    return Webhook(_url("GUANDAN_WEBHOOK_URL", given["GUANDAN_WEBHOOK_URL"]), secret, listen)

@@ -1,0 +1,1 @@
+"""Lobbies, seats and clocks. Nothing here knows Telegram."""

@@ -1,0 +1,43 @@
+"""Bringing back the open tables after a restart."""
+
+import logging
+from sqlite3 import Connection
+
+import msgspec
+
+from guandan_bot.tables import clocks, store
+from guandan_bot.tables.model import Table
+from guandan_data import tables
+
+log = logging.getLogger(__name__)
+
+
+def open_tables(db: Connection, now: float) -> tuple[list[Table], set[int]]:
+    """The tables that can go on, and the ids of those that cannot be read."""
+    restored, broken, seats = [], set(), tables.seats(db)
+    for table_id, chat_id, snapshot in tables.live(db):
+        try:
+            table = store.read_table(chat_id, snapshot)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            log.error("Table %d cannot be read, and is set aside.", table_id)
+            tables.free_seats(db, table_id)
+            broken.add(table_id)
+            continue
+        clocks.after_restart(table, now)
+        if unseated := [user_id for user_id in table.seated if seats.get(user_id) != table_id]:
+            _reseat(db, table, unseated, now)
+        restored.append(table)
+    return restored, broken
+
+
+def _reseat(db: Connection, table: Table, user_ids: list[int], now: float) -> None:
+    """A table that was set aside comes back paused, with those who have not sat down elsewhere."""
+    for user_id in user_ids:
+        if not tables.sit(db, user_id, table.id):
+            table.chairs[table.seated[user_id]].player = None
+    if table.host not in table.seated:
+        table.host = next(iter(table.seated), 0)
+    table.paused, table.idle_since = table.match is not None, now
+    for chair in table.chairs:
+        chair.clock = None
+    store.save(db, table)

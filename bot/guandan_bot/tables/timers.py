@@ -1,0 +1,121 @@
+"""Waking each table when its next clock, computer move or deal is due."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+from guandan_bot.tables import clocks, play
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.hall import Hall
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.options import Strength
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tasks import Tasks
+from guandan_data.database import StorageError
+from guandan_engine.moves import Move
+from guandan_engine.view import SeatView, seat_view
+
+log = logging.getLogger(__name__)
+
+RETRY = 0.5
+FAILURES_TO_SET_ASIDE = 3
+
+
+class Chooser(Protocol):
+    async def choose(self, view: SeatView, strength: Strength) -> Move:
+        """Always a legal move."""
+
+
+class Timers:
+    def __init__(
+        self,
+        hall: Hall,
+        chooser: Chooser,
+        reach: clocks.Reach,
+        now: Callable[[], float],
+        pause: float,
+        on_set_aside: Callable[[Table], None],
+    ) -> None:
+        self._hall, self._chooser, self._reach, self._now, self._pause = hall, chooser, reach, now, pause
+        self._on_set_aside = on_set_aside
+        self._timers: dict[int, asyncio.TimerHandle] = {}
+        self._awake: set[int] = set()
+        self._tasks = Tasks()
+        self._stopped = False
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        self.arm(after.id)
+
+    def arm(self, table_id: int) -> None:
+        if timer := self._timers.pop(table_id, None):
+            timer.cancel()
+        table = self._hall.get(table_id)
+        if table is None or table_id in self._awake or self._stopped:
+            return
+        try:
+            wake = clocks.next_wake(table, self._pause)
+        except Exception:
+            wake = 0  # waking it reports the fault and sets it aside
+        if wake is not None:
+            # The extra millisecond keeps rounding from waking a table just too early.
+            delay = wake - self._now()
+            delay = delay + 0.001 if delay > 0 else 0
+            self._timers[table_id] = asyncio.get_running_loop().call_later(delay, self._wake, table_id)
+
+    async def stop(self) -> None:
+        self._stopped = True
+        for timer in self._timers.values():
+            timer.cancel()
+        await self._tasks.finish(3)
+
+    def _wake(self, table_id: int) -> None:
+        del self._timers[table_id]
+        self._awake.add(table_id)
+        self._tasks.start(self._run(table_id))
+
+    async def _run(self, table_id: int) -> None:
+        try:
+            for _ in range(FAILURES_TO_SET_ASIDE):
+                try:
+                    if not await self._step(table_id):
+                        await asyncio.sleep(RETRY)
+                    return
+                except Refusal:
+                    return
+                except StorageError:
+                    await asyncio.sleep(4 * RETRY)
+                    return
+                except Exception:
+                    log.exception("Table %d failed a step.", table_id)
+                    await asyncio.sleep(RETRY)
+            with suppress(StorageError):
+                if table := await self._hall.set_aside(table_id):
+                    log.error("Table %d is set aside until the next start.", table_id)
+                    self._on_set_aside(table)
+        finally:
+            self._awake.discard(table_id)
+            self.arm(table_id)
+
+    async def _step(self, table_id: int) -> bool:
+        """False if nothing could be done yet."""
+        table = self._hall.get(table_id)
+        if table is None:
+            return True
+        seat = clocks.computer_due(table, self._now(), self._pause)
+        if seat is None or table.match is None:
+            await self._hall.apply(table_id, lambda change: clocks.tick(change, self._reach))
+            return self._hall.get(table_id) is not table
+        view = seat_view(table.match, seat)
+        move = await self._chooser.choose(view, table.strength_at(seat))
+
+        def make(change: Change) -> None:
+            # A person may have come back, or paused, while the computer thought.
+            chair = change.table.chairs[seat]
+            if chair.by_computer and chair.clock and change.match.decision == view.decision:
+                play.make(change, seat, move)
+
+        await self._hall.apply(table_id, make)
+        return True

@@ -1,0 +1,1 @@
+"""Computer players, run in a process of their own."""

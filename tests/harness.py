@@ -1,0 +1,164 @@
+"""End-to-end tests in simulated time: real python-telegram-bot, the strict sandbox and a real SQLite file.
+
+@simulated
+async def test_something(club):
+    await club.start("/new 1")      # four people at a table in club.group
+    await club.play_out()
+"""
+
+import asyncio
+import functools
+import inspect
+import logging
+from contextlib import AsyncExitStack, asynccontextmanager
+from random import Random
+
+from benchmarks import players, virtual_time
+from benchmarks.stage import Stage
+from guandan_engine.view import seat_view
+from tests.sandbox.schema import check_requests
+
+NAMES = ("East", "South", "West", "North")
+
+
+class Club:
+    """A group of four who have not met the bot yet, and the bot."""
+
+    def __init__(self, stage, language="en", kind="supergroup"):
+        self.stage, self.telegram = stage, stage.telegram
+        self.users = [self.telegram.user(name, language) for name in NAMES]
+        self.group = self.telegram.group("Club", self.users, kind=kind)
+        # Set these to False in a test that provokes a refusal or an error on purpose.
+        self.expects_no_refusal = self.expects_no_error = True
+        self._running = AsyncExitStack()
+
+    async def boot(self):
+        self.app = await self._running.enter_async_context(self.stage.bot())
+        self.bot = self.app.bot
+
+    async def shut_down(self):
+        await self._running.aclose()
+
+    async def restart(self, down_for=0):
+        await self.shut_down()
+        await asyncio.sleep(down_for)
+        await self.boot()
+        await self.settle()
+
+    async def settle(self, seconds=0.5):
+        await asyncio.sleep(seconds)
+
+    def newcomer(self, name="Guest", language="en"):
+        user = self.telegram.user(name, language)
+        self.group.join(user)
+        return user
+
+    async def say(self, user, text, chat=None, **how):
+        """Send a command or text, and return the bot's last message in that chat a moment later."""
+        (user.command if text.startswith("/") else user.say)(text, chat, **how)
+        await self.settle()
+        return (chat or user.chat).last
+
+    async def tap(self, user, label, chat=None):
+        """Tap the newest button whose label contains `label`, and return the answer's text."""
+        message = await (chat or user.chat).wait_for(button=label)
+        exact = [button for button in message.buttons if button.label == label]
+        answer = await user.tap(message, (exact or [b for b in message.buttons if label in b.label])[0])
+        await self.settle()
+        return answer.text
+
+    async def lobby(self, new="/new", people=4):
+        message = await players.sit_down(self.group, self.users[:people], new)
+        await self.settle()
+        return self.group.by_id[message.id]
+
+    async def start(self, new="/new", people=4, **options):
+        """`options` are set as the lobby's buttons would, such as hints="on"."""
+        lobby = await self.lobby(new, people)
+        for name, word in options.items():
+            await self.users[0].tap(lobby, data=f"opt:{self.table.id}:{name}:{word}")
+        await self.users[0].tap(lobby, players.labelled(lobby, "Start"))
+        await self.settle()
+
+    @property
+    def table(self):
+        """The first user's table, or else the group's."""
+        return self.bot.tables.of_user(self.users[0].id) or next(iter(self.bot.tables.in_chat(self.group.id)), None)
+
+    @property
+    def due(self):
+        """A person whose turn it is."""
+        seated = self.table.seated
+        return next((user for user in self.users if seated.get(user.id) in self.table.match.deal.due), None)
+
+    def view(self, user):
+        table = self.bot.tables.of_user(user.id)
+        return seat_view(table.match, table.seat_of(user.id))
+
+    def panel(self, user):
+        return user.chat.by_id[self.bot.presenter.panels.message_id(user.id, "hand")]
+
+    async def play_until(self, condition, users=None, think=0, within=7200):
+        """The users play by green buttons until `condition()` holds. It is tried after every step of a table."""
+        reached, rng = asyncio.Event(), Random(1)
+        tasks = [asyncio.create_task(players.play(user, rng, think)) for user in users or self.users]
+
+        class Watcher:
+            def changed(self, *_):
+                if condition():
+                    reached.set()
+
+        self.bot.tables.watchers.append(watcher := Watcher())
+        try:
+            watcher.changed()
+            await asyncio.wait_for(reached.wait(), within)
+        finally:
+            self.bot.tables.watchers.remove(watcher)
+            for task in tasks:
+                task.cancel()
+        await self.settle()
+
+    async def play_out(self, users=None, think=0):
+        """Play until the table closes."""
+        table_id = self.table.id
+        await self.play_until(lambda: not self.bot.tables.get(table_id), users, think)
+
+
+@asynccontextmanager
+async def club_on(stage, **how):
+    """Whatever the test did, no request may have been refused, no tap left unanswered and no error logged."""
+    club, errors = Club(stage, **how), []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = errors.append
+    logging.getLogger().addHandler(handler)
+    try:
+        await club.boot()
+        await club.settle()
+        yield club
+        await club.settle()
+    finally:
+        await club.shut_down()
+        logging.getLogger().removeHandler(handler)
+    assert not (club.expects_no_error and errors), [logging.Formatter().format(error) for error in errors[:3]]
+    assert not (club.expects_no_refusal and club.telegram.refused), club.telegram.refused[:3]
+    assert not club.telegram.unanswered
+    check_requests(club.telegram.requests)
+
+
+def simulated(test=None, *, stage=Stage, language="en", kind="supergroup", **stage_options):
+    """Run an async test in simulated time, giving it a `club`. Its other arguments are fixtures."""
+    if test is None:
+        return functools.partial(simulated, stage=stage, language=language, kind=kind, **stage_options)
+    wanted = inspect.signature(test).parameters
+
+    @functools.wraps(test)
+    def run(tmp_path, **fixtures):
+        async def main():
+            async with club_on(stage(tmp_path / "bot.db", **stage_options), language=language, kind=kind) as club:
+                await test(club, **fixtures, **({"tmp_path": tmp_path} if "tmp_path" in wanted else {}))
+
+        virtual_time.run(main())
+
+    names = ["tmp_path", *(name for name in wanted if name not in ("club", "tmp_path"))]
+    run.__signature__ = inspect.Signature([inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names])
+    return run
