@@ -9,14 +9,14 @@ from guandan_data.records import accounts, boards, history, results, stats, week
 from guandan_data.records.boards import Board, Measure
 from guandan_engine.events import Ending, MatchEnded
 from tests.records.audit import whole
-from tests.records.club import DAY, FRIDAY, GROUP, Club
+from tests.records.books import DAY, FRIDAY, GROUP, Books
 
 BOARD = Board(GROUP, 0, Measure.POINTS)
 MONDAY = FRIDAY + 2.5 * DAY
 
 
 def crowded(scores):
-    db = Club().db
+    db = Books().db
     for person, score in scores:
         boards.put(db, BOARD, accounts.of(db, person), score)
     return db
@@ -45,40 +45,40 @@ def test_paging_down_and_up_through_equal_scores_meets_the_same_pages():
 
 @pytest.mark.parametrize(("zone", "closes"), [("Asia/Shanghai", MONDAY), ("America/New_York", MONDAY + 13 * 3600)])
 def test_the_week_closes_on_monday_at_midnight_in_the_groups_zone(zone, closes):
-    club = Club()
-    groups.change(club.db, GROUP, timezone=zone)
-    club.short_deal([1, 2, 3, 4])
-    assert weeks.due(club.db, closes - 1) == []
-    ((group, week),) = weeks.due(club.db, closes)
-    assert [weeks.mark_announced(club.db, group, week) for _ in range(2)] == [True, False]
-    assert weeks.due(club.db, closes + 30 * DAY) == []
+    books = Books()
+    groups.change(books.db, GROUP, timezone=zone)
+    books.short_deal([1, 2, 3, 4])
+    assert weeks.due(books.db, closes - 1) == []
+    ((group, week),) = weeks.due(books.db, closes)
+    assert [weeks.mark_announced(books.db, group, week) for _ in range(2)] == [True, False]
+    assert weeks.due(books.db, closes + 30 * DAY) == []
 
 
 def test_moving_the_clocks_back_does_not_reopen_an_announced_week():
-    club = Club()
-    club.short_deal([1, 2, 3, 4])
-    ((_, week),) = weeks.due(club.db, MONDAY)
-    weeks.mark_announced(club.db, GROUP, week)
-    groups.change(club.db, GROUP, timezone="America/Vancouver")
-    assert weeks.current(club.db, GROUP, MONDAY + 60) == week + 7
+    books = Books()
+    books.short_deal([1, 2, 3, 4])
+    ((_, week),) = weeks.due(books.db, MONDAY)
+    weeks.mark_announced(books.db, GROUP, week)
+    groups.change(books.db, GROUP, timezone="America/Vancouver")
+    assert weeks.current(books.db, GROUP, MONDAY + 60) == week + 7
 
 
 def test_a_match_counts_for_who_began_it_or_played_half_of_it():
-    club = Club()
-    table = club.sitting([]).table_id
+    books = Books()
+    table = books.sitting([]).table_id
     for number, players in enumerate([[1, 2, 3, 4], [5, 2, 3, 4], [5, 2, 3, 4], [5, 2, 6, 4]], 1):
-        club.short_deal(players, number=number, table=table)
-    results.record_match(club.db, club.sitting([], table=table), MatchEnded(Ending.LAST_DEAL, 0), club.now)
-    tallies = {p: stats.load(club.db, accounts.find(club.db, p), GROUP, GROUP).tally for p in (1, 2, 5, 6)}
+        books.short_deal(players, number=number, table=table)
+    results.record_match(books.db, books.sitting([], table=table), MatchEnded(Ending.LAST_DEAL, 0), books.now)
+    tallies = {p: stats.load(books.db, accounts.find(books.db, p), GROUP, GROUP).tally for p in (1, 2, 5, 6)}
     assert {p: (t.matches, t.match_wins) for p, t in tallies.items()} == {1: (1, 1), 2: (1, 0), 5: (1, 1), 6: (0, 0)}
-    assert history.last_deal(club.db, 1)[:3] == (table, 1, 0)
-    assert history.last_deal(club.db, 7) is None
+    assert history.last_deal(books.db, 1)[:3] == (table, 1, 0)
+    assert history.last_deal(books.db, 7) is None
 
 
 def test_a_match_with_no_finished_deal_leaves_no_record():
-    club = Club()
-    results.record_match(club.db, club.sitting([1, 2, 3, 4]), MatchEnded(Ending.BROKE_UP, None), club.now)
-    assert history.matches(club.db, 1, None, 0) == ([], False)
+    books = Books()
+    results.record_match(books.db, books.sitting([1, 2, 3, 4]), MatchEnded(Ending.BROKE_UP, None), books.now)
+    assert history.matches(books.db, 1, None, 0) == ([], False)
 
 
 @pytest.mark.parametrize(

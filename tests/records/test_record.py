@@ -13,7 +13,7 @@ from guandan_engine.moves import Fault
 from guandan_engine.record import LARGEST, Problem, Record, RecordError, read_record, write_record
 from guandan_engine.rules import PRESETS, Rules
 from guandan_engine.state import Match
-from tests.records.club import random_deal
+from tests.records.books import random_deal
 
 NAMES = ("小梅", "Jon: <b>#1", "", "🤖Bot 4")
 CUSTOM = Rules(points=(4, 2, 1), multipliers=True, multiplier_cap=4, three_tries_at_ace=True, deals=9)

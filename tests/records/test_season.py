@@ -15,50 +15,50 @@ from guandan_engine.match import next_deal, stop
 from guandan_engine.rules import PRESETS
 from guandan_engine.state import Match, fold
 from tests.records.audit import Audit
-from tests.records.club import DAY, GROUP, Club, dump, random_deal
+from tests.records.books import DAY, GROUP, Books, dump, new_database, random_deal
 
 ABROAD, PEOPLE = -1002, range(1, 14)
 ZONES = {ABROAD: "America/Vancouver"}
 
 
-def play_match(club, chance):
-    db, group = club.db, chance.choice([GROUP, GROUP, ABROAD, None])
+def play_match(books, chance):
+    db, group = books.db, chance.choice([GROUP, GROUP, ABROAD, None])
     players = chance.sample(PEOPLE, 4) if group else [chance.choice(PEOPLE), None, None, None]
     rules = replace(chance.choice(list(PRESETS.values())), deals=chance.choice([2, 4, None]))
     stake = chance.choice([0, *wallets.STAKES]) if group else 0
-    sitting, match = club.sitting(players, group, rules, chance.random() < 0.2, stake), Match(rules)
+    sitting, match = books.sitting(players, group, rules, chance.random() < 0.2, stake), Match(rules)
     while not match.ended and match.deal.number < 7:
         leaver = chance.randrange(4) if group and chance.random() < 0.25 else None
         match, events = random_deal(match, chance, leaver)
-        club.now += chance.random() * DAY / 3
+        books.now += chance.random() * DAY / 3
         journal.append(db, sitting.table_id, match.deal.number, events)
-        settled = results.record_deal(db, sitting, match.deal.number, club.now)
-        assert results.record_deal(db, sitting, match.deal.number, club.now + 1) == settled
+        settled = results.record_deal(db, sitting, match.deal.number, books.now)
+        assert results.record_deal(db, sitting, match.deal.number, books.now + 1) == settled
         if leaver is not None:
             players[leaver] = chance.choice([None, chance.choice([p for p in PEOPLE if p not in players])])
             sitting = replace(sitting, players=tuple(players))
-        wallets.check_in(db, chance.choice(PEOPLE), club.now)
+        wallets.check_in(db, chance.choice(PEOPLE), books.now)
     if not match.ended and chance.random() < 0.5:
         match = fold(match, next_deal(match, chance))
     for _ in range(2):
-        results.record_match(db, sitting, match.ended or stop(match)[0], club.now)
+        results.record_match(db, sitting, match.ended or stop(match)[0], books.now)
 
 
 @pytest.fixture(scope="module")
 def season(tmp_path_factory):
     path = tmp_path_factory.mktemp("season") / "bot.db"
-    club, chance = Club(path, PEOPLE), Random(5)
-    groups.change(club.db, ABROAD, timezone=ZONES[ABROAD])
+    books, chance = Books(new_database(path, PEOPLE)), Random(5)
+    groups.change(books.db, ABROAD, timezone=ZONES[ABROAD])
     for number in range(36):
-        club.db.execute("BEGIN")
-        play_match(club, chance)
+        books.db.execute("BEGIN")
+        play_match(books, chance)
         if number == 20:
-            privacy.forget(club.db, 3, club.now)
-        club.db.commit()
-        club.db.close()
-        club.db = sqlite3.connect(path, isolation_level=None)
-        club.db.execute("PRAGMA synchronous = OFF")
-    club.db.close()
+            privacy.forget(books.db, 3, books.now)
+        books.db.commit()
+        books.db.close()
+        books.db = sqlite3.connect(path, isolation_level=None)
+        books.db.execute("PRAGMA synchronous = OFF")
+    books.db.close()
     return path
 
 
@@ -123,11 +123,11 @@ def test_merging_two_groups_counts_their_deals_in_order(copy):
 
 @pytest.mark.parametrize("played_since", [False, True])
 def test_a_supergroup_keeps_its_records(played_since):
-    club = Club()
-    club.match([1, 2, 3, 4], group=-7, stake=10)
+    books = Books()
+    books.match([1, 2, 3, 4], group=-7, stake=10)
     if played_since:
-        club.match([1, 5, 3, 2], seed=1, stake=10)
-    records.rekey(club.db, -7, GROUP)
-    audit = Audit(club.db)
+        books.match([1, 5, 3, 2], seed=1, stake=10)
+    records.rekey(books.db, -7, GROUP)
+    audit = Audit(books.db)
     audit.check()
     assert audit.members.keys() == {0, GROUP}

@@ -32,16 +32,24 @@ def random_deal(match, chance, leaver=None):
     return match, events
 
 
-class Club:
-    def __init__(self, path=":memory:", people=range(1, 9)):
-        self.db, self.now = sqlite3.connect(path, isolation_level=None), FRIDAY
-        self.db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = OFF")
-        schema.upgrade(self.db, path, 0)
-        for person in people:
-            users.save(self.db, users.User(person, f"P{person}"))
+def new_database(path=":memory:", people=range(1, 9)):
+    db = sqlite3.connect(path, isolation_level=None)
+    db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = OFF")
+    schema.upgrade(db, path, 0)
+    for person in people:
+        users.save(db, users.User(person, f"P{person}"))
+    return db
+
+
+class Books:
+    def __init__(self, db=None, now=FRIDAY):
+        self.db, self.now = db or new_database(), now
 
     def sitting(self, players, group=GROUP, rules=PRESETS["standard"], hints=False, stake=0, table=None):
-        return results.Sitting(table or tables.create(self.db, group or 0), group, rules, tuple(players), hints, stake)
+        if table is None:
+            table = tables.create(self.db, group or 0)
+            tables.close(self.db, table, b"", [])
+        return results.Sitting(table, group, rules, tuple(players), hints, stake)
 
     def short_deal(self, players, winner=0, number=1, **terms):
         """A one-card deal that the winner's team takes 1-2, for three points."""
