@@ -67,10 +67,10 @@ class Books:
     def match(self, players, deals=2, seed=0, **terms):
         sitting, chance = self.sitting(players, **terms), Random(seed)
         match = Match(sitting.rules)
-        for number in range(1, deals + 1):
+        while not match.ended and match.deal.number < deals:
             match, events = random_deal(match, chance)
-            journal.append(self.db, sitting.table_id, number, events)
-            results.record_deal(self.db, sitting, number, self.now)
+            journal.append(self.db, sitting.table_id, match.deal.number, events)
+            results.record_deal(self.db, sitting, match.deal.number, self.now)
         results.record_match(self.db, sitting, match.ended or stop(match)[0], self.now)
         return sitting.table_id
 

@@ -61,6 +61,10 @@ async def test_a_newcomer_gets_an_answer_to_every_command(club):
     for chat in (None, club.group):
         for command, words in expected.items():
             assert words in (await club.say(club.users[0], command, chat)).text
+    for command, answer in (("/themes", "Classic"), ("/forgetme", "for good")):
+        link = await club.say(club.users[0], command, club.group)
+        await club.users[0].tap(link, link.buttons[0])
+        await club.users[0].chat.wait_for(answer)
     assert "1,050" in (await club.say(club.users[0], "/checkin", club.group)).text
     assert "already" in (await club.say(club.users[0], "/checkin")).text
 
@@ -86,7 +90,7 @@ async def test_nobody_is_named_outside_their_groups_until_they_opt_in(club):
     await booked(club, lambda books, ids: books.short_deal(ids, group=-7))
     board = await club.say(east, "/leaderboard")
     assert "rank 1 of 4" in board.text
-    assert board.text.count("unnamed player") == 4
+    assert board.text.count("unnamed player") == 3
     assert "Best partner unnamed" in (await club.say(east, "/stats", club.group)).text
     await club.say(south, "/leaderboard", club.group)
     await club.tap(south, "Everywhere", club.group)

@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.handlers.records.guards import require_private, send_to_private, stale
+from guandan_bot.handlers.records.guards import require_private, stale
 from guandan_bot.handlers.request import Declined, Request, Said, Tapped
 from guandan_bot.handlers.routes import routes
+from guandan_bot.handlers.seating import send_to_private
 from guandan_bot.screens.records.coins import PRICES, THEME_NAMES, check_in_text, theme_screen
 from guandan_bot.screens.records.taps import ShowTheme, TakeTheme
 from guandan_bot.screens.screen import Screen

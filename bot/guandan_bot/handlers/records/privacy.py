@@ -2,9 +2,10 @@
 
 from sqlite3 import Connection
 
-from guandan_bot.handlers.records.guards import require_private, send_to_private, stale
+from guandan_bot.handlers.records.guards import require_private, stale
 from guandan_bot.handlers.request import Declined, Said, Tapped
 from guandan_bot.handlers.routes import routes
+from guandan_bot.handlers.seating import send_to_private
 from guandan_bot.screens.records.privacy import forget_question, privacy_text
 from guandan_bot.screens.records.taps import Forget, KeepMe
 from guandan_bot.screens.screen import Screen

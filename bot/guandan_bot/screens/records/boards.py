@@ -39,11 +39,12 @@ def board_screen(t: Words, board: Board, page: Page, asker: Person | None, in_gr
     """`asker` is None for an anonymous admin."""
     everywhere, weekly = board.scope == EVERYWHERE, board.week != ALL_TIME
     where = t("Everywhere") if everywhere else t("This group")
-    when = t("This week") + f" ({_days(t, board.week)})" if weekly else t("All time")
+    when = _days(t, board.week) if weekly else t("All time")
     lines = [f"<b>{_title(t, board)}</b>", f"{where} · {when}", ""]
     for line in page.lines:
-        text = _line(t, board, line)
-        lines.append(f"<b>{text}</b> ◀" if line == page.own else text)
+        own = line == page.own
+        text = _line(t, board, line, t("You") if own else t("unnamed player"))
+        lines.append(f"<b>{text}</b> ◀" if own else text)
     lines += [""] if page.lines else [t("Nobody is on this board yet."), ""]
     if asker:
         lines.append(_own_rank(t, board, page, asker, in_group))
@@ -72,8 +73,10 @@ def board_screen(t: Words, board: Board, page: Page, asker: Person | None, in_gr
 def winners_text(t: Words, pages: Mapping[Board, Page], week: int, links: Links) -> str:
     lines = [t("🏆 <b>The week's winners</b> ({days})", days=_days(t, week))]
     for board, page in pages.items():
-        if best := [line for line in page.lines if line.rank in MEDALS][:MOST_WINNERS]:
+        if best := [line for line in page.lines if line.rank in MEDALS and line.score > 0][:MOST_WINNERS]:
             lines += ["", f"<b>{_title(t, board)}</b>", *(_line(t, board, line) for line in best)]
+    if len(lines) == 1:
+        lines += ["", t("Nobody came out ahead this time.")]
     return "\n".join([*lines, "", t("A new week has begun: {command}", command=links.command("leaderboard"))])
 
 
@@ -92,8 +95,8 @@ def _score(board: Board, score: int) -> str:
     return f"{score:,}" if board.week == ALL_TIME and board.measure == Measure.COINS else signed(score)
 
 
-def _line(t: Words, board: Board, line: Line) -> str:
-    name = name_of(t, line.person) if board.scope != EVERYWHERE or line.person.listed else t("unnamed player")
+def _line(t: Words, board: Board, line: Line, unnamed: str = "") -> str:
+    name = name_of(t, line.person) if board.scope != EVERYWHERE or line.person.listed else unnamed
     return f"{MEDALS.get(line.rank) or f'{line.rank}.'} {name} · {_score(board, line.score)}"
 
 
@@ -101,7 +104,7 @@ def _own_rank(t: Words, board: Board, page: Page, asker: Person, in_group: bool)
     named = in_group and (board.scope != EVERYWHERE or asker.listed)
     who = short_name(asker.name or "") if named else t("You")
     if not page.own:
-        return t("{who}: not ranked.", who=who) + " " + t(_HOW_TO_JOIN[board.measure])
+        return t("{who}: not ranked.", who=who) + "\n" + t(_HOW_TO_JOIN[board.measure])
     place = t("rank {rank:,} of {people:,}", rank=page.own.rank, people=page.people)
     return f"👤 {who} · <b>{place}</b> · {_score(board, page.own.score)}"
 

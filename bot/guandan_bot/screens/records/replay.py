@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from guandan_bot.locales import N_, Words
 from guandan_bot.screens.cards import card_text, cards_text, play_text
+from guandan_bot.screens.names import PLACES, TEAM_MARKS, TEAMS
 from guandan_bot.screens.records.parts import seat_names
 from guandan_bot.screens.records.taps import ExportDeal, StepReplay
 from guandan_bot.screens.screen import Button, Screen
@@ -13,10 +14,6 @@ from guandan_engine.events import DealEnded, Event, Hands, Passed, Played, Trick
 from guandan_engine.notation import write_rank
 from guandan_engine.rules import Rules
 from guandan_engine.state import Deal, Match, evolve, fold
-
-_DOTS = ("🔴", "🔵")
-_TEAMS = (N_("🔴 Red"), N_("🔵 Blue"))
-_PLACES = (N_("🥇 first"), N_("🥈 second"), N_("🥉 third"), N_("last"))
 
 
 def replay_screen(t: Words, replay: Replay, step: int) -> Screen:
@@ -39,7 +36,7 @@ def replay_screen(t: Words, replay: Replay, step: int) -> Screen:
 
 def replay_pages(t: Words, rules: Rules, names: Sequence[str], events: Sequence[Event]) -> list[str]:
     """The deal as dealt, each trick under the hands that it began with, and the result. `names` are HTML."""
-    names = [_DOTS[team_of(seat)] + names[seat] for seat in SEATS]
+    names = [TEAM_MARKS[team_of(seat)] + names[seat] for seat in SEATS]
     match = fold(Match(rules), events[:1])
     dealt, before_tricks, leading = match.hands, [], True
     for event in events[1:]:
@@ -66,7 +63,7 @@ def replay_pages(t: Words, rules: Rules, names: Sequence[str], events: Sequence[
         if trick and trick.leader != trick.winner:
             lines.append(t("↪ {name} takes the lead for their partner", name=names[trick.leader]))
         pages.append(page(t("trick {n} of {all}", n=number, all=len(before_tricks)), hands, lines))
-    return [*pages, page(t("result"), match.hands, list(_result(t, deal.result, names)))]
+    return [*pages, page(t("result, and cards left"), match.hands, list(_result(t, deal.result, names)))]
 
 
 def _opening(t: Words, deal: Deal, names: Sequence[str]) -> Iterator[str]:
@@ -85,14 +82,14 @@ def _opening(t: Words, deal: Deal, names: Sequence[str]) -> Iterator[str]:
 def _turn(t: Words, turn: Turn, names: Sequence[str], level: Level) -> str:
     if isinstance(turn, Passed):
         return t("{name} passes", name=names[turn.seat])
-    notes = [f"×{turn.multiplier}"] * bool(turn.multiplier) + [t(_PLACES[turn.place - 1])] * bool(turn.place)
+    notes = [f"×{turn.multiplier}"] * bool(turn.multiplier) + [t(PLACES[turn.place - 1])] * bool(turn.place)
     return " · ".join([f"{names[turn.seat]} {play_text(t, turn.play, level)}", *notes])
 
 
 def _result(t: Words, ended: DealEnded, names: Sequence[str]) -> Iterator[str]:
     for seat in sorted(SEATS, key=ended.place):
-        yield f"{t(_PLACES[ended.place(seat) - 1])} {names[seat]}"
-    team, times = t(_TEAMS[ended.winner]), f" (×{ended.multiplier})" * (ended.multiplier > 1)
+        yield f"{t(PLACES[ended.place(seat) - 1])} {names[seat]}"
+    team, times = t(TEAMS[ended.winner]), f" (×{ended.multiplier})" * (ended.multiplier > 1)
     yield ""
     yield t("{team} wins, points +{points}", team=team, points=ended.points) + times
     if ended.passed_ace:
@@ -103,5 +100,5 @@ def _result(t: Words, ended: DealEnded, names: Sequence[str]) -> Iterator[str]:
         for side, (before, after) in enumerate(zip(ended.before.levels, ended.after.levels, strict=True)):
             if before != after:
                 yield t(
-                    "{team}: level {old} → {new}", team=t(_TEAMS[side]), old=write_rank(before), new=write_rank(after)
+                    "{team}: level {old} → {new}", team=t(TEAMS[side]), old=write_rank(before), new=write_rank(after)
                 )
