@@ -55,7 +55,9 @@ def test_leaves_the_trick_to_a_partner_who_went_out():
 
 
 @pytest.mark.parametrize("others", [f"♠9 | {MANY} | {MANY}", f"{MANY} | {MANY} | ♠9", f"♠9 | ♠K | {MANY}"])
-@pytest.mark.parametrize("hand", ["♠3 ♠8 ♦8", "♠3 ♦5 ♠A ♦A", "♠3 ♠4 ♦4 ♣4 ♠6 ♦9 ♣J ♠Q ♦Q"])
+@pytest.mark.parametrize(
+    "hand", ["♠3 ♠8 ♦8", "♠3 ♥3 ♣3 ♦3 ♠4 ♣9 ♣J ♥Q ♠K", "♠3 ♦5 ♠A ♦A", "♠3 ♠4 ♦4 ♣4 ♠6 ♦9 ♣J ♠Q ♦Q"]
+)
 def test_does_not_lead_a_single_to_an_opponent_with_one_card(hand, others):
     assert len(chosen(f"{hand} | {others}").split()) > 1
 

@@ -46,6 +46,9 @@ class Judgement:
         score = (1 - finish) * option.gain - w.LEAD_HARM * option.harm + w.LEAD_FINISH * finish
         if play.is_bomb:
             return score + w.LEAD_BOMB
+        if size == 1 and 1 in self.odds.rivals and holds < 1 and any(len(group.cards) > 1 for group in self.groups):
+            # No single that can be beaten while there is a lead that a last card cannot follow.
+            score += _LAST_CARD
         order = strength(play, self.view.level)
         higher = [g for g in self.groups if g.kind is play.kind and strength(g, self.view.level) > order]
         score += w.LEAD_CARD * size + w.LEAD_HOLDS * holds + w.LEAD_SINGLE * (size == 1)
