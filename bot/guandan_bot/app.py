@@ -22,7 +22,7 @@ from guandan_bot.handlers.dispatch import Dispatcher
 from guandan_bot.handlers.menus import set_menus
 from guandan_bot.handlers.records import announce_weeks
 from guandan_bot.locales import words
-from guandan_bot.monitor import Monitor
+from guandan_bot.monitor import Monitor, TableLog
 from guandan_bot.people import People
 from guandan_bot.pickers import Pickers
 from guandan_bot.presenter import Presenter
@@ -82,47 +82,50 @@ class _Reach:
 
 
 @asynccontextmanager
-async def running(settings: Settings, world: World | None = None) -> AsyncIterator[App]:
+async def running(settings: Settings, world: World | None = None, *, drop_webhook: bool = False) -> AsyncIterator[App]:
     """Raises Unusable, CannotListen, BadToken or Rival before it has started."""
     world, monitor, chores = world or World(), Monitor(), Tasks()
     async with AsyncExitStack() as stack:
         db = await Database.open(settings.db, world.link)
         stack.push_async_callback(db.close)
         if settings.metrics:
-            await stack.enter_async_context(listening(monitor.app(), settings.metrics))
+            await stack.enter_async_context(listening(monitor.app(), settings.metrics, "GUANDAN_METRICS"))
         api = Api(settings.token, settings.api_url, world.request or AiohttpRequest(settings.api_url))
         await stack.enter_async_context(api)
-        bot = _assemble(settings, world, db, api, await _introduce(api))
+        bot = _assemble(settings, world, db, api, await _introduce(api, settings, drop_webhook))
         stack.push_async_callback(chores.finish, 0)
         stack.push_async_callback(bot.courier.stop, 2)
 
         dispatcher = Dispatcher(bot)
         intake = Intake(db, dispatcher, world.now)
         timers = Timers(bot.tables, bot.thinker, _Reach(bot, intake), world.now, settings.pause, _apologise(bot))
-        bot.tables.watchers += [bot.presenter, timers]
+        bot.tables.watchers += [bot.presenter, timers, TableLog()]
         for part in (dispatcher, timers, intake):
             stack.push_async_callback(part.stop)
 
         restored = await _restore(bot)
         await intake.resume()
-        receiving = asyncio.create_task(
-            webhook.receive(settings.webhook, api, intake, world.now)
-            if settings.webhook
-            else polling.poll(api, intake, world.now)
-        )
+        if settings.webhook:
+            door = webhook.Door(settings.webhook, api, intake, world.now)
+            await stack.enter_async_context(listening(door.app(), settings.webhook.listen, "GUANDAN_WEBHOOK_LISTEN"))
+            receiving = asyncio.create_task(door.watch())
+        else:
+            receiving = asyncio.create_task(polling.poll(api, intake, world.now))
         stack.push_async_callback(_cancel, receiving)
         for chore in (world.worker.run(), _revive(bot, timers, restored), set_menus(bot), _keep_house(bot, intake)):
             chores.start(chore)
-        monitor.watched = bot, intake
+        monitor.watch(bot, intake)
         yield App(bot, intake, receiving)
 
 
-async def _introduce(api: Api) -> Links:
+async def _introduce(api: Api, settings: Settings, drop_webhook: bool) -> Links:
     """Wait for Telegram for as long as it takes."""
     wait = 0.0
     while True:
         try:
-            return Links((await api.call("getMe"))["username"])
+            me = await api.call("getMe")
+            await webhook.claim(api, settings.webhook, drop=drop_webhook)
+            return Links(me["username"])
         except (Flaky, Throttled, Rejected) as trouble:
             if not wait:
                 log.warning("Telegram cannot be reached (%s). The bot waits, and starts when it can.", trouble)

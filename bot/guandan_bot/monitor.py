@@ -1,5 +1,6 @@
-"""/health and /metrics, for whoever runs the bot. They hold counts only."""
+"""/health, /metrics and the log of tables, for whoever runs the bot. They hold counts and tables' ids only."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,8 +11,22 @@ from prometheus_client.registry import Collector
 
 from guandan_bot.delivery.intake import Intake
 from guandan_bot.services import Services
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Queued
+
+log = logging.getLogger(__name__)
 
 DEAF_AFTER = 60
+
+
+class TableLog:
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        if before is None:
+            log.info("Table %d opened %s.", after.id, "in private" if after.solo else "in a group")
+        if after.match and not (before and before.match):
+            log.info("Table %d began its match.", after.id)
+        if after.closed:
+            log.info("Table %d closed%s.", after.id, f" in deal {after.match.deal.number}" if after.match else "")
 
 
 class Monitor(Collector):
@@ -19,6 +34,10 @@ class Monitor(Collector):
 
     def __init__(self) -> None:
         self.watched: tuple[Services, Intake] | None = None
+        self._began = 0.0
+
+    def watch(self, bot: Services, intake: Intake) -> None:
+        self.watched, self._began = (bot, intake), bot.now()
 
     def app(self) -> web.Application:
         registry = CollectorRegistry()
@@ -42,7 +61,8 @@ class Monitor(Collector):
         bot, intake = self.watched
         if bot.db.failing:
             return "the database cannot be written"
-        return "updates are not arriving" if bot.now() - intake.heard_until() > DEAF_AFTER else None
+        silence = bot.now() - max(intake.heard_until(), self._began)
+        return "updates are not arriving" if silence > DEAF_AFTER else None
 
     def collect(self) -> Iterator[Metric]:
         if not self.watched:

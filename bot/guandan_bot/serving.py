@@ -13,18 +13,21 @@ class Address(NamedTuple):
 
 
 class CannotListen(Exception):
-    pass
+    def __init__(self, address: Address, error: OSError, advice: str) -> None:
+        # asyncio's own text repeats the address.
+        cause = (error.strerror or str(error)).rpartition(": ")[2]
+        super().__init__(f"Cannot listen on {address.host}:{address.port} ({cause}). {advice}")
 
 
 @asynccontextmanager
-async def listening(app: web.Application, address: Address) -> AsyncIterator[None]:
+async def listening(app: web.Application, address: Address, setting: str) -> AsyncIterator[None]:
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
     await runner.setup()
     try:
         try:
             await web.TCPSite(runner, address.host, address.port).start()
         except OSError as error:
-            raise CannotListen(f"Cannot listen on {address.host}:{address.port} ({error.strerror}).") from None
+            raise CannotListen(address, error, f"Stop what is using it, or change {setting}.") from None
         yield
     finally:
         await runner.cleanup()

@@ -4,6 +4,7 @@ import codecs
 import difflib
 import io
 import logging
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -38,6 +39,9 @@ NAMES = (
 LARGEST_FILE = 64 << 10
 # What a Chinese keyboard or a word processor makes of the signs that a line needs.
 _LOOSE_SIGNS = str.maketrans({"＝": "=", "“": '"', "”": '"', "‘": "'", "’": "'", "\u3000": " ", "\xa0": " "})
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\x1a]")
+# How Windows' two shells spell `export`.
+_SET = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MULTILINE)
 _BACKSLASH = "\ue000"
 
 
@@ -59,19 +63,22 @@ class Settings:
 
 def load(environment: Mapping[str, str], env_file: Path) -> Settings:
     """The environment wins over the file, and an empty value is no value."""
-    given = read_env_file(env_file) | {name: value.strip() for name, value in environment.items() if value.strip()}
-    for name in given:
-        if name.startswith("GUANDAN_") and name not in NAMES:
-            log.warning("%s is not a setting. Did you mean %s?", name, difflib.get_close_matches(name, NAMES, 1, 0)[0])
-    token = given.get("TELEGRAM_BOT_TOKEN", "").strip("\"'")
+    written = read_env_file(env_file)
+    # `docker --env-file` and `set` leave the quotes on.
+    given = written | {name: bare for name, value in environment.items() if (bare := value.strip().strip("\"'"))}
+    for name in given.keys() - NAMES:
+        meant = difflib.get_close_matches(name, NAMES, 1, 0 if name.startswith("GUANDAN_") else 0.65)
+        if meant and (name.startswith("GUANDAN_") or (name in written and meant[0] not in given)):
+            log.warning("%s is not a setting. Did you mean %s?", name, meant[0])
+    token = given.get("TELEGRAM_BOT_TOKEN", "").replace("：", ":").removeprefix("bot")
     if token and not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
         raise BadSetting("TELEGRAM_BOT_TOKEN should look like 123456:ABC-def. Copy it whole from @BotFather.")
     language = language_of(given.get("GUANDAN_LANGUAGE", Settings.language))
     if language is None:
-        raise BadSetting(f"GUANDAN_LANGUAGE is {given['GUANDAN_LANGUAGE']!r}; use zh_Hans, zh_Hant or en.")
+        raise BadSetting(f"GUANDAN_LANGUAGE is {given['GUANDAN_LANGUAGE'][:40]!r}; use zh_Hans, zh_Hant or en.")
     rate_names = ("GUANDAN_GROUP_RATE", "GUANDAN_PRIVATE_RATE", "GUANDAN_TOTAL_RATE")
     return Settings(
-        Path(given["GUANDAN_DB"]).expanduser() if "GUANDAN_DB" in given else user_data_path("guandan") / "guandan.db",
+        _file(given["GUANDAN_DB"]) if "GUANDAN_DB" in given else user_data_path("guandan") / "guandan.db",
         token,
         _url("TELEGRAM_API_URL", given.get("TELEGRAM_API_URL", TELEGRAM)).rstrip("/").removesuffix("/bot"),
         language,
@@ -85,7 +92,9 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
 
 
 def read_env_file(path: Path) -> dict[str, str]:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises in a folder that may not be read)
+        if os.path.isfile(f"{path}.txt"):  # noqa: PTH113
+            log.warning("%s.txt is not read. Rename it to %s.", path, path)
         return {}
     try:
         with path.open("rb") as file:
@@ -95,13 +104,13 @@ def read_env_file(path: Path) -> dict[str, str]:
     if len(raw) > LARGEST_FILE:
         raise BadSetting(f"{path} is over {LARGEST_FILE >> 10} KB, so it is not a settings file.")
     # A backslash is kept as it is, or "C:\new" would gain a line break.
-    text = _decoded(raw).translate(_LOOSE_SIGNS).replace("\\", _BACKSLASH)
+    text = _INVISIBLE.sub("", _decoded(raw)).translate(_LOOSE_SIGNS).replace("\\", _BACKSLASH)
     values = {}
-    for binding in parse_stream(io.StringIO(text, newline=None)):
+    for binding in parse_stream(io.StringIO(_SET.sub("", text), newline=None)):
         if binding.error or (binding.key and binding.value is None):
             blank = binding.original.string[: -len(binding.original.string.lstrip())].count("\n")
             raise BadSetting(f"Line {binding.original.line + blank} of {path} should look like NAME=value.")
-        if binding.key and binding.value and binding.value.strip():
+        if binding.key and binding.value and binding.value.strip()[:1] not in ("", "#"):
             values[binding.key.upper()] = binding.value.strip().replace(_BACKSLASH, "\\")
     return values
 
@@ -110,10 +119,22 @@ def _decoded(raw: bytes) -> str:
     """Windows also saves as UTF-16, or in the Chinese code page."""
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", "replace")
+    if b"\0" in raw[:2]:
+        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le", "replace")
     try:
         return raw.decode("utf-8-sig")
     except UnicodeDecodeError:
         return raw.decode("gb18030", "replace")
+
+
+def _file(value: str) -> Path:
+    try:
+        path = Path(value).expanduser()
+        if path.name and not value.endswith(("/", "\\")) and "\0" not in value and not path.is_dir():
+            return path
+    except (RuntimeError, OSError) as error:
+        raise BadSetting(f"GUANDAN_DB cannot be used ({error}).") from None
+    raise BadSetting(f"GUANDAN_DB is {value[:200]!r}; it should name a file, such as guandan.db in that folder.")
 
 
 def _number(given: Mapping[str, str], name: str, default: float, least: float, most: float) -> float:
@@ -129,7 +150,7 @@ def _number(given: Mapping[str, str], name: str, default: float, least: float, m
 def _url(name: str, value: str) -> str:
     try:
         parts = urlsplit(value)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and value.split() == [value]:
             return value
     except ValueError:
         pass

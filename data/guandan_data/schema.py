@@ -1,13 +1,14 @@
 """Checking, upgrading and copying a database file."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
 
 APPLICATION_ID = 0x4755414E  # "GUAN"
 # Reading every page of a larger file would hold up a restart; `guandan check` always does.
 CHECKED_AT_START = 128 << 20
+SMALLEST_PAGE = 512
 
 
 class Unusable(Exception):
@@ -22,22 +23,25 @@ def migrations() -> list[str]:
 
 def inspect(path: Path, *, thorough: bool = False) -> int:
     """The file's format, 0 if it is new. Changes nothing. Raises Unusable."""
-    if not path.exists() or not path.stat().st_size:
-        return 0
     try:
+        if not path.exists() or not (size := path.stat().st_size):
+            return 0
+        if size < SMALLEST_PAGE:
+            raise sqlite3.DatabaseError("file is not a database")
+        _refuse_stray_log(path)
         with closing(_read_only(path)) as db:
             (version,), (owner,) = (db.execute(f"PRAGMA {p}").fetchone() for p in ("user_version", "application_id"))
-            if owner != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_schema").fetchone():
+            if owner != APPLICATION_ID and (owner or version or db.execute("SELECT 1 FROM sqlite_master").fetchone()):
                 raise Unusable(f"{path} is another program's database. Set GUANDAN_DB to a different file.")
             if version > (known := len(migrations())):
                 raise Unusable(f"{path} has format {version}, and this release reads up to {known}. Upgrade the bot.")
-            if thorough or version < known or path.stat().st_size <= CHECKED_AT_START:
+            if thorough or version < known or size <= CHECKED_AT_START:
                 (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
                 if verdict != "ok":
                     raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-    except sqlite3.OperationalError as error:
+    except (sqlite3.OperationalError, OSError) as error:
         raise Unusable(f"{path} cannot be read ({error}). Check GUANDAN_DB and the file's permissions.") from error
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         raise Unusable(f"{path} is damaged ({error}) and was left as it is. Restore a backup.") from error
     return int(version)
 
@@ -59,7 +63,7 @@ def upgrade(db: sqlite3.Connection, path: Path, version: int) -> None:
 
 def copy(path: Path, target: Path) -> None:
     """Copy one committed moment of a database, live or not. The target appears whole or not at all."""
-    partial = target.with_name(target.name + ".partial")
+    partial = Path(f"{target}.partial")
     try:
         partial.unlink(missing_ok=True)
         partial.touch(0o600)
@@ -70,8 +74,18 @@ def copy(path: Path, target: Path) -> None:
     except (sqlite3.Error, OSError) as error:
         raise Unusable(f"{path} could not be copied to {target} ({error}).") from error
     finally:
-        if partial.is_file():
+        with suppress(OSError):
             partial.unlink()
+
+
+def _refuse_stray_log(path: Path) -> None:
+    """SQLite would play the old file's write-ahead log into a restored backup, and ruin it."""
+    log = Path(f"{path.resolve()}-wal")
+    if log.exists() and log.stat().st_size:
+        with path.open("rb") as file:
+            # The header's 19th byte is 1 in a file that keeps no such log, as a backup does not.
+            if file.read(19)[18] == 1:
+                raise Unusable(f"{path} is a restored backup, and {log.name} belongs to the file before. Move it away.")
 
 
 def _read_only(path: Path) -> sqlite3.Connection:

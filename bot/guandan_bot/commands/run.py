@@ -7,12 +7,12 @@ import signal
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Any
 
 from guandan_bot.app import running
-from guandan_bot.delivery.api import Api
 from guandan_bot.delivery.errors import BadToken, Rejected, Rival, Trouble
-from guandan_bot.delivery.transport import AiohttpRequest
+from guandan_bot.services import Services
 from guandan_bot.serving import CannotListen
 from guandan_bot.settings import Settings
 from guandan_data.database import StorageError
@@ -33,20 +33,18 @@ def run(settings: Settings, *, drop_webhook: bool = False) -> int:
         print(NO_TOKEN, file=sys.stderr)
         return 2
 
-    async def main() -> None:
-        if drop_webhook:
-            async with Api(settings.token, settings.api_url, AiohttpRequest(settings.api_url)) as api:
-                await api.call("deleteWebhook")
-        await serve(settings, lambda username: log.info("@%s is running. Its database is %s.", username, settings.db))
+    def announce(bot: Services) -> None:
+        log.info("Guandan %s, with %s. Open tables: %d.", version("guandan-bot"), settings.db, len(bot.tables))
+        log.info("@%s is running, by %s.", bot.links.username, "webhook" if settings.webhook else "polling")
 
-    return until_stopped(main())
+    return until_stopped(serve(settings, announce, drop_webhook=drop_webhook))
 
 
-async def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
-    async with running(settings) as app:
+async def serve(settings: Settings, on_ready: Callable[[Services], None], *, drop_webhook: bool = False) -> None:
+    async with running(settings, drop_webhook=drop_webhook) as app:
         # What start-up made lives for good, and scanning it again would only delay taps.
         gc.freeze()
-        on_ready(app.bot.links.username)
+        on_ready(app.bot)
         await asyncio.shield(app.receiving)
 
 
@@ -72,7 +70,8 @@ def until_stopped(main: Coroutine[Any, Any, None]) -> int:
         asyncio.run(guarded())
     except (Unusable, CannotListen, Trouble, StorageError) as error:
         print(_advice(error), file=sys.stderr)
-        return 1
+        # 2 tells a service manager that starting again will not help.
+        return 2 if isinstance(error, BadToken | Rival) else 1
     log.info("Stopped. Every table is saved.")
     return 0
 
@@ -86,7 +85,7 @@ def _advice(error: Exception) -> str:
         case Rejected():
             return f"Telegram refused the webhook ({error}). Check GUANDAN_WEBHOOK_URL."
         case Trouble():
-            return f"Telegram cannot be reached ({error}). Check the network and TELEGRAM_API_URL."
+            return f"Telegram refused the bot ({error}). Try `guandan check`."
         case StorageError():
             return f"The database cannot be written ({error}). Check the disk's space, and what else has it open."
     return str(error)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from guandan_bot import sandbox
 from guandan_bot.commands.run import serve, until_stopped
-from guandan_bot.serving import CannotListen
+from guandan_bot.serving import Address, CannotListen
 from guandan_bot.settings import Settings
 
 USUAL_PORT = 8108
@@ -29,8 +29,6 @@ async def _serve(settings: Settings, port: int | None) -> None:
                 break
             except OSError as error:
                 if port is not None or not candidate:
-                    raise CannotListen(
-                        f"Cannot listen on port {candidate} ({error.strerror}). Try another --port."
-                    ) from None
+                    raise CannotListen(Address("127.0.0.1", candidate), error, "Try another --port.") from None
         local = replace(settings, token=server.token, api_url=server.url, db=db, webhook=None)
         await serve(local, lambda _: print(f"The sandbox is ready: open {server.url}\n{GO_LIVE}", flush=True))

@@ -1,6 +1,8 @@
 """Calls to the Bot API. Payloads are plain dicts, because building the library's objects doubles a call's cost."""
 
 import asyncio
+import logging
+import math
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,14 +13,27 @@ from telegram import Bot, InputFile, InputMediaPhoto
 from telegram.error import TelegramError
 from telegram.request import BaseRequest
 
-from guandan_bot.delivery.errors import Flaky, NoPictures, NoTopic, Rejected, Shut, Throttled, Unchanged, trouble_of
+from guandan_bot.delivery.errors import (
+    Flaky,
+    NoPictures,
+    NoTopic,
+    Rejected,
+    Shut,
+    Throttled,
+    Trouble,
+    Unchanged,
+    trouble_of,
+)
 from guandan_bot.screens.markup import plain
 from guandan_bot.screens.pictures import Picture
 from guandan_bot.screens.screen import Button, Screen
 
+log = logging.getLogger(__name__)
+
 _HTML = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
 # Telegram stops waiting for a tap's answer after about this long.
 ANSWER_WITHIN = 12
+REPORT_EVERY = 60
 
 
 class Api:
@@ -29,6 +44,7 @@ class Api:
         self._request = request
         self._bot = Bot(token, base_url=f"{api_url}/bot", request=request, get_updates_request=request)
         self.throttled = 0
+        self._reported: dict[type[Trouble], float] = {}
 
     async def __aenter__(self) -> "Api":
         await self._request.initialize()
@@ -43,7 +59,21 @@ class Api:
         except TelegramError as error:
             trouble = trouble_of(error)
         self.throttled += isinstance(trouble, Throttled)
+        # Whoever asks for news reports its own outages.
+        if isinstance(trouble, Throttled) or (isinstance(trouble, Flaky) and not method.startswith("get")):
+            self._report(method, parameters.get("chat_id"), trouble)
         raise trouble
+
+    def _report(self, method: str, chat_id: object, trouble: Trouble) -> None:
+        now = asyncio.get_running_loop().time()
+        if now - self._reported.get(type(trouble), -math.inf) < REPORT_EVERY:
+            return
+        self._reported[type(trouble)] = now
+        where = "" if not isinstance(chat_id, int) else " in a group" if chat_id < 0 else " in a private chat"
+        if isinstance(trouble, Throttled):
+            log.warning("429 for %s%s (%s); %d since the start.", method, where, trouble, self.throttled)
+        else:
+            log.warning("%s failed%s (%s), and will be tried again.", method, where, trouble)
 
     async def send(self, chat_id: int, thread_id: int | None, screen: Screen, *, alert: bool = False) -> int:
         """Returns the message's id. Without its topic or the right to post pictures, it does without them."""

@@ -12,6 +12,8 @@ from telegram.error import NetworkError
 from telegram.request import BaseRequest, RequestData
 
 TIMEOUT, UPLOAD_TIMEOUT = 10, 30
+# Well inside the usual limit of 1,024 open files.
+CONNECTIONS = 500
 
 
 class AiohttpRequest(BaseRequest):
@@ -27,7 +29,9 @@ class AiohttpRequest(BaseRequest):
 
     async def initialize(self) -> None:
         self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
+            connector=aiohttp.TCPConnector(limit=CONNECTIONS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
         )
 
     async def shutdown(self) -> None:
@@ -38,15 +42,10 @@ class AiohttpRequest(BaseRequest):
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
         """The library's own logs a bad payload, which may hold a hand."""
-        try:
-            return msgspec.json.decode(payload, type=dict[str, Any])
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            pass
-        try:
-            # Half a surrogate pair in someone's name must not stop the polling.
-            return dict(json.loads(payload.decode(errors="replace")))
-        except (ValueError, TypeError):
-            raise NetworkError("the reply was not JSON") from None
+        reply = _decoded(payload)
+        if not isinstance(reply, dict) or ("result" not in reply and reply.get("ok") is not False):
+            raise NetworkError("the reply is not the Bot API's")
+        return reply
 
     async def do_request(
         self, url: str, method: str, request_data: RequestData | None = None, *args: Any, **timeouts: Any
@@ -62,7 +61,23 @@ class AiohttpRequest(BaseRequest):
             body, seconds = aiohttp.BytesPayload(encoded, content_type="application/json"), TIMEOUT
         try:
             async with asyncio.timeout(seconds), self._session.post(url, data=body, proxy=self._proxy) as response:
-                return response.status, await response.read()
+                status, reply = response.status, await response.read()
         except (aiohttp.ClientError, OSError) as error:
             # The error's own text may quote the address, and so the token.
             raise NetworkError(type(error).__name__) from None
+        if status != 200 and not (isinstance(said := _decoded(reply), dict) and said.get("ok") is False):
+            # A proxy's 403 or 404 says nothing of the chat or the token, and its page may quote the address.
+            raise NetworkError(f"HTTP {status}, not from the Bot API")
+        return status, reply
+
+
+def _decoded(payload: bytes) -> Any:
+    try:
+        return msgspec.json.decode(payload)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        pass
+    try:
+        # Half a surrogate pair in someone's name must not stop the polling.
+        return json.loads(payload.decode(errors="replace"))
+    except ValueError:
+        return None

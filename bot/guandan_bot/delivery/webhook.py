@@ -6,14 +6,13 @@ import json
 import logging
 from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from aiohttp import web
 
 from guandan_bot.delivery.api import Api
-from guandan_bot.delivery.errors import Flaky, Throttled
+from guandan_bot.delivery.errors import Flaky, Rival, Throttled
 from guandan_bot.delivery.intake import UPDATE_KINDS, Intake
-from guandan_bot.serving import Address, listening
+from guandan_bot.serving import Address
 from guandan_data.database import StorageError
 
 log = logging.getLogger(__name__)
@@ -21,6 +20,10 @@ log = logging.getLogger(__name__)
 LARGEST_BODY = 256 << 10
 CHECK_EVERY = 3
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+# Telegram sends a person's next tap only once we have taken the last, so several connections keep the order too.
+CONNECTIONS = 40
+# Long enough for a copy that polls to come back and cut ours short.
+PROBE_SECONDS = 4
 
 
 class Webhook(NamedTuple):
@@ -29,53 +32,85 @@ class Webhook(NamedTuple):
     listen: Address
 
 
-async def receive(webhook: Webhook, api: Api, intake: Intake, now: Callable[[], float]) -> None:
-    """Runs until cancelled. Raises BadToken, Rejected if Telegram refuses the address, and CannotListen."""
+async def claim(api: Api, webhook: Webhook | None, *, drop: bool) -> None:
+    """Raises Rival if the token's updates go to someone else. `drop` removes whichever webhook it has."""
+    if drop:
+        await api.call("deleteWebhook")
+        return
+    registered = (await api.call("getWebhookInfo"))["url"]
+    if registered and registered != (webhook and webhook.url):
+        raise Rival("another webhook is registered")
+    if webhook and not registered:
+        # With no offset, this confirms nothing.
+        await api.call("getUpdates", limit=1, timeout=PROBE_SECONDS)
 
-    async def take(request: web.Request) -> web.Response:
+
+class Door:
+    def __init__(self, webhook: Webhook, api: Api, intake: Intake, now: Callable[[], float]) -> None:
+        self._webhook, self._api, self._intake, self._now = webhook, api, intake, now
+        self._taken = 0
+        self._problem: str | None = None
+
+    def app(self) -> web.Application:
+        app = web.Application(client_max_size=LARGEST_BODY)
+        # A proxy may keep, strip or change the path; the secret is the guard.
+        app.router.add_post("/{path:.*}", self._take)
+        return app
+
+    async def watch(self) -> None:
+        """Register, then keep asking whether Telegram holds updates that have not reached us.
+
+        Runs until cancelled. Raises BadToken, or Rejected if Telegram refuses the address.
+        """
+        hook = {"url": self._webhook.url, "secret_token": self._webhook.secret, "max_connections": CONNECTIONS}
+        registered, began = False, self._now()
+        # When we last asked, and how many updates we shall have taken once those then waiting have come.
+        earlier: tuple[float, int] | None = None
+        while True:
+            asked, taken, wait = self._now(), self._taken, float(CHECK_EVERY)
+            try:
+                registered = registered or await self._api.call("setWebhook", allowed_updates=UPDATE_KINDS, **hook)
+                info = await self._api.call("getWebhookInfo")
+            except (Flaky, Throttled) as trouble:
+                wait = trouble.seconds if isinstance(trouble, Throttled) else wait
+                self._report(f"Telegram cannot be reached ({trouble}).", wait)
+            else:
+                waiting = info["pending_update_count"]
+                if info["url"] != self._webhook.url:
+                    self._report("Another copy has taken this token's updates. Stop it, then restart this one.", wait)
+                elif waiting and info.get("last_error_date", 0) > max(began - 1, asked - 60):
+                    self._report(f"Telegram cannot reach the webhook ({info.get('last_error_message')}).", wait)
+                else:
+                    self._report(None)
+                    if not waiting:
+                        self._intake.heard(asked)
+                    elif earlier and taken >= earlier[1]:
+                        # A busy bot always has a few on their way.
+                        self._intake.heard(earlier[0])
+                if not earlier or taken >= earlier[1] or not waiting:
+                    earlier = asked, taken + waiting
+            await asyncio.sleep(wait)
+
+    def _report(self, problem: str | None, lasting: float = 0) -> None:
+        if problem:
+            self._intake.trouble(lasting)
+        if problem and problem != self._problem:
+            log.warning("%s Clocks wait.", problem)
+        elif self._problem and not problem:
+            log.info("Updates are arriving again.")
+        self._problem = problem
+
+    async def _take(self, request: web.Request) -> web.Response:
         offered = request.headers.get(SECRET_HEADER, "").encode(errors="replace")
-        if not hmac.compare_digest(offered, webhook.secret.encode()):
+        if not hmac.compare_digest(offered, self._webhook.secret.encode()):
             return web.Response(status=403)
         if (request.content_length or 0) > LARGEST_BODY:
             return web.Response(status=413)
         try:
-            await intake.accept([json.loads(await request.read())])
-        except (ValueError, RecursionError):
+            await self._intake.accept([json.loads(await request.read())])
+        except (ValueError, OverflowError, RecursionError, ConnectionError):
             return web.Response(status=400)
         except StorageError:
             return web.Response(status=503)
+        self._taken += 1
         return web.Response()
-
-    app = web.Application(client_max_size=LARGEST_BODY)
-    # A proxy may or may not keep the path.
-    for path in {"/", urlsplit(webhook.url).path or "/"}:
-        app.router.add_post(path, take)
-    async with listening(app, webhook.listen):
-        await _watch(webhook, api, intake, now)
-
-
-async def _watch(webhook: Webhook, api: Api, intake: Intake, now: Callable[[], float]) -> None:
-    """Register, then keep asking whether Telegram holds updates that have not reached us."""
-    registered = stolen = False
-    asked = now()
-    while True:
-        before, asked = asked, now()
-        try:
-            if not registered:
-                # One connection keeps a player's quick taps in order.
-                hook = {"url": webhook.url, "secret_token": webhook.secret, "max_connections": 1}
-                registered = await api.call("setWebhook", allowed_updates=UPDATE_KINDS, **hook)
-            info = await api.call("getWebhookInfo")
-        except (Flaky, Throttled) as trouble:
-            wait = trouble.seconds if isinstance(trouble, Throttled) else CHECK_EVERY
-            intake.trouble(wait)
-            await asyncio.sleep(wait)
-            continue
-        if info["url"] != webhook.url and not stolen:
-            log.error("Another copy has taken this token's updates. Stop it, then restart this one.")
-        stolen = info["url"] != webhook.url
-        if stolen or (info["pending_update_count"] and info.get("last_error_date", 0) > before - 60):
-            intake.trouble(CHECK_EVERY)
-        elif not info["pending_update_count"]:
-            intake.heard(asked)
-        await asyncio.sleep(CHECK_EVERY)
