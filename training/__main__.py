@@ -9,6 +9,7 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from guandan_engine.computer.strong import network
+from training.calibration import ship
 from training.duel import duel
 from training.trainer import Settings, train
 
@@ -26,14 +27,28 @@ def main() -> None:
     run.add_argument("--rate", type=float, nargs=2, default=usual.rate, help="learning rate, first and last")
     run.add_argument("--exploration", type=float, nargs=2, default=usual.exploration, help="entropy bonus, likewise")
     run.add_argument("--patience", type=float, default=usual.patience, help="λ")
-    run.add_argument("--batches", type=int, default=usual.batches, help="steps learnt from each round of play")
+    run.add_argument("--doubt", type=float, default=usual.doubt, help="weight of real play against the critic, 0 to 1")
     match = commands.add_parser("duel", help="play one set of weights against another")
     match.add_argument("first", type=Path)
     match.add_argument("second", type=Path, nargs="?", default=network.SHIPPED)
     match.add_argument("--deals", type=int, default=10_000)
     match.add_argument("--seed", type=int, default=0)
+    pack = commands.add_parser("ship", help="measure what the scores are worth in levels, and write the package's file")
+    pack.add_argument("source", type=Path)
+    pack.add_argument("target", type=Path, nargs="?", default=network.SHIPPED)
+    pack.add_argument("--trials", type=int, default=20_000)
+    pack.add_argument("--seed", type=int, default=0)
     args = vars(parser.parse_args())
-    if args.pop("command") == "train":
+    command = args.pop("command")
+    for name in "start", "first", "second", "source":
+        if args.get(name) and not args[name].is_file():
+            parser.error(f"there is no file {args[name]}")
+    for name in "minutes", "workers", "deals", "trials":
+        if args.get(name, 1) <= 0:
+            parser.error(f"--{name} must be above 0")
+    if command == "ship":
+        print(json.dumps(ship(args["source"], args["target"], args["trials"], args["seed"])))
+    elif command == "train":
         folder, start = args.pop("folder"), args.pop("start")
         train(folder, Settings(**args), start)
     else:

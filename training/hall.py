@@ -9,10 +9,11 @@ from guandan_engine.computer.strong import features as f
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.options import MOST, ROOM
 from guandan_engine.computer.strong.split import STACK_SHAPE
-from guandan_engine.computer.strong.table import OPTION, TABLE, Table
+from guandan_engine.computer.strong.table import NOBODY, OPTION, TABLE, Table
 from guandan_engine.computer.strong.threats import estimate
 from training.simulator import REFEREE, draw, list_options, make_move, pay_tribute, result, shuffle
 
+_ACE_PERCENT, _SHORT_PERCENT, _CARELESS_PERCENT = 25, 25, 20
 _SEAT = f.HAND + 10
 OPEN_TABLE = 4 * _SEAT + f.TRICK
 _GUESS = b.RANKS + 6
@@ -30,10 +31,10 @@ class Hall(NamedTuple):
     blank: Records
     stack: Ints
     threats: Floats
-    ace_percent: int  # The share of deals in which a team plays to pass A.
+    varied: bool  # Whether some deals are played to pass A, are short, or have a careless seat.
 
 
-def open_hall(size: int, seed: int, ace_percent: int = 0) -> Hall:
+def open_hall(size: int, seed: int, varied: bool = False) -> Hall:
     hall = Hall(
         tables=np.zeros(size, TABLE),
         referees=np.zeros(size, REFEREE),
@@ -44,7 +45,7 @@ def open_hall(size: int, seed: int, ace_percent: int = 0) -> Hall:
         blank=np.zeros(1, TABLE),
         stack=np.zeros(STACK_SHAPE, np.int64),
         threats=np.zeros(f.THREATS_SHAPE, np.float32),
-        ace_percent=ace_percent,
+        varied=varied,
     )
     hall.referees["random"] = np.random.default_rng(seed).integers(2**63, size=size)
     for index in range(size):
@@ -56,8 +57,11 @@ def open_hall(size: int, seed: int, ace_percent: int = 0) -> Hall:
 def _redeal(hall: Hall, index: int, free: int) -> None:
     hall.tables[index] = hall.blank[0]
     table, referee = hall.tables[index], hall.referees[index]
-    shuffle(table, referee, draw(referee, 100) < hall.ace_percent, hall.stack)
-    if draw(referee, 3):
+    at_ace = hall.varied and draw(referee, 100) < _ACE_PERCENT
+    short = hall.varied and draw(referee, 100) < _SHORT_PERCENT
+    referee.careless = draw(referee, 4) if hall.varied and draw(referee, 100) < _CARELESS_PERCENT else NOBODY
+    shuffle(table, referee, at_ace, short, hall.stack)
+    if draw(referee, 3) and not short:
         first, both = draw(referee, 4), draw(referee, 5) < 2
         pay_tribute(table, referee, first, first + 1 + draw(referee, 3) & 3, both, hall.options[free:], hall.stack)
 
@@ -94,7 +98,7 @@ def advance(hall: Hall, chosen: Ints, results: Floats, positions: Floats) -> Non
 
 
 @compiled
-def _describe_open(out: Floats, hidden: Floats, table: Table, threats: Floats, sides: Floats) -> None:
+def _describe_open(out: Floats, table: Table, threats: Floats, sides: Floats) -> None:
     me = table.turn
     for step in range(4):
         seat = me + step & 3
@@ -111,23 +115,37 @@ def _describe_open(out: Floats, hidden: Floats, table: Table, threats: Floats, s
         if table.top_kind != b.PASS:
             higher = threats[step, table.top_kind, table.top_key]
             row[f.HAND + 8], row[f.HAND + 9] = min(higher, 1), min(higher, 4) / 4
-        if step:
-            at = (step - 1) * _GUESS
-            counts = b.by_power(b.tally(table.one[seat]) + b.tally(table.two[seat]), table.level)
-            for power in range(b.RANKS):
-                hidden[at + power] = b.count_at(counts, power) * (0.5 if power < b.LEVEL_POWER else 1)
-            for shape in range(4):
-                hidden[at + b.RANKS + shape] = 2 * row[f.SHAPES_AT + 5 * shape]
-            hidden[at + b.RANKS + 4], hidden[at + b.RANKS + 5] = 3 * row[f.BOMBS_AT], 2 * row[f.COST_AT]
 
 
 @compiled
-def reveal(hall: Hall, open_tables: Floats, hidden: Floats) -> None:
-    """Describe every table with all hands shown, for the critic, and the hidden hands that the player must guess."""
-    sides = np.empty_like(hall.threats)
-    open_tables[:] = 0
+def look_ahead(hall: Hall, rows: Ints) -> tuple[Floats, Floats]:
+    """For the critic: the table after each of these options with all hands shown, and 1 or -1 for the team to move."""
+    open_tables, signs = np.zeros((len(rows), OPEN_TABLE), np.float32), np.empty(len(rows), np.float32)
+    tables, referees, sides = hall.tables[:1].copy(), hall.referees[:1].copy(), np.empty_like(hall.threats)
+    for index, row in enumerate(rows):
+        tables[0], referees[0] = hall.tables[hall.owners[row]], hall.referees[hall.owners[row]]
+        make_move(tables[0], referees[0], hall.options[row], hall.stack)
+        _describe_open(open_tables[index], tables[0], hall.threats, sides)
+        signs[index] = 1 - 2 * (tables[0].turn & 1)
+    return open_tables, signs
+
+
+@compiled
+def reveal(hall: Hall, hidden: Floats) -> None:
+    """Describe the three hands that each mover cannot see, for the network to guess."""
+    hand, threats = np.empty(f.HAND, np.float32), hall.threats[0]
     for index in range(len(hall.tables)):
-        _describe_open(open_tables[index], hidden[index], hall.tables[index], hall.threats, sides)
+        table, out = hall.tables[index], hidden[index]
+        for step in range(3):
+            seat, at = table.turn + step + 1 & 3, step * _GUESS
+            hand[:] = 0
+            f.describe_seat(hand, table, seat, threats)
+            counts = b.by_power(b.tally(table.one[seat]) + b.tally(table.two[seat]), table.level)
+            for power in range(b.RANKS):
+                out[at + power] = b.count_at(counts, power) * (0.5 if power < b.LEVEL_POWER else 1)
+            for shape in range(4):
+                out[at + b.RANKS + shape] = 2 * hand[f.SHAPES_AT + 5 * shape]
+            out[at + b.RANKS + 4], out[at + b.RANKS + 5] = 3 * hand[f.BOMBS_AT], 2 * hand[f.COST_AT]
 
 
 @compiled

@@ -11,7 +11,7 @@ from training.hall import HIDDEN, OPEN_TABLE, softmax
 
 _TRUNK, _JOINT, _JUDGED, _CRITIC = 256, 160, 80, (224, 64)
 _CLIP = 0.25
-_GUESS_WEIGHT, _VALUE_WEIGHT = 0.05, 0.2
+GUESS_WEIGHT, VALUE_WEIGHT = 0.05, 0.2
 PLAYER = {
     "trunk": (features.POSITION, _TRUNK),
     "context": (_TRUNK, _JOINT),
@@ -27,15 +27,17 @@ class Batch(NamedTuple):
     """Decisions, each with the moves that had a real chance of being chosen."""
 
     positions: Floats
-    open_tables: Floats
     hidden: Floats
     returns: Floats
-    advantages: Floats
+    open_tables: Floats  # After the chosen move.
+    open_returns: Floats
+    surprises: Floats  # How much better the chosen move turned out than the critic expected.
     old_chances: Floats
     chosen: Ints
     starts: Ints
     owners: Ints
     moves: Floats
+    opinions: Floats  # The critic's value of each move.
 
 
 def fresh_weights(rng: np.random.Generator) -> Weights:
@@ -85,9 +87,10 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
     logs = np.log(chances)
     entropy = -np.add.reduceat(chances * logs, batch.starts[:-1])
     ratio = chances[batch.chosen] / batch.old_chances
-    clipped = np.where(batch.advantages > 0, ratio > 1 + _CLIP, ratio < 1 - _CLIP)
-    push = batch.advantages * np.minimum(ratio, 2) * ~clipped
-    errors = chances * (push[owners] + exploration * (logs + entropy[owners]))
+    clipped = np.where(batch.surprises > 0, ratio > 1 + _CLIP, ratio < 1 - _CLIP)
+    push = batch.surprises * np.minimum(ratio, 2) * ~clipped
+    usual = np.add.reduceat(chances * batch.opinions, batch.starts[:-1])
+    errors = chances * ((push + usual)[owners] - batch.opinions + exploration * (logs + entropy[owners]))
     errors[batch.chosen] -= push
 
     gate = _sum_by_owner(seen.judged * errors[:, None], owners, size)
@@ -100,8 +103,8 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
         "drift": float((ratio - 1 - np.log(ratio)).mean()),
         "guess error": float(np.square(outlook[:, 1:]).mean()),
     }
-    outlook[:, 0] *= _VALUE_WEIGHT
-    outlook[:, 1:] *= _GUESS_WEIGHT
+    outlook[:, 0] *= VALUE_WEIGHT
+    outlook[:, 1:] *= GUESS_WEIGHT
     heads = {"context": context, "gate": gate, "outlook": outlook}
     trunk = np.hstack(list(heads.values())) @ np.hstack([weights[name][:-1] for name in heads]).T
     gradients = {name: _layer_gradient(seen.trunk, head) for name, head in heads.items()}
@@ -114,7 +117,7 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
 
 def critic_gradients(weights: Weights, batch: Batch) -> tuple[Weights, dict[str, float]]:
     first, second, values = criticise(weights, batch.open_tables)
-    third_errors = (values - batch.returns)[:, None]
+    third_errors = (values - batch.open_returns)[:, None]
     second_errors = _through_rectifier(third_errors * weights["critic3"][:-1].T, second)
     first_errors = _through_rectifier(second_errors @ weights["critic2"][:-1].T, first)
     gradients = {

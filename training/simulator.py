@@ -19,6 +19,7 @@ class Referee(Protocol):
     """What the rules need beyond the table."""
 
     random: int
+    careless: int  # A seat that the trainer plays loosely, or NOBODY.
     outs: int
     out: Annotated[Ints, 4]
     passes: int
@@ -91,8 +92,8 @@ def pay_tribute(
 
 
 @compiled
-def shuffle(table: Table, referee: Referee, at_ace: bool, stack: Ints) -> None:
-    """Deal onto a blank table."""
+def shuffle(table: Table, referee: Referee, at_ace: bool, short: bool, stack: Ints) -> None:
+    """Deal onto a blank table. A short deal gives each seat only some of its cards."""
     referee.outs = referee.passes = referee.returns = referee.returned = 0
     referee.any_return = draw(referee, 8) == 0
     table.holder = table.first_out = table.giving_to = NOBODY
@@ -104,7 +105,8 @@ def shuffle(table: Table, referee: Referee, at_ace: bool, stack: Ints) -> None:
     deck = _CARDS.copy()
     for seat in range(4):
         one = two = 0
-        for dealt in range(27 * seat, 27 * seat + 27):
+        size = 1 + draw(referee, 3 + draw(referee, 18)) if short else 27
+        for dealt in range(27 * seat, 27 * seat + size):
             pick = dealt + draw(referee, 108 - dealt)
             card, deck[pick] = 1 << deck[pick], deck[dealt]
             one, two = one | card, two | one & card

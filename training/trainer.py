@@ -31,9 +31,10 @@ class Settings:
     seed: int = 0
     minutes: float = 60
     workers: int = 2
-    rate: tuple[float, float] = (1.5e-3, 5e-5)
-    exploration: tuple[float, float] = (0.03, 0.008)
-    patience: float = 0.85
+    rate: tuple[float, float] = (1e-3, 2e-5)
+    exploration: tuple[float, float] = (0.028, 0.01)
+    patience: float = 0.8
+    doubt: float = 0.3
     tables: int = 256
     steps: int = 64
     batches: int = 4
@@ -65,7 +66,9 @@ def _work(number: int, settings: Settings, memory: Any, began: float, reports: A
         done = min(1, (time.time() - began) / (60 * settings.minutes))
         rate, exploration = (a + (z - a) * done for a, z in (settings.rate, settings.exploration))
         play.deals = 0
-        for batch in play.round({name: w.copy() for name, w in shared.items()}, settings.batches, settings.patience):
+        for batch in play.round(
+            {name: w.copy() for name, w in shared.items()}, settings.batches, settings.patience, settings.doubt
+        ):
             weights = {name: matrix.copy() for name, matrix in shared.items()}
             player, figures = player_gradients(weights, batch, exploration)
             critic, more = critic_gradients(weights, batch)
@@ -92,7 +95,7 @@ def train(folder: Path, settings: Settings, start: Path | None = None) -> None:
         initial = network.load(checkpoint)
         totals |= json.loads(progress.read_text())["totals"]
     elif start:
-        initial |= network.load(start)
+        initial |= {name: matrix for name, matrix in network.load(start).items() if name in initial}
     context = multiprocessing.get_context("spawn")
     memory, reports = context.RawArray("f", sum(matrix.size for matrix in initial.values())), context.Queue()
     shared = _views(memory)

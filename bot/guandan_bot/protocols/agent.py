@@ -1,6 +1,5 @@
 """`guandan agent`: one of the computer players, seated in another program's arena."""
 
-import os
 from collections import Counter
 from collections.abc import Callable
 from random import Random
@@ -22,7 +21,7 @@ from guandan_bot.protocols.vocabulary import (
     write_play,
 )
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Level, Seat, partner_of, team_of
-from guandan_engine.combos import LONGEST_PLAY, Play, beats
+from guandan_engine.combos import LONGEST_PLAY, RUN_SPANS, Play, beats
 from guandan_engine.computer import easy, steady
 from guandan_engine.events import Gift, Passed, Phase, Played, Standing
 from guandan_engine.moves import Move, Pass
@@ -175,6 +174,8 @@ def _read_action(action: Any) -> Play | None:
     play = read_play(msgspec.convert(action, WirePlay))
     if not 0 < len(play.cards) <= LONGEST_PLAY:
         raise Malformed(f"a play has 1 to {LONGEST_PLAY} cards")
+    if play.kind in RUN_SPANS and play.rank not in dict(RUN_SPANS[play.kind]):
+        raise Malformed(f"no {action[0]} starts at {action[1]}")
     return play
 
 
@@ -204,8 +205,6 @@ def player_of(strength: str) -> Player:
     if strength != "strong":
         players: dict[str, Player] = {"easy": easy.choose, "steady": steady.choose}
         return players[strength]
-    # The products are tiny, and more threads only slow them. This must be set before numpy loads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from guandan_engine.computer import strong
 
     strong.warm_up()

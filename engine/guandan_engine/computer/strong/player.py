@@ -25,10 +25,6 @@ _MOST_LEVELS = 3.0
 _weights = functools.cache(network.load)
 
 
-def levels_lost(gap: float, stakes: float) -> float:
-    return 0.03 * gap
-
-
 def choose(view: SeatView, rng: Random) -> Move:
     """The move of a seat that is due. It draws nothing from `rng`: one view always gets one answer."""
     return ranked(view)[0][0]
@@ -67,12 +63,9 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
         # It takes the place of the same move with its cards in another order.
         twin = move_of(options[found], level, phase)
         moves = [also if move == twin else move for move in moves] if twin in moves else [*moves, also]
-    order = [best, *(index for index in range(len(moves)) if index != best)]
-    values = [
-        (moves[index], max(-_MOST_LEVELS, expected - levels_lost(max(0, scores[best] - scores[index]), expected)))
-        for index in order
-    ]
-    return sorted(values, key=lambda pair: -pair[1])
+    order = sorted(range(len(moves)), key=lambda index: (index != best, -scores[index]))
+    lost = float(_weights()["levels_per_point"]) * np.maximum(0, scores[best] - seen.scores)
+    return [(moves[index], max(-_MOST_LEVELS, expected - float(lost[index]))) for index in order]
 
 
 def _going_out(view: SeatView, move: Move) -> tuple[int, ...]:

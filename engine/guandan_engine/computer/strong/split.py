@@ -26,6 +26,8 @@ def _group_cost(count: int, power: int) -> int:
 
 
 _GROUP_COST = np.array([[_group_cost(count, power) for power in range(16)] for count in range(16)], np.int64)
+# [byte of the groups, its value]: the cost of two neighbouring powers at once.
+_BYTE_COST = np.array([np.add.outer(_GROUP_COST[:, low + 1], _GROUP_COST[:, low]).ravel() for low in range(0, 16, 2)])
 _RUN_COST = np.select(
     [b.RUN_KIND == b.FLUSH, b.RUN_KIND == b.STRAIGHT], [-160 - b.RUN_KEY, 78 - 9 * b.RUN_KEY], 55 - 6 * b.RUN_KEY
 )
@@ -41,19 +43,24 @@ def play_cost(kind: int, key: int, size: int) -> int:
 
 
 @compiled
+def _plain_cost(groups: int) -> int:
+    cost = 0
+    for byte in range(8):
+        cost += _BYTE_COST[byte, groups >> 8 * byte & 255]
+    return cost
+
+
+@compiled
 def _groups_cost(groups: int) -> int:
     """The cost of playing each power's cards together, with the lowest pairs riding on the triples."""
-    cost = triples = 0
-    for power in range(b.RANKS):
-        count = b.count_at(groups, power)
-        cost += _GROUP_COST[count, power]
-        triples += count == 3
-    for power in range(b.LEVEL_POWER):
-        if triples == 0:
-            break
-        if b.count_at(groups, power) == 2 and (_GROUP_COST[2, power] > 0 or b.total(groups) == 5):
-            cost -= _GROUP_COST[2, power]
-            triples -= 1
+    cost = _plain_cost(groups)
+    two_or_three = groups >> 1 & ~(groups >> 2 | groups >> 3) & b.ONES
+    triples, pairs = two_or_three & groups, two_or_three & ~groups & (1 << 4 * b.LEVEL_POWER) - 1
+    while triples and pairs:
+        pair_cost = _GROUP_COST[2, ((pairs & -pairs) - 1 & b.ONES) * b.ONES >> 56 & 15]
+        if pair_cost > 0 or b.total(groups) == 5:
+            cost -= pair_cost
+        triples, pairs = triples & triples - 1, pairs & pairs - 1
     if groups >> 4 * b.SMALL_JOKER == _ALL_JOKERS:
         cost += _JOKERS_COST - _GROUP_COST[2, b.SMALL_JOKER] - _GROUP_COST[2, b.BIG_JOKER]
     return cost
@@ -84,12 +91,14 @@ def _place_wilds(groups: int, wilds: int, small: bool) -> tuple[int, int]:
 
 
 @compiled
-def _run_gain(groups: int, taken: int) -> int:
-    change = 0
-    for power in range(b.LEVEL_POWER + 1):
-        count = b.count_at(groups, power)
-        change += _GROUP_COST[count, power] - _GROUP_COST[count - b.count_at(taken, power), power]
-    return change
+def _flushes(one: int, wilds: int) -> int:
+    """A bit for each straight flush, by its index among the runs, that the cards and wilds can make."""
+    cards = one << 4 | one >> 4 * b.ACE & 15
+    whole = one_short = two_short = -1
+    for step in range(5):
+        held = cards >> 4 * step
+        whole, one_short, two_short = whole & held, one_short & held | whole, two_short & held | one_short
+    return (whole if wilds == 0 else one_short if wilds == 1 else two_short) & (1 << b.FLUSH_RUNS) - 1
 
 
 @compiled
@@ -116,8 +125,11 @@ def split(one: int, two: int, level: int, stack: Ints) -> tuple[int, int, int]:
             best_cost, best_groups, best_runs = spent + cost, groups, runs
         if b.total(counts) + wilds < 5:
             continue
-        for run in range(first, b.ALL_RUNS):
+        flushes, plain_cost = _flushes(one, wilds) * (first < b.FLUSH_RUNS), _plain_cost(plain)
+        for run in range(first if flushes else max(first, b.FLUSH_RUNS), b.ALL_RUNS):
             flush = run < b.FLUSH_RUNS
+            if flush and not flushes >> run & 1:
+                continue
             if flush:
                 taken = one >> b.RUN_SUIT[run] & b.RUN_RANKS[run]
             else:
@@ -126,7 +138,7 @@ def split(one: int, two: int, level: int, stack: Ints) -> tuple[int, int, int]:
             if missing > wilds or depth == len(stack):
                 continue
             worst = _WORST_RUN + (100 if small or flush else 0) - 110 * missing * (not small)
-            if _RUN_COST[run] - _run_gain(plain, b.by_power(taken, level)) > worst:
+            if _RUN_COST[run] + _plain_cost(plain - b.by_power(taken, level)) - plain_cost > worst:
                 continue
             cards = taken << b.RUN_SUIT[run] if flush else 0
             rest = one & ~cards | two, two & ~cards, counts - taken, wilds - missing
