@@ -1,6 +1,8 @@
 """Users as last seen, kept in memory for those who are active."""
 
+import asyncio
 from collections import OrderedDict
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -16,6 +18,8 @@ class People:
     def __init__(self, db: Database, default_language: str) -> None:
         self._db, self.default_language = db, default_language
         self._known: OrderedDict[int, User] = OrderedDict()
+        # A handler and a failed delivery can change one person at once.
+        self._changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def find(self, user_id: int) -> User | None:
         if user_id not in self._known:
@@ -30,12 +34,13 @@ class People:
         return await self.find(user_id) or User(user_id, "")
 
     async def change(self, user_id: int, **fields: object) -> User:
-        before = await self.find(user_id)
-        user = replace(before or User(user_id, ""), **fields)
-        if user != before:
-            await self._db.write(lambda db: users.save(db, user))
-            self._remember(user)
-        return user
+        async with self._changing.setdefault(user_id, asyncio.Lock()):
+            before = await self.find(user_id)
+            user = replace(before or User(user_id, ""), **fields)
+            if user != before:
+                await self._db.write(lambda db: users.save(db, user))
+                self._remember(user)
+            return user
 
     def drop(self, user_id: int) -> None:
         self._known.pop(user_id, None)

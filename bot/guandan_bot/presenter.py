@@ -72,7 +72,7 @@ class Presenter:
         if not after.solo:
             if shared or (before and not before.match):
                 self.lobby(after)
-            if (moved or shared) and self.open_trick(after.chat_id, after.id):
+            if (moved or shared) and self.has_open_trick(after.chat_id, after.id):
                 self.feeds.refresh(after.chat_id, after.id)
         for user_id in was.keys() - now.keys():
             self._pickers.drop(user_id)
@@ -111,11 +111,15 @@ class Presenter:
                 theme = (await self._people.get(post.scene.host)).preferences.theme
         return news.post_screen(t, post, self._links, theme, private=private)
 
-    def open_trick(self, chat_id: int, table_id: int) -> Sight | None:
+    def has_open_trick(self, chat_id: int, table_id: int) -> bool:
         table = self._hall.get(table_id)
         if not (table and table.match) or table.chat_id != chat_id or table.solo or table.options.quiet:
-            return None
-        if not table.match.deal.trick or table.match.deal.result:
+            return False
+        return bool(table.match.deal.trick) and not table.match.deal.result
+
+    def open_trick(self, chat_id: int, table_id: int) -> Sight | None:
+        table = self._hall.get(table_id)
+        if not (table and table.match and self.has_open_trick(chat_id, table_id)):
             return None
         view, t = public_view(table.match), words(table.language)
         screen = news.open_trick_screen(t, Scene.of(table), view, table.options.hide_counts, self._links)

@@ -13,7 +13,7 @@ from guandan_bot.delivery.courier import Courier
 from guandan_bot.delivery.replies import Replies
 from guandan_bot.people import People
 from guandan_bot.pickers import Pickers
-from guandan_bot.presenter import Presenter
+from guandan_bot.presenter import HAND, Presenter
 from guandan_bot.screens.links import Links
 from guandan_bot.settings import Settings
 from guandan_bot.tables import seats
@@ -78,22 +78,24 @@ class Services:
             if user_id in (table.chat_id, *table.seated, *table.seen, *table.invited):
                 with suppress(Refusal):
                     await self.tables.apply(table.id, lambda change: seats.erase(change, user_id))
-        feeds, broken = self.presenter.feeds, list(self.tables.broken)
-        feeds.take(user_id)
-        if hand := self.presenter.panels.message_id(user_id, "hand"):
-            self.presenter.panels.delete(user_id, hand)
-        self.presenter.panels.release_chat(user_id)
-        revised = feeds.revise(lambda post: _without(post, user_id))
+        broken, feeds, panels = list(self.tables.broken), self.presenter.feeds, self.presenter.panels
 
         def erase(db: Connection) -> None:
             work(db)
-            for post_id, body in revised:
-                outbox.rewrite_post(db, post_id, body)
             for table_id in broken:
                 tables.discard_naming(db, table_id, user_id)
             users.forget(db, user_id)
+            for post_id, _, body in outbox.posts(db):
+                if b"%d" % user_id in body:
+                    post = _without(msgspec.json.decode(body, type=Post), user_id)
+                    outbox.rewrite_post(db, post_id, msgspec.json.encode(post))
 
         await self.db.write(erase)
+        feeds.take(user_id)
+        feeds.revise(lambda post: _without(post, user_id))
+        if hand := panels.message_id(user_id, HAND):
+            panels.delete(user_id, hand)
+        panels.release_chat(user_id)
         self.people.drop(user_id)
         self.pickers.drop(user_id)
         await self.db.purge()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -30,6 +31,9 @@ class Database:
         self._jobs: list[_Job] = []
         self._committer: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
+        self._closed = False
+        # Each gives work for the last transaction before a clean stop.
+        self.on_close: list[Callable[[], Work[object]]] = []
         self.failing = False
         # By the event loop's clock.
         self.failed_at: float | None = None
@@ -63,14 +67,15 @@ class Database:
         try:
             return await self._reader.run(snapshot)
         except sqlite3.OperationalError as error:
+            self.failed_at = asyncio.get_running_loop().time()
             raise StorageError(error) from error
 
     async def write(self, work: Work[T]) -> T:
-        """Store all of the work or none of it; it is on disk when this returns."""
+        """Store all of the work or none of it; it is on disk when this returns. Cancelling does not withdraw it."""
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._jobs.append((work, done))
         self._start()
-        return await asyncio.shield(done)
+        return await done
 
     def write_soon(self, work: Work[object]) -> None:
         """For what a crash may lose, such as a message's id. It keeps its order and rides with the next commit."""
@@ -83,14 +88,18 @@ class Database:
             await self._writer.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
 
     async def close(self) -> None:
+        for last_work in self.on_close:
+            self.write_soon(last_work())
         with suppress(StorageError):
             await self.write(lambda db: None)
+        self._closed = True
         if self._timer:
             self._timer.cancel()
         await self._resources.aclose()
 
     def _start_soon(self) -> None:
-        self._timer = self._timer or asyncio.get_running_loop().call_later(SOON, self._start)
+        if not (self._timer or self._closed):
+            self._timer = asyncio.get_running_loop().call_later(SOON, self._start)
 
     def _start(self) -> None:
         if self._timer:
@@ -116,11 +125,13 @@ class Database:
             self.failing, self.failed_at = True, asyncio.get_running_loop().time()
             self._jobs[:0] = [job for job in jobs if job[1] is None]
             for _, done in jobs:
-                if done:
+                if done and not done.cancelled():
                     done.set_exception(StorageError(error))
             return
         self.failing = False
         for (_, done), (result, failure) in zip(jobs, outcomes, strict=True):
+            if done and done.cancelled():
+                continue
             if done and failure:
                 done.set_exception(failure)
             elif done:

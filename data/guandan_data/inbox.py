@@ -29,6 +29,6 @@ def waiting(db: Connection) -> list[bytes]:
 def prune(db: Connection, before: float) -> None:
     db.execute(
         """DELETE FROM inbox WHERE body IS NULL
-        AND arrival < (SELECT arrival FROM inbox WHERE at >= ? ORDER BY arrival LIMIT 1)""",
+        AND arrival < coalesce((SELECT arrival FROM inbox WHERE at >= ? ORDER BY arrival LIMIT 1), 1 << 62)""",
         (before,),
     )

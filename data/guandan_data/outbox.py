@@ -27,8 +27,16 @@ def save_panel(db: Connection, chat_id: int, name: str, shown: bytes | None) -> 
     if shown is None:
         db.execute("DELETE FROM panels WHERE chat_id = ? AND name = ?", (chat_id, name))
     else:
-        db.execute("INSERT OR REPLACE INTO panels VALUES (?, ?, ?)", (chat_id, name, shown))
+        db.execute("INSERT OR REPLACE INTO panels VALUES (?, ?, ?, NULL)", (chat_id, name, shown))
 
 
-def panels(db: Connection) -> list[tuple[int, str, bytes]]:
-    return db.execute("SELECT chat_id, name, shown FROM panels").fetchall()
+def save_contents(db: Connection, contents: Iterable[tuple[str, int, str]]) -> None:
+    """`contents` holds (content, chat, name)."""
+    db.executemany("UPDATE panels SET content = ? WHERE chat_id = ? AND name = ?", contents)
+
+
+def take_panels(db: Connection) -> list[tuple[int, str, bytes, str | None]]:
+    """(chat, name, shown, content). A content is given out once, as it is out of date from the next edit."""
+    rows = db.execute("SELECT chat_id, name, shown, content FROM panels").fetchall()
+    db.execute("UPDATE panels SET content = NULL WHERE content IS NOT NULL")
+    return rows

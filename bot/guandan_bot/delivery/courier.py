@@ -20,6 +20,8 @@ LONGEST_BACKOFF = 15
 FIRST_KNOCK, SLOWEST_KNOCK, LAST_KNOCK = 20, 600, 24 * 3600
 # A chat's troubles matter for as long as the longest turn.
 TROUBLE_MEMORY = 330
+# A prompt that takes longer than this, queueing included, has held its reader up.
+LATE = 8
 
 
 class Outcome(Enum):
@@ -62,6 +64,9 @@ class _Lane:
     bell: asyncio.Event = field(default_factory=asyncio.Event)
     held_until: float = 0
     failures: int = 0
+    running: _Job | None = None
+    hindered_until: float = -math.inf
+    knocked_at: float = -math.inf
 
 
 class Courier:
@@ -91,14 +96,18 @@ class Courier:
     def knock(self, chat_id: int) -> None:
         """Try a shut chat again now, as there is a sign that it has opened."""
         if lane := self._lanes.get(chat_id):
+            lane.knocked_at = self._clock()
             for job in lane.jobs.values():
                 job.not_before = 0
             lane.bell.set()
 
     def hindered_for(self, chat_id: int) -> float:
         """Seconds from now until the chat's latest trouble ends; negative once it has."""
-        lane = self._lanes.get(chat_id)
-        return lane.held_until - self._clock() if lane and lane.held_until else -math.inf
+        if (lane := self._lanes.get(chat_id)) is None:
+            return -math.inf
+        now = self._clock()
+        late = any(job and _is_late(job, now) for job in (lane.running, *lane.jobs.values()))
+        return max(lane.hindered_until - now, 0 if late else -math.inf)
 
     def load(self, expected_per_second: float = 0) -> float:
         """The share of the total rate that cannot be put off, over about a minute, with some more to come."""
@@ -138,7 +147,7 @@ class Courier:
                     continue
             else:
                 # The lane stays until it has nothing to remember.
-                wait = max(lane.budget.full_in(now), lane.held_until and lane.held_until + TROUBLE_MEMORY - now)
+                wait = max(lane.budget.full_in(now), lane.hindered_until + TROUBLE_MEMORY - now)
                 if wait < 1e-3:
                     del self._lanes[chat_id]
                     return
@@ -157,7 +166,8 @@ class Courier:
         return max(wait, own, shared and shared + 0.05 * job.urgency**2)
 
     async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
-        job, outcome = lane.jobs.pop(key), Outcome.SENT
+        job, outcome, began = lane.jobs.pop(key), Outcome.SENT, self._clock()
+        lane.running = job
         self._charge(lane, job, 1)
         self._running += 1
         try:
@@ -168,7 +178,8 @@ class Courier:
                 if self.on_moved:
                     await self.on_moved(chat_id, moved.chat_id)
             except Shut:
-                outcome = await self._find_shut(chat_id, job)
+                # Someone who wrote meanwhile may have let us back in since the refusal.
+                outcome = Outcome.MORE if lane.knocked_at > began else await self._find_shut(chat_id, job)
         except Throttled as throttled:
             lane.held_until, outcome = self._clock() + throttled.seconds, Outcome.MORE
         except (Flaky, BadToken, StorageError):
@@ -178,6 +189,9 @@ class Courier:
             log.exception("A message could not be made or sent, and was skipped.")
         finally:
             self._running -= 1
+            lane.running = None
+        if _is_late(job, self._clock()) or lane.held_until > self._clock():
+            lane.hindered_until = max(lane.held_until, self._clock())
         if outcome is Outcome.IDLE:
             self._charge(lane, job, -1)
         elif outcome is Outcome.MORE:
@@ -204,6 +218,10 @@ class Courier:
             lane.budget.spend(now, messages)
             self._total.spend(now, messages)
             self.load(messages / 60 * (job.urgency is not Urgency.LATER))
+
+
+def _is_late(job: _Job, now: float) -> bool:
+    return job.urgency is Urgency.PROMPT and now - job.since > LATE
 
 
 def _order(job: _Job) -> tuple[int, float]:

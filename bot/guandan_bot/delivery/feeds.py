@@ -11,7 +11,7 @@ import msgspec
 from guandan_bot.delivery.api import Api
 from guandan_bot.delivery.budget import Urgency
 from guandan_bot.delivery.courier import Courier, Outcome
-from guandan_bot.delivery.errors import Missing, Rejected
+from guandan_bot.delivery.errors import BadToken, Flaky, Missing, Moved, Shut, Throttled
 from guandan_bot.delivery.panels import Panels, Sight
 from guandan_bot.screens.markup import fits_a_message
 from guandan_bot.screens.screen import Screen
@@ -21,10 +21,15 @@ from guandan_data.database import Database, StorageError
 
 log = logging.getLogger(__name__)
 
+# A picture that will not go must not hold up its words, and all that waits behind them.
+TRIES_WITH_A_PICTURE = 3
+
 
 class Narrator(Protocol):
     async def post(self, chat_id: int, post: Post) -> Screen | None:
         """None if there is nobody to read it."""
+
+    def has_open_trick(self, chat_id: int, table_id: int) -> bool: ...
 
     def open_trick(self, chat_id: int, table_id: int) -> Sight | None: ...
 
@@ -68,15 +73,10 @@ class Feeds:
             self.retire(feed)
         return taken
 
-    def revise(self, edit: Callable[[Post], Post]) -> list[tuple[int, bytes]]:
-        """Rewrite the waiting posts, and return those that changed, to be stored."""
-        changed = []
+    def revise(self, edit: Callable[[Post], Post]) -> None:
+        """Rewrite the waiting posts in memory."""
         for feed in self._feeds.values():
-            for place, queued in enumerate(list(feed.posts)):
-                if (post := edit(queued.post)) != queued.post:
-                    feed.posts[place] = Queued(queued.id, queued.chat_id, post)
-                    changed.append((queued.id, msgspec.json.encode(post)))
-        return changed
+            feed.posts = deque(Queued(queued.id, queued.chat_id, edit(queued.post)) for queued in feed.posts)
 
     def retire(self, feed: "_Feed") -> None:
         if not feed.posts and self._feeds.get((feed.chat_id, feed.table_id)) is feed:
@@ -89,12 +89,13 @@ class _Feed:
     chat_id: int
     table_id: int
     posts: deque[Queued] = field(default_factory=deque)
+    failures: int = 0
 
     async def run(self) -> Outcome:
         feeds, outcome = self.feeds, Outcome.IDLE
         if self.posts:
             await self._post_some()
-            if self.posts or feeds.narrator.open_trick(self.chat_id, self.table_id):
+            if self.posts or feeds.narrator.has_open_trick(self.chat_id, self.table_id):
                 return Outcome.MORE
             outcome = Outcome.SENT
         elif sight := feeds.narrator.open_trick(self.chat_id, self.table_id):
@@ -113,6 +114,8 @@ class _Feed:
         growing = feeds.panels.message_id(self.chat_id, name)
         finishes = growing is not None and isinstance(first.post.news, TrickNews)
         batch, screen = await self._batch(tricks=finishes or growing is None)
+        if screen and self.failures >= TRIES_WITH_A_PICTURE:
+            screen = Screen(screen.text, screen.keyboard)
         try:
             if screen and growing and finishes:
                 try:
@@ -122,8 +125,17 @@ class _Feed:
             elif screen:
                 await feeds.api.send(self.chat_id, first.post.scene.thread_id, screen)
                 feeds.narrator.posted(self.chat_id)
-        except Rejected as error:
-            log.error("Telegram rejected a post of table %d (%s).", self.table_id, error)
+        except Flaky:
+            self.failures += 1
+            raise
+        except (Throttled, Moved, Shut, BadToken):
+            raise
+        except Exception:
+            log.exception("A post of table %d could not be sent as it was.", self.table_id)
+            if screen and screen.picture:
+                self.failures = TRIES_WITH_A_PICTURE
+                return
+        self.failures = 0
         if finishes:
             feeds.panels.release(self.chat_id, name)
         self._done(batch)

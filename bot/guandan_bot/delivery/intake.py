@@ -116,6 +116,10 @@ class Intake:
             update = queue[0][1]
             try:
                 await self._receiver.handle(update)
+            except StorageError:
+                # A person is told to try again, but Telegram reports a block or a group's new id only once.
+                await asyncio.sleep(1)
+                continue
             except Exception:
                 log.exception("An update could not be handled, and was skipped.")
             self._finish(update["update_id"])

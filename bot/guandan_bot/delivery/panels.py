@@ -16,6 +16,7 @@ from guandan_bot.delivery.errors import Flaky, Missing, Rejected, Undeletable
 from guandan_bot.screens.screen import Screen
 from guandan_data import outbox
 from guandan_data.database import Database
+from guandan_data.link import Work
 
 
 class Sight(Struct, frozen=True):
@@ -51,8 +52,12 @@ class Panels:
         self._doubtful: set[tuple[int, str]] = set()
 
     async def load(self) -> list[tuple[int, str]]:
-        for chat_id, name, shown in await self._db.read(outbox.panels):
-            self._shown[chat_id, name] = msgspec.json.decode(shown, type=Shown)
+        for chat_id, name, stored, content in await self._db.write(outbox.take_panels):
+            with suppress(msgspec.DecodeError):
+                shown = msgspec.json.decode(stored, type=Shown)
+                digest, _, picture = (content or f" {shown.picture}").partition(" ")
+                self._shown[chat_id, name] = replace(shown, digest=digest, picture=picture)
+        self._db.on_close.append(self._note_contents)
         self._doubtful.update(self._shown)
         return list(self._shown)
 
@@ -124,7 +129,8 @@ class Panels:
             except Missing:
                 self.release(chat_id, name)
                 return Outcome.MORE
-            self._keep(key, replace(shown, digest=digest, picture=picture))
+            if key in self._shown:
+                self._shown[key] = replace(shown, digest=digest, picture=picture)
         if sight.final:
             self.release(chat_id, name)
         if sight.on_shown:
@@ -133,8 +139,12 @@ class Panels:
 
     def _keep(self, key: tuple[int, str], shown: Shown) -> None:
         self._shown[key] = shown
-        stored = msgspec.json.encode(shown)
+        stored = msgspec.json.encode(replace(shown, digest="", picture=shown.picture and "?"))
         self._db.write_soon(lambda db: outbox.save_panel(db, *key, stored))
+
+    def _note_contents(self) -> Work[None]:
+        contents = [(f"{shown.digest} {shown.picture}", *key) for key, shown in self._shown.items()]
+        return lambda db: outbox.save_contents(db, contents)
 
 
 @dataclass

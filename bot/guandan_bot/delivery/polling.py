@@ -15,14 +15,16 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 2
 BATCH = 100
 LONGEST_BACKOFF = 5
-# Of two copies on one token, the one that has just started gives way.
+# A poll this much too long means that the network, the disk or the whole process stood still.
+STALL = 5
+# Of two copies on one token, the one that has just started gives way. One whole quiet poll shows that we were alone.
 NEWCOMER_FOR = 20
 
 
 async def poll(api: Api, intake: Intake, now: Callable[[], float]) -> None:
     """Runs until cancelled. Raises BadToken, or Rival when another copy was here first."""
     offset: int | None = None
-    began, failures = now(), 0
+    began, failures, settled = now(), 0, False
     while True:
         asked = now()
         try:
@@ -31,7 +33,8 @@ async def poll(api: Api, intake: Intake, now: Callable[[], float]) -> None:
             )
             await intake.accept(updates)
         except (Trouble, StorageError) as trouble:
-            if isinstance(trouble, BadToken) or (isinstance(trouble, Rival) and now() - began < NEWCOMER_FOR):
+            newcomer = not settled and now() - began < NEWCOMER_FOR
+            if isinstance(trouble, BadToken) or (isinstance(trouble, Rival) and newcomer):
                 raise
             if not failures:
                 cause = (
@@ -45,8 +48,10 @@ async def poll(api: Api, intake: Intake, now: Callable[[], float]) -> None:
             continue
         if failures:
             log.info("Updates are arriving again.")
+        if failures or now() - asked > POLL_SECONDS + STALL:
             intake.trouble()
         failures = 0
+        settled = settled or (not updates and now() - asked >= 0.9 * POLL_SECONDS)
         # Ids start again at random after an idle week, so an offset is not kept once it has done its work.
         ids = [update["update_id"] for update in updates if isinstance(update, dict) and "update_id" in update]
         offset = max(ids) + 1 if ids else None

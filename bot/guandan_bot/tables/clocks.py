@@ -12,7 +12,7 @@ from guandan_engine.computer.steady import timeout_move
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
 
-# A clock starts when its prompt is delivered, or after this long.
+# A clock starts when its prompt is delivered, or this long after we stopped trying.
 PROMPT_CAP = 120
 WARNING = 15
 EXTRA_A_TAP, MOST_EXTRA = 5, 30
@@ -112,6 +112,8 @@ def _run_clock(change: Change, seat: Seat, reach: Reach) -> None:
     assert player is not None
     if clock.pass_at:
         play.make(change, seat, Pass())
+    elif clock.deadline is None and (hindered := reach.hindered_until(player.id)) + PROMPT_CAP > change.now:
+        chair.clock = replace(clock, asked=min(hindered, change.now))
     elif clock.deadline is None:
         chair.clock = replace(clock, deadline=change.now + turn)
     elif (fair := reach.hindered_until(player.id) + turn) > clock.deadline:

@@ -1,6 +1,7 @@
 """All open tables. Each takes one step at a time, and a step is stored before anyone hears of it."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack, suppress
@@ -18,6 +19,8 @@ from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import tables
 from guandan_data.database import Database
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -111,6 +114,8 @@ class Hall:
         if slot is None:
             return None
         async with slot.lock:
+            if table_id not in self._slots:
+                return None
             await self._db.write(lambda db: tables.free_seats(db, table_id))
             self.broken.add(table_id)
             before = slot.table
@@ -138,7 +143,11 @@ class Hall:
     def _publish(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         self._index(before, after)
         for watcher in self.watchers:
-            watcher.changed(before, after, posts)
+            try:
+                watcher.changed(before, after, posts)
+            except Exception:
+                # The step is stored, so it must still be acknowledged, and the table's clock still wound.
+                log.exception("A step of table %d could not be shown.", after.id)
 
     def _index(self, before: Table | None, after: Table) -> None:
         if before:

@@ -40,7 +40,7 @@ class Clock(Struct, frozen=True, omit_defaults=True):
 
 class Chair(Struct, omit_defaults=True):
     player: Player | None = None
-    # The user who began this deal here, and so takes its result.
+    # The user who began this deal here, and so takes its result; 0 once they are forgotten.
     began: int | None = None
     away: Away | None = None
     clock: Clock | None = None
@@ -78,6 +78,8 @@ class Table(Struct, omit_defaults=True):
     match: Match | None = None
     # Whose hand each user has seen in this deal.
     seen: dict[int, Seat] = {}
+    # Hands seen in this deal by people since forgotten, who could come back as anyone.
+    seen_by_strangers: frozenset[Seat] = frozenset()
     prompts: int = 0
     next_deal_at: float | None = None
     paused: bool = False
@@ -108,7 +110,7 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def four_people_began(self) -> bool:
-        return all(chair.began for chair in self.chairs)
+        return all(chair.began is not None for chair in self.chairs)
 
     @property
     def hints(self) -> bool:
@@ -122,7 +124,7 @@ class Table(Struct, omit_defaults=True):
     def strength_at(self, seat: Seat) -> Strength:
         """A stand-in is `steady` in a rated deal, so that idling gains nothing, and is never `easy`."""
         chair, rated = self.chairs[seat], self.four_people_began and not self.hints
-        stands_in = chair.player or chair.began
+        stands_in = chair.player or chair.began is not None
         return "steady" if rated or (stands_in and self.options.strength == "easy") else self.options.strength
 
     def draft(self) -> "Table":

@@ -11,6 +11,7 @@ from guandan_engine.moves import Move
 def deal(change: Change) -> None:
     table = change.table
     table.next_deal_at, table.seen, table.end_now_votes = None, table.seated, frozenset()
+    table.seen_by_strangers = frozenset()
     for chair in table.chairs:
         chair.began, chair.pauses = chair.player.id if chair.player else None, 0
     change.emit(next_deal(change.match, change.rng))

@@ -34,7 +34,8 @@ def _reseat(db: Connection, table: Table, user_ids: list[int], now: float) -> No
     """A table that was set aside comes back paused, with those who have not sat down elsewhere."""
     for user_id in user_ids:
         if not tables.sit(db, user_id, table.id):
-            table.chairs[table.seated[user_id]].player = None
+            chair = table.chairs[table.seated[user_id]]
+            chair.player = chair.away = None
     if table.host not in table.seated:
         table.host = next(iter(table.seated), 0)
     table.paused, table.idle_since = table.match is not None, now

@@ -5,6 +5,7 @@ from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Away, Chair, Player, Table
 from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_data.records.results import FORGOTTEN
 from guandan_engine import match
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Phase
@@ -20,11 +21,16 @@ def seat_for(table: Table, user_id: int, wanted: int = ANY_SEAT) -> Seat:
     free = [seat for seat in SEATS if not table.chairs[seat].player]
     if not free:
         raise Refusal(Why.FULL)
+    in_play = table.match and table.match.deal.phase is not Phase.OVER
     if (seen := table.seen.get(user_id)) is not None:
         if seen in free:
             return seen
-        if table.match and table.match.deal.phase is not Phase.OVER:
+        if in_play:
             raise Refusal(Why.SAW_ANOTHER_HAND)
+    elif in_play and table.seen_by_strangers:
+        free = [seat for seat in free if table.seen_by_strangers == {seat}]
+        if not free:
+            raise Refusal(Why.FULL)
     return SEATS[wanted] if wanted in free else free[0]
 
 
@@ -110,8 +116,9 @@ def erase(change: Change, user_id: int) -> None:
     elif user_id in table.seated:
         leave(change, user_id)
         change.news = [news for news in change.news if getattr(news, "player", None) is None]
-    table.seen.pop(user_id, None)
+    if (seen := table.seen.pop(user_id, None)) is not None:
+        table.seen_by_strangers |= {seen}
     table.invited.pop(user_id, None)
     for chair in table.chairs:
-        chair.began = None if chair.began == user_id else chair.began
+        chair.began = FORGOTTEN if chair.began == user_id else chair.began
         chair.player = None if table.solo else chair.player

@@ -12,7 +12,6 @@ from guandan_bot.tables.hall import Hall
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.options import Strength
 from guandan_bot.tables.posts import Queued
-from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tasks import Tasks
 from guandan_data.database import StorageError
 from guandan_engine.moves import Move
@@ -83,12 +82,12 @@ class Timers:
                     if not await self._step(table_id):
                         await asyncio.sleep(RETRY)
                     return
-                except Refusal:
-                    return
                 except StorageError:
                     await asyncio.sleep(4 * RETRY)
                     return
                 except Exception:
+                    if self._hall.get(table_id) is None:
+                        return  # it closed meanwhile
                     log.exception("Table %d failed a step.", table_id)
                     await asyncio.sleep(RETRY)
             with suppress(StorageError):

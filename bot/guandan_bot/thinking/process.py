@@ -24,6 +24,7 @@ class WorkerProcess:
         self._command = command
         self._process: Process | None = None
         self._turn, self._waiting = asyncio.Lock(), 0
+        self._exchanging: asyncio.Task[Answer | None] | None = None
 
     @property
     def ready(self) -> bool:
@@ -45,15 +46,21 @@ class WorkerProcess:
             return None
         self._waiting += 1
         try:
-            async with self._turn:
-                return await self._exchange(self._process, question) if self._process else None
+            await self._turn.acquire()
         finally:
             self._waiting -= 1
+        # A caller who gives up leaves the queue, but a question once put must have its answer read.
+        self._exchanging = asyncio.create_task(self._exchange(question))
+        self._exchanging.add_done_callback(lambda _: self._turn.release())
+        return await asyncio.shield(self._exchanging)
 
     async def _keep_one(self) -> bool:
         """Whether it ran for a good while."""
         clean = {name: value for name, value in os.environ.items() if not name.startswith(("TELEGRAM_", "GUANDAN_"))}
-        process = await asyncio.create_subprocess_exec(*self._command, stdin=PIPE, stdout=PIPE, env=clean)
+        clean |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        process = await asyncio.create_subprocess_exec(
+            *self._command, str(os.getpid()), stdin=PIPE, stdout=PIPE, env=clean
+        )
         try:
             async with asyncio.timeout(COMPILES_WITHIN):
                 await _read(process)
@@ -64,21 +71,28 @@ class WorkerProcess:
         finally:
             self._process = None
             _kill(process)
-            await process.wait()
+            if self._exchanging:
+                await asyncio.wait([self._exchanging])
+            # Output left unread would keep its pipe open, and this waiting.
+            await process.communicate()
 
-    async def _exchange(self, process: Process, question: Question) -> Answer | None:
+    async def _exchange(self, question: Question) -> Answer | None:
+        if (process := self._process) is None:
+            return None
         assert process.stdin is not None
+        assert process.stdout is not None
         try:
             async with asyncio.timeout(HUNG_AFTER):
                 process.stdin.write(frame(question))
                 return await _read(process)
         except BaseException as error:
             # Its next answer would be to the wrong question.
-            self._process = None
+            self._process = None if self._process is process else self._process
             _kill(process)
-            if isinstance(error, _BROKEN):
-                return None
-            raise
+            if not isinstance(error, _BROKEN):
+                raise
+        await process.stdout.read()
+        return None
 
 
 async def _read(process: Process) -> Answer:

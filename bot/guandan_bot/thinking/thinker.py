@@ -1,6 +1,7 @@
 """A legal move in good time, whatever the worker does."""
 
 import asyncio
+import logging
 from random import Random
 from typing import Protocol
 
@@ -9,6 +10,8 @@ from guandan_bot.thinking.questions import Answer, Question, by_rules, pack, unp
 from guandan_engine.deal import fault_in, legal_moves
 from guandan_engine.moves import Move, Pass
 from guandan_engine.view import SeatView
+
+log = logging.getLogger(__name__)
 
 TIME_LIMIT = 2
 
@@ -37,13 +40,18 @@ class Thinker:
 
     async def ranked(self, view: SeatView, also: Move | None = None) -> list[tuple[Move, float]] | None:
         """The strong player's moves, best first, with their values in levels. None while it is not there."""
-        return await self._ask(Question(view, ranked=True, also=() if also is None else (pack(also),)))
+        moves = await self._ask(Question(view, ranked=True, also=() if also is None else (pack(also),)))
+        return moves if moves and (also is None or also in dict(moves)) else None
 
     async def _ask(self, question: Question) -> list[tuple[Move, float]] | None:
         try:
             async with asyncio.timeout(TIME_LIMIT):
-                answer = await asyncio.shield(self._worker.ask(question))
+                answer = await self._worker.ask(question)
+            moves = [(unpack(move, question.view), value) for move, value in answer or ()]
+            return moves if moves and not any(fault_in(question.view, move) for move, _ in moves) else None
         except TimeoutError:
             return None
-        moves = [(unpack(move, question.view), value) for move, value in answer or ()]
-        return moves if moves and not any(fault_in(question.view, move) for move, _ in moves) else None
+        except Exception as error:
+            # Only the kind, as a message or a traceback might quote cards.
+            log.warning("The computer's worker failed (%s), and `steady` stands in.", type(error).__name__)
+            return None

@@ -1,16 +1,20 @@
 """The worker process. It alone loads numpy and numba, and it ends when the bot closes its input."""
 
+import os
 import signal
 import sys
+import threading
+import time
 from random import Random
 
 import msgspec
 
 from guandan_bot.thinking.questions import LENGTH, Answer, Question, by_rules, frame, pack, unpack
-from guandan_engine.computer import strong
 
 
 def answer(question: Question) -> Answer:
+    from guandan_engine.computer import strong
+
     view = question.view
     if question.ranked:
         also = unpack(question.also[0], view) if question.also else None
@@ -19,8 +23,21 @@ def answer(question: Question) -> Answer:
     return [(pack(move), 0.0)]
 
 
+def _end_with(parent: int) -> None:
+    """A worker that is still compiling reads no input, and would outlive a killed bot by minutes."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(0)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)  # taps come before thinking
+        parent = int(sys.argv[1]) if sys.argv[1:] else os.getppid()
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    from guandan_engine.computer import strong
+
     source, sink, questions = sys.stdin.buffer, sys.stdout.buffer, msgspec.msgpack.Decoder(Question)
     sys.stdout = sys.stderr
     strong.warm_up()

@@ -61,6 +61,8 @@ CREATE TABLE panels (
     chat_id INTEGER NOT NULL,
     name TEXT NOT NULL,
     shown BLOB NOT NULL,
+    -- A digest of what it shows. Only a clean stop leaves one, as a crash can fall between an edit and its note.
+    content TEXT,
     PRIMARY KEY (chat_id, name)
 ) WITHOUT ROWID;
 

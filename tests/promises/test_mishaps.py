@@ -1,0 +1,196 @@
+"""Single faults at awkward moments."""
+
+import asyncio
+import sqlite3
+
+import pytest
+from msgspec.structs import replace
+
+from benchmarks import players, virtual_time
+from benchmarks.chaos import reading
+from benchmarks.chaos.witness import witnessed
+from benchmarks.stage import InlineLink, real_limits
+from guandan_bot.delivery.budget import Budget
+from guandan_bot.sandbox import ApiError, bad_gateway
+from guandan_data import outbox
+from guandan_data.users import Preferences
+from tests.harness import simulated
+
+
+async def forget(club, user):
+    question = await club.say(user, "/forgetme")
+    await user.tap(question, next(button for button in question.buttons if button.style == "danger"))
+    await club.settle()
+
+
+def fill_disk(patch):
+    run = InlineLink.run
+
+    async def full(link, work):
+        if not link.db.execute("PRAGMA query_only").fetchone()[0]:
+            raise sqlite3.OperationalError("database or disk is full")
+        return await run(link, work)
+
+    patch.setattr(InlineLink, "run", full)
+
+
+@simulated(pause=1)
+async def test_being_forgotten_is_no_way_to_see_a_second_hand(club):
+    await club.start("/new 1", people=2)
+    user, table = club.users[1], club.table
+    await forget(club, user)
+    await club.say(user, "/start")
+    await user.tap(club.group.last, data=f"sit:{table.id}:3")
+    assert club.table.seat_of(user.id) == table.seat_of(user.id)
+
+
+@simulated
+async def test_being_forgotten_does_not_take_the_others_rated_deal_from_them(club):
+    await club.start("/new 1")
+    await forget(club, club.users[3])
+    assert not club.table.hints
+    await club.play_out(club.users[:3])
+    assert "rating" in club.group.find("won the match").text
+
+
+@simulated(stage=real_limits)
+async def test_a_prompt_that_waits_on_our_own_rate_costs_no_turn(club, monkeypatch):
+    await club.start("/new 1")
+    await club.settle(10)
+    prompt = players.prompt_of(club.due)
+    with monkeypatch.context() as patch:
+        patch.setattr(Budget, "wait", lambda *_: 1)
+        await club.due.tap(prompt, players.greens(prompt)[0])
+        decision = club.table.match.decision
+        await club.settle(600)
+    await club.settle(55)
+    assert club.table.match.decision == decision
+    await club.settle(20)
+    assert club.table.match.decision == decision + 1
+
+
+@simulated
+async def test_a_prompt_that_failed_for_minutes_gets_its_whole_turn_when_it_arrives(club):
+    await club.start("/new 1")
+    prompt = players.prompt_of(club.due)
+    club.telegram.fault = lambda request: bad_gateway() if request.method == "sendMessage" else None
+    await club.due.tap(prompt, players.greens(prompt)[0])
+    decision = club.table.match.decision
+    await club.settle(400)
+    club.telegram.fault = None
+    await club.due.chat.until(lambda: players.prompt_of(club.due), 20)
+    await club.settle(57)
+    assert club.table.match.decision == decision
+
+
+@simulated
+async def test_a_turn_starts_again_after_the_bot_stood_still(club, monkeypatch):
+    await club.start("/new 1")
+    decision, accept = club.table.match.decision, club.app.intake.accept
+
+    async def stalled(updates):
+        monkeypatch.undo()
+        await asyncio.sleep(55)
+        await accept(updates)
+
+    monkeypatch.setattr(club.app.intake, "accept", stalled)
+    await club.settle(100)
+    assert club.table.match.decision == decision
+
+
+@simulated(kind="group")
+async def test_a_new_group_id_and_a_block_are_not_lost_to_a_full_disk(club, monkeypatch):
+    club.expects_no_error = club.expects_no_refusal = False
+    await club.start("/new 1")
+    with monkeypatch.context() as patch:
+        fill_disk(patch)
+        club.group.migrate()
+        club.users[1].block()
+        await club.settle(5)
+    await club.settle(5)
+    assert club.table.chat_id == club.group.id
+    assert club.table.chairs[1].away
+
+
+@simulated
+async def test_a_refusal_that_arrives_after_the_player_is_back_does_not_shut_them_out(club, monkeypatch):
+    club.expects_no_refusal = False
+    await club.start("/new 1")
+    user, respond = club.due, club.telegram.respond
+
+    async def slow_to_refuse(*request):
+        status, body = await respond(*request)
+        await asyncio.sleep(3 * (status == 403))
+        return status, body
+
+    monkeypatch.setattr(club.telegram, "respond", slow_to_refuse)
+    user.chat.blocked = True
+    club.bot.presenter.hand(user.id, bring_down=True)
+    await club.settle()
+    await club.say(user, "/start")
+    await club.settle(5)
+    assert not club.table.chairs[club.table.seat_of(user.id)].away
+    assert "Your turn" in club.panel(user).text
+
+
+@pytest.mark.parametrize("fault", [bad_gateway(), ApiError(400, "Bad Request: IMAGE_PROCESS_FAILED")], ids=str)
+@simulated
+async def test_a_picture_that_will_not_go_holds_up_neither_its_result_nor_the_next_deal(club, fault):
+    club.expects_no_error = False
+    club.telegram.fault = lambda request: fault if request.method == "sendPhoto" else None
+    await club.start("/new 2", people=1)
+    await club.play_until(lambda: club.table.match.deal.number == 2, within=600)
+    for chat, text in (club.group, "Deal 1: "), (club.users[0].chat, "Deal 1: "), (club.users[0].chat, "Deal 2/2"):
+        await chat.wait_for(text)
+
+
+@simulated
+async def test_unsent_posts_lose_a_forgotten_name_even_if_the_first_try_met_a_full_disk(club, monkeypatch):
+    club.expects_no_error = club.expects_no_refusal = False
+    club.users[1].name = "Secret"
+    await club.start("/new 1", people=2)
+    club.group.mute_bot()
+    await club.say(club.users[1], "/leave")
+    await club.play_out(club.users[:1])
+    with monkeypatch.context() as patch:
+        fill_disk(patch)
+        await forget(club, club.users[1])
+    assert b"Secret" in b"".join(body for *_, body in await club.bot.db.read(outbox.posts))
+    await forget(club, club.users[1])
+    assert b"Secret" not in b"".join(body for *_, body in await club.bot.db.read(outbox.posts))
+
+
+@simulated
+async def test_two_changes_to_one_person_at_once_both_hold(club):
+    people, user = club.bot.people, club.users[0]
+    await club.say(user, "/start")
+    before, chosen = await people.get(user.id), Preferences(confirm=True)
+    await asyncio.gather(people.change(user.id, reachable=False), people.change(user.id, preferences=chosen))
+    assert await people.get(user.id) == replace(before, reachable=False, preferences=chosen)
+
+
+@simulated
+async def test_a_clean_restart_leaves_waiting_panels_alone(club):
+    await club.start("/new 1")
+    waiting = [user for user in club.users if user is not club.due]
+    panels = [club.panel(user) for user in waiting]
+    await club.restart()
+    assert [club.panel(user) for user in waiting] == panels
+
+
+def test_after_a_crash_no_panel_is_trusted_to_show_what_it_last_did():
+    async def main():
+        async with witnessed(0) as witness:
+            users = [witness.telegram.user(name) for name in "ESWN"]
+            await players.start_table(witness.telegram.group("Club", users), users, "/new 1")
+            await asyncio.sleep(15)
+            user = next(user for user in users if not players.prompt_of(user))
+            panel = next(reading.panels(user.chat))
+            # An edit that arrived as the bot died.
+            user.chat.replace(replace(panel, text="Selected"))
+            witness.machine.kill()
+            await asyncio.sleep(15)
+            assert user.chat.by_id[panel.id].text == panel.text
+        assert witness.outcome.violation is None
+
+    virtual_time.run(main())

@@ -1,0 +1,148 @@
+"""Reshuffle all that a seat cannot see, and nothing that it is shown or does may change."""
+
+from itertools import count
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from benchmarks import virtual_time
+from benchmarks.stage import Stage
+from guandan_bot.screens.hand import taps
+from guandan_bot.tables import play
+from guandan_bot.thinking.questions import Question
+from guandan_bot.thinking.worker import answer
+from guandan_engine.cards import DECK, SEATS, without
+from guandan_engine.combos import Play
+from guandan_engine.computer import steady
+from guandan_engine.deal import decide, legal_moves
+from guandan_engine.events import Phase
+from guandan_engine.match import open_deal
+from guandan_engine.moves import IllegalMove, Pass
+from guandan_engine.rules import PRESETS
+from guandan_engine.state import Match, fold
+from guandan_engine.view import seat_view
+from tests.harness import club_on
+
+START = Match(PRESETS["standard"])
+
+
+def opening(hands):
+    """Seats 1 and 3 owe tribute."""
+    return open_deal(1, START.standing, hands, previous=(0, 2))
+
+
+def replayed(hands, moves):
+    match = fold(START, opening(hands))
+    for seat, move in moves:
+        match = fold(match, decide(match, seat, move))
+    return match
+
+
+def history(seed, length):
+    """The hands and first moves of a deal with a double tribute."""
+    rng, match = Random(seed), START
+    while match.deal.phase is not Phase.TRIBUTE:
+        deck = rng.sample(DECK, len(DECK))
+        match = replayed(hands := [deck[seat::4] for seat in SEATS], moves := [])
+    for _ in range(length):
+        seat = match.deal.due[0]
+        moves.append((seat, steady.choose(seat_view(match, seat), rng)))
+        match = fold(match, decide(match, *moves[-1]))
+    return hands, moves
+
+
+def twin(hands, moves, reader):
+    """The same deal to the reader, with the other hands and any face-down card drawn anew."""
+    match, others = replayed(hands, moves), [seat for seat in SEATS if seat != reader]
+    face_down = next((offer for offer in match.offered if offer.seat != reader), None)
+    face_up = moves[:-1] if face_down else moves
+    match = replayed(hands, face_up)
+    hidden = {seat: list(match.hands[seat]) for seat in others}
+    for gift in (*match.deal.tribute, *match.deal.returns):
+        if gift.card in hidden.get(gift.receiver, ()):
+            hidden[gift.receiver].remove(gift.card)
+    pool = [card for seat in others for card in hidden[seat]]
+    for attempt in count():
+        Random(attempt).shuffle(pool)
+        cards, other_hands = iter(pool), list(hands)
+        try:
+            for seat in others:
+                other_hands[seat] = [*without(hands[seat], hidden[seat]), *(next(cards) for _ in hidden[seat])]
+            other = replayed(other_hands, face_up)
+        except IllegalMove:
+            continue
+        if other.deal != match.deal:
+            continue
+        if not face_down:
+            return other_hands, moves
+        if choices := [move for move in legal_moves(seat_view(other, face_down.seat)) if move.card != face_down.card]:
+            return other_hands, [*face_up, (face_down.seat, choices[0])]
+    raise AssertionError
+
+
+def button(move, table, decision):
+    if isinstance(move, Play):
+        return taps.PlayCards.of(table, decision, move, confirmed=True)
+    return taps.PassTurn(table, decision) if move == Pass() else taps.GiveCard(table, decision, move.card)
+
+
+async def shown(db, hands, moves, reader, picture, monkeypatch):
+    """Every change in each chat with its time, and every answer that the reader gets."""
+    monkeypatch.setattr(play, "next_deal", lambda match, rng: opening(hands))
+    async with club_on(Stage(db)) as club:
+        me, seen, answers = club.users[reader], {}, []
+
+        def note(change):
+            m = change.message
+            seen.setdefault(m.chat_id, []).append((virtual_time.now(), change.kind, m.html, m.rows, m.silent, m.photo))
+
+        club.telegram.subscribe(note)
+        await club.start("/new 1", hints="on", counter="on")
+        await me.tap(club.panel(me), data=f"set:picture:{int(picture)}")
+        await club.say(me, "/hand")
+        for seat, move in moves:
+            user, at = club.users[seat], (club.table.id, club.table.match.decision)
+            for tap in (taps.AskHint(*at), taps.TurnPage(at[0], 1, "last"), taps.TurnPage(at[0], 1, "main")):
+                answers.append(await me.tap(club.panel(me), data=tap.data))
+            assert not (await user.tap(club.panel(user), data=button(move, *at).data)).text
+            await club.settle()
+        await club.say(me, "/hand")
+        neighbour = club.users[(reader + 1) % 4]
+        return seen[me.id], answers, seen[club.group.id], seen[neighbour.id]
+
+
+@pytest.mark.parametrize(
+    ("length", "reader", "picture"),
+    [(1, 0, True), (1, 3, False), (3, 1, False), (10, 2, True), (45, 1, False)],
+    ids=["tribute face down", "the other payer", "return face down", "first trick", "mid-deal"],
+)
+def test_a_seat_and_its_group_are_shown_the_same_whatever_is_hidden(length, reader, picture, tmp_path, monkeypatch):
+    deal = history(length, length)
+    worlds = [
+        virtual_time.run(shown(tmp_path / f"{n}.db", *world, reader, picture, monkeypatch))
+        for n, world in enumerate([deal, twin(*deal, reader)])
+    ]
+    (*public, neighbours), (*twins_public, twins_neighbours) = worlds
+    assert public == twins_public
+    assert neighbours != twins_neighbours
+    assert any(change[-1] for change in public[0]) == picture
+
+
+@pytest.mark.parametrize("strength", ["easy", "steady", "strong"])
+def test_a_seeded_computer_makes_the_same_move_whatever_is_hidden(strength):
+    hands, moves = history(7, 60)
+    for length in range(0, 60, 3):
+        match, rng = replayed(hands, moves[:length]), Random(length)
+        seat = match.deal.due[0]
+        pool = [card for other in SEATS if other != seat for card in match.hands[other]]
+        pool += [offer.card for offer in match.offered]
+        cards = iter(rng.sample(pool, len(pool)))
+        other = replace(
+            match,
+            hands=tuple(h if s == seat else tuple(next(cards) for _ in h) for s, h in enumerate(match.hands)),
+            offered=tuple(replace(offer, card=next(cards)) for offer in match.offered),
+        )
+        assert other != match
+        first, second = (answer(Question(seat_view(world, seat), strength, length)) for world in (match, other))
+        assert first == second

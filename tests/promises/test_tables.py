@@ -1,0 +1,143 @@
+"""A broken table, a flood and a busy bot each cost other people nothing."""
+
+import asyncio
+from random import Random
+from statistics import median
+
+from benchmarks import players, virtual_time
+from benchmarks.stage import Stage, real_limits
+from guandan_bot.sandbox import Limits
+from guandan_bot.settings import Settings
+from guandan_bot.tables import play
+from guandan_data import tables
+from tests.harness import simulated
+
+
+async def solo(club, name="Solo"):
+    user = club.telegram.user(name)
+    await club.say(user, "/new 1")
+    await club.tap(user, "Start")
+    return user
+
+
+@simulated(pause=1)
+async def test_a_broken_table_is_set_aside_while_others_play_on_and_returns_once_mended(club, monkeypatch):
+    club.expects_no_error = False
+    await club.start("/new 1", people=1)
+    host, broken, other = club.users[0], club.table, await solo(club)
+    make = play.make
+
+    def failing(change, *move, **how):
+        assert change.table.id != broken.id
+        make(change, *move, **how)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(play, "make", failing)
+        await club.play_until(lambda: not club.bot.tables.of_user(other.id), [other])
+        await club.group.wait_for("A fault in the bot stopped this table", within=120)
+    assert other.chat.find("won the match")
+    assert club.bot.tables.broken == {broken.id}
+    assert club.bot.tables.of_user(host.id) is None
+    await club.restart()
+    assert club.table.paused
+    assert club.table.match.hands[0] == broken.match.hands[0]
+    await club.tap(host, "Resume")
+    await club.play_out([host])
+    assert club.group.find("won the match")
+
+
+@simulated
+async def test_an_unreadable_table_is_set_aside_at_start_and_its_people_are_free(club):
+    club.expects_no_error = False
+    await club.start("/new 1", people=1)
+    broken, other = club.table.id, await solo(club)
+    await club.bot.db.write(lambda db: tables.save(db, broken, b'{"chairs": 7'))
+    await club.restart()
+    assert club.bot.tables.broken == {broken}
+    assert club.bot.tables.of_user(other.id).match
+    await club.say(club.users[0], "/new", club.group)
+    assert club.table.id != broken
+
+
+@simulated(pause=1)
+async def test_a_step_that_cannot_be_shown_is_still_acknowledged_and_play_goes_on(club, monkeypatch):
+    club.expects_no_error = False
+    await club.start("/new 1", people=1)
+    await (me := club.users[0]).chat.until(lambda: players.prompt_of(me), 60)
+    monkeypatch.setattr(club.bot.presenter, "changed", lambda *_: 1 / 0)
+    decision, prompt = club.table.match.decision, players.prompt_of(me)
+    assert not (await me.tap(prompt, players.labelled(prompt, "Pass") or players.greens(prompt)[0])).text
+    await club.settle(5)
+    assert club.table.match.decision > decision + 1
+
+
+@simulated(stage=real_limits)
+async def test_one_users_flood_slows_nobody_else(club):
+    await club.start("/new 1")
+    pest, waits = club.newcomer("Pest"), []
+    menu = await club.say(pest, "/start")
+
+    async def flood():
+        while True:
+            for _ in range(40):
+                pest.press(menu, data="pass:1:1")
+            pest.command("/stats")
+            pest.command("/help", club.group)
+            await asyncio.sleep(1)
+
+    flooding = asyncio.create_task(flood())
+    for _ in range(8):
+        await club.settle(2)
+        prompt, began = players.prompt_of(club.due), virtual_time.now()
+        await club.due.tap(prompt, players.labelled(prompt, "Pass") or players.greens(prompt)[0])
+        await club.due.chat.until(lambda: players.prompt_of(club.due))
+        waits.append(virtual_time.now() - began)
+    flooding.cancel()
+    assert max(waits) < 0.2
+    assert pest.chat.find("Too many") or club.group.find("skipping some") or len(pest.chat.messages) < 40
+
+
+def narrow(db):
+    """Five messages a second in all."""
+    return Stage(db, limits=Limits(total_per_second=5), rates=Settings.rates._replace(total=300), pause=1)
+
+
+@simulated(stage=narrow)
+async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_and_new_tables_are_refused(club):
+    users, asked, delays = [club.telegram.user(f"P{n}") for n in range(11)], {}, []
+    for user in users:
+        user.start("play")
+        await club.settle(1)
+    assert len(club.bot.tables) == len(users)
+    moves = updates = 0
+
+    class Watcher:
+        def changed(self, before, after, posts):
+            nonlocal moves
+            if before and before.match is not after.match:
+                moves += not before.chairs[0].prompt and not after.chairs[0].prompt
+                if after.chairs[0].prompt:
+                    asked[after.chat_id] = virtual_time.now()
+
+    def note(change):
+        nonlocal updates
+        message = change.message
+        updates += change.kind == "edited" and "⏳" in message.text
+        if change.kind == "sent" and "Your turn" in message.text and message.chat_id in asked:
+            delays.append(virtual_time.now() - asked.pop(message.chat_id))
+
+    club.bot.tables.watchers.append(Watcher())
+    club.telegram.subscribe(note)
+    playing = [asyncio.create_task(players.play(user, Random(user.id), think=4)) for user in users]
+    await club.settle(90)
+    late = club.telegram.user("Late")
+    late.start("play")
+    await late.chat.wait_for("The bot is full right now", within=5)
+    for task in playing:
+        task.cancel()
+    assert len(club.bot.tables) == len(users)
+    assert len(delays) > 80
+    assert median(delays) < 0.5
+    assert max(delays) < 5
+    # With room to spare, each of the others' moves would be an edit, and so would the player's own.
+    assert updates < 0.7 * (moves + len(delays))
