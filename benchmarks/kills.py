@@ -178,6 +178,8 @@ async def run(times: int, seed: int = 0, at_once: int = 4, deals: int = 2) -> di
                 await evening.fill_tables()
                 await evening.play_and_kill()
                 kills += 1
+                if kills % 10 == 0:
+                    print(f"{kills} kills, {evening.moves} moves", flush=True)
             await evening.finish()
     for violation in evening.violations:
         print(violation)

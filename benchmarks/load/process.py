@@ -82,7 +82,8 @@ async def launched(
         stdin=DEVNULL,
         stdout=PIPE,
         stderr=STDOUT,
-        process_group=0,
+        # As a service runs.
+        start_new_session=True,
     )
     child = Child(process)
     try:

@@ -24,14 +24,14 @@ POSITIONS = 300
 
 @dataclass
 class Party:
-    """Four people and their group."""
+    """Four people who have not met the bot yet, and their group."""
 
     users: list[User]
     group: Group
 
     @classmethod
     def of(cls, telegram: Telegram) -> "Party":
-        people = [telegram.user(name, "zh-hans", started=True) for name in ("东家", "南家", "西家", "北家")]
+        people = [telegram.user(name, "zh-hans") for name in ("东家", "南家", "西家", "北家")]
         return cls(people, telegram.group("掼蛋牌友群", people))
 
 
@@ -61,6 +61,7 @@ class Seeder:
         table = Table(chat_id=party.group.id, title=party.group.title, language="zh_Hans", options=self._options)
         change = Change(table, time(), 0, self._rng)
         for user in party.users:
+            user.chat.started = True
             seats.sit(change, Player(user.id, user.name), auto_pass=False)
         lobby.start(change)
         if len(self._positions) < POSITIONS:

@@ -44,6 +44,8 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
     async with running(settings, drop_webhook=drop_webhook) as app:
         # What start-up made lives for good, and scanning it again would only delay taps.
         gc.freeze()
+        # A move makes thousands of short-lived objects and hardly any cycles.
+        gc.set_threshold(20_000, 20, 20)
         on_ready(app.bot)
         await asyncio.shield(app.receiving)
 

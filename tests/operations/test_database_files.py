@@ -1,0 +1,131 @@
+import asyncio
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from benchmarks import players
+from benchmarks.load.seeding import Party
+from guandan_bot.commands import backup
+from guandan_data import schema
+from guandan_data.database import Database
+from tests.operations.tools import in_process, make_moves
+
+
+def sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def query(path, statement):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(statement).fetchall()
+
+
+async def open_and_close(path):
+    await (await Database.open(path)).close()
+
+
+@pytest.fixture
+async def path(tmp_path):
+    await open_and_close(path := tmp_path / "bot.db")
+    sql(path, "INSERT INTO groups (id, timezone) VALUES (-1, 'UTC')")
+    return path
+
+
+def overwrite_a_page(path):
+    content = path.read_bytes()
+    path.write_bytes(content[:8192] + b"\xff" * 4096 + content[12288:])
+
+
+RUINS = {
+    "newer": (lambda path: sql(path, "PRAGMA user_version = 999"), "Upgrade the bot"),
+    "foreign": (lambda path: sql(path, "PRAGMA application_id = 0"), "another program's"),
+    "foreign and empty": (lambda path: (path.unlink(), sql(path, "PRAGMA user_version = 1")), "another program's"),
+    "text": (lambda path: path.write_text("my notes\n" * 200), "damaged"),
+    "one byte": (lambda path: path.write_text("\n"), "damaged"),
+    "cut short": (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "damaged"),
+    "a bad page": (overwrite_a_page, "damaged"),
+}
+
+
+@pytest.mark.parametrize(("ruin", "words"), RUINS.values(), ids=RUINS)
+async def test_an_unusable_file_is_refused_with_its_bytes_untouched(path, ruin, words):
+    ruin(path)
+    before = path.read_bytes()
+    with pytest.raises(schema.Unusable, match=words):
+        await Database.open(path)
+    assert backup.run(path, path.with_name("copy.db")) == 1
+    assert path.read_bytes() == before
+    assert not list(path.parent.glob("copy*"))
+
+
+async def test_an_upgrade_copies_the_file_first(path, monkeypatch):
+    known = schema.migrations()
+    monkeypatch.setattr(schema, "migrations", lambda: [*known, "UPDATE groups SET timezone = 'Asia/Shanghai';"])
+    await open_and_close(path)
+    copy = path.with_name(f"bot.db.format{len(known)}.bak")
+    assert (schema.inspect(copy), query(copy, "SELECT timezone FROM groups")) == (len(known), [("UTC",)])
+    assert (schema.inspect(path), query(path, "SELECT timezone FROM groups")) == (len(known) + 1, [("Asia/Shanghai",)])
+
+
+async def test_an_upgrade_that_fails_half_way_changes_nothing(path, monkeypatch):
+    known, before = schema.migrations(), path.read_bytes()
+    monkeypatch.setattr(schema, "migrations", lambda: [*known, "DELETE FROM groups;", "DROP TABLE missing;"])
+    with pytest.raises(schema.Unusable, match="could not be upgraded"):
+        await Database.open(path)
+    assert path.read_bytes() == before
+
+
+async def test_no_upgrade_is_made_without_its_copy(path, monkeypatch):
+    known = schema.migrations()
+    monkeypatch.setattr(schema, "migrations", lambda: [*known, "DELETE FROM groups;"])
+    path.with_name(f"bot.db.format{len(known)}.bak").mkdir()
+    with pytest.raises(schema.Unusable, match="could not be copied"):
+        await Database.open(path)
+    assert query(path, "SELECT id FROM groups") == [(-1,)]
+
+
+async def test_a_backup_taken_in_play_restores_a_table_that_plays_on(server, settings, tmp_path):
+    party, copy = Party.of(server.telegram), tmp_path / "copy.db"
+    async with in_process(settings):
+        await players.start_table(party.group, party.users)
+        await make_moves(party, 5)
+        status, _ = await asyncio.gather(asyncio.to_thread(backup.run, settings.db, copy), make_moves(party, 10))
+    assert status == 0
+    assert not copy.stat().st_mode & 0o077
+    shutil.copy(copy, settings.db)
+    async with in_process(settings) as app:
+        (table,) = app.bot.tables.all()
+        assert table.match.decision > 2
+        for user in party.users:
+            for message in user.chat.messages:
+                user.delete(message)
+            user.say("/hand")
+        await make_moves(party, 10)
+        assert app.bot.tables.get(table.id).match.decision > table.match.decision + 4
+
+
+async def test_a_restored_backup_is_kept_from_the_log_of_a_crash(path, tmp_path):
+    assert backup.run(path, tmp_path / "copy.db") == 0
+    with closing(sqlite3.connect(path, isolation_level=None)) as crashed:
+        crashed.execute("DELETE FROM groups")
+        shutil.copy(f"{path}-wal", tmp_path / "copy.db-wal")
+    with pytest.raises(schema.Unusable, match=r"copy\.db-wal belongs to the file before"):
+        await Database.open(tmp_path / "copy.db")
+    (tmp_path / "copy.db-wal").unlink()
+    await open_and_close(tmp_path / "copy.db")
+    assert query(tmp_path / "copy.db", "SELECT id FROM groups") == [(-1,)]
+
+
+def test_a_backup_names_its_own_file_and_overwrites_none(path, tmp_path, capsys):
+    (folder := tmp_path / "copies").mkdir()
+    assert backup.run(path, folder) == 0
+    (copy,) = folder.iterdir()
+    assert [backup.run(path, copy), backup.run(path, folder / "no" / "x.db"), backup.run(folder / "x", None)] == [1] * 3
+    exists, no_folder, no_database = capsys.readouterr().err.splitlines()
+    assert "already exists" in exists
+    assert "could not be copied" in no_folder
+    assert "There is no database" in no_database
+    assert list(folder.iterdir()) == [copy]
