@@ -78,7 +78,7 @@ class _Evening(Watcher):
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         self._begun += events[0].get("number") == 1
         if events[-1].get("phase") in ("tribute", "return") and self.town.mood.unruly and self.rng.random() < 0.12:
-            self.record.counts["mischief"] += 1
+            self.record.counts.update(("mischief", "leave_mid_tribute"))
             self._start(mischief.leave_mid_tribute(self.town, table))
 
     def _playing(self) -> list[Table]:
@@ -95,14 +95,12 @@ class _Evening(Watcher):
         while now() < until:
             await asyncio.sleep(rng.expovariate(1.1))
             if rng.random() < 0.15:
-                self.record.counts["faults"] += 1
-                spells.append(self._start(self._draw(weather.SPELLS)(town)))
+                spells.append(self._start(self._draw("faults", weather.SPELLS)(town)))
                 continue
             seated = [user for table in self.record.live.values() for user in table.seated]
             person = town.people[rng.choice(seated if seated and rng.random() < 0.7 else list(town.people))]
             if person.can_write:
-                self.record.counts["mischief"] += 1
-                spells.append(self._start(self._draw(mischief.DEEDS)(town, person)))
+                spells.append(self._start(self._draw("mischief", mischief.DEEDS)(town, person)))
         town.mood.unruly = False
         for spell in spells:
             spell.cancel()
@@ -130,8 +128,10 @@ class _Evening(Watcher):
         while now() < until and self.witness.has_more_to_say():  # noqa: ASYNC110
             await asyncio.sleep(20)
 
-    def _draw(self, weights: dict[F, float]) -> F:
-        return self.rng.choices(list(weights), list(weights.values()))[0]
+    def _draw(self, kind: str, weights: dict[F, float]) -> F:
+        (drawn,) = self.rng.choices(list(weights), list(weights.values()))
+        self.record.counts.update((kind, drawn.__name__))
+        return drawn
 
     def _start(self, work: Awaitable[None]) -> "asyncio.Future[None]":
         task = asyncio.ensure_future(work)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import sqlite3
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -16,6 +17,7 @@ from guandan_data.link import Link, Linker, T, Work, on_thread
 log = logging.getLogger(__name__)
 
 SOON = 0.25
+PURGE_EVERY, REWRITTEN_UP_TO = 60, 32 << 20
 _Job = tuple[Work[Any], asyncio.Future[Any] | None]
 
 
@@ -31,7 +33,8 @@ class Database:
         self._jobs: list[_Job] = []
         self._committer: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._closed = False
+        self._closed = self._purge_due = False
+        self._next_purge = -math.inf
         # Each gives work for the last transaction before a clean stop.
         self.on_close: list[Callable[[], Work[object]]] = []
         self.failing = False
@@ -83,19 +86,29 @@ class Database:
         self._start_soon()
 
     async def purge(self) -> None:
-        """Empty the write-ahead log, so that deleted rows leave the disk."""
-        with suppress(sqlite3.OperationalError):
-            await self._writer.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+        """Make deleted rows leave the disk. Tables wait meanwhile, so a second call soon after is put off."""
+        self._purge_due = True
+        await self._purge_if_due()
 
     async def close(self) -> None:
         for last_work in self.on_close:
             self.write_soon(last_work())
         with suppress(StorageError):
             await self.write(lambda db: None)
-        self._closed = True
+        self._closed, self._next_purge = True, -math.inf
+        await self._purge_if_due()
         if self._timer:
             self._timer.cancel()
         await self._resources.aclose()
+
+    async def _purge_if_due(self) -> None:
+        now = asyncio.get_running_loop().time()
+        if self._purge_due and now >= self._next_purge:
+            self._purge_due, self._next_purge = False, now + PURGE_EVERY
+            try:
+                await self._writer.run(_purge)
+            except sqlite3.OperationalError:
+                self._purge_due = True
 
     def _start_soon(self) -> None:
         if not (self._timer or self._closed):
@@ -110,6 +123,7 @@ class Database:
 
     async def _commit_waiting(self) -> None:
         await self._commit()
+        await self._purge_if_due()
         while any(done for _, done in self._jobs):
             await self._commit()
         if self._jobs:
@@ -159,6 +173,13 @@ def _transact(db: sqlite3.Connection, works: list[Work[Any]]) -> list[tuple[Any,
         db.rollback()
         raise
     return outcomes
+
+
+def _purge(db: sqlite3.Connection) -> None:
+    (size,) = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+    if size <= REWRITTEN_UP_TO:
+        db.execute("VACUUM")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 def _is_disk_trouble(error: Exception) -> bool:

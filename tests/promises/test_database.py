@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from guandan_data import inbox
+from guandan_data import groups, inbox, users
 from guandan_data.database import Database, StorageError
 
 
@@ -24,6 +24,10 @@ def note(*texts):
 
 async def notes(db):
     return await db.read(lambda c: [text for (text,) in c.execute("SELECT text FROM notes ORDER BY rowid")])
+
+
+def varint(number):
+    return bytes(number >> shift & 127 | 128 * bool(shift) for shift in range(42, -1, -7))
 
 
 def fill_up(c):
@@ -83,6 +87,27 @@ async def test_a_locked_file_refuses_writes_and_can_still_be_read(db, tmp_path):
         assert await notes(db) == []
     await db.write(note("taken"))
     assert await notes(db) == ["taken"]
+
+
+async def test_no_trace_of_the_forgotten_stays_in_a_file_of_three_thousand_people(tmp_path):
+    db, ids = await Database.open(tmp_path / "people.db"), [0x5A5A_0000_0000 + 7919 * n for n in range(3000)]
+    gone = ids[::5]
+
+    def traces():
+        stored = b"".join(path.read_bytes() for path in tmp_path.glob("people.db*"))
+        return [n for n in gone if any(form in stored for form in (n.to_bytes(6), varint(n), b"<%d>" % n))]
+
+    await db.write(lambda c: [(users.save(c, users.User(n, f"<{n}>")), groups.change(c, n)) for n in ids])
+    assert traces() == gone
+    await db.write(lambda c: [users.forget(c, n) for n in gone[1:]])
+    await db.purge()
+    assert traces() == gone[:1]
+    # So soon after the last, this one is put off, but not dropped.
+    await db.write(lambda c: users.forget(c, gone[0]))
+    await db.purge()
+    assert traces() == gone[:1]
+    await db.close()
+    assert traces() == []
 
 
 async def test_closing_stores_deferred_work(tmp_path):

@@ -5,6 +5,7 @@ import sqlite3
 
 import pytest
 from msgspec.structs import replace
+from telegram import InputFile
 
 from benchmarks import players, virtual_time
 from benchmarks.chaos import reading
@@ -12,6 +13,8 @@ from benchmarks.chaos.witness import witnessed
 from benchmarks.stage import InlineLink, real_limits
 from guandan_bot.delivery.budget import Budget
 from guandan_bot.sandbox import ApiError, bad_gateway
+from guandan_bot.screens.pictures import ThemePicture
+from guandan_bot.screens.screen import Screen
 from guandan_data import outbox
 from guandan_data.users import Preferences
 from tests.harness import simulated
@@ -158,6 +161,27 @@ async def test_unsent_posts_lose_a_forgotten_name_even_if_the_first_try_met_a_fu
     assert b"Secret" in b"".join(body for *_, body in await club.bot.db.read(outbox.posts))
     await forget(club, club.users[1])
     assert b"Secret" not in b"".join(body for *_, body in await club.bot.db.read(outbox.posts))
+
+
+@simulated
+async def test_a_menu_with_a_picture_goes_on_in_words_once_pictures_are_forbidden(club):
+    club.expects_no_refusal = False
+    club.bot.replies.send(club.group.id, None, Screen("First", picture=ThemePicture("classic")))
+    first = await club.group.wait_for("First")
+    club.group.mute_bot(photos_only=True)
+    club.bot.replies.edit(club.group.id, None, first.id, True, Screen("Second", picture=ThemePicture("classic")))
+    await club.settle()
+    assert [(message.text, message.photo) for message in club.group.messages] == [("Second", None)]
+
+
+@simulated
+async def test_the_sandbox_keeps_a_caption_above_only_while_asked_to(club):
+    chat, api = club.group, club.bot.api
+    photo = InputFile(ThemePicture("classic").draw(), "a.jpg")
+    await api.call("sendPhoto", chat_id=chat.id, photo=photo, caption="a", show_caption_above_media=True)
+    assert chat.last.caption_above
+    await api.call("editMessageCaption", chat_id=chat.id, message_id=chat.last.id, caption="a")
+    assert not chat.last.caption_above
 
 
 @simulated

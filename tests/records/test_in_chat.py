@@ -241,12 +241,12 @@ async def test_forgetting_leaves_no_id_or_name_in_the_file_and_other_records_who
     await club.tap(gone, "Forget me")
     await gone.chat.wait_for("You are forgotten")
     assert traces() == []
+    figures = [line for line in before.splitlines() if line.startswith(("Deals", "Points", "1st", "💣"))]
+    assert set(figures) <= set((await club.say(east, "/stats")).text.splitlines())
     await club.play_out([user for user in club.users if user is not gone])
     await club.restart()
     assert traces() == []
     await check_audit(club)
-    figures = [line for line in before.splitlines() if line.startswith(("Deals", "Points", "1st", "💣"))]
-    assert set(figures) <= set((await club.say(east, "/stats")).text.splitlines())
     assert "former player" in (await club.say(east, "/history")).text
     assert "Coins 0" in (await club.say(gone, "/themes")).text
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from guandan_bot.delivery.api import Api
 from guandan_bot.delivery.budget import Urgency
 from guandan_bot.delivery.courier import Courier, Outcome
-from guandan_bot.delivery.errors import Flaky, Missing, Moved, Shut, Throttled, Trouble
+from guandan_bot.delivery.errors import Flaky, Missing, Moved, NoPictures, Shut, Throttled, Trouble
 from guandan_bot.delivery.panels import Panels
 from guandan_bot.screens.screen import Screen
 
@@ -69,15 +69,16 @@ class Replies:
         self._submit(chat_id, object(), lambda chat: self._api.send_file(chat, thread_id, filename, content, caption))
 
     def edit(self, chat_id: int, thread_id: int | None, message_id: int, has_picture: bool, screen: Screen) -> None:
-        """A message cannot gain or lose its picture, so then a new one takes its place."""
+        """A new message takes its place if it must gain or lose a picture, or may no longer be given one."""
 
         async def deliver(chat: int) -> None:
             if has_picture == (screen.picture is not None):
-                with suppress(Missing):
-                    await self._api.edit(chat, message_id, screen)
-            else:
-                await self._api.send(chat, thread_id, screen)
-                self._panels.delete(chat, message_id)
+                with suppress(NoPictures):
+                    with suppress(Missing):
+                        await self._api.edit(chat, message_id, screen)
+                    return
+            await self._api.send(chat, thread_id, screen)
+            self._panels.delete(chat, message_id)
 
         self._submit(chat_id, ("edit", message_id), deliver)
 

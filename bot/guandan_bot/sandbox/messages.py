@@ -58,6 +58,7 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
     entities: list[Json] = []
     rows: Rows = ()
     file: File | None = None
+    caption_above: bool = False
     silent: bool = False
     edited: float | None = None
     topic: int | None = None
@@ -95,6 +96,8 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
             message["caption_entities" if self.file else "entities"] = self.entities
         if self.file:
             message |= self.file.to_json()
+        if self.caption_above:
+            message["show_caption_above_media"] = True
         if self.rows:
             message["reply_markup"] = {"inline_keyboard": [[b.to_json() for b in row] for row in self.rows]}
         if self.edited is not None:

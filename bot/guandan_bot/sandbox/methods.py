@@ -50,8 +50,13 @@ def _send_message(telegram: "Telegram", request: p.SendMessage) -> Json:
     return _send(telegram, request, "text message", content.text(request.text, request.parse_mode))
 
 
+def _caption(request: p.SendPhoto | p.EditCaption | p.Media) -> Json:
+    """An edit that does not ask for the caption above puts it back below."""
+    return content.caption(request.caption, request.parse_mode) | {"caption_above": request.show_caption_above_media}
+
+
 def _send_photo(telegram: "Telegram", request: p.SendPhoto) -> Json:
-    fields = content.caption(request.caption, request.parse_mode)
+    fields = _caption(request)
     return _send(telegram, request, "photo", fields | {"file": telegram.files.resolve(request.photo, "photo")})
 
 
@@ -74,7 +79,7 @@ def _edit(telegram: "Telegram", request: p.Edit, old: Message, fields: Json) -> 
     chat = telegram.chats[old.chat_id]
     # An edit that changes nothing still spends the chat's allowance.
     telegram.count_message(chat)
-    if (new.text, new.entities, new.rows, new.file) == (old.text, old.entities, old.rows, old.file):
+    if all(getattr(new, part) == getattr(old, part) for part in ("text", "entities", "rows", "file", "caption_above")):
         raise bad_request(
             "message is not modified: specified new message content and reply markup are exactly the same "
             "as a current content and reply markup of the message"
@@ -94,13 +99,13 @@ def _edit_caption(telegram: "Telegram", request: p.EditCaption) -> Json:
     old = _own_message(telegram, request)
     if not old.file:
         raise bad_request("there is no caption in the message to edit")
-    return _edit(telegram, request, old, content.caption(request.caption, request.parse_mode))
+    return _edit(telegram, request, old, _caption(request))
 
 
 def _edit_media(telegram: "Telegram", request: p.EditMedia) -> Json:
     old, media = _own_message(telegram, request), request.media
     telegram.chats[old.chat_id].check_posting(media.type, None)
-    fields = content.caption(media.caption, media.parse_mode)
+    fields = _caption(media)
     return _edit(telegram, request, old, fields | {"file": telegram.files.resolve(media.media, media.type)})
 
 

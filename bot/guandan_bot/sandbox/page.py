@@ -158,6 +158,7 @@ def _shown(message: Message) -> Json:
         "rows": message.rows,
         "file": file and {"id": file.id, "kind": file.kind, "name": file.name, "size": len(file.content)},
         "shape": file and (file.width, file.height),
+        "caption_above": message.caption_above,
         "reply": reply and not reply.service and {"name": reply.sender["first_name"], "text": reply.text[:80]},
         "unheard": message.unheard and message.text.startswith("/"),
         "service": message.service,

@@ -1,3 +1,4 @@
+-- A table keyed by a person has no rowid, as its inner pages would go on holding an id that was deleted.
 CREATE TABLE users (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
@@ -5,14 +6,14 @@ CREATE TABLE users (
     language TEXT,
     reachable INTEGER NOT NULL,
     preferences BLOB NOT NULL
-);
+) WITHOUT ROWID;
 
 CREATE TABLE groups (
     id INTEGER PRIMARY KEY,
     language TEXT,
     timezone TEXT NOT NULL,
     options BLOB
-);
+) WITHOUT ROWID;
 
 -- AUTOINCREMENT, because an old button must never match a new table.
 CREATE TABLE tables (
@@ -29,7 +30,7 @@ CREATE TABLE seats (
     user_id INTEGER PRIMARY KEY,
     table_id INTEGER NOT NULL REFERENCES tables,
     picker BLOB
-);
+) WITHOUT ROWID;
 
 -- Who sat where when a match ended, for its rematch.
 CREATE TABLE last_seats (

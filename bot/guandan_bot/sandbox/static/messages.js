@@ -93,12 +93,13 @@ export function bubble(message, named, phone) {
   const parts = [];
   if (named) parts.push(element("div", `sender ${colour(message.sender.id)}`, message.sender.first_name));
   if (message.reply) parts.push(element("div", "quote", ...quote(message.reply)));
-  if (message.file) parts.push(attachment(message));
+  if (message.file && !message.caption_above) parts.push(attachment(message));
   const sent = new Date(message.date * 1000).toLocaleTimeString(language(), { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
   const stamp = control("stamp", () => phone.replyTo(message), sent);
   stamp.title = word("reply");
   const text = formatted(message.text, [...message.entities], 0, message.text.length, phone);
   parts.push(element("div", "text", ...text, stamp));
+  if (message.caption_above) parts.push(attachment(message));
   if (message.unheard) {
     const addressed = phone.addressed(message.text);
     parts.push(control("unheard", () => phone.say(addressed), word("unheard", addressed)));
