@@ -29,7 +29,7 @@ async def run(args: argparse.Namespace, folder: Path) -> Figures:
             figures |= {
                 "tables": args.tables,
                 "moves_a_second": round(window.moves_a_second, 1),
-                "calls_a_move": round(window.calls / window.moves, 1),
+                "calls_a_move": round(window.calls_a_move, 1),
                 "cpu_ms_a_move": round(window.cpu_ms_a_move, 1),
                 "taps": len(window.taps),
                 "taps_unanswered": sum(not tap.answer for tap in window.taps),
@@ -48,7 +48,7 @@ async def run(args: argparse.Namespace, folder: Path) -> Figures:
         figures |= {
             "most_moves_a_second": round(best.moves_a_second, 1),
             "stock_moves_a_second": round(stock.moves_a_second, 1),
-            "stock_calls_a_move": round(easy.calls / easy.moves, 1),
+            "stock_calls_a_move": round(easy.calls_a_move, 1),
             "stock_cpu_ms_a_move": round(min(easy.cpu_ms_a_move, stock.cpu_ms_a_move), 1),
             "ratio_to_stock": round(best.moves_a_second / stock.moves_a_second, 2),
         }

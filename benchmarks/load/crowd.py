@@ -13,7 +13,7 @@ from random import Random
 from benchmarks import players
 from benchmarks.load.process import Child
 from benchmarks.load.seeding import Party
-from guandan_bot.sandbox import Change, Message, Tap, Telegram, User
+from guandan_bot.sandbox import Button, Change, Message, Tap, Telegram, User
 from guandan_bot.tasks import Tasks
 
 PACE = 5
@@ -38,6 +38,10 @@ class Window:
         return self.moves / self.seconds
 
     @property
+    def calls_a_move(self) -> float:
+        return self.calls / max(self.moves, 1)
+
+    @property
     def cpu_ms_a_move(self) -> float:
         return 1000 * self.cpu_seconds / max(self.moves, 1)
 
@@ -52,10 +56,10 @@ class Window:
 
     def __str__(self) -> str:
         return (
-            f"{self.tables:5} tables: {self.moves_a_second:5.1f} moves/s, {self.calls / max(self.moves, 1):.1f} calls and "
-            f"{self.cpu_ms_a_move:.1f} ms of CPU a move, taps p50 {self.tap_ms(0.5):.0f} ms, p99 {self.tap_ms(0.99):.0f} ms; "
-            f"cores used by the bot {self.cpu_seconds / self.seconds:.2f}, the server "
-            f"{self.server_cpu_seconds / self.seconds:.2f}; load average {self.load_average:.1f}"
+            f"{self.tables:5} tables: {self.moves_a_second:5.1f} moves/s; a move {self.calls_a_move:.1f} calls, "
+            f"{self.cpu_ms_a_move:.1f} ms of CPU; taps p50 {self.tap_ms(0.5):.0f} ms, p99 {self.tap_ms(0.99):.0f} ms; "
+            f"cores: bot {self.cpu_seconds / self.seconds:.2f}, server {self.server_cpu_seconds / self.seconds:.2f}; "
+            f"load average {self.load_average:.1f}"
         )
 
 
@@ -116,7 +120,11 @@ class Crowd:
         if change.kind == "sent" and not message.silent and asks(message):
             self._moves += 1
             prompts.put_nowait((user, message))
-        elif change.kind == "edited" and len(message.rows) == 2 and len(green := players.greens(message)) == 1:
-            # A bomb asks once more.
-            if (data := green[0].data or "").startswith("p:") and data.endswith(":1"):
-                self.taps.append(user.press(message, green[0]))
+        elif change.kind == "edited" and len(green := players.greens(message)) == 1 and _confirms(green[0]):
+            self.taps.append(user.press(message, green[0]))
+
+
+def _confirms(button: Button) -> bool:
+    """A bomb asks once more."""
+    data = button.data or ""
+    return data.startswith("p:") and data.endswith(":1")

@@ -1,12 +1,16 @@
 """A bot in a process of its own, always pointed at loopback and a scratch folder."""
 
 import asyncio
+import atexit
 import os
+import shutil
 import signal
 import sys
+import tempfile
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT, Process
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from guandan_bot.sandbox import Sandbox
@@ -67,6 +71,13 @@ class Child:
         self._news.set()
 
 
+@cache
+def _bytecode_folder() -> str:
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
 @asynccontextmanager
 async def launched(
     arguments: Sequence[str], folder: Path, server: Sandbox, settings: Mapping[str, str] | None = None
@@ -74,6 +85,9 @@ async def launched(
     """Run Python with these arguments. Whatever is left of it at the end is killed."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("TELEGRAM_", "GUANDAN_"))}
     ours = {"TELEGRAM_API_URL": server.url, "TELEGRAM_BOT_TOKEN": server.token, "GUANDAN_DB": str(folder / DATABASE)}
+    if sys.dont_write_bytecode:
+        # An installed bot does not compile its libraries at every start.
+        ours |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _bytecode_folder()}
     process = await asyncio.create_subprocess_exec(
         sys.executable,
         *arguments,

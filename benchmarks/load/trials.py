@@ -48,6 +48,7 @@ class Ours:
         # A pause of the server's own would be blamed on the bot.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(20_000, 20, 1000)
         settings = {"GUANDAN_TOTAL_RATE": UNLIMITED["GUANDAN_TOTAL_RATE"]}
         async with launched([*GUANDAN, "run"], self._folder, self._server, settings) as bot:
             for party in self._parties[:playing]:
@@ -63,12 +64,15 @@ class Ours:
     async def steady(self, bot: Child, seconds: float) -> Window:
         await bot.says("is running")
         await self._warm_up(bot)
-        self.script = stock.Script()
-        unsubscribe = self._server.telegram.subscribe(partial(_note, self.script))
+        changes: list[Change] = []
+        unsubscribe = self._server.telegram.subscribe(changes.append)
         window = await self.crowd.watch(bot, seconds)
         unsubscribe()
         await _answers(window)
         print("ours ", window, flush=True)
+        self.script = stock.Script()
+        for change in changes:
+            _note(self.script, change)
         return window
 
     async def climb(self, bot: Child, first: Window) -> Window:

@@ -1,6 +1,7 @@
 """The `guandan` command. Each part is imported only when asked for, so that `judge` and `agent` start quickly."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -38,6 +39,9 @@ def _with_settings(args: argparse.Namespace) -> int:
     from guandan_bot import logs, settings
     from guandan_bot.commands import backup, check, rebuild, run
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A path may hold characters that the terminal lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         chosen = settings.load(os.environ, Path(".env"))
     except settings.BadSetting as error:

@@ -130,9 +130,9 @@ def _decoded(raw: bytes) -> str:
 def _file(value: str) -> Path:
     try:
         path = Path(value).expanduser()
-        if path.name and not value.endswith(("/", "\\")) and "\0" not in value and not path.is_dir():
+        if path.name and not value.endswith(("/", "\\")) and b"\0" not in os.fsencode(value) and not path.is_dir():
             return path
-    except (RuntimeError, OSError) as error:
+    except (RuntimeError, OSError, UnicodeError) as error:
         raise BadSetting(f"GUANDAN_DB cannot be used ({error}).") from None
     raise BadSetting(f"GUANDAN_DB is {value[:200]!r}; it should name a file, such as guandan.db in that folder.")
 

@@ -46,6 +46,8 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
         gc.freeze()
         # A move makes thousands of short-lived objects and hardly any cycles.
         gc.set_threshold(20_000, 20, 20)
+        # While a picture is drawn, each socket call waits this long to get the interpreter back.
+        sys.setswitchinterval(0.0005)
         on_ready(app.bot)
         await asyncio.shield(app.receiving)
 

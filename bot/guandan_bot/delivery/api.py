@@ -25,7 +25,7 @@ from guandan_bot.delivery.errors import (
     trouble_of,
 )
 from guandan_bot.screens.markup import plain
-from guandan_bot.screens.pictures import Picture
+from guandan_bot.screens.pictures import HandPicture, Picture
 from guandan_bot.screens.screen import Button, Screen
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class Api:
                 sent = await self.call("sendMessage", text=screen.text, **_HTML, **to)
             else:
                 photo = InputFile(await _drawn(screen.picture), "guandan.jpg")
-                sent = await self.call("sendPhoto", photo=photo, caption=screen.text, parse_mode="HTML", **to)
+                sent = await self.call("sendPhoto", photo=photo, **_caption(screen), **to)
         except NoTopic:
             if thread_id is None:
                 raise
@@ -98,10 +98,10 @@ class Api:
             if screen.picture is None:
                 await self.call("editMessageText", text=screen.text, **_HTML, **at)
             elif new_picture:
-                media = InputMediaPhoto(await _drawn(screen.picture), screen.text, "HTML", filename="guandan.jpg")
+                media = InputMediaPhoto(await _drawn(screen.picture), filename="guandan.jpg", **_caption(screen))
                 await self.call("editMessageMedia", media=media, **at)
             else:
-                await self.call("editMessageCaption", caption=screen.text, parse_mode="HTML", **at)
+                await self.call("editMessageCaption", **_caption(screen), **at)
 
     async def send_file(self, chat_id: int, thread_id: int | None, name: str, content: bytes, caption: str) -> None:
         file = {"document": InputFile(content, name), "caption": caption, "parse_mode": "HTML"}
@@ -126,6 +126,12 @@ class Api:
         except (Rejected, Shut):
             return False
         return member["status"] in ("creator", "administrator")
+
+
+def _caption(screen: Screen) -> dict[str, Any]:
+    """A hand must sit next to its keyboard, or it scrolls off a phone."""
+    above = isinstance(screen.picture, HandPicture) or None
+    return {"caption": screen.text, "parse_mode": "HTML", "show_caption_above_media": above}
 
 
 def _keys(screen: Screen) -> dict[str, object]:
