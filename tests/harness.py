@@ -98,10 +98,10 @@ class Club:
     def panel(self, user):
         return user.chat.by_id[self.bot.presenter.panels.message_id(user.id, "hand")]
 
-    async def play_until(self, condition, users=None, think=0, within=7200):
+    async def play_until(self, condition, users=None, think=0, within=7200, choose=players.beginner):
         """The users play by green buttons until `condition()` holds. It is tried after every step of a table."""
         reached, rng = asyncio.Event(), Random(1)
-        tasks = [asyncio.create_task(players.play(user, rng, think)) for user in users or self.users]
+        tasks = [asyncio.create_task(players.play(user, rng, think, choose)) for user in users or self.users]
 
         class Watcher:
             def changed(self, *_):

@@ -9,7 +9,7 @@ from guandan_engine.combos import Kind, Play, readings, strength
 from guandan_engine.tribute import return_choices
 from guandan_engine.view import SeatView
 
-MOST_LEADS, MOST_ANSWERS = 15, 9
+MOST_LEADS, MOST_ANSWERS = 13, 9
 # In turns of harm to the hand: up to the first a play is as sensible as a group, and past the second it is left out.
 _SLIGHT, _WRECKS = 0.25, 1.7
 _KINDS = list(Kind)

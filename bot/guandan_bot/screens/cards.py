@@ -1,6 +1,7 @@
 """Cards and plays as text."""
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from itertools import groupby
 
 from guandan_bot.locales import N_, Words
@@ -30,6 +31,7 @@ def rank_text(t: Words, rank: Rank) -> str:
     return write_rank(rank) if rank <= ACE else t("🃏big") if rank == BIG else t("🃏small")
 
 
+@cache
 def card_text(t: Words, card: Card, level: Level) -> str:
     rank = rank_of(card)
     if rank > ACE:
@@ -39,25 +41,24 @@ def card_text(t: Words, card: Card, level: Level) -> str:
 
 
 def cards_text(t: Words, cards: Iterable[Card], level: Level) -> str:
-    """Each rank is written once before its suits, as in 9♠♦, which halves a hand's length."""
+    """Cards of a rank touch, so that a pair reads as one thing, and share their level mark."""
     parts = []
-    for _, same in groupby(cards, key=lambda card: (rank_of(card), card == wild_of(level))):
-        first, *rest = same
-        if rank_of(first) > ACE:
-            parts += [rank_text(t, rank_of(first))] * (1 + len(rest))
-        else:
-            parts.append(card_text(t, first, level) + "".join(SUITS[suit_of(card)] for card in rest))
+    for (rank, _), same in groupby(cards, key=lambda card: (rank_of(card), card == wild_of(level))):
+        first, *rest = (card_text(t, card, level) for card in same)
+        parts.append((" " if rank > ACE else "").join([first, *(text.removeprefix(LEVEL) for text in rest)]))
     return " ".join(parts)
 
 
+@lru_cache(maxsize=4096)
 def play_text(t: Words, play: Play, level: Level) -> str:
     """Its name and its cards. Each wild stands in the place of the card that it was declared to be."""
     name = t(KINDS[play.kind])
-    if play.kind is Kind.BOMB:
+    if play.kind is Kind.BOMB and len(play.cards) > 4:
         name = t("{n}-card bomb", n=len(play.cards))
     return f"{'💣' * play.is_bomb}{name} {cards_text(t, laid_out(play, level), level)}"
 
 
+@lru_cache(maxsize=4096)
 def play_label(t: Words, play: Play, level: Level) -> str:
     """The shortest text that tells a play from the others on a keyboard."""
     if play.kind is Kind.FOUR_JOKERS:
@@ -71,16 +72,19 @@ def play_label(t: Words, play: Play, level: Level) -> str:
         if play.kind is Kind.STRAIGHT:
             return t("run {low}-{high}", low=low, high=high) + wilds
     if len(cards) > 5 and play.kind is Kind.BOMB:
-        return f"💣{write_rank(play.rank)}×{len(cards)}{wilds}"
+        return f"💣{write_rank(play.rank)}×{len(cards) - len(wilds)}{wilds}"
 
     def spell(part: Iterable[Card]) -> str:
         names = [WILD if card == wild else rank_text(t, rank_of(card)) for card in part]
-        if len(names) == 2 and len(names[0]) > 1 and names[0] == names[1] != "10":
-            return f"{names[0]}×2"
+        # A row of tens or jokers is hard to count.
+        if len(names[0]) > 1 and (count := names.count(names[0])) > 1:
+            return f"{names[0]}×{count}" + "".join(names[count:])
         return "".join(names)
 
     if play.kind is Kind.FULL_HOUSE:
         return f"{spell(cards[:3])}+{spell(cards[3:])}"
+    if play.kind in RUNS:
+        return "".join(WILD if card == wild else write_rank(rank_of(card)) for card in cards)
     return "💣" * play.is_bomb + spell(cards)
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 NAME_WIDTH = 14
 LONGEST_TEXT, LONGEST_CAPTION = 4096, 1024
@@ -29,6 +30,7 @@ def width(text: str) -> int:
     return len(text) if text.isascii() else sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
+@lru_cache(maxsize=8192)
 def short_name(name: str, most: int = NAME_WIDTH) -> str:
     """A name as HTML that fits a line, links to nothing, and cannot reorder the text around it."""
     visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))

@@ -69,7 +69,8 @@ def open_trick_screen(t: Words, scene: Scene, view: PublicView, hide_counts: boo
         if seat not in deal.out
     ]
     turn = t("⏳ {name} to play", name=names.listed(deal.due))
-    text = f"{_trick(t, scene, names, open_trick(deal))}\n\n{turn}\n" + " · ".join(counts)
+    text = f"{_trick(t, scene, names, open_trick(deal))}\n\n{turn}\n"
+    text += "\n".join(" · ".join(counts[first : first + 2]) for first in range(0, len(counts), 2))
     return Screen(text, [_to_hand(t, scene, links)])
 
 
@@ -107,7 +108,7 @@ def _deal(t: Words, scene: Scene, names: Names, news: DealNews) -> str:
     standing = news.standing
     lines = [_title(t, scene, story.deal_title(t, news.number, standing.level))]
     for team in (0, 1):
-        owner = " " + t("(owner)") if standing.owner == team else ""
+        owner = t(" (owner)") if standing.owner == team else ""
         lines.append(f"{t(TEAMS[team])} {rank_text(t, standing.levels[team])}{owner} · {names.listed(SEATS[team::2])}")
     if news.drawn:
         lines.append(story.drawn_text(t, names, news.drawn, standing.level))

@@ -74,5 +74,5 @@ def _match(t: Words, names: Names, news: ResultNews, ended: MatchEnded) -> str:
     for team in (0, 1):
         level, points = rank_text(t, news.standing.levels[team]), f"{news.standing.points[team]:+d}"
         score = t("level {level}, points {points}", level=level, points=points)
-        lines.append(f"{t(TEAMS[team])} {names.listed(SEATS[team::2])} · {score}")
+        lines += [f"{t(TEAMS[team])} {score}", "    " + names.listed(SEATS[team::2])]
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 """The picker's keyboard. Rows keep their places while cards are picked, so that quick fingers hit what they aim at."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from guandan_bot.locales import Words
@@ -11,11 +12,11 @@ from guandan_bot.screens.screen import Button, Row, packed
 from guandan_bot.screens.taps import Auto, Resume
 from guandan_bot.tables.glance import Glance
 from guandan_engine.arrange import straight_flushes
-from guandan_engine.cards import ACE, BIG, Card, in_order, rank_of
+from guandan_engine.cards import ACE, BIG, Card, Level, in_order, rank_of
 from guandan_engine.combos import Play, readings
 from guandan_engine.events import Phase
-from guandan_engine.suggest import every_play, return_order, suggestions
-from guandan_engine.tribute import tribute_choices
+from guandan_engine.suggest import every_play, suggestions
+from guandan_engine.tribute import return_choices, tribute_choices
 
 CARDS_A_ROW = 6
 # More plays than this are listed by kind, and a kind's in pages of as many.
@@ -56,9 +57,11 @@ class Keyboard:
         if view.deal.phase is Phase.PLAY:
             return self.plays(suggestions(view, self.picker.arrangement(self.level), self.picker.locked))
         paying = view.deal.phase is Phase.TRIBUTE
-        cards = tribute_choices(view.hand, self.level) if paying else return_order(view)
-        buttons = [Button(self.face(card), taps.GiveCard(*self.move_at, card), "success") for card in cards]
-        return [*packed(buttons, CARDS_A_ROW), [] if paying else self.hint()]
+        cards = tribute_choices(view.hand, self.level) if paying else return_choices(view.hand, self.level, view.rules)
+        buttons = [
+            Button(_face(self.t, card, self.level), taps.GiveCard(*self.move_at, card), "success") for card in cards
+        ]
+        return [*_even_rows(buttons), [] if paying else self.hint()]
 
     def plays(self, plays: list[Play]) -> list[Row]:
         return packed(
@@ -109,23 +112,7 @@ class Keyboard:
         )
 
     def grid(self) -> list[Row]:
-        buttons = [self.card(slot) for slot in slots(in_order(self.view.hand, self.level))]
-        # Rows of nearly equal length, so that a last card or two are not drawn across the whole screen.
-        rows = -(-len(buttons) // CARDS_A_ROW)
-        return [buttons[len(buttons) * row // rows : len(buttons) * (row + 1) // rows] for row in range(rows)]
-
-    def card(self, slot: Slot) -> Button:
-        on, label = slot in self.picker.selected, self.face(slot[0])
-        if on:
-            label = "✓" + label.removeprefix(spelling.LEVEL).removeprefix("🃏")
-        return Button(label, taps.PickCard(*self.hand_at, *slot, not on), "primary" if on else None)
-
-    def face(self, card: Card) -> str:
-        if rank_of(card) > ACE:
-            return self.t("🃏BJ") if rank_of(card) == BIG else self.t("🃏sj")
-        text = card_text(self.t, card, self.level)
-        # A phone has room for only so much, and a wild's suit is known.
-        return text[:-2] if text[0] == spelling.WILD else text.replace(spelling.LEVEL + "10", "10")
+        return _grid(self.t, self.hand_at, self.view.hand, self.level, self.picker.selected)
 
     def actions(self) -> Row:
         t, due = self.t, self.glance.can_move
@@ -180,6 +167,30 @@ class Keyboard:
 
     def turn(self, page: Page, number: int = 0) -> taps.TurnPage:
         return taps.TurnPage(*self.hand_at, page, number)
+
+
+@lru_cache(maxsize=2048)
+def _grid(t: Words, at: tuple[int, int], hand: tuple[Card, ...], level: Level, selected: tuple[Slot, ...]) -> list[Row]:
+    buttons = []
+    for slot in slots(in_order(hand, level)):
+        on, label = slot in selected, _face(t, slot[0], level)
+        label = "✓" + label.removeprefix(spelling.LEVEL).removeprefix("🃏") if on else label
+        buttons.append(Button(label, taps.PickCard(*at, *slot, not on), "primary" if on else None))
+    return _even_rows(buttons)
+
+
+def _even_rows(cards: Row) -> list[Row]:
+    """Of nearly equal length, so that a last card or two are not drawn across the whole screen."""
+    rows = -(-len(cards) // CARDS_A_ROW)
+    return [cards[len(cards) * row // rows : len(cards) * (row + 1) // rows] for row in range(rows)]
+
+
+def _face(t: Words, card: Card, level: Level) -> str:
+    if rank_of(card) > ACE:
+        return t("🃏BJ") if rank_of(card) == BIG else t("🃏sj")
+    text = card_text(t, card, level)
+    # A phone has room for only so much, and a wild's suit is known.
+    return text[:-2] if text[0] == spelling.WILD else text.replace(spelling.LEVEL + "10", "10")
 
 
 def selection_text(t: Words, glance: Glance, picker: Picker) -> str:

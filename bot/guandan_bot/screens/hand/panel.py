@@ -1,27 +1,29 @@
 """The private panel's text. What a decision needs comes last, next to the keyboard."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from guandan_bot.locales import Words
 from guandan_bot.screens import story
 from guandan_bot.screens.cards import WILD, cards_text, play_text, rank_text
 from guandan_bot.screens.hand.keyboard import Keyboard, selection_text
-from guandan_bot.screens.hand.picker import Page, Picker
+from guandan_bot.screens.hand.picker import Page, Picker, split_of
 from guandan_bot.screens.markup import LONGEST_CAPTION, countdown, fits_a_message, width
 from guandan_bot.screens.names import PLACES, TEAM_MARKS, Names
 from guandan_bot.screens.pictures import HandPicture
 from guandan_bot.screens.screen import Screen
 from guandan_bot.tables.glance import Glance
 from guandan_data.users import Preferences
-from guandan_engine.arrange import straight_flushes
-from guandan_engine.cards import Card, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
+from guandan_engine.arrange import Locked, straight_flushes
+from guandan_engine.cards import Card, Level, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
 from guandan_engine.combos import laid_out
 from guandan_engine.events import Phase, Played
 from guandan_engine.plays import legal_plays
 from guandan_engine.scoring import plays_for_ace
 
-LINE_WIDTH = 34
+LINE_WIDTH = 32
 
 
 def hand_screen(
@@ -32,9 +34,11 @@ def hand_screen(
     keyboard = Keyboard(t, glance, picker, preferences.by_rank, group_link).rows()
     if picker.page is Page.LAST_TRICK and view.deal.tricks:
         return Screen(_joined(panel.last_trick(), panel.hand(), panel.status()), keyboard)
+    if view.deal.result:
+        return Screen(_joined(panel.heading(), panel.status()), keyboard)
     above = title or panel.heading(), panel.seats(), panel.exchange(), panel.counter()
     if preferences.picture and fits_a_message(caption := _joined(*above, panel.status()), LONGEST_CAPTION):
-        columns = tuple(cards for _, cards in panel.groups()) if not view.deal.result else ()
+        columns = tuple(cards for _, cards in panel.layout.groups())
         return Screen(caption, keyboard, HandPicture(columns, view.level, preferences.theme))
     return Screen(_joined(*above, panel.hand(), panel.status()), keyboard)
 
@@ -43,9 +47,43 @@ def _joined(heading: str, *sections: str) -> str:
     return "\n\n".join(filter(None, (heading, *sections)))
 
 
+class _Layout(NamedTuple):
+    hand: tuple[Card, ...]
+    level: Level
+    by_rank: bool
+    locked: Locked
+    split: int
+
+    def groups(self) -> list[tuple[str, tuple[Card, ...]]]:
+        """Each group's mark and cards."""
+        if self.by_rank:
+            highest_first = reversed(in_order(self.hand, self.level))
+            return [("", tuple(same)) for _, same in groupby(highest_first, key=rank_of)]
+        groups, locked = [], list(self.locked)
+        for play in split_of(self.hand, self.level, self.locked, self.split):
+            if is_locked := (cards := tuple(sorted(play.cards))) in locked:
+                locked.remove(cards)
+            groups.append(("🔒" * is_locked + "💣" * play.is_bomb, laid_out(play, self.level)))
+        return groups
+
+
+@lru_cache(maxsize=4096)
+def _hand_text(t: Words, layout: _Layout) -> str:
+    """No group is broken across lines."""
+    lines: list[str] = []
+    for mark, cards in layout.groups():
+        group = mark + cards_text(t, cards, layout.level)
+        if lines and width(lines[-1]) + width(group) + 2 <= LINE_WIDTH:
+            lines[-1] += " │ " + group
+        else:
+            lines.append(group)
+    return "<blockquote>" + "\n".join(lines) + "</blockquote>"
+
+
 class _Panel:
     def __init__(self, t: Words, glance: Glance, picker: Picker, by_rank: bool) -> None:
-        self.t, self.glance, self.picker, self.by_rank = t, glance, picker, by_rank
+        self.t, self.glance, self.picker = t, glance, picker
+        self.layout = _Layout(picker.hand, glance.view.level, by_rank, picker.locked, picker.split)
         self.view, self.deal, self.level = glance.view, glance.view.deal, glance.view.level
         self.names = Names(t, glance.players, me=self.view.seat)
 
@@ -61,7 +99,7 @@ class _Panel:
         for team, side in ((us, t("Us")), (1 - us, t("Them"))):
             text = f"{TEAM_MARKS[team]}{side} {rank_text(t, standing.levels[team])}"
             if standing.owner == team:
-                text += " " + t("(owner)")
+                text += t(" (owner)")
             if view.rules.three_tries_at_ace and plays_for_ace(standing, team):
                 text += " " + t("try {n} of 3", n=standing.failed_aces[team] + 1)
             sides.append(text)
@@ -93,7 +131,7 @@ class _Panel:
     def exchange(self) -> str:
         """How the deal opened, until the reader has had a turn to see it."""
         t, deal = self.t, self.deal
-        if any(turn.seat == self.view.seat for trick in deal.tricks for turn in trick.turns) or deal.result:
+        if any(turn.seat == self.view.seat for trick in deal.tricks for turn in trick.turns):
             return ""
         lines = [story.drawn_text(t, self.names, deal.drawn, self.level)] if deal.drawn else []
         if deal.refused_by:
@@ -111,29 +149,8 @@ class _Panel:
         counts = [f"{WILD}×{wilds}"] * bool(wilds) + [f"{rank_text(self.t, rank)}×{ranks[rank]}" for rank in order]
         return self.t("Unseen: {counts}", counts=" ".join(counts))
 
-    def groups(self) -> list[tuple[str, tuple[Card, ...]]]:
-        """Each group's mark and cards."""
-        if self.by_rank:
-            highest_first = reversed(in_order(self.view.hand, self.level))
-            return [("", tuple(same)) for _, same in groupby(highest_first, key=rank_of)]
-        groups, locked = [], list(self.picker.locked)
-        for play in self.picker.arrangement(self.level):
-            if is_locked := (cards := tuple(sorted(play.cards))) in locked:
-                locked.remove(cards)
-            groups.append(("🔒" * is_locked + "💣" * play.is_bomb, laid_out(play, self.level)))
-        return groups
-
     def hand(self) -> str:
-        if not self.view.hand or self.deal.result:
-            return ""
-        lines: list[str] = []
-        for mark, cards in self.groups():
-            group = mark + cards_text(self.t, cards, self.level)
-            if lines and width(lines[-1]) + width(group) + 2 <= LINE_WIDTH:
-                lines[-1] += " │ " + group
-            else:
-                lines.append(group)
-        return "<blockquote>" + "\n".join(lines) + "</blockquote>"
+        return _hand_text(self.t, self.layout) if self.view.hand else ""
 
     def last_trick(self) -> str:
         trick = self.deal.tricks[-1]
@@ -144,7 +161,8 @@ class _Panel:
         t, glance, picker = self.t, self.glance, self.picker
         lines = [self.prompt() if glance.can_move else self.waiting()]
         if glance.can_move and glance.deadline:
-            lines[0] += " ⏱ " + countdown(glance.deadline, t("{n} s", n=glance.options.turn_seconds))
+            when = countdown(glance.deadline, t("in {n} seconds", n=glance.options.turn_seconds))
+            lines.append(t("⏱ Time runs out {when}", when=when))
         if picker.page is Page.FLUSHES:
             found = straight_flushes(self.view.hand, self.level)
             lines.append(t("Tap a straight flush to select it.") if found else t("This hand has no straight flush."))

@@ -73,13 +73,15 @@ class Picker(Struct, frozen=True, omit_defaults=True):
         return replace(self, locked=_still_held((self.cards, *self.locked), self.hand), selected=(), split=0, hint="")
 
     def arrangement(self, level: Level) -> Arrangement:
-        if not self.split:
-            return _best(self.hand, level, self.locked)
-        splits = self.splits(level)
-        return splits[self.split % len(splits)]
+        return split_of(self.hand, level, self.locked, self.split)
 
     def splits(self, level: Level) -> list[Arrangement]:
         return _splits(self.hand, level, self.locked)
+
+
+def split_of(hand: tuple[Card, ...], level: Level, locked: Locked, number: int) -> Arrangement:
+    splits = _splits(hand, level, locked) if number else [_best(hand, level, locked)]
+    return splits[number % len(splits)]
 
 
 def slots(cards: Iterable[Card]) -> tuple[Slot, ...]:

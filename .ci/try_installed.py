@@ -1,0 +1,30 @@
+"""Try an installed copy: its sandbox starts and serves its page, and its words and weights came with it."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from guandan_bot.locales import words
+
+assert "site-packages" in str(files("guandan_bot")), "this is the checkout, not the wheel"
+assert words("zh_Hans")("Pass") == "不出"
+assert any(file.name.endswith(".npz") for file in files("guandan_engine").joinpath("computer/strong").iterdir())
+
+with tempfile.TemporaryDirectory() as folder:
+    environment = os.environ | {"GUANDAN_DB": str(Path(folder, "guandan.db")), "TELEGRAM_BOT_TOKEN": ""}
+    command = [Path(sys.executable).with_name("guandan"), "sandbox", "--port", "0"]
+    with subprocess.Popen(command, env=environment, cwd=folder, stdout=subprocess.PIPE, text=True) as bot:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", bot.stdout.readline())
+            assert address, "the sandbox did not start"
+            with build_opener(ProxyHandler({})).open(address[0], timeout=10) as page:
+                assert b"<script" in page.read()
+        finally:
+            bot.terminate()
+    assert bot.returncode == 0
+print("The installed wheel runs.")

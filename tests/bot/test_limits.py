@@ -1,0 +1,118 @@
+"""The worst hands and names, on every page, in every language."""
+
+import re
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from guandan_bot.delivery.api import Api
+from guandan_bot.handlers import dispatch  # noqa: F401 (it adds the routes)
+from guandan_bot.handlers.routes import routes
+from guandan_bot.locales import LANGUAGES, words
+from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
+from guandan_bot.screens.hand import taps
+from guandan_bot.screens.hand.panel import hand_screen
+from guandan_bot.screens.hand.picker import Page, Picker
+from guandan_bot.screens.links import Links
+from guandan_bot.screens.markup import plain, short_name
+from guandan_bot.screens.news import post_screen
+from guandan_bot.tables.glance import Glance
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.posts import Post, Scene, TrickNews
+from guandan_data.users import Preferences
+from guandan_engine.cards import DECK, SEATS, without
+from guandan_engine.events import Passed, Played
+from guandan_engine.notation import read_cards, read_level, write_cards
+from guandan_engine.plays import legal_plays
+from guandan_engine.view import seat_view
+from tests.hands import deal_from, play_of
+
+NAMES = ("<b>&" * 32, "掼" * 128, "👨‍👩‍👧" * 25, "\u202e@admin /end t.me/x שלום")
+PLAYERS = tuple(Player(n + 1, name) for n, name in enumerate(NAMES))
+HANDS = [
+    "♥2 ♥2 ♠3 ♦3 ♠4 ♦4 ♠5 ♦5 ♠6 ♦6 ♠7 ♦7 ♠8 ♦8 ♠9 ♦9 ♠10 ♦10 ♠J ♦J ♠Q ♦Q ♠K ♦K ♠A ♦A ♠2",
+    "♥2 ♥2 ♠7 ♦7 ♣7 ♠8 ♦8 ♣8 ♠9 ♦9 ♣9 ♠10 ♦10 ♣10 ♠J ♦J ♣J ♠Q ♦Q ♣Q ♠K ♦K ♣K sj sj bj bj",
+    "♥2 ♥2 ♠10 ♠10 ♦10 ♦10 ♣10 ♣10 ♥10 ♥10 ♠J ♠J ♦J ♦J ♣J ♣J ♥J ♥J ♠9 ♠9 ♦9 ♦9 ♣9 ♣9 ♥9 ♥9 bj",
+]
+
+
+def glance_at(hand):
+    rest = Random(0).sample(without(DECK, read_cards(hand)), 81)
+    match = deal_from(" | ".join([hand, *(write_cards(rest[n::3]) for n in range(3))]))
+    view = replace(seat_view(match, SEATS[0]), decision=10**7)
+    return Glance(10**12, Options(counter=True), PLAYERS, view, hints=True, deadline=2e9)
+
+
+def every_page(t, glance, preferences):
+    start = Picker().at(glance.table_id, glance.view)
+    waiting, seen = [start, start.select(glance.view.hand)], set()
+    while waiting:
+        yield (screen := hand_screen(t, glance, waiting.pop(), preferences, "https://t.me/c/1/1"))
+        for turn in {b.action for row in screen.keyboard for b in row if isinstance(b.action, taps.TurnPage)} - seen:
+            seen.add(turn)
+            waiting.append(replace(start, page=Page(turn.page), page_number=turn.number))
+
+
+@pytest.fixture
+async def send():
+    """Sends a screen through the strict sandbox, which raises if any limit is passed."""
+    telegram = Telegram(limits=NO_LIMITS)
+    user, api = telegram.user("East", started=True), Api(telegram.token, "http://127.0.0.1", InProcessRequest(telegram))
+
+    async def send_screen(screen):
+        return user.chat.by_id[await api.send(user.id, None, screen)]
+
+    return send_screen
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("hand", HANDS)
+async def test_every_page_of_the_worst_hands_fits_and_more_reaches_every_play(send, hand, language):
+    glance, reached = glance_at(hand), set()
+    for screen in every_page(words(language), glance, Preferences()):
+        for button in (await send(screen)).buttons:
+            tap = button.data and routes.read(button.data)[0]
+            if isinstance(tap, taps.PlayCards):
+                reached.add((tap.play.kind, tap.play.rank, len(tap.play.cards)))
+    assert reached == {(p.kind, p.rank, len(p.cards)) for p in legal_plays(glance.view.hand, glance.view.level)}
+    assert (await send(next(every_page(words(language), glance, Preferences(picture=True))))).photo
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+async def test_the_longest_trick_fits_and_names_stay_text(send, language):
+    """Fifteen singles and then every card that is left in bombs, with two passes after each."""
+    plays = [play_of("♠10")] * 15 + [play_of("♠10 ♦10 ♣10 ♥2")] * 23
+    turns = [
+        turn
+        for n, play in enumerate(plays)
+        for turn in (Played(-n % 4, play, 1, n < 4), Passed((1 - n) % 4), Passed((2 - n) % 4))
+    ]
+    post = Post(Scene(1, 8, players=PLAYERS), TrickNews(1, 99, read_level("2"), tuple(turns)), 0)
+    message = await send(post_screen(words(language), post, Links("bot"), "", private=False))
+    assert "<b>&<b>&" in message.text
+    assert [entity["type"] for entity in message.entities] == ["bold"]
+    assert not re.search("\u202e|@admin|t\\.me", message.text)
+
+
+@given(st.text(max_size=200))
+@settings(derandomize=True, max_examples=200, deadline=None)
+def test_any_name_is_one_short_line_of_text(name):
+    shown = short_name(name)
+    assert "<" not in shown
+    assert len(plain(shown).splitlines()) == 1
+    assert len(plain(shown)) <= 17
+
+
+@given(
+    st.sampled_from(sorted(routes.buttons)),
+    st.lists(st.from_regex(r"-?\d{1,18}|1e\d|null|[ -~]{0,6}", fullmatch=True), max_size=7),
+)
+@settings(derandomize=True, max_examples=500, deadline=None)
+def test_button_data_is_read_exactly_or_not_at_all(tag, fields):
+    data = ":".join([tag, *fields])
+    found = routes.read(data)
+    assert found is None or found[0].data.startswith(data)
