@@ -77,7 +77,7 @@ class _Evening(Watcher):
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         self._begun += events[0].get("number") == 1
-        if events[-1].get("phase") in ("tribute", "return") and self.town.mood.unruly and self.rng.random() < 0.12:
+        if events[-1].get("phase") in ("tribute", "return") and self.town.mood.unruly and self.rng.random() < 0.2:
             self.record.counts.update(("mischief", "leave_mid_tribute"))
             self._start(mischief.leave_mid_tribute(self.town, table))
 
@@ -95,7 +95,7 @@ class _Evening(Watcher):
         while now() < until:
             await asyncio.sleep(rng.expovariate(1.1))
             if rng.random() < 0.15:
-                spells.append(self._start(self._draw("faults", weather.SPELLS)(town)))
+                spells.append(self._start(self._cast(self._draw("faults", weather.SPELLS))))
                 continue
             seated = [user for table in self.record.live.values() for user in table.seated]
             person = town.people[rng.choice(seated if seated and rng.random() < 0.7 else list(town.people))]
@@ -105,6 +105,12 @@ class _Evening(Watcher):
         for spell in spells:
             spell.cancel()
         self.machine.fuses.clear()
+
+    async def _cast(self, spell: weather.Spell) -> None:
+        try:
+            await spell(self.town)
+        except weather.Moot:
+            self.record.counts.subtract(("faults", spell.__name__))
 
     async def _calm(self) -> None:
         """Only what people broke themselves do they mend; then they hold still, and the panels are compared."""

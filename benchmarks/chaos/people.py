@@ -76,13 +76,17 @@ class Person:
             await self._mood.moving.wait()
             return await self.tap(panel, _way_on(panel) or "hand")
         data = max(choices, key=lambda data: len(reading.cards_in_data(data)) + (data[:3] == "ok:") * 9)
-        if dice < 0.012:
+        if dice < 0.015:
             # Away for one turn or for several.
             until = asyncio.get_running_loop().time() + rng.choice([25, 40, 70, 150])
             while self._mood.unruly and asyncio.get_running_loop().time() < until:  # noqa: ASYNC110
                 await asyncio.sleep(5)
             return None
-        if dice < 0.06:
+        if dice < 0.035:
+            # Near the end of a short turn, or just past it.
+            await asyncio.sleep(rng.uniform(10, 22))
+            await self._mood.moving.wait()
+        elif dice < 0.07:
             self.user.press(panel, data=rng.choice([data, *choices]))
         elif dice < 0.11:
             self._type(data)

@@ -12,6 +12,10 @@ Spell = Callable[[Town], Awaitable[None]]
 _RIVAL = "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"
 
 
+class Moot(Exception):
+    """The chat that was drawn cannot suffer this fault now, so it is not counted."""
+
+
 async def _last(town: Town) -> None:
     await asyncio.sleep(town.rng.choice([2, 5, 10, 25, 50, 170]))
 
@@ -90,7 +94,7 @@ async def restart(town: Town) -> None:
 async def blocked(town: Town) -> None:
     person = town.rng.choice(list(town.people.values()))
     if not (person.can_write and person.user.chat.started):
-        return
+        raise Moot
     town.witness.moves.blocked(person.id)
     if town.rng.random() < 0.05:
         person.user.deactivate()
@@ -107,7 +111,7 @@ async def silenced(town: Town) -> None:
     """Kicked, muted, or not allowed pictures."""
     group = _group(town)
     if group.bot_status["status"] != "member":
-        return
+        raise Moot
     if kicked := town.rng.random() < 0.4:
         group.kick_bot()
     else:
@@ -119,9 +123,9 @@ async def silenced(town: Town) -> None:
 
 
 async def closed_topic(town: Town) -> None:
-    group = _group(town)
-    if not town.topics[group]:
-        return
+    if not (forums := [group for group in town.groups if town.topics[group] and not group.deleted]):
+        raise Moot
+    group = town.rng.choice(forums)
     topic = town.rng.choice(town.topics[group])
     if town.rng.random() < 0.2:
         town.topics[group].remove(topic)
@@ -135,13 +139,15 @@ async def closed_topic(town: Town) -> None:
 
 
 async def supergroup(town: Town) -> None:
-    if (group := _group(town)).identity["type"] == "group":
-        group.migrate(announce=town.rng.random() < 0.6)
+    if (group := _group(town)).identity["type"] != "group":
+        raise Moot
+    group.migrate(announce=town.rng.random() < 0.6)
 
 
 async def deleted_group(town: Town) -> None:
-    if not any(group.deleted for group in town.groups) and len(town.groups) > 1:
-        _group(town).delete()
+    if any(group.deleted for group in town.groups):
+        raise Moot
+    _group(town).delete()
 
 
 SPELLS: dict[Spell, float] = {

@@ -134,6 +134,9 @@ class Presenter:
         """The user has blocked the bot, so the computer plays for them rather than keep the others waiting."""
         if await self._people.find(user_id):
             await self._people.change(user_id, reachable=False)
+        await self._do_without(user_id)
+
+    async def _do_without(self, user_id: int) -> None:
         if table := self._hall.of_user(user_id):
             if table.match:
                 with suppress(Refusal):
@@ -174,7 +177,7 @@ class Presenter:
         if table is None:
             return None
         if not user.reachable:
-            await self.unreachable(user_id)
+            await self._do_without(user_id)
             return None
         t, seat, link = self._people.words(user), table.seat_of(user_id), self._group_link(table)
         if not table.match:

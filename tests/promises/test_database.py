@@ -1,6 +1,7 @@
 """The database's guarantees, on its real thread."""
 
 import asyncio
+import gc
 import sqlite3
 from contextlib import closing
 
@@ -63,6 +64,16 @@ async def test_a_cancelled_write_is_stored_whole_and_the_next_follows_it(db):
     await db.write(note("three"))
     assert writing.cancelled()
     assert await notes(db) == ["one", "two", "three"]
+
+
+async def test_a_cancelled_write_that_then_fails_leaves_no_unheard_error(db, caplog):
+    writing = asyncio.create_task(db.write(lambda c: 1 / 0))
+    await asyncio.sleep(0)
+    writing.cancel()
+    await db.write(note("next"))
+    del writing
+    gc.collect()
+    assert not caplog.records
 
 
 async def test_a_full_disk_refuses_the_whole_work_and_keeps_deferred_work_for_later(db):

@@ -185,6 +185,24 @@ async def test_the_sandbox_keeps_a_caption_above_only_while_asked_to(club):
 
 
 @simulated
+async def test_updates_are_heard_when_their_ids_start_again_lower(club):
+    for first_id, user in zip((10**9, 10**6), club.users, strict=False):
+        await club.settle(5)
+        club.telegram.updates.restart_ids(first_id)
+        assert await club.say(user, "/start")
+
+
+@simulated
+async def test_a_panel_drawn_just_as_someone_first_writes_does_not_undo_their_arrival(club):
+    await club.say(host := club.users[0], "/new", club.group)
+    host.chat.started = True
+    club.bot.presenter.hand(host.id)
+    await club.bot.people.change(host.id, reachable=True)
+    await club.settle()
+    assert (await club.bot.people.get(host.id)).reachable
+
+
+@simulated
 async def test_two_changes_to_one_person_at_once_both_hold(club):
     people, user = club.bot.people, club.users[0]
     await club.say(user, "/start")
