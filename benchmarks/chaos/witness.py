@@ -97,7 +97,8 @@ class Witness(logging.Handler):
     def finish(self) -> None:
         """The last checks, for when every table has closed and the bot has had time to say so."""
         for request in self.telegram.refused:
-            if any(phrase in (request.error or "").lower() for phrase in _OUR_FAULT):
+            error, private = (request.error or "").lower(), request.parameters.get("chat_id", 0) > 0
+            if any(phrase in error for phrase in _OUR_FAULT) or (private and "thread" in error):
                 broken(0, f"Telegram refused {request.method}: {request.error}")
         self.moves.finish()
         with closing(sqlite3.connect(self._db)) as db:

@@ -203,6 +203,26 @@ async def test_a_panel_drawn_just_as_someone_first_writes_does_not_undo_their_ar
 
 
 @simulated
+async def test_a_menu_is_not_edited_to_what_it_already_shows(club):
+    user = club.users[0]
+    board = await club.say(user, "/leaderboard", club.group)
+    for _ in range(2):
+        await user.tap(board, board.buttons[1])
+        await club.settle()
+    assert club.telegram.calls["editMessageText"] <= 1
+    assert not club.telegram.refused
+
+
+@simulated
+async def test_a_forged_tap_cannot_write_a_menu_over_a_lobby(club):
+    lobby = await club.lobby()
+    board = await club.say(club.users[1], "/leaderboard", club.group)
+    await club.users[1].tap(lobby, data=board.buttons[1].data)
+    await club.settle()
+    assert club.group.by_id[lobby.id] == lobby
+
+
+@simulated
 async def test_two_changes_to_one_person_at_once_both_hold(club):
     people, user = club.bot.people, club.users[0]
     await club.say(user, "/start")

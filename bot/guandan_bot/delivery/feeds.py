@@ -123,7 +123,7 @@ class _Feed:
                 except Missing:
                     batch = []
             elif screen:
-                await feeds.api.send(self.chat_id, first.post.scene.thread_id, screen)
+                await feeds.api.send(self.chat_id, first.post.scene.thread_id if self.chat_id < 0 else None, screen)
                 feeds.narrator.posted(self.chat_id)
         except Flaky:
             self.failures += 1

@@ -71,6 +71,9 @@ class Panels:
         shown = self._shown.get((chat_id, name))
         return shown.message_id if shown else None
 
+    def owns(self, chat_id: int, message_id: int) -> bool:
+        return any(shown.message_id == message_id and key[0] == chat_id for key, shown in self._shown.items())
+
     def alerted_before(self, chat_id: int, name: str, alert: str, message_id: int) -> bool:
         """Whether this alert stood in the chat when the message was written."""
         shown = self._shown.get((chat_id, name))

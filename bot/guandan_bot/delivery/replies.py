@@ -14,7 +14,7 @@ from guandan_bot.screens.screen import Screen
 
 log = logging.getLogger(__name__)
 
-MOST_WAITING = 20
+MOST_WAITING, MENUS_REMEMBERED = 20, 1000
 _Deliver = Callable[[int], Awaitable[object]]
 
 
@@ -30,8 +30,9 @@ class _Queue:
         if not self.waiting:
             return Outcome.IDLE
         key, deliver = next(iter(self.waiting.items()))
+        skipped = False
         try:
-            await deliver(self.chat_id)
+            skipped = await deliver(self.chat_id) is Outcome.IDLE
         except Moved as moved:
             with suppress(Trouble):
                 await deliver(moved.chat_id)
@@ -48,9 +49,9 @@ class _Queue:
         if self.waiting.get(key) is deliver:
             del self.waiting[key]
         if self.waiting:
-            return Outcome.MORE
+            return await self.run() if skipped else Outcome.MORE
         self.on_empty()
-        return Outcome.SENT
+        return Outcome.IDLE if skipped else Outcome.SENT
 
     def abandon(self) -> None:
         self.waiting.clear()
@@ -61,9 +62,11 @@ class Replies:
     def __init__(self, api: Api, courier: Courier, panels: Panels) -> None:
         self._api, self._courier, self._panels = api, courier, panels
         self._queues: dict[int, _Queue] = {}
+        # What recent menus show, as an edit that changes nothing still spends the chat's allowance.
+        self._menus: dict[tuple[int, int], Screen] = {}
 
     def send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
-        self._submit(chat_id, object(), lambda chat: self._api.send(chat, thread_id, screen))
+        self._submit(chat_id, object(), lambda chat: self._send(chat, thread_id, screen))
 
     def document(self, chat_id: int, thread_id: int | None, filename: str, content: bytes, caption: str) -> None:
         self._submit(chat_id, object(), lambda chat: self._api.send_file(chat, thread_id, filename, content, caption))
@@ -71,16 +74,31 @@ class Replies:
     def edit(self, chat_id: int, thread_id: int | None, message_id: int, has_picture: bool, screen: Screen) -> None:
         """A new message takes its place if it must gain or lose a picture, or may no longer be given one."""
 
-        async def deliver(chat: int) -> None:
+        async def deliver(chat: int) -> Outcome:
+            # Only a forged tap asks to write over a panel.
+            if self._menus.get((chat, message_id)) == screen or self._panels.owns(chat, message_id):
+                return Outcome.IDLE
+            self._menus.pop((chat, message_id), None)
             if has_picture == (screen.picture is not None):
                 with suppress(NoPictures):
                     with suppress(Missing):
                         await self._api.edit(chat, message_id, screen)
-                    return
-            await self._api.send(chat, thread_id, screen)
+                        self._remember(chat, message_id, screen)
+                    return Outcome.SENT
+            await self._send(chat, thread_id, screen)
             self._panels.delete(chat, message_id)
+            return Outcome.SENT
 
         self._submit(chat_id, ("edit", message_id), deliver)
+
+    async def _send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
+        self._remember(chat_id, await self._api.send(chat_id, thread_id, screen), screen)
+
+    def _remember(self, chat_id: int, message_id: int, screen: Screen) -> None:
+        if screen.keyboard:
+            self._menus[chat_id, message_id] = screen
+        if len(self._menus) > MENUS_REMEMBERED:
+            del self._menus[next(iter(self._menus))]
 
     def _submit(self, chat_id: int, key: object, deliver: _Deliver) -> None:
         if (queue := self._queues.get(chat_id)) is None:
