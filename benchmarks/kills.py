@@ -119,8 +119,8 @@ class Evening:
         self.moves = len(stored)
         tapped, acknowledged = set(), Counter[Turn]()
         for tap in self.taps:
-            _, table_id, decision, *_ = tap.data.split(":")
-            turn = int(table_id), int(decision), tap.user_id
+            table_id, decision = map(int, tap.data.split(":")[1:3])
+            turn = table_id, decision, tap.user_id
             if is_stored := any(tap.data in _buttons(turn, event) for event in stored.get(turn, ())):
                 tapped.add(turn)
             # A move is answered without a word; a refusal or a question has some.

@@ -48,7 +48,7 @@ class Ours:
         # A pause of the server's own would be blamed on the bot.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(20_000, 20, 1000)
+        gc.set_threshold(2000, 1, 100_000)
         settings = {"GUANDAN_TOTAL_RATE": UNLIMITED["GUANDAN_TOTAL_RATE"]}
         async with launched([*GUANDAN, "run"], self._folder, self._server, settings) as bot:
             for party in self._parties[:playing]:

@@ -6,6 +6,8 @@ import sqlite3
 import traceback
 from typing import Any
 
+from aiohttp.http import HttpProcessingError
+
 from guandan_bot.delivery.errors import Trouble
 from guandan_data.database import StorageError
 
@@ -38,6 +40,8 @@ class Discreet(logging.Formatter):
 def set_up(*secrets: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Discreet(*secrets))
+    # Somebody's malformed request is answered with 400, and is no fault of ours.
+    handler.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
     # Libraries log whole requests below WARNING.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("guandan_bot", "guandan_data"):

@@ -44,8 +44,8 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
     async with running(settings, drop_webhook=drop_webhook) as app:
         # What start-up made lives for good, and scanning it again would only delay taps.
         gc.freeze()
-        # A move makes thousands of short-lived objects and hardly any cycles.
-        gc.set_threshold(20_000, 20, 20)
+        # Play makes hardly any cycles, so young objects are swept in short goes and the rest seldom.
+        gc.set_threshold(2000, 1, 1000)
         # While a picture is drawn, each socket call waits this long to get the interpreter back.
         sys.setswitchinterval(0.0005)
         on_ready(app.bot)
@@ -76,6 +76,10 @@ def until_stopped(main: Coroutine[Any, Any, None]) -> int:
         print(_advice(error), file=sys.stderr)
         # 2 tells a service manager that starting again will not help.
         return 2 if isinstance(error, BadToken | Rival) else 1
+    except Exception:
+        # Through the log, which leaves out what Python's own report might quote.
+        log.exception("The bot failed. Every table is saved; start it again.")
+        return 1
     log.info("Stopped. Every table is saved.")
     return 0
 
