@@ -24,10 +24,13 @@ NAMES = ("East", "South", "West", "North")
 class Club:
     """A group of four who have not met the bot yet, and the bot."""
 
-    def __init__(self, stage, language="en", kind="supergroup"):
+    def __init__(self, stage, language="en", kind="supergroup", guests=(), started=False):
         self.stage, self.telegram = stage, stage.telegram
         self.users = [self.telegram.user(name, language) for name in NAMES]
         self.group = self.telegram.group("Club", self.users, kind=kind)
+        self.guests = [self.newcomer(name) for name in guests]
+        for user in (*self.users, *self.guests):
+            user.chat.started = started
         # Set these to False in a test that provokes a refusal or an error on purpose.
         self.expects_no_refusal = self.expects_no_error = True
         self._running = AsyncExitStack()

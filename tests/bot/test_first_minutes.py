@@ -66,8 +66,8 @@ async def test_the_lesson_is_played_with_the_real_picker(club):
         await club.tap(user, label)
     assert "your own partner" in await club.tap(user, "AA")
     await club.say(user, "pass")
-    assert green(user.chat.last) == ["🃏sj"]
-    await club.tap(user, "sj")
+    assert green(user.chat.last) == ["🃏sm"]
+    await club.tap(user, "🃏sm")
     assert f"Lesson {len(STEPS)} of" in user.chat.last.text
     await club.tap(user, "3♣")
     assert "whole game" in user.chat.last.text

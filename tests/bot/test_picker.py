@@ -217,7 +217,7 @@ async def test_tribute_is_paid_and_returned_privately_then_announced(club, rig):
     assert green(club.panel(south)) == ["A♠", "A♦"]
     await club.tap(south, "A♦")
     assert "A♦" not in story(club.group) + story(west.chat)
-    await club.tap(north, "BJ")
+    await club.tap(north, "Big")
     assert "South → West A♦" in story(club.group)
     assert green(club.panel(west)) == ["6♠", "8♠"]
     await club.tap(west, "6♠")
@@ -267,8 +267,8 @@ async def test_hidden_counts_and_the_counter(club):
     leader = club.due
     await club.tap(leader, green(club.panel(leader))[0])
     user, view = club.due, club.view(club.due)
-    assert club.panel(user).text.count("[?]") == 3
-    assert club.group.last.text.count("[?]") == 4
+    assert club.panel(user).text.count("? left") == 3
+    assert club.group.last.text.count("? left") == 4
     line = next(line for line in club.panel(user).text.splitlines() if line.startswith("Unseen"))
     assert sum(int(word.split("×")[1]) for word in line.split()[1:]) == 108 - 27 - len(view.over.cards)
 

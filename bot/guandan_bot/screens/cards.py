@@ -91,7 +91,9 @@ def play_label(t: Words, play: Play, level: Level) -> str:
 def reading_text(t: Words, play: Play, level: Level) -> str:
     """A play with its wilds turned into what they stand for, to tell one reading from another."""
     if play.kind in RUNS:
-        ranks = "".join(write_rank(rank) * RUNS[play.kind][1] for rank in run_ranks(play.kind, play.rank))
+        ranks = " ".join(
+            write_rank(rank) for rank in run_ranks(play.kind, play.rank) for _ in range(RUNS[play.kind][1])
+        )
     elif play.kind is Kind.FULL_HOUSE:
         ranks = write_rank(play.rank) * 3 + "+" + play_label(t, play, level).partition("+")[2]
     else:

@@ -1,11 +1,11 @@
 """Hints, and the review of a deal."""
 
 from guandan_bot.locales import N_, Words
-from guandan_bot.screens.cards import card_text, cards_text, play_text
+from guandan_bot.screens.cards import card_text, play_text
+from guandan_bot.screens.hand.layout import Layout, hand_text
 from guandan_bot.screens.screen import Screen
-from guandan_engine.arrange import arrange
 from guandan_engine.cards import Level, seat_after
-from guandan_engine.combos import Play, laid_out
+from guandan_engine.combos import Play
 from guandan_engine.computer.coach import Slip
 from guandan_engine.computer.reasons import Reason, reason_for
 from guandan_engine.moves import Move, Pass
@@ -61,7 +61,6 @@ def _slip(t: Words, slip: Slip) -> str:
         situation = t("your lead") if isinstance(slip.made, Play) else t("your return card")
     cost = f"{slip.cost:.1f}"
     after, partner, before = (view.counts[seat_after(view.seat, step)] for step in (1, 2, 3))
-    hand = " │ ".join(cards_text(t, laid_out(play, level), level) for play in arrange(view.hand, level))
     lines = [
         "<b>" + t("Trick {n}", n=len(view.deal.tricks) + 1) + f"</b> · {situation}",
         t(
@@ -70,7 +69,7 @@ def _slip(t: Words, slip: Slip) -> str:
             partner=partner,
             before=before,
         ),
-        f"<blockquote>{hand}</blockquote>" + t("You: {move}", move=move_text(t, slip.made, level)),
+        hand_text(t, Layout(view.hand, level)) + t("You: {move}", move=move_text(t, slip.made, level)),
         t("Computer: {move}", move=move_text(t, slip.better, level)),
         t("Estimated cost: about {n} levels", n=cost),
     ]

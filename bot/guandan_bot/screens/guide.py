@@ -9,6 +9,8 @@ from guandan_data.users import Preferences
 # (name, description, in groups, in private)
 Command = tuple[str, str, bool, bool]
 
+# In a group each command carries the bot's name, and the whole list would fill two screens.
+_MAIN_COMMANDS = ("new", "hand", "leave", "end", "leaderboard", "rules")
 PREFERENCES = {
     "by_rank": N_("Sort my hand by rank"),
     "picture": N_("Show my hand as a picture"),
@@ -51,9 +53,11 @@ def greeting_screen(t: Words, links: Links) -> Screen:
 def help_screen(t: Words, links: Links, commands: list[Command], in_group: bool) -> Screen:
     lines = [
         f"{links.command(name, in_group)} {t(about)}"
-        for name, about, for_groups, for_private in commands
-        if (for_groups if in_group else for_private)
+        for name, about, _, for_private in commands
+        if (name in _MAIN_COMMANDS if in_group else for_private)
     ]
+    if in_group:
+        lines.append(t("Type / to see the other commands."))
     how = t(
         "<b>How to play</b>\n"
         "On your turn, tap a green button to make that play, or tap cards and then Play. "

@@ -32,7 +32,7 @@ def lobby_screen(t: Words, table: Table, unreachable: Collection[int] = ()) -> S
     elif unreachable:
         lines.append(t("✉️ has to open the private chat to get cards: tap Join."))
     elif not table.solo:
-        lines.append(t("The same colour are partners. Tap a seat to move there."))
+        lines.append(t("Partners share a colour. Tap a seat to move there."))
     if len(table.seated) < 4 and not table.page and not table.solo and not table.options.people_only:
         lines.append(t("Computers take the empty seats at Start."))
     return Screen("\n".join(lines).strip(), _page(t, table) if table.page else _main(t, table))

@@ -26,8 +26,10 @@ def length(text: str) -> int:
 
 
 def width(text: str) -> int:
-    """In narrow characters; Chinese and emoji count two."""
-    return len(text) if text.isascii() else sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    """In narrow characters; Chinese, emoji and stars count two."""
+    return len(text) + (
+        0 if text.isascii() else sum(c in "★☆" or unicodedata.east_asian_width(c) in "WF" for c in text)
+    )
 
 
 @lru_cache(maxsize=8192)

@@ -97,9 +97,9 @@ class Keyboard:
             return [*packed(kinds, 3), [*self.passing(), self.back()]]
         kind, page = divmod(picker.page_number, _PAGES_A_KIND)
         plays = [play for play in plays if taps.KINDS.index(play.kind) == kind]
-        earlier = [Button("‹", self.turn(Page.KIND, picker.page_number - 1))] if page else []
+        earlier = [Button(t("‹ Previous"), self.turn(Page.KIND, picker.page_number - 1))] if page else []
         rest = plays[page * PLAYS_A_PAGE :]
-        later = [Button("›", self.turn(Page.KIND, picker.page_number + 1))] if len(rest) > PLAYS_A_PAGE else []
+        later = [Button(t("Next ›"), self.turn(Page.KIND, picker.page_number + 1))] if len(rest) > PLAYS_A_PAGE else []
         return [*self.plays(rest[:PLAYS_A_PAGE]), [*earlier, *later], [*self.passing(), self.back(Page.MORE)]]
 
     def by_kind(self, plays: list[Play]) -> list[Row]:
@@ -187,7 +187,7 @@ def _even_rows(cards: Row) -> list[Row]:
 
 def _face(t: Words, card: Card, level: Level) -> str:
     if rank_of(card) > ACE:
-        return t("🃏BJ") if rank_of(card) == BIG else t("🃏sj")
+        return t("🃏Big") if rank_of(card) == BIG else t("🃏sm")
     text = card_text(t, card, level)
     # A phone has room for only so much, and a wild's suit is known.
     return text[:-2] if text[0] == spelling.WILD else text.replace(spelling.LEVEL + "10", "10")

@@ -1,29 +1,24 @@
 """The private panel's text. What a decision needs comes last, next to the keyboard."""
 
 from collections import Counter
-from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
 
 from guandan_bot.locales import Words
 from guandan_bot.screens import story
-from guandan_bot.screens.cards import WILD, cards_text, play_text, rank_text
+from guandan_bot.screens.cards import WILD, play_text, rank_text
 from guandan_bot.screens.hand.keyboard import Keyboard, selection_text
-from guandan_bot.screens.hand.picker import Page, Picker, split_of
-from guandan_bot.screens.markup import LONGEST_CAPTION, countdown, fits_a_message, width
+from guandan_bot.screens.hand.layout import Layout, hand_text
+from guandan_bot.screens.hand.picker import Page, Picker
+from guandan_bot.screens.markup import LONGEST_CAPTION, countdown, fits_a_message
 from guandan_bot.screens.names import PLACES, TEAM_MARKS, Names
 from guandan_bot.screens.pictures import HandPicture
 from guandan_bot.screens.screen import Screen
 from guandan_bot.tables.glance import Glance
 from guandan_data.users import Preferences
-from guandan_engine.arrange import Locked, straight_flushes
-from guandan_engine.cards import Card, Level, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
-from guandan_engine.combos import laid_out
+from guandan_engine.arrange import straight_flushes
+from guandan_engine.cards import Seat, partner_of, power, rank_of, seat_after, team_of, wild_of
 from guandan_engine.events import Phase, Played
 from guandan_engine.plays import legal_plays
 from guandan_engine.scoring import plays_for_ace
-
-LINE_WIDTH = 32
 
 
 def hand_screen(
@@ -47,43 +42,10 @@ def _joined(heading: str, *sections: str) -> str:
     return "\n\n".join(filter(None, (heading, *sections)))
 
 
-class _Layout(NamedTuple):
-    hand: tuple[Card, ...]
-    level: Level
-    by_rank: bool
-    locked: Locked
-    split: int
-
-    def groups(self) -> list[tuple[str, tuple[Card, ...]]]:
-        """Each group's mark and cards."""
-        if self.by_rank:
-            highest_first = reversed(in_order(self.hand, self.level))
-            return [("", tuple(same)) for _, same in groupby(highest_first, key=rank_of)]
-        groups, locked = [], list(self.locked)
-        for play in split_of(self.hand, self.level, self.locked, self.split):
-            if is_locked := (cards := tuple(sorted(play.cards))) in locked:
-                locked.remove(cards)
-            groups.append(("🔒" * is_locked + "💣" * play.is_bomb, laid_out(play, self.level)))
-        return groups
-
-
-@lru_cache(maxsize=4096)
-def _hand_text(t: Words, layout: _Layout) -> str:
-    """No group is broken across lines."""
-    lines: list[str] = []
-    for mark, cards in layout.groups():
-        group = mark + cards_text(t, cards, layout.level)
-        if lines and width(lines[-1]) + width(group) + 2 <= LINE_WIDTH:
-            lines[-1] += " │ " + group
-        else:
-            lines.append(group)
-    return "<blockquote>" + "\n".join(lines) + "</blockquote>"
-
-
 class _Panel:
     def __init__(self, t: Words, glance: Glance, picker: Picker, by_rank: bool) -> None:
         self.t, self.glance, self.picker = t, glance, picker
-        self.layout = _Layout(picker.hand, glance.view.level, by_rank, picker.locked, picker.split)
+        self.layout = Layout(picker.hand, glance.view.level, by_rank, picker.locked, picker.split)
         self.view, self.deal, self.level = glance.view, glance.view.deal, glance.view.level
         self.names = Names(t, glance.players, me=self.view.seat)
 
@@ -150,7 +112,7 @@ class _Panel:
         return self.t("Unseen: {counts}", counts=" ".join(counts))
 
     def hand(self) -> str:
-        return _hand_text(self.t, self.layout) if self.view.hand else ""
+        return hand_text(self.t, self.layout) if self.view.hand else ""
 
     def last_trick(self) -> str:
         trick = self.deal.tricks[-1]

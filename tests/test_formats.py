@@ -1,0 +1,49 @@
+"""A database of each released format opens whole, and its matches go on."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from benchmarks import virtual_time
+from benchmarks.stage import Stage
+from guandan_data import schema
+from guandan_engine.notation import write_cards
+from tests.harness import club_on
+
+FIXTURES = sorted(Path(__file__).with_name("fixtures").glob("format*.db"))
+
+
+def test_the_current_format_has_a_fixture():
+    assert f"format{len(schema.migrations())}" in [path.stem for path in FIXTURES]
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)
+def test_stored_matches_records_posts_and_buttons_still_work(fixture, tmp_path):
+    expected = json.loads(fixture.with_suffix(".json").read_text("utf-8"))
+
+    async def go_on():
+        stage = Stage(shutil.copyfile(fixture, tmp_path / "bot.db"))
+        stage.telegram.updates.restart_ids(10**6)
+        async with club_on(stage, guests=("Solo", "Host"), started=True) as club:
+            club.expects_no_refusal = False  # this Telegram has none of the old messages
+            await club.settle(5)
+            assert not club.bot.tables.broken
+            assert sorted(table.match is None for table in club.bot.tables.all()) == [False, False, True]
+            assert club.group.find("Deal 1:")
+            solo = club.guests[0]
+            assert any(button.label.startswith("✓") for button in club.panel(solo).buttons)
+            for user in (*club.users, solo):
+                assert write_cards(club.view(user).hand) == expected["hands"][user.name]
+            for user in club.users:
+                figures = re.findall(r"[+-]?\d[\d,]*", expected["stats"][user.name])
+                assert set(figures) <= set(re.findall(r"[+-]?\d[\d,]*", (await club.say(user, "/stats")).text))
+            user = club.due
+            await user.tap(club.panel(user), data=expected["buttons"][user.name][0])
+            assert write_cards(club.view(user).hand) != expected["hands"][user.name]
+            await club.play_out()
+            assert "won the match" in club.group.find(button="Rematch").text
+
+    virtual_time.run(go_on())
