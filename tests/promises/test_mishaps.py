@@ -222,6 +222,18 @@ async def test_a_forged_tap_cannot_write_a_menu_over_a_lobby(club):
     assert club.group.by_id[lobby.id] == lobby
 
 
+@simulated(kind="forum")
+async def test_a_topic_that_reopens_unannounced_soon_catches_up_however_lively_its_group(club):
+    club.expects_no_refusal = False
+    topic = club.group.open_topic("Cards")
+    club.group.close_topic(topic)
+    await club.say(club.users[0], "/new", club.group, topic=topic)
+    for user in club.users * 2:
+        await club.say(user, "/help", club.group)
+    club.group.reopen_topic(topic)
+    assert (await club.group.wait_for(button="Start", within=25)).topic == topic
+
+
 @simulated
 async def test_two_changes_to_one_person_at_once_both_hold(club):
     people, user = club.bot.people, club.users[0]

@@ -208,7 +208,8 @@ class Courier:
         if chat_id > 0 or self._clock() - job.since > LAST_KNOCK:
             job.errand.abandon()
             return Outcome.SENT
-        job.not_before = self._clock() + min(FIRST_KNOCK * 2 ** min(job.knocks, 10), SLOWEST_KNOCK)
+        # By how long it has been shut, not by how often we tried: a lively group prompts many tries.
+        job.not_before = self._clock() + min(max(FIRST_KNOCK, (self._clock() - job.since) / 10), SLOWEST_KNOCK)
         job.knocks += 1
         return Outcome.MORE
 
