@@ -25,6 +25,7 @@ class _Sitting:
     deal: _Deal
     # All that the person has held in it.
     held: list[int] = field(default_factory=list)
+    hand: list[int] = field(default_factory=list)
 
     def shows(self, cards: Cards) -> bool:
         return cards in self.deal.face_up or all(cards.count(card) <= self.held.count(card) for card in cards)
@@ -59,7 +60,8 @@ class Secrets(Watcher):
             if not sittings or sittings[-1].deal is not deal:
                 sittings.append(next((s for s in sittings if s.deal is deal), _Sitting(deal)))
             held = sittings[-1].held
-            if len(hand) >= 26 or not held:
+            if hand != sittings[-1].hand:
+                sittings[-1].hand = list(hand)
                 held += [card for card in set(hand) for _ in range(hand.count(card) - held.count(card))]
 
     def shown(self, message: Message) -> None:
