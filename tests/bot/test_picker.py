@@ -267,8 +267,8 @@ async def test_hidden_counts_and_the_counter(club):
     leader = club.due
     await club.tap(leader, green(club.panel(leader))[0])
     user, view = club.due, club.view(club.due)
-    assert club.panel(user).text.count("? left") == 3
-    assert club.group.last.text.count("? left") == 4
+    assert club.panel(user).text.count("(?)") == 3
+    assert club.group.last.text.count("(?)") == 4
     line = next(line for line in club.panel(user).text.splitlines() if line.startswith("Unseen"))
     assert sum(int(word.split("×")[1]) for word in line.split()[1:]) == 108 - 27 - len(view.over.cards)
 

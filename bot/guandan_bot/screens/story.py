@@ -18,7 +18,7 @@ def deal_title(t: Words, number: int, level: Level, of: int | None = None) -> st
 
 
 def count_text(t: Words, count: int, announced: bool, hidden: bool) -> str:
-    return t("{n} left", n="?" if hidden and not announced else count) + "❗" * announced
+    return t("({n})", n="?" if hidden and not announced else count) + "❗" * announced
 
 
 def action_text(t: Words, turn: Turn, level: Level, brief: bool = False) -> str:

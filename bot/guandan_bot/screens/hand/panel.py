@@ -81,7 +81,8 @@ class _Panel:
             hidden = self.glance.options.hide_counts and seat != me
             line += " " + story.count_text(t, self.view.counts[seat], seat in deal.announced, hidden)
         if turn := next((turn for turn in reversed(deal.trick) if turn.seat == seat), None):
-            action = story.action_text(t, turn, self.level)
+            # A long play would wrap, and the one to beat is spelled out below.
+            action = story.action_text(t, turn, self.level, isinstance(turn, Played) and len(turn.play.cards) > 3)
             return f"{line}  <b>{action}</b>" if turn is deal.top else f"{line}  {action}"
         earlier = deal.tricks[-1].turns if deal.tricks else ()
         if (turn := next((turn for turn in reversed(earlier) if turn.seat == seat), None)) and seat not in deal.out:
@@ -156,17 +157,15 @@ class _Panel:
                 if carried
                 else t("<b>Your lead:</b> play anything.")
             )
-        return self.to_beat(top)
+        if self.glance.auto_passing:
+            return self.to_beat(top) + "\n" + t("Nothing beats it, so you pass in a moment.")
+        stuck = not legal_plays(view.hand, self.level, top.play)
+        return self.to_beat(top) + ("\n" + t("Nothing you hold beats it.") if stuck else "")
 
     def to_beat(self, top: Played) -> str:
         t = self.t
         name = self.names(top.seat) + "🤝" * (top.seat == partner_of(self.view.seat))
-        line = t("<b>To beat:</b> {play} ({name})", play=play_text(t, top.play, self.level), name=name)
-        if self.glance.auto_passing:
-            return line + "\n" + t("Nothing beats it, so you pass in a moment.")
-        return (
-            line if legal_plays(self.view.hand, self.level, top.play) else line + "\n" + t("Nothing you hold beats it.")
-        )
+        return t("<b>To beat:</b> {play} ({name})", play=play_text(t, top.play, self.level), name=name)
 
     def waiting(self) -> str:
         t, glance, deal = self.t, self.glance, self.deal
@@ -181,4 +180,5 @@ class _Panel:
             return t("⏳ Waiting for tribute from {names}", names=names)
         if deal.phase is Phase.RETURN:
             return t("⏳ Waiting for a card back from {names}", names=names)
-        return t("⏳ {name} to play", name=names)
+        turn = t("⏳ {name} to play", name=names)
+        return f"{self.to_beat(deal.top)}\n{turn}" if deal.top else turn
