@@ -7,6 +7,8 @@ from functools import lru_cache
 
 NAME_WIDTH = 14
 LONGEST_TEXT, LONGEST_CAPTION = 4096, 1024
+# The mark after a suit makes it an emoji.
+_WIDTHS = {"Q": 1.4, "A": 1.2, "K": 1.2, "★": 1.8, "☆": 1.8, "\ufe0f": 1.3}
 _TAG = re.compile(r"<[^>]*>")
 # Telegram turns these into commands, mentions and links even in escaped text.
 _LINKING = str.maketrans({"/": "∕", "@": "＠", "#": "＃", "$": "＄", ".": "․"})
@@ -25,10 +27,11 @@ def length(text: str) -> int:
     return len(plain(text).encode("utf-16-le")) // 2
 
 
-def width(text: str) -> int:
-    """In narrow characters; Chinese, emoji and stars count two."""
-    return len(text) + (
-        0 if text.isascii() else sum(c in "★☆" or unicodedata.east_asian_width(c) in "WF" for c in text)
+@lru_cache(maxsize=8192)
+def width(text: str) -> float:
+    """About how much room a phone gives it, in digits."""
+    return sum(
+        _WIDTHS.get(c) or (2.3 if c >= "\U0001f000" else 1 + (unicodedata.east_asian_width(c) in "WF")) for c in text
     )
 
 

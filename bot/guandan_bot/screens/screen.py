@@ -8,8 +8,8 @@ from msgspec import Struct, structs
 from guandan_bot.screens.markup import plain, width
 from guandan_bot.screens.pictures import Picture
 
-# About how many narrow characters a phone shows across one row of buttons.
-ROW_WIDTH = 36
+# About how many digits a phone shows across one row of buttons. In a group, the sender's picture takes some.
+GROUP_ROW, PRIVATE_ROW = 36, 41
 
 
 class Tap(Struct, frozen=True, array_like=True):
@@ -39,13 +39,13 @@ class Screen(Struct, frozen=True):
     picture: Picture | None = None
 
 
-def packed(buttons: Iterable[Button], most: int = 4) -> list[Row]:
+def packed(buttons: Iterable[Button], most: int = 4, room: int = GROUP_ROW) -> list[Row]:
     """Rows that keep the order and cut no label; buttons in a row share its width equally."""
     rows: list[Row] = []
-    widest = 0
+    widest = 0.0
     for button in buttons:
         needed = width(plain(button.label)) + 1
-        if rows and len(rows[-1]) < most and max(widest, needed) * (len(rows[-1]) + 1) <= ROW_WIDTH:
+        if rows and len(rows[-1]) < most and max(widest, needed) * (len(rows[-1]) + 1) <= room:
             rows[-1].append(button)
             widest = max(widest, needed)
         else:

@@ -8,7 +8,7 @@ from guandan_bot.screens import cards as spelling
 from guandan_bot.screens.cards import card_text, play_label, play_text
 from guandan_bot.screens.hand import taps
 from guandan_bot.screens.hand.picker import Page, Picker, Slot, slots
-from guandan_bot.screens.screen import Button, Row, packed
+from guandan_bot.screens.screen import PRIVATE_ROW, Button, Row, packed
 from guandan_bot.screens.taps import Auto, Resume
 from guandan_bot.tables.glance import Glance
 from guandan_engine.arrange import straight_flushes
@@ -67,6 +67,7 @@ class Keyboard:
         return packed(
             (Button(play_label(self.t, p, self.level), taps.PlayCards.of(*self.move_at, p), "success") for p in plays),
             most=5,
+            room=PRIVATE_ROW,
         )
 
     def question(self) -> list[Row]:

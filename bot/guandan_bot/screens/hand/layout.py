@@ -12,7 +12,7 @@ from guandan_engine.arrange import Locked
 from guandan_engine.cards import Card, Level, in_order, rank_of
 from guandan_engine.combos import laid_out
 
-LINE_WIDTH = 32
+LINE_WIDTH = 33
 
 
 class Layout(NamedTuple):
