@@ -44,6 +44,7 @@ async def test_joining_a_group_offers_to_put_the_solo_game_aside(club):
     assert south.id not in club.table.seated
     await club.tap(south, "Put it aside")
     assert south.id in club.table.seated
+    assert south.chat.find("is put aside")
     await club.settle(600)
     await club.restart()
     await club.say(south, "/leave")

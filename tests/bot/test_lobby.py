@@ -218,3 +218,13 @@ async def test_a_coin_seat_needs_the_minimum_balance(club):
     await club.start(people=2, stake="200")
     assert "needs 2000 coins" in await club.tap(club.users[0], "Start", club.group)
     assert club.table.match is None
+    await club.say(club.users[2], "/start")
+    assert "West needs 2000 coins" in await club.tap(club.users[2], "Join", club.group)
+
+
+@simulated
+async def test_a_remembered_stake_that_nobody_can_afford_does_not_stop_a_new_table(club):
+    await club.start(people=2, stake="200")
+    await club.say(club.users[0], "/end", club.group)
+    await club.start(people=1, stake="0")
+    assert club.table.match

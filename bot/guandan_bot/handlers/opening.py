@@ -113,6 +113,8 @@ async def _open(
         if table.rematch_of and any(t.rematch_of == table.rematch_of for t in bot.tables.in_chat(table.chat_id)):
             raise Refusal(Why.STALE)
         seats.sit(change, request.player, user.preferences.auto_pass, seat)
+        # The host must be able to lower a remembered stake that they cannot afford; Start checks everyone.
+        change.must_afford.clear()
         if then:
             then(change)
 

@@ -100,11 +100,10 @@ async def arrive(request: Request, table: Table | None) -> None:
 
 @routes.button(taps.AsideAndJoin)
 async def aside_and_join(tap: Tapped, button: taps.AsideAndJoin) -> None:
-    table, t = tap.bot.tables.get(button.table), tap.t
+    table = tap.bot.tables.get(button.table)
     if table is None or tap.in_group or tap.user.id not in table.invited:
         raise Refusal(Why.STALE if table else Why.GONE)
     await _sit(tap, table)
-    tap.edit(Screen(t("Your game against the computers is put aside. /start brings it back.")))
 
 
 async def clear_solo(request: Request) -> None:
@@ -113,6 +112,10 @@ async def clear_solo(request: Request) -> None:
         if not own.solo:
             raise Refusal(Why.SEATED_ELSEWHERE)
         await request.bot.tables.apply(own.id, breaks.put_aside)
+        if own.match:
+            t = request.t
+            text = t("Your game against the computers is put aside. /start brings it back.")
+            request.bot.replies.send(own.chat_id, None, Screen(text))
 
 
 async def _sit(request: Request, table: Table, wanted: int = seats.ANY_SEAT) -> None:
