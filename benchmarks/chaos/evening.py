@@ -118,8 +118,8 @@ class _Evening(Watcher):
         await asyncio.sleep(15)
         await self.machine.up.wait()
         for person in town.people.values():
-            if person.deleted_panel and person.can_write:
-                person.deleted_panel = False
+            if person.needs_panel and person.can_write:
+                person.needs_panel = False
                 town.say(person, "/hand")
         await asyncio.sleep(RECOVERY - 15)
         town.mood.moving.clear()

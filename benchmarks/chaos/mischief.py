@@ -123,7 +123,7 @@ async def delete_panel(town: Town, person: Person) -> None:
         group.owner.delete(group.last)
     elif person.panel:
         person.user.delete(person.panel)
-        person.deleted_panel = True
+        person.needs_panel = True
 
 
 async def _return_to(town: Town, person: Person, table: Table | None) -> None:

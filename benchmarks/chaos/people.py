@@ -26,7 +26,8 @@ class Person:
         self.user, self.id, self._mood, self._rng = user, user.id, mood, rng
         # Messages as they once were, for stale taps.
         self.memories: list[Message] = []
-        self.deleted_panel = False
+        # They deleted it, or were told to send their /start again.
+        self.needs_panel = self._starting = False
         self._bell = asyncio.Event()
         user.chat.subscribe(self._notice)
 
@@ -63,6 +64,11 @@ class Person:
                 refusals += answer is not None and answer.text not in CANNOT_SAVE
 
     def _notice(self, change: Change) -> None:
+        self._starting |= change.message.text == "/start"
+        if self._starting and change.message.text in CANNOT_SAVE:
+            self.needs_panel = True
+        elif change.kind == "sent" and reading.is_panel(change.message):
+            self._starting = False
         if change.kind != "deleted" and change.message.rows and _asks(change.message):
             self._bell.set()
             if self._rng.random() < 0.1:
