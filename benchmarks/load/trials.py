@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import time
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -59,6 +60,10 @@ class Ours:
         for line in bot.lines:
             if " INFO " not in line:
                 print(line)
+        refused = Counter(f"{request.method}: {request.error}"[:70] for request in self._server.telegram.refused)
+        for refusal, times in refused.items():
+            print(f"refused {times} times: {refusal}")
+        self._server.telegram.refused.clear()
         self.errors += bot.output.count(" ERROR ")
 
     async def steady(self, bot: Child, seconds: float) -> Window:
