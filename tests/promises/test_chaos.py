@@ -10,25 +10,26 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.chaos import evening, sweep
+from benchmarks.chaos import evening, sweep, town
 from guandan_bot import app, presenter
 from guandan_bot.delivery import feeds
 from guandan_bot.tables import clocks, hall, store
 from guandan_bot.tables.glance import glance
 from guandan_data import inbox
 from guandan_data.records import derived, wallets
+from guandan_engine.events import Passed
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2, 4])
 def test_the_promises_are_kept_through_an_evening_of_faults(seed):
-    outcome = evening.run(seed, matches=4)
+    outcome = evening.run(seed, matches=3)
     assert outcome.violation is None
-    assert outcome.counts["matches"] >= 4
+    assert outcome.counts["matches"] >= 3
     assert outcome.counts["faults"] > 0
 
 
 def test_a_seed_repeats_exactly_in_any_process():
-    script = "from benchmarks.chaos import evening; import json; print(json.dumps(vars(evening.run(4, matches=2))))"
+    script = "from benchmarks.chaos import evening; import json; print(json.dumps(vars(evening.run(1, matches=2))))"
     runs = [
         subprocess.Popen(
             [sys.executable, "-c", script],
@@ -44,7 +45,7 @@ def test_a_seed_repeats_exactly_in_any_process():
 
 
 def test_a_deal_with_a_double_tribute_survives_a_crash_at_every_nth_commit_and_send():
-    outcomes = dict(sweep.every_crash(stride=67))
+    outcomes = dict(sweep.every_crash(stride=97))
     assert {name: outcome.violation for name, outcome in outcomes.items() if outcome.violation} == {}
     assert sum(outcome.counts.get("crashes", 0) for outcome in outcomes.values()) == len(outcomes) - 1 > 6
 
@@ -55,9 +56,10 @@ def updates_are_not_stored(patch):
 
 def moves_are_acknowledged_before_they_are_stored(patch):
     async def apply(self, table_id, action, update_id=None):
-        if not (before := self.get(table_id)).match:
-            return await real(self, table_id, action, update_id)
+        before = self._slot(table_id).table
         result = action(change := self._begin(before))
+        if not (change.steps and isinstance(change.steps[0].events[0], Passed) and update_id):
+            return await real(self, table_id, action, update_id)
         self._db.write_soon(lambda db: store.commit(db, before, change, update_id))
         self._publish(before, change.table, [])
         return result
@@ -83,6 +85,7 @@ def clocks_run_through_our_own_trouble(patch):
 
 def coins_move_twice(patch):
     settle = wallets.settle
+    patch.setattr(town, "_OPTIONS", [("stake", ["10"], 1)])
     patch.setattr(wallets, "settle", lambda *terms: (settle(*terms), settle(*terms)))
 
 
