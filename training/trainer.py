@@ -3,11 +3,15 @@
 No worker waits for another, so a run uses whatever processor time it is given.
 """
 
+import contextlib
 import json
 import multiprocessing
+import queue
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +89,13 @@ def _work(number: int, settings: Settings, memory: Any, began: float, reports: A
     reports.put(None)
 
 
+def _next_report(reports: Any, workers: Sequence[BaseProcess]) -> Any:
+    while not any(worker.exitcode for worker in workers):
+        with contextlib.suppress(queue.Empty):
+            return reports.get(timeout=1)
+    raise RuntimeError("a worker failed; the same command goes on from the last checkpoint")
+
+
 def train(folder: Path, settings: Settings, start: Path | None = None) -> None:
     """Train in a folder, going on from its checkpoint if it has one, else from `start`, else from random weights."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -102,12 +113,16 @@ def train(folder: Path, settings: Settings, start: Path | None = None) -> None:
     for name, matrix in initial.items():
         shared[name][:] = matrix
     began = time.time() - totals["seconds"]
-    for number in range(settings.workers):
-        context.Process(target=_work, args=(number, settings, memory, began, reports), daemon=True).start()
+    workers = [
+        context.Process(target=_work, args=(number, settings, memory, began, reports), daemon=True)
+        for number in range(settings.workers)
+    ]
+    for worker in workers:
+        worker.start()
     average, working, reported = initial, settings.workers, time.time()
     watched: dict[str, list[float]] = defaultdict(list)
     while working:
-        if (report := reports.get(timeout=600)) is None:
+        if (report := _next_report(reports, workers)) is None:
             working -= 1
         else:
             for name, count in report[0].items():

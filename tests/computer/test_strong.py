@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from guandan_engine.cards import DECK, LEVELS, SEATS, without
 from guandan_engine.computer import strong
+from guandan_engine.computer.strong.jit import compiled
 from guandan_engine.deal import decide, fault_in, legal_moves
 from guandan_engine.events import Phase, Standing
 from guandan_engine.match import next_deal
@@ -123,6 +124,15 @@ def test_a_first_place_counts_for_less_at_ace_when_only_first_and_second_pass(mo
         return abs(strong.ranked(view_of(after(match, *moves)))[0][1])
 
     assert worth("A") < worth("5") - 0.15
+
+
+def test_code_is_compiled_even_where_no_cache_can_be_kept(tmp_path):
+    names = {}
+    exec(compile("def twice(n): return 2 * n", str(tmp_path / "nowhere.py"), "exec"), names)
+    twice = compiled(names["twice"])
+    assert twice(21) == 42
+    assert twice.signatures
+    assert twice.stats.cache_path is None
 
 
 def test_hidden_hands_change_nothing():
