@@ -92,10 +92,17 @@ def test_it_does_not_bomb_its_partners_winning_play(lead):
     assert choice(after(match, lead, "pass")) == Pass()
 
 
-@pytest.mark.parametrize("hand", ["♠3 ♠8 ♦8", "♠4 ♠6 ♦6 ♠9 ♦9", "♠3 ♠5 ♦6 ♣7 ♠8 ♠9", "♠3 ♦5 ♠10 ♦10 ♣10"])
+@pytest.mark.parametrize(
+    "hand", ["♠3 ♠8 ♦8", "♠4 ♠6 ♦6 ♠9 ♦9", "♠3 ♠5 ♦6 ♣7 ♠8 ♠9", "♠3 ♦5 ♠10 ♦10 ♣10", "♠5 ♠6 ♠9 ♠J ♠A ♦A"]
+)
 def test_it_leads_no_low_single_to_an_opponent_with_one_card(hand):
     match = deal_from(f"{hand} | ♠Q | ♣3 ♣4 ♣6 ♣J ♥J ♥K ♥7 | ♦3 ♦4 ♦7 ♦J ♦K ♥9 ♥4")
     assert len(choice(match).cards) > 1
+
+
+def test_nor_when_that_opponent_plays_last():
+    match = deal_from("♠3 ♠8 ♠A ♦A | ♦3 ♦4 ♦7 ♦J ♦K ♥9 ♥4 ♥5 | ♣3 ♣4 ♣6 ♣J ♥J ♥K ♥7 ♥8 ♣9 | ♠Q")
+    assert choice(match) == play_of("♠A ♦A")
 
 
 def test_it_feeds_a_low_single_to_a_partner_with_one_card():

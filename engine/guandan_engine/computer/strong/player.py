@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from guandan_engine.cards import DECK, SEATS
+from guandan_engine.cards import DECK, SEATS, TEN, power, seat_after
 from guandan_engine.combos import Play, strength
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.options import ROOM, list_gifts, list_moves, weigh
@@ -22,6 +22,7 @@ from guandan_engine.tribute import return_choices, tribute_choices
 from guandan_engine.view import SeatView, seat_view
 
 _MOST_LEVELS = 3.0
+_HARMLESS = 60  # The most that a safe lead may spoil the split: less than breaking up a group does.
 _weights = functools.cache(network.load)
 
 
@@ -58,7 +59,9 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
     scores: list[float] = seen.scores.tolist()
     expected = float(np.clip(network.outlook(_weights(), seen.trunk)[0, 0], -_MOST_LEVELS, _MOST_LEVELS))
 
-    best = max(range(found), key=lambda index: (_going_out(view, moves[index]), scores[index]))
+    safe = any(_is_plain_set(moves[index]) and options[index].loss <= _HARMLESS for index in range(found))
+    allowed = [index for index in range(found) if not (safe and _lets_last_card_out(view, moves[index]))]
+    best = max(allowed, key=lambda index: (_going_out(view, moves[index]), scores[index]))
     if also is not None:
         # It takes the place of the same move with its cards in another order.
         twin = move_of(options[found], level, phase)
@@ -71,6 +74,21 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
 def _going_out(view: SeatView, move: Move) -> tuple[int, ...]:
     """Going out comes before any score, and its strongest reading before the others."""
     return strength(move, view.level) if isinstance(move, Play) and len(move.cards) == len(view.hand) else ()
+
+
+def _is_plain_set(move: Move) -> bool:
+    return isinstance(move, Play) and len(move.cards) > 1 and not move.is_bomb
+
+
+def _lets_last_card_out(view: SeatView, move: Move) -> bool:
+    """Whether this leads a low single to an opponent with one card.
+
+    With several singles to lose the network sometimes would, and no partner forgives it.
+    """
+    if view.over or not isinstance(move, Play) or len(move.cards) > 1 or power(move.rank, view.level) > TEN:
+        return False
+    following, partner, last = (view.counts[seat_after(view.seat, steps)] for steps in (1, 2, 3))
+    return following == 1 or (last == 1 and partner != 1)
 
 
 def warm_up() -> None:
