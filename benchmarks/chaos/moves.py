@@ -16,7 +16,7 @@ from guandan_bot.sandbox import Message
 CANNOT_SAVE = labels("I cannot save right now, so nothing changed. Clocks wait; try again in a moment.")
 # A deadline is shown in whole seconds, and a message takes a moment to arrive.
 SLACK = 5
-# The bot turns away a sender's 31st waiting update. It counts repeats and group commands too, which we do not.
+# The bot turns away a sender's 31st waiting update. It counts group commands too, which we do not.
 FLOOD = 20
 # (user, table, decision)
 _Turn = tuple[int, int, int]

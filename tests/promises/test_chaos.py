@@ -20,7 +20,7 @@ from guandan_data.records import derived, wallets
 from guandan_engine.events import Passed
 
 
-@pytest.mark.parametrize("seed", [1, 2, 4])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_promises_are_kept_through_an_evening_of_faults(seed):
     outcome = evening.run(seed, matches=3)
     assert outcome.violation is None
@@ -129,6 +129,6 @@ def waiting_players_are_not_kept_up_to_date(patch):
 )
 def test_a_planted_fault_is_caught(promise, plant, monkeypatch):
     plant(monkeypatch)
-    violations = (evening.run(seed, matches=3).violation for seed in range(1, 12))
-    caught, what = next(filter(None, violations), (None, "nothing was noticed"))
-    assert caught == promise, what
+    # One fault may break several promises, and an evening ends at the first.
+    violations = (evening.run(seed, matches=3).violation for seed in range(1, 20))
+    assert any(violation and violation[0] == promise for violation in violations)

@@ -235,6 +235,18 @@ async def test_a_topic_that_reopens_unannounced_soon_catches_up_however_lively_i
 
 
 @simulated
+async def test_updates_that_come_again_do_not_crowd_out_a_new_tap(club):
+    user, updates = club.users[0], club.telegram.updates
+    menu = await club.say(user, "/start")
+    for _ in range(30):
+        await user.tap(menu, data="pass:1:1")
+    await club.settle()
+    for update in list(updates.recent)[-30:]:
+        updates.repeat(update)
+    assert "closed" in (await user.tap(menu, data="pass:1:1")).text
+
+
+@simulated
 async def test_two_changes_to_one_person_at_once_both_hold(club):
     people, user = club.bot.people, club.users[0]
     await club.say(user, "/start")

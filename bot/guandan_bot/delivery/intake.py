@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -47,8 +47,9 @@ class Intake:
 
     async def accept(self, updates: list[Raw]) -> None:
         """Once this returns, Telegram may forget the updates."""
+        offered = await self._without_repeats_if_crowded(self._sift(updates))
         sifted, counts = [], {sender: len(queue) for sender, queue in self._waiting.items()}
-        for sender, update in self._sift(updates):
+        for sender, update in offered:
             counts[sender] = counts.get(sender, 0) + 1
             if counts[sender] > WAITING_A_SENDER:
                 self._receiver.turn_away(update)
@@ -97,6 +98,15 @@ class Intake:
             except (KeyError, TypeError, ValueError, AttributeError):
                 log.warning("An update could not be read, and was skipped.")
         return sifted
+
+    async def _without_repeats_if_crowded(self, sifted: list[tuple[int, Raw]]) -> list[tuple[int, Raw]]:
+        """What Telegram sends again after a crash must not use up the sender's places."""
+        counts = Counter(sender for sender, _ in sifted)
+        if all(count + len(self._waiting.get(sender, ())) <= WAITING_A_SENDER for sender, count in counts.items()):
+            return sifted
+        rows = [(update["update_id"], b"") for _, update in sifted]
+        known = {*self._unstored, *await self._db.read(lambda db: inbox.known(db, rows))}
+        return [(sender, update) for sender, update in sifted if update["update_id"] not in known]
 
     def _queue_fresh(self, sifted: list[tuple[int, Raw]], fresh: set[int]) -> None:
         for sender, update in sifted:
