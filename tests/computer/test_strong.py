@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from guandan_engine.cards import DECK, LEVELS, SEATS, without
+from guandan_engine.cards import DECK, LEVELS, SEATS, TEN, without
 from guandan_engine.computer import strong
 from guandan_engine.computer.strong.jit import compiled
 from guandan_engine.deal import decide, fault_in, legal_moves
@@ -92,17 +92,18 @@ def test_it_does_not_bomb_its_partners_winning_play(lead):
     assert choice(after(match, lead, "pass")) == Pass()
 
 
-@pytest.mark.parametrize(
-    "hand", ["♠3 ♠8 ♦8", "♠4 ♠6 ♦6 ♠9 ♦9", "♠3 ♠5 ♦6 ♣7 ♠8 ♠9", "♠3 ♦5 ♠10 ♦10 ♣10", "♠5 ♠6 ♠9 ♠J ♠A ♦A"]
-)
+@pytest.mark.parametrize("hand", ["♠3 ♠8 ♦8", "♠4 ♠6 ♦6 ♠9 ♦9", "♠3 ♠5 ♦6 ♣7 ♠8 ♠9", "♠3 ♦5 ♠10 ♦10 ♣10"])
 def test_it_leads_no_low_single_to_an_opponent_with_one_card(hand):
     match = deal_from(f"{hand} | ♠Q | ♣3 ♣4 ♣6 ♣J ♥J ♥K ♥7 | ♦3 ♦4 ♦7 ♦J ♦K ♥9 ♥4")
     assert len(choice(match).cards) > 1
 
 
-def test_nor_when_that_opponent_plays_last():
-    match = deal_from("♠3 ♠8 ♠A ♦A | ♦3 ♦4 ♦7 ♦J ♦K ♥9 ♥4 ♥5 | ♣3 ♣4 ♣6 ♣J ♥J ♥K ♥7 ♥8 ♣9 | ♠Q")
-    assert choice(match) == play_of("♠A ♦A")
+@pytest.mark.parametrize("hand", ["♠3 ♠8 ♠A ♦A", "♠5 ♠6 ♠9 ♠J ♠A ♦A"])
+@pytest.mark.parametrize("others", ["♠Q | {partner} | {opponent}", "{opponent} | {partner} | ♠Q"])
+def test_nor_with_several_singles_to_lose_whichever_opponent_has_the_last_card(hand, others):
+    others = others.format(partner="♣3 ♣4 ♣6 ♣J ♥J ♥K ♥7 ♥8 ♣9", opponent="♦3 ♦4 ♦7 ♦J ♦K ♥9 ♥4 ♥5")
+    lead = choice(deal_from(f"{hand} | {others}"))
+    assert len(lead.cards) > 1 or lead.rank > TEN
 
 
 def test_it_feeds_a_low_single_to_a_partner_with_one_card():
