@@ -123,6 +123,19 @@ async def test_passing_by_itself_is_opt_in_and_never_instant(club, rig):
 
 
 @simulated(pause=1)
+async def test_switching_it_off_calls_back_a_pass_that_is_on_its_way(club, rig):
+    rig("bj ♠3 | ♣3 ♣4 | ♦3 ♦4 | ♥3 ♥4")
+    await club.start()
+    south = club.users[1]
+    await club.say(south, "/settings")
+    await club.tap(south, "Pass when nothing")
+    await club.tap(club.users[0], "big")
+    await club.tap(south, "Pass when nothing")
+    await club.settle(40)
+    assert club.due is south
+
+
+@simulated(pause=1)
 async def test_the_next_deal_starts_by_itself_after_a_break(club, rig):
     rig("♠3 | ♠4 ♠5 | ♠A | ♠6 ♠7")
     await club.start()

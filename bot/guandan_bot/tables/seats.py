@@ -104,8 +104,11 @@ def come_back(change: Change, user_id: int) -> None:
 
 
 def update(change: Change, player: Player, auto_pass: bool) -> None:
-    chair = change.table.chairs[change.table.seat_of(player.id)]
+    seat = change.table.seat_of(player.id)
+    chair = change.table.chairs[seat]
     chair.player, chair.auto_pass = player, auto_pass
+    if chair.clock and chair.clock.pass_at and not auto_pass:
+        change.ask(seat)
 
 
 def erase(change: Change, user_id: int) -> None:
