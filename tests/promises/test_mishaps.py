@@ -222,6 +222,53 @@ async def test_a_forged_tap_cannot_write_a_menu_over_a_lobby(club):
     assert club.group.by_id[lobby.id] == lobby
 
 
+@pytest.mark.parametrize("command", ["/leaderboard", "/stats", "/language", "/timezone"])
+@simulated
+async def test_nor_over_a_finished_post(club, command):
+    await club.start("/new 1")
+    await club.play_out()
+    host = club.users[0]
+    club.group.promote(host)
+    posts = [message for message in club.group.messages if message.from_bot]
+    menu = await club.say(host, command, club.group)
+    for post in posts[-3:]:
+        await host.tap(post, menu.buttons[-1])
+    await club.settle()
+    assert [club.group.by_id.get(post.id) for post in posts] == posts
+    await host.tap(menu, menu.buttons[1])
+    await club.settle()
+    assert club.group.last != menu
+
+
+@simulated
+async def test_unblocking_the_bot_brings_the_panel_up_to_date(club):
+    club.expects_no_refusal = False
+    await club.start("/new 1")
+    user = club.due
+    user.block()
+    await club.settle(5)
+    user.unblock()
+    await club.settle()
+    assert "computer is playing for you" in club.panel(user).text
+    await club.tap(user, "I'm back")
+    assert not club.table.chairs[club.table.seat_of(user.id)].away
+
+
+@simulated(kind="group")
+async def test_tables_opened_before_and_after_an_unheard_migration_get_different_numbers(club):
+    club.expects_no_refusal = False
+    await club.lobby(people=1)
+    old = club.group.id
+    club.group.migrate(announce=False)
+    await club.say(club.users[1], "/new", club.group)
+    await club.bot.migrate(old, club.group.id)
+    for _ in range(2):
+        await club.settle(5)
+        assert [table.label for table in club.bot.tables.in_chat(club.group.id)] == [2, 1]
+        await club.restart()
+    assert club.group.find("Table 2")
+
+
 @simulated(kind="forum")
 async def test_a_topic_that_reopens_unannounced_soon_catches_up_however_lively_its_group(club):
     club.expects_no_refusal = False

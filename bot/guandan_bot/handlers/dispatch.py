@@ -69,13 +69,14 @@ class Dispatcher:
             **self._place(update_id, query.from_user, chat, message),
             message_id=query.message.message_id if query.message else 0,
             on_picture=bool(message and message.photo),
+            on_its_menu=bool(message and message.reply_markup),
         )
 
         async def run() -> None:
             found = routes.read(query.data or "")
             if found is None or not chat.id or query.from_user.is_bot or (chat.id > 0 and chat.id != tap.user.id):
                 raise Refusal(Why.STALE)
-            await self._meet(tap)
+            await self._meet(tap, proved=False)
             button, handler = found
             await handler(tap, button)
 
@@ -106,7 +107,7 @@ class Dispatcher:
 
     async def _command(self, said: Said, name: str) -> None:
         if said.user.id:
-            await self._meet(said)
+            await self._meet(said, proved=not said.in_group)
         elif name not in _NEED_NO_NAME:
             t = await said.chat_words()
             text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
@@ -123,7 +124,11 @@ class Dispatcher:
         was_in, is_in = (m.status not in ("left", "kicked") for m in (change.old_chat_member, change.new_chat_member))
         if change.chat.id > 0 and not is_in:
             await self._bot.presenter.unreachable(change.chat.id)
-        elif change.chat.id < 0 and is_in:
+        elif change.chat.id > 0:
+            if not was_in and await self._bot.people.find(change.chat.id):
+                request = Request(**self._place(update_id, change.from_user, change.chat, None))
+                await self._meet(request, proved=True)
+        elif is_in:
             request = Request(**self._place(update_id, change.from_user, change.chat, None))
             if not was_in:
                 await self._greeter.greet(request, unless_just_greeted=True)
@@ -139,11 +144,10 @@ class Dispatcher:
             "title": _text(chat.title or ""),
         }
 
-    async def _meet(self, request: Request) -> None:
-        """Writing in the private chat is the proof that it works."""
+    async def _meet(self, request: Request, *, proved: bool) -> None:
+        """`proved`: the private chat works, as they have written in it or unblocked the bot."""
         bot, seen = self._bot, request.user
         request.user = known = await bot.people.find(seen.id) or seen
-        proved = not request.in_group and isinstance(request, Said)
         language = seen.client_language or known.client_language
         request.user = await bot.people.change(
             seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved

@@ -98,6 +98,8 @@ class Tapped(Request):
 
     message_id: int
     on_picture: bool = False
+    # The message has a button of this kind.
+    on_its_menu: bool = False
     answer: str = ""
     alert: bool = False
     url: str | None = None
@@ -113,5 +115,7 @@ class Tapped(Request):
         self.url = self.bot.links.start(payload)
 
     def edit(self, screen: Screen) -> None:
-        """Replace the message that was tapped."""
+        """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""
+        if self.in_group and not self.on_its_menu:
+            return
         self.bot.replies.edit(self.chat_id, self.thread_id, self.message_id, self.on_picture, screen)

@@ -18,7 +18,7 @@ def sift(update: Raw) -> tuple[int, Raw] | None:
             "data": str(query.get("data", ""))[:KEPT_TEXT],
         }
         if message := query.get("message"):
-            trimmed["message"] = _message(message) | ({"photo": message["photo"][:1]} if "photo" in message else {})
+            trimmed["message"] = _message(message) | _tapped_parts(message, trimmed["data"])
         return int(query["from"]["id"]), kept
     if change := update.get("my_chat_member"):
         if change["chat"]["type"] == "channel":
@@ -52,6 +52,15 @@ def _is_out(member: Raw) -> bool:
 
 def _message(message: Raw) -> Raw:
     return {name: message[name] for name in _MESSAGE if name in message} | {"chat": _chat(message["chat"])}
+
+
+def _tapped_parts(message: Raw, data: str) -> Raw:
+    """Enough to tell whether the message is a picture, and whether it has a button of the kind that was tapped."""
+    parts = {"photo": message["photo"][:1]} if "photo" in message else {}
+    buttons = (button for row in message.get("reply_markup", {}).get("inline_keyboard", ()) for button in row)
+    kind = data.partition(":")[0]
+    alike = next((button for button in buttons if button.get("callback_data", "").partition(":")[0] == kind), None)
+    return parts | ({"reply_markup": {"inline_keyboard": [[{"text": "", "callback_data": kind}]]}} if alike else {})
 
 
 def _author(message: Raw) -> Raw:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -75,11 +75,10 @@ class Hall:
     async def open(self, table: Table, action: Callable[[Change], object], update_id: int | None = None) -> Table:
         """Store a new table, with its first step."""
         async with self._opening:
-            labels = {other.label for other in self.in_chat(table.chat_id)}
-            if len(labels) >= TABLES_A_GROUP:
+            others = self.in_chat(table.chat_id)
+            if len(others) >= TABLES_A_GROUP:
                 raise Refusal(Why.TOO_MANY_TABLES, number=TABLES_A_GROUP)
-            label = next(n for n in count(1) if n not in labels)
-            change = self._begin(replace(table, label=label, idle_since=self._now()))
+            change = self._begin(replace(table, label=next(_free_labels(others)), idle_since=self._now()))
             action(change)
             posts = await self._db.write(lambda db: store.commit(db, None, change, update_id))
             self._publish(None, change.table, posts)
@@ -127,10 +126,15 @@ class Hall:
         async with self._opening, AsyncExitStack() as locks:
             for slot in [self._slots[table.id] for table in self.in_chat(old)]:
                 await locks.enter_async_context(slot.lock)
-            await self._db.write(lambda db: store.rekey(db, old, new))
+            before, there = self.in_chat(old), self.in_chat(new)
+            # A table may have been opened under the new id before we heard of the move.
+            free = _free_labels(before + there)
+            taken = {table.label for table in there}
+            after = [replace(t, chat_id=new, label=next(free) if t.label in taken else t.label) for t in before]
+            await self._db.write(lambda db: store.rekey(db, old, new, after))
             moved()
-            for table in self.in_chat(old):
-                self._publish(table, replace(table, chat_id=new), [])
+            for was, table in zip(before, after, strict=True):
+                self._publish(was, table, [])
 
     def _slot(self, table_id: int) -> _Slot:
         if table_id not in self._slots:
@@ -166,3 +170,8 @@ class Hall:
             self._slots[after.id] = _Slot(after)
         self._by_chat[after.chat_id].add(after.id)
         self._by_user.update(dict.fromkeys(after.seated, after.id))
+
+
+def _free_labels(neighbours: list[Table]) -> Iterator[int]:
+    labels = {table.label for table in neighbours}
+    return (label for label in count(1) if label not in labels)

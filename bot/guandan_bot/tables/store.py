@@ -63,9 +63,11 @@ def save(db: Connection, table: Table) -> None:
     tables.close(db, table.id, msgspec.json.encode(remains), last_seats)
 
 
-def rekey(db: Connection, old: int, new: int) -> None:
+def rekey(db: Connection, old: int, new: int, moved: list[Table]) -> None:
     groups.rekey(db, old, new)
     records.rekey(db, old, new)
+    for table in moved:
+        save(db, table)
 
 
 def _seat(db: Connection, before: set[int], change: Change) -> None:
