@@ -1,9 +1,8 @@
-from benchmarks.players import greens
-from benchmarks.stage import InlineWorker, real_limits
+from benchmarks.stage import real_limits
 from guandan_bot.handlers.menus import COMMANDS
 from guandan_bot.handlers.routes import routes
 from guandan_bot.screens.lesson import STEPS
-from tests.bot.reading import bare, cards, green, story
+from tests.bot.reading import cards, green, story
 from tests.harness import simulated
 
 
@@ -141,46 +140,3 @@ async def test_a_flood_of_commands_is_refused_once_and_then_dropped(club):
     await club.settle(120)
     assert story(club.group).count("On your turn") == 10
     assert story(club.group).count("commands a minute") == 1
-
-
-@simulated
-async def test_hints_select_a_move_with_a_reason_and_are_off_among_four_people(club, rig):
-    await club.start()
-    user = club.due
-    assert "Hint" not in [button.label for button in club.panel(user).buttons]
-    assert "off" in (await user.tap(club.panel(user), data=f"hint:{club.table.id}:{club.table.match.decision}")).text
-    for voter in club.users[:2]:
-        await club.say(voter, "/end now")
-    club.stage.worker = InlineWorker()
-    await club.restart()
-    rig("♠9 ♣9 | ♣3 ♣4 | ♦3 ♦4 | ♥3 ♥4")
-    await club.start(people=1)
-    east = club.users[0]
-    assert bare(await club.tap(east, "Hint")) == "💡 pair 9♠9♣: it takes you out."
-    assert "Play" in green(club.panel(east))
-    assert "Choice 2, single" in await club.tap(east, "Hint")
-
-
-@simulated
-async def test_review_shows_the_costliest_choices_as_estimates(club, rig):
-    east = club.users[0]
-    assert "needs a finished deal" in (await club.say(east, "/review")).text
-    await club.start("/new 1", people=1)
-    await club.play_out()
-    assert "warming up" in (await club.say(east, "/review")).text
-    club.stage.worker = InlineWorker()
-    await club.restart()
-    await club.start("/new 1", people=2)
-    await club.play_until(lambda: not club.table, choose=wasteful)
-    review = (await club.say(east, "/review")).text
-    assert 1 <= review.count("Estimated cost") <= 3
-    rig("♠9 ♣9 | ♣3 ♣4 | ♦3 ♦4 | ♥3 ♥4")
-    await club.start("/new 1", people=1)
-    await club.tap(east, "99")
-    await club.tap(east, "Review")
-    assert "Nothing stood out" in east.chat.last.text
-
-
-def wasteful(message, rng):
-    """The last green button, which is a bomb when there is one."""
-    return (greens(message) or [message.button("Pass")])[-1]

@@ -45,7 +45,7 @@ async def _review(request: Request, deal: tuple[int, int] | None = None) -> None
         slips.append(coach.slip_in(view, made, ranked))
     if not slips:
         raise Declined(t("You made no choice of your own in that deal, so there is nothing to review."))
-    request.reply(review_screen(t, number, coach.costliest(slips)))
+    request.reply(review_screen(t, number, slips[0].view.level, coach.costliest(slips)))
 
 
 def _played(db: Connection, user_id: int, table_id: int, number: int) -> tuple[int, int, Seat, Rules] | None:

@@ -77,7 +77,8 @@ async def hint(tap: Tapped, button: taps.AskHint) -> None:
     choice = desk.picker.hints_taken % len(moves)
     move, text = moves[choice], hint_text(tap.t, desk.view, moves[choice], choice + 1)
     tap.tell(text)
-    picker = desk.picker.select(move.cards if isinstance(move, Play) else ())
+    cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
+    picker = desk.picker.select(cards)
     await desk.show(replace(picker, hint=text, hints_taken=choice + 1))
 
 

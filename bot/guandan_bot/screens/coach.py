@@ -1,13 +1,14 @@
 """Hints, and the review of a deal."""
 
 from guandan_bot.locales import N_, Words
-from guandan_bot.screens.cards import card_text, play_text
+from guandan_bot.screens.cards import card_text, play_text, rank_text
 from guandan_bot.screens.hand.layout import Layout, hand_text
 from guandan_bot.screens.screen import Screen
 from guandan_engine.cards import Level, seat_after
 from guandan_engine.combos import Play
 from guandan_engine.computer.coach import Slip
 from guandan_engine.computer.reasons import Reason, reason_for
+from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass
 from guandan_engine.view import SeatView
 
@@ -44,8 +45,8 @@ def hint_text(t: Words, view: SeatView, move: Move, choice: int) -> str:
     return t("💡 {move}: {reason}.", **said) if choice == 1 else t("💡 Choice {n}, {move}: {reason}.", n=choice, **said)
 
 
-def review_screen(t: Words, number: int, slips: list[Slip]) -> Screen:
-    title = "<b>" + t("🎓 Review of deal {n}", n=number) + "</b>"
+def review_screen(t: Words, number: int, level: Level, slips: list[Slip]) -> Screen:
+    title = "<b>" + t("🎓 Review of deal {n} · level {level}", n=number, level=rank_text(t, level)) + "</b>"
     if not slips:
         return Screen(title + "\n" + t("Nothing stood out: the computer finds no costly choice of yours."))
     note = t("The computer saw only what you could see. Its figures are estimates, not facts.")
@@ -54,23 +55,30 @@ def review_screen(t: Words, number: int, slips: list[Slip]) -> Screen:
 
 def _slip(t: Words, slip: Slip) -> str:
     view, level = slip.view, slip.view.level
-    if top := view.deal.top:
-        who = t(_NEIGHBOURS[(top.seat - view.seat) % 4])
-        situation = t("{play} from {who}", play=play_text(t, top.play, level), who=who)
-    else:
-        situation = t("your lead") if isinstance(slip.made, Play) else t("your return card")
-    cost = f"{slip.cost:.1f}"
     after, partner, before = (view.counts[seat_after(view.seat, step)] for step in (1, 2, 3))
     lines = [
-        "<b>" + t("Trick {n}", n=len(view.deal.tricks) + 1) + f"</b> · {situation}",
+        _situation(t, view),
         t(
             "Cards left: next {after}, partner {partner}, previous {before}",
             after=after,
             partner=partner,
             before=before,
         ),
-        hand_text(t, Layout(view.hand, level)) + t("You: {move}", move=move_text(t, slip.made, level)),
+        hand_text(t, Layout(view.hand, level)),
+        t("You: {move}", move=move_text(t, slip.made, level)),
         t("Computer: {move}", move=move_text(t, slip.better, level)),
-        t("Estimated cost: about {n} levels", n=cost),
+        t("Estimated cost: about {n} levels", n=f"{slip.cost:.1f}"),
     ]
     return "\n".join(lines)
+
+
+def _situation(t: Words, view: SeatView) -> str:
+    deal = view.deal
+    if deal.phase is Phase.RETURN:
+        giver = next(gift.giver for gift in deal.tribute if gift.receiver == view.seat)
+        return t("<b>Return</b> to {who}", who=t(_NEIGHBOURS[(giver - view.seat) % 4]))
+    trick = "<b>" + t("Trick {n}", n=len(deal.tricks) + 1) + "</b> · "
+    if deal.top is None:
+        return trick + t("your lead")
+    who = t(_NEIGHBOURS[(deal.top.seat - view.seat) % 4])
+    return trick + t("{play} from {who}", play=play_text(t, deal.top.play, view.level), who=who)

@@ -58,9 +58,11 @@ class Keyboard:
             return self.plays(suggestions(view, self.picker.arrangement(self.level), self.picker.locked))
         paying = view.deal.phase is Phase.TRIBUTE
         cards = tribute_choices(view.hand, self.level) if paying else return_choices(view.hand, self.level, view.rules)
-        buttons = [
-            Button(_face(self.t, card, self.level), taps.GiveCard(*self.move_at, card), "success") for card in cards
-        ]
+        buttons = []
+        for card in cards:
+            face, give = _face(self.t, card, self.level), taps.GiveCard(*self.move_at, card)
+            hinted = self.picker.hint and card in self.picker.cards
+            buttons.append(Button(_ticked(face), give, "primary") if hinted else Button(face, give, "success"))
         return [*_even_rows(buttons), [] if paying else self.hint()]
 
     def plays(self, plays: list[Play]) -> list[Row]:
@@ -174,9 +176,10 @@ class Keyboard:
 def _grid(t: Words, at: tuple[int, int], hand: tuple[Card, ...], level: Level, selected: tuple[Slot, ...]) -> list[Row]:
     buttons = []
     for slot in slots(in_order(hand, level)):
-        on, label = slot in selected, _face(t, slot[0], level)
-        label = "✓" + label.removeprefix(spelling.LEVEL).removeprefix("🃏") if on else label
-        buttons.append(Button(label, taps.PickCard(*at, *slot, not on), "primary" if on else None))
+        on, face = slot in selected, _face(t, slot[0], level)
+        buttons.append(
+            Button(_ticked(face) if on else face, taps.PickCard(*at, *slot, not on), "primary" if on else None)
+        )
     return _even_rows(buttons)
 
 
@@ -192,6 +195,10 @@ def _face(t: Words, card: Card, level: Level) -> str:
     text = card_text(t, card, level)
     # A phone has room for only so much, and a wild's suit is known.
     return text[:-2] if text[0] == spelling.WILD else text.replace(spelling.LEVEL + "10", "10")
+
+
+def _ticked(face: str) -> str:
+    return "✓" + face.removeprefix(spelling.LEVEL).removeprefix("🃏")
 
 
 def selection_text(t: Words, glance: Glance, picker: Picker) -> str:
