@@ -33,6 +33,7 @@ def main() -> None:
     match.add_argument("second", type=Path, nargs="?", default=network.SHIPPED)
     match.add_argument("--deals", type=int, default=10_000)
     match.add_argument("--seed", type=int, default=0)
+    match.add_argument("--at-ace", action="store_true", help="play every deal to pass A, and tell only the first")
     pack = commands.add_parser("ship", help="measure what the scores are worth in levels, and write the package's file")
     pack.add_argument("source", type=Path)
     pack.add_argument("target", type=Path, nargs="?", default=network.SHIPPED)
@@ -52,7 +53,8 @@ def main() -> None:
         folder, start = args.pop("folder"), args.pop("start")
         train(folder, Settings(**args), start)
     else:
-        print(json.dumps(duel(network.load(args["first"]), network.load(args["second"]), args["deals"], args["seed"])))
+        first, second = network.load(args.pop("first")), network.load(args.pop("second"))
+        print(json.dumps(duel(first, second, **args)))
 
 
 if __name__ == "__main__":

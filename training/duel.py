@@ -10,9 +10,9 @@ from training.hall import advance, best_of, open_hall
 _MOST_TABLES = 250
 
 
-def _play(teams: tuple[Weights, Weights], seed: int, tables: int, rounds: int) -> Floats:
+def _play(teams: tuple[Weights, Weights], seed: int, tables: int, rounds: int, at_ace: bool) -> Floats:
     """The results for seats 0 and 2 of each table's first deals, which the seed alone decides."""
-    hall = open_hall(tables, seed)
+    hall = open_hall(tables, seed, at_ace=at_ace)
     positions, results = np.zeros((tables, features.POSITION), np.float32), np.zeros(tables, np.float32)
     chosen, finished = np.full(tables, -1), np.zeros(tables, np.int64)
     record = np.zeros((tables, rounds + 1), np.float32)
@@ -30,11 +30,18 @@ def _play(teams: tuple[Weights, Weights], seed: int, tables: int, rounds: int) -
     return record[:, :rounds].ravel()
 
 
-def duel(first: Weights, second: Weights, deals: int, seed: int) -> dict[str, float]:
-    """The first's share of wins and its levels a deal, each with half its 95% interval."""
+def duel(first: Weights, second: Weights, deals: int, seed: int, at_ace: bool = False) -> dict[str, float]:
+    """The first's share of wins and its levels a deal, each with half its 95% interval.
+
+    With `at_ace` every deal is played to pass A, and only the first is told so.
+    """
+    if at_ace:
+        second = second | {"trunk": second["trunk"].copy()}
+        second["trunk"][features.STAKES] = 0
     tables = max(2, min(_MOST_TABLES, deals // 2))
     rounds = max(1, deals // (2 * tables))
-    pairs = np.stack([_play((first, second), seed, tables, rounds), -_play((second, first), seed, tables, rounds)])
+    there, back = (_play(teams, seed, tables, rounds, at_ace) for teams in ((first, second), (second, first)))
+    pairs = np.stack([there, -back])
     figures: dict[str, float] = {"deals": pairs.size}
     for name, values in ("wins", (pairs > 0).mean(axis=0)), ("levels", pairs.mean(axis=0)):
         figures[name] = round(float(values.mean()), 3)

@@ -32,9 +32,10 @@ class Hall(NamedTuple):
     stack: Ints
     threats: Floats
     varied: bool  # Whether some deals are played to pass A, are short, or have a careless seat.
+    at_ace: bool  # Whether every deal is played to pass A.
 
 
-def open_hall(size: int, seed: int, varied: bool = False) -> Hall:
+def open_hall(size: int, seed: int, varied: bool = False, at_ace: bool = False) -> Hall:
     hall = Hall(
         tables=np.zeros(size, TABLE),
         referees=np.zeros(size, REFEREE),
@@ -46,6 +47,7 @@ def open_hall(size: int, seed: int, varied: bool = False) -> Hall:
         stack=np.zeros(STACK_SHAPE, np.int64),
         threats=np.zeros(f.THREATS_SHAPE, np.float32),
         varied=varied,
+        at_ace=at_ace,
     )
     hall.referees["random"] = np.random.default_rng(seed).integers(2**63, size=size)
     for index in range(size):
@@ -57,7 +59,7 @@ def open_hall(size: int, seed: int, varied: bool = False) -> Hall:
 def _redeal(hall: Hall, index: int, free: int) -> None:
     hall.tables[index] = hall.blank[0]
     table, referee = hall.tables[index], hall.referees[index]
-    at_ace = hall.varied and draw(referee, 100) < _ACE_PERCENT
+    at_ace = hall.at_ace or (hall.varied and draw(referee, 100) < _ACE_PERCENT)
     short = hall.varied and draw(referee, 100) < _SHORT_PERCENT
     referee.careless = draw(referee, 4) if hall.varied and draw(referee, 100) < _CARELESS_PERCENT else NOBODY
     shuffle(table, referee, at_ace, short, hall.stack)

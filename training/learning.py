@@ -9,7 +9,7 @@ from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
 from training.hall import HIDDEN, OPEN_TABLE, softmax
 
-_TRUNK, _JOINT, _JUDGED, _CRITIC = 256, 160, 80, (224, 64)
+_TRUNK, _JOINT, _JUDGED, _CRITIC = 448, 192, 96, (384, 96)
 _CLIP = 0.25
 GUESS_WEIGHT, VALUE_WEIGHT = 0.05, 0.2
 PLAYER = {
@@ -47,6 +47,20 @@ def fresh_weights(rng: np.random.Generator) -> Weights:
         weights[name] = (scale * rng.standard_normal((inputs + 1, outputs))).astype(np.float32)
         weights[name][-1] = 0
     weights["gate"][-1] = 0.15 * rng.choice([-1, 1], _JUDGED)
+    return weights
+
+
+def widened(narrow: Weights, rng: np.random.Generator) -> Weights:
+    """Weights of today's sizes that give the same answers: an added unit starts random, and nothing listens to it."""
+    weights = fresh_weights(rng)
+    weights["gate"][:] = 0
+    for name, matrix in weights.items():
+        old = narrow[name]
+        if any(had > room for had, room in zip(old.shape, matrix.shape, strict=True)):
+            raise ValueError(f"the layer {name} is {old.shape}, and the trainer has room for {matrix.shape}")
+        inputs, outputs = len(old) - 1, old.shape[1]
+        matrix[:, :outputs] = 0
+        matrix[:inputs, :outputs], matrix[-1, :outputs] = old[:-1], old[-1]
     return weights
 
 

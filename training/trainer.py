@@ -19,7 +19,7 @@ import numpy as np
 
 from guandan_engine.computer.strong import network
 from guandan_engine.computer.strong.network import Weights
-from training.learning import CRITIC, PLAYER, critic_gradients, fresh_weights, player_gradients
+from training.learning import CRITIC, PLAYER, critic_gradients, fresh_weights, player_gradients, widened
 from training.optimiser import Soap
 from training.selfplay import SelfPlay
 
@@ -101,12 +101,11 @@ def train(folder: Path, settings: Settings, start: Path | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     checkpoint, progress = folder / "checkpoint.npz", folder / "progress.json"
     totals: dict[str, float] = defaultdict(float)
-    initial = fresh_weights(np.random.default_rng(settings.seed))
     if checkpoint.exists():
-        initial = network.load(checkpoint)
+        start = checkpoint
         totals |= json.loads(progress.read_text())["totals"]
-    elif start:
-        initial |= {name: matrix for name, matrix in network.load(start).items() if name in initial}
+    rng = np.random.default_rng(settings.seed)
+    initial = widened(network.load(start), rng) if start else fresh_weights(rng)
     context = multiprocessing.get_context("spawn")
     memory, reports = context.RawArray("f", sum(matrix.size for matrix in initial.values())), context.Queue()
     shared = _views(memory)

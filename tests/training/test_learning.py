@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from guandan_engine.computer.strong import network
+from guandan_engine.computer.strong import features, network
 from training import learning
 from training.calibration import ship
 from training.duel import duel
-from training.hall import softmax
+from training.hall import HIDDEN, OPEN_TABLE, softmax
 from training.optimiser import Soap
 from training.selfplay import SelfPlay, surprises
 from training.trainer import Settings, train
@@ -62,6 +62,44 @@ def test_a_duel_is_even_between_equals_and_the_shipped_weights_beat_random_ones(
     assert duel(shipped, learning.fresh_weights(np.random.default_rng(0)), deals=40, seed=0)["wins"] > 0.8
 
 
+def test_at_ace_only_the_first_of_a_duel_knows_the_stakes():
+    shipped = network.load()
+    blind = shipped | {"trunk": shipped["trunk"].copy()}
+    blind["trunk"][features.STAKES] = 0
+    assert duel(blind, shipped, deals=40, seed=0, at_ace=True)["levels_interval"] == 0
+    assert duel(shipped, shipped, deals=40, seed=0, at_ace=True)["levels_interval"] > 0
+    assert duel(blind, shipped, deals=40, seed=0)["levels_interval"] == 0
+
+
+def halved(matrix):
+    """With half of each hidden layer."""
+    fixed = features.POSITION, features.MOVE, OPEN_TABLE, 1 + HIDDEN, 1
+    inputs, outputs = (size if size in fixed else size // 2 for size in matrix[:-1].shape)
+    return matrix[[*range(inputs), -1], :outputs]
+
+
+def test_narrower_weights_are_widened_without_changing_an_answer():
+    narrow = {name: halved(matrix) for name, matrix in learning.fresh_weights(np.random.default_rng(0)).items()}
+    wide = learning.widened(narrow, np.random.default_rng(1))
+    batch = next(SelfPlay(seed=0, tables=8, steps=16).round(narrow, batches=1, patience=0.8, doubt=0.5))
+
+    def answers(weights):
+        seen = network.forward(weights, batch.positions, batch.moves, batch.owners)
+        values = learning.criticise(weights, batch.open_tables)[2]
+        return np.concatenate([seen.scores, network.outlook(weights, seen.trunk).ravel(), values])
+
+    assert wide["trunk"].shape[1] == 2 * narrow["trunk"].shape[1]
+    assert answers(wide) == pytest.approx(answers(narrow), abs=1e-4)
+    # The added units must be able to learn.
+    assert learning.player_gradients(wide, batch, EXPLORATION)[0]["gate"][:, narrow["gate"].shape[1] :].any()
+
+
+def test_wider_weights_than_the_trainers_are_refused():
+    weights = learning.fresh_weights(np.random.default_rng(0))
+    with pytest.raises(ValueError, match="the layer judge"):
+        learning.widened(weights | {"judge": np.tile(weights["judge"], 2)}, np.random.default_rng(0))
+
+
 def test_shipping_keeps_the_weights_and_finds_that_worse_scores_lose_levels(tmp_path):
     report = ship(network.SHIPPED, tmp_path / "weights.npz", count=500, seed=0)
     packed, shipped = network.load(tmp_path / "weights.npz"), network.load()
@@ -74,7 +112,8 @@ def test_a_run_starts_from_the_shipped_weights_and_goes_on_from_its_checkpoint(t
     def run():
         train(tmp_path, Settings(minutes=0.001, workers=1, tables=8, steps=8, batches=1), start=network.SHIPPED)
         decisions = json.loads((tmp_path / "progress.json").read_text())["totals"]["decisions"]
-        return decisions, network.load(tmp_path / "checkpoint.npz")["trunk"] - network.load()["trunk"]
+        shipped = network.load()["trunk"]
+        return decisions, network.load(tmp_path / "checkpoint.npz")["trunk"][:, : shipped.shape[1]] - shipped
 
     first_decisions, first_change = run()
     assert 0 < np.abs(first_change).max() < 0.01

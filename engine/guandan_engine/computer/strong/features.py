@@ -14,6 +14,8 @@ POSITION = HAND + TRICK + 3 * _OTHER + 56
 MOVE = HAND + 48
 THREATS_SHAPE = (4, b.KINDS, 16)  # The opponents together, then the three other seats in turn.
 BOMBS_AT, SHAPES_AT, COST_AT = 48, 53, 85
+_STAKES_AT = 24
+STAKES = slice(HAND + _STAKES_AT, HAND + _STAKES_AT + 4)  # Where a position says what passes A.
 
 
 @compiled
@@ -95,7 +97,7 @@ def describe_trick(out: Floats, table: Table) -> None:
         out[20 + (table.giving_to - me & 3)] = 1
     for side in range(2):
         if table.stake[me + side & 1]:
-            out[23 + 2 * side + table.stake[me + side & 1]] = 1
+            out[_STAKES_AT + 2 * side + table.stake[me + side & 1] - 1] = 1
     for step in range(1, 4):
         out[27 + step] = table.passed[me + step & 3]
         out[30 + step] = table.left[me + step & 3] == table.top_size
