@@ -112,7 +112,7 @@ def test_it_feeds_a_low_single_to_a_partner_with_one_card():
 
 
 def test_the_returned_card_is_a_spare_one_not_the_lowest():
-    hand = "♠3 ♠4 ♠5 ♠6 ♠7 ♦8 ♠10 ♦10 ♣10 ♥10 ♠J ♦J ♣J ♥J ♠Q ♦Q ♠K ♦K ♣K ♥K ♠A ♦A ♣A ♥A ♠2 ♦2 bj"
+    hand = "♠3 ♠4 ♠5 ♠6 ♠7 ♦8 ♠10 ♦10 ♣10 ♥10 ♠J ♦J ♣J ♥J ♠Q ♦Q ♠K ♦K ♣K ♥K ♠A ♦A ♣A ♥A ♣2 ♦2 bj"
     rest = without(DECK, read_cards(hand))
     match = deal_from(" | ".join([hand, *(write_cards(rest[seat::3]) for seat in range(3))]), previous=(0, 1, 2))
     match = fold(match, decide(match, SEATS[3], choice(match)))
