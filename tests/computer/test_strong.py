@@ -111,12 +111,13 @@ def test_it_feeds_a_low_single_to_a_partner_with_one_card():
     assert choice(match) == play_of("♠3")
 
 
-def test_the_returned_card_is_a_spare_one_not_the_lowest():
-    hand = "♠3 ♠4 ♠5 ♠6 ♠7 ♦8 ♠10 ♦10 ♣10 ♥10 ♠J ♦J ♣J ♥J ♠Q ♦Q ♠K ♦K ♣K ♥K ♠A ♦A ♣A ♥A ♣2 ♦2 bj"
+@pytest.mark.parametrize(("two", "spare"), [("♣2", "♦8"), ("♠2", "♦8 ♠7")], ids=["one spare", "a flush from 2 or 3"])
+def test_the_returned_card_is_a_spare_one_not_the_lowest(two, spare):
+    hand = f"♠3 ♠4 ♠5 ♠6 ♠7 ♦8 ♠10 ♦10 ♣10 ♥10 ♠J ♦J ♣J ♥J ♠Q ♦Q ♠K ♦K ♣K ♥K ♠A ♦A ♣A ♥A {two} ♦2 bj"
     rest = without(DECK, read_cards(hand))
     match = deal_from(" | ".join([hand, *(write_cards(rest[seat::3]) for seat in range(3))]), previous=(0, 1, 2))
     match = fold(match, decide(match, SEATS[3], choice(match)))
-    assert choice(match) == ReturnCard(*read_cards("♦8"))
+    assert choice(match) in map(ReturnCard, read_cards(spare))
 
 
 def test_tribute_is_paid_in_the_suit_that_spares_a_straight_flush():

@@ -124,14 +124,12 @@ class Dispatcher:
         was_in, is_in = (m.status not in ("left", "kicked") for m in (change.old_chat_member, change.new_chat_member))
         if change.chat.id > 0 and not is_in:
             await self._bot.presenter.unreachable(change.chat.id)
-        elif change.chat.id > 0:
-            if not was_in and await self._bot.people.find(change.chat.id):
-                request = Request(**self._place(update_id, change.from_user, change.chat, None))
-                await self._meet(request, proved=True)
         elif is_in:
             request = Request(**self._place(update_id, change.from_user, change.chat, None))
-            if not was_in:
+            if not was_in and request.in_group:
                 await self._greeter.greet(request, unless_just_greeted=True)
+            elif not was_in and await self._bot.people.find(request.user.id):
+                await self._meet(request, proved=True)
 
     def _place(self, update_id: int, sender: Sender | None, chat: Chat, message: Message | None) -> dict[str, Any]:
         self._bot.courier.knock(chat.id)

@@ -98,7 +98,7 @@ class Tapped(Request):
 
     message_id: int
     on_picture: bool = False
-    # The message has a button of this kind.
+    # In a group: the message has a button of this kind.
     on_its_menu: bool = False
     answer: str = ""
     alert: bool = False

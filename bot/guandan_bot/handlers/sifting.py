@@ -18,7 +18,7 @@ def sift(update: Raw) -> tuple[int, Raw] | None:
             "data": str(query.get("data", ""))[:KEPT_TEXT],
         }
         if message := query.get("message"):
-            trimmed["message"] = _message(message) | _tapped_parts(message, trimmed["data"])
+            trimmed["message"] = _tapped(message, trimmed["data"])
         return int(query["from"]["id"]), kept
     if change := update.get("my_chat_member"):
         if change["chat"]["type"] == "channel":
@@ -54,13 +54,14 @@ def _message(message: Raw) -> Raw:
     return {name: message[name] for name in _MESSAGE if name in message} | {"chat": _chat(message["chat"])}
 
 
-def _tapped_parts(message: Raw, data: str) -> Raw:
-    """Enough to tell whether the message is a picture, and whether it has a button of the kind that was tapped."""
-    parts = {"photo": message["photo"][:1]} if "photo" in message else {}
-    buttons = (button for row in message.get("reply_markup", {}).get("inline_keyboard", ()) for button in row)
-    kind = data.partition(":")[0]
-    alike = next((button for button in buttons if button.get("callback_data", "").partition(":")[0] == kind), None)
-    return parts | ({"reply_markup": {"inline_keyboard": [[{"text": "", "callback_data": kind}]]}} if alike else {})
+def _tapped(message: Raw, data: str) -> Raw:
+    """With one picture, if it has any; and in a group, with one button of the kind that was tapped, if it has any."""
+    kept = _message(message) | ({"photo": message["photo"][:1]} if "photo" in message else {})
+    if message["chat"]["id"] < 0:
+        kind, rows = data.partition(":")[0], message.get("reply_markup", {}).get("inline_keyboard", ())
+        if any(button.get("callback_data", "").partition(":")[0] == kind for row in rows for button in row):
+            kept["reply_markup"] = {"inline_keyboard": [[{"text": "", "callback_data": kind}]]}
+    return kept
 
 
 def _author(message: Raw) -> Raw:

@@ -4,6 +4,7 @@ from guandan_bot.locales import N_, Words
 from guandan_bot.screens.cards import card_text, play_text, rank_text
 from guandan_bot.screens.hand.layout import Layout, hand_text
 from guandan_bot.screens.screen import Screen
+from guandan_bot.screens.story import payer_to
 from guandan_engine.cards import Level, seat_after
 from guandan_engine.combos import Play
 from guandan_engine.computer.coach import Slip
@@ -75,7 +76,7 @@ def _slip(t: Words, slip: Slip) -> str:
 def _situation(t: Words, view: SeatView) -> str:
     deal = view.deal
     if deal.phase is Phase.RETURN:
-        giver = next(gift.giver for gift in deal.tribute if gift.receiver == view.seat)
+        giver = payer_to(view.seat, deal.tribute)
         return t("<b>Return</b> to {who}", who=t(_NEIGHBOURS[(giver - view.seat) % 4]))
     trick = "<b>" + t("Trick {n}", n=len(deal.tricks) + 1) + "</b> · "
     if deal.top is None:

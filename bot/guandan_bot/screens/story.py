@@ -60,5 +60,9 @@ def gift_lines(t: Words, names: Names, gifts: Sequence[Gift], level: Level, *, r
     return [t(line, giver=names(g.giver), receiver=names(g.receiver), card=card_text(t, g.card, level)) for g in gifts]
 
 
+def payer_to(seat: Seat, tribute: Sequence[Gift]) -> Seat:
+    return next(gift.giver for gift in tribute if gift.receiver == seat)
+
+
 def outcome_text(t: Words, result: DealEnded) -> str:
     return t("{team} took {finish}", team=t(TEAMS[result.winner]), finish=t(_FINISHES[result.gain]))

@@ -145,7 +145,7 @@ class _Panel:
         if deal.phase is Phase.TRIBUTE:
             return t("<b>Pay tribute:</b> tap your highest card.")
         if deal.phase is Phase.RETURN:
-            giver = next(gift.giver for gift in deal.tribute if gift.receiver == view.seat)
+            giver = story.payer_to(view.seat, deal.tribute)
             return t(
                 "<b>Return a card</b> to {name}: tap one.",
                 name=self.names(giver) + "🤝" * (giver == partner_of(view.seat)),
