@@ -43,11 +43,11 @@ class Standing(Struct, frozen=True):
         return self.levels[self.owner or 0]
 
 
-class _Event(Struct, frozen=True, omit_defaults=True, tag=True):
-    """A class's name is its tag in stored matches."""
+class _Event(Struct, frozen=True, omit_defaults=True):
+    """Stored matches hold each event's tag, so a tag never changes."""
 
 
-class DealStarted(_Event, frozen=True):
+class DealStarted(_Event, frozen=True, tag="DealStarted"):
     number: int
     standing: Standing
     hands: Hands
@@ -57,33 +57,33 @@ class DealStarted(_Event, frozen=True):
     drawn: tuple[Seat, Card] | None = None
 
 
-class Asked(_Event, frozen=True):
+class Asked(_Event, frozen=True, tag="Asked"):
     """A new decision is open."""
 
     phase: Phase
     seats: tuple[Seat, ...]
 
 
-class TributeRefused(_Event, frozen=True):
+class TributeRefused(_Event, frozen=True, tag="TributeRefused"):
     holders: tuple[Seat, ...]
 
 
-class CardOffered(_Event, frozen=True):
+class CardOffered(_Event, frozen=True, tag="CardOffered"):
     """A tribute or return lies face down until all of them are chosen."""
 
     seat: Seat
     card: Card
 
 
-class TributePaid(_Event, frozen=True):
+class TributePaid(_Event, frozen=True, tag="TributePaid"):
     gifts: tuple[Gift, ...]
 
 
-class CardsReturned(_Event, frozen=True):
+class CardsReturned(_Event, frozen=True, tag="CardsReturned"):
     gifts: tuple[Gift, ...]
 
 
-class Played(_Event, frozen=True):
+class Played(_Event, frozen=True, tag="Played"):
     seat: Seat
     play: Play
     left: int
@@ -94,23 +94,23 @@ class Played(_Event, frozen=True):
     multiplier: int = 0
 
 
-class Passed(_Event, frozen=True):
+class Passed(_Event, frozen=True, tag="Passed"):
     seat: Seat
 
 
-class TrickWon(_Event, frozen=True):
+class TrickWon(_Event, frozen=True, tag="TrickWon"):
     winner: Seat
     # The winner's partner on 接风.
     leader: Seat
 
 
-class SeatLeft(_Event, frozen=True):
+class SeatLeft(_Event, frozen=True, tag="SeatLeft"):
     """A person left under rules that then start afresh."""
 
     seat: Seat
 
 
-class DealEnded(_Event, frozen=True):
+class DealEnded(_Event, frozen=True, tag="DealEnded"):
     out: tuple[Seat, ...]
     # 3, 2 or 1 for a 1-2, 1-3 or 1-4 finish, whether or not the level could rise by that much.
     gain: int
@@ -136,7 +136,7 @@ class DealEnded(_Event, frozen=True):
         return self.points if team_of(seat) == self.winner else -self.points
 
 
-class MatchEnded(_Event, frozen=True):
+class MatchEnded(_Event, frozen=True, tag="MatchEnded"):
     ending: Ending
     winner: int | None
 

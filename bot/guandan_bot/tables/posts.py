@@ -10,11 +10,11 @@ from guandan_engine.cards import Card, Level, Seat
 from guandan_engine.events import DealEnded, Gift, MatchEnded, Standing, TrickWon, Turn
 
 
-class _News(Struct, frozen=True, omit_defaults=True, tag=True):
-    """A class's name is its tag in stored posts."""
+class _News(Struct, frozen=True, omit_defaults=True):
+    """Stored posts hold each tag, so a tag never changes."""
 
 
-class DealNews(_News, frozen=True):
+class DealNews(_News, frozen=True, tag="DealNews"):
     number: int
     standing: Standing
     drawn: tuple[Seat, Card] | None
@@ -23,14 +23,14 @@ class DealNews(_News, frozen=True):
     leader: Seat | None
 
 
-class GiftNews(_News, frozen=True):
+class GiftNews(_News, frozen=True, tag="GiftNews"):
     level: Level
     gifts: tuple[Gift, ...]
     # Set when the gifts are the returns.
     leader: Seat | None = None
 
 
-class TrickNews(_News, frozen=True):
+class TrickNews(_News, frozen=True, tag="TrickNews"):
     deal: int
     number: int
     level: Level
@@ -39,7 +39,7 @@ class TrickNews(_News, frozen=True):
     won: TrickWon | None = None
 
 
-class ResultNews(_News, frozen=True):
+class ResultNews(_News, frozen=True, tag="ResultNews"):
     """A deal's end, the match's, or both."""
 
     number: int
@@ -65,7 +65,7 @@ class Notice(StrEnum):
     EXPIRED = "expired"
 
 
-class NoticeNews(_News, frozen=True):
+class NoticeNews(_News, frozen=True, tag="NoticeNews"):
     notice: Notice
     player: Player | None = None
 
@@ -74,7 +74,7 @@ class NoticeNews(_News, frozen=True):
         return self.notice in (Notice.END_ASKED, Notice.LAST_DEAL, Notice.END_NOW_ASKED)
 
 
-class TextNews(_News, frozen=True):
+class TextNews(_News, frozen=True, tag="TextNews"):
     """Ready HTML that belongs to no table."""
 
     text: str
