@@ -23,10 +23,10 @@ from random import Random
 from sqlite3 import Connection
 
 from benchmarks.crowd import NOW, Crowd
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.records.boards import board_screen
+from guandan_bot.chat.screens.records.stats import stats_screen
 from guandan_bot.locales import words
-from guandan_bot.screens.links import Links
-from guandan_bot.screens.records.boards import board_screen
-from guandan_bot.screens.records.stats import stats_screen
 from guandan_data import journal
 from guandan_data.database import Database
 from guandan_data.records import accounts, boards, results, stats, weeks

@@ -16,16 +16,16 @@ from contextlib import AbstractAsyncContextManager, closing
 from pathlib import Path
 from random import Random
 
-from benchmarks import players
 from benchmarks.load.process import DATABASE, GUANDAN, UNLIMITED, Child, launched
 from benchmarks.load.seeding import Party, Seeder
+from guandan_bot.chat.screens.hand import taps
 from guandan_bot.sandbox import NO_LIMITS, Message, Sandbox, Tap, Telegram, User, serve
-from guandan_bot.screens.hand import taps
 from guandan_bot.tables import store
 from guandan_data import journal, schema, tables
 from guandan_data.records import derived
 from guandan_engine.events import CardOffered, DealEnded, Event, Passed, Played
 from guandan_engine.state import Match, fold
+from testkit import players
 
 PATIENCE = 90
 # A table, one of its decisions, and who answers it.

@@ -10,15 +10,15 @@ from pathlib import Path
 from random import Random
 from statistics import quantiles
 
-from benchmarks import players, virtual_time
-from benchmarks.stage import real_limits
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.news import post_screen
 from guandan_bot.locales import words
 from guandan_bot.sandbox import Button, Change, Group, Message, User
-from guandan_bot.screens.links import Links
-from guandan_bot.screens.news import post_screen
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, TrickNews
 from guandan_engine.events import Played
+from testkit import players, virtual_time
+from testkit.stage import real_limits
 
 THINK, HURRIED, LATENCY = 3, 0.3, 0.05
 now = virtual_time.now
@@ -104,7 +104,7 @@ async def play(db: Path, deals: int, seed: int, private_per_minute: int = 60, th
     group = stage.telegram.group("Club", users)
     watch, hands, redraws = Stopwatch(users, group), list[float](), list[float]()
     async with stage.bot() as app:
-        app.bot.tables.watchers.append(watch)
+        app.services.tables.watchers.append(watch)
         await players.start_table(group, users, f"/new {deals}")
         tasks = [asyncio.create_task(players.play(u, Random(seed + u.id), think, watch.choose)) for u in users]
         if think < THINK:

@@ -9,14 +9,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from guandan_bot.chat.screens.hand import taps
+from guandan_bot.chat.screens.hand.keyboard import Keyboard
+from guandan_bot.chat.screens.hand.selection import Page, Selection
+from guandan_bot.chat.screens.screen import Button
 from guandan_bot.locales import words
 from guandan_bot.protocols.vocabulary import read_card, read_cards, read_level, read_play
-from guandan_bot.screens.hand import taps
-from guandan_bot.screens.hand.keyboard import Keyboard
-from guandan_bot.screens.hand.picker import Page, Picker
-from guandan_bot.screens.screen import Button
-from guandan_bot.tables.glance import Glance
 from guandan_bot.tables.options import Options
+from guandan_bot.tables.view import TableView
 from guandan_engine.cards import SEATS, Card, rank_of, wild_of
 from guandan_engine.combos import Play, readings
 from guandan_engine.deal import decide
@@ -49,10 +49,10 @@ class Search:
 
     def __init__(self, view: SeatView, play: Play) -> None:
         self.view, self.play = view, play
-        self.glance, self.start = Glance(1, Options(), (None,) * 4, view), Picker().at(1, view)
+        self.glance, self.start = TableView(1, Options(), (None,) * 4, view), Selection().at(1, view)
 
-    def buttons(self, picker: Picker) -> list[Button]:
-        return [button for row in Keyboard(words("en"), self.glance, picker, False, None).rows() for button in row]
+    def buttons(self, selection: Selection) -> list[Button]:
+        return [button for row in Keyboard(words("en"), self.glance, selection, False, None).rows() for button in row]
 
     def used(self, play: Play) -> list[int]:
         return sorted(0 if card == wild_of(self.view.level) else rank_of(card) for card in play.cards)
@@ -61,25 +61,25 @@ class Search:
         """Breadth first through the pages, to a button that makes the play. A confirmation is not counted."""
         frontier, seen, depth = [self.start], {self.start}, 1
         while frontier:
-            actions = [button.action for picker in frontier for button in self.buttons(picker)]
+            actions = [button.action for selection in frontier for button in self.buttons(selection)]
             if any(isinstance(a, taps.PlayCards) and self.used(a.play) == self.used(self.play) for a in actions):
                 return depth
             turns = [action for action in actions if isinstance(action, taps.TurnPage)]
             pages = dict.fromkeys(replace(self.start, page=Page(a.page), page_number=a.number) for a in turns)
-            frontier, depth = [picker for picker in pages if picker not in seen], depth + 1
+            frontier, depth = [selection for selection in pages if selection not in seen], depth + 1
             seen.update(frontier)
         return None
 
     def by_cards(self) -> int:
         """Each card on the grid, then Play, then the reading if it asks."""
-        picker = self.start
+        selection = self.start
         for card in self.play.cards:
-            actions = (button.action for button in self.buttons(picker))
+            actions = (button.action for button in self.buttons(selection))
             tap = next(a for a in actions if isinstance(a, taps.PickCard) and a.on and a.card == card)
-            picker = picker.pick((Card(tap.card), tap.copy), True)
-        if not any(isinstance(b.action, taps.PlaySelected) and b.style == "success" for b in self.buttons(picker)):
+            selection = selection.pick((Card(tap.card), tap.copy), True)
+        if not any(isinstance(b.action, taps.PlaySelected) and b.style == "success" for b in self.buttons(selection)):
             raise AssertionError("a legal selection left Play plain")
-        return len(self.play.cards) + 1 + (len(readings(picker.cards, self.view.level, self.view.over)) > 1)
+        return len(self.play.cards) + 1 + (len(readings(selection.cards, self.view.level, self.view.over)) > 1)
 
 
 def measure(deals: list[dict[str, Any]]) -> dict[str, float]:

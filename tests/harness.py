@@ -13,9 +13,9 @@ import logging
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
-from benchmarks import players, virtual_time
-from benchmarks.stage import Stage
 from guandan_engine.view import seat_view
+from testkit import players, virtual_time
+from testkit.stage import Stage
 from tests.sandbox.schema import check_requests
 
 NAMES = ("East", "South", "West", "North")
@@ -37,7 +37,7 @@ class Club:
 
     async def boot(self):
         self.app = await self._running.enter_async_context(self.stage.bot())
-        self.bot = self.app.bot
+        self.services = self.app.services
 
     async def shut_down(self):
         await self._running.aclose()
@@ -86,7 +86,9 @@ class Club:
     @property
     def table(self):
         """The first user's table, or else the group's."""
-        return self.bot.tables.of_user(self.users[0].id) or next(iter(self.bot.tables.in_chat(self.group.id)), None)
+        return self.services.tables.of_user(self.users[0].id) or next(
+            iter(self.services.tables.in_chat(self.group.id)), None
+        )
 
     @property
     def due(self):
@@ -95,11 +97,11 @@ class Club:
         return next((user for user in self.users if seated.get(user.id) in self.table.match.deal.due), None)
 
     def view(self, user):
-        table = self.bot.tables.of_user(user.id)
+        table = self.services.tables.of_user(user.id)
         return seat_view(table.match, table.seat_of(user.id))
 
     def panel(self, user):
-        return user.chat.by_id[self.bot.presenter.panels.message_id(user.id, "hand")]
+        return user.chat.by_id[self.services.presenter.panels.message_id(user.id, "hand")]
 
     async def play_until(self, condition, users=None, think=0, within=7200, choose=players.beginner):
         """The users play by green buttons until `condition()` holds. It is tried after every step of a table."""
@@ -111,12 +113,12 @@ class Club:
                 if condition():
                     reached.set()
 
-        self.bot.tables.watchers.append(watcher := Watcher())
+        self.services.tables.watchers.append(watcher := Watcher())
         try:
             watcher.changed()
             await asyncio.wait_for(reached.wait(), within)
         finally:
-            self.bot.tables.watchers.remove(watcher)
+            self.services.tables.watchers.remove(watcher)
             for task in tasks:
                 task.cancel()
         await self.settle()
@@ -124,7 +126,7 @@ class Club:
     async def play_out(self, users=None, think=0):
         """Play until the table closes."""
         table_id = self.table.id
-        await self.play_until(lambda: not self.bot.tables.get(table_id), users, think)
+        await self.play_until(lambda: not self.services.tables.get(table_id), users, think)
 
 
 @asynccontextmanager

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import virtual_time
-from benchmarks.stage import Stage
 from guandan_data import schema
 from guandan_engine.notation import write_cards
+from testkit import virtual_time
+from testkit.stage import Stage
 from tests.harness import club_on
 
 FIXTURES = sorted(Path(__file__).with_name("fixtures").glob("format*.db"))
@@ -30,8 +30,8 @@ def test_stored_matches_records_posts_and_buttons_still_work(fixture, tmp_path):
         async with club_on(stage, guests=("Solo", "Host"), started=True) as club:
             club.expects_no_refusal = False  # this Telegram has none of the old messages
             await club.settle(5)
-            assert not club.bot.tables.broken
-            assert sorted(table.match is None for table in club.bot.tables.all()) == [False, False, True]
+            assert not club.services.tables.broken
+            assert sorted(table.match is None for table in club.services.tables.all()) == [False, False, True]
             assert club.group.find("Deal 1:")
             solo = club.guests[0]
             assert any(button.label.startswith("✓") for button in club.panel(solo).buttons)

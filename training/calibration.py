@@ -10,46 +10,46 @@ import numpy as np
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.jit import Floats, Ints
 from guandan_engine.computer.strong.network import Weights
-from training.hall import Hall, advance, best_of, open_hall
+from training.deal_batch import DealBatch, advance, best_of, open_batch
 
 _TABLES = 500
 _APART = 7  # Decisions between two trials at one table.
 _BANDS = 0, 0.1, 0.25, 0.5, 1, 2, np.inf  # Estimates, in levels, that the report groups together.
 
 
-def _step(weights: Weights, hall: Hall, chosen: Ints) -> tuple[Floats, Floats]:
-    """Advance the hall; return the results of deals that ended, and the scores of the new options."""
-    size = len(hall.tables)
+def _step(weights: Weights, batch: DealBatch, chosen: Ints) -> tuple[Floats, Floats]:
+    """Advance the batch; return the results of deals that ended, and the scores of the new options."""
+    size = len(batch.tables)
     positions, results = np.empty((size, features.POSITION), np.float32), np.empty(size, np.float32)
-    advance(hall, chosen, results, positions)
-    rows = hall.starts[size]
-    return results, network.forward(weights, positions, hall.moves[:rows], hall.owners[:rows]).scores
+    advance(batch, chosen, results, positions)
+    rows = batch.starts[size]
+    return results, network.forward(weights, positions, batch.moves[:rows], batch.owners[:rows]).scores
 
 
-def _play_out(weights: Weights, source: Hall, chosen: Ints) -> Floats:
-    """Each deal's result for seats 0 and 2 after the chosen move, played on a copy of the hall."""
-    hall = copy.deepcopy(source)
+def _play_out(weights: Weights, source: DealBatch, chosen: Ints) -> Floats:
+    """Each deal's result for seats 0 and 2 after the chosen move, played on a copy of the batch."""
+    batch = copy.deepcopy(source)
     final, playing = np.zeros(len(chosen), np.float32), np.arange(len(chosen))
     while len(playing):
-        results, scores = _step(weights, hall, chosen)
+        results, scores = _step(weights, batch, chosen)
         final[playing], on = results, results == 0
-        chosen, playing = best_of(scores, hall.starts[: len(playing) + 1])[on], playing[on]
-        hall = hall._replace(tables=hall.tables[on], referees=hall.referees[on])
+        chosen, playing = best_of(scores, batch.starts[: len(playing) + 1])[on], playing[on]
+        batch = batch._replace(tables=batch.tables[on], referees=batch.referees[on])
     return final
 
 
 def trials(weights: Weights, count: int, seed: int) -> Floats:
     """Rows of (gap in score, levels lost) for random moves that the network would not have made."""
-    rng, hall, chosen = np.random.default_rng(seed), open_hall(_TABLES, seed), np.full(_TABLES, -1)
+    rng, batch, chosen = np.random.default_rng(seed), open_batch(_TABLES, seed), np.full(_TABLES, -1)
     rows: list[Floats] = []
     while len(rows) * _TABLES < count:
         for _ in range(_APART):
-            scores = _step(weights, hall, chosen)[1]
-            chosen = best_of(scores, hall.starts)
-        firsts, sizes = hall.starts[:-1], np.diff(hall.starts)
+            scores = _step(weights, batch, chosen)[1]
+            chosen = best_of(scores, batch.starts)
+        firsts, sizes = batch.starts[:-1], np.diff(batch.starts)
         other = firsts + (chosen - firsts + rng.integers(1, sizes)) % sizes
-        lost = _play_out(weights, hall, chosen) - _play_out(weights, hall, other)
-        side = 1 - 2 * (hall.tables["turn"] & 1)
+        lost = _play_out(weights, batch, chosen) - _play_out(weights, batch, other)
+        side = 1 - 2 * (batch.tables["turn"] & 1)
         rows.append(np.column_stack([scores[chosen] - scores[other], lost * side]).astype(np.float32))
     return np.vstack(rows)
 

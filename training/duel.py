@@ -5,28 +5,28 @@ import numpy as np
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.jit import Floats
 from guandan_engine.computer.strong.network import Weights
-from training.hall import advance, best_of, open_hall
+from training.deal_batch import advance, best_of, open_batch
 
 _MOST_TABLES = 250
 
 
 def _play(teams: tuple[Weights, Weights], seed: int, tables: int, rounds: int, at_ace: bool) -> Floats:
     """The results for seats 0 and 2 of each table's first deals, which the seed alone decides."""
-    hall = open_hall(tables, seed, at_ace=at_ace)
+    batch = open_batch(tables, seed, at_ace=at_ace)
     positions, results = np.zeros((tables, features.POSITION), np.float32), np.zeros(tables, np.float32)
     chosen, finished = np.full(tables, -1), np.zeros(tables, np.int64)
     record = np.zeros((tables, rounds + 1), np.float32)
     while finished.min() < rounds:
-        advance(hall, chosen, results, positions)
+        advance(batch, chosen, results, positions)
         record[np.arange(tables), np.minimum(finished, rounds)] = results
         finished += results != 0
-        scores, owners = np.zeros(hall.starts[-1], np.float32), hall.owners[: hall.starts[-1]]
+        scores, owners = np.zeros(batch.starts[-1], np.float32), batch.owners[: batch.starts[-1]]
         for team, weights in enumerate(teams):
-            due = hall.tables["turn"] & 1 == team
+            due = batch.tables["turn"] & 1 == team
             rows = np.flatnonzero(due[owners])
-            seen = network.forward(weights, positions[due], hall.moves[rows], (due.cumsum() - 1)[owners[rows]])
+            seen = network.forward(weights, positions[due], batch.moves[rows], (due.cumsum() - 1)[owners[rows]])
             scores[rows] = seen.scores
-        chosen = best_of(scores, hall.starts)
+        chosen = best_of(scores, batch.starts)
     return record[:, :rounds].ravel()
 
 

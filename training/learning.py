@@ -7,7 +7,7 @@ import numpy as np
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
-from training.hall import HIDDEN, OPEN_TABLE, softmax
+from training.deal_batch import HIDDEN, OPEN_TABLE, softmax
 
 _TRUNK, _JOINT, _JUDGED, _CRITIC = 448, 192, 96, (384, 96)
 _CLIP = 0.25

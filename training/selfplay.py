@@ -8,7 +8,7 @@ import numpy as np
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.jit import Floats, Ints
 from guandan_engine.computer.strong.network import Weights
-from training.hall import HIDDEN, OPEN_TABLE, advance, best_of, look_ahead, open_hall, reveal, softmax
+from training.deal_batch import HIDDEN, OPEN_TABLE, advance, best_of, look_ahead, open_batch, reveal, softmax
 from training.learning import Batch, criticise
 
 # People make moves that the network would not, so it must meet some: a careless seat chooses with this much more noise.
@@ -35,31 +35,31 @@ class SelfPlay:
     def __init__(self, seed: int, tables: int, steps: int) -> None:
         self.deals = 0
         self._rng = np.random.default_rng(seed)
-        self._hall = open_hall(tables, seed, varied=True)
+        self._batch = open_batch(tables, seed, varied=True)
         # One row more than the steps: the position where a round stops is where the next one starts.
         self._positions = np.zeros((steps + 1, tables, features.POSITION), np.float32)
         self._open = np.zeros((steps + 1, tables, OPEN_TABLE), np.float32)
         self._hidden = np.zeros((steps + 1, tables, HIDDEN), np.float32)
         self._results = np.zeros((steps, tables), np.float32)
-        advance(self._hall, np.full(tables, -1), self._results[0], self._positions[-1])
+        advance(self._batch, np.full(tables, -1), self._results[0], self._positions[-1])
 
     def _decide(self, weights: Weights, step: int) -> tuple[Ints, _Step]:
-        hall, firsts = self._hall, self._hall.starts[:-1]
-        moves, owners = hall.moves[: hall.starts[-1]], hall.owners[: hall.starts[-1]]
+        batch, firsts = self._batch, self._batch.starts[:-1]
+        moves, owners = batch.moves[: batch.starts[-1]], batch.owners[: batch.starts[-1]]
         scores = network.forward(weights, self._positions[step], moves, owners).scores
-        careful = hall.referees["careless"] != hall.tables["turn"]
+        careful = batch.referees["careless"] != batch.tables["turn"]
         noise = self._rng.gumbel(size=len(scores)) * np.where(careful, 1, _CARELESSNESS)[owners]
-        chosen, chances = best_of(scores + noise.astype(np.float32), hall.starts), softmax(scores, hall.starts)
+        chosen, chances = best_of(scores + noise.astype(np.float32), batch.starts), softmax(scores, batch.starts)
         likely = chances > _NEGLIGIBLE
         likely[chosen] = True
         rows, counts = np.flatnonzero(likely), np.add.reduceat(likely, firsts, dtype=np.int64)
         firsts, chosen_rows = counts.cumsum() - counts, np.searchsorted(rows, chosen)
         chances = softmax(scores[rows], np.append(firsts, len(rows)))
-        open_tables, next_sides = look_ahead(hall, rows)
+        open_tables, next_sides = look_ahead(batch, rows)
         values = criticise(weights, open_tables)[2] * next_sides
         self._open[step] = open_tables[chosen_rows]
-        reveal(hall, self._hidden[step])
-        side = (1 - 2 * (hall.tables["turn"] & 1)).astype(np.float32)
+        reveal(batch, self._hidden[step])
+        side = (1 - 2 * (batch.tables["turn"] & 1)).astype(np.float32)
         return chosen, _Step(
             moves=moves[rows],
             opinions=values * side[owners[rows]],
@@ -85,7 +85,7 @@ class SelfPlay:
             chosen, decisions = self._decide(weights, step)
             played.append(decisions)
             if step < steps:
-                advance(self._hall, chosen, self._results[step], self._positions[step + 1])
+                advance(self._batch, chosen, self._results[step], self._positions[step + 1])
         self.deals += int(np.count_nonzero(self._results))
         seen = _Step(*map(np.concatenate, zip(*played, strict=True)))
         surprise = surprises(seen.before.reshape(-1, tables), seen.after.reshape(-1, tables), self._results, patience)

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from benchmarks import players
 from benchmarks.load.process import Child
 from benchmarks.load.seeding import Party
+from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.sandbox import Button, Change, Message, Tap, Telegram, User
-from guandan_bot.tasks import Tasks
+from testkit import players
 
 PACE = 5
 Opener = Callable[[Party], Awaitable[None]]

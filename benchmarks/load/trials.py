@@ -13,12 +13,12 @@ from random import Random
 
 import msgspec
 
-from benchmarks import players
 from benchmarks.load import stock
 from benchmarks.load.crowd import PACE, Crowd, Opener, Window, asks
 from benchmarks.load.process import DATABASE, GUANDAN, UNLIMITED, Child, launched
 from benchmarks.load.seeding import Party, Seeder
 from guandan_bot.sandbox import NO_LIMITS, Change, Limits, Sandbox, Telegram, serve
+from testkit import players
 
 Figures = dict[str, object]
 LATENCY = 0.05

@@ -9,15 +9,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
-from guandan_bot.delivery.courier import Rates
-from guandan_bot.delivery.webhook import Webhook
 from guandan_bot.locales import language_of
-from guandan_bot.serving import Address
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +45,25 @@ _BACKSLASH = "\ue000"
 
 class BadSetting(Exception):
     """One line that names the setting and how to mend it, and never quotes a secret."""
+
+
+class Rates(NamedTuple):
+    """Messages a minute."""
+
+    group: int
+    private: int
+    total: int
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+
+class Webhook(NamedTuple):
+    url: str
+    secret: str
+    listen: Address
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from guandan_engine._costs import play_cost
-from guandan_engine._picker import Picker
 from guandan_engine._split import best_plans, cost_without
+from guandan_engine._suits import SuitChooser
 from guandan_engine.arrange import Arrangement, Locked
 from guandan_engine.cards import Card, Level, power, wild_of, without
 from guandan_engine.combos import Kind, Play, beats, readings
@@ -29,10 +29,10 @@ def options(
     """The arrangement's legal groups, then other legal plays that break no locked group."""
     free = tuple(sorted(without(hand, chain(*locked))))
     plans = best_plans(free, level)
-    picker = Picker(free, level, arrangement)
+    chooser = SuitChooser(free, level, arrangement)
     groups = [play for play in arrangement if over is None or beats(play, over, level)]
     kept = [play for group in locked for play in readings(group, level, over)]
-    others = picker.plays(over, _spare_pairs(picker, arrangement))
+    others = chooser.plays(over, _spare_pairs(chooser, arrangement))
     found = []
     for play in dict.fromkeys(chain(groups, kept, others)):
         cost = play_cost(play, level)
@@ -41,8 +41,8 @@ def options(
     return found
 
 
-def _spare_pairs(picker: Picker, arrangement: Arrangement) -> list[int]:
-    wild = wild_of(picker.level)
+def _spare_pairs(chooser: SuitChooser, arrangement: Arrangement) -> list[int]:
+    wild = wild_of(chooser.level)
     loose = [
         card >> 2
         for play in arrangement
@@ -50,7 +50,7 @@ def _spare_pairs(picker: Picker, arrangement: Arrangement) -> list[int]:
         for card in play.cards
         if card != wild
     ]
-    ranks = [rank for rank, pile in enumerate(picker.piles) if len(pile) >= 2]
-    ranks.sort(key=lambda rank: (loose.count(rank) != 2, rank not in loose, power(rank, picker.level)))
-    singles = [rank for rank, pile in enumerate(picker.piles) if len(pile) == 1]
+    ranks = [rank for rank, pile in enumerate(chooser.piles) if len(pile) >= 2]
+    ranks.sort(key=lambda rank: (loose.count(rank) != 2, rank not in loose, power(rank, chooser.level)))
+    singles = [rank for rank, pile in enumerate(chooser.piles) if len(pile) == 1]
     return (ranks + singles)[:_SPARE_PAIRS]

@@ -1,8 +1,8 @@
 """The plays and cards to offer a player, the likeliest first."""
 
 from guandan_engine._options import Option, options
-from guandan_engine._picker import Picker, ranks_and_wilds
 from guandan_engine._split import best_plans, cost_without
+from guandan_engine._suits import SuitChooser, ranks_and_wilds
 from guandan_engine.arrange import Arrangement, Locked, arrange
 from guandan_engine.cards import Card, Level, partner_of, power, rank_of
 from guandan_engine.combos import Kind, Play, readings, strength
@@ -43,7 +43,7 @@ def every_play(view: SeatView, arrangement: Arrangement, locked: Locked = ()) ->
     """A play for each legal kind, rank and size, and each full house's every pair, by kind and then strength."""
     level = view.level
     groups = {(play.kind, play.rank, ranks_and_wilds(play, level)): play for play in arrangement}
-    plays = Picker(view.hand, level, arrangement, locked).plays(view.over)
+    plays = SuitChooser(view.hand, level, arrangement, locked).plays(view.over)
     plays = [groups.get((play.kind, play.rank, ranks_and_wilds(play, level)), play) for play in plays]
     return sorted(plays, key=lambda play: (_KINDS.index(play.kind), *_by_kind(play, level)))
 
@@ -52,13 +52,13 @@ def return_order(view: SeatView) -> list[Card]:
     """The cards that may go back, the most readily given first: high ones to the partner, low ones to an opponent."""
     level, hand = view.level, tuple(sorted(view.hand))
     to_partner = any(gift.receiver == view.seat and gift.giver == partner_of(view.seat) for gift in view.deal.tribute)
-    picker, plans = Picker(hand, level, arrange(hand, level)), best_plans(hand, level)
+    chooser, plans = SuitChooser(hand, level, arrange(hand, level)), best_plans(hand, level)
 
     def reluctance(card: Card) -> float:
         rank = rank_of(card)
         # The fewer of a rank we hold, the likelier our card makes the receiver a bomb.
-        favour = 0.09 * power(rank, level) - 0.05 * len(picker.piles[rank])
-        flush = picker.loss[card] / 60
+        favour = 0.09 * power(rank, level) - 0.05 * len(chooser.piles[rank])
+        flush = chooser.loss[card] / 60
         return cost_without(plans, [card], level) + flush + (-favour if to_partner else favour / 3)
 
     return sorted(return_choices(hand, level, view.rules), key=reluctance)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from guandan_engine._picker import Picker, ranks_and_wilds
+from guandan_engine._suits import SuitChooser, ranks_and_wilds
 from guandan_engine._words import ANY_JOKER, WILD, Said, read_words
 from guandan_engine.arrange import Arrangement, Locked
 from guandan_engine.cards import ACE, BIG, HEARTS, SMALL, SPADES, Card, card_of, rank_of
@@ -49,13 +49,13 @@ def read_typed(text: str, view: SeatView, arrangement: Arrangement, locked: Lock
         raise Unreadable(Why.NOT_CARDS)
     if not view.is_due:
         raise IllegalMove(Fault.NOT_DUE)
-    picker = Picker(view.hand, view.level, arrangement, locked)
+    chooser = SuitChooser(view.hand, view.level, arrangement, locked)
     meant: _Meant = {} if said.cards else {Pass(): True}
-    for wanted in _spelled_out(said, picker) if said.cards else ():
+    for wanted in _spelled_out(said, chooser) if said.cards else ():
         if view.deal.phase is Phase.PLAY:
-            meant |= _plays(wanted, said.kind, view, picker)
+            meant |= _plays(wanted, said.kind, view, chooser)
         else:
-            meant |= _gift(wanted, view, picker)
+            meant |= _gift(wanted, view, chooser)
     if not meant:
         raise Unreadable(Why.NOT_HELD)
     faults = {move: fault_in(view, move) for move in meant if move is not None}
@@ -67,23 +67,23 @@ def read_typed(text: str, view: SeatView, arrangement: Arrangement, locked: Lock
     moves.sort(key=lambda move: strength(move, view.level) if isinstance(move, Play) else (0, 0), reverse=True)
     sure = len(moves) == 1 and meant[moves[0]] and not said.doubtful
     if all(suit is None for _, suit in said.cards):
-        moves = [_as_group(move, arrangement, picker) for move in moves]
+        moves = [_as_group(move, arrangement, chooser) for move in moves]
     return Typed(tuple(moves), sure)
 
 
-def _as_group(move: Move, arrangement: Arrangement, picker: Picker) -> Move:
+def _as_group(move: Move, arrangement: Arrangement, chooser: SuitChooser) -> Move:
     """The same play in the suits of a group, if the arrangement has it as one."""
     if not isinstance(move, Play) or move in arrangement:
         return move
-    key = move.kind, move.rank, ranks_and_wilds(move, picker.level)
+    key = move.kind, move.rank, ranks_and_wilds(move, chooser.level)
     return next(
-        (play for play in arrangement if (play.kind, play.rank, ranks_and_wilds(play, picker.level)) == key), move
+        (play for play in arrangement if (play.kind, play.rank, ranks_and_wilds(play, chooser.level)) == key), move
     )
 
 
-def _spelled_out(said: Said, picker: Picker) -> Iterator[_Wanted]:
+def _spelled_out(said: Said, chooser: SuitChooser) -> Iterator[_Wanted]:
     """The cards meant, with 王 as each joker in turn and 炸9 as every 9 held."""
-    wild = (picker.level, HEARTS)
+    wild = (chooser.level, HEARTS)
     cards: _Wanted = [
         (WILD, None) if card == wild else card if 0 < card[0] <= ACE else (card[0], None) for card in said.cards
     ]
@@ -92,7 +92,7 @@ def _spelled_out(said: Said, picker: Picker) -> Iterator[_Wanted]:
         if jokers:
             jokers, cards = 4, cards * 4
         else:
-            cards = [(cards[0][0], None)] * max(4, len(picker.piles[cards[0][0]]))
+            cards = [(cards[0][0], None)] * max(4, len(chooser.piles[cards[0][0]]))
     rest = [card for card in cards if card[0] != ANY_JOKER]
     if jokers == 4:
         yield [*rest, (SMALL, None), (SMALL, None), (BIG, None), (BIG, None)]
@@ -102,9 +102,9 @@ def _spelled_out(said: Said, picker: Picker) -> Iterator[_Wanted]:
         yield cards
 
 
-def _take(wanted: _Wanted, picker: Picker) -> tuple[list[Card], _Wanted]:
+def _take(wanted: _Wanted, chooser: SuitChooser) -> tuple[list[Card], _Wanted]:
     """The natural cards that the hand has for what is wanted, and the wants left over."""
-    piles = [list(pile) for pile in picker.piles]
+    piles = [list(pile) for pile in chooser.piles]
     cards, missing = [], []
     for rank, suit in sorted(wanted, key=lambda want: want[1] is None):
         card = next((card for card in piles[rank] if suit in (None, card & 3)), None)
@@ -116,36 +116,36 @@ def _take(wanted: _Wanted, picker: Picker) -> tuple[list[Card], _Wanted]:
     return cards, missing
 
 
-def _gift(wanted: _Wanted, view: SeatView, picker: Picker) -> _Meant:
+def _gift(wanted: _Wanted, view: SeatView, chooser: SuitChooser) -> _Meant:
     if len(wanted) > 1:
         raise IllegalMove(Fault.WRONG_PHASE)
-    cards, missing = _take(wanted, picker)
-    if picker.wilds and missing in ([(WILD, None)], [(view.level, None)]):
-        cards = [picker.wild]
+    cards, missing = _take(wanted, chooser)
+    if chooser.wilds and missing in ([(WILD, None)], [(view.level, None)]):
+        cards = [chooser.wild]
     return {(PayTribute if view.deal.phase is Phase.TRIBUTE else ReturnCard)(card): True for card in cards}
 
 
-def _plays(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -> _Meant:
-    found = _as_typed(wanted, kind, view, picker)
+def _plays(wanted: _Wanted, kind: Kind | None, view: SeatView, chooser: SuitChooser) -> _Meant:
+    found = _as_typed(wanted, kind, view, chooser)
     # A wild is also typed as the level card that it is: 8882 at level 2.
-    for _ in range(picker.wilds):
+    for _ in range(chooser.wilds):
         if (view.level, None) not in wanted or any(play and not fault_in(view, play) for play in found):
             break
         wanted = list(wanted)
         wanted[wanted.index((view.level, None))] = (WILD, None)
-        named = not picker.piles[view.level]
-        found |= {play: sure and named for play, sure in _as_typed(wanted, kind, view, picker).items()}
+        named = not chooser.piles[view.level]
+        found |= {play: sure and named for play, sure in _as_typed(wanted, kind, view, chooser).items()}
     return found
 
 
-def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker) -> _Meant:
-    level, wild = view.level, picker.wild
-    cards, missing = _take(wanted, picker)
+def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, chooser: SuitChooser) -> _Meant:
+    level, wild = view.level, chooser.wild
+    cards, missing = _take(wanted, chooser)
     # Wilds that the text names, as wilds or by their own rank.
     named = missing.count((WILD, None)) + missing.count((level, None))
     suits = {suit for rank, suit in wanted if rank != WILD}
     flush_named = len(wanted) == 5 and len(suits) == 1 and None not in suits
-    if len(missing) > picker.wilds or any(
+    if len(missing) > chooser.wilds or any(
         rank > ACE or (suit is not None and not flush_named) for rank, suit in missing
     ):
         return {}
@@ -156,10 +156,10 @@ def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker
     choices = [cards + wilds]
     if any(shape is Kind.STRAIGHT for shape, _ in shapes):
         fixed = [card_of(rank, suit) for rank, suit in wanted if suit is not None]
-        choices = [(picker.plain(cards, fixed) or cards) + wilds]
+        choices = [(chooser.plain(cards, fixed) or cards) + wilds]
         # A straight flush that costs more wilds is meant only when a plain straight will not do.
         needed = kind is Kind.STRAIGHT_FLUSH or (view.over is not None and view.over.is_bomb)
-        choices += _flushes(wanted, fixed, picker, picker.wilds if needed else len(missing))
+        choices += _flushes(wanted, fixed, chooser, chooser.wilds if needed else len(missing))
     plays = [
         play
         for choice in choices
@@ -171,15 +171,15 @@ def _as_typed(wanted: _Wanted, kind: Kind | None, view: SeatView, picker: Picker
     return {play: play.cards.count(wild) <= named for play in plays}
 
 
-def _flushes(wanted: _Wanted, fixed: list[Card], picker: Picker, most_wilds: int) -> list[list[Card]]:
+def _flushes(wanted: _Wanted, fixed: list[Card], chooser: SuitChooser, most_wilds: int) -> list[list[Card]]:
     """The cards of the best straight flush in the ranks typed, if there is one."""
     ranks = [rank for rank, _ in wanted if rank != WILD]
     found = []
     for suit in {card & 3 for card in fixed} or range(4):
-        cards = [card for rank in ranks if (card := card_of(rank, suit)) in picker.piles[rank]]
+        cards = [card for rank in ranks if (card := card_of(rank, suit)) in chooser.piles[rank]]
         if 5 - len(cards) <= most_wilds and all(card & 3 == suit for card in fixed):
-            found.append(Play(Kind.STRAIGHT_FLUSH, rank_of(cards[0]), (*cards, *[picker.wild] * (5 - len(cards)))))
-    return [list(picker.best_flush(found).cards)] if found else []
+            found.append(Play(Kind.STRAIGHT_FLUSH, rank_of(cards[0]), (*cards, *[chooser.wild] * (5 - len(cards)))))
+    return [list(chooser.best_flush(found).cards)] if found else []
 
 
 def _unsuited(kind: Kind) -> Kind:

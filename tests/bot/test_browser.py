@@ -6,10 +6,10 @@ from random import Random
 
 from playwright.async_api import TimeoutError as NothingToClick
 
-from benchmarks.stage import UNLIMITED, NoWorker
 from guandan_bot.app import World, running
 from guandan_bot.sandbox import NO_LIMITS, serve
 from guandan_bot.settings import Settings
+from testkit.stage import UNLIMITED, NoWorker
 from tests.browser import PHONE, chromium, cut_labels, open_page
 
 

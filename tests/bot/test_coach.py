@@ -1,5 +1,5 @@
-from benchmarks.players import greens
-from benchmarks.stage import InlineWorker
+from testkit.players import greens
+from testkit.stage import InlineWorker
 from tests.bot.reading import bare, green
 from tests.harness import simulated
 

@@ -1,7 +1,7 @@
-from benchmarks.stage import real_limits
-from guandan_bot.handlers.menus import COMMANDS
-from guandan_bot.handlers.routes import routes
-from guandan_bot.screens.lesson import STEPS
+from guandan_bot.chat.handlers.menus import COMMANDS
+from guandan_bot.chat.handlers.routes import ROUTES
+from guandan_bot.chat.screens.lesson import STEPS
+from testkit.stage import real_limits
 from tests.bot.reading import cards, green, story
 from tests.harness import simulated
 
@@ -38,7 +38,7 @@ async def test_joining_a_group_offers_to_put_the_solo_game_aside(club):
     await club.lobby(people=1)
     south = club.users[1]
     await club.say(south, "/start play")
-    solo = club.bot.tables.of_user(south.id)
+    solo = club.services.tables.of_user(south.id)
     await club.tap(south, "Join", club.group)
     assert south.id not in club.table.seated
     await club.tap(south, "Put it aside")
@@ -49,7 +49,7 @@ async def test_joining_a_group_offers_to_put_the_solo_game_aside(club):
     await club.say(south, "/leave")
     await club.say(south, "/start")
     await club.tap(south, "Resume my game")
-    assert club.bot.tables.of_user(south.id).match == solo.match
+    assert club.services.tables.of_user(south.id).match == solo.match
     assert "Your turn" in club.panel(south).text
 
 
@@ -71,7 +71,7 @@ async def test_the_lesson_is_played_with_the_real_picker(club):
     assert f"Lesson {len(STEPS)} of" in user.chat.last.text
     await club.tap(user, "3♣")
     assert "whole game" in user.chat.last.text
-    assert club.bot.tables.of_user(user.id) is None
+    assert club.services.tables.of_user(user.id) is None
 
 
 @simulated
@@ -94,7 +94,7 @@ async def test_rules_are_this_tables_own(club):
 
 @simulated
 async def test_every_command_is_in_a_menu_and_answers_a_newcomer(club):
-    assert {name for name, *_ in COMMANDS} == set(routes.commands) - {"start"}
+    assert {name for name, *_ in COMMANDS} == set(ROUTES.commands) - {"start"}
     for n, (name, *_) in enumerate([*COMMANDS, ("nonsense",)]):
         user = club.newcomer(f"Guest {n}")
         for chat in (club.telegram.group("Other", [user]), user.chat):

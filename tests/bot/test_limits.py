@@ -8,21 +8,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from guandan_bot.delivery.api import Api
-from guandan_bot.handlers import dispatch  # noqa: F401 (it adds the routes)
-from guandan_bot.handlers.routes import routes
+from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.handlers.routes import ROUTES
+from guandan_bot.chat.screens.hand import taps
+from guandan_bot.chat.screens.hand.panel import hand_screen
+from guandan_bot.chat.screens.hand.selection import Page, Selection
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.markup import plain, short_name
+from guandan_bot.chat.screens.news import post_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
-from guandan_bot.screens.hand import taps
-from guandan_bot.screens.hand.panel import hand_screen
-from guandan_bot.screens.hand.picker import Page, Picker
-from guandan_bot.screens.links import Links
-from guandan_bot.screens.markup import plain, short_name
-from guandan_bot.screens.news import post_screen
-from guandan_bot.tables.glance import Glance
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Post, Scene, TrickNews
+from guandan_bot.tables.view import TableView
 from guandan_data.users import Preferences
 from guandan_engine.cards import DECK, SEATS, without
 from guandan_engine.events import Passed, Played
@@ -44,11 +43,11 @@ def glance_at(hand):
     rest = Random(0).sample(without(DECK, read_cards(hand)), 81)
     match = deal_from(" | ".join([hand, *(write_cards(rest[n::3]) for n in range(3))]))
     view = replace(seat_view(match, SEATS[0]), decision=10**7)
-    return Glance(10**12, Options(counter=True), PLAYERS, view, hints=True, deadline=2e9)
+    return TableView(10**12, Options(counter=True), PLAYERS, view, hints=True, deadline=2e9)
 
 
 def every_page(t, glance, preferences):
-    start = Picker().at(glance.table_id, glance.view)
+    start = Selection().at(glance.table_id, glance.view)
     waiting, seen = [start, start.select(glance.view.hand)], set()
     while waiting:
         yield (screen := hand_screen(t, glance, waiting.pop(), preferences, "https://t.me/c/1/1"))
@@ -75,7 +74,7 @@ async def test_every_page_of_the_worst_hands_fits_and_more_reaches_every_play(se
     glance, reached = glance_at(hand), set()
     for screen in every_page(words(language), glance, Preferences()):
         for button in (await send(screen)).buttons:
-            tap = button.data and routes.read(button.data)[0]
+            tap = button.data and ROUTES.read(button.data)[0]
             if isinstance(tap, taps.PlayCards):
                 reached.add((tap.play.kind, tap.play.rank, len(tap.play.cards)))
     assert reached == {(p.kind, p.rank, len(p.cards)) for p in legal_plays(glance.view.hand, glance.view.level)}
@@ -108,11 +107,11 @@ def test_any_name_is_one_short_line_of_text(name):
 
 
 @given(
-    st.sampled_from(sorted(routes.buttons)),
+    st.sampled_from(sorted(ROUTES.buttons)),
     st.lists(st.from_regex(r"-?\d{1,18}|1e\d|null|[ -~]{0,6}", fullmatch=True), max_size=7),
 )
 @settings(derandomize=True, max_examples=500, deadline=None)
 def test_button_data_is_read_exactly_or_not_at_all(tag, fields):
     data = ":".join([tag, *fields])
-    found = routes.read(data)
+    found = ROUTES.read(data)
     assert found is None or found[0].data.startswith(data)

@@ -1,8 +1,8 @@
 import pytest
 
-from guandan_bot.handlers.new_words import BadLength, UnknownWord, with_words
-from guandan_bot.tables.hall import TABLES_A_GROUP
+from guandan_bot.chat.handlers.parse_new import BadLength, UnknownWord, with_words
 from guandan_bot.tables.options import CHOICES, Options, chosen
+from guandan_bot.tables.registry import TABLES_A_GROUP
 from tests.bot.reading import green, story
 from tests.harness import simulated
 

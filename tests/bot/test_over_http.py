@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from benchmarks import players
-from benchmarks.stage import UNLIMITED, NoWorker
 from guandan_bot.app import World, running
 from guandan_bot.sandbox import NO_LIMITS, Telegram, serve
 from guandan_bot.settings import Settings
+from testkit import players
+from testkit.stage import UNLIMITED, NoWorker
 from tests.harness import NAMES
 from tests.sandbox.schema import check_requests
 

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.stage import UNLIMITED
 from guandan_bot.sandbox import NO_LIMITS, Telegram, serve
 from guandan_bot.settings import Settings
+from testkit.stage import UNLIMITED
 
 
 @pytest.fixture

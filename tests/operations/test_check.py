@@ -3,10 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from guandan_bot.commands import check
-from guandan_bot.delivery.webhook import Webhook
+from guandan_bot.cli import check
 from guandan_bot.sandbox import bad_gateway
-from guandan_bot.serving import Address
+from guandan_bot.settings import Address, Webhook
 from guandan_data.database import Database
 from tests.operations.tools import eventually
 

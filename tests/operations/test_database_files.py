@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks import players
 from benchmarks.load.seeding import Party
-from guandan_bot.commands import backup
+from guandan_bot.cli import backup
 from guandan_data import schema
 from guandan_data.database import Database
+from testkit import players
 from tests.operations.tools import in_process, make_moves
 
 
@@ -97,14 +97,14 @@ async def test_a_backup_taken_in_play_restores_a_table_that_plays_on(server, set
     assert not copy.stat().st_mode & 0o077
     shutil.copy(copy, settings.db)
     async with in_process(settings) as app:
-        (table,) = app.bot.tables.all()
+        (table,) = app.services.tables.all()
         assert table.match.decision > 2
         for user in party.users:
             for message in user.chat.messages:
                 user.delete(message)
             user.say("/hand")
         await make_moves(party, 10)
-        assert app.bot.tables.get(table.id).match.decision > table.match.decision + 4
+        assert app.services.tables.get(table.id).match.decision > table.match.decision + 4
 
 
 async def test_a_restored_backup_is_kept_from_the_log_of_a_crash(path, tmp_path):

@@ -8,10 +8,11 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from benchmarks import kills, players
+from benchmarks import kills
 from benchmarks.load.process import GUANDAN, UNLIMITED, launched
 from benchmarks.load.seeding import Party
 from guandan_bot.sandbox import bad_gateway
+from testkit import players
 from tests.operations.tools import eventually, fetch, free_address, in_process, make_moves
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these read /proc")
@@ -84,7 +85,7 @@ async def test_from_a_start_while_telegram_is_down_to_a_clean_stop(guandan, serv
     assert not re.search(f"{server.token.partition(':')[2]}|[♠♥♣♦]|东家|ERROR|Traceback", bot.output)
     assert not (tmp_path / "bot.db-wal").exists()
     async with in_process(settings) as app:
-        assert app.bot.tables.get(1).match.decision > 3
+        assert app.services.tables.get(1).match.decision > 3
 
 
 async def test_no_worker_outlives_a_kill_even_while_it_compiles(guandan, tmp_path):

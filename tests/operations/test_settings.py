@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from guandan_bot import settings
-from guandan_bot.delivery.courier import Rates
-from guandan_bot.settings import BadSetting
+from guandan_bot.settings import BadSetting, Rates
 
 TOKEN = "123456:ABC-def_ghi"
 SECRET = "a-secret-of-some-length"

@@ -8,12 +8,12 @@ from dataclasses import replace
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks import players
 from benchmarks.load.seeding import Party
-from guandan_bot import monitor
-from guandan_bot.logs import Discreet
+from guandan_bot.app import monitor
+from guandan_bot.app.serving import CannotListen
+from guandan_bot.cli.logs import RedactingFormatter
 from guandan_bot.sandbox import bad_gateway, too_many_requests
-from guandan_bot.serving import CannotListen
+from testkit import players
 from tests.operations.tools import eventually, fetch, free_address, in_process
 
 
@@ -24,7 +24,7 @@ def written(message, *arguments, name="guandan_bot", error=None):
         raised = None
     except Exception:
         raised = sys.exc_info()
-    return Discreet("hush").format(logging.LogRecord(name, logging.ERROR, "", 0, message, arguments, raised))
+    return RedactingFormatter("hush").format(logging.LogRecord(name, logging.ERROR, "", 0, message, arguments, raised))
 
 
 def test_a_log_line_holds_no_secret_and_no_value_that_upset_the_code():
@@ -47,7 +47,7 @@ async def test_metrics_and_logs_follow_tables_and_429s(server, settings, caplog)
         samples = {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
         for user in party.users[:2]:
             user.say("/end now")
-        await eventually(lambda: not app.bot.tables.all())
+        await eventually(lambda: not app.services.tables.all())
     assert (samples["guandan_tables", "playing"], samples["guandan_tables", "lobby"]) == (1, 0)
     assert (samples["guandan_flood_errors_total",], samples["guandan_tables_set_aside",]) == (1, 0)
     assert ("guandan_queue_delay_seconds", "prompt") in samples

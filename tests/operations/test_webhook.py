@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import players
 from benchmarks.load.seeding import Party
-from guandan_bot.delivery import webhook
-from guandan_bot.delivery.errors import Rival
-from guandan_bot.delivery.webhook import LARGEST_BODY, SECRET_HEADER, Webhook
-from guandan_bot.serving import CannotListen
+from guandan_bot.app.serving import CannotListen
+from guandan_bot.chat.delivery import webhook
+from guandan_bot.chat.delivery.errors import TokenConflict
+from guandan_bot.chat.delivery.webhook import LARGEST_BODY, SECRET_HEADER
+from guandan_bot.settings import Webhook
+from testkit import players
 from tests.operations.tools import eventually, fetch, free_address, in_process, make_moves
 
 SECRET = "a-secret-of-some-length"
@@ -47,7 +48,7 @@ async def test_a_table_plays_by_webhook_and_across_a_restart(server, settings):
         await make_moves(party, 8)
     party.users[0].say("/help")
     async with in_process(settings) as app:
-        began = app.bot.now()
+        began = app.services.now()
         await party.users[0].chat.wait_for("/new")
         await eventually(lambda: app.intake.heard_until() > began)
     assert server.telegram.calls["getUpdates"] == 1
@@ -98,7 +99,7 @@ async def test_clocks_run_while_updates_are_always_on_their_way(server, settings
     monkeypatch.setattr(server.telegram.updates, "webhook_info", lambda: info() | {"pending_update_count": 2})
     user = server.telegram.user("East")
     async with in_process(hooked(settings)) as app:
-        began = app.bot.now()
+        began = app.services.now()
         await asyncio.sleep(0.3)
         assert app.intake.heard_until() < began
         async with asyncio.timeout(20):
@@ -111,7 +112,11 @@ async def test_a_second_copy_leaves_the_webhook_alone(server, settings):
     first = hooked(settings, "first.db")
     async with in_process(first):
         await eventually(lambda: registered(server))
-        seconds = {settings: Rival, hooked(settings): Rival, replace(first, db=settings.db): CannotListen}
+        seconds = {
+            settings: TokenConflict,
+            hooked(settings): TokenConflict,
+            replace(first, db=settings.db): CannotListen,
+        }
         for second, refusal in seconds.items():
             with pytest.raises(refusal):
                 async with in_process(second):
@@ -125,10 +130,10 @@ async def test_a_second_copy_leaves_the_webhook_alone(server, settings):
 
 async def test_a_webhook_is_not_set_under_a_copy_that_polls(server, settings, monkeypatch):
     monkeypatch.setattr(webhook, "PROBE_SECONDS", 30)
-    monkeypatch.setattr("guandan_bot.delivery.polling.NEWCOMER_FOR", 0)
+    monkeypatch.setattr("guandan_bot.chat.delivery.polling.NEWCOMER_FOR", 0)
     async with in_process(settings) as first:
         await eventually(lambda: server.telegram.calls["getUpdates"])
-        with pytest.raises(Rival):
+        with pytest.raises(TokenConflict):
             async with in_process(hooked(settings, "second.db")):
                 pass
         assert not first.receiving.done()
@@ -139,7 +144,7 @@ async def test_a_webhook_that_telegram_cannot_reach_is_logged_and_holds_the_cloc
     settings = hooked(settings)
     settings = replace(settings, webhook=settings.webhook._replace(url=f"{server.url}/nowhere"))
     async with in_process(settings) as app:
-        began = app.bot.now()
+        began = app.services.now()
         server.telegram.user("East").say("/help")
         await eventually(lambda: "Telegram cannot reach the webhook (Wrong response" in caplog.text)
         assert app.intake.troubled_until > began

@@ -4,10 +4,10 @@ from random import Random
 
 import aiohttp
 
-from benchmarks import players
-from benchmarks.stage import NoWorker
 from guandan_bot.app import World, running
-from guandan_bot.serving import Address
+from guandan_bot.settings import Address
+from testkit import players
+from testkit.stage import NoWorker
 
 
 def in_process(settings, **how):

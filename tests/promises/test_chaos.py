@@ -10,14 +10,15 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.chaos import evening, sweep, town
-from guandan_bot import app, presenter
-from guandan_bot.delivery import feeds
-from guandan_bot.tables import clocks, hall, store
-from guandan_bot.tables.glance import glance
+from guandan_bot import app
+from guandan_bot.chat import presenter
+from guandan_bot.chat.delivery import feeds
+from guandan_bot.tables import clocks, registry, store
+from guandan_bot.tables.view import table_view
 from guandan_data import inbox
 from guandan_data.records import derived, wallets
 from guandan_engine.events import Passed
+from testkit.chaos import evening, sweep, town
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -29,7 +30,7 @@ def test_the_promises_are_kept_through_an_evening_of_faults(seed):
 
 
 def test_a_seed_repeats_exactly_in_any_process():
-    script = "from benchmarks.chaos import evening; import json; print(json.dumps(vars(evening.run(1, matches=2))))"
+    script = "from testkit.chaos import evening; import json; print(json.dumps(vars(evening.run(1, matches=2))))"
     runs = [
         subprocess.Popen(
             [sys.executable, "-c", script],
@@ -64,16 +65,16 @@ def moves_are_acknowledged_before_they_are_stored(patch):
         self._publish(before, change.table, [])
         return result
 
-    real = hall.Hall.apply
-    patch.setattr(hall.Hall, "apply", apply)
+    real = registry.TableRegistry.apply
+    patch.setattr(registry.TableRegistry, "apply", apply)
 
 
 def a_player_who_is_out_sees_their_partners_hand(patch):
     def peek(table, seat, now):
-        seen, hands = glance(table, seat, now), table.match.hands
+        seen, hands = table_view(table, seat, now), table.match.hands
         return replace(seen, view=replace(seen.view, hand=hands[seat] or hands[seat - 2]))
 
-    patch.setattr(presenter, "glance", peek)
+    patch.setattr(presenter, "table_view", peek)
 
 
 def clocks_run_through_our_own_trouble(patch):

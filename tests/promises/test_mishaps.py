@@ -7,16 +7,16 @@ import pytest
 from msgspec.structs import replace
 from telegram import InputFile
 
-from benchmarks import players, virtual_time
-from benchmarks.chaos import reading
-from benchmarks.chaos.witness import witnessed
-from benchmarks.stage import InlineLink, real_limits
-from guandan_bot.delivery.budget import Budget
+from guandan_bot.chat.delivery.rate_limit import RateLimit
+from guandan_bot.chat.screens.pictures import ThemePicture
+from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.sandbox import ApiError, bad_gateway
-from guandan_bot.screens.pictures import ThemePicture
-from guandan_bot.screens.screen import Screen
 from guandan_data import outbox
 from guandan_data.users import Preferences
+from testkit import players, virtual_time
+from testkit.chaos import reading
+from testkit.chaos.witness import witnessed
+from testkit.stage import InlineLink, real_limits
 from tests.harness import simulated
 
 
@@ -62,7 +62,7 @@ async def test_a_prompt_that_waits_on_our_own_rate_costs_no_turn(club, monkeypat
     await club.settle(10)
     prompt = players.prompt_of(club.due)
     with monkeypatch.context() as patch:
-        patch.setattr(Budget, "wait", lambda *_: 1)
+        patch.setattr(RateLimit, "wait", lambda *_: 1)
         await club.due.tap(prompt, players.greens(prompt)[0])
         decision = club.table.match.decision
         await club.settle(600)
@@ -128,7 +128,7 @@ async def test_a_refusal_that_arrives_after_the_player_is_back_does_not_shut_the
 
     monkeypatch.setattr(club.telegram, "respond", slow_to_refuse)
     user.chat.blocked = True
-    club.bot.presenter.hand(user.id, bring_down=True)
+    club.services.presenter.hand(user.id, bring_down=True)
     await club.settle()
     await club.say(user, "/start")
     await club.settle(5)
@@ -158,25 +158,25 @@ async def test_unsent_posts_lose_a_forgotten_name_even_if_the_first_try_met_a_fu
     with monkeypatch.context() as patch:
         fill_disk(patch)
         await forget(club, club.users[1])
-    assert b"Secret" in b"".join(body for *_, body in await club.bot.db.read(outbox.posts))
+    assert b"Secret" in b"".join(body for *_, body in await club.services.db.read(outbox.posts))
     await forget(club, club.users[1])
-    assert b"Secret" not in b"".join(body for *_, body in await club.bot.db.read(outbox.posts))
+    assert b"Secret" not in b"".join(body for *_, body in await club.services.db.read(outbox.posts))
 
 
 @simulated
 async def test_a_menu_with_a_picture_goes_on_in_words_once_pictures_are_forbidden(club):
     club.expects_no_refusal = False
-    club.bot.replies.send(club.group.id, None, Screen("First", picture=ThemePicture("classic")))
+    club.services.replies.send(club.group.id, None, Screen("First", picture=ThemePicture("classic")))
     first = await club.group.wait_for("First")
     club.group.mute_bot(photos_only=True)
-    club.bot.replies.edit(club.group.id, None, first.id, True, Screen("Second", picture=ThemePicture("classic")))
+    club.services.replies.edit(club.group.id, None, first.id, True, Screen("Second", picture=ThemePicture("classic")))
     await club.settle()
     assert [(message.text, message.photo) for message in club.group.messages] == [("Second", None)]
 
 
 @simulated
 async def test_the_sandbox_keeps_a_caption_above_only_while_asked_to(club):
-    chat, api = club.group, club.bot.api
+    chat, api = club.group, club.services.api
     photo = InputFile(ThemePicture("classic").draw(), "a.jpg")
     await api.call("sendPhoto", chat_id=chat.id, photo=photo, caption="a", show_caption_above_media=True)
     assert chat.last.caption_above
@@ -196,10 +196,10 @@ async def test_updates_are_heard_when_their_ids_start_again_lower(club):
 async def test_a_panel_drawn_just_as_someone_first_writes_does_not_undo_their_arrival(club):
     await club.say(host := club.users[0], "/new", club.group)
     host.chat.started = True
-    club.bot.presenter.hand(host.id)
-    await club.bot.people.change(host.id, reachable=True)
+    club.services.presenter.hand(host.id)
+    await club.services.people.change(host.id, reachable=True)
     await club.settle()
-    assert (await club.bot.people.get(host.id)).reachable
+    assert (await club.services.people.get(host.id)).reachable
 
 
 @simulated
@@ -261,10 +261,10 @@ async def test_tables_opened_before_and_after_an_unheard_migration_get_different
     old = club.group.id
     club.group.migrate(announce=False)
     await club.say(club.users[1], "/new", club.group)
-    await club.bot.migrate(old, club.group.id)
+    await club.services.migrate(old, club.group.id)
     for _ in range(2):
         await club.settle(5)
-        assert [table.label for table in club.bot.tables.in_chat(club.group.id)] == [2, 1]
+        assert [table.label for table in club.services.tables.in_chat(club.group.id)] == [2, 1]
         await club.restart()
     assert club.group.find("Table 2")
 
@@ -295,7 +295,7 @@ async def test_updates_that_come_again_do_not_crowd_out_a_new_tap(club):
 
 @simulated
 async def test_two_changes_to_one_person_at_once_both_hold(club):
-    people, user = club.bot.people, club.users[0]
+    people, user = club.services.people, club.users[0]
     await club.say(user, "/start")
     before, chosen = await people.get(user.id), Preferences(confirm=True)
     await asyncio.gather(people.change(user.id, reachable=False), people.change(user.id, preferences=chosen))

@@ -6,12 +6,10 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from benchmarks import virtual_time
-from benchmarks.stage import Stage
-from guandan_bot.screens.hand import taps
+from guandan_bot.chat.screens.hand import taps
+from guandan_bot.computer.questions import Question
+from guandan_bot.computer.worker import answer
 from guandan_bot.tables import play
-from guandan_bot.thinking.questions import Question
-from guandan_bot.thinking.worker import answer
 from guandan_engine.cards import DECK, SEATS, without
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
@@ -22,6 +20,8 @@ from guandan_engine.moves import IllegalMove, Pass
 from guandan_engine.rules import PRESETS
 from guandan_engine.state import Match, fold
 from guandan_engine.view import seat_view
+from testkit import virtual_time
+from testkit.stage import Stage
 from tests.harness import club_on
 
 START = Match(PRESETS["standard"])

@@ -4,12 +4,12 @@ import asyncio
 from random import Random
 from statistics import median
 
-from benchmarks import players, virtual_time
-from benchmarks.stage import Stage, real_limits
 from guandan_bot.sandbox import Limits
 from guandan_bot.settings import Settings
 from guandan_bot.tables import play
 from guandan_data import tables
+from testkit import players, virtual_time
+from testkit.stage import Stage, real_limits
 from tests.harness import simulated
 
 
@@ -33,11 +33,11 @@ async def test_a_broken_table_is_set_aside_while_others_play_on_and_returns_once
 
     with monkeypatch.context() as patch:
         patch.setattr(play, "make", failing)
-        await club.play_until(lambda: not club.bot.tables.of_user(other.id), [other])
+        await club.play_until(lambda: not club.services.tables.of_user(other.id), [other])
         await club.group.wait_for("A fault in the bot stopped this table", within=120)
     assert other.chat.find("won the match")
-    assert club.bot.tables.broken == {broken.id}
-    assert club.bot.tables.of_user(host.id) is None
+    assert club.services.tables.broken == {broken.id}
+    assert club.services.tables.of_user(host.id) is None
     await club.restart()
     assert club.table.paused
     assert club.table.match.hands[0] == broken.match.hands[0]
@@ -51,10 +51,10 @@ async def test_an_unreadable_table_is_set_aside_at_start_and_its_people_are_free
     club.expects_no_error = False
     await club.start("/new 1", people=1)
     broken, other = club.table.id, await solo(club)
-    await club.bot.db.write(lambda db: tables.save(db, broken, b'{"chairs": 7'))
+    await club.services.db.write(lambda db: tables.save(db, broken, b'{"chairs": 7'))
     await club.restart()
-    assert club.bot.tables.broken == {broken}
-    assert club.bot.tables.of_user(other.id).match
+    assert club.services.tables.broken == {broken}
+    assert club.services.tables.of_user(other.id).match
     await club.say(club.users[0], "/new", club.group)
     assert club.table.id != broken
 
@@ -64,7 +64,7 @@ async def test_a_step_that_cannot_be_shown_is_still_acknowledged_and_play_goes_o
     club.expects_no_error = False
     await club.start("/new 1", people=1)
     await (me := club.users[0]).chat.until(lambda: players.prompt_of(me), 60)
-    monkeypatch.setattr(club.bot.presenter, "changed", lambda *_: 1 / 0)
+    monkeypatch.setattr(club.services.presenter, "changed", lambda *_: 1 / 0)
     decision, prompt = club.table.match.decision, players.prompt_of(me)
     assert not (await me.tap(prompt, players.labelled(prompt, "Pass") or players.greens(prompt)[0])).text
     await club.settle(5)
@@ -108,7 +108,7 @@ async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_a
     for user in users:
         user.start("play")
         await club.settle(1)
-    assert len(club.bot.tables) == len(users)
+    assert len(club.services.tables) == len(users)
     moves = updates = 0
 
     class Watcher:
@@ -126,7 +126,7 @@ async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_a
         if change.kind == "sent" and "Your turn" in message.text and message.chat_id in asked:
             delays.append(virtual_time.now() - asked.pop(message.chat_id))
 
-    club.bot.tables.watchers.append(Watcher())
+    club.services.tables.watchers.append(Watcher())
     club.telegram.subscribe(note)
     playing = [asyncio.create_task(players.play(user, Random(user.id), think=4)) for user in users]
     await club.settle(90)
@@ -135,7 +135,7 @@ async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_a
     await late.chat.wait_for("The bot is full right now", within=5)
     for task in playing:
         task.cancel()
-    assert len(club.bot.tables) == len(users)
+    assert len(club.services.tables) == len(users)
     assert len(delays) > 80
     assert median(delays) < 0.5
     assert max(delays) < 5

@@ -9,9 +9,9 @@ from random import Random
 
 import pytest
 
-from guandan_bot.thinking import process, thinker
-from guandan_bot.thinking.process import WorkerProcess
-from guandan_bot.thinking.thinker import Thinker
+from guandan_bot.computer import process, thinker
+from guandan_bot.computer.process import WorkerProcess
+from guandan_bot.computer.thinker import Thinker
 from guandan_engine.combos import Kind, Play
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from guandan_bot.screens.records.taps import ExportDeal, OpenReplay, ShowStats, StepReplay, TakeTheme
+from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowStats, StepReplay, TakeTheme
 from guandan_data import groups, journal, users
 from guandan_data.records import accounts, derived, wallets, weeks
 from guandan_engine.record import read_record
@@ -17,7 +17,7 @@ async def booked(club, work):
         if not user.chat.started:
             await club.say(user, "/start")
     ids = [user.id for user in club.users]
-    return await club.bot.db.write(lambda db: work(Books(db, club.bot.now()), ids))
+    return await club.services.db.write(lambda db: work(Books(db, club.services.now()), ids))
 
 
 def one_match(club, **terms):
@@ -25,7 +25,7 @@ def one_match(club, **terms):
 
 
 async def check_audit(club):
-    await club.bot.db.read(lambda db: Audit(db).check())
+    await club.services.db.read(lambda db: Audit(db).check())
 
 
 @simulated
@@ -36,18 +36,18 @@ async def test_real_play_with_a_restart_a_leaver_and_a_substitute_agrees_with_th
     await club.play_until(lambda: len(club.table.match.deal.tricks) >= 2)
     await club.restart()
     await club.say(leaver, "/leave")
-    if club.bot.tables.of_user(leaver.id):
+    if club.services.tables.of_user(leaver.id):
         await club.tap(leaver, "Leave")
     await club.say(guest, "/join", club.group)
-    assert club.bot.tables.of_user(guest.id)
+    assert club.services.tables.of_user(guest.id)
     assert "at stake" in (await leaver.tap(await club.say(leaver, "/forgetme"), "Forget me")).text
     await club.play_out([*club.users[:3], guest])
     await check_audit(club)
     for user, deals in ((leaver, 1), (guest, 1), (club.users[0], 2)):
         assert f"Deals {deals} " in (await club.say(user, "/stats")).text
-    before = await club.bot.db.read(lambda db: dump(db, derived.TABLES))
-    await club.bot.db.write(derived.rebuild)
-    assert await club.bot.db.read(lambda db: dump(db, derived.TABLES)) == before
+    before = await club.services.db.read(lambda db: dump(db, derived.TABLES))
+    await club.services.db.write(derived.rebuild)
+    assert await club.services.db.read(lambda db: dump(db, derived.TABLES)) == before
 
 
 @simulated
@@ -79,7 +79,7 @@ async def test_stats_follow_a_reply_and_keep_computer_games_apart(club):
     await club.tap(east, "Four people", club.group)
     assert "The other tab has 1" in club.group.last.text
     assert "Points with computers" in (await club.say(east, "/leaderboard", club.group)).text
-    account = await club.bot.db.read(lambda db: accounts.find(db, south.id))
+    account = await club.services.db.read(lambda db: accounts.find(db, south.id))
     for data in (shown.buttons[0].data, ShowStats(account, 0, True, True).data):
         assert "out of date" in (await east.tap(east.chat.last, data=data)).text
 
@@ -134,7 +134,7 @@ async def test_the_weeks_winners_are_announced_once_even_after_downtime(club):
 @simulated
 async def test_the_week_closes_while_the_bot_runs(club):
     await one_match(club)
-    await club.restart(down_for=weeks.midnight(weeks.week_of(club.bot.now()) + 7) - club.bot.now() - 100)
+    await club.restart(down_for=weeks.midnight(weeks.week_of(club.services.now()) + 7) - club.services.now() - 100)
     assert not club.group.find("winners")
     await club.group.wait_for("winners", within=170)
 
@@ -148,7 +148,7 @@ async def test_only_an_admin_sets_the_time_zone(club):
     assert "UTC+3" in (await club.say(admin, "/timezone utc+3", club.group, anonymous=True)).text
     await club.tap(admin, "London", club.group)
     assert "admins" in await club.tap(member, "Paris", club.group)
-    assert (await club.bot.db.read(lambda db: groups.load(db, club.group.id))).timezone == "Europe/London"
+    assert (await club.services.db.read(lambda db: groups.load(db, club.group.id))).timezone == "Europe/London"
 
 
 @simulated
@@ -167,8 +167,8 @@ async def test_a_theme_is_previewed_bought_once_and_used(club):
     await club.say(east, "/leave")
     for _ in range(2):
         await east.tap(offer, "Buy")
-    assert (await club.bot.people.get(east.id)).preferences.theme == "night"
-    assert await club.bot.db.write(lambda db: wallets.balance(db, east.id, 0)) == 500
+    assert (await club.services.people.get(east.id)).preferences.theme == "night"
+    assert await club.services.db.write(lambda db: wallets.balance(db, east.id, 0)) == 500
 
 
 @simulated
@@ -186,7 +186,7 @@ async def test_a_deal_is_stepped_through_and_exported_from_the_history(club):
     await club.tap(east, "Export")
     record = read_record(east.chat.last.file.content)
     assert record.names == ("East", "South", "West", "North")
-    assert record.events == await club.bot.db.read(lambda db: journal.events(db, table, 2))
+    assert record.events == await club.services.db.read(lambda db: journal.events(db, table, 2))
 
 
 @simulated
@@ -256,4 +256,4 @@ async def test_an_old_confirmation_forgets_nobody(club):
     question = await club.say(club.users[0], "/forgetme")
     await asyncio.sleep(601)
     assert "out of date" in (await club.users[0].tap(question, "Forget me")).text
-    assert await club.bot.people.find(club.users[0].id)
+    assert await club.services.people.find(club.users[0].id)

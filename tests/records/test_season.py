@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.commands import rebuild
+from guandan_bot.cli import rebuild
 from guandan_data import groups, journal, records
 from guandan_data.database import Database
 from guandan_data.records import derived, privacy, results, wallets

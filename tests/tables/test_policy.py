@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tables import breaks, clocks, ending, lobby, seats
+from guandan_bot.tables import clocks, ending, lobby, pause, seats
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Away, Player, Table
 from guandan_bot.tables.refusal import Refusal
@@ -43,10 +43,10 @@ def test_a_leaver_gets_only_their_own_hand_back():
 def test_a_player_pauses_three_times_a_deal():
     change = playing()
     for _ in range(3):
-        breaks.pause(change, 1)
-        breaks.resume(change, 2)
+        pause.pause(change, 1)
+        pause.resume(change, 2)
     with pytest.raises(Refusal, match="PAUSED_TOO_OFTEN"):
-        breaks.pause(change, 1)
+        pause.pause(change, 1)
 
 
 def test_a_table_of_idlers_pauses_and_then_expires():

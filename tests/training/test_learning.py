@@ -6,8 +6,8 @@ import pytest
 from guandan_engine.computer.strong import features, network
 from training import learning
 from training.calibration import ship
+from training.deal_batch import HIDDEN, OPEN_TABLE, softmax
 from training.duel import duel
-from training.hall import HIDDEN, OPEN_TABLE, softmax
 from training.optimiser import Soap
 from training.selfplay import SelfPlay, surprises
 from training.trainer import Settings, train

@@ -8,7 +8,7 @@ import polib
 LANGUAGES = {"zh_Hans": "简体中文", "zh_Hant": "繁體中文", "en": "English"}
 
 
-class Words:
+class Translator:
     """One language, by custom named `t`, which is the name that Babel extracts messages by."""
 
     def __init__(self, language: str, catalogue: dict[str, str]) -> None:
@@ -28,13 +28,13 @@ def N_(message: str) -> str:
 
 
 @cache
-def words(language: str) -> Words:
+def words(language: str) -> Translator:
     catalogue: dict[str, str] = {}
     if language != "en":
         for file in files(__package__).joinpath(language).iterdir():
             for entry in polib.pofile(file.read_text("utf-8")).translated_entries():
                 catalogue[entry.msgid] = entry.msgstr or entry.msgstr_plural[0]
-    return Words(language, catalogue)
+    return Translator(language, catalogue)
 
 
 def language_of(tag: str) -> str | None:

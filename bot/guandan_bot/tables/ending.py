@@ -1,6 +1,6 @@
 """Ending a match early. A deal is voided only when both teams agree."""
 
-from guandan_bot.tables import breaks, play
+from guandan_bot.tables import pause, play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.posts import Notice
@@ -27,7 +27,7 @@ def ask_to_end(change: Change, player: Player, is_admin: bool, *, now: bool) -> 
     elif table.last_deal and table.end_now_votes and _both_teams_agree(change):
         change.emit(stop(table.match))
     elif table.last_deal:
-        breaks.restart(change)
+        pause.restart(change)
         play.stop_if_done(change)
     if table.closed or not table.match or before == (table.last_deal, table.end_votes, table.end_now_votes):
         return False

@@ -6,9 +6,10 @@ from enum import StrEnum
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from guandan_bot.tables.options import Options, Strength
+from guandan_bot.tables.options import Options
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import SEATS, Seat
+from guandan_engine.computer.strengths import Strength
 from guandan_engine.state import Match
 
 

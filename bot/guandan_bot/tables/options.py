@@ -1,22 +1,20 @@
 """A table's options. Their names and words travel in buttons, so none may be renamed."""
 
-from typing import Literal
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records.wallets import STAKES
+from guandan_engine.computer.strengths import DEFAULT_STRENGTH, STRENGTHS, Strength
 from guandan_engine.rules import PRESETS, Rules, preset_of
 
-Strength = Literal["easy", "steady", "strong"]
 MOST_DEALS = 999
 
 
 class Options(Struct, frozen=True):
     rules: Rules = PRESETS["standard"]
     turn_seconds: int = 60
-    strength: Strength = "strong"
+    strength: Strength = DEFAULT_STRENGTH
     # None: on unless four people began the deal.
     hints: bool | None = None
     hide_counts: bool = False
@@ -35,7 +33,7 @@ def _numbers(*numbers: int) -> dict[str, object]:
 
 TABLE_CHOICES: dict[str, dict[str, object]] = {
     "turn_seconds": _numbers(20, 30, 45, 60, 90, 120, 300),
-    "strength": {word: word for word in ("easy", "steady", "strong")},
+    "strength": {word: word for word in STRENGTHS},
     "hints": {"auto": None, **SWITCH},
     "hide_counts": SWITCH,
     "counter": SWITCH,

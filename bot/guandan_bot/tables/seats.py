@@ -1,6 +1,6 @@
 """Sitting down, getting up, and letting the computer stand in."""
 
-from guandan_bot.tables import breaks, play
+from guandan_bot.tables import pause, play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Away, Chair, Player, Table
 from guandan_bot.tables.posts import Notice
@@ -73,8 +73,8 @@ def leave(change: Change, user_id: int) -> None:
     if chair.began == user_id:
         change.emit(match.leave(table.match, seat))
     if not table.seated:
-        breaks.restart(change)
-    breaks.pause_if_idle(change)
+        pause.restart(change)
+    pause.pause_if_idle(change)
     play.stop_if_done(change)
 
 
@@ -86,7 +86,7 @@ def step_away(change: Change, user_id: int, why: Away) -> None:
     if not chair.away:
         chair.away = why
         change.notice(Notice.AWAY, chair.player)
-        breaks.pause_if_idle(change)
+        pause.pause_if_idle(change)
 
 
 def come_back(change: Change, user_id: int) -> None:
@@ -98,7 +98,7 @@ def come_back(change: Change, user_id: int) -> None:
     everyone_away = all(other.by_computer for other in table.chairs)
     chair.away, chair.timeouts = None, 0
     if table.paused and everyone_away:
-        breaks.resume(change, user_id)
+        pause.resume(change, user_id)
     else:
         change.ask(seat)
 

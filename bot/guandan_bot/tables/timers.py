@@ -6,21 +6,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
+from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables import clocks, play
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.hall import Hall
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.options import Strength
 from guandan_bot.tables.posts import Queued
-from guandan_bot.tasks import Tasks
+from guandan_bot.tables.registry import TableRegistry
 from guandan_data.database import StorageError
+from guandan_engine.computer.strengths import Strength
 from guandan_engine.moves import Move
 from guandan_engine.view import SeatView, seat_view
 
 log = logging.getLogger(__name__)
 
 RETRY = 0.5
-FAILURES_TO_SET_ASIDE = 3
+FAILURES_TO_QUARANTINE = 3
 
 
 class Chooser(Protocol):
@@ -31,15 +31,15 @@ class Chooser(Protocol):
 class Timers:
     def __init__(
         self,
-        hall: Hall,
+        registry: TableRegistry,
         chooser: Chooser,
         reach: clocks.Reach,
         now: Callable[[], float],
         pause: float,
-        on_set_aside: Callable[[Table], None],
+        on_quarantine: Callable[[Table], None],
     ) -> None:
-        self._hall, self._chooser, self._reach, self._now, self._pause = hall, chooser, reach, now, pause
-        self._on_set_aside = on_set_aside
+        self._registry, self._chooser, self._reach, self._now, self._pause = registry, chooser, reach, now, pause
+        self._on_quarantine = on_quarantine
         self._timers: dict[int, asyncio.TimerHandle] = {}
         self._awake: set[int] = set()
         self._tasks = Tasks()
@@ -51,7 +51,7 @@ class Timers:
     def arm(self, table_id: int) -> None:
         if timer := self._timers.pop(table_id, None):
             timer.cancel()
-        table = self._hall.get(table_id)
+        table = self._registry.get(table_id)
         if table is None or table_id in self._awake or self._stopped:
             return
         try:
@@ -77,7 +77,7 @@ class Timers:
 
     async def _run(self, table_id: int) -> None:
         try:
-            for _ in range(FAILURES_TO_SET_ASIDE):
+            for _ in range(FAILURES_TO_QUARANTINE):
                 try:
                     if not await self._step(table_id):
                         await asyncio.sleep(RETRY)
@@ -86,27 +86,27 @@ class Timers:
                     await asyncio.sleep(4 * RETRY)
                     return
                 except Exception:
-                    if self._hall.get(table_id) is None:
+                    if self._registry.get(table_id) is None:
                         return  # it closed meanwhile
                     log.exception("Table %d failed a step.", table_id)
                     await asyncio.sleep(RETRY)
             with suppress(StorageError):
-                if table := await self._hall.set_aside(table_id):
+                if table := await self._registry.quarantine(table_id):
                     log.error("Table %d is set aside until the next start.", table_id)
-                    self._on_set_aside(table)
+                    self._on_quarantine(table)
         finally:
             self._awake.discard(table_id)
             self.arm(table_id)
 
     async def _step(self, table_id: int) -> bool:
         """False if nothing could be done yet."""
-        table = self._hall.get(table_id)
+        table = self._registry.get(table_id)
         if table is None:
             return True
         seat = clocks.computer_due(table, self._now(), self._pause)
         if seat is None or table.match is None:
-            await self._hall.apply(table_id, lambda change: clocks.tick(change, self._reach))
-            return self._hall.get(table_id) is not table
+            await self._registry.apply(table_id, lambda change: clocks.tick(change, self._reach))
+            return self._registry.get(table_id) is not table
         view = seat_view(table.match, seat)
         move = await self._chooser.choose(view, table.strength_at(seat))
 
@@ -116,5 +116,5 @@ class Timers:
             if chair.by_computer and chair.clock and change.match.decision == view.decision:
                 play.make(change, seat, move)
 
-        await self._hall.apply(table_id, make)
+        await self._registry.apply(table_id, make)
         return True

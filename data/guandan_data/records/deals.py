@@ -6,6 +6,11 @@ from sqlite3 import Connection
 from msgspec import Struct
 
 
+def is_rated(computers: bool, hints: bool) -> bool:
+    """`computers`: one of them began the deal."""
+    return not computers and not hints
+
+
 class FinishedDeal(Struct, frozen=True):
     id: int
     table_id: int
@@ -24,7 +29,7 @@ class FinishedDeal(Struct, frozen=True):
 
     @property
     def rated(self) -> bool:
-        return not self.computers and not self.hints
+        return is_rated(self.computers, self.hints)
 
     @property
     def people(self) -> dict[int, int]:

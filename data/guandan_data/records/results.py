@@ -25,6 +25,12 @@ class Sitting(Struct, frozen=True):
     hints: bool
     # 0 at a friendly table.
     stake: int
+    # Seats whose person left most of their moves to others.
+    idle: tuple[int, ...] = ()
+    # Seats whose person takes a lost match for leaving this deal.
+    forfeits: tuple[int, ...] = ()
+    # By seat, the account that a FORGOTTEN player had.
+    former_accounts: dict[int, int] = {}
 
 
 class Settlement(Struct, frozen=True):
@@ -66,7 +72,7 @@ def _store(db: Connection, sitting: Sitting, number: int, at: float) -> Finished
     (group_id,) = db.execute("SELECT group_id FROM matches WHERE table_id = ?", (sitting.table_id,)).fetchone()
     week = weeks.current(db, group_id, at)
     db.execute(
-        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
         (sitting.table_id, number, at, week, sitting.hints, sitting.stake, *seats),
     )
     deal = deals.find(db, sitting.table_id, number)

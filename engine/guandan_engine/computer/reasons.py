@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from guandan_engine._picker import ranks_and_wilds
+from guandan_engine._suits import ranks_and_wilds
 from guandan_engine.arrange import arrange
 from guandan_engine.cards import Card, Seat, partner_of, seat_after, without
 from guandan_engine.combos import Kind, Play, readings, strength

@@ -5,7 +5,7 @@ from random import Random
 
 from guandan_engine._costs import play_cost
 from guandan_engine._options import options
-from guandan_engine._picker import Picker
+from guandan_engine._suits import SuitChooser
 from guandan_engine.arrange import arrange
 from guandan_engine.cards import seat_after
 from guandan_engine.combos import readings
@@ -54,5 +54,5 @@ def timeout_move(view: SeatView) -> Move:
 def _gift(view: SeatView) -> Move:
     if view.deal.phase is Phase.RETURN:
         return ReturnCard(return_order(view)[0])
-    picker = Picker(view.hand, view.level, arrange(view.hand, view.level))
-    return PayTribute(min(tribute_choices(view.hand, view.level), key=picker.loss.__getitem__))
+    chooser = SuitChooser(view.hand, view.level, arrange(view.hand, view.level))
+    return PayTribute(min(tribute_choices(view.hand, view.level), key=chooser.loss.__getitem__))

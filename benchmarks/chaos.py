@@ -1,0 +1,47 @@
+"""python -m testkit.chaos --matches N [--seed S], or --every-crash. The last line is JSON."""
+
+import argparse
+import gc
+import json
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+
+from testkit.chaos import evening, sweep
+from testkit.chaos.witness import Outcome
+
+
+def evenings(first_seed: int, matches: int) -> Iterator[tuple[str, Outcome]]:
+    """An evening depends on its seed alone, so `--matches 1 --seed S` repeats it."""
+    for seed in count(first_seed):
+        outcome = evening.run(seed)
+        yield f"seed {seed}", outcome
+        matches -= evening.MATCHES if outcome.violation else outcome.counts["matches"]
+        if matches <= 0:
+            return
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m testkit.chaos", description=__doc__)
+    parser.add_argument("--matches", type=int, default=100, help="play whole evenings until so many have finished")
+    parser.add_argument("--seed", type=int, default=1, help="the first evening's seed")
+    parser.add_argument("--every-crash", action="store_true", help="crash at each commit and send of one deal instead")
+    arguments = parser.parse_args()
+    gc.freeze()
+    gc.set_threshold(50_000)
+    totals = Counter(dict.fromkeys(("matches", "violations", "deals", "faults", "crashes", "runs"), 0))
+    for name, outcome in sweep.every_crash() if arguments.every_crash else evenings(arguments.seed, arguments.matches):
+        totals.update(outcome.counts, runs=1, violations=int(outcome.violation is not None))
+        if outcome.violation:
+            promise, what = outcome.violation
+            print(f"{name}: {f'promise {promise} broken' if promise else 'error'}: {what}", flush=True)
+        elif not arguments.every_crash:
+            print(f"{name}: kept, {totals['matches']} matches so far [{outcome.fingerprint}]", flush=True)
+    print(json.dumps({**totals, "cpu_seconds": round(time.process_time())}))
+    return int(totals["violations"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The chat front end: Telegram messages and keyboards."""

@@ -1,0 +1,99 @@
+"""Telegram's errors, sorted by what we do about them."""
+
+from datetime import timedelta
+
+from telegram import error as ptb
+
+
+class Trouble(Exception):
+    pass
+
+
+class TransientError(Trouble):
+    """A time-out or a server's fault. The request may have arrived."""
+
+
+class Throttled(Trouble):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"retry after {seconds:g} s")
+        self.seconds = seconds
+
+
+class Moved(Trouble):
+    """The group became a supergroup."""
+
+    def __init__(self, chat_id: int) -> None:
+        super().__init__(chat_id)
+        self.chat_id = chat_id
+
+
+class ChatUnavailable(Trouble):
+    """Blocked, kicked or muted, or the topic is closed."""
+
+
+class BadToken(Trouble):
+    pass
+
+
+class TokenConflict(Trouble):
+    """Something else is receiving this token's updates."""
+
+
+class Rejected(Trouble):
+    """Asking again will not help."""
+
+
+class Unchanged(Rejected):
+    pass
+
+
+class Missing(Rejected):
+    """The message is gone, or can no longer be edited."""
+
+
+class Undeletable(Rejected):
+    pass
+
+
+class NoTopic(Rejected):
+    pass
+
+
+class NoPictures(Rejected):
+    pass
+
+
+_BY_PHRASE: dict[str, type[Trouble]] = {
+    "message is not modified": Unchanged,
+    "message to edit not found": Missing,
+    "message to delete not found": Missing,
+    "message can't be edited": Missing,
+    "message_id_invalid": Missing,
+    "message can't be deleted": Undeletable,
+    "thread not found": NoTopic,
+    "topic_deleted": NoTopic,
+    "rights to send photos": NoPictures,
+    "not enough rights": ChatUnavailable,
+    "have no rights": ChatUnavailable,
+    "topic_closed": ChatUnavailable,
+    "chat not found": ChatUnavailable,
+    "chat_write_forbidden": ChatUnavailable,
+}
+
+
+def trouble_of(error: ptb.TelegramError) -> Trouble:
+    match error:
+        case ptb.RetryAfter(retry_after=wait):
+            return Throttled(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+        case ptb.ChatMigrated():
+            return Moved(error.new_chat_id)
+        case ptb.Forbidden():
+            return ChatUnavailable(error.message)
+        case ptb.InvalidToken() | ptb.EndPointNotFound():
+            return BadToken()
+        case ptb.Conflict():
+            return TokenConflict(error.message)
+        case ptb.BadRequest():
+            text = error.message.lower()
+            return next((kind for phrase, kind in _BY_PHRASE.items() if phrase in text), Rejected)(error.message)
+    return TransientError(error.message[:80])

@@ -1,0 +1,187 @@
+"""Panels show the present: each is drawn when its turn comes, and left alone when nothing has changed."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.errors import Missing, Rejected, TransientError, Undeletable
+from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.screens.screen import Screen
+from guandan_data import outbox
+from guandan_data.database import Database
+from guandan_data.link import Work
+
+
+class PanelContent(Struct, frozen=True):
+    """What a panel should show now."""
+
+    screen: Screen
+    thread_id: int | None = None
+    # When this differs from the last one, the panel is sent afresh with a sound; an edit makes none.
+    alert: str = ""
+    # The panel's last state: it is edited if it exists, and then left for good.
+    final: bool = False
+    on_shown: Callable[[], Awaitable[None]] | None = None
+
+
+# None takes the panel away.
+Render = Callable[[], Awaitable[PanelContent | None]]
+
+
+class Shown(Struct, frozen=True, omit_defaults=True):
+    message_id: int
+    digest: str = ""
+    picture: str = ""
+    alert: str = ""
+
+
+class Panels:
+    def __init__(self, db: Database, api: Api, scheduler: Scheduler) -> None:
+        self._db, self._api, self._scheduler = db, api, scheduler
+        self._shown: dict[tuple[int, str], Shown] = {}
+        self._buried: set[tuple[int, str]] = set()
+        self._sending: set[tuple[int, str]] = set()
+        # A send that timed out, or came just before a crash, may have left a copy.
+        self._doubtful: set[tuple[int, str]] = set()
+
+    async def load(self) -> list[tuple[int, str]]:
+        for chat_id, name, stored, content in await self._db.write(outbox.take_panels):
+            with suppress(msgspec.DecodeError):
+                shown = msgspec.json.decode(stored, type=Shown)
+                digest, _, picture = (content or f" {shown.picture}").partition(" ")
+                self._shown[chat_id, name] = replace(shown, digest=digest, picture=picture)
+        self._db.on_close.append(self._note_contents)
+        self._doubtful.update(self._shown)
+        return list(self._shown)
+
+    def refresh(self, chat_id: int, name: str, render: Render, urgency: Urgency, *, bring_down: bool = False) -> None:
+        """`bring_down` sends it again at the foot of the chat."""
+        if bring_down:
+            self._buried.add((chat_id, name))
+        self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency)
+
+    def message_id(self, chat_id: int, name: str) -> int | None:
+        shown = self._shown.get((chat_id, name))
+        return shown.message_id if shown else None
+
+    def owns(self, chat_id: int, message_id: int) -> bool:
+        return any(shown.message_id == message_id and key[0] == chat_id for key, shown in self._shown.items())
+
+    def alerted_before(self, chat_id: int, name: str, alert: str, message_id: int) -> bool:
+        """Whether this alert stood in the chat when the message was written."""
+        shown = self._shown.get((chat_id, name))
+        return shown is not None and shown.alert == alert and shown.message_id < message_id
+
+    def is_stray(self, chat_id: int, name: str, message_id: int) -> bool:
+        """Whether a tapped message may be a copy of the panel that we never knew we had sent."""
+        key = chat_id, name
+        return key in self._doubtful and key not in self._sending and message_id != self.message_id(*key)
+
+    def delete(self, chat_id: int, message_id: int) -> None:
+        self._scheduler.submit(chat_id, ("delete", message_id), _Delete(self._api, chat_id, message_id), None)
+
+    def release(self, chat_id: int, name: str) -> None:
+        """Stop editing the panel's message, and leave it as it is."""
+        self._buried.discard((chat_id, name))
+        self._doubtful.discard((chat_id, name))
+        if self._shown.pop((chat_id, name), None):
+            self._db.write_soon(lambda db: outbox.save_panel(db, chat_id, name, None))
+
+    def release_chat(self, chat_id: int) -> None:
+        for name in [name for chat, name in self._shown if chat == chat_id]:
+            self.release(chat_id, name)
+
+    async def show(self, chat_id: int, name: str, content: PanelContent | None) -> Outcome:
+        """Make the message match, with one send or edit at most."""
+        key, outcome = (chat_id, name), Outcome.SENT
+        shown = self._shown.get(key)
+        if content is None or (content.final and not shown):
+            if shown:
+                self.delete(chat_id, shown.message_id)
+            self.release(chat_id, name)
+            return Outcome.IDLE
+        screen, alert = content.screen, bool(content.alert) and content.alert != (shown and shown.alert)
+        digest, picture = _digest((screen.text, screen.keyboard)), _digest(screen.picture) if screen.picture else ""
+        if not shown or alert or key in self._buried or bool(picture) != bool(shown.picture):
+            self._sending.add(key)
+            try:
+                message_id = await self._api.send(chat_id, content.thread_id, screen, alert=alert)
+            except TransientError:
+                self._doubtful.add(key)
+                raise
+            finally:
+                self._sending.discard(key)
+            self._buried.discard(key)
+            if shown:
+                self.delete(chat_id, shown.message_id)
+            self._keep(key, Shown(message_id, digest, picture, content.alert))
+        elif (digest, picture) == (shown.digest, shown.picture):
+            outcome = Outcome.IDLE
+        else:
+            # An edit that times out may have arrived, and then we no longer know what is shown.
+            self._shown[key] = replace(shown, digest="", picture=picture and "?")
+            try:
+                await self._api.edit(chat_id, shown.message_id, screen, new_picture=picture != shown.picture)
+            except Missing:
+                self.release(chat_id, name)
+                return Outcome.MORE
+            if key in self._shown:
+                self._shown[key] = replace(shown, digest=digest, picture=picture)
+        if content.final:
+            self.release(chat_id, name)
+        if content.on_shown:
+            await content.on_shown()
+        return outcome
+
+    def _keep(self, key: tuple[int, str], shown: Shown) -> None:
+        self._shown[key] = shown
+        stored = msgspec.json.encode(replace(shown, digest="", picture=shown.picture and "?"))
+        self._db.write_soon(lambda db: outbox.save_panel(db, *key, stored))
+
+    def _note_contents(self) -> Work[None]:
+        contents = [(f"{shown.digest} {shown.picture}", *key) for key, shown in self._shown.items()]
+        return lambda db: outbox.save_contents(db, contents)
+
+
+@dataclass
+class _Refresh:
+    panels: Panels
+    chat_id: int
+    name: str
+    render: Render
+
+    async def run(self) -> Outcome:
+        return await self.panels.show(self.chat_id, self.name, await self.render())
+
+    def abandon(self) -> None:
+        self.panels.release(self.chat_id, self.name)
+
+
+@dataclass
+class _Delete:
+    api: Api
+    chat_id: int
+    message_id: int
+
+    async def run(self) -> Outcome:
+        with suppress(Rejected):
+            try:
+                await self.api.call("deleteMessage", chat_id=self.chat_id, message_id=self.message_id)
+            except Undeletable:
+                # After 48 hours only its buttons can be taken away.
+                await self.api.call("editMessageReplyMarkup", chat_id=self.chat_id, message_id=self.message_id)
+        return Outcome.SENT
+
+    def abandon(self) -> None:
+        pass
+
+
+def _digest(value: object) -> str:
+    return blake2b(msgspec.msgpack.encode(value), digest_size=8).hexdigest()

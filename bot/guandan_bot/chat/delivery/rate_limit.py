@@ -1,0 +1,46 @@
+"""How many messages may go now, so that Telegram never has to refuse one."""
+
+from enum import IntEnum
+
+
+class Urgency(IntEnum):
+    PROMPT = 0  # a player's turn
+    OWN = 1  # the result of the reader's own tap
+    GROUP = 2  # everything in a group, which takes turns
+    LATER = 3  # other people's moves on a waiting player's panel
+
+
+# The share of a burst that each urgency must leave for the ones above it.
+_RESERVE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.33, Urgency.GROUP: 0.5, Urgency.LATER: 0.9}
+
+
+class RateLimit:
+    """A token bucket whose burst and refill together stay within the limit, in any window."""
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self._burst, self.per_second = burst, per_second
+        self._tokens, self._at = burst, 0.0
+
+    @classmethod
+    def for_chat(cls, per_minute: int) -> "RateLimit":
+        burst = max(1, min(3, per_minute // 4), per_minute // 15)
+        return cls(burst, max(per_minute - burst, 0.9) / 60)
+
+    @classmethod
+    def for_all(cls, per_minute: int) -> "RateLimit":
+        """Telegram counts this one by the second."""
+        per_second = per_minute / 60
+        return cls(max(1, per_second * 2 / 15), per_second * 5 / 6)
+
+    def wait(self, now: float, urgency: Urgency) -> float:
+        short = 1 + _RESERVE[urgency] * (self._burst - 1) - self._level(now)
+        return short / self.per_second if short > 1e-6 else 0
+
+    def spend(self, now: float, messages: int = 1) -> None:
+        self._tokens, self._at = min(self._burst, self._level(now) - messages), now
+
+    def full_in(self, now: float) -> float:
+        return (self._burst - self._level(now)) / self.per_second
+
+    def _level(self, now: float) -> float:
+        return min(self._burst, self._tokens + (now - self._at) * self.per_second)

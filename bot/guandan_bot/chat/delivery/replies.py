@@ -1,0 +1,116 @@
+"""Answers to commands and menu taps. They are not stored: after a crash, the person asks again."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.errors import (
+    ChatUnavailable,
+    Missing,
+    Moved,
+    NoPictures,
+    Throttled,
+    TransientError,
+    Trouble,
+)
+from guandan_bot.chat.delivery.panels import Panels
+from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.screens.screen import Screen
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING, MENUS_REMEMBERED = 20, 1000
+_Deliver = Callable[[int], Awaitable[object]]
+
+
+@dataclass
+class _Queue:
+    """A chat's replies take one place in its lane, so that a run of commands cannot crowd out a table."""
+
+    chat_id: int
+    on_empty: Callable[[], object]
+    waiting: dict[object, _Deliver] = field(default_factory=dict)
+
+    async def run(self) -> Outcome:
+        if not self.waiting:
+            return Outcome.IDLE
+        key, deliver = next(iter(self.waiting.items()))
+        skipped = False
+        try:
+            skipped = await deliver(self.chat_id) is Outcome.IDLE
+        except Moved as moved:
+            with suppress(Trouble):
+                await deliver(moved.chat_id)
+            self.abandon()
+            raise
+        except ChatUnavailable:
+            # An answer that came hours later, when a group let us speak again, would only puzzle it.
+            if self.chat_id > 0:
+                raise
+        except (TransientError, Throttled):
+            raise
+        except Exception:
+            log.exception("A reply could not be made or sent, and was skipped.")
+        if self.waiting.get(key) is deliver:
+            del self.waiting[key]
+        if self.waiting:
+            return await self.run() if skipped else Outcome.MORE
+        self.on_empty()
+        return Outcome.IDLE if skipped else Outcome.SENT
+
+    def abandon(self) -> None:
+        self.waiting.clear()
+        self.on_empty()
+
+
+class Replies:
+    def __init__(self, api: Api, scheduler: Scheduler, panels: Panels) -> None:
+        self._api, self._scheduler, self._panels = api, scheduler, panels
+        self._queues: dict[int, _Queue] = {}
+        # What recent menus show, as an edit that changes nothing still spends the chat's allowance.
+        self._menus: dict[tuple[int, int], Screen] = {}
+
+    def send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
+        self._submit(chat_id, object(), lambda chat: self._send(chat, thread_id, screen))
+
+    def document(self, chat_id: int, thread_id: int | None, filename: str, content: bytes, caption: str) -> None:
+        self._submit(chat_id, object(), lambda chat: self._api.send_file(chat, thread_id, filename, content, caption))
+
+    def edit(self, chat_id: int, thread_id: int | None, message_id: int, has_picture: bool, screen: Screen) -> None:
+        """A new message takes its place if it must gain or lose a picture, or may no longer be given one."""
+
+        async def deliver(chat: int) -> Outcome:
+            # Only a forged tap asks to write over a panel.
+            if self._menus.get((chat, message_id)) == screen or self._panels.owns(chat, message_id):
+                return Outcome.IDLE
+            self._menus.pop((chat, message_id), None)
+            if has_picture == (screen.picture is not None):
+                with suppress(NoPictures):
+                    with suppress(Missing):
+                        await self._api.edit(chat, message_id, screen)
+                        self._remember(chat, message_id, screen)
+                    return Outcome.SENT
+            await self._send(chat, thread_id, screen)
+            self._panels.delete(chat, message_id)
+            return Outcome.SENT
+
+        self._submit(chat_id, ("edit", message_id), deliver)
+
+    async def _send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
+        self._remember(chat_id, await self._api.send(chat_id, thread_id, screen), screen)
+
+    def _remember(self, chat_id: int, message_id: int, screen: Screen) -> None:
+        if screen.keyboard:
+            self._menus[chat_id, message_id] = screen
+        if len(self._menus) > MENUS_REMEMBERED:
+            del self._menus[next(iter(self._menus))]
+
+    def _submit(self, chat_id: int, key: object, deliver: _Deliver) -> None:
+        if (queue := self._queues.get(chat_id)) is None:
+            queue = self._queues[chat_id] = _Queue(chat_id, lambda: self._queues.pop(chat_id, None))
+        if len(queue.waiting) < MOST_WAITING:
+            queue.waiting[key] = deliver
+        self._scheduler.submit(chat_id, "replies", queue, Urgency.GROUP if chat_id < 0 else Urgency.OWN)

@@ -1,0 +1,223 @@
+"""A scheduler for each chat: one request at a time, the most urgent first, within the chat's rate and the total."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Protocol
+
+from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError
+from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency
+from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.settings import Rates
+from guandan_data.database import StorageError
+
+log = logging.getLogger(__name__)
+
+LONGEST_BACKOFF = 15
+FIRST_RETRY, SLOWEST_RETRY, LAST_RETRY = 20, 600, 24 * 3600
+# A chat's troubles matter for as long as the longest turn.
+TROUBLE_MEMORY = 330
+# A prompt that takes longer than this, queueing included, has held its reader up.
+LATE = 8
+
+
+class Outcome(Enum):
+    IDLE = auto()  # nothing had to be sent
+    SENT = auto()
+    MORE = auto()  # sent, and there is more
+
+
+class SendJob(Protocol):
+    """It works out what to send only when its turn comes, and sends at most one message."""
+
+    async def run(self) -> Outcome: ...
+
+    def abandon(self) -> None:
+        """The chat is shut to us for good."""
+
+
+@dataclass
+class _Job:
+    send: SendJob
+    # None for what no flood limit counts.
+    urgency: Urgency | None
+    since: float
+    not_before: float = 0
+    retries: int = 0
+
+
+@dataclass
+class _Lane:
+    rate_limit: RateLimit
+    jobs: dict[Hashable, _Job] = field(default_factory=dict)
+    bell: asyncio.Event = field(default_factory=asyncio.Event)
+    held_until: float = 0
+    failures: int = 0
+    running: _Job | None = None
+    hindered_until: float = -math.inf
+    retried_at: float = -math.inf
+
+
+class Scheduler:
+    def __init__(self, rates: Rates) -> None:
+        self._rates, self._total = rates, RateLimit.for_all(rates.total)
+        self._lanes: dict[int, _Lane] = {}
+        self._tasks, self._clock = Tasks(), asyncio.get_running_loop().time
+        self._load, self._load_at, self._running = 0.0, 0.0, 0
+        self.on_unavailable: Callable[[int], Awaitable[None]] | None = None
+        self.on_moved: Callable[[int, int], Awaitable[None]] | None = None
+
+    def submit(self, chat_id: int, key: Hashable, send: SendJob, urgency: Urgency | None) -> None:
+        """Queue a job. It replaces one with the same key, and keeps that one's place and urgency."""
+        if (lane := self._lanes.get(chat_id)) is None:
+            rate = self._rates.group if chat_id < 0 else self._rates.private
+            lane = self._lanes[chat_id] = _Lane(RateLimit.for_chat(rate))
+            self._tasks.start(self._serve(chat_id, lane))
+        if job := lane.jobs.get(key):
+            job.send = send
+            if urgency is None or job.urgency is None or job.urgency <= urgency:
+                return
+            job.urgency, job.since = urgency, self._clock()
+        else:
+            lane.jobs[key] = _Job(send, urgency, self._clock())
+        lane.bell.set()
+
+    def retry_now(self, chat_id: int) -> None:
+        """Try a shut chat again now, as there is a sign that it has opened."""
+        if lane := self._lanes.get(chat_id):
+            lane.retried_at = self._clock()
+            for job in lane.jobs.values():
+                job.not_before = 0
+            lane.bell.set()
+
+    def hindered_for(self, chat_id: int) -> float:
+        """Seconds from now until the chat's latest trouble ends; negative once it has."""
+        if (lane := self._lanes.get(chat_id)) is None:
+            return -math.inf
+        now = self._clock()
+        late = any(job and _is_late(job, now) for job in (lane.running, *lane.jobs.values()))
+        return max(lane.hindered_until - now, 0 if late else -math.inf)
+
+    def load(self, expected_per_second: float = 0) -> float:
+        """The share of the total rate that cannot be put off, over about a minute, with some more to come."""
+        now = self._clock()
+        self._load = self._load * math.exp((self._load_at - now) / 60) + expected_per_second
+        self._load_at = now
+        return self._load / self._total.per_second
+
+    def delays(self) -> dict[Urgency, float]:
+        """How long the oldest job of each urgency has waited."""
+        now, delays = self._clock(), dict.fromkeys(Urgency, 0.0)
+        for lane in self._lanes.values():
+            for job in lane.jobs.values():
+                if job.urgency is not None and not job.retries:
+                    delays[job.urgency] = max(delays[job.urgency], now - job.since)
+        return delays
+
+    @property
+    def idle(self) -> bool:
+        return not self._running and all(job.retries for lane in self._lanes.values() for job in lane.jobs.values())
+
+    async def stop(self, seconds: float) -> None:
+        """What is still unsent after so long is stored, or will be drawn again at the next start."""
+        until = self._clock() + seconds
+        while not self.idle and self._clock() < until:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        await self._tasks.finish(0)
+
+    async def _serve(self, chat_id: int, lane: _Lane) -> None:
+        while True:
+            now = self._clock()
+            if lane.jobs:
+                waits = {key: self._wait(lane, job, now) for key, job in lane.jobs.items()}
+                key = min(waits, key=lambda k: (waits[k], _order(lane.jobs[k])))
+                if not (wait := waits[key]):
+                    await self._attempt(chat_id, lane, key)
+                    continue
+            else:
+                # The lane stays until it has nothing to remember.
+                wait = max(lane.rate_limit.full_in(now), lane.hindered_until + TROUBLE_MEMORY - now)
+                if wait < 1e-3:
+                    del self._lanes[chat_id]
+                    return
+            lane.bell.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait + 1e-4):
+                    await lane.bell.wait()
+
+    def _wait(self, lane: _Lane, job: _Job, now: float) -> float:
+        wait = max(0, job.not_before - now, lane.held_until - now)
+        if job.urgency is None:
+            return wait
+        # When the total binds, the less urgent look again less often, or hundreds of chats would spin.
+        shared = self._total.wait(now, job.urgency)
+        own = lane.rate_limit.wait(now, Urgency.PROMPT if job.urgency is Urgency.GROUP else job.urgency)
+        return max(wait, own, shared and shared + 0.05 * job.urgency**2)
+
+    async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
+        job, outcome, began = lane.jobs.pop(key), Outcome.SENT, self._clock()
+        lane.running = job
+        self._charge(lane, job, 1)
+        self._running += 1
+        try:
+            try:
+                outcome = await job.send.run()
+                lane.failures = job.retries = 0
+            except Moved as moved:
+                if self.on_moved:
+                    await self.on_moved(chat_id, moved.chat_id)
+            except ChatUnavailable:
+                # Someone who wrote meanwhile may have let us back in since the refusal.
+                outcome = Outcome.MORE if lane.retried_at > began else await self._find_unavailable(chat_id, job)
+        except Throttled as throttled:
+            lane.held_until, outcome = self._clock() + throttled.seconds, Outcome.MORE
+        except (TransientError, BadToken, StorageError):
+            lane.held_until, outcome = self._clock() + min(0.5 * 2**lane.failures, LONGEST_BACKOFF), Outcome.MORE
+            lane.failures = min(lane.failures + 1, 10)
+        except Exception:
+            log.exception("A message could not be made or sent, and was skipped.")
+        finally:
+            self._running -= 1
+            lane.running = None
+        if _is_late(job, self._clock()) or lane.held_until > self._clock():
+            lane.hindered_until = max(lane.held_until, self._clock())
+        if outcome is Outcome.IDLE:
+            self._charge(lane, job, -1)
+        elif outcome is Outcome.MORE:
+            if newer := lane.jobs.pop(key, None):
+                job.send, job.urgency = newer.send, min(job, newer, key=_order).urgency
+            # One that was put off keeps its place; one with more to say lets the others speak first.
+            job.since = job.since if lane.held_until > self._clock() or job.retries else self._clock()
+            lane.jobs[key] = job
+
+    async def _find_unavailable(self, chat_id: int, job: _Job) -> Outcome:
+        """A group may let us back in without a word, so we keep knocking. A person who returns always writes."""
+        if chat_id > 0 and self.on_unavailable:
+            await self.on_unavailable(chat_id)
+        if chat_id > 0 or self._clock() - job.since > LAST_RETRY:
+            job.send.abandon()
+            return Outcome.SENT
+        # By how long it has been shut, not by how often we tried: a lively group prompts many tries.
+        job.not_before = self._clock() + min(max(FIRST_RETRY, (self._clock() - job.since) / 10), SLOWEST_RETRY)
+        job.retries += 1
+        return Outcome.MORE
+
+    def _charge(self, lane: _Lane, job: _Job, messages: int) -> None:
+        if job.urgency is not None:
+            now = self._clock()
+            lane.rate_limit.spend(now, messages)
+            self._total.spend(now, messages)
+            self.load(messages / 60 * (job.urgency is not Urgency.LATER))
+
+
+def _is_late(job: _Job, now: float) -> bool:
+    return job.urgency is Urgency.PROMPT and now - job.since > LATE
+
+
+def _order(job: _Job) -> tuple[int, float]:
+    """Clearing away an old message comes after a prompt and a tap, and before the rest."""
+    return 3 if job.urgency is None else 2 * job.urgency, job.since

@@ -1,0 +1,197 @@
+"""From Telegram's updates to handlers, and from their refusals back to the user."""
+
+import logging
+import re
+from collections.abc import Awaitable
+from functools import partial
+from typing import Any
+
+from telegram import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
+from telegram import User as Sender
+
+from guandan_bot.chat.delivery.errors import Trouble
+from guandan_bot.chat.delivery.intake import Raw
+from guandan_bot.chat.handlers import start, typed_moves
+from guandan_bot.chat.handlers.floods import Floods
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.handlers.routes import ROUTES
+from guandan_bot.chat.handlers.updates import sift
+from guandan_bot.chat.screens import taps
+from guandan_bot.chat.screens.refusals import refusal_text
+from guandan_bot.chat.screens.screen import Button, Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_data.database import StorageError
+from guandan_data.users import User
+from guandan_engine.moves import IllegalMove
+from guandan_engine.typed import Unreadable
+
+log = logging.getLogger(__name__)
+
+_COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:@(\w+))?\s*(.*)", re.ASCII | re.IGNORECASE | re.DOTALL)
+_NEED_NO_NAME = frozenset({"start", "help", "rules", "end", "language", "timezone", "leaderboard", "privacy"})
+
+
+class Dispatcher:
+    sift = staticmethod(sift)
+
+    def __init__(self, services: Services) -> None:
+        self._services, self._answers = services, Tasks()
+        self._floods, self._greeter = Floods(services.settings.rates, services.now), start.Greeter(services)
+
+    async def handle(self, raw: Raw) -> None:
+        update = Update.de_json(raw)
+        if update.callback_query:
+            await self._tapped(update.update_id, update.callback_query)
+        elif update.my_chat_member:
+            await self._membership(update.update_id, update.my_chat_member)
+        elif message := update.message:
+            if message.migrate_to_chat_id or message.migrate_from_chat_id:
+                old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
+                await self._services.migrate(old or message.chat.id, new or message.chat.id)
+            else:
+                await self._said(update.update_id, message)
+
+    def turn_away(self, update: Raw) -> None:
+        if query := update.get("callback_query"):
+            t = self._services.people.words(User(0, "", query["from"].get("language_code", "")))
+            self._answers.start(
+                self._services.api.answer(query["id"], t("Too many taps at once, so this one was skipped."))
+            )
+
+    async def stop(self) -> None:
+        await self._answers.finish(1)
+
+    async def _tapped(self, update_id: int, query: CallbackQuery) -> None:
+        message = query.message if isinstance(query.message, Message) else None
+        chat = query.message.chat if query.message else Chat(0, "")
+        tap = CallbackRequest(
+            **self._place(update_id, query.from_user, chat, message),
+            message_id=query.message.message_id if query.message else 0,
+            on_picture=bool(message and message.photo),
+            on_its_menu=bool(message and message.reply_markup),
+        )
+
+        async def run() -> None:
+            found = ROUTES.read(query.data or "")
+            if found is None or not chat.id or query.from_user.is_bot or (chat.id > 0 and chat.id != tap.user.id):
+                raise Refusal(Why.STALE)
+            await self._meet(tap, proved=False)
+            button, handler = found
+            await handler(tap, button)
+
+        await self._guarded(tap, run())
+        # The sender's next tap does not wait for this answer to cross the network.
+        self._answers.start(self._services.api.answer(query.id, tap.answer, alert=tap.alert, url=tap.url))
+
+    async def _said(self, update_id: int, message: Message) -> None:
+        text = message.text or ""
+        command = _COMMAND.fullmatch(text)
+        name, addressee, rest = (command[1].lower(), command[2], command[3]) if command else ("", None, text)
+        if addressee and addressee.lower() != self._services.links.username.lower():
+            return
+        if message.chat.id < 0 and name not in ROUTES.commands and not addressee:
+            return
+        sender = None if message.sender_chat else message.from_user
+        said = MessageRequest(
+            **self._place(update_id, sender, message.chat, message),
+            anonymous=bool(message.sender_chat and message.sender_chat.id == message.chat.id),
+            text=rest.strip(),
+            replied_to=_replied_to(message),
+            message_id=message.message_id,
+            sent_at=message.date.timestamp(),
+        )
+        if (name or not self._services.tables.of_user(said.user.id)) and not self._floods.admit(said):
+            return
+        await self._guarded(said, self._command(said, name))
+
+    async def _command(self, said: MessageRequest, name: str) -> None:
+        if said.user.id:
+            await self._meet(said, proved=not said.in_group)
+        elif name not in _NEED_NO_NAME:
+            t = await said.chat_words()
+            text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
+            said.reply(Screen(text, [[Button(t("New table"), taps.NewTable())]]))
+            return
+        if name == "start" and said.in_group:
+            await self._greeter.greet(said, unless_just_greeted=bool(said.text))
+        elif name == "start" and (word := said.text.partition("_")[0]) in ROUTES.links:
+            said.text = said.text.partition("_")[2]
+            await ROUTES.links[word](said)
+        elif name:
+            await ROUTES.commands.get(name, start.unknown_command)(said)
+        else:
+            await typed_moves.typed(said, partial(self._floods.admit, said))
+
+    async def _membership(self, update_id: int, change: ChatMemberUpdated) -> None:
+        was_in, is_in = (m.status not in ("left", "kicked") for m in (change.old_chat_member, change.new_chat_member))
+        if change.chat.id > 0 and not is_in:
+            await self._services.presenter.unreachable(change.chat.id)
+        elif is_in:
+            request = Request(**self._place(update_id, change.from_user, change.chat, None))
+            if not was_in and request.in_group:
+                await self._greeter.greet(request, unless_just_greeted=True)
+            elif not was_in and await self._services.people.find(request.user.id):
+                await self._meet(request, proved=True)
+
+    def _place(self, update_id: int, sender: Sender | None, chat: Chat, message: Message | None) -> dict[str, Any]:
+        self._services.scheduler.retry_now(chat.id)
+        return {
+            "services": self._services,
+            "update_id": update_id,
+            "user": User(sender.id, _name(sender), sender.language_code or "") if sender else User(0, ""),
+            "chat_id": chat.id,
+            "thread_id": message.message_thread_id if message and message.is_topic_message else None,
+            "title": _text(chat.title or ""),
+        }
+
+    async def _meet(self, request: Request, *, proved: bool) -> None:
+        """`proved`: the private chat works, as they have written in it or unblocked the bot."""
+        services, seen = self._services, request.user
+        request.user = known = await services.people.find(seen.id) or seen
+        language = seen.client_language or known.client_language
+        request.user = await services.people.change(
+            seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
+        )
+        if proved and not known.reachable and (table := services.tables.of_user(seen.id)):
+            services.presenter.hand(seen.id)
+            services.presenter.lobby(table)
+
+    async def _guarded(self, request: Request, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except Declined as declined:
+            request.tell(str(declined))
+        except (Refusal, IllegalMove, Unreadable) as refusal:
+            request.tell(refusal_text(request.t, refusal, f"@{self._services.links.username}" * request.in_group))
+        except StorageError:
+            t = request.t
+            request.tell(t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment."))
+        except Trouble:
+            t = request.t
+            request.tell(t("Telegram did not answer me, so nothing changed. Try again in a moment."))
+        except Exception:
+            log.exception("A handler failed.")
+            t = request.t
+            request.tell(t("Something went wrong on my side, so nothing changed."))
+
+
+def _replied_to(message: Message) -> Player | None:
+    """In a forum every message replies to its topic's first, which is no reply at all."""
+    reply = message.reply_to_message
+    if not reply or reply.sender_chat or not reply.from_user or reply.from_user.is_bot:
+        return None
+    if message.is_topic_message and reply.message_id == message.message_thread_id:
+        return None
+    return Player(reply.from_user.id, _name(reply.from_user))
+
+
+def _name(sender: Sender) -> str:
+    return _text(sender.full_name)
+
+
+def _text(text: str) -> str:
+    """Half a surrogate pair cannot be stored."""
+    return text[:128].encode(errors="replace").decode()

@@ -1,0 +1,60 @@
+"""The commands, for /help and for Telegram's menus."""
+
+import asyncio
+import logging
+
+from guandan_bot.chat.delivery.errors import Rejected, Throttled, TransientError
+from guandan_bot.chat.screens.guide import Command
+from guandan_bot.chat.screens.markup import plain
+from guandan_bot.chat.services import Services
+from guandan_bot.locales import N_, words
+
+log = logging.getLogger(__name__)
+
+COMMANDS: list[Command] = [
+    ("new", N_("Open a table"), True, True),
+    ("join", N_("Take a free seat, or a computer's"), True, False),
+    ("hand", N_("Show my cards"), True, True),
+    ("last", N_("Show the last trick"), False, True),
+    ("auto", N_("Let the computer play for me, or stop it"), True, True),
+    ("pause", N_("Pause the table"), True, True),
+    ("resume", N_("Go on after a pause"), True, True),
+    ("leave", N_("Give up my seat"), True, True),
+    ("end", N_("End the table"), True, True),
+    ("review", N_("My costliest choices in the last deal"), False, True),
+    ("stats", N_("Your statistics, or those of whoever you reply to"), True, True),
+    ("leaderboard", N_("Rankings by rating, points and coins"), True, True),
+    ("checkin", N_("Collect today's coins"), True, True),
+    ("history", N_("Recent matches and replays"), True, True),
+    ("themes", N_("Looks for your cards and table"), False, True),
+    ("timezone", N_("When this group's week closes"), True, False),
+    ("privacy", N_("What this bot stores"), True, True),
+    ("forgetme", N_("Remove your name and records"), False, True),
+    ("learn", N_("Learn the game"), False, True),
+    ("rules", N_("This table's rules"), True, True),
+    ("settings", N_("My settings"), False, True),
+    ("language", N_("语言 · Language"), True, True),
+    ("help", N_("How to play"), True, True),
+]
+
+
+async def set_menus(services: Services) -> None:
+    """Telegram knows only two-letter languages, so one Chinese script has to serve for both."""
+    default = services.settings.language
+    for code, language in ((None, default), ("en", "en"), ("zh", "zh_Hans" if default == "en" else default)):
+        t = words(language)
+        for scope, column in (("all_group_chats", 2), ("all_private_chats", 3)):
+            commands = [{"command": c[0], "description": plain(t(c[1]))} for c in COMMANDS if c[column]]
+            await _set(services, commands=commands, scope={"type": scope}, language_code=code)
+
+
+async def _set(services: Services, **menu: object) -> None:
+    while True:
+        try:
+            await services.api.call("setMyCommands", **menu)
+        except (TransientError, Throttled) as trouble:
+            await asyncio.sleep(trouble.seconds if isinstance(trouble, Throttled) else 10)
+            continue
+        except Rejected as error:
+            log.warning("Telegram refused a command menu (%s).", error)
+        return

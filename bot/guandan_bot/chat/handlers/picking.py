@@ -1,0 +1,94 @@
+"""The panel's buttons that select and arrange cards. They work while waiting too."""
+
+from msgspec.structs import replace
+
+from guandan_bot.chat.handlers.hand_context import HandContext, TableContext, tapped_hand
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
+from guandan_bot.chat.handlers.rights import own_table
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens.hand import taps
+from guandan_bot.chat.screens.hand.keyboard import selection_text
+from guandan_bot.chat.screens.hand.selection import Page, Selection, slots
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_engine.cards import Card, holds
+from guandan_engine.combos import readings
+from guandan_engine.moves import Fault, IllegalMove
+
+router = Router()
+
+
+def _context(tap: CallbackRequest, button: taps.HandTap) -> HandContext:
+    context = tapped_hand(tap, button.table, button.deal)
+    if button.deal != context.view.deal.number:
+        raise Refusal(Why.STALE)
+    return context
+
+
+async def _select(tap: CallbackRequest, context: HandContext, selection: Selection) -> None:
+    """The answer echoes the selection, as the keyboard may lag behind quick fingers."""
+    tap.tell(selection_text(tap.t, context.table, selection))
+    await context.show(selection)
+
+
+@router.button(taps.PickCard)
+async def pick(tap: CallbackRequest, button: taps.PickCard) -> None:
+    context, slot = _context(tap, button), (Card(button.card), button.copy)
+    if slot not in slots(context.view.hand):
+        raise IllegalMove(Fault.NOT_HELD)
+    await _select(tap, context, context.selection.pick(slot, button.on))
+
+
+@router.button(taps.SelectCards)
+async def select(tap: CallbackRequest, button: taps.SelectCards) -> None:
+    context, cards = _context(tap, button), taps.unspell(button.cards)
+    if not holds(context.view.hand, cards):
+        raise IllegalMove(Fault.NOT_HELD)
+    await _select(tap, context, context.selection.select(cards))
+
+
+@router.button(taps.TurnPage)
+async def turn_page(tap: CallbackRequest, button: taps.TurnPage) -> None:
+    context = _context(tap, button)
+    if button.page not in tuple(Page) or button.number < 0:
+        raise Refusal(Why.STALE)
+    if button.page in (Page.MORE, Page.KIND) and not context.table.can_move:
+        raise IllegalMove(Fault.NOT_DUE)
+    await context.show(replace(context.selection, page=Page(button.page), page_number=button.number, asking=()))
+
+
+@router.command("last")
+async def last_trick(message: MessageRequest) -> None:
+    context, t = TableContext(message, own_table(message)), message.t
+    if not context.view.deal.tricks:
+        raise Declined(t("No trick has finished in this deal yet."))
+    await context.show(replace(context.selection, page=Page.LAST_TRICK, asking=()))
+
+
+@router.button(taps.Lock)
+async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
+    context, t = _context(tap, button), tap.t
+    if button.on and not readings(context.selection.cards, context.view.level):
+        raise Declined(t("Select cards that make a combination, then lock them."))
+    tap.tell(t("🔒 Locked: suggestions keep these cards together.") if button.on else t("Unlocked."))
+    await context.show(context.selection.lock() if button.on else replace(context.selection, locked=(), split=0))
+
+
+@router.button(taps.UseSplit)
+async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
+    context, t = _context(tap, button), tap.t
+    splits = len(context.selection.splits(context.view.level))
+    if splits == 1:
+        tap.tell(t("This hand has no other good split."))
+    await _sort(tap, by_rank=False)
+    await context.show(replace(context.selection, split=button.number % splits))
+
+
+@router.button(taps.SortByRank)
+async def sort(tap: CallbackRequest, button: taps.SortByRank) -> None:
+    context = _context(tap, button)
+    await _sort(tap, by_rank=button.on)
+    await context.show(context.selection)
+
+
+async def _sort(tap: CallbackRequest, *, by_rank: bool) -> None:
+    tap.user = await tap.services.people.change(tap.user.id, preferences=replace(tap.user.preferences, by_rank=by_rank))

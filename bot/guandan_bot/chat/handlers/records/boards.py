@@ -1,0 +1,84 @@
+"""/leaderboard, and announcing each week's winners."""
+
+from functools import partial
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from guandan_bot.chat.handlers.records.guards import stale
+from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens.records.boards import board_screen, winners_text
+from guandan_bot.chat.screens.records.taps import ListMe, ShowBoard
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.locales import words
+from guandan_data import groups
+from guandan_data.records import accounts, boards, weeks
+from guandan_data.records.accounts import Person
+from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure, Page
+
+router = Router()
+
+
+@router.command("leaderboard")
+async def show_board(message: MessageRequest) -> None:
+    scope, now = message.chat_id if message.in_group else EVERYWHERE, message.services.now()
+
+    def liveliest(db: Connection) -> ShowBoard:
+        for week in (weeks.current(db, scope, now), ALL_TIME):
+            for measure in (Measure.RATING, Measure.POINTS, Measure.COMPUTER_POINTS):
+                if boards.size(db, Board(scope, week, measure)):
+                    return ShowBoard(not message.in_group, week != ALL_TIME, measure)
+        return ShowBoard(not message.in_group, True, Measure.RATING)
+
+    message.reply(await _screen(message, await message.services.db.read(liveliest)))
+
+
+@router.button(ShowBoard)
+async def switch_board(tap: CallbackRequest, button: ShowBoard) -> None:
+    if button.measure not in list(Measure):
+        raise stale(tap)
+    tap.edit(await _screen(tap, button))
+
+
+@router.button(ListMe)
+async def list_me(tap: CallbackRequest, button: ListMe) -> None:
+    if button.measure not in list(Measure):
+        raise stale(tap)
+    await tap.write(lambda db: accounts.set_listed(db, tap.user.id, button.listed))
+    t = tap.t
+    tap.tell(
+        t("The board for everywhere now names you.")
+        if button.listed
+        else t("The board for everywhere does not name you.")
+    )
+    tap.edit(await _screen(tap, ShowBoard(True, button.weekly, button.measure)))
+
+
+async def announce_weeks(services: Services) -> None:
+    """Post the winners of every week that has closed, once each, however long ago that was."""
+    now = services.now()
+    for group_id, week in await services.db.read(lambda db: weeks.due(db, now)):
+        language, pages = await services.db.read(partial(_winners, group_id=group_id, week=week))
+        text = winners_text(words(language or services.settings.language), pages, week, services.links)
+        await services.announce(group_id, text, partial(weeks.mark_announced, group_id=group_id, week=week))
+
+
+def _winners(db: Connection, group_id: int, week: int) -> tuple[str | None, dict[Board, Page]]:
+    closed = [Board(group_id, week, measure) for measure in Measure]
+    return groups.load(db, group_id).language, {board: boards.page(db, board) for board in closed}
+
+
+async def _screen(request: Request, view: ShowBoard) -> Screen:
+    scope, now = EVERYWHERE if view.everywhere or not request.in_group else request.chat_id, request.services.now()
+
+    def read(db: Connection) -> tuple[Board, Page, Person]:
+        board = Board(scope, weeks.current(db, scope, now) if view.weekly else ALL_TIME, Measure(view.measure))
+        account = accounts.find(db, request.user.id) or 0
+        edge = (view.score, view.account) if view.account else None
+        return board, boards.page(db, board, account, edge, view.up), accounts.person(db, account)
+
+    board, page, person = await request.services.db.read(read)
+    asker = None if request.anonymous else replace(person, name=request.user.name)
+    return board_screen(await request.chat_words(), board, page, asker, request.in_group)

@@ -1,0 +1,12 @@
+"""Checks that several handlers share. Anyone can send any button's data."""
+
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined
+
+
+def stale(tap: CallbackRequest) -> Declined:
+    return Declined(tap.t("This button is out of date. Send the command again."))
+
+
+def require_private(tap: CallbackRequest) -> None:
+    if tap.in_group:
+        raise Declined(tap.t("This works only in your private chat with the bot."))

@@ -1,0 +1,95 @@
+"""/history, replays and exported records. A replay is stepped through in private, sparing the group's allowance."""
+
+import re
+from sqlite3 import Connection
+
+from guandan_bot.chat.handlers.records.guards import require_private, stale
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens.markup import plain
+from guandan_bot.chat.screens.records.history import history_screen
+from guandan_bot.chat.screens.records.parts import seat_names
+from guandan_bot.chat.screens.records.replay import replay_screen
+from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowHistory, StepReplay
+from guandan_bot.chat.screens.screen import Screen
+from guandan_data.records import history
+from guandan_data.records.history import PastMatch, Replay
+from guandan_engine.record import Record, write_record
+
+router = Router()
+_LINK = re.compile(r"([0-9]{1,15})_([0-9]{1,6})")
+
+
+@router.command("history")
+@router.link("history")
+async def show_history(message: MessageRequest) -> None:
+    message.reply(await _history(message, 0))
+
+
+@router.button(ShowHistory)
+async def turn_history(tap: CallbackRequest, button: ShowHistory) -> None:
+    require_private(tap)
+    if button.page < 0:
+        raise stale(tap)
+    tap.edit(await _history(tap, button.page))
+
+
+@router.button(OpenReplay)
+async def open_replay(tap: CallbackRequest, button: OpenReplay) -> None:
+    if not tap.in_group:
+        tap.reply(replay_screen(tap.t, await _replay(tap, button.table, button.deal), 0))
+    elif button.deal > 0 and await tap.write(lambda db: history.admit(db, tap.user.id, tap.chat_id, button.table)):
+        tap.open(f"replay_{button.table}_{button.deal}")
+    else:
+        raise _not_yours(tap)
+
+
+@router.link("replay")
+async def follow_link(message: MessageRequest) -> None:
+    if not (link := _LINK.fullmatch(message.text)):
+        raise _not_yours(message)
+    message.reply(replay_screen(message.t, await _replay(message, int(link[1]), int(link[2])), 0))
+
+
+@router.button(StepReplay)
+async def step(tap: CallbackRequest, button: StepReplay) -> None:
+    require_private(tap)
+    tap.edit(replay_screen(tap.t, await _replay(tap, button.table, button.deal), button.step))
+
+
+@router.button(ExportDeal)
+async def export(tap: CallbackRequest, button: ExportDeal) -> None:
+    require_private(tap)
+    t, replay = tap.t, await _replay(tap, button.table, button.deal)
+    names = tuple(map(plain, seat_names(t, replay.seats)))
+    # The mark tells Windows editors that the suits are UTF-8.
+    content = write_record(Record(replay.rules, names, replay.events)).encode("utf-8-sig")
+    filename = f"guandan-{replay.table_id}-{replay.number}.txt"
+    caption = t(
+        "Deal {n} as text. <code>guandan replay {file}</code> checks and prints it.", n=replay.number, file=filename
+    )
+    tap.services.replies.document(tap.chat_id, tap.thread_id, filename, content, caption)
+
+
+async def _history(request: Request, page: int) -> Screen:
+    group_id = request.chat_id if request.in_group else None
+
+    def read(db: Connection) -> tuple[list[PastMatch], bool]:
+        return history.matches(db, request.user.id, group_id, page)
+
+    matches, older = await request.services.db.read(read)
+    return history_screen(request.t, request.user.name, matches, page, older, request.services.links, request.in_group)
+
+
+async def _replay(request: Request, table_id: int, number: int) -> Replay:
+    if not await request.services.db.read(lambda db: history.may_replay(db, request.user.id, table_id)):
+        raise _not_yours(request)
+    if replay := await request.services.db.read(lambda db: history.replay(db, table_id, number)):
+        return replay
+    raise Declined(request.t("Only a finished deal can be replayed."))
+
+
+def _not_yours(request: Request) -> Declined:
+    return Declined(
+        request.t("A replay is for the deal's players and its group. Tap Replay under its result in that group.")
+    )

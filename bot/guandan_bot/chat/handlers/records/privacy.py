@@ -1,0 +1,55 @@
+"""/privacy and /forgetme."""
+
+from sqlite3 import Connection
+
+from guandan_bot.chat.handlers.records.guards import require_private, stale
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.seating import send_to_private
+from guandan_bot.chat.screens.records.privacy import forget_question, privacy_text
+from guandan_bot.chat.screens.records.taps import Forget, KeepMe
+from guandan_bot.chat.screens.screen import Screen
+from guandan_data import inbox
+from guandan_data.records import privacy
+
+router = Router()
+CONFIRM_WITHIN = 600
+
+
+@router.command("privacy")
+async def show_privacy(message: MessageRequest) -> None:
+    t = await message.chat_words() if message.anonymous else message.t
+    message.reply(privacy_text(t, message.services.links, message.in_group))
+
+
+@router.command("forgetme")
+@router.link("forgetme")
+async def ask_to_forget(message: MessageRequest) -> None:
+    if message.in_group:
+        send_to_private(message, "forgetme")
+    else:
+        message.reply(forget_question(message.t, message.services.now()))
+
+
+@router.button(KeepMe)
+async def keep(tap: CallbackRequest, _: KeepMe) -> None:
+    require_private(tap)
+    tap.edit(Screen(tap.t("Nothing was removed.")))
+
+
+@router.button(Forget)
+async def forget(tap: CallbackRequest, button: Forget) -> None:
+    require_private(tap)
+    t, user_id, now = tap.t, tap.user.id, tap.services.now()
+    if not 0 <= now - button.asked_at <= CONFIRM_WITHIN:
+        raise stale(tap)
+    if tap.services.tables.has_stake(user_id):
+        raise Declined(t("Your coins are at stake at a table. Leave it, and confirm again once its deal is over."))
+
+    def work(db: Connection) -> None:
+        # The stored tap holds the id and the name too.
+        inbox.finish(db, tap.update_id, now)
+        privacy.forget(db, user_id, now)
+
+    await tap.services.forget(user_id, work)
+    tap.edit(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))

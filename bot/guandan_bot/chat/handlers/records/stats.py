@@ -1,0 +1,53 @@
+"""/stats."""
+
+from sqlite3 import Connection
+
+from guandan_bot.chat.handlers.records.guards import stale
+from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens.records.stats import no_games, stats_screen
+from guandan_bot.chat.screens.records.taps import ShowStats
+from guandan_bot.chat.screens.screen import Screen
+from guandan_data.records import accounts, stats
+from guandan_data.records.boards import EVERYWHERE
+
+router = Router()
+
+
+@router.command("stats")
+async def show_stats(message: MessageRequest) -> None:
+    who = message.replied_to if message.in_group and message.replied_to else message.user
+
+    def find(db: Connection) -> tuple[int, bool] | None:
+        account = accounts.find(db, who.id)
+        if account is None or not stats.has_played(db, EVERYWHERE, account):
+            return None
+        return account, not (message.in_group and stats.has_played(db, message.chat_id, account))
+
+    found = await message.services.db.read(find)
+    screen = await _screen(message, *found) if found else None
+    message.reply(screen or no_games(await message.chat_words(), who.name, message.services.links, message.in_group))
+
+
+@router.button(ShowStats)
+async def switch_stats(tap: CallbackRequest, button: ShowStats) -> None:
+    offered = button.seal == await tap.services.db.read(lambda db: accounts.seal(db, tap.chat_id, button.account))
+    screen = offered and await _screen(tap, button.account, button.everywhere or not tap.in_group, button.computers)
+    if not screen:
+        raise stale(tap)
+    tap.edit(screen)
+
+
+async def _screen(request: Request, account: int, everywhere: bool, computers: bool | None = None) -> Screen | None:
+    """None for a person who has been forgotten."""
+    services, chat_id = request.services, request.chat_id
+
+    def read(db: Connection) -> tuple[stats.Stats, int, int | None]:
+        found = stats.load(db, account, chat_id, EVERYWHERE if everywhere else chat_id, computers)
+        return found, accounts.seal(db, chat_id, account), accounts.user_of(db, account)
+
+    found, seal, user_id = await services.db.read(read)
+    if user_id is None:
+        return None
+    theme = (await services.people.get(user_id)).preferences.theme
+    return stats_screen(await request.chat_words(), found, seal, theme, services.links, request.in_group)

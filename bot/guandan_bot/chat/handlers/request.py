@@ -1,0 +1,124 @@
+"""What a handler is given: who asked, where, and how to answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from guandan_bot.chat.screens.markup import plain
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.locales import Translator, words
+from guandan_bot.tables.actor import Role
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.model import Player
+from guandan_data import groups, inbox
+from guandan_data.link import T, Work
+from guandan_data.users import User
+
+LONGEST_ANSWER = 200
+
+
+class Declined(Exception):
+    """Raised by a handler, with HTML that tells the user why nothing was done."""
+
+
+@dataclass(kw_only=True)
+class Request:
+    services: Services
+    update_id: int
+    user: User
+    chat_id: int
+    # Set only in a forum topic.
+    thread_id: int | None = None
+    title: str = ""
+    # An admin writing as the group; `user` is then nobody.
+    anonymous: bool = False
+
+    @property
+    def in_group(self) -> bool:
+        return self.chat_id < 0
+
+    @property
+    def player(self) -> Player:
+        return Player(self.user.id, self.user.name)
+
+    @property
+    def t(self) -> Translator:
+        """The user's language."""
+        return self.services.people.words(self.user)
+
+    async def chat_words(self) -> Translator:
+        """The language for something that the whole chat will read."""
+        if not self.in_group:
+            return self.t
+        group = await self.services.db.read(lambda db: groups.load(db, self.chat_id))
+        return words(group.language) if group.language else self.t
+
+    async def is_admin(self) -> bool:
+        """Asked afresh each time, so that an old menu gives no rights."""
+        return self.in_group and (
+            self.anonymous or await self.services.api.role_in(self.chat_id, self.user.id) is Role.ADMIN
+        )
+
+    async def write(self, work: Work[T]) -> T:
+        """Store the request's effect, and that it has had it, so that a crash cannot repeat it."""
+        now = self.services.now()
+
+        def once(db: Connection) -> T:
+            inbox.finish(db, self.update_id, now)
+            return work(db)
+
+        return await self.services.db.write(once)
+
+    async def apply(self, table_id: int, action: Callable[[Change], T]) -> T:
+        """Take a step at a table, with the same guard against a repeat."""
+        return await self.services.tables.apply(table_id, action, self.update_id)
+
+    def reply(self, screen: Screen | str) -> None:
+        screen = Screen(screen) if isinstance(screen, str) else screen
+        self.services.replies.send(self.chat_id, self.thread_id, screen)
+
+    def tell(self, text: str) -> None:
+        """A short word to the user: a message, or the answer to their tap."""
+        self.reply(text)
+
+
+@dataclass(kw_only=True)
+class MessageRequest(Request):
+    """A command, or text in the private chat."""
+
+    # What follows the command.
+    text: str
+    # The person whose message this replies to.
+    replied_to: Player | None = None
+    message_id: int = 0
+    sent_at: float = 0
+
+
+@dataclass(kw_only=True)
+class CallbackRequest(Request):
+    """A button tap. It is answered once the handler returns, with whatever `tell` or `open` set."""
+
+    message_id: int
+    on_picture: bool = False
+    # In a group: the message has a button of this kind.
+    on_its_menu: bool = False
+    answer: str = ""
+    alert: bool = False
+    url: str | None = None
+
+    def tell(self, text: str, *, alert: bool = False) -> None:
+        text = plain(text)
+        while len(text.encode("utf-16-le")) > 2 * LONGEST_ANSWER:
+            text = text[: min(len(text) - 2, LONGEST_ANSWER)] + "…"
+        self.answer, self.alert = text, alert
+
+    def open(self, payload: str) -> None:
+        """Take the user to the private chat, where their app sends `/start payload`."""
+        self.url = self.services.links.start(payload)
+
+    def edit(self, screen: Screen) -> None:
+        """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""
+        if self.in_group and not self.on_its_menu:
+            return
+        self.services.replies.edit(self.chat_id, self.thread_id, self.message_id, self.on_picture, screen)

@@ -1,0 +1,67 @@
+"""/start, /help and /rules."""
+
+from guandan_bot.chat.handlers import opening, seating
+from guandan_bot.chat.handlers.menus import COMMANDS
+from guandan_bot.chat.handlers.request import Declined, MessageRequest, Request
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens import guide
+from guandan_bot.chat.screens.rules import rules_screen
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.services import Services
+
+router = Router()
+
+
+class Greeter:
+    """Adding the bot by a link both adds it and sends /start, and the group needs one greeting."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._greeted: dict[int, float] = {}
+
+    async def greet(self, request: Request, *, unless_just_greeted: bool) -> None:
+        now = self._services.now()
+        self._greeted = {chat: at for chat, at in self._greeted.items() if now - at < 60}
+        if not (unless_just_greeted and request.chat_id in self._greeted):
+            self._greeted[request.chat_id] = now
+            request.reply(guide.greeting_screen(await request.chat_words(), self._services.links))
+
+
+@router.command("start")
+async def start(message: MessageRequest) -> None:
+    invited = [
+        table for table in message.services.tables.all() if message.user.id in table.invited and None in table.players
+    ]
+    if invited and not message.services.tables.of_user(message.user.id) and not invited[-1].match:
+        await seating.arrive(message, invited[-1])
+    else:
+        message.reply(welcome(message))
+
+
+@router.command("help")
+async def show_help(message: MessageRequest) -> None:
+    message.reply(guide.help_screen(await message.chat_words(), message.services.links, COMMANDS, message.in_group))
+
+
+async def unknown_command(message: MessageRequest) -> None:
+    t = message.t
+    raise Declined(
+        t(
+            "I do not know that command. {help} lists them.",
+            help=message.services.links.command("help", message.in_group),
+        )
+    )
+
+
+@router.command("rules")
+async def show_rules(message: MessageRequest) -> None:
+    table = message.services.tables.of_user(message.user.id)
+    if message.in_group and not (table and table.chat_id == message.chat_id):
+        table = next(iter(message.services.tables.in_chat(message.chat_id)), None)
+    options = table.options if table else await opening.last_options(message)
+    message.reply(rules_screen(await message.chat_words(), options, of_table=table is not None))
+
+
+def welcome(request: Request) -> Screen:
+    seated, aside = request.services.tables.of_user(request.user.id), opening.suspended_game(request)
+    return guide.welcome_screen(request.t, request.services.links, seated=bool(seated), suspend=bool(aside))

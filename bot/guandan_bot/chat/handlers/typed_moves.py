@@ -1,0 +1,57 @@
+"""Text in the private chat, which may be a move."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from guandan_bot.chat.handlers.hand_context import HandContext, LessonContext, TableContext
+from guandan_bot.chat.handlers.request import Declined, MessageRequest
+from guandan_bot.chat.presenter import HAND, alert_of
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_engine.combos import Play
+from guandan_engine.moves import IllegalMove
+from guandan_engine.typed import Unreadable, read_typed
+
+
+async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
+    """Moves are never limited, but explanations are."""
+    table, step, t = (
+        message.services.tables.of_user(message.user.id),
+        message.services.selections.lesson_step(message.user.id),
+        message.t,
+    )
+    if not table and not step:
+        raise Declined(
+            t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
+        )
+    try:
+        await _read(message, TableContext(message, table) if table else LessonContext(message, step or 1))
+    except (Declined, Refusal, IllegalMove, Unreadable):
+        if not table or may_answer():
+            raise
+
+
+async def _read(message: MessageRequest, context: HandContext) -> None:
+    view, selection, t = context.view, context.selection, message.t
+    meant = read_typed(message.text, view, selection.arrangement(view.level), selection.locked)
+    if context.table.paused:
+        raise Refusal(Why.PAUSED)
+    if isinstance(context, TableContext) and _written_before_the_prompt(message, context):
+        raise Declined(t("That was sent before this turn began, so nothing was played."))
+    plays = tuple(move for move in meant.moves if isinstance(move, Play))
+    if meant.sure and not (plays and message.user.preferences.confirm):
+        await context.move(meant.moves[0])
+    else:
+        if not plays:
+            message.reply(t("I am not sure what you meant, so nothing was played. Tap your choice below."))
+        await context.show(replace(selection, asking=plays))
+
+
+def _written_before_the_prompt(message: MessageRequest, context: TableContext) -> bool:
+    """Text names no decision, so a second "pass" must not answer the next turn."""
+    clock = context.stored.chairs[context.view.seat].prompt
+    if clock is None or message.sent_at > clock.asked:
+        return False
+    return not message.services.presenter.panels.alerted_before(
+        message.user.id, HAND, alert_of(context.stored, clock), message.message_id
+    )

@@ -1,0 +1,54 @@
+"""Users as last seen, kept in memory for those who are active."""
+
+import asyncio
+from collections import OrderedDict
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
+
+from guandan_bot.locales import Translator, language_of, words
+from guandan_data import users
+from guandan_data.database import Database
+from guandan_data.users import User
+
+REMEMBERED = 20_000
+
+
+class People:
+    def __init__(self, db: Database, default_language: str) -> None:
+        self._db, self.default_language = db, default_language
+        self._known: OrderedDict[int, User] = OrderedDict()
+        # A handler and a failed delivery can change one person at once.
+        self._changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def find(self, user_id: int) -> User | None:
+        if user_id not in self._known:
+            stored = await self._db.read(lambda db: users.load(db, user_id))
+            if stored is None:
+                return self._known.get(user_id)
+            self._remember(self._known.get(user_id, stored))
+        self._known.move_to_end(user_id)
+        return self._known[user_id]
+
+    async def get(self, user_id: int) -> User:
+        return await self.find(user_id) or User(user_id, "")
+
+    async def change(self, user_id: int, **fields: object) -> User:
+        async with self._changing.setdefault(user_id, asyncio.Lock()):
+            before = await self.find(user_id)
+            user = replace(before or User(user_id, ""), **fields)
+            if user != before:
+                await self._db.write(lambda db: users.save(db, user))
+                self._remember(user)
+            return user
+
+    def drop(self, user_id: int) -> None:
+        self._known.pop(user_id, None)
+
+    def words(self, user: User) -> Translator:
+        return words(user.language or language_of(user.client_language) or self.default_language)
+
+    def _remember(self, user: User) -> None:
+        self._known[user.id] = user
+        if len(self._known) > REMEMBERED:
+            self._known.popitem(last=False)

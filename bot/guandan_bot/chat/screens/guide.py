@@ -1,0 +1,91 @@
+"""The welcome, help and settings."""
+
+from guandan_bot.chat.screens import taps
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.screen import Button, Row, Screen
+from guandan_bot.locales import LANGUAGES, N_, Translator
+from guandan_data.users import Preferences
+
+# (name, description, in groups, in private)
+Command = tuple[str, str, bool, bool]
+
+# In a group each command carries the bot's name, and the whole list would fill two screens.
+_MAIN_COMMANDS = ("new", "hand", "leave", "end", "leaderboard", "rules")
+PREFERENCES = {
+    "by_rank": N_("Sort my hand by rank"),
+    "picture": N_("Show my hand as a picture"),
+    "confirm": N_("Confirm every play"),
+    "auto_pass": N_("Pass when nothing beats it"),
+}
+
+
+def welcome_screen(t: Translator, links: Links, *, seated: bool, suspend: bool) -> Screen:
+    text = t(
+        "<b>🀄 Guandan (掼蛋)</b>\n"
+        "Four players, two decks, two teams. Shed your 27 cards first, help your partner shed theirs, "
+        "and climb together from level 2 through A.\n\n"
+        "With friends, the table is in your group and your hand comes here. Computers fill any empty seat."
+    )
+    if seated:
+        play = [[Button(t("Back to my table"), taps.ShowHand(), "primary")]]
+    elif suspend:
+        play = [[Button(t("▶ Resume my game"), taps.PlaySolo(), "primary"), Button(t("New game"), taps.PlaySolo(True))]]
+    else:
+        play = [[Button(t("▶ Play now against 3 computers"), taps.PlaySolo(), "primary")]]
+    rest = [
+        [Button(t("🎓 Learn in two minutes"), taps.Learn())],
+        [Button(t("👥 Add me to a group"), links.add_to_group)],
+    ]
+    return Screen(text, [*play, *rest, _languages(t, in_settings=False)])
+
+
+def greeting_screen(t: Translator, links: Links) -> Screen:
+    text = t(
+        "<b>🀄 Guandan, anyone?</b>\n"
+        "Tap below or send {new} to open a table. Hands go out privately, tricks show here, "
+        "and computers fill any empty seat. {help} tells more.",
+        new=links.command("new"),
+        help=links.command("help"),
+    )
+    return Screen(text, [[Button(t("New table"), taps.NewTable(), "primary")]])
+
+
+def help_screen(t: Translator, links: Links, commands: list[Command], in_group: bool) -> Screen:
+    lines = [
+        f"{links.command(name, in_group)} {t(about)}"
+        for name, about, _, for_private in commands
+        if (name in _MAIN_COMMANDS if in_group else for_private)
+    ]
+    if in_group:
+        lines.append(t("Type / to see the other commands."))
+    how = t(
+        "<b>How to play</b>\n"
+        "On your turn, tap a green button to make that play, or tap cards and then Play. "
+        "You can also type a play in the private chat, such as <code>33344</code> or <code>pass</code>.\n"
+        "★ wild · ☆ level card · 🤝 partner · ❗ few cards left · 💤 the computer stands in\n\n"
+        "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset."
+    )
+    return Screen(how + "\n\n" + "\n".join(lines))
+
+
+def settings_screen(t: Translator, preferences: Preferences) -> Screen:
+    rows = [
+        [Button(("✅ " if (on := getattr(preferences, name)) else "⬜ ") + t(label), taps.Prefer(name, not on))]
+        for name, label in PREFERENCES.items()
+    ]
+    text = t("<b>⚙️ Your settings</b>\nTap one to switch it. /themes changes the look of the pictures.")
+    return Screen(text, [*rows, _languages(t, in_settings=True)])
+
+
+def language_screen(t: Translator, in_group: bool) -> Screen:
+    text = (
+        t("🌐 Which language shall I use in this group?") if in_group else t("🌐 Which language shall I use with you?")
+    )
+    return Screen(text, [_languages(t, in_settings=False)])
+
+
+def _languages(t: Translator, *, in_settings: bool) -> Row:
+    return [
+        Button("✓" * (code == t.language) + name, taps.SetLanguage(code, in_settings))
+        for code, name in LANGUAGES.items()
+    ]

@@ -1,0 +1,1 @@
+"""The private panel: the table, the hand and its keyboard."""

@@ -1,0 +1,35 @@
+"""What players, teams and places are called."""
+
+from collections.abc import Iterable, Sequence
+
+from guandan_bot.chat.screens.markup import short_name
+from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.model import Player
+from guandan_engine.cards import Seat, team_of
+
+TEAM_MARKS = ("🔴", "🔵")
+TEAMS = (N_("🔴Red"), N_("🔵Blue"))
+PLACES = (N_("🥇1st"), N_("🥈2nd"), N_("🥉3rd"), N_("🐢last"))
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """By seat. Names that look alike gain their seat's number."""
+    return [name + "①②③④"[seat] if names.count(name) > 1 else name for seat, name in enumerate(names)]
+
+
+class Names:
+    """The four seats' names as HTML; the reader's own is "You"."""
+
+    def __init__(self, t: Translator, players: Sequence[Player | None], me: Seat | None = None) -> None:
+        self._t = t
+        names = [short_name(p.name) if p else t("🤖Bot {n}", n=seat + 1) for seat, p in enumerate(players)]
+        self._names = told_apart([t("You") if seat == me else name for seat, name in enumerate(names)])
+
+    def __call__(self, seat: Seat) -> str:
+        return self._names[seat]
+
+    def marked(self, seat: Seat) -> str:
+        return TEAM_MARKS[team_of(seat)] + self._names[seat]
+
+    def listed(self, seats: Iterable[Seat]) -> str:
+        return self._t(", ").join(self._names[seat] for seat in seats)

@@ -1,0 +1,81 @@
+"""Options in words."""
+
+from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.options import RULE_CHOICES, Options, chosen
+from guandan_engine.rules import PRESETS
+
+NAMES = {
+    "preset": N_("Rules"),
+    "deals": N_("Length"),
+    "turn_seconds": N_("Turn"),
+    "strength": N_("Bots"),
+    "hints": N_("Hints"),
+    "hide_counts": N_("Card counts"),
+    "counter": N_("Counter"),
+    "quiet": N_("Group posts"),
+    "people_only": N_("People only"),
+    "stake": N_("Stake"),
+    "random_first_level": N_("First level"),
+    "ace_gain": N_("To pass A"),
+    "return_any": N_("Return"),
+    "announce_at": N_("Announce at"),
+    "points": N_("Points"),
+    "multipliers": N_("Multipliers"),
+    "multiplier_cap": N_("Multiplier cap"),
+    "afresh_on_leave": N_("If someone leaves"),
+    "three_tries_at_ace": N_("Three fails at A"),
+}
+ABOUT = {
+    "preset": N_(
+        "standard: the 2022 competition rules.\n"
+        "doubling: a random first level, and big bombs double the points.\n"
+        "huaian: return any card, and first with second scores 4."
+    ),
+    "deals": N_("A short match goes to the higher level, then to more points."),
+    "hints": N_("A deal is rated only when four people play it without hints."),
+    "stake": N_("Each deal moves points × stake in play coins, and costs each player a fee of 20% of the stake."),
+}
+_WORDS = {
+    "preset": {"standard": N_("standard"), "doubling": N_("doubling"), "huaian": N_("huaian"), "custom": N_("custom")},
+    "deals": {"0": N_("through A")},
+    "strength": {"easy": N_("easy"), "steady": N_("steady"), "strong": N_("strong")},
+    "hints": {"auto": N_("with bots")},
+    "hide_counts": {"off": N_("shown"), "on": N_("hidden until announced")},
+    "quiet": {"off": N_("every trick"), "on": N_("results only")},
+    "stake": {"0": N_("friendly")},
+    "random_first_level": {"off": "2", "on": N_("random")},
+    "ace_gain": {"2": N_("1st with 2nd or 3rd"), "3": N_("1st with 2nd only")},
+    "return_any": {"off": N_("10 or lower"), "on": N_("any but a wild")},
+    "points": {"321": "3 / 2 / 1", "421": "4 / 2 / 1"},
+    "multiplier_cap": {"0": N_("none")},
+    "afresh_on_leave": {"off": N_("play on"), "on": N_("start afresh")},
+    "three_tries_at_ace": {"off": N_("stay at A"), "on": N_("back to 2")},
+}
+_SWITCH = {"off": N_("off"), "on": N_("on")}
+
+
+def value_text(t: Translator, name: str, word: str) -> str:
+    if special := _WORDS.get(name, {}).get(word) or _SWITCH.get(word):
+        return t(special)
+    match name:
+        case "deals":
+            return t.plural("{n} deal", "{n} deals", int(word))
+        case "turn_seconds":
+            return t("{n} s", n=word)
+        case "announce_at":
+            return t.plural("{n} card", "{n} cards", int(word))
+    return f"🪙{word}" if name == "stake" else f"×{word}"
+
+
+def option_text(t: Translator, options: Options, name: str) -> str:
+    return t("{option}: {value}", option=t(NAMES[name]), value=value_text(t, name, chosen(options, name)))
+
+
+def summary(t: Translator, options: Options) -> str:
+    """The main options, and every other that differs from the usual."""
+    usual = Options(rules=PRESETS.get(chosen(options, "preset"), PRESETS["standard"]))
+    main = ("preset", "deals", "turn_seconds", "strength")
+    unusual = [name for name in NAMES if name not in main and chosen(options, name) != chosen(usual, name)]
+    unusual.sort(key=lambda name: name not in RULE_CHOICES)
+    texts = [option_text(t, options, name) for name in (*main, *unusual)]
+    return "\n".join([" · ".join(texts[:2]), " · ".join(texts[2:4]), *texts[4:]])

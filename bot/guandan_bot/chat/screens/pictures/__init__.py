@@ -1,0 +1,14 @@
+"""Pictures as values. Equal values draw equal bytes (a JPEG), and `draw` may run on any thread.
+
+A picture holds only shapes, figures and ranks, so it reads the same in every language; names go in the caption.
+"""
+
+from guandan_bot.chat.screens.pictures.hand import HandPicture
+from guandan_bot.chat.screens.pictures.preview import ThemePicture
+from guandan_bot.chat.screens.pictures.result import ResultPicture
+from guandan_bot.chat.screens.pictures.stats import StatsPicture
+from guandan_bot.chat.screens.pictures.themes import THEMES
+
+Picture = HandPicture | ResultPicture | StatsPicture | ThemePicture
+
+__all__ = ["THEMES", "HandPicture", "Picture", "ResultPicture", "StatsPicture", "ThemePicture"]

@@ -1,0 +1,105 @@
+"""/stats."""
+
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.markup import short_name
+from guandan_bot.chat.screens.pictures import StatsPicture
+from guandan_bot.chat.screens.records.parts import name_of, signed, tab
+from guandan_bot.chat.screens.records.taps import ShowStats
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.locales import Translator
+from guandan_data.records.boards import EVERYWHERE
+from guandan_data.records.stats import Pairing, Stats
+from guandan_data.records.tallies import Tally
+
+
+def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
+    title = t("📊 <b>{name}</b> has not finished a deal yet.", name=short_name(name))
+    return Screen(f"{title}\n\n{_invitation(t, links, in_group)}")
+
+
+def stats_screen(t: Translator, stats: Stats, seal: int, theme: str, links: Links, in_group: bool) -> Screen:
+    everywhere, tally = stats.scope == EVERYWHERE, stats.tally
+    where = t("Everywhere") if everywhere else t("This group")
+    company = t("With computers") if stats.computers else t("Four people")
+    lines = [f"📊 <b>{name_of(t, stats.person)}</b> · {where} · {company}", _rating(t, stats)]
+    if stats.balance is not None:
+        lines.append(t("💰 Coins <b>{coins:,}</b>", coins=stats.balance))
+    lines.append("")
+    if tally.deals:
+        lines += _figures(t, tally) + _pairings(t, stats, in_group)
+    elif stats.deals_apart:
+        lines.append(t("No deals of this kind yet. The other tab has {n}.", n=stats.deals_apart))
+    else:
+        lines += [t("No deals here yet."), _invitation(t, links, in_group)]
+
+    def tap(everywhere: bool, computers: bool) -> ShowStats:
+        return ShowStats(stats.person.account, seal, everywhere, computers)
+
+    scopes = [
+        tab(t("This group"), tap(False, stats.computers), not everywhere),
+        tab(t("Everywhere"), tap(True, stats.computers), everywhere),
+    ]
+    companies = [
+        tab(t("Four people"), tap(everywhere, False), not stats.computers),
+        tab(t("With computers"), tap(everywhere, True), stats.computers),
+    ]
+    keyboard = [scopes, companies] if in_group else [companies]
+    return Screen("\n".join(lines), keyboard, StatsPicture(stats.ratings, tally.places, theme))
+
+
+def _invitation(t: Translator, links: Links, in_group: bool) -> str:
+    return t(
+        "Start a game with {new}. Collect daily coins with {checkin}.",
+        new=links.command("new", in_group),
+        checkin=links.command("checkin", in_group),
+    )
+
+
+def _rating(t: Translator, stats: Stats) -> str:
+    if not stats.ratings:
+        return t("⭐ Unrated: a rated deal needs four people and no hints")
+    text = t("⭐ Rating <b>{rating}</b>", rating=stats.ratings[-1])
+    if stats.rank:
+        text += " · " + t("rank {rank:,} of {people:,}", rank=stats.rank[0], people=stats.rank[1])
+    return text
+
+
+def _figures(t: Translator, tally: Tally) -> list[str]:
+    lines = [
+        t(
+            "Deals {n:,} · won {wins:,} (<b>{rate:.0%}</b>)",
+            n=tally.deals,
+            wins=tally.wins,
+            rate=tally.wins / tally.deals,
+        )
+    ]
+    if tally.matches:
+        rate = tally.match_wins / tally.matches
+        lines.append(
+            t("Matches {n:,} · won {wins:,} (<b>{rate:.0%}</b>)", n=tally.matches, wins=tally.match_wins, rate=rate)
+        )
+    return [
+        *lines,
+        t("Points {points} · passed A {aces}", points=signed(tally.points), aces=tally.aces),
+        t("1st {a} · 2nd {b} · 3rd {c} · last {d}", a=tally.firsts, b=tally.seconds, c=tally.thirds, d=tally.lasts),
+        t("1-2 finishes: won {up} · lost {down}", up=tally.doubles_up, down=tally.doubles_down),
+        t("Tributes: paid {paid} · refused {refused}", paid=tally.tributes, refused=tally.refusals),
+        "",
+        t("💣 Bombs {bombs} · straight flushes {flushes}", bombs=tally.bombs, flushes=tally.flushes),
+        t("🔥 Winning streak {now} · best {best}", now=tally.streak, best=tally.best_streak),
+    ]
+
+
+def _pairings(t: Translator, stats: Stats, in_group: bool) -> list[str]:
+    def named(pairing: Pairing) -> str:
+        # A group learns no stranger's name unless they have opted in.
+        shown = not in_group or pairing.known_here or pairing.other.listed or pairing.other.name is None
+        return name_of(t, pairing.other) if shown else t("unnamed player")
+
+    lines = []
+    if best := stats.partner:
+        lines.append(t("🤝 Best partner {name}: won {n} of {deals}", name=named(best), n=best.wins, deals=best.deals))
+    if worst := stats.rival:
+        lost = worst.deals - worst.wins
+        lines.append(t("⚔️ Toughest rival {name}: lost {n} of {deals}", name=named(worst), n=lost, deals=worst.deals))
+    return lines

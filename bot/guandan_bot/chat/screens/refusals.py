@@ -1,0 +1,61 @@
+"""Why something was not done, in words."""
+
+from guandan_bot.chat.screens.markup import short_name
+from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_engine import typed
+from guandan_engine.moves import Fault, IllegalMove
+
+_REFUSALS = {
+    Why.GONE: N_("That table has closed. Open another with {new}."),
+    Why.STALE: N_("That button is out of date, so nothing changed."),
+    Why.BUSY: N_(
+        "The bot is full right now, and more tables would slow the games in play. Try again in a few minutes."
+    ),
+    Why.TOO_MANY_TABLES: N_("A group can have {n} tables at once. End one first."),
+    Why.NOT_SEATED: N_("You are not at this table."),
+    Why.ALREADY_SEATED: N_("You already have a seat at this table."),
+    Why.SEATED_ELSEWHERE: N_("You are at another table. Send {leave} first."),
+    Why.FULL: N_("All four seats are taken. Open another table with {new}."),
+    Why.NOT_INVITED: N_("That link is not yours. Tap Join in the group to get a seat."),
+    Why.SAW_ANOTHER_HAND: N_("You have seen another seat's cards in this deal. Join when it is over."),
+    Why.HOST_ONLY: N_("Only the host or a group admin can do that."),
+    Why.STARTED: N_("This table has already started."),
+    Why.NOT_STARTED: N_("This table has not started yet."),
+    Why.NEEDS_FOUR: N_("This table is for people only, so it needs four."),
+    Why.UNREACHABLE: N_("{name} must first tap Join to open the private chat, or the cards cannot arrive."),
+    Why.TOO_POOR: N_("{name} needs {n} coins for this stake. {checkin} gives more."),
+    Why.PAUSED: N_("The table is paused. Tap Resume to go on."),
+    Why.NOT_PAUSED: N_("The table is not paused."),
+    Why.PAUSED_TOO_OFTEN: N_("Each player can pause {n} times in a deal."),
+    Why.NO_HINTS: N_("Hints are off at this table."),
+}
+_FAULTS = {
+    Fault.NOT_DUE: N_("It is not your turn."),
+    Fault.WRONG_PHASE: N_("That cannot be done at this point of the deal."),
+    Fault.NOT_HELD: N_("You do not hold those cards."),
+    Fault.LEADER_MUST_PLAY: N_("You lead this trick, so you cannot pass."),
+    Fault.NO_COMBINATION: N_("Those cards are not a combination."),
+    Fault.WRONG_KIND: N_("Follow with the same kind of play, or with a bomb."),
+    Fault.TOO_LOW: N_("That is not high enough to beat the play."),
+    Fault.NOT_HIGHEST: N_("Tribute must be your highest card, wilds apart."),
+    Fault.NOT_RETURNABLE: N_("That card may not go back. Choose one of the green ones."),
+}
+_UNREADABLE = {
+    typed.Why.TOO_LONG: N_("That is too long for a play: the limit is {n} characters. Nothing was played."),
+    typed.Why.NOT_CARDS: N_(
+        "I did not read that as cards, so nothing was played. You can type <code>33344</code>, "
+        "<code>10 J Q K A</code>, <code>♠5 ♠6</code> or <code>pass</code>."
+    ),
+    typed.Why.NOT_HELD: _FAULTS[Fault.NOT_HELD],
+}
+
+
+def refusal_text(t: Translator, error: Refusal | IllegalMove | typed.Unreadable, at_bot: str = "") -> str:
+    """`at_bot` follows each command, as a group needs."""
+    if isinstance(error, IllegalMove):
+        return t(_FAULTS[error.fault])
+    if isinstance(error, typed.Unreadable):
+        return t(_UNREADABLE[error.why], n=typed.LONGEST_TEXT)
+    commands = {name: f"/{name}{at_bot}" for name in ("new", "leave", "checkin")}
+    return t(_REFUSALS[error.why], name=short_name(error.name), n=error.number, **commands)

@@ -1,0 +1,54 @@
+"""A message, apart from how it is sent. Text and labels are HTML."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from guandan_bot.chat.screens.markup import plain, width
+from guandan_bot.chat.screens.pictures import Picture
+
+# About how many digits a phone shows across one row of buttons. In a group, the sender's picture takes some.
+GROUP_ROW, PRIVATE_ROW = 36, 41
+
+
+class Tap(Struct, frozen=True, array_like=True):
+    """What a button sends: a subclass's tag and fields between colons. Buttons already sent fix both for ever."""
+
+    @property
+    def data(self) -> str:
+        fields = (int(value) if isinstance(value, bool) else value for value in structs.astuple(self))
+        return ":".join(map(str, (self.__struct_config__.tag, *fields)))
+
+
+class Button(Struct, frozen=True):
+    label: str
+    # A string is a link.
+    action: Tap | str
+    # `success` is only for a legal move that the reader can make now.
+    style: Literal["primary", "success", "danger"] | None = None
+
+
+Row = list[Button]
+
+
+class Screen(Struct, frozen=True):
+    text: str
+    keyboard: list[Row] = []
+    # With a picture the text is its caption, of at most 1,024 characters.
+    picture: Picture | None = None
+
+
+def packed(buttons: Iterable[Button], most: int = 4, room: int = GROUP_ROW) -> list[Row]:
+    """Rows that keep the order and cut no label; buttons in a row share its width equally."""
+    rows: list[Row] = []
+    widest = 0.0
+    for button in buttons:
+        needed = width(plain(button.label)) + 1
+        if rows and len(rows[-1]) < most and max(widest, needed) * (len(rows[-1]) + 1) <= room:
+            rows[-1].append(button)
+            widest = max(widest, needed)
+        else:
+            rows.append([button])
+            widest = needed
+    return rows

@@ -1,0 +1,68 @@
+"""Lines that tell what happened in a deal, for the group and the private panel alike."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from guandan_bot.chat.screens.cards import card_text, play_label, play_text, rank_text
+from guandan_bot.chat.screens.names import PLACES, TEAMS, Names
+from guandan_bot.locales import N_, Translator
+from guandan_engine.cards import Card, Level, Seat
+from guandan_engine.events import DealEnded, Gift, Played, Turn
+
+_FINISHES = {3: N_("first and second"), 2: N_("first and third"), 1: N_("first and last")}
+
+
+def deal_title(t: Translator, number: int, level: Level, of: int | None = None) -> str:
+    count = f"{number}/{of}" if of else number
+    return t("Deal {n} · level {level}", n=count, level=rank_text(t, level))
+
+
+def count_text(t: Translator, count: int, announced: bool, hidden: bool) -> str:
+    return t("({n})", n="?" if hidden and not announced else count) + "❗" * announced
+
+
+def action_text(t: Translator, turn: Turn, level: Level, brief: bool = False) -> str:
+    if not isinstance(turn, Played):
+        return t("pass")
+    return (play_label if brief else play_text)(t, turn.play, level)
+
+
+def turn_lines(t: Translator, names: Names, turns: Sequence[Turn], level: Level) -> list[str]:
+    """A line for each play, and one for each run of passes."""
+    lines = []
+    for is_play, run in groupby(turns, key=lambda turn: isinstance(turn, Played)):
+        if not is_play:
+            lines.append("▫️" + t("{names}: pass", names=names.listed(turn.seat for turn in run)))
+            continue
+        for turn in run:
+            assert isinstance(turn, Played)
+            name = names(turn.seat)
+            lines.append(t("{name}: {play}", name=names.marked(turn.seat), play=play_text(t, turn.play, level)))
+            if turn.multiplier:
+                lines.append(t("🔥 The multiplier is now ×{n}", n=turn.multiplier))
+            if turn.announces:
+                lines.append(t.plural("❗{name}: {n} card left", "❗{name}: {n} cards left", turn.left, name=name))
+            if turn.place:
+                lines.append(t("{place}: {name} is out", name=name, place=t(PLACES[turn.place - 1])))
+    return lines
+
+
+def drawn_text(t: Translator, names: Names, drawn: tuple[Seat, Card], level: Level) -> str:
+    return t("🎴 {name} drew {card} for the first lead", name=names(drawn[0]), card=card_text(t, drawn[1], level))
+
+
+def refusal_text(t: Translator, names: Names, holders: Sequence[Seat]) -> str:
+    return t("✋ Tribute refused: both big jokers are with {names}", names=names.listed(holders))
+
+
+def gift_lines(t: Translator, names: Names, gifts: Sequence[Gift], level: Level, *, returned: bool) -> list[str]:
+    line = N_("↩️ Return: {giver} → {receiver} {card}") if returned else N_("🎁 Tribute: {giver} → {receiver} {card}")
+    return [t(line, giver=names(g.giver), receiver=names(g.receiver), card=card_text(t, g.card, level)) for g in gifts]
+
+
+def payer_to(seat: Seat, tribute: Sequence[Gift]) -> Seat:
+    return next(gift.giver for gift in tribute if gift.receiver == seat)
+
+
+def outcome_text(t: Translator, result: DealEnded) -> str:
+    return t("{team} took {finish}", team=t(TEAMS[result.winner]), finish=t(_FINISHES[result.gain]))

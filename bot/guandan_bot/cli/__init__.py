@@ -1,0 +1,96 @@
+"""The `guandan` command. Each part is imported only when asked for, so that `judge` and `agent` start quickly."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(arguments)
+    try:
+        match args.command:
+            case "judge":
+                from guandan_bot.protocols import judge
+
+                judge.serve()
+            case "agent":
+                from guandan_bot.protocols import agent
+
+                agent.serve(args.strength)
+            case "replay":
+                from guandan_bot.cli import replay
+
+                return replay.run(args.file)
+            case _:
+                return _with_settings(args)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone; keep Python from complaining again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _with_settings(args: argparse.Namespace) -> int:
+    from guandan_bot import settings
+    from guandan_bot.cli import backup, check, logs, rebuild, run
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A path may hold characters that the terminal lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        chosen = settings.load(os.environ, Path(".env"))
+    except settings.BadSetting as error:
+        print(error, file=sys.stderr)
+        return 2
+    logs.set_up(chosen.token, chosen.webhook.secret if chosen.webhook else "")
+    match args.command or ("run" if chosen.token else "sandbox"):
+        case "run":
+            return run.run(chosen, drop_webhook=args.drop_webhook)
+        case "check":
+            return check.run(chosen)
+        case "backup":
+            return backup.run(chosen.db, args.file)
+        case "rebuild":
+            return rebuild.run(chosen.db)
+    from guandan_bot.cli import sandbox
+
+    return sandbox.run(chosen, args.port)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and int(text) < 65536):
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="guandan",
+        description="Guandan in Telegram. With no command it runs the bot if a token is set, and else the sandbox.",
+        epilog="Settings come from the environment or .env; .env.example explains them.",
+    )
+    parser.add_argument("--version", action="version", version=f"guandan {version('guandan-bot')}")
+    parser.set_defaults(drop_webhook=False, port=None)
+    add = parser.add_subparsers(dest="command", metavar="COMMAND").add_parser
+    add("run", help="run the real bot").add_argument(
+        "--drop-webhook", action="store_true", help="first remove the token's webhook, to go back to polling"
+    )
+    add("sandbox", help="play in a browser, with no Telegram").add_argument(
+        "--port", type=_port, help="the page's port on 127.0.0.1 (default: 8108, or any that is free)"
+    )
+    add("check", help="test the settings, token, webhook and database")
+    add("backup", help="copy the database, even while the bot runs").add_argument(
+        "file", nargs="?", type=Path, help="a new file, or a folder (default: beside the database)"
+    )
+    add("rebuild", help="regenerate statistics, ratings and balances")
+    add("replay", help="check and print a deal's text record").add_argument("file", type=Path)
+    add("judge", help="answer questions on the rules, as JSON lines")
+    add("agent", help="play one seat in an arena, as JSON lines").add_argument(
+        "--strength", choices=("easy", "steady", "strong"), default="strong"
+    )
+    return parser

@@ -1,0 +1,34 @@
+"""`guandan sandbox`: the same bot, against a local Bot API server with a chat page."""
+
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from guandan_bot import sandbox
+from guandan_bot.app.serving import CannotListen
+from guandan_bot.cli.run import serve, until_stopped
+from guandan_bot.settings import Address, Settings
+
+USUAL_PORT = 8108
+GO_LIVE = "To go live, get a token from @BotFather, put TELEGRAM_BOT_TOKEN=... in .env, and use `guandan run`."
+
+
+def run(settings: Settings, port: int | None) -> int:
+    return until_stopped(_serve(settings, port))
+
+
+async def _serve(settings: Settings, port: int | None) -> None:
+    db, rates = settings.db.with_name(f"{settings.db.stem}-sandbox.db"), settings.rates
+    # The server enforces the rates that the bot was told of, which by default are Telegram's.
+    limits = sandbox.Limits(rates.group, rates.private, max(13, rates.private * 13 // 60), max(30, rates.total // 60))
+    async with AsyncExitStack() as stack:
+        for candidate in (USUAL_PORT, 0) if port is None else (port,):
+            try:
+                server = await stack.enter_async_context(
+                    sandbox.serve(port=candidate, limits=limits, memory=db.with_suffix(".json"))
+                )
+                break
+            except OSError as error:
+                if port is not None or not candidate:
+                    raise CannotListen(Address("127.0.0.1", candidate), error, "Try another --port.") from None
+        local = replace(settings, token=server.token, api_url=server.url, db=db, webhook=None)
+        await serve(local, lambda _: print(f"The sandbox is ready: open {server.url}\n{GO_LIVE}", flush=True))

@@ -1,0 +1,58 @@
+"""The worker process. It alone loads numpy and numba, and it ends when the bot closes its input."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from random import Random
+
+import msgspec
+
+from guandan_bot.computer.questions import LENGTH, Answer, Question, by_rules, frame, pack, unpack
+
+
+def answer(question: Question) -> Answer:
+    from guandan_engine.computer import strong
+
+    view = question.view
+    if question.ranked:
+        also = unpack(question.also[0], view) if question.also else None
+        return [(pack(move), value) for move, value in strong.ranked(view, also)]
+    move = strong.choose(view, Random(question.seed)) if question.strength == "strong" else by_rules(question)
+    return [(pack(move), 0.0)]
+
+
+def _end_with(parent: int) -> None:
+    """A worker that is still compiling reads no input, and would outlive a killed bot by minutes."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(0)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)  # taps come before thinking
+        parent = int(sys.argv[1]) if sys.argv[1:] else os.getppid()
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    from guandan_engine.computer import strong
+
+    source, sink, questions = sys.stdin.buffer, sys.stdout.buffer, msgspec.msgpack.Decoder(Question)
+    sys.stdout = sys.stderr
+    strong.warm_up()
+    reply: Answer = []  # the first, empty answer says that it is ready
+    while True:
+        sink.write(frame(reply))
+        sink.flush()
+        if not (head := source.read(LENGTH.size)):
+            return
+        reply = answer(questions.decode(source.read(*LENGTH.unpack(head))))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Exception as error:
+        # Only the kind, as a message or a traceback might quote cards.
+        sys.exit(0 if isinstance(error, BrokenPipeError) else f"The computer player failed: {type(error).__name__}")

@@ -1,0 +1,1 @@
+"""Background tasks and the clock, which every layer uses."""

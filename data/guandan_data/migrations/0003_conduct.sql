@@ -1,0 +1,22 @@
+-- A bit for each seat whose person left most of their moves to others. Earlier deals keep their ratings.
+ALTER TABLE deals ADD COLUMN idle INTEGER NOT NULL DEFAULT 0;
+
+-- Who takes a lost match, whatever its result, for making the table start afresh.
+CREATE TABLE forfeits (
+    table_id INTEGER NOT NULL,
+    account INTEGER NOT NULL,
+    PRIMARY KEY (table_id, account)
+) WITHOUT ROWID;
+
+-- A group's `options` are its defaults, which an admin can lock.
+ALTER TABLE groups ADD COLUMN locked INTEGER NOT NULL DEFAULT 0;
+
+-- The options of the last table that a person hosted in a group.
+CREATE TABLE host_options (
+    group_id INTEGER NOT NULL,
+    user_id INTEGER NOT NULL,
+    options BLOB NOT NULL,
+    PRIMARY KEY (group_id, user_id)
+) WITHOUT ROWID;
+
+CREATE INDEX last_seats_of_table ON last_seats (table_id);

@@ -1,0 +1,21 @@
+"""The computer players by name. Importing this loads none of them."""
+
+from collections.abc import Callable
+from importlib import import_module
+from random import Random
+from typing import Literal, cast, get_args
+
+from guandan_engine.moves import Move
+from guandan_engine.view import SeatView
+
+# Weakest first. Each is a module beside this one, with a `choose`.
+Strength = Literal["easy", "steady", "strong"]
+STRENGTHS: tuple[Strength, ...] = get_args(Strength)
+DEFAULT_STRENGTH: Strength = "strong"
+
+Chooser = Callable[[SeatView, Random], Move]
+
+
+def chooser(strength: Strength) -> Chooser:
+    """`strong` brings in numpy and numba, so it is imported only when asked for."""
+    return cast(Chooser, import_module(f"{__package__}.{strength}").choose)

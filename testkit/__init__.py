@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: simulated time, the stage, scripted players and chaos."""

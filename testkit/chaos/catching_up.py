@@ -1,0 +1,117 @@
+"""Promise 5: once the faults stop, panels show the present, and each group has been told every trick and result."""
+
+import re
+import sqlite3
+from collections import defaultdict
+
+from guandan_bot.sandbox import Group, Message, Telegram, User
+from testkit.chaos import reading
+from testkit.chaos.record import Cards, Json, Record, Table, Watcher, broken, cards_of
+from testkit.virtual_time import now
+
+# How long a table must have stood still for its panels to be judged.
+STILL_FOR = 8
+# (the table's label, the trick's or deal's number, the trick's plays or None for a result)
+_Told = tuple[int, int, tuple[Cards, ...] | None]
+_NUMBER = re.compile(r"[0-9]+")
+
+
+class CatchingUp(Watcher):
+    def __init__(self, record: Record, telegram: Telegram) -> None:
+        self._record, self._telegram = record, telegram
+        self._stories: dict[int, list[_Told]] = defaultdict(list)
+        self._tricks: dict[int, tuple[int, list[Cards]]] = {}
+        # The last text of each message that a group was ever shown.
+        self._texts: dict[Group, dict[int, str]] = defaultdict(dict)
+
+    def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        story, label = self._stories[table.id], table.stored.label
+        for event in events:
+            if event["type"] == "DealStarted":
+                self._tricks[table.id] = 1, []
+            number, plays = self._tricks[table.id]
+            if event["type"] == "Played":
+                plays.append(cards_of(event))
+            elif event["type"] in ("TrickWon", "DealEnded", "MatchEnded") and plays:
+                story += [] if table.stored.options.quiet else [(label, number, tuple(plays))]
+                self._tricks[table.id] = number + 1, []
+            if event["type"] == "DealEnded":
+                story.append((label, table.deal, None))
+
+    def shown(self, message: Message) -> None:
+        if isinstance(group := self._telegram.chats[message.chat_id], Group):
+            self._texts[group][message.id] = message.text
+
+    def audit_panels(self) -> None:
+        for table in self._record.live.values():
+            if table.in_play and not table.stored.aside and table.changed_at < now() - STILL_FOR:
+                for user_id, seat in table.seated.items():
+                    user = self._telegram.users[user_id]
+                    if not user.chat.deactivated:
+                        self._audit_panel(table, user, seat)
+                self._audit_open_trick(table)
+
+    def finish(self, db: sqlite3.Connection) -> None:
+        told = {group: [t for text in texts.values() for t in _told_in(text)] for group, texts in self._texts.items()}
+        for table in self._record.tables.values():
+            if (group := self._group(table)) and not group.deleted:
+                heard = iter(told.get(group, ()))
+                if missing := next((item for item in self._stories[table.id] if item not in heard), None):
+                    what = "the result of deal" if missing[2] is None else "trick"
+                    broken(5, f"the group of table {table.id} was not told {what} {missing[1]}, or not in order")
+        if left := self.left_over(db):
+            broken(5, f"{left} are left over after every table has closed")
+        if db.execute("SELECT 1 FROM seats").fetchone():
+            broken(5, "someone is still seated after every table has closed")
+
+    def left_over(self, db: sqlite3.Connection) -> str | None:
+        """What is still stored for a chat that exists."""
+        gone = [group.id for group in self._telegram.groups if group.deleted]
+        gone += [old for old, new in self._telegram.migrated.items() if new in gone]
+        for name in ("posts", "panels"):
+            if any(chat_id not in gone for (chat_id,) in db.execute(f"SELECT chat_id FROM {name}")):
+                return name
+        return None
+
+    def _audit_panel(self, table: Table, user: User, seat: int) -> None:
+        chair = table.stored.chairs[seat]
+
+        def is_current(panel: Message) -> bool:
+            data = [button.data or "" for button in panel.buttons]
+            presses = {press[:2] for press in map(reading.press_in, data) if press}
+            if chair.away or table.stored.paused:
+                fits = (f"auto:{table.id}:0" if chair.away else f"go:{table.id}") in data
+            else:
+                prompts = bool(reading.answers(panel)) or "👉" in panel.text
+                fits = presses <= {(table.id, table.decision)} and prompts == (seat in table.due)
+            return fits and list(reading.hand_in(panel)) == table.hands[seat]
+
+        if not any(map(is_current, reading.panels(user.chat))):
+            broken(5, f"the panel of {user.name} at table {table.id} has not caught up")
+        self._record.counts["panels_audited"] += 1
+
+    def _audit_open_trick(self, table: Table) -> None:
+        """Only in a group with nothing else to say."""
+        group, (number, plays) = self._group(table), self._tricks[table.id]
+        if not group or group.deleted or table.stored.options.quiet or not plays:
+            return
+        if all((m.edited or m.date) < now() - STILL_FOR for m in group.by_id.values()):
+            texts = (text.partition("\n\n⏳")[0] for text in self._texts[group].values())
+            if not any((table.stored.label, number, tuple(plays)) in _told_in(text) for text in texts):
+                broken(5, f"the open trick of table {table.id} has not caught up")
+
+    def _group(self, table: Table) -> Group | None:
+        chat = self._telegram.chats[self._telegram.migrated.get(table.chat_id, table.chat_id)]
+        return chat if isinstance(chat, Group) else None
+
+
+def _told_in(text: str) -> list[_Told]:
+    """The finished tricks and the results in a message."""
+    told: list[_Told] = []
+    for paragraph in [] if "\n\n⏳" in text else text.split("\n\n"):
+        title, *lines = paragraph.split("\n")
+        if len(numbers := _NUMBER.findall(title)) >= 2:
+            plays = tuple(filter(None, map(reading.cards_in, lines)))
+            if plays or "🐢" in paragraph:
+                told.append((int(numbers[0]), int(numbers[1]), plays or None))
+    return told

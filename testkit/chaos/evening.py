@@ -1,0 +1,147 @@
+"""One seed's evening: storms and calms until its matches have begun, and then a calm in which all must finish."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from random import Random
+from typing import TypeVar
+
+from testkit import virtual_time
+from testkit.chaos import mischief, weather
+from testkit.chaos.catching_up import STILL_FOR
+from testkit.chaos.record import Json, Table, Watcher, broken
+from testkit.chaos.town import Town
+from testkit.chaos.witness import Outcome, Witness, witnessed
+from testkit.virtual_time import now
+
+F = TypeVar("F", bound=Callable[..., Awaitable[None]])
+
+MATCHES, AT_ONCE = 25, 12
+# The longest retry_after, the longest back-off and a little more.
+RECOVERY = 50
+# A group that silently reopens is tried again at least this often.
+SLOWEST_RETRY = 600
+STUCK_AFTER = 15 * 60
+
+
+def run(seed: int, matches: int = MATCHES) -> Outcome:
+    async def main() -> Outcome:
+        async with witnessed(seed) as witness:
+            evening = _Evening(witness, seed, matches)
+            try:
+                await evening.run()
+            finally:
+                evening.stop()
+        return witness.outcome
+
+    return virtual_time.run(main())
+
+
+class _Evening(Watcher):
+    def __init__(self, witness: Witness, seed: int, matches: int) -> None:
+        self.witness, self.record, self.machine = witness, witness.record, witness.machine
+        self.rng, self.matches, self.at_once = Random(seed), matches, min(matches, AT_ONCE)
+        self.town = Town(witness, self.rng, groups=max(2, self.at_once // 2))
+        self._tasks: dict[asyncio.Future[None], None] = {}
+        self._begun = 0
+        self.record.watchers.append(self)
+
+    async def run(self) -> None:
+        town = self.town
+        town.mood.moving.set()
+        for person in town.people.values():
+            self._start(person.live())
+        hosts = [self._start(self._host()) for _ in range(self.at_once)]
+        for _ in range(30):
+            await self._storm(self.rng.uniform(60, 240))
+            await self._calm()
+            if self._begun >= self.matches and len(self._playing()) <= self.at_once // 4:
+                break
+        while self._playing() or not all(host.done() for host in hosts):
+            await asyncio.sleep(10)
+            if stuck := next((t for t in self._playing() if t.changed_at < now() - STUCK_AFTER), None):
+                broken(5, f"table {stuck.id} cannot finish")
+        if self.record.live:
+            # What is left was abandoned. Days pass at no cost while the bot is down.
+            self.machine.down_for = 4 * 24 * 3600
+            self.machine.stop()
+            await self.machine.up.wait()
+            await asyncio.sleep(11 * 60)
+            if self.record.live:
+                broken(5, f"the abandoned table {next(iter(self.record.live))} does not expire")
+        await self._fall_silent()
+        self.witness.finish()
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        self._begun += events[0].get("number") == 1
+        if events[-1].get("phase") in ("tribute", "return") and self.town.mood.unruly and self.rng.random() < 0.2:
+            self.record.counts.update(("mischief", "leave_mid_tribute"))
+            self._start(mischief.leave_mid_tribute(self.town, table))
+
+    def _playing(self) -> list[Table]:
+        return [table for table in self.record.live.values() if not self.town.is_abandoned(table)]
+
+    async def _host(self) -> None:
+        await asyncio.sleep(self.rng.uniform(0, 20))
+        while self._begun < self.matches:
+            await self.town.play_a_match()
+
+    async def _storm(self, seconds: float) -> None:
+        rng, town, until, spells = self.rng, self.town, now() + seconds, []
+        town.mood.unruly = True
+        while now() < until:
+            await asyncio.sleep(rng.expovariate(1.1))
+            if rng.random() < 0.15:
+                spells.append(self._start(self._cast(self._draw("faults", weather.SPELLS))))
+                continue
+            seated = [user for table in self.record.live.values() for user in table.seated]
+            person = town.people[rng.choice(seated if seated and rng.random() < 0.7 else list(town.people))]
+            if person.can_write:
+                spells.append(self._start(self._draw("mischief", mischief.DEEDS)(town, person)))
+        town.mood.unruly = False
+        for spell in spells:
+            spell.cancel()
+        self.machine.fuses.clear()
+
+    async def _cast(self, spell: weather.Spell) -> None:
+        try:
+            await spell(self.town)
+        except weather.Moot:
+            self.record.counts.subtract(("faults", spell.__name__))
+
+    async def _calm(self) -> None:
+        """Only what people broke themselves do they mend; then they hold still, and the panels are compared."""
+        town = self.town
+        await asyncio.sleep(15)
+        await self.machine.up.wait()
+        for person in town.people.values():
+            if person.needs_panel and person.can_write:
+                person.needs_panel = False
+                town.say(person, "/hand")
+        await asyncio.sleep(RECOVERY - 15)
+        town.mood.moving.clear()
+        await asyncio.sleep(STILL_FOR + 4)
+        self.witness.catching_up.audit_panels()
+        town.mood.moving.set()
+
+    async def _fall_silent(self) -> None:
+        """Wait until the bot has nothing stored to say, or has had ample time to say it."""
+        until = now() + 2 * SLOWEST_RETRY
+        await asyncio.sleep(20)
+        while now() < until and self.witness.has_more_to_say():  # noqa: ASYNC110
+            await asyncio.sleep(20)
+
+    def _draw(self, kind: str, weights: dict[F, float]) -> F:
+        (drawn,) = self.rng.choices(list(weights), list(weights.values()))
+        self.record.counts.update((kind, drawn.__name__))
+        return drawn
+
+    def _start(self, work: Awaitable[None]) -> "asyncio.Future[None]":
+        task = asyncio.ensure_future(work)
+        self._tasks[task] = None
+        task.add_done_callback(self._tasks.pop)
+        task.add_done_callback(self.witness.check_task)
+        return task

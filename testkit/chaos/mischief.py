@@ -1,0 +1,155 @@
+"""What people do besides playing."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from guandan_bot.sandbox import Group
+from testkit.chaos import reading
+from testkit.chaos.people import Person
+from testkit.chaos.record import Table
+from testkit.chaos.town import Town
+
+_COMMANDS = "/hand /auto /pause /pause /resume /last /checkin /stats /leaderboard /history /settings /join /start /nope"
+_JUNK = [
+    "",
+    ":",
+    "p",
+    "pass:1",
+    "p:1:1:99:99:zzzz:1",
+    "give:1:1:-1",
+    "c:1:1:999:7:1",
+    "opt:1:stake:7",
+    "pass:٣:1",
+    "牌",
+]
+_FORGED = "start:{t} leave:{t} go:{t} stay:{t} again:{t} aside:{t} auto:{t}:0 sit:{t}:9"
+_FORGED += " coach:{t}:{d} ro:{t}:{d} rp:{t}:{d}:3 rx:{t}:{d}"
+
+Deed = Callable[[Town, Person], Awaitable[None]]
+
+
+def _group_of(town: Town, person: Person) -> Group | None:
+    return town.rng.choice([g for g in town.groups if person.id in g.members and not g.deleted] or [None])
+
+
+def _table_near(town: Town, group: Group | None) -> Table | None:
+    ids = (group.id, *(old for old, new in town.telegram.migrated.items() if new == group.id)) if group else ()
+    return town.rng.choice([table for table in town.record.live.values() if table.chat_id in ids] or [None])
+
+
+async def stale_tap(town: Town, person: Person) -> None:
+    if person.memories and (message := town.rng.choice(person.memories)):
+        person.user.press(message, town.rng.choice([button for button in message.buttons if button.data]))
+
+
+async def idle_tap(town: Town, person: Person) -> None:
+    """Any button in sight that neither opens a table nor forgets the person."""
+    chat = town.rng.choice([person.user.chat, person.user.chat, _group_of(town, person) or person.user.chat])
+    pairs = [(m, b.data) for m in chat.messages[-5:] for b in m.buttons if b.data]
+    if pairs := [pair for pair in pairs if reading.tag_of(pair[1]) not in ("learn", "solo", "new", "opt")]:
+        await person.tap(*town.rng.choice(pairs))
+
+
+async def forged_tap(town: Town, person: Person) -> None:
+    """Junk, another person's buttons, or a guess at someone else's table."""
+    rng, chat = town.rng, town.rng.choice([person.user.chat, _group_of(town, person) or person.user.chat])
+    theirs = [b.data for p in rng.sample(list(town.people.values()), 3) if p.panel for b in p.panel.buttons if b.data]
+    guesses = [data.format(t=table.id, d=table.deal) for table in town.record.live.values() for data in _FORGED.split()]
+    if chat.last:
+        await person.tap(chat.last, rng.choice(rng.choice([_JUNK, theirs, guesses]) or _JUNK))
+
+
+async def command(town: Town, person: Person) -> None:
+    group = _group_of(town, person) if town.rng.random() < 0.4 else None
+    message = town.say(person, town.rng.choice(_COMMANDS.split()), group)
+    if town.rng.random() < 0.2:
+        person.user.edit(message, "/leave")
+
+
+async def change_settings(town: Town, person: Person) -> None:
+    if last := person.user.chat.last:
+        name = town.rng.choice(["picture", "auto_pass", "confirm", "by_rank"])
+        await person.tap(last, f"set:{name}:{town.rng.randrange(2)}")
+
+
+async def end(town: Town, person: Person) -> None:
+    group, text = _group_of(town, person), town.rng.choice(["/end", "/end now", "/end 1"])
+    if group and town.rng.random() < 0.3:
+        town.say(town.people[group.owner.id], text, group, anonymous=True)
+    elif (table := town.record.table_of(person.id)) and town.rng.random() < 0.5:
+        for other in (town.people[user_id] for user_id in table.seated):
+            if other.can_write:
+                town.say(other, "/end now")
+    else:
+        town.say(person, text, group)
+
+
+async def anonymous_new(town: Town, person: Person) -> None:
+    if group := _group_of(town, person):
+        town.say(town.people[group.owner.id], town.rng.choice(["/new", "/join"]), group, anonymous=True)
+
+
+async def come_late(town: Town, person: Person) -> None:
+    group = _group_of(town, person)
+    if group and group.last and (table := _table_near(town, group)):
+        await town.join(person, group.last, table)
+
+
+async def leave(town: Town, person: Person) -> None:
+    """And often try for another seat at once."""
+    table = town.record.table_of(person.id)
+    town.say(person, "/leave")
+    await _return_to(town, person, table)
+
+
+async def forget_me(town: Town, person: Person) -> None:
+    table = town.record.table_of(person.id)
+    town.say(person, "/forgetme")
+    await asyncio.sleep(3)
+    if (asked := person.user.chat.last) and (yes := [b.data for b in asked.buttons if b.style == "danger" and b.data]):
+        await person.tap(asked, yes[0])
+        await _return_to(town, person, table)
+
+
+async def flood(town: Town, person: Person) -> None:
+    if last := person.user.chat.last:
+        for _ in range(45):
+            person.user.press(last, data="pass:1:0")
+
+
+async def delete_panel(town: Town, person: Person) -> None:
+    group = _group_of(town, person)
+    if group and group.last and town.rng.random() < 0.5:
+        group.owner.delete(group.last)
+    elif person.panel:
+        person.user.delete(person.panel)
+        person.needs_panel = True
+
+
+async def _return_to(town: Town, person: Person, table: Table | None) -> None:
+    await asyncio.sleep(town.rng.uniform(0, 4))
+    chat = table and town.telegram.chats[town.telegram.migrated.get(table.chat_id, table.chat_id)]
+    if table and isinstance(chat, Group) and chat.last and town.rng.random() < 0.7:
+        await town.join(person, chat.last, table)
+
+
+async def leave_mid_tribute(town: Town, table: Table) -> None:
+    people = [town.people[user] for user in table.seated if town.people[user].can_write]
+    if people:
+        await town.rng.choice([leave, leave, forget_me, command])(town, town.rng.choice(people))
+
+
+DEEDS: dict[Deed, float] = {
+    stale_tap: 12,
+    idle_tap: 20,
+    forged_tap: 14,
+    command: 16,
+    change_settings: 3,
+    end: 1.2,
+    anonymous_new: 1,
+    come_late: 3,
+    leave: 1.2,
+    forget_me: 1,
+    flood: 0.3,
+    delete_panel: 3,
+}

@@ -1,0 +1,184 @@
+"""Promises 1 and 3: every move is someone's and counts once, no update is lost, and no time-out is our fault."""
+
+import math
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass
+
+from guandan_bot.sandbox import Message
+from testkit.chaos import reading
+from testkit.chaos.machine import Machine
+from testkit.chaos.reading import Press
+from testkit.chaos.record import Cards, Json, Record, Snapshot, Table, Watcher, broken, cards_of
+from testkit.players import labels
+from testkit.virtual_time import EPOCH, now
+
+CANNOT_SAVE = labels("I cannot save right now, so nothing changed. Clocks wait; try again in a moment.")
+# A deadline is shown in whole seconds, and a message takes a moment to arrive.
+SLACK = 5
+# The bot turns away a sender's 31st waiting update. It counts group commands too, which we do not.
+FLOOD = 20
+# (user, table, decision)
+_Turn = tuple[int, int, int]
+
+
+@dataclass
+class _Input:
+    """A tap, or text in a private chat."""
+
+    user: int
+    sent_at: float
+    is_tap: bool
+    press: Press | None
+    fetched_at: float
+    confirmed_at: float | None = None
+    answered_at: float | None = None
+
+
+class Moves(Watcher):
+    def __init__(self, record: Record, machine: Machine) -> None:
+        self._record, self._machine = record, machine
+        self._inputs: dict[int, _Input] = {}
+        self._taps: dict[str, _Input] = {}
+        self._batch: list[int] = []
+        # Inputs ticked off in the transaction being read, and not yet spent on a move.
+        self._fresh: list[_Input] = []
+        self._back: list[_Input] = []
+        self._made: dict[_Turn, Cards] = {}
+        self._prompted: dict[_Turn, float] = {}
+        self._could_play: set[_Turn] = set()
+        self._timed_out: set[_Turn] = set()
+        self._idled: set[int] = set()
+        # When a request for each chat failed; 0 stands for the polling.
+        self._failures: dict[int, list[float]] = defaultdict(list)
+        # Those who blocked the bot, until it has read something that they wrote afterwards.
+        self._blocked_at: dict[int, float] = {}
+
+    def fetched(self, updates: list[Json]) -> None:
+        self._batch = [update["update_id"] for update in updates]
+        for key, update in zip(self._batch, updates, strict=True):
+            query, message = update.get("callback_query"), update.get("message")
+            if key in self._inputs:
+                continue
+            if query:
+                sent_at = self._machine.telegram.open_taps[query["id"]].time
+                tap = _Input(query["from"]["id"], sent_at, True, reading.press_in(query["data"]), now())
+                self._inputs[key] = self._taps[query["id"]] = tap
+            elif message and "text" in message and message["chat"]["type"] == "private":
+                self._inputs[key] = _Input(message["from"]["id"], message["date"], False, None, now())
+
+    def confirmed(self, offset: int) -> None:
+        """Telegram now forgets the updates below this offset."""
+        for key in self._batch:
+            if key >= offset or (given := self._inputs.get(key)) is None or given.confirmed_at:
+                continue
+            given.confirmed_at = now()
+            if key not in self._record.stored_updates and self._machine.disk_failed_at < given.fetched_at:
+                handled = self._record.handled_at
+                waiting = (i for k, i in self._inputs.items() if handled.get(k, now()) >= given.fetched_at)
+                if sum(other.user == given.user for other in waiting) <= FLOOD:
+                    broken(1, "an update was confirmed to Telegram before it was stored")
+
+    def answered(self, query_id: str, text: str) -> None:
+        tap = self._taps[query_id]
+        tap.answered_at = tap.answered_at or now()
+        if text in CANNOT_SAVE:
+            self.failed(tap.user, self._machine.disk_failed_at)
+        if not text and (press := tap.press):
+            made = self._made.get((tap.user, press.table, press.decision))
+            if made is None or press.cards not in (None, made):
+                broken(1, f"a move at table {press.table} was acknowledged, and is not stored")
+
+    def failed(self, chat_id: int, at: float) -> None:
+        self._failures[chat_id].append(at)
+
+    def shown(self, message: Message) -> None:
+        if message.chat_id < 0:
+            return
+        if (buttons := reading.answers(message)) and (press := reading.press_in(buttons[0])):
+            if press.decision > self._record.tables[press.table].decision:
+                broken(1, f"table {press.table} showed a move before storing it")
+            turn = message.chat_id, press.table, press.decision
+            self._prompted.setdefault(turn, now())
+            if any(reading.tag_of(data) == "p" for data in buttons):
+                self._could_play.add(turn)
+
+    def blocked(self, user_id: int) -> None:
+        self._blocked_at[user_id] = now()
+
+    def handled(self, update_id: int) -> None:
+        if given := self._inputs.get(update_id):
+            self._fresh.append(given)
+            if not given.is_tap and given.sent_at > self._blocked_at.get(given.user, math.inf):
+                self._back.append(given)
+            if (press := given.press) and not given.answered_at:
+                turn = given.user, press.table, press.decision
+                if turn in self._timed_out and turn in self._prompted:
+                    seconds = self._record.tables[press.table].stored.options.turn_seconds
+                    if given.sent_at < self._prompted[turn] + seconds - SLACK:
+                        broken(3, f"a turn at table {press.table} timed out with a move in good time still unread")
+
+    def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        move = events[0]
+        if move["type"] not in ("Played", "Passed", "CardOffered"):
+            return
+        chair, cards = table.stored.chairs[move["seat"]], cards_of(move)
+        user = chair.player.id if chair.player else 0
+        turn = user, table.id, table.decision
+        fitting = (Press(table.id, table.decision, cards), Press(table.id, table.decision, None))
+        inputs = [i for i in self._fresh if i.user == user and (i.press in fitting or not i.is_tap)]
+        if inputs:
+            self._fresh.remove(inputs[-1])
+            self._made[turn] = cards
+        elif chosen_by is not None:
+            broken(1, f"a move at table {table.id} is put down to a person who did not make it just then")
+        elif user and not chair.away:
+            self._idled.add(user)
+            # Passing for someone who asked for it, and was offered no play, takes nothing from them.
+            if not (chair.auto_pass and move["type"] == "Passed" and turn not in self._could_play):
+                self._time_out(turn, table.stored.options.turn_seconds)
+
+    def saved(self, table: Table, before: Snapshot) -> None:
+        for old, new in zip(before.chairs, table.stored.chairs, strict=False):
+            idle = new.player and new.away == "idle" and not old.away
+            if idle and new.player and new.player.id not in (*self._idled, *self._blocked_at):
+                broken(3, f"the computer took over from an attentive person at table {table.id}")
+
+    def committed(self, db: sqlite3.Connection) -> None:
+        for given in self._back:
+            if self._machine.disk_failed_at < given.fetched_at and given.sent_at > self._blocked_at.get(
+                given.user, math.inf
+            ):
+                del self._blocked_at[given.user]
+        self._back.clear()
+        self._fresh.clear()
+        self._idled.clear()
+
+    def finish(self) -> None:
+        """Each tap was answered, unless the bot stopped just after acting on it."""
+        stops = [start for start, _ in self._machine.downtimes]
+        for key, given in self._inputs.items():
+            handled = self._record.handled_at.get(key)
+            if key in self._record.stored_updates and handled is None:
+                broken(1, "an update was stored and never handled")
+            moments = [moment for moment in (given.confirmed_at, handled) if moment]
+            cut_short = any(-10 < stop - moment < 20 for stop in stops for moment in moments)
+            if given.is_tap and moments and not given.answered_at and not cut_short:
+                broken(1, f"a tap fetched at {given.fetched_at - EPOCH:.1f} s was never answered")
+
+    def _time_out(self, turn: _Turn, seconds: int) -> None:
+        """It is fair only if the prompt arrived, and a whole turn then passed with nothing amiss."""
+        user, table_id, _ = turn
+        self._timed_out.add(turn)
+        self._record.counts["time_outs"] += 1
+        if user in self._blocked_at:
+            return
+        if turn not in self._prompted:
+            broken(3, f"a turn at table {table_id} timed out before its prompt arrived")
+        moments = [[at, at] for at in self._failures[0] + self._failures[user]]
+        calm_since, longest = self._prompted[turn], 0.0
+        for start, end in sorted([*self._machine.downtimes, *moments, [now(), now()]]):
+            if start <= now():
+                longest, calm_since = max(longest, start - calm_since), max(calm_since, end)
+        if longest < seconds - SLACK:
+            broken(3, f"a turn of {seconds} s at table {table_id} timed out after {longest:.0f} untroubled seconds")

@@ -1,0 +1,210 @@
+"""What the database has committed, followed row by row with none of the bot's own code."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+import msgspec
+from msgspec import Struct
+
+from testkit.virtual_time import now
+
+Json = dict[str, Any]
+Cards = tuple[int, ...]
+SEATS = range(4)
+
+# Temporary rows roll back with their transaction, so the log holds only what was committed.
+_TRIGGERS = """
+CREATE TEMP TABLE log (kind, id, number, body);
+CREATE TEMP TRIGGER on_step AFTER INSERT ON main.events
+    BEGIN INSERT INTO log VALUES ('step', new.table_id, new.chosen_by, new.body); END;
+CREATE TEMP TRIGGER on_table AFTER UPDATE OF snapshot ON main.tables
+    BEGIN INSERT INTO log VALUES ('table', new.id, new.chat_id, new.snapshot); END;
+CREATE TEMP TRIGGER on_update AFTER INSERT ON main.inbox
+    BEGIN INSERT INTO log VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
+CREATE TEMP TRIGGER on_handled AFTER UPDATE ON main.inbox
+    BEGIN INSERT INTO log VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
+"""
+
+
+class Broken(Exception):
+    """A promise was broken. Promise 0 is that nothing fails unexpectedly."""
+
+    def __init__(self, promise: int, what: str) -> None:
+        super().__init__(what)
+        self.promise = promise
+
+
+def broken(promise: int, what: str) -> NoReturn:
+    raise Broken(promise, what)
+
+
+class _Player(Struct):
+    id: int
+
+
+class Chair(Struct):
+    player: _Player | None = None
+    began: int | None = None
+    away: str | None = None
+    auto_pass: bool = False
+
+
+class Options(Struct):
+    turn_seconds: int = 60
+    quiet: bool = False
+    stake: int = 0
+
+
+class _Match(Struct):
+    decision: int
+    hands: list[list[int]]
+
+
+class Snapshot(Struct):
+    label: int = 1
+    host: int = 0
+    options: Options = msgspec.field(default_factory=Options)
+    chairs: list[Chair] = []
+    match: _Match | None = None
+    paused: bool = False
+    aside: bool = False
+    closed: bool = False
+
+
+@dataclass
+class Table:
+    id: int
+    # The chat in which it was opened.
+    chat_id: int
+    # Its last snapshot before closing.
+    stored: Snapshot
+    closed: bool = False
+    changed_at: float = 0
+    deal: int = 0
+    decision: int = 0
+    level: int = 0
+    in_play: bool = False
+    due: list[int] = field(default_factory=list)
+    hands: list[list[int]] = field(default_factory=list)
+
+    @property
+    def seated(self) -> dict[int, int]:
+        return {chair.player.id: seat for seat, chair in enumerate(self.stored.chairs) if chair.player}
+
+
+class Watcher:
+    """Each method may raise Broken."""
+
+    def handled(self, update_id: int) -> None:
+        pass
+
+    def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        """Called before the events are applied."""
+
+    def saved(self, table: Table, before: Snapshot) -> None:
+        pass
+
+    def committed(self, db: sqlite3.Connection) -> None:
+        pass
+
+
+def cards_of(event: Json) -> Cards:
+    """Those that a move takes from the hand."""
+    if play := event.get("play"):
+        return tuple(sorted(play["cards"] if isinstance(play, dict) else play[2]))
+    return (event["card"],) if "card" in event else ()
+
+
+class Record:
+    def __init__(self) -> None:
+        self.tables: dict[int, Table] = {}
+        self.live: dict[int, Table] = {}
+        self.stored_updates: set[int] = set()
+        self.handled_at: dict[int, float] = {}
+        self.watchers: list[Watcher] = []
+        self.counts: Counter[str] = Counter()
+        self._decode: Callable[[bytes], Snapshot] = msgspec.json.Decoder(Snapshot).decode
+
+    def table_of(self, user_id: int) -> Table | None:
+        return next((t for t in self.live.values() if not t.stored.aside and user_id in t.seated), None)
+
+    @staticmethod
+    def attach(db: sqlite3.Connection) -> None:
+        db.executescript(_TRIGGERS)
+
+    def catch_up(self, db: sqlite3.Connection) -> None:
+        if not (rows := db.execute("SELECT * FROM log ORDER BY rowid").fetchall()):
+            return
+        db.execute("DELETE FROM log")
+        for kind, key, number, body in rows:
+            if kind == "step":
+                self._step(self._table(key, db), msgspec.json.decode(body), number)
+            elif kind == "table":
+                self._save(self._table(key, db), self._decode(body))
+            else:
+                self.stored_updates.add(key)
+                if number and key not in self.handled_at:
+                    self.handled_at[key] = now()
+                    for watcher in self.watchers:
+                        watcher.handled(key)
+        for watcher in self.watchers:
+            watcher.committed(db)
+
+    def _table(self, table_id: int, db: sqlite3.Connection) -> Table:
+        if table_id not in self.tables:
+            (chat_id,) = db.execute("SELECT chat_id FROM tables WHERE id = ?", (table_id,)).fetchone()
+            self.tables[table_id] = self.live[table_id] = Table(table_id, chat_id, Snapshot())
+        if self.tables[table_id].closed:
+            broken(1, f"table {table_id} changed after it had closed")
+        return self.tables[table_id]
+
+    def _save(self, table: Table, snapshot: Snapshot) -> None:
+        before = table.stored
+        if snapshot.closed:
+            table.closed = True
+            del self.live[table.id]
+            self.counts["matches"] += table.deal > 0
+        elif snapshot != before:
+            table.stored, table.changed_at = snapshot, now()
+            if (match := snapshot.match) and (match.decision, match.hands) != (table.decision, table.hands):
+                broken(1, f"the snapshot of table {table.id} is not what its events add up to")
+        for watcher in self.watchers:
+            watcher.saved(table, before)
+
+    def _step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        for watcher in self.watchers:
+            watcher.step(table, events, chosen_by)
+        for event in events:
+            match event["type"]:
+                case "DealStarted":
+                    if table.in_play or event["number"] != table.deal + 1:
+                        broken(1, f"table {table.id} dealt out of turn")
+                    standing = event["standing"]
+                    table.deal, table.level = event["number"], standing["levels"][standing["owner"] or 0]
+                    table.hands, table.in_play = [sorted(hand) for hand in event["hands"]], True
+                case "Asked":
+                    table.decision, table.due = table.decision + 1, list(event["seats"])
+                    self.counts["double_tributes"] += event["phase"] == "tribute" and len(table.due) == 2
+                case "Played" | "Passed" | "CardOffered":
+                    self._move(table, event["seat"], cards_of(event))
+                case "TributePaid" | "CardsReturned":
+                    for _, receiver, card in event["gifts"]:
+                        table.hands[receiver] = sorted([*table.hands[receiver], card])
+                case "DealEnded":
+                    table.in_play, table.due = False, []
+                    self.counts["deals"] += 1
+                case "MatchEnded":
+                    table.in_play, table.due = False, []
+                    self.counts["matches_through_ace"] += event["ending"] == "passed_ace"
+
+    def _move(self, table: Table, seat: int, cards: Cards) -> None:
+        try:
+            table.due.remove(seat)
+            for card in cards:
+                table.hands[seat].remove(card)
+        except ValueError:
+            broken(1, f"seat {seat} of table {table.id} moved twice, out of turn or with cards it does not hold")
+        self.counts["moves"] += 1

@@ -1,0 +1,123 @@
+"""Groups of people who open tables, choose options, sit down and start."""
+
+import asyncio
+from random import Random
+
+from guandan_bot.sandbox import Group, Message
+from guandan_bot.sandbox.groups import Kind
+from testkit.chaos.people import Mood, Person
+from testkit.chaos.record import Table
+from testkit.chaos.witness import Witness
+
+_NAMES = ["Mei", "小明", "<b>Kai&", "\u202eAnn", "عمر", "🦊 Fox", "/start", "王大锤王大锤王大锤王大锤", "Jo"]
+_LANGUAGES = ["en", "zh-hans", "zh-hant", "de", None]
+_KINDS: list[Kind] = ["group", "forum", "supergroup", "group"]
+# (option, words, the share of tables that set it)
+_OPTIONS = [
+    ("turn_seconds", ["20", "20", "30", "45"], 0.8),
+    ("stake", ["10", "50", "0"], 0.5),
+    ("strength", ["easy", "steady", "strong"], 0.2),
+    ("quiet", ["on", "off", "off"], 0.2),
+    ("hide_counts", ["on", "off"], 0.15),
+    ("counter", ["on", "off"], 0.15),
+    ("hints", ["on", "off", "auto"], 0.15),
+]
+THROUGH_ACE = 0.006
+
+
+class Town:
+    def __init__(self, witness: Witness, rng: Random, groups: int) -> None:
+        self.witness, self.record, self.telegram, self.rng = witness, witness.record, witness.telegram, rng
+        self.mood = Mood()
+        self.people: dict[int, Person] = {}
+        self.groups: list[Group] = []
+        self.topics: dict[Group, list[int]] = {}
+        self._busy: set[int] = set()
+        for number in range(groups):
+            # Two members of each group are in the one before it too.
+            members = [person.user for person in list(self.people.values())[-2:]]
+            members[:0] = [self.newcomer().user for _ in range(6)]
+            self.groups.append(group := self.telegram.group(f"Club <{number}>", members, kind=_KINDS[number % 4]))
+            group.hides_members = rng.random() < 0.2
+            forum = _KINDS[number % 4] == "forum"
+            self.topics[group] = [group.open_topic(name) for name in ("Cards", "More cards")] if forum else []
+
+    def newcomer(self) -> Person:
+        name = f"{self.rng.choice(_NAMES)} {len(self.people)}"
+        person = Person(self.telegram.user(name, self.rng.choice(_LANGUAGES)), self.mood, Random(self.rng.random()))
+        self.people[person.id] = person
+        return person
+
+    def members(self, group: Group) -> list[Person]:
+        return [self.people[user_id] for user_id in group.members if self.people[user_id].can_write]
+
+    def say(self, person: Person, text: str, group: Group | None = None, *, anonymous: bool = False) -> Message:
+        topic = self.rng.choice([None, *self.topics[group]]) if group else None
+        return person.user.command(text, group, topic=topic, anonymous=anonymous)
+
+    async def play_a_match(self) -> None:
+        """Return when it is over, or could not be started."""
+        rng, group = self.rng, self.rng.choice([group for group in self.groups if not group.deleted])
+        free = [p for p in self.members(group) if p.id not in self._busy and not self.record.table_of(p.id)]
+        solo = rng.random() < 0.25
+        party = rng.sample(free, min(len(free), 1 if solo else rng.choice([1, 2, 2, 2, 3, 4, 4])))
+        self._busy.update(person.id for person in party)
+        try:
+            table = await self._start(party, None if solo else group) if party else None
+        finally:
+            self._busy.difference_update(person.id for person in party)
+        await self.pause(2)
+        while table and not table.closed and table.deal and not self.is_abandoned(table):
+            await self.pause(5)
+
+    def is_abandoned(self, table: Table) -> bool:
+        """Whether it waits for people who will not come back."""
+        present = any(not self.telegram.users[user].chat.deactivated for user in table.seated)
+        return not table.deal or table.stored.aside or (table.stored.paused and not present)
+
+    async def pause(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        await self.mood.moving.wait()
+
+    async def _start(self, party: list[Person], group: Group | None) -> Table | None:
+        rng, host = self.rng, party[0]
+        length = "a" if rng.random() < THROUGH_ACE * (len(self.groups) > 2) else rng.choices("123", [76, 20, 4])[0]
+        self.say(host, f"/new {length} {rng.choice(['standard', 'doubling', 'huaian'])}", group)
+        wishes = [f"{name}:{rng.choice(words)}" for name, words, share in _OPTIONS if rng.random() < share]
+        table = None
+        for attempt in range(15):
+            await self.pause(1 + attempt)
+            table = table or self.record.table_of(host.id)
+            if table and (table.closed or table.deal):
+                return table
+            if not table or not (lobby := self._lobby(table, group, host)):
+                continue
+            while wishes:
+                host.user.press(lobby, data=f"opt:{table.id}:{wishes.pop()}")
+            late = [p for p in party if p.can_write and (p.id not in table.seated or not p.user.chat.started)]
+            if late and attempt < 5:
+                await asyncio.gather(*(self.join(person, lobby, table) for person in late))
+            elif starter := self.people.get(table.stored.host):
+                if attempt > 7:
+                    starter.user.press(lobby, data=f"opt:{table.id}:stake:0")
+                await starter.tap(lobby, f"start:{table.id}")
+        for user_id in table.seated if table and not table.deal else ():
+            if self.people[user_id].can_write:
+                self.say(self.people[user_id], "/leave")
+        return table
+
+    async def join(self, person: Person, message: Message, table: Table) -> None:
+        answer = await person.tap(
+            message, self.rng.choice([f"join:{table.id}", f"sit:{table.id}:{self.rng.randrange(4)}"])
+        )
+        if answer and answer.url and (own := self.record.table_of(person.id)) and own.chat_id > 0:
+            await self.pause(2)
+            if last := person.user.chat.last:
+                await person.tap(last, f"aside:{table.id}")
+
+    @staticmethod
+    def _lobby(table: Table, group: Group | None, host: Person) -> Message | None:
+        for message in reversed((group or host.user.chat).by_id.values()):
+            if any(b.data == f"start:{table.id}" for b in message.buttons):
+                return message
+        return None

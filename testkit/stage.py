@@ -1,0 +1,84 @@
+"""The real bot against the sandbox's Telegram, in simulated time, for tests and benchmarks."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from random import Random
+
+from guandan_bot.app import App, World, running
+from guandan_bot.computer.questions import Answer, Question
+from guandan_bot.computer.thinker import Worker
+from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Limits, Telegram
+from guandan_bot.settings import Rates, Settings
+from guandan_data.link import Link, Linker, T, Work
+from testkit import virtual_time
+
+UNLIMITED = Rates(10**6, 10**6, 10**8)
+
+
+class InlineLink:
+    """A real SQLite connection with no thread, as a thread would let the simulated clock run on."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    async def run(self, work: Work[T]) -> T:
+        await asyncio.sleep(0)
+        return work(self.db)
+
+    async def close(self) -> None:
+        self.db.close()
+
+
+async def inline(connect: Callable[[], sqlite3.Connection]) -> Link:
+    db = connect()
+    # No simulation loses power, and each sync would cost real time.
+    db.execute("PRAGMA synchronous = OFF")
+    return InlineLink(db)
+
+
+class NoWorker:
+    """`steady` stands in for every move."""
+
+    async def run(self) -> None:
+        pass
+
+    async def ask(self, question: Question) -> Answer | None:
+        return None
+
+
+class InlineWorker(NoWorker):
+    """The real players, in this process."""
+
+    async def ask(self, question: Question) -> Answer | None:
+        from guandan_bot.computer.worker import answer
+
+        return answer(question)
+
+
+class Stage:
+    """A Telegram, and a bot that can be started and stopped against it."""
+
+    def __init__(
+        self, db: Path, *, limits: Limits = NO_LIMITS, rates: Rates = UNLIMITED, pause: float = 0, seed: int = 0
+    ) -> None:
+        self.telegram = Telegram(now=virtual_time.now, limits=limits)
+        self.settings = Settings(db, self.telegram.token, "http://127.0.0.1", "en", pause, rates)
+        self.rng = Random(seed)
+        self.latency: float | Callable[[], float] = 0.02
+        self.worker: Worker = NoWorker()
+        self.link: Linker = inline
+
+    @asynccontextmanager
+    async def bot(self) -> AsyncIterator[App]:
+        request = InProcessRequest(self.telegram, self.latency)
+        async with running(self.settings, World(request, self.link, virtual_time.now, self.rng, self.worker)) as app:
+            yield app
+
+
+def real_limits(db: Path, *, private_per_minute: int = 60, seed: int = 0) -> Stage:
+    """Telegram's limits and the default settings."""
+    limits, rates = Limits(private_per_minute=private_per_minute), Settings.rates._replace(private=private_per_minute)
+    return Stage(db, limits=limits, rates=rates, pause=Settings.pause, seed=seed)
