@@ -1,11 +1,12 @@
 """The sandbox's chat page in the machine's own Chromium. No browser is ever downloaded."""
 
+import os
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from importlib.util import find_spec
 from urllib.parse import urlencode
 
 import pytest
-from playwright.async_api import async_playwright
 
 from guandan_bot.sandbox import serve
 
@@ -25,10 +26,15 @@ _FLAGS = [
 
 @asynccontextmanager
 async def chromium():
-    """A headless browser. Without one on PATH, the calling test is skipped."""
+    """A headless browser. Without Playwright or Chromium the calling test is skipped, or fails in CI."""
+    give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+    if find_spec("playwright") is None:
+        give_up("no Playwright; `uv run --group browser pytest` also plays the chat page in a browser")
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
-        pytest.skip("no Chromium on PATH; install it (apt install chromium) to play the chat page in a browser")
+        give_up("no Chromium on PATH; install it (apt install chromium) to play the chat page in a browser")
+    from playwright.async_api import async_playwright
+
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=_FLAGS)
         try:
@@ -51,6 +57,13 @@ async def open_page(browser, url, *, size=DESKTOP, locale="en-US", scale=1):
     finally:
         await page.close()
     assert not errors, errors
+
+
+async def click_if_there(locator, milliseconds=500):
+    from playwright.async_api import TimeoutError as NothingToClick
+
+    with suppress(NothingToClick):
+        await locator.click(timeout=milliseconds)
 
 
 async def cut_labels(page):

@@ -1,16 +1,13 @@
 """The one test in a real browser: a newcomer's first deal, and the tribute after it."""
 
 import asyncio
-from contextlib import suppress
 from random import Random
-
-from playwright.async_api import TimeoutError as NothingToClick
 
 from guandan_bot.app import World, running
 from guandan_bot.sandbox import NO_LIMITS, serve
 from guandan_bot.settings import Settings
 from testkit.stage import UNLIMITED, NoWorker
-from tests.browser import PHONE, chromium, cut_labels, open_page
+from tests.browser import PHONE, chromium, click_if_there, cut_labels, open_page
 
 
 async def test_one_click_starts_a_game_that_can_be_played_through_a_tribute(tmp_path):
@@ -27,8 +24,7 @@ async def test_one_click_starts_a_game_that_can_be_played_through_a_tribute(tmp_
                 while "还贡：" not in (shown := await chat.inner_text()):
                     assert not await cut_labels(page)
                     # The panel may be replaced under the pointer, and a late click does no harm.
-                    with suppress(NothingToClick):
-                        await choices.last.click(timeout=500)
+                    await click_if_there(choices.last)
             assert "头游" in shown
             assert "进贡：" in shown
             assert await chat.locator("img").count() >= 1
