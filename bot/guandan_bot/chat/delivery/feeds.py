@@ -11,7 +11,7 @@ import msgspec
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Missing, Moved, Throttled, TransientError
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
-from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
 from guandan_bot.chat.screens.markup import fits_a_message
 from guandan_bot.chat.screens.screen import Screen
@@ -61,7 +61,8 @@ class Feeds:
         if (feed := self._feeds.get((chat_id, table_id))) is None:
             feed = self._feeds[chat_id, table_id] = _Feed(self, chat_id, table_id)
         # In private, history must land before the prompt that follows it.
-        self._scheduler.submit(chat_id, ("feed", table_id), feed, Urgency.GROUP if chat_id < 0 else Urgency.PROMPT)
+        urgency = Urgency.GROUP if is_group(chat_id) else Urgency.PROMPT
+        self._scheduler.submit(chat_id, ("feed", table_id), feed, urgency)
         return feed
 
     def take(self, chat_id: int) -> list[Queued]:
@@ -113,7 +114,7 @@ class _Feed:
         feeds, first, name = self.feeds, self.posts[0], trick_panel(self.table_id)
         growing = feeds.panels.message_id(self.chat_id, name)
         finishes = growing is not None and isinstance(first.post.news, TrickNews)
-        batch, screen = await self._batch(tricks=finishes or growing is None)
+        batch, screen = await self._batch(tricks=finishes or growing is None, editing=finishes)
         if screen and self.failures >= TRIES_WITH_A_PICTURE:
             screen = Screen(screen.text, screen.keyboard)
         try:
@@ -121,9 +122,12 @@ class _Feed:
                 try:
                     await feeds.api.edit(self.chat_id, growing, screen)
                 except Missing:
-                    batch = []
+                    feeds.panels.release(self.chat_id, name)
+                    return
             elif screen:
-                await feeds.api.send(self.chat_id, first.post.scene.thread_id if self.chat_id < 0 else None, screen)
+                thread_id = first.post.scene.thread_id if is_group(self.chat_id) else None
+                await feeds.api.send(self.chat_id, thread_id, screen)
+            if screen:
                 feeds.narrator.posted(self.chat_id, [queued.post for queued in batch])
         except TransientError:
             self.failures += 1
@@ -140,11 +144,16 @@ class _Feed:
             feeds.panels.release(self.chat_id, name)
         self._done(batch)
 
-    async def _batch(self, *, tricks: bool) -> tuple[list[Queued], Screen | None]:
-        """As many posts as one message holds. It ends at a picture or at buttons."""
+    async def _batch(self, *, tricks: bool, editing: bool) -> tuple[list[Queued], Screen | None]:
+        """As many posts as one message holds. It ends at a picture or at buttons.
+
+        The growing trick's message may stand far up the chat, so only tricks are edited into it.
+        """
         waiting, merged = list(self.posts), None
         last_result = next((q for q in reversed(waiting) if isinstance(q.post.news, ResultNews)), None)
         for taken, queued in enumerate(waiting):
+            if editing and not isinstance(queued.post.news, TrickNews):
+                return waiting[:taken], merged
             screen = await self._render(queued)
             if screen is None:
                 continue

@@ -6,12 +6,18 @@ from enum import IntEnum
 class Urgency(IntEnum):
     PROMPT = 0  # a player's turn
     OWN = 1  # the result of the reader's own tap
-    GROUP = 2  # everything in a group, which takes turns
-    LATER = 3  # other people's moves on a waiting player's panel
+    ASKED = 2  # what someone has just asked for in a group; in a private chat it counts as OWN
+    GROUP = 3  # a group's panels and posts, which take turns
+    LATER = 4  # other people's moves on a waiting player's panel
 
 
 # The share of a burst that each urgency must leave for the ones above it.
-_RESERVE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.33, Urgency.GROUP: 0.5, Urgency.LATER: 0.9}
+_RESERVE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.33, Urgency.ASKED: 0.4, Urgency.GROUP: 0.5, Urgency.LATER: 0.9}
+
+
+def is_group(chat_id: int) -> bool:
+    """Telegram limits groups more tightly. A queued message has only the chat's id, and a group's is negative."""
+    return chat_id < 0
 
 
 class RateLimit:

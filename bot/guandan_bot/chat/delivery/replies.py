@@ -16,7 +16,7 @@ from guandan_bot.chat.delivery.errors import (
     Trouble,
 )
 from guandan_bot.chat.delivery.panels import Panels
-from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
 from guandan_bot.chat.screens.screen import Screen
 
@@ -48,7 +48,7 @@ class _Queue:
             raise
         except ChatUnavailable:
             # An answer that came hours later, when a group let us speak again, would only puzzle it.
-            if self.chat_id > 0:
+            if not is_group(self.chat_id):
                 raise
         except (TransientError, Throttled):
             raise
@@ -113,4 +113,4 @@ class Replies:
             queue = self._queues[chat_id] = _Queue(chat_id, lambda: self._queues.pop(chat_id, None))
         if len(queue.waiting) < MOST_WAITING:
             queue.waiting[key] = deliver
-        self._scheduler.submit(chat_id, "replies", queue, Urgency.GROUP if chat_id < 0 else Urgency.OWN)
+        self._scheduler.submit(chat_id, "replies", queue, Urgency.ASKED)

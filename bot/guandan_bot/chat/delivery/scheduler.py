@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError
-from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency
+from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.settings import Rates
 from guandan_data.database import StorageError
@@ -23,6 +23,10 @@ FIRST_RETRY, SLOWEST_RETRY, LAST_RETRY = 20, 600, 24 * 3600
 TROUBLE_MEMORY = 330
 # A prompt that takes longer than this, queueing included, has held its reader up.
 LATE = 8
+# After so many answers in a row, a group's waiting panels and posts get a turn.
+ASKED_IN_A_ROW = 3
+# When the total binds, the less urgent wait this much longer to look again, or hundreds of chats would spin.
+_PATIENCE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.05, Urgency.ASKED: 0.1, Urgency.GROUP: 0.2, Urgency.LATER: 0.45}
 
 
 class Outcome(Enum):
@@ -52,6 +56,7 @@ class _Job:
 
 @dataclass
 class _Lane:
+    in_group: bool
     rate_limit: RateLimit
     jobs: dict[Hashable, _Job] = field(default_factory=dict)
     bell: asyncio.Event = field(default_factory=asyncio.Event)
@@ -60,6 +65,18 @@ class _Lane:
     running: _Job | None = None
     hindered_until: float = -math.inf
     retried_at: float = -math.inf
+    # How many answers have gone ahead of the group's waiting panels and posts.
+    overtaken: int = 0
+
+    def urgency_of(self, job: _Job) -> Urgency | None:
+        return Urgency.GROUP if job.urgency is Urgency.ASKED and self.overtaken >= ASKED_IN_A_ROW else job.urgency
+
+    def count_overtaking(self, sent: _Job) -> None:
+        waiting = any(job.urgency is Urgency.GROUP and not job.retries for job in self.jobs.values())
+        if sent.urgency is Urgency.GROUP or not waiting:
+            self.overtaken = 0
+        elif sent.urgency is Urgency.ASKED:
+            self.overtaken += 1
 
 
 class Scheduler:
@@ -74,9 +91,12 @@ class Scheduler:
     def submit(self, chat_id: int, key: Hashable, send: SendJob, urgency: Urgency | None) -> None:
         """Queue a job. It replaces one with the same key, and keeps that one's place and urgency."""
         if (lane := self._lanes.get(chat_id)) is None:
-            rate = self._rates.group if chat_id < 0 else self._rates.private
-            lane = self._lanes[chat_id] = _Lane(RateLimit.for_chat(rate))
+            in_group = is_group(chat_id)
+            rate = self._rates.group if in_group else self._rates.private
+            lane = self._lanes[chat_id] = _Lane(in_group, RateLimit.for_chat(rate))
             self._tasks.start(self._serve(chat_id, lane))
+        if urgency is Urgency.ASKED and not lane.in_group:
+            urgency = Urgency.OWN
         if job := lane.jobs.get(key):
             job.send = send
             if urgency is None or job.urgency is None or job.urgency <= urgency:
@@ -110,12 +130,13 @@ class Scheduler:
         return self._load / self._total.per_second
 
     def delays(self) -> dict[Urgency, float]:
-        """How long the oldest job of each urgency has waited."""
+        """How long the oldest job of each urgency has waited. GROUP stands for all that waits in a group."""
         now, delays = self._clock(), dict.fromkeys(Urgency, 0.0)
         for lane in self._lanes.values():
             for job in lane.jobs.values():
                 if job.urgency is not None and not job.retries:
                     delays[job.urgency] = max(delays[job.urgency], now - job.since)
+        delays[Urgency.GROUP] = max(delays[Urgency.GROUP], delays.pop(Urgency.ASKED))
         return delays
 
     @property
@@ -134,7 +155,7 @@ class Scheduler:
             now = self._clock()
             if lane.jobs:
                 waits = {key: self._wait(lane, job, now) for key, job in lane.jobs.items()}
-                key = min(waits, key=lambda k: (waits[k], _order(lane.jobs[k])))
+                key = min(waits, key=lambda k: (waits[k], _order(lane, lane.jobs[k])))
                 if not (wait := waits[key]):
                     await self._attempt(chat_id, lane, key)
                     continue
@@ -151,12 +172,12 @@ class Scheduler:
 
     def _wait(self, lane: _Lane, job: _Job, now: float) -> float:
         wait = max(0, job.not_before - now, lane.held_until - now)
-        if job.urgency is None:
+        if (urgency := lane.urgency_of(job)) is None:
             return wait
-        # When the total binds, the less urgent look again less often, or hundreds of chats would spin.
-        shared = self._total.wait(now, job.urgency)
-        own = lane.rate_limit.wait(now, Urgency.PROMPT if job.urgency is Urgency.GROUP else job.urgency)
-        return max(wait, own, shared and shared + 0.05 * job.urgency**2)
+        shared = self._total.wait(now, urgency)
+        # A group gets no prompts, so none of its burst is kept for them.
+        own = lane.rate_limit.wait(now, Urgency.PROMPT if lane.in_group else urgency)
+        return max(wait, own, shared and shared + _PATIENCE[urgency])
 
     async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
         job, outcome, began = lane.jobs.pop(key), Outcome.SENT, self._clock()
@@ -187,18 +208,22 @@ class Scheduler:
             lane.hindered_until = max(lane.held_until, self._clock())
         if outcome is Outcome.IDLE:
             self._charge(lane, job, -1)
-        elif outcome is Outcome.MORE:
+            return
+        lane.count_overtaking(job)
+        if outcome is Outcome.MORE:
             if newer := lane.jobs.pop(key, None):
-                job.send, job.urgency = newer.send, min(job, newer, key=_order).urgency
+                job.send = newer.send
+                job.urgency = min(job.urgency, newer.urgency, key=_rank)
             # One that was put off keeps its place; one with more to say lets the others speak first.
             job.since = job.since if lane.held_until > self._clock() or job.retries else self._clock()
             lane.jobs[key] = job
 
     async def _find_unavailable(self, chat_id: int, job: _Job) -> Outcome:
         """A group may let us back in without a word, so we keep knocking. A person who returns always writes."""
-        if chat_id > 0 and self.on_unavailable:
+        private = not is_group(chat_id)
+        if private and self.on_unavailable:
             await self.on_unavailable(chat_id)
-        if chat_id > 0 or self._clock() - job.since > LAST_RETRY:
+        if private or self._clock() - job.since > LAST_RETRY:
             job.send.abandon()
             return Outcome.SENT
         # By how long it has been shut, not by how often we tried: a lively group prompts many tries.
@@ -218,6 +243,10 @@ def _is_late(job: _Job, now: float) -> bool:
     return job.urgency is Urgency.PROMPT and now - job.since > LATE
 
 
-def _order(job: _Job) -> tuple[int, float]:
-    """Clearing away an old message comes after a prompt and a tap, and before the rest."""
-    return 3 if job.urgency is None else 2 * job.urgency, job.since
+def _order(lane: _Lane, job: _Job) -> tuple[float, float]:
+    return _rank(lane.urgency_of(job)), job.since
+
+
+def _rank(urgency: Urgency | None) -> float:
+    """Clearing away an old message comes after prompts and answers, and before the rest."""
+    return Urgency.ASKED + 0.5 if urgency is None else urgency
