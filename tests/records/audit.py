@@ -24,14 +24,13 @@ class Audit:
         self.members, self.rated_in, self.lineups = defaultdict(set), defaultdict(set), defaultdict(list)
         self.coins, self.fees, self.counted = Counter(), 0, 0
         self.entry = 0
-        rows = """SELECT id, table_id, number, group_id, at, hints, stake, seat0, seat1, seat2, seat3
+        rows = """SELECT id, table_id, number, group_id, at, hints, stake, idle, seat0, seat1, seat2, seat3
             FROM deals JOIN matches USING (table_id) ORDER BY id"""
         for row in db.execute(rows).fetchall():
             self._deal(*row)
         self._gifts_until(10**18)
         for table, group, ending, winner in db.execute("SELECT table_id, group_id, ending, winner FROM matches"):
-            if ending in ("passed_ace", "last_deal"):
-                self._match(self.lineups[table], {0, group or 0}, winner)
+            self._match(table, {0, group or 0}, ending in ("passed_ace", "last_deal"), winner)
 
     def _gifts_until(self, entry):
         """Only coins that no deal moved are taken from the ledger."""
@@ -40,14 +39,15 @@ class Audit:
             self.coins[account] += amount
         self.entry = entry
 
-    def _deal(self, deal, table, number, group, at, hints, stake, *seats):
+    def _deal(self, deal, table, number, group, at, hints, stake, idle, *seats):
         rows = self.db.execute("SELECT body FROM events WHERE table_id = ? AND deal = ? ORDER BY step", (table, number))
         events = [event for (body,) in rows for event in json.loads(body)]
         (end,) = (event for event in events if event["type"] == "DealEnded")
         won = {seat: seat % 2 == end["out"][0] % 2 for seat in range(4) if seats[seat]}
         computers = len(won) < 4
-        gains = {} if computers or hints else self._rate(seats, won)
-        coins = self._pay(deal, seats, won, end, stake) if stake and len(set(won.values())) == 2 else {}
+        gains = {} if computers or hints else self._rate(seats, won, idle)
+        paying = {seat: won[seat] for seat in won if stake and self._has_wallet(seats[seat], deal, at)}
+        coins = self._pay(deal, seats, paying, end, stake) if len(set(paying.values())) == 2 else {}
         self.lineups[table].append(seats)
         self.counted += 1
         for scope in {0, group or 0}:
@@ -62,7 +62,7 @@ class Audit:
                 if gains:
                     self.scores[scope, week, Measure.RATING][who] += gains[seat]
                     self.rated_in[scope].add(who)
-                if coins:
+                if seat in coins:
                     self.scores[scope, week, Measure.COINS][who] += coins[seat]
                 for other in set(won) - {seat}:
                     self.pairs[scope, who, computers, won[other] == won[seat], seats[other]].append(won[seat])
@@ -79,10 +79,21 @@ class Audit:
         figures["streak"] = figures["streak"] + 1 if won else 0
         figures["best_streak"] = max(figures["best_streak"], figures["streak"])
 
-    def _rate(self, seats, won):
+    def _has_wallet(self, who, deal, at):
+        """Whether the person had not been forgotten when the deal ended."""
+        (entry,) = self.db.execute("SELECT min(id) FROM ledger WHERE deal = ?", (deal,)).fetchone()
+        earlier = "SELECT kind FROM ledger WHERE account = ? AND coalesce(id < ?, at <= ?)"
+        kinds = {kind for (kind,) in self.db.execute(earlier, (who, entry, at))}
+        return "start" in kinds and "close" not in kinds
+
+    def _rate(self, seats, won, idle):
+        before = {who: (self.skill[who].mu, self.skill[who].sigma) for who in seats}
         teams = [[seats[seat] for seat in range(4) if won[seat] == side] for side in (True, False)]
         for team, rated in zip(teams, self.model.rate([[self.skill[who] for who in t] for t in teams]), strict=True):
             for who, rating in zip(team, rated, strict=True):
+                seat, (mu, sigma) = seats.index(who), before[who]
+                if idle >> seat & 1 and (won[seat] or rating.ordinal() > mu - 3 * sigma):
+                    rating.mu, rating.sigma = mu, sigma
                 self.skill[who] = rating
                 self.curve[who].append(1000 + round(20 * rating.ordinal()))
         return {seat: self.curve[who][-1] - self.curve[who][-2] for seat, who in enumerate(seats)}
@@ -108,12 +119,14 @@ class Audit:
         self.coins[who] -= fee
         self.fees += fee
 
-    def _match(self, lineups, scopes, winner):
+    def _match(self, table, scopes, finished, winner):
+        lineups = self.lineups[table]
+        leavers = {who for (who,) in self.db.execute("SELECT account FROM forfeits WHERE table_id = ?", (table,))}
         for who in {who for seats in lineups for who in seats if who}:
             own = [seats for seats in lineups if who in seats]
-            if who in lineups[0] or len(own) >= len(lineups) / 2:
+            if who in leavers or (finished and (who in lineups[0] or len(own) >= len(lineups) / 2)):
                 for scope in scopes:
-                    won = own[0].index(who) % 2 == winner
+                    won = who not in leavers and own[0].index(who) % 2 == winner
                     self.figures[scope, who, None in lineups[0]].update(matches=1, match_wins=won)
 
     def check(self):

@@ -45,11 +45,11 @@ class Books:
     def __init__(self, db=None, now=FRIDAY):
         self.db, self.now = db or new_database(), now
 
-    def sitting(self, players, group=GROUP, rules=PRESETS["standard"], hints=False, stake=0, table=None):
+    def sitting(self, players, group=GROUP, rules=PRESETS["standard"], hints=False, stake=0, table=None, **conduct):
         if table is None:
             table = tables.create(self.db, group or 0)
             tables.close(self.db, table, b"", [])
-        return results.Sitting(table, group, rules, tuple(players), hints, stake)
+        return results.Sitting(table, group, rules, tuple(players), hints, stake, **conduct)
 
     def short_deal(self, players, winner=0, number=1, **terms):
         """A one-card deal that the winner's team takes 1-2, for three points."""

@@ -32,6 +32,9 @@ def play_match(books, chance):
         match, events = random_deal(match, chance, leaver)
         books.now += chance.random() * DAY / 3
         journal.append(db, sitting.table_id, match.deal.number, events)
+        idle = tuple(seat for seat in range(4) if chance.random() < 0.2)
+        forfeits = (leaver,) if leaver is not None and rules.afresh_on_leave else ()
+        sitting = replace(sitting, idle=idle, forfeits=forfeits)
         settled = results.record_deal(db, sitting, match.deal.number, books.now)
         assert results.record_deal(db, sitting, match.deal.number, books.now + 1) == settled
         if leaver is not None:
@@ -78,6 +81,7 @@ def test_every_figure_agrees_with_a_recount_of_the_events(copy):
     assert seen >= {"aces", "refusals", "tributes", "flushes", "doubles_down", "match_wins"}
     assert audit.counted > 100
     assert audit.fees
+    assert copy.execute("SELECT count(*) FROM forfeits").fetchone()[0] >= 3
 
 
 def test_rebuild_restores_every_derived_table(copy, tmp_path, capsys):

@@ -22,6 +22,8 @@ class FinishedDeal(Struct, frozen=True):
     stake: int
     # The accounts that began it; None for a computer.
     seats: tuple[int | None, ...]
+    # Seats whose person left most of their moves to others.
+    idle: tuple[int, ...] = ()
 
     @property
     def computers(self) -> bool:
@@ -55,9 +57,10 @@ def every(db: Connection) -> Iterator[FinishedDeal]:
 
 def _select(db: Connection, condition: str, *values: int) -> Iterator[FinishedDeal]:
     rows = db.execute(
-        f"""SELECT id, table_id, number, group_id, at, week, hints, stake, seat0, seat1, seat2, seat3
+        f"""SELECT id, table_id, number, group_id, at, week, hints, stake, idle, seat0, seat1, seat2, seat3
         FROM deals JOIN matches USING (table_id) WHERE {condition} ORDER BY id""",
         values,
     )
-    for deal_id, table_id, number, group_id, at, week, hints, stake, *seats in rows:
-        yield FinishedDeal(deal_id, table_id, number, group_id, at, week, bool(hints), stake, tuple(seats))
+    for deal_id, table_id, number, group_id, at, week, hints, stake, idle_bits, *seats in rows:
+        idle = tuple(seat for seat in range(len(seats)) if idle_bits & (1 << seat))
+        yield FinishedDeal(deal_id, table_id, number, group_id, at, week, bool(hints), stake, tuple(seats), idle)

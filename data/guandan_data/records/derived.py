@@ -6,7 +6,7 @@ from itertools import permutations
 from sqlite3 import Connection
 
 from guandan_data import journal
-from guandan_data.records import boards, deals, ledger, ratings, tallies, weeks
+from guandan_data.records import boards, deals, forfeits, ledger, ratings, tallies, weeks
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
 from guandan_data.records.deals import FinishedDeal
 from guandan_data.records.tallies import Tally
@@ -20,11 +20,12 @@ TABLES = ("wallets", "ratings", "results", "parts", *SCOPED)
 def count_deal(db: Connection, deal: FinishedDeal, events: Sequence[Event]) -> None:
     """Its coins must be in the ledger already."""
     ended = tallies.ending(events)
-    rated = ratings.rate(db, list(deal.people.values()), ended.winner) if deal.rated else [(None, None)] * 4
+    rated = ratings.rate(db, list(deal.people.values()), ended.winner, deal.idle) if deal.rated else None
     for seat, account in deal.people.items():
         place, points = ended.place(SEATS[seat]), ended.points_of(SEATS[seat])
+        rating, change = rated[seat] if rated else (None, None)
         db.execute(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", (account, deal.id, seat, place, points, *rated[seat])
+            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", (account, deal.id, seat, place, points, rating, change)
         )
         db.execute(
             """INSERT INTO parts VALUES (?, ?, ?, 1, ?)
@@ -49,17 +50,20 @@ def credited(played: Sequence[FinishedDeal]) -> dict[int, int]:
 
 
 def count_match(db: Connection, table_id: int, *, only_group: bool = False) -> None:
-    """A match that broke up, or is still going, counts for nobody."""
-    group_id, ending, winner = db.execute(
-        "SELECT group_id, ending, winner FROM matches WHERE table_id = ?", (table_id,)
-    ).fetchone()
+    """Credit its result to all but those who forfeited. A match that broke up, or is still going, has none."""
+    ending, winner = db.execute("SELECT ending, winner FROM matches WHERE table_id = ?", (table_id,)).fetchone()
     if ending in (None, Ending.BROKE_UP):
         return
     played = deals.of_match(db, table_id)
-    scopes = [EVERYWHERE] * (not only_group) + [group_id] * bool(group_id)
+    forfeited = forfeits.of_match(db, table_id)
     for account, team in credited(played).items():
-        for scope in scopes:
-            tallies.add(db, scope, account, played[0].computers, Tally(matches=1, match_wins=team == winner))
+        if account not in forfeited:
+            _add_match(db, played[0], account, won=team == winner, only_group=only_group)
+
+
+def count_forfeit(db: Connection, table_id: int, account: int, *, only_group: bool = False) -> None:
+    """A lost match, counted at once, however the match goes on."""
+    _add_match(db, deals.of_match(db, table_id)[0], account, won=False, only_group=only_group)
 
 
 def rebuild(db: Connection) -> int:
@@ -75,7 +79,7 @@ def rebuild(db: Connection) -> int:
             raise ValueError(f"deal {deal.number} of table {deal.table_id} is damaged: {error}") from error
         counted += 1
     for (table_id,) in db.execute("SELECT table_id FROM matches"):
-        count_match(db, table_id)
+        _recount_match(db, table_id, only_group=False)
     return counted
 
 
@@ -96,11 +100,27 @@ def rekey(db: Connection, old: int, new: int) -> None:
     for deal in again:
         _count_in(db, new, deal.week, deal, journal.events(db, deal.table_id, deal.number))
     for table_id in {deal.table_id for deal in again}:
-        count_match(db, table_id, only_group=True)
+        _recount_match(db, table_id, only_group=True)
+
+
+def _recount_match(db: Connection, table_id: int, *, only_group: bool) -> None:
+    for account in forfeits.of_match(db, table_id):
+        count_forfeit(db, table_id, account, only_group=only_group)
+    count_match(db, table_id, only_group=only_group)
+
+
+def _add_match(db: Connection, first: FinishedDeal, account: int, *, won: bool, only_group: bool) -> None:
+    """The match's first deal says whether it was a game with computers."""
+    tally = Tally(matches=1, match_wins=won)
+    if not only_group:
+        tallies.add(db, EVERYWHERE, account, first.computers, tally)
+    if first.group_id:
+        tallies.add(db, first.group_id, account, first.computers, tally)
 
 
 def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events: Sequence[Event]) -> None:
-    coins, changes = ledger.moved_in(db, deal.id), rating_changes(db, deal)
+    coins = ledger.moved_in(db, deal.id)
+    changes = rating_changes(db, deal)
     points = Measure.COMPUTER_POINTS if deal.computers else Measure.POINTS
     for seat, account in deal.people.items():
         tally = tallies.of_deal(events, SEATS[seat])
@@ -110,7 +130,7 @@ def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events:
         if changes:
             boards.add(db, Board(scope, week, Measure.RATING), account, changes[seat])
             boards.put(db, Board(scope, ALL_TIME, Measure.RATING), account, ratings.current(db, account))
-        if coins:
+        if account in coins:
             boards.add(db, Board(scope, week, Measure.COINS), account, coins[account])
         if held := ledger.wallet(db, account):
             boards.put(db, Board(scope, ALL_TIME, Measure.COINS), account, held.balance)

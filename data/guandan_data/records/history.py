@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from guandan_data import groups, journal
-from guandan_data.records import accounts, deals, derived
+from guandan_data.records import accounts, deals, derived, forfeits
 from guandan_data.records.accounts import Person
 from guandan_data.records.deals import FinishedDeal
 from guandan_engine.cards import SEATS, Seat
@@ -34,6 +34,8 @@ class PastMatch(Struct, frozen=True):
     points: int
     # As seated in the first deal that they began; None for a computer.
     seats: tuple[Person | None, ...]
+    # Whether they took a lost match for leaving it.
+    forfeited: bool = False
 
 
 class Replay(Struct, frozen=True):
@@ -70,9 +72,11 @@ def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tu
         played = deals.of_match(db, table_id)
         first = next(deal for deal in played if account in deal.seats)
         at = datetime.fromtimestamp(first.at, ZoneInfo(groups.load(db, first.group_id or 0).timezone))
-        credited, seats = account in derived.credited(played), _seated(db, first)
+        forfeited = account in forfeits.of_match(db, table_id)
+        credited = forfeited or account in derived.credited(played)
+        seats = _seated(db, first)
         ending = ending and Ending(ending)
-        found.append(PastMatch(table_id, at, ending, winner, team, credited, begun, points, seats))
+        found.append(PastMatch(table_id, at, ending, winner, team, credited, begun, points, seats, forfeited))
     return found, len(rows) > PAGE
 
 

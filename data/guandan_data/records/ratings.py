@@ -1,6 +1,6 @@
 """One openskill rating a person, moved by which team won each rated deal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 
 from openskill.models import PlackettLuce, PlackettLuceRating
@@ -19,12 +19,18 @@ def shown(rating: PlackettLuceRating) -> int:
     return FIRST + round(20 * (rating.mu - 3 * rating.sigma))
 
 
-def rate(db: Connection, seats: Sequence[int], winner: int) -> list[tuple[int, int]]:
-    """Each seat's (shown rating, change)."""
+def rate(db: Connection, seats: Sequence[int], winner: int, idle: Collection[int] = ()) -> list[tuple[int, int]]:
+    """Each seat's (shown rating, change). The rating of a seat in `idle` can only fall."""
     before = [_load(db, account) for account in seats]
     old = [shown(rating) for rating in before]
     teams = _MODEL.rate([before[0::2], before[1::2]], ranks=[winner, 1 - winner])
     after = [teams[seat % 2][seat // 2] for seat in range(4)]
+    for seat in idle:
+        # Loaded again, because the model changes the ratings that it is given.
+        unchanged = _load(db, seats[seat])
+        # The ordinal is compared too, since a smaller sigma alone raises it.
+        if seat % 2 == winner or after[seat].ordinal() > unchanged.ordinal():
+            after[seat] = unchanged
     for account, rating in zip(seats, after, strict=True):
         db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?)", (account, rating.mu, rating.sigma))
         boards.follow(db, Measure.RATING, account, shown(rating))

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from guandan_data import journal
-from guandan_data.records import accounts, deals, derived, ledger, tallies, wallets, weeks
+from guandan_data.records import accounts, deals, derived, forfeits, ledger, tallies, wallets, weeks
 from guandan_data.records.deals import FinishedDeal
 from guandan_engine.events import MatchEnded
 from guandan_engine.rules import Rules
@@ -45,7 +45,7 @@ def record_deal(db: Connection, sitting: Sitting, number: int, at: float) -> Set
     """The deal's events, to its end, are in the journal. A second call changes nothing and answers the same."""
     deal = deals.find(db, sitting.table_id, number) or _store(db, sitting, number, at)
     moved = ledger.moved_in(db, deal.id)
-    coins = tuple(moved[account] if account else 0 for account in deal.seats) if moved else ()
+    coins = tuple(moved.get(account, 0) if account else 0 for account in deal.seats) if moved else ()
     return Settlement(coins, wallets.fee(deal.stake) if moved else 0, derived.rating_changes(db, deal))
 
 
@@ -61,7 +61,7 @@ def record_match(db: Connection, sitting: Sitting, ended: MatchEnded, at: float)
 
 def _store(db: Connection, sitting: Sitting, number: int, at: float) -> FinishedDeal:
     events = journal.events(db, sitting.table_id, number)
-    seats = [None if user is None else accounts.of(db, user or None) for user in sitting.players]
+    seats = [_account_at(db, sitting, seat) for seat in range(len(sitting.players))]
     for user in filter(None, sitting.players):
         # Everyone who has played has a wallet, so a group's coin board does not depend on when it was opened.
         wallets.balance(db, user, at)
@@ -71,14 +71,29 @@ def _store(db: Connection, sitting: Sitting, number: int, at: float) -> Finished
     )
     (group_id,) = db.execute("SELECT group_id FROM matches WHERE table_id = ?", (sitting.table_id,)).fetchone()
     week = weeks.current(db, group_id, at)
+    idle_bits = sum(1 << seat for seat in set(sitting.idle))
     db.execute(
-        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-        (sitting.table_id, number, at, week, sitting.hints, sitting.stake, *seats),
+        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (sitting.table_id, number, at, week, sitting.hints, sitting.stake, *seats, idle_bits),
     )
     deal = deals.find(db, sitting.table_id, number)
     assert deal is not None
     if group_id:
         weeks.note_play(db, group_id, week)
-    wallets.settle(db, deal.id, seats, tallies.ending(events), sitting.stake, at)
+    # A forgotten person's wallet is closed, so like a computer they neither pay nor are paid.
+    with_wallets = [account if account and accounts.user_of(db, account) else None for account in seats]
+    wallets.settle(db, deal.id, with_wallets, tallies.ending(events), sitting.stake, at)
     derived.count_deal(db, deal, events)
+    for seat, account in deal.people.items():
+        if seat in sitting.forfeits and forfeits.add(db, sitting.table_id, account):
+            derived.count_forfeit(db, sitting.table_id, account)
     return deal
+
+
+def _account_at(db: Connection, sitting: Sitting, seat: int) -> int | None:
+    user = sitting.players[seat]
+    if user is None:
+        return None
+    if user == FORGOTTEN:
+        return sitting.former_accounts.get(seat) or accounts.of(db, None)
+    return accounts.of(db, user)

@@ -1,7 +1,7 @@
 """A message, apart from how it is sent. Text and labels are HTML."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct, structs
 
@@ -14,6 +14,9 @@ GROUP_ROW, PRIVATE_ROW = 36, 41
 
 class Tap(Struct, frozen=True, array_like=True):
     """What a button sends: a subclass's tag and fields between colons. Buttons already sent fix both for ever."""
+
+    # False for a button that a forgotten person can tap without being stored again.
+    stores_sender: ClassVar[bool] = True
 
     @property
     def data(self) -> str:

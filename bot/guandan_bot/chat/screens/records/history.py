@@ -43,6 +43,8 @@ def _entry(t: Translator, number: int, match: PastMatch) -> str:
 
 
 def _outcome(t: Translator, match: PastMatch) -> str:
+    if match.forfeited:
+        return t("❌ Lost by leaving")
     if match.ending is None:
         return t("⏳ Unfinished")
     if match.ending is Ending.BROKE_UP:

@@ -1,5 +1,7 @@
 """The buttons of the records. Every tag starts with `r`."""
 
+from typing import ClassVar
+
 from guandan_bot.chat.screens.screen import Tap
 
 
@@ -63,8 +65,9 @@ class SetZone(Tap, frozen=True, tag="rz"):
 
 
 class Forget(Tap, frozen=True, tag="rf"):
+    stores_sender: ClassVar[bool] = False
     asked_at: int
 
 
 class KeepMe(Tap, frozen=True, tag="rk"):
-    pass
+    stores_sender: ClassVar[bool] = False

@@ -1,0 +1,145 @@
+"""What idling, leaving and being forgotten in mid-deal do to the records."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from guandan_data import records, schema
+from guandan_data.records import accounts, derived, history, ledger, privacy, ratings, results, stats
+from guandan_data.records.results import FORGOTTEN
+from guandan_engine.events import Ending, MatchEnded
+from tests.records.audit import Audit
+from tests.records.books import GROUP, Books, dump
+
+FOUR = [1, 2, 3, 4]
+
+
+@pytest.fixture
+def books():
+    """Whatever a test records, a recount and a rebuild must agree with it."""
+    books = Books()
+    yield books
+    Audit(books.db).check()
+    before = dump(books.db, derived.TABLES)
+    derived.rebuild(books.db)
+    assert dump(books.db, derived.TABLES) == before
+
+
+def matches(books, person, scope=GROUP):
+    """(played, won)."""
+    tally = stats.load(books.db, accounts.find(books.db, person), scope, scope).tally
+    return tally.matches, tally.match_wins
+
+
+def end(books, table, ending, winner):
+    results.record_match(books.db, books.sitting([], table=table), MatchEnded(ending, winner), books.now)
+
+
+def test_an_idle_winner_gains_nothing_and_an_idle_loser_loses(books):
+    assert books.short_deal(FOUR, idle=(0, 1)).ratings == (0, -30, 49, -30)
+
+
+def test_four_idle_players_never_gain(books):
+    changes = [books.short_deal(FOUR, winner=deal % 2, idle=(0, 1, 2, 3)).ratings for deal in range(20)]
+    assert max(map(max, changes)) == 0
+    assert all(ratings.current(books.db, account) < 900 for account in FOUR)
+
+
+def test_idle_wins_save_nothing_for_later(books):
+    for opponents in ([2, 4], [5, 6]):
+        books.short_deal([1, opponents[0], 3, opponents[1]], idle=(0, 2))
+    assert books.short_deal([1, 7, 3, 8]).ratings == Books().short_deal(FOUR).ratings
+
+
+def test_an_idle_seat_takes_its_usual_loss_and_changes_nobody_elses_rating():
+    chance, db = Random(0), Books().db
+    for _ in range(300):
+        skills = [(account, chance.uniform(5, 45), chance.uniform(0.5, 8.4)) for account in FOUR]
+        winner, changes = chance.randrange(2), []
+        for idle in ((), (0,)):
+            db.executemany("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?)", skills)
+            changes.append([change for _, change in ratings.rate(db, FOUR, winner, idle)])
+        played, idled = changes
+        assert idled[0] == (min(0, played[0]) if winner == 1 else 0)
+        assert idled[1:] == played[1:]
+
+
+def test_an_idle_loser_does_not_rise_by_a_smaller_sigma():
+    db, changes = Books().db, []
+    for idle in ((), (0,)):
+        skills = [(1, 25, 20), (2, 45, 1), (3, 25, 1), (4, 45, 1)]
+        db.executemany("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?)", skills)
+        changes.append(ratings.rate(db, FOUR, 1, idle)[0][1])
+    played, idled = changes
+    assert played > 0 == idled
+
+
+def test_deals_stored_in_format_2_keep_their_ratings(tmp_path):
+    path = shutil.copyfile(Path(__file__).parents[1] / "fixtures" / "format2.db", tmp_path / "bot.db")
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        released = dump(db, derived.TABLES)
+        assert released["ratings"]
+        schema.upgrade(db, path, 2)
+        derived.rebuild(db)
+        assert dump(db, derived.TABLES) == released
+
+
+@pytest.mark.parametrize(
+    ("ending", "winner", "partner"),
+    [
+        (Ending.PASSED_ACE, 0, (1, 1)),
+        (Ending.PASSED_ACE, 1, (1, 0)),
+        (Ending.LAST_DEAL, None, (1, 0)),
+        (Ending.BROKE_UP, None, (0, 0)),
+    ],
+)
+def test_a_forfeit_is_one_lost_match_however_the_match_ends(books, ending, winner, partner):
+    table = books.sitting([]).table_id
+    books.short_deal(FOUR, table=table, forfeits=(0,))
+    assert matches(books, 1) == (1, 0)
+    books.short_deal([5, 2, 3, 4], number=2, table=table)
+    end(books, table, ending, winner)
+    assert matches(books, 1) == matches(books, 1, scope=0) == (1, 0)
+    assert matches(books, 3) == partner
+    assert [history.matches(books.db, person, None, 0)[0][0].forfeited for person in (1, 3)] == [True, False]
+
+
+def test_a_stand_in_who_forfeits_takes_the_loss(books):
+    table = books.sitting([]).table_id
+    for number in (1, 2):
+        books.short_deal(FOUR, number=number, table=table)
+    books.short_deal([5, 2, 3, 4], number=3, table=table, forfeits=(0,))
+    end(books, table, Ending.LAST_DEAL, 0)
+    assert (matches(books, 5), matches(books, 1)) == ((1, 0), (1, 1))
+
+
+@pytest.mark.parametrize("groups", [[-7], [-7, GROUP], [GROUP, -7]])
+@pytest.mark.parametrize("ends", [False, True])
+def test_a_supergroup_counts_each_forfeit_once(books, groups, ends):
+    tables = [books.sitting([], group=group).table_id for group in groups]
+    for table, group in zip(tables, groups, strict=True):
+        books.short_deal(FOUR, group=group, table=table, forfeits=(0,))
+    records.rekey(books.db, -7, GROUP)
+    for table in tables if ends else ():
+        end(books, table, Ending.LAST_DEAL, 0)
+    assert matches(books, 1) == matches(books, 1, scope=0) == (len(groups), 0)
+
+
+@pytest.mark.parametrize(("winner", "coins"), [(1, (-17, 0, -17, 28)), (0, (13, 0, 13, -32))])
+def test_someone_forgotten_in_mid_deal_stays_one_person_with_no_coins_and_no_rank(books, winner, coins):
+    table = books.sitting([]).table_id
+    books.short_deal(FOUR, table=table, stake=10)
+    account = accounts.find(books.db, 2)
+    privacy.forget(books.db, 2, books.now)
+    settled = books.short_deal([1, FORGOTTEN, 3, 4], winner, 2, table=table, stake=10, former_accounts={1: account})
+    end(books, table, Ending.LAST_DEAL, 0)
+    assert settled.coins == coins
+    assert books.db.execute("SELECT count(*) FROM parts").fetchone() == (4,)
+    assert stats.load(books.db, accounts.find(books.db, 4), GROUP, GROUP).tally.deals == 2
+    assert stats.load(books.db, account, GROUP, GROUP).tally.deals == 2
+    assert ledger.wallet(books.db, account).balance == 0
+    assert not books.db.execute("SELECT 1 FROM scores WHERE account = ?", (account,)).fetchone()
