@@ -7,7 +7,7 @@ from guandan_engine._costs import play_cost
 from guandan_engine._split import best_plans, cost_without
 from guandan_engine._suits import SuitChooser
 from guandan_engine.arrange import Arrangement, Locked
-from guandan_engine.cards import Card, Level, power, wild_of, without
+from guandan_engine.cards import Card, Level, power, rank_of, wild_of, without
 from guandan_engine.combos import Kind, Play, beats, readings
 
 # A full house is tried with only the few pairs that are easiest to spare.
@@ -43,8 +43,8 @@ def options(
 
 def _spare_pairs(chooser: SuitChooser, arrangement: Arrangement) -> list[int]:
     wild = wild_of(chooser.level)
-    loose = [
-        card >> 2
+    loose: list[int] = [
+        rank_of(card)
         for play in arrangement
         if play.kind in (Kind.PAIR, Kind.TRIPLE, Kind.FULL_HOUSE)
         for card in play.cards

@@ -16,7 +16,7 @@ from guandan_engine._costs import (
     run_cost,
     sets_cost,
 )
-from guandan_engine.cards import BIG, LEVELS, SMALL, SUITS, Card, Level, Rank, wild_of
+from guandan_engine.cards import BIG, LEVELS, SMALL, SUITS, Card, Level, Rank, rank_of, suit_of, wild_of
 from guandan_engine.combos import RUN_SPANS, RUNS, SETS, Kind, Play, run_ranks
 
 # How many splits of each number of runs are searched further, and how many in all are remembered.
@@ -63,7 +63,7 @@ def tally_of(cards: Iterable[Card], level: Level) -> tuple[int, int]:
         if card == wild:
             wilds += 1
         else:
-            tally += unit[card >> 2]  # type: ignore[index]
+            tally += unit[rank_of(card)]
     return tally, wilds
 
 
@@ -73,7 +73,7 @@ def flushes(hand: tuple[Card, ...], level: Level) -> Iterator[Play]:
     wilds, held = hand.count(wild), [0, 0, 0, 0]
     for card in hand:
         if card != wild:
-            held[card & 3] |= 1 << (card >> 2)
+            held[suit_of(card)] |= 1 << rank_of(card)
     for suit in SUITS:
         row = held[suit] | (held[suit] >> 13 & 2)  # the ace is also low
         for low, ranks in RUN_SPANS[Kind.STRAIGHT_FLUSH]:
@@ -116,16 +116,16 @@ def lay_out(plan: Plan, hand: tuple[Card, ...], level: Level) -> list[Play]:
     piles: list[list[Card]] = [[] for _ in ONE]
     for card in hand:
         if card != wild:
-            piles[slot_of[Rank(card >> 2)]].append(card)
+            piles[slot_of[rank_of(card)]].append(card)
     plays = []
     for run in sorted(plan.runs, key=lambda run: not run.faces):
         cards = list(run.faces)
         for card in cards:
-            piles[slot_of[Rank(card >> 2)]].remove(card)
+            piles[slot_of[rank_of(card)]].remove(card)
         if not cards:
             slots = [slot_of[rank] for rank in run_ranks(run.kind, run.low)]
             cards = [piles[slot].pop() for slot in slots for _ in range(run.tally >> 8 * slot & 255)]
-        one_suit = run.kind is Kind.STRAIGHT and len({card & 3 for card in cards}) == 1
+        one_suit = run.kind is Kind.STRAIGHT and len({suit_of(card) for card in cards}) == 1
         kind = Kind.STRAIGHT_FLUSH if one_suit else run.kind
         plays.append(Play(kind, run.low, tuple(sorted(cards + [wild] * run.wilds))))
     for slot in place_wilds(plan.tally, plan.wilds)[1]:

@@ -48,7 +48,7 @@ def power(rank: int, level: Level) -> int:
 def in_order(cards: Iterable[Card], level: Level) -> tuple[Card, ...]:
     """Lowest first, with the wilds after the other level cards."""
     wild = wild_of(level)
-    return tuple(sorted(cards, key=lambda card: (power(card >> 2, level), card == wild, card)))
+    return tuple(sorted(cards, key=lambda card: (power(rank_of(card), level), card == wild, card)))
 
 
 def without(hand: Iterable[Card], cards: Iterable[Card]) -> tuple[Card, ...]:

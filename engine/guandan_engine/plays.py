@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from guandan_engine.cards import ACE, BIG, RANKS, SMALL, SUITS, Card, Level, Rank, power, wild_of
+from guandan_engine.cards import ACE, BIG, RANKS, SMALL, SUITS, Card, Level, Rank, power, rank_of, suit_of, wild_of
 from guandan_engine.combos import RUN_SPANS, RUNS, Kind, Play, beats
 
 
@@ -24,7 +24,7 @@ class _Held:
             if card == self.wild:
                 self.wilds += 1
             else:
-                self.by_rank[card >> 2].append(card)
+                self.by_rank[rank_of(card)].append(card)
 
     def plays(self, kind: Kind) -> Iterator[Play]:
         match kind:
@@ -75,7 +75,7 @@ class _Held:
             short = length * width - len(cards)
             if short > self.wilds:
                 continue
-            if kind is Kind.STRAIGHT and not short and len({card & 3 for card in cards}) == 1:
+            if kind is Kind.STRAIGHT and not short and len({suit_of(card) for card in cards}) == 1:
                 # Five natural cards of one suit would be a straight flush, so one of them must change.
                 swaps = [(i, c) for i, rank in enumerate(ranks) for c in self.by_rank[rank] if c != cards[i]]
                 if not swaps and not self.wilds:

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from guandan_engine.cards import ACE, BIG, RANKS, SMALL, power, wild_of
+from guandan_engine.cards import ACE, BIG, RANKS, SMALL, power, rank_of, wild_of
 from guandan_engine.combos import RUN_SPANS, RUNS, Kind, Play
 from guandan_engine.view import SeatView
 
@@ -17,7 +17,7 @@ class Odds:
         self.wilds = unseen.pop(wild_of(view.level), 0)
         self.left = [0] * (BIG + 1)
         for card, copies in unseen.items():
-            self.left[card >> 2] += copies
+            self.left[rank_of(card)] += copies
         self.rivals = [count for seat, count in enumerate(view.counts) if (seat - view.seat) % 2 and count]
         self._known: dict[tuple[Kind, int, int], float] = {}
 

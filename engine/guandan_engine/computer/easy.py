@@ -2,7 +2,7 @@
 
 from random import Random
 
-from guandan_engine.cards import partner_of, power, wild_of
+from guandan_engine.cards import partner_of, power, rank_of, wild_of
 from guandan_engine.combos import Kind, Play, readings, strength
 from guandan_engine.computer import steady
 from guandan_engine.events import Phase
@@ -48,7 +48,7 @@ def _lowest_answer(view: SeatView, rng: Random) -> Move:
 
 
 def _held(view: SeatView, rank: int) -> int:
-    return sum(card >> 2 == rank and card != wild_of(view.level) for card in view.hand)
+    return sum(rank_of(card) == rank and card != wild_of(view.level) for card in view.hand)
 
 
 def _is_whole(play: Play, view: SeatView) -> bool:
@@ -56,4 +56,4 @@ def _is_whole(play: Play, view: SeatView) -> bool:
 
 
 def _spares_bombs(play: Play, view: SeatView) -> bool:
-    return all(_held(view, card >> 2) < 4 for card in play.cards)
+    return all(_held(view, rank_of(card)) < 4 for card in play.cards)
