@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from guandan_engine.computer.strengths import DEFAULT_STRENGTH, STRENGTHS
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(arguments)
@@ -91,6 +93,6 @@ def _parser() -> argparse.ArgumentParser:
     add("replay", help="check and print a deal's text record").add_argument("file", type=Path)
     add("judge", help="answer questions on the rules, as JSON lines")
     add("agent", help="play one seat in an arena, as JSON lines").add_argument(
-        "--strength", choices=("easy", "steady", "strong"), default="strong"
+        "--strength", choices=STRENGTHS, default=DEFAULT_STRENGTH
     )
     return parser

@@ -1,7 +1,6 @@
 """`guandan agent`: one of the computer players, seated in another program's arena."""
 
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 from typing import Annotated, Any
 
@@ -22,14 +21,13 @@ from guandan_bot.protocols.vocabulary import (
 )
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Level, Seat, partner_of, team_of
 from guandan_engine.combos import LONGEST_PLAY, RUN_SPANS, Play, beats
-from guandan_engine.computer import easy, steady
+from guandan_engine.computer.strengths import Chooser, Strength, chooser
 from guandan_engine.events import Gift, Passed, Phase, Played, Standing
 from guandan_engine.moves import Move, Pass
 from guandan_engine.rules import Rules
 from guandan_engine.state import Deal, Trick
 from guandan_engine.view import SeatView
 
-Player = Callable[[SeatView, Random], Move]
 _Position = Annotated[int, Meta(ge=0, le=3)]
 _PHASES = {"play": Phase.PLAY, "tribute": Phase.TRIBUTE, "back": Phase.RETURN}
 _PASS = "PASS"
@@ -75,7 +73,7 @@ class _Question(Struct, rename="camel"):
 class Agent:
     """Keeps one seat's view from the arena's messages. A refused line changes nothing."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Chooser) -> None:
         self._player, self._rng = player, Random(0)
         self._seat, self._deal, self._counts, self._played = SEATS[0], Deal(), [HAND_SIZE] * 4, 0
 
@@ -201,16 +199,15 @@ def _nearest(move: Move, actions: list[tuple[str, str, list[str] | str]]) -> int
     return max(range(len(actions)), key=likeness)
 
 
-def player_of(strength: str) -> Player:
-    if strength != "strong":
-        players: dict[str, Player] = {"easy": easy.choose, "steady": steady.choose}
-        return players[strength]
-    from guandan_engine.computer import strong
+def player_of(strength: Strength) -> Chooser:
+    if strength == "strong":
+        from guandan_engine.computer import strong
 
-    strong.warm_up()
-    return strong.choose
+        # Compile now, and not while the arena waits for the first move.
+        strong.warm_up()
+    return chooser(strength)
 
 
-def serve(strength: str) -> None:
+def serve(strength: Strength) -> None:
     """Answer on standard output until standard input ends."""
     serve_lines(Agent(player_of(strength)).answer)
