@@ -12,23 +12,25 @@ import msgspec
 from telegram.error import NetworkError
 
 from guandan_bot.app import World, running
-from guandan_bot.computer.questions import Answer, Question, pack
+from guandan_bot.computer.questions import Answer, Question
 from guandan_bot.sandbox import InProcessRequest, Telegram
 from guandan_bot.settings import Settings
+from guandan_bot.tables.wire import to_wire
 from guandan_data.database import StorageError
 from guandan_data.link import Link, T, Work
 from guandan_data.schema import Unusable
 from guandan_engine.cards import Card, Rank
 from guandan_engine.combos import Kind, Play
 from guandan_engine.deal import legal_moves
+from guandan_engine.moves import Move, PayTribute
 from testkit.chaos.record import Json
 from testkit.virtual_time import now
 
 Point = Literal["before_commit", "after_commit", "after_send"]
 POINTS: tuple[Point, ...] = ("before_commit", "after_commit", "after_send")
-_NONSENSE: list[Answer] = [
+_NONSENSE: list[list[tuple[Move, float]]] = [
     [],
-    [(Card(999), 0)],
+    [(PayTribute(Card(999)), 0)],
     [(Play(Kind.BOMB, Rank(3), ()), 0)],
     [(Play(Kind.SINGLE, Rank(-1), (Card(-4),)), float("nan"))],
 ]
@@ -209,12 +211,13 @@ class _Worker:
             case "dead":
                 return None
             case "nonsense":
-                return machine.rng.choice(_NONSENSE)
+                return [(to_wire(move, question.view.decision), value) for move, value in machine.rng.choice(_NONSENSE)]
             case "raising":
                 raise BrokenPipeError
         await asyncio.sleep(0.05)
         moves = legal_moves(question.view)
-        return [(pack(max(moves, key=_shed)), 1), *((move, 0) for move in question.also)]
+        best: Answer = [(to_wire(max(moves, key=_shed), question.view.decision), 1)]
+        return [*best, (question.also, 0)] if question.also else best
 
 
 def _shed(move: object) -> int:

@@ -6,22 +6,27 @@ import sys
 import time
 from pathlib import Path
 
-PASS = b"\x91\x92\xc0\xcb" + struct.pack(">d", 0)
+from msgspec import msgpack
+
 orders = Path(sys.argv[1])
 fault = orders.read_text()
 orders.write_text("")
-reply = b"\x90"
+answer = []
 while True:
+    reply = msgpack.encode(answer)
     sys.stdout.buffer.write(struct.pack("<I", len(reply)) + reply)
     sys.stdout.buffer.flush()
     if not (head := sys.stdin.buffer.read(4)):
         break
-    sys.stdin.buffer.read(*struct.unpack("<I", head))
+    question = msgpack.decode(sys.stdin.buffer.read(*struct.unpack("<I", head)))
     with orders.with_suffix(".asked").open("a") as asked:
-        asked.write(f"{os.getpid()}\n")
+        asked.write(f"{os.getpid()} {question['priority']} {question['budget']}\n")
     if fault == "dies":
         sys.exit(1)
     if fault == "babbles":
         sys.stdout.buffer.write(b"\x01\0\0\0" * 500_000)
-    time.sleep({"hangs": 60, "is slow": 0.2}.get(fault, 0))
-    reply = PASS
+    if fault == "hangs":
+        time.sleep(60)
+    while fault == "waits" and not orders.with_suffix(".go").exists():
+        time.sleep(0.01)
+    answer = [({"type": "pass", "decision": question["view"]["decision"]}, 0.0)]

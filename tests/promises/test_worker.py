@@ -9,9 +9,11 @@ from random import Random
 
 import pytest
 
-from guandan_bot.computer import process, thinker
+from guandan_bot.computer import process
 from guandan_bot.computer.process import WorkerProcess
+from guandan_bot.computer.questions import BUDGETS, Priority, Question
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.tables.wire import WirePass, WireTribute, to_wire
 from guandan_engine.combos import Kind, Play
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
@@ -25,7 +27,7 @@ STEADY = play_of("♠9")
 @asynccontextmanager
 async def worker_that(fault, folder):
     (folder / "orders").write_text(fault)
-    worker = WorkerProcess((sys.executable, "-S", str(Path(__file__).with_name("fake_worker.py")), f"{folder}/orders"))
+    worker = WorkerProcess((sys.executable, str(Path(__file__).with_name("fake_worker.py")), f"{folder}/orders"))
     running = asyncio.create_task(worker.run())
     try:
         await until(lambda: worker.ready)
@@ -42,7 +44,25 @@ async def until(condition):
 
 
 def asked(folder):
-    return [int(pid) for pid in (folder / "orders.asked").read_text().split()]
+    """Each question that reached a worker: the worker's pid, the priority and the budget."""
+    log = folder / "orders.asked"
+    lines = log.read_text().splitlines() if log.exists() else []
+    return [(int(pid), Priority(int(priority)), float(budget)) for pid, priority, budget in map(str.split, lines)]
+
+
+def let_go(folder):
+    (folder / "orders.go").touch()
+
+
+class Answering:
+    def __init__(self, answer):
+        self.answer, self.questions = answer, []
+
+    async def ask(self, question):
+        self.questions.append(question)
+        if isinstance(self.answer, Exception):
+            raise self.answer
+        return self.answer
 
 
 @pytest.mark.parametrize("fault", ["hangs", "dies", "babbles"])
@@ -50,7 +70,7 @@ async def test_steady_stands_in_for_a_broken_worker_until_a_new_one_starts(fault
     async with worker_that(fault, tmp_path) as worker:
         computer = Thinker(worker, Random(0))
         with monkeypatch.context() as hurry:
-            hurry.setattr(thinker, "TIME_LIMIT", 0.1)
+            hurry.setitem(BUDGETS, Priority.MOVE, 0.1)
             hurry.setattr(process, "HUNG_AFTER", 0.5)
             assert await computer.choose(VIEW, "strong") == STEADY
             await until(lambda: not worker.ready)
@@ -58,37 +78,83 @@ async def test_steady_stands_in_for_a_broken_worker_until_a_new_one_starts(fault
         await until(lambda: worker.ready)
         assert await computer.choose(VIEW, "strong") == Pass()
     assert computer.stood_in == 2
-    for pid in asked(tmp_path):
+    for pid, _, _ in asked(tmp_path):
         with pytest.raises(ProcessLookupError):
             os.kill(pid, 0)
 
 
 async def test_questions_that_were_given_up_do_not_hold_up_later_ones(tmp_path, monkeypatch):
-    async with worker_that("is slow", tmp_path) as worker:
+    async with worker_that("waits", tmp_path) as worker:
         computer = Thinker(worker, Random(0))
         with monkeypatch.context() as hurry:
-            hurry.setattr(thinker, "TIME_LIMIT", 0.05)
+            hurry.setitem(BUDGETS, Priority.MOVE, 0.05)
             assert await asyncio.gather(*(computer.choose(VIEW, "strong") for _ in range(30))) == [STEADY] * 30
+        let_go(tmp_path)
         assert await computer.choose(VIEW, "strong") == Pass()
     assert len(asked(tmp_path)) == 2
 
 
-@pytest.mark.parametrize(
-    "answer", [[], [(999, 0)], [(Play(Kind.BOMB, 3, ()), 0)], [(play_of("♠5"), 0)], [(None, 1), (7, 0)], OSError()]
-)
-async def test_steady_stands_in_for_a_worker_that_talks_nonsense(answer):
-    class Worker:
-        async def ask(self, question):
-            if isinstance(answer, Exception):
-                raise answer
-            return answer
+async def test_moves_go_before_hints_and_reviews_however_many_of_those_wait(tmp_path):
+    async with worker_that("waits", tmp_path) as worker:
 
-    assert await Thinker(Worker(), Random(0)).choose(VIEW, "strong") == STEADY
+        def ask(priority):
+            return asyncio.create_task(worker.ask(Question(VIEW, priority=priority, budget=60)))
+
+        in_progress = ask(Priority.REVIEW)
+        await until(lambda: asked(tmp_path))
+        *reviews, one_too_many = [ask(Priority.REVIEW) for _ in range(process.MOST_WAITING + 1)]
+        hint, move = ask(Priority.HINT), ask(Priority.MOVE)
+        assert await one_too_many is None
+        let_go(tmp_path)
+        assert all(await asyncio.gather(in_progress, *reviews, hint, move))
+    order = [priority for _, priority, _ in asked(tmp_path)]
+    assert order == [Priority.REVIEW, Priority.MOVE, Priority.HINT] + [Priority.REVIEW] * process.MOST_WAITING
+
+
+async def test_the_worker_is_told_what_is_left_of_a_budget_after_the_queue(tmp_path):
+    async with worker_that("waits", tmp_path) as worker:
+        both = asyncio.gather(*(worker.ask(Question(VIEW, budget=60)) for _ in range(2)))
+        await asyncio.sleep(0.2)
+        let_go(tmp_path)
+        await both
+    _, (_, _, left) = asked(tmp_path)
+    assert 0 < left < 59.9
+
+
+async def test_those_in_the_queue_are_answered_at_once_when_the_worker_dies(tmp_path):
+    async with worker_that("dies", tmp_path) as worker, asyncio.timeout(30):
+        assert await asyncio.gather(*(worker.ask(Question(VIEW, budget=60)) for _ in range(3))) == [None] * 3
+
+
+async def test_each_question_carries_its_priority_and_budget():
+    worker = Answering(None)
+    computer = Thinker(worker, Random(0))
+    await computer.choose(VIEW, "strong")
+    await computer.ranked(VIEW)
+    await computer.ranked(VIEW, STEADY, priority=Priority.REVIEW)
+    assert [(question.priority, question.budget) for question in worker.questions] == list(BUDGETS.items())
+    assert max(BUDGETS.values()) < process.HUNG_AFTER
+
+
+NONSENSE = {
+    "nothing": [],
+    "no wire move": [(999, 0)],
+    "no cards": [(to_wire(Play(Kind.BOMB, 3, ()), VIEW.decision), 0)],
+    "a card not held": [(to_wire(play_of("♠5"), VIEW.decision), 0)],
+    "a tribute during play": [(WirePass(VIEW.decision), 1), (WireTribute(VIEW.decision, VIEW.hand[0]), 0)],
+    "a legal move for another decision": [(WirePass(VIEW.decision - 1), 0)],
+    "an error": OSError(),
+}
+
+
+@pytest.mark.parametrize("answer", NONSENSE.values(), ids=NONSENSE)
+async def test_steady_stands_in_for_a_worker_that_talks_nonsense(answer):
+    computer = Thinker(Answering(answer), Random(0))
+    assert await computer.choose(VIEW, "strong") == STEADY
+    assert await computer.ranked(VIEW) is None
 
 
 async def test_a_ranking_without_the_move_asked_about_is_no_ranking():
-    class Worker:
-        async def ask(self, question):
-            return [(None, 0)]
-
-    assert await Thinker(Worker(), Random(0)).ranked(VIEW, STEADY) is None
+    computer = Thinker(Answering([(WirePass(VIEW.decision), 0)]), Random(0))
+    assert await computer.ranked(VIEW, Pass()) == [(Pass(), 0)]
+    assert await computer.ranked(VIEW, STEADY) is None

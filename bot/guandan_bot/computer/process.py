@@ -1,34 +1,47 @@
-"""Keeping a worker process alive, and asking it one thing at a time."""
+"""Keeping a worker process alive, and asking it one thing at a time, the most urgent first."""
 
 import asyncio
 import logging
 import os
 import sys
 from asyncio.subprocess import PIPE, Process
+from collections import deque
 from contextlib import suppress
+from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
-from guandan_bot.computer.questions import LENGTH, Answer, Question, frame
+from guandan_bot.computer.questions import LENGTH, Answer, Priority, Question, frame
 
 log = logging.getLogger(__name__)
 
 COMMAND = (sys.executable, "-P", "-m", "guandan_bot.computer.worker")
-HUNG_AFTER, COMPILES_WITHIN = 5, 900
+# Longer than any question's budget.
+HUNG_AFTER = 5
+COMPILES_WITHIN = 900
+# For each priority, so that reviews cannot take a move's place.
 MOST_WAITING = 100
 _BROKEN = (OSError, EOFError, msgspec.DecodeError)
+
+
+@dataclass(eq=False)
+class _Asked:
+    question: Question
+    deadline: float
+    answer: asyncio.Future[Answer | None]
+
+    def resolve(self, answer: Answer | None) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
 
 
 class WorkerProcess:
     def __init__(self, command: tuple[str, ...] = COMMAND) -> None:
         self._command = command
-        self._process: Process | None = None
-        self._turn, self._waiting = asyncio.Lock(), 0
-        self._exchanging: asyncio.Task[Answer | None] | None = None
-
-    @property
-    def ready(self) -> bool:
-        return self._process is not None
+        self._queues: dict[Priority, deque[_Asked]] = {priority: deque() for priority in sorted(Priority)}
+        self._arrived = asyncio.Event()
+        self.ready = False
 
     async def run(self) -> None:
         """Runs until cancelled, starting a new worker whenever one ends."""
@@ -42,17 +55,18 @@ class WorkerProcess:
             wait = min(2 * wait, 600)
 
     async def ask(self, question: Question) -> Answer | None:
-        if not self.ready or self._waiting >= MOST_WAITING:
+        queue, loop = self._queues[question.priority], asyncio.get_running_loop()
+        if not self.ready or len(queue) >= MOST_WAITING:
             return None
-        self._waiting += 1
+        asked = _Asked(question, loop.time() + question.budget, loop.create_future())
+        queue.append(asked)
+        self._arrived.set()
         try:
-            await self._turn.acquire()
+            return await asked.answer
         finally:
-            self._waiting -= 1
-        # A caller who gives up leaves the queue, but a question once put must have its answer read.
-        self._exchanging = asyncio.create_task(self._exchange(question))
-        self._exchanging.add_done_callback(lambda _: self._turn.release())
-        return await asyncio.shield(self._exchanging)
+            # A caller who gives up leaves the queue.
+            if asked in queue:
+                queue.remove(asked)
 
     async def _keep_one(self) -> bool:
         """Whether it ran for a good while."""
@@ -64,43 +78,56 @@ class WorkerProcess:
         try:
             async with asyncio.timeout(COMPILES_WITHIN):
                 await _read(process)
-            self._process, began = process, asyncio.get_running_loop().time()
+            began = asyncio.get_running_loop().time()
             log.info("The strong computer player is ready.")
-            await process.wait()
+            await self._use(process)
             return asyncio.get_running_loop().time() - began > 60
         finally:
-            self._process = None
-            _kill(process)
-            if self._exchanging:
-                await asyncio.wait([self._exchanging])
+            with suppress(ProcessLookupError):
+                process.kill()
             # Output left unread would keep its pipe open, and this waiting.
             await process.communicate()
 
-    async def _exchange(self, question: Question) -> Answer | None:
-        if (process := self._process) is None:
-            return None
-        assert process.stdin is not None
-        assert process.stdout is not None
+    async def _use(self, process: Process) -> None:
+        """Returns when the worker exits or fails to answer."""
+        tasks = (asyncio.create_task(self._put_questions(process)), asyncio.create_task(process.wait()))
+        self.ready = True
         try:
-            async with asyncio.timeout(HUNG_AFTER):
-                process.stdin.write(frame(question))
-                return await _read(process)
-        except BaseException as error:
-            # Its next answer would be to the wrong question.
-            self._process = None if self._process is process else self._process
-            _kill(process)
-            if not isinstance(error, _BROKEN):
-                raise
-        await process.stdout.read()
-        return None
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self.ready = False
+            for queue in self._queues.values():
+                while queue:
+                    queue.popleft().resolve(None)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def _put_questions(self, process: Process) -> None:
+        assert process.stdin is not None
+        while True:
+            asked = await self._most_urgent()
+            time_left = asked.deadline - asyncio.get_running_loop().time()
+            try:
+                async with asyncio.timeout(HUNG_AFTER):
+                    process.stdin.write(frame(replace(asked.question, budget=time_left)))
+                    # Read even if the caller has given up, or the next caller would get this answer.
+                    asked.resolve(await _read(process))
+            except _BROKEN:
+                return
+            finally:
+                asked.resolve(None)
+
+    async def _most_urgent(self) -> _Asked:
+        while True:
+            for queue in self._queues.values():
+                if queue:
+                    return queue.popleft()
+            self._arrived.clear()
+            await self._arrived.wait()
 
 
 async def _read(process: Process) -> Answer:
     assert process.stdout is not None
     (size,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
     return msgspec.msgpack.decode(await process.stdout.readexactly(size), type=Answer)
-
-
-def _kill(process: Process) -> None:
-    with suppress(ProcessLookupError):
-        process.kill()

@@ -5,15 +5,14 @@ import logging
 from random import Random
 from typing import Protocol
 
-from guandan_bot.computer.questions import Answer, Question, by_rules, pack, unpack
-from guandan_engine.computer.strengths import Strength
+from guandan_bot.computer.questions import BUDGETS, Answer, Priority, Question
+from guandan_bot.tables.wire import WireMove, from_wire, to_wire
+from guandan_engine.computer.strengths import Strength, chooser
 from guandan_engine.deal import fault_in, legal_moves
 from guandan_engine.moves import Move, Pass
 from guandan_engine.view import SeatView
 
 log = logging.getLogger(__name__)
-
-TIME_LIMIT = 2
 
 
 class Worker(Protocol):
@@ -32,26 +31,35 @@ class Thinker:
     async def choose(self, view: SeatView, strength: Strength) -> Move:
         if view.over and legal_moves(view) == [Pass()]:
             return Pass()
-        question = Question(view, strength, self._rng.getrandbits(32))
-        if moves := await self._ask(question):
+        seed = self._rng.getrandbits(32)
+        if moves := await self._ask(Question(view, strength, seed, budget=BUDGETS[Priority.MOVE])):
             return moves[0][0]
         self.stood_in += 1
-        return by_rules(question)
+        # `strong` needs numba, which only the worker loads.
+        stand_in = chooser("steady" if strength == "strong" else strength)
+        return stand_in(view, Random(seed))
 
-    async def ranked(self, view: SeatView, also: Move | None = None) -> list[tuple[Move, float]] | None:
-        """The strong player's moves, best first, with their values in levels. None while it is not there."""
-        moves = await self._ask(Question(view, ranked=True, also=() if also is None else (pack(also),)))
+    async def ranked(
+        self, view: SeatView, also: Move | None = None, *, priority: Priority = Priority.HINT
+    ) -> list[tuple[Move, float]] | None:
+        """The strong player's moves, best first, with their values in levels. None while it is away or too busy."""
+        wire = None if also is None else to_wire(also, view.decision)
+        moves = await self._ask(Question(view, ranked=True, also=wire, priority=priority, budget=BUDGETS[priority]))
         return moves if moves and (also is None or also in dict(moves)) else None
 
     async def _ask(self, question: Question) -> list[tuple[Move, float]] | None:
         try:
-            async with asyncio.timeout(TIME_LIMIT):
+            async with asyncio.timeout(question.budget):
                 answer = await self._worker.ask(question)
-            moves = [(unpack(move, question.view), value) for move, value in answer or ()]
-            return moves if moves and not any(fault_in(question.view, move) for move, _ in moves) else None
+            if answer and all(_fits(question.view, wire) for wire, _ in answer):
+                return [(from_wire(wire), value) for wire, value in answer]
         except TimeoutError:
-            return None
+            pass
         except Exception as error:
             # Only the kind, as a message or a traceback might quote cards.
             log.warning("The computer's worker failed (%s), and `steady` stands in.", type(error).__name__)
-            return None
+        return None
+
+
+def _fits(view: SeatView, wire: WireMove) -> bool:
+    return wire.decision == view.decision and not fault_in(view, from_wire(wire))

@@ -9,7 +9,9 @@ from random import Random
 
 import msgspec
 
-from guandan_bot.computer.questions import LENGTH, Answer, Question, by_rules, frame, pack, unpack
+from guandan_bot.computer.questions import LENGTH, Answer, Question, frame
+from guandan_bot.tables.wire import from_wire, to_wire
+from guandan_engine.computer.strengths import chooser
 
 
 def answer(question: Question) -> Answer:
@@ -17,10 +19,10 @@ def answer(question: Question) -> Answer:
 
     view = question.view
     if question.ranked:
-        also = unpack(question.also[0], view) if question.also else None
-        return [(pack(move), value) for move, value in strong.ranked(view, also)]
-    move = strong.choose(view, Random(question.seed)) if question.strength == "strong" else by_rules(question)
-    return [(pack(move), 0.0)]
+        moves = strong.ranked(view, None if question.also is None else from_wire(question.also))
+    else:
+        moves = [(chooser(question.strength)(view, Random(question.seed)), 0.0)]
+    return [(to_wire(move, view.decision), value) for move, value in moves]
 
 
 def _end_with(parent: int) -> None:

@@ -7,6 +7,7 @@ from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Message
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.coach import review_screen
+from guandan_bot.computer.questions import Priority
 from guandan_data import journal
 from guandan_data.records import accounts, history
 from guandan_engine.cards import SEATS, Seat
@@ -43,7 +44,7 @@ async def _review(request: Request, deal: tuple[int, int] | None = None) -> None
     for view, made in coach.choices(
         rules, await services.db.read(lambda db: journal.steps(db, table_id, number)), seat
     ):
-        ranked = await services.thinker.ranked(view, made)
+        ranked = await services.thinker.ranked(view, made, priority=Priority.REVIEW)
         if ranked is None:
             raise Declined(t("The coach is still warming up. Try again in a minute."))
         slips.append(coach.slip_in(view, made, ranked))
