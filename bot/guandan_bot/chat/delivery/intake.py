@@ -5,28 +5,30 @@ import json
 import logging
 import math
 from collections import Counter, deque
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable
+from typing import Protocol
 
+import msgspec
+
+from guandan_bot.chat.delivery.update_types import Update
 from guandan_bot.runtime.tasks import Tasks
 from guandan_data import inbox
 from guandan_data.database import Database, StorageError
 
 log = logging.getLogger(__name__)
 
-Raw = dict[str, Any]
 UPDATE_KINDS = ["message", "callback_query", "my_chat_member"]
 WAITING_A_SENDER = 30
 REPEATS_WITHIN = 3600
 
 
 class Receiver(Protocol):
-    def sift(self, update: Raw) -> tuple[int, Raw] | None:
+    def sift(self, update: Update) -> tuple[int, Update] | None:
         """The sender, and as little of the update as is needed. None if it is nothing to us."""
 
-    async def handle(self, update: Raw) -> None: ...
+    async def handle(self, update: Update) -> None: ...
 
-    def turn_away(self, update: Raw) -> None:
+    def turn_away(self, update: Update) -> None:
         """The sender has too many updates waiting."""
 
 
@@ -34,30 +36,30 @@ class Intake:
     def __init__(self, db: Database, receiver: Receiver, now: Callable[[], float]) -> None:
         self._db, self._receiver, self._now = db, receiver, now
         # Each update waits beside the time up to which we had heard everything when it came.
-        self._waiting: dict[int, deque[tuple[float, Raw]]] = {}
+        self._waiting: dict[int, deque[tuple[float, Update]]] = {}
         self._tasks = Tasks()
         self._heard = self.troubled_until = -math.inf
         self._unstored: deque[int] = deque(maxlen=1000)
 
     async def resume(self) -> None:
         """Handle what was fetched before a crash."""
-        for body in await self._db.read(inbox.waiting):
-            for sender, update in self._sift([json.loads(body)]):
-                self._queue(sender, update)
+        for sender, update in self._sift(map(json.loads, await self._db.read(inbox.waiting))):
+            self._queue(sender, update)
 
-    async def accept(self, updates: list[Raw]) -> None:
-        """Once this returns, Telegram may forget the updates."""
+    async def accept(self, updates: Iterable[object]) -> None:
+        """Takes updates as parsed JSON. Once this returns, Telegram may forget the updates."""
         offered = await self._without_repeats_if_crowded(self._sift(updates))
         sifted, counts = [], {sender: len(queue) for sender, queue in self._waiting.items()}
         for sender, update in offered:
             counts[sender] = counts.get(sender, 0) + 1
             if counts[sender] > WAITING_A_SENDER:
                 self._receiver.turn_away(update)
-            elif update["update_id"] not in self._unstored:
+            elif update.update_id not in self._unstored:
                 sifted.append((sender, update))
         if not sifted:
             return
-        rows, now = [(update["update_id"], json.dumps(update).encode()) for _, update in sifted], self._now()
+        rows = [(update.update_id, json.dumps(msgspec.to_builtins(update)).encode()) for _, update in sifted]
+        now = self._now()
         try:
             self._queue_fresh(sifted, await self._db.write(lambda db: inbox.add(db, rows, now)))
         except StorageError:
@@ -89,32 +91,32 @@ class Intake:
     async def stop(self) -> None:
         await self._tasks.finish(3)
 
-    def _sift(self, updates: list[Raw]) -> list[tuple[int, Raw]]:
+    def _sift(self, updates: Iterable[object]) -> list[tuple[int, Update]]:
         sifted = []
         for update in updates:
             try:
-                if found := self._receiver.sift(update):
+                if found := self._receiver.sift(msgspec.convert(update, Update)):
                     sifted.append(found)
-            except (KeyError, TypeError, ValueError, AttributeError):
+            except (msgspec.ValidationError, UnicodeError):
                 log.warning("An update could not be read, and was skipped.")
         return sifted
 
-    async def _without_repeats_if_crowded(self, sifted: list[tuple[int, Raw]]) -> list[tuple[int, Raw]]:
+    async def _without_repeats_if_crowded(self, sifted: list[tuple[int, Update]]) -> list[tuple[int, Update]]:
         """What Telegram sends again after a crash must not use up the sender's places."""
         counts = Counter(sender for sender, _ in sifted)
         if all(count + len(self._waiting.get(sender, ())) <= WAITING_A_SENDER for sender, count in counts.items()):
             return sifted
-        rows = [(update["update_id"], b"") for _, update in sifted]
+        rows = [(update.update_id, b"") for _, update in sifted]
         known = {*self._unstored, *await self._db.read(lambda db: inbox.known(db, rows))}
-        return [(sender, update) for sender, update in sifted if update["update_id"] not in known]
+        return [(sender, update) for sender, update in sifted if update.update_id not in known]
 
-    def _queue_fresh(self, sifted: list[tuple[int, Raw]], fresh: set[int]) -> None:
+    def _queue_fresh(self, sifted: list[tuple[int, Update]], fresh: set[int]) -> None:
         for sender, update in sifted:
-            if update["update_id"] in fresh:
-                fresh.remove(update["update_id"])
+            if update.update_id in fresh:
+                fresh.remove(update.update_id)
                 self._queue(sender, update)
 
-    def _queue(self, sender: int, update: Raw) -> None:
+    def _queue(self, sender: int, update: Update) -> None:
         if sender not in self._waiting:
             self._waiting[sender] = deque()
             self._tasks.start(self._serve(sender))
@@ -132,7 +134,7 @@ class Intake:
                 continue
             except Exception:
                 log.exception("An update could not be handled, and was skipped.")
-            self._finish(update["update_id"])
+            self._finish(update.update_id)
             queue.popleft()
         del self._waiting[sender]
 

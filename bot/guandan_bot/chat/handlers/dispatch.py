@@ -6,11 +6,9 @@ from collections.abc import Awaitable
 from functools import partial
 from typing import Any
 
-from telegram import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
-from telegram import User as Sender
-
 from guandan_bot.chat.delivery.errors import Trouble
-from guandan_bot.chat.delivery.intake import Raw
+from guandan_bot.chat.delivery.update_types import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
+from guandan_bot.chat.delivery.update_types import User as Sender
 from guandan_bot.chat.handlers import start, typed_moves
 from guandan_bot.chat.handlers.floods import Floods
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
@@ -41,8 +39,7 @@ class Dispatcher:
         self._services, self._answers = services, Tasks()
         self._floods, self._greeter = Floods(services.settings.rates, services.now), start.Greeter(services)
 
-    async def handle(self, raw: Raw) -> None:
-        update = Update.de_json(raw)
+    async def handle(self, update: Update) -> None:
         if update.callback_query:
             await self._tapped(update.update_id, update.callback_query)
         elif update.my_chat_member:
@@ -54,32 +51,32 @@ class Dispatcher:
             else:
                 await self._said(update.update_id, message)
 
-    def turn_away(self, update: Raw) -> None:
-        if query := update.get("callback_query"):
-            t = self._services.people.words(User(0, "", query["from"].get("language_code", "")))
+    def turn_away(self, update: Update) -> None:
+        if query := update.callback_query:
+            t = self._services.people.words(User(0, "", query.from_user.language_code))
             self._answers.start(
-                self._services.api.answer(query["id"], t("Too many taps at once, so this one was skipped."))
+                self._services.api.answer(query.id, t("Too many taps at once, so this one was skipped."))
             )
 
     async def stop(self) -> None:
         await self._answers.finish(1)
 
     async def _tapped(self, update_id: int, query: CallbackQuery) -> None:
-        message = query.message if isinstance(query.message, Message) else None
-        chat = query.message.chat if query.message else Chat(0, "")
+        message = query.message
+        chat = message.chat if message else Chat(0, "private")
         tap = CallbackRequest(
-            **self._place(update_id, query.from_user, chat, message),
-            message_id=query.message.message_id if query.message else 0,
+            **self._place(update_id, query.from_user, chat, message.topic if message else None),
+            message_id=message.message_id if message else 0,
             on_picture=bool(message and message.photo),
             on_its_menu=bool(message and message.reply_markup),
         )
 
         async def run() -> None:
-            found = ROUTES.read(query.data or "")
-            if found is None or not chat.id or query.from_user.is_bot or (chat.id > 0 and chat.id != tap.user.id):
+            found = ROUTES.read(query.data)
+            if found is None or query.from_user.is_bot or (chat.is_private and chat.id != tap.user.id):
                 raise Refusal(Why.STALE)
-            await self._meet(tap, proved=False)
             button, handler = found
+            await self._meet(tap, proved=False)
             await handler(tap, button)
 
         await self._guarded(tap, run())
@@ -92,16 +89,15 @@ class Dispatcher:
         name, addressee, rest = (command[1].lower(), command[2], command[3]) if command else ("", None, text)
         if addressee and addressee.lower() != self._services.links.username.lower():
             return
-        if message.chat.id < 0 and name not in ROUTES.commands and not addressee:
+        if not message.chat.is_private and name not in ROUTES.commands and not addressee:
             return
-        sender = None if message.sender_chat else message.from_user
         said = MessageRequest(
-            **self._place(update_id, sender, message.chat, message),
+            **self._place(update_id, message.from_user, message.chat, message.topic),
             anonymous=bool(message.sender_chat and message.sender_chat.id == message.chat.id),
             text=rest.strip(),
             replied_to=_replied_to(message),
             message_id=message.message_id,
-            sent_at=message.date.timestamp(),
+            sent_at=message.date,
         )
         if (name or not self._services.tables.of_user(said.user.id)) and not self._floods.admit(said):
             return
@@ -126,8 +122,8 @@ class Dispatcher:
             await typed_moves.typed(said, partial(self._floods.admit, said))
 
     async def _membership(self, update_id: int, change: ChatMemberUpdated) -> None:
-        was_in, is_in = (m.status not in ("left", "kicked") for m in (change.old_chat_member, change.new_chat_member))
-        if change.chat.id > 0 and not is_in:
+        was_in, is_in = change.old_chat_member.is_in, change.new_chat_member.is_in
+        if change.chat.is_private and not is_in:
             await self._services.presenter.unreachable(change.chat.id)
         elif is_in:
             request = Request(**self._place(update_id, change.from_user, change.chat, None))
@@ -136,15 +132,15 @@ class Dispatcher:
             elif not was_in and await self._services.people.find(request.user.id):
                 await self._meet(request, proved=True)
 
-    def _place(self, update_id: int, sender: Sender | None, chat: Chat, message: Message | None) -> dict[str, Any]:
+    def _place(self, update_id: int, sender: Sender | None, chat: Chat, topic: int | None) -> dict[str, Any]:
         self._services.scheduler.retry_now(chat.id)
         return {
             "services": self._services,
             "update_id": update_id,
-            "user": User(sender.id, _name(sender), sender.language_code or "") if sender else User(0, ""),
+            "user": User(sender.id, sender.full_name, sender.language_code) if sender else User(0, ""),
             "chat_id": chat.id,
-            "thread_id": message.message_thread_id if message and message.is_topic_message else None,
-            "title": _text(chat.title or ""),
+            "thread_id": topic,
+            "title": chat.title,
         }
 
     async def _meet(self, request: Request, *, proved: bool) -> None:
@@ -181,17 +177,6 @@ class Dispatcher:
 def _replied_to(message: Message) -> Player | None:
     """In a forum every message replies to its topic's first, which is no reply at all."""
     reply = message.reply_to_message
-    if not reply or reply.sender_chat or not reply.from_user or reply.from_user.is_bot:
+    if not reply or not reply.from_user or reply.from_user.is_bot or reply.message_id == message.topic:
         return None
-    if message.is_topic_message and reply.message_id == message.message_thread_id:
-        return None
-    return Player(reply.from_user.id, _name(reply.from_user))
-
-
-def _name(sender: Sender) -> str:
-    return _text(sender.full_name)
-
-
-def _text(text: str) -> str:
-    """Half a surrogate pair cannot be stored."""
-    return text[:128].encode(errors="replace").decode()
+    return Player(reply.from_user.id, reply.from_user.full_name)
