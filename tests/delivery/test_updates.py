@@ -60,7 +60,7 @@ async def test_updates_that_version_0_1_left_in_the_inbox_are_handled(club):
     sticker = private(west, "West", "")
     waiting = [private(south, "Half\ud83d", "/help"), sticker, {"callback_query": query}, {"my_chat_member": added}]
     with closing(sqlite3.connect(club.stage.settings.db)) as db, db:
-        inbox.add(db, [(n, json.dumps({"update_id": n} | body).encode()) for n, body in enumerate(waiting, 1)], 7)
+        inbox.add(db, [(n, json.dumps({"update_id": n} | body).encode()) for n, body in enumerate(waiting, 99)], 7)
     await club.boot()
     await club.settle(2)
     assert "/new" in south.chat.last.text

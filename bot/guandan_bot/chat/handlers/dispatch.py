@@ -76,7 +76,10 @@ class Dispatcher:
             if found is None or query.from_user.is_bot or (chat.is_private and chat.id != tap.user.id):
                 raise Refusal(Why.STALE)
             button, handler = found
-            await self._meet(tap, proved=False)
+            if button.stores_sender:
+                await self._meet(tap, proved=False)
+            else:
+                tap.user = await self._services.people.find(tap.user.id) or tap.user
             await handler(tap, button)
 
         await self._guarded(tap, run())
