@@ -178,9 +178,9 @@ async def test_a_menu_with_a_picture_goes_on_in_words_once_pictures_are_forbidde
 async def test_the_sandbox_keeps_a_caption_above_only_while_asked_to(club):
     chat, api = club.group, club.services.api
     photo = InputFile(ThemePicture("classic").draw(), "a.jpg")
-    await api.call("sendPhoto", chat_id=chat.id, photo=photo, caption="a", show_caption_above_media=True)
+    await api.bot.call("sendPhoto", chat_id=chat.id, photo=photo, caption="a", show_caption_above_media=True)
     assert chat.last.caption_above
-    await api.call("editMessageCaption", chat_id=chat.id, message_id=chat.last.id, caption="a")
+    await api.bot.call("editMessageCaption", chat_id=chat.id, message_id=chat.last.id, caption="a")
     assert not chat.last.caption_above
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-from typing import Any
+
+from telegram import WebhookInfo
 
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import BadToken, Trouble
@@ -27,26 +28,27 @@ async def _telegram(settings: Settings) -> list[Finding]:
         return [(False, "token", NO_TOKEN)]
     try:
         async with Api(settings.token, settings.api_url, AiohttpRequest(settings.api_url)) as api:
-            me, hook = await api.call("getMe"), await api.call("getWebhookInfo")
+            me = await api.bot.get_me()
+            hook = await api.bot.get_webhook_info()
     except BadToken:
         return [(False, "token", WRONG_TOKEN)]
     except Trouble as error:
         return [(False, "token", f"Telegram cannot be reached ({error}). Check the network and TELEGRAM_API_URL.")]
-    if me.get("can_join_groups") is False:
-        token = False, "token", f"@{me['username']} may not join groups. Allow it with /setjoingroups in @BotFather."
+    if me.can_join_groups is False:
+        token = False, "token", f"@{me.username} may not join groups. Allow it with /setjoingroups in @BotFather."
     else:
-        token = True, "token", f"it belongs to @{me['username']}"
+        token = True, "token", f"it belongs to @{me.username}"
     return [token, _webhook(settings, hook)]
 
 
-def _webhook(settings: Settings, hook: dict[str, Any]) -> Finding:
+def _webhook(settings: Settings, hook: WebhookInfo) -> Finding:
     if not settings.webhook:
-        return (False, "webhook", WEBHOOK_SET) if hook["url"] else (True, "webhook", "none, so the bot polls")
-    if not hook["url"]:
+        return (False, "webhook", WEBHOOK_SET) if hook.url else (True, "webhook", "none, so the bot polls")
+    if not hook.url:
         return True, "webhook", "not registered yet; `guandan run` does that"
-    if hook["url"] != settings.webhook.url:
+    if hook.url != settings.webhook.url:
         return False, "webhook", "Telegram has another address. Stop any other copy; `guandan run` then registers ours."
-    if hook["pending_update_count"] and (error := hook.get("last_error_message")):
+    if hook.pending_update_count and (error := hook.last_error_message):
         host, port = settings.webhook.listen
         return (
             False,

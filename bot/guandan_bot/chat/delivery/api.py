@@ -1,90 +1,64 @@
-"""Calls to the Bot API. Payloads are plain dicts, because building the library's objects doubles a call's cost."""
+"""Calls to the Bot API.
+
+Screens are sent and edited as plain dicts, because building the library's objects doubles a call's cost.
+"""
 
 import asyncio
-import logging
-import math
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from telegram import Bot, InputFile, InputMediaPhoto
-from telegram.error import TelegramError
+from telegram import ChatMember, ChatMemberRestricted, InputFile, InputMediaPhoto
+from telegram.constants import ParseMode
 from telegram.request import BaseRequest
 
-from guandan_bot.chat.delivery.errors import (
-    ChatUnavailable,
-    NoPictures,
-    NoTopic,
-    Rejected,
-    Throttled,
-    TransientError,
-    Trouble,
-    Unchanged,
-    trouble_of,
-)
+from guandan_bot.chat.delivery.client import Client, Failures
+from guandan_bot.chat.delivery.errors import ChatUnavailable, NoPictures, NoTopic, Rejected, Unchanged
+from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.screens.pictures import HandPicture, Picture
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.tables.actor import Role
 
-log = logging.getLogger(__name__)
-
 _HTML = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
 # Telegram stops waiting for a tap's answer after about this long.
 ANSWER_WITHIN = 12
-REPORT_EVERY = 60
 
 
 class Api:
     """Every method raises only delivery.errors.Trouble."""
 
     def __init__(self, token: str, api_url: str, request: BaseRequest) -> None:
-        warnings.filterwarnings("ignore", r"Please use 'Bot\.|.*attribute `retry_after`")
-        self._request = request
-        self._bot = Bot(token, base_url=f"{api_url}/bot", request=request, get_updates_request=request)
-        self.throttled = 0
-        self._reported: dict[type[Trouble], float] = {}
+        self._failures = Failures()
+        self.bot = Client(token, api_url, request, self._failures)
 
     async def __aenter__(self) -> "Api":
-        await self._request.initialize()
+        # `Bot.initialize` would also call getMe, and fail while Telegram is away.
+        await self.bot.request.initialize()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._request.shutdown()
+        await self.bot.request.shutdown()
 
-    async def call(self, method: str, **parameters: object) -> Any:
-        try:
-            return await self._bot.do_api_request(method, parameters)
-        except TelegramError as error:
-            trouble = trouble_of(error)
-        self.throttled += isinstance(trouble, Throttled)
-        # Whoever asks for news reports its own outages.
-        if isinstance(trouble, Throttled) or (isinstance(trouble, TransientError) and not method.startswith("get")):
-            self._report(method, parameters.get("chat_id"), trouble)
-        raise trouble
+    @property
+    def throttled(self) -> int:
+        return self._failures.throttled
 
-    def _report(self, method: str, chat_id: object, trouble: Trouble) -> None:
-        now = asyncio.get_running_loop().time()
-        if now - self._reported.get(type(trouble), -math.inf) < REPORT_EVERY:
-            return
-        self._reported[type(trouble)] = now
-        where = "" if not isinstance(chat_id, int) else " in a group" if chat_id < 0 else " in a private chat"
-        if isinstance(trouble, Throttled):
-            log.warning("429 for %s%s (%s); %d since the start.", method, where, trouble, self.throttled)
-        else:
-            log.warning("%s failed%s (%s), and will be tried again.", method, where, trouble)
+    async def get_updates(self, **parameters: object) -> list[Any]:
+        """As plain JSON: `Bot.get_updates` fails a whole batch for one update that it cannot parse, and logs them."""
+        updates: list[Any] = await self.bot.call("getUpdates", **parameters)
+        return updates
 
     async def send(self, chat_id: int, thread_id: int | None, screen: Screen, *, alert: bool = False) -> int:
         """Returns the message's id. Without its topic or the right to post pictures, it does without them."""
         to = {"chat_id": chat_id, "message_thread_id": thread_id, "disable_notification": not alert, **_keys(screen)}
         try:
             if screen.picture is None:
-                sent = await self.call("sendMessage", text=screen.text, **_HTML, **to)
+                sent = await self.bot.call("sendMessage", text=screen.text, **_HTML, **to)
             else:
                 photo = InputFile(await _drawn(screen.picture), "guandan.jpg")
-                sent = await self.call("sendPhoto", photo=photo, **_caption(screen), **to)
+                sent = await self.bot.call("sendPhoto", photo=photo, **_caption(screen), **to)
         except NoTopic:
             if thread_id is None:
                 raise
@@ -97,39 +71,36 @@ class Api:
         at = {"chat_id": chat_id, "message_id": message_id, **_keys(screen)}
         with suppress(Unchanged):
             if screen.picture is None:
-                await self.call("editMessageText", text=screen.text, **_HTML, **at)
+                await self.bot.call("editMessageText", text=screen.text, **_HTML, **at)
             elif new_picture:
                 media = InputMediaPhoto(await _drawn(screen.picture), filename="guandan.jpg", **_caption(screen))
-                await self.call("editMessageMedia", media=media, **at)
+                await self.bot.call("editMessageMedia", media=media, **at)
             else:
-                await self.call("editMessageCaption", **_caption(screen), **at)
+                await self.bot.call("editMessageCaption", **_caption(screen), **at)
 
     async def send_file(self, chat_id: int, thread_id: int | None, name: str, content: bytes, caption: str) -> None:
-        file = {"document": InputFile(content, name), "caption": caption, "parse_mode": "HTML"}
-        await self.call("sendDocument", chat_id=chat_id, message_thread_id=thread_id, **file)
+        await self.bot.send_document(
+            chat_id, content, caption, parse_mode=ParseMode.HTML, filename=name, message_thread_id=thread_id
+        )
 
     async def answer(self, query_id: str, text: str = "", *, alert: bool = False, url: str | None = None) -> None:
         """Answer a tap, trying for as long as it is of use."""
-        answer = {"callback_query_id": query_id, "text": text or None, "show_alert": alert or None, "url": url}
+        attempt = partial(self.bot.answer_callback_query, query_id, text or None, alert or None, url)
         with suppress(TimeoutError, Rejected, ChatUnavailable):
             async with asyncio.timeout(ANSWER_WITHIN):
-                while True:
-                    try:
-                        await self.call("answerCallbackQuery", **answer)
-                        return
-                    except (TransientError, Throttled) as trouble:
-                        await asyncio.sleep(trouble.seconds if isinstance(trouble, Throttled) else 0.5)
+                await retrying(attempt, longest=0.5)
 
     async def role_in(self, chat_id: int, user_id: int) -> Role:
         """Telegram promises an answer only to a bot that is an admin itself."""
         try:
-            member = await self.call("getChatMember", chat_id=chat_id, user_id=user_id)
+            member = await self.bot.get_chat_member(chat_id, user_id)
         except (Rejected, ChatUnavailable):
             return Role.UNDISCLOSED
-        if member["status"] in ("creator", "administrator"):
+        if member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
             return Role.ADMIN
-        gone = member["status"] in ("left", "kicked") or member.get("is_member") is False
-        return Role.OUTSIDER if gone else Role.MEMBER
+        if isinstance(member, ChatMemberRestricted) and not member.is_member:
+            return Role.OUTSIDER
+        return Role.OUTSIDER if member.status in (ChatMember.LEFT, ChatMember.BANNED) else Role.MEMBER
 
 
 def _caption(screen: Screen) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """The first words with Telegram."""
 
-import asyncio
 import logging
 
 from guandan_bot.chat.delivery import webhook
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import Rejected, Throttled, TransientError
+from guandan_bot.chat.delivery.errors import Rejected
+from guandan_bot.chat.delivery.retrying import PASSING, retrying
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.settings import Settings
 
@@ -14,14 +14,17 @@ log = logging.getLogger(__name__)
 
 async def connect(api: Api, settings: Settings, drop_webhook: bool) -> Links:
     """Wait for Telegram for as long as it takes."""
-    wait = 0.0
-    while True:
-        try:
-            me = await api.call("getMe")
-            await webhook.claim(api, settings.webhook, drop=drop_webhook)
-            return Links(me["username"])
-        except (TransientError, Throttled, Rejected) as trouble:
-            if not wait:
-                log.warning("Telegram cannot be reached (%s). The bot waits, and starts when it can.", trouble)
-            wait = trouble.seconds if isinstance(trouble, Throttled) else min(2 * wait or 0.25, 5)
-            await asyncio.sleep(wait)
+    warned = False
+
+    async def attempt() -> Links:
+        await api.bot.get_me()
+        await webhook.claim(api, settings.webhook, drop=drop_webhook)
+        return Links(api.bot.username)
+
+    def warn_once(error: Exception, wait: float) -> None:
+        nonlocal warned
+        if not warned:
+            log.warning("Telegram cannot be reached (%s). The bot waits, and starts when it can.", error)
+        warned = True
+
+    return await retrying(attempt, on=(*PASSING, Rejected), on_failure=warn_once)

@@ -1,8 +1,14 @@
 """Telegram's errors, sorted by what we do about them."""
 
-from datetime import timedelta
-
 from telegram import error as ptb
+
+
+class FloodWait(ptb.TelegramError):
+    """Stands in for the library's `RetryAfter`."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__("Too Many Requests")
+        self.seconds = seconds
 
 
 class Trouble(Exception):
@@ -83,13 +89,13 @@ _BY_PHRASE: dict[str, type[Trouble]] = {
 
 def trouble_of(error: ptb.TelegramError) -> Trouble:
     match error:
-        case ptb.RetryAfter(retry_after=wait):
-            return Throttled(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+        case FloodWait():
+            return Throttled(error.seconds)
         case ptb.ChatMigrated():
             return Moved(error.new_chat_id)
         case ptb.Forbidden():
             return ChatUnavailable(error.message)
-        case ptb.InvalidToken() | ptb.EndPointNotFound():
+        case ptb.InvalidToken():
             return BadToken()
         case ptb.Conflict():
             return TokenConflict(error.message)

@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 UPDATE_KINDS = ["message", "callback_query", "my_chat_member"]
 WAITING_A_SENDER = 30
 REPEATS_WITHIN = 3600
+# News from Telegram that is this much overdue means that the network, the disk or the whole process stood still.
+STALL = 5
 
 
 class Receiver(Protocol):

@@ -40,6 +40,8 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     digest: str = ""
     picture: str = ""
     alert: str = ""
+    # The id of the message that first bore the alert, if the panel has been sent again since.
+    first_id: int = 0
 
 
 class Panels:
@@ -47,6 +49,8 @@ class Panels:
         self._db, self._api, self._scheduler = db, api, scheduler
         self._shown: dict[tuple[int, str], Shown] = {}
         self._buried: set[tuple[int, str]] = set()
+        # Panels that their readers deleted, until they are sent again.
+        self._lost: dict[tuple[int, str], Shown] = {}
         self._sending: set[tuple[int, str]] = set()
         # A send that timed out, or came just before a crash, may have left a copy.
         self._doubtful: set[tuple[int, str]] = set()
@@ -75,9 +79,9 @@ class Panels:
         return any(shown.message_id == message_id and key[0] == chat_id for key, shown in self._shown.items())
 
     def alerted_before(self, chat_id: int, name: str, alert: str, message_id: int) -> bool:
-        """Whether this alert stood in the chat when the message was written."""
-        shown = self._shown.get((chat_id, name))
-        return shown is not None and shown.alert == alert and shown.message_id < message_id
+        """Whether this alert had reached the chat when the message was written. A chat's ids only rise."""
+        first_id = self._first_id((chat_id, name), alert)
+        return 0 < first_id < message_id
 
     def is_stray(self, chat_id: int, name: str, message_id: int) -> bool:
         """Whether a tapped message may be a copy of the panel that we never knew we had sent."""
@@ -91,6 +95,7 @@ class Panels:
         """Stop editing the panel's message, and leave it as it is."""
         self._buried.discard((chat_id, name))
         self._doubtful.discard((chat_id, name))
+        self._lost.pop((chat_id, name), None)
         if self._shown.pop((chat_id, name), None):
             self._db.write_soon(lambda db: outbox.save_panel(db, chat_id, name, None))
 
@@ -121,7 +126,7 @@ class Panels:
             self._buried.discard(key)
             if shown:
                 self.delete(chat_id, shown.message_id)
-            self._keep(key, Shown(message_id, digest, picture, content.alert))
+            self._keep(key, Shown(message_id, digest, picture, content.alert, self._first_id(key, content.alert)))
         elif (digest, picture) == (shown.digest, shown.picture):
             outcome = Outcome.IDLE
         else:
@@ -131,6 +136,8 @@ class Panels:
                 await self._api.edit(chat_id, shown.message_id, screen, new_picture=picture != shown.picture)
             except Missing:
                 self.release(chat_id, name)
+                if shown.alert:
+                    self._lost[key] = shown
                 return Outcome.MORE
             if key in self._shown:
                 self._shown[key] = replace(shown, digest=digest, picture=picture)
@@ -140,7 +147,15 @@ class Panels:
             await content.on_shown()
         return outcome
 
+    def _first_id(self, key: tuple[int, str], alert: str) -> int:
+        """0 if the panel does not bear this alert."""
+        shown = self._shown.get(key) or self._lost.get(key)
+        if not (alert and shown and shown.alert == alert):
+            return 0
+        return shown.first_id or shown.message_id
+
     def _keep(self, key: tuple[int, str], shown: Shown) -> None:
+        self._lost.pop(key, None)
         self._shown[key] = shown
         stored = msgspec.json.encode(replace(shown, digest="", picture=shown.picture and "?"))
         self._db.write_soon(lambda db: outbox.save_panel(db, *key, stored))
@@ -173,10 +188,10 @@ class _Delete:
     async def run(self) -> Outcome:
         with suppress(Rejected):
             try:
-                await self.api.call("deleteMessage", chat_id=self.chat_id, message_id=self.message_id)
+                await self.api.bot.delete_message(self.chat_id, self.message_id)
             except Undeletable:
                 # After 48 hours only its buttons can be taken away.
-                await self.api.call("editMessageReplyMarkup", chat_id=self.chat_id, message_id=self.message_id)
+                await self.api.bot.edit_message_reply_markup(self.chat_id, self.message_id)
         return Outcome.SENT
 
     def abandon(self) -> None:

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
+from guandan_bot.chat.delivery.retrying import backoff
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.settings import Rates
 from guandan_data.database import StorageError
@@ -194,11 +195,11 @@ class Scheduler:
             except ChatUnavailable:
                 # Someone who wrote meanwhile may have let us back in since the refusal.
                 outcome = Outcome.MORE if lane.retried_at > began else await self._find_unavailable(chat_id, job)
-        except Throttled as throttled:
-            lane.held_until, outcome = self._clock() + throttled.seconds, Outcome.MORE
-        except (TransientError, BadToken, StorageError):
-            lane.held_until, outcome = self._clock() + min(0.5 * 2**lane.failures, LONGEST_BACKOFF), Outcome.MORE
-            lane.failures = min(lane.failures + 1, 10)
+        except (Throttled, TransientError, BadToken, StorageError) as error:
+            lane.held_until = self._clock() + backoff(error, lane.failures, first=0.5, longest=LONGEST_BACKOFF)
+            outcome = Outcome.MORE
+            if not isinstance(error, Throttled):
+                lane.failures += 1
         except Exception:
             log.exception("A message could not be made or sent, and was skipped.")
         finally:

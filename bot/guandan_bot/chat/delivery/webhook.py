@@ -5,12 +5,15 @@ import hmac
 import json
 import logging
 from collections.abc import Callable
+from typing import NamedTuple
 
 from aiohttp import web
+from telegram import WebhookInfo
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import Throttled, TokenConflict, TransientError
-from guandan_bot.chat.delivery.intake import UPDATE_KINDS, Intake
+from guandan_bot.chat.delivery.errors import TokenConflict
+from guandan_bot.chat.delivery.intake import STALL, UPDATE_KINDS, Intake
+from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.settings import Webhook
 from guandan_data.database import StorageError
 
@@ -28,20 +31,31 @@ PROBE_SECONDS = 4
 async def claim(api: Api, webhook: Webhook | None, *, drop: bool) -> None:
     """Raises TokenConflict if the token's updates go to someone else. `drop` removes whichever webhook it has."""
     if drop:
-        await api.call("deleteWebhook")
+        await api.bot.delete_webhook()
         return
-    registered = (await api.call("getWebhookInfo"))["url"]
+    registered = (await api.bot.get_webhook_info()).url
     if registered and registered != (webhook and webhook.url):
         raise TokenConflict("another webhook is registered")
     if webhook and not registered:
         # With no offset, this confirms nothing.
-        await api.call("getUpdates", limit=1, timeout=PROBE_SECONDS)
+        await api.get_updates(limit=1, timeout=PROBE_SECONDS)
+
+
+class _Backlog(NamedTuple):
+    """The updates that Telegram was holding at one check."""
+
+    seen_at: float
+    # How many updates we shall have taken once they have all come.
+    cleared_by: int
 
 
 class WebhookServer:
     def __init__(self, webhook: Webhook, api: Api, intake: Intake, now: Callable[[], float]) -> None:
         self._webhook, self._api, self._intake, self._now = webhook, api, intake, now
-        self._taken = 0
+        self._taken = self._taken_when_asked = 0
+        self._asked = now()
+        self._backlog: _Backlog | None = None
+        self._last_info: WebhookInfo | None = None
         self._problem: str | None = None
 
     def app(self) -> web.Application:
@@ -55,37 +69,61 @@ class WebhookServer:
 
         Runs until cancelled. Raises BadToken, or Rejected if Telegram refuses the address.
         """
-        hook = {"url": self._webhook.url, "secret_token": self._webhook.secret, "max_connections": CONNECTIONS}
-        registered, began = False, self._now()
-        # When we last asked, and how many updates we shall have taken once those then waiting have come.
-        earlier: tuple[float, int] | None = None
+        await retrying(self._register, longest=CHECK_EVERY, on_failure=self._unreachable)
         while True:
-            asked, taken, wait = self._now(), self._taken, float(CHECK_EVERY)
-            try:
-                registered = registered or await self._api.call("setWebhook", allowed_updates=UPDATE_KINDS, **hook)
-                info = await self._api.call("getWebhookInfo")
-            except (TransientError, Throttled) as trouble:
-                wait = trouble.seconds if isinstance(trouble, Throttled) else wait
-                self._report(f"Telegram cannot be reached ({trouble}).", wait)
-            else:
-                waiting = info["pending_update_count"]
-                if info["url"] != self._webhook.url:
-                    self._report("Another copy has taken this token's updates. Stop it, then restart this one.", wait)
-                elif waiting and info.get("last_error_date", 0) > max(began - 1, asked - 60):
-                    self._report(f"Telegram cannot reach the webhook ({info.get('last_error_message')}).", wait)
-                else:
-                    self._report(None)
-                    if not waiting:
-                        self._intake.heard(asked)
-                    elif earlier and taken >= earlier[1]:
-                        # A busy bot always has a few on their way.
-                        self._intake.heard(earlier[0])
-                if not earlier or taken >= earlier[1] or not waiting:
-                    earlier = asked, taken + waiting
-            await asyncio.sleep(wait)
+            began = self._now()
+            info = await retrying(self._ask, longest=CHECK_EVERY, on_failure=self._unreachable)
+            self._note_stall(began)
+            self._judge(info)
+            due = self._now() + CHECK_EVERY
+            await asyncio.sleep(CHECK_EVERY)
+            self._note_stall(due)
+
+    async def _register(self) -> None:
+        await self._api.bot.set_webhook(
+            self._webhook.url,
+            secret_token=self._webhook.secret,
+            max_connections=CONNECTIONS,
+            allowed_updates=UPDATE_KINDS,
+        )
+
+    async def _ask(self) -> WebhookInfo:
+        self._asked = self._now()
+        self._taken_when_asked = self._taken
+        return await self._api.bot.get_webhook_info()
+
+    def _note_stall(self, due: float) -> None:
+        if self._now() - due > STALL:
+            self._intake.trouble()
+
+    def _judge(self, info: WebhookInfo) -> None:
+        waiting, backlog = info.pending_update_count, self._backlog
+        # Telegram's clock may differ from ours, so an error is new when its date has changed since the last check.
+        new_error = self._last_info is not None and info.last_error_date != self._last_info.last_error_date
+        # A busy bot always has a few on their way, but those of the last check should have come by now.
+        stuck = bool(waiting) and backlog is not None and self._taken < backlog.cleared_by
+        if info.url != self._webhook.url:
+            self._report("Another copy has taken this token's updates. Stop it, then restart this one.")
+        elif waiting and new_error:
+            self._report(f"Telegram cannot reach the webhook ({info.last_error_message}).")
+        elif stuck:
+            self._report(self._problem or "Telegram holds updates that are not reaching the webhook.")
+        else:
+            self._report(None)
+            if not waiting:
+                self._intake.heard(self._asked)
+            elif backlog:
+                self._intake.heard(backlog.seen_at)
+        self._last_info = info
+        if not stuck:
+            self._backlog = _Backlog(self._asked, self._taken_when_asked + waiting)
+
+    def _unreachable(self, error: Exception, wait: float) -> None:
+        self._report(f"Telegram cannot be reached ({error}).", wait)
 
     def _report(self, problem: str | None, lasting: float = 0) -> None:
-        if problem:
+        # A problem lasts until the check that finds it gone.
+        if problem or self._problem:
             self._intake.trouble(lasting)
         if problem and problem != self._problem:
             log.warning("%s Clocks wait.", problem)

@@ -1,9 +1,12 @@
 """The commands, for /help and for Telegram's menus."""
 
-import asyncio
 import logging
+from functools import partial
 
-from guandan_bot.chat.delivery.errors import Rejected, Throttled, TransientError
+from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
+
+from guandan_bot.chat.delivery.errors import Rejected
+from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.screens.guide import Command
 from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.services import Services
@@ -43,18 +46,13 @@ async def set_menus(services: Services) -> None:
     default = services.settings.language
     for code, language in ((None, default), ("en", "en"), ("zh", "zh_Hans" if default == "en" else default)):
         t = words(language)
-        for scope, column in (("all_group_chats", 2), ("all_private_chats", 3)):
-            commands = [{"command": c[0], "description": plain(t(c[1]))} for c in COMMANDS if c[column]]
-            await _set(services, commands=commands, scope={"type": scope}, language_code=code)
-
-
-async def _set(services: Services, **menu: object) -> None:
-    while True:
-        try:
-            await services.api.call("setMyCommands", **menu)
-        except (TransientError, Throttled) as trouble:
-            await asyncio.sleep(trouble.seconds if isinstance(trouble, Throttled) else 10)
-            continue
-        except Rejected as error:
-            log.warning("Telegram refused a command menu (%s).", error)
-        return
+        in_groups = [BotCommand(name, plain(t(text))) for name, text, group, _ in COMMANDS if group]
+        in_private = [BotCommand(name, plain(t(text))) for name, text, _, private in COMMANDS if private]
+        for commands, scope in (
+            (in_groups, BotCommandScopeAllGroupChats()),
+            (in_private, BotCommandScopeAllPrivateChats()),
+        ):
+            try:
+                await retrying(partial(services.api.bot.set_my_commands, commands, scope, code), longest=10)
+            except Rejected as error:
+                log.warning("Telegram refused a command menu (%s).", error)
