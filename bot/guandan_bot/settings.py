@@ -1,6 +1,5 @@
 """Settings from the environment and `.env`, checked before anything starts."""
 
-import codecs
 import difflib
 import io
 import logging
@@ -12,12 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from guandan_bot.locales import language_of
+from guandan_engine.text import UNICODE, decode
 
 log = logging.getLogger(__name__)
+# dotenv is given one statement at a time, so its own warning would always blame line 1.
+logging.getLogger("dotenv").setLevel(logging.ERROR)
 
 TELEGRAM = "https://api.telegram.org"
 NAMES = (
@@ -41,6 +43,10 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\x1a]")
 # How Windows' two shells spell `export`.
 _SET = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MULTILINE)
 _BACKSLASH = "\ue000"
+# A line that is not blank or a comment. A quoted value may run over several lines.
+_STATEMENT = re.compile(r"""(?:^[^\n#=]+=[ \t]*(?:"[^"]*"|'[^']*')|^[^\S\n]*[^\s#]).*""", re.MULTILINE)
+# GB18030 includes GBK, the code page of Chinese Windows.
+_ENCODINGS = (*UNICODE, "gb18030")
 
 
 class BadSetting(Exception):
@@ -120,28 +126,31 @@ def read_env_file(path: Path) -> dict[str, str]:
         raise BadSetting(f"{path} cannot be read ({error.strerror}).") from None
     if len(raw) > LARGEST_FILE:
         raise BadSetting(f"{path} is over {LARGEST_FILE >> 10} KB, so it is not a settings file.")
+    text = decode(raw, _ENCODINGS)
+    if text is None:
+        raise BadSetting(f"{path} is not UTF-8, UTF-16 or GBK text. Save it as UTF-8.")
+    return _values(_tidied(text), path)
+
+
+def _tidied(text: str) -> str:
+    text = re.sub(r"\r\n?", "\n", text)
+    text = _INVISIBLE.sub("", text).translate(_LOOSE_SIGNS)
     # A backslash is kept as it is, or "C:\new" would gain a line break.
-    text = _INVISIBLE.sub("", _decoded(raw)).translate(_LOOSE_SIGNS).replace("\\", _BACKSLASH)
+    return _SET.sub("", text).replace("\\", _BACKSLASH)
+
+
+def _values(text: str, path: Path) -> dict[str, str]:
+    """dotenv skips what it cannot read, so it gets each statement alone, and an empty result is refused."""
     values = {}
-    for binding in parse_stream(io.StringIO(_SET.sub("", text), newline=None)):
-        if binding.error or (binding.key and binding.value is None):
-            blank = binding.original.string[: -len(binding.original.string.lstrip())].count("\n")
-            raise BadSetting(f"Line {binding.original.line + blank} of {path} should look like NAME=value.")
-        if binding.key and binding.value and binding.value.strip()[:1] not in ("", "#"):
-            values[binding.key.upper()] = binding.value.strip().replace(_BACKSLASH, "\\")
+    for statement in _STATEMENT.finditer(text):
+        found = dotenv_values(stream=io.StringIO(statement[0]), interpolate=False)
+        name, value = next(iter(found.items()), ("", None))
+        if value is None:
+            line = text.count("\n", 0, statement.start()) + 1
+            raise BadSetting(f"Line {line} of {path} should look like NAME=value, in a file saved as UTF-8.")
+        if value.strip()[:1] not in ("", "#"):
+            values[name.upper()] = value.strip().replace(_BACKSLASH, "\\")
     return values
-
-
-def _decoded(raw: bytes) -> str:
-    """Windows also saves as UTF-16, or in the Chinese code page."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("gb18030", "replace")
 
 
 def _file(value: str) -> Path:

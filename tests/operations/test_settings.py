@@ -31,6 +31,7 @@ LOOSE = {
     "notepad": PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
     "powershell": PLAIN.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 with no mark": PLAIN.encode("utf-16-le"),
+    "big-endian utf-16 with no mark": PLAIN.encode("utf-16-be"),
     "chinese code page": PLAIN.encode("gbk"),
     "old mac": PLAIN.replace("\n", "\r"),
     "no last line break": PLAIN.rstrip(),
@@ -45,6 +46,7 @@ LOOSE = {
     "lower case": PLAIN.replace("GUANDAN_PAUSE", "guandan_pause"),
     "chinese keyboard": values("\\1\u3000＝\\2").replace("6:A", "6：A"),
     "pasted from a page": values("\\1=\u200b\\2\xa0").replace("123456", "bot123456"),
+    "another program's long value": 'KEY="first\n\nsecond # line"\n' + PLAIN,
     "left empty": PLAIN + "GUANDAN_METRICS=\nGUANDAN_LANGUAGE= # later\n",
 }
 
@@ -101,11 +103,30 @@ def test_a_bad_value_is_named_in_one_line_that_quotes_no_secret(load, name, valu
     assert not re.search("\n|hush", str(refusal.value))
 
 
-@pytest.mark.parametrize("line", [TOKEN, f"TELEGRAM_BOT_TOKEN: {TOKEN}", f'TELEGRAM_BOT_TOKEN="{TOKEN}'])
-def test_a_line_that_is_no_setting_is_named_by_number(load, line):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk"])
+@pytest.mark.parametrize("name", ["a", "ab", "小梅", "掼蛋数据", "王", "café"])
+def test_a_file_of_one_short_line_is_read_in_every_encoding(load, name, encoding):
+    assert load(f"GUANDAN_DB={name}.db".encode(encoding)).db == Path(f"{name}.db")
+
+
+def test_a_dollar_sign_is_kept(load):
+    assert load("GUANDAN_DB=${HOME}.db").db == Path("${HOME}.db")
+
+
+@pytest.mark.parametrize("after", ["", 'GUANDAN_LANGUAGE="en"\n', 'GUANDAN_PAUSE=2\nGUANDAN_LANGUAGE="en"\n'])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("line", [TOKEN, f"TELEGRAM_BOT_TOKEN: {TOKEN}", f'TELEGRAM_BOT_TOKEN="{TOKEN}', f"={TOKEN}"])
+def test_a_line_that_is_no_setting_is_named_by_number(load, line, end, after, caplog):
     with pytest.raises(BadSetting, match="Line 4 of") as refusal:
-        load(f"GUANDAN_PAUSE=1\n\n# mine\n{line}\n")
+        load(f"GUANDAN_PAUSE=1\n\n# mine\n{line}\n{after}".replace("\n", end))
     assert TOKEN not in str(refusal.value)
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize("content", [b"GUANDAN_DB=\xff.db", b"GUANDAN_DB=\xff.db\n", PLAIN.encode("utf-32")])
+def test_a_file_in_another_encoding_is_refused(load, content):
+    with pytest.raises(BadSetting, match="as UTF-8"):
+        load(content)
 
 
 def test_a_huge_file_is_refused(load):

@@ -45,6 +45,8 @@ def test_a_record_reads_back_as_the_same_events(rules):
 @pytest.mark.parametrize(
     "content",
     [
+        TEXT,
+        "\ufeff" + TEXT,
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         TEXT.encode("utf-16-be"),
@@ -57,10 +59,17 @@ def test_a_record_reads_back_as_the_same_events(rules):
         re.sub("([♠♥♣♦])", "\\1\ufe0f ", TEXT).encode(),
         re.sub(" ([♠♥♣♦])", "\\1", TEXT).encode(),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_resaved_or_retyped_record_reads_the_same(content):
     assert replace(read_record(content), names=NAMES) == SAMPLE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["A", "梅", "小梅", "小梅子", "Zoë Müller", "🀄🀄"])
+def test_a_name_survives_every_encoding(name, encoding):
+    record = replace(SAMPLE, names=(name, *NAMES[1:]))
+    assert read_record(write_record(record).encode(encoding)) == record
 
 
 @pytest.mark.parametrize(
@@ -104,8 +113,7 @@ def test_a_file_that_is_cut_short_too_large_or_not_text_is_refused():
     assert refusal(re.sub("Hand 3.*", "", TEXT)).detail == "Hand 3"
     assert refusal(b"").cause is Problem.NOT_A_RECORD
     assert refusal(b"#" * (LARGEST + 1)).cause is Problem.TOO_LARGE
-    error = refusal(b"Guandan record 1\n\xff")
-    assert (error.line, error.cause) == (2, Problem.ENCODING)
+    assert refusal(b"Guandan record 1\n\xff\n").cause is Problem.ENCODING
 
 
 def test_a_mangled_record_is_refused_or_leads_to_the_same_result():

@@ -1,6 +1,5 @@
-"""A record's bytes as numbered lines of plain words, however it was saved or typed."""
+"""A record as numbered lines of plain words, however it was saved or typed."""
 
-import codecs
 import re
 import unicodedata
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from guandan_engine.cards import SEATS, Card, Seat
 from guandan_engine.moves import Fault
 from guandan_engine.notation import NotationError, read_cards
 from guandan_engine.record.model import LARGEST, Problem, RecordError, one_line
+from guandan_engine.text import decode
 
 _QUOTED = 60
 _BREAK = re.compile(r"\r*\n|\r")
@@ -39,12 +39,15 @@ class Line(NamedTuple):
         return SEATS[int(word) - 1]
 
 
-def read_lines(content: bytes) -> list[Line]:
+def read_lines(content: bytes | str) -> list[Line]:
     """Without the blank lines and comments."""
     if len(content) > LARGEST:
         raise RecordError(1, Problem.TOO_LARGE, str(LARGEST // 1024))
+    whole = content if isinstance(content, str) else decode(content)
+    if whole is None:
+        raise RecordError(1, Problem.ENCODING)
     lines = []
-    for number, raw in enumerate(_BREAK.split(_decode(content)), 1):
+    for number, raw in enumerate(_BREAK.split(whole), 1):
         text = one_line(raw)
         folded = unicodedata.normalize("NFKC", text)
         if text and not folded.startswith("#"):
@@ -55,16 +58,3 @@ def read_lines(content: bytes) -> list[Line]:
 
 def words_of(text: str) -> list[str]:
     return _SUIT.sub(r" \1", text.translate(_SAME)).lower().split()
-
-
-def _decode(content: bytes) -> str:
-    encoding = "utf-8"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in content[:2]:
-        encoding = "utf-16-le" if content[0] else "utf-16-be"
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = len(_BREAK.split(content[: error.start].decode(encoding, "replace")))
-        raise RecordError(line, Problem.ENCODING) from None

@@ -20,8 +20,8 @@ from guandan_engine.state import Match, fold
 _KINDS = sorted(((kind.split("_"), kind) for kind in Kind), key=lambda named: -len(named[0]))
 
 
-def read_record(content: bytes) -> Record:
-    """Raises RecordError."""
+def read_record(content: bytes | str) -> Record:
+    """Takes the text, or a file's bytes in UTF-8 or UTF-16. Raises RecordError."""
     title, *lines = read_lines(content) or [Line(1, "", "", [])]
     if [*title.key.split(), *title.words][:-1] != words_of(TITLE):
         raise title.error(Problem.NOT_A_RECORD, f"{TITLE} {VERSION}")
