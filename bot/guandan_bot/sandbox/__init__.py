@@ -9,7 +9,8 @@ from .limits import NO_LIMITS, Limits
 from .messages import Button, Message
 from .parameters import Upload
 from .server import Sandbox, serve
-from .users import Answer, Tap, User
+from .taps import Answer, Tap
+from .users import User
 
 __all__ = [
     "NO_LIMITS",

@@ -1,15 +1,14 @@
 """What every chat has: its messages, and ways to wait for them to change."""
 
 import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from .errors import Json, bad_request, forbidden
 from .messages import Message
-
-if TYPE_CHECKING:
-    from .core import Telegram
-    from .users import User
+from .taps import Tap
+from .updates import Updates
 
 T = TypeVar("T")
 
@@ -17,6 +16,33 @@ T = TypeVar("T")
 class Change(NamedTuple):
     kind: Literal["sent", "edited", "deleted"]
     message: Message
+
+
+class Person(Protocol):
+    @property
+    def identity(self) -> Json: ...
+
+
+class Network(Protocol):
+    """What chats and people need of the `Telegram` that holds them."""
+
+    now: Callable[[], float]
+    bot: Json
+    username: str
+    first_id: int
+    keep_messages: int | None
+    chats: dict[int, "Chat"]
+    migrated: dict[int, int]
+    updates: Updates
+
+    @property
+    def users(self) -> Mapping[int, Person]: ...
+
+    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]: ...
+
+    def announce(self, change: Change) -> None: ...
+
+    def new_tap(self, user_id: int, data: str) -> Tap: ...
 
 
 class Watched:
@@ -51,7 +77,7 @@ class Watched:
 
 
 class Chat(Watched):
-    def __init__(self, telegram: "Telegram", identity: Json) -> None:
+    def __init__(self, telegram: Network, identity: Json) -> None:
         super().__init__()
         self.telegram = telegram
         self.identity = identity
@@ -125,8 +151,28 @@ class Chat(Watched):
             raise bad_request("message thread not found")
 
 
+class SharedChat(Chat, ABC):
+    """A group, as far as a person who writes in it needs to know."""
+
+    members: Mapping[int, Person]
+    admins: set[int]
+
+    @property
+    @abstractmethod
+    def has_bot(self) -> bool: ...
+
+    @abstractmethod
+    def add_bot(self, by: Person | None = None) -> None: ...
+
+    @abstractmethod
+    def hears(self, text: str, reply_to: Message | None) -> bool: ...
+
+    @abstractmethod
+    def topic_root(self, topic: int) -> Message: ...
+
+
 class PrivateChat(Chat):
-    def __init__(self, telegram: "Telegram", user: "User") -> None:
+    def __init__(self, telegram: Network, user: Person) -> None:
         identity = {key: user.identity[key] for key in ("id", "first_name", "username") if key in user.identity}
         super().__init__(telegram, identity | {"type": "private"})
         self.started = False

@@ -16,8 +16,9 @@ from .groups import SUPERGROUP_BASE, Group, Kind
 from .limits import Flood, Limits
 from .menus import Menus
 from .methods import METHODS
+from .taps import Tap
 from .updates import Updates
-from .users import Tap, User
+from .users import User
 
 TOKEN = "7000000001:sandbox-token-that-opens-nothing-real"
 _BOUNDED_FILES = 1000

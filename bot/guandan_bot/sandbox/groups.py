@@ -1,17 +1,14 @@
 """Groups, supergroups and forums, and what their admins can do to the bot."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import msgspec
 
-from .chats import Chat
+from .chats import Network, Person, SharedChat
 from .errors import Json, bad_request, forbidden
 from .messages import Message
-
-if TYPE_CHECKING:
-    from .core import Telegram
-    from .users import User
+from .users import User
 
 Kind = Literal["group", "supergroup", "forum"]
 SUPERGROUP_BASE = -1_000_000_000_000
@@ -36,15 +33,15 @@ _NO_RIGHTS = {
 }
 
 
-class Group(Chat):
+class Group(SharedChat):
     """Its first member is its owner, and acts wherever no one else is named."""
 
-    def __init__(self, telegram: "Telegram", chat_id: int, title: str, members: Sequence["User"], kind: Kind) -> None:
+    def __init__(self, telegram: Network, chat_id: int, title: str, members: Sequence[User], kind: Kind) -> None:
         identity = {"id": chat_id, "title": title, "type": "group" if kind == "group" else "supergroup"}
         super().__init__(telegram, identity | {"is_forum": True} if kind == "forum" else identity)
         self.title = title
         self.owner = members[0]
-        self.members = {user.id: user for user in members}
+        self.members: dict[int, User] = {user.id: user for user in members}
         self.admins = {self.owner.id}
         self.hides_members = False  # getChatMember on others then needs an admin bot
         self.bot_status: Json = {"status": "left"}
@@ -60,22 +57,22 @@ class Group(Chat):
     def bot_is_admin(self) -> bool:
         return bool(self.bot_status["status"] == "administrator")
 
-    def join(self, user: "User") -> None:
+    def join(self, user: User) -> None:
         self.members[user.id] = user
         self._service(user, {"new_chat_members": [user.identity]})
 
-    def leave(self, user: "User") -> None:
+    def leave(self, user: User) -> None:
         del self.members[user.id]
         self.admins.discard(user.id)
         self._service(user, {"left_chat_member": user.identity})
 
-    def promote(self, user: "User") -> None:
+    def promote(self, user: User) -> None:
         self.admins.add(user.id)
 
-    def demote(self, user: "User") -> None:
+    def demote(self, user: User) -> None:
         self.admins.discard(user.id)
 
-    def add_bot(self, by: "User | None" = None) -> None:
+    def add_bot(self, by: Person | None = None) -> None:
         self._set_bot({"status": "member"}, by)
         self._service(by or self.owner, {"new_chat_members": [self.telegram.bot]})
 
@@ -180,11 +177,11 @@ class Group(Chat):
         if topic in self._closed and not self.bot_is_admin:
             raise bad_request("TOPIC_CLOSED")
 
-    def _set_bot(self, status: Json, by: "User | None" = None) -> None:
+    def _set_bot(self, status: Json, by: Person | None = None) -> None:
         old, self.bot_status = self.bot_status, status
         self.report_bot_status((by or self.owner).identity, old, status)
 
-    def _service(self, by: "User", service: Json, topic: int | None = None) -> Message:
+    def _service(self, by: Person, service: Json, topic: int | None = None) -> Message:
         message = self.add(sender=by.identity, service=service, topic=topic, silent=True)
         if self.has_bot:
             self.telegram.updates.push("message", message.to_json())

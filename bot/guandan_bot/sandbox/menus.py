@@ -1,15 +1,12 @@
 """The bot's command menus, by scope and language."""
 
 import re
-from typing import TYPE_CHECKING
 
 from .chats import Chat
 from .errors import Json, bad_request
 from .groups import Group
 from .parameters import Menu, Scope, SetCommands
-
-if TYPE_CHECKING:
-    from .users import User
+from .users import User
 
 _Key = tuple[str, int | None, int | None, str]
 
@@ -36,7 +33,7 @@ class Menus:
         self._menus.pop(_key(request), None)
         return True
 
-    def shown(self, user: "User", chat: Chat) -> list[Json]:
+    def shown(self, user: User, chat: Chat) -> list[Json]:
         """The menu that this user's client shows: the narrowest scope wins, and within it their language."""
         scopes: list[tuple[str, int | None, int | None]] = [("chat", chat.id, None), ("all_private_chats", None, None)]
         if isinstance(chat, Group):

@@ -2,25 +2,33 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import msgspec
 
 from . import content, markup
 from . import parameters as p
-from .chats import Chat
+from .chats import Chat, Network
 from .errors import Json, bad_request
 from .groups import Group
+from .menus import Menus
 from .messages import Message
-from .users import ANSWER_SECONDS, Answer
-
-if TYPE_CHECKING:
-    from .core import Telegram
+from .taps import ANSWER_SECONDS, Answer, Tap
 
 DELETE_SECONDS = 48 * 3600
 
 
-def _chat(telegram: "Telegram", chat_id: int) -> Chat:
+class _Server(Network, Protocol):
+    """What the methods need of a `Telegram` beyond its chats and people."""
+
+    files: content.Files
+    menus: Menus
+    open_taps: dict[str, Tap]
+
+    def count_message(self, chat: Chat) -> None: ...
+
+
+def _chat(telegram: _Server, chat_id: int) -> Chat:
     if new_id := telegram.migrated.get(chat_id):
         raise bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=new_id)
     chat = telegram.chats.get(chat_id)
@@ -30,7 +38,7 @@ def _chat(telegram: "Telegram", chat_id: int) -> Chat:
     return chat
 
 
-def _send(telegram: "Telegram", request: p.Send, kind: str, fields: Json) -> Json:
+def _send(telegram: _Server, request: p.Send, kind: str, fields: Json) -> Json:
     rows = content.rows(request.reply_markup)
     chat = _chat(telegram, request.chat_id)
     topic, reply_to = request.message_thread_id, None
@@ -46,7 +54,7 @@ def _send(telegram: "Telegram", request: p.Send, kind: str, fields: Json) -> Jso
     return chat.add(sender=telegram.bot, from_bot=True, **fields).to_json()
 
 
-def _send_message(telegram: "Telegram", request: p.SendMessage) -> Json:
+def _send_message(telegram: _Server, request: p.SendMessage) -> Json:
     return _send(telegram, request, "text message", content.text(request.text, request.parse_mode))
 
 
@@ -55,17 +63,17 @@ def _caption(request: p.SendPhoto | p.EditCaption | p.Media) -> Json:
     return content.caption(request.caption, request.parse_mode) | {"caption_above": request.show_caption_above_media}
 
 
-def _send_photo(telegram: "Telegram", request: p.SendPhoto) -> Json:
+def _send_photo(telegram: _Server, request: p.SendPhoto) -> Json:
     fields = _caption(request)
     return _send(telegram, request, "photo", fields | {"file": telegram.files.resolve(request.photo, "photo")})
 
 
-def _send_document(telegram: "Telegram", request: p.SendDocument) -> Json:
+def _send_document(telegram: _Server, request: p.SendDocument) -> Json:
     fields = content.caption(request.caption, request.parse_mode)
     return _send(telegram, request, "document", fields | {"file": telegram.files.resolve(request.document, "document")})
 
 
-def _own_message(telegram: "Telegram", request: p.Edit) -> Message:
+def _own_message(telegram: _Server, request: p.Edit) -> Message:
     message = _chat(telegram, request.chat_id).by_id.get(request.message_id)
     if message is None:
         raise bad_request("message to edit not found")
@@ -74,7 +82,7 @@ def _own_message(telegram: "Telegram", request: p.Edit) -> Message:
     return message
 
 
-def _edit(telegram: "Telegram", request: p.Edit, old: Message, fields: Json) -> Json:
+def _edit(telegram: _Server, request: p.Edit, old: Message, fields: Json) -> Json:
     new = msgspec.structs.replace(old, rows=content.rows(request.reply_markup), edited=telegram.now(), **fields)
     chat = telegram.chats[old.chat_id]
     # An edit that changes nothing still spends the chat's allowance.
@@ -88,32 +96,32 @@ def _edit(telegram: "Telegram", request: p.Edit, old: Message, fields: Json) -> 
     return new.to_json()
 
 
-def _edit_text(telegram: "Telegram", request: p.EditText) -> Json:
+def _edit_text(telegram: _Server, request: p.EditText) -> Json:
     old = _own_message(telegram, request)
     if old.file:
         raise bad_request("there is no text in the message to edit")
     return _edit(telegram, request, old, content.text(request.text, request.parse_mode))
 
 
-def _edit_caption(telegram: "Telegram", request: p.EditCaption) -> Json:
+def _edit_caption(telegram: _Server, request: p.EditCaption) -> Json:
     old = _own_message(telegram, request)
     if not old.file:
         raise bad_request("there is no caption in the message to edit")
     return _edit(telegram, request, old, _caption(request))
 
 
-def _edit_media(telegram: "Telegram", request: p.EditMedia) -> Json:
+def _edit_media(telegram: _Server, request: p.EditMedia) -> Json:
     old, media = _own_message(telegram, request), request.media
     telegram.chats[old.chat_id].check_posting(media.type, None)
     fields = _caption(media)
     return _edit(telegram, request, old, fields | {"file": telegram.files.resolve(media.media, media.type)})
 
 
-def _edit_keyboard(telegram: "Telegram", request: p.Edit) -> Json:
+def _edit_keyboard(telegram: _Server, request: p.Edit) -> Json:
     return _edit(telegram, request, _own_message(telegram, request), {})
 
 
-def _delete(telegram: "Telegram", chat: Chat, messages: list[Message]) -> bool:
+def _delete(telegram: _Server, chat: Chat, messages: list[Message]) -> bool:
     for message in messages:
         allowed = message.from_bot or not isinstance(chat, Group) or chat.bot_is_admin
         if not allowed or telegram.now() - message.date > DELETE_SECONDS:
@@ -123,19 +131,19 @@ def _delete(telegram: "Telegram", chat: Chat, messages: list[Message]) -> bool:
     return True
 
 
-def _delete_message(telegram: "Telegram", request: p.DeleteMessage) -> bool:
+def _delete_message(telegram: _Server, request: p.DeleteMessage) -> bool:
     chat = _chat(telegram, request.chat_id)
     if request.message_id not in chat.by_id:
         raise bad_request("message to delete not found")
     return _delete(telegram, chat, [chat.by_id[request.message_id]])
 
 
-def _delete_messages(telegram: "Telegram", request: p.DeleteMessages) -> bool:
+def _delete_messages(telegram: _Server, request: p.DeleteMessages) -> bool:
     chat = _chat(telegram, request.chat_id)
     return _delete(telegram, chat, [chat.by_id[i] for i in request.message_ids if i in chat.by_id])
 
 
-def _answer_tap(telegram: "Telegram", request: p.AnswerTap) -> bool:
+def _answer_tap(telegram: _Server, request: p.AnswerTap) -> bool:
     tap, now = telegram.open_taps.get(request.callback_query_id), telegram.now()
     if tap is None or now - tap.time > ANSWER_SECONDS:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
@@ -150,7 +158,7 @@ def _answer_tap(telegram: "Telegram", request: p.AnswerTap) -> bool:
     return True
 
 
-def _chat_member(telegram: "Telegram", request: p.GetChatMember) -> Json:
+def _chat_member(telegram: _Server, request: p.GetChatMember) -> Json:
     chat = _chat(telegram, request.chat_id)
     if isinstance(chat, Group):
         return chat.member(request.user_id)
@@ -159,18 +167,18 @@ def _chat_member(telegram: "Telegram", request: p.GetChatMember) -> Json:
     return {"status": "member", "user": telegram.users[chat.id].identity}
 
 
-def _chat_action(telegram: "Telegram", request: p.ChatAction) -> bool:
+def _chat_action(telegram: _Server, request: p.ChatAction) -> bool:
     _chat(telegram, request.chat_id).check_posting("text message", request.message_thread_id)
     return True
 
 
-def _me(telegram: "Telegram", _: p.Strict) -> Json:
+def _me(telegram: _Server, _: p.Strict) -> Json:
     abilities = {"can_join_groups": True, "can_read_all_group_messages": False, "supports_inline_queries": False}
     return telegram.bot | abilities
 
 
 # getUpdates, the only method that waits, is called by the core itself.
-METHODS: dict[str, tuple[type[p.Strict], Callable[["Telegram", Any], object]]] = {
+METHODS: dict[str, tuple[type[p.Strict], Callable[[_Server, Any], object]]] = {
     "getMe": (p.Strict, _me),
     "setWebhook": (p.SetWebhook, lambda telegram, request: telegram.updates.set_webhook(request)),
     "deleteWebhook": (p.DeleteWebhook, lambda telegram, request: telegram.updates.delete_webhook(request)),

@@ -14,7 +14,8 @@ from .errors import ApiError, Json
 from .friends import Friends, Language
 from .groups import Group
 from .messages import Message
-from .users import Answer, User
+from .taps import Answer
+from .users import User
 
 _FILES = {
     "index.html": "text/html",

@@ -1,53 +1,23 @@
 """A person with a Telegram client: what they can type and tap."""
 
-import asyncio
 import re
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 from urllib.parse import parse_qs
 
 import msgspec
 
 from . import markup
-from .chats import Chat, PrivateChat
+from .chats import Chat, Network, PrivateChat, SharedChat
 from .errors import Json
-from .groups import Group
 from .messages import Button, Message
+from .taps import ANSWER_SECONDS, Answer, Tap
 
-if TYPE_CHECKING:
-    from .core import Telegram
+__all__ = ["ANONYMOUS_ADMIN", "ANSWER_SECONDS", "Answer", "Tap", "User"]
 
-ANSWER_SECONDS = 15
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 
 
-@dataclass(frozen=True)
-class Answer:
-    text: str = ""
-    alert: bool = False
-    url: str | None = None
-
-
-@dataclass
-class Tap:
-    id: str
-    user_id: int
-    data: str
-    time: float
-    answer: Answer | None = None
-    answered_at: float | None = None
-    done: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
-
-    async def answered(self, within: float | None = ANSWER_SECONDS) -> Answer:
-        """The bot's answer, or TimeoutError."""
-        async with asyncio.timeout(within):
-            await self.done.wait()
-        assert self.answer is not None
-        return self.answer
-
-
 class User:
-    def __init__(self, telegram: "Telegram", user_id: int, name: str, language: str | None, username: str | None):
+    def __init__(self, telegram: Network, user_id: int, name: str, language: str | None, username: str | None):
         self.telegram = telegram
         self.id = user_id
         self.name = name
@@ -78,7 +48,7 @@ class User:
     ) -> Message:
         """Type in a chat, by default the private one; writing there starts the bot, or unblocks it."""
         chat, text, heard = chat or self.chat, _typed(text), True
-        if isinstance(chat, Group):
+        if isinstance(chat, SharedChat):
             if self.id not in (chat.admins if anonymous else chat.members):
                 raise ValueError(f"{self.name} is not {'an admin' if anonymous else 'a member'} of this group")
             heard = chat.hears(text, reply_to)
@@ -115,13 +85,13 @@ class User:
     ) -> Message:
         """Pick a command from the menu, which in a group addresses it: `/new 2` becomes `/new@bot 2`."""
         name, _, words = text.removeprefix("/").partition(" ")
-        address = f"@{self.telegram.username}" if isinstance(chat, Group) else ""
+        address = f"@{self.telegram.username}" if isinstance(chat, SharedChat) else ""
         return self.say(f"/{name}{address} {words}", chat, reply_to=reply_to, topic=topic, anonymous=anonymous)
 
     def start(self, payload: str = "") -> Message:
         return self.say(f"/start {payload}")
 
-    def open_link(self, url: str, group: Group | None = None) -> Message | None:
+    def open_link(self, url: str, group: SharedChat | None = None) -> Message | None:
         """Follow a t.me link. `start=` starts the bot, and `startgroup=` adds it to `group`; others send nothing."""
         link = re.fullmatch(rf"(?:https?://)?t\.me/{self.telegram.username}\?(.*)", url, re.IGNORECASE)
         query = parse_qs(link[1], keep_blank_values=True) if link else {}
@@ -140,7 +110,7 @@ class User:
         )
         chat = self.telegram.chats[message.chat_id]
         chat.replace(edited)
-        if not message.unheard and (not isinstance(chat, Group) or chat.has_bot):
+        if not message.unheard and (not isinstance(chat, SharedChat) or chat.has_bot):
             self.telegram.updates.push("edited_message", edited.to_json())
         return edited
 
