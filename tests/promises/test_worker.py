@@ -18,6 +18,7 @@ from guandan_engine.combos import Kind, Play
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
 from tests.hands import after, deal_from, play_of
+from tests.harness import simulated
 
 # `steady` goes out here, and the fake worker passes.
 VIEW = seat_view(after(deal_from("♠3 ♠4 | ♠9 | ♠5 | ♠6"), "♠3"), 1)
@@ -57,6 +58,9 @@ def let_go(folder):
 class Answering:
     def __init__(self, answer):
         self.answer, self.questions = answer, []
+
+    async def run(self):
+        pass
 
     async def ask(self, question):
         self.questions.append(question)
@@ -134,6 +138,16 @@ async def test_each_question_carries_its_priority_and_budget():
     await computer.ranked(VIEW, STEADY, priority=Priority.REVIEW)
     assert [(question.priority, question.budget) for question in worker.questions] == list(BUDGETS.items())
     assert max(BUDGETS.values()) < process.HUNG_AFTER
+
+
+@simulated
+async def test_a_review_is_asked_with_the_lowest_priority(club):
+    club.stage.worker = worker = Answering(None)
+    await club.restart()
+    await club.start("/new 1", people=1)
+    await club.play_out()
+    await club.say(club.users[0], "/review")
+    assert {question.priority for question in worker.questions if question.ranked} == {Priority.REVIEW}
 
 
 NONSENSE = {
