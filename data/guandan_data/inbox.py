@@ -27,8 +27,11 @@ def waiting(db: Connection) -> list[bytes]:
 
 
 def prune(db: Connection, before: float) -> None:
+    """Drop old ids, up to the first recent one. An id dated after the newest had a wrong clock, and is stepped over."""
     db.execute(
-        """DELETE FROM inbox WHERE body IS NULL
-        AND arrival < coalesce((SELECT arrival FROM inbox WHERE at >= ? ORDER BY arrival LIMIT 1), 1 << 62)""",
-        (before,),
+        """DELETE FROM inbox WHERE body IS NULL AND at < :before AND arrival < coalesce((
+            SELECT arrival FROM inbox WHERE at BETWEEN :before AND (SELECT at FROM inbox ORDER BY arrival DESC LIMIT 1)
+            ORDER BY arrival LIMIT 1
+        ), 1 << 62)""",
+        {"before": before},
     )

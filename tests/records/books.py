@@ -1,6 +1,9 @@
 """Real deals played straight into a database, without a bot."""
 
+import shutil
 import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
 from random import Random
 
 from guandan_data import journal, schema, tables, users
@@ -39,6 +42,14 @@ def new_database(path=":memory:", people=range(1, 9)):
     for person in people:
         users.save(db, users.User(person, f"P{person}"))
     return db
+
+
+@contextmanager
+def format_2(folder):
+    """(connection, path) of a copy of the released format's fixture, not upgraded yet."""
+    path = shutil.copyfile(Path(__file__).parents[1] / "fixtures" / "format2.db", folder / "bot.db")
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        yield db, path
 
 
 class Books:

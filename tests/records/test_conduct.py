@@ -1,9 +1,5 @@
 """What idling, leaving and being forgotten in mid-deal do to the records."""
 
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,7 +9,7 @@ from guandan_data.records import accounts, derived, history, ledger, privacy, ra
 from guandan_data.records.results import FORGOTTEN
 from guandan_engine.events import Ending, MatchEnded
 from tests.records.audit import Audit
-from tests.records.books import GROUP, Books, dump
+from tests.records.books import GROUP, Books, dump, format_2
 
 FOUR = [1, 2, 3, 4]
 
@@ -79,8 +75,7 @@ def test_an_idle_loser_does_not_rise_by_a_smaller_sigma():
 
 
 def test_deals_stored_in_format_2_keep_their_ratings(tmp_path):
-    path = shutil.copyfile(Path(__file__).parents[1] / "fixtures" / "format2.db", tmp_path / "bot.db")
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+    with format_2(tmp_path) as (db, path):
         released = dump(db, derived.TABLES)
         assert released["ratings"]
         schema.upgrade(db, path, 2)

@@ -20,3 +20,10 @@ CREATE TABLE host_options (
 ) WITHOUT ROWID;
 
 CREATE INDEX last_seats_of_table ON last_seats (table_id);
+
+-- Check-ins and top-ups are looked up by day, because a wall clock can jump either way.
+CREATE INDEX ledger_outside_deals ON ledger (account, kind, at) WHERE deal IS NULL;
+
+-- Where it is not 0, `announced` becomes the instant at which the week ended. A week closed by a clock that was ahead
+-- is then open again once the clock is right. Earlier weeks get their end in UTC+14; 719163 is 1 January 1970.
+UPDATE weeks SET announced = (week + 7 - 719163) * 86400 - 14 * 3600 WHERE announced;

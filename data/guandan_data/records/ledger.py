@@ -1,5 +1,6 @@
 """Every coin that ever moved, and the wallets that add them up."""
 
+from contextlib import closing
 from enum import StrEnum
 from sqlite3 import Connection
 
@@ -8,6 +9,8 @@ from msgspec.structs import astuple, replace
 
 from guandan_data.records import boards, weeks
 from guandan_data.records.boards import Measure
+
+_OWN_ENTRIES = "FROM ledger WHERE deal IS NULL AND account = ? AND kind = ?"
 
 
 class Kind(StrEnum):
@@ -50,9 +53,28 @@ def enter(
     theme: str | None = None,
 ) -> None:
     """Raises sqlite3.IntegrityError rather than take a balance below zero."""
-    db.execute("INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?)", (at, account, kind, amount, deal, theme))
+    added = db.execute("INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?)", (at, account, kind, amount, deal, theme))
+    assert added.lastrowid is not None
     if account is not None:
-        _apply(db, at, account, kind, amount)
+        _apply(db, added.lastrowid, at, account, kind, amount)
+
+
+def days_paid(db: Connection, account: int, kind: Kind, since: int) -> set[int]:
+    """The days from `since` on that have had this daily gift. Later days were paid while the wall clock was ahead."""
+    rows = db.execute(f"SELECT at {_OWN_ENTRIES} AND at >= ?", (account, kind, weeks.midnight(since)))
+    return {weeks.day_of(at) for (at,) in rows}
+
+
+def streak_before(db: Connection, account: int, day: int, last_entry: int | None = None) -> int:
+    """How many days in a row before `day` have a check-in, in whatever order they were entered."""
+    earlier = f"SELECT at {_OWN_ENTRIES} AND at < ? AND id <= coalesce(?, id) ORDER BY at DESC"
+    streak = 0
+    with closing(db.execute(earlier, (account, Kind.CHECK_IN, weeks.midnight(day), last_entry))) as rows:
+        for (at,) in rows:
+            if weeks.day_of(at) != day - streak - 1:
+                break
+            streak += 1
+    return streak
 
 
 def moved_in(db: Connection, deal: int) -> dict[int, int]:
@@ -63,15 +85,17 @@ def moved_in(db: Connection, deal: int) -> dict[int, int]:
 
 def add_up(db: Connection) -> None:
     """Fill empty wallets from the whole ledger."""
-    for row in db.execute("SELECT at, account, kind, amount FROM ledger WHERE account IS NOT NULL ORDER BY id"):
+    for row in db.execute("SELECT id, at, account, kind, amount FROM ledger WHERE account IS NOT NULL ORDER BY id"):
         _apply(db, *row)
 
 
-def _apply(db: Connection, at: float, account: int, kind: str, amount: int) -> None:
-    held, day = wallet(db, account) or Wallet(), weeks.day_of(at)
+def _apply(db: Connection, entry: int, at: float, account: int, kind: str, amount: int) -> None:
+    held = wallet(db, account) or Wallet()
+    day = weeks.day_of(at)
     held = replace(held, balance=held.balance + amount)
     if kind == Kind.CHECK_IN:
-        held = replace(held, checked_in=day, streak=held.streak_on(day))
+        earlier = held.streak if held.checked_in == day - 1 else streak_before(db, account, day, entry)
+        held = replace(held, checked_in=day, streak=earlier + 1)
     elif kind == Kind.RELIEF:
         held = replace(held, relieved=day)
     db.execute("INSERT OR REPLACE INTO wallets VALUES (?, ?, ?, ?, ?)", (account, *astuple(held)))

@@ -45,16 +45,21 @@ def balance(db: Connection, user_id: int, at: float) -> int:
 def check_in(db: Connection, user_id: int, at: float) -> CheckIn:
     """Once a day a reward; and once a day, for whoever still cannot afford a seat, a top-up."""
     account, held, welcome = _open(db, user_id, at)
-    day, reward, relief, streak = weeks.day_of(at), 0, 0, held.streak
-    if held.checked_in < day and not _collected(db, user_id, Kind.CHECK_IN, day):
-        streak = held.streak_on(day)
-        reward = _reward(streak)
+    day = weeks.day_of(at)
+    reward = relief = 0
+    if not _had_gift(db, user_id, account, Kind.CHECK_IN, day):
+        reward = _reward_on(db, account, day)
         ledger.enter(db, at, account, Kind.CHECK_IN, reward)
     coins = held.balance + reward
-    if coins < minimum(STAKES[0]) and held.relieved < day and not _collected(db, user_id, Kind.RELIEF, day):
+    if coins < minimum(STAKES[0]) and not _had_gift(db, user_id, account, Kind.RELIEF, day):
         relief = TOPPED_UP_TO - coins
         ledger.enter(db, at, account, Kind.RELIEF, relief)
-    return CheckIn(welcome, reward, relief, streak, coins + relief, _reward(streak + 1), weeks.midnight(day + 1))
+    streak = ledger.streak_before(db, account, day + 1)
+    next_day = day + 1
+    while _had_gift(db, user_id, account, Kind.CHECK_IN, next_day):
+        next_day += 1
+    next_reward = _reward_on(db, account, next_day)
+    return CheckIn(welcome, reward, relief, streak, coins + relief, next_reward, weeks.midnight(next_day))
 
 
 def themes(db: Connection, user_id: int) -> set[str]:
@@ -85,7 +90,8 @@ def settle(db: Connection, deal: int, seats: Sequence[int | None], ended: DealEn
     owed = ended.points * stake * min(len(winners), len(losers)) // len(losers)
     moved: dict[Seat, int] = {seat: -min(owed, max(0, held[seat] - fee(stake))) for seat in losers}
     share, odd = divmod(-sum(moved.values()), len(winners))
-    moved |= {seat: share + odd * (seat == winners[0]) for seat in winners}
+    moved |= dict.fromkeys(winners, share)
+    moved[winners[0]] += odd
     fees = {seat: min(fee(stake), held[seat] + moved[seat]) for seat in people}
     for seat, account in people.items():
         ledger.enter(db, at, account, Kind.DEAL, moved[seat], deal=deal)
@@ -99,8 +105,8 @@ def close(db: Connection, user_id: int, account: int, at: float) -> None:
         return
     ledger.enter(db, at, account, Kind.CLOSE, -held.balance)
     today = weeks.day_of(at)
-    daily = [(Kind.CHECK_IN, held.checked_in), (Kind.RELIEF, held.relieved)]
-    for kind, day in [(Kind.START, 0), *(gift for gift in daily if gift[1] == today)]:
+    daily = [(kind, day) for kind in (Kind.CHECK_IN, Kind.RELIEF) for day in ledger.days_paid(db, account, kind, today)]
+    for kind, day in [(Kind.START, 0), *daily]:
         db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (accounts.keyed_hash(db, user_id, kind, day),))
 
 
@@ -114,11 +120,15 @@ def _open(db: Connection, user_id: int, at: float) -> tuple[int, Wallet, int]:
     return account, Wallet(welcome), welcome
 
 
+def _had_gift(db: Connection, user_id: int, account: int, kind: Kind, day: int) -> bool:
+    return day in ledger.days_paid(db, account, kind, day) or _collected(db, user_id, kind, day)
+
+
 def _collected(db: Connection, user_id: int, kind: Kind, day: int) -> bool:
     """Whether the person had this gift before they were forgotten."""
     trace = accounts.keyed_hash(db, user_id, kind, day)
     return db.execute("SELECT 1 FROM forgotten WHERE hash = ?", (trace,)).fetchone() is not None
 
 
-def _reward(streak: int) -> int:
-    return REWARDS[min(streak, len(REWARDS)) - 1]
+def _reward_on(db: Connection, account: int, day: int) -> int:
+    return REWARDS[min(ledger.streak_before(db, account, day), len(REWARDS) - 1)]

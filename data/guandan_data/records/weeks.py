@@ -26,17 +26,25 @@ def midnight(day: int, zone: str = HOME_ZONE) -> float:
 
 
 def current(db: Connection, group_id: int | None, at: float) -> int:
-    """The open week. One that was announced stays closed, even if the group then moves its clocks back."""
+    """The open week.
+
+    An announced week is closed from the instant at which it ended. So a change of time zone does not reopen it,
+    but a wall clock that was ahead and has been put right does.
+    """
     if not group_id:
         return week_of(at)
     closed = db.execute(
-        "SELECT week FROM weeks WHERE group_id = ? AND announced ORDER BY week DESC LIMIT 1", (group_id,)
+        "SELECT week FROM weeks WHERE group_id = ? AND announced AND announced <= ? ORDER BY week DESC LIMIT 1",
+        (group_id, at),
     ).fetchone()
     return max(week_of(at, groups.load(db, group_id).timezone), closed[0] + 7 if closed else 0)
 
 
 def note_play(db: Connection, group_id: int, week: int) -> None:
-    db.execute("INSERT OR IGNORE INTO weeks VALUES (?, ?, 0)", (group_id, week))
+    """Play in a week that was announced too early makes it due again when it ends."""
+    db.execute(
+        "INSERT INTO weeks VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET announced = 0 WHERE announced", (group_id, week)
+    )
 
 
 def due(db: Connection, at: float) -> list[tuple[int, int]]:
@@ -51,8 +59,9 @@ def due(db: Connection, at: float) -> list[tuple[int, int]]:
 
 def mark_announced(db: Connection, group_id: int, week: int) -> bool:
     """False if it already was."""
-    update = "UPDATE weeks SET announced = 1 WHERE group_id = ? AND week = ? AND NOT announced"
-    return db.execute(update, (group_id, week)).rowcount == 1
+    ended_at = midnight(week + 7, groups.load(db, group_id).timezone)
+    update = "UPDATE weeks SET announced = ? WHERE group_id = ? AND week = ? AND NOT announced"
+    return db.execute(update, (ended_at, group_id, week)).rowcount == 1
 
 
 def rekey(db: Connection, old: int, new: int) -> None:
