@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 import sqlite3
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -17,7 +16,8 @@ from guandan_data.link import Link, Linker, T, Work, on_thread
 log = logging.getLogger(__name__)
 
 SOON = 0.25
-PURGE_EVERY, REWRITTEN_UP_TO = 60, 32 << 20
+PURGE_EVERY = 60
+REWRITTEN_UP_TO = 32 << 20
 _Job = tuple[Work[Any], asyncio.Future[Any] | None]
 
 
@@ -29,12 +29,15 @@ class Database:
     """Work is a function of a connection. It runs on another thread, so it must not touch shared state."""
 
     def __init__(self, writer: Link, reader: Link, resources: AsyncExitStack) -> None:
-        self._writer, self._reader, self._resources = writer, reader, resources
+        self._writer = writer
+        self._reader = reader
+        self._resources = resources
         self._jobs: list[_Job] = []
         self._committer: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._closed = self._purge_due = False
-        self._next_purge = -math.inf
+        # Runs from a purge until a whole interval has passed with no other.
+        self._purger: asyncio.Task[None] | None = None
         # Each gives work for the last transaction before a clean stop.
         self.on_close: list[Callable[[], Work[object]]] = []
         self.failing = False
@@ -88,27 +91,41 @@ class Database:
     async def purge(self) -> None:
         """Make deleted rows leave the disk. Tables wait meanwhile, so a second call soon after is put off."""
         self._purge_due = True
-        await self._purge_if_due()
+        if self._purger is None or self._purger.done():
+            self._purger = asyncio.create_task(self._purge_later())
+            await self._purge_if_due()
 
     async def close(self) -> None:
         for last_work in self.on_close:
             self.write_soon(last_work())
         with suppress(StorageError):
             await self.write(lambda db: None)
-        self._closed, self._next_purge = True, -math.inf
+        self._closed = True
+        if self._purger:
+            self._purger.cancel()
+            await asyncio.wait([self._purger])
         await self._purge_if_due()
         if self._timer:
             self._timer.cancel()
         await self._resources.aclose()
 
+    async def _purge_later(self) -> None:
+        await asyncio.sleep(PURGE_EVERY)
+        while self._purge_due:
+            await self._purge_if_due()
+            await asyncio.sleep(PURGE_EVERY)
+
     async def _purge_if_due(self) -> None:
-        now = asyncio.get_running_loop().time()
-        if self._purge_due and now >= self._next_purge:
-            self._purge_due, self._next_purge = False, now + PURGE_EVERY
-            try:
-                await self._writer.run(_purge)
-            except sqlite3.OperationalError:
-                self._purge_due = True
+        if not self._purge_due:
+            return
+        self._purge_due = False
+        try:
+            await self._writer.run(_purge)
+        except sqlite3.OperationalError:
+            self._purge_due = True
+        except asyncio.CancelledError:
+            self._purge_due = True
+            raise
 
     def _start_soon(self) -> None:
         if not (self._timer or self._closed):
@@ -123,7 +140,6 @@ class Database:
 
     async def _commit_waiting(self) -> None:
         await self._commit()
-        await self._purge_if_due()
         while any(done for _, done in self._jobs):
             await self._commit()
         if self._jobs:
@@ -136,7 +152,8 @@ class Database:
         except sqlite3.Error as error:
             if not self.failing:
                 log.error("The database cannot be written (%s). Tables wait until it can.", error)
-            self.failing, self.failed_at = True, asyncio.get_running_loop().time()
+            self.failing = True
+            self.failed_at = asyncio.get_running_loop().time()
             self._jobs[:0] = [job for job in jobs if job[1] is None]
             for _, done in jobs:
                 if done and not done.cancelled():
