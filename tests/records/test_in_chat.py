@@ -2,8 +2,12 @@
 
 import asyncio
 
+import pytest
+
 from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowStats, StepReplay, TakeTheme
+from guandan_bot.cli import replay
 from guandan_data import groups, journal, users
+from guandan_data.database import PURGE_EVERY
 from guandan_data.records import accounts, derived, wallets, weeks
 from guandan_engine.record import read_record
 from tests.harness import simulated
@@ -91,11 +95,14 @@ async def test_nobody_is_named_outside_their_groups_until_they_opt_in(club):
     board = await club.say(east, "/leaderboard")
     assert "rank 1 of 4" in board.text
     assert board.text.count("unnamed player") == 3
+    assert "You · +49 ◀" in board.text
     assert "Best partner unnamed" in (await club.say(east, "/stats", club.group)).text
     await club.say(south, "/leaderboard", club.group)
-    await club.tap(south, "Everywhere", club.group)
-    assert "South" not in club.group.last.text
+    assert "You · rank 3 of 4" in await club.tap(south, "Everywhere", club.group)
+    assert club.group.last.text.count("unnamed player") == 4
+    assert not any(mark in club.group.last.text for mark in ("South", "You", "◀", "👤"))
     await club.tap(south, "Show my name", club.group)
+    assert "South · rank 3 of 4" in club.group.last.text
     assert "South" in (await club.say(east, "/leaderboard")).text
     await club.tap(south, "Hide my name", club.group)
     assert "South" not in club.group.last.text
@@ -216,6 +223,12 @@ def varint(number):
     return bytes([*(part | 128 for part in groups_of_seven[:-1]), groups_of_seven[-1]])
 
 
+def traces_of(user, folder):
+    stored = b"".join(path.read_bytes() for path in folder.iterdir())
+    forms = (user.name.encode(), str(user.id).encode(), varint(user.id), user.id.to_bytes(6))
+    return [form for form in forms if form in stored]
+
+
 @simulated
 async def test_forgetting_leaves_no_id_or_name_in_the_file_and_other_records_whole(club, tmp_path):
     east = club.users[0]
@@ -230,9 +243,7 @@ async def test_forgetting_leaves_no_id_or_name_in_the_file_and_other_records_who
     before = (await club.say(east, "/stats")).text
 
     def traces():
-        stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
-        forms = (b"Zebulon", str(gone.id).encode(), varint(gone.id), gone.id.to_bytes(6))
-        return [form for form in forms if form in stored]
+        return traces_of(gone, tmp_path)
 
     await club.say(gone, "/forgetme")
     await club.tap(gone, "Keep")
@@ -257,3 +268,93 @@ async def test_an_old_confirmation_forgets_nobody(club):
     await asyncio.sleep(601)
     assert "out of date" in (await club.users[0].tap(question, "Forget me")).text
     assert await club.services.people.find(club.users[0].id)
+
+
+@simulated
+async def test_an_idle_bot_purges_a_second_forgotten_person_within_a_minute(club, tmp_path):
+    first, second = club.newcomer("Zebulon"), club.newcomer("Xanthippe")
+    for user in (first, second):
+        await club.say(user, "/forgetme")
+        await club.tap(user, "Forget me")
+    assert traces_of(second, tmp_path)
+    await asyncio.sleep(PURGE_EVERY)
+    assert traces_of(second, tmp_path) == []
+
+
+@pytest.mark.parametrize("label", ["Keep my records", "Forget me"])
+@simulated
+async def test_an_older_prompt_tells_a_forgotten_person_the_truth_and_stores_nothing(club, tmp_path, label):
+    gone = club.newcomer("Zebulon")
+    older = await club.say(gone, "/forgetme")
+    await club.say(gone, "/forgetme")
+    await club.tap(gone, "Forget me")
+    await asyncio.sleep(700)
+    await gone.tap(older, label)
+    await club.settle()
+    assert "already forgotten" in gone.chat.by_id[older.id].text
+    assert await club.services.people.find(gone.id) is None
+    assert traces_of(gone, tmp_path) == []
+
+
+@simulated
+async def test_history_shows_a_forfeit_and_labels_each_time_zone(club):
+    def play(books, ids):
+        for group, zone in ((-7, "America/St_Johns"), (-8, "UTC"), (-9, "Asia/Shanghai")):
+            groups.change(books.db, group, timezone=zone)
+            Books(books.db).short_deal(ids, group=group, forfeits=(0,) if group == -7 else ())
+
+    await booked(club, play)
+    text = (await club.say(club.users[0], "/history")).text
+    assert all(when in text for when in ("Dec 25 00:30 UTC-3:30", "Dec 25 04:00 UTC+0", "Dec 25 12:00 UTC+8"))
+    assert text.count("Lost by leaving") == 1
+    assert "Matches 1 · won 0" in (await club.say(club.users[0], "/stats")).text
+    assert "leaving" not in (await club.say(club.users[2], "/history")).text
+
+
+@simulated
+async def test_an_export_carries_whole_names_and_the_replay_command_prints_them(club, tmp_path, capsys):
+    names = ("Dr. J. R. @home #1 a/b $5 and then some", "<b>Tom</b> &amp; Jerry", "שרה", "ＡＢ：小梅")
+    club.users = [club.newcomer(name) for name in names]
+    await one_match(club)
+    await club.say(club.users[0], "/history")
+    await club.tap(club.users[0], "Replay 1")
+    await club.tap(club.users[0], "Export")
+    (file := tmp_path / "deal.txt").write_bytes(club.users[0].chat.last.file.content)
+    assert read_record(file.read_bytes()).names == names
+    assert replay.run(file) == 0
+    printed = capsys.readouterr().out
+    assert all(name in printed for name in names)
+
+
+@simulated
+async def test_names_that_shorten_alike_are_told_apart(club):
+    names = ("Alexandria Thompson-Smith", "Alexandria Thompson-Jones", "小梅", "小梅")
+    club.users = [club.newcomer(name) for name in names]
+    user = club.users[0]
+    await one_match(club, deals=1)
+    board = (await club.say(user, "/leaderboard", club.group)).text
+    assert all(name in board for name in ("👤 Alexand…Smith", "Alexand…Jones", "小梅①", "小梅②"))
+    history = (await club.say(user, "/history")).text
+    await club.tap(user, "Replay 1")
+    for text in (history, user.chat.last.text):
+        assert all(name in text for name in ("Alexand…Smith", "Alexand…Jones", "小梅③", "小梅④"))
+    await club.restart(down_for=8 * DAY)
+    winners = (await club.group.wait_for("winners")).text
+    assert "Alexand…" in winners
+    assert "小梅①" in winners or "小梅②" in winners
+
+
+@simulated
+async def test_a_clock_briefly_set_forward_blocks_no_check_in_and_leaves_the_week_open(club):
+    east, true_time = club.users[0], club.services.now
+    await one_match(club, deals=1)
+    await club.say(east, "/checkin")
+    board = (await club.say(east, "/leaderboard", club.group)).text
+    club.services.now = lambda: true_time() + 90 * DAY
+    assert "+50" in (await club.say(east, "/checkin")).text
+    await club.group.wait_for("winners", within=170)
+    club.services.now = true_time
+    assert (await club.say(east, "/leaderboard", club.group)).text == board
+    assert "already" in (await club.say(east, "/checkin")).text
+    await club.restart(down_for=DAY)
+    assert "2 days in a row" in (await club.say(east, "/checkin")).text

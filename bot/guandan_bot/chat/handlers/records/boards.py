@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from guandan_bot.chat.handlers.records.guards import stale
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
-from guandan_bot.chat.screens.records.boards import board_screen, winners_text
+from guandan_bot.chat.screens.records.boards import board_screen, own_rank, shows_own_rank, winners_text
 from guandan_bot.chat.screens.records.taps import ListMe, ShowBoard
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.services import Services
@@ -23,7 +23,8 @@ router = Router()
 
 @router.command("leaderboard")
 async def show_board(message: MessageRequest) -> None:
-    scope, now = message.chat_id if message.in_group else EVERYWHERE, message.services.now()
+    scope = message.chat_id if message.in_group else EVERYWHERE
+    now = message.services.now()
 
     def liveliest(db: Connection) -> ShowBoard:
         for week in (weeks.current(db, scope, now), ALL_TIME):
@@ -32,14 +33,17 @@ async def show_board(message: MessageRequest) -> None:
                     return ShowBoard(not message.in_group, week != ALL_TIME, measure)
         return ShowBoard(not message.in_group, True, Measure.RATING)
 
-    message.reply(await _screen(message, await message.services.db.read(liveliest)))
+    screen, _ = await _view(message, await message.services.db.read(liveliest))
+    message.reply(screen)
 
 
 @router.button(ShowBoard)
 async def switch_board(tap: CallbackRequest, button: ShowBoard) -> None:
     if button.measure not in list(Measure):
         raise stale(tap)
-    tap.edit(await _screen(tap, button))
+    screen, aside = await _view(tap, button)
+    tap.tell(aside)
+    tap.edit(screen)
 
 
 @router.button(ListMe)
@@ -48,12 +52,12 @@ async def list_me(tap: CallbackRequest, button: ListMe) -> None:
         raise stale(tap)
     await tap.write(lambda db: accounts.set_listed(db, tap.user.id, button.listed))
     t = tap.t
-    tap.tell(
-        t("The board for everywhere now names you.")
-        if button.listed
-        else t("The board for everywhere does not name you.")
-    )
-    tap.edit(await _screen(tap, ShowBoard(True, button.weekly, button.measure)))
+    if button.listed:
+        tap.tell(t("The board for everywhere now names you."))
+    else:
+        tap.tell(t("The board for everywhere does not name you."))
+    screen, _ = await _view(tap, ShowBoard(True, button.weekly, button.measure))
+    tap.edit(screen)
 
 
 async def announce_weeks(services: Services) -> None:
@@ -70,8 +74,10 @@ def _winners(db: Connection, group_id: int, week: int) -> tuple[str | None, dict
     return groups.load(db, group_id).language, {board: boards.page(db, board) for board in closed}
 
 
-async def _screen(request: Request, view: ShowBoard) -> Screen:
-    scope, now = EVERYWHERE if view.everywhere or not request.in_group else request.chat_id, request.services.now()
+async def _view(request: Request, view: ShowBoard) -> tuple[Screen, str]:
+    """The board, and for the asker alone their own rank where the board cannot show it."""
+    scope = EVERYWHERE if view.everywhere or not request.in_group else request.chat_id
+    now = request.services.now()
 
     def read(db: Connection) -> tuple[Board, Page, Person]:
         board = Board(scope, weeks.current(db, scope, now) if view.weekly else ALL_TIME, Measure(view.measure))
@@ -81,4 +87,8 @@ async def _screen(request: Request, view: ShowBoard) -> Screen:
 
     board, page, person = await request.services.db.read(read)
     asker = None if request.anonymous else replace(person, name=request.user.name)
-    return board_screen(await request.chat_words(), board, page, asker, request.in_group)
+    screen = board_screen(await request.chat_words(), board, page, asker, request.in_group)
+    if asker is None or shows_own_rank(board, asker, request.in_group):
+        return screen, ""
+    t = request.t
+    return screen, own_rank(t, board, page, t("You"))

@@ -56,7 +56,9 @@ async def take(tap: CallbackRequest, button: TakeTheme) -> None:
 
 
 async def _buy(tap: CallbackRequest, button: TakeTheme) -> None:
-    t, user_id, now = tap.t, tap.user.id, tap.services.now()
+    t = tap.t
+    user_id = tap.user.id
+    now = tap.services.now()
     if button.price != PRICES[button.theme]:
         raise stale(tap)
     if tap.services.tables.has_stake(user_id):
@@ -67,6 +69,7 @@ async def _buy(tap: CallbackRequest, button: TakeTheme) -> None:
 
 
 async def _screen(request: Request, theme: str) -> Screen:
-    user, now = request.user, request.services.now()
+    user = request.user
+    now = request.services.now()
     bought, balance = await request.write(lambda db: (wallets.themes(db, user.id), wallets.balance(db, user.id, now)))
     return theme_screen(request.t, theme, user.preferences.theme, bought, balance)

@@ -6,9 +6,8 @@ from sqlite3 import Connection
 from guandan_bot.chat.handlers.records.guards import require_private, stale
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
-from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.screens.records.history import history_screen
-from guandan_bot.chat.screens.records.parts import seat_names
+from guandan_bot.chat.screens.records.people import full_seat_names
 from guandan_bot.chat.screens.records.replay import replay_screen
 from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowHistory, StepReplay
 from guandan_bot.chat.screens.screen import Screen
@@ -60,8 +59,9 @@ async def step(tap: CallbackRequest, button: StepReplay) -> None:
 @router.button(ExportDeal)
 async def export(tap: CallbackRequest, button: ExportDeal) -> None:
     require_private(tap)
-    t, replay = tap.t, await _replay(tap, button.table, button.deal)
-    names = tuple(map(plain, seat_names(t, replay.seats)))
+    t = tap.t
+    replay = await _replay(tap, button.table, button.deal)
+    names = tuple(full_seat_names(t, replay.seats))
     # The mark tells Windows editors that the suits are UTF-8.
     content = write_record(Record(replay.rules, names, replay.events)).encode("utf-8-sig")
     filename = f"guandan-{replay.table_id}-{replay.number}.txt"

@@ -34,13 +34,18 @@ async def ask_to_forget(message: MessageRequest) -> None:
 @router.button(KeepMe)
 async def keep(tap: CallbackRequest, _: KeepMe) -> None:
     require_private(tap)
-    tap.edit(Screen(tap.t("Nothing was removed.")))
+    if not await _answer_if_forgotten(tap):
+        tap.edit(Screen(tap.t("Cancelled. The records that you have now are kept.")))
 
 
 @router.button(Forget)
 async def forget(tap: CallbackRequest, button: Forget) -> None:
     require_private(tap)
-    t, user_id, now = tap.t, tap.user.id, tap.services.now()
+    if await _answer_if_forgotten(tap):
+        return
+    t = tap.t
+    user_id = tap.user.id
+    now = tap.services.now()
     if not 0 <= now - button.asked_at <= CONFIRM_WITHIN:
         raise stale(tap)
     if tap.services.tables.has_stake(user_id):
@@ -53,3 +58,14 @@ async def forget(tap: CallbackRequest, button: Forget) -> None:
 
     await tap.services.forget(user_id, work)
     tap.edit(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))
+
+
+async def _answer_if_forgotten(tap: CallbackRequest) -> bool:
+    """For an older prompt, tapped after another was confirmed."""
+    if await tap.services.people.find(tap.user.id):
+        return False
+    # Tick off the stored tap, which holds the id and the name, and clear it from the disk.
+    await tap.write(lambda db: None)
+    await tap.services.db.purge()
+    tap.edit(Screen(tap.t("You were already forgotten, and that cannot be undone. This tap stored nothing.")))
+    return True

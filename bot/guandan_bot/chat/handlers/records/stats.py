@@ -40,7 +40,8 @@ async def switch_stats(tap: CallbackRequest, button: ShowStats) -> None:
 
 async def _screen(request: Request, account: int, everywhere: bool, computers: bool | None = None) -> Screen | None:
     """None for a person who has been forgotten."""
-    services, chat_id = request.services, request.chat_id
+    services = request.services
+    chat_id = request.chat_id
 
     def read(db: Connection) -> tuple[stats.Stats, int, int | None]:
         found = stats.load(db, account, chat_id, EVERYWHERE if everywhere else chat_id, computers)

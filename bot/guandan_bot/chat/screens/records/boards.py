@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from datetime import date
 
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.markup import short_name
-from guandan_bot.chat.screens.records.parts import name_of, signed, tab
+from guandan_bot.chat.screens.records.parts import signed, tab
+from guandan_bot.chat.screens.records.people import names_by_account
 from guandan_bot.chat.screens.records.taps import ListMe, ShowBoard
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import N_, Translator
@@ -37,17 +37,25 @@ _HOW_TO_JOIN = {
 
 def board_screen(t: Translator, board: Board, page: Page, asker: Person | None, in_group: bool) -> Screen:
     """`asker` is None for an anonymous admin."""
-    everywhere, weekly = board.scope == EVERYWHERE, board.week != ALL_TIME
+    everywhere = board.scope == EVERYWHERE
+    weekly = board.week != ALL_TIME
+    people = [line.person for line in page.lines]
+    if asker:
+        people.append(asker)
+    names = names_by_account(t, (person for person in people if _may_name(board, person)))
+    # The asker, if this message may point them out.
+    marked = asker if asker and shows_own_rank(board, asker, in_group) else None
     where = t("Everywhere") if everywhere else t("This group")
     when = _days(t, board.week) if weekly else t("All time")
     lines = [f"<b>{_title(t, board)}</b>", f"{where} · {when}", ""]
     for line in page.lines:
-        own = line == page.own
-        text = _line(t, board, line, t("You") if own else t("unnamed player"))
+        own = marked is not None and line == page.own
+        unnamed = t("You") if own else t("unnamed player")
+        text = _line(board, line, names.get(line.person.account, unnamed))
         lines.append(f"<b>{text}</b> ◀" if own else text)
     lines += [""] if page.lines else [t("Nobody is on this board yet."), ""]
-    if asker:
-        lines.append(_own_rank(t, board, page, asker, in_group))
+    if marked:
+        lines.append(own_rank(t, board, page, names[marked.account] if in_group else t("You")))
     if everywhere:
         lines.append(t("<i>This board names only those who choose to be named.</i>"))
 
@@ -70,11 +78,25 @@ def board_screen(t: Translator, board: Board, page: Page, asker: Person | None, 
     return Screen("\n".join(lines).rstrip(), [row for row in keyboard if row])
 
 
+def shows_own_rank(board: Board, asker: Person, in_group: bool) -> bool:
+    """A whole group reads its message, so there it cannot say "You" in place of a name."""
+    return not in_group or _may_name(board, asker)
+
+
+def own_rank(t: Translator, board: Board, page: Page, who: str) -> str:
+    if not page.own:
+        return t("{who}: not ranked.", who=who) + "\n" + t(_HOW_TO_JOIN[board.measure])
+    place = t("rank {rank:,} of {people:,}", rank=page.own.rank, people=page.people)
+    return f"👤 {who} · <b>{place}</b> · {_score(board, page.own.score)}"
+
+
 def winners_text(t: Translator, pages: Mapping[Board, Page], week: int, links: Links) -> str:
     lines = [t("🏆 <b>The week's winners</b> ({days})", days=_days(t, week))]
+    names = names_by_account(t, (line.person for page in pages.values() for line in page.lines))
     for board, page in pages.items():
         if best := [line for line in page.lines if line.rank in MEDALS and line.score > 0][:MOST_WINNERS]:
-            lines += ["", f"<b>{_title(t, board)}</b>", *(_line(t, board, line) for line in best)]
+            lines += ["", f"<b>{_title(t, board)}</b>"]
+            lines += [_line(board, line, names[line.person.account]) for line in best]
     if len(lines) == 1:
         lines += ["", t("Nobody came out ahead this time.")]
     return "\n".join([*lines, "", t("A new week has begun: {command}", command=links.command("leaderboard"))])
@@ -95,18 +117,12 @@ def _score(board: Board, score: int) -> str:
     return f"{score:,}" if board.week == ALL_TIME and board.measure == Measure.COINS else signed(score)
 
 
-def _line(t: Translator, board: Board, line: Line, unnamed: str = "") -> str:
-    name = name_of(t, line.person) if board.scope != EVERYWHERE or line.person.listed else unnamed
+def _may_name(board: Board, person: Person) -> bool:
+    return board.scope != EVERYWHERE or person.listed
+
+
+def _line(board: Board, line: Line, name: str) -> str:
     return f"{MEDALS.get(line.rank) or f'{line.rank}.'} {name} · {_score(board, line.score)}"
-
-
-def _own_rank(t: Translator, board: Board, page: Page, asker: Person, in_group: bool) -> str:
-    named = in_group and (board.scope != EVERYWHERE or asker.listed)
-    who = short_name(asker.name or "") if named else t("You")
-    if not page.own:
-        return t("{who}: not ranked.", who=who) + "\n" + t(_HOW_TO_JOIN[board.measure])
-    place = t("rank {rank:,} of {people:,}", rank=page.own.rank, people=page.people)
-    return f"👤 {who} · <b>{place}</b> · {_score(board, page.own.score)}"
 
 
 def _arrows(t: Translator, top: ShowBoard, page: Page) -> Row:

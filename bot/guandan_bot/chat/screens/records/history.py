@@ -1,8 +1,11 @@
 """/history."""
 
+from datetime import datetime
+
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.markup import short_name
-from guandan_bot.chat.screens.records.parts import seat_names, signed
+from guandan_bot.chat.screens.records.parts import signed
+from guandan_bot.chat.screens.records.people import seat_names
 from guandan_bot.chat.screens.records.taps import OpenReplay, ShowHistory
 from guandan_bot.chat.screens.screen import Button, Screen, packed
 from guandan_bot.locales import Translator
@@ -33,13 +36,19 @@ def history_screen(
 def _entry(t: Translator, number: int, match: PastMatch) -> str:
     names = seat_names(t, match.seats)
     ours, theirs = (" + ".join(names[team::2]) for team in (match.team, 1 - match.team))
-    when = t("{at:%b} {at.day} {at:%H:%M}", at=match.at)
+    when = t("{at:%b} {at.day} {at:%H:%M}", at=match.at) + " " + _utc_offset(match.at)
     figures = t.plural(
         "{n} deal, points {points}", "{n} deals, points {points}", match.deals, points=signed(match.points)
     )
-    return f"<b>{number}. {_outcome(t, match)}</b> · {when}\n{figures}\n" + t(
-        "{ours} vs {theirs}", ours=ours, theirs=theirs
-    )
+    teams = t("{ours} vs {theirs}", ours=ours, theirs=theirs)
+    return "\n".join([f"<b>{number}. {_outcome(t, match)}</b>", when, figures, teams])
+
+
+def _utc_offset(at: datetime) -> str:
+    """Such as UTC+8 or UTC-3:30. Each match has its own group's time zone."""
+    offset = f"{at:%z}"
+    hours, minutes = int(offset[:3]), offset[3:5]
+    return f"UTC{hours:+}" if minutes == "00" else f"UTC{hours:+}:{minutes}"
 
 
 def _outcome(t: Translator, match: PastMatch) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from guandan_bot.chat.screens.cards import card_text, cards_text, play_text
-from guandan_bot.chat.screens.names import PLACES, TEAM_MARKS, TEAMS
-from guandan_bot.chat.screens.records.parts import seat_names
+from guandan_bot.chat.screens.names import PLACES, TEAM_MARKS, TEAMS, told_apart
+from guandan_bot.chat.screens.records.people import seat_names
 from guandan_bot.chat.screens.records.taps import ExportDeal, StepReplay
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import N_, Translator
@@ -18,7 +18,8 @@ from guandan_engine.state import Deal, Match, evolve, fold
 
 def replay_screen(t: Translator, replay: Replay, step: int) -> Screen:
     pages = replay_pages(t, replay.rules, seat_names(t, replay.seats), replay.events)
-    table, deal, last = replay.table_id, replay.number, len(pages) - 1
+    table, deal = replay.table_id, replay.number
+    last = len(pages) - 1
     step = max(0, min(step, last))
     # All four stay put at either end, so that a thumb can keep tapping one spot.
     moves = {"⏮": 0, "◀": max(0, step - 1), "▶": min(last, step + 1), "⏭": last}
@@ -36,14 +37,17 @@ def replay_screen(t: Translator, replay: Replay, step: int) -> Screen:
 
 def replay_pages(t: Translator, rules: Rules, names: Sequence[str], events: Sequence[Event]) -> list[str]:
     """The deal as dealt, each trick under the hands that it began with, and the result. `names` are HTML."""
-    names = [TEAM_MARKS[team_of(seat)] + names[seat] for seat in SEATS]
+    names = [TEAM_MARKS[team_of(seat)] + name for seat, name in zip(SEATS, told_apart(names), strict=True)]
     match = fold(Match(rules), events[:1])
-    dealt, before_tricks, leading = match.hands, [], True
+    dealt = match.hands
+    before_tricks = []
+    leading = True
     for event in events[1:]:
         if leading and isinstance(event, Played):
             before_tricks.append(match.hands)
             leading = False
-        leading |= isinstance(event, TrickWon)
+        elif isinstance(event, TrickWon):
+            leading = True
         match = evolve(match, event)
     deal = match.deal
     assert deal.result is not None
@@ -82,16 +86,20 @@ def _opening(t: Translator, deal: Deal, names: Sequence[str]) -> Iterator[str]:
 def _turn(t: Translator, turn: Turn, names: Sequence[str], level: Level) -> str:
     if isinstance(turn, Passed):
         return t("{name} passes", name=names[turn.seat])
-    notes = [f"×{turn.multiplier}"] * bool(turn.multiplier) + [t(PLACES[turn.place - 1])] * bool(turn.place)
-    return " · ".join([f"{names[turn.seat]} {play_text(t, turn.play, level)}", *notes])
+    parts = [f"{names[turn.seat]} {play_text(t, turn.play, level)}"]
+    if turn.multiplier:
+        parts.append(f"×{turn.multiplier}")
+    if turn.place:
+        parts.append(t(PLACES[turn.place - 1]))
+    return " · ".join(parts)
 
 
 def _result(t: Translator, ended: DealEnded, names: Sequence[str]) -> Iterator[str]:
     for seat in sorted(SEATS, key=ended.place):
         yield f"{t(PLACES[ended.place(seat) - 1])} {names[seat]}"
-    team, times = t(TEAMS[ended.winner]), f" (×{ended.multiplier})" * (ended.multiplier > 1)
+    times = f" (×{ended.multiplier})" if ended.multiplier > 1 else ""
     yield ""
-    yield t("{team} wins, points +{points}", team=team, points=ended.points) + times
+    yield t("{team} wins, points +{points}", team=t(TEAMS[ended.winner]), points=ended.points) + times
     if ended.passed_ace:
         yield t("🏆 They pass A and win the match")
     elif ended.afresh:

@@ -3,7 +3,8 @@
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.chat.screens.pictures import StatsPicture
-from guandan_bot.chat.screens.records.parts import name_of, signed, tab
+from guandan_bot.chat.screens.records.parts import signed, tab
+from guandan_bot.chat.screens.records.people import name_of, names_by_account
 from guandan_bot.chat.screens.records.taps import ShowStats
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import Translator
@@ -18,7 +19,8 @@ def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
 
 
 def stats_screen(t: Translator, stats: Stats, seal: int, theme: str, links: Links, in_group: bool) -> Screen:
-    everywhere, tally = stats.scope == EVERYWHERE, stats.tally
+    everywhere = stats.scope == EVERYWHERE
+    tally = stats.tally
     where = t("Everywhere") if everywhere else t("This group")
     company = t("With computers") if stats.computers else t("Four people")
     lines = [f"📊 <b>{name_of(t, stats.person)}</b> · {where} · {company}", _rating(t, stats)]
@@ -91,10 +93,15 @@ def _figures(t: Translator, tally: Tally) -> list[str]:
 
 
 def _pairings(t: Translator, stats: Stats, in_group: bool) -> list[str]:
-    def named(pairing: Pairing) -> str:
+    def may_name(pairing: Pairing) -> bool:
         # A group learns no stranger's name unless they have opted in.
-        shown = not in_group or pairing.known_here or pairing.other.listed or pairing.other.name is None
-        return name_of(t, pairing.other) if shown else t("unnamed player")
+        return not in_group or pairing.known_here or pairing.other.listed or pairing.other.name is None
+
+    pairings = filter(None, (stats.partner, stats.rival))
+    names = names_by_account(t, (pairing.other for pairing in pairings if may_name(pairing)))
+
+    def named(pairing: Pairing) -> str:
+        return names.get(pairing.other.account) or t("unnamed player")
 
     lines = []
     if best := stats.partner:
