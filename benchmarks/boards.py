@@ -39,7 +39,8 @@ from guandan_engine.state import Match, fold
 from guandan_engine.view import seat_view
 
 ROUNDS = 100
-T, LINKS = words("zh_Hans"), Links("guandan_bot")
+T = words("zh_Hans")
+LINKS = Links("guandan_bot")
 Ask = Callable[[Database, int, int], Awaitable[object]]
 
 
@@ -60,7 +61,8 @@ async def ask_board(
     """A deep page is the one below the asker, wherever they rank."""
 
     def read(db: Connection) -> tuple[Board, boards.Page, accounts.Person]:
-        scope, account = EVERYWHERE if everywhere else group_id, accounts.find(db, user_id) or 0
+        scope = EVERYWHERE if everywhere else group_id
+        account = accounts.find(db, user_id) or 0
         board = Board(scope, weeks.current(db, scope, NOW) if weekly else ALL_TIME, measure)
         edge = (boards.score_of(db, board, account) or 0, account) if deep else None
         return board, boards.page(db, board, account, edge), accounts.person(db, account)
@@ -105,15 +107,20 @@ def one_deal() -> list[Event]:
     while match.deal.due:
         seat = match.deal.due[0]
         step = decide(match, seat, chance.choice(legal_moves(seat_view(match, seat))))
-        events, match = events + step, fold(match, step)
+        events = events + step
+        match = fold(match, step)
     return events
 
 
 async def settling(db: Database, crowd: Crowd) -> dict[str, float]:
-    events, tables, chance, asks = one_deal(), count(crowd.deals + 1), Random(2), list(screens().values())
+    events = one_deal()
+    tables = count(crowd.deals + 1)
+    chance = Random(2)
+    asks = list(screens().values())
 
     def settle(db: Connection) -> None:
-        table, players = next(tables), chance.sample(range(1, crowd.players // 10), 4)
+        table = next(tables)
+        players = chance.sample(range(1, crowd.players // 10), 4)
         journal.append(db, table, 1, events)
         results.record_deal(db, results.Sitting(table, crowd.LARGEST_GROUP, Rules(), tuple(players), False, 10), 1, NOW)
 

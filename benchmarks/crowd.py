@@ -19,7 +19,10 @@ from guandan_data.records.boards import Measure
 
 # A Friday; the deals fall in the three weeks before it.
 NOW = 1_798_171_200.0
-_SPAN, _CIRCLE, _MATCH, _STAKE = 21 * 86_400, 10, 5, wallets.STAKES[0]
+_SPAN = 21 * 86_400
+_CIRCLE = 10
+_MATCH = 5
+_STAKE = wallets.STAKES[0]
 _FINISHES = {3: (1, 4, 2, 4), 2: (1, 2, 3, 4), 1: (1, 2, 4, 3)}
 
 _SUMS = f"""
@@ -85,18 +88,25 @@ class Crowd:
             CREATE TEMP TABLE seated (deal, seat, account, table_id, scope, week, computers, place, points, coins,
                 rating, change, PRIMARY KEY (deal, seat)) WITHOUT ROWID"""
         )
-        chance, rating = Random(0), [ratings.FIRST] * (self.players + 1)
+        chance = Random(0)
+        rating = [ratings.FIRST] * (self.players + 1)
         for table, (scope, seats) in enumerate(self._tables(chance), 1):
-            at, computers = NOW - _SPAN * (1 - table * _MATCH / self.deals), None in seats
-            week, stake = weeks.week_of(at), _STAKE * (not computers and chance.random() < 0.3)
+            at = NOW - _SPAN * (1 - table * _MATCH / self.deals)
+            computers = None in seats
+            week = weeks.week_of(at)
+            stake = _STAKE if not computers and chance.random() < 0.3 else 0
             for number in range(1, _MATCH + 1):
-                deal, first, gain = (table - 1) * _MATCH + number, chance.randrange(4), chance.randint(1, 3)
+                deal = (table - 1) * _MATCH + number
+                first = chance.randrange(4)
+                gain = chance.randint(1, 3)
                 rows = []
                 for seat, who in enumerate(seats):
                     if who:
-                        sign, place = (-1) ** ((seat - first) % 2), _FINISHES[gain][(seat - first) % 4]
+                        sign = (-1) ** ((seat - first) % 2)
+                        place = _FINISHES[gain][(seat - first) % 4]
                         change = sign * (5 + int(35 * chance.random()))
-                        rating[who] += 0 if computers else change
+                        if not computers:
+                            rating[who] += change
                         rated = (None, None) if computers else (rating[who], change)
                         outcome = (place, sign * gain, sign * gain * stake, *rated)
                         rows.append((deal, seat, who, table, scope, week, computers, *outcome))
@@ -108,7 +118,8 @@ class Crowd:
         """Everyone hosts in turn, so that nobody is left without a deal."""
         for table in range(self.deals // _MATCH):
             host = table * 7919 % self.players
-            circle, large = host - host % _CIRCLE, host < self.players // 10
+            circle = host - host % _CIRCLE
+            large = host < self.players // 10
             others = [n for n in range(circle, circle + _CIRCLE) if n != host]
             seats: list[int | None] = [n + 1 for n in (host, *chance.sample(others, 3))]
             if chance.random() < 0.2:

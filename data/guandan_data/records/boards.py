@@ -13,7 +13,8 @@ EVERYWHERE = ALL_TIME = 0
 PAGE = 10
 # Each size of bucket holds 32 of the one before; the largest has no bound.
 SHIFTS = (0, 5, 10, 15)
-_STEP, _BEYOND = 5, 2**62
+_STEP = 5
+_BEYOND = 2**62
 _BOARD = "scope = ? AND week = ? AND measure = ?"
 
 

@@ -22,7 +22,8 @@ def count_deal(db: Connection, deal: FinishedDeal, events: Sequence[Event]) -> N
     ended = tallies.ending(events)
     rated = ratings.rate(db, list(deal.people.values()), ended.winner, deal.idle) if deal.rated else None
     for seat, account in deal.people.items():
-        place, points = ended.place(SEATS[seat]), ended.points_of(SEATS[seat])
+        place = ended.place(SEATS[seat])
+        points = ended.points_of(SEATS[seat])
         rating, change = rated[seat] if rated else (None, None)
         db.execute(
             "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", (account, deal.id, seat, place, points, rating, change)

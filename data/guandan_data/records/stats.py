@@ -43,7 +43,8 @@ def load(db: Connection, account: int, chat_id: int, scope: int, computers: bool
     if computers is None:
         computers = not kinds[False].deals and bool(kinds[True].deals)
     board = Board(scope, ALL_TIME, Measure.RATING)
-    line, wallet = boards.line_of(db, board, account), ledger.wallet(db, account)
+    line = boards.line_of(db, board, account)
+    wallet = ledger.wallet(db, account)
 
     def pairing(partners: bool) -> Pairing | None:
         # One win and one loss are added to every pair, so that a single deal does not beat a long record.

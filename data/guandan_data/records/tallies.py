@@ -49,7 +49,9 @@ def ending(events: Sequence[Event]) -> DealEnded:
 
 def of_deal(events: Sequence[Event], seat: Seat) -> Tally:
     ended = ending(events)
-    won, place, double = team_of(seat) == ended.winner, ended.place(seat), len(ended.out) == 2
+    won = team_of(seat) == ended.winner
+    place = ended.place(seat)
+    double = len(ended.out) == 2
     bombs = [e.play.kind for e in events if isinstance(e, Played) and e.seat == seat and e.play.is_bomb]
     owed = any(isinstance(e, DealStarted) and e.previous and seat not in e.previous for e in events)
     return Tally(
