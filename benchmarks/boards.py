@@ -68,7 +68,8 @@ async def ask_board(
         return board, boards.page(db, board, account, edge), accounts.person(db, account)
 
     board, page, person = await db.read(read)
-    assert page.lines
+    # In a small crowd, a group can go a week without a coin deal or one with computers.
+    assert page.lines or (weekly and not everywhere)
     return board_screen(T, board, page, person, in_group=True)
 
 
