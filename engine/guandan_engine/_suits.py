@@ -6,7 +6,7 @@ from itertools import chain
 
 from guandan_engine._split import flushes
 from guandan_engine.arrange import Arrangement, Locked
-from guandan_engine.cards import ACE, BIG, Card, Level, wild_of
+from guandan_engine.cards import ACE, BIG, Card, Level, rank_of, suit_of, wild_of
 from guandan_engine.combos import Kind, Play
 from guandan_engine.plays import legal_plays
 
@@ -17,7 +17,7 @@ _LOCKED, _IN_FLUSH = 1000, 100
 def ranks_and_wilds(play: Play, level: Level) -> tuple[int, ...]:
     """What tells plays apart for someone who does not care about suits; a wild counts as 0."""
     wild = wild_of(level)
-    return tuple(sorted([0 if card == wild else card >> 2 for card in play.cards]))
+    return tuple(sorted([0 if card == wild else rank_of(card) for card in play.cards]))
 
 
 class SuitChooser:
@@ -47,7 +47,7 @@ class SuitChooser:
         # Each rank's natural cards, the most readily given first.
         self.piles: list[list[Card]] = [[] for _ in range(BIG + 1)]
         for _, card in ranked:
-            self.piles[card >> 2].append(card)
+            self.piles[rank_of(card)].append(card)
 
     def plays(self, over: Play | None, pairs: Iterable[int] | None = None) -> list[Play]:
         """A play for each legal kind, rank and size, and a full house with each of `pairs` (default: all)."""
@@ -62,12 +62,12 @@ class SuitChooser:
 
     def plain(self, cards: list[Card], fixed: Iterable[Card] = ()) -> list[Card] | None:
         """A straight's natural cards, one of them swapped if they are all of a suit; None if none can be."""
-        if len({card & 3 for card in cards}) > 1:
+        if len({suit_of(card) for card in cards}) > 1:
             return cards
         swaps = [
             (self.loss[other], place, other)
             for place, card in enumerate(cards)
-            for other in self.piles[card >> 2]
+            for other in self.piles[rank_of(card)]
             if other != card and card not in fixed
         ]
         if not swaps:
@@ -90,8 +90,8 @@ class SuitChooser:
         last = place = 0
         for card in sorted(play.cards):
             if card != self.wild:
-                place = place + 1 if card >> 2 == last else 0
-                last = card >> 2
+                place = place + 1 if rank_of(card) == last else 0
+                last = rank_of(card)
                 cards.append(self.piles[last][place])
         if play.kind is Kind.STRAIGHT:
             cards = self.plain(cards) or cards

@@ -1,204 +1,151 @@
-"""The words that players type for cards, read without looking at any hand."""
+"""The vocabulary of typed moves, in lower case and simplified characters. _grammar.py puts the words together."""
 
 import re
-import unicodedata
-from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeVar
 
-from guandan_engine.cards import ACE, BIG, CLUBS, DIAMONDS, HEARTS, LOW_ACE, SMALL, SPADES
-from guandan_engine.combos import RUNS, Kind
+from guandan_engine.cards import ACE, BIG, CLUBS, DIAMONDS, HEARTS, SMALL, SPADES
+from guandan_engine.combos import Kind
 
-# Two more "ranks" that a player can name.
-WILD, ANY_JOKER = 0, 17
+# Three more "ranks" that a player can name.
+WILD, ANY_JOKER, LEVEL_CARD = 0, 17, 18
 
-
-@dataclass
-class Said:
-    """Cards as (rank, suit if named). None at all is a pass."""
-
-    cards: list[tuple[int, int | None]] = field(default_factory=list)
-    kind: Kind | None = None
-    # The text could as well be chat.
-    doubtful: bool = False
+_T = TypeVar("_T")
 
 
-def _table(*rows: tuple[str, int]) -> dict[str, int]:
-    return {word: value for words, value in rows for word in words.split()}
+class Verb(Enum):
+    """What the player says is done with the cards."""
+
+    PLAY = auto()
+    BEAT = auto()
+    # Plays a card, but is as common in talk: 打A also says which level is being played.
+    LOOSE = auto()
+    TRIBUTE = auto()
+    RETURN = auto()
+    GIVE = auto()
 
 
-_SIMPLIFIED = str.maketrans(
-    "過對個張帶紅塊彈順連鋼貢還鉤鈎凱癩賴兩倆條單飛機壓萬雙貓兒蘆",
-    "过对个张带红块弹顺连钢贡还钩钩凯癞赖两俩条单飞机压万双猫儿芦",
-    "\ufe0e\ufe0f\u200b",
+def _words(words: str) -> list[str]:
+    """Spaces part the words, and _ is a space inside one."""
+    return [word.replace("_", " ") for word in words.split()]
+
+
+def _table(*rows: tuple[str, _T]) -> dict[str, _T]:
+    return {word: meaning for words, meaning in rows for word in _words(words)}
+
+
+def any_of(*words: str) -> str:
+    """A pattern for one of the words, the longest first."""
+    return "(?:" + "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True)) + ")"
+
+
+_TRADITIONAL = (
+    "過过 對对 個个 張张 帶带 紅红 塊块 彈弹 順顺 連连 鋼钢 貢贡 還还 鉤钩 鈎钩 凱凯 癩癞 賴赖 兩两 倆俩 條条 單单 "
+    "飛飞 機机 壓压 萬万 雙双 貓猫 兒儿 蘆芦 進进 級级 給给 來来 蓋盖 頂顶 沒没 讓让 隻只 頭头 鐵铁 階阶 磚砖 煙烟 "
+    "積积 虜虏 參参 謀谋 聽听 財财 槍枪 轟轰 謝谢 請请 幫帮 囉啰 嘍喽 唄呗 當当 從从 線线 動动 棄弃 權权 納纳 墊垫 "
+    "雜杂 輪轮 與与 喫吃 姊姐 丟丢 喲哟 ’' ×x ✕x ✖x ➕+"
 )
-_NUMERALS = {numeral: n for n, numeral in enumerate("一二三四五六七八九十", 1)}
-_RANKS = {str(n): n for n in range(2, 11)} | {numeral: n for numeral, n in _NUMERALS.items() if n > 1}
-_RANKS |= _table(
-    ("t ten tens", 10),
-    ("j 勾 钩 丁 jack jacks", 11),
-    ("q 圈 皮蛋 queen queens", 12),
-    ("k 老k 凯 king kings", 13),
-    ("a 尖 ace aces", ACE),
-    ("小王 小鬼 小怪 小猫 sj smalljoker smalljokers", SMALL),
-    ("大王 大鬼 大怪 大猫 bj bigjoker bigjokers", BIG),
-    ("王 鬼 🃏 joker jokers", ANY_JOKER),
-    ("配 逢人配 红配 百搭 癞子 赖子 万能牌 wild wilds w * ★ ☆ ⭐", WILD),
+# Emoji style marks and zero-width spaces are dropped.
+TO_SIMPLIFIED = str.maketrans(
+    {pair[0]: pair[1] for pair in _TRADITIONAL.split()} | dict.fromkeys("\ufe0e\ufe0f\u200b\u20e3")
 )
-_SUITS = _table(
-    ("♠ ♤ 黑桃 黑 spade spades", SPADES),
-    ("♥ ♡ ❤ 红桃 红心 红 heart hearts", HEARTS),
+
+NUMERALS = {numeral: n for n, numeral in enumerate("一二三四五六七八九十", 1)}
+NUMBER_WORDS = {
+    word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
+}
+NUMBERS = {str(n): n for n in range(1, 11)} | NUMERALS
+
+PLURAL_RANKS = {f"{word}s": n for word, n in NUMBER_WORDS.items() if n > 1}
+PLURAL_RANKS |= _table(("deuces", 2), ("sixes", 6), ("jacks", 11), ("queens", 12), ("kings", 13), ("aces", ACE))
+# Seldom meant as cards, so they always ask.
+UNUSUAL_RANKS = _table(("1 一 幺", ACE), ("xw xiaowang", SMALL), ("dw dawang", BIG), ("w 星 星星 万能 宝", WILD))
+RANKS = {word: n for word, n in (NUMBERS | NUMBER_WORDS).items() if n > 1} | PLURAL_RANKS | UNUSUAL_RANKS
+RANKS |= _table(
+    ("deuce 大弟", 2),
+    ("0 t", 10),
+    ("j 勾 钩 丁 勾子 钩子 丁勾 丁钩 积 jack", 11),
+    ("q 圈 圈子 框 皮蛋 蛋 疙瘩 嘎达 女 queen", 12),
+    ("k 老k 凯 老凯 老开 king", 13),
+    ("a 老a 尖 尖子 帽 烟 ace", ACE),
+    ("小王 小鬼 小怪 小猫 小毛 小司令 副王 副司令 黑王 黑鬼 sj", SMALL),
+    ("small_joker little_joker black_joker low_joker small_jokers little_jokers black_jokers 🃏_small 🃏小", SMALL),
+    ("大王 大鬼 大怪 大猫 大毛 大司令 正王 正司令 红王 红鬼 bj", BIG),
+    ("big_joker red_joker high_joker big_jokers red_jokers 🃏_big 🃏大", BIG),
+    ("王 鬼 鬼牌 🃏 joker jokers", ANY_JOKER),
+    ("级牌 主牌 主 参谋 level_card level_cards level", LEVEL_CARD),
+    ("配 配牌 配子 逢人配 红配 红心配 红桃配 百搭 百搭牌 癞子 赖子 万能牌 混 混子 混牌 听用 财神", WILD),
+    ("wild wilds wildcard wildcards wild_card wild_cards * ★ ☆ ⭐ 🌟 pei", WILD),
+)
+SUITS = _table(
+    ("♠ ♤ 黑桃 黑 葵扇 spade spades", SPADES),
+    ("♥ ♡ ❤ 红桃 红心 红 爱心 heart hearts", HEARTS),
     ("♣ ♧ 梅花 草花 梅 club clubs", CLUBS),
-    ("♦ ♢ 方块 方片 方 diamond diamonds", DIAMONDS),
+    ("♦ ♢ 方块 方片 方 方砖 砖块 阶砖 红砖 diamond diamonds", DIAMONDS),
 )
-_COUNTS = _table(("对 一对 对子 对儿 俩 双 pair", 2), ("仨 三同张 triple trips", 3), ("单 单张 single", 1))
-_COUNTS |= {
-    number + measure: n
-    for number, n in (_NUMERALS | {"两": 2} | {str(n): n for n in range(1, 11)}).items()
-    for measure in "个张条"
-}
-_COUNTS |= {word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)}
-_KINDS = {
-    word: kind
-    for words, kind in (
-        ("三带二 三带两 三带对 三带一对 葫芦 fullhouse", Kind.FULL_HOUSE),
-        ("顺子 顺 杂顺 straight", Kind.STRAIGHT),
-        ("三连对 连对 木板 tube", Kind.TUBE),
-        ("钢板 二连三 飞机 plate", Kind.PLATE),
-        ("炸弹 炸 bomb 💣", Kind.BOMB),
-        ("同花顺 同花 火箭 straightflush flush", Kind.STRAIGHT_FLUSH),
-    )
-    for word in words.split()
-}
-_THROUGH = ("到", "至", "-", "~", "–", "—", "to")
-_FILLERS = ("带", "和", "加", "的", "with", "and", "of")
-_VOCABULARY = sorted({*_RANKS, *_SUITS, *_COUNTS, *_KINDS, *_THROUGH, *_FILLERS}, key=len, reverse=True)
-_TOKEN = re.compile("|".join(map(re.escape, _VOCABULARY)))
+SUIT_LETTERS = dict(zip("shcd", "♠♥♣♦", strict=True))
 
-_PASS = re.compile(r"我?(过+|过牌|不要|不出|不跟|不压|要不起|管不上|打不过)|(i )?pass")
-_MAYBE_PASS = re.compile(r"我?(过|不要|不出)[了吧啦]|p|skip|guo|buyao")
-_FOUR_JOKERS = re.compile(r"天王炸弹?|王炸|四王炸?|四大天王|(four|4) ?jokers")
-_VERB = re.compile(r"^(我?(出牌|出|打|进贡|还贡|回贡|贡|还)|(play|return|give) ):? ?")
-_LETTER_CARD = re.compile(r"([shcd])(10|[2-9tjqka])|(10|[2-9tjqka])([shcd])")
-_CHAT = re.compile(r"((ha|ah|as|ad|da|at|ta|jk|aw+|wa+|w{3,}|qaq|tat|王八|三八|a{7,}) ?)+")
-# 666 is also praise, and 打A also says which level is being played.
-_MAYBE_CHAT = re.compile(
-    r"[a-z二三四五六七八九十王鬼配尖圈勾钩丁凯*★☆⭐🃏]|[sb]j|[ajqkt]*w[ajqktw]*|6{3,}|打.{1,2}"
-    r"|(ten|jack|queen|king|ace|joker|wild)s?"
+MEASURES = "个张条只"
+COUNTS = _table(
+    ("单 单张 单个 单牌 single one", 1),
+    ("对 一对 1对 对子 一对子 俩 两 双 一双 孖 啤 一啤 pair pairs double dui", 2),
+    ("仨 三同张 三不带 triple triples trip trips triplet set three_of_a_kind 3_of_a_kind", 3),
+    ("铁支 quad quads four_of_a_kind 4_of_a_kind", 4),
+    ("five_of_a_kind 5_of_a_kind", 5),
+    ("six_of_a_kind 6_of_a_kind", 6),
 )
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"[,、;+/·\s]+", " "),
-        # The star that marks a wild on screen is no second card.
-        (r"★(?=(10|\w)♥|♥)|(?<=♥)★|(?<=♥\w)★|(?<=♥10)★", ""),
-        (r"\b(big|red) joker|🃏 ?(big|大)(?!王)", "bigjoker"),
-        (r"\b(small|little|black) joker|🃏 ?(small|小)(?!王)", "smalljoker"),
-        (r"full house", "fullhouse"),
-        (r"straight flush", "straightflush"),
-        (r"\ba (?=[a-z]{4})(?!with)", ""),
-        (r"(?<=[个张条])三(?=带)", "3"),
-        (r"\b(pair|triple|trips|two|three|four|five|six|seven|eight)( of)? (10|[2-9jqka])'?s\b", r"\1 \3"),
-    )
-]
+COUNTS |= {number + measure: n for number, n in (NUMBERS | {"两": 2, "俩": 2}).items() for measure in MEASURES}
 
+KINDS = _table(
+    ("三带二 三带两 三带俩 三带对 三带一对 三拖二 葫芦 夯 俘虏 夫佬 full_house fullhouse boat hulu", Kind.FULL_HOUSE),
+    ("顺子 顺 杂顺 杂花顺 单顺 蛇 straight run shunzi shun sz", Kind.STRAIGHT),
+    ("三连对 连对 木板 姐妹对 双顺 拖拉机 tube consecutive_pairs three_pairs 3_pairs liandui muban", Kind.TUBE),
+    ("钢板 二连三 两连三 三同连张 三顺 连三 飞机 plate steel_plate", Kind.PLATE),
+    ("consecutive_triples two_triples 2_triples gangban gb", Kind.PLATE),
+    ("炸弹 炸 炸他 炸你 炸掉 轰 bomb 💣 zhadan zha zd", Kind.BOMB),
+    ("同花顺 同花顺子 同花 火箭 straight_flush straightflush flush tonghuashun ths", Kind.STRAIGHT_FLUSH),
+)
+# Whether the word can mean nothing else.
+FOUR_JOKERS = _table(
+    ("天王炸 天王炸弹 王炸 四王 四王炸 四大天王 四鬼 鬼炸 四大王 four_jokers 4_jokers all_jokers joker_bomb", True),
+    ("天王 天炸 wangzha wz", False),
+)
 
-def read_words(text: str) -> Said | None:
-    """What the text names; None unless every word of it is about cards."""
-    plain = unicodedata.normalize("NFKC", text).translate(_SIMPLIFIED).strip().rstrip("。.!~ ")
-    lower = plain.lower()
-    for pattern, replacement in _REWRITES:
-        lower = pattern.sub(replacement, lower).strip()
-    if _PASS.fullmatch(lower) or _MAYBE_PASS.fullmatch(lower):
-        return Said(doubtful=not _PASS.fullmatch(lower))
-    words = _VERB.sub("", lower)
-    if _FOUR_JOKERS.fullmatch(words):
-        return Said([(SMALL, None), (SMALL, None), (BIG, None), (BIG, None)])
-    if _CHAT.fullmatch(words):
-        return None
-    said = Said(doubtful=bool(_MAYBE_CHAT.fullmatch(lower)) or plain in ("kk", "Kk"))
-    tokens: list[list[str]] = []
-    for word in words.split():
-        if word not in _RANKS and (card := _LETTER_CARD.fullmatch(word)):
-            # Alone, 5s or 2h is as likely a time; with no digit, it may be any short word.
-            said.doubtful |= word == words or not re.search(r"\d", words)
-            tokens.append(["♠♥♣♦"["shcd".index(card[1] or card[4])], card[2] or card[3]])
-        elif "".join(found := _TOKEN.findall(word)) == word:
-            tokens.append(found)
-        else:
-            return None
-    _drop_spelled_counts(tokens)
-    return said if _fill(said, tokens) and said.cards else None
+THROUGH = {"到", "至", "-", "~", "–", "—", "to", "through", "thru"}
+# In a full house, the triple comes before one of these.
+CARRYING = {"带", "拖", "with", "over", "dai"}
+JOINERS = CARRYING | {"和", "加", "加上", "跟", "与", "同", "+", "&", "and", "plus"}
+IDLE = {"的", "of", "the"}
+# These say where a run starts or ends, so they need its name.
+RUN_ENDS = {"从", "起", "开头", "顶", "from", "high", "in"}
 
+VERBS = _table(
+    ("出 出牌 打出 甩 扔 丢 play playing lead drop throw put put_down go_with chu", Verb.PLAY),
+    (
+        "压 压上 压死 压你 压他 管 管上 管住 管你 管他 跟 盖 接 大你 垫 beat_it_with beat_that_with follow_with",
+        Verb.BEAT,
+    ),
+    ("打 来 走 上 下 顶 吃 放 用 拿 go", Verb.LOOSE),
+    ("进贡 上贡 纳贡 交贡 贡 贡牌 进 供 上供 进供 tribute pay pay_tribute jingong", Verb.TRIBUTE),
+    ("还贡 回贡 退贡 还 还牌 还你 还给你 退 退还 返还 还供 return give_back huangong", Verb.RETURN),
+    ("给 给你 送 送你 回 回你 give give_you", Verb.GIVE),
+)
+# Words round a play that change nothing. With no verb after it, an opener may begin a remark: 我5 is "I have five".
+OPENERS = _words(
+    "我 俺 我要 我想 就 先 再 那 那么 好 好的 好吧 行 嗯 请 帮我 "
+    "i i'll ill i_will i'm let's let_me just ok okay well so then please"
+)
+CLOSERS = _words("吧 啊 呀 啦 哈 哦 喽 咯 啰 嘞 呗 喇 哟 好了 就好 走起 走你 谢谢 please pls plz thanks then")
 
-def _drop_spelled_counts(words: list[list[str]]) -> None:
-    """In 对55 and `pair 5♣ 5♦` the cards are spelled out, so the count only names them."""
-    places = [(word, place) for word in words for place, token in enumerate(word) if token not in _SUITS]
-    tokens = [word[place] for word, place in places]
-    for index, token in enumerate(tokens):
-        count = _COUNTS.get(token, 0)
-        ranks = [_RANKS.get(other) for other in tokens[index + 1 : index + 1 + count]]
-        if 1 < count == len(ranks) and None not in ranks and len(set(ranks) - {WILD}) == 1:
-            word, place = places[index]
-            word[place] = ""
-
-
-def _fill(said: Said, words: list[list[str]]) -> bool:
-    """Gather the cards. False when the words do not hang together."""
-    count: int | None = None
-    suit: int | None = None
-    through, cards = False, said.cards
-    said.kind = next((_KINDS[token] for word in words for token in word if token in _KINDS), None)
-    for word in words:
-        start, suit_follows = len(cards), word[-1] in _SUITS and word[0] not in _SUITS
-        for token in word:
-            if token in _RANKS:
-                if through:
-                    if not _extend(said, _RANKS[token]):
-                        return False
-                else:
-                    cards += [(_RANKS[token], suit)] * (count or 1)
-                count, suit, through = None, None, False
-            elif token in _SUITS:
-                if suit_follows and len(cards) > start:
-                    cards[-1] = cards[-1][0], _SUITS[token]
-                elif suit is None:
-                    suit = _SUITS[token]
-                else:
-                    return False
-            elif token in _COUNTS:
-                if count:
-                    return False
-                count = _COUNTS[token]
-            elif token in _THROUGH:
-                through = True
-        _spread_suit(cards, start)
-    if count and len(cards) == 1:  # K对
-        cards *= count
-    elif count:
-        return False
-    if suit is not None and cards and all(named is None for _, named in cards):  # 5 ♠, 56789 黑桃
-        cards[:] = [(rank, suit) for rank, _ in cards]
-    elif suit is not None:
-        return False
-    return not through and not (words and words[0][0] in _FILLERS) and not (words and words[-1][-1] in _FILLERS)
-
-
-def _extend(said: Said, high: int) -> bool:
-    """3-7 is a straight, 3到5连对 a tube. Any other dash only parts two cards, as in 3-4-5-6-7."""
-    if not said.cards:
-        return False
-    length, width = RUNS.get(said.kind or Kind.STRAIGHT, RUNS[Kind.STRAIGHT])
-    first, suit = said.cards[-1]
-    low = LOW_ACE if first == ACE else first
-    if len(said.cards) == 1 and first != WILD and high <= ACE and high - low + 1 == length:
-        said.cards[:] = [(rank, suit) for rank in (first, *range(low + 1, high + 1)) for _ in range(width)]
-    else:
-        said.cards.append((high, None))
-    return True
-
-
-def _spread_suit(cards: list[tuple[int, int | None]], start: int) -> None:
-    """One suit on a word of five different cards, as in ♠56789, is the suit of all of them."""
-    word = cards[start:]
-    named = [suit for _, suit in word if suit is not None]
-    if len(named) == 1 and len(word) == 5 == len({rank for rank, _ in word}) and named[0] in (word[0][1], word[-1][1]):
-        cards[start:] = [(rank, named[0]) for rank, _ in word]
+# Cannot beat it: 要不起, 管不了, 压不住.
+_CANNOT = "[要管压接盖][不唔][起上了住过]|[打大跟吃][不唔][起过]"
+# Only the same word repeats, since 不要过 is "do not pass".
+PASS = re.compile(rf"(过牌?|[不唔][要出跟压管接]牌?|{_CANNOT}|pas{{2,}})\1*|过一[手下轮圈]|跳过|[不唔][要出跟压接]了")
+# 不要啊 is also a cry of dismay.
+DISMAY = re.compile("不要[啊呀啦吧哦]+")
+MAYBE_PASS = re.compile(
+    r"(?:(?:不|不了|不打|不行|不用|不炸|不吃|不管了|没|没有|没得|没牌|没大的|木有|冇|无|让|让你|放过|弃权?|算了|你[出走来打大]|下一?[个家位]"
+    r"|[要管压接盖打大跟吃出顶][不唔][起上了住过动下到]"
+    r"|怕死|帕斯|派司|p|pas|psss?|skip|check|next|no|nope|nah|nothing|none|no play|go ahead|knock"
+    r"|(?:can't|cant|cannot)(?: beat(?: it| that| this)?| play)?|guo|g|bu ?yao|bu ?chu|yao ?bu ?qi|by|ybq) ?)+"
+)

@@ -106,7 +106,6 @@ def test_each_way_of_passing(text):
         "👍",
         "♠",
         "❤️",
-        "炸",
         "带",
         "/hand",
         "<b>5</b>",
@@ -161,10 +160,34 @@ def test_unnamed_wild_asks_first_and_stands_for_the_rank_typed():
     assert refusal("K", view) is refusal("♠9 ♥9", view) is Why.NOT_HELD
 
 
-@pytest.mark.parametrize("text", ["999配", "999 ♥2", "999 2♥★", "999 ★2♥", "999*", "9992", "999 wild", "三个9加逢人配"])
+@pytest.mark.parametrize("text", ["999配", "999 ♥2", "999 2♥★", "999 ★2♥", "999*", "999 wild", "三个9加逢人配"])
 def test_named_wild_is_spent_without_asking(text):
     found = typed(text, holding("♠9 ♦9 ♣9 ♥2 ♠4"))
     assert (found.moves[0].cards, found.sure) == (read_cards("♥2 ♠9 ♣9 ♦9"), True)
+
+
+@pytest.mark.parametrize("text", ["9992", "92", "2", "999w"])
+def test_wild_typed_as_its_rank_or_as_a_letter_asks_first(text):
+    found = typed(text, holding("♠9 ♦9 ♣9 ♥2 ♠4"))
+    assert (read_cards("♥2")[0] in found.moves[0].cards, found.sure) == (True, False)
+
+
+def test_bomb_of_unstated_size_asks_when_there_are_two():
+    view = holding("♠9 ♦9 ♣9 ♥9 ♠9 ♠5 ♦5 ♣5 ♥5")
+    assert [len(move.cards) for move in typed("炸9", view).moves] == [5, 4]
+    assert shapes("5炸", view) == ["bomb 9", "bomb 5"]
+    assert shapes("五头炸", view) == ["bomb 9"]
+    assert typed("炸5", view).sure
+
+
+def test_bomb_is_not_spent_unasked_because_the_plain_reading_is_too_low():
+    view = holding("♠5 ♠6 ♠7 ♠8 ♠9 ♦7", over="♣9 ♦10 ♣J ♣Q ♣K")
+    assert (shapes("56789", view), typed("56789", view).sure) == (["straight_flush 5"], False)
+    assert typed("同花顺56789", view).sure
+
+
+def test_triple_is_what_comes_before_the_word_for_with():
+    assert refusal("55配带99", holding("♠5 ♦5 ♠9 ♦9 ♥2", over="♠7 ♦7 ♣7 ♠6 ♦6")) is Fault.TOO_LOW
 
 
 def test_level_rank_means_the_natural_card_before_the_wild():
@@ -197,6 +220,48 @@ def test_suits_are_filled_in_to_keep_straight_flushes_and_locked_groups():
     view = holding("♠7 ♣7 ♦7 ♠K")
     assert cards("7", view, locked=["♠7 ♦7"]) == ["♣7"]
     assert cards("77", view, locked=["♠7 ♦7"]) == ["♠7 ♦7"]
+
+
+@pytest.mark.parametrize(
+    ("text", "locked", "played", "sure"),
+    [
+        ("7", ["♠7 ♦7"], "♣7", True),
+        ("♠7", ["♠7 ♦7"], "♠7", False),
+        ("77", ["♣7 ♦7"], "♣7 ♦7", True),
+        ("777", ["♠7 ♦7"], "♠7 ♣7 ♦7", True),
+        ("77", ["♠7 ♣7 ♦7"], "♣7 ♦7", False),
+        ("77", ["♠7 ♦7", "♣7 ♠8 ♠9 ♦10 ♠J"], "♠7 ♦7", True),
+        ("8", ["♣7 ♠8 ♠9 ♦10 ♠J"], "♠8", False),
+        ("K配", ["♠7 ♣7 ♦7 ♥2"], "♥2 ♠K", False),
+    ],
+)
+def test_locked_group_is_spared_or_its_breaking_asks_first(text, locked, played, sure):
+    view = holding("♠7 ♣7 ♦7 ♠8 ♠9 ♦10 ♠J ♠K ♥2")
+    assert (cards(text, view, locked), typed(text, view, locked).sure) == ([played], sure)
+
+
+def test_words_for_another_phase_make_no_move():
+    match = deal_from("♠3 ♦3 ♠J | ♠5 | ♠6 | ♠A ♦A ♠7 ♥2", previous=(0, 1, 2))
+    payer, receiver = seat_view(match, 3), seat_view(after(match, "♠A"), 0)
+    leader = seat_view(after(match, "♠A", "♠3"), 3)
+    assert typed("上贡A", payer).sure
+    assert typed("3还给你", receiver).sure
+    assert refusal("还A", payer) is refusal("贡3", receiver) is refusal("上贡A", leader) is Fault.WRONG_PHASE
+    assert not typed("出A", payer).sure
+    assert not typed("出3", receiver).sure
+    assert not typed("给你7", leader).sure
+    assert not typed("管上7", leader).sure
+
+
+def test_return_that_breaks_a_locked_group_asks_first():
+    view = seat_view(after(deal_from("♠3 ♦3 ♣3 ♠4 ♦4 | ♠5 | ♠6 | ♠A ♠7", previous=(0, 1, 2)), "♠A"), 0)
+    assert typed("还3", view, ["♠3 ♣3"]) == Typed((ReturnCard(*read_cards("♦3")),), sure=True)
+    assert not typed("还4", view, ["♠4 ♦4"]).sure
+
+
+@pytest.mark.parametrize("piece", ["w", "a", "吧", "过", "不", "我", "哈 ", ",", "6", "😎", "pass"])
+def test_long_repetition_is_refused(piece):
+    assert refusal(piece * ((LONGEST_TEXT - 1) // len(piece)) + "z", holding(HAND)) is Why.NOT_CARDS
 
 
 def test_tribute_and_return_can_be_typed():
@@ -240,6 +305,11 @@ PIECES = [
     "到",
     "pair",
     "s5",
+    *"01x出了吧加",
+    "级牌",
+    "葫芦",
+    "5炸",
+    "红桃",
 ]
 
 

@@ -1,0 +1,46 @@
+"""Chat that happens to be spelled like cards."""
+
+import re
+
+from guandan_engine._words import NUMERALS, RANKS
+
+_DIGITS = str.maketrans({numeral: str(n) for numeral, n in NUMERALS.items()})
+
+_CHAT = (
+    r"(?:(?:ha|ah|as|ad|da|at|ta|jk|aw++|wa++|w{3,}+|qaq|tat|a{7,}+) ?)+",
+    r"王八蛋?|王8|三八|混蛋|老[六6]|小三|a bomb|[对双]方(?![块片砖]).*",
+    r"1+|一+|[2-9]0+|10{2,}|(?:19|20)\d\d|520|1314|250",  # yes, round sums, years, number puns
+    r"\d\d[个张]|[二两]?十.[个张]",  # how many cards are left
+)
+_MAYBE_CHAT = (
+    r"6+|6(?:[ ,、]*6){2,}|5{3,}|23{2,}|888?|999|0",  # praise, tears, laughter, goodbye, luck
+    r"(\d+) ?[-+/~] ?\1",  # a score or a sum
+    r"[a-z]|[sb]j|t ?t|q ?q|0 0",  # one letter, or a face
+    r"\d+[shcd]|[shcd]\d+|(?:(?:[shcd][tjqka]|[tjqka][shcd]) ?)+",  # a time, or initials
+    r"(?:10|\d) ?[*★☆⭐🌟]",  # a rating, or a correction
+    r"([ajqkt])(?!\1)([ajqkt])\1\2[ajqkt]*",  # kakaka
+    r"([^\W\da-z])\1",  # a doubled character is a pet name
+    r"3 ?8|双10|黑[58]|[2-9]对|对 ?,.*",  # 三八, dates, "three pairs", "yes, …"
+)
+# In capitals these are cards; in small letters, "ok", a laugh or a scream.
+_MAYBE_CHAT_AS_TYPED = re.compile(r"[Kk]k+|[Aa]a{2,}")
+_PLAIN_RANK_WORDS = {"大王", "小王", "大鬼", "小鬼", "老k", "老a", "逢人配", "级牌"}
+
+_is_chat = re.compile("|".join(_CHAT)).fullmatch
+
+
+def is_chat(words: str) -> bool:
+    return bool(_is_chat(words))
+
+
+def may_be_chat(words: str, as_typed: str) -> bool:
+    """`words` is in lower case with the fillers gone; `as_typed` keeps its capitals."""
+    if _is_lone_word(words) or any(run.lower() == words for run in _MAYBE_CHAT_AS_TYPED.findall(as_typed)):
+        return True
+    spellings = words, words.translate(_DIGITS)
+    return any(re.fullmatch(pattern, spelling) for pattern in _MAYBE_CHAT for spelling in spellings)
+
+
+def _is_lone_word(words: str) -> bool:
+    """Alone, 五, 皮蛋 and "king" are everyday words."""
+    return words in RANKS and not (words.isdigit() or words in _PLAIN_RANK_WORDS or " " in words)
