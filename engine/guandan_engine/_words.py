@@ -43,7 +43,7 @@ _TRADITIONAL = (
     "過过 對对 個个 張张 帶带 紅红 塊块 彈弹 順顺 連连 鋼钢 貢贡 還还 鉤钩 鈎钩 凱凯 癩癞 賴赖 兩两 倆俩 條条 單单 "
     "飛飞 機机 壓压 萬万 雙双 貓猫 兒儿 蘆芦 進进 級级 給给 來来 蓋盖 頂顶 沒没 讓让 隻只 頭头 鐵铁 階阶 磚砖 煙烟 "
     "積积 虜虏 參参 謀谋 聽听 財财 槍枪 轟轰 謝谢 請请 幫帮 囉啰 嘍喽 唄呗 當当 從从 線线 動动 棄弃 權权 納纳 墊垫 "
-    "雜杂 輪轮 與与 喫吃 姊姐 丟丢 喲哟 ’' ×x ✕x ✖x ➕+"
+    "雜杂 龍龙 輪轮 與与 喫吃 姊姐 丟丢 喲哟 ’' ×x ✕x ✖x ➕+"
 )
 # Emoji style marks and zero-width spaces are dropped.
 TO_SIMPLIFIED = str.maketrans(
@@ -98,7 +98,7 @@ COUNTS |= {number + measure: n for number, n in (NUMBERS | {"两": 2, "俩": 2})
 
 KINDS = _table(
     ("三带二 三带两 三带俩 三带对 三带一对 三拖二 葫芦 夯 俘虏 夫佬 full_house fullhouse boat hulu", Kind.FULL_HOUSE),
-    ("顺子 顺 杂顺 杂花顺 单顺 蛇 straight run shunzi shun sz", Kind.STRAIGHT),
+    ("顺子 顺 杂顺 杂花顺 单顺 一条龙 蛇 straight run shunzi shun sz", Kind.STRAIGHT),
     ("三连对 连对 木板 姐妹对 双顺 拖拉机 tube consecutive_pairs three_pairs 3_pairs liandui muban", Kind.TUBE),
     ("钢板 二连三 两连三 三同连张 三顺 连三 飞机 plate steel_plate", Kind.PLATE),
     ("consecutive_triples two_triples 2_triples gangban gb", Kind.PLATE),
@@ -125,7 +125,7 @@ VERBS = _table(
         "压 压上 压死 压你 压他 管 管上 管住 管你 管他 跟 盖 接 大你 垫 beat_it_with beat_that_with follow_with",
         Verb.BEAT,
     ),
-    ("打 来 走 上 下 顶 吃 放 用 拿 go", Verb.LOOSE),
+    ("打 来 走 上 下 顶 吃 放 用 拿 顺个 顺一张 过个 过一张 go", Verb.LOOSE),
     ("进贡 上贡 纳贡 交贡 贡 贡牌 进 供 上供 进供 tribute pay pay_tribute jingong", Verb.TRIBUTE),
     ("还贡 回贡 退贡 还 还牌 还你 还给你 退 退还 返还 还供 return give_back huangong", Verb.RETURN),
     ("给 给你 送 送你 回 回你 give give_you", Verb.GIVE),
@@ -135,17 +135,17 @@ OPENERS = _words(
     "我 俺 我要 我想 就 先 再 那 那么 好 好的 好吧 行 嗯 请 帮我 "
     "i i'll ill i_will i'm let's let_me just ok okay well so then please"
 )
-CLOSERS = _words("吧 啊 呀 啦 哈 哦 喽 咯 啰 嘞 呗 喇 哟 好了 就好 走起 走你 谢谢 please pls plz thanks then")
+CLOSERS = _words("吧 啊 呀 啦 哈 哦 喽 咯 啰 嘞 呗 喇 哟 一下 好了 就好 走起 走你 谢谢 please pls plz thanks then")
 
 # Cannot beat it: 要不起, 管不了, 压不住.
 _CANNOT = "[要管压接盖][不唔][起上了住过]|[打大跟吃][不唔][起过]"
 # Only the same word repeats, since 不要过 is "do not pass".
-PASS = re.compile(rf"(过牌?|[不唔][要出跟压管接]牌?|{_CANNOT}|pas{{2,}})\1*|过一[手下轮圈]|跳过|[不唔][要出跟压接]了")
+PASS = re.compile(rf"(过牌?|[不唔][要出跟压管接]牌?|{_CANNOT}|pas{{2,}})\1*|过一[手轮圈]|跳过|[不唔][要出跟压接]了")
 # 不要啊 is also a cry of dismay.
 DISMAY = re.compile("不要[啊呀啦吧哦]+")
 MAYBE_PASS = re.compile(
-    r"(?:(?:不|不了|不打|不行|不用|不炸|不吃|不管了|没|没有|没得|没牌|没大的|木有|冇|无|让|让你|放过|弃权?|算了|你[出走来打大]|下一?[个家位]"
+    r"(?:(?:不|不了|不打|不行|不用|不炸|不吃|不管了|没|没有|没得打?|过咗|没牌|没大的|木有|冇|无|让|让你|放过|弃权?|算了|你[出走来打大]|下一?[个家位]"
     r"|[要管压接盖打大跟吃出顶][不唔][起上了住过动下到]"
-    r"|怕死|帕斯|派司|p|pas|psss?|skip|check|next|no|nope|nah|nothing|none|no play|go ahead|knock"
+    r"|怕死|帕斯|派司|p|pas|psss?|pass it|fold|skip|check|next|no|nope|nah|nothing|none|no play|go ahead|knock"
     r"|(?:can't|cant|cannot)(?: beat(?: it| that| this)?| play)?|guo|g|bu ?yao|bu ?chu|yao ?bu ?qi|by|ybq) ?)+"
 )

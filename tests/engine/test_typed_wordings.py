@@ -96,6 +96,7 @@ OFFERED = {
     ("low", "4 4 5 5 6 6"): "对456|三对456|连对4|456对",
     ("low", "7 7 7 7"): "炸|炸弹|炸了|bomb|4炸|四头炸|💣|炸他|zha",
     ("low", "9 9"): "nines|对9了|我对9|对9...|对9😎",
+    ("low, to beat 3", "5"): "过个5|顺一张5|5压一下",
     ("low", "8 8 8"): "888|八八八|8三张",
     ("low", "A A *"): "AAQ|AAA|对A配",
     ("high", "* *"): "配配|ww",
@@ -108,7 +109,8 @@ OFFERED = {
     (
         "low, to beat 3",
         "pass",
-    ): "没有|没|不|冇|你出|你走|算了|让|p|skip|nope|can't beat it|guo|ybq|过了|不要啊|没有，过|no|check",
+    ): "没得打|過咗|fold|pass it|"
+    "没有|没|不|冇|你出|你走|算了|让|p|skip|nope|can't beat it|guo|ybq|过了|不要啊|没有，过|no|check",
 }
 
 CHAT = (
