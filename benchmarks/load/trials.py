@@ -17,7 +17,7 @@ from benchmarks.load import stock
 from benchmarks.load.crowd import PACE, Crowd, Opener, Window, asks
 from benchmarks.load.process import DATABASE, GUANDAN, UNLIMITED, Child, launched
 from benchmarks.load.seeding import Party, Seeder
-from guandan_bot.sandbox import NO_LIMITS, Change, Limits, Sandbox, Telegram, serve
+from guandan_bot.sandbox import NO_LIMITS, Change, Limits, Sandbox, Tap, Telegram, serve
 from testkit import players
 
 Figures = dict[str, object]
@@ -56,6 +56,8 @@ class Ours:
                 self.crowd.add(party)
             yield bot
             await self.crowd.go_home()
+            # A tap left waiting would be too old to answer by the time that the next trial's tables are stored.
+            await _answers(self._server.telegram.unanswered)
             await bot.stop()
         for line in bot.lines:
             if " INFO " not in line:
@@ -73,7 +75,7 @@ class Ours:
         unsubscribe = self._server.telegram.subscribe(changes.append)
         window = await self.crowd.watch(bot, seconds)
         unsubscribe()
-        await _answers(window)
+        await _answers(window.taps)
         print("ours ", window, flush=True)
         self.script = stock.Script()
         for change in changes:
@@ -92,7 +94,7 @@ class Ours:
         async with self.bot(stored, playing) as bot:
             began = time.time()
             window = await self.crowd.watch(bot, 3 * PACE)
-            await _answers(window)
+            await _answers(window.taps)
             print("after a restart", window, flush=True)
             answered = [tap.answered_at for tap in window.taps if tap.answered_at]
             return {
@@ -179,8 +181,8 @@ async def _step(side: str, crowd: Crowd, bot: Child, opener: Opener, more: int) 
     return window
 
 
-async def _answers(window: Window) -> None:
-    await asyncio.gather(*(tap.answered() for tap in window.taps if not tap.answer), return_exceptions=True)
+async def _answers(taps: list[Tap]) -> None:
+    await asyncio.gather(*(tap.answered() for tap in taps if not tap.answer), return_exceptions=True)
 
 
 def _note(script: stock.Script, change: Change) -> None:

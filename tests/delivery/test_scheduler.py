@@ -1,12 +1,15 @@
-"""Who goes first in a group whose rate binds."""
+"""Who goes first in a chat whose rate binds, and what a stop waits for."""
 
 import asyncio
 from dataclasses import dataclass
 
+from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.settings import Settings
 from testkit import virtual_time
+from tests.harness import simulated
 
 GROUP, PERSON = -100, 100
 
@@ -61,3 +64,30 @@ def test_a_waiting_answer_is_reported_as_its_groups_delay():
         return delays
 
     assert virtual_time.run(main()) == {"prompt": 0, "own": 0, "group": 2, "later": 0}
+
+
+@simulated
+async def test_a_stop_lets_an_edit_on_its_way_finish_so_that_the_next_start_does_not_repeat_it(club, monkeypatch):
+    user, respond = club.users[0], club.telegram.respond
+    user.chat.started = True
+
+    def show(text):
+        async def render():
+            return PanelContent(Screen(text))
+
+        club.services.presenter.panels.refresh(user.id, "test", render, Urgency.OWN)
+
+    async def slow_to_answer_edits(token, method, values):
+        response = await respond(token, method, values)
+        await asyncio.sleep(3 if method == "editMessageText" else 0)
+        return response
+
+    show("First")
+    await club.settle()
+    monkeypatch.setattr(club.telegram, "respond", slow_to_answer_edits)
+    show("Second")
+    await club.restart()
+    show("Second")
+    await club.settle(5)
+    assert [message.text for message in user.chat.messages] == ["Second"]
+    assert club.telegram.calls["editMessageText"] == 1

@@ -24,6 +24,8 @@ FIRST_RETRY, SLOWEST_RETRY, LAST_RETRY = 20, 600, 24 * 3600
 TROUBLE_MEMORY = 330
 # A prompt that takes longer than this, queueing included, has held its reader up.
 LATE = 8
+# How long a stop waits for the requests that are already on their way.
+FINISH_WITHIN = 2
 # After so many answers in a row, a group's waiting panels and posts get a turn.
 ASKED_IN_A_ROW = 3
 # When the total binds, the less urgent wait this much longer to look again, or hundreds of chats would spin.
@@ -86,6 +88,7 @@ class Scheduler:
         self._lanes: dict[int, _Lane] = {}
         self._tasks, self._clock = Tasks(), asyncio.get_running_loop().time
         self._load, self._load_at, self._running = 0.0, 0.0, 0
+        self._stopping = False
         self.on_unavailable: Callable[[int], Awaitable[None]] | None = None
         self.on_moved: Callable[[int, int], Awaitable[None]] | None = None
 
@@ -146,13 +149,19 @@ class Scheduler:
 
     async def stop(self, seconds: float) -> None:
         """What is still unsent after so long is stored, or will be drawn again at the next start."""
-        until = self._clock() + seconds
-        while not self.idle and self._clock() < until:  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+        await self._wait_until(lambda: self.idle, seconds)
+        # A request that is cut short may have arrived, and the next start would make it again.
+        self._stopping = True
+        await self._wait_until(lambda: not self._running, FINISH_WITHIN)
         await self._tasks.finish(0)
 
+    async def _wait_until(self, done: Callable[[], bool], seconds: float) -> None:
+        until = self._clock() + seconds
+        while not done() and self._clock() < until:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
     async def _serve(self, chat_id: int, lane: _Lane) -> None:
-        while True:
+        while not self._stopping:
             now = self._clock()
             if lane.jobs:
                 waits = {key: self._wait(lane, job, now) for key, job in lane.jobs.items()}
