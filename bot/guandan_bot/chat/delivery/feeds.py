@@ -113,8 +113,8 @@ class _Feed:
     async def _post_some(self) -> None:
         feeds, first, name = self.feeds, self.posts[0], trick_panel(self.table_id)
         growing = feeds.panels.message_id(self.chat_id, name)
-        finishes = growing is not None and isinstance(first.post.news, TrickNews)
-        batch, screen = await self._batch(tricks=finishes or growing is None, editing=finishes)
+        finishes = self._finishes_the_growing_trick()
+        batch, screen = await self._batch(tricks=finishes or growing is None)
         if screen and self.failures >= TRIES_WITH_A_PICTURE:
             screen = Screen(screen.text, screen.keyboard)
         try:
@@ -144,12 +144,17 @@ class _Feed:
             feeds.panels.release(self.chat_id, name)
         self._done(batch)
 
-    async def _batch(self, *, tricks: bool, editing: bool) -> tuple[list[Queued], Screen | None]:
+    def _finishes_the_growing_trick(self) -> bool:
+        growing = self.feeds.panels.message_id(self.chat_id, trick_panel(self.table_id))
+        return growing is not None and isinstance(self.posts[0].post.news, TrickNews)
+
+    async def _batch(self, *, tricks: bool) -> tuple[list[Queued], Screen | None]:
         """As many posts as one message holds. It ends at a picture or at buttons.
 
         The growing trick's message may stand far up the chat, so only tricks are edited into it.
         """
         waiting, merged = list(self.posts), None
+        editing = self._finishes_the_growing_trick()
         last_result = next((q for q in reversed(waiting) if isinstance(q.post.news, ResultNews)), None)
         for taken, queued in enumerate(waiting):
             if editing and not isinstance(queued.post.news, TrickNews):
