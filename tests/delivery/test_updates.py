@@ -7,8 +7,10 @@ from contextlib import closing
 import pytest
 
 from guandan_bot.chat.screens import taps
+from guandan_bot.sandbox import NO_LIMITS
 from guandan_data import inbox
-from testkit import players
+from testkit import players, virtual_time
+from testkit.stage import real_limits
 from tests.harness import simulated
 
 
@@ -120,3 +122,11 @@ async def test_a_tap_that_stores_no_sender_leaves_a_stranger_unknown_and_a_name_
         await user.tap(lobby, data=taps.LobbyPage(club.table.id + 1, "rules").data)
     assert (await club.services.people.find(known.id)).name == "East"
     assert await club.services.people.find(stranger.id) is None
+
+
+@simulated(stage=real_limits)
+async def test_a_wall_clock_set_back_uses_up_nobodys_commands(club, monkeypatch):
+    await club.say(user := club.users[0], "/privacy")
+    monkeypatch.setattr(virtual_time, "EPOCH", virtual_time.EPOCH - 3600)
+    club.telegram.limits = NO_LIMITS  # it counts by the same clock
+    assert "/new" in (await club.say(user, "/help")).text

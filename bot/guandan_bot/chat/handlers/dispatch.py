@@ -37,7 +37,7 @@ class Dispatcher:
 
     def __init__(self, services: Services) -> None:
         self._services, self._answers = services, Tasks()
-        self._floods, self._greeter = Floods(services.settings.rates, services.now), start.Greeter(services)
+        self._floods, self._greeter = Floods(services.settings.rates), start.Greeter(services)
 
     async def handle(self, update: Update) -> None:
         if update.callback_query:

@@ -1,6 +1,6 @@
 """A limit on each person's commands, so that nobody can spend a chat's whole allowance."""
 
-from collections.abc import Callable
+import asyncio
 
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency
 from guandan_bot.chat.handlers.request import MessageRequest
@@ -12,11 +12,12 @@ LEAST_BURST = 10
 class Floods:
     """A person may send half as many commands a minute as the chat may receive messages."""
 
-    def __init__(self, rates: Rates, now: Callable[[], float]) -> None:
-        self._rates, self._now = rates, now
+    def __init__(self, rates: Rates) -> None:
+        self._rates = rates
+        self._now = asyncio.get_running_loop().time
         self._limits: dict[tuple[int, bool], RateLimit] = {}
         self._warned: dict[tuple[int, bool], float] = {}
-        self._swept = now()
+        self._swept = self._now()
 
     def admit(self, message: MessageRequest) -> bool:
         """If not, the sender is told why, at most once a minute."""
@@ -29,7 +30,7 @@ class Floods:
         if not rate_limit.wait(now, Urgency.PROMPT):
             rate_limit.spend(now)
             return True
-        if now - self._warned.get(key, 0) >= 60:
+        if key not in self._warned or now - self._warned[key] >= 60:
             self._warned[key], t = now, message.t
             message.reply(
                 t("That is more than {n} commands a minute, so I am skipping some. Buttons still work.", n=allowed)
