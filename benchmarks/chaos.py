@@ -1,4 +1,4 @@
-"""python -m testkit.chaos --matches N [--seed S], or --every-crash. The last line is JSON."""
+"""python -m benchmarks.chaos --matches N [--seed S], or --every-crash. The last line is JSON."""
 
 import argparse
 import gc
@@ -24,7 +24,7 @@ def evenings(first_seed: int, matches: int) -> Iterator[tuple[str, Outcome]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m testkit.chaos", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
     parser.add_argument("--matches", type=int, default=100, help="play whole evenings until so many have finished")
     parser.add_argument("--seed", type=int, default=1, help="the first evening's seed")
     parser.add_argument("--every-crash", action="store_true", help="crash at each commit and send of one deal instead")

@@ -11,6 +11,8 @@ from testkit.virtual_time import now
 
 # How long a table must have stood still for its panels to be judged.
 STILL_FOR = 8
+# Longer than a computer's move with a hung worker, and than the wait between deals.
+FROZEN_AFTER = 40
 # (the table's label, the trick's or deal's number, the trick's plays or None for a result)
 _Told = tuple[int, int, tuple[Cards, ...] | None]
 _NUMBER = re.compile(r"[0-9]+")
@@ -44,6 +46,7 @@ class CatchingUp(Watcher):
 
     def audit_panels(self) -> None:
         for table in self._record.live.values():
+            self._audit_progress(table)
             if table.in_play and not table.stored.aside and table.changed_at < now() - STILL_FOR:
                 for user_id, seat in table.seated.items():
                     user = self._telegram.users[user_id]
@@ -72,6 +75,15 @@ class CatchingUp(Watcher):
             if any(chat_id not in gone for (chat_id,) in db.execute(f"SELECT chat_id FROM {name}")):
                 return name
         return None
+
+    def _audit_progress(self, table: Table) -> None:
+        """A table may wait only for a person."""
+        stored = table.stored
+        if not table.deal or stored.paused or stored.aside:
+            return
+        people = [stored.chairs[seat].player and not stored.chairs[seat].away for seat in table.due]
+        if not any(people) and table.changed_at < now() - FROZEN_AFTER:
+            broken(5, f"table {table.id} stands still, and waits for nobody")
 
     def _audit_panel(self, table: Table, user: User, seat: int) -> None:
         chair = table.stored.chairs[seat]

@@ -1,71 +1,183 @@
-"""Promise 4: the stored results and coins equal a separate count of the deals, after each deal and at the end."""
+"""Promise 4: every wallet, tally and board equals a separate count of what people played and asked for."""
 
 import sqlite3
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
-from testkit.chaos.record import Json, Table, Watcher, broken
+from testkit.chaos import standings
+from testkit.chaos.coins import PRICES, Coins, day_of
+from testkit.chaos.machine import Machine
+from testkit.chaos.record import Json, Record, Table, Watcher, broken
+from testkit.chaos.standings import HOME_ZONE, TALLIED, Deal, Match, Ratings, week_of
+from testkit.virtual_time import now
+
+# The bot skips commands past about this many a minute from one person.
+MOST_COMMANDS = 9
 
 
 class Counting(Watcher):
-    def __init__(self) -> None:
-        self._ended: list[tuple[Table, int, list[int | None], Json]] = []
-        self._match_ended = False
-        # By (account, whether in a group's books).
-        self._deals: Counter[tuple[int, bool]] = Counter()
-        self._points: Counter[tuple[int, bool]] = Counter()
-        self._tables: dict[int, set[int]] = {}
-        self._finished = 0
+    def __init__(self, record: Record, machine: Machine) -> None:
+        self._record, self._machine = record, machine
+        self._coins, self._ratings = Coins(), Ratings()
+        self._matches: dict[int, Match] = defaultdict(Match)
+        # The user of each account that has one.
+        self._users: dict[int, int] = {}
+        self._accounts: dict[int, int] = {}
+        # Each /checkin by update, as (user, when it was fetched).
+        self._check_ins: dict[int, tuple[int, float]] = {}
+        self._asked_to_check_in: set[int] = set()
+        # When each user's commands were fetched.
+        self._commands: dict[int, list[float]] = defaultdict(list)
+        self._ordered: set[tuple[int, str]] = set()
+        self._asked_to_be_forgotten: set[int] = set()
+        # What the transaction being read has shown so far.
+        self._ended: dict[int, Json] = {}
+        # (user, day) of each check-in that must open an account.
+        self._newcomers: list[tuple[int, int]] = []
+        self._moved: dict[int, dict[int, tuple[int, int]]] = {}
+        self._changed = False
+
+    def fetched(self, updates: list[Json]) -> None:
+        for update in updates:
+            if query := update.get("callback_query"):
+                tag, *fields = query["data"].split(":")
+                if tag == "ru":
+                    self._ordered.add((query["from"]["id"], fields[0]))
+                elif tag == "rf":
+                    self._asked_to_be_forgotten.add(query["from"]["id"])
+            elif (text := update.get("message", {}).get("text", "")).startswith("/"):
+                user = update["message"]["from"]["id"]
+                self._commands[user].append(now())
+                if text.startswith("/checkin"):
+                    self._check_ins.setdefault(update["update_id"], (user, now()))
+                    self._asked_to_check_in.add(user)
+
+    def handled(self, update_id: int) -> None:
+        """A /checkin must pay, unless it may have been refused or the date changed under it."""
+        if update_id not in self._check_ins:
+            return
+        machine, (user, fetched_at) = self._machine, self._check_ins[update_id]
+        day = day_of(machine.wall_clock())
+        same_day = machine.clock_set_at < fetched_at and day_of(machine.wall_clock() - (now() - fetched_at)) == day
+        flooding = sum(at > fetched_at - 60 for at in self._commands[user]) > MOST_COMMANDS
+        if same_day and not flooding and machine.disk_failed_at < fetched_at:
+            self._changed = True
+            if user in self._accounts:
+                self._coins.check_in(self._accounts[user], user, day)
+            else:
+                self._newcomers.append((user, day))
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         for event in events:
             if event["type"] == "DealEnded":
-                self._ended.append((table, table.deal, [chair.began for chair in table.stored.chairs], event))
-            self._match_ended |= event["type"] == "MatchEnded"
+                self._ended[table.id] = event
+            elif event["type"] == "MatchEnded":
+                match = self._matches[table.id]
+                match.finished, match.winner = event["ending"] != "broke_up", event["winner"]
+                self._changed = True
+
+    def row(self, name: str, row: Json) -> None:
+        self._changed = True
+        if name == "account" and row["user"]:
+            self._users[row["id"]], self._accounts[row["user"]] = row["user"], row["id"]
+        elif name == "forgotten" and (account := self._accounts.pop(row["user"], None)):
+            del self._users[account]
+            if (wallet := self._coins.wallets.get(account)) and wallet.balance:
+                broken(4, f"account {account} was forgotten with coins in its wallet")
+        elif name == "coins" and row["kind"] not in ("deal", "fee"):
+            self._enter(row)
+        elif name == "deal":
+            self._count(self._record.tables[row["table"]], row)
 
     def committed(self, db: sqlite3.Connection) -> None:
-        for table, number, began, result in self._ended:
-            self._count(db, table, number, began, result)
-        if self._ended or self._match_ended:
+        if self._ended:
+            broken(4, f"a deal of table {next(iter(self._ended))} ended without its result")
+        for user, day in self._newcomers:
+            if user not in self._accounts:
+                broken(4, "a newcomer's check-in opened no account")
+            self._coins.check_in(self._accounts[user], user, day)
+        for deal, moved in self._moved.items():
+            due = {(account, "deal"): amount for account, (amount, _) in moved.items()}
+            due |= {(account, "fee"): -fee for account, (_, fee) in moved.items()}
+            entries = "SELECT account, kind, sum(amount) FROM ledger WHERE deal = ? AND account GROUP BY 1, 2"
+            _compare(f"the coins of deal {deal}", _by_key(db.execute(entries, (deal,))), due)
+        if self._changed:
             self.audit(db)
-        self._ended, self._match_ended = [], False
+        self._moved.clear()
+        self._newcomers.clear()
+        self._changed = False
 
     def audit(self, db: sqlite3.Connection) -> None:
-        if db.execute("SELECT count(*) FROM deals").fetchone()[0] != self._finished:
-            broken(4, "the deals recorded are not those that were played")
-        totals = "SELECT account, scope != 0, sum(deals), sum(points), sum(matches) FROM tallies GROUP BY 1, 2"
-        stored = {(account, bool(in_group)): figures for account, in_group, *figures in db.execute(totals)}
-        for key in stored.keys() | self._deals.keys():
-            deals, points, matches = stored.get(key, (0, 0, 0))
-            if (deals, points) != (self._deals[key], self._points[key]) or matches > len(self._tables[key[0]]):
-                broken(4, f"account {key[0]} has {deals} deals and {points} points, which is not what it played")
-        unbalanced = (
-            "SELECT 1 FROM wallets w WHERE balance != (SELECT sum(amount) FROM ledger WHERE account = w.account)"
-        )
-        repeated = """SELECT 1 FROM ledger WHERE account IS NOT NULL AND kind != 'theme'
-            GROUP BY account, kind, deal, iif(kind IN ('check_in', 'relief'), CAST(at + 28800 AS INT) / 86400, 0)
-            HAVING count(*) > 1"""
-        if db.execute(unbalanced).fetchone() or db.execute(repeated).fetchone():
-            broken(4, "coins were moved twice, or outside the ledger")
+        balances = {account: wallet.balance for account, wallet in self._coins.wallets.items()}
+        _compare("the wallets", dict(db.execute("SELECT account, balance FROM wallets")), balances)
+        in_ledger = dict(db.execute("SELECT account, sum(amount) FROM ledger GROUP BY account"))
+        _compare("the ledger's sums", {None: 0, **in_ledger}, {None: self._coins.house, **balances})
+        self._find_groups(db)
+        matches = list(self._matches.values())
+        rows = db.execute(f"SELECT scope, account, computers, {', '.join(TALLIED)} FROM tallies")
+        due = {key: tuple(tally[name] for name in TALLIED) for key, tally in standings.tallies(matches).items()}
+        _compare(f"the tallies of {', '.join(TALLIED)}", {row[:3]: row[3:] for row in rows}, due)
+        scores = standings.scores(matches, self._ratings, {a: balances[a] for a in self._users if a in balances})
+        _compare("the boards", _by_key(db.execute("SELECT scope, week, measure, account, score FROM scores")), scores)
+        _compare("the counts behind ranks", _by_key(db.execute("SELECT * FROM buckets")), standings.buckets(scores))
 
-    def _count(self, db: sqlite3.Connection, table: Table, number: int, began: list[int | None], result: Json) -> None:
-        query = "SELECT id, seat0, seat1, seat2, seat3 FROM deals WHERE table_id = ? AND number = ?"
-        if (row := db.execute(query, (table.id, number)).fetchone()) is None:
-            broken(4, f"deal {number} of table {table.id} ended without its result")
-        deal, *accounts = row
-        self._finished += 1
-        coins = dict(db.execute("SELECT account, amount FROM ledger WHERE deal = ? AND kind = 'deal'", (deal,)))
-        most = result["points"] * table.stored.options.stake
-        for seat, (user, account) in enumerate(zip(began, accounts, strict=True)):
-            owner = account and db.execute("SELECT user_id FROM accounts WHERE id = ?", (account,)).fetchone()[0]
-            if (user is None) != (account is None) or owner not in (None, user):
-                broken(4, f"deal {number} of table {table.id} was credited to the wrong person")
-            if account is not None:
-                sign = 1 if seat % 2 == result["out"][0] % 2 else -1
-                if not 0 <= sign * coins.get(account, 0) <= most:
-                    broken(4, f"deal {number} of table {table.id} moved more coins than it was worth")
-                self._tables.setdefault(account, set()).add(table.id)
-                for in_group in {False, table.chat_id < 0}:
-                    self._deals[account, in_group] += 1
-                    self._points[account, in_group] += sign * result["points"]
-        if db.execute("SELECT total(amount) FROM ledger WHERE deal = ?", (deal,)).fetchone()[0]:
-            broken(4, f"deal {number} of table {table.id} made or destroyed coins")
+    def _enter(self, entry: Json) -> None:
+        """The ledger says only when. How much is for the count to say."""
+        account, kind = entry["account"], entry["kind"]
+        user = self._users[account]
+        if kind == "start":
+            self._coins.open(account, user)
+        elif kind == "close" and user in self._asked_to_be_forgotten:
+            self._coins.close(account, user, day_of(entry["at"]))
+        elif kind == "theme" and (user, entry["theme"]) in self._ordered and entry["theme"] in PRICES:
+            self._coins.buy(account, entry["theme"])
+        elif kind in ("check_in", "relief") and user in self._asked_to_check_in:
+            self._coins.check_in(account, user, day_of(entry["at"]))
+        self._record.counts[f"coins_{kind}"] += 1
+
+    def _count(self, table: Table, row: Json) -> None:
+        if (result := self._ended.pop(table.id, None)) is None or row["number"] != table.deal:
+            broken(4, f"table {table.id} recorded a deal that had not just ended")
+        accounts = {seat: account for seat, account in enumerate(row["seats"]) if account is not None}
+        if accounts.keys() != table.starters.keys() or not all(
+            self._belongs(account, table.starters[seat]) for seat, account in accounts.items()
+        ):
+            broken(4, f"deal {table.deal} of table {table.id} was credited to the wrong person")
+        for account in accounts.values() & self._users.keys():
+            self._coins.open(account, self._users[account])
+        # A week whose winners were announced stays closed.
+        group_week = max(week_of(row["at"], row["zone"] or HOME_ZONE), (row["announced"] or 0) + 7)
+        deal = Deal(accounts, result["out"], result["points"], week_of(row["at"], HOME_ZONE), group_week)
+        first, options = deal.out[0], table.stored.options
+        # A forgotten person has no wallet.
+        payers = {seat: account for seat, account in accounts.items() if account in self._users}
+        winners = [payers[seat] for seat in (first, (first + 2) % 4) if seat in payers]
+        losers = [account for account in payers.values() if account not in winners]
+        moved = self._moved[row["id"]] = self._coins.settle(winners, losers, deal.points, options.stake)
+        deal.coins = {account: amount - fee for account, (amount, fee) in moved.items()}
+        if not deal.computers and not options.hints:
+            deal.rating_changes = self._ratings.rate(deal)
+        self._matches[table.id].deals.append(deal)
+        self._record.counts.update(coin_deals=bool(moved), rated_deals=bool(deal.rating_changes))
+
+    def _belongs(self, account: int, user: int) -> bool:
+        return self._users[account] == user if account in self._users else user in self._asked_to_be_forgotten
+
+    def _find_groups(self, db: sqlite3.Connection) -> None:
+        """Until the bot hears that a group became a supergroup, its books are rightly under the old id."""
+        for table_id, group in db.execute("SELECT table_id, group_id FROM matches"):
+            chat = self._record.tables[table_id].chat_id
+            if group not in ([None] if chat > 0 else [chat, self._machine.telegram.migrated.get(chat, chat)]):
+                broken(4, f"table {table_id} is in the books of the wrong group")
+            self._matches[table_id].group = group
+
+
+def _by_key(rows: sqlite3.Cursor) -> dict[tuple[Any, ...], int]:
+    return {row[:-1]: row[-1] for row in rows}
+
+
+def _compare(what: str, stored: Mapping[Any, object], due: Mapping[Any, object]) -> None:
+    if stored != due:
+        key = next(key for key in [*due, *stored] if stored.get(key) != due.get(key))
+        broken(4, f"{what} hold {stored.get(key)} for {key}, and the count gives {due.get(key)}")

@@ -21,11 +21,21 @@ RECOVERY = 50
 # A group that silently reopens is tried again at least this often.
 SLOWEST_RETRY = 600
 STUCK_AFTER = 15 * 60
+# From EPOCH to the week's end in Asia/Shanghai.
+UNTIL_MONDAY = 56 * 3600
+# How far our clock may be from Telegram's for a whole evening.
+DRIFTS = (0, 2, -2, 90, -90)
 
 
 def run(seed: int, matches: int = MATCHES) -> Outcome:
+    """Every third seed's bot has a webhook, and every other seed's evening runs into a new week."""
+
     async def main() -> Outcome:
-        async with witnessed(seed) as witness:
+        webhook = seed % 3 == 0
+        await asyncio.sleep(UNTIL_MONDAY - 12 * matches if seed % 2 == 0 else 0)
+        async with witnessed(seed, webhook=webhook) as witness:
+            witness.machine.drift = Random(f"drift {seed}").choice(DRIFTS)
+            witness.record.counts["webhook_evenings"] += webhook
             evening = _Evening(witness, seed, matches)
             try:
                 await evening.run()
@@ -62,9 +72,11 @@ class _Evening(Watcher):
                 broken(5, f"table {stuck.id} cannot finish")
         if self.record.live:
             # What is left was abandoned. Days pass at no cost while the bot is down.
-            self.machine.down_for = 4 * 24 * 3600
+            self.machine.down_for = 4 * 24 * 3600 + 2 * max(weather.CLOCK_STEPS)
+            town.mood.moving.clear()
             self.machine.stop()
             await self.machine.up.wait()
+            town.mood.moving.set()
             await asyncio.sleep(11 * 60)
             if self.record.live:
                 broken(5, f"the abandoned table {next(iter(self.record.live))} does not expire")

@@ -1,10 +1,10 @@
-"""The machine that the bot runs on: a disk, a line to Telegram and a worker that can all fail, and a plug to pull."""
+"""The machine that the bot runs on: its disk, clock, network and worker can all fail, and its plug be pulled."""
 
 import asyncio
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from random import Random
 from typing import Any, Literal, Protocol, cast
 
@@ -23,6 +23,8 @@ from guandan_engine.cards import Card, Rank
 from guandan_engine.combos import Kind, Play
 from guandan_engine.deal import legal_moves
 from guandan_engine.moves import Move, PayTribute
+from testkit.chaos import freezing
+from testkit.chaos.proxy import Proxy
 from testkit.chaos.record import Json
 from testkit.virtual_time import now
 
@@ -43,6 +45,8 @@ class Observer(Protocol):
 
     def fetched(self, updates: list[Json]) -> None: ...
 
+    def confirmed(self, offset: int) -> None: ...
+
     def asked(self, question: Question) -> None: ...
 
 
@@ -54,7 +58,13 @@ class Machine:
         self.rng, self._shuffler = Random(f"machine {seed}"), Random(f"cards {seed}")
         self.disk: Literal["full", "locked", "unreadable", "slow"] | None = None
         self.worker: Literal["hung", "dead", "nonsense", "raising"] | None = None
+        self.proxy = Proxy(lambda u: observer.fetched([u]), lambda u: observer.confirmed(u["update_id"] + 1))
         self.latency = 0.06
+        # How far the wall clock is ahead of Telegram's, always and for the moment.
+        self.drift = self._clock_step = 0.0
+        self.clock_set_at = 0.0
+        # Each [from, to] for which the bot's process stood still.
+        self.freezes: list[list[float]] = []
         self.down_for = 1.0
         # The bot is killed when a point's count of passes reaches this.
         self.fuses: dict[Point, int] = {}
@@ -70,11 +80,31 @@ class Machine:
     def killed(self) -> bool:
         return self._life.killed
 
+    def wall_clock(self) -> float:
+        return now() + self.drift + self._clock_step
+
+    def set_clock(self, step: float) -> None:
+        self._clock_step, self.clock_set_at = step, now()
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        self.freezes.append(span := [now(), float("inf")])
+        try:
+            with freezing.frozen():
+                yield
+        finally:
+            span[1] = now()
+
+    @property
+    def is_frozen(self) -> bool:
+        return bool(self.freezes) and self.freezes[-1][1] > now()
+
     def kill(self) -> None:
         """From now on nothing is committed or sent."""
         if self.up.is_set():
             self._life.killed = True
             self.crashes += 1
+            self.proxy.cut()
             self.stop()
 
     def stop(self) -> None:
@@ -90,9 +120,10 @@ class Machine:
             self.kill()
 
     async def run(self) -> None:
+        freezing.IN_THE_BOT.set(True)
         while True:
             self._life = life = _Life(self)
-            world = World(_Line(life), life.link, now, self._shuffler, _Worker(life))
+            world = World(_Line(life), life.link, self.wall_clock, self._shuffler, _Worker(life))
             try:
                 async with running(self.settings, world) as app:
                     self.downtimes[-1][1] = now()
@@ -185,7 +216,7 @@ class _Line(InProcessRequest):
             raise NetworkError("killed")
         if not url.endswith("getUpdates"):
             self._life.machine.pass_point("after_send")
-        elif status == 200:
+        elif status == 200 and not self._life.machine.settings.webhook:
             self._life.machine.observer.fetched(msgspec.json.decode(body)["result"])
         return status, body
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from guandan_bot.sandbox import Group
 from testkit.chaos import reading
+from testkit.chaos.coins import PRICES
 from testkit.chaos.people import Person
 from testkit.chaos.record import Table
 from testkit.chaos.town import Town
@@ -70,6 +71,23 @@ async def change_settings(town: Town, person: Person) -> None:
     if last := person.user.chat.last:
         name = town.rng.choice(["picture", "auto_pass", "confirm", "by_rank"])
         await person.tap(last, f"set:{name}:{town.rng.randrange(2)}")
+
+
+async def check_in(town: Town, person: Person) -> None:
+    town.say(person, "/checkin")
+
+
+async def shop(town: Town, person: Person) -> None:
+    """Some spend all that they have, and so need a top-up or cannot cover a loss."""
+    if last := person.user.chat.last:
+        theme = town.rng.choice(["night", "night", "porcelain", "ink"])
+        await person.tap(last, f"ru:{theme}:{PRICES[theme]}")
+
+
+async def move_the_week(town: Town, person: Person) -> None:
+    if (group := _group_of(town, person)) and town.people[group.owner.id].can_write:
+        zone = town.rng.choice(["Asia/Shanghai", "Pacific/Auckland", "America/Vancouver"])
+        town.say(town.people[group.owner.id], f"/timezone {zone}", group)
 
 
 async def end(town: Town, person: Person) -> None:
@@ -145,6 +163,9 @@ DEEDS: dict[Deed, float] = {
     forged_tap: 14,
     command: 16,
     change_settings: 3,
+    check_in: 4,
+    shop: 3,
+    move_the_week: 0.5,
     end: 1.2,
     anonymous_new: 1,
     come_late: 3,

@@ -16,6 +16,10 @@ from testkit.virtual_time import EPOCH, now
 CANNOT_SAVE = labels("I cannot save right now, so nothing changed. Clocks wait; try again in a moment.")
 # A deadline is shown in whole seconds, and a message takes a moment to arrive.
 SLACK = 5
+# A stall of the process or the proxy that is shorter than this cannot be told from a slow network.
+NOTICEABLE = 10
+# A paused table lasts for days, or for ten minutes after a restart under another date.
+LEAST_LIFE = 9 * 60
 # The bot turns away a sender's 31st waiting update. It counts group commands too, which we do not.
 FLOOD = 20
 # (user, table, decision)
@@ -43,6 +47,7 @@ class Moves(Watcher):
         self._batch: list[int] = []
         # Inputs ticked off in the transaction being read, and not yet spent on a move.
         self._fresh: list[_Input] = []
+        self._anyone_acted = False
         self._back: list[_Input] = []
         self._made: dict[_Turn, Cards] = {}
         self._prompted: dict[_Turn, float] = {}
@@ -107,6 +112,7 @@ class Moves(Watcher):
         self._blocked_at[user_id] = now()
 
     def handled(self, update_id: int) -> None:
+        self._anyone_acted = True
         if given := self._inputs.get(update_id):
             self._fresh.append(given)
             if not given.is_tap and given.sent_at > self._blocked_at.get(given.user, math.inf):
@@ -139,6 +145,9 @@ class Moves(Watcher):
                 self._time_out(turn, table.stored.options.turn_seconds)
 
     def saved(self, table: Table, before: Snapshot) -> None:
+        asked_for = self._anyone_acted or len(self._record.stored_updates) > len(self._record.handled_at)
+        if table.closed and before.paused and not asked_for and table.changed_at > now() - LEAST_LIFE:
+            broken(3, f"the paused table {table.id} expired early")
         for old, new in zip(before.chairs, table.stored.chairs, strict=False):
             idle = new.player and new.away == "idle" and not old.away
             if idle and new.player and new.player.id not in (*self._idled, *self._blocked_at):
@@ -153,6 +162,7 @@ class Moves(Watcher):
         self._back.clear()
         self._fresh.clear()
         self._idled.clear()
+        self._anyone_acted = False
 
     def finish(self) -> None:
         """Each tap was answered, unless the bot stopped just after acting on it."""
@@ -176,6 +186,8 @@ class Moves(Watcher):
         if turn not in self._prompted:
             broken(3, f"a turn at table {table_id} timed out before its prompt arrived")
         moments = [[at, at] for at in self._failures[0] + self._failures[user]]
+        stalls = self._machine.freezes + self._machine.proxy.outages
+        moments += [[start, end] for start, end in stalls if min(end, now()) - start >= NOTICEABLE]
         calm_since, longest = self._prompted[turn], 0.0
         for start, end in sorted([*self._machine.downtimes, *moments, [now(), now()]]):
             if start <= now():

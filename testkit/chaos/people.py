@@ -8,6 +8,7 @@ from random import Random
 from guandan_bot.sandbox import Answer, Change, Message, User
 from testkit.chaos import reading
 from testkit.chaos.moves import CANNOT_SAVE
+from testkit.virtual_time import now
 
 _TYPED = {rank: str(rank) for rank in range(2, 11)} | dict(zip(range(11, 17), [*"JQKA", "小王", "大王"], strict=True))
 
@@ -28,6 +29,7 @@ class Person:
         self.memories: list[Message] = []
         # They deleted it, or were told to send their /start again.
         self.needs_panel = self._starting = False
+        self.looks_away_until = 0.0
         self._bell = asyncio.Event()
         user.chat.subscribe(self._notice)
 
@@ -59,7 +61,7 @@ class Person:
                 panel, refusals = self.panel, 0
             if not (panel and _asks(panel)):
                 panel = None
-            elif self.can_write:
+            elif self.can_write and now() > self.looks_away_until:
                 answer = await self._answer(panel)
                 refusals += answer is not None and answer.text not in CANNOT_SAVE
 

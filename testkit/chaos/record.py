@@ -26,6 +26,21 @@ CREATE TEMP TRIGGER on_update AFTER INSERT ON main.inbox
     BEGIN INSERT INTO log VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
 CREATE TEMP TRIGGER on_handled AFTER UPDATE ON main.inbox
     BEGIN INSERT INTO log VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
+CREATE TEMP TRIGGER on_account AFTER INSERT ON main.accounts
+    BEGIN INSERT INTO log VALUES ('account', 0, 0, json_object('id', new.id, 'user', new.user_id)); END;
+CREATE TEMP TRIGGER on_forgotten AFTER UPDATE OF user_id ON main.accounts
+    BEGIN INSERT INTO log VALUES ('forgotten', 0, 0, json_object('user', old.user_id)); END;
+CREATE TEMP TRIGGER on_coins AFTER INSERT ON main.ledger
+    BEGIN INSERT INTO log VALUES ('coins', 0, 0, json_object(
+        'account', new.account, 'kind', new.kind, 'at', new.at, 'theme', new.theme
+    )); END;
+CREATE TEMP TRIGGER on_deal AFTER INSERT ON main.deals
+    BEGIN INSERT INTO log SELECT 'deal', 0, 0, json_object(
+        'id', new.id, 'table', new.table_id, 'number', new.number, 'at', new.at,
+        'seats', json_array(new.seat0, new.seat1, new.seat2, new.seat3),
+        'zone', (SELECT timezone FROM groups WHERE id = matches.group_id),
+        'announced', (SELECT max(week) FROM weeks WHERE group_id = matches.group_id AND announced)
+    ) FROM matches WHERE table_id = new.table_id; END;
 """
 
 
@@ -55,6 +70,7 @@ class Chair(Struct):
 class Options(Struct):
     turn_seconds: int = 60
     quiet: bool = False
+    hints: bool | None = None
     stake: int = 0
 
 
@@ -89,6 +105,9 @@ class Table:
     in_play: bool = False
     due: list[int] = field(default_factory=list)
     hands: list[list[int]] = field(default_factory=list)
+    # The user in each person's seat when the deal was dealt.
+    starters: dict[int, int] = field(default_factory=dict)
+    just_dealt: bool = False
 
     @property
     def seated(self) -> dict[int, int]:
@@ -106,6 +125,9 @@ class Watcher:
 
     def saved(self, table: Table, before: Snapshot) -> None:
         pass
+
+    def row(self, name: str, row: Json) -> None:
+        """An account was opened or forgotten, coins moved, or a deal was recorded."""
 
     def committed(self, db: sqlite3.Connection) -> None:
         pass
@@ -144,6 +166,9 @@ class Record:
                 self._step(self._table(key, db), msgspec.json.decode(body), number)
             elif kind == "table":
                 self._save(self._table(key, db), self._decode(body))
+            elif kind != "update":
+                for watcher in self.watchers:
+                    watcher.row(kind, msgspec.json.decode(body))
             else:
                 self.stored_updates.add(key)
                 if number and key not in self.handled_at:
@@ -171,6 +196,8 @@ class Record:
             table.stored, table.changed_at = snapshot, now()
             if (match := snapshot.match) and (match.decision, match.hands) != (table.decision, table.hands):
                 broken(1, f"the snapshot of table {table.id} is not what its events add up to")
+        if table.just_dealt:
+            table.starters, table.just_dealt = {seat: user for user, seat in table.seated.items()}, False
         for watcher in self.watchers:
             watcher.saved(table, before)
 
@@ -185,6 +212,7 @@ class Record:
                     standing = event["standing"]
                     table.deal, table.level = event["number"], standing["levels"][standing["owner"] or 0]
                     table.hands, table.in_play = [sorted(hand) for hand in event["hands"]], True
+                    table.just_dealt = True
                 case "Asked":
                     table.decision, table.due = table.decision + 1, list(event["seats"])
                     self.counts["double_tributes"] += event["phase"] == "tribute" and len(table.due) == 2

@@ -7,9 +7,11 @@ from typing import Any
 from guandan_bot.sandbox import ApiError, Group, Request, Timeout, bad_gateway, too_many_requests
 from testkit.chaos.machine import POINTS
 from testkit.chaos.town import Town
+from testkit.virtual_time import now
 
 Spell = Callable[[Town], Awaitable[None]]
 _RIVAL = "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"
+CLOCK_STEPS = (120, 900, 3600, 8 * 3600, 86400, 4 * 86400)
 
 
 class Moot(Exception):
@@ -18,6 +20,19 @@ class Moot(Exception):
 
 async def _last(town: Town) -> None:
     await asyncio.sleep(town.rng.choice([2, 5, 10, 25, 50, 170]))
+
+
+async def _last_while_some_look_away(town: Town) -> None:
+    """A clock that a fault has cut short shows only if its player lets it run out."""
+    seated = [user for table in town.record.live.values() if table.in_play for user in table.seated]
+    people = [town.people[user] for user in town.rng.sample(seated, min(3, len(seated)))]
+    for person in people:
+        person.looks_away_until = float("inf")
+    try:
+        await _last(town)
+    finally:
+        for person in people:
+            person.looks_away_until = now() + 25
 
 
 def _group(town: Town) -> Group:
@@ -67,6 +82,35 @@ async def failing_disk(town: Town) -> None:
 
 async def failing_worker(town: Town) -> None:
     await _set(town, "worker", town.rng.choice(["hung", "dead", "nonsense", "raising"]))
+
+
+async def failing_proxy(town: Town) -> None:
+    machine = town.witness.machine
+    if not machine.settings.webhook or machine.proxy.fault:
+        raise Moot
+    machine.proxy.fault = "stalled" if town.rng.random() < 0.6 else "failing"
+    try:
+        await _last_while_some_look_away(town)
+    finally:
+        machine.proxy.fault = None
+
+
+async def frozen_process(town: Town) -> None:
+    if town.witness.machine.is_frozen:
+        raise Moot
+    with town.witness.machine.frozen():
+        await _last_while_some_look_away(town)
+
+
+async def clock_step(town: Town) -> None:
+    """Set back or forward. Half of them are soon put right, and the rest last until the next."""
+    machine, rng = town.witness.machine, town.rng
+    machine.set_clock(rng.choice([-1, 1]) * rng.choice(CLOCK_STEPS))
+    try:
+        await _last_while_some_look_away(town)
+    finally:
+        if rng.random() < 0.5:
+            machine.set_clock(0)
 
 
 async def odd_updates(town: Town) -> None:
@@ -155,6 +199,8 @@ SPELLS: dict[Spell, float] = {
     slow_network: 1.5,
     failing_disk: 3,
     failing_worker: 2,
+    failing_proxy: 3,
+    frozen_process: 1,
     odd_updates: 4,
     crash: 4,
     restart: 0.7,

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import ParamSpec
 
 from guandan_bot.computer.questions import Question
 from guandan_bot.sandbox import ApiError, Change, Request, Telegram, Timeout
-from guandan_bot.settings import Settings
+from guandan_bot.settings import Address, Settings, Webhook
 from testkit.chaos import reading
 from testkit.chaos.catching_up import CatchingUp
 from testkit.chaos.counting import Counting
@@ -27,6 +27,8 @@ from testkit.virtual_time import EPOCH, now
 P = ParamSpec("P")
 Fault = Callable[[Request], ApiError | Timeout | None]
 
+# Nothing listens there: the proxy stands in for the socket.
+_WEBHOOK = Webhook("http://127.0.0.1:8443/hook", "secret", Address("127.0.0.1", 8443))
 _EXPECTED_ERROR = "The database cannot be written"
 # Refusals that no state of a chat excuses.
 _OUR_FAULT = ("can't parse", "too long", "too_long", "invalid parameters", "_invalid", "is empty", "there is no")
@@ -42,13 +44,14 @@ class Outcome:
 
 
 class Witness(logging.Handler):
-    def __init__(self, db: Path, seed: int) -> None:
+    def __init__(self, db: Path, seed: int, *, webhook: bool) -> None:
         super().__init__()
         self.telegram = telegram = Telegram(now=now, keep_requests=0, keep_messages=150)
         self.record, self.outcome, self.faults = Record(), Outcome(), list[Fault]()
-        self.machine = Machine(telegram, Settings(db, telegram.token, "http://127.0.0.1", "en"), self, seed)
+        settings = Settings(db, telegram.token, "http://127.0.0.1", "en", webhook=_WEBHOOK if webhook else None)
+        self.machine = Machine(telegram, settings, self, seed)
         self.moves, self.secrets = Moves(self.record, self.machine), Secrets(self.record, telegram)
-        self.counting, self.catching_up = Counting(), CatchingUp(self.record, telegram)
+        self.counting, self.catching_up = Counting(self.record, self.machine), CatchingUp(self.record, telegram)
         self.record.watchers += [self.moves, self.secrets, self.counting, self.catching_up]
         self._db, self._hash, self._tappers = db, blake2b(digest_size=8), dict[str, int]()
         self._scene = asyncio.current_task()
@@ -79,6 +82,10 @@ class Witness(logging.Handler):
         for query in filter(None, (update.get("callback_query") for update in updates)):
             self._tappers[query["id"]] = query["from"]["id"]
         self.check(self.moves.fetched, updates)
+        self.check(self.counting.fetched, updates)
+
+    def confirmed(self, offset: int) -> None:
+        self.check(self.moves.confirmed, offset)
 
     def asked(self, question: Question) -> None:
         self.check(self.secrets.asked, question)
@@ -112,7 +119,7 @@ class Witness(logging.Handler):
     def _requested(self, request: Request) -> ApiError | Timeout | None:
         values = request.parameters
         if request.method == "getUpdates":
-            self.check(self.moves.confirmed, values.get("offset", 0))
+            self.confirmed(values.get("offset", 0))
         elif request.method == "answerCallbackQuery":
             query_id, text = values["callback_query_id"], values.get("text", "")
             self.check(self.moves.answered, query_id, text)
@@ -132,10 +139,11 @@ class Witness(logging.Handler):
 
 
 @asynccontextmanager
-async def witnessed(seed: int) -> AsyncIterator[Witness]:
+async def witnessed(seed: int, *, webhook: bool = False) -> AsyncIterator[Witness]:
     """Run the bot around a scene. The first broken promise ends the scene, and is in the witness's outcome."""
-    with TemporaryDirectory() as folder, reading.pictures_as_values():
-        witness, root = Witness(Path(folder) / "bot.db", seed), logging.getLogger()
+    with TemporaryDirectory() as folder, reading.pictures_as_values(), ExitStack() as patches:
+        witness, root = Witness(Path(folder) / "bot.db", seed, webhook=webhook), logging.getLogger()
+        patches.enter_context(witness.machine.proxy.in_place_of_sockets())
         root.addHandler(witness)
         running = asyncio.create_task(witness.machine.run())
         running.add_done_callback(witness.check_task)
@@ -150,6 +158,7 @@ async def witnessed(seed: int) -> AsyncIterator[Witness]:
             witness.close_books()
             running.cancel()
             await asyncio.wait([running])
+            await witness.telegram.close()
             root.removeHandler(witness)
 
 

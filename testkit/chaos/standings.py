@@ -1,0 +1,137 @@
+"""Ratings, tallies and boards, added up afresh from the list of deals, by the rules in docs/records.md."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from openskill.models import PlackettLuce, PlackettLuceRating
+
+EVERYWHERE = ALL_TIME = 0
+RATING, POINTS, COINS, COMPUTER_POINTS = range(4)
+HOME_ZONE = "Asia/Shanghai"
+TALLIED = ("deals", "wins", "points", "firsts", "lasts", "matches", "match_wins")
+_BUCKET_SHIFTS = (0, 5, 10, 15)
+
+# (scope, week, measure, account)
+Scores = dict[tuple[int, int, int, int], int]
+# By (scope, account, whether with computers).
+Tallies = dict[tuple[int, int, bool], Counter[str]]
+
+
+def week_of(at: float, zone: str) -> int:
+    local = datetime.fromtimestamp(at, ZoneInfo(zone))
+    return local.toordinal() - local.weekday()
+
+
+@dataclass
+class Deal:
+    # By seat; a computer's seat is missing.
+    accounts: dict[int, int]
+    out: list[int]
+    points: int
+    week: int
+    group_week: int
+    # By account, fees included; empty if the deal was not for coins, or not rated.
+    coins: dict[int, int] = field(default_factory=dict)
+    rating_changes: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def computers(self) -> bool:
+        return len(self.accounts) < 4
+
+    def won(self, seat: int) -> bool:
+        return seat % 2 == self.out[0] % 2
+
+    def points_of(self, seat: int) -> int:
+        return self.points if self.won(seat) else -self.points
+
+
+@dataclass
+class Match:
+    group: int | None = None
+    deals: list[Deal] = field(default_factory=list)
+    # False for one that broke up in mid-deal.
+    finished: bool = False
+    winner: int | None = None
+
+    @property
+    def scopes(self) -> list[int]:
+        return [EVERYWHERE, self.group] if self.group else [EVERYWHERE]
+
+
+class Ratings:
+    def __init__(self) -> None:
+        self._model = PlackettLuce()
+        self._ratings: dict[int, PlackettLuceRating] = defaultdict(self._model.rating)
+
+    def shown(self, account: int) -> int:
+        return _shown(self._ratings[account])
+
+    def rate(self, deal: Deal) -> dict[int, int]:
+        """Each account's change."""
+        winners = [account for seat, account in deal.accounts.items() if deal.won(seat)]
+        losers = [account for seat, account in deal.accounts.items() if not deal.won(seat)]
+        before = {account: self.shown(account) for account in winners + losers}
+        teams = self._model.rate([[self._ratings[account] for account in team] for team in (winners, losers)])
+        self._ratings.update(zip(winners + losers, teams[0] + teams[1], strict=True))
+        return {account: self.shown(account) - was for account, was in before.items()}
+
+
+def _shown(rating: PlackettLuceRating) -> int:
+    return 1000 + round(20 * (rating.mu - 3 * rating.sigma))
+
+
+def tallies(matches: list[Match]) -> Tallies:
+    found: Tallies = defaultdict(Counter)
+    for match in matches:
+        for scope in match.scopes:
+            for deal in match.deals:
+                for seat, account in deal.accounts.items():
+                    tally = found[scope, account, deal.computers]
+                    tally.update(deals=1, wins=deal.won(seat), points=deal.points_of(seat))
+                    tally.update(firsts=seat == deal.out[0], lasts=seat not in deal.out[:3])
+            for account, won in _match_results(match).items():
+                found[scope, account, match.deals[0].computers].update(matches=1, match_wins=won)
+    return found
+
+
+def _match_results(match: Match) -> dict[int, bool]:
+    """Whether each won, of those for whom the match counts."""
+    teams: dict[int, list[int]] = defaultdict(list)
+    for deal in match.deals if match.finished else ():
+        for seat, account in deal.accounts.items():
+            teams[account].append(seat % 2)
+    return {
+        account: played[0] == match.winner
+        for account, played in teams.items()
+        if account in match.deals[0].accounts.values() or len(played) >= len(match.deals) / 2
+    }
+
+
+def scores(matches: list[Match], ratings: Ratings, balances: dict[int, int]) -> Scores:
+    """`balances` is of all who may be on a board: a forgotten person is not."""
+    found: Scores = defaultdict(int)
+    for account, balance in balances.items():
+        found[EVERYWHERE, ALL_TIME, COINS, account] = balance
+    played = [(scope, deal) for match in matches for scope in match.scopes for deal in match.deals]
+    for scope, deal in played:
+        week = deal.week if scope == EVERYWHERE else deal.group_week
+        points = COMPUTER_POINTS if deal.computers else POINTS
+        for seat, account in deal.accounts.items():
+            if account not in balances:
+                continue
+            found[scope, ALL_TIME, points, account] += deal.points_of(seat)
+            found[scope, week, points, account] += deal.points_of(seat)
+            found[scope, ALL_TIME, COINS, account] = balances[account]
+            if account in deal.coins:
+                found[scope, week, COINS, account] += deal.coins[account]
+            if deal.rating_changes:
+                found[scope, ALL_TIME, RATING, account] = ratings.shown(account)
+                found[scope, week, RATING, account] += deal.rating_changes[account]
+    return dict(found)
+
+
+def buckets(scores: Scores) -> dict[tuple[int, ...], int]:
+    """The counts from which ranks are read, by (scope, week, measure, shift, bucket)."""
+    return Counter((*key[:3], shift, score >> shift) for key, score in scores.items() for shift in _BUCKET_SHIFTS)
