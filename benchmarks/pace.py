@@ -70,7 +70,7 @@ class Stopwatch:
 
 
 def _text(post: Post) -> str:
-    return post_screen(words("en"), post, Links(""), "", private=False).text
+    return post_screen(words("en"), post, Links(""), "").text
 
 
 async def fidget(user: User, hands: list[float], redraws: list[float]) -> None:

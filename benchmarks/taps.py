@@ -15,6 +15,7 @@ from guandan_bot.chat.screens.hand.selection import Page, Selection
 from guandan_bot.chat.screens.screen import Button
 from guandan_bot.locales import words
 from guandan_bot.protocols.vocabulary import read_card, read_cards, read_level, read_play
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.view import TableView
 from guandan_engine.cards import SEATS, Card, rank_of, wild_of
@@ -49,10 +50,11 @@ class Search:
 
     def __init__(self, view: SeatView, play: Play) -> None:
         self.view, self.play = view, play
-        self.glance, self.start = TableView(1, Options(), (None,) * 4, view), Selection().at(1, view)
+        self.table = TableView(1, Options(), (None,) * 4, view, HandArrangement(view.hand))
+        self.start = Selection().at(1, view)
 
     def buttons(self, selection: Selection) -> list[Button]:
-        return [button for row in Keyboard(words("en"), self.glance, selection, False, None).rows() for button in row]
+        return [button for row in Keyboard(words("en"), self.table, selection, False, None).rows() for button in row]
 
     def used(self, play: Play) -> list[int]:
         return sorted(0 if card == wild_of(self.view.level) else rank_of(card) for card in play.cards)

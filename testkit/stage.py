@@ -70,11 +70,16 @@ class Stage:
         self.latency: float | Callable[[], float] = 0.02
         self.worker: Worker = NoWorker()
         self.link: Linker = inline
+        # How many seconds the bot's wall clock is ahead of Telegram's.
+        self.clock_error = 0.0
+
+    def wall(self) -> float:
+        return virtual_time.now() + self.clock_error
 
     @asynccontextmanager
     async def bot(self) -> AsyncIterator[App]:
         request = InProcessRequest(self.telegram, self.latency)
-        async with running(self.settings, World(request, self.link, virtual_time.now, self.rng, self.worker)) as app:
+        async with running(self.settings, World(request, self.link, self.wall, self.rng, self.worker)) as app:
             yield app
 
 

@@ -80,15 +80,17 @@ class Club:
         lobby = await self.lobby(new, people)
         for name, word in options.items():
             await self.users[0].tap(lobby, data=f"opt:{self.table.id}:{name}:{word}")
+        for user in self.users[1:people] if self.table.terms else ():
+            await user.tap(lobby, data=f"agree:{self.table.id}:{self.table.terms}")
         await self.users[0].tap(lobby, players.labelled(lobby, "Start"))
         await self.settle()
 
     @property
     def table(self):
-        """The first user's table, or else the group's."""
-        return self.services.tables.of_user(self.users[0].id) or next(
-            iter(self.services.tables.in_chat(self.group.id)), None
-        )
+        """The first user's table, or else the group's, with every hand."""
+        tables = self.services.tables
+        table = tables.of_user(self.users[0].id) or next(iter(tables.of_origin(self.group.id)), None)
+        return table and tables.whole(table.id)
 
     @property
     def due(self):
@@ -97,11 +99,11 @@ class Club:
         return next((user for user in self.users if seated.get(user.id) in self.table.match.deal.due), None)
 
     def view(self, user):
-        table = self.services.tables.of_user(user.id)
+        table = self.services.tables.whole(self.services.tables.of_user(user.id).id)
         return seat_view(table.match, table.seat_of(user.id))
 
     def panel(self, user):
-        return user.chat.by_id[self.services.presenter.panels.message_id(user.id, "hand")]
+        return user.chat.by_id[self.services.panels.message_id(user.id, "hand")]
 
     async def play_until(self, condition, users=None, think=0, within=7200, choose=players.beginner):
         """The users play by green buttons until `condition()` holds. It is tried after every step of a table."""

@@ -8,13 +8,14 @@ from sqlite3 import Connection
 from time import time
 
 from guandan_bot.sandbox import Group, Telegram, User
-from guandan_bot.tables import lobby, play, seats, store
+from guandan_bot.tables import lobby, origin, play, seats, store
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options, choose
+from guandan_bot.tables.presence import Presence
 from guandan_data import users
 from guandan_data.database import Database
-from guandan_engine.cards import SEATS
 from guandan_engine.computer import steady
 from guandan_engine.view import seat_view
 
@@ -48,7 +49,7 @@ class Seeder:
             for party, change in zip(parties, changes, strict=True):
                 for user in party.users:
                     users.save(db, users.User(user.id, user.name, user.language_code or "", reachable=True))
-                store.commit(db, None, change, None)
+                store.commit(db, None, change, None, time())
 
         database = await Database.open(self._path)
         try:
@@ -58,18 +59,23 @@ class Seeder:
         return [change.table for change in changes]
 
     def _change(self, party: Party) -> Change:
-        table = Table(chat_id=party.group.id, title=party.group.title, language="zh_Hans", options=self._options)
-        change = Change(table, time(), 0, self._rng)
-        for user in party.users:
+        table = Table(
+            0, origin.Group(party.group.id, title=party.group.title), language="zh_Hans", options=self._options
+        )
+        change = Change(table, time(), 0, self._rng, Presence())
+        actors = [Actor(Player(user.id, user.name), party.group.id) for user in party.users]
+        for user, actor in zip(party.users, actors, strict=True):
             user.chat.started = True
-            seats.sit(change, Player(user.id, user.name), auto_pass=False)
-        lobby.start(change)
+            seats.sit(change, actor)
+        lobby.start(change, actors[0])
         if len(self._positions) < POSITIONS:
             self._positions.append(self._play_on(change))
         else:
             position = self._rng.choice(self._positions)
             table.match, change.steps = position.table.match, position.steps
-            for seat in SEATS:
+            for chair in table.chairs:
+                chair.clock = None
+            for seat in change.match.deal.due:
                 change.ask(seat)
         change.news = []
         return change
@@ -80,7 +86,7 @@ class Seeder:
         while not change.match.deal.result:
             moments.append((change.table.draft(), len(change.steps)))
             seat = change.match.deal.due[0]
-            play.make(change, seat, steady.choose(seat_view(change.match, seat), self._rng), chosen=True)
+            play.make(change, seat, steady.choose(seat_view(change.match, seat), self._rng), by_player=True)
         change.table, steps = self._rng.choice(moments)
         del change.steps[steps:]
         return change

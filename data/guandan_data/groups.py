@@ -10,27 +10,45 @@ class Group(Struct, frozen=True):
     # None until its first table.
     language: str | None = None
     timezone: str = "Asia/Shanghai"
-    # The options of its last table, as the tables store them.
+    # What a new table starts from, as the tables store it.
     options: bytes | None = None
+    # Only an admin may open a table with other options.
+    locked: bool = False
 
 
 def load(db: Connection, chat_id: int) -> Group:
-    row = db.execute("SELECT id, language, timezone, options FROM groups WHERE id = ?", (chat_id,)).fetchone()
-    return Group(*row) if row else Group(chat_id)
+    row = db.execute("SELECT id, language, timezone, options, locked FROM groups WHERE id = ?", (chat_id,)).fetchone()
+    return Group(row[0], row[1], row[2], row[3], bool(row[4])) if row else Group(chat_id)
 
 
 def change(db: Connection, chat_id: int, **fields: object) -> None:
     db.execute(
-        """INSERT INTO groups (id, language, timezone, options) VALUES (?, ?, ?, ?)
-        ON CONFLICT (id) DO UPDATE SET
-            language = excluded.language, timezone = excluded.timezone, options = excluded.options""",
+        """INSERT INTO groups (id, language, timezone, options, locked) VALUES (?, ?, ?, ?, ?)
+        ON CONFLICT (id) DO UPDATE SET language = excluded.language, timezone = excluded.timezone,
+            options = excluded.options, locked = excluded.locked""",
         structs.astuple(structs.replace(load(db, chat_id), **fields)),
     )
+
+
+def host_options(db: Connection, group_id: int, user_id: int) -> bytes | None:
+    """Those of the last table that the person hosted here."""
+    query = "SELECT options FROM host_options WHERE group_id = ? AND user_id = ?"
+    row = db.execute(query, (group_id, user_id)).fetchone()
+    return bytes(row[0]) if row else None
+
+
+def save_host_options(db: Connection, group_id: int, user_id: int, options: bytes) -> None:
+    db.execute("INSERT OR REPLACE INTO host_options VALUES (?, ?, ?)", (group_id, user_id, options))
+
+
+def clear_host_options(db: Connection, group_id: int) -> None:
+    db.execute("DELETE FROM host_options WHERE group_id = ?", (group_id,))
 
 
 def rekey(db: Connection, old: int, new: int) -> None:
     """A group became a supergroup. Its old messages cannot be edited under the new id."""
     db.execute("UPDATE OR REPLACE groups SET id = ? WHERE id = ?", (new, old))
+    db.execute("UPDATE OR REPLACE host_options SET group_id = ? WHERE group_id = ?", (new, old))
     db.execute("UPDATE tables SET chat_id = ? WHERE chat_id = ?", (new, old))
     db.execute("UPDATE posts SET chat_id = ? WHERE chat_id = ?", (new, old))
     db.execute("DELETE FROM panels WHERE chat_id = ?", (old,))

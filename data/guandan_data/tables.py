@@ -51,8 +51,18 @@ def last_seat(db: Connection, user_id: int, table_id: int) -> int | None:
     return int(row[0]) if row else None
 
 
+def last_seats(db: Connection, table_id: int) -> dict[int, int]:
+    """Each user's seat when the match ended."""
+    return dict(db.execute("SELECT user_id, seat FROM last_seats WHERE table_id = ?", (table_id,)))
+
+
 def save_picker(db: Connection, user_id: int, picker: bytes) -> None:
     db.execute("UPDATE seats SET picker = ? WHERE user_id = ?", (picker, user_id))
+
+
+def picker(db: Connection, user_id: int) -> bytes | None:
+    row = db.execute("SELECT picker FROM seats WHERE user_id = ?", (user_id,)).fetchone()
+    return bytes(row[0]) if row and row[0] else None
 
 
 def pickers(db: Connection) -> list[tuple[int, bytes]]:

@@ -54,6 +54,7 @@ def forget(db: Connection, user_id: int) -> None:
     """Remove the person from all that play stores; their records are another module's."""
     db.execute("DELETE FROM seats WHERE user_id = ?", (user_id,))
     db.execute("DELETE FROM last_seats WHERE user_id = ?", (user_id,))
+    db.execute("DELETE FROM host_options WHERE user_id = ?", (user_id,))
     db.execute("DELETE FROM posts WHERE chat_id = ?", (user_id,))
     db.execute("DELETE FROM panels WHERE chat_id = ?", (user_id,))
     db.execute("UPDATE tables SET chat_id = NULL WHERE chat_id = ?", (user_id,))

@@ -100,7 +100,7 @@ async def test_pause_stops_the_clocks(club, rig):
     await club.start()
     east, panel = club.users[0], club.panel(club.users[0])
     await club.say(club.users[1], "/pause", club.group)
-    await club.settle(900)
+    await club.settle(590)
     assert turns(club) == 0
     assert not green(club.panel(east))
     assert "paused" in (await east.tap(panel, "3")).text

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.handlers.routes import ROUTES
@@ -18,6 +18,7 @@ from guandan_bot.chat.screens.markup import plain, short_name
 from guandan_bot.chat.screens.news import post_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Post, Scene, TrickNews
@@ -39,18 +40,18 @@ HANDS = [
 ]
 
 
-def glance_at(hand):
+def table_with(hand):
     rest = Random(0).sample(without(DECK, read_cards(hand)), 81)
     match = deal_from(" | ".join([hand, *(write_cards(rest[n::3]) for n in range(3))]))
     view = replace(seat_view(match, SEATS[0]), decision=10**7)
-    return TableView(10**12, Options(counter=True), PLAYERS, view, hints=True, deadline=2e9)
+    return TableView(10**12, Options(counter=True), PLAYERS, view, HandArrangement(view.hand), hints=True, deadline=2e9)
 
 
-def every_page(t, glance, preferences):
-    start = Selection().at(glance.table_id, glance.view)
-    waiting, seen = [start, start.select(glance.view.hand)], set()
+def every_page(t, table, preferences):
+    start = Selection().at(table.table_id, table.view)
+    waiting, seen = [start, start.select(table.view.hand)], set()
     while waiting:
-        yield (screen := hand_screen(t, glance, waiting.pop(), preferences, "https://t.me/c/1/1"))
+        yield (screen := hand_screen(t, table, waiting.pop(), preferences, "https://t.me/c/1/1"))
         for turn in {b.action for row in screen.keyboard for b in row if isinstance(b.action, taps.TurnPage)} - seen:
             seen.add(turn)
             waiting.append(replace(start, page=Page(turn.page), page_number=turn.number))
@@ -71,14 +72,14 @@ async def send():
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("hand", HANDS)
 async def test_every_page_of_the_worst_hands_fits_and_more_reaches_every_play(send, hand, language):
-    glance, reached = glance_at(hand), set()
-    for screen in every_page(words(language), glance, Preferences()):
+    table, reached = table_with(hand), set()
+    for screen in every_page(words(language), table, Preferences()):
         for button in (await send(screen)).buttons:
             tap = button.data and ROUTES.read(button.data)[0]
             if isinstance(tap, taps.PlayCards):
                 reached.add((tap.play.kind, tap.play.rank, len(tap.play.cards)))
-    assert reached == {(p.kind, p.rank, len(p.cards)) for p in legal_plays(glance.view.hand, glance.view.level)}
-    assert (await send(next(every_page(words(language), glance, Preferences(picture=True))))).photo
+    assert reached == {(p.kind, p.rank, len(p.cards)) for p in legal_plays(table.view.hand, table.view.level)}
+    assert (await send(next(every_page(words(language), table, Preferences(picture=True))))).photo
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -91,7 +92,7 @@ async def test_the_longest_trick_fits_and_names_stay_text(send, language):
         for turn in (Played(-n % 4, play, 1, n < 4), Passed((1 - n) % 4), Passed((2 - n) % 4))
     ]
     post = Post(Scene(1, 8, players=PLAYERS), TrickNews(1, 99, read_level("2"), tuple(turns)), 0)
-    message = await send(post_screen(words(language), post, Links("bot"), "", private=False))
+    message = await send(post_screen(words(language), post, Links("bot"), ""))
     assert "<b>&<b>&" in message.text
     assert [entity["type"] for entity in message.entities] == ["bold"]
     assert not re.search("\u202e|@admin|t\\.me", message.text)
@@ -106,12 +107,29 @@ def test_any_name_is_one_short_line_of_text(name):
     assert len(plain(shown)) <= 17
 
 
-@given(
-    st.sampled_from(sorted(ROUTES.buttons)),
-    st.lists(st.from_regex(r"-?\d{1,18}|1e\d|null|[ -~]{0,6}", fullmatch=True), max_size=7),
+FIELDS = {
+    int: st.integers(-(10**6), 10**6),
+    bool: st.booleans(),
+    str: st.from_regex(r"[A-Za-z/_]{0,6}", fullmatch=True),
+}
+
+
+@given(st.data())
+@settings(derandomize=True, max_examples=400, deadline=None)
+def test_every_buttons_data_reads_back_as_that_button(data):
+    kind, _ = ROUTES.buttons[data.draw(st.sampled_from(sorted(ROUTES.buttons)))]
+    tap = kind(*(data.draw(FIELDS[field.type]) for field in fields(kind)))
+    assert ROUTES.read(tap.data)[0] == tap
+
+
+@pytest.mark.parametrize(
+    "data",
+    ["", "nope:1", "sit:1", "sit:1:x", "sit:01:2", "sit:1e1:2", "sit: 1:2", "sit:null:2", "sit:1:2:3:4", "auto:1:true"],
 )
-@settings(derandomize=True, max_examples=500, deadline=None)
-def test_button_data_is_read_exactly_or_not_at_all(tag, fields):
-    data = ":".join([tag, *fields])
-    found = ROUTES.read(data)
-    assert found is None or found[0].data.startswith(data)
+def test_data_that_no_button_sends_is_not_read(data):
+    assert ROUTES.read(data) is None
+
+
+def test_a_number_too_large_to_store_is_not_read():
+    assert ROUTES.read(f"start:{2**53 - 1}")
+    assert ROUTES.read(f"start:{2**53}") is None

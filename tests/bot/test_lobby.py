@@ -2,7 +2,7 @@ import pytest
 
 from guandan_bot.chat.handlers.parse_new import BadLength, UnknownWord, with_words
 from guandan_bot.tables.options import CHOICES, Options, chosen
-from guandan_bot.tables.registry import TABLES_A_GROUP
+from guandan_bot.tables.origin import Group
 from tests.bot.reading import green, story
 from tests.harness import simulated
 
@@ -61,7 +61,7 @@ async def test_a_forwarded_link_or_a_forged_join_seats_nobody(club):
     lobby, outsider = await club.lobby(people=1), club.telegram.user("Outsider")
     outsider.open_link((await club.users[1].tap(lobby, "Join", follow=False)).url)
     refusal = await outsider.chat.wait_for("not yours")
-    assert "not at this table" in (await outsider.tap(refusal, data=lobby.button("Join").data)).text
+    assert "not yours" in (await outsider.tap(refusal, data=lobby.button("Join").data)).text
     assert names(club) == ["East", None, None, None]
 
 
@@ -118,7 +118,7 @@ async def test_the_host_passes_on_and_an_empty_lobby_closes(club):
 
 
 @simulated
-async def test_every_option_is_reached_by_taps_and_the_group_remembers(club):
+async def test_every_option_is_reached_by_taps_and_its_host_starts_from_them_next_time(club):
     host, lobby = club.users[0], await club.lobby(people=1)
     reached, pages, visited = set(), ["options"], set()
     while pages:
@@ -136,7 +136,7 @@ async def test_every_option_is_reached_by_taps_and_the_group_remembers(club):
     assert (chosen_options.rules.points, chosen_options.rules.deals, chosen_options.turn_seconds) == ((4, 2, 1), 7, 30)
     await club.say(host, "/end", club.group)
     await club.restart()
-    await club.say(club.users[1], "/new", club.group)
+    await club.say(host, "/new", club.group)
     assert club.table.options == chosen_options
     assert "Three fails at A: back to 2" in club.group.last.text
 
@@ -165,9 +165,9 @@ async def test_a_group_has_several_labelled_tables_and_a_person_sits_at_one(club
     await club.say(club.users[1], "/new", club.group)
     assert "Table 2" in club.group.last.text
     assert "another table" in await club.tap(club.users[0], "Join", club.group)
-    for n in range(TABLES_A_GROUP - 1):
+    for n in range(Group.most_tables - 1):
         reply = await club.say(club.newcomer(f"Guest {n}"), "/new", club.group)
-    assert f"{TABLES_A_GROUP} tables at once" in reply.text
+    assert f"{Group.most_tables} tables at once" in reply.text
 
 
 @simulated

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from telegram import InputFile
 
 from guandan_bot.chat.delivery.rate_limit import RateLimit
+from guandan_bot.chat.handlers.housekeeping import follow_group
 from guandan_bot.chat.screens.pictures import ThemePicture
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.sandbox import ApiError, bad_gateway
@@ -111,7 +112,7 @@ async def test_a_new_group_id_and_a_block_are_not_lost_to_a_full_disk(club, monk
         club.users[1].block()
         await club.settle(5)
     await club.settle(5)
-    assert club.table.chat_id == club.group.id
+    assert club.table.group_id == club.group.id
     assert club.table.chairs[1].away
 
 
@@ -261,10 +262,10 @@ async def test_tables_opened_before_and_after_an_unheard_migration_get_different
     old = club.group.id
     club.group.migrate(announce=False)
     await club.say(club.users[1], "/new", club.group)
-    await club.services.migrate(old, club.group.id)
+    await follow_group(club.services, old, club.group.id)
     for _ in range(2):
         await club.settle(5)
-        assert [table.label for table in club.services.tables.in_chat(club.group.id)] == [2, 1]
+        assert [table.label for table in club.services.tables.of_origin(club.group.id)] == [2, 1]
         await club.restart()
     assert club.group.find("Table 2")
 

@@ -74,15 +74,15 @@ async def test_a_step_that_cannot_be_shown_is_still_acknowledged_and_play_goes_o
 @simulated(stage=real_limits)
 async def test_one_users_flood_slows_nobody_else(club):
     await club.start("/new 1")
-    pest, waits = club.newcomer("Pest"), []
+    pest, waits, taps = club.newcomer("Pest"), [], []
     menu = await club.say(pest, "/start")
 
     async def flood():
         while True:
-            for _ in range(40):
-                pest.press(menu, data="pass:1:1")
             pest.command("/stats")
-            pest.command("/help", club.group)
+            for _ in range(3):
+                pest.command("/help", club.group)
+            taps.extend(pest.press(menu, data="pass:1:1") for _ in range(40))
             await asyncio.sleep(1)
 
     flooding = asyncio.create_task(flood())
@@ -94,7 +94,11 @@ async def test_one_users_flood_slows_nobody_else(club):
         waits.append(virtual_time.now() - began)
     flooding.cancel()
     assert max(waits) < 0.2
-    assert pest.chat.find("Too many") or club.group.find("skipping some") or len(pest.chat.messages) < 40
+    await club.settle(30)
+    answers = [(await tap.answered()).text for tap in taps]
+    assert sum("Too many taps" in answer for answer in answers) >= 10 * (len(taps) // 40)
+    assert all("Too many taps" in answer or "not at this table" in answer for answer in answers)
+    assert await club.group.wait_for("skipping some", within=120)
 
 
 def narrow(db):
@@ -117,7 +121,7 @@ async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_a
             if before and before.match is not after.match:
                 moves += not before.chairs[0].prompt and not after.chairs[0].prompt
                 if after.chairs[0].prompt:
-                    asked[after.chat_id] = virtual_time.now()
+                    asked[after.origin.id] = virtual_time.now()
 
     def note(change):
         nonlocal updates

@@ -346,14 +346,14 @@ async def test_names_that_shorten_alike_are_told_apart(club):
 
 @simulated
 async def test_a_clock_briefly_set_forward_blocks_no_check_in_and_leaves_the_week_open(club):
-    east, true_time = club.users[0], club.services.now
+    east = club.users[0]
     await one_match(club, deals=1)
     await club.say(east, "/checkin")
     board = (await club.say(east, "/leaderboard", club.group)).text
-    club.services.now = lambda: true_time() + 90 * DAY
+    club.stage.clock_error = 90 * DAY
     assert "+50" in (await club.say(east, "/checkin")).text
     await club.group.wait_for("winners", within=170)
-    club.services.now = true_time
+    club.stage.clock_error = 0
     assert (await club.say(east, "/leaderboard", club.group)).text == board
     assert "already" in (await club.say(east, "/checkin")).text
     await club.restart(down_for=DAY)

@@ -22,7 +22,7 @@ DEAF_AFTER = 60
 class TableLog:
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         if before is None:
-            log.info("Table %d opened %s.", after.id, "in private" if after.solo else "in a group")
+            log.info("Table %d opened %s.", after.id, "in a group" if after.group_id else "in private")
         if after.match and not (before and before.match):
             log.info("Table %d began its match.", after.id)
         if after.closed:
@@ -37,7 +37,7 @@ class Monitor(Collector):
         self._began = 0.0
 
     def watch(self, services: Services, intake: Intake) -> None:
-        self.watched, self._began = (services, intake), services.now()
+        self.watched, self._began = (services, intake), services.steady_now()
 
     def app(self) -> web.Application:
         registry = CollectorRegistry()
@@ -61,7 +61,7 @@ class Monitor(Collector):
         services, intake = self.watched
         if services.db.failing:
             return "the database cannot be written"
-        silence = services.now() - max(intake.heard_until(), self._began)
+        silence = services.steady_now() - max(intake.heard_until(), self._began)
         return "updates are not arriving" if silence > DEAF_AFTER else None
 
     def collect(self) -> Iterator[Metric]:

@@ -1,4 +1,4 @@
-"""Users as last seen, kept in memory for those who are active."""
+"""Users as last seen, kept in memory for those who are active. Presence is told whether each can be reached."""
 
 import asyncio
 from collections import OrderedDict
@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator, language_of, words
+from guandan_bot.tables.presence import Presence
 from guandan_data import users
 from guandan_data.database import Database
 from guandan_data.users import User
@@ -15,8 +16,8 @@ REMEMBERED = 20_000
 
 
 class People:
-    def __init__(self, db: Database, default_language: str) -> None:
-        self._db, self.default_language = db, default_language
+    def __init__(self, db: Database, presence: Presence, default_language: str) -> None:
+        self._db, self._presence, self.default_language = db, presence, default_language
         self._known: OrderedDict[int, User] = OrderedDict()
         # A handler and a failed delivery can change one person at once.
         self._changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -42,13 +43,20 @@ class People:
                 self._remember(user)
             return user
 
+    async def lose(self, user_id: int) -> None:
+        """The user has blocked the bot."""
+        if await self.find(user_id):
+            await self.change(user_id, reachable=False)
+
     def drop(self, user_id: int) -> None:
         self._known.pop(user_id, None)
+        self._presence.forget(user_id)
 
     def words(self, user: User) -> Translator:
         return words(user.language or language_of(user.client_language) or self.default_language)
 
     def _remember(self, user: User) -> None:
         self._known[user.id] = user
+        self._presence.report_reachable(user.id, user.reachable)
         if len(self._known) > REMEMBERED:
-            self._known.popitem(last=False)
+            self.drop(next(iter(self._known)))

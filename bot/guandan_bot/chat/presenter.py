@@ -1,89 +1,77 @@
-"""Which messages a change at a table touches, how urgently, and what each should show."""
+"""Which panels a change at a table touches, how urgently, and what each should show."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
-from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
-from guandan_bot.chat.delivery.rate_limit import Urgency
-from guandan_bot.chat.delivery.scheduler import Scheduler
+from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.people import People
-from guandan_bot.chat.screens import lobby, news
+from guandan_bot.chat.screens import lobby
 from guandan_bot.chat.screens.hand.panel import hand_screen
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screens.vote import vote_screen
 from guandan_bot.chat.selections import Selections
 from guandan_bot.locales import words
-from guandan_bot.tables import clocks, seats
-from guandan_bot.tables.model import Away, Chair, Clock, Table
+from guandan_bot.tables import clocks, ending, stakes
+from guandan_bot.tables.model import Chair, Clock, Table
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
-from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.view import table_view, without_match
-from guandan_data.database import Database
-from guandan_engine.view import public_view
+from guandan_data.users import User
 
-HAND, WARNING = "hand", "warning"
-
-
-def lobby_panel(table_id: int) -> str:
-    return f"lobby:{table_id}"
+# A private chat has one of each. In a group, a panel's name ends with its table's id.
+HAND, WARNING, VOTE, LOBBY = "hand", "warning", "vote", "lobby"
 
 
 def alert_of(table: Table, clock: Clock) -> str:
     return f"{table.id}:{clock.serial}"
 
 
+@dataclass
 class Presenter:
-    def __init__(
-        self,
-        db: Database,
-        api: Api,
-        scheduler: Scheduler,
-        registry: TableRegistry,
-        people: People,
-        selections: Selections,
-        links: Links,
-        now: Callable[[], float],
-    ) -> None:
-        self._registry, self._people, self._selections, self._links, self._now = (
-            registry,
-            people,
-            selections,
-            links,
-            now,
-        )
-        self.panels = Panels(db, api, scheduler)
-        self.feeds = Feeds(db, api, scheduler, self.panels, self)
+    tables: TableRegistry
+    people: People
+    selections: Selections
+    panels: Panels
+    feeds: Feeds
+    links: Links
 
-    async def load(self) -> None:
-        """Take up the stored messages, and clear away those whose table has gone."""
-        for chat_id, name in await self.panels.load():
+    def take_up(self, panels: list[tuple[int, str]]) -> None:
+        """After a restart, clear away the panels whose table or vote has gone."""
+        for chat_id, name in panels:
             kind, _, table_id = name.partition(":")
-            if kind == "lobby" and not self._registry.get(int(table_id)):
-                self._lobby(chat_id, int(table_id), self._people.default_language)
+            if kind == LOBBY and not self.tables.get(int(table_id)):
+                self._lobby(chat_id, int(table_id), self.people.default_language, Urgency.GROUP)
+            elif kind == VOTE and table_id:
+                self._group_vote(chat_id, int(table_id))
+            elif kind == VOTE:
+                self._private_vote(chat_id)
             elif kind == WARNING:
                 self._warning(chat_id)
-            elif kind == HAND and not self._registry.of_user(chat_id):
+            elif kind == HAND and not self.tables.of_user(chat_id):
                 self.hand(chat_id, Urgency.LATER)
-        await self.feeds.load()
 
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         self.feeds.add(posts)
         was, now = before.seated if before else {}, after.seated
         moved = before is None or before.match is not after.match
         shared = before is None or not after.match or _shared(before) != _shared(after)
-        if not after.solo:
+        if after.group_id:
             if shared or (before and not before.match):
                 self.lobby(after)
-            if (moved or shared) and self.has_open_trick(after.chat_id, after.id):
-                self.feeds.refresh(after.chat_id, after.id)
+            if (moved or shared) and self.feeds.narrator.has_open_trick(after.group_id, after.id):
+                self.feeds.refresh(after.group_id, after.id)
+        if (before and _vote(before)) != _vote(after):
+            if after.group_id:
+                self._group_vote(after.group_id, after.id, bring_down=bool(before and _stage(before) != _stage(after)))
+            for user_id in now:
+                self._private_vote(user_id)
         for user_id in was.keys() - now.keys():
-            self._selections.drop(user_id)
             self.hand(user_id)
             self._warning(user_id)
+            self._private_vote(user_id)
         for user_id, seat in now.items():
             old, new = before.chairs[was[user_id]] if before and user_id in was else Chair(), after.chairs[seat]
             if new.prompt and new.prompt.serial != (old.prompt and old.prompt.serial):
@@ -91,123 +79,150 @@ class Presenter:
             elif not old.player or old.away != new.away or (old.clock and not new.clock) or _extended(old, new):
                 self.hand(user_id)
             elif moved or shared:
-                self.hand(user_id, Urgency.LATER if after.match else Urgency.OWN)
+                self.hand(user_id, Urgency.LATER if after.match and not after.paused else Urgency.OWN)
             if _warned(old) != _warned(new):
                 self._warning(user_id)
+
+    def reachability_changed(self, user_id: int) -> None:
+        if table := self.tables.of_user(user_id):
+            if self.tables.presence.is_reachable(user_id):
+                self.hand(user_id)
+            if table.group_id and not table.match:
+                self.lobby(table)
+
+    def prompt_seen(self, user_id: int) -> None:
+        """The panel already shows the deadline."""
+
+    def posted(self, chat_id: int, posts: list[Post]) -> None:
+        """A hand stays at the foot of a private chat, and a rematch's lobby below the end of the match before."""
+        if not is_group(chat_id):
+            if self.tables.of_user(chat_id):
+                self.hand(chat_id, bring_down=True)
+            return
+        ended = {post.scene.table for post in posts if isinstance(post.news, ResultNews) and post.news.ended}
+        for table in self.tables.of_origin(chat_id) if ended else ():
+            if table.rematch_of in ended:
+                self.lobby(table, bring_down=True)
 
     def hand(self, user_id: int, urgency: Urgency = Urgency.OWN, *, bring_down: bool = False) -> None:
         self.panels.refresh(user_id, HAND, partial(self._hand_content, user_id), urgency, bring_down=bring_down)
 
     def lobby(self, table: Table, *, bring_down: bool = False) -> None:
-        if table.solo:
-            self.hand(table.chat_id, bring_down=bring_down)
+        if table.group_id is None:
+            self.hand(table.origin.id, bring_down=bring_down)
         else:
-            self._lobby(table.chat_id, table.id, table.language, bring_down)
+            urgency = Urgency.GROUP if table.match or table.closed else Urgency.ASKED
+            self._lobby(table.group_id, table.id, table.language, urgency, bring_down)
 
-    async def post(self, chat_id: int, post: Post) -> Screen | None:
-        private, theme = chat_id > 0, ""
-        if private:
-            reader = await self._people.get(chat_id)
-            if not reader.reachable:
-                return None
-            t, theme = self._people.words(reader), reader.preferences.theme
+    def bring_vote_down(self, table: Table, chat_id: int) -> None:
+        if chat_id == table.group_id:
+            self._group_vote(chat_id, table.id, bring_down=True)
         else:
-            t = words(post.scene.language)
-            if isinstance(post.news, ResultNews):
-                theme = (await self._people.get(post.scene.host)).preferences.theme
-        return news.post_screen(t, post, self._links, theme, private=private)
+            self._private_vote(chat_id, bring_down=True)
 
-    def has_open_trick(self, chat_id: int, table_id: int) -> bool:
-        table = self._registry.get(table_id)
-        if not (table and table.match) or table.chat_id != chat_id or table.solo or table.options.quiet:
-            return False
-        return bool(table.match.deal.trick) and not table.match.deal.result
-
-    def open_trick(self, chat_id: int, table_id: int) -> PanelContent | None:
-        table = self._registry.get(table_id)
-        if not (table and table.match and self.has_open_trick(chat_id, table_id)):
-            return None
-        view, t = public_view(table.match), words(table.language)
-        screen = news.open_trick_screen(t, Scene.of(table), view, table.options.hide_counts, self._links)
-        return PanelContent(screen, table.thread_id)
-
-    def posted(self, chat_id: int, posts: list[Post]) -> None:
-        """The panel stays at the foot of a private chat."""
-        if chat_id > 0 and self._registry.of_user(chat_id):
-            self.hand(chat_id, bring_down=True)
-
-    async def unreachable(self, user_id: int) -> None:
-        """The user has blocked the bot, so the computer plays for them rather than keep the others waiting."""
-        if await self._people.find(user_id):
-            await self._people.change(user_id, reachable=False)
-        await self._do_without(user_id)
-
-    async def _do_without(self, user_id: int) -> None:
-        if table := self._registry.of_user(user_id):
-            if table.match:
-                with suppress(Refusal):
-                    await self._registry.apply(table.id, lambda change: seats.step_away(change, user_id, Away.IDLE))
-            elif not table.solo:
-                self.lobby(table)
-
-    def _lobby(self, chat_id: int, table_id: int, language: str, bring_down: bool = False) -> None:
+    def _lobby(self, chat_id: int, table_id: int, language: str, urgency: Urgency, bring_down: bool = False) -> None:
         async def render() -> PanelContent | None:
-            table = self._registry.get(table_id)
+            table = self.tables.get(table_id)
             if table is None:
                 return PanelContent(lobby.closed_screen(words(language)), final=True)
-            if table.chat_id != chat_id:
+            if table.group_id != chat_id:
                 return None
-            t = words(table.language)
+            t, topic = words(table.language), Scene.of(table).thread_id
             if table.match:
-                return PanelContent(lobby.playing_screen(t, without_match(table), self._links), table.thread_id)
-            unreachable = [user for user in table.seated if not (await self._people.get(user)).reachable]
-            return PanelContent(lobby.lobby_screen(t, table, unreachable), table.thread_id)
+                return PanelContent(lobby.playing_screen(t, table, self.links), topic)
+            unreachable = [user for user in table.seated if not (await self.people.get(user)).reachable]
+            return PanelContent(lobby.lobby_screen(t, table, unreachable), topic)
 
-        self.panels.refresh(chat_id, lobby_panel(table_id), render, Urgency.GROUP, bring_down=bring_down)
+        self.panels.refresh(chat_id, f"{LOBBY}:{table_id}", render, urgency, bring_down=bring_down)
+
+    def _group_vote(self, chat_id: int, table_id: int, bring_down: bool = False) -> None:
+        async def render() -> PanelContent | None:
+            table = self.tables.get(table_id)
+            if not (table and table.group_id == chat_id and ending.is_voting(table)):
+                return None
+            return PanelContent(vote_screen(words(table.language), table), Scene.of(table).thread_id)
+
+        self.panels.refresh(chat_id, f"{VOTE}:{table_id}", render, Urgency.ASKED, bring_down=bring_down)
+
+    def _private_vote(self, user_id: int, bring_down: bool = False) -> None:
+        async def keep_the_hand_below() -> None:
+            if (self.panels.message_id(user_id, VOTE) or 0) > (self.panels.message_id(user_id, HAND) or 0):
+                self.hand(user_id, bring_down=True)
+
+        async def render() -> PanelContent | None:
+            user, table = await self.people.get(user_id), self.tables.of_user(user_id)
+            if not (table and user.reachable and ending.is_voting(table)):
+                return None
+            screen = vote_screen(self.people.words(user), table)
+            return PanelContent(screen, alert=f"{table.id}:{_stage(table)}", on_shown=keep_the_hand_below)
+
+        table = self.tables.of_user(user_id)
+        if self.panels.message_id(user_id, VOTE) or (table and ending.is_voting(table)):
+            self.panels.refresh(user_id, VOTE, render, Urgency.OWN, bring_down=bring_down)
 
     def _warning(self, user_id: int) -> None:
         async def render() -> PanelContent | None:
-            user, table = await self._people.get(user_id), self._registry.of_user(user_id)
-            if not (table and user.reachable) or not (serial := _warned(table.chairs[table.seat_of(user_id)])):
+            user, table = await self.people.get(user_id), self.tables.of_user(user_id)
+            if not (table and user.reachable) or not (serial := _warned(table.chair_of(user_id))):
                 return None
-            t = self._people.words(user)
+            t = self.people.words(user)
             text = t("⏰ {n} seconds left for your move. /hand shows your cards.", n=clocks.warning_time(table))
             return PanelContent(Screen(text), alert=f"{table.id}:{serial}")
 
-        table = self._registry.of_user(user_id)
-        if self.panels.message_id(user_id, WARNING) or (table and _warned(table.chairs[table.seat_of(user_id)])):
+        table = self.tables.of_user(user_id)
+        if self.panels.message_id(user_id, WARNING) or (table and _warned(table.chair_of(user_id))):
             self.panels.refresh(user_id, WARNING, render, Urgency.OWN)
 
     async def _hand_content(self, user_id: int) -> PanelContent | None:
-        user, table = await self._people.get(user_id), self._registry.of_user(user_id)
-        if table is None:
+        user, table = await self.people.get(user_id), self.tables.of_user(user_id)
+        if table is None or not user.reachable:
             return None
-        if not user.reachable:
-            await self._do_without(user_id)
-            return None
-        t, seat, link = self._people.words(user), table.seat_of(user_id), self._group_link(table)
         if not table.match:
-            return PanelContent(
-                lobby.lobby_screen(t, table) if table.solo else lobby.seated_screen(t, table, user_id, link)
-            )
-        seen, clock = table_view(table, seat, self._now()), table.chairs[seat].prompt
-        screen = hand_screen(t, seen, self._selections.get(user_id, seen), user.preferences, link)
-        if clock is None or seen.deadline is None:
+            return self._waiting_content(user, table)
+        drawn_at, clock = self.tables.clock.now(), table.chair_of(user_id).prompt
+        view, t = self.tables.view(table.id, user_id, drawn_at), self.people.words(user)
+        screen = hand_screen(t, view, self.selections.get(user_id, view), user.preferences, self._group_link(table))
+        if clock is None:
             return PanelContent(screen)
-        start = partial(clocks.start, seat=seat, serial=clock.serial, promised=seen.deadline)
-        on_shown = None if clock.deadline else partial(self._registry.adjust, table.id, start)
-        return PanelContent(screen, alert=alert_of(table, clock), on_shown=on_shown)
+
+        async def report() -> None:
+            sighting = Sighting(Prompt(table.id, clock.serial), drawn_at, self.tables.clock.now())
+            self.tables.presence.report_seen(user_id, sighting)
+
+        return PanelContent(screen, alert=alert_of(table, clock), on_shown=None if clock.deadline else report)
+
+    def _waiting_content(self, user: User, table: Table) -> PanelContent:
+        t = self.people.words(user)
+        if table.group_id is None:
+            return PanelContent(lobby.lobby_screen(t, table))
+        must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))
+        alert = f"{table.id}:terms:{table.terms}" if must_accept else ""
+        return PanelContent(lobby.seated_screen(t, table, user.id, self._group_link(table)), alert=alert)
 
     def _group_link(self, table: Table) -> str | None:
-        names = trick_panel(table.id), lobby_panel(table.id)
-        message_id = next(filter(None, (self.panels.message_id(table.chat_id, name) for name in names)), None)
-        return self._links.message(table.chat_id, message_id) if message_id else None
+        if (chat_id := table.group_id) is None:
+            return None
+        names = trick_panel(table.id), f"{LOBBY}:{table.id}"
+        message_id = next(filter(None, (self.panels.message_id(chat_id, name) for name in names)), None)
+        return self.links.message(chat_id, message_id) if message_id else None
 
 
 def _shared(table: Table) -> object:
     """What every screen of a table shows, the deal apart."""
     away = [chair.away for chair in table.chairs]
-    return table.players, away, table.chat_id, table.language, table.paused, table.last_deal, table.closed
+    return table.players, away, table.origin, table.language, table.options, table.pause, table.last_deal, table.closed
+
+
+def _vote(table: Table) -> object:
+    """All that a vote's panel shows; None when there is no vote."""
+    return (table.end_votes, table.end_now_votes, _stage(table), _shared(table)) if ending.is_voting(table) else None
+
+
+def _stage(table: Table) -> str:
+    """A vote is sent afresh when it asks something new of the players."""
+    if not ending.is_voting(table):
+        return ""
+    return f"{table.deal_number}:{table.last_deal}:{bool(table.end_now_votes)}"
 
 
 def _extended(old: Chair, new: Chair) -> bool:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Protocol
 
 from guandan_bot.computer.questions import BUDGETS, Answer, Priority, Question
+from guandan_bot.tables.counts import recount
 from guandan_bot.tables.wire import WireMove, from_wire, to_wire
 from guandan_engine.computer.strengths import Strength, chooser
 from guandan_engine.deal import fault_in, legal_moves
@@ -31,6 +32,7 @@ class Thinker:
     async def choose(self, view: SeatView, strength: Strength) -> Move:
         if view.over and legal_moves(view) == [Pass()]:
             return Pass()
+        view = recount(view)
         seed = self._rng.getrandbits(32)
         if moves := await self._ask(Question(view, strength, seed, budget=BUDGETS[Priority.MOVE])):
             return moves[0][0]
@@ -44,7 +46,9 @@ class Thinker:
     ) -> list[tuple[Move, float]] | None:
         """The strong player's moves, best first, with their values in levels. None while it is away or too busy."""
         wire = None if also is None else to_wire(also, view.decision)
-        moves = await self._ask(Question(view, ranked=True, also=wire, priority=priority, budget=BUDGETS[priority]))
+        moves = await self._ask(
+            Question(recount(view), ranked=True, also=wire, priority=priority, budget=BUDGETS[priority])
+        )
         return moves if moves and (also is None or also in dict(moves)) else None
 
     async def _ask(self, question: Question) -> list[tuple[Move, float]] | None:

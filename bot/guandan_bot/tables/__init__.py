@@ -1,1 +1,1 @@
-"""Lobbies, seats and clocks. Nothing here knows Telegram."""
+"""Seats, clocks, conduct, and who may do what. Nothing here knows a chat or a socket."""

@@ -2,44 +2,58 @@
 
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from guandan_bot.tables import story
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Clock, Player, Table
-from guandan_bot.tables.posts import DealNews, GiftNews, News, Notice, NoticeNews, ResultNews, TrickNews
+from guandan_bot.tables.posts import News, Notice, NoticeNews, ResultNews
+from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.journal import Step
 from guandan_engine.cards import SEATS, Seat
-from guandan_engine.events import (
-    Asked,
-    CardsReturned,
-    DealEnded,
-    DealStarted,
-    Event,
-    MatchEnded,
-    Phase,
-    TributePaid,
-    TrickWon,
-)
+from guandan_engine.events import Asked, Event, Phase
 from guandan_engine.plays import legal_plays
-from guandan_engine.state import Deal, Match, fold
+from guandan_engine.state import Match, fold
 
 # In pauses (GUANDAN_PAUSE).
 BREAK = 8
 # An automatic pass waits about as long as a person would, or its speed would give the hand away.
 AUTO_PASS_DELAY = (2, 5)
+# So that nobody can fill a group's queue by coming and going.
+NOTICES_A_DEAL = 8
+
+
+class Addressed(NamedTuple):
+    news: News
+    # The group, people, or both.
+    readers: tuple[int, ...]
+
+
+class Receipt(NamedTuple):
+    """What a person's request did, for a front end to answer them with."""
+
+    news: NoticeNews
+    # The group that is being told of it anyway.
+    posted_in: int | None
 
 
 @dataclass
 class Change:
     table: Table
     now: float
-    pause: float
+    # How long a computer waits before its move.
+    pace: float
     rng: Random
+    presence: Presence
     steps: list[Step] = field(default_factory=list)
-    news: list[News] = field(default_factory=list)
+    news: list[Addressed] = field(default_factory=list)
     # Who must hold the stake's minimum balance for the step to stand.
     must_afford: list[Player] = field(default_factory=list)
+    # A crash may lose this step, so nobody waits for the disk.
+    lazy: bool = False
 
     @property
     def match(self) -> Match:
@@ -47,8 +61,25 @@ class Change:
             raise Refusal(Why.NOT_STARTED)
         return self.table.match
 
-    def notice(self, notice: Notice, player: Player | None = None) -> None:
-        self.news.append(NoticeNews(notice, player))
+    def tell(self, news: News, *readers: int | None) -> None:
+        if named := tuple(dict.fromkeys(reader for reader in readers if reader)):
+            self.news.append(Addressed(news, named))
+
+    def announce(self, notice: Notice) -> None:
+        """Something that the table did by itself."""
+        if not self.table.options.quiet:
+            self.tell(NoticeNews(notice), self.table.group_id)
+
+    def announce_act(self, notice: Notice, actor: Actor, seat: Seat | None, number: int = 0) -> Receipt:
+        """Something that a person did. A quiet table's group hears of it only if it was asked for there."""
+        table, spent = self.table, self.table.spent_by(actor.id)
+        news = NoticeNews(notice, actor.player if actor.id else None, seat, number)
+        unwanted = table.options.quiet and not actor.is_in(table.group_id)
+        if table.group_id is None or unwanted or spent.notices >= NOTICES_A_DEAL:
+            return Receipt(news, None)
+        table.spent[actor.id] = replace(spent, notices=spent.notices + 1)
+        self.tell(news, table.group_id)
+        return Receipt(news, table.group_id)
 
     def emit(self, events: list[Event], chosen_by: Seat | None = None) -> None:
         if not events:
@@ -56,55 +87,32 @@ class Change:
         table = self.table
         table.match = match = fold(self.match, events)
         self.steps.append(Step(events, chosen_by))
-        for news in _news(match, events):
-            last = self.news[-1] if self.news else None
-            if isinstance(news, ResultNews) and isinstance(last, ResultNews):
-                # The match stopped with that deal, and one post says both.
-                self.news[-1] = replace(last, ended=news.ended)
-            else:
-                self.news.append(news)
+        for news in story.news_of(table, events):
+            self._add_to_story(news)
         asked = any(isinstance(event, Asked) for event in events)
         for seat in SEATS:
-            if asked or seat not in match.deal.due:
+            if seat not in match.deal.due:
+                table.chairs[seat].clock = None
+            elif asked:
                 self.ask(seat)
         if match.ended:
             table.closed = True
         elif match.deal.phase is Phase.OVER:
-            table.next_deal_at = self.now + BREAK * self.pause
+            table.next_deal_at = self.now + BREAK * self.pace
 
     def ask(self, seat: Seat) -> None:
-        """Give the seat a new clock if it is due, and else none."""
-        chair, match = self.table.chairs[seat], self.match
-        chair.clock = None
-        if seat in match.deal.due and not self.table.paused:
-            top = match.deal.top
-            stuck = chair.auto_pass and top and not legal_plays(match.hands[seat], match.deal.level, top.play)
-            pass_at = self.now + self.pause * self.rng.uniform(*AUTO_PASS_DELAY) if stuck else None
-            self.table.prompts += 1
-            chair.clock = Clock(self.table.prompts, self.now, pass_at=pass_at)
+        """Prompt a seat that is due. Only a new decision may keep the new clock that this gives."""
+        chair, deal = self.table.chairs[seat], self.match.deal
+        pass_at = None
+        if chair.auto_pass and deal.top and not legal_plays(self.match.hands[seat], deal.level, deal.top.play):
+            pass_at = self.now + self.pace * self.rng.uniform(*AUTO_PASS_DELAY)
+        self.table.prompts += 1
+        chair.clock = Clock(self.table.prompts, self.now, pass_at=pass_at)
 
-
-def open_trick(deal: Deal) -> TrickNews:
-    return TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick)
-
-
-def _news(match: Match, events: list[Event]) -> list[News]:
-    deal = match.deal
-    news: list[News] = []
-    for event in events:
-        match event:
-            case DealStarted():
-                payers, leader = (deal.due, None) if deal.phase is Phase.TRIBUTE else ((), deal.due[0])
-                news.append(DealNews(deal.number, event.standing, deal.drawn, payers, deal.refused_by, leader))
-            case TributePaid():
-                news.append(GiftNews(deal.level, event.gifts))
-            case CardsReturned():
-                news.append(GiftNews(deal.level, event.gifts, deal.due[0]))
-            case TrickWon():
-                news.append(TrickNews(deal.number, len(deal.tricks), deal.level, deal.tricks[-1].turns, event))
-    fresh = any(isinstance(event, DealEnded) for event in events)
-    if fresh or isinstance(events[-1], MatchEnded):
-        if deal.trick and (fresh or not deal.result):
-            news.append(open_trick(deal))
-        news.append(ResultNews(deal.number, match.standing, deal.result, match.ended, fresh))
-    return news
+    def _add_to_story(self, news: News) -> None:
+        last = self.news[-1] if self.news else None
+        if isinstance(news, ResultNews) and last and isinstance(last.news, ResultNews):
+            # The match stopped with that deal, and one post says both.
+            self.news[-1] = Addressed(replace(last.news, ended=news.ended), last.readers)
+        else:
+            self.tell(news, *story.readers(self.table, news))

@@ -1,86 +1,85 @@
-"""What a table does by itself, and when. All of it follows from stored times."""
-
-from typing import Protocol
+"""What a table does by itself, and when. All of it follows from stored times, and from what Presence knows."""
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import ending, play, seats
-from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Away, Clock, Table
-from guandan_engine.cards import SEATS, Seat
+from guandan_bot.tables import away, ending, pause, play
+from guandan_bot.tables.change import AUTO_PASS_DELAY, BREAK, Change
+from guandan_bot.tables.model import Clock, Table
+from guandan_bot.tables.posts import Notice
+from guandan_bot.tables.presence import Presence, Prompt, Sighting
+from guandan_engine.cards import Seat
 from guandan_engine.computer.steady import timeout_move
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
 
-# A clock starts when its prompt is delivered, or this long after we stopped trying.
+# A clock starts when its prompt is seen, or this long after we stopped trying.
 PROMPT_CAP = 120
 WARNING = 15
-EXTRA_A_TAP, MOST_EXTRA = 5, 30
+# A deadline that is this nearly right is left alone, and needs no redrawing.
+A_MOMENT = 2
 TIMEOUTS_TO_AWAY = 2
 LOBBY_LIFE, PAUSED_LIFE = 30 * 60, 3 * 24 * 3600
 GRACE_AFTER_RESTART = 10 * 60
+AT_ONCE = 0.0
 
 
-class Reach(Protocol):
-    """How well players and the bot can hear each other. Nobody loses a turn to our trouble."""
-
-    def heard_until(self) -> float:
-        """Everything that people sent before this time has been handled."""
-
-    def hindered_until(self, user_id: int) -> float:
-        """The latest time at which we were failing this user."""
-
-
-def next_wake(table: Table, pause: float) -> float | None:
+def next_wake(table: Table, pace: float, presence: Presence) -> float | None:
+    if _out_of_reach(table, presence) is not None:
+        return AT_ONCE
     if not table.match or table.paused:
-        return table.idle_since + _life(table)
-    times = [_due_at(table, seat, pause) for seat in table.match.deal.due]
+        return pause.ends_at(table) or table.idle_since + _life(table)
+    times = [_due_at(table, seat, pace, presence) for seat in table.match.deal.due]
     return min(times, default=table.next_deal_at)
 
 
-def computer_due(table: Table, now: float, pause: float) -> Seat | None:
+def computer_due(table: Table, now: float, pace: float, presence: Presence) -> Seat | None:
     due = table.match.deal.due if table.match and not table.paused else ()
-    return next((seat for seat in due if table.chairs[seat].by_computer and _due_at(table, seat, pause) <= now), None)
+    return next((s for s in due if table.chairs[s].by_computer and _due_at(table, s, pace, presence) <= now), None)
 
 
-def tick(change: Change, reach: Reach) -> None:
+def tick(change: Change) -> None:
     """Do the first thing whose time has come, a computer's move apart."""
-    table, wake = change.table, next_wake(change.table, change.pause)
+    table, presence = change.table, change.presence
+    wake = next_wake(table, change.pace, presence)
     if wake is None or wake > change.now:
         return
-    if not table.match or table.paused:
+    if (lost := _out_of_reach(table, presence)) is not None:
+        away.take_over(change, lost)
+    elif pause.ends_at(table):
+        pause.restart(change)
+        change.announce(Notice.PAUSE_RAN_OUT)
+    elif not table.match or table.paused:
         ending.expire(change)
     elif not table.match.deal.due:
         play.deal(change)
     else:
         for seat in table.match.deal.due:
-            if not table.chairs[seat].by_computer and _due_at(table, seat, change.pause) <= change.now:
-                _run_clock(change, seat, reach)
+            if not table.chairs[seat].by_computer and _due_at(table, seat, change.pace, presence) <= change.now:
+                _run_clock(change, seat)
                 return
 
 
-def start(change: Change, seat: Seat, serial: int, promised: float) -> None:
-    """The prompt has been delivered, showing the deadline `promised`."""
-    chair = change.table.chairs[seat]
-    if chair.clock and chair.clock.serial == serial and chair.clock.deadline is None:
-        full = change.now + change.table.options.turn_seconds
-        # Within a moment of the full time, the promise stands and the panel needs no edit.
-        chair.clock = replace(chair.clock, deadline=promised if full - promised < 2 else full)
-
-
-def add_time(change: Change, user_id: int) -> None:
-    """A tap shows that the player is there, and earns a little time."""
-    chair = change.table.chairs[change.table.seat_of(user_id)]
-    chair.timeouts = 0
-    if (clock := chair.prompt) and clock.deadline and clock.extra < MOST_EXTRA:
-        chair.clock = replace(clock, deadline=clock.deadline + EXTRA_A_TAP, extra=clock.extra + EXTRA_A_TAP)
-
-
-def after_restart(table: Table, now: float) -> None:
+def after_restart(table: Table, now: float, pace: float) -> None:
+    """Every turn begins again. No wait is left longer than it could be, in case the machine's clock went back."""
     for chair in table.chairs:
-        if chair.clock:
-            chair.clock = Clock(chair.clock.serial, now, pass_at=chair.clock.pass_at)
-    table.idle_since = max(table.idle_since, now + GRACE_AFTER_RESTART - _life(table))
+        if (clock := chair.clock) and not clock.stopped:
+            pass_at = clock.pass_at and min(clock.pass_at, now + max(AUTO_PASS_DELAY) * pace)
+            chair.clock = Clock(clock.serial, now, extra=clock.extra, pass_at=pass_at)
+    if table.next_deal_at:
+        table.next_deal_at = min(table.next_deal_at, now + BREAK * pace)
+    if table.pause:
+        table.pause = replace(table.pause, since=min(table.pause.since, now))
+    table.reserved_until = min(table.reserved_until, now + GRACE_AFTER_RESTART)
+    table.idle_since = min(now, max(table.idle_since, now + GRACE_AFTER_RESTART - _life(table)))
+
+
+def seconds_allowed(table: Table, clock: Clock) -> float:
+    return clock.seconds or table.options.turn_seconds
+
+
+def promised_deadline(table: Table, clock: Clock, drawn_at: float) -> float:
+    """What a screen shows of a clock that starts when the screen arrives."""
+    return round(drawn_at + seconds_allowed(table, clock))
 
 
 def warning_time(table: Table) -> int:
@@ -91,41 +90,71 @@ def _life(table: Table) -> int:
     return PAUSED_LIFE if table.match else LOBBY_LIFE
 
 
-def _due_at(table: Table, seat: Seat, pause: float) -> float:
+def _out_of_reach(table: Table, presence: Presence) -> Seat | None:
+    """A player who would keep the others waiting for a prompt that cannot arrive."""
+    seated = table.seated.items() if table.match else ()
+    return next(
+        (seat for user, seat in seated if not presence.is_reachable(user) and not table.chairs[seat].away), None
+    )
+
+
+def _sighting(table: Table, seat: Seat, presence: Presence) -> Sighting | None:
+    chair = table.chairs[seat]
+    if not (chair.player and chair.clock):
+        return None
+    return presence.sighting(chair.player.id, Prompt(table.id, chair.clock.serial))
+
+
+def _needs_warning(table: Table, clock: Clock) -> bool:
+    """A prompt with only moments left is its own warning."""
+    return not clock.warned and seconds_allowed(table, clock) > warning_time(table) + A_MOMENT
+
+
+def _due_at(table: Table, seat: Seat, pace: float, presence: Presence) -> float:
     chair = table.chairs[seat]
     clock = chair.clock
     assert clock is not None
     if chair.by_computer:
-        return clock.asked + pause * any(table.players)
+        return clock.asked if table.hurried else clock.asked + pace
     if clock.pass_at:
         return clock.pass_at
     if clock.deadline is None:
-        return clock.asked + PROMPT_CAP
-    return clock.deadline - (0 if clock.warned else warning_time(table))
+        return AT_ONCE if _sighting(table, seat, presence) else clock.asked + PROMPT_CAP
+    return clock.deadline - warning_time(table) if _needs_warning(table, clock) else clock.deadline
 
 
-def _run_clock(change: Change, seat: Seat, reach: Reach) -> None:
-    table = change.table
-    chair, turn = table.chairs[seat], table.options.turn_seconds
+def _run_clock(change: Change, seat: Seat) -> None:
+    table, chair = change.table, change.table.chairs[seat]
     clock, player = chair.clock, chair.player
     assert clock is not None
     assert player is not None
     if clock.pass_at:
         play.make(change, seat, Pass())
-    elif clock.deadline is None and (hindered := reach.hindered_until(player.id)) + PROMPT_CAP > change.now:
-        chair.clock = replace(clock, asked=min(hindered, change.now))
     elif clock.deadline is None:
-        chair.clock = replace(clock, deadline=change.now + turn)
-    elif (fair := reach.hindered_until(player.id) + turn) > clock.deadline:
-        chair.clock = replace(clock, deadline=fair, warned=False)
-    elif not clock.warned:
+        chair.clock = _started(change, seat, clock, change.presence.failing_until(player.id))
+        change.lazy = True
+    elif (fair := change.presence.failing_until(player.id) + table.options.turn_seconds) > clock.deadline:
+        chair.clock = replace(clock, deadline=fair, seconds=None, warned=False)
+    elif _needs_warning(table, clock):
         # A late warning still leaves the time that it promises.
-        deadline = change.now + warning_time(table)
-        chair.clock = replace(
-            clock, warned=True, deadline=deadline if deadline - clock.deadline > 2 else clock.deadline
-        )
-    elif reach.heard_until() >= clock.deadline:
+        promised = change.now + warning_time(table)
+        deadline = promised if promised - clock.deadline > A_MOMENT else clock.deadline
+        chair.clock = replace(clock, warned=True, deadline=deadline)
+    elif change.presence.heard_until() >= clock.deadline:
         chair.timeouts += 1
-        play.make(change, seat, timeout_move(seat_view(change.match, SEATS[seat])))
+        play.make(change, seat, timeout_move(seat_view(change.match, seat)))
         if chair.timeouts >= TIMEOUTS_TO_AWAY and not table.closed:
-            seats.step_away(change, player.id, Away.IDLE)
+            away.take_over(change, seat)
+
+
+def _started(change: Change, seat: Seat, clock: Clock, failing_until: float) -> Clock:
+    table = change.table
+    if seen := _sighting(table, seat, change.presence):
+        promised = promised_deadline(table, clock, seen.drawn_at)
+        full = seen.shown_at + seconds_allowed(table, clock)
+        # After a pause the least that is owed is short enough for a moment to matter.
+        stands = full - promised < A_MOMENT and clock.seconds is None
+        return replace(clock, deadline=promised if stands else full)
+    if failing_until + PROMPT_CAP > change.now:
+        return replace(clock, asked=min(failing_until, change.now))
+    return replace(clock, deadline=change.now + seconds_allowed(table, clock))

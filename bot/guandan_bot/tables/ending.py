@@ -1,67 +1,149 @@
-"""Ending a match early. A deal is voided only when both teams agree."""
+"""Ending a table early. A deal is voided only when both teams agree."""
 
-from guandan_bot.tables import pause, play
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from guandan_bot.tables import pause, play, rights
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Player
-from guandan_bot.tables.posts import Notice
+from guandan_bot.tables.model import Away, Player, Table
+from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.match import stop
 
+# Each vote alerts the other players.
+VOTES_A_DEAL = 4
 
-def ask_to_end(change: Change, player: Player, is_admin: bool, *, now: bool) -> bool:
-    """The host, an admin or a majority makes this deal the last; `now` is also a vote to void it.
 
-    Returns whether the group is told of it.
-    """
+class Outcome(Enum):
+    CLOSED = auto()
+    NEEDS_MORE_VOTES = auto()
+    LAST_DEAL = auto()
+    NEEDS_BOTH_TEAMS = auto()
+    NOT_A_STARTER = auto()
+    STARTER_LEFT = auto()
+    PLAYS_ON = auto()
+
+
+def vote(change: Change, actor: Actor, *, now: bool, deal: int | None = None) -> Outcome:
+    """The host, an admin or a majority makes this deal the last; `now` is also a vote to void it."""
     table = change.table
-    seated = player.id in table.seated
-    if not (seated or is_admin):
-        raise Refusal(Why.NOT_SEATED)
-    before = table.last_deal, table.end_votes, table.end_now_votes
-    if seated:
-        table.end_votes |= {player.id}
-        table.end_now_votes |= {player.id} if now else set()
-    table.last_deal |= is_admin or player.id == table.host or 2 * len(table.end_votes) > len(table.seated)
-    if not table.match:
-        table.closed = table.last_deal
-    elif table.last_deal and table.end_now_votes and _both_teams_agree(change):
-        change.emit(stop(table.match))
-    elif table.last_deal:
-        pause.restart(change)
-        play.stop_if_done(change)
-    if table.closed or not table.match or before == (table.last_deal, table.end_votes, table.end_now_votes):
-        return False
-    if not table.last_deal:
-        change.notice(Notice.END_ASKED, player)
-    else:
-        change.notice(Notice.END_NOW_ASKED if now and seated else Notice.LAST_DEAL, player)
-    return True
+    _require_current(table, deal)
+    rights.require_player_or_admin(table, actor)
+    if actor.id != table.host and actor.is_admin_of(table.group_id):
+        table.end_ordered = True
+    voids = now and actor.id in table.starters and actor.id in table.seated and not absent_starter(table)
+    if actor.id in table.seated:
+        _cast(table, actor.id, voids)
+    if table.last_deal:
+        _carry_out(change, actor, voids)
+    if table.closed:
+        return Outcome.CLOSED
+    if now and table.in_play and absent_starter(table):
+        return Outcome.STARTER_LEFT
+    if now and table.in_play:
+        return Outcome.NEEDS_BOTH_TEAMS if voids else Outcome.NOT_A_STARTER
+    return Outcome.LAST_DEAL if table.last_deal else Outcome.NEEDS_MORE_VOTES
 
 
-def play_on(change: Change, player: Player, is_admin: bool) -> bool:
-    """Take back one's own vote; the host or an admin takes back the decision. Returns whether play goes on."""
+def play_on(change: Change, actor: Actor, deal: int | None = None) -> Outcome:
+    """Take back one's own vote. The host or an admin also calls off whatever a majority does not want."""
     table = change.table
-    if not (is_admin or player.id == table.host or player.id in table.end_votes):
-        raise Refusal(Why.HOST_ONLY)
-    if not (table.last_deal or table.end_votes):
-        raise Refusal(Why.STALE)
-    table.end_votes -= {player.id}
-    table.end_now_votes -= {player.id}
-    if (is_admin or player.id == table.host) and 2 * len(table.end_votes) <= len(table.seated):
-        table.last_deal, table.end_votes, table.end_now_votes = False, frozenset(), frozenset()
-        change.notice(Notice.PLAYS_ON, player)
-    return not table.last_deal
+    _require_current(table, deal)
+    rights.require_player_or_admin(table, actor)
+    if not is_voting(table):
+        raise Refusal(Why.VOTE_OVER)
+    table.end_votes -= {actor.id}
+    table.end_now_votes -= {actor.id}
+    if is_voting(table) and not table.has_majority_to_end and rights.directs(table, actor):
+        table.end_ordered = False
+        table.end_votes = table.end_now_votes = frozenset()
+    if not is_voting(table):
+        change.announce_act(Notice.PLAYS_ON, actor, table.seated.get(actor.id))
+        return Outcome.PLAYS_ON
+    return Outcome.LAST_DEAL if table.last_deal else Outcome.NEEDS_MORE_VOTES
+
+
+def is_voting(table: Table) -> bool:
+    return bool(table.end_votes or table.end_ordered) and not table.closed
+
+
+def absent_starter(table: Table) -> Player | None:
+    """Someone without whom the deal cannot be voided, and who is not here."""
+    if _can_void(table, frozenset(table.seated)):
+        return None
+    return next(chair.starting_player for chair in table.chairs if chair.starting_player and not chair.starter_is_here)
 
 
 def expire(change: Change) -> None:
-    if change.table.match:
-        change.notice(Notice.EXPIRED)
-        change.emit(stop(change.match))
-    change.table.closed = True
-
-
-def _both_teams_agree(change: Change) -> bool:
-    """A team speaks through those who began the deal for it; one of computers alone has no objection."""
+    """Nobody has come back to a lobby or a paused table."""
     table = change.table
-    teams = [{chair.began for chair in table.chairs[team::2] if chair.began} for team in (0, 1)]
-    return all(not team or team & table.end_now_votes for team in teams)
+    if not table.match:
+        _close_lobby(change, Notice.LOBBY_EXPIRED)
+        return
+    change.announce(Notice.EXPIRED)
+    if not table.must_finish:
+        change.emit(stop(table.match))
+        return
+    table.end_ordered = table.hurried = True
+    for chair in table.chairs:
+        chair.away = Away.IDLE if chair.player else None
+    pause.restart(change)
+
+
+def give_up(change: Change) -> None:
+    """A solo game's player has begun another."""
+    if change.table.suspended:
+        change.emit(stop(change.match))
+    else:
+        change.table.hurried = True
+
+
+def _require_current(table: Table, deal: int | None) -> None:
+    """A vote's button names its deal, and a command means the present one."""
+    if deal is not None and deal != table.deal_number:
+        raise Refusal(Why.VOTE_OVER)
+
+
+def _cast(table: Table, user_id: int, voids: bool) -> None:
+    if user_id in table.end_votes and voids == (user_id in table.end_now_votes):
+        return
+    spent = table.spent_by(user_id)
+    if spent.votes >= VOTES_A_DEAL and len(table.seated) > 1:
+        raise Refusal(Why.VOTED_TOO_OFTEN, number=VOTES_A_DEAL)
+    table.spent[user_id] = replace(spent, votes=spent.votes + 1)
+    table.end_votes |= {user_id}
+    table.end_now_votes = table.end_now_votes | {user_id} if voids else table.end_now_votes - {user_id}
+
+
+def _carry_out(change: Change, actor: Actor, voids: bool) -> None:
+    table = change.table
+    if not table.match:
+        _close_lobby(change, Notice.LOBBY_CLOSED, actor)
+        return
+    if table.end_now_votes and _can_void(table, table.end_now_votes):
+        if voids:
+            change.emit(stop(table.match))
+            return
+        # The deciding vote was to finish the deal, so those who would void it must say so again.
+        table.end_now_votes = frozenset()
+    play.stop_if_done(change)
+    if not table.closed and table.paused and all(chair.by_computer for chair in table.chairs):
+        # Nobody is there to resume it.
+        pause.restart(change)
+        change.announce_act(Notice.RESUMED, actor, table.seated.get(actor.id))
+
+
+def _can_void(table: Table, voters: frozenset[int]) -> bool:
+    """Each team of people agrees through one of its starters, and nobody voids alone what another person began."""
+    people = [seat for seat, chair in enumerate(table.chairs) if chair.starting_player]
+    agreed = [seat for user_id, seat in table.starters.items() if user_id in voters]
+    teams_agree = {seat % 2 for seat in agreed} == {seat % 2 for seat in people}
+    return teams_agree and len(agreed) >= min(2, len(people))
+
+
+def _close_lobby(change: Change, notice: Notice, actor: Actor | None = None) -> None:
+    others = [user_id for user_id in change.table.seated if not actor or user_id != actor.id]
+    change.tell(NoticeNews(notice), *others)
+    change.table.closed = True

@@ -1,51 +1,102 @@
 """A table before its first deal."""
 
-from guandan_bot.tables import options, play, seats
+from collections.abc import Callable
+
+from guandan_bot.tables import admission, options, play, rights, seats, stakes
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_engine.cards import Seat
+from guandan_engine.cards import SEATS, Seat
 from guandan_engine.state import Match
 
-
-def swap(change: Change, user_id: int, seat: Seat) -> None:
-    """Move to a seat; whoever has it takes the mover's."""
-    chairs, own = _waiting(change).chairs, change.table.seat_of(user_id)
-    chairs[own], chairs[seat] = chairs[seat], chairs[own]
+# The page that shows the seats.
+MAIN_PAGE = ""
 
 
-def turn_to(change: Change, page: str) -> None:
-    _waiting(change).page = page
-
-
-def set_option(change: Change, name: str, word: str, page: str) -> options.Options:
+def move_to(change: Change, actor: Actor, seat: Seat) -> None:
+    """Anyone may take a free seat. Only the host or an admin may swap with another person."""
     table = _waiting(change)
-    if table.solo and name in options.NEEDS_COMPANY:
+    own = table.seat_of(actor.id)
+    holder = table.chairs[seat].player
+    if not table.origin.has_company:
         raise Refusal(Why.STALE)
-    table.options, table.page = options.choose(table.options, name, word), page
+    if holder and seat != own and not rights.directs(table, actor):
+        raise Refusal(Why.SEAT_TAKEN, holder.name)
+    if not holder and admission.is_reserved(table, seat, actor.id, change.now) and not rights.directs(table, actor):
+        raise Refusal(Why.SEAT_RESERVED)
+    table.chairs[own], table.chairs[seat] = table.chairs[seat], table.chairs[own]
+    table.reserved = {user_id: own if kept == seat else kept for user_id, kept in table.reserved.items()}
+
+
+def turn_to(change: Change, actor: Actor, page: str) -> None:
+    table = _waiting(change)
+    # Any player may turn back to the seats, in case the host has wandered off.
+    if page != MAIN_PAGE or actor.id not in table.seated:
+        rights.require_director(table, actor)
+    table.page = page
+
+
+def set_option(change: Change, actor: Actor, name: str, word: str, page: str) -> Options:
+    table = _waiting(change)
+    rights.require_director(table, actor)
+    if name in options.NEEDS_COMPANY and not table.origin.has_company:
+        raise Refusal(Why.STALE)
+    _set_options(table, actor, options.choose(table.options, name, word))
+    table.page = page
     return table.options
 
 
-def reopen(change: Change, chosen: options.Options) -> None:
-    """The host sent /new again."""
+def reopen(change: Change, actor: Actor, edit: Callable[[Options], Options]) -> None:
+    """Someone in the lobby asked for a new table again. Their words change this one's options."""
+    table = change.table
+    table.seat_of(actor.id)
+    chosen = edit(table.options)
+    if table.match or (chosen != table.options and not rights.directs(table, actor)):
+        raise Refusal(Why.HAS_A_TABLE)
+    _set_options(_waiting(change), actor, chosen)
+    table.page = MAIN_PAGE
+
+
+def remove(change: Change, actor: Actor, user_id: int) -> None:
     table = _waiting(change)
-    table.options, table.page = chosen, ""
-
-
-def remove(change: Change, user_id: int) -> None:
-    if user_id not in _waiting(change).seated:
+    rights.require_director(table, actor)
+    if user_id not in table.seated or user_id == actor.id:
         raise Refusal(Why.STALE)
-    seats.leave(change, user_id)
+    table.removed |= {user_id}
+    change.tell(NoticeNews(Notice.REMOVED), user_id)
+    seats.stand_up(change, table.seated[user_id])
 
 
-def start(change: Change) -> None:
+def start(change: Change, actor: Actor) -> None:
     """Computers take the empty seats."""
     table = _waiting(change)
-    if table.options.people_only and len(table.seated) < 4:
+    full = len(table.seated) == len(SEATS)
+    # At a full table nobody is left out by a start, so any player may give it.
+    if not (full and actor.id in table.seated):
+        rights.require_director(table, actor)
+    if table.options.people_only and not full:
         raise Refusal(Why.NEEDS_FOUR)
+    for player in filter(None, table.players):
+        if not change.presence.is_reachable(player.id):
+            raise Refusal(Why.UNREACHABLE, player.name)
+    if waiting := stakes.yet_to_accept(table):
+        raise Refusal(Why.STAKE_NOT_ACCEPTED, waiting[0].name)
     change.must_afford += filter(None, table.players)
-    table.match, table.page = Match(table.options.rules), ""
+    table.match, table.page = Match(table.options.rules), MAIN_PAGE
     play.deal(change)
+
+
+def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
+    if chosen != table.options and table.locked and not actor.is_admin_of(table.group_id):
+        raise Refusal(Why.OPTIONS_LOCKED)
+    if stakes.rose(table.options, chosen):
+        table.terms += 1
+        if actor.id in table.seated:
+            table.chair_of(actor.id).terms = table.terms
+    table.options = chosen
 
 
 def _waiting(change: Change) -> Table:

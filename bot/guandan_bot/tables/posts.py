@@ -1,10 +1,12 @@
-"""History for a chat to read. A post is stored until it is delivered, and holds only what everyone may see."""
+"""History to be read. A post is stored until it is delivered, and holds only what everyone may see."""
 
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import FORMER_PLAYER, Player, Table
+from guandan_bot.tables.origin import Group
 from guandan_data.records.results import Settlement
 from guandan_engine.cards import Card, Level, Seat
 from guandan_engine.events import DealEnded, Gift, MatchEnded, Standing, TrickWon, Turn
@@ -37,6 +39,16 @@ class TrickNews(_News, frozen=True, tag="TrickNews"):
     turns: tuple[Turn, ...]
     # None while it is open, and for a deal's last trick.
     won: TrickWon | None = None
+    standing: Standing | None = None
+
+
+class Absence(Struct, frozen=True, omit_defaults=True):
+    """A seat whose cards its starter did not finish."""
+
+    seat: Seat
+    # None for a computer.
+    finished_by: Player | None = None
+    forfeits: bool = False
 
 
 class ResultNews(_News, frozen=True, tag="ResultNews"):
@@ -49,38 +61,69 @@ class ResultNews(_News, frozen=True, tag="ResultNews"):
     # False when the match stopped after this result had been posted.
     fresh: bool = True
     settlement: Settlement | None = None
+    absences: tuple[Absence, ...] = ()
+    # Seats whose rating could not rise.
+    idle: tuple[Seat, ...] = ()
 
 
 class Notice(StrEnum):
     JOINED = "joined"
+    RETURNED = "returned"
     LEFT = "left"
     AWAY = "away"
+    BACK = "back"
     PAUSED = "paused"
     IDLE = "idle"
     RESUMED = "resumed"
+    PAUSE_RAN_OUT = "pause_ran_out"
+    PLAYS_ON = "plays_on"
+    EXPIRED = "expired"
+    STAKE_DROPPED = "stake_dropped"
+    ASKS_TO_JOIN = "asks_to_join"
+    # For one reader.
+    ADMITTED = "admitted"
+    DECLINED = "declined"
+    LATE = "late"
+    REMOVED = "removed"
+    SUSPENDED = "suspended"
+    LOBBY_CLOSED = "lobby_closed"
+    LOBBY_EXPIRED = "lobby_expired"
+    # Only in posts stored under format 2.
     END_ASKED = "end_asked"
     LAST_DEAL = "last_deal"
     END_NOW_ASKED = "end_now_asked"
-    PLAYS_ON = "plays_on"
-    EXPIRED = "expired"
 
 
 class NoticeNews(_News, frozen=True, tag="NoticeNews"):
     notice: Notice
     player: Player | None = None
+    seat: Seat | None = None
+    # A pause's limit in minutes, or a stake.
+    number: int = 0
 
-    @property
-    def needs_answer(self) -> bool:
-        return self.notice in (Notice.END_ASKED, Notice.LAST_DEAL, Notice.END_NOW_ASKED)
+
+class LeftNews(_News, frozen=True, tag="LeftNews"):
+    """What leaving costs, for the leaver."""
+
+    deal_counts: bool = False
+    coins: bool = False
+    rating: bool = False
+    forfeits: bool = False
+
+
+class WeekNews(_News, frozen=True, tag="WeekNews"):
+    """A group's week has closed. Its winners are looked up when it is sent, so it stores no name."""
+
+    week: int
 
 
 class TextNews(_News, frozen=True, tag="TextNews"):
-    """Ready HTML that belongs to no table."""
+    """Ready HTML. Only in posts stored under format 2."""
 
     text: str
 
 
-News = DealNews | GiftNews | TrickNews | ResultNews | NoticeNews | TextNews
+News = DealNews | GiftNews | TrickNews | ResultNews | NoticeNews | LeftNews | WeekNews | TextNews
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):
@@ -93,11 +136,19 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     language: str = "en"
     players: tuple[Player | None, ...] = ()
     host: int = 0
+    title: str = ""
+    # Who began the deal; empty when they are the `players`.
+    starters: tuple[Player | None, ...] = ()
 
     @classmethod
     def of(cls, table: Table) -> "Scene":
-        label = 0 if table.solo else table.label
-        return cls(table.id, label, table.thread_id, table.language, table.players, table.host)
+        starters = tuple(chair.starting_player for chair in table.chairs)
+        scene = cls(table.id, language=table.language, players=table.players, host=table.host)
+        if table.match and starters != table.players:
+            scene = replace(scene, starters=starters)
+        if isinstance(origin := table.origin, Group):
+            return replace(scene, label=table.label, thread_id=origin.topic, title=origin.title)
+        return scene
 
 
 class Post(Struct, frozen=True):
@@ -105,8 +156,25 @@ class Post(Struct, frozen=True):
     news: News
     at: float
 
+    def without(self, user_id: int) -> "Post":
+        """With no trace of a person."""
+
+        def blank(player: Player | None) -> Player | None:
+            return FORMER_PLAYER if player and player.id == user_id else player
+
+        scene, news = self.scene, self.news
+        scene = replace(scene, players=tuple(map(blank, scene.players)), starters=tuple(map(blank, scene.starters)))
+        if scene.host == user_id:
+            scene = replace(scene, host=0)
+        if isinstance(news, NoticeNews):
+            news = replace(news, player=blank(news.player))
+        elif isinstance(news, ResultNews):
+            news = replace(news, absences=tuple(replace(a, finished_by=blank(a.finished_by)) for a in news.absences))
+        return Post(scene, news, self.at)
+
 
 class Queued(Struct, frozen=True):
     id: int
+    # The group or the person that is to read it.
     chat_id: int
     post: Post

@@ -1,4 +1,4 @@
-"""Why a table says no. The screens put these into words."""
+"""Why a table says no. A front end puts these into words."""
 
 from enum import Enum, auto
 
@@ -8,21 +8,38 @@ class Why(Enum):
     STALE = auto()
     BUSY = auto()
     TOO_MANY_TABLES = auto()
+    OPENED_TOO_OFTEN = auto()
+    HAS_A_TABLE = auto()
     NOT_SEATED = auto()
     ALREADY_SEATED = auto()
     SEATED_ELSEWHERE = auto()
     FULL = auto()
+    SEAT_TAKEN = auto()
+    SEAT_RESERVED = auto()
+    NOT_YOUR_REMATCH = auto()
     NOT_INVITED = auto()
+    NOT_IN_GROUP = auto()
+    REMOVED = auto()
+    FORFEITED = auto()
+    NOT_ADMITTED = auto()
     SAW_ANOTHER_HAND = auto()
     HOST_ONLY = auto()
+    ADMIN_ONLY = auto()
+    OPTIONS_LOCKED = auto()
     STARTED = auto()
     NOT_STARTED = auto()
     NEEDS_FOUR = auto()
     UNREACHABLE = auto()
     TOO_POOR = auto()
+    STAKE_NOT_ACCEPTED = auto()
+    STAKE_ROSE_AGAIN = auto()
+    COINS_AT_STAKE = auto()
     PAUSED = auto()
     NOT_PAUSED = auto()
     PAUSED_TOO_OFTEN = auto()
+    PAUSED_TOO_LONG = auto()
+    VOTE_OVER = auto()
+    VOTED_TOO_OFTEN = auto()
     NO_HINTS = auto()
 
 

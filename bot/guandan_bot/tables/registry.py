@@ -1,30 +1,39 @@
-"""All open tables. Each takes one step at a time, and a step is stored before anyone hears of it."""
+"""All open tables. Each takes one step at a time, and a step is stored before anyone hears of it.
+
+What it hands out holds no hidden card: a public copy of a table, or one seat's view.
+"""
 
 import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from itertools import count
 from random import Random
-from typing import Protocol, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import store
+from guandan_bot.runtime.clock import SteadyClock
+from guandan_bot.tables import store, view
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import tables
 from guandan_data.database import Database
+from guandan_engine.view import PublicView
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-TABLES_A_GROUP = 8
+P = ParamSpec("P")
+# A rule that says what a person's request does to a table, or refuses it.
+Policy = Callable[Concatenate[Change, Actor, P], T]
 
 
 class Watcher(Protocol):
@@ -33,16 +42,20 @@ class Watcher(Protocol):
 
 @dataclass
 class _Slot:
-    table: Table
+    whole: Table
+    public: Table
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class TableRegistry:
-    def __init__(self, db: Database, now: Callable[[], float], pause: float, rng: Random) -> None:
-        self._db, self._now, self._pause, self._rng = db, now, pause, rng
+    def __init__(
+        self, db: Database, clock: SteadyClock, pace: float, rng: Random, presence: Presence, capacity: Capacity
+    ) -> None:
+        self.db, self.clock, self.pace, self.presence = db, clock, pace, presence
+        self._rng, self._capacity = rng, capacity
         self._slots: dict[int, _Slot] = {}
         self._by_user: dict[int, int] = {}
-        self._by_chat: dict[int, set[int]] = defaultdict(set)
+        self._by_origin: dict[int, set[int]] = defaultdict(set)
         self._opening = asyncio.Lock()
         self.watchers: list[Watcher] = []
         # Tables that are kept on disk but cannot be played until the bot is mended and restarted.
@@ -52,60 +65,76 @@ class TableRegistry:
         return len(self._slots)
 
     def all(self) -> list[Table]:
-        return [slot.table for slot in self._slots.values()]
+        return [slot.public for slot in self._slots.values()]
 
     def get(self, table_id: int) -> Table | None:
         slot = self._slots.get(table_id)
-        return slot.table if slot else None
+        return slot.public if slot else None
+
+    def require(self, table_id: int) -> Table:
+        return self._slot(table_id).public
 
     def of_user(self, user_id: int) -> Table | None:
         return self.get(self._by_user.get(user_id, 0))
 
-    def in_chat(self, chat_id: int) -> list[Table]:
-        return [self._slots[table_id].table for table_id in sorted(self._by_chat.get(chat_id, ()))]
+    def of_origin(self, origin_id: int) -> list[Table]:
+        """A group's tables, or a person's solo games."""
+        return [self._slots[table_id].public for table_id in sorted(self._by_origin.get(origin_id, ()))]
 
-    def has_stake(self, user_id: int) -> bool:
-        """Whether the user sits at a coin table, or left one in a deal that is not settled yet."""
-        return any(table.options.stake and user_id in (*table.seated, *table.seen) for table in self.all())
+    def view(self, table_id: int, user_id: int, now: float | None = None) -> view.TableView:
+        table = self._slot(table_id).whole
+        seat = table.seat_of(user_id)
+        if not table.match:
+            raise Refusal(Why.NOT_STARTED)
+        return view.table_view(table, seat, now or self.clock.now(), self.clock.drift())
+
+    def audience_view(self, table_id: int) -> PublicView:
+        return view.audience_view(self._slot(table_id).whole)
+
+    def whole(self, table_id: int) -> Table | None:
+        """With every hand. Not for a front end."""
+        slot = self._slots.get(table_id)
+        return slot.whole if slot else None
 
     def admit(self, restored: Iterable[Table]) -> None:
         for table in restored:
-            self._index(None, table)
+            self._index(table)
 
-    async def open(self, table: Table, action: Callable[[Change], object], update_id: int | None = None) -> Table:
-        """Store a new table, with its first step."""
+    def require_room(self, actor: Actor, table: Table) -> None:
+        """Raises Refusal unless the person may open this table now."""
+        if len(self.of_origin(table.origin.id)) >= table.origin.most_tables:
+            raise Refusal(Why.TOO_MANY_TABLES, number=table.origin.most_tables)
+        self._capacity.require_patience(actor.id, table.origin, self.clock.now())
+        self._capacity.require_room(len(self), self.clock.now())
+
+    async def open(self, table: Table, actor: Actor, first_step: Callable[[Change], object]) -> Table:
         async with self._opening:
-            others = self.in_chat(table.chat_id)
-            if len(others) >= TABLES_A_GROUP:
-                raise Refusal(Why.TOO_MANY_TABLES, number=TABLES_A_GROUP)
-            change = self._begin(replace(table, label=next(_free_labels(others)), idle_since=self._now()))
-            action(change)
-            posts = await self._db.write(lambda db: store.commit(db, None, change, update_id))
-            self._publish(None, change.table, posts)
-            return change.table
+            self.require_room(actor, table)
+            label = next(_free_labels(self.of_origin(table.origin.id)))
+            change = self._begin(replace(table, label=label, idle_since=self.clock.now()))
+            first_step(change)
+            await self._commit(None, change, actor.request_id)
+            self._capacity.note_opening(actor.id, table.origin, change.now)
+            return self.require(change.table.id)
 
-    async def apply(self, table_id: int, action: Callable[[Change], T], update_id: int | None = None) -> T:
+    async def act(self, table_id: int, actor: Actor, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Do what a person asks. Raises Refusal, RoleNeeded or IllegalMove, and then nothing has changed."""
+        return await self.apply(table_id, lambda change: policy(change, actor, *args, **kwargs), actor.request_id)
+
+    async def apply(self, table_id: int, step: Callable[[Change], T], request_id: int | None = None) -> T:
         """Take a step. If it raises, or cannot be stored, nothing has changed."""
-        slot = self._slot(table_id)
-        async with slot.lock:
-            before = self._slot(table_id).table
+        async with self._slot(table_id).lock:
+            before = self._slot(table_id).whole
             change = self._begin(before)
-            result = action(change)
-            if change.table != before or change.news:
-                posts = await self._db.write(lambda db: store.commit(db, before, change, update_id))
-                self._publish(before, change.table, posts)
+            result = step(change)
+            if change.table.match and not before.match:
+                self._capacity.require_room(len(self), change.now)
+            if change.news or (change.table != before and not change.lazy):
+                await self._commit(before, change, request_id)
+            elif change.table != before:
+                self.db.write_soon(lambda db: store.save(db, change.table))
+                self._publish(change.table, [])
             return result
-
-    async def adjust(self, table_id: int, action: Callable[[Change], object]) -> None:
-        """A step that only touches a clock. A restart renews every clock, so nobody waits for the disk."""
-        with suppress(Refusal):
-            async with self._slot(table_id).lock:
-                before = self._slot(table_id).table
-                change = self._begin(before)
-                action(change)
-                if change.table != before:
-                    self._db.write_soon(lambda db: store.save(db, change.table))
-                    self._publish(before, change.table, [])
 
     async def quarantine(self, table_id: int) -> Table | None:
         """Take a table that keeps failing out of play, and free its people to sit elsewhere."""
@@ -115,26 +144,27 @@ class TableRegistry:
         async with slot.lock:
             if table_id not in self._slots:
                 return None
-            await self._db.write(lambda db: tables.free_seats(db, table_id))
+            await self.db.write(lambda db: tables.free_seats(db, table_id))
             self.broken.add(table_id)
-            before = slot.table
-            self._publish(before, replace(before, closed=True), [])
-            return before
+            self._publish(replace(slot.whole, closed=True), [])
+            return slot.public
 
     async def rekey(self, old: int, new: int, moved: Callable[[], None]) -> None:
-        """Follow a group to its supergroup's id. `moved` runs before any table steps again."""
+        """Follow a group to its new id. `moved` runs before any table steps again."""
         async with self._opening, AsyncExitStack() as locks:
-            for slot in [self._slots[table.id] for table in self.in_chat(old)]:
+            for slot in [self._slots[table.id] for table in self.of_origin(old)]:
                 await locks.enter_async_context(slot.lock)
-            before, there = self.in_chat(old), self.in_chat(new)
+            before, there = [self._slots[table.id].whole for table in self.of_origin(old)], self.of_origin(new)
             # A table may have been opened under the new id before we heard of the move.
-            free = _free_labels(before + there)
-            taken = {table.label for table in there}
-            after = [replace(t, chat_id=new, label=next(free) if t.label in taken else t.label) for t in before]
-            await self._db.write(lambda db: store.rekey(db, old, new, after))
+            free, taken = _free_labels(before + there), {table.label for table in there}
+            after = [
+                replace(t, origin=replace(t.origin, id=new), label=next(free) if t.label in taken else t.label)
+                for t in before
+            ]
+            await self.db.write(lambda db: store.rekey(db, old, new, after))
             moved()
-            for was, table in zip(before, after, strict=True):
-                self._publish(was, table, [])
+            for table in after:
+                self._publish(table, [])
 
     def _slot(self, table_id: int) -> _Slot:
         if table_id not in self._slots:
@@ -142,10 +172,17 @@ class TableRegistry:
         return self._slots[table_id]
 
     def _begin(self, table: Table) -> Change:
-        return Change(table.draft(), self._now(), self._pause, self._rng)
+        return Change(table.draft(), self.clock.now(), self.pace, self._rng, self.presence)
 
-    def _publish(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self._index(before, after)
+    async def _commit(self, before: Table | None, change: Change, request_id: int | None) -> None:
+        wall = self.clock.wall()
+        posts = await self.db.write(lambda db: store.commit(db, before, change, request_id, wall))
+        self._publish(change.table, posts)
+
+    def _publish(self, table: Table, posts: list[Queued]) -> None:
+        before = self.get(table.id)
+        after = self._index(table)
+        self._capacity.note_step(before, after, self.clock.now())
         for watcher in self.watchers:
             try:
                 watcher.changed(before, after, posts)
@@ -153,23 +190,32 @@ class TableRegistry:
                 # The step is stored, so it must still be acknowledged, and the table's clock still wound.
                 log.exception("A step of table %d could not be shown.", after.id)
 
-    def _index(self, before: Table | None, after: Table) -> None:
-        if before:
-            for user_id in before.seated:
-                if self._by_user.get(user_id) == after.id:
-                    del self._by_user[user_id]
-            self._by_chat[before.chat_id].discard(after.id)
-            if not self._by_chat[before.chat_id]:
-                del self._by_chat[before.chat_id]
-        if after.closed:
-            self._slots.pop(after.id, None)
-            return
-        if after.id in self._slots:
-            self._slots[after.id].table = after
+    def _index(self, table: Table) -> Table:
+        """Put the table in the place of its earlier self, and return its public copy."""
+        slot = self._slots.get(table.id)
+        # Watchers tell a move from any other step by the match's identity.
+        same_match = slot is not None and slot.whole.match is table.match
+        public = view.public_table(table, slot.public.match if slot and same_match else view.public_match(table))
+        if slot:
+            self._unlist(slot.whole)
+        if table.closed:
+            self._slots.pop(table.id, None)
+            return public
+        if slot:
+            slot.whole, slot.public = table, public
         else:
-            self._slots[after.id] = _Slot(after)
-        self._by_chat[after.chat_id].add(after.id)
-        self._by_user.update(dict.fromkeys(after.seated, after.id))
+            self._slots[table.id] = _Slot(table, public)
+        self._by_origin[table.origin.id].add(table.id)
+        self._by_user.update(dict.fromkeys(table.seated, table.id))
+        return public
+
+    def _unlist(self, table: Table) -> None:
+        for user_id in table.seated:
+            if self._by_user.get(user_id) == table.id:
+                del self._by_user[user_id]
+        self._by_origin[table.origin.id].discard(table.id)
+        if not self._by_origin[table.origin.id]:
+            del self._by_origin[table.origin.id]
 
 
 def _free_labels(neighbours: list[Table]) -> Iterator[int]:

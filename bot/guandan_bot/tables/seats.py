@@ -1,66 +1,72 @@
-"""Sitting down, getting up, and letting the computer stand in."""
+"""Sitting down and getting up."""
 
-from guandan_bot.tables import pause, play
-from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Away, Chair, Player, Table
-from guandan_bot.tables.posts import Notice
+from msgspec.structs import replace
+
+from guandan_bot.tables import admission, pause, play
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.model import Chair
+from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data.records.results import FORGOTTEN
-from guandan_engine import match
-from guandan_engine.cards import SEATS, Seat
-from guandan_engine.events import Phase
-
-MOST_INVITED = 20
-ANY_SEAT = -1
+from guandan_engine.cards import Seat
 
 
-def seat_for(table: Table, user_id: int, wanted: int = ANY_SEAT) -> Seat:
-    """The seat that the user would get: the one wanted if it is free, and never a second hand in a deal."""
-    if user_id in table.seated:
-        raise Refusal(Why.ALREADY_SEATED)
-    free = [seat for seat in SEATS if not table.chairs[seat].player]
-    if not free:
-        raise Refusal(Why.FULL)
-    in_play = table.match and table.match.deal.phase is not Phase.OVER
-    if (seen := table.seen.get(user_id)) is not None:
-        if seen in free:
-            return seen
-        if in_play:
-            raise Refusal(Why.SAW_ANOTHER_HAND)
-    elif in_play and table.seen_by_strangers:
-        free = [seat for seat in free if table.seen_by_strangers == {seat}]
-        if not free:
-            raise Refusal(Why.FULL)
-    return SEATS[wanted] if wanted in free else free[0]
-
-
-def invite(change: Change, user_id: int, wanted: int = ANY_SEAT) -> None:
-    """Note a Join by someone whom we cannot write to yet. Only they can use the link that they are given."""
+def open_with(change: Change, host: Actor) -> None:
+    """Seat a new table's host. They may be short of its stake, so that they can lower it; Start checks everyone."""
     table = change.table
-    seat_for(table, user_id)
-    table.invited[user_id] = wanted
-    if len(table.invited) > MOST_INVITED:
-        del table.invited[next(iter(table.invited))]
+    seat = table.reserved.pop(host.id, 0)
+    table.chairs[seat] = Chair(host.player, auto_pass=host.auto_pass, terms=table.terms)
+    table.host = host.id
 
 
-def sit(change: Change, player: Player, auto_pass: bool, wanted: int = ANY_SEAT) -> Seat:
+def sit(change: Change, actor: Actor, wanted: int | None = None, terms: int | None = None) -> Receipt:
+    """`terms` are the ones on the screen that the person joined from. A seat that is due keeps its clock."""
     table = change.table
-    seat = seat_for(table, player.id, table.invited.pop(player.id, wanted))
-    table.chairs[seat] = Chair(player, table.chairs[seat].began, pauses=table.chairs[seat].pauses, auto_pass=auto_pass)
-    table.host, table.idle_since = table.host or player.id, change.now
-    change.must_afford.append(player)
-    if table.match:
-        table.seen[player.id] = seat
-        change.notice(Notice.JOINED, player)
-        change.ask(seat)
-    return seat
-
-
-def leave(change: Change, user_id: int) -> None:
-    table = change.table
-    seat = table.seat_of(user_id)
+    seat = admission.seat_for(table, actor, change.now, wanted)
+    if admission.needs_admitting(table, actor.id):
+        raise Refusal(Why.NOT_ADMITTED)
+    invitation = table.invited.pop(actor.id, None)
+    if terms is None:
+        terms = invitation.terms if invitation else table.terms
+    table.reserved.pop(actor.id, None)
     chair = table.chairs[seat]
-    player, chair.player, chair.away, chair.auto_pass = chair.player, None, None, False
+    chair.player, chair.auto_pass = actor.player, actor.auto_pass
+    chair.terms = min(terms, table.terms)
+    table.host = table.host or actor.id
+    if not table.match:
+        table.idle_since = change.now
+        change.must_afford.append(actor.player)
+        return Receipt(NoticeNews(Notice.JOINED, actor.player, seat), None)
+    table.seen[actor.id] = seat
+    return _return(change, actor, seat) if chair.begun_by(actor.id) else _come_late(change, actor, seat)
+
+
+def leave(change: Change, actor: Actor, *, from_lobby: bool = False) -> Receipt:
+    """`from_lobby` is for a button that was meant for a table that had not started."""
+    table = change.table
+    seat = table.seat_of(actor.id)
+    if from_lobby and table.match:
+        raise Refusal(Why.STARTED)
+    if not table.match:
+        stand_up(change, seat)
+        return Receipt(NoticeNews(Notice.LEFT, actor.player, seat), None)
+    receipt = change.announce_act(Notice.LEFT, actor, seat)
+    cost = _cost_of_leaving(change, seat)
+    stand_up(change, seat)
+    if not table.closed:
+        change.tell(cost, actor.id)
+    return receipt
+
+
+def stand_up(change: Change, seat: Seat) -> None:
+    table, chair = change.table, change.table.chairs[seat]
+    assert chair.player is not None
+    user_id = chair.player.id
+    if chair.starter_is_here:
+        chair.left = _holds_cards(change, seat)
+        chair.was_host = table.host == user_id
+    chair.player, chair.away, chair.timeouts = None, None, 0
+    _set_auto_pass(chair, False)
     table.end_votes -= {user_id}
     table.end_now_votes -= {user_id}
     if table.host == user_id:
@@ -68,60 +74,52 @@ def leave(change: Change, user_id: int) -> None:
     if not table.match:
         table.closed, table.page = not table.seated, ""
         return
-    change.notice(Notice.LEFT, player)
-    # A latecomer who comes and goes must not undo a deal that others began.
-    if chair.began == user_id:
-        change.emit(match.leave(table.match, seat))
-    if not table.seated:
+    if table.paused and all(other.by_computer for other in table.chairs):
+        # Nobody is there to resume it. It pauses again below, if it may wait.
         pause.restart(change)
-    pause.pause_if_idle(change)
     play.stop_if_done(change)
+    pause.pause_if_idle(change)
 
 
-def step_away(change: Change, user_id: int, why: Away) -> None:
-    seat = change.table.seat_of(user_id)
-    chair = change.table.chairs[seat]
-    if not change.table.match:
-        raise Refusal(Why.NOT_STARTED)
-    if not chair.away:
-        chair.away = why
-        change.notice(Notice.AWAY, chair.player)
-        pause.pause_if_idle(change)
+def update(change: Change, actor: Actor) -> None:
+    """The player has changed a setting."""
+    chair = change.table.chair_of(actor.id)
+    chair.player = actor.player
+    _set_auto_pass(chair, actor.auto_pass)
 
 
-def come_back(change: Change, user_id: int) -> None:
+def _set_auto_pass(chair: Chair, on: bool) -> None:
+    chair.auto_pass = on
+    if chair.clock and not on:
+        chair.clock = replace(chair.clock, pass_at=None)
+
+
+def _holds_cards(change: Change, seat: Seat) -> bool:
+    return change.table.in_play and seat not in change.match.deal.out
+
+
+def _cost_of_leaving(change: Change, seat: Seat) -> LeftNews:
     table = change.table
-    seat = table.seat_of(user_id)
-    chair = table.chairs[seat]
-    if not chair.away:
-        raise Refusal(Why.STALE)
-    everyone_away = all(other.by_computer for other in table.chairs)
-    chair.away, chair.timeouts = None, 0
-    if table.paused and everyone_away:
-        pause.resume(change, user_id)
-    else:
-        change.ask(seat)
+    if not (table.in_play and table.chairs[seat].starter_is_here):
+        return LeftNews()
+    forfeits = table.options.rules.afresh_on_leave and _holds_cards(change, seat)
+    return LeftNews(deal_counts=True, coins=table.for_coins, rating=table.rated, forfeits=forfeits)
 
 
-def update(change: Change, player: Player, auto_pass: bool) -> None:
-    seat = change.table.seat_of(player.id)
-    chair = change.table.chairs[seat]
-    chair.player, chair.auto_pass = player, auto_pass
-    if chair.clock and chair.clock.pass_at and not auto_pass:
-        change.ask(seat)
+def _return(change: Change, actor: Actor, seat: Seat) -> Receipt:
+    """Whoever is back before the deal ends has not left."""
+    table, chair = change.table, change.table.chairs[seat]
+    if chair.was_host:
+        table.host = actor.id
+    chair.left = chair.was_host = table.hurried = False
+    if not table.in_play:
+        change.must_afford.append(actor.player)
+    return change.announce_act(Notice.RETURNED, actor, seat)
 
 
-def erase(change: Change, user_id: int) -> None:
-    """Leave no trace of a person. A solo game ends; elsewhere the computer finishes their deal."""
+def _come_late(change: Change, actor: Actor, seat: Seat) -> Receipt:
     table = change.table
-    if table.solo:
-        table.closed = True
-    elif user_id in table.seated:
-        leave(change, user_id)
-        change.news = [news for news in change.news if getattr(news, "player", None) is None]
-    if (seen := table.seen.pop(user_id, None)) is not None:
-        table.seen_by_strangers |= {seen}
-    table.invited.pop(user_id, None)
-    for chair in table.chairs:
-        chair.began = FORGOTTEN if chair.began == user_id else chair.began
-        chair.player = None if table.solo else chair.player
+    change.must_afford.append(actor.player)
+    if table.in_play:
+        change.tell(NoticeNews(Notice.LATE, number=table.options.stake), actor.id)
+    return change.announce_act(Notice.JOINED, actor, seat)

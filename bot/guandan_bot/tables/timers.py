@@ -12,10 +12,11 @@ from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.view import view_from
 from guandan_data.database import StorageError
 from guandan_engine.computer.strengths import Strength
 from guandan_engine.moves import Move
-from guandan_engine.view import SeatView, seat_view
+from guandan_engine.view import SeatView
 
 log = logging.getLogger(__name__)
 
@@ -29,17 +30,9 @@ class Chooser(Protocol):
 
 
 class Timers:
-    def __init__(
-        self,
-        registry: TableRegistry,
-        chooser: Chooser,
-        reach: clocks.Reach,
-        now: Callable[[], float],
-        pause: float,
-        on_quarantine: Callable[[Table], None],
-    ) -> None:
-        self._registry, self._chooser, self._reach, self._now, self._pause = registry, chooser, reach, now, pause
-        self._on_quarantine = on_quarantine
+    def __init__(self, tables: TableRegistry, chooser: Chooser, on_quarantine: Callable[[Table], None]) -> None:
+        self._tables, self._chooser, self._on_quarantine = tables, chooser, on_quarantine
+        self._now, self._pace, self._presence = tables.clock.now, tables.pace, tables.presence
         self._timers: dict[int, asyncio.TimerHandle] = {}
         self._awake: set[int] = set()
         self._tasks = Tasks()
@@ -48,14 +41,21 @@ class Timers:
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         self.arm(after.id)
 
+    def reachability_changed(self, user_id: int) -> None:
+        self.prompt_seen(user_id)
+
+    def prompt_seen(self, user_id: int) -> None:
+        if table := self._tables.of_user(user_id):
+            self.arm(table.id)
+
     def arm(self, table_id: int) -> None:
         if timer := self._timers.pop(table_id, None):
             timer.cancel()
-        table = self._registry.get(table_id)
+        table = self._tables.get(table_id)
         if table is None or table_id in self._awake or self._stopped:
             return
         try:
-            wake = clocks.next_wake(table, self._pause)
+            wake = clocks.next_wake(table, self._pace, self._presence)
         except Exception:
             wake = 0  # waking it reports the fault and sets it aside
         if wake is not None:
@@ -86,12 +86,12 @@ class Timers:
                     await asyncio.sleep(4 * RETRY)
                     return
                 except Exception:
-                    if self._registry.get(table_id) is None:
+                    if self._tables.get(table_id) is None:
                         return  # it closed meanwhile
                     log.exception("Table %d failed a step.", table_id)
                     await asyncio.sleep(RETRY)
             with suppress(StorageError):
-                if table := await self._registry.quarantine(table_id):
+                if table := await self._tables.quarantine(table_id):
                     log.error("Table %d is set aside until the next start.", table_id)
                     self._on_quarantine(table)
         finally:
@@ -100,21 +100,21 @@ class Timers:
 
     async def _step(self, table_id: int) -> bool:
         """False if nothing could be done yet."""
-        table = self._registry.get(table_id)
+        table = self._tables.whole(table_id)
         if table is None:
             return True
-        seat = clocks.computer_due(table, self._now(), self._pause)
+        seat = clocks.computer_due(table, self._now(), self._pace, self._presence)
         if seat is None or table.match is None:
-            await self._registry.apply(table_id, lambda change: clocks.tick(change, self._reach))
-            return self._registry.get(table_id) is not table
-        view = seat_view(table.match, seat)
+            await self._tables.apply(table_id, clocks.tick)
+            return self._tables.whole(table_id) is not table
+        view = view_from(table, seat)
         move = await self._chooser.choose(view, table.strength_at(seat))
 
         def make(change: Change) -> None:
             # A person may have come back, or paused, while the computer thought.
             chair = change.table.chairs[seat]
-            if chair.by_computer and chair.clock and change.match.decision == view.decision:
+            if chair.by_computer and chair.clock and not change.table.paused and change.match.decision == view.decision:
                 play.make(change, seat, move)
 
-        await self._registry.apply(table_id, make)
+        await self._tables.apply(table_id, make)
         return True

@@ -1,50 +1,89 @@
-"""What a screen is given of a table in play: nothing that its reader may not see."""
+"""What a front end or a computer is given of a table: nothing that its reader may not know."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guandan_bot.tables import clocks, counts, pause
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
+from guandan_engine.arrange import Arrangement
 from guandan_engine.cards import Seat
-from guandan_engine.view import SeatView, seat_view
+from guandan_engine.state import Match
+from guandan_engine.view import PublicView, SeatView, public_view, seat_view
 
 
 class TableView(Struct, frozen=True):
+    """A table in play as one seat sees it. Its times are by the wall clock."""
+
     table_id: int
     options: Options
     players: tuple[Player | None, ...]
     view: SeatView
+    arrangement: HandArrangement
     away: tuple[bool, ...] = (False,) * 4
     hints: bool = False
-    paused: bool = False
     last_deal: bool = False
-    # The reader's own clock.
+    paused: bool = False
+    pause_ends: float | None = None
+    # The reader's agreement is needed for the pause to run on.
+    may_extend_pause: bool = False
+    # The reader's own clock, and how long it was set for.
     deadline: float | None = None
+    seconds: int = 0
     auto_passing: bool = False
 
     @property
     def can_move(self) -> bool:
         return self.view.is_due and not self.paused and not self.away[self.view.seat]
 
+    @property
+    def groups(self) -> Arrangement:
+        return self.arrangement.groups(self.view.level)
 
-def table_view(table: Table, seat: Seat, now: float) -> TableView:
-    """A clock that has not started is shown as starting now."""
-    assert table.match is not None
-    chair = table.chairs[seat]
-    clock = chair.prompt
+
+def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableView:
+    """A clock that has not started is shown as starting now. `drift` turns our times into the wall clock's."""
+    chair, view = table.chairs[seat], view_from(table, seat)
+    user_id = chair.player.id if chair.player else 0
+    clock, pause_ends = chair.prompt, pause.ends_at(table)
     return TableView(
         table.id,
         table.options,
         table.players,
-        seat_view(table.match, seat),
-        tuple(other.away is not None for other in table.chairs),
-        table.hints,
-        table.paused,
-        table.last_deal,
-        deadline=(clock.deadline or round(now + table.options.turn_seconds)) if clock else None,
+        view,
+        table.arrangements.get(user_id, HandArrangement()).fitted_to(view.hand),
+        away=tuple(other.away is not None for other in table.chairs),
+        hints=table.hints,
+        last_deal=table.last_deal,
+        paused=table.paused,
+        pause_ends=pause_ends and pause_ends + drift,
+        may_extend_pause=pause_ends is not None and user_id in pause.yet_to_agree(table),
+        deadline=(clock.deadline or clocks.promised_deadline(table, clock, now)) + drift if clock else None,
+        seconds=round(clocks.seconds_allowed(table, clock)) if clock else 0,
         auto_passing=bool(chair.clock and chair.clock.pass_at),
     )
 
 
-def without_match(table: Table) -> Table:
-    return replace(table, match=None)
+def view_from(table: Table, seat: Seat) -> SeatView:
+    assert table.match is not None
+    view = seat_view(table.match, seat)
+    return counts.hide(view) if table.options.hide_counts else view
+
+
+def audience_view(table: Table) -> PublicView:
+    assert table.match is not None
+    view = public_view(table.match)
+    return counts.hide(view) if table.options.hide_counts else view
+
+
+def public_match(table: Table) -> Match | None:
+    if table.match is None:
+        return None
+    deal = counts.hide_in_deal(table.match.deal) if table.options.hide_counts else table.match.deal
+    return replace(table.match, deal=deal, hands=((), (), (), ()), offered=())
+
+
+def public_table(table: Table, match: Match | None) -> Table:
+    """The table with no card that is not face up. `match` is its `public_match`."""
+    return replace(table, match=match, given=(), arrangements={})

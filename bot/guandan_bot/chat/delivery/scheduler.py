@@ -126,12 +126,12 @@ class Scheduler:
         late = any(job and _is_late(job, now) for job in (lane.running, *lane.jobs.values()))
         return max(lane.hindered_until - now, 0 if late else -math.inf)
 
-    def load(self, expected_per_second: float = 0) -> float:
-        """The share of the total rate that cannot be put off, over about a minute, with some more to come."""
-        now = self._clock()
-        self._load = self._load * math.exp((self._load_at - now) / 60) + expected_per_second
-        self._load_at = now
-        return self._load / self._total.per_second
+    def load(self) -> float:
+        """The share of the total rate that cannot be put off, over about a minute."""
+        return self._urgent_a_second() / self._total.per_second
+
+    def _urgent_a_second(self) -> float:
+        return self._load * math.exp((self._load_at - self._clock()) / 60)
 
     def delays(self) -> dict[Urgency, float]:
         """How long the oldest job of each urgency has waited. GROUP stands for all that waits in a group."""
@@ -246,7 +246,8 @@ class Scheduler:
             now = self._clock()
             lane.rate_limit.spend(now, messages)
             self._total.spend(now, messages)
-            self.load(messages / 60 * (job.urgency is not Urgency.LATER))
+            if job.urgency is not Urgency.LATER:
+                self._load, self._load_at = self._urgent_a_second() + messages / 60, now
 
 
 def _is_late(job: _Job, now: float) -> bool:

@@ -80,7 +80,6 @@ class QuotedMessage(BaseMessage):
 
 
 class Message(QuotedMessage):
-    date: int = 0
     text: str | None = None
     reply_to_message: QuotedMessage | None = None
     photo: list[Attachment] = []

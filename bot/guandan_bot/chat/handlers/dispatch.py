@@ -9,7 +9,7 @@ from typing import Any
 from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.delivery.update_types import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
 from guandan_bot.chat.delivery.update_types import User as Sender
-from guandan_bot.chat.handlers import start, typed_moves
+from guandan_bot.chat.handlers import housekeeping, start, typed_moves
 from guandan_bot.chat.handlers.floods import Floods
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.routes import ROUTES
@@ -19,6 +19,7 @@ from guandan_bot.chat.screens.refusals import refusal_text
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.tables import opening
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.database import StorageError
@@ -29,7 +30,9 @@ from guandan_engine.typed import Unreadable
 log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:@(\w+))?\s*(.*)", re.ASCII | re.IGNORECASE | re.DOTALL)
-_NEED_NO_NAME = frozenset({"start", "help", "rules", "end", "language", "timezone", "leaderboard", "privacy"})
+_NEED_NO_NAME = frozenset(
+    {"start", "help", "rules", "end", "pause", "resume", "defaults", "language", "timezone", "leaderboard", "privacy"}
+)
 
 
 class Dispatcher:
@@ -47,7 +50,9 @@ class Dispatcher:
         elif message := update.message:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
-                await self._services.migrate(old or message.chat.id, new or message.chat.id)
+                await housekeeping.follow_group(self._services, old or message.chat.id, new or message.chat.id)
+            elif message.left_chat_member:
+                await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
                 await self._said(update.update_id, message)
 
@@ -100,7 +105,6 @@ class Dispatcher:
             text=rest.strip(),
             replied_to=_replied_to(message),
             message_id=message.message_id,
-            sent_at=message.date,
         )
         if (name or not self._services.tables.of_user(said.user.id)) and not self._floods.admit(said):
             return
@@ -127,7 +131,7 @@ class Dispatcher:
     async def _membership(self, update_id: int, change: ChatMemberUpdated) -> None:
         was_in, is_in = change.old_chat_member.is_in, change.new_chat_member.is_in
         if change.chat.is_private and not is_in:
-            await self._services.presenter.unreachable(change.chat.id)
+            await self._services.people.lose(change.chat.id)
         elif is_in:
             request = Request(**self._place(update_id, change.from_user, change.chat, None))
             if not was_in and request.in_group:
@@ -142,6 +146,7 @@ class Dispatcher:
             "update_id": update_id,
             "user": User(sender.id, sender.full_name, sender.language_code) if sender else User(0, ""),
             "chat_id": chat.id,
+            "in_group": not chat.is_private,
             "thread_id": topic,
             "title": chat.title,
         }
@@ -154,9 +159,6 @@ class Dispatcher:
         request.user = await services.people.change(
             seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
         )
-        if proved and not known.reachable and (table := services.tables.of_user(seen.id)):
-            services.presenter.hand(seen.id)
-            services.presenter.lobby(table)
 
     async def _guarded(self, request: Request, work: Awaitable[None]) -> None:
         try:

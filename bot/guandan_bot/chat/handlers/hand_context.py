@@ -4,26 +4,28 @@ from abc import ABC, abstractmethod
 
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Request
+from guandan_bot.chat.learners import Progress
 from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.screens import lesson
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.chat.screens.screen import Screen
-from guandan_bot.tables import clocks, play
-from guandan_bot.tables.model import Table
+from guandan_bot.tables import play
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.view import TableView, table_view
+from guandan_bot.tables.view import TableView
+from guandan_bot.tables.wire import to_wire
 from guandan_engine.deal import fault_in
 from guandan_engine.moves import IllegalMove, Move
 
 
 class HandContext(ABC):
-    def __init__(self, request: Request, seen: TableView) -> None:
+    def __init__(self, request: Request, table: TableView, selection: Selection) -> None:
         self.request, self.services, self.user_id = request, request.services, request.user.id
-        self.table, self.view = seen, seen.view
-        self.selection = self.services.selections.get(self.user_id, seen)
+        self.table, self.view, self.selection = table, table.view, selection
 
     @abstractmethod
-    async def show(self, selection: Selection) -> None: ...
+    async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
+        """With an `arrangement`, the hand is laid out anew."""
 
     @abstractmethod
     async def move(self, move: Move) -> None: ...
@@ -34,23 +36,18 @@ class HandContext(ABC):
 
 
 class TableContext(HandContext):
-    def __init__(self, request: Request, table: Table) -> None:
-        seat = table.seat_of(request.user.id)
-        if not table.match:
-            raise Refusal(Why.NOT_STARTED)
-        super().__init__(request, table_view(table, seat, request.services.now()))
-        self.stored = table
+    def __init__(self, request: Request, table_id: int) -> None:
+        table = request.services.tables.view(table_id, request.user.id)
+        super().__init__(request, table, request.services.selections.get(request.user.id, table))
 
-    async def show(self, selection: Selection) -> None:
+    async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
         self.services.selections.keep(self.user_id, selection)
-        await self.services.tables.adjust(self.stored.id, lambda change: clocks.add_time(change, self.user_id))
+        await self.request.act(self.table.table_id, play.arrange, arrangement)
         # On their own turn there is no later prompt to save the chat's allowance for.
         self._redraw(Urgency.PROMPT if self.table.can_move else Urgency.OWN)
 
     async def move(self, move: Move) -> None:
-        await self.request.apply(
-            self.stored.id, lambda change: play.choose(change, self.user_id, self.view.decision, move)
-        )
+        await self.request.act(self.table.table_id, play.choose, to_wire(move, self.view.decision))
         self._redraw(Urgency.OWN)
 
     def _redraw(self, urgency: Urgency) -> None:
@@ -61,25 +58,34 @@ class LessonContext(HandContext):
     def __init__(self, request: Request, step: int) -> None:
         if not 0 < step <= len(lesson.STEPS):
             raise Refusal(Why.STALE)
-        super().__init__(request, lesson.position(step))
+        progress = request.services.learners.get(request.user.id)
+        if progress is None or progress.step != step:
+            progress = Progress(step)
+        table = lesson.position(step, progress.arrangement)
+        super().__init__(request, table, progress.selection.at(lesson.LESSON, table.view))
         self.step = step
 
-    async def show(self, selection: Selection) -> None:
-        self.services.selections.keep(self.user_id, selection)
-        self._put(lesson.lesson_screen(self.request.t, self.step, selection, self.request.user.preferences.by_rank))
+    def screen(self) -> Screen:
+        self.services.learners.keep(self.user_id, Progress(self.step, self.selection, self.table.arrangement))
+        by_rank = self.request.user.preferences.by_rank
+        return lesson.lesson_screen(self.request.t, self.step, self.table, self.selection, by_rank)
+
+    async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
+        self.selection = selection
+        self.table = lesson.position(self.step, arrangement or self.table.arrangement)
+        self._put(self.screen())
 
     async def move(self, move: Move) -> None:
-        t = self.request.t
+        t, step = self.request.t, lesson.STEPS[self.step - 1]
         self.check(move)
-        if not lesson.reaches_goal(self.step, move):
-            raise Declined(t(lesson.STEPS[self.step - 1].nudge))
+        if not step.exercise.is_solved_by(move):
+            raise Declined(t(step.nudge))
         if isinstance(self.request, CallbackRequest):
             self.request.tell(t("✅ Well played."))
         if self.step < len(lesson.STEPS):
-            following = LessonContext(self.request, self.step + 1)
-            await following.show(following.selection)
+            self._put(LessonContext(self.request, self.step + 1).screen())
         else:
-            self.services.selections.end_lesson(self.user_id)
+            self.services.learners.drop(self.user_id)
             self._put(lesson.graduation_screen(t, self.services.links))
 
     def _put(self, screen: Screen) -> None:
@@ -95,10 +101,7 @@ def tapped_hand(tap: CallbackRequest, table_id: int, step: int) -> HandContext:
         raise Refusal(Why.STALE)
     if table_id == lesson.LESSON:
         return LessonContext(tap, step)
-    table = tap.services.tables.get(table_id)
-    if table is None:
-        raise Refusal(Why.GONE)
-    context, panels = TableContext(tap, table), tap.services.presenter.panels
+    context, panels = TableContext(tap, table_id), tap.services.panels
     if panels.is_stray(tap.user.id, HAND, tap.message_id):
         tap.services.presenter.hand(tap.user.id, bring_down=True)
         panels.delete(tap.user.id, tap.message_id)

@@ -4,7 +4,7 @@ from guandan_bot.chat.handlers import seating
 from guandan_bot.chat.handlers.hand_context import LessonContext
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
-from guandan_bot.chat.screens import lesson, taps
+from guandan_bot.chat.screens import taps
 from guandan_bot.tables.refusal import Refusal, Why
 
 router = Router()
@@ -27,7 +27,5 @@ async def learn_tapped(tap: CallbackRequest, button: taps.Learn) -> None:
 
 
 def _learn(request: Request, step: int) -> None:
-    request.services.selections.end_lesson(request.user.id)
-    selection = LessonContext(request, step).selection
-    request.services.selections.keep(request.user.id, selection)
-    request.reply(lesson.lesson_screen(request.t, step, selection))
+    request.services.learners.drop(request.user.id)
+    request.reply(LessonContext(request, step).screen())

@@ -35,6 +35,7 @@ COMMANDS: list[Command] = [
     ("forgetme", N_("Remove your name and records"), False, True),
     ("learn", N_("Learn the game"), False, True),
     ("rules", N_("This table's rules"), True, True),
+    ("defaults", N_("This group's default options"), True, False),
     ("settings", N_("My settings"), False, True),
     ("language", N_("语言 · Language"), True, True),
     ("help", N_("How to play"), True, True),

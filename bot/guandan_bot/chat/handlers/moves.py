@@ -92,5 +92,5 @@ async def _best_moves(context: HandContext) -> list[Move]:
     # The strong player is not ready, so `steady` and the likely plays stand in.
     moves: list[Move] = [await context.services.thinker.choose(view, "steady")]
     if view.deal.phase is Phase.PLAY:
-        moves += [*suggestions(view, context.selection.arrangement(view.level)), *([Pass()] if view.over else [])]
+        moves += [*suggestions(view, context.table.groups), *([Pass()] if view.over else [])]
     return list(dict.fromkeys(moves))

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from guandan_bot.chat.handlers.finding import own_table
 from guandan_bot.chat.handlers.hand_context import HandContext, TableContext, tapped_hand
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
-from guandan_bot.chat.handlers.rights import own_table
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.keyboard import selection_text
@@ -58,7 +58,7 @@ async def turn_page(tap: CallbackRequest, button: taps.TurnPage) -> None:
 
 @router.command("last")
 async def last_trick(message: MessageRequest) -> None:
-    context, t = TableContext(message, own_table(message)), message.t
+    context, t = TableContext(message, own_table(message).id), message.t
     if not context.view.deal.tricks:
         raise Declined(t("No trick has finished in this deal yet."))
     await context.show(replace(context.selection, page=Page.LAST_TRICK, asking=()))
@@ -70,25 +70,28 @@ async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
     if button.on and not readings(context.selection.cards, context.view.level):
         raise Declined(t("Select cards that make a combination, then lock them."))
     tap.tell(t("🔒 Locked: suggestions keep these cards together.") if button.on else t("Unlocked."))
-    await context.show(context.selection.lock() if button.on else replace(context.selection, locked=(), split=0))
+    arrangement = context.table.arrangement
+    if button.on:
+        cleared = replace(context.selection, selected=(), hint="")
+        await context.show(cleared, arrangement.with_lock(context.selection.cards))
+    else:
+        await context.show(context.selection, replace(arrangement, locked=(), split=0))
 
 
 @router.button(taps.UseSplit)
 async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
     context, t = _context(tap, button), tap.t
-    splits = len(context.selection.splits(context.view.level))
+    splits = len(context.table.arrangement.splits(context.view.level))
     if splits == 1:
         tap.tell(t("This hand has no other good split."))
-    await _sort(tap, by_rank=False)
-    await context.show(replace(context.selection, split=button.number % splits))
+    await context.show(
+        context.selection, replace(context.table.arrangement, split=button.number % splits, by_rank=False)
+    )
 
 
 @router.button(taps.SortByRank)
 async def sort(tap: CallbackRequest, button: taps.SortByRank) -> None:
     context = _context(tap, button)
-    await _sort(tap, by_rank=button.on)
-    await context.show(context.selection)
-
-
-async def _sort(tap: CallbackRequest, *, by_rank: bool) -> None:
-    tap.user = await tap.services.people.change(tap.user.id, preferences=replace(tap.user.preferences, by_rank=by_rank))
+    preferences = replace(tap.user.preferences, by_rank=button.on)
+    tap.user = await tap.services.people.change(tap.user.id, preferences=preferences)
+    await context.show(context.selection, replace(context.table.arrangement, by_rank=None))

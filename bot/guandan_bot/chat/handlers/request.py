@@ -1,19 +1,23 @@
 """What a handler is given: who asked, where, and how to answer."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
+from typing import ParamSpec
 
+from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import Translator, words
-from guandan_bot.tables.actor import Role
-from guandan_bot.tables.change import Change
+from guandan_bot.tables.actor import Actor, Role, RoleNeeded
 from guandan_bot.tables.model import Player
+from guandan_bot.tables.registry import Policy
 from guandan_data import groups, inbox
 from guandan_data.link import T, Work
 from guandan_data.users import User
+
+P = ParamSpec("P")
 
 LONGEST_ANSWER = 200
 
@@ -28,15 +32,12 @@ class Request:
     update_id: int
     user: User
     chat_id: int
+    in_group: bool
     # Set only in a forum topic.
     thread_id: int | None = None
     title: str = ""
     # An admin writing as the group; `user` is then nobody.
     anonymous: bool = False
-
-    @property
-    def in_group(self) -> bool:
-        return self.chat_id < 0
 
     @property
     def player(self) -> Player:
@@ -54,15 +55,9 @@ class Request:
         group = await self.services.db.read(lambda db: groups.load(db, self.chat_id))
         return words(group.language) if group.language else self.t
 
-    async def is_admin(self) -> bool:
-        """Asked afresh each time, so that an old menu gives no rights."""
-        return self.in_group and (
-            self.anonymous or await self.services.api.role_in(self.chat_id, self.user.id) is Role.ADMIN
-        )
-
     async def write(self, work: Work[T]) -> T:
         """Store the request's effect, and that it has had it, so that a crash cannot repeat it."""
-        now = self.services.now()
+        now = self.services.steady_now()
 
         def once(db: Connection) -> T:
             inbox.finish(db, self.update_id, now)
@@ -70,9 +65,31 @@ class Request:
 
         return await self.services.db.write(once)
 
-    async def apply(self, table_id: int, action: Callable[[Change], T]) -> T:
-        """Take a step at a table, with the same guard against a repeat."""
-        return await self.services.tables.apply(table_id, action, self.update_id)
+    async def ask(self, work: Callable[[Actor], Awaitable[T]]) -> T:
+        """Ask something of the tables. A role is looked up when a rule needs it, so an old menu gives no rights."""
+        group_id = self.chat_id if self.in_group else None
+        actor = Actor(self.player, group_id, self.update_id, self.user.preferences.auto_pass)
+        try:
+            return await work(actor)
+        except RoleNeeded as needed:
+            return await work(replace(actor, role=await self.role_in(needed.group_id)))
+
+    async def act(self, table_id: int, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.ask(lambda actor: self.services.tables.act(table_id, actor, policy, *args, **kwargs))
+
+    async def role_in(self, group_id: int) -> Role:
+        if not self.user.id:
+            return Role.ADMIN if self.anonymous else Role.OUTSIDER
+        try:
+            return await self.services.api.role_in(group_id, self.user.id)
+        except Trouble:
+            # In private only membership is asked, and a recent Join is proof enough of that.
+            if self.in_group:
+                raise
+            return Role.UNDISCLOSED
+
+    async def is_admin(self) -> bool:
+        return self.in_group and await self.role_in(self.chat_id) is Role.ADMIN
 
     def reply(self, screen: Screen | str) -> None:
         screen = Screen(screen) if isinstance(screen, str) else screen
@@ -92,7 +109,6 @@ class MessageRequest(Request):
     # The person whose message this replies to.
     replied_to: Player | None = None
     message_id: int = 0
-    sent_at: float = 0
 
 
 @dataclass(kw_only=True)

@@ -1,6 +1,19 @@
 """Every command, start link and button that the bot answers."""
 
-from guandan_bot.chat.handlers import coach, lesson, lobbies, moves, opening, picking, seating, settings, start, tables
+from guandan_bot.chat.handlers import (
+    coach,
+    defaults,
+    lesson,
+    lobbies,
+    moves,
+    opening,
+    picking,
+    seating,
+    settings,
+    start,
+    tables,
+    votes,
+)
 from guandan_bot.chat.handlers.records import boards, coins, history, privacy, stats, zones
 from guandan_bot.chat.handlers.router import Router
 
@@ -15,6 +28,8 @@ ROUTES = Router(
     settings.router,
     start.router,
     tables.router,
+    votes.router,
+    defaults.router,
     boards.router,
     coins.router,
     history.router,

@@ -1,7 +1,5 @@
 """/settings and /language."""
 
-from contextlib import suppress
-
 from msgspec.structs import replace
 
 from guandan_bot.chat.handlers import seating
@@ -12,8 +10,8 @@ from guandan_bot.chat.screens import guide, taps
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import LANGUAGES, language_of, words
 from guandan_bot.tables import seats
+from guandan_bot.tables.language import set_for_group
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data import groups
 
 router = Router()
 
@@ -34,10 +32,10 @@ async def prefer(tap: CallbackRequest, button: taps.Prefer) -> None:
     preferences = replace(tap.user.preferences, **{button.name: button.on})
     if preferences == tap.user.preferences:
         return
-    await tap.services.people.change(tap.user.id, preferences=preferences)
+    tap.user = await tap.services.people.change(tap.user.id, preferences=preferences)
     tap.edit(guide.settings_screen(tap.t, preferences))
     if table := tap.services.tables.of_user(tap.user.id):
-        await tap.apply(table.id, lambda change: seats.update(change, tap.player, preferences.auto_pass))
+        await tap.act(table.id, seats.update)
         tap.services.presenter.hand(tap.user.id)
 
 
@@ -72,13 +70,7 @@ async def _set_language(request: Request, language: str) -> None:
         if services.tables.of_user(request.user.id):
             services.presenter.hand(request.user.id)
         return
-    tables = services.tables.in_chat(chat_id)
-    if tables and all(table.host != request.user.id for table in tables) and not await request.is_admin():
-        raise Refusal(Why.HOST_ONLY)
-    await request.write(lambda db: groups.change(db, chat_id, language=language))
-    for table in tables:
-        with suppress(Refusal):
-            await services.tables.apply(table.id, lambda change: setattr(change.table, "language", language))
+    await request.ask(lambda actor: set_for_group(services.tables, actor, chat_id, language))
 
 
 def _language_set(language: str) -> str:

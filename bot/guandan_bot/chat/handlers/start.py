@@ -1,6 +1,6 @@
 """/start, /help and /rules."""
 
-from guandan_bot.chat.handlers import opening, seating
+from guandan_bot.chat.handlers import seating
 from guandan_bot.chat.handlers.menus import COMMANDS
 from guandan_bot.chat.handlers.request import Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
@@ -8,6 +8,7 @@ from guandan_bot.chat.screens import guide
 from guandan_bot.chat.screens.rules import rules_screen
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.services import Services
+from guandan_bot.tables import defaults, opening
 
 router = Router()
 
@@ -20,7 +21,7 @@ class Greeter:
         self._greeted: dict[int, float] = {}
 
     async def greet(self, request: Request, *, unless_just_greeted: bool) -> None:
-        now = self._services.now()
+        now = self._services.steady_now()
         self._greeted = {chat: at for chat, at in self._greeted.items() if now - at < 60}
         if not (unless_just_greeted and request.chat_id in self._greeted):
             self._greeted[request.chat_id] = now
@@ -56,12 +57,16 @@ async def unknown_command(message: MessageRequest) -> None:
 @router.command("rules")
 async def show_rules(message: MessageRequest) -> None:
     table = message.services.tables.of_user(message.user.id)
-    if message.in_group and not (table and table.chat_id == message.chat_id):
-        table = next(iter(message.services.tables.in_chat(message.chat_id)), None)
-    options = table.options if table else await opening.last_options(message)
+    if message.in_group and not (table and table.group_id == message.chat_id):
+        table = next(iter(message.services.tables.of_origin(message.chat_id)), None)
+    usual = await message.services.db.read(lambda db: defaults.for_host(db, message.chat_id, message.user.id))
+    options = table.options if table else usual.options
     message.reply(rules_screen(await message.chat_words(), options, of_table=table is not None))
 
 
 def welcome(request: Request) -> Screen:
-    seated, aside = request.services.tables.of_user(request.user.id), opening.suspended_game(request)
-    return guide.welcome_screen(request.t, request.services.links, seated=bool(seated), suspend=bool(aside))
+    seated, aside = (
+        request.services.tables.of_user(request.user.id),
+        opening.suspended_game(request.services.tables, request.user.id),
+    )
+    return guide.welcome_screen(request.t, request.services.links, seated=bool(seated), suspended=bool(aside))

@@ -15,17 +15,15 @@ from guandan_engine.typed import Unreadable, read_typed
 
 async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
     """Moves are never limited, but explanations are."""
-    table, step, t = (
-        message.services.tables.of_user(message.user.id),
-        message.services.selections.lesson_step(message.user.id),
-        message.t,
-    )
+    table, t = message.services.tables.of_user(message.user.id), message.t
+    progress = message.services.learners.get(message.user.id)
+    step = progress.step if progress else 0
     if not table and not step:
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )
     try:
-        await _read(message, TableContext(message, table) if table else LessonContext(message, step or 1))
+        await _read(message, TableContext(message, table.id) if table else LessonContext(message, step))
     except (Declined, Refusal, IllegalMove, Unreadable):
         if not table or may_answer():
             raise
@@ -33,7 +31,7 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
 
 async def _read(message: MessageRequest, context: HandContext) -> None:
     view, selection, t = context.view, context.selection, message.t
-    meant = read_typed(message.text, view, selection.arrangement(view.level), selection.locked)
+    meant = read_typed(message.text, view, context.table.groups, context.table.arrangement.locked)
     if context.table.paused:
         raise Refusal(Why.PAUSED)
     if isinstance(context, TableContext) and _written_before_the_prompt(message, context):
@@ -49,9 +47,8 @@ async def _read(message: MessageRequest, context: HandContext) -> None:
 
 def _written_before_the_prompt(message: MessageRequest, context: TableContext) -> bool:
     """Text names no decision, so a second "pass" must not answer the next turn."""
-    clock = context.stored.chairs[context.view.seat].prompt
-    if clock is None or message.sent_at > clock.asked:
+    table = message.services.tables.require(context.table.table_id)
+    clock = table.chair_of(message.user.id).prompt
+    if clock is None:
         return False
-    return not message.services.presenter.panels.alerted_before(
-        message.user.id, HAND, alert_of(context.stored, clock), message.message_id
-    )
+    return not message.services.panels.alerted_before(message.user.id, HAND, alert_of(table, clock), message.message_id)

@@ -5,6 +5,7 @@ from guandan_bot.chat.screens.hand.layout import Layout, hand_text
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.story import payer_to
 from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_engine.cards import Level, seat_after
 from guandan_engine.combos import Play
 from guandan_engine.computer.coach import Slip
@@ -65,7 +66,7 @@ def _slip(t: Translator, slip: Slip) -> str:
             partner=partner,
             before=before,
         ),
-        hand_text(t, Layout(view.hand, level)),
+        hand_text(t, Layout(HandArrangement(view.hand), level)),
         t("You: {move}", move=move_text(t, slip.made, level)),
         t("Computer: {move}", move=move_text(t, slip.better, level)),
         t("Estimated cost: about {n} levels", n=f"{slip.cost:.1f}"),

@@ -19,7 +19,7 @@ PREFERENCES = {
 }
 
 
-def welcome_screen(t: Translator, links: Links, *, seated: bool, suspend: bool) -> Screen:
+def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool) -> Screen:
     text = t(
         "<b>🀄 Guandan (掼蛋)</b>\n"
         "Four players, two decks, two teams. Shed your 27 cards first, help your partner shed theirs, "
@@ -28,7 +28,7 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspend: bool) 
     )
     if seated:
         play = [[Button(t("Back to my table"), taps.ShowHand(), "primary")]]
-    elif suspend:
+    elif suspended:
         play = [[Button(t("▶ Resume my game"), taps.PlaySolo(), "primary"), Button(t("New game"), taps.PlaySolo(True))]]
     else:
         play = [[Button(t("▶ Play now against 3 computers"), taps.PlaySolo(), "primary")]]

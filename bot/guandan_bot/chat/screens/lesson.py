@@ -1,6 +1,5 @@
 """A short lesson on set hands, played with the real panel."""
 
-from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,34 +10,39 @@ from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.exercise import Exercise
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.view import TableView
 from guandan_data.users import Preferences
 from guandan_engine.cards import SEATS, Seat
-from guandan_engine.combos import Play, readings
-from guandan_engine.deal import decide
-from guandan_engine.events import Phase, Standing
-from guandan_engine.match import open_deal
+from guandan_engine.combos import readings
+from guandan_engine.match import GivenDeal
 from guandan_engine.moves import Move, Pass, PayTribute
 from guandan_engine.notation import read_cards, read_level
-from guandan_engine.rules import Rules
-from guandan_engine.state import Match, fold
-from guandan_engine.view import seat_view
 
-# The table id in a lesson's buttons; their deal and decision are the step.
+# What a lesson's buttons carry in place of a table's id. Their deal and decision are the step.
 LESSON = 0
+_LEVEL = read_level("7")
 _OTHERS = "♣2 ♣4 ♦6 ♦8 ♣10 ♣J ♦Q"
 
 
 class Step(NamedTuple):
     text: str
-    hand: str
-    # The cards to play, "pass", or "" for any legal move.
-    goal: str
-    # What the seats before the learner did, in turn.
-    before: tuple[str, ...] = ()
-    previous: tuple[Seat, ...] = ()
+    exercise: Exercise
     nudge: str = ""
+
+
+def _set(hand: str, *before: str, goal: str = "", previous: tuple[Seat, ...] = ()) -> Exercise:
+    """`before` is what the seats before the learner did, in turn. After `previous` went out, that is a tribute."""
+    hands, leader = [read_cards(hand), *[read_cards(_OTHERS)] * 3], SEATS[-len(before)]
+    moves: list[Move] = []
+    for seat, text in enumerate(before, leader):
+        cards = () if text == "pass" else read_cards(text)
+        hands[seat] += cards
+        moves.append(Pass() if not cards else PayTribute(*cards) if previous else readings(cards, _LEVEL)[0])
+    wanted = Pass() if goal == "pass" else read_cards(goal) or None
+    return Exercise(GivenDeal(tuple(hands), _LEVEL, leader, previous), tuple(moves), wanted)
 
 
 STEPS = (
@@ -48,8 +52,7 @@ STEPS = (
             "a full house (555+88), a straight of five, a tube (334455) or a plate (333444).\n\n"
             "<b>Lead your full house.</b> A green button makes a play in one tap."
         ),
-        "♠4 ♦4 ♣4 ♠9 ♦9 ♥K ♠A",
-        "♠4 ♦4 ♣4 ♠9 ♦9",
+        _set("♠4 ♦4 ♣4 ♠9 ♦9 ♥K ♠A", goal="♠4 ♦4 ♣4 ♠9 ♦9"),
         nudge=N_("That is legal, but try the full house: three 4s with two 9s."),
     ),
     Step(
@@ -57,9 +60,7 @@ STEPS = (
             "The others must follow with a higher play of the same kind, or pass.\n\n"
             "<b>Beat this straight.</b> This time, try tapping its five cards and then Play."
         ),
-        "♠3 ♣8 ♠9 ♥10 ♦J ♣Q ♠A",
-        "♣8 ♠9 ♥10 ♦J ♣Q",
-        ("♦2 ♠3 ♠4 ♦5 ♣6",),
+        _set("♠3 ♣8 ♠9 ♥10 ♦J ♣Q ♠A", "♦2 ♠3 ♠4 ♦5 ♣6", goal="♣8 ♠9 ♥10 ♦J ♣Q"),
         nudge=N_("You can beat it: 8 9 10 J Q."),
     ),
     Step(
@@ -67,16 +68,12 @@ STEPS = (
             "Each deal has a level; here it is 7. Cards of that rank (☆) beat an ace, and lose only to jokers.\n\n"
             "<b>Beat the ace.</b>"
         ),
-        "♣3 ♦5 ♠7 ♠K",
-        "♠7",
-        ("♦A",),
+        _set("♣3 ♦5 ♠7 ♠K", "♦A", goal="♠7"),
         nudge=N_("At level 7, your 7 is higher than an ace."),
     ),
     Step(
         N_("The two hearts of the level are wild (★). Each stands for any card but a joker.\n\n<b>Beat three 9s.</b>"),
-        "♣3 ♦5 ♥7 ♠K ♦K",
-        "♠K ♦K ♥7",
-        ("♠9 ♣9 ♦9",),
+        _set("♣3 ♦5 ♥7 ♠K ♦K", "♠9 ♣9 ♦9", goal="♠K ♦K ♥7"),
         nudge=N_("Your wild can be a third king."),
     ),
     Step(
@@ -84,9 +81,7 @@ STEPS = (
             "Four or more of a rank make a bomb, which beats any ordinary play. So does a straight in one suit, "
             "and four jokers beat everything.\n\n<b>Bomb the big joker.</b> A bomb asks once more."
         ),
-        "♠5 ♥5 ♣5 ♦5 ♠9",
-        "♠5 ♥5 ♣5 ♦5",
-        ("bj",),
+        _set("♠5 ♥5 ♣5 ♦5 ♠9", "bj", goal="♠5 ♥5 ♣5 ♦5"),
         nudge=N_("Even four 5s beat a big joker."),
     ),
     Step(
@@ -94,9 +89,7 @@ STEPS = (
             "You win with your partner (🤝). When one of you is out first, the team climbs 3, 2 or 1 levels "
             "as the other comes 2nd, 3rd or last.\n\n<b>Your partner's kings are winning, so pass.</b>"
         ),
-        "♣3 ♦6 ♠A ♦A",
-        "pass",
-        ("♠K ♣K", "pass"),
+        _set("♣3 ♦6 ♠A ♦A", "♠K ♣K", "pass", goal="pass"),
         nudge=N_("That would take the lead from your own partner. Keep the aces and pass."),
     ),
     Step(
@@ -104,48 +97,28 @@ STEPS = (
             "Whoever came last starts the next deal by giving the winner their highest card, wilds apart.\n\n"
             "<b>Pay it.</b>"
         ),
-        "♣3 ♦9 ♥7 ♠A sj",
-        "",
-        previous=SEATS[1:],
+        _set("♣3 ♦9 ♥7 ♠A sj", previous=SEATS[1:]),
     ),
     Step(
         N_(
             "The winner gives back a card of 10 or lower, and the payer leads.\n\n"
             "<b>Now you have won: return a card.</b>"
         ),
-        "♣3 ♠8 ♦8 ♠K",
-        "",
-        ("♦Q",),
-        previous=SEATS[:3],
+        _set("♣3 ♠8 ♦8 ♠K", "♦Q", previous=SEATS[:3]),
     ),
 )
 
 
-@cache
-def position(number: int) -> TableView:
-    step, level = STEPS[number - 1], read_level("7")
-    hands, leader = [read_cards(step.hand), *[read_cards(_OTHERS)] * 3], SEATS[-len(step.before)]
-    for seat, cards in enumerate(step.before, leader):
-        hands[seat] += read_cards(cards) if cards != "pass" else ()
-    opening = open_deal(number, Standing((level, level)), tuple(hands), previous=step.previous, leader=leader)
-    match = fold(Match(Rules(announce_at=0)), opening)
-    for cards in step.before:
-        move: Move = Pass() if cards == "pass" else readings(read_cards(cards), level)[0]
-        move = PayTribute(*read_cards(cards)) if match.deal.phase is Phase.TRIBUTE else move
-        match = fold(match, decide(match, match.deal.due[0], move))
-    return TableView(LESSON, Options(), (None,) * 4, replace(seat_view(match, SEATS[0]), decision=number))
+def position(number: int, arrangement: HandArrangement) -> TableView:
+    """The step's exercise, as the hand's panel draws it."""
+    view = STEPS[number - 1].exercise.position()
+    view = replace(view, decision=number, deal=replace(view.deal, number=number))
+    return TableView(LESSON, Options(), (None,) * 4, view, arrangement.fitted_to(view.hand))
 
 
-def reaches_goal(number: int, move: Move) -> bool:
-    goal = STEPS[number - 1].goal
-    if goal in ("", "pass"):
-        return not goal or isinstance(move, Pass)
-    return isinstance(move, Play) and sorted(move.cards) == sorted(read_cards(goal))
-
-
-def lesson_screen(t: Translator, number: int, selection: Selection, by_rank: bool = False) -> Screen:
+def lesson_screen(t: Translator, number: int, table: TableView, selection: Selection, by_rank: bool) -> Screen:
     title = "<b>" + t("🎓 Lesson {n} of {of} · level 7", n=number, of=len(STEPS)) + f"</b>\n{t(STEPS[number - 1].text)}"
-    return hand_screen(t, position(number), selection, Preferences(by_rank=by_rank), title=title)
+    return hand_screen(t, table, selection, Preferences(by_rank=by_rank), title=title)
 
 
 def graduation_screen(t: Translator, links: Links) -> Screen:

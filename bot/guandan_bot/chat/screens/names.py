@@ -5,11 +5,22 @@ from collections.abc import Iterable, Sequence
 from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
+from guandan_bot.tables.posts import Scene
 from guandan_engine.cards import Seat, team_of
 
 TEAM_MARKS = ("🔴", "🔵")
 TEAMS = (N_("🔴Red"), N_("🔵Blue"))
 PLACES = (N_("🥇1st"), N_("🥈2nd"), N_("🥉3rd"), N_("🐢last"))
+
+
+def table_title(t: Translator, scene: Scene, *parts: str) -> str:
+    """In bold. A solo game has no number."""
+    numbered = [t("Table {n}", n=scene.label), *parts] if scene.label else parts
+    return "<b>" + " · ".join(numbered) + "</b>" if numbered else ""
+
+
+def player_name(t: Translator, player: Player) -> str:
+    return short_name(player.name) if player.id else t("former player")
 
 
 def told_apart(names: Sequence[str]) -> list[str]:
@@ -22,7 +33,7 @@ class Names:
 
     def __init__(self, t: Translator, players: Sequence[Player | None], me: Seat | None = None) -> None:
         self._t = t
-        names = [short_name(p.name) if p else t("🤖Bot {n}", n=seat + 1) for seat, p in enumerate(players)]
+        names = [player_name(t, p) if p else t("🤖Bot {n}", n=seat + 1) for seat, p in enumerate(players)]
         self._names = told_apart([t("You") if seat == me else name for seat, name in enumerate(names)])
 
     def __call__(self, seat: Seat) -> str:

@@ -13,21 +13,38 @@ _REFUSALS = {
         "The bot is full right now, and more tables would slow the games in play. Try again in a few minutes."
     ),
     Why.TOO_MANY_TABLES: N_("A group can have {n} tables at once. End one first."),
+    Why.OPENED_TOO_OFTEN: N_("You have opened several tables in a row. You can open another in {n} s."),
+    Why.HAS_A_TABLE: N_("You already have a table here. Send {leave} first."),
     Why.NOT_SEATED: N_("You are not at this table."),
     Why.ALREADY_SEATED: N_("You already have a seat at this table."),
     Why.SEATED_ELSEWHERE: N_("You are at another table. Send {leave} first."),
     Why.FULL: N_("All four seats are taken. Open another table with {new}."),
     Why.NOT_INVITED: N_("That link is not yours. Tap Join in the group to get a seat."),
+    Why.SEAT_TAKEN: N_("That seat is {name}'s. Only the host can move other people."),
+    Why.SEAT_RESERVED: N_("For its first two minutes, a rematch keeps the last match's seats for its players."),
+    Why.NOT_YOUR_REMATCH: N_("Only a player of that match can open its rematch. Open your own table with {new}."),
+    Why.NOT_IN_GROUP: N_("You are no longer in that table's group."),
+    Why.REMOVED: N_("The host has kept you out of this table. You can open another with {new}."),
+    Why.FORFEITED: N_("You left this match and took it as lost, so you cannot sit in it again."),
+    Why.NOT_ADMITTED: N_("This table is for people only, and takes a latecomer only if its host admits them."),
     Why.SAW_ANOTHER_HAND: N_("You have seen another seat's cards in this deal. Join when it is over."),
     Why.HOST_ONLY: N_("Only the host or a group admin can do that."),
+    Why.ADMIN_ONLY: N_("Only a group admin can do that."),
+    Why.OPTIONS_LOCKED: N_("This group's admins have locked its table options. {defaults} shows them."),
     Why.STARTED: N_("This table has already started."),
     Why.NOT_STARTED: N_("This table has not started yet."),
     Why.NEEDS_FOUR: N_("This table is for people only, so it needs four."),
     Why.UNREACHABLE: N_("{name} must first tap Join to open the private chat, or the cards cannot arrive."),
     Why.TOO_POOR: N_("{name} needs {n} coins for this stake. {checkin} gives more."),
+    Why.STAKE_NOT_ACCEPTED: N_("The stake has gone up, and {name} has not accepted it yet."),
+    Why.STAKE_ROSE_AGAIN: N_("The stake has gone up again since that button. Read it, then accept or leave."),
+    Why.COINS_AT_STAKE: N_("Your coins are at stake in a deal. Confirm again once that deal is over."),
     Why.PAUSED: N_("The table is paused. Tap Resume to go on."),
     Why.NOT_PAUSED: N_("The table is not paused."),
     Why.PAUSED_TOO_OFTEN: N_("Each player can pause {n} times in a deal."),
+    Why.PAUSED_TOO_LONG: N_("You have used your {n} minutes of pause in this deal."),
+    Why.VOTE_OVER: N_("That vote is over. {end} begins another."),
+    Why.VOTED_TOO_OFTEN: N_("Each player can vote to end {n} times in a deal."),
     Why.NO_HINTS: N_("Hints are off at this table."),
 }
 _FAULTS = {
@@ -57,5 +74,5 @@ def refusal_text(t: Translator, error: Refusal | IllegalMove | typed.Unreadable,
         return t(_FAULTS[error.fault])
     if isinstance(error, typed.Unreadable):
         return t(_UNREADABLE[error.why], n=typed.LONGEST_TEXT)
-    commands = {name: f"/{name}{at_bot}" for name in ("new", "leave", "checkin")}
+    commands = {name: f"/{name}{at_bot}" for name in ("new", "leave", "checkin", "defaults", "end")}
     return t(_REFUSALS[error.why], name=short_name(error.name), n=error.number, **commands)

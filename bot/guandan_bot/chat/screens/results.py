@@ -2,7 +2,7 @@
 
 from guandan_bot.chat.screens import story, taps
 from guandan_bot.chat.screens.cards import rank_text
-from guandan_bot.chat.screens.names import PLACES, TEAMS, Names
+from guandan_bot.chat.screens.names import PLACES, TEAMS, Names, player_name
 from guandan_bot.chat.screens.pictures import ResultPicture
 from guandan_bot.chat.screens.records import OpenReplay
 from guandan_bot.chat.screens.screen import Button, Screen
@@ -13,20 +13,44 @@ from guandan_engine.events import DealEnded, Ending, MatchEnded
 from guandan_engine.scoring import plays_for_ace
 
 
-def result_screen(t: Translator, scene: Scene, news: ResultNews, theme: str, *, private: bool) -> Screen:
-    names, result = Names(t, scene.players), news.result
+def result_screen(t: Translator, scene: Scene, news: ResultNews, theme: str, reader: int | None) -> Screen:
+    """It names the four who began the deal. `reader` is None in a group."""
+    starters = scene.starters or scene.players
+    names, result = Names(t, starters), news.result if news.fresh else None
     table = t("Table {n}", n=scene.label) + " · " if scene.label else ""
+    began = any(player and player.id == reader for player in starters)
     sections, buttons = [], []
     if result:
         title = t("Deal {n}: {outcome}", n=news.number, outcome=story.outcome_text(t, result))
         sections.append("\n".join([f"<b>{table}{title}</b>", *_places(t, names, news, result), *_levels(t, result)]))
+        notes = _absences(t, names, news)
         buttons.append(Button(t("Replay"), OpenReplay(scene.table, news.number)))
-        if private:
+        if began:
             buttons.append(Button(t("Review"), taps.Review(scene.table, news.number)))
+        elif reader:
+            notes.append(t("You did not begin this deal, so it does not count for you."))
+        sections += ["\n".join(notes)] if notes else []
     if news.ended:
         sections.append(("" if result else table) + _match(t, names, news, news.ended))
     again = [Button(t("Rematch"), taps.Rematch(scene.table), "primary")] if news.ended else []
     return Screen("\n\n".join(sections), [again, buttons], ResultPicture(result, news.ended, theme) if result else None)
+
+
+def _absences(t: Translator, names: Names, news: ResultNews) -> list[str]:
+    lines = []
+    for absence in news.absences:
+        name = names(absence.seat)
+        if absence.finished_by:
+            lines.append(
+                t("{other} finished the cards of {name}.", other=player_name(t, absence.finished_by), name=name)
+            )
+        else:
+            lines.append(t("The computer finished the cards of {name}.", name=name))
+        if absence.forfeits:
+            lines.append(t("{name} left, and takes a lost match.", name=name))
+    if news.idle:
+        lines.append(t("No rating gain for {names}: most moves were not their own.", names=names.listed(news.idle)))
+    return lines
 
 
 def _places(t: Translator, names: Names, news: ResultNews, result: DealEnded) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import groupby
 from guandan_bot.chat.screens.cards import card_text, play_label, play_text, rank_text
 from guandan_bot.chat.screens.names import PLACES, TEAMS, Names
 from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.counts import HIDDEN
 from guandan_engine.cards import Card, Level, Seat
 from guandan_engine.events import DealEnded, Gift, Played, Turn
 
@@ -17,8 +18,9 @@ def deal_title(t: Translator, number: int, level: Level, of: int | None = None) 
     return t("Deal {n} · level {level}", n=count, level=rank_text(t, level))
 
 
-def count_text(t: Translator, count: int, announced: bool, hidden: bool) -> str:
-    return t("({n})", n="?" if hidden and not announced else count) + "❗" * announced
+def count_text(t: Translator, count: int, announced: bool) -> str:
+    text = t("({n})", n="?" if count == HIDDEN else count)
+    return f"{text}❗" if announced else text
 
 
 def action_text(t: Translator, turn: Turn, level: Level, brief: bool = False) -> str:

@@ -2,6 +2,13 @@
 
 from guandan_bot.chat.screens.screen import Tap
 
+# In a field that a button did not fill in.
+UNKNOWN = -1
+
+
+def known(field: int) -> int | None:
+    return None if field == UNKNOWN else field
+
 
 class NewTable(Tap, frozen=True, tag="new"):
     pass
@@ -12,14 +19,25 @@ class TableTap(Tap, frozen=True):
 
 
 class Join(TableTap, frozen=True, tag="join"):
-    pass
+    # The table's terms when the button was drawn.
+    terms: int = UNKNOWN
 
 
 class Sit(TableTap, frozen=True, tag="sit"):
     seat: int
+    terms: int = UNKNOWN
 
 
-class AsideAndJoin(TableTap, frozen=True, tag="aside"):
+class AcceptStake(TableTap, frozen=True, tag="agree"):
+    terms: int
+
+
+class AnswerLatecomer(TableTap, frozen=True, tag="admit"):
+    user: int
+    admit: bool
+
+
+class SuspendAndJoin(TableTap, frozen=True, tag="aside"):
     pass
 
 
@@ -52,12 +70,18 @@ class Resume(TableTap, frozen=True, tag="go"):
     pass
 
 
+class WaitLonger(TableTap, frozen=True, tag="wait"):
+    pass
+
+
 class EndTable(TableTap, frozen=True, tag="end"):
     now: bool
+    # The deal that the vote is about; 0 for a lobby.
+    deal: int = UNKNOWN
 
 
 class PlayOn(TableTap, frozen=True, tag="stay"):
-    pass
+    deal: int = UNKNOWN
 
 
 class Rematch(TableTap, frozen=True, tag="again"):
@@ -66,6 +90,19 @@ class Rematch(TableTap, frozen=True, tag="again"):
 
 class Review(TableTap, frozen=True, tag="coach"):
     deal: int
+
+
+class DefaultsPage(Tap, frozen=True, tag="dpage"):
+    page: str
+
+
+class SetDefault(Tap, frozen=True, tag="dopt"):
+    name: str
+    word: str
+
+
+class LockDefaults(Tap, frozen=True, tag="dlock"):
+    on: bool
 
 
 class PlaySolo(Tap, frozen=True, tag="solo"):

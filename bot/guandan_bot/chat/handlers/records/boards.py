@@ -1,6 +1,5 @@
-"""/leaderboard, and announcing each week's winners."""
+"""/leaderboard."""
 
-from functools import partial
 from sqlite3 import Connection
 
 from msgspec.structs import replace
@@ -8,12 +7,9 @@ from msgspec.structs import replace
 from guandan_bot.chat.handlers.records.guards import stale
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
-from guandan_bot.chat.screens.records.boards import board_screen, own_rank, shows_own_rank, winners_text
+from guandan_bot.chat.screens.records.boards import board_screen, own_rank, shows_own_rank
 from guandan_bot.chat.screens.records.taps import ListMe, ShowBoard
 from guandan_bot.chat.screens.screen import Screen
-from guandan_bot.chat.services import Services
-from guandan_bot.locales import words
-from guandan_data import groups
 from guandan_data.records import accounts, boards, weeks
 from guandan_data.records.accounts import Person
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure, Page
@@ -58,20 +54,6 @@ async def list_me(tap: CallbackRequest, button: ListMe) -> None:
         tap.tell(t("The board for everywhere does not name you."))
     screen, _ = await _view(tap, ShowBoard(True, button.weekly, button.measure))
     tap.edit(screen)
-
-
-async def announce_weeks(services: Services) -> None:
-    """Post the winners of every week that has closed, once each, however long ago that was."""
-    now = services.now()
-    for group_id, week in await services.db.read(lambda db: weeks.due(db, now)):
-        language, pages = await services.db.read(partial(_winners, group_id=group_id, week=week))
-        text = winners_text(words(language or services.settings.language), pages, week, services.links)
-        await services.announce(group_id, text, partial(weeks.mark_announced, group_id=group_id, week=week))
-
-
-def _winners(db: Connection, group_id: int, week: int) -> tuple[str | None, dict[Board, Page]]:
-    closed = [Board(group_id, week, measure) for measure in Measure]
-    return groups.load(db, group_id).language, {board: boards.page(db, board) for board in closed}
 
 
 async def _view(request: Request, view: ShowBoard) -> tuple[Screen, str]:

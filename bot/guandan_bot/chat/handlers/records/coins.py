@@ -9,6 +9,7 @@ from guandan_bot.chat.handlers.seating import send_to_private
 from guandan_bot.chat.screens.records.coins import PRICES, THEME_NAMES, check_in_text, theme_screen
 from guandan_bot.chat.screens.records.taps import ShowTheme, TakeTheme
 from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.tables import stakes
 from guandan_data.records import wallets
 
 router = Router()
@@ -61,7 +62,7 @@ async def _buy(tap: CallbackRequest, button: TakeTheme) -> None:
     now = tap.services.now()
     if button.price != PRICES[button.theme]:
         raise stale(tap)
-    if tap.services.tables.has_stake(user_id):
+    if any(stakes.holds_coins_of(table, user_id) for table in tap.services.tables.all()):
         raise Declined(t("Your coins are at stake at a table. Buy the theme when that game is over."))
     if not await tap.write(lambda db: wallets.buy(db, user_id, button.theme, button.price, now)):
         short = button.price - await tap.write(lambda db: wallets.balance(db, user_id, now))

@@ -2,8 +2,9 @@
 
 from sqlite3 import Connection
 
+from guandan_bot.chat.handlers import housekeeping
 from guandan_bot.chat.handlers.records.guards import require_private, stale
-from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
+from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.seating import send_to_private
 from guandan_bot.chat.screens.records.privacy import forget_question, privacy_text
@@ -48,15 +49,13 @@ async def forget(tap: CallbackRequest, button: Forget) -> None:
     now = tap.services.now()
     if not 0 <= now - button.asked_at <= CONFIRM_WITHIN:
         raise stale(tap)
-    if tap.services.tables.has_stake(user_id):
-        raise Declined(t("Your coins are at stake at a table. Leave it, and confirm again once its deal is over."))
 
     def work(db: Connection) -> None:
         # The stored tap holds the id and the name too.
         inbox.finish(db, tap.update_id, now)
         privacy.forget(db, user_id, now)
 
-    await tap.services.forget(user_id, work)
+    await housekeeping.forget(tap.services, user_id, work)
     tap.edit(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))
 
 

@@ -8,7 +8,7 @@ from guandan_bot.chat.screens.cards import card_text, play_label, play_text
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.selection import Page, Selection, Slot, slots
 from guandan_bot.chat.screens.screen import PRIVATE_ROW, Button, Row, packed
-from guandan_bot.chat.screens.taps import Auto, Resume
+from guandan_bot.chat.screens.taps import Auto, Resume, WaitLonger
 from guandan_bot.locales import Translator
 from guandan_bot.tables.view import TableView
 from guandan_engine.arrange import straight_flushes
@@ -38,7 +38,8 @@ class Keyboard:
         if table.away[self.view.seat]:
             return [[Button(t("I'm back"), Auto(table.table_id, False), "primary")], self.to_group()]
         if table.paused:
-            return [[Button(t("▶ Resume"), Resume(table.table_id), "primary")], self.to_group()]
+            wait = [Button(t("Wait longer"), WaitLonger(table.table_id))] if table.may_extend_pause else []
+            return [[Button(t("▶ Resume"), Resume(table.table_id), "primary"), *wait], self.to_group()]
         if selection.page is Page.LAST_TRICK:
             return [[self.back()]] if not table.can_move else [*self.offers(), [*self.passing(), self.back()]]
         if not self.view.hand or self.view.deal.result:
@@ -57,7 +58,7 @@ class Keyboard:
     def offers(self) -> list[Row]:
         view = self.view
         if view.deal.phase is Phase.PLAY:
-            return self.plays(suggestions(view, self.selection.arrangement(self.level), self.selection.locked))
+            return self.plays(suggestions(view, self.table.groups, self.table.arrangement.locked))
         paying = view.deal.phase is Phase.TRIBUTE
         cards = tribute_choices(view.hand, self.level) if paying else return_choices(view.hand, self.level, view.rules)
         buttons = []
@@ -88,7 +89,7 @@ class Keyboard:
 
     def more(self) -> list[Row]:
         t, selection = self.t, self.selection
-        plays = every_play(self.view, selection.arrangement(self.level), selection.locked)
+        plays = every_play(self.view, self.table.groups, self.table.arrangement.locked)
         if len(plays) <= PLAYS_A_PAGE:
             return [*self.by_kind(plays), [*self.passing(), self.back()]]
         if selection.page is Page.MORE:
@@ -143,17 +144,17 @@ class Keyboard:
         return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
 
     def arranging(self) -> list[Row]:
-        t, selection = self.t, self.selection
-        splits, flushes = len(selection.splits(self.level)), len(straight_flushes(self.view.hand, self.level))
+        t, arrangement = self.t, self.table.arrangement
+        splits, flushes = len(arrangement.splits(self.level)), len(straight_flushes(self.view.hand, self.level))
         sort = Button(
             t("By groups") if self.by_rank else t("By rank"), taps.SortByRank(*self.hand_at, not self.by_rank)
         )
-        split = t("Split {n}/{of}", n=selection.split % splits + 1, of=splits)
-        unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if selection.locked else []
+        split = t("Split {n}/{of}", n=arrangement.split % splits + 1, of=splits)
+        unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if arrangement.locked else []
         return [
             [
                 sort,
-                Button(split, taps.UseSplit(*self.hand_at, (selection.split + 1) % splits)),
+                Button(split, taps.UseSplit(*self.hand_at, (arrangement.split + 1) % splits)),
                 Button(t("Flushes: {n}", n=flushes), self.turn(Page.FLUSHES)),
             ],
             [Button(t("🔒 Lock"), taps.Lock(*self.hand_at, True)), *unlock, self.back()],

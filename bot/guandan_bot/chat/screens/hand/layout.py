@@ -5,10 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from guandan_bot.chat.screens.cards import cards_text
-from guandan_bot.chat.screens.hand.selection import split_of
 from guandan_bot.chat.screens.markup import width
 from guandan_bot.locales import Translator
-from guandan_engine.arrange import Locked
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_engine.cards import Card, Level, in_order, rank_of
 from guandan_engine.combos import laid_out
 
@@ -16,19 +15,17 @@ LINE_WIDTH = 33
 
 
 class Layout(NamedTuple):
-    hand: tuple[Card, ...]
+    arrangement: HandArrangement
     level: Level
     by_rank: bool = False
-    locked: Locked = ()
-    split: int = 0
 
     def groups(self) -> list[tuple[str, tuple[Card, ...]]]:
         """Each group's mark and cards."""
         if self.by_rank:
-            highest_first = reversed(in_order(self.hand, self.level))
+            highest_first = reversed(in_order(self.arrangement.hand, self.level))
             return [("", tuple(same)) for _, same in groupby(highest_first, key=rank_of)]
-        groups, locked = [], list(self.locked)
-        for play in split_of(self.hand, self.level, self.locked, self.split):
+        groups, locked = [], list(self.arrangement.locked)
+        for play in self.arrangement.groups(self.level):
             if is_locked := (cards := tuple(sorted(play.cards))) in locked:
                 locked.remove(cards)
             groups.append(("🔒" * is_locked + "💣" * play.is_bomb, laid_out(play, self.level)))

@@ -30,8 +30,9 @@ def hand_screen(
     title: str = "",
 ) -> Screen:
     """A `title` takes the place of the deal's heading."""
-    panel, view = _Panel(t, table, selection, preferences.by_rank), table.view
-    keyboard = Keyboard(t, table, selection, preferences.by_rank, group_link).rows()
+    by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
+    panel, view = _Panel(t, table, selection, by_rank), table.view
+    keyboard = Keyboard(t, table, selection, by_rank, group_link).rows()
     if selection.page is Page.LAST_TRICK and view.deal.tricks:
         return Screen(_joined(panel.last_trick(), panel.hand(), panel.status()), keyboard)
     if view.deal.result:
@@ -50,7 +51,7 @@ def _joined(heading: str, *sections: str) -> str:
 class _Panel:
     def __init__(self, t: Translator, table: TableView, selection: Selection, by_rank: bool) -> None:
         self.t, self.table, self.selection = t, table, selection
-        self.layout = Layout(selection.hand, table.view.level, by_rank, selection.locked, selection.split)
+        self.layout = Layout(table.arrangement, table.view.level, by_rank)
         self.view, self.deal, self.level = table.view, table.view.deal, table.view.level
         self.names = Names(t, table.players, me=self.view.seat)
 
@@ -83,8 +84,7 @@ class _Panel:
         if seat in deal.out:
             line += " " + t(PLACES[deal.out.index(seat)])
         else:
-            hidden = self.table.options.hide_counts and seat != me
-            line += " " + story.count_text(t, self.view.counts[seat], seat in deal.announced, hidden)
+            line += " " + story.count_text(t, self.view.counts[seat], seat in deal.announced)
         if turn := next((turn for turn in reversed(deal.trick) if turn.seat == seat), None):
             # A long play would wrap, and the one to beat is spelled out below.
             action = story.action_text(t, turn, self.level, isinstance(turn, Played) and len(turn.play.cards) > 3)
@@ -129,7 +129,7 @@ class _Panel:
         t, table, selection = self.t, self.table, self.selection
         lines = [self.prompt() if table.can_move else self.waiting()]
         if table.can_move and table.deadline:
-            when = countdown(table.deadline, t("in {n} seconds", n=table.options.turn_seconds))
+            when = countdown(table.deadline, t("in {n} seconds", n=table.seconds))
             lines.append(t("⏱ Time runs out {when}", when=when))
         if selection.page is Page.FLUSHES:
             found = straight_flushes(self.view.hand, self.level)
@@ -174,6 +174,11 @@ class _Panel:
 
     def waiting(self) -> str:
         t, table, deal = self.t, self.table, self.deal
+        if table.pause_ends:
+            when = countdown(table.pause_ends, t("within ten minutes"))
+            return t(
+                "⏸ The table is paused. It goes on by itself {when}, unless all the others agree to wait.", when=when
+            )
         if table.paused:
             return t("⏸ The table is paused.")
         if deal.result:

@@ -1,15 +1,13 @@
-"""What a player has selected, locked and opened on their panel."""
+"""What a player has selected and opened on their panel."""
 
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
-from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_engine.arrange import Arrangement, Locked, arrange, arrangements
-from guandan_engine.cards import Card, Level, holds, without
+from guandan_engine.cards import Card
 from guandan_engine.combos import Play
 from guandan_engine.view import SeatView
 
@@ -32,8 +30,6 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     decision: int = 0
     hand: tuple[Card, ...] = ()
     selected: tuple[Slot, ...] = ()
-    locked: Locked = ()
-    split: int = 0
     page: Page = Page.MAIN
     page_number: int = 0
     # Plays that wait for a confirmation, or readings to choose from.
@@ -52,8 +48,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         selection = self
         if self.hand != view.hand:
             intact = all(self.hand.count(card) <= view.hand.count(card) for card in self.cards)
-            selected, locked = self.selected if intact else (), _still_held(self.locked, view.hand)
-            selection = replace(selection, hand=view.hand, selected=selected, locked=locked, split=0)
+            selection = replace(selection, hand=view.hand, selected=self.selected if intact else ())
         if self.decision != view.decision:
             page = Page.MAIN if view.is_due or self.page in (Page.MORE, Page.KIND) else self.page
             selected = () if self.hint else selection.selected
@@ -68,21 +63,6 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     def select(self, cards: Iterable[Card]) -> "Selection":
         return replace(self, selected=slots(cards), asking=(), hint="", page=Page.MAIN)
 
-    def lock(self) -> "Selection":
-        """The selection becomes a group, and frees any older group that needs its cards."""
-        return replace(self, locked=_still_held((self.cards, *self.locked), self.hand), selected=(), split=0, hint="")
-
-    def arrangement(self, level: Level) -> Arrangement:
-        return split_of(self.hand, level, self.locked, self.split)
-
-    def splits(self, level: Level) -> list[Arrangement]:
-        return _splits(self.hand, level, self.locked)
-
-
-def split_of(hand: tuple[Card, ...], level: Level, locked: Locked, number: int) -> Arrangement:
-    splits = _splits(hand, level, locked) if number else [_best(hand, level, locked)]
-    return splits[number % len(splits)]
-
 
 def slots(cards: Iterable[Card]) -> tuple[Slot, ...]:
     seen: Counter[Card] = Counter()
@@ -91,17 +71,3 @@ def slots(cards: Iterable[Card]) -> tuple[Slot, ...]:
         found.append((card, seen[card]))
         seen[card] += 1
     return tuple(found)
-
-
-def _still_held(groups: Locked, hand: tuple[Card, ...]) -> Locked:
-    kept = []
-    for group in groups:
-        if holds(hand, group):
-            kept.append(group)
-            hand = without(hand, group)
-    return tuple(kept)
-
-
-# A panel is drawn several times for each change of its hand.
-_best = lru_cache(maxsize=4096)(arrange)
-_splits = lru_cache(maxsize=256)(arrangements)

@@ -1,0 +1,97 @@
+"""Building the bot's parts, and connecting them."""
+
+import asyncio
+import math
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.feeds import Feeds
+from guandan_bot.chat.delivery.panels import Panels
+from guandan_bot.chat.delivery.rate_limit import RateLimit
+from guandan_bot.chat.delivery.replies import Replies
+from guandan_bot.chat.delivery.scheduler import Scheduler
+from guandan_bot.chat.handlers.housekeeping import follow_group
+from guandan_bot.chat.learners import Learners
+from guandan_bot.chat.narrator import Narrator
+from guandan_bot.chat.people import People
+from guandan_bot.chat.presenter import Presenter
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.selections import Selections
+from guandan_bot.chat.services import Services
+from guandan_bot.computer.thinker import Thinker
+from guandan_bot.runtime.clock import SteadyClock
+from guandan_bot.settings import Rates, Settings
+from guandan_bot.tables.capacity import Capacity
+from guandan_bot.tables.origin import Group, Origin, Solo
+from guandan_bot.tables.presence import Presence
+from guandan_bot.tables.registry import TableRegistry
+from guandan_data.database import Database
+
+# What a table in play sends a second that cannot be put off.
+TABLE_MESSAGES_A_SECOND = 0.6
+# One person may open a table for every so many messages that its chat can take.
+MESSAGES_A_GROUP_TABLE, MESSAGES_A_SOLO_GAME = 20, 6
+
+
+@dataclass
+class _DiskChannel:
+    db: Database
+    clock: SteadyClock
+
+    def heard_until(self) -> float:
+        return math.inf
+
+    def failing_until(self, user_id: int) -> float:
+        if self.db.failed_at is None:
+            return -math.inf
+        return self.clock.now() - (asyncio.get_running_loop().time() - self.db.failed_at)
+
+
+def assemble(
+    settings: Settings, clock: SteadyClock, rng: Random, db: Database, thinker: Thinker, api: Api, links: Links
+) -> Services:
+    scheduler = Scheduler(settings.rates)
+    presence = Presence()
+    tables = TableRegistry(db, clock, settings.pause, rng, presence, _capacity(settings.rates, scheduler))
+    people = People(db, presence, settings.language)
+    selections = Selections(db)
+    panels = Panels(db, api, scheduler)
+    narrator = Narrator(db, tables, people, links)
+    feeds = Feeds(db, api, scheduler, panels, narrator)
+    presenter = Presenter(tables, people, selections, panels, feeds, links)
+    services = Services(
+        settings=settings,
+        now=clock.wall,
+        steady_now=clock.now,
+        db=db,
+        tables=tables,
+        thinker=thinker,
+        api=api,
+        links=links,
+        people=people,
+        selections=selections,
+        learners=Learners(),
+        scheduler=scheduler,
+        panels=panels,
+        feeds=feeds,
+        replies=Replies(api, scheduler, panels),
+        presenter=presenter,
+    )
+    tables.watchers += [selections, presenter]
+    presence.listeners.append(presenter)
+    presence.channels.append(_DiskChannel(db, clock))
+    narrator.on_posted = presenter.posted
+    scheduler.on_unavailable = people.lose
+    scheduler.on_moved = partial(follow_group, services)
+    return services
+
+
+def _capacity(rates: Rates, scheduler: Scheduler) -> Capacity:
+    table_load = TABLE_MESSAGES_A_SECOND / RateLimit.for_all(rates.total).per_second
+    openings: dict[type[Origin], float] = {
+        Group: rates.group / MESSAGES_A_GROUP_TABLE,
+        Solo: rates.private / MESSAGES_A_SOLO_GAME,
+    }
+    return Capacity(scheduler.load, table_load, openings)

@@ -1,0 +1,38 @@
+"""Which table a command is about."""
+
+from guandan_bot.chat.handlers.request import Declined, MessageRequest, Request
+from guandan_bot.tables.model import Table
+
+
+def own_table(request: Request) -> Table:
+    table, t = request.services.tables.of_user(request.user.id), request.t
+    if table is None:
+        new = request.services.links.command("new", request.in_group)
+        raise Declined(t("You are not at a table. Open one with {new}.", new=new))
+    return table
+
+
+def named_table(message: MessageRequest, command: str, label: str) -> Table:
+    """The one whose number is given; else the sender's own, or the group's only one."""
+    if not message.in_group:
+        return own_table(message)
+    tables, t = message.services.tables, message.t
+    own, here = tables.of_user(message.user.id), tables.of_origin(message.chat_id)
+    if own and not label and (own.group_id == message.chat_id or not here):
+        return own
+    if not here:
+        raise Declined(t("No table is open in this group."))
+    named = [table for table in here if label in ("", str(table.label))]
+    if len(named) != 1:
+        raise Declined(
+            t(
+                "Which table? Open here: {labels}. Add its number, as in <code>{example}</code>.",
+                labels=t(", ").join(str(table.label) for table in here),
+                example=f"{message.services.links.command(command)} {here[0].label}",
+            )
+        )
+    return named[0]
+
+
+def linked_table(message: MessageRequest) -> Table | None:
+    return message.services.tables.get(int(message.text)) if message.text.isdecimal() else None

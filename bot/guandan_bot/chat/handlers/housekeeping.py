@@ -1,0 +1,63 @@
+"""Jobs that touch several of the chat's parts, and answer no request."""
+
+from functools import partial
+from sqlite3 import Connection
+
+import msgspec
+from msgspec.structs import replace
+
+from guandan_bot.chat.presenter import HAND, VOTE
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.locales import words
+from guandan_bot.tables import forgetting
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
+from guandan_data import groups, outbox
+from guandan_data.link import Work
+from guandan_data.records import weeks
+
+
+async def follow_group(services: Services, old: int, new: int) -> None:
+    """A group has become a supergroup."""
+
+    def moved() -> None:
+        services.panels.release_chat(old)
+        services.feeds.add(replace(queued, chat_id=new) for queued in services.feeds.take(old))
+
+    await services.tables.rekey(old, new, moved)
+
+
+async def forget(services: Services, user_id: int, work: Work[object]) -> None:
+    """`work` runs in the transaction that removes the person. Raises Refusal."""
+    await forgetting.forget(services.tables, user_id, work)
+    services.feeds.take(user_id)
+    services.feeds.revise(lambda post: post.without(user_id))
+    for name in (HAND, VOTE):
+        if message_id := services.panels.message_id(user_id, name):
+            services.panels.delete(user_id, message_id)
+    services.panels.release_chat(user_id)
+    services.people.drop(user_id)
+    services.learners.drop(user_id)
+    await services.db.purge()
+
+
+async def announce_weeks(services: Services) -> None:
+    """Post the winners of every week that has closed, once each, however long ago that was."""
+    now = services.now()
+
+    def announce(db: Connection, group_id: int, week: int) -> list[Queued]:
+        if not weeks.mark_announced(db, group_id, week):
+            return []
+        language = groups.load(db, group_id).language or services.settings.language
+        post = Post(Scene(language=language), WeekNews(week), now)
+        return [Queued(outbox.add_post(db, group_id, msgspec.json.encode(post)), group_id, post)]
+
+    for group_id, week in await services.db.read(lambda db: weeks.due(db, now)):
+        services.feeds.add(await services.db.write(partial(announce, group_id=group_id, week=week)))
+
+
+def apologise(services: Services, table: Table) -> None:
+    t = words(table.language)
+    text = t("⚠️ A fault in the bot stopped this table. It is saved, and you are free to open another.")
+    services.replies.send(table.origin.id, Scene.of(table).thread_id, Screen(text))

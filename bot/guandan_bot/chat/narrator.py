@@ -1,0 +1,63 @@
+"""Turning stored posts, and the trick that is still growing, into messages for their readers."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from guandan_bot.chat.delivery.panels import PanelContent
+from guandan_bot.chat.delivery.rate_limit import is_group
+from guandan_bot.chat.people import People
+from guandan_bot.chat.screens import news
+from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.records.boards import winners_text
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.locales import words
+from guandan_bot.tables.posts import Post, ResultNews, Scene, WeekNews
+from guandan_bot.tables.registry import TableRegistry
+from guandan_data.database import Database
+from guandan_data.records import boards
+from guandan_data.records.boards import Board, Measure, Page
+
+
+class Narrator:
+    def __init__(self, db: Database, tables: TableRegistry, people: People, links: Links) -> None:
+        self._db, self._tables, self._people, self._links = db, tables, people, links
+        self.on_posted: Callable[[int, list[Post]], None] | None = None
+
+    async def post(self, chat_id: int, post: Post) -> Screen | None:
+        if not is_group(chat_id):
+            reader = await self._people.get(chat_id)
+            if not reader.reachable:
+                return None
+            return news.post_screen(self._people.words(reader), post, self._links, reader.preferences.theme, reader.id)
+        t, theme = words(post.scene.language), ""
+        if isinstance(post.news, WeekNews):
+            return Screen(winners_text(t, await self._winners(chat_id, post.news.week), post.news.week, self._links))
+        if isinstance(post.news, ResultNews):
+            theme = (await self._people.get(post.scene.host)).preferences.theme
+        return news.post_screen(t, post, self._links, theme)
+
+    def has_open_trick(self, chat_id: int, table_id: int) -> bool:
+        table = self._tables.get(table_id)
+        if not (table and table.match and table.seated) or table.group_id != chat_id or table.options.quiet:
+            return False
+        return bool(table.match.deal.trick) and not table.match.deal.result
+
+    def open_trick(self, chat_id: int, table_id: int) -> PanelContent | None:
+        if not self.has_open_trick(chat_id, table_id):
+            return None
+        table, view = self._tables.require(table_id), self._tables.audience_view(table_id)
+        scene, away = Scene.of(table), [chair.away is not None for chair in table.chairs]
+        return PanelContent(
+            news.open_trick_screen(words(table.language), scene, view, away, self._links), scene.thread_id
+        )
+
+    def posted(self, chat_id: int, posts: list[Post]) -> None:
+        if self.on_posted:
+            self.on_posted(chat_id, posts)
+
+    async def _winners(self, group_id: int, week: int) -> dict[Board, Page]:
+        def read(db: Connection) -> dict[Board, Page]:
+            closed = [Board(group_id, week, measure) for measure in Measure]
+            return {board: boards.page(db, board) for board in closed}
+
+        return await self._db.read(read)

@@ -1,0 +1,54 @@
+"""Whether there is room for another table, and whether one person is opening too many."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.origin import Origin
+from guandan_bot.tables.refusal import Refusal, Why
+
+# Past this share of what the front ends can carry, another table would slow the others' turns.
+FULL_AT = 0.8
+ALWAYS_ROOM_FOR, MOST_TABLES = 10, 20_000
+# The measured load catches up with a new table over about this many seconds.
+SETTLES_IN = 60
+OPENINGS_AT_ONCE = 5
+
+
+class Capacity:
+    def __init__(
+        self, load: Callable[[], float], table_load: float, openings_a_minute: Mapping[type[Origin], float]
+    ) -> None:
+        """`load` is the share in use, and `table_load` the share that a table in play adds."""
+        self._load, self._table_load, self._openings_a_minute = load, table_load, openings_a_minute
+        self._started: dict[int, float] = {}
+        # When each person's recent openings will have been paid off.
+        self._paid_off: dict[tuple[int, type[Origin]], float] = {}
+
+    def require_room(self, open_tables: int, now: float) -> None:
+        """Tables that have just started are counted ahead of their load, or a crowd would all be let in at once."""
+        self._started = {table: at for table, at in self._started.items() if now - at < 5 * SETTLES_IN}
+        expected = self._table_load * sum(math.exp((at - now) / SETTLES_IN) for at in self._started.values())
+        if open_tables >= MOST_TABLES or (open_tables > ALWAYS_ROOM_FOR and self._load() + expected > FULL_AT):
+            raise Refusal(Why.BUSY)
+
+    def require_patience(self, user_id: int, origin: Origin, now: float) -> None:
+        owed = self._paid_off.get((user_id, type(origin)), now) - now
+        wait = owed - (OPENINGS_AT_ONCE - 1) * self._interval(origin)
+        if wait > 0:
+            raise Refusal(Why.OPENED_TOO_OFTEN, number=math.ceil(wait))
+
+    def note_opening(self, user_id: int, origin: Origin, now: float) -> None:
+        self._paid_off = {key: at for key, at in self._paid_off.items() if at > now}
+        key = user_id, type(origin)
+        self._paid_off[key] = self._paid_off.get(key, now) + self._interval(origin)
+
+    def note_step(self, before: Table | None, after: Table, now: float) -> None:
+        """A table that nobody sits at any longer will bring no more load."""
+        if not after.seated:
+            self._started.pop(after.id, None)
+        elif after.match and not (before and before.match):
+            self._started[after.id] = now
+
+    def _interval(self, origin: Origin) -> float:
+        return 60 / self._openings_a_minute[type(origin)]

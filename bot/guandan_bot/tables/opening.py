@@ -1,0 +1,170 @@
+"""Getting a person to a table, which can touch several: a new one, a rematch, and the solo game that they put aside."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from guandan_bot.tables import admission, defaults, ending, lobby, pause, seats, store
+from guandan_bot.tables.actor import Actor, Role
+from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.origin import Origin, Solo
+from guandan_bot.tables.posts import Notice, NoticeNews
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+from guandan_data import groups
+from guandan_data import tables as stored_tables
+
+# How long a rematch keeps each old player's seat for them.
+RESERVED_FOR = 120
+
+
+async def new_table(
+    tables: TableRegistry, actor: Actor, origin: Origin, language: str, edit: Callable[[Options], Options]
+) -> Table:
+    """`edit` applies the words that came with the request. Someone in a lobby there gets that lobby again."""
+    own = tables.of_user(actor.id)
+    if own and own.origin.id == origin.id:
+        await tables.act(own.id, actor, lobby.reopen, edit)
+        return tables.require(own.id)
+    usual = await tables.db.read(lambda db: defaults.for_host(db, origin.id, actor.id))
+    options = edit(usual.options)
+    if usual.locked and options != usual.options and not actor.is_admin_of(origin.group_id):
+        raise Refusal(Why.OPTIONS_LOCKED)
+    return await _open(tables, actor, Table(0, origin, language=language, options=options, locked=usual.locked))
+
+
+async def play_solo(
+    tables: TableRegistry, actor: Actor, language: str, options: Options | None = None, *, anew: bool = False
+) -> Table:
+    """The game that they are in, the one that they put aside, or else a new one."""
+    own, suspended = tables.of_user(actor.id), suspended_game(tables, actor.id)
+    if own and own.origin.has_company:
+        raise Refusal(Why.SEATED_ELSEWHERE)
+    if own and own.match:
+        return own
+    if suspended and not anew:
+        await _make_way(tables, actor)
+        await tables.act(suspended.id, actor, pause.take_up)
+        return tables.require(suspended.id)
+    usual = await tables.db.read(lambda db: defaults.of_origin(db, actor.id))
+    table = Table(0, Solo(actor.id), language=language, options=options or usual.options)
+    table = await _open(tables, actor, table, start=True)
+    for earlier in tables.of_origin(actor.id):
+        if earlier.id != table.id:
+            with suppress(Refusal):
+                await tables.apply(earlier.id, ending.give_up)
+    return table
+
+
+async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: str) -> Table:
+    """Open it with the person in their old seat. If it is open already, they have yet to join it."""
+
+    def read(db: Connection) -> tuple[Table | None, dict[int, int]]:
+        return store.closed_table(db, old_id), stored_tables.last_seats(db, old_id)
+
+    old, last_seats = await tables.db.read(read)
+    if old is None or not (actor.id in last_seats or actor.is_in(old.group_id)):
+        raise Refusal(Why.STALE)
+    if actor.group_id is not None and not actor.is_in(old.group_id):
+        raise Refusal(Why.STALE)
+    if old.group_id is None:
+        return await play_solo(tables, actor, language, old.options, anew=True)
+    if opened := _rematch_of(tables, old):
+        return opened
+    if actor.id not in last_seats:
+        raise Refusal(Why.NOT_YOUR_REMATCH)
+    if actor.group_id is None and actor.role_in(old.group_id) is Role.OUTSIDER:
+        raise Refusal(Why.NOT_IN_GROUP)
+    usual = await tables.db.read(lambda db: defaults.of_origin(db, old.origin.id))
+    table = Table(
+        0,
+        old.origin,
+        language=language,
+        options=usual.options if usual.locked else old.options,
+        locked=usual.locked,
+        rematch_of=old.id,
+        reserved=last_seats,
+        reserved_until=tables.clock.now() + RESERVED_FOR,
+    )
+    if table.options != old.options:
+        # The others tap Rematch expecting the old stake.
+        table.terms = 1
+    try:
+        return await _open(tables, actor, table)
+    except Refusal:
+        # Two players may tap together, and the second joins the first.
+        if opened := _rematch_of(tables, old):
+            return opened
+        raise
+
+
+async def take_seat(
+    tables: TableRegistry, actor: Actor, table_id: int, wanted: int | None = None, terms: int | None = None
+) -> Receipt | None:
+    """Any solo game is put aside. None when the host has been asked to admit them."""
+    table = tables.require(table_id)
+    admission.seat_for(table, actor, tables.clock.now(), wanted)
+    _require_free(tables, actor)
+    if admission.needs_admitting(table, actor.id):
+        await tables.act(table_id, actor, admission.ask_host, wanted)
+        return None
+    await _make_way(tables, actor)
+    return await tables.act(table_id, actor, seats.sit, wanted, terms)
+
+
+async def invite(
+    tables: TableRegistry, actor: Actor, table_id: int, wanted: int | None = None, terms: int | None = None
+) -> None:
+    """For someone who cannot be seated until they have been to the private chat."""
+    _require_free(tables, actor)
+    await tables.act(table_id, actor, admission.invite, wanted, terms)
+
+
+async def left_group(tables: TableRegistry, group_id: int, user_id: int) -> None:
+    for table in tables.of_origin(group_id):
+        with suppress(Refusal):
+            await tables.apply(table.id, lambda change: admission.withdraw(change, user_id))
+
+
+def suspended_game(tables: TableRegistry, user_id: int) -> Table | None:
+    return next((table for table in tables.of_origin(user_id) if table.suspended), None)
+
+
+def _rematch_of(tables: TableRegistry, old: Table) -> Table | None:
+    return next((table for table in tables.of_origin(old.origin.id) if table.rematch_of == old.id), None)
+
+
+async def _open(tables: TableRegistry, actor: Actor, table: Table, *, start: bool = False) -> Table:
+    _require_free(tables, actor)
+    tables.require_room(actor, table)
+    await _make_way(tables, actor)
+    group = await tables.db.read(lambda db: groups.load(db, table.origin.id))
+
+    def host(change: Change) -> None:
+        if table.rematch_of and any(t.rematch_of == table.rematch_of for t in tables.of_origin(table.origin.id)):
+            raise Refusal(Why.STALE)
+        seats.open_with(change, actor)
+        if start:
+            lobby.start(change, actor)
+
+    return await tables.open(replace(table, language=group.language or table.language), actor, host)
+
+
+def _require_free(tables: TableRegistry, actor: Actor) -> None:
+    own = tables.of_user(actor.id)
+    if own and own.origin.has_company:
+        raise Refusal(Why.SEATED_ELSEWHERE)
+
+
+async def _make_way(tables: TableRegistry, actor: Actor) -> None:
+    def suspend(change: Change) -> None:
+        if change.table.match:
+            change.tell(NoticeNews(Notice.SUSPENDED), actor.id)
+        pause.suspend(change)
+
+    if own := tables.of_user(actor.id):
+        await tables.apply(own.id, suspend)

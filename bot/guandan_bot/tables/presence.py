@@ -1,0 +1,76 @@
+"""What the front ends know of people: can we reach them, did they see their prompt, and were we failing them.
+
+Front ends report to it. Clocks ask it, and nothing else, so nobody loses a turn to our trouble.
+"""
+
+import math
+from typing import NamedTuple, Protocol
+
+
+class Channel(Protocol):
+    """Something that moves and prompts pass through: a front end, or the disk."""
+
+    def heard_until(self) -> float:
+        """Everything that people sent this way before this time has been handled."""
+
+    def failing_until(self, user_id: int) -> float:
+        """The latest time at which it was failing this user."""
+
+
+class Prompt(NamedTuple):
+    table_id: int
+    serial: int
+
+
+class Sighting(NamedTuple):
+    prompt: Prompt
+    # When the screen was made, which fixed the deadline that it shows, and when it arrived.
+    drawn_at: float
+    shown_at: float
+
+
+class Listener(Protocol):
+    def reachability_changed(self, user_id: int) -> None: ...
+
+    def prompt_seen(self, user_id: int) -> None: ...
+
+
+class Presence:
+    def __init__(self) -> None:
+        self.channels: list[Channel] = []
+        self.listeners: list[Listener] = []
+        self._unreachable: set[int] = set()
+        self._sightings: dict[int, Sighting] = {}
+
+    def report_reachable(self, user_id: int, reachable: bool) -> None:
+        if reachable == self.is_reachable(user_id):
+            return
+        if reachable:
+            self._unreachable.remove(user_id)
+        else:
+            self._unreachable.add(user_id)
+        for listener in self.listeners:
+            listener.reachability_changed(user_id)
+
+    def report_seen(self, user_id: int, sighting: Sighting) -> None:
+        if not self.sighting(user_id, sighting.prompt):
+            self._sightings[user_id] = sighting
+            for listener in self.listeners:
+                listener.prompt_seen(user_id)
+
+    def forget(self, user_id: int) -> None:
+        self._unreachable.discard(user_id)
+        self._sightings.pop(user_id, None)
+
+    def is_reachable(self, user_id: int) -> bool:
+        return user_id not in self._unreachable
+
+    def sighting(self, user_id: int, prompt: Prompt) -> Sighting | None:
+        last = self._sightings.get(user_id)
+        return last if last and last.prompt == prompt else None
+
+    def heard_until(self) -> float:
+        return min((channel.heard_until() for channel in self.channels), default=math.inf)
+
+    def failing_until(self, user_id: int) -> float:
+        return max((channel.failing_until(user_id) for channel in self.channels), default=-math.inf)

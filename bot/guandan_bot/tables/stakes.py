@@ -1,0 +1,72 @@
+"""Agreeing to a stake, and being able to cover it."""
+
+import math
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.change import Addressed, Change
+from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.posts import Notice, NoticeNews
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_data.records import wallets
+from guandan_engine.events import DealStarted
+
+
+def rose(before: Options, after: Options) -> bool:
+    """Whether some deal could now cost more coins."""
+    return bool(after.stake) and any(new > old for old, new in zip(_factors(before), _factors(after), strict=True))
+
+
+def yet_to_accept(table: Table) -> list[Player]:
+    if table.match or not table.options.stake:
+        return []
+    return [chair.player for chair in table.chairs if chair.player and chair.terms < table.terms]
+
+
+def accept(change: Change, actor: Actor, terms: int) -> None:
+    """`terms` are the ones that the player was shown."""
+    table = change.table
+    chair = table.chair_of(actor.id)
+    if table.match:
+        raise Refusal(Why.STARTED)
+    if terms != table.terms:
+        raise Refusal(Why.STAKE_ROSE_AGAIN)
+    chair.terms = terms
+
+
+def is_unsettled(table: Table, user_id: int) -> bool:
+    """Whether the deal in play will move this person's coins."""
+    return table.in_play and table.for_coins and user_id in table.starters
+
+
+def holds_coins_of(table: Table, user_id: int) -> bool:
+    """Whether the person must keep their coins for this table."""
+    return bool(table.options.stake and user_id in table.seated) or is_unsettled(table, user_id)
+
+
+def check_balances(change: Change, balance_of: Callable[[int], int]) -> None:
+    """Runs inside the step's transaction, where no balance can change. It refuses the step, or drops the stake."""
+    table = change.table
+    if not table.options.stake:
+        return
+    minimum = wallets.minimum(table.options.stake)
+    for player in change.must_afford:
+        if balance_of(player.id) < minimum:
+            raise Refusal(Why.TOO_POOR, player.name, minimum)
+    if not any(isinstance(step.events[0], DealStarted) for step in change.steps):
+        return
+    for user_id, seat in table.seated.items():
+        if balance_of(user_id) < minimum:
+            table.options = replace(table.options, stake=0)
+            news = NoticeNews(Notice.STAKE_DROPPED, table.players[seat], seat, minimum)
+            change.news.insert(0, Addressed(news, (table.origin.id, *table.seated)))
+            return
+
+
+def _factors(options: Options) -> tuple[float, ...]:
+    rules = options.rules
+    multiplier = (rules.multiplier_cap or math.inf) if rules.multipliers else 1
+    return options.stake, multiplier, *rules.points

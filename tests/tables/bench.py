@@ -1,0 +1,111 @@
+"""A table stepped directly, with no Telegram and no database."""
+
+from dataclasses import replace
+from random import Random
+
+from guandan_bot.tables import clocks, lobby, play, seats, stakes
+from guandan_bot.tables.actor import Actor, Role, RoleNeeded
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.options import Options, choose
+from guandan_bot.tables.origin import Group
+from guandan_bot.tables.posts import ResultNews
+from guandan_bot.tables.presence import Presence, Prompt, Sighting
+from guandan_bot.tables.wire import to_wire
+from guandan_engine.computer.steady import timeout_move
+from guandan_engine.deal import legal_moves
+from guandan_engine.match import GivenDeal
+from guandan_engine.notation import read_cards, read_level
+from guandan_engine.view import seat_view
+
+GROUP, ADMIN = -1, 9
+# Seats 0 and 2 go out first and second, unless someone is careless.
+RED_WINS = "♠K ♠A | ♣3 ♣4 ♣6 | ♦K ♦A | ♥3 ♥4 ♥6"
+
+
+def given(hands, level="2", leader=0):
+    level = read_level(level) if isinstance(level, str) else level
+    return GivenDeal(tuple(map(read_cards, hands.split("|"))), level, leader)
+
+
+class Bench:
+    """Users are numbers; the first `people` sit in order, and 1 hosts. Prompts are seen at once."""
+
+    def __init__(self, people=4, deals=(), **words):
+        options = Options()
+        for name, word in words.items():
+            options = choose(options, name.removesuffix("_"), str(word))
+        self.table = Table(1, Group(GROUP), options=options, given=tuple(deals), idle_since=1000)
+        self.now, self.rng, self.presence = 1000.0, Random(0), Presence()
+        self.news, self.steps, self.balances, self.outsiders = [], [], {}, set()
+        for user in range(1, people + 1):
+            self.act(user, seats.sit)
+
+    def start(self):
+        self.act(1, lobby.start)
+        return self
+
+    def step(self, work):
+        change = Change(self.table.draft(), self.now, 1, self.rng, self.presence)
+        result = work(change)
+        stakes.check_balances(change, lambda user: self.balances.get(user, 10_000))
+        before, self.table = self.table, change.table
+        self.news += change.news
+        self.steps += change.steps
+        self.stepped(before, change)
+        self._show_prompts()
+        return result
+
+    def stepped(self, before, change):
+        """For a subclass that watches every step."""
+
+    def act(self, user, policy, *args, private=False, **kwargs):
+        actor = Actor(Player(user, f"P{user}"), None if private else GROUP)
+        try:
+            return self.step(lambda change: policy(change, actor, *args, **kwargs))
+        except RoleNeeded:
+            role = Role.ADMIN if user == ADMIN else Role.OUTSIDER if user in self.outsiders else Role.MEMBER
+            return self.step(lambda change: policy(change, replace(actor, role=role), *args, **kwargs))
+
+    def wait(self, seconds, until=lambda: False):
+        """Let clocks and computers run."""
+        end = self.now + seconds
+        while not self.table.closed and not until():
+            wake = clocks.next_wake(self.table, 1, self.presence)
+            if wake is None or wake > end:
+                self.now = end
+                return
+            self.now = max(self.now, wake)
+            seat = clocks.computer_due(self.table, self.now, 1, self.presence)
+            self.step(clocks.tick if seat is None else lambda change: play.make(change, seat, self.best(seat)))  # noqa: B023
+
+    def best(self, seat):
+        view = seat_view(self.table.match, seat)
+        return legal_moves(view)[-1] if view.over else timeout_move(view)
+
+    def move(self):
+        """Whoever is due moves: the person, or else the computer."""
+        seat = self.table.match.deal.due[0]
+        chair, move = self.table.chairs[seat], self.best(seat)
+        if chair.by_computer:
+            self.step(lambda change: play.make(change, seat, move))
+        else:
+            self.act(chair.player.id, play.choose, to_wire(move, self.table.match.decision))
+
+    def finish_deal(self):
+        while self.table.in_play:
+            self.move()
+        return self.results[-1]
+
+    @property
+    def results(self):
+        return [addressed for addressed in self.news if isinstance(addressed.news, ResultNews)]
+
+    def told(self, reader):
+        """The notices and other news that this reader has been sent."""
+        return [getattr(news, "notice", news) for news, readers in self.news if reader in readers]
+
+    def _show_prompts(self):
+        for user in self.table.seated:
+            if (clock := self.table.chair_of(user).prompt) and self.presence.is_reachable(user):
+                self.presence.report_seen(user, Sighting(Prompt(1, clock.serial), self.now, self.now))
