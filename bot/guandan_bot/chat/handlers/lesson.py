@@ -1,7 +1,7 @@
 """/learn."""
 
 from guandan_bot.chat.handlers import seating
-from guandan_bot.chat.handlers.hand_context import LessonContext
+from guandan_bot.chat.handlers.lesson_context import LessonContext
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps

@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.handlers.hand_context import HandContext, tapped_hand
+from guandan_bot.chat.handlers.hand_context import HandContext
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.screens.cards import play_text
 from guandan_bot.chat.screens.coach import hint_text
 from guandan_bot.chat.screens.hand import taps

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from guandan_bot.chat.handlers.finding import own_table
-from guandan_bot.chat.handlers.hand_context import HandContext, TableContext, tapped_hand
+from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.keyboard import selection_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection, slots

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.handlers.hand_context import HandContext, LessonContext, TableContext
+from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
+from guandan_bot.chat.handlers.lesson_context import LessonContext
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.tables.refusal import Refusal, Why

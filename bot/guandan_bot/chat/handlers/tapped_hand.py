@@ -1,0 +1,21 @@
+"""Which hand a panel's button belongs to."""
+
+from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
+from guandan_bot.chat.handlers.lesson_context import LessonContext
+from guandan_bot.chat.handlers.request import CallbackRequest
+from guandan_bot.chat.presenter import HAND
+from guandan_bot.chat.screens import lesson
+from guandan_bot.tables.refusal import Refusal, Why
+
+
+def tapped_hand(tap: CallbackRequest, table_id: int, step: int) -> HandContext:
+    """`step` is the button's deal or decision, which in the lesson is its step."""
+    if tap.in_group:
+        raise Refusal(Why.STALE)
+    if table_id == lesson.LESSON:
+        return LessonContext(tap, step)
+    context, panels = TableContext(tap, table_id), tap.services.panels
+    if panels.is_stray(tap.user.id, HAND, tap.message_id):
+        tap.services.presenter.hand(tap.user.id, bring_down=True)
+        panels.delete(tap.user.id, tap.message_id)
+    return context
