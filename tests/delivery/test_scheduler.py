@@ -3,6 +3,9 @@
 import asyncio
 from dataclasses import dataclass
 
+import pytest
+
+from guandan_bot.chat.delivery.errors import Throttled
 from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
@@ -64,6 +67,53 @@ def test_a_waiting_answer_is_reported_as_its_groups_delay():
         return delays
 
     assert virtual_time.run(main()) == {"prompt": 0, "own": 0, "group": 2, "later": 0}
+
+
+@dataclass
+class Endless:
+    """Refused once, and then always has more to say."""
+
+    times: list
+
+    async def run(self):
+        self.times.append(asyncio.get_running_loop().time())
+        if len(self.times) == 1:
+            raise Throttled(30)
+        return Outcome.MORE
+
+
+def test_a_429_halves_that_chats_rate_which_recovers_slowly():
+    async def main():
+        scheduler, refused, other = Scheduler(Settings.rates), Endless([]), Endless([0])
+        scheduler.submit(PERSON, "talk", refused, Urgency.OWN)
+        scheduler.submit(PERSON + 1, "talk", other, Urgency.OWN)
+        await asyncio.sleep(1500)
+        await scheduler.stop(0)
+        return refused.times, other.times
+
+    def in_minute(times, minute):
+        return sum(minute <= (at - times[1]) / 60 < minute + 1 for at in times)
+
+    refused, other = virtual_time.run(main())
+    assert in_minute(other, 1) == pytest.approx(56, abs=1)
+    assert [in_minute(refused, minute) for minute in (1, 10, 22)] == pytest.approx([30, 43, 56], abs=1.5)
+
+
+def test_the_wait_in_a_chat_is_what_a_429_and_the_lowered_rate_cause():
+    async def main():
+        scheduler = Scheduler(Settings.rates)
+        scheduler.submit(PERSON, "talk", Endless([]), Urgency.OWN)
+        scheduler.submit(GROUP, "talk", Endless([0]), Urgency.GROUP)
+        await asyncio.sleep(10)
+        assert scheduler.wait_in(PERSON) == pytest.approx(20)
+        assert scheduler.wait_in(GROUP) == scheduler.wait_in(PERSON + 1) == 0
+        await asyncio.sleep(30)
+        assert 0 < scheduler.wait_in(PERSON) < 2.2
+        await asyncio.sleep(1500)
+        assert scheduler.wait_in(PERSON) == 0
+        await scheduler.stop(0)
+
+    virtual_time.run(main())
 
 
 @simulated

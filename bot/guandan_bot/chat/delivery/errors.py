@@ -79,11 +79,16 @@ _BY_PHRASE: dict[str, type[Trouble]] = {
     "thread not found": NoTopic,
     "topic_deleted": NoTopic,
     "rights to send photos": NoPictures,
+    "chat_send_photos_forbidden": NoPictures,
     "not enough rights": ChatUnavailable,
     "have no rights": ChatUnavailable,
     "topic_closed": ChatUnavailable,
     "chat not found": ChatUnavailable,
     "chat_write_forbidden": ChatUnavailable,
+    "chat_restricted": ChatUnavailable,
+    "chat_send_plain_forbidden": ChatUnavailable,
+    "channel_private": ChatUnavailable,
+    "have no write access": ChatUnavailable,
 }
 
 

@@ -13,6 +13,8 @@ class Urgency(IntEnum):
 
 # The share of a burst that each urgency must leave for the ones above it.
 _RESERVE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.33, Urgency.ASKED: 0.4, Urgency.GROUP: 0.5, Urgency.LATER: 0.9}
+# A 429 halves a rate, down to this share of it. From there it takes this many seconds to recover.
+LOWEST_SHARE, RECOVERY = 0.25, 1800
 
 
 def is_group(chat_id: int) -> bool:
@@ -24,7 +26,7 @@ class RateLimit:
     """A token bucket whose burst and refill together stay within the limit, in any window."""
 
     def __init__(self, burst: float, per_second: float) -> None:
-        self._burst, self.per_second = burst, per_second
+        self._burst, self._full_rate, self.per_second = burst, per_second, per_second
         self._tokens, self._at = burst, 0.0
 
     @classmethod
@@ -43,10 +45,29 @@ class RateLimit:
         return short / self.per_second if short > 1e-6 else 0
 
     def spend(self, now: float, messages: int = 1) -> None:
-        self._tokens, self._at = min(self._burst, self._level(now) - messages), now
+        self._advance(now)
+        self._tokens = min(self._burst, self._tokens - messages)
+
+    def slow_down(self, now: float) -> None:
+        """Telegram has refused a message, so its limit is lower than ours."""
+        self._advance(now)
+        self.per_second = max(self.per_second / 2, self._full_rate * LOWEST_SHARE)
+
+    def is_lowered(self, now: float) -> bool:
+        return self._recovers_in(now) > 0
 
     def full_in(self, now: float) -> float:
-        return (self._burst - self._level(now)) / self.per_second
+        """Seconds until both the burst and the rate are whole again."""
+        return max((self._burst - self._level(now)) / self.per_second, self._recovers_in(now))
+
+    def _recovers_in(self, now: float) -> float:
+        lost = 1 - self.per_second / self._full_rate
+        return max(0, lost / (1 - LOWEST_SHARE) * RECOVERY - (now - self._at))
+
+    def _advance(self, now: float) -> None:
+        self._tokens = self._level(now)
+        self.per_second = self._full_rate * (1 - self._recovers_in(now) / RECOVERY * (1 - LOWEST_SHARE))
+        self._at = now
 
     def _level(self, now: float) -> float:
         return min(self._burst, self._tokens + (now - self._at) * self.per_second)

@@ -64,6 +64,7 @@ class _Lane:
     jobs: dict[Hashable, _Job] = field(default_factory=dict)
     bell: asyncio.Event = field(default_factory=asyncio.Event)
     held_until: float = 0
+    throttled_until: float = 0
     failures: int = 0
     running: _Job | None = None
     hindered_until: float = -math.inf
@@ -73,6 +74,10 @@ class _Lane:
 
     def urgency_of(self, job: _Job) -> Urgency | None:
         return Urgency.GROUP if job.urgency is Urgency.ASKED and self.overtaken >= ASKED_IN_A_ROW else job.urgency
+
+    def rate_wait(self, now: float, urgency: Urgency) -> float:
+        # A group gets no prompts, so none of its burst is kept for them.
+        return self.rate_limit.wait(now, Urgency.PROMPT if self.in_group else urgency)
 
     def count_overtaking(self, sent: _Job) -> None:
         waiting = any(job.urgency is Urgency.GROUP and not job.retries for job in self.jobs.values())
@@ -125,6 +130,14 @@ class Scheduler:
         now = self._clock()
         late = any(job and _is_late(job, now) for job in (lane.running, *lane.jobs.values()))
         return max(lane.hindered_until - now, 0 if late else -math.inf)
+
+    def wait_in(self, chat_id: int) -> float:
+        """Seconds for which a 429, or the rate that it lowered, holds back an answer in this chat. Normally 0."""
+        now, lane = self._clock(), self._lanes.get(chat_id)
+        if lane is None:
+            return 0
+        slowed = lane.rate_wait(now, Urgency.OWN) if lane.rate_limit.is_lowered(now) else 0
+        return max(0, lane.throttled_until - now, slowed)
 
     def load(self) -> float:
         """The share of the total rate that cannot be put off, over about a minute."""
@@ -185,9 +198,7 @@ class Scheduler:
         if (urgency := lane.urgency_of(job)) is None:
             return wait
         shared = self._total.wait(now, urgency)
-        # A group gets no prompts, so none of its burst is kept for them.
-        own = lane.rate_limit.wait(now, Urgency.PROMPT if lane.in_group else urgency)
-        return max(wait, own, shared and shared + _PATIENCE[urgency])
+        return max(wait, lane.rate_wait(now, urgency), shared and shared + _PATIENCE[urgency])
 
     async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
         job, outcome, began = lane.jobs.pop(key), Outcome.SENT, self._clock()
@@ -207,7 +218,10 @@ class Scheduler:
         except (Throttled, TransientError, BadToken, StorageError) as error:
             lane.held_until = self._clock() + backoff(error, lane.failures, first=0.5, longest=LONGEST_BACKOFF)
             outcome = Outcome.MORE
-            if not isinstance(error, Throttled):
+            if isinstance(error, Throttled):
+                lane.throttled_until = lane.held_until
+                lane.rate_limit.slow_down(self._clock())
+            else:
                 lane.failures += 1
         except Exception:
             log.exception("A message could not be made or sent, and was skipped.")
