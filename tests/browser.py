@@ -11,6 +11,7 @@ import pytest
 from guandan_bot.sandbox import serve
 
 PHONE = (390, 844)
+SMALL_PHONE = (360, 740)
 DESKTOP = (900, 900)
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -78,18 +79,18 @@ async def cut_labels(page):
     return await page.eval_on_selector_all(".key", script)
 
 
-async def screenshot(browser, url, user, path, *, group=None, height=PHONE[1]):
+async def screenshot(browser, url, user, path, *, group=None, width=PHONE[0], height=PHONE[1]):
     """Photograph `user`'s private chat, or `group` as they see it, at phone width. Returns the cut labels.
 
     `url` is a running sandbox's. With None, the user's Telegram is served just for the picture.
     """
     if url is None:
         async with serve(user.telegram) as sandbox:
-            return await screenshot(browser, sandbox.url, user, path, group=group, height=height)
+            return await screenshot(browser, sandbox.url, user, path, group=group, width=width, height=height)
     query = {"user": user.id, "language": user.language_code, "bare": 1}
     if group:
         query |= {"group": group.id, "view": "group"}
-    async with open_page(browser, f"{url}/?{urlencode(query)}", size=(PHONE[0], height), scale=2) as page:
+    async with open_page(browser, f"{url}/?{urlencode(query)}", size=(width, height), scale=2) as page:
         await page.eval_on_selector_all("img", "images => Promise.allSettled(images.map(image => image.decode()))")
         await page.screenshot(path=path)
         return await cut_labels(page)

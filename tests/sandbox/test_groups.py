@@ -91,7 +91,7 @@ async def test_a_group_becomes_a_supergroup(telegram, bot, east):
     group = telegram.group("Friends", [east], kind="group")
     old = group.id
     group.migrate()
-    before, after = (update.message for update in await fetch(bot))
+    before, after = (update.message for update in await fetch(bot) if update.message)
     assert (before.chat_id, before.migrate_to_chat_id) == (after.migrate_from_chat_id, after.chat_id) == (old, group.id)
     with pytest.raises(ChatMigrated) as error:
         await bot.send_message(old, "a")

@@ -3,9 +3,9 @@
 from .chats import Change, Chat
 from .core import Request, Telegram
 from .errors import ApiError, Timeout, bad_gateway, too_many_requests
-from .groups import Group
+from .groups import LOST_RIGHTS, Group
 from .in_process import InProcessRequest
-from .limits import NO_LIMITS, Limits
+from .limits import HARSH_LIMITS, NO_LIMITS, Limits
 from .messages import Button, Message
 from .parameters import Upload
 from .server import Sandbox, serve
@@ -13,6 +13,8 @@ from .taps import Answer, Tap
 from .users import User
 
 __all__ = [
+    "HARSH_LIMITS",
+    "LOST_RIGHTS",
     "NO_LIMITS",
     "Answer",
     "ApiError",

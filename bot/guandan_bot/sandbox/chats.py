@@ -31,6 +31,7 @@ class Network(Protocol):
     username: str
     first_id: int
     keep_messages: int | None
+    drop_stale_taps: bool
     chats: dict[int, "Chat"]
     migrated: dict[int, int]
     updates: Updates
@@ -43,6 +44,8 @@ class Network(Protocol):
     def announce(self, change: Change) -> None: ...
 
     def new_tap(self, user_id: int, data: str) -> Tap: ...
+
+    def drop_tap(self, user_id: int, data: str) -> Tap: ...
 
 
 class Watched:
@@ -135,15 +138,18 @@ class Chat(Watched):
         self.announce(change)
         self.telegram.announce(change)
 
-    def report_bot_status(self, by: Json, old: Json, new: Json) -> None:
+    def report_bot_status(self, by: Json, old: Json, new: Json, chat: Json | None = None) -> None:
         bot = {"user": self.telegram.bot}
         change = {"old_chat_member": old | bot, "new_chat_member": new | bot}
         self.telegram.updates.push(
-            "my_chat_member", {"chat": self.identity, "from": by, "date": int(self.telegram.now())} | change
+            "my_chat_member", {"chat": chat or self.identity, "from": by, "date": int(self.telegram.now())} | change
         )
 
     def check_access(self) -> None:
         """Raise Telegram's error if the bot cannot reach this chat."""
+
+    def check_writing(self) -> None:
+        """Raise Telegram's error if the bot may neither send nor edit here."""
 
     def check_posting(self, kind: str, topic: int | None) -> None:
         """Raise Telegram's error if the bot may not send this kind of message here."""
@@ -178,11 +184,14 @@ class PrivateChat(Chat):
         self.started = False
         self.blocked = False
         self.deactivated = False
+        self.unknown = False  # until it is started, the error is then "chat not found"
 
     def check_access(self) -> None:
         if self.deactivated:
             raise forbidden("user is deactivated")
         if self.blocked:
             raise forbidden("bot was blocked by the user")
+        if not self.started and self.unknown:
+            raise bad_request("chat not found")
         if not self.started:
             raise forbidden("bot can't initiate conversation with a user")

@@ -16,7 +16,7 @@ from .groups import SUPERGROUP_BASE, Group, Kind
 from .limits import Flood, Limits
 from .menus import Menus
 from .methods import METHODS
-from .taps import Tap
+from .taps import Answer, Tap
 from .updates import Updates
 from .users import User
 
@@ -37,7 +37,10 @@ class Request:
 
 
 class Telegram(Watched):
-    """`keep_requests` bounds the log (0 turns it off), and `keep_messages` each chat's history."""
+    """`keep_requests` bounds the log (0 turns it off), and `keep_messages` each chat's history.
+
+    With `drop_stale_taps`, a tap whose data is no longer on its message never reaches the bot.
+    """
 
     def __init__(
         self,
@@ -48,6 +51,7 @@ class Telegram(Watched):
         username: str = "guandan_sandbox_bot",
         keep_requests: int | None = None,
         keep_messages: int | None = None,
+        drop_stale_taps: bool = False,
     ) -> None:
         super().__init__()
         self.now = now
@@ -55,6 +59,8 @@ class Telegram(Watched):
         self.token = token
         self.username = username
         self.keep_messages = keep_messages
+        self.drop_stale_taps = drop_stale_taps
+        self.dropped_taps: deque[Tap] = deque(maxlen=keep_requests)
         self.bot: Json = {"id": int(token.split(":")[0]), "is_bot": True, "first_name": "Guandan", "username": username}
         self.fault: Callable[[Request], ApiError | Timeout | None] | None = None
         self.requests: deque[Request] = deque(maxlen=keep_requests)
@@ -103,6 +109,14 @@ class Telegram(Watched):
         self._taps += 1
         tap = Tap(f"{self.first_id}{self._taps:09}", user_id, data, self.now())
         self.open_taps[tap.id] = tap
+        return tap
+
+    def drop_tap(self, user_id: int, data: str) -> Tap:
+        tap = self.new_tap(user_id, data)
+        del self.open_taps[tap.id]
+        tap.answer, tap.answered_at = Answer(dropped=True), tap.time
+        tap.done.set()
+        self.dropped_taps.append(tap)
         return tap
 
     def count_message(self, chat: Chat) -> None:

@@ -12,7 +12,15 @@ from .users import User
 
 Kind = Literal["group", "supergroup", "forum"]
 SUPERGROUP_BASE = -1_000_000_000_000
+LOST_RIGHTS = (
+    "CHAT_RESTRICTED",
+    "CHAT_SEND_PLAIN_FORBIDDEN",
+    "CHAT_SEND_PHOTOS_FORBIDDEN",
+    "CHANNEL_PRIVATE",
+    "have no write access to the chat",
+)
 
+_FORBIDDEN_KINDS = {"CHAT_SEND_PLAIN_FORBIDDEN": "text message", "CHAT_SEND_PHOTOS_FORBIDDEN": "photo"}
 _ADMIN_RIGHTS = {
     f"can_{right}": True
     for rights in (
@@ -46,6 +54,7 @@ class Group(SharedChat):
         self.hides_members = False  # getChatMember on others then needs an admin bot
         self.bot_status: Json = {"status": "left"}
         self.deleted = False
+        self._lost_rights = ""
         self._topics: dict[int, Message] = {}
         self._closed: set[int] = set()
 
@@ -83,12 +92,26 @@ class Group(SharedChat):
     def kick_bot(self) -> None:
         self._set_bot({"status": "kicked", "until_date": 0})
 
+    def let_bot_leave(self) -> None:
+        old, self.bot_status = self.bot_status, {"status": "left"}
+        self.report_bot_status(self.telegram.bot, old, self.bot_status)
+        self.add(sender=self.telegram.bot, service={"left_chat_member": self.telegram.bot}, silent=True)
+
     def mute_bot(self, *, photos_only: bool = False) -> None:
         allowed = {"can_send_messages": photos_only, "can_send_documents": photos_only}
         self._set_bot({"status": "restricted", "is_member": True, "until_date": 0} | _NO_RIGHTS | allowed)
 
     def unmute_bot(self) -> None:
         self._set_bot({"status": "member"})
+
+    def take_rights(self, error: str) -> None:
+        """Refuse the bot with one of `LOST_RIGHTS`. No update tells it of the loss, or of `restore_rights`."""
+        if error not in LOST_RIGHTS:
+            raise ValueError(f"the error must be one of {LOST_RIGHTS}")
+        self._lost_rights = error
+
+    def restore_rights(self) -> None:
+        self._lost_rights = ""
 
     def delete(self) -> None:
         self.deleted = True
@@ -115,19 +138,27 @@ class Group(SharedChat):
             if message.topic == topic:
                 self.remove(message.id)
 
-    def migrate(self, *, announce: bool = True) -> None:
-        """Become a supergroup, with a new id and no messages. Unannounced, the bot learns it from an error."""
+    def migrate(self, *, announce: bool = True, join_first: bool = True) -> None:
+        """Become a supergroup, with a new id and no messages. Unannounced, the bot learns it from an error.
+
+        The bot is also told that it joined the new id, before or after the announcement: no order is promised.
+        """
         if self.identity["type"] != "group":
             raise ValueError("it is a supergroup already")
         old, new = self.id, SUPERGROUP_BASE + self.id
+        supergroup = self.identity | {"id": new, "type": "supergroup"}
+        if join_first:
+            self._report_join(supergroup)
         if announce:
             self._service(self.owner, {"migrate_to_chat_id": new})
-        self.id, self.identity = new, self.identity | {"id": new, "type": "supergroup"}
+        self.id, self.identity = new, supergroup
         self.by_id.clear()
         self.telegram.chats[new] = self.telegram.chats.pop(old)
         self.telegram.migrated[old] = new
         if announce:
             self._service(self.owner, {"migrate_from_chat_id": old})
+        if not join_first:
+            self._report_join(supergroup)
 
     def topic_root(self, topic: int) -> Message:
         """A topic's messages arrive as replies to the message that opened it."""
@@ -168,8 +199,17 @@ class Group(SharedChat):
             raise forbidden(f"bot was kicked from the {self.identity['type']} chat")
         if self.bot_status["status"] == "left":
             raise bad_request("chat not found")
+        if self._lost_rights == "CHANNEL_PRIVATE":
+            raise bad_request(self._lost_rights)
+
+    def check_writing(self) -> None:
+        if self._lost_rights and self._lost_rights not in _FORBIDDEN_KINDS:
+            raise bad_request(self._lost_rights)
 
     def check_posting(self, kind: str, topic: int | None) -> None:
+        self.check_writing()
+        if _FORBIDDEN_KINDS.get(self._lost_rights) == kind:
+            raise bad_request(self._lost_rights)
         if not self.bot_status.get("can_send_messages" if kind == "text message" else f"can_send_{kind}s", True):
             raise bad_request(f"not enough rights to send {kind}s to the chat")
         if topic is not None and topic not in self._topics:
@@ -180,6 +220,10 @@ class Group(SharedChat):
     def _set_bot(self, status: Json, by: Person | None = None) -> None:
         old, self.bot_status = self.bot_status, status
         self.report_bot_status((by or self.owner).identity, old, status)
+
+    def _report_join(self, supergroup: Json) -> None:
+        if self.has_bot:
+            self.report_bot_status(self.owner.identity, {"status": "left"}, self.bot_status, supergroup)
 
     def _service(self, by: Person, service: Json, topic: int | None = None) -> Message:
         message = self.add(sender=by.identity, service=service, topic=topic, silent=True)

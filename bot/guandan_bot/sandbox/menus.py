@@ -1,6 +1,7 @@
 """The bot's command menus, by scope and language."""
 
 import re
+from collections.abc import Callable
 
 from .chats import Chat
 from .errors import Json, bad_request
@@ -14,6 +15,7 @@ _Key = tuple[str, int | None, int | None, str]
 class Menus:
     def __init__(self) -> None:
         self._menus: dict[_Key, list[Json]] = {}
+        self.listeners: list[Callable[[], None]] = []
 
     def set(self, request: SetCommands) -> bool:
         if len(request.commands) > 100:
@@ -24,6 +26,7 @@ class Menus:
             if not 1 <= len(command.description.strip()) <= 256:
                 raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
         self._menus[_key(request)] = [{"command": c.command, "description": c.description} for c in request.commands]
+        self._tell()
         return True
 
     def get(self, request: Menu) -> list[Json]:
@@ -31,6 +34,7 @@ class Menus:
 
     def delete(self, request: Menu) -> bool:
         self._menus.pop(_key(request), None)
+        self._tell()
         return True
 
     def shown(self, user: User, chat: Chat) -> list[Json]:
@@ -46,10 +50,14 @@ class Menus:
             ]
             scopes = [scope for scope in scopes if user.id in chat.admins or "administrators" not in scope[0]]
         for scope in [*scopes, ("default", None, None)]:
-            for language in ((user.language_code or "")[:2], ""):
+            for language in ((user.language_code or "").partition("-")[0].lower(), ""):
                 if menu := self._menus.get((*scope, language)):
                     return menu
         return []
+
+    def _tell(self) -> None:
+        for listener in self.listeners:
+            listener()
 
 
 def _key(request: Menu) -> _Key:

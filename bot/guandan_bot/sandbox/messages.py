@@ -64,6 +64,7 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
     topic: int | None = None
     reply_to: "Message | None" = None
     anonymous: bool = False
+    channel: Json | None = None  # the one in whose name it was sent
     from_bot: bool = False
     unheard: bool = False  # privacy mode kept it from the bot
     service: Json | None = None
@@ -88,6 +89,9 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
             raise LookupError(f"no button {label!r} among {[b.label for b in buttons]}")
         return found[0]
 
+    def offers(self, data: str) -> bool:
+        return any(button.data == data for button in self.buttons)
+
     def to_json(self, *, nested: bool = False) -> Json:
         message: Json = {"message_id": self.id, "from": self.sender, "chat": self.chat, "date": int(self.date)}
         if self.text:
@@ -111,4 +115,6 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
             message["reply_to_message"] = self.reply_to.to_json(nested=True)
         if self.anonymous:
             message["sender_chat"] = self.chat
+        if self.channel:
+            message["sender_chat"] = self.channel
         return message | self.service if self.service else message

@@ -74,7 +74,9 @@ def _send_document(telegram: _Server, request: p.SendDocument) -> Json:
 
 
 def _own_message(telegram: _Server, request: p.Edit) -> Message:
-    message = _chat(telegram, request.chat_id).by_id.get(request.message_id)
+    chat = _chat(telegram, request.chat_id)
+    chat.check_writing()
+    message = chat.by_id.get(request.message_id)
     if message is None:
         raise bad_request("message to edit not found")
     if not message.from_bot:
@@ -172,6 +174,24 @@ def _chat_action(telegram: _Server, request: p.ChatAction) -> bool:
     return True
 
 
+def _menus(telegram: _Server, request: p.Menu) -> Menus:
+    """The menus, once the chat that the request names has been checked."""
+    scope = request.scope
+    if scope and scope.chat_id is not None:
+        chat = _chat(telegram, scope.chat_id)
+        if scope.type != "chat" and not isinstance(chat, Group):
+            raise bad_request("can't use specified scope in private chats")
+    return telegram.menus
+
+
+def _leave(telegram: _Server, request: p.InChat) -> bool:
+    chat = _chat(telegram, request.chat_id)
+    if not isinstance(chat, Group):
+        raise bad_request("can't leave private chats")
+    chat.let_bot_leave()
+    return True
+
+
 def _me(telegram: _Server, _: p.Strict) -> Json:
     abilities = {"can_join_groups": True, "can_read_all_group_messages": False, "supports_inline_queries": False}
     return telegram.bot | abilities
@@ -195,7 +215,8 @@ METHODS: dict[str, tuple[type[p.Strict], Callable[[_Server, Any], object]]] = {
     "deleteMessages": (p.DeleteMessages, _delete_messages),
     "answerCallbackQuery": (p.AnswerTap, _answer_tap),
     "getChatMember": (p.GetChatMember, _chat_member),
-    "setMyCommands": (p.SetCommands, lambda telegram, request: telegram.menus.set(request)),
-    "getMyCommands": (p.Menu, lambda telegram, request: telegram.menus.get(request)),
-    "deleteMyCommands": (p.Menu, lambda telegram, request: telegram.menus.delete(request)),
+    "leaveChat": (p.InChat, _leave),
+    "setMyCommands": (p.SetCommands, lambda telegram, request: _menus(telegram, request).set(request)),
+    "getMyCommands": (p.Menu, lambda telegram, request: _menus(telegram, request).get(request)),
+    "deleteMyCommands": (p.Menu, lambda telegram, request: _menus(telegram, request).delete(request)),
 }

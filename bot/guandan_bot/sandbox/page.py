@@ -1,5 +1,6 @@
 """The chat page's side of the server: its files, what a user sees, and what they do."""
 
+import asyncio
 from contextlib import suppress
 from importlib.resources import files
 from typing import Literal
@@ -8,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 from aiohttp import web
 
-from .chats import Change, Chat
+from .chats import Chat
 from .core import Telegram
 from .errors import ApiError, Json
 from .friends import Friends, Language
@@ -49,7 +50,13 @@ class Page:
         self._telegram = telegram
         self._friends = friends
         self._changes = 0
-        self.close = telegram.subscribe(self._count)
+        self._changed = asyncio.Event()
+        self._unsubscribe = telegram.subscribe(lambda _: self._count())
+        telegram.menus.listeners.append(self._count)
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self._telegram.menus.listeners.remove(self._count)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -60,8 +67,10 @@ class Page:
             web.post("/page/act", self._act),
         ]
 
-    def _count(self, _: Change) -> None:
+    def _count(self) -> None:
         self._changes += 1
+        self._changed.set()
+        self._changed = asyncio.Event()
 
     @property
     def _version(self) -> str:
@@ -88,7 +97,8 @@ class Page:
         telegram, query = self._telegram, request.query
         if query.get("version") == self._version:
             with suppress(TimeoutError):
-                await telegram.changed(_WAIT_SECONDS)
+                async with asyncio.timeout(_WAIT_SECONDS):
+                    await self._changed.wait()
         users = list(telegram.users.values())
         if not users:
             raise web.HTTPNotFound(text="This Telegram has no users yet.")
@@ -132,7 +142,10 @@ class Page:
         user = self._telegram.users[action.user]
         chat = self._telegram.chats[action.chat or user.id]
         if action.do == "tap":
-            return await user.tap(chat.by_id[action.message or 0], data=action.text, follow=False)
+            message = chat.by_id[action.message or 0]
+            if not message.offers(action.text):
+                return await self._telegram.drop_tap(user.id, action.text).answered()
+            return await user.tap(message, data=action.text, follow=False)
         if action.do == "say":
             user.say(action.text, chat, reply_to=chat.by_id.get(action.message or 0))
         elif action.do == "link":

@@ -8,9 +8,17 @@ ANSWER_SECONDS = 15
 
 @dataclass(frozen=True)
 class Answer:
+    """What the bot sent. With `dropped` it sent nothing, since the tap never left the client."""
+
     text: str = ""
     alert: bool = False
     url: str | None = None
+    dropped: bool = False
+
+    @property
+    def opens(self) -> str | None:
+        """The link that a client follows. Given text as well, it shows the text and ignores the link."""
+        return None if self.text else self.url
 
 
 @dataclass
@@ -22,6 +30,10 @@ class Tap:
     answer: Answer | None = None
     answered_at: float | None = None
     done: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+    @property
+    def dropped(self) -> bool:
+        return self.answer is not None and self.answer.dropped
 
     async def answered(self, within: float | None = ANSWER_SECONDS) -> Answer:
         """The bot's answer, or TimeoutError."""

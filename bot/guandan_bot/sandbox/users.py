@@ -14,6 +14,8 @@ from .taps import ANSWER_SECONDS, Answer, Tap
 __all__ = ["ANONYMOUS_ADMIN", "ANSWER_SECONDS", "Answer", "Tap", "User"]
 
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
+_CHANNEL_USER = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
+_CHANNEL_BASE = -1_000_000_000_000
 
 
 class User:
@@ -45,6 +47,7 @@ class User:
         reply_to: Message | None = None,
         topic: int | None = None,
         anonymous: bool = False,
+        as_channel: bool = False,
     ) -> Message:
         """Type in a chat, by default the private one; writing there starts the bot, or unblocks it."""
         chat, text, heard = chat or self.chat, _typed(text), True
@@ -58,11 +61,19 @@ class User:
                 reply_to = chat.topic_root(topic)
         elif chat is not self.chat:
             raise ValueError("that is someone else's private chat")
+        elif as_channel:
+            raise ValueError("a channel can write only in a group")
         else:
             self.unblock()
             self.chat.started = True
+        sender = ANONYMOUS_ADMIN if anonymous else self.identity
+        channel = None
+        if as_channel:
+            sender = _CHANNEL_USER
+            channel = {"id": _CHANNEL_BASE - self.id, "type": "channel", "title": self.name}
         message = chat.add(
-            sender=ANONYMOUS_ADMIN if anonymous else self.identity,
+            sender=sender,
+            channel=channel,
             text=text,
             entities=markup.commands_in(text),
             reply_to=reply_to,
@@ -82,11 +93,13 @@ class User:
         reply_to: Message | None = None,
         topic: int | None = None,
         anonymous: bool = False,
+        as_channel: bool = False,
     ) -> Message:
         """Pick a command from the menu, which in a group addresses it: `/new 2` becomes `/new@bot 2`."""
         name, _, words = text.removeprefix("/").partition(" ")
         address = f"@{self.telegram.username}" if isinstance(chat, SharedChat) else ""
-        return self.say(f"/{name}{address} {words}", chat, reply_to=reply_to, topic=topic, anonymous=anonymous)
+        typed = f"/{name}{address} {words}"
+        return self.say(typed, chat, reply_to=reply_to, topic=topic, anonymous=anonymous, as_channel=as_channel)
 
     def start(self, payload: str = "") -> Message:
         return self.say(f"/start {payload}")
@@ -127,9 +140,11 @@ class User:
                 raise ValueError("name a callback button, or give data")
             data = chosen.data
         telegram = self.telegram
-        tap = telegram.new_tap(self.id, data)
         chat = telegram.chats.get(message.chat_id)
         current = chat.by_id.get(message.id) if chat else message
+        if telegram.drop_stale_taps and not (current and current.offers(data)):
+            return telegram.drop_tap(self.id, data)
+        tap = telegram.new_tap(self.id, data)
         shown = current.to_json() if current else {"chat": message.chat, "message_id": message.id, "date": 0}
         query = {"id": tap.id, "from": self.identity, "chat_instance": str(message.chat_id), "message": shown}
         telegram.updates.push("callback_query", query | {"data": data})
@@ -144,14 +159,14 @@ class User:
         follow: bool = True,
         within: float | None = ANSWER_SECONDS,
     ) -> Answer:
-        """`press`, then wait for the answer. With `follow`, a link in the button or the answer is opened."""
+        """`press`, then wait for the answer. With `follow`, the button's link or `Answer.opens` is opened."""
         chosen = message.button(button) if isinstance(button, str) else button
         if chosen and chosen.url:
             answer = Answer(url=chosen.url)
         else:
             answer = await self.press(message, chosen, data=data).answered(within)
-        if follow and answer.url:
-            self.open_link(answer.url)
+        if follow and answer.opens:
+            self.open_link(answer.opens)
         return answer
 
     def block(self) -> None:

@@ -22,7 +22,7 @@ function timeText(unix, format) {
     const seconds = Math.round(unix - Date.now() / 1000 - clock.skew);
     const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
     const [unit, size] = units.find(([, size]) => Math.abs(seconds) >= size) ?? units[3];
-    return new Intl.RelativeTimeFormat(language()).format(Math.trunc(seconds / size), unit);
+    return new Intl.RelativeTimeFormat(language()).format(Math.round(seconds / size), unit);
   }
   const options = {};
   if (format.includes("w")) options.weekday = "long";

@@ -117,8 +117,10 @@ export class Phone {
     node.classList.add("waiting");
     const answer = await this.act({ do: "tap", message: message.id, text: button.data });
     node.classList.remove("waiting");
-    if (answer?.url) this.app.openLink(answer.url);
+    // Telegram's clients ignore the link of an answer that has text.
+    if (answer?.dropped) this.toast(word("dropped"));
     else if (answer?.text) answer.alert ? this.alert(answer.text) : this.toast(answer.text);
+    else if (answer?.url) this.app.openLink(answer.url);
   }
 
   toast(text) {

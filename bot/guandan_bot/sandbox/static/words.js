@@ -34,6 +34,11 @@ const WORDS = {
     "Privacy mode hid this from the bot. Tap to send {}",
   ],
   noAnswer: ["机器人没有回应。", "機器人沒有回應。", "The bot did not answer."],
+  dropped: [
+    "按钮刚刚变了，机器人没收到这次点击。",
+    "按鈕剛剛變了，機器人沒收到這次點擊。",
+    "That button had just changed, so the tap never reached the bot.",
+  ],
   gone: ["这条消息已经不在了。", "這則訊息已經不在了。", "That message is gone."],
   refused: ["没能发送：消息须为 1 到 4096 个字符。", "未能傳送：訊息須為 1 到 4096 個字元。", "Not sent: a message has 1 to 4096 characters."],
   offline: [
