@@ -16,21 +16,20 @@ HIDDEN = 99
 View = TypeVar("View", bound=PublicView)
 
 
-def hide_in_turns(turns: tuple[Turn, ...], deal: Deal) -> tuple[Turn, ...]:
-    known = (*deal.announced, *deal.out)
+def hide_in_turns(turns: tuple[Turn, ...], deal: Deal, reader: Seat | None = None) -> tuple[Turn, ...]:
+    known = (*deal.announced, *deal.out, reader)
     return tuple(replace(t, left=HIDDEN) if isinstance(t, Played) and t.seat not in known else t for t in turns)
 
 
-def hide_in_deal(deal: Deal) -> Deal:
-    return _with_turns(deal, lambda turns: hide_in_turns(turns, deal))
+def hide_in_deal(deal: Deal, reader: Seat | None = None) -> Deal:
+    return _with_turns(deal, lambda turns: hide_in_turns(turns, deal, reader))
 
 
 def hide(view: View) -> View:
-    known = [*view.deal.announced, *view.deal.out]
-    if isinstance(view, SeatView):
-        known.append(view.seat)
+    reader = view.seat if isinstance(view, SeatView) else None
+    known = (*view.deal.announced, *view.deal.out, reader)
     counts = tuple(view.counts[seat] if seat in known else HIDDEN for seat in SEATS)
-    return replace(view, counts=counts, deal=hide_in_deal(view.deal))
+    return replace(view, counts=counts, deal=hide_in_deal(view.deal, reader))
 
 
 def recount(view: SeatView) -> SeatView:
