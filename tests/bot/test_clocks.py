@@ -171,7 +171,7 @@ async def test_nobody_sees_two_hands_in_a_deal(club):
     await club.say(south, "/leave")
     await club.tap(guest, "Join", club.group)
     assert club.table.seated[guest.id] == 1
-    assert "seen another seat" in await club.tap(south, "Join", club.group)
+    assert "Guest has taken your seat" in await club.tap(south, "Join", club.group)
 
 
 @simulated

@@ -179,7 +179,7 @@ async def test_a_rematch_keeps_its_seats_from_strangers_for_a_while(club, rig):
     await club.play_out()
     guest = club.newcomer()
     await club.say(guest, "/start")
-    assert "Only a player of that match" in await club.tap(guest, "Rematch", club.group)
+    assert "had a seat at the end of that match" in await club.tap(guest, "Rematch", club.group)
     await club.tap(club.users[2], "Rematch")
     assert "keeps the last match's seats" in await club.tap(guest, "Rematch", club.group)
     await club.tap(club.users[0], "Rematch")
@@ -382,3 +382,16 @@ async def test_a_queued_weekly_post_does_not_name_someone_since_forgotten(club, 
     text = (await club.group.wait_for("winners", within=700)).text
     assert "West" in text
     assert "East" not in text
+
+
+@simulated
+async def test_a_rematch_at_a_stake_locked_since_needs_its_openers_consent_too(club, rig):
+    rig(RED_WINS)
+    await club.start("/new 1", people=2)
+    await club.play_out()
+    admin, south = club.users[:2]
+    menu = await club.say(admin, "/defaults", club.group)
+    for data in ("dopt:stake:50", "dlock:1"):
+        await admin.tap(menu, data=data)
+    await club.tap(south, "Rematch")
+    assert "South has not accepted" in await club.tap(admin, "Start", club.group)

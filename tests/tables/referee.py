@@ -24,11 +24,13 @@ class Referee(Bench):
         self.asking = (None, None, (), {})
         self.agreed_to, self.barred, self.admitted = {}, set(), set()
         self.last_step_at, self.exercised = 1000.0, set()
+        self.teams = {}
         self.new_deal({})
         super().__init__(*args, **kwargs)
 
     def new_deal(self, starters):
         self.starters, self.hands_seen = starters, dict(starters)
+        self.teams |= {user: seat % 2 for user, seat in starters.items()}
         self.gone, self.void_votes, self.waiting_gladly = set(), set(), set()
         self.pauser, self.paused_for = None, Counter()
         self.own_moves, self.all_moves = Counter(), Counter()
@@ -108,9 +110,14 @@ class Referee(Bench):
             assert newcomer not in self.barred, "someone removed, or who forfeited, stays out"
             if after.match and after.options.people_only and newcomer not in self.starters:
                 assert newcomer in self.admitted, "the host admits a latecomer"
-                self.exercised.add("admitted")
             if after.in_play:
                 assert self.hands_seen.setdefault(newcomer, now[newcomer]) == now[newcomer], "one hand a deal"
+                if newcomer in after.starters.keys() - self.starters.keys():
+                    assert newcomer in self.teams, "only someone who left in the break takes up a deal as theirs"
+                    assert not after.match.deal.tricks
+                    self.starters[newcomer], self.all_moves[now[newcomer]] = now[newcomer], 0
+            if after.match:
+                assert self.teams.setdefault(newcomer, now[newcomer] % 2) == now[newcomer] % 2, "nobody changes sides"
             self.gone.discard(newcomer)
         if what == "remove":
             self.barred.add(args[0])
@@ -141,7 +148,6 @@ class Referee(Bench):
         if before.options.stake != after.options.stake:
             assert GROUP in change.news[0].readers
             assert change.news[0].news.notice is Notice.STAKE_DROPPED
-            self.exercised.add("stake dropped")
 
     def check_votes(self, before, after):
         user, what, _, words = self.asking
@@ -160,7 +166,6 @@ class Referee(Bench):
         assert words.get("now"), "only End now voids a deal"
         teams = {self.starters[voter] % 2 for voter in self.void_votes if voter in self.starters}
         assert teams == {seat % 2 for seat in self.starters.values()}, "both teams' starters agree"
-        self.exercised.add("voided")
 
     def count_moves(self, before, events):
         user, what, _, _ = self.asking

@@ -216,10 +216,12 @@ def test_voiding_takes_a_starter_of_each_team():
 
 
 def test_end_after_this_deal_never_voids_it():
-    bench = Bench().start()
-    for user in (2, 3):
-        bench.act(user, ending.vote, now=True)
-    assert bench.act(1, ending.vote, now=False) is Outcome.LAST_DEAL
+    bench = Bench(1).start()
+    bench.act(5, seats.sit)
+    bench.act(6, seats.sit)
+    bench.table.host = 5
+    assert bench.act(1, ending.vote, now=True) is Outcome.NEEDS_BOTH_TEAMS
+    assert bench.act(5, ending.vote, now=False) is Outcome.LAST_DEAL
     assert bench.finish_deal().news.ended.ending is Ending.LAST_DEAL
 
 
@@ -296,7 +298,7 @@ def test_a_latecomer_chooses_a_free_seat_and_by_default_a_leavers():
     bench.act(5, seats.sit)
     bench.act(6, seats.sit, 2)
     assert bench.table.seated == {1: 0, 6: 2, 5: 3}
-    with refused("SAW_ANOTHER_HAND"):
+    with refused("SEAT_LOST"):
         bench.act(2, seats.sit)
 
 
@@ -349,3 +351,69 @@ def test_coins_hold_off_forgetting_only_until_the_deal_is_settled():
     bench.finish_deal()
     bench.step(lambda change: forgetting.erase(change, 2, None))
     assert 2 not in bench.table.starters
+
+
+def test_a_starter_of_each_team_needs_no_host_to_void():
+    bench = Bench().start()
+    bench.act(2, ending.vote, now=True)
+    assert bench.act(3, ending.vote, now=True) is Outcome.CLOSED
+
+
+def test_a_decision_to_end_outlasts_its_voter_and_an_admins_holds_against_the_host():
+    bench = Bench().start()
+    bench.act(1, ending.vote, now=False)
+    bench.act(1, seats.leave)
+    assert bench.table.last_deal
+    assert bench.act(2, ending.play_on) is Outcome.PLAYS_ON
+    bench.act(ADMIN, ending.vote, now=False)
+    assert bench.act(2, ending.play_on) is Outcome.LAST_DEAL
+    assert bench.act(ADMIN, ending.play_on) is Outcome.PLAYS_ON
+
+
+def test_a_lobbys_votes_are_counted_again_when_someone_leaves():
+    bench = Bench()
+    for user in (2, 3):
+        bench.act(user, ending.vote, now=False)
+    bench.act(4, seats.leave)
+    assert bench.table.closed
+
+
+def left_in_the_break(people):
+    bench = Bench(people, deals=[given(RED_WINS)] * 2, stake=10).start()
+    bench.finish_deal()
+    bench.act(2, seats.leave)
+    bench.wait(8)
+    return bench
+
+
+def test_nobody_changes_sides_in_a_match():
+    bench = left_in_the_break(2)
+    assert bench.act(2, seats.sit, 2).news.seat == 1
+    bench.act(2, seats.leave)
+    bench.finish_deal()
+    bench.act(5, seats.sit, 1)
+    bench.act(6, seats.sit, 3)
+    with refused("OTHER_TEAM"):
+        bench.act(2, seats.sit)
+
+
+def test_someone_who_left_in_the_break_and_is_back_at_once_takes_the_deal_as_theirs():
+    bench = left_in_the_break(4)
+    assert bench.act(2, seats.sit, private=True).news.notice is Notice.RETURNED
+    assert (bench.table.starters[2], bench.table.rated) == (1, True)
+
+
+def test_a_latecomer_is_told_of_the_stake_and_can_undo_leaving_in_private():
+    bench = Bench(3, deals=[given(RED_WINS)], stake=10).start()
+    bench.finish_deal()
+    bench.act(5, seats.sit)
+    assert bench.told(5) == [Notice.STAKE_AHEAD]
+    bench.act(5, seats.leave)
+    assert bench.act(5, seats.sit, private=True).news.seat == 3
+
+
+def test_being_forgotten_is_no_way_back_to_a_forfeited_hand():
+    bench = Bench(preset="doubling").start()
+    bench.step(lambda change: forgetting.erase(change, 2, None))
+    with refused("FULL"):
+        bench.act(2, seats.sit)

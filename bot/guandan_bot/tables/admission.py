@@ -8,7 +8,7 @@ from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Admission, Invitation, Table
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_engine.cards import SEATS, Seat
+from guandan_engine.cards import SEATS, Seat, team_of
 
 MOST_INVITED = 20
 # How long a Join is trusted as proof of membership, in a group that does not say who is in it.
@@ -30,14 +30,14 @@ def seat_for(table: Table, actor: Actor, now: float, wanted: int | None = None) 
     if actor.id in table.forfeited:
         raise Refusal(Why.FORFEITED)
     _require_member(table, actor, now)
-    free = _unseen(table, actor.id, free_seats(table))
+    free = _own_side(table, actor.id, _unseen(table, actor.id, free_seats(table)))
     if not free:
         raise Refusal(Why.FULL)
     allowed = [seat for seat in free if not is_reserved(table, seat, actor.id, now)]
     if not allowed:
         raise Refusal(Why.SEAT_RESERVED)
     invitation = table.invited.get(actor.id)
-    wishes = (wanted, invitation and invitation.seat, table.reserved.get(actor.id))
+    wishes = (wanted, invitation and invitation.seat, table.played.get(actor.id), table.reserved.get(actor.id))
     return next((seat for wish in wishes for seat in allowed if seat == wish), allowed[0])
 
 
@@ -100,14 +100,16 @@ def withdraw(change: Change, user_id: int) -> None:
     """The person has left the group."""
     change.table.invited.pop(user_id, None)
     change.table.reserved.pop(user_id, None)
+    change.table.sat -= {user_id}
 
 
 def _require_member(table: Table, actor: Actor, now: float) -> None:
     """Anyone can send any button's data, and a link can be forwarded."""
-    if actor.is_in(table.group_id) or actor.id in table.starters:
+    if actor.is_in(table.group_id) or actor.id in table.starters or actor.id == table.origin.id:
         return
     invitation = table.invited.get(actor.id)
-    if table.group_id is None or actor.group_id is not None or not (invitation or actor.id in table.reserved):
+    known = invitation or actor.id in table.reserved or actor.id in table.sat
+    if table.group_id is None or actor.group_id is not None or not known:
         raise Refusal(Why.NOT_INVITED)
     role = actor.role_in(table.group_id)
     if role is Role.OUTSIDER:
@@ -116,13 +118,26 @@ def _require_member(table: Table, actor: Actor, now: float) -> None:
         raise Refusal(Why.NOT_INVITED)
 
 
+def _own_side(table: Table, user_id: int, free: list[Seat]) -> list[Seat]:
+    """Someone who has played for one team could throw the match from a seat on the other."""
+    if user_id not in table.played:
+        return free
+    ours = [seat for seat in free if team_of(seat) == team_of(table.played[user_id])]
+    if free and not ours:
+        raise Refusal(Why.OTHER_TEAM)
+    return ours
+
+
 def _unseen(table: Table, user_id: int, free: list[Seat]) -> list[Seat]:
     """Those of the free seats that would show the person no second hand."""
     if (seen := table.seen.get(user_id)) is not None:
         if seen in free:
             return [seen]
-        if table.in_play and free:
-            raise Refusal(Why.SAW_ANOTHER_HAND)
+        if table.in_play and (holder := table.chairs[seen].player):
+            raise Refusal(Why.SEAT_LOST, holder.name)
     elif table.in_play and table.seen_by_strangers:
+        # Where leaving forfeits, someone forgotten must not take their own hand back as a stranger.
+        if table.options.rules.afresh_on_leave:
+            return []
         return [seat for seat in free if table.seen_by_strangers == {seat}]
     return free

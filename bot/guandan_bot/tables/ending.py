@@ -32,12 +32,16 @@ def vote(change: Change, actor: Actor, *, now: bool, deal: int | None = None) ->
     _require_current(table, deal)
     rights.require_player_or_admin(table, actor)
     if actor.id != table.host and actor.is_admin_of(table.group_id):
-        table.end_ordered = True
-    voids = now and actor.id in table.starters and actor.id in table.seated and not absent_starter(table)
+        table.end_by_admin = True
+    voids = (
+        now and table.in_play and actor.id in table.starters and actor.id in table.seated and not absent_starter(table)
+    )
     if actor.id in table.seated:
         _cast(table, actor.id, voids)
-    if table.last_deal:
-        _carry_out(change, actor, voids)
+    if voids and _agreed_to_void(table):
+        change.emit(stop(change.match))
+    elif table.last_deal:
+        _carry_out(change, actor)
     if table.closed:
         return Outcome.CLOSED
     if now and table.in_play and absent_starter(table):
@@ -48,7 +52,7 @@ def vote(change: Change, actor: Actor, *, now: bool, deal: int | None = None) ->
 
 
 def play_on(change: Change, actor: Actor, deal: int | None = None) -> Outcome:
-    """Take back one's own vote. The host or an admin also calls off whatever a majority does not want."""
+    """Take back one's own vote. The host also calls off what neither a majority nor an admin wants."""
     table = change.table
     _require_current(table, deal)
     rights.require_player_or_admin(table, actor)
@@ -56,8 +60,10 @@ def play_on(change: Change, actor: Actor, deal: int | None = None) -> Outcome:
         raise Refusal(Why.VOTE_OVER)
     table.end_votes -= {actor.id}
     table.end_now_votes -= {actor.id}
+    if table.end_by_admin and actor.is_admin_of(table.group_id):
+        table.end_by_admin = False
     if is_voting(table) and not table.has_majority_to_end and rights.directs(table, actor):
-        table.end_ordered = False
+        table.end_decided = False
         table.end_votes = table.end_now_votes = frozenset()
     if not is_voting(table):
         change.announce_act(Notice.PLAYS_ON, actor, table.seated.get(actor.id))
@@ -65,8 +71,23 @@ def play_on(change: Change, actor: Actor, deal: int | None = None) -> Outcome:
     return Outcome.LAST_DEAL if table.last_deal else Outcome.NEEDS_MORE_VOTES
 
 
+def drop_voter(change: Change, user_id: int) -> None:
+    """Call it before they get up. A decision that has been made stands."""
+    table = change.table
+    if table.match and table.last_deal and user_id in table.end_votes:
+        table.end_decided = True
+    table.end_votes -= {user_id}
+    table.end_now_votes -= {user_id}
+
+
+def recount_lobby(change: Change) -> None:
+    """With one person fewer, the votes to close it may be a majority."""
+    if change.table.last_deal:
+        _close_lobby(change, Notice.LOBBY_CLOSED)
+
+
 def is_voting(table: Table) -> bool:
-    return bool(table.end_votes or table.end_ordered) and not table.closed
+    return bool(table.end_votes or table.end_decided or table.end_by_admin) and not table.closed
 
 
 def absent_starter(table: Table) -> Player | None:
@@ -86,7 +107,7 @@ def expire(change: Change) -> None:
     if not table.must_finish:
         change.emit(stop(table.match))
         return
-    table.end_ordered = table.hurried = True
+    table.end_decided = table.hurried = True
     for chair in table.chairs:
         chair.away = Away.IDLE if chair.player else None
     pause.restart(change)
@@ -117,22 +138,25 @@ def _cast(table: Table, user_id: int, voids: bool) -> None:
     table.end_now_votes = table.end_now_votes | {user_id} if voids else table.end_now_votes - {user_id}
 
 
-def _carry_out(change: Change, actor: Actor, voids: bool) -> None:
+def _carry_out(change: Change, actor: Actor) -> None:
     table = change.table
     if not table.match:
         _close_lobby(change, Notice.LOBBY_CLOSED, actor)
         return
-    if table.end_now_votes and _can_void(table, table.end_now_votes):
-        if voids:
-            change.emit(stop(table.match))
-            return
-        # The deciding vote was to finish the deal, so those who would void it must say so again.
+    if _agreed_to_void(table):
+        # The deciding vote was to finish the deal, so whoever would void it must say so again.
         table.end_now_votes = frozenset()
     play.stop_if_done(change)
     if not table.closed and table.paused and all(chair.by_computer for chair in table.chairs):
         # Nobody is there to resume it.
         pause.restart(change)
         change.announce_act(Notice.RESUMED, actor, table.seated.get(actor.id))
+
+
+def _agreed_to_void(table: Table) -> bool:
+    """A lone starter among latecomers also needs the host or a majority."""
+    votes = table.end_now_votes
+    return table.in_play and bool(votes) and _can_void(table, votes) and (len(votes) > 1 or table.last_deal)
 
 
 def _can_void(table: Table, voters: frozenset[int]) -> bool:

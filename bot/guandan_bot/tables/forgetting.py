@@ -60,8 +60,9 @@ def erase(change: Change, user_id: int, account: int | None) -> None:
         seats.stand_up(change, table.seated[user_id])
     if (seen := table.seen.pop(user_id, None)) is not None:
         table.seen_by_strangers |= {seen}
-    for by_user in (table.invited, table.reserved, table.arrangements, table.spent):
+    for by_user in (table.invited, table.reserved, table.arrangements, table.played, table.spent):
         by_user.pop(user_id, None)
+    table.sat -= {user_id}
     table.removed -= {user_id}
     table.forfeited -= {user_id}
     if table.pause:
@@ -75,7 +76,7 @@ def erase(change: Change, user_id: int, account: int | None) -> None:
 
 
 def _known_to(table: Table) -> set[int]:
-    known = {table.origin.id, *table.seated, *table.starters, *table.seen, *table.spent}
+    known = {table.origin.id, *table.seated, *table.starters, *table.sat, *table.played, *table.seen, *table.spent}
     known |= {*table.invited, *table.reserved, *table.removed, *table.forfeited}
     if table.pause:
         known |= {table.pause.by or 0, *table.pause.agreed}

@@ -54,7 +54,8 @@ def read_table(chat_id: int, snapshot: bytes) -> Table:
     }
     table.pause = Pause(table.idle_since) if old.paused else None
     table.suspended = old.aside
-    table.end_ordered = old.last_deal and not table.last_deal
+    table.played, table.sat = dict(table.seen), frozenset({*table.seen, *table.seated})
+    table.end_decided = old.last_deal and not table.last_deal
     for chair, was in zip(table.chairs, old.chairs, strict=False):
         _name_starter(chair, was.began)
         if chair.player and was.pauses:

@@ -166,6 +166,8 @@ class Table(Struct, omit_defaults=True):
     reserved: dict[int, int] = {}
     reserved_until: float = 0
     invited: dict[int, Invitation] = {}
+    # Everyone who has had a seat here, and so has shown that they belong in its group.
+    sat: frozenset[int] = frozenset()
     removed: frozenset[int] = frozenset()
     forfeited: frozenset[int] = frozenset()
 
@@ -173,6 +175,8 @@ class Table(Struct, omit_defaults=True):
     # Played in this order before any deal is shuffled.
     given: tuple[GivenDeal, ...] = ()
     arrangements: dict[int, HandArrangement] = {}
+    # The seat in which each user last held cards in this match.
+    played: dict[int, Seat] = {}
     # Whose hand each user has seen in this deal.
     seen: dict[int, Seat] = {}
     # Hands seen in this deal by people since forgotten, who could come back as anyone.
@@ -190,8 +194,9 @@ class Table(Struct, omit_defaults=True):
 
     end_votes: frozenset[int] = frozenset()
     end_now_votes: frozenset[int] = frozenset()
-    # An admin, or the table's expiry, has made this deal the last.
-    end_ordered: bool = False
+    # This deal is the last whatever the votes: a voter has since left, or the table expired, or an admin said so.
+    end_decided: bool = False
+    end_by_admin: bool = False
     closed: bool = False
 
     @property
@@ -234,7 +239,7 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def last_deal(self) -> bool:
-        return self.end_ordered or self.host in self.end_votes or self.has_majority_to_end
+        return self.end_decided or self.end_by_admin or self.host in self.end_votes or self.has_majority_to_end
 
     @property
     def computer_began(self) -> bool:
@@ -284,6 +289,7 @@ class Table(Struct, omit_defaults=True):
             reserved=dict(self.reserved),
             invited=dict(self.invited),
             arrangements=dict(self.arrangements),
+            played=dict(self.played),
             seen=dict(self.seen),
             spent=dict(self.spent),
         )

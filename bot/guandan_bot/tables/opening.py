@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import admission, defaults, ending, lobby, pause, seats, store
+from guandan_bot.tables import admission, defaults, ending, lobby, pause, seats, stakes, store
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.model import Table
@@ -67,10 +67,10 @@ async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: st
         return store.closed_table(db, old_id), stored_tables.last_seats(db, old_id)
 
     old, last_seats = await tables.db.read(read)
-    if old is None or not (actor.id in last_seats or actor.is_in(old.group_id)):
+    if old is None or (actor.group_id is not None and not actor.is_in(old.group_id)):
         raise Refusal(Why.STALE)
-    if actor.group_id is not None and not actor.is_in(old.group_id):
-        raise Refusal(Why.STALE)
+    if actor.id not in last_seats and not actor.is_in(old.group_id):
+        raise Refusal(Why.NOT_YOUR_REMATCH)
     if old.group_id is None:
         return await play_solo(tables, actor, language, old.options, anew=True)
     if opened := _rematch_of(tables, old):
@@ -90,8 +90,8 @@ async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: st
         reserved=last_seats,
         reserved_until=tables.clock.now() + RESERVED_FOR,
     )
-    if table.options != old.options:
-        # The others tap Rematch expecting the old stake.
+    if stakes.rose(old.options, table.options):
+        # Players tap Rematch expecting the old stake.
         table.terms = 1
     try:
         return await _open(tables, actor, table)

@@ -30,6 +30,7 @@ def deal(change: Change) -> None:
     table = change.table
     table.next_deal_at = None
     table.seen, table.seen_by_strangers = table.seated, frozenset()
+    table.played |= table.seated
     table.end_votes = table.end_now_votes = frozenset()
     table.arrangements, table.spent = {}, {}
     table.chairs = [_for_a_new_deal(chair) for chair in table.chairs]

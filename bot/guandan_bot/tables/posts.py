@@ -84,6 +84,7 @@ class Notice(StrEnum):
     ADMITTED = "admitted"
     DECLINED = "declined"
     LATE = "late"
+    STAKE_AHEAD = "stake_ahead"
     REMOVED = "removed"
     SUSPENDED = "suspended"
     LOBBY_CLOSED = "lobby_closed"

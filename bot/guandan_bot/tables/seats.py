@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import admission, pause, play
+from guandan_bot.tables import admission, ending, pause, play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt
-from guandan_bot.tables.model import Chair
+from guandan_bot.tables.model import Chair, Person
 from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import Seat
@@ -15,7 +15,8 @@ def open_with(change: Change, host: Actor) -> None:
     """Seat a new table's host. They may be short of its stake, so that they can lower it; Start checks everyone."""
     table = change.table
     seat = table.reserved.pop(host.id, 0)
-    table.chairs[seat] = Chair(host.player, auto_pass=host.auto_pass, terms=table.terms)
+    table.chairs[seat] = Chair(host.player, auto_pass=host.auto_pass)
+    table.sat |= {host.id}
     table.host = host.id
 
 
@@ -33,11 +34,15 @@ def sit(change: Change, actor: Actor, wanted: int | None = None, terms: int | No
     chair.player, chair.auto_pass = actor.player, actor.auto_pass
     chair.terms = min(terms, table.terms)
     table.host = table.host or actor.id
+    table.sat |= {actor.id}
     if not table.match:
         table.idle_since = change.now
         change.must_afford.append(actor.player)
         return Receipt(NoticeNews(Notice.JOINED, actor.player, seat), None)
-    table.seen[actor.id] = seat
+    if _missed_only_the_start(change, actor, seat):
+        chair.starter, chair.others_moves = Person(actor.player), 0
+        change.must_afford.append(actor.player)
+    table.seen[actor.id] = table.played[actor.id] = seat
     return _return(change, actor, seat) if chair.begun_by(actor.id) else _come_late(change, actor, seat)
 
 
@@ -62,17 +67,17 @@ def stand_up(change: Change, seat: Seat) -> None:
     table, chair = change.table, change.table.chairs[seat]
     assert chair.player is not None
     user_id = chair.player.id
+    ending.drop_voter(change, user_id)
     if chair.starter_is_here:
         chair.left = _holds_cards(change, seat)
         chair.was_host = table.host == user_id
     chair.player, chair.away, chair.timeouts = None, None, 0
     _set_auto_pass(chair, False)
-    table.end_votes -= {user_id}
-    table.end_now_votes -= {user_id}
     if table.host == user_id:
         table.host = next(iter(table.seated), 0)
     if not table.match:
         table.closed, table.page = not table.seated, ""
+        ending.recount_lobby(change)
         return
     if table.paused and all(other.by_computer for other in table.chairs):
         # Nobody is there to resume it. It pauses again below, if it may wait.
@@ -106,6 +111,13 @@ def _cost_of_leaving(change: Change, seat: Seat) -> LeftNews:
     return LeftNews(deal_counts=True, coins=table.for_coins, rating=table.rated, forfeits=forfeits)
 
 
+def _missed_only_the_start(change: Change, actor: Actor, seat: Seat) -> bool:
+    """Someone who left between deals, and is back in the first trick, has not left, and the deal is theirs."""
+    table = change.table
+    was_theirs = table.played.get(actor.id) == seat and actor.id not in table.seen
+    return was_theirs and table.in_play and not change.match.deal.tricks and not table.chairs[seat].starting_player
+
+
 def _return(change: Change, actor: Actor, seat: Seat) -> Receipt:
     """Whoever is back before the deal ends has not left."""
     table, chair = change.table, change.table.chairs[seat]
@@ -122,4 +134,6 @@ def _come_late(change: Change, actor: Actor, seat: Seat) -> Receipt:
     change.must_afford.append(actor.player)
     if table.in_play:
         change.tell(NoticeNews(Notice.LATE, number=table.options.stake), actor.id)
+    elif table.options.stake:
+        change.tell(NoticeNews(Notice.STAKE_AHEAD, number=table.options.stake), actor.id)
     return change.announce_act(Notice.JOINED, actor, seat)

@@ -42,7 +42,7 @@ async def join_command(message: MessageRequest) -> None:
         label = unicodedata.normalize("NFKC", message.text)
         candidates = [table for table in tables.of_origin(message.chat_id) if label in ("", str(table.label))]
     else:
-        candidates = [table for table in tables.all() if user_id in table.starters and not table.suspended]
+        candidates = [table for table in tables.all() if user_id in table.played and not table.suspended]
     with_room = [table for table in candidates if None in table.players or user_id in table.seated]
     if not with_room:
         new = message.services.links.command("new", message.in_group)
@@ -114,7 +114,9 @@ async def suspend_and_join(tap: CallbackRequest, button: taps.SuspendAndJoin) ->
 async def answer_latecomer(tap: CallbackRequest, button: taps.AnswerLatecomer) -> None:
     t = tap.t
     await tap.act(button.table, admission.answer_latecomer, button.user, button.admit)
-    tap.tell(t("They may now take a seat.") if button.admit else t("They stay out of this table."))
+    answer = t("They may now take a seat.") if button.admit else t("They stay out of this table.")
+    tap.tell(answer)
+    tap.edit(Screen(f"🚪 {short_name((await tap.services.people.get(button.user)).name)}\n{answer}"))
 
 
 async def _sit(request: Request, table: Table, wanted: int | None = None, terms: int | None = None) -> None:

@@ -18,7 +18,7 @@ _NOW = ("now", "立即", "马上", "馬上", "现在", "現在")
 @router.command("end")
 async def end_command(message: MessageRequest) -> None:
     words = unicodedata.normalize("NFKC", message.text).lower().split()
-    table = named_table(message, "end", next((word for word in words if word not in _NOW), ""))
+    table = named_table(message, "end", next((word for word in words if word.isdecimal()), ""))
     outcome = await message.act(table.id, ending.vote, now=any(word in _NOW for word in words))
     after = message.services.tables.get(table.id)
     here = message.chat_id == table.origin.id or not message.in_group

@@ -26,7 +26,7 @@ def lobby_screen(t: Translator, table: Table, unreachable: Collection[int] = ())
     title = t("🀄 Guandan · Table {n}", n=table.label) if company else t("🀄 A game against the computers")
     lines = [f"<b>{title}</b>", *_seats(t, table, unreachable), "", summary(t, table.options), ""]
     if stakes.yet_to_accept(table):
-        lines.append(t("⏳ The stake has gone up. Those marked must accept it, or leave, before Start."))
+        lines.append(t("The stake or its multipliers rose. Those marked ⏳ must accept, or leave, before Start."))
     if table.page:
         lines.append(_explanation(t, table))
     elif company:
@@ -42,7 +42,7 @@ def seated_screen(t: Translator, table: Table, user_id: int, group_link: str | N
     lines = [f"<b>{where}</b>", *_seats(t, table, ()), "", summary(t, table.options), ""]
     if must_accept:
         # The first words are all that a phone's notification shows.
-        lines.insert(0, t("<b>🪙 The stake has gone up.</b>"))
+        lines.insert(0, t("<b>🪙 The stake or its multipliers rose.</b>"))
         lines.append(t("The table cannot start until you accept it or leave."))
     else:
         lines.append(t("Your cards will arrive here."))

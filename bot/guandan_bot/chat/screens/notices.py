@@ -26,6 +26,9 @@ _NOTICES = {
     Notice.LATE: N_(
         "You are finishing a deal that you did not begin, so it does not count for you. The next one will."
     ),
+    Notice.STAKE_AHEAD: N_(
+        "🪙 This table plays for a stake of {n}, from the deal that is about to begin. /leave gets you out."
+    ),
     Notice.REMOVED: N_("You have been removed from this table in {group}."),
     Notice.SUSPENDED: N_("Your game against the computers is put aside. /start brings it back."),
     Notice.LOBBY_CLOSED: N_("Your table was closed before it started."),

@@ -22,12 +22,15 @@ _REFUSALS = {
     Why.NOT_INVITED: N_("That link is not yours. Tap Join in the group to get a seat."),
     Why.SEAT_TAKEN: N_("That seat is {name}'s. Only the host can move other people."),
     Why.SEAT_RESERVED: N_("For its first two minutes, a rematch keeps the last match's seats for its players."),
-    Why.NOT_YOUR_REMATCH: N_("Only a player of that match can open its rematch. Open your own table with {new}."),
+    Why.NOT_YOUR_REMATCH: N_(
+        "Only those who had a seat at the end of that match can open its rematch. Open your own table with {new}."
+    ),
     Why.NOT_IN_GROUP: N_("You are no longer in that table's group."),
     Why.REMOVED: N_("The host has kept you out of this table. You can open another with {new}."),
     Why.FORFEITED: N_("You left this match and took it as lost, so you cannot sit in it again."),
     Why.NOT_ADMITTED: N_("This table is for people only, and takes a latecomer only if its host admits them."),
-    Why.SAW_ANOTHER_HAND: N_("You have seen another seat's cards in this deal. Join when it is over."),
+    Why.SEAT_LOST: N_("{name} has taken your seat, and nobody may see two hands in a deal. Join when it is over."),
+    Why.OTHER_TEAM: N_("You have played for one team in this match, and only the other has a free seat."),
     Why.HOST_ONLY: N_("Only the host or a group admin can do that."),
     Why.ADMIN_ONLY: N_("Only a group admin can do that."),
     Why.OPTIONS_LOCKED: N_("This group's admins have locked its table options. {defaults} shows them."),
@@ -36,8 +39,10 @@ _REFUSALS = {
     Why.NEEDS_FOUR: N_("This table is for people only, so it needs four."),
     Why.UNREACHABLE: N_("{name} must first tap Join to open the private chat, or the cards cannot arrive."),
     Why.TOO_POOR: N_("{name} needs {n} coins for this stake. {checkin} gives more."),
-    Why.STAKE_NOT_ACCEPTED: N_("The stake has gone up, and {name} has not accepted it yet."),
-    Why.STAKE_ROSE_AGAIN: N_("The stake has gone up again since that button. Read it, then accept or leave."),
+    Why.STAKE_NOT_ACCEPTED: N_("The stake or its multipliers rose, and {name} has not accepted it yet."),
+    Why.STAKE_ROSE_AGAIN: N_(
+        "The stake or its multipliers rose again since that button. Read it, then accept or leave."
+    ),
     Why.COINS_AT_STAKE: N_("Your coins are at stake in a deal. Confirm again once that deal is over."),
     Why.PAUSED: N_("The table is paused. Tap Resume to go on."),
     Why.NOT_PAUSED: N_("The table is not paused."),

@@ -39,7 +39,7 @@ def outcome_text(t: Translator, table: Table, outcome: Outcome) -> str:
         case Outcome.PLAYS_ON:
             return t("The match goes on.") if table.match else t("The table stays open.")
         case Outcome.LAST_DEAL:
-            return t("This deal is the last.")
+            return t("An admin has made this deal the last.") if table.end_by_admin else t("This deal is the last.")
         case Outcome.NEEDS_MORE_VOTES:
             return _tally(t, table) + "\n" + _who_decides(t)
         case Outcome.NOT_A_STARTER:
@@ -50,7 +50,7 @@ def outcome_text(t: Translator, table: Table, outcome: Outcome) -> str:
 
 def _tally(t: Translator, table: Table) -> str:
     if not table.end_votes:
-        return t("An admin has asked for this.")
+        return t("An admin has asked for this.") if table.end_by_admin else t("This has been decided.")
     names = _voters(t, table, table.end_votes)
     return t("For ending: {names} ({n} of {of})", names=names, n=len(table.end_votes), of=len(table.seated))
 
