@@ -52,6 +52,7 @@ class Search:
         self.view, self.play = view, play
         self.table = TableView(1, Options(), (None,) * 4, view, HandArrangement(view.hand))
         self.start = Selection().at(1, view)
+        self.confirms = play.is_bomb and len(play.cards) < len(view.hand)
 
     def buttons(self, selection: Selection) -> list[Button]:
         return [button for row in Keyboard(words("en"), self.table, selection, False, None).rows() for button in row]
@@ -73,15 +74,16 @@ class Search:
         return None
 
     def by_cards(self) -> int:
-        """Each card on the grid, then Play, then the reading if it asks."""
+        """Each card on the grid, then Play, then the reading or the confirmation if it asks."""
         selection = self.start
         for card in self.play.cards:
             actions = (button.action for button in self.buttons(selection))
-            tap = next(a for a in actions if isinstance(a, taps.PickCard) and a.on and a.card == card)
-            selection = selection.pick((Card(tap.card), tap.copy), True)
+            copies = ((Card(a.card), a.copy) for a in actions if isinstance(a, taps.PickCard) and a.card == card)
+            selection = selection.pick(next(slot for slot in copies if slot not in selection.selected), True)
         if not any(isinstance(b.action, taps.PlaySelected) and b.style == "success" for b in self.buttons(selection)):
             raise AssertionError("a legal selection left Play plain")
-        return len(self.play.cards) + 1 + (len(readings(selection.cards, self.view.level, self.view.over)) > 1)
+        asks = self.confirms or len(readings(selection.cards, self.view.level, self.view.over)) > 1
+        return len(self.play.cards) + 1 + asks
 
 
 def measure(deals: list[dict[str, Any]]) -> dict[str, float]:
@@ -91,7 +93,7 @@ def measure(deals: list[dict[str, Any]]) -> dict[str, float]:
             search = Search(view, play)
             depth, by_cards = search.by_buttons(), search.by_cards()
             one_tap.append(depth == 1)
-            fewest.append(min(depth + play.is_bomb, by_cards) if depth else by_cards)
+            fewest.append(min(depth + search.confirms, by_cards) if depth else by_cards)
             card_by_card.append(by_cards)
     return {
         "deals": len(deals),

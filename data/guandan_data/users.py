@@ -12,6 +12,8 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     confirm: bool = False
     auto_pass: bool = False
     theme: str = "classic"
+    # Passes made with nothing to play, counted until automatic passing has been offered.
+    forced_passes: int = 0
 
 
 class User(Struct, frozen=True):

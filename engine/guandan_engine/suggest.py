@@ -1,67 +1,149 @@
 """The plays and cards to offer a player, the likeliest first."""
 
+from collections.abc import Callable
+from itertools import chain
+
+from guandan_engine import _sparing
 from guandan_engine._options import Option, options
 from guandan_engine._split import best_plans, cost_without
 from guandan_engine._suits import SuitChooser, ranks_and_wilds
 from guandan_engine.arrange import Arrangement, Locked, arrange
-from guandan_engine.cards import Card, Level, partner_of, power, rank_of
-from guandan_engine.combos import Kind, Play, readings, strength
+from guandan_engine.cards import Card, Level, partner_of, power, rank_of, without
+from guandan_engine.combos import Kind, Play, beats, readings, strength
+from guandan_engine.moves import Move, Pass
 from guandan_engine.tribute import return_choices
 from guandan_engine.view import SeatView
 
-MOST_LEADS, MOST_ANSWERS = 13, 9
+MOST_LEADS, MOST_ANSWERS = 8, 8
 # In turns of harm to the hand: up to the first a play is as sensible as a group, and past the second it is left out.
 _SLIGHT, _WRECKS = 0.25, 1.7
 _KINDS = list(Kind)
 
 
-def suggestions(view: SeatView, arrangement: Arrangement, locked: Locked = ()) -> list[Play]:
+def suggestions(
+    view: SeatView,
+    arrangement: Arrangement,
+    locked: Locked = (),
+    fits: Callable[[list[Play]], bool] | None = None,
+) -> list[Play]:
     """The one-tap plays: the sensible ones from the cheapest up, then those that cost the hand more, and bombs last.
 
-    No two have the same ranks and number of wilds.
+    The arrangement's groups get their places first, each in its own reading. `fits` says whether a screen has room.
     """
     level, over = view.level, view.over
-    found = sorted(options(view.hand, level, over, arrangement, locked), key=_doubt)
-    last = [Option(play, 0.0, 0.0, True) for play in readings(view.hand, level, over)[:1]]
-    # However many cheaper plays there are, there is room for a bomb.
-    bomb = [option for option in found if option.play.is_bomb][:1] if over else []
-    # With few cards left there is room for everything, and any of it may be needed.
-    likely = [option for option in found if option.grouped or option.harm < _WRECKS or len(view.hand) <= 10]
-    chosen: dict[tuple[int, ...], Option] = {}
-    for option in (*last, *found[:1], *likely[: MOST_ANSWERS - 2], *bomb, *likely, *found[:3]):
-        if len(chosen) < (MOST_ANSWERS if over else MOST_LEADS):
-            chosen.setdefault(ranks_and_wilds(option.play, level), option)
 
     def place(option: Option) -> tuple[int, ...]:
         sensible = option.grouped or (over is not None and option.harm <= _SLIGHT)
         return option.play.is_bomb, not sensible, *_by_kind(option.play, level)
 
-    return [option.play for option in sorted(chosen.values(), key=place)]
+    chosen: list[Option] = []
+    shapes = set()
+    for option in _likeliest_first(view, arrangement, locked):
+        play, shape = option.play, ranks_and_wilds(option.play, level)
+        if play in arrangement:
+            repeats = any(_same_but_for_suits(play, other.play, level) for other in chosen)
+        else:
+            repeats = shape in shapes
+        wider = sorted([*chosen, option], key=place)
+        if not repeats and (fits is None or fits([option.play for option in wider])):
+            chosen = wider
+            shapes.add(shape)
+        if len(chosen) == (MOST_ANSWERS if over else MOST_LEADS):
+            break
+    return [option.play for option in chosen]
 
 
 def every_play(view: SeatView, arrangement: Arrangement, locked: Locked = ()) -> list[Play]:
-    """A play for each legal kind, rank and size, and each full house's every pair, by kind and then strength."""
-    level = view.level
-    groups = {(play.kind, play.rank, ranks_and_wilds(play, level)): play for play in arrangement}
-    plays = SuitChooser(view.hand, level, arrangement, locked).plays(view.over)
-    plays = [groups.get((play.kind, play.rank, ranks_and_wilds(play, level)), play) for play in plays]
+    """The arrangement's legal groups, a play for each legal kind, rank and size, and each full house's every pair.
+
+    They come by kind and then strength.
+    """
+    level, over = view.level, view.over
+    groups = [play for play in dict.fromkeys(arrangement) if over is None or beats(play, over, level)]
+    others = [
+        _in_unlocked_suits(play, view, arrangement, locked)
+        for play in SuitChooser(view.hand, level, arrangement, locked).plays(over)
+        if not any(_same_but_for_suits(play, group, level) for group in groups)
+    ]
+    plays = dict.fromkeys(groups + others)
     return sorted(plays, key=lambda play: (_KINDS.index(play.kind), *_by_kind(play, level)))
 
 
-def return_order(view: SeatView) -> list[Card]:
-    """The cards that may go back, the most readily given first: high ones to the partner, low ones to an opponent."""
-    level, hand = view.level, tuple(sorted(view.hand))
-    to_partner = any(gift.receiver == view.seat and gift.giver == partner_of(view.seat) for gift in view.deal.tribute)
-    chooser, plans = SuitChooser(hand, level, arrange(hand, level)), best_plans(hand, level)
+def return_order(view: SeatView, arrangement: Arrangement = (), locked: Locked = ()) -> list[Card]:
+    """The cards that may go back, the most readily given first: high ones to the partner, low ones to an opponent.
 
-    def reluctance(card: Card) -> float:
+    Those that a bomb needs come after the rest, and those that a locked group needs last of all.
+    """
+    level, hand = view.level, tuple(sorted(view.hand))
+    arrangement = arrangement or arrange(hand, level, locked)
+    to_partner = any(gift.receiver == view.seat and gift.giver == partner_of(view.seat) for gift in view.deal.tribute)
+    chooser, plans = SuitChooser(hand, level, arrangement), best_plans(hand, level)
+
+    def reluctance(card: Card) -> tuple[bool, bool, float]:
         rank = rank_of(card)
         # The fewer of a rank we hold, the likelier our card makes the receiver a bomb.
         favour = 0.09 * power(rank, level) - 0.05 * len(chooser.piles[rank])
         flush = chooser.loss[card] / 60
-        return cost_without(plans, [card], level) + flush + (-favour if to_partner else favour / 3)
+        cost = cost_without(plans, [card], level) + flush + (-favour if to_partner else favour / 3)
+        return _sparing.breaks_lock([card], hand, locked), breaks_bomb(card, view, arrangement), cost
 
     return sorted(return_choices(hand, level, view.rules), key=reluctance)
+
+
+def breaks_bomb(card: Card, view: SeatView, arrangement: Arrangement) -> bool:
+    """Whether giving the card away takes it from one of the arrangement's bombs, or from four of a rank."""
+    spare = without(view.hand, chain.from_iterable(play.cards for play in arrangement if play.is_bomb))
+    return card not in spare or sum(rank_of(held) == rank_of(card) for held in view.hand) == 4
+
+
+def breaks_lock(move: Move, view: SeatView, locked: Locked) -> bool:
+    """Whether the move takes only part of a locked group."""
+    if not locked or isinstance(move, Pass):
+        return False
+    return _sparing.breaks_lock(move.cards if isinstance(move, Play) else [move.card], view.hand, locked)
+
+
+def sparing_first(moves: list[Move], view: SeatView, arrangement: Arrangement, locked: Locked) -> list[Move]:
+    """The moves in their order, in suits that keep the locks, but last those that still cost a lock or give a bomb."""
+
+    def costs(move: Move) -> tuple[bool, bool]:
+        gives_bomb = not isinstance(move, Play | Pass) and breaks_bomb(move.card, view, arrangement)
+        return breaks_lock(move, view, locked), gives_bomb
+
+    spared = (_in_unlocked_suits(move, view, arrangement, locked) if isinstance(move, Play) else move for move in moves)
+    return sorted(dict.fromkeys(spared), key=costs)
+
+
+def _in_unlocked_suits(play: Play, view: SeatView, arrangement: Arrangement, locked: Locked) -> Play:
+    """The same play in suits that break no lock, or else as it is."""
+    if breaks_lock(play, view, locked):
+        chooser = SuitChooser(view.hand, view.level, arrangement, locked)
+        for cards in _sparing.in_other_suits(play.cards, (), chooser):
+            other = Play(play.kind, play.rank, cards)
+            if not breaks_lock(other, view, locked) and other in readings(cards, view.level):
+                return other
+    return play
+
+
+def _likeliest_first(view: SeatView, arrangement: Arrangement, locked: Locked) -> list[Option]:
+    level, over = view.level, view.over
+    found = sorted(options(view.hand, level, over, arrangement, locked), key=_doubt)
+    groups = [option for option in found if option.play in arrangement]
+    last = [Option(play, 0.0, 0.0, True) for play in readings(view.hand, level, over)[:1]]
+    # However many cheaper plays there are, there is room for a bomb.
+    bomb = [option for option in found if option.play.is_bomb][:1] if over else []
+    # With few cards left any play may be needed.
+    likely = [option for option in found if option.grouped or option.harm < _WRECKS or len(view.hand) <= 10]
+    return [*last, *groups[:1], *bomb, *groups, *likely, *found[:3]]
+
+
+def _same_but_for_suits(play: Play, other: Play, level: Level) -> bool:
+    """A straight flush is known by its suit."""
+    if (play.kind, play.rank) != (other.kind, other.rank):
+        return False
+    if play.kind is Kind.STRAIGHT_FLUSH:
+        return sorted(play.cards) == sorted(other.cards)
+    return ranks_and_wilds(play, level) == ranks_and_wilds(other, level)
 
 
 def _doubt(option: Option) -> float:

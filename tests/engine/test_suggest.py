@@ -39,7 +39,7 @@ def test_follow_offers_loose_cards_before_lower_ones_that_break_a_group():
 
 def test_bomb_has_room_however_many_cheaper_answers_there_are():
     plays = offered("♠4 ♦5 ♣6 ♠7 ♠9 ♦10 ♣J ♠Q ♠A ♠2 sj bj ♠3 ♦3 ♣3 ♥3", over="♠3")
-    assert (len(plays), plays[-1]) == (9, "♠3 ♥3 ♣3 ♦3")
+    assert (len(plays), plays[-1]) == (8, "♠3 ♥3 ♣3 ♦3")
 
 
 def test_play_that_goes_out_is_offered():
@@ -98,10 +98,15 @@ def test_menus_are_legal_short_and_complete(seed, size, leads, locks):
         return tuple(sorted(0 if card == wild_of(level) else card // 4 for card in play.cards))
 
     assert not any(fault_in(view, play) for play in buttons + more)
-    assert len(set(map(ranks, buttons))) == len(buttons) <= (15 if leads else 9)
+    assert len(set(buttons)) == len(buttons) <= 8
     assert buttons == sorted(buttons, key=lambda play: play.is_bomb)
     assert buttons or not legal_plays(free, level, view.over)
-    assert not leads or set(map(ranks, groups)) <= set(map(ranks, buttons))
+    shown = {play for play in groups if not fault_in(view, play)}
+    assert shown <= set(more)
+    if leads and len(groups) <= 8:
+        assert {(p.kind, p.rank, ranks(p)) for p in shown} <= {(p.kind, p.rank, ranks(p)) for p in buttons}
+    for play in set(buttons) - shown:
+        assert [ranks(other) for other in buttons].count(ranks(play)) == 1 or len(play.cards) == len(hand)
     for play in buttons:
         assert holds(free, play.cards) or sorted(play.cards) in (sorted(hand), sorted(locked[0]))
     legal = {(play.kind, play.rank, len(play.cards)) for play in legal_plays(hand, level, view.over)}

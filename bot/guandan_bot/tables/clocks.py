@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from guandan_bot.tables import away, ending, pause, play
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import AUTO_PASS_DELAY, BREAK, Change
 from guandan_bot.tables.model import Clock, Table
 from guandan_bot.tables.posts import Notice
@@ -142,7 +143,9 @@ def _run_clock(change: Change, seat: Seat) -> None:
         chair.clock = replace(clock, warned=True, deadline=deadline)
     elif change.presence.heard_until() >= clock.deadline:
         chair.timeouts += 1
-        play.make(change, seat, timeout_move(seat_view(change.match, seat)))
+        view = seat_view(change.match, seat)
+        locked = table.arrangements.get(player.id, HandArrangement()).fitted_to(view.hand).locked
+        play.make(change, seat, timeout_move(view, locked))
         if chair.timeouts >= TIMEOUTS_TO_AWAY and not table.closed:
             away.take_over(change, seat)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from guandan_engine._suits import ranks_and_wilds
-from guandan_engine.arrange import arrange
+from guandan_engine.arrange import Arrangement, arrange
 from guandan_engine.cards import Card, Seat, partner_of, seat_after, without
 from guandan_engine.combos import Kind, Play, readings, strength
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
@@ -34,20 +34,21 @@ class Reason(Enum):
     JUDGEMENT = auto()  # nothing simple can be said: it is just what the computer would do
 
 
-def reason_for(view: SeatView, move: Move) -> Reason:
-    """The most telling thing that is true of a legal move."""
+def reason_for(view: SeatView, move: Move, arrangement: Arrangement = ()) -> Reason:
+    """The most telling thing that is true of a legal move. An `arrangement` takes the place of the best split."""
+    groups = arrangement or arrange(view.hand, view.level)
     match move:
         case PayTribute():
             return Reason.HIGHEST_CARD
         case ReturnCard(card):
-            singles = [play.cards for play in arrange(view.hand, view.level) if play.kind is Kind.SINGLE]
+            singles = [play.cards for play in groups if play.kind is Kind.SINGLE]
             return Reason.SPARE_CARD if (card,) in singles else Reason.JUDGEMENT
         case Pass():
-            return _for_pass(view)
-    return _for_play(view, move)
+            return _for_pass(view, groups)
+    return _for_play(view, move, groups)
 
 
-def _for_pass(view: SeatView) -> Reason:
+def _for_pass(view: SeatView, groups: Arrangement) -> Reason:
     top = view.deal.top
     if top and top.seat == partner_of(view.seat):
         return Reason.PARTNER_WINNING
@@ -57,7 +58,7 @@ def _for_pass(view: SeatView) -> Reason:
     if all(play.is_bomb for play in answers):
         return Reason.SAVES_BOMBS
     # Whole groups can also join into an answer, as a triple and a pair do.
-    joined = _unions(arrange(view.hand, view.level), len(top.play.cards) if top else 0)
+    joined = _unions(groups, len(top.play.cards) if top else 0)
     if any(not play.is_bomb for cards in joined for play in readings(cards, view.level, view.over)):
         return Reason.JUDGEMENT
     return Reason.KEEPS_GROUPS
@@ -72,7 +73,7 @@ def _unions(groups: Sequence[Play], size: int) -> Iterator[tuple[Card, ...]]:
             yield from (group.cards + rest for rest in _unions(groups[place + 1 :], size - len(group.cards)))
 
 
-def _for_play(view: SeatView, play: Play) -> Reason:
+def _for_play(view: SeatView, play: Play, groups: Arrangement) -> Reason:
     level, top, size = view.level, view.deal.top, len(play.cards)
     if size == len(view.hand):
         return Reason.GOES_OUT
@@ -92,12 +93,12 @@ def _for_play(view: SeatView, play: Play) -> Reason:
         return Reason.TOO_MANY_TO_FOLLOW
     if top and strength(play, level) == min(strength(p, level) for p in legal_plays(view.hand, level, top.play)):
         return Reason.CHEAPEST_ANSWER
-    return Reason.WHOLE_GROUP if _is_group(view, play) else Reason.JUDGEMENT
+    return Reason.WHOLE_GROUP if _is_group(view, play, groups) else Reason.JUDGEMENT
 
 
-def _is_group(view: SeatView, play: Play) -> bool:
-    """Whether the best split has this play, in suits that leave its straight flushes whole."""
-    groups, left = list(arrange(view.hand, view.level)), list(without(view.hand, play.cards))
+def _is_group(view: SeatView, play: Play, arrangement: Arrangement) -> bool:
+    """Whether the arrangement has this play, in suits that leave its straight flushes whole."""
+    groups, left = list(arrangement), list(without(view.hand, play.cards))
     key = ranks_and_wilds(play, view.level)
     same = [group for group in groups if group.kind is play.kind and ranks_and_wilds(group, view.level) == key]
     if not same:

@@ -6,7 +6,7 @@ from random import Random
 from guandan_engine._costs import play_cost
 from guandan_engine._options import options
 from guandan_engine._suits import SuitChooser
-from guandan_engine.arrange import arrange
+from guandan_engine.arrange import Locked, arrange
 from guandan_engine.cards import seat_after
 from guandan_engine.combos import readings
 from guandan_engine.computer._judgement import Judgement
@@ -37,13 +37,13 @@ def choose(view: SeatView, rng: Random) -> Move:
     return Pass() if view.over and score <= 0 else play
 
 
-def timeout_move(view: SeatView) -> Move:
-    """The harmless move for a person whose clock ran out."""
+def timeout_move(view: SeatView, locked: Locked = ()) -> Move:
+    """The harmless move for a person whose clock ran out. It breaks a locked group only if every move does."""
     if view.deal.phase is not Phase.PLAY:
-        return _gift(view)
+        return _gift(view, locked)
     if view.over:
         return Pass()
-    groups = arrange(view.hand, view.level)
+    groups = arrange(view.hand, view.level, locked)
     # A single would let an opponent's last card out.
     last_card = 1 in (view.counts[seat_after(view.seat)], view.counts[seat_after(view.seat, 3)])
     return min(
@@ -51,8 +51,8 @@ def timeout_move(view: SeatView) -> Move:
     )
 
 
-def _gift(view: SeatView) -> Move:
+def _gift(view: SeatView, locked: Locked = ()) -> Move:
     if view.deal.phase is Phase.RETURN:
-        return ReturnCard(return_order(view)[0])
-    chooser = SuitChooser(view.hand, view.level, arrange(view.hand, view.level))
+        return ReturnCard(return_order(view, locked=locked)[0])
+    chooser = SuitChooser(view.hand, view.level, arrange(view.hand, view.level, locked), locked)
     return PayTribute(min(tribute_choices(view.hand, view.level), key=chooser.loss.__getitem__))

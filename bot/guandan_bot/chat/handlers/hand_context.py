@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.handlers import auto_pass
 from guandan_bot.chat.handlers.request import CallbackRequest, Request
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.tables import play
@@ -10,7 +11,7 @@ from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.view import TableView
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.deal import fault_in
-from guandan_engine.moves import IllegalMove, Move
+from guandan_engine.moves import IllegalMove, Move, Pass
 
 
 class HandContext(ABC):
@@ -43,6 +44,8 @@ class TableContext(HandContext):
 
     async def move(self, move: Move) -> None:
         await self.request.act(self.table.table_id, play.choose, to_wire(move, self.view.decision))
+        if isinstance(move, Pass):
+            await auto_pass.count_pass(self.request, self.view)
         self._redraw(Urgency.OWN)
 
     def _redraw(self, urgency: Urgency) -> None:

@@ -1,21 +1,23 @@
 """The panel's buttons that answer a decision."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from guandan_bot.chat.handlers.hand_context import HandContext
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.tapped_hand import tapped_hand
-from guandan_bot.chat.screens.cards import play_text
 from guandan_bot.chat.screens.coach import hint_text
 from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.keyboard import selection_text
+from guandan_bot.chat.screens.hand.selection import gift_of
+from guandan_bot.chat.screens.hand.wording import question_text, selection_text
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
 from guandan_engine.events import Phase
-from guandan_engine.moves import Fault, IllegalMove, Move, Pass, PayTribute, ReturnCard
-from guandan_engine.suggest import suggestions
+from guandan_engine.moves import Fault, IllegalMove, Move, Pass
+from guandan_engine.suggest import breaks_lock, return_order, sparing_first, suggestions
 
 router = Router()
 MOST_HINTS = 5
@@ -32,15 +34,41 @@ def _context(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
     return context
 
 
+async def ask(context: HandContext, moves: Sequence[Move]) -> None:
+    """Offer legal moves on the panel, each for one tap."""
+    request = context.request
+    if isinstance(request, CallbackRequest):
+        request.tell(question_text(request.t, context.table, list(moves)))
+    await context.show(context.selection.ask(moves))
+
+
+async def make_typed(context: HandContext, moves: Sequence[Move], *, sure: bool) -> None:
+    """A bomb that was spelled out needs no second word."""
+    if sure and not _needs_confirming(context, moves[0], bombs=False):
+        await context.move(moves[0])
+    else:
+        await ask(context, moves)
+
+
+def _needs_confirming(context: HandContext, move: Move, *, bombs: bool = True) -> bool:
+    if breaks_lock(move, context.view, context.table.arrangement.locked):
+        return True
+    if not isinstance(move, Play) or len(move.cards) == len(context.view.hand):
+        return False
+    return (bombs and move.is_bomb) or context.request.user.preferences.confirm
+
+
+async def _make_tapped(context: HandContext, move: Move, *, confirmed: bool = False) -> None:
+    context.check(move)
+    if confirmed or not _needs_confirming(context, move):
+        await context.move(move)
+    else:
+        await ask(context, [move])
+
+
 @router.button(taps.PlayCards)
 async def play_cards(tap: CallbackRequest, button: taps.PlayCards) -> None:
-    context, play, t = _context(tap, button), button.play, tap.t
-    context.check(play)
-    if button.confirmed or not (play.is_bomb or tap.user.preferences.confirm):
-        await context.move(play)
-    else:
-        tap.tell(t("Play {play}?", play=play_text(t, play, context.view.level)))
-        await context.show(replace(context.selection, asking=(play,)))
+    await _make_tapped(_context(tap, button), button.play, confirmed=button.confirmed)
 
 
 @router.button(taps.PlaySelected)
@@ -53,12 +81,11 @@ async def play_selected(tap: CallbackRequest, button: taps.PlaySelected) -> None
             if context.selection.selected
             else t("Tap some cards first.")
         )
-    context.check(ways[0])
     if len(ways) == 1:
-        await context.move(ways[0])
+        await _make_tapped(context, ways[0])
     else:
-        tap.tell(t("Play these cards as what?"))
-        await context.show(replace(context.selection, asking=tuple(ways)))
+        context.check(ways[0])
+        await ask(context, ways)
 
 
 @router.button(taps.PassTurn)
@@ -69,7 +96,7 @@ async def pass_turn(tap: CallbackRequest, button: taps.PassTurn) -> None:
 @router.button(taps.GiveCard)
 async def give_card(tap: CallbackRequest, button: taps.GiveCard) -> None:
     context = _context(tap, button)
-    await context.move((PayTribute if context.view.deal.phase is Phase.TRIBUTE else ReturnCard)(Card(button.card)))
+    await _make_tapped(context, gift_of(Card(button.card), context.view), confirmed=button.confirmed)
 
 
 @router.button(taps.AskHint)
@@ -77,9 +104,10 @@ async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
     context = _context(tap, button)
     if not context.table.hints:
         raise Refusal(Why.NO_HINTS)
-    moves = (await _best_moves(context))[:MOST_HINTS]
+    table = context.table
+    moves = sparing_first(await _best_moves(context), table.view, table.groups, table.arrangement.locked)[:MOST_HINTS]
     choice = context.selection.hints_taken % len(moves)
-    move, text = moves[choice], hint_text(tap.t, context.view, moves[choice], choice + 1)
+    move, text = moves[choice], hint_text(tap.t, table, moves[choice], choice + 1)
     tap.tell(text)
     cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
     selection = context.selection.select(cards)
@@ -93,5 +121,8 @@ async def _best_moves(context: HandContext) -> list[Move]:
     # The strong player is not ready, so `steady` and the likely plays stand in.
     moves: list[Move] = [await context.services.thinker.choose(view, "steady")]
     if view.deal.phase is Phase.PLAY:
-        moves += [*suggestions(view, context.table.groups), *([Pass()] if view.over else [])]
+        moves += suggestions(view, context.table.groups, context.table.arrangement.locked)
+        moves += [Pass()] if view.over else []
+    elif view.deal.phase is Phase.RETURN:
+        moves += [gift_of(card, view) for card in return_order(view)]
     return list(dict.fromkeys(moves))

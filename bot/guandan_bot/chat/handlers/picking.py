@@ -8,8 +8,8 @@ from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Message
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.keyboard import selection_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection, slots
+from guandan_bot.chat.screens.hand.wording import selection_text
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import Card, holds
 from guandan_engine.combos import readings
@@ -36,7 +36,12 @@ async def pick(tap: CallbackRequest, button: taps.PickCard) -> None:
     context, slot = _context(tap, button), (Card(button.card), button.copy)
     if slot not in slots(context.view.hand):
         raise IllegalMove(Fault.NOT_HELD)
-    await _select(tap, context, context.selection.pick(slot, button.on))
+    selection = context.selection
+    if button.on != taps.TOGGLE:
+        selection = selection.pick(slot, bool(button.on))
+    elif selection.toggled_by != tap.update_id:
+        selection = replace(selection.pick(slot, slot not in selection.selected), toggled_by=tap.update_id)
+    await _select(tap, context, selection)
 
 
 @router.button(taps.SelectCards)
@@ -70,7 +75,7 @@ async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
     context, t = _context(tap, button), tap.t
     if button.on and not readings(context.selection.cards, context.view.level):
         raise Declined(t("Select cards that make a combination, then lock them."))
-    tap.tell(t("🔒 Locked: suggestions keep these cards together.") if button.on else t("Unlocked."))
+    tap.tell(t("🔒 Locked: suggestions keep the cards in [ ] together.") if button.on else t("Unlocked."))
     arrangement = context.table.arrangement
     if button.on:
         cleared = replace(context.selection, selected=(), hint="")

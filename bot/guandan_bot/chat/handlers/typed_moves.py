@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
 from guandan_bot.chat.handlers.lesson_context import LessonContext
+from guandan_bot.chat.handlers.moves import make_typed
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_engine.combos import Play
 from guandan_engine.moves import IllegalMove
 from guandan_engine.typed import Unreadable, read_typed
 
@@ -31,19 +29,13 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
 
 
 async def _read(message: MessageRequest, context: HandContext) -> None:
-    view, selection, t = context.view, context.selection, message.t
+    view, t = context.view, message.t
     meant = read_typed(message.text, view, context.table.groups, context.table.arrangement.locked)
     if context.table.paused:
         raise Refusal(Why.PAUSED)
     if isinstance(context, TableContext) and _written_before_the_prompt(message, context):
         raise Declined(t("That was sent before this turn began, so nothing was played."))
-    plays = tuple(move for move in meant.moves if isinstance(move, Play))
-    if meant.sure and not (plays and message.user.preferences.confirm):
-        await context.move(meant.moves[0])
-    else:
-        if not plays:
-            message.reply(t("I am not sure what you meant, so nothing was played. Tap your choice below."))
-        await context.show(replace(selection, asking=plays))
+    await make_typed(context, meant.moves, sure=meant.sure)
 
 
 def _written_before_the_prompt(message: MessageRequest, context: TableContext) -> bool:

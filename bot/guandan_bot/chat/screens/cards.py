@@ -25,6 +25,12 @@ KINDS = {
     Kind.STRAIGHT_FLUSH: N_("straight flush"),
     Kind.FOUR_JOKERS: N_("four jokers"),
 }
+_RUN_LABELS = {
+    Kind.STRAIGHT: N_("run {low}-{high}"),
+    Kind.TUBE: N_("tube {low}-{high}"),
+    Kind.PLATE: N_("plate {low}-{high}"),
+    Kind.STRAIGHT_FLUSH: N_("💣{low}-{high}"),
+}
 
 
 def rank_text(t: Translator, rank: Rank) -> str:
@@ -60,42 +66,48 @@ def play_text(t: Translator, play: Play, level: Level) -> str:
 
 @lru_cache(maxsize=4096)
 def play_label(t: Translator, play: Play, level: Level) -> str:
-    """The shortest text that tells a play from the others on a keyboard."""
-    if play.kind is Kind.FOUR_JOKERS:
-        return "💣" + t(KINDS[play.kind])
+    """What a player would call it, short enough for a button."""
     wild, cards = wild_of(level), laid_out(play, level)
-    wilds = WILD * cards.count(wild)
+    if play.kind is Kind.FOUR_JOKERS:
+        return t("💣four jokers")
     if play.kind in RUNS:
         low, *_, high = (write_rank(rank) for rank in run_ranks(play.kind, play.rank))
+        label = t(_RUN_LABELS[play.kind], low=low, high=high)
         if play.kind is Kind.STRAIGHT_FLUSH:
-            return f"💣{low}-{high}{SUITS[suit_of(next(c for c in cards if c != wild))]}{wilds}"
-        if play.kind is Kind.STRAIGHT:
-            return t("run {low}-{high}", low=low, high=high) + wilds
-    if len(cards) > 5 and play.kind is Kind.BOMB:
-        return f"💣{write_rank(play.rank)}×{len(cards) - len(wilds)}{wilds}"
-
-    def spell(part: Iterable[Card]) -> str:
-        names = [WILD if card == wild else rank_text(t, rank_of(card)) for card in part]
-        # A row of tens or jokers is hard to count.
-        if len(names[0]) > 1 and (count := names.count(names[0])) > 1:
-            return f"{names[0]}×{count}" + "".join(names[count:])
-        return "".join(names)
-
+            label += SUITS[suit_of(next(card for card in cards if card != wild))]
+        return label + WILD * cards.count(wild)
     if play.kind is Kind.FULL_HOUSE:
-        return f"{spell(cards[:3])}+{spell(cards[3:])}"
-    if play.kind in RUNS:
-        return "".join(WILD if card == wild else write_rank(rank_of(card)) for card in cards)
-    return "💣" * play.is_bomb + spell(cards)
+        return t("{triple}+{pair}", triple=_set_label(t, cards[:3], level), pair=_set_label(t, cards[3:], level))
+    # Chinese players call a pair or a bomb by its name, where English ones read its cards out.
+    return _set_label(t, cards, level, by_name=t.language != "en")
+
+
+def _set_label(t: Translator, cards: tuple[Card, ...], level: Level, *, by_name: bool = False) -> str:
+    """Cards of one rank, the wilds last."""
+    size, wilds = len(cards), WILD * cards.count(wild_of(level))
+    if len(wilds) == size:
+        return wilds
+    rank = rank_text(t, rank_of(cards[0]))
+    # A row of tens or jokers is hard to count, and so is any long row.
+    countable = len(rank) == 1 and size <= 6
+    spelled = rank * (size - len(wilds)) + wilds
+    if size == 2 and (by_name or not countable):
+        return t("pair {rank}", rank=rank) + wilds
+    if size == 3 and not countable:
+        return t("triple {rank}", rank=rank) + wilds
+    if size < 4:
+        return spelled
+    if countable and not by_name:
+        return "💣" + spelled
+    return t("{n}-bomb {cards}", n=size, cards=spelled if countable else rank + wilds)
 
 
 def reading_text(t: Translator, play: Play, level: Level) -> str:
-    """A play with its wilds turned into what they stand for, to tell one reading from another."""
+    """A play's kind and ranks, to tell one reading of some cards from another."""
     if play.kind in RUNS:
-        ranks = " ".join(
-            write_rank(rank) for rank in run_ranks(play.kind, play.rank) for _ in range(RUNS[play.kind][1])
-        )
-    elif play.kind is Kind.FULL_HOUSE:
-        ranks = write_rank(play.rank) * 3 + "+" + play_label(t, play, level).partition("+")[2]
-    else:
-        ranks = play_label(t, play, level).removeprefix("💣")
-    return f"{'💣' * play.is_bomb}{t(KINDS[play.kind])} {ranks}"
+        width = RUNS[play.kind][1]
+        ranks = " ".join(write_rank(rank) for rank in run_ranks(play.kind, play.rank) for _ in range(width))
+        return f"{'💣' * play.is_bomb}{t(KINDS[play.kind])} {ranks}"
+    if play.kind is Kind.FULL_HOUSE:
+        return f"{t(KINDS[play.kind])} {play_label(t, play, level)}"
+    return play_label(t, play, level)

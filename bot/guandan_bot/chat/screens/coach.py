@@ -6,12 +6,14 @@ from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.story import payer_to
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.view import TableView
 from guandan_engine.cards import Level, seat_after
 from guandan_engine.combos import Play
 from guandan_engine.computer.coach import Slip
 from guandan_engine.computer.reasons import Reason, reason_for
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass
+from guandan_engine.suggest import breaks_lock
 from guandan_engine.view import SeatView
 
 _REASONS = {
@@ -41,9 +43,14 @@ def move_text(t: Translator, move: Move, level: Level) -> str:
     return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
 
 
-def hint_text(t: Translator, view: SeatView, move: Move, choice: int) -> str:
+def hint_text(t: Translator, table: TableView, move: Move, choice: int) -> str:
     """`choice` is 1 for the best move."""
-    said = {"move": move_text(t, move, view.level), "reason": t(_REASONS[reason_for(view, move)])}
+    view = table.view
+    if breaks_lock(move, view, table.arrangement.locked):
+        reason = t("it breaks a locked group")
+    else:
+        reason = t(_REASONS[reason_for(view, move, table.groups)])
+    said = {"move": move_text(t, move, view.level), "reason": reason}
     return t("💡 {move}: {reason}.", **said) if choice == 1 else t("💡 Choice {n}, {move}: {reason}.", n=choice, **said)
 
 

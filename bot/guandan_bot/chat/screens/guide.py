@@ -14,7 +14,7 @@ _MAIN_COMMANDS = ("new", "hand", "leave", "end", "leaderboard", "rules")
 PREFERENCES = {
     "by_rank": N_("Sort my hand by rank"),
     "picture": N_("Show my hand as a picture"),
-    "confirm": N_("Confirm every play"),
+    "confirm": N_("Confirm every play but the last"),
     "auto_pass": N_("Pass when nothing beats it"),
 }
 

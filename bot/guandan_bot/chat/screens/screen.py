@@ -8,8 +8,8 @@ from msgspec import Struct, structs
 from guandan_bot.chat.screens.markup import plain, width
 from guandan_bot.chat.screens.pictures import Picture
 
-# About how many digits a phone shows across one row of buttons. In a group, the sender's picture takes some.
-GROUP_ROW, PRIVATE_ROW = 36, 41
+# About how many digits a phone 360 px wide shows across a row of buttons. In a group, the sender's picture takes some.
+GROUP_ROW, PRIVATE_ROW = 33, 37.5
 
 
 class Tap(Struct, frozen=True, array_like=True):
@@ -42,7 +42,7 @@ class Screen(Struct, frozen=True):
     picture: Picture | None = None
 
 
-def packed(buttons: Iterable[Button], most: int = 4, room: int = GROUP_ROW) -> list[Row]:
+def packed(buttons: Iterable[Button], most: int = 4, room: float = GROUP_ROW) -> list[Row]:
     """Rows that keep the order and cut no label; buttons in a row share its width equally."""
     rows: list[Row] = []
     widest = 0.0

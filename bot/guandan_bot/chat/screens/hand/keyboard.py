@@ -1,25 +1,30 @@
 """The hand's keyboard. Rows keep their places while cards are picked, so that quick fingers hit what they aim at."""
 
-from functools import lru_cache
+from functools import cached_property
 from itertools import groupby
 
-from guandan_bot.chat.screens import cards as spelling
-from guandan_bot.chat.screens.cards import card_text, play_label, play_text
+from guandan_bot.chat.screens.cards import KINDS, play_label
 from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.selection import Page, Selection, Slot, slots
+from guandan_bot.chat.screens.hand.grid import even_rows, face, grid, rows_for
+from guandan_bot.chat.screens.hand.selection import Page, Selection, gift_of
+from guandan_bot.chat.screens.hand.wording import answer_labels, marked
 from guandan_bot.chat.screens.screen import PRIVATE_ROW, Button, Row, packed
 from guandan_bot.chat.screens.taps import Auto, Resume, WaitLonger
 from guandan_bot.locales import Translator
 from guandan_bot.tables.view import TableView
 from guandan_engine.arrange import straight_flushes
-from guandan_engine.cards import ACE, BIG, Card, Level, in_order, rank_of
+from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
 from guandan_engine.events import Phase
-from guandan_engine.suggest import every_play, suggestions
+from guandan_engine.moves import Move, Pass
+from guandan_engine.suggest import breaks_bomb, breaks_lock, every_play, return_order, suggestions
 from guandan_engine.tribute import return_choices, tribute_choices
 
-CARDS_A_ROW = 6
-# More plays than this are listed by kind, and a kind's in pages of as many.
+# On any page. More would push the table off a phone's screen.
+MOST_ROWS, MOST_GREEN = 9, 8
+PLAYS_A_ROW = 5
+SUGGESTED_RETURNS = 4
+# More plays than this are listed by kind.
 PLAYS_A_PAGE = 24
 _PAGES_A_KIND = 100
 
@@ -30,6 +35,7 @@ class Keyboard:
     ) -> None:
         self.t, self.table, self.selection, self.by_rank, self.group_link = t, table, selection, by_rank, group_link
         self.view, self.level = table.view, table.view.level
+        self.locked = table.arrangement.locked
         self.move_at = table.table_id, self.view.decision
         self.hand_at = table.table_id, self.view.deal.number
 
@@ -40,93 +46,135 @@ class Keyboard:
         if table.paused:
             wait = [Button(t("Wait longer"), WaitLonger(table.table_id))] if table.may_extend_pause else []
             return [[Button(t("▶ Resume"), Resume(table.table_id), "primary"), *wait], self.to_group()]
+        if table.can_move and selection.asking:
+            return self.question()
         if selection.page is Page.LAST_TRICK:
             return [[self.back()]] if not table.can_move else [*self.offers(), [*self.passing(), self.back()]]
         if not self.view.hand or self.view.deal.result:
             return [[*self.last_trick(), *self.to_group()]]
         if table.can_move and self.view.deal.phase is not Phase.PLAY:
             return self.offers()
-        if table.can_move and selection.asking:
-            return self.question()
         if table.can_move and selection.page in (Page.MORE, Page.KIND):
             return self.more()
         if selection.page is Page.FLUSHES:
-            return [*self.flushes(), [self.back(Page.ARRANGE)]]
-        tools = self.arranging() if selection.page is Page.ARRANGE else [self.tools()]
-        return [*(self.offers() if table.can_move else ()), *self.grid(), self.actions(), *tools]
+            return [*self.paged(self.flushes(), Page.FLUSHES), [self.back(Page.ARRANGE)]]
+        if selection.page is Page.ARRANGE:
+            return [*self.grid(), self.actions(), *self.arranging()]
+        return [*(self.offers() if table.can_move else ()), *self.grid(), self.actions(), self.tools()]
 
     def offers(self) -> list[Row]:
+        if self.view.deal.phase is not Phase.PLAY:
+            return self.gifts()
+        # A green Play counts among the green buttons.
+        green = self.suggested[: MOST_GREEN - 1] if self.can_play_selection else self.suggested
+        return _balanced([self.play_button(play, green=play in green) for play in self.suggested])
+
+    @cached_property
+    def can_play_selection(self) -> bool:
+        return self.table.can_move and bool(readings(self.selection.cards, self.level, self.view.over))
+
+    @cached_property
+    def suggested(self) -> list[Play]:
+        """As many as fit above the grid and the two rows below it."""
+        room = MOST_ROWS - rows_for(len(self.view.hand)) - 2
+
+        def fits(plays: list[Play]) -> bool:
+            if len(plays) <= room:
+                return True
+            return len(_packed([Button(play_label(self.t, play, self.level), "") for play in plays])) <= room
+
+        return suggestions(self.view, self.table.groups, self.locked, fits)
+
+    def play_button(self, play: Play, *, green: bool) -> Button:
+        label = marked(play_label(self.t, play, self.level), self.table, play)
+        return Button(label, taps.PlayCards.of(*self.move_at, play), "success" if green else None)
+
+    def gifts(self) -> list[Row]:
         view = self.view
-        if view.deal.phase is Phase.PLAY:
-            return self.plays(suggestions(view, self.table.groups, self.table.arrangement.locked))
         paying = view.deal.phase is Phase.TRIBUTE
         cards = tribute_choices(view.hand, self.level) if paying else return_choices(view.hand, self.level, view.rules)
+        locked = [card for card in cards if breaks_lock(gift_of(card, view), view, self.locked)]
+        suggested = ([card for card in cards if card not in locked] or cards) if paying else self.spare_cards(locked)
         buttons = []
         for card in cards:
-            face, give = _face(self.t, card, self.level), taps.GiveCard(*self.move_at, card)
-            hinted = self.selection.hint and card in self.selection.cards
-            buttons.append(Button(_ticked(face), give, "primary") if hinted else Button(face, give, "success"))
-        return [*_even_rows(buttons), [] if paying else self.hint()]
+            hinted = bool(self.selection.hint) and card in self.selection.cards
+            label = face(self.t, card, self.level, ticked=hinted, locked=card in locked)
+            give = taps.GiveCard(*self.move_at, card)
+            buttons.append(Button(label, give, "primary" if hinted else "success" if card in suggested else None))
+        return [*even_rows(buttons), [] if paying else self.hint()]
 
-    def plays(self, plays: list[Play]) -> list[Row]:
-        return packed(
-            (Button(play_label(self.t, p, self.level), taps.PlayCards.of(*self.move_at, p), "success") for p in plays),
-            most=5,
-            room=PRIVATE_ROW,
-        )
+    def spare_cards(self, locked: list[Card]) -> list[Card]:
+        """The returns to suggest. When each costs a bomb or a lock, the one that costs least."""
+        groups = self.table.groups
+        order = return_order(self.view, groups, self.locked)
+        spare = [card for card in order if card not in locked and not breaks_bomb(card, self.view, groups)]
+        return spare[:SUGGESTED_RETURNS] or order[:1]
 
     def question(self) -> list[Row]:
-        def label(play: Play) -> str:
-            if len(self.selection.asking) == 1:
-                return self.t("Yes, play {play}", play=play_label(self.t, play, self.level))
-            return spelling.reading_text(self.t, play, self.level)
+        moves = self.selection.asked(self.view)[:MOST_GREEN]
+        answers = zip(answer_labels(self.t, self.table, moves), moves, strict=True)
+        return [*([Button(label, self.confirming(move), "success")] for label, move in answers), [self.back()]]
 
-        rows = [
-            [Button(label(play), taps.PlayCards.of(*self.move_at, play, confirmed=True), "success")]
-            for play in self.selection.asking[:PLAYS_A_PAGE]
-        ]
-        return [*rows, [self.back()]]
+    def confirming(self, move: Move) -> taps.MoveTap:
+        if isinstance(move, Play):
+            return taps.PlayCards.of(*self.move_at, move, confirmed=True)
+        if isinstance(move, Pass):
+            return taps.PassTurn(*self.move_at)
+        return taps.GiveCard(*self.move_at, move.card, confirmed=True)
 
     def more(self) -> list[Row]:
-        t, selection = self.t, self.selection
-        plays = every_play(self.view, self.table.groups, self.table.arrangement.locked)
+        plays = every_play(self.view, self.table.groups, self.locked)
+        kinds = {kind: list(same) for kind, same in groupby(plays, key=lambda play: play.kind)}
         if len(plays) <= PLAYS_A_PAGE:
-            return [*self.by_kind(plays), [*self.passing(), self.back()]]
-        if selection.page is Page.MORE:
-            kinds = [
+            rows = [row for same in kinds.values() for row in self.listed(same)]
+            if len(rows) < MOST_ROWS:
+                return [*rows, [*self.passing(), self.back()]]
+        if self.selection.page is Page.MORE:
+            buttons = [
                 Button(
-                    f"{t(spelling.KINDS[kind])} ({len(list(same))})",
-                    self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND),
+                    f"{self.t(KINDS[kind])} ({len(same)})", self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND)
                 )
-                for kind, same in groupby(plays, key=lambda play: play.kind)
+                for kind, same in kinds.items()
             ]
-            return [*packed(kinds, 3), [*self.passing(), self.back()]]
-        kind, page = divmod(selection.page_number, _PAGES_A_KIND)
-        plays = [play for play in plays if taps.KINDS.index(play.kind) == kind]
-        earlier = [Button(t("‹ Previous"), self.turn(Page.KIND, selection.page_number - 1))] if page else []
-        rest = plays[page * PLAYS_A_PAGE :]
-        later = (
-            [Button(t("Next ›"), self.turn(Page.KIND, selection.page_number + 1))] if len(rest) > PLAYS_A_PAGE else []
-        )
-        return [*self.plays(rest[:PLAYS_A_PAGE]), [*earlier, *later], [*self.passing(), self.back(Page.MORE)]]
+            return [*packed(buttons, 3, PRIVATE_ROW), [*self.passing(), self.back()]]
+        kind = self.selection.page_number // _PAGES_A_KIND
+        rows = self.listed([play for play in plays if taps.KINDS.index(play.kind) == kind])
+        return [*self.paged(rows, Page.KIND), [*self.passing(), self.back(Page.MORE)]]
 
-    def by_kind(self, plays: list[Play]) -> list[Row]:
-        return [row for _, same in groupby(plays, key=lambda play: play.kind) for row in self.plays(list(same))]
+    def listed(self, plays: list[Play]) -> list[Row]:
+        """Only the suggested ones are green. Of plays that would look alike, the first stands for all."""
+        buttons: dict[str, Button] = {}
+        for play in plays:
+            button = self.play_button(play, green=play in self.suggested)
+            buttons.setdefault(button.label, button)
+        return _balanced(list(buttons.values()))
+
+    def paged(self, rows: list[Row], page: Page) -> list[Row]:
+        """The rows of the open page and the way to its neighbours, leaving room for one more row."""
+        number, size = self.selection.page_number, MOST_ROWS - 2
+        first = number % _PAGES_A_KIND * size
+        if first >= len(rows):
+            # The list has shrunk since the page was opened.
+            number, first = number - number % _PAGES_A_KIND, 0
+        earlier = [Button(self.t("‹ Previous"), self.turn(page, number - 1))] if first else []
+        later = [Button(self.t("Next ›"), self.turn(page, number + 1))] if first + size < len(rows) else []
+        return [*rows[first : first + size], [*earlier, *later]]
 
     def flushes(self) -> list[Row]:
-        return packed(
-            Button(play_label(self.t, play, self.level), taps.SelectCards(*self.hand_at, taps.spell(play.cards)))
-            for play in straight_flushes(self.view.hand, self.level)
+        return _packed(
+            [
+                Button(play_label(self.t, play, self.level), taps.SelectCards(*self.hand_at, taps.spell(play.cards)))
+                for play in straight_flushes(self.view.hand, self.level)
+            ]
         )
 
     def grid(self) -> list[Row]:
-        return _grid(self.t, self.hand_at, self.view.hand, self.level, self.selection.selected)
+        return grid(self.t, self.hand_at, self.view.hand, self.level, self.selection.selected, self.locked)
 
     def actions(self) -> Row:
-        t, due = self.t, self.table.can_move
-        legal = due and readings(self.selection.cards, self.level, self.view.over)
-        play = Button(t("Play"), taps.PlaySelected(*self.move_at), "success" if legal else None)
-        if not due:
+        t = self.t
+        play = Button(t("Play"), taps.PlaySelected(*self.move_at), "success" if self.can_play_selection else None)
+        if not self.table.can_move:
             return [play]
         return [*self.passing(), *self.hint(), Button(t("More…"), self.turn(Page.MORE)), play]
 
@@ -177,53 +225,10 @@ class Keyboard:
         return taps.TurnPage(*self.hand_at, page, number)
 
 
-@lru_cache(maxsize=2048)
-def _grid(
-    t: Translator, at: tuple[int, int], hand: tuple[Card, ...], level: Level, selected: tuple[Slot, ...]
-) -> list[Row]:
-    buttons = []
-    for slot in slots(in_order(hand, level)):
-        on, face = slot in selected, _face(t, slot[0], level)
-        buttons.append(
-            Button(_ticked(face) if on else face, taps.PickCard(*at, *slot, not on), "primary" if on else None)
-        )
-    return _even_rows(buttons)
+def _packed(buttons: Row, most: int = PLAYS_A_ROW) -> list[Row]:
+    return packed(buttons, most, PRIVATE_ROW)
 
 
-def _even_rows(cards: Row) -> list[Row]:
-    """Of nearly equal length, so that a last card or two are not drawn across the whole screen."""
-    rows = -(-len(cards) // CARDS_A_ROW)
-    return [cards[len(cards) * row // rows : len(cards) * (row + 1) // rows] for row in range(rows)]
-
-
-def _face(t: Translator, card: Card, level: Level) -> str:
-    if rank_of(card) > ACE:
-        return t("🃏Big") if rank_of(card) == BIG else t("🃏sm")
-    text = card_text(t, card, level)
-    # A phone has room for only so much, and a wild's suit is known.
-    return text[:-2] if text[0] == spelling.WILD else text.replace(spelling.LEVEL + "10", "10")
-
-
-def _ticked(face: str) -> str:
-    return "✓" + face.removeprefix(spelling.LEVEL).removeprefix("🃏")
-
-
-def selection_text(t: Translator, table: TableView, selection: Selection) -> str:
-    """What the selected cards make, or why they cannot be played."""
-    view, level = table.view, table.view.level
-    chosen = spelling.cards_text(t, in_order(selection.cards, level), level)
-    ways = readings(selection.cards, level)
-    legal = readings(selection.cards, level, view.over) if table.can_move else ways
-    if not selection.selected:
-        return t("No cards selected")
-    if not ways:
-        return t("Selected {cards}: not a combination", cards=chosen)
-    if len(legal) > 1:
-        return t("Selected {cards}: {n} readings, to choose from on Play", cards=chosen, n=len(legal))
-    if legal:
-        return t("Selected {play}", play=play_text(t, legal[0], level))
-    assert view.over is not None
-    comparable = next((way for way in ways if way.is_bomb or way.kind is view.over.kind), None)
-    if comparable:
-        return t("Selected {play}: not high enough", play=play_text(t, comparable, level))
-    return t("Selected {play}: the wrong kind for this trick", play=play_text(t, ways[0], level))
+def _balanced(buttons: Row) -> list[Row]:
+    """The fewest rows, as even as they can be."""
+    return min((_packed(buttons, most) for most in range(1, PLAYS_A_ROW + 1)), key=len)

@@ -4,21 +4,27 @@ from collections import Counter
 
 from guandan_bot.chat.screens import story
 from guandan_bot.chat.screens.cards import WILD, play_text, rank_text
-from guandan_bot.chat.screens.hand.keyboard import Keyboard, selection_text
+from guandan_bot.chat.screens.hand.keyboard import Keyboard
 from guandan_bot.chat.screens.hand.layout import Layout, hand_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection
+from guandan_bot.chat.screens.hand.wording import question_text, selection_text
 from guandan_bot.chat.screens.markup import LONGEST_CAPTION, countdown, fits_a_message
 from guandan_bot.chat.screens.names import PLACES, TEAM_MARKS, Names
 from guandan_bot.chat.screens.pictures import HandPicture
 from guandan_bot.chat.screens.screen import Screen
-from guandan_bot.locales import Translator
+from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.view import TableView
 from guandan_data.users import Preferences
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Seat, partner_of, power, rank_of, seat_after, team_of, wild_of
+from guandan_engine.deal import legal_moves
 from guandan_engine.events import Phase, Played
 from guandan_engine.plays import legal_plays
 from guandan_engine.scoring import plays_for_ace
+from guandan_engine.suggest import breaks_lock
+
+# By the seats after the reader's own.
+_PLACINGS = {1: N_("next"), 2: N_("partner"), 3: N_("previous")}
 
 
 def hand_screen(
@@ -38,9 +44,11 @@ def hand_screen(
     if view.deal.result:
         return Screen(_joined(panel.heading(), panel.status()), keyboard)
     above = title or panel.heading(), panel.seats(), panel.exchange(), panel.counter()
-    if preferences.picture and fits_a_message(caption := _joined(*above, panel.status()), LONGEST_CAPTION):
-        columns = tuple(cards for _, cards in panel.layout.groups())
-        return Screen(caption, keyboard, HandPicture(columns, view.level, preferences.theme))
+    if preferences.picture:
+        # The picture stands between the caption and the keyboard, so the play to beat and the clock come last of all.
+        caption = _joined(*above, panel.note(), panel.turn())
+        if fits_a_message(caption, LONGEST_CAPTION):
+            return Screen(caption, keyboard, panel.picture(preferences.theme))
     return Screen(_joined(*above, panel.hand(), panel.status()), keyboard)
 
 
@@ -64,8 +72,8 @@ class _Panel:
         if self.table.last_deal:
             title += " · " + t("last deal")
         sides = []
-        for team, side in ((us, t("Us")), (1 - us, t("Them"))):
-            text = f"{TEAM_MARKS[team]}{side} {rank_text(t, standing.levels[team])}"
+        for team, side in ((us, N_("Us {level}")), (1 - us, N_("Them {level}"))):
+            text = TEAM_MARKS[team] + t(side, level=rank_text(t, standing.levels[team]))
             if standing.owner == team:
                 text += t(" (owner)")
             if view.rules.three_tries_at_ace and plays_for_ace(standing, team):
@@ -79,8 +87,8 @@ class _Panel:
         return "\n".join(self.seat(seat_after(self.view.seat, step)) for step in (0, 1, 2, 3))
 
     def seat(self, seat: Seat) -> str:
-        t, deal, me = self.t, self.deal, self.view.seat
-        line = self.names.marked(seat) + "🤝" * (seat == partner_of(me)) + "💤" * self.table.away[seat]
+        t, deal = self.t, self.deal
+        line = TEAM_MARKS[team_of(seat)] + self.placed(seat) + ("💤" if self.table.away[seat] else "")
         if seat in deal.out:
             line += " " + t(PLACES[deal.out.index(seat)])
         else:
@@ -95,6 +103,14 @@ class _Panel:
                 f"{line}  <i>" + t("(before: {action})", action=story.action_text(t, turn, self.level, True)) + "</i>"
             )
         return line
+
+    def placed(self, seat: Seat) -> str:
+        """A name, after where its player sits."""
+        me = self.view.seat
+        if seat == me:
+            return self.names(seat)
+        name = f"{self.t(_PLACINGS[(seat - me) % 4])} {self.names(seat)}"
+        return name + "🤝" if seat == partner_of(me) else name
 
     def exchange(self) -> str:
         """How the deal opened, until the reader has had a turn to see it."""
@@ -120,30 +136,51 @@ class _Panel:
     def hand(self) -> str:
         return hand_text(self.t, self.layout) if self.view.hand else ""
 
+    def picture(self, theme: str) -> HandPicture:
+        groups = self.layout.groups()
+        locked = tuple(place for place, group in enumerate(groups) if group.locked)
+        return HandPicture(tuple(group.cards for group in groups), self.level, theme, locked, low=True)
+
     def last_trick(self) -> str:
         trick = self.deal.tricks[-1]
         lines = story.turn_lines(self.t, self.names, trick.turns, self.level)
         return "\n".join(["<b>" + self.t("Last trick") + "</b>", *lines])
 
     def status(self) -> str:
+        return "\n".join(filter(None, (self.turn(), self.note())))
+
+    def turn(self) -> str:
+        t, table = self.t, self.table
+        if not table.can_move:
+            return self.waiting()
+        if not table.deadline:
+            return self.prompt()
+        when = countdown(table.deadline, t("in {n} seconds", n=table.seconds))
+        return self.prompt() + "\n" + t("⏱ Time runs out {when}", when=when)
+
+    def note(self) -> str:
+        """What the open page or the selection has to say."""
         t, table, selection = self.t, self.table, self.selection
-        lines = [self.prompt() if table.can_move else self.waiting()]
-        if table.can_move and table.deadline:
-            when = countdown(table.deadline, t("in {n} seconds", n=table.seconds))
-            lines.append(t("⏱ Time runs out {when}", when=when))
+        if selection.asking and table.can_move:
+            return question_text(t, table, selection.asked(self.view))
         if selection.page is Page.FLUSHES:
             found = straight_flushes(self.view.hand, self.level)
-            lines.append(t("Tap a straight flush to select it.") if found else t("This hand has no straight flush."))
-        elif selection.asking and table.can_move:
-            one = play_text(t, selection.asking[0], self.level)
-            lines.append(t("Play {play}?", play=one) if len(selection.asking) == 1 else t("Play these cards as what?"))
-        elif selection.hint:
-            lines.append(selection.hint)
-        elif selection.selected and self.view.hand and not self.deal.result:
-            lines.append(selection_text(t, table, selection))
-        elif selection.page is Page.ARRANGE:
-            lines.append(t("Select cards and lock them to keep them together."))
-        return "\n".join(lines)
+            return t("Tap a straight flush to select it.") if found else t("This hand has no straight flush.")
+        if selection.page in (Page.MORE, Page.KIND) and table.can_move:
+            text = t("Tap a play to make it.")
+            return text + "\n" + t("🔓 marks one that breaks a locked group.") if table.arrangement.locked else text
+        if selection.hint:
+            return selection.hint
+        if self.must_give_a_locked_card():
+            return t("🔓 Any card that you may give breaks a locked group, even if time runs out.")
+        if selection.selected and self.view.hand and not self.deal.result:
+            return selection_text(t, table, selection)
+        return t("Select cards and lock them to keep them together.") if selection.page is Page.ARRANGE else ""
+
+    def must_give_a_locked_card(self) -> bool:
+        if not self.table.can_move or self.deal.phase is Phase.PLAY:
+            return False
+        return all(breaks_lock(move, self.view, self.table.arrangement.locked) for move in legal_moves(self.view))
 
     def prompt(self) -> str:
         t, deal, view = self.t, self.deal, self.view
@@ -151,10 +188,7 @@ class _Panel:
             return t("<b>Pay tribute:</b> tap your highest card.")
         if deal.phase is Phase.RETURN:
             giver = story.payer_to(view.seat, deal.tribute)
-            return t(
-                "<b>Return a card</b> to {name}: tap one.",
-                name=self.names(giver) + "🤝" * (giver == partner_of(view.seat)),
-            )
+            return t("<b>Return a card</b> to {name}: tap one.", name=self.placed(giver))
         if (top := deal.top) is None:
             carried = deal.tricks and deal.tricks[-1].winner != view.seat
             return (
@@ -168,8 +202,7 @@ class _Panel:
         return self.to_beat(top) + ("\n" + t("Nothing you hold beats it.") if stuck else "")
 
     def to_beat(self, top: Played) -> str:
-        t = self.t
-        name = self.names(top.seat) + "🤝" * (top.seat == partner_of(self.view.seat))
+        t, name = self.t, self.placed(top.seat)
         return t("<b>To beat:</b> {play} ({name})", play=play_text(t, top.play, self.level), name=name)
 
     def waiting(self) -> str:

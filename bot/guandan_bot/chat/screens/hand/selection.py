@@ -3,16 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play
+from guandan_engine.events import Phase
+from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
 from guandan_engine.view import SeatView
 
 # A card, and which of its two copies.
 Slot = tuple[Card, int]
+# A move as it is stored; a bare card is tribute or a return.
+Asked = Play | Card | Literal["pass"]
 
 
 class Page(StrEnum):
@@ -32,10 +37,12 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     selected: tuple[Slot, ...] = ()
     page: Page = Page.MAIN
     page_number: int = 0
-    # Plays that wait for a confirmation, or readings to choose from.
-    asking: tuple[Play, ...] = ()
+    # A move that waits for a confirmation, or readings to choose from.
+    asking: tuple[Asked, ...] = ()
     hints_taken: int = 0
     hint: str = ""
+    # The update that last toggled a card, which a crash can make us handle again.
+    toggled_by: int | None = None
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -62,6 +69,22 @@ class Selection(Struct, frozen=True, omit_defaults=True):
 
     def select(self, cards: Iterable[Card]) -> "Selection":
         return replace(self, selected=slots(cards), asking=(), hint="", page=Page.MAIN)
+
+    def ask(self, moves: Iterable[Move]) -> "Selection":
+        asked: tuple[Asked, ...] = tuple(
+            move if isinstance(move, Play) else "pass" if isinstance(move, Pass) else move.card for move in moves
+        )
+        return replace(self, asking=asked)
+
+    def asked(self, view: SeatView) -> list[Move]:
+        return [
+            move if isinstance(move, Play) else Pass() if isinstance(move, str) else gift_of(move, view)
+            for move in self.asking
+        ]
+
+
+def gift_of(card: Card, view: SeatView) -> PayTribute | ReturnCard:
+    return PayTribute(card) if view.deal.phase is Phase.TRIBUTE else ReturnCard(card)
 
 
 def slots(cards: Iterable[Card]) -> tuple[Slot, ...]:

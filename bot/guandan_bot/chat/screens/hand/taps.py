@@ -20,6 +20,8 @@ KINDS = (
     Kind.FOUR_JOKERS,
 )
 _LETTERS = 57  # the lowest card becomes "A"
+# A client may drop a tap whose data has left the keyboard, so a card's button has the same data selected or not.
+TOGGLE = 2
 
 
 def spell(cards: Iterable[Card]) -> str:
@@ -60,6 +62,7 @@ class PassTurn(MoveTap, frozen=True, tag="pass"):
 
 class GiveCard(MoveTap, frozen=True, tag="give"):
     card: int
+    confirmed: bool = False
 
 
 class AskHint(MoveTap, frozen=True, tag="hint"):
@@ -74,7 +77,8 @@ class HandTap(Tap, frozen=True):
 class PickCard(HandTap, frozen=True, tag="c"):
     card: int
     copy: int
-    on: bool
+    # Buttons of earlier releases say 1 to select and 0 to deselect.
+    on: int = TOGGLE
 
 
 class SelectCards(HandTap, frozen=True, tag="sel"):
