@@ -175,6 +175,19 @@ async def test_nobody_sees_two_hands_in_a_deal(club):
 
 
 @simulated
+async def test_an_open_trick_is_taken_away_when_everyone_has_left(club, rig):
+    rig(LONG)
+    await club.start("/new 1")
+    await club.play_until(lambda: turns(club) == 1)
+    await club.settle(5)
+    assert club.group.find("⏳")
+    for user in club.users:
+        await club.say(user, "/leave")
+    await club.settle(5)
+    assert not club.group.find("⏳")
+
+
+@simulated
 async def test_leaving_under_doubling_starts_afresh(club):
     await club.start("/new doubling")
     await club.say(club.users[3], "/leave")

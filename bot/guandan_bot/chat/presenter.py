@@ -61,7 +61,8 @@ class Presenter:
         if after.group_id:
             if shared or (before and not before.match):
                 self.lobby(after)
-            if (moved or shared) and self.feeds.narrator.has_open_trick(after.group_id, after.id):
+            deserted = shared and not now
+            if deserted or ((moved or shared) and self.feeds.narrator.has_open_trick(after.group_id, after.id)):
                 self.feeds.refresh(after.group_id, after.id)
         if (before and _vote(before)) != _vote(after):
             if after.group_id:

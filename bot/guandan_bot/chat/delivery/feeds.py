@@ -101,6 +101,9 @@ class _Feed:
             outcome = Outcome.SENT
         elif content := feeds.narrator.open_trick(self.chat_id, self.table_id):
             outcome = await feeds.panels.show(self.chat_id, trick_panel(self.table_id), content)
+        if not (self.posts or feeds.narrator.has_open_trick(self.chat_id, self.table_id)):
+            # Everyone left in mid-trick, so no post will finish its message.
+            await feeds.panels.show(self.chat_id, trick_panel(self.table_id), None)
         if outcome is not Outcome.MORE:
             feeds.retire(self)
         return outcome
