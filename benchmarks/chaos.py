@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from testkit.chaos import evening, sweep
+from testkit.chaos.record import CONDUCT
 from testkit.chaos.witness import Outcome
 
 
@@ -36,7 +37,8 @@ def main() -> int:
         totals.update(outcome.counts, runs=1, violations=int(outcome.violation is not None))
         if outcome.violation:
             promise, what = outcome.violation
-            print(f"{name}: {f'promise {promise} broken' if promise else 'error'}: {what}", flush=True)
+            kind = {0: "error", CONDUCT: "conduct broken"}.get(promise, f"promise {promise} broken")
+            print(f"{name}: {kind}: {what}", flush=True)
         elif not arguments.every_crash:
             print(f"{name}: kept, {totals['matches']} matches so far [{outcome.fingerprint}]", flush=True)
     print(json.dumps({**totals, "cpu_seconds": round(time.process_time())}))

@@ -35,7 +35,8 @@ class CatchingUp(Watcher):
             if event["type"] == "Played":
                 plays.append(cards_of(event))
             elif event["type"] in ("TrickWon", "DealEnded", "MatchEnded") and plays:
-                story += [] if table.stored.options.quiet else [(label, number, tuple(plays))]
+                if table.seated and not table.stored.options.quiet:
+                    story.append((label, number, tuple(plays)))
                 self._tricks[table.id] = number + 1, []
             if event["type"] == "DealEnded":
                 story.append((label, table.deal, None))
@@ -47,7 +48,7 @@ class CatchingUp(Watcher):
     def audit_panels(self) -> None:
         for table in self._record.live.values():
             self._audit_progress(table)
-            if table.in_play and not table.stored.aside and table.changed_at < now() - STILL_FOR:
+            if table.in_play and not table.stored.suspended and table.changed_at < now() - STILL_FOR:
                 for user_id, seat in table.seated.items():
                     user = self._telegram.users[user_id]
                     if not user.chat.deactivated:
@@ -63,7 +64,7 @@ class CatchingUp(Watcher):
                     what = "the result of deal" if missing[2] is None else "trick"
                     broken(5, f"the group of table {table.id} was not told {what} {missing[1]}, or not in order")
         if left := self.left_over(db):
-            broken(5, f"{left} are left over after every table has closed")
+            broken(5, f"{left} is left over after every table has closed")
         if db.execute("SELECT 1 FROM seats").fetchone():
             broken(5, "someone is still seated after every table has closed")
 
@@ -71,15 +72,15 @@ class CatchingUp(Watcher):
         """What is still stored for a chat that exists."""
         gone = [group.id for group in self._telegram.groups if group.deleted]
         gone += [old for old, new in self._telegram.migrated.items() if new in gone]
-        for name in ("posts", "panels"):
-            if any(chat_id not in gone for (chat_id,) in db.execute(f"SELECT chat_id FROM {name}")):
-                return name
-        return None
+        stored = db.execute(
+            "SELECT chat_id, 'a post' FROM posts UNION SELECT chat_id, 'the panel ' || name FROM panels"
+        )
+        return next((f"{what} of chat {chat_id}" for chat_id, what in stored if chat_id not in gone), None)
 
     def _audit_progress(self, table: Table) -> None:
         """A table may wait only for a person."""
         stored = table.stored
-        if not table.deal or stored.paused or stored.aside:
+        if not table.deal or stored.pause or stored.suspended:
             return
         people = [stored.chairs[seat].player and not stored.chairs[seat].away for seat in table.due]
         if not any(people) and table.changed_at < now() - FROZEN_AFTER:
@@ -91,7 +92,7 @@ class CatchingUp(Watcher):
         def is_current(panel: Message) -> bool:
             data = [button.data or "" for button in panel.buttons]
             presses = {press[:2] for press in map(reading.press_in, data) if press}
-            if chair.away or table.stored.paused:
+            if chair.away or table.stored.pause:
                 fits = (f"auto:{table.id}:0" if chair.away else f"go:{table.id}") in data
             else:
                 prompts = bool(reading.answers(panel)) or "👉" in panel.text
@@ -105,7 +106,7 @@ class CatchingUp(Watcher):
     def _audit_open_trick(self, table: Table) -> None:
         """Only in a group with nothing else to say."""
         group, (number, plays) = self._group(table), self._tricks[table.id]
-        if not group or group.deleted or table.stored.options.quiet or not plays:
+        if not group or group.deleted or table.stored.options.quiet or not (plays and table.seated):
             return
         if all((m.edited or m.date) < now() - STILL_FOR for m in group.by_id.values()):
             texts = (text.partition("\n\n⏳")[0] for text in self._texts[group].values())

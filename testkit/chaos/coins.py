@@ -54,6 +54,9 @@ class Coins:
             wallet.gifts.top_ups.add(day)
             wallet.balance = _TOPPED_UP_TO
 
+    def covers(self, account: int, stake: int) -> bool:
+        return not stake or self.wallets[account].balance >= 10 * stake
+
     def buy(self, account: int, theme: str) -> None:
         wallet = self.wallets[account]
         if theme not in wallet.themes and wallet.balance >= PRICES[theme]:

@@ -1,14 +1,14 @@
 """Promise 4: every wallet, tally and board equals a separate count of what people played and asked for."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from testkit.chaos import standings
 from testkit.chaos.coins import PRICES, Coins, day_of
 from testkit.chaos.machine import Machine
-from testkit.chaos.record import Json, Record, Table, Watcher, broken
+from testkit.chaos.record import CONDUCT, Json, Record, Snapshot, Table, Watcher, broken
 from testkit.chaos.standings import HOME_ZONE, TALLIED, Deal, Match, Ratings, week_of
 from testkit.virtual_time import now
 
@@ -30,28 +30,28 @@ class Counting(Watcher):
         # When each user's commands were fetched.
         self._commands: dict[int, list[float]] = defaultdict(list)
         self._ordered: set[tuple[int, str]] = set()
-        self._asked_to_be_forgotten: set[int] = set()
+        # By table, for the deal in play: each starter's account at the start, and their own moves less those of others.
+        self._began_with: dict[int, dict[int, int]] = {}
+        self._own_share: dict[int, Counter[int]] = defaultdict(Counter)
         # What the transaction being read has shown so far.
         self._ended: dict[int, Json] = {}
         # (user, day) of each check-in that must open an account.
         self._newcomers: list[tuple[int, int]] = []
         self._moved: dict[int, dict[int, tuple[int, int]]] = {}
+        # (account, deal)
+        self._idlers: list[tuple[int, int]] = []
         self._changed = False
 
     def fetched(self, updates: list[Json]) -> None:
         for update in updates:
-            if query := update.get("callback_query"):
-                tag, *fields = query["data"].split(":")
-                if tag == "ru":
-                    self._ordered.add((query["from"]["id"], fields[0]))
-                elif tag == "rf":
-                    self._asked_to_be_forgotten.add(query["from"]["id"])
-            elif (text := update.get("message", {}).get("text", "")).startswith("/"):
-                user = update["message"]["from"]["id"]
+            user, words = self._record.requests.get(update["update_id"], (0, ""))
+            if words.startswith("ru:"):
+                self._ordered.add((user, words.split(":")[1]))
+            elif words.startswith("/"):
                 self._commands[user].append(now())
-                if text.startswith("/checkin"):
-                    self._check_ins.setdefault(update["update_id"], (user, now()))
-                    self._asked_to_check_in.add(user)
+            if words.startswith("/checkin"):
+                self._check_ins.setdefault(update["update_id"], (user, now()))
+                self._asked_to_check_in.add(user)
 
     def handled(self, update_id: int) -> None:
         """A /checkin must pay, unless it may have been refused or the date changed under it."""
@@ -69,6 +69,8 @@ class Counting(Watcher):
                 self._newcomers.append((user, day))
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        if events[0]["type"] in ("Played", "Passed", "CardOffered"):
+            self._count_move(table, events[0]["seat"], chosen=chosen_by is not None)
         for event in events:
             if event["type"] == "DealEnded":
                 self._ended[table.id] = event
@@ -76,6 +78,19 @@ class Counting(Watcher):
                 match = self._matches[table.id]
                 match.finished, match.winner = event["ending"] != "broke_up", event["winner"]
                 self._changed = True
+
+    def saved(self, table: Table, before: Snapshot) -> None:
+        stake = table.stored.options.stake
+        if not table.just_dealt:
+            if table.deal and stake != before.options.stake:
+                broken(4, f"the stake of table {table.id} changed in mid-deal")
+            return
+        accounts = {seat: self._accounts[user] for seat, user in table.starters.items() if user in self._accounts}
+        self._began_with[table.id], self._own_share[table.id] = accounts, Counter()
+        covered = all(self._coins.covers(account, before.options.stake) for account in accounts.values())
+        if stake != (before.options.stake if covered else 0):
+            broken(CONDUCT, f"table {table.id} dealt for a stake that someone cannot cover, or dropped it needlessly")
+        self._record.counts["stakes_dropped"] += not covered
 
     def row(self, name: str, row: Json) -> None:
         self._changed = True
@@ -102,9 +117,13 @@ class Counting(Watcher):
             due |= {(account, "fee"): -fee for account, (_, fee) in moved.items()}
             entries = "SELECT account, kind, sum(amount) FROM ledger WHERE deal = ? AND account GROUP BY 1, 2"
             _compare(f"the coins of deal {deal}", _by_key(db.execute(entries, (deal,))), due)
+        for idler in self._idlers:
+            if db.execute("SELECT change > 0 FROM results WHERE account = ? AND deal = ?", idler).fetchone()[0]:
+                broken(CONDUCT, f"the rating of account {idler[0]} rose by a deal that it idled through")
         if self._changed:
             self.audit(db)
         self._moved.clear()
+        self._idlers.clear()
         self._newcomers.clear()
         self._changed = False
 
@@ -128,7 +147,7 @@ class Counting(Watcher):
         user = self._users[account]
         if kind == "start":
             self._coins.open(account, user)
-        elif kind == "close" and user in self._asked_to_be_forgotten:
+        elif kind == "close" and user in self._record.asked_to_be_forgotten:
             self._coins.close(account, user, day_of(entry["at"]))
         elif kind == "theme" and (user, entry["theme"]) in self._ordered and entry["theme"] in PRICES:
             self._coins.buy(account, entry["theme"])
@@ -136,12 +155,18 @@ class Counting(Watcher):
             self._coins.check_in(account, user, day_of(entry["at"]))
         self._record.counts[f"coins_{kind}"] += 1
 
+    def _count_move(self, table: Table, seat: int, *, chosen: bool) -> None:
+        chair = table.stored.chairs[seat]
+        # An automatic pass that the starter asked for is nobody's move.
+        if chosen or not (table.has_its_starter(seat) and not chair.away and chair.clock and chair.clock.pass_at):
+            self._own_share[table.id][seat] += 1 if chosen else -1
+
     def _count(self, table: Table, row: Json) -> None:
         if (result := self._ended.pop(table.id, None)) is None or row["number"] != table.deal:
             broken(4, f"table {table.id} recorded a deal that had not just ended")
         accounts = {seat: account for seat, account in enumerate(row["seats"]) if account is not None}
         if accounts.keys() != table.starters.keys() or not all(
-            self._belongs(account, table.starters[seat]) for seat, account in accounts.items()
+            self._belongs(account, table, seat) for seat, account in accounts.items()
         ):
             broken(4, f"deal {table.deal} of table {table.id} was credited to the wrong person")
         for account in accounts.values() & self._users.keys():
@@ -156,13 +181,22 @@ class Counting(Watcher):
         losers = [account for account in payers.values() if account not in winners]
         moved = self._moved[row["id"]] = self._coins.settle(winners, losers, deal.points, options.stake)
         deal.coins = {account: amount - fee for account, (amount, fee) in moved.items()}
-        if not deal.computers and not options.hints:
-            deal.rating_changes = self._ratings.rate(deal)
+        if table.rated:
+            idle = [account for seat, account in accounts.items() if self._own_share[table.id][seat] < 0]
+            deal.rating_changes = self._ratings.rate(deal, idle)
+            self._idlers += [(account, row["id"]) for account in idle]
+            self._record.counts["idle_ratings"] += len(idle)
         self._matches[table.id].deals.append(deal)
+        self._matches[table.id].forfeited |= {accounts[seat] for seat in table.forfeits}
+        self._record.counts["forfeits"] += len(table.forfeits)
         self._record.counts.update(coin_deals=bool(moved), rated_deals=bool(deal.rating_changes))
 
-    def _belongs(self, account: int, user: int) -> bool:
-        return self._users[account] == user if account in self._users else user in self._asked_to_be_forgotten
+    def _belongs(self, account: int, table: Table, seat: int) -> bool:
+        """Someone forgotten in mid-deal finishes it under the account that they began it with."""
+        user = table.starters[seat]
+        if seat in self._began_with[table.id]:
+            return account == self._began_with[table.id][seat]
+        return self._users[account] == user if account in self._users else user in self._record.asked_to_be_forgotten
 
     def _find_groups(self, db: sqlite3.Connection) -> None:
         """Until the bot hears that a group became a supergroup, its books are rightly under the old id."""

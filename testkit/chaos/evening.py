@@ -68,6 +68,7 @@ class _Evening(Watcher):
                 break
         while self._playing() or not all(host.done() for host in hosts):
             await asyncio.sleep(10)
+            self.witness.conduct.audit_pauses()
             if stuck := next((t for t in self._playing() if t.changed_at < now() - STUCK_AFTER), None):
                 broken(5, f"table {stuck.id} cannot finish")
         if self.record.live:
@@ -137,6 +138,7 @@ class _Evening(Watcher):
         town.mood.moving.clear()
         await asyncio.sleep(STILL_FOR + 4)
         self.witness.catching_up.audit_panels()
+        self.witness.conduct.audit_pauses()
         town.mood.moving.set()
 
     async def _fall_silent(self) -> None:

@@ -63,6 +63,8 @@ class Machine:
         # How far the wall clock is ahead of Telegram's, always and for the moment.
         self.drift = self._clock_step = 0.0
         self.clock_set_at = 0.0
+        # When the bot last started with its wall clock set otherwise than at the start before.
+        self.misdated_at = self._step_at_start = 0.0
         # Each [from, to] for which the bot's process stood still.
         self.freezes: list[list[float]] = []
         self.down_for = 1.0
@@ -127,6 +129,8 @@ class Machine:
             try:
                 async with running(self.settings, world) as app:
                     self.downtimes[-1][1] = now()
+                    if self._step_at_start != self._clock_step or self.clock_set_at > self.downtimes[-1][0]:
+                        self.misdated_at, self._step_at_start = now(), self._clock_step
                     self.up.set()
                     app.receiving.add_done_callback(lambda _: self.stop())
                     await life.over.wait()

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from guandan_bot.sandbox import Group
-from testkit.chaos import reading
+from testkit.chaos import cheating, reading
 from testkit.chaos.coins import PRICES
 from testkit.chaos.people import Person
 from testkit.chaos.record import Table
@@ -24,6 +24,7 @@ _JUNK = [
     "牌",
 ]
 _FORGED = "start:{t} leave:{t} go:{t} stay:{t} again:{t} aside:{t} auto:{t}:0 sit:{t}:9"
+_FORGED += " wait:{t} agree:{t}:1 end:{t}:1:{d} admit:{t}:5000000001:1 kick:{t}:5000000001"
 _FORGED += " coach:{t}:{d} ro:{t}:{d} rp:{t}:{d}:3 rx:{t}:{d}"
 
 Deed = Callable[[Town, Person], Awaitable[None]]
@@ -47,7 +48,7 @@ async def idle_tap(town: Town, person: Person) -> None:
     """Any button in sight that neither opens a table nor forgets the person."""
     chat = town.rng.choice([person.user.chat, person.user.chat, _group_of(town, person) or person.user.chat])
     pairs = [(m, b.data) for m in chat.messages[-5:] for b in m.buttons if b.data]
-    if pairs := [pair for pair in pairs if reading.tag_of(pair[1]) not in ("learn", "solo", "new", "opt")]:
+    if pairs := [pair for pair in pairs if reading.tag_of(pair[1]) not in ("learn", "solo", "new", "opt", "dopt")]:
         await person.tap(*town.rng.choice(pairs))
 
 
@@ -111,6 +112,8 @@ async def come_late(town: Town, person: Person) -> None:
     group = _group_of(town, person)
     if group and group.last and (table := _table_near(town, group)):
         await town.join(person, group.last, table)
+        if table.stored.options.people_only:
+            await cheating.answer_a_latecomer(town, table, person)
 
 
 async def leave(town: Town, person: Person) -> None:
@@ -146,9 +149,8 @@ async def delete_panel(town: Town, person: Person) -> None:
 
 async def _return_to(town: Town, person: Person, table: Table | None) -> None:
     await asyncio.sleep(town.rng.uniform(0, 4))
-    chat = table and town.telegram.chats[town.telegram.migrated.get(table.chat_id, table.chat_id)]
-    if table and isinstance(chat, Group) and chat.last and town.rng.random() < 0.7:
-        await town.join(person, chat.last, table)
+    if table and (group := town.group_of(table)) and group.last and town.rng.random() < 0.7:
+        await town.join(person, group.last, table)
 
 
 async def leave_mid_tribute(town: Town, table: Table) -> None:
@@ -173,4 +175,11 @@ DEEDS: dict[Deed, float] = {
     forget_me: 1,
     flood: 0.3,
     delete_panel: 3,
+    cheating.leave_and_return: 2,
+    cheating.auto_twice: 2,
+    cheating.idle_for_a_rating: 0.7,
+    cheating.pause_for_long: 0.7,
+    cheating.vote_to_end: 1.5,
+    cheating.remove_a_player: 1.5,
+    cheating.set_defaults: 0.5,
 }

@@ -18,6 +18,7 @@ CANNOT_SAVE = labels("I cannot save right now, so nothing changed. Clocks wait; 
 SLACK = 5
 # A stall of the process or the proxy that is shorter than this cannot be told from a slow network.
 NOTICEABLE = 10
+LEAST_AFTER_A_PAUSE = 10
 # A paused table lasts for days, or for ten minutes after a restart under another date.
 LEAST_LIFE = 9 * 60
 # The bot turns away a sender's 31st waiting update. It counts group commands too, which we do not.
@@ -53,6 +54,10 @@ class Moves(Watcher):
         self._prompted: dict[_Turn, float] = {}
         self._could_play: set[_Turn] = set()
         self._timed_out: set[_Turn] = set()
+        # Turns whose clock was already running when the person took the seat.
+        self._inherited: set[_Turn] = set()
+        # Each [from, to] for which a (table, decision) was paused.
+        self._pauses: dict[tuple[int, int], list[list[float]]] = defaultdict(list)
         self._idled: set[int] = set()
         # When a request for each chat failed; 0 stands for the polling.
         self._failures: dict[int, list[float]] = defaultdict(list)
@@ -119,7 +124,7 @@ class Moves(Watcher):
                 self._back.append(given)
             if (press := given.press) and not given.answered_at:
                 turn = given.user, press.table, press.decision
-                if turn in self._timed_out and turn in self._prompted:
+                if turn in self._timed_out and turn in self._prompted and turn not in self._inherited:
                     seconds = self._record.tables[press.table].stored.options.turn_seconds
                     if given.sent_at < self._prompted[turn] + seconds - SLACK:
                         broken(3, f"a turn at table {press.table} timed out with a move in good time still unread")
@@ -146,9 +151,16 @@ class Moves(Watcher):
 
     def saved(self, table: Table, before: Snapshot) -> None:
         asked_for = self._anyone_acted or len(self._record.stored_updates) > len(self._record.handled_at)
-        if table.closed and before.paused and not asked_for and table.changed_at > now() - LEAST_LIFE:
+        if table.closed and before.pause and not asked_for and table.changed_at > now() - LEAST_LIFE:
             broken(3, f"the paused table {table.id} expired early")
+        pauses = self._pauses[table.id, table.decision] if table.stored.pause or before.pause else []
+        if table.stored.pause and not before.pause:
+            pauses.append([now(), math.inf])
+        elif pauses and not table.stored.pause:
+            pauses[-1][1] = now()
         for old, new in zip(before.chairs, table.stored.chairs, strict=False):
+            if new.player and not old.player and new.clock and (new.clock.deadline or new.clock.seconds):
+                self._inherited.add((new.player.id, table.id, table.decision))
             idle = new.player and new.away == "idle" and not old.away
             if idle and new.player and new.player.id not in (*self._idled, *self._blocked_at):
                 broken(3, f"the computer took over from an attentive person at table {table.id}")
@@ -178,10 +190,10 @@ class Moves(Watcher):
 
     def _time_out(self, turn: _Turn, seconds: int) -> None:
         """It is fair only if the prompt arrived, and a whole turn then passed with nothing amiss."""
-        user, table_id, _ = turn
+        user, table_id, decision = turn
         self._timed_out.add(turn)
         self._record.counts["time_outs"] += 1
-        if user in self._blocked_at:
+        if user in self._blocked_at or turn in self._inherited:
             return
         if turn not in self._prompted:
             broken(3, f"a turn at table {table_id} timed out before its prompt arrived")
@@ -192,5 +204,11 @@ class Moves(Watcher):
         for start, end in sorted([*self._machine.downtimes, *moments, [now(), now()]]):
             if start <= now():
                 longest, calm_since = max(longest, start - calm_since), max(calm_since, end)
+        if pauses := self._pauses.get((table_id, decision)):
+            # Trouble during a pause costs nothing, so the turn is added up.
+            prompted = self._prompted[turn]
+            longest = now() - prompted - sum(max(0, end - max(start, prompted)) for start, end in pauses)
+            if now() - pauses[-1][1] < LEAST_AFTER_A_PAUSE:
+                broken(3, f"a turn at table {table_id} timed out just after a pause")
         if longest < seconds - SLACK:
             broken(3, f"a turn of {seconds} s at table {table_id} timed out after {longest:.0f} untroubled seconds")

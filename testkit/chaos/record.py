@@ -8,12 +8,15 @@ from typing import Any, NoReturn
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from testkit.virtual_time import now
 
 Json = dict[str, Any]
 Cards = tuple[int, ...]
 SEATS = range(4)
+# Reported in place of a promise's number.
+CONDUCT = 6
 
 # Temporary rows roll back with their transaction, so the log holds only what was committed.
 _TRIGGERS = """
@@ -60,17 +63,36 @@ class _Player(Struct):
     id: int
 
 
+class _Starter(Struct):
+    type: str = "computer"
+
+
+class _Clock(Struct):
+    deadline: float | None = None
+    seconds: float | None = None
+    extra: float = 0
+    pass_at: float | None = None
+
+
 class Chair(Struct):
     player: _Player | None = None
-    began: int | None = None
+    starter: _Starter = msgspec.field(default_factory=_Starter)
     away: str | None = None
     auto_pass: bool = False
+    clock: _Clock | None = None
+
+
+class _Rules(Struct):
+    multipliers: bool = False
+    afresh_on_leave: bool = False
 
 
 class Options(Struct):
+    rules: _Rules = msgspec.field(default_factory=_Rules)
     turn_seconds: int = 60
     quiet: bool = False
     hints: bool | None = None
+    people_only: bool = False
     stake: int = 0
 
 
@@ -79,15 +101,26 @@ class _Match(Struct):
     hands: list[list[int]]
 
 
+class _Pause(Struct):
+    by: int | None = None
+
+
 class Snapshot(Struct):
     label: int = 1
     host: int = 0
     options: Options = msgspec.field(default_factory=Options)
     chairs: list[Chair] = []
     match: _Match | None = None
-    paused: bool = False
-    aside: bool = False
+    pause: _Pause | None = None
+    suspended: bool = False
     closed: bool = False
+
+    @property
+    def seated(self) -> dict[int, int]:
+        return {chair.player.id: seat for seat, chair in enumerate(self.chairs) if chair.player}
+
+    def without_clocks(self) -> "Snapshot":
+        return replace(self, chairs=[replace(chair, clock=None) for chair in self.chairs])
 
 
 @dataclass
@@ -98,6 +131,7 @@ class Table:
     # Its last snapshot before closing.
     stored: Snapshot
     closed: bool = False
+    # When anything but a clock last changed.
     changed_at: float = 0
     deal: int = 0
     decision: int = 0
@@ -107,11 +141,32 @@ class Table:
     hands: list[list[int]] = field(default_factory=list)
     # The user in each person's seat when the deal was dealt.
     starters: dict[int, int] = field(default_factory=dict)
+    # Seats whose starter got up with cards in hand, and is not back.
+    left: set[int] = field(default_factory=set)
     just_dealt: bool = False
 
     @property
     def seated(self) -> dict[int, int]:
-        return {chair.player.id: seat for seat, chair in enumerate(self.stored.chairs) if chair.player}
+        return self.stored.seated
+
+    @property
+    def rated(self) -> bool:
+        return len(self.starters) == len(SEATS) and not self.stored.options.hints
+
+    @property
+    def must_finish(self) -> bool:
+        for_coins = bool(self.stored.options.stake) and len({seat % 2 for seat in self.starters}) == 2
+        return self.in_play and (self.rated or for_coins or not all(map(self.has_its_starter, self.starters)))
+
+    @property
+    def forfeits(self) -> set[int]:
+        """The seats whose starter would take a lost match if the deal ended now."""
+        return self.left if self.stored.options.rules.afresh_on_leave else set()
+
+    def has_its_starter(self, seat: int) -> bool:
+        """Someone who was forgotten is a stranger when they return."""
+        chair = self.stored.chairs[seat]
+        return bool(chair.player and chair.player.id == self.starters.get(seat) and chair.starter.type != "forgotten")
 
 
 class Watcher:
@@ -146,12 +201,24 @@ class Record:
         self.live: dict[int, Table] = {}
         self.stored_updates: set[int] = set()
         self.handled_at: dict[int, float] = {}
+        # Each update's sender, with its button's data or its text.
+        self.requests: dict[int, tuple[int, str]] = {}
+        self.asked_to_be_forgotten: set[int] = set()
         self.watchers: list[Watcher] = []
         self.counts: Counter[str] = Counter()
         self._decode: Callable[[bytes], Snapshot] = msgspec.json.Decoder(Snapshot).decode
 
     def table_of(self, user_id: int) -> Table | None:
-        return next((t for t in self.live.values() if not t.stored.aside and user_id in t.seated), None)
+        return next((t for t in self.live.values() if not t.stored.suspended and user_id in t.seated), None)
+
+    def fetched(self, updates: list[Json]) -> None:
+        for update in updates:
+            if query := update.get("callback_query"):
+                self.requests[update["update_id"]] = query["from"]["id"], query["data"]
+                if query["data"].startswith("rf:"):
+                    self.asked_to_be_forgotten.add(query["from"]["id"])
+            elif "text" in (message := update.get("message", {})):
+                self.requests[update["update_id"]] = message["from"]["id"], message["text"]
 
     @staticmethod
     def attach(db: sqlite3.Connection) -> None:
@@ -192,14 +259,21 @@ class Record:
             table.closed = True
             del self.live[table.id]
             self.counts["matches"] += table.deal > 0
-        elif snapshot != before:
-            table.stored, table.changed_at = snapshot, now()
+        else:
+            present = [seat for seat in table.starters if table.has_its_starter(seat)]
+            table.stored = snapshot
+            table.left |= {seat for seat in present if table.hands[seat]}
+            table.left = {seat for seat in table.left if not table.has_its_starter(seat)}
+            if snapshot.without_clocks() != before.without_clocks():
+                table.changed_at = now()
             if (match := snapshot.match) and (match.decision, match.hands) != (table.decision, table.hands):
                 broken(1, f"the snapshot of table {table.id} is not what its events add up to")
         if table.just_dealt:
-            table.starters, table.just_dealt = {seat: user for user, seat in table.seated.items()}, False
+            table.starters = {seat: user for user, seat in table.seated.items()}
+            table.left = set()
         for watcher in self.watchers:
             watcher.saved(table, before)
+        table.just_dealt = False
 
     def _step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         for watcher in self.watchers:

@@ -50,7 +50,7 @@ class Secrets(Watcher):
                 deal.left = event["left"]
 
     def saved(self, table: Table, before: Snapshot) -> None:
-        if not table.deal or table.stored.aside:
+        if not table.deal or table.stored.suspended:
             return
         deal = self._deals[table.id, table.deal]
         for user, seat in table.seated.items():

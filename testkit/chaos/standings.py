@@ -1,6 +1,7 @@
 """Ratings, tallies and boards, added up afresh from the list of deals, by the rules in docs/records.md."""
 
 from collections import Counter, defaultdict
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -54,6 +55,7 @@ class Match:
     # False for one that broke up in mid-deal.
     finished: bool = False
     winner: int | None = None
+    forfeited: set[int] = field(default_factory=set)
 
     @property
     def scopes(self) -> list[int]:
@@ -68,13 +70,16 @@ class Ratings:
     def shown(self, account: int) -> int:
         return _shown(self._ratings[account])
 
-    def rate(self, deal: Deal) -> dict[int, int]:
-        """Each account's change."""
+    def rate(self, deal: Deal, idle: list[int]) -> dict[int, int]:
+        """Each account's change. An idler keeps their rating unless they lost and it fell."""
         winners = [account for seat, account in deal.accounts.items() if deal.won(seat)]
         losers = [account for seat, account in deal.accounts.items() if not deal.won(seat)]
         before = {account: self.shown(account) for account in winners + losers}
-        teams = self._model.rate([[self._ratings[account] for account in team] for team in (winners, losers)])
-        self._ratings.update(zip(winners + losers, teams[0] + teams[1], strict=True))
+        teams = self._model.rate([[deepcopy(self._ratings[account]) for account in team] for team in (winners, losers)])
+        for account, rating in zip(winners + losers, teams[0] + teams[1], strict=True):
+            fell = account in losers and rating.ordinal() <= self._ratings[account].ordinal()
+            if fell or account not in idle:
+                self._ratings[account] = rating
         return {account: self.shown(account) - was for account, was in before.items()}
 
 
@@ -102,11 +107,12 @@ def _match_results(match: Match) -> dict[int, bool]:
     for deal in match.deals if match.finished else ():
         for seat, account in deal.accounts.items():
             teams[account].append(seat % 2)
-    return {
+    results = {
         account: played[0] == match.winner
         for account, played in teams.items()
         if account in match.deals[0].accounts.values() or len(played) >= len(match.deals) / 2
     }
+    return results | dict.fromkeys(match.forfeited, False)
 
 
 def scores(matches: list[Match], ratings: Ratings, balances: dict[int, int]) -> Scores:

@@ -2,15 +2,18 @@
 
 import asyncio
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 from unittest.mock import patch
 
+from guandan_bot.sandbox import Message, User
 from guandan_bot.tables import play
 from guandan_engine.cards import DECK, SEATS
 from guandan_engine.events import Event
 from guandan_engine.match import open_deal
 from guandan_engine.state import Match
 from testkit import players, virtual_time
+from testkit.chaos import reading
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.machine import POINTS, Point
 from testkit.chaos.people import Mood, Person
@@ -23,6 +26,10 @@ def _deal(match: Match, rng: Random) -> list[Event]:
     deck = sorted(DECK, reverse=True)
     hands = tuple(tuple(deck[seat * 27 : seat * 27 + 27]) for seat in SEATS)
     return open_deal(1, match.standing, hands, previous=(SEATS[0], SEATS[2]))
+
+
+def _offering_a_stake(user: User) -> Message | None:
+    return next((m for m in user.chat.messages if any(reading.tag_of(b.data) == "agree" for b in m.buttons)), None)
 
 
 def run(point: Point | None = None, nth: int = 0) -> Outcome:
@@ -54,6 +61,9 @@ async def _play(witness: Witness, point: Point | None, nth: int) -> None:
     people = [Person(user, mood, Random(seat)) for seat, user in enumerate(users)]
     lobby = await players.sit_down(telegram.group("Club", users), users, "/new 1")
     await users[0].tap(lobby, data="opt:1:stake:10")
+    for user in users[1:]:
+        asked = await user.chat.until(partial(_offering_a_stake, user), 60)
+        await user.tap(asked, asked.buttons[0])
     await asyncio.sleep(10)
     before = machine.passes.copy()
     if point:

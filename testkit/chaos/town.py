@@ -15,14 +15,17 @@ _KINDS: list[Kind] = ["group", "forum", "supergroup", "group"]
 # (option, words, the share of tables that set it)
 _OPTIONS = [
     ("turn_seconds", ["20", "20", "30", "45"], 0.8),
-    ("stake", ["10", "50", "0"], 0.5),
+    ("stake", ["10", "50", "50", "0"], 0.5),
     ("strength", ["easy", "steady", "strong"], 0.2),
     ("quiet", ["on", "off", "off"], 0.2),
+    ("multipliers", ["on"], 0.1),
     ("hide_counts", ["on", "off"], 0.15),
     ("counter", ["on", "off"], 0.15),
     ("hints", ["on", "off", "auto"], 0.15),
 ]
 THROUGH_ACE = 0.006
+# The share of a host's first taps on Start that come just after raising the stake.
+LATE_RAISES = 0.15
 
 
 class Town:
@@ -51,6 +54,10 @@ class Town:
     def members(self, group: Group) -> list[Person]:
         return [self.people[user_id] for user_id in group.members if self.people[user_id].can_write]
 
+    def group_of(self, table: Table) -> Group | None:
+        chat = self.telegram.chats[self.telegram.migrated.get(table.chat_id, table.chat_id)]
+        return chat if isinstance(chat, Group) and not chat.deleted else None
+
     def say(self, person: Person, text: str, group: Group | None = None, *, anonymous: bool = False) -> Message:
         topic = self.rng.choice([None, *self.topics[group]]) if group else None
         return person.user.command(text, group, topic=topic, anonymous=anonymous)
@@ -60,7 +67,7 @@ class Town:
         rng, group = self.rng, self.rng.choice([group for group in self.groups if not group.deleted])
         free = [p for p in self.members(group) if p.id not in self._busy and not self.record.table_of(p.id)]
         solo = rng.random() < 0.25
-        party = rng.sample(free, min(len(free), 1 if solo else rng.choice([1, 2, 2, 2, 3, 4, 4])))
+        party = rng.sample(free, min(len(free), 1 if solo else rng.choice([1, 2, 2, 3, 4, 4, 4])))
         self._busy.update(person.id for person in party)
         try:
             table = await self._start(party, None if solo else group) if party else None
@@ -73,7 +80,7 @@ class Town:
     def is_abandoned(self, table: Table) -> bool:
         """Whether it waits for people who will not come back."""
         present = any(not self.telegram.users[user].chat.deactivated for user in table.seated)
-        return not table.deal or table.stored.aside or (table.stored.paused and not present)
+        return not table.deal or table.stored.suspended or (table.stored.pause is not None and not present)
 
     async def pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
@@ -84,6 +91,8 @@ class Town:
         length = "a" if rng.random() < THROUGH_ACE * (len(self.groups) > 2) else rng.choices("123", [76, 20, 4])[0]
         self.say(host, f"/new {length} {rng.choice(['standard', 'doubling', 'huaian'])}", group)
         wishes = [f"{name}:{rng.choice(words)}" for name, words, share in _OPTIONS if rng.random() < share]
+        if len(party) == 4 and rng.random() < 0.3:
+            wishes.append("people_only:on")
         table = None
         for attempt in range(15):
             await self.pause(1 + attempt)
@@ -99,12 +108,27 @@ class Town:
                 await asyncio.gather(*(self.join(person, lobby, table) for person in late))
             elif starter := self.people.get(table.stored.host):
                 if attempt > 7:
-                    starter.user.press(lobby, data=f"opt:{table.id}:stake:0")
+                    # The owner can change options that are locked.
+                    for name in ("stake:0", "people_only:off"):
+                        rng.choice([starter.user, group.owner if group else starter.user]).press(
+                            lobby, data=f"opt:{table.id}:{name}"
+                        )
+                elif attempt < 3 and rng.random() < LATE_RAISES:
+                    # In the hope that the others will not notice.
+                    await starter.tap(lobby, f"opt:{table.id}:stake:{rng.choice([50, 50, 200])}")
                 await starter.tap(lobby, f"start:{table.id}")
+                await self._accept_stake(table)
         for user_id in table.seated if table and not table.deal else ():
             if self.people[user_id].can_write:
                 self.say(self.people[user_id], "/leave")
         return table
+
+    async def _accept_stake(self, table: Table) -> None:
+        for person in [self.people[user] for user in table.seated if not table.deal]:
+            for message in person.user.chat.messages[-5:]:
+                for button in message.buttons:
+                    if person.can_write and button.data and button.data.startswith(f"agree:{table.id}:"):
+                        person.user.press(message, button)
 
     async def join(self, person: Person, message: Message, table: Table) -> None:
         answer = await person.tap(

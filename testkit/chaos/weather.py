@@ -201,6 +201,7 @@ SPELLS: dict[Spell, float] = {
     failing_worker: 2,
     failing_proxy: 3,
     frozen_process: 1,
+    clock_step: 1.5,
     odd_updates: 4,
     crash: 4,
     restart: 0.7,

@@ -17,6 +17,7 @@ from guandan_bot.sandbox import ApiError, Change, Request, Telegram, Timeout
 from guandan_bot.settings import Address, Settings, Webhook
 from testkit.chaos import reading
 from testkit.chaos.catching_up import CatchingUp
+from testkit.chaos.conduct import Conduct
 from testkit.chaos.counting import Counting
 from testkit.chaos.machine import Machine
 from testkit.chaos.moves import Moves
@@ -52,7 +53,8 @@ class Witness(logging.Handler):
         self.machine = Machine(telegram, settings, self, seed)
         self.moves, self.secrets = Moves(self.record, self.machine), Secrets(self.record, telegram)
         self.counting, self.catching_up = Counting(self.record, self.machine), CatchingUp(self.record, telegram)
-        self.record.watchers += [self.moves, self.secrets, self.counting, self.catching_up]
+        self.conduct = Conduct(self.record, self.machine)
+        self.record.watchers += [self.moves, self.secrets, self.conduct, self.counting, self.catching_up]
         self._db, self._hash, self._tappers = db, blake2b(digest_size=8), dict[str, int]()
         self._scene = asyncio.current_task()
         telegram.fault = self._requested
@@ -81,6 +83,7 @@ class Witness(logging.Handler):
     def fetched(self, updates: list[Json]) -> None:
         for query in filter(None, (update.get("callback_query") for update in updates)):
             self._tappers[query["id"]] = query["from"]["id"]
+        self.record.fetched(updates)
         self.check(self.moves.fetched, updates)
         self.check(self.counting.fetched, updates)
 

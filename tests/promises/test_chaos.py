@@ -7,20 +7,20 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot import app
 from guandan_bot.chat import presenter
 from guandan_bot.chat.delivery import feeds, intake
-from guandan_bot.tables import clocks, registry, store
-from guandan_bot.tables.view import table_view
+from guandan_bot.tables import away, clocks, ending, pause, presence, registry, stakes, store, story, view
 from guandan_data import inbox
 from guandan_data.records import boards, derived, ledger, wallets
 from guandan_engine.events import Passed
 from testkit import players, virtual_time
-from testkit.chaos import evening, sweep, town
+from testkit.chaos import cheating, evening, sweep, town
+from testkit.chaos.record import CONDUCT
 from testkit.chaos.witness import witnessed
 
 
@@ -107,6 +107,10 @@ def let_a_turn_run_out(fault, *, webhook, drift=0):
         (failing_proxy, True, 90),
         (frozen_process, True, 0),
         (frozen_process, False, 0),
+        (clock_set_back, True, 0),
+        (clock_set_back, False, 0),
+        (clock_briefly_forward, True, 0),
+        (clock_briefly_forward, False, 0),
     ],
     ids=lambda value: getattr(value, "__name__", value),
 )
@@ -129,12 +133,12 @@ def updates_are_not_stored(patch):
 
 def moves_are_acknowledged_before_they_are_stored(patch):
     async def apply(self, table_id, action, update_id=None):
-        before = self._slot(table_id).table
+        before = self._slot(table_id).whole
         result = action(change := self._begin(before))
         if not (change.steps and isinstance(change.steps[0].events[0], Passed) and update_id):
             return await real(self, table_id, action, update_id)
-        self._db.write_soon(lambda db: store.commit(db, before, change, update_id))
-        self._publish(before, change.table, [])
+        self.db.write_soon(lambda db: store.commit(db, before, change, update_id, change.now))
+        self._publish(change.table, [])
         return result
 
     real = registry.TableRegistry.apply
@@ -142,18 +146,19 @@ def moves_are_acknowledged_before_they_are_stored(patch):
 
 
 def a_player_who_is_out_sees_their_partners_hand(patch):
-    def peek(table, seat, now):
-        seen, hands = table_view(table, seat, now), table.match.hands
+    def peek(table, seat, *times):
+        seen, hands = real(table, seat, *times), table.match.hands
         return replace(seen, view=replace(seen.view, hand=hands[seat] or hands[seat - 2]))
 
-    patch.setattr(presenter, "table_view", peek)
+    real = view.table_view
+    patch.setattr(view, "table_view", peek)
 
 
 def clocks_run_through_our_own_trouble(patch):
-    patch.setattr(clocks, "after_restart", lambda table, now: None)
+    patch.setattr(clocks, "after_restart", lambda *_: None)
     patch.setattr(clocks, "PROMPT_CAP", 0)
-    patch.setattr(app._Reach, "hindered_until", lambda *_: -math.inf)
-    patch.setattr(app._Reach, "heard_until", lambda *_: math.inf)
+    patch.setattr(presence.Presence, "failing_until", lambda *_: -math.inf)
+    patch.setattr(presence.Presence, "heard_until", lambda *_: math.inf)
 
 
 def coins_move_twice(patch):
@@ -214,27 +219,84 @@ def waiting_players_are_not_kept_up_to_date(patch):
     patch.setattr(presenter.Presenter, "hand", hand)
 
 
-@pytest.mark.parametrize(
-    ("promise", "plant"),
-    [
-        (1, updates_are_not_stored),
-        (1, moves_are_acknowledged_before_they_are_stored),
-        (2, a_player_who_is_out_sees_their_partners_hand),
-        (3, clocks_run_through_our_own_trouble),
-        (4, coins_move_twice),
-        (4, coins_never_move),
-        (4, a_tenth_of_the_stake_moves),
-        (4, a_check_in_pays_nothing),
-        (4, a_match_counts_twice),
-        (4, matches_are_never_counted),
-        (4, boards_count_twice),
-        (5, a_post_is_ticked_off_before_it_is_sent),
-        (5, waiting_players_are_not_kept_up_to_date),
-    ],
-    ids=lambda value: getattr(value, "__name__", value),
-)
-def test_a_planted_fault_is_caught(promise, plant, monkeypatch):
+def a_stake_needs_no_consent(patch):
+    patch.setattr(town, "LATE_RAISES", 1)
+    patch.setattr(stakes, "yet_to_accept", lambda table: [])
+
+
+PLANTED = [
+    (updates_are_not_stored, 1, "before it was stored"),
+    (moves_are_acknowledged_before_they_are_stored, 1, "stor"),
+    (a_player_who_is_out_sees_their_partners_hand, 2, "may not see"),
+    (clocks_run_through_our_own_trouble, 3, "timed out"),
+    (coins_move_twice, 4, "the coins of deal"),
+    (coins_never_move, 4, "the coins of deal"),
+    (a_tenth_of_the_stake_moves, 4, "the coins of deal"),
+    (a_check_in_pays_nothing, 4, "the wallets"),
+    (a_match_counts_twice, 4, "the tallies"),
+    (matches_are_never_counted, 4, "the tallies"),
+    (boards_count_twice, 4, "the boards"),
+    (a_post_is_ticked_off_before_it_is_sent, 5, "was not told"),
+    (waiting_players_are_not_kept_up_to_date, 5, "has not caught up"),
+    (a_stake_needs_no_consent, CONDUCT, "had not accepted"),
+]
+
+
+@pytest.mark.parametrize(("plant", "promise", "words"), PLANTED, ids=[plant.__name__ for plant, *_ in PLANTED])
+def test_a_planted_fault_is_caught(plant, promise, words, monkeypatch):
     plant(monkeypatch)
     # One fault may break several promises, and an evening ends at the first.
-    violations = (evening.run(seed, matches=3).violation for seed in range(1, 20))
-    assert any(violation and violation[0] == promise for violation in violations)
+    violations = (evening.run(seed, matches=3).violation for seed in range(1, 30))
+    assert any(violation and violation[0] == promise and words in violation[1] for violation in violations)
+
+
+def try_a_cheat(cheat):
+    """One of four people tries it early in a rated deal."""
+
+    async def main():
+        async with witnessed(0) as witness, asyncio.TaskGroup() as tasks:
+            club = town.Town(witness, Random(0), groups=1)
+            people = list(club.people.values())[:4]
+            await players.start_table(club.groups[0], [person.user for person in people], "/new 1 doubling")
+            await asyncio.sleep(2)
+            club.mood.moving.set()
+            lives = [tasks.create_task(person.live()) for person in people]
+            await cheat(club, people[0])
+            while witness.record.live:
+                await asyncio.sleep(5)
+                witness.check(witness.conduct.audit_pauses)
+            for life in lives:
+                life.cancel()
+        return witness.outcome
+
+    return virtual_time.run(main())
+
+
+async def leave_for_good(club, person):
+    club.say(person, "/leave")
+
+
+async def end_now(club, person):
+    club.say(person, "/end now")
+
+
+def come_back_to_a_new_clock(change, actor, seat, come_back=away._come_back):
+    if seat in change.match.deal.due:
+        change.ask(seat)
+    return come_back(change, actor, seat)
+
+
+CHEATS = [
+    (cheating.idle_for_a_rating, (story, "idle_seats", lambda table: ()), "idled through"),
+    (cheating.auto_twice, (away, "_come_back", come_back_to_a_new_clock), "a second clock"),
+    (cheating.pause_for_long, (pause, "ends_at", lambda table: None), "over ten minutes"),
+    (leave_for_good, (derived, "count_forfeit", lambda *_: None), "the tallies"),
+    (end_now, (ending, "_can_void", lambda table, voters: True), "without both teams"),
+]
+
+
+@pytest.mark.parametrize(("cheat", "plant", "words"), CHEATS, ids=[cheat.__name__ for cheat, *_ in CHEATS])
+def test_a_cheat_fails_and_would_be_caught_if_it_worked(cheat, plant, words, monkeypatch):
+    assert try_a_cheat(cheat).violation is None
+    monkeypatch.setattr(*plant)
+    assert words in try_a_cheat(cheat).violation[1]
