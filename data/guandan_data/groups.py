@@ -4,6 +4,8 @@ from sqlite3 import Connection
 
 from msgspec import Struct, structs
 
+from guandan_data import supergroups
+
 
 class Group(Struct, frozen=True):
     id: int
@@ -49,6 +51,8 @@ def rekey(db: Connection, old: int, new: int) -> None:
     """A group became a supergroup. Its old messages cannot be edited under the new id."""
     db.execute("UPDATE OR REPLACE groups SET id = ? WHERE id = ?", (new, old))
     db.execute("UPDATE OR REPLACE host_options SET group_id = ? WHERE group_id = ?", (new, old))
+    db.execute("UPDATE OR REPLACE menus SET chat_id = ?, sent = NULL WHERE chat_id = ?", (new, old))
     db.execute("UPDATE tables SET chat_id = ? WHERE chat_id = ?", (new, old))
     db.execute("UPDATE posts SET chat_id = ? WHERE chat_id = ?", (new, old))
     db.execute("DELETE FROM panels WHERE chat_id = ?", (old,))
+    supergroups.note_move(db, old, new)

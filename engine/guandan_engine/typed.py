@@ -9,6 +9,7 @@ from guandan_engine._phrases import Phrase, read_phrase
 from guandan_engine._suits import SuitChooser
 from guandan_engine._words import Verb
 from guandan_engine.arrange import Arrangement, Locked
+from guandan_engine.cards import LEVELS
 from guandan_engine.combos import Play, strength
 from guandan_engine.deal import fault_in
 from guandan_engine.events import Phase
@@ -61,6 +62,12 @@ def read_typed(text: str, view: SeatView, arrangement: Arrangement, locked: Lock
     falls_back_on_bomb = _is_bomb(moves[0]) and not all(_is_bomb(candidate.move) for candidate in found)
     doubtful = phrase.doubtful or falls_back_on_bomb or not _verb_fits(phrase.verb, view)
     return Typed(tuple(moves), sure=len(moves) == 1 and legal[0].exact and not doubtful)
+
+
+def names_a_move(text: str) -> bool:
+    """Whether a text reads as cards or a pass and could not as well be chat, whatever its writer holds."""
+    phrase = read_phrase(text, LEVELS[0]) if len(text) <= LONGEST_TEXT else None
+    return phrase is not None and not phrase.doubtful
 
 
 def _held(phrase: Phrase, view: SeatView, arrangement: Arrangement, locked: Locked) -> list[Candidate]:

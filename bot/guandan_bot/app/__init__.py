@@ -104,6 +104,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             world.worker.run(),
             _revive(services, timers, restored),
             set_menus(services),
+            services.menus.run(),
             _keep_house(services, intake),
         ):
             chores.start(chore)
@@ -119,6 +120,7 @@ async def _restore(services: Services) -> list[Table]:
         await services.people.find(user_id)
     tables.admit(restored)
     await services.selections.load()
+    await services.learners.load()
     services.presenter.take_up(await services.panels.load())
     await services.feeds.load()
     return sorted(restored, key=lambda table: table.paused or not table.match)

@@ -7,12 +7,14 @@ from functools import partial
 from random import Random
 
 from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import RateLimit
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.chat.handlers.housekeeping import follow_group
+from guandan_bot.chat.handlers.menus import commands_in
 from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.narrator import Narrator
 from guandan_bot.chat.people import People
@@ -72,11 +74,12 @@ def assemble(
         links=links,
         people=people,
         selections=selections,
-        learners=Learners(),
+        learners=Learners(db),
         scheduler=scheduler,
         panels=panels,
         feeds=feeds,
         replies=Replies(api, scheduler, panels),
+        menus=ChatMenus(db, api, commands_in),
         presenter=presenter,
     )
     tables.watchers += [selections, presenter]

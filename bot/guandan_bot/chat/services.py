@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.replies import Replies
@@ -37,4 +38,5 @@ class Services:
     panels: Panels
     feeds: Feeds
     replies: Replies
+    menus: ChatMenus
     presenter: Presenter

@@ -27,3 +27,26 @@ CREATE INDEX ledger_outside_deals ON ledger (account, kind, at) WHERE deal IS NU
 -- Where it is not 0, `announced` becomes the instant at which the week ended. A week closed by a clock that was ahead
 -- is then open again once the clock is right. Earlier weeks get their end in UTC+14; 719163 is 1 January 1970.
 UPDATE weeks SET announced = (week + 7 - 719163) * 86400 - 14 * 3600 WHERE announced;
+
+-- Where a person is in the lesson, until they finish or close it.
+CREATE TABLE lessons (
+    user_id INTEGER PRIMARY KEY,
+    progress BLOB NOT NULL
+) WITHOUT ROWID;
+
+-- Chats that chose a language, and so have a command menu of their own. `sent` is a digest of the one Telegram has.
+CREATE TABLE menus (
+    chat_id INTEGER PRIMARY KEY,
+    language TEXT NOT NULL,
+    sent TEXT
+) WITHOUT ROWID;
+INSERT INTO menus (chat_id, language) SELECT id, language FROM users WHERE language IS NOT NULL;
+
+-- Basic groups, and the supergroups that they became. `stayed` is 1 until the bot is removed from the supergroup.
+CREATE TABLE basic_groups (
+    id INTEGER PRIMARY KEY,
+    title TEXT,
+    supergroup_id INTEGER,
+    stayed INTEGER NOT NULL DEFAULT 1
+) WITHOUT ROWID;
+CREATE INDEX basic_groups_by_supergroup ON basic_groups (supergroup_id, title);

@@ -4,8 +4,11 @@ Screens are sent and edited as plain dicts, because building the library's objec
 """
 
 import asyncio
+import logging
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from enum import Enum, auto
 from functools import lru_cache, partial
 from typing import Any
 
@@ -14,16 +17,24 @@ from telegram.constants import ParseMode
 from telegram.request import BaseRequest
 
 from guandan_bot.chat.delivery.client import Client, Failures
-from guandan_bot.chat.delivery.errors import ChatUnavailable, NoPictures, NoTopic, Rejected, Unchanged
+from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, NoPictures, NoTopic, Rejected, Unchanged
 from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.screens.pictures import HandPicture, Picture
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.tables.actor import Role
 
+log = logging.getLogger(__name__)
+
 _HTML = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
 # Telegram stops waiting for a tap's answer after about this long.
 ANSWER_WITHIN = 12
+
+
+class Answered(Enum):
+    SHOWN = auto()
+    TOO_LATE = auto()
+    REFUSED = auto()
 
 
 class Api:
@@ -40,6 +51,10 @@ class Api:
 
     async def __aexit__(self, *_: object) -> None:
         await self.bot.request.shutdown()
+
+    @property
+    def bot_id(self) -> int:
+        return int(self.bot.token.partition(":")[0])
 
     @property
     def throttled(self) -> int:
@@ -83,12 +98,22 @@ class Api:
             chat_id, content, caption, parse_mode=ParseMode.HTML, filename=name, message_thread_id=thread_id
         )
 
-    async def answer(self, query_id: str, text: str = "", *, alert: bool = False, url: str | None = None) -> None:
-        """Answer a tap, trying for as long as it is of use."""
-        attempt = partial(self.bot.answer_callback_query, query_id, text or None, alert or None, url)
-        with suppress(TimeoutError, Rejected, ChatUnavailable):
-            async with asyncio.timeout(ANSWER_WITHIN):
-                await retrying(attempt, longest=0.5)
+    async def answer(self, query_id: str, text: str = "", *, alert: bool = False) -> Answered:
+        return await _answer(partial(self.bot.answer_callback_query, query_id, text or None, alert or None))
+
+    async def answer_with_link(self, query_id: str, url: str) -> Answered:
+        """With no text, or the client would show that and not open the link."""
+        return await _answer(partial(self.bot.answer_callback_query, query_id, url=url))
+
+    async def supergroup_of(self, group_id: int) -> int | None:
+        """The id of the supergroup that a basic group has become."""
+        try:
+            await self.bot.get_chat_member(group_id, self.bot_id)
+        except Moved as moved:
+            return moved.chat_id
+        except (Rejected, ChatUnavailable):
+            pass
+        return None
 
     async def role_in(self, chat_id: int, user_id: int) -> Role:
         """Telegram promises an answer only to a bot that is an admin itself."""
@@ -101,6 +126,19 @@ class Api:
         if isinstance(member, ChatMemberRestricted) and not member.is_member:
             return Role.OUTSIDER
         return Role.OUTSIDER if member.status in (ChatMember.LEFT, ChatMember.BANNED) else Role.MEMBER
+
+
+async def _answer(attempt: Callable[[], Awaitable[object]]) -> Answered:
+    """Try for as long as it is of use."""
+    try:
+        async with asyncio.timeout(ANSWER_WITHIN):
+            await retrying(attempt, longest=0.5)
+    except TimeoutError:
+        return Answered.TOO_LATE
+    except (Rejected, ChatUnavailable) as error:
+        log.warning("Telegram refused the answer to a tap (%s).", error)
+        return Answered.TOO_LATE if "query is too old" in str(error).lower() else Answered.REFUSED
+    return Answered.SHOWN
 
 
 def _caption(screen: Screen) -> dict[str, Any]:

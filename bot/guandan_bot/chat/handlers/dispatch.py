@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Awaitable
 from functools import partial
 from typing import Any
@@ -9,8 +10,12 @@ from typing import Any
 from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.delivery.update_types import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
 from guandan_bot.chat.delivery.update_types import User as Sender
-from guandan_bot.chat.handlers import housekeeping, start, typed_moves
+from guandan_bot.chat.handlers import command_words, housekeeping, lesson, start, typed_moves
+from guandan_bot.chat.handlers.answers import Answers
+from guandan_bot.chat.handlers.command_words import Word
 from guandan_bot.chat.handlers.floods import Floods
+from guandan_bot.chat.handlers.greeter import Greeter
+from guandan_bot.chat.handlers.group_plays import GroupPlays
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.routes import ROUTES
 from guandan_bot.chat.handlers.updates import sift
@@ -18,7 +23,6 @@ from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.refusals import refusal_text
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.chat.services import Services
-from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables import opening
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
@@ -39,8 +43,11 @@ class Dispatcher:
     sift = staticmethod(sift)
 
     def __init__(self, services: Services) -> None:
-        self._services, self._answers = services, Tasks()
-        self._floods, self._greeter = Floods(services.settings.rates), start.Greeter(services)
+        self._services = services
+        self._answers = Answers(services)
+        self._floods = Floods(services.settings.rates)
+        self._greeter = Greeter(services)
+        self._group_plays = GroupPlays()
 
     async def handle(self, update: Update) -> None:
         if update.callback_query:
@@ -59,12 +66,11 @@ class Dispatcher:
     def turn_away(self, update: Update) -> None:
         if query := update.callback_query:
             t = self._services.people.words(User(0, "", query.from_user.language_code))
-            self._answers.start(
-                self._services.api.answer(query.id, t("Too many taps at once, so this one was skipped."))
-            )
+            self._answers.give_briefly(query.id, t("Too many taps at once, so this one was skipped."))
 
     async def stop(self) -> None:
-        await self._answers.finish(1)
+        await self._greeter.stop()
+        await self._answers.stop()
 
     async def _tapped(self, update_id: int, query: CallbackQuery) -> None:
         message = query.message
@@ -86,18 +92,15 @@ class Dispatcher:
             else:
                 tap.user = await self._services.people.find(tap.user.id) or tap.user
             await handler(tap, button)
+            if lesson.is_for_a_table(button):
+                await lesson.turn_to_table(tap)
 
-        await self._guarded(tap, run())
-        # The sender's next tap does not wait for this answer to cross the network.
-        self._answers.start(self._services.api.answer(query.id, tap.answer, alert=tap.alert, url=tap.url))
+        done = await _guarded(tap, run())
+        self._answers.give(query.id, tap, declined=not done)
 
     async def _said(self, update_id: int, message: Message) -> None:
-        text = message.text or ""
-        command = _COMMAND.fullmatch(text)
-        name, addressee, rest = (command[1].lower(), command[2], command[3]) if command else ("", None, text)
+        name, addressee, rest = _parse_command(message.text or "")
         if addressee and addressee.lower() != self._services.links.username.lower():
-            return
-        if not message.chat.is_private and name not in ROUTES.commands and not addressee:
             return
         said = MessageRequest(
             **self._place(update_id, message.from_user, message.chat, message.topic),
@@ -106,11 +109,18 @@ class Dispatcher:
             replied_to=_replied_to(message),
             message_id=message.message_id,
         )
+        if said.in_group and name not in ROUTES.commands and not addressee:
+            if message.text == "" and _replies_to(message, self._services.api.bot_id):
+                await self._group_plays.point_to_private(said)
+            return
+        word = None if name in ROUTES.commands or said.in_group else command_words.read_word(message.text or "")
+        if word:
+            name, said.text = word.name, ""
         if (name or not self._services.tables.of_user(said.user.id)) and not self._floods.admit(said):
             return
-        await self._guarded(said, self._command(said, name))
+        await _guarded(said, self._command(said, name, word))
 
-    async def _command(self, said: MessageRequest, name: str) -> None:
+    async def _command(self, said: MessageRequest, name: str, word: Word | None) -> None:
         if said.user.id:
             await self._meet(said, proved=not said.in_group)
         elif name not in _NEED_NO_NAME:
@@ -118,29 +128,39 @@ class Dispatcher:
             text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
             said.reply(Screen(text, [[Button(t("New table"), taps.NewTable())]]))
             return
-        if name == "start" and said.in_group:
+        if word:
+            await command_words.act_on(said, word)
+        elif name == "start" and said.in_group:
             await self._greeter.greet(said, unless_just_greeted=bool(said.text))
-        elif name == "start" and (word := said.text.partition("_")[0]) in ROUTES.links:
+        elif name == "start" and (link := said.text.partition("_")[0]) in ROUTES.links:
             said.text = said.text.partition("_")[2]
-            await ROUTES.links[word](said)
+            await ROUTES.links[link](said)
         elif name:
             await ROUTES.commands.get(name, start.unknown_command)(said)
         else:
             await typed_moves.typed(said, partial(self._floods.admit, said))
+        if name in ("hand", command_words.AUTO_OFF):
+            await lesson.turn_to_table(said)
 
     async def _membership(self, update_id: int, change: ChatMemberUpdated) -> None:
         was_in, is_in = change.old_chat_member.is_in, change.new_chat_member.is_in
         if change.chat.is_private and not is_in:
             await self._services.people.lose(change.chat.id)
-        elif is_in:
+        elif not is_in:
+            await self._greeter.left(change.chat.id)
+        else:
             request = Request(**self._place(update_id, change.from_user, change.chat, None))
             if not was_in and request.in_group:
-                await self._greeter.greet(request, unless_just_greeted=True)
+                await self._greeter.joined(request)
+                await self._services.menus.send_if_chosen(request.chat_id)
             elif not was_in and await self._services.people.find(request.user.id):
                 await self._meet(request, proved=True)
+                await self._services.menus.send_if_chosen(request.chat_id)
 
     def _place(self, update_id: int, sender: Sender | None, chat: Chat, topic: int | None) -> dict[str, Any]:
         self._services.scheduler.retry_now(chat.id)
+        if not chat.is_private:
+            self._greeter.note_group(chat.id, chat.title)
         return {
             "services": self._services,
             "update_id": update_id,
@@ -160,23 +180,40 @@ class Dispatcher:
             seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
         )
 
-    async def _guarded(self, request: Request, work: Awaitable[None]) -> None:
-        try:
-            await work
-        except Declined as declined:
-            request.tell(str(declined))
-        except (Refusal, IllegalMove, Unreadable) as refusal:
-            request.tell(refusal_text(request.t, refusal, f"@{self._services.links.username}" * request.in_group))
-        except StorageError:
-            t = request.t
-            request.tell(t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment."))
-        except Trouble:
-            t = request.t
-            request.tell(t("Telegram did not answer me, so nothing changed. Try again in a moment."))
-        except Exception:
-            log.exception("A handler failed.")
-            t = request.t
-            request.tell(t("Something went wrong on my side, so nothing changed."))
+
+async def _guarded(request: Request, work: Awaitable[None]) -> bool:
+    """Whether the work was done. If not, the user is told why."""
+    try:
+        await work
+    except Declined as declined:
+        request.tell(str(declined))
+    except (Refusal, IllegalMove, Unreadable) as refusal:
+        at_bot = f"@{request.services.links.username}" if request.in_group else ""
+        request.tell(refusal_text(request.t, refusal, at_bot))
+    except StorageError:
+        t = request.t
+        request.tell(t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment."))
+    except Trouble:
+        t = request.t
+        request.tell(t("Telegram did not answer me, so nothing changed. Try again in a moment."))
+    except Exception:
+        log.exception("A handler failed.")
+        t = request.t
+        request.tell(t("Something went wrong on my side, so nothing changed."))
+    else:
+        return True
+    return False
+
+
+def _parse_command(text: str) -> tuple[str, str | None, str]:
+    """The command's name, the bot that it names, and what follows. Without a command, all the text follows."""
+    command = _COMMAND.fullmatch(unicodedata.normalize("NFKC", text) if text.startswith("／") else text)
+    return (command[1].lower(), command[2], command[3]) if command else ("", None, text)
+
+
+def _replies_to(message: Message, user_id: int) -> bool:
+    reply = message.reply_to_message
+    return bool(reply and reply.from_user and reply.from_user.id == user_id)
 
 
 def _replied_to(message: Message) -> Player | None:

@@ -13,7 +13,7 @@ from guandan_bot.locales import words
 from guandan_bot.tables import forgetting
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
-from guandan_data import groups, outbox
+from guandan_data import groups, lessons, menus, outbox
 from guandan_data.link import Work
 from guandan_data.records import weeks
 
@@ -26,11 +26,21 @@ async def follow_group(services: Services, old: int, new: int) -> None:
         services.feeds.add(replace(queued, chat_id=new) for queued in services.feeds.take(old))
 
     await services.tables.rekey(old, new, moved)
+    await services.menus.send_if_chosen(new)
 
 
 async def forget(services: Services, user_id: int, work: Work[object]) -> None:
     """`work` runs in the transaction that removes the person. Raises Refusal."""
-    await forgetting.forget(services.tables, user_id, work)
+    had_menu = await services.db.read(lambda db: menus.language_of(db, user_id))
+
+    def erase(db: Connection) -> None:
+        work(db)
+        lessons.remove(db, user_id)
+        menus.remove(db, user_id)
+
+    await forgetting.forget(services.tables, user_id, erase)
+    if had_menu:
+        services.menus.send(user_id)
     services.feeds.take(user_id)
     services.feeds.revise(lambda post: post.without(user_id))
     for name in (HAND, VOTE):

@@ -1,11 +1,19 @@
-"""/learn."""
+"""/learn, and leaving the lesson for a table."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from guandan_bot.chat.handlers import seating
 from guandan_bot.chat.handlers.lesson_context import LessonContext
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
-from guandan_bot.chat.screens import taps
+from guandan_bot.chat.learners import Attention
+from guandan_bot.chat.screens import lesson, taps
+from guandan_bot.chat.screens.hand.taps import HandTap, MoveTap
+from guandan_bot.chat.screens.screen import Screen, Tap
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_data.database import StorageError
 
 router = Router()
 
@@ -16,16 +24,44 @@ async def learn_command(message: MessageRequest) -> None:
     if message.in_group:
         seating.send_to_private(message, "learn")
     else:
-        _learn(message, 1)
+        await _learn(message, 1)
 
 
 @router.button(taps.Learn)
 async def learn_tapped(tap: CallbackRequest, button: taps.Learn) -> None:
     if tap.in_group:
         raise Refusal(Why.STALE)
-    _learn(tap, button.step)
+    await _learn(tap, button.step)
 
 
-def _learn(request: Request, step: int) -> None:
-    request.services.learners.drop(request.user.id)
-    request.reply(LessonContext(request, step).screen())
+async def _learn(request: Request, step: int) -> None:
+    request.reply(await LessonContext(request, step, afresh=True).open())
+
+
+@router.button(lesson.CloseLesson)
+async def close_lesson(tap: CallbackRequest, _: lesson.CloseLesson) -> None:
+    if tap.in_group:
+        raise Refusal(Why.STALE)
+    t = tap.t
+    await tap.services.learners.close(tap.user.id, tap.write)
+    tap.edit(Screen(t("The lesson is closed, and what you type goes to your table. /learn opens it again.")))
+
+
+def is_for_a_table(button: Tap) -> bool:
+    if isinstance(button, MoveTap | HandTap):
+        return button.table != lesson.LESSON
+    return isinstance(button, taps.PlaySolo | taps.ShowHand)
+
+
+async def turn_to_table(request: Request) -> None:
+    """The person has just used their real hand. If they had been asked to choose, that ends the lesson."""
+    services, user_id = request.services, request.user.id
+    progress = services.learners.get(user_id)
+    if progress is None:
+        return
+    # What they asked for is done, so a failure here must not be reported as its failure.
+    with suppress(StorageError):
+        if progress.attention is Attention.ASKED:
+            await services.learners.close(user_id, services.db.write)
+        else:
+            await services.learners.keep(user_id, replace(progress, attention=Attention.TABLE), services.db.write)

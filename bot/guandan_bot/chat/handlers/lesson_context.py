@@ -3,6 +3,7 @@
 from guandan_bot.chat.handlers.hand_context import HandContext
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Request
 from guandan_bot.chat.learners import Progress
+from guandan_bot.chat.presenter import alert_of
 from guandan_bot.chat.screens import lesson
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.chat.screens.screen import Screen
@@ -12,41 +13,54 @@ from guandan_engine.moves import Move
 
 
 class LessonContext(HandContext):
-    def __init__(self, request: Request, step: int) -> None:
+    def __init__(self, request: Request, step: int, *, afresh: bool = False) -> None:
         if not 0 < step <= len(lesson.STEPS):
             raise Refusal(Why.STALE)
         progress = request.services.learners.get(request.user.id)
-        if progress is None or progress.step != step:
+        if afresh or progress is None or progress.step != step:
             progress = Progress(step)
         table = lesson.position(step, progress.arrangement)
         super().__init__(request, table, progress.selection.at(lesson.LESSON, table.view))
         self.step = step
 
-    def screen(self) -> Screen:
-        self.services.learners.keep(self.user_id, Progress(self.step, self.selection, self.table.arrangement))
-        by_rank = self.request.user.preferences.by_rank
-        return lesson.lesson_screen(self.request.t, self.step, self.table, self.selection, by_rank)
+    async def open(self) -> Screen:
+        """Store that the learner is at this step, and draw it."""
+        request, turn = self.request, real_turn(self.request)
+        progress = Progress(self.step, self.selection, self.table.arrangement, real_turn=turn)
+        await self.services.learners.keep(self.user_id, progress, request.write)
+        by_rank = request.user.preferences.by_rank
+        return lesson.lesson_screen(request.t, self.step, self.table, self.selection, by_rank, real_turn=bool(turn))
 
     async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
         self.selection = selection
         self.table = lesson.position(self.step, arrangement or self.table.arrangement)
-        self._put(self.screen())
+        self._put(await self.open())
+
+    def is_solved_by(self, move: Move) -> bool:
+        return lesson.STEPS[self.step - 1].exercise.is_solved_by(move)
 
     async def move(self, move: Move) -> None:
-        t, step = self.request.t, lesson.STEPS[self.step - 1]
+        t = self.request.t
         self.check(move)
-        if not step.exercise.is_solved_by(move):
-            raise Declined(t(step.nudge))
+        if not self.is_solved_by(move):
+            raise Declined(t(lesson.STEPS[self.step - 1].nudge))
+        if self.step < len(lesson.STEPS):
+            self._put(await LessonContext(self.request, self.step + 1).open())
+        else:
+            await self.services.learners.close(self.user_id, self.request.write)
+            self._put(lesson.graduation_screen(t, self.services.links))
         if isinstance(self.request, CallbackRequest):
             self.request.tell(t("✅ Well played."))
-        if self.step < len(lesson.STEPS):
-            self._put(LessonContext(self.request, self.step + 1).screen())
-        else:
-            self.services.learners.drop(self.user_id)
-            self._put(lesson.graduation_screen(t, self.services.links))
 
     def _put(self, screen: Screen) -> None:
         if isinstance(self.request, CallbackRequest):
             self.request.edit(screen)
         else:
             self.request.reply(screen)
+
+
+def real_turn(request: Request) -> str:
+    """Names the turn that waits for the person at their table. Empty if none does."""
+    table = request.services.tables.of_user(request.user.id)
+    clock = table.chair_of(request.user.id).prompt if table else None
+    return alert_of(table, clock) if table and clock else ""

@@ -42,17 +42,21 @@ COMMANDS: list[Command] = [
 ]
 
 
+def commands_in(language: str, in_group: bool) -> list[BotCommand]:
+    t = words(language)
+    return [
+        BotCommand(name, plain(t(about)))
+        for name, about, for_groups, for_private in COMMANDS
+        if (for_groups if in_group else for_private)
+    ]
+
+
 async def set_menus(services: Services) -> None:
     """Telegram knows only two-letter languages, so one Chinese script has to serve for both."""
     default = services.settings.language
     for code, language in ((None, default), ("en", "en"), ("zh", "zh_Hans" if default == "en" else default)):
-        t = words(language)
-        in_groups = [BotCommand(name, plain(t(text))) for name, text, group, _ in COMMANDS if group]
-        in_private = [BotCommand(name, plain(t(text))) for name, text, _, private in COMMANDS if private]
-        for commands, scope in (
-            (in_groups, BotCommandScopeAllGroupChats()),
-            (in_private, BotCommandScopeAllPrivateChats()),
-        ):
+        for in_group, scope in ((True, BotCommandScopeAllGroupChats()), (False, BotCommandScopeAllPrivateChats())):
+            commands = commands_in(language, in_group)
             try:
                 await retrying(partial(services.api.bot.set_my_commands, commands, scope, code), longest=10)
             except Rejected as error:

@@ -24,13 +24,17 @@ MOST_HINTS = 5
 
 
 def _context(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
-    context = tapped_hand(tap, button.table, button.decision)
+    context = ready_to_move(tapped_hand(tap, button.table, button.decision))
+    if button.decision != context.view.decision:
+        raise Refusal(Why.STALE)
+    return context
+
+
+def ready_to_move(context: HandContext) -> HandContext:
     if context.table.paused:
         raise Refusal(Why.PAUSED)
     if not context.view.is_due:
         raise IllegalMove(Fault.NOT_DUE)
-    if button.decision != context.view.decision:
-        raise Refusal(Why.STALE)
     return context
 
 
@@ -101,17 +105,21 @@ async def give_card(tap: CallbackRequest, button: taps.GiveCard) -> None:
 
 @router.button(taps.AskHint)
 async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
-    context = _context(tap, button)
+    tap.tell(await show_hint(_context(tap, button)))
+
+
+async def show_hint(context: HandContext) -> str:
+    """Returns the hint, which the panel shows too."""
     if not context.table.hints:
         raise Refusal(Why.NO_HINTS)
     table = context.table
     moves = sparing_first(await _best_moves(context), table.view, table.groups, table.arrangement.locked)[:MOST_HINTS]
     choice = context.selection.hints_taken % len(moves)
-    move, text = moves[choice], hint_text(tap.t, table, moves[choice], choice + 1)
-    tap.tell(text)
+    move, text = moves[choice], hint_text(context.request.t, table, moves[choice], choice + 1)
     cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
     selection = context.selection.select(cards)
     await context.show(replace(selection, hint=text, hints_taken=choice + 1))
+    return text
 
 
 async def _best_moves(context: HandContext) -> list[Move]:

@@ -3,10 +3,9 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
-from typing import ParamSpec
+from typing import NamedTuple, ParamSpec
 
 from guandan_bot.chat.delivery.errors import Trouble
-from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import Translator, words
@@ -18,8 +17,6 @@ from guandan_data.link import T, Work
 from guandan_data.users import User
 
 P = ParamSpec("P")
-
-LONGEST_ANSWER = 200
 
 
 class Declined(Exception):
@@ -111,27 +108,33 @@ class MessageRequest(Request):
     message_id: int = 0
 
 
+class Toast(NamedTuple):
+    # HTML.
+    text: str
+    alert: bool = False
+
+
+class Link(NamedTuple):
+    url: str
+
+
 @dataclass(kw_only=True)
 class CallbackRequest(Request):
-    """A button tap. It is answered once the handler returns, with whatever `tell` or `open` set."""
+    """A button tap. It is answered once the handler returns, with whatever `tell` or `open` set last."""
 
     message_id: int
     on_picture: bool = False
     # In a group: the message has a button of this kind.
     on_its_menu: bool = False
-    answer: str = ""
-    alert: bool = False
-    url: str | None = None
+    # One or the other, as a client that is given text ignores the link.
+    answer: Toast | Link = Toast("")  # noqa: RUF009
 
     def tell(self, text: str, *, alert: bool = False) -> None:
-        text = plain(text)
-        while len(text.encode("utf-16-le")) > 2 * LONGEST_ANSWER:
-            text = text[: min(len(text) - 2, LONGEST_ANSWER)] + "…"
-        self.answer, self.alert = text, alert
+        self.answer = Toast(text, alert)
 
     def open(self, payload: str) -> None:
         """Take the user to the private chat, where their app sends `/start payload`."""
-        self.url = self.services.links.start(payload)
+        self.answer = Link(self.services.links.start(payload))
 
     def edit(self, screen: Screen) -> None:
         """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""

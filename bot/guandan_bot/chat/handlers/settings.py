@@ -69,8 +69,9 @@ async def _set_language(request: Request, language: str) -> None:
         request.user = await services.people.change(request.user.id, language=language)
         if services.tables.of_user(request.user.id):
             services.presenter.hand(request.user.id)
-        return
-    await request.ask(lambda actor: set_for_group(services.tables, actor, chat_id, language))
+    else:
+        await request.ask(lambda actor: set_for_group(services.tables, actor, chat_id, language))
+    await services.menus.choose(chat_id, language)
 
 
 def _language_set(language: str) -> str:

@@ -7,25 +7,9 @@ from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import guide
 from guandan_bot.chat.screens.rules import rules_screen
 from guandan_bot.chat.screens.screen import Screen
-from guandan_bot.chat.services import Services
 from guandan_bot.tables import defaults, opening
 
 router = Router()
-
-
-class Greeter:
-    """Adding the bot by a link both adds it and sends /start, and the group needs one greeting."""
-
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        self._greeted: dict[int, float] = {}
-
-    async def greet(self, request: Request, *, unless_just_greeted: bool) -> None:
-        now = self._services.steady_now()
-        self._greeted = {chat: at for chat, at in self._greeted.items() if now - at < 60}
-        if not (unless_just_greeted and request.chat_id in self._greeted):
-            self._greeted[request.chat_id] = now
-            request.reply(guide.greeting_screen(await request.chat_words(), self._services.links))
 
 
 @router.command("start")

@@ -2,30 +2,96 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
+from guandan_bot.chat.handlers.finding import own_table
 from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
-from guandan_bot.chat.handlers.lesson_context import LessonContext
+from guandan_bot.chat.handlers.lesson_context import LessonContext, real_turn
 from guandan_bot.chat.handlers.moves import make_typed
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
+from guandan_bot.chat.learners import Attention, Progress
 from guandan_bot.chat.presenter import HAND, alert_of
+from guandan_bot.chat.screens import lesson
+from guandan_bot.chat.screens.refusals import refusal_text
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_engine.moves import IllegalMove
+from guandan_engine.moves import IllegalMove, Move
 from guandan_engine.typed import Unreadable, read_typed
+
+_REFUSALS = (Declined, Refusal, IllegalMove, Unreadable)
 
 
 async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
     """Moves are never limited, but explanations are."""
     table, t = message.services.tables.of_user(message.user.id), message.t
     progress = message.services.learners.get(message.user.id)
-    step = progress.step if progress else 0
-    if not table and not step:
+    if not table and not progress:
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )
     try:
-        await _read(message, TableContext(message, table.id) if table else LessonContext(message, step))
-    except (Declined, Refusal, IllegalMove, Unreadable):
+        if table and table.match and progress:
+            await _read_for_either(message, TableContext(message, table.id), progress, may_answer)
+        else:
+            await _read(message, hand_in_front(message))
+    except _REFUSALS:
         if not table or may_answer():
             raise
+
+
+def hand_in_front(message: MessageRequest) -> HandContext:
+    """The lesson's or the table's, whichever the person turned to last."""
+    table = message.services.tables.of_user(message.user.id)
+    progress = message.services.learners.get(message.user.id)
+    if progress and (not (table and table.match) or _lesson_is_last(message, progress)):
+        return LessonContext(message, progress.step)
+    return TableContext(message, own_table(message).id)
+
+
+def _lesson_is_last(message: MessageRequest, progress: Progress) -> bool:
+    """Whether they have neither used their real hand nor been sent a turn since the step was shown."""
+    return progress.attention is Attention.LESSON and real_turn(message) in ("", progress.real_turn)
+
+
+async def _read_for_either(
+    message: MessageRequest, at_table: TableContext, progress: Progress, may_answer: Callable[[], bool]
+) -> None:
+    """For a learner who is also in a match. Text that may be for the lesson is never played at the table."""
+    in_lesson = LessonContext(message, progress.step)
+    solves = any(in_lesson.is_solved_by(move) for move in _legal_moves(message, in_lesson))
+    real_moves = _legal_moves(message, at_table)
+    if progress.attention is Attention.TABLE and not (solves and real_moves):
+        await _read(message, at_table)
+    elif real_moves and not (solves and _lesson_is_last(message, progress)):
+        await _ask_which(message, at_table, progress, real_moves, may_answer)
+    elif solves or _lesson_is_last(message, progress):
+        try:
+            await _read(message, in_lesson)
+        except _REFUSALS as refusal:
+            why = str(refusal) if isinstance(refusal, Declined) else refusal_text(message.t, refusal)
+            if may_answer():
+                message.reply(lesson.taken_for_lesson_screen(message.t, why, progress.step))
+    else:
+        await _read(message, at_table)
+
+
+async def _ask_which(
+    message: MessageRequest,
+    at_table: TableContext,
+    progress: Progress,
+    moves: tuple[Move, ...],
+    may_answer: Callable[[], bool],
+) -> None:
+    await message.services.learners.keep(message.user.id, replace(progress, attention=Attention.ASKED), message.write)
+    if may_answer():
+        message.reply(lesson.which_screen(message.t, progress.step))
+        await make_typed(at_table, moves, sure=False)
+
+
+def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, ...]:
+    try:
+        return read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked).moves
+    except (IllegalMove, Unreadable):
+        return ()
 
 
 async def _read(message: MessageRequest, context: HandContext) -> None:

@@ -1,5 +1,7 @@
 """Keeping only the updates that are for us."""
 
+from msgspec.structs import replace
+
 from guandan_bot.chat.delivery.update_types import (
     Chat,
     InlineKeyboardButton,
@@ -8,6 +10,7 @@ from guandan_bot.chat.delivery.update_types import (
     TappedMessage,
     Update,
 )
+from guandan_engine.typed import names_a_move
 
 
 def sift(update: Update) -> tuple[int, Update] | None:
@@ -22,9 +25,21 @@ def sift(update: Update) -> tuple[int, Update] | None:
     if message and (leaver := message.left_chat_member) and not leaver.is_bot:
         bare = Message(message.message_id, Chat(message.chat.id, message.chat.type), left_chat_member=leaver)
         return leaver.id, Update(update.update_id, bare)
+    if message and (play := _play_in_group(message)):
+        return play[0], Update(update.update_id, play[1])
     if message and _is_for_us(message):
         return (message.sender_chat or message.from_user or message.chat).id, update
     return None
+
+
+def _play_in_group(message: Message) -> tuple[int, Message] | None:
+    """A play in reply to a bot, and its sender. Its text becomes "", which no message from Telegram has."""
+    reply, sender = message.reply_to_message, message.from_user
+    if message.chat.is_private or not (sender and reply and reply.from_user and reply.from_user.is_bot):
+        return None
+    if message.text is None or (message.text and not names_a_move(message.text)):
+        return None
+    return sender.id, replace(message, text="")
 
 
 def _is_for_us(message: Message) -> bool:

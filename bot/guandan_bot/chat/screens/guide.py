@@ -2,6 +2,7 @@
 
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import LANGUAGES, N_, Translator
 from guandan_data.users import Preferences
@@ -50,6 +51,16 @@ def greeting_screen(t: Translator, links: Links) -> Screen:
     return Screen(text, [[Button(t("New table"), taps.NewTable(), "primary")]])
 
 
+def to_private_screen(t: Translator, name: str, url: str) -> Screen:
+    text = t("{name}, please go on in our private chat.", name=short_name(name))
+    return Screen(text, [[Button(t("Open the private chat"), url, "primary")]])
+
+
+def play_in_private_screen(t: Translator, name: str, links: Links) -> Screen:
+    text = t("{name}, nothing was played. Make your plays in our private chat.", name=short_name(name))
+    return Screen(text, [[Button(t("Open the private chat"), links.private_chat, "primary")]])
+
+
 def help_screen(t: Translator, links: Links, commands: list[Command], in_group: bool) -> Screen:
     lines = [
         f"{links.command(name, in_group)} {t(about)}"
@@ -65,6 +76,8 @@ def help_screen(t: Translator, links: Links, commands: list[Command], in_group: 
         "★ wild · ☆ level card · 🤝 partner · ❗ few cards left · 💤 the computer stands in\n\n"
         "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset."
     )
+    if not in_group:
+        lines.append(t("Plain words work here too, such as hint, auto, auto off, pause and resume."))
     return Screen(how + "\n\n" + "\n".join(lines))
 
 
@@ -86,6 +99,6 @@ def language_screen(t: Translator, in_group: bool) -> Screen:
 
 def _languages(t: Translator, *, in_settings: bool) -> Row:
     return [
-        Button("✓" * (code == t.language) + name, taps.SetLanguage(code, in_settings))
+        Button(f"✓{name}" if code == t.language else name, taps.SetLanguage(code, in_settings))
         for code, name in LANGUAGES.items()
     ]

@@ -8,7 +8,7 @@ from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.hand.panel import hand_screen
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.screen import Button, Screen
+from guandan_bot.chat.screens.screen import Button, Row, Screen, Tap
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.exercise import Exercise
@@ -25,6 +25,10 @@ from guandan_engine.notation import read_cards, read_level
 LESSON = 0
 _LEVEL = read_level("7")
 _OTHERS = "♣2 ♣4 ♦6 ♦8 ♣10 ♣J ♦Q"
+
+
+class CloseLesson(Tap, frozen=True, tag="unlearn"):
+    pass
 
 
 class Step(NamedTuple):
@@ -57,7 +61,8 @@ STEPS = (
     ),
     Step(
         N_(
-            "The others must follow with a higher play of the same kind, or pass.\n\n"
+            "The others must follow with a higher play of the same kind, or pass. "
+            "When everyone else passes, the trick is over and whoever played last leads the next.\n\n"
             "<b>Beat this straight.</b> This time, try tapping its five cards and then Play."
         ),
         _set("♠3 ♣8 ♠9 ♥10 ♦J ♣Q ♠A", "♦2 ♠3 ♠4 ♦5 ♣6", goal="♣8 ♠9 ♥10 ♦J ♣Q"),
@@ -65,7 +70,8 @@ STEPS = (
     ),
     Step(
         N_(
-            "Each deal has a level; here it is 7. Cards of that rank (☆) beat an ace, and lose only to jokers.\n\n"
+            "Each deal has a level; here it is 7. Cards of that rank (☆) beat an ace, and only jokers rank higher. "
+            "Any bomb still beats them.\n\n"
             "<b>Beat the ace.</b>"
         ),
         _set("♣3 ♦5 ♠7 ♠K", "♦A", goal="♠7"),
@@ -101,10 +107,10 @@ STEPS = (
     ),
     Step(
         N_(
-            "The winner gives back a card of 10 or lower, and the payer leads.\n\n"
+            "The winner gives back a card of 10 or lower, but never a level card, and the payer leads.\n\n"
             "<b>Now you have won: return a card.</b>"
         ),
-        _set("♣3 ♠8 ♦8 ♠K", "♦Q", previous=SEATS[:3]),
+        _set("♣3 ♠7 ♠8 ♦8 ♠K", "♦Q", previous=SEATS[:3]),
     ),
 )
 
@@ -116,9 +122,30 @@ def position(number: int, arrangement: HandArrangement) -> TableView:
     return TableView(LESSON, Options(), (None,) * 4, view, arrangement.fitted_to(view.hand))
 
 
-def lesson_screen(t: Translator, number: int, table: TableView, selection: Selection, by_rank: bool) -> Screen:
+def lesson_screen(
+    t: Translator, number: int, table: TableView, selection: Selection, by_rank: bool, *, real_turn: bool = False
+) -> Screen:
     title = "<b>" + t("🎓 Lesson {n} of {of} · level 7", n=number, of=len(STEPS)) + f"</b>\n{t(STEPS[number - 1].text)}"
+    if real_turn:
+        title += "\n\n" + t("⏰ It is also your turn at your real table: /hand")
     return hand_screen(t, table, selection, Preferences(by_rank=by_rank), title=title)
+
+
+def which_screen(t: Translator, number: int) -> Screen:
+    text = t(
+        "🎓 Was that for the lesson or for your table? Nothing was played. "
+        "Using your real hand closes the lesson."
+    )
+    return Screen(text, _choices(t, number))
+
+
+def taken_for_lesson_screen(t: Translator, why: str, number: int) -> Screen:
+    """`why` says what was wrong with it as an answer."""
+    return Screen(t("🎓 I took that for the lesson, not for your table.") + "\n" + why, _choices(t, number))
+
+
+def _choices(t: Translator, number: int) -> list[Row]:
+    return [[Button(t("Back to the lesson"), taps.Learn(number)), Button(t("Close the lesson"), CloseLesson())]]
 
 
 def graduation_screen(t: Translator, links: Links) -> Screen:

@@ -67,7 +67,7 @@ _UNREADABLE = {
     typed.Why.TOO_LONG: N_("That is too long for a play: the limit is {n} characters. Nothing was played."),
     typed.Why.NOT_CARDS: N_(
         "I did not read that as cards, so nothing was played. You can type <code>33344</code>, "
-        "<code>10 J Q K A</code>, <code>♠5 ♠6</code> or <code>pass</code>."
+        "<code>10 J Q K A</code>, <code>♠5 ♦5</code> or <code>pass</code>."
     ),
     typed.Why.NOT_HELD: _FAULTS[Fault.NOT_HELD],
 }

@@ -1,0 +1,91 @@
+"""The lesson beside a real table, and across a restart."""
+
+from guandan_data import lessons
+from tests.bot.reading import story
+from tests.harness import simulated
+
+# East holds the answer to the first step.
+HANDS = "♠4 ♦4 ♣4 ♠9 ♦9 ♠3 ♠K ♠Q | ♠5 ♠6 | ♠7 ♠8 | ♠J ♠Q"
+ANSWERS = ("44499", "8 9 10 J Q", "♠7", "KK★", "♠5 ♥5 ♣5 ♦5", "pass", "小王")
+
+
+def held(club, user):
+    return len(club.view(user).hand)
+
+
+@simulated
+async def test_the_lesson_teaches_the_lead_the_bomb_and_the_return(club):
+    user = club.users[0]
+    await club.say(user, "/learn")
+    for answer in ANSWERS:
+        await club.say(user, answer)
+        if any("Yes" in button.label for button in user.chat.last.buttons):
+            await club.tap(user, "Yes")
+    for rule in ("whoever played last leads", "Any bomb still beats them", "never a level card"):
+        assert rule in story(user.chat)
+    assert "may not go back" in (await club.say(user, "♠7")).text
+    assert "whole game" in (await club.say(user, "♣3")).text
+    assert not await club.services.db.read(lessons.every)
+
+
+@simulated
+async def test_an_answer_goes_to_the_lesson_on_ones_real_turn_and_after_a_restart(club, rig):
+    rig(HANDS)
+    await club.start()
+    east = club.users[0]
+    assert "also your turn" in (await club.say(east, "/learn")).text
+    await club.restart()
+    assert "Lesson 2" in (await club.say(east, "44499")).text
+    assert "I took that for the lesson" in (await club.say(east, "AAA")).text
+    assert "Was that for the lesson" in (await club.say(east, "♠3") and story(east.chat))
+    assert held(club, east) == 8
+    await club.tap(east, "Back to the lesson")
+    assert "Lesson 3" in (await club.say(east, "8 9 10 J Q")).text
+
+
+@simulated
+async def test_a_turn_that_comes_during_the_lesson_asks_once_and_then_takes_typed_moves(club, rig):
+    east = club.users[0]
+    await club.say(east, "/learn")
+    rig(HANDS)
+    await club.start()
+    await club.say(east, "44499")
+    assert held(club, east) == 8
+    assert east.chat.find("Was that for the lesson")
+    await club.tap(east, "Yes")
+    assert held(club, east) == 3
+    for user in club.users[1:]:
+        await club.say(user, "pass")
+    await club.say(east, "♠3")
+    assert held(club, east) == 2
+    assert not await club.services.db.read(lessons.every)
+
+
+@simulated
+async def test_after_going_back_to_the_real_hand_only_the_lessons_answer_is_asked_about(club, rig):
+    rig(HANDS)
+    await club.start()
+    east = club.users[0]
+    await club.say(east, "/learn")
+    await club.say(east, "/hand")
+    await club.say(east, "♠3")
+    assert held(club, east) == 7
+    for user in club.users[1:]:
+        await club.say(user, "pass")
+    await club.say(east, "44499")
+    assert held(club, east) == 7
+    await club.tap(east, "Close the lesson")
+    await club.say(east, "44499")
+    assert held(club, east) == 2
+
+
+@simulated
+async def test_the_lesson_goes_on_in_a_lobby_and_forgetme_removes_it(club):
+    await club.lobby(people=2)
+    east = club.users[0]
+    await club.say(east, "/learn")
+    assert "Lesson 2" in (await club.say(east, "44499")).text
+    await club.say(east, "/forgetme")
+    await club.tap(east, "Forget me")
+    assert not await club.services.db.read(lessons.every)
+    assert "not in a game" in (await club.say(east, "8 9 10 J Q")).text
