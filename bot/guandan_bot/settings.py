@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,7 @@ NAMES = (
     "GUANDAN_WEBHOOK_SECRET",
     "GUANDAN_WEBHOOK_LISTEN",
     "GUANDAN_METRICS",
+    "GUANDAN_GROUPS",
 )
 LARGEST_FILE = 64 << 10
 # What a Chinese keyboard or a word processor makes of the signs that a line needs.
@@ -42,6 +44,9 @@ _LOOSE_SIGNS = str.maketrans({"＝": "=", "“": '"', "”": '"', "‘": "'", "�
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\x1a]")
 # How Windows' two shells spell `export`.
 _SET = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MULTILINE)
+_DASHES = str.maketrans(dict.fromkeys("−–—‐", "-"))
+# What stands between the signs that people part or wrap a list with.
+_GROUP_ID = re.compile(r"""[^\s,;、。\[\]()"'“”‘’]+""")
 _BACKSLASH = "\ue000"
 # A line that is not blank or a comment. A quoted value may run over several lines.
 _STATEMENT = re.compile(r"""(?:^[^\n#=]+=[ \t]*(?:"[^"]*"|'[^']*')|^[^\S\n]*[^\s#]).*""", re.MULTILINE)
@@ -82,6 +87,8 @@ class Settings:
     rates: Rates = Rates(20, 60, 1800)  # noqa: RUF009
     webhook: Webhook | None = field(default=None, repr=False)
     metrics: Address | None = None
+    # The ids of the groups that the bot serves. Empty for all.
+    groups: frozenset[int] = frozenset()
 
 
 def load(environment: Mapping[str, str], env_file: Path) -> Settings:
@@ -111,6 +118,7 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
         ),
         _webhook(given) if "GUANDAN_WEBHOOK_URL" in given else None,
         _address("GUANDAN_METRICS", given["GUANDAN_METRICS"]) if "GUANDAN_METRICS" in given else None,
+        _groups(given["GUANDAN_GROUPS"]) if "GUANDAN_GROUPS" in given else frozenset(),
     )
 
 
@@ -188,6 +196,17 @@ def _address(name: str, value: str) -> Address:
     if not (port.isascii() and port.isdecimal() and len(port) < 6 and 0 < int(port) < 65536):
         raise BadSetting(f"{name} is {value[:40]!r}; it should be a port, or host:port.")
     return Address(host.strip("[]") or "127.0.0.1", int(port))
+
+
+def _groups(value: str) -> frozenset[int]:
+    ids = _GROUP_ID.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", value)).translate(_DASHES))
+    for word in ids or [value]:
+        if not re.fullmatch(r"-[1-9]\d{0,15}", word, re.ASCII):
+            raise BadSetting(
+                f"GUANDAN_GROUPS has {word[:40]!r}; it should list group ids with their minus signs, such as "
+                "-1001234567890. Set it to -1 and add the bot to a group, and the bot will say that group's id."
+            )
+    return frozenset(map(int, ids))
 
 
 def _webhook(given: Mapping[str, str]) -> Webhook:

@@ -47,6 +47,18 @@ def clear_host_options(db: Connection, group_id: int) -> None:
     db.execute("DELETE FROM host_options WHERE group_id = ?", (group_id,))
 
 
+def of_table(db: Connection, table_id: int) -> int | None:
+    """None for a solo game, whose chat is a person's."""
+    row = db.execute("SELECT chat_id FROM tables WHERE id = ? AND chat_id < 0", (table_id,)).fetchone()
+    return row[0] if row else None
+
+
+def played_in(db: Connection, user_id: int) -> set[int]:
+    """The chats in which the person has finished a match."""
+    query = "SELECT DISTINCT chat_id FROM last_seats JOIN tables ON id = table_id WHERE user_id = ?"
+    return {chat_id for (chat_id,) in db.execute(query, (user_id,))}
+
+
 def rekey(db: Connection, old: int, new: int) -> None:
     """A group became a supergroup. Its old messages cannot be edited under the new id."""
     db.execute("UPDATE OR REPLACE groups SET id = ? WHERE id = ?", (new, old))

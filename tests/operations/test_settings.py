@@ -80,6 +80,22 @@ def test_every_setting_is_read(load):
     assert SECRET not in repr(chosen)
 
 
+@pytest.mark.parametrize(
+    "value",
+    [
+        "-1001,-42",
+        "-1001 , -42,",
+        "-1001 -42",
+        "－１００１，－４２",
+        "−1001、–42。",
+        "-1001；-42  # club",
+        '["-1001", "-42"]',
+    ],
+)
+def test_group_ids_are_read_as_people_paste_them(load, value):
+    assert load(f"GUANDAN_GROUPS={value}").groups == {-1001, -42}
+
+
 BAD = {
     "TELEGRAM_BOT_TOKEN": ["hush", "1:hush hush", "1:hush/.."],
     "TELEGRAM_API_URL": ["127.0.0.1", "ftp://127.0.0.1", "http://127.0.0.1:99999", "http://[", "http://127.0.0.1/a b"],
@@ -93,6 +109,7 @@ BAD = {
     "GUANDAN_WEBHOOK_SECRET": ["", "hush", "hush with spaces in it"],
     "GUANDAN_WEBHOOK_LISTEN": ["0", "localhost"],
     "GUANDAN_METRICS": ["65536", "on", "９１０８"],
+    "GUANDAN_GROUPS": ["1001234", "@club", "-1001,club", "-1001-1002", ",", "-0", "-" + "9" * 5000],
 }
 
 

@@ -30,5 +30,5 @@ async def _serve(settings: Settings, port: int | None) -> None:
             except OSError as error:
                 if port is not None or not candidate:
                     raise CannotListen(Address("127.0.0.1", candidate), error, "Try another --port.") from None
-        local = replace(settings, token=server.token, api_url=server.url, db=db, webhook=None)
+        local = replace(settings, token=server.token, api_url=server.url, db=db, webhook=None, groups=frozenset())
         await serve(local, lambda _: print(f"The sandbox is ready: open {server.url}\n{GO_LIVE}", flush=True))

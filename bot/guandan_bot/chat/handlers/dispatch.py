@@ -4,6 +4,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Awaitable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from guandan_bot.chat.handlers import command_words, housekeeping, lesson, start
 from guandan_bot.chat.handlers.answers import Answers
 from guandan_bot.chat.handlers.command_words import Word
 from guandan_bot.chat.handlers.floods import Floods
+from guandan_bot.chat.handlers.gate import Gate
 from guandan_bot.chat.handlers.greeter import Greeter
 from guandan_bot.chat.handlers.group_plays import GroupPlays
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
@@ -46,6 +48,7 @@ class Dispatcher:
         self._services = services
         self._answers = Answers(services)
         self._floods = Floods(services.settings.rates)
+        self._gate = Gate(services)
         self._greeter = Greeter(services)
         self._group_plays = GroupPlays()
 
@@ -59,6 +62,7 @@ class Dispatcher:
                 old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
                 await housekeeping.follow_group(self._services, old or message.chat.id, new or message.chat.id)
             elif message.left_chat_member:
+                self._gate.members.left_a_group(message.left_chat_member.id)
                 await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
                 await self._said(update.update_id, message)
@@ -69,6 +73,7 @@ class Dispatcher:
             self._answers.give_briefly(query.id, t("Too many taps at once, so this one was skipped."))
 
     async def stop(self) -> None:
+        await self._gate.stop()
         await self._greeter.stop()
         await self._answers.stop()
 
@@ -87,6 +92,9 @@ class Dispatcher:
             if found is None or query.from_user.is_bot or (chat.is_private and chat.id != tap.user.id):
                 raise Refusal(Why.STALE)
             button, handler = found
+            if not await self._gate.admits_tap(tap, button):
+                return
+            self._greeter.note_group(tap)
             if button.stores_sender:
                 await self._meet(tap, proved=False)
             else:
@@ -121,7 +129,13 @@ class Dispatcher:
         await _guarded(said, self._command(said, name, word))
 
     async def _command(self, said: MessageRequest, name: str, word: Word | None) -> None:
-        if said.user.id:
+        if not await self._gate.admits_message(said, name):
+            return
+        self._greeter.note_group(said)
+        if self._gate.skips_check(said, name):
+            # They may be a stranger, of whom nothing is stored.
+            said.user = await self._services.people.find(said.user.id) or said.user
+        elif said.user.id:
             await self._meet(said, proved=not said.in_group)
         elif name not in _NEED_NO_NAME:
             t = await said.chat_words()
@@ -151,16 +165,21 @@ class Dispatcher:
         else:
             request = Request(**self._place(update_id, change.from_user, change.chat, None))
             if not was_in and request.in_group:
-                await self._greeter.joined(request)
-                await self._services.menus.send_if_chosen(request.chat_id)
+                await self._added_to_group(request)
             elif not was_in and await self._services.people.find(request.user.id):
                 await self._meet(request, proved=True)
                 await self._services.menus.send_if_chosen(request.chat_id)
 
+    async def _added_to_group(self, request: Request) -> None:
+        # If Telegram does not say whether it is a listed group's new id, its next command is judged.
+        with suppress(Trouble):
+            if await self._gate.admits_group(request):
+                self._greeter.note_group(request)
+                await self._greeter.joined(request)
+                await self._services.menus.send_if_chosen(request.chat_id)
+
     def _place(self, update_id: int, sender: Sender | None, chat: Chat, topic: int | None) -> dict[str, Any]:
         self._services.scheduler.retry_now(chat.id)
-        if not chat.is_private:
-            self._greeter.note_group(chat.id, chat.title)
         return {
             "services": self._services,
             "update_id": update_id,

@@ -25,10 +25,11 @@ class Greeter:
         self._greeted = Recent(60)
         self._noted = Recent(3600)
 
-    def note_group(self, chat_id: int, title: str) -> None:
+    def note_group(self, request: Request) -> None:
         """A supergroup keeps the title, which is then the only sign of which group it was."""
-        if not is_supergroup(chat_id) and self._noted.add_if_new((chat_id, title)):
-            self._services.db.write_soon(lambda db: supergroups.note_title(db, chat_id, title))
+        chat_id = request.chat_id
+        if request.in_group and not is_supergroup(chat_id) and self._noted.add_if_new((chat_id, request.title)):
+            self._services.db.write_soon(lambda db: supergroups.note_title(db, chat_id, request.title))
 
     async def joined(self, request: Request) -> None:
         if is_supergroup(request.chat_id):

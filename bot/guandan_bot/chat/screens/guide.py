@@ -61,6 +61,33 @@ def play_in_private_screen(t: Translator, name: str, links: Links) -> Screen:
     return Screen(text, [[Button(t("Open the private chat"), links.private_chat, "primary")]])
 
 
+def unlisted_group_text(t: Translator, group_id: int) -> str:
+    return t(
+        "This bot serves only certain groups, so I am leaving. "
+        "Whoever runs it can allow this one by adding <code>{id}</code> to GUANDAN_GROUPS.",
+        id=group_id,
+    )
+
+
+def no_new_table_text(t: Translator, group_id: int) -> str:
+    return t(
+        "This bot no longer serves the group <code>{id}</code>. Open tables can finish, but no new one can open.",
+        id=group_id,
+    )
+
+
+def members_only_text(t: Translator, links: Links, *, unconfirmed: bool) -> str:
+    lines = [t("This bot is only for the members of certain groups.")]
+    if unconfirmed:
+        lines.append(
+            t(
+                "Telegram did not tell me whether you are one. If so, send {help} there, then come back.",
+                help=links.command("help"),
+            )
+        )
+    return "\n".join([*lines, t("/privacy and /forgetme work for anyone.")])
+
+
 def help_screen(t: Translator, links: Links, commands: list[Command], in_group: bool) -> Screen:
     lines = [
         f"{links.command(name, in_group)} {t(about)}"

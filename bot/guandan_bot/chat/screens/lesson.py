@@ -133,8 +133,7 @@ def lesson_screen(
 
 def which_screen(t: Translator, number: int) -> Screen:
     text = t(
-        "🎓 Was that for the lesson or for your table? Nothing was played. "
-        "Using your real hand closes the lesson."
+        "🎓 Was that for the lesson or for your table? Nothing was played. Using your real hand closes the lesson."
     )
     return Screen(text, _choices(t, number))
 
