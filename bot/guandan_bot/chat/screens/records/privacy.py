@@ -10,7 +10,8 @@ def privacy_text(t: Translator, links: Links, in_group: bool) -> str:
     parts = [
         t(
             "🔒 <b>What this bot stores</b>\n"
-            "• Your Telegram id, name, language and settings, and whether it may write to you.\n"
+            "• Your Telegram id, name, language and settings, your place in the lesson, "
+            "and whether it may write to you.\n"
             "• Your games: when and in which chat you played, with whom, and every hand and move.\n"
             "• Your statistics, rating, coins, check-ins and themes, and which replays you asked for in a group.\n"
             "• A group's id, name, language, time zone and table options.\n"
