@@ -3,7 +3,9 @@
 import argparse
 import io
 import os
+import re
 import sys
+import unicodedata
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -39,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _with_settings(args: argparse.Namespace) -> int:
     from guandan_bot import settings
-    from guandan_bot.cli import backup, check, logs, rebuild, run
+    from guandan_bot.cli import backup, chat_check, check, logs, rebuild, run
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A path may hold characters that the terminal lacks.
@@ -54,7 +56,7 @@ def _with_settings(args: argparse.Namespace) -> int:
         case "run":
             return run.run(chosen, drop_webhook=args.drop_webhook)
         case "check":
-            return check.run(chosen)
+            return check.run(chosen) if args.chat is None else chat_check.run(chosen, args.chat)
         case "backup":
             return backup.run(chosen.db, args.file)
         case "rebuild":
@@ -68,6 +70,14 @@ def _port(text: str) -> int:
     if not (text.isascii() and text.isdecimal() and int(text) < 65536):
         raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
     return int(text)
+
+
+def _chat_id(text: str) -> int:
+    # A Chinese keyboard types full-width signs, and a web page may hold a typographic minus.
+    typed = unicodedata.normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
+    if not re.fullmatch(r"-?[1-9][0-9]{0,15}", typed):
+        raise argparse.ArgumentTypeError("a chat's id is a number, such as 123456789, or -1001234567890 for a group")
+    return int(typed)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -85,7 +95,12 @@ def _parser() -> argparse.ArgumentParser:
     add("sandbox", help="play in a browser, with no Telegram").add_argument(
         "--port", type=_port, help="the page's port on 127.0.0.1 (default: 8108, or any that is free)"
     )
-    add("check", help="test the settings, token, webhook and database")
+    add("check", help="test the settings, token, webhook and database").add_argument(
+        "--chat",
+        type=_chat_id,
+        metavar="ID",
+        help="instead try each kind of message and tap in this chat, with the bot stopped (about two minutes)",
+    )
     add("backup", help="copy the database, even while the bot runs").add_argument(
         "file", nargs="?", type=Path, help="a new file, or a folder (default: beside the database)"
     )
