@@ -109,3 +109,66 @@ async def test_the_menu_follows_scope_then_language(telegram, bot, group, east, 
     with pytest.raises(BadRequest, match="command_invalid"):
         await bot.set_my_commands([("开桌", "开桌")])
     check_requests(telegram.requests)
+
+
+@pytest.mark.parametrize(
+    ("how", "kinds"), [({}, "jmm"), ({"join_first": False}, "mmj"), ({"announce": False}, "j")], ids=str
+)
+async def test_the_bot_is_told_that_it_joined_the_supergroup(telegram, bot, east, how, kinds):
+    group = telegram.group("Friends", [east], kind="group")
+    group.migrate(**how)
+    updates = await fetch(bot)
+    assert "".join("j" if update.my_chat_member else "m" for update in updates) == kinds
+    join = updates[kinds.index("j")].my_chat_member
+    assert (join.chat.id, join.old_chat_member.status, join.new_chat_member.status) == (group.id, "left", "member")
+
+
+@pytest.mark.parametrize(
+    ("error", "refused"),
+    [
+        ("CHAT_SEND_PLAIN_FORBIDDEN", {"text"}),
+        ("CHAT_SEND_PHOTOS_FORBIDDEN", {"photo"}),
+        ("CHAT_RESTRICTED", {"text", "photo", "edit"}),
+        ("have no write access to the chat", {"text", "photo", "edit"}),
+        ("CHANNEL_PRIVATE", {"text", "photo", "edit", "member"}),
+    ],
+)
+async def test_rights_are_lost_and_come_back_unannounced(bot, group, east, error, refused):
+    sent = await bot.send_message(group.id, "a")
+    calls = {
+        "text": lambda: bot.send_message(group.id, "a"),
+        "photo": lambda: bot.send_photo(group.id, png()),
+        "edit": lambda: sent.edit_text("b"),
+        "member": lambda: bot.get_chat_member(group.id, east.id),
+    }
+    group.take_rights(error)
+    for name in calls.keys() - refused:
+        await calls[name]()
+    for name in refused:
+        with pytest.raises(BadRequest, match=f"(?i){error}"):
+            await calls[name]()
+    group.restore_rights()
+    for name in refused:
+        await calls[name]()
+    assert not await fetch(bot)
+
+
+async def test_a_channel_arrives_with_a_made_up_user(bot, group, east):
+    east.command("/new", group, as_channel=True)
+    (update,) = await fetch(bot)
+    assert (update.effective_user.id, update.message.sender_chat.type) == (136817688, "channel")
+
+
+async def test_the_bot_can_leave(bot, group):
+    await bot.leave_chat(group.id)
+    assert [update.my_chat_member.new_chat_member.status for update in await fetch(bot)] == ["left"]
+    with pytest.raises(BadRequest, match="not found"):
+        await bot.send_message(group.id, "a")
+
+
+async def test_a_stranger_may_be_a_chat_that_is_not_found(bot, south):
+    south.chat.unknown = True
+    with pytest.raises(BadRequest, match="not found"):
+        await bot.send_message(south.id, "a")
+    south.start()
+    assert await bot.send_message(south.id, "a")

@@ -1,7 +1,7 @@
 import pytest
 from telegram.error import NetworkError, RetryAfter, TimedOut
 
-from guandan_bot.sandbox import Limits, Telegram, Timeout, bad_gateway, too_many_requests
+from guandan_bot.sandbox import HARSH_LIMITS, Limits, Telegram, Timeout, bad_gateway, too_many_requests
 from tests.sandbox.tools import bot_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::telegram.warnings.PTBDeprecationWarning")
@@ -66,3 +66,17 @@ async def test_memory_can_be_bounded():
         await bot_for(telegram).send_message(user.id, text)
     assert [message.text for message in user.chat.messages] == ["b", "c"]
     assert (len(telegram.requests), telegram.calls["sendMessage"]) == (0, 3)
+
+
+async def test_under_harsh_limits_one_message_too_many_shuts_the_chat_for_minutes(telegram, bot, clock, east):
+    telegram.limits = HARSH_LIMITS
+    for _ in range(20):
+        await bot.send_message(east.id, "a")
+        clock.seconds += 1
+    with pytest.raises(RetryAfter, match="137 seconds"):
+        await bot.send_message(east.id, "a")
+    clock.seconds += 100
+    with pytest.raises(RetryAfter, match="37 seconds"):
+        await bot.send_message(east.id, "a")
+    clock.seconds += 37
+    await bot.send_message(east.id, "a")
