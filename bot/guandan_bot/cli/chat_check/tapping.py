@@ -129,12 +129,13 @@ class Tapping:
 
     async def _fetch(self, wanted: Collection[str], seconds: float) -> list[CallbackQuery]:
         """Taps on the samples, and on earlier steps, are answered here."""
+        t = self._t
         taps = [update.callback_query for update in await self._updates.fetch(seconds) if update.callback_query]
         for tap in taps:
             if tap.data not in wanted:
                 # One made while the samples were being sent may be too old to answer, which is no difference.
                 with self._sender.unjudged():
-                    await self._api.answer(tap.id, self._t("This is only a sample. Use the newest message."))
+                    await self._api.answer(tap.id, t("This is only a sample. Use the newest message."))
         return [tap for tap in taps if tap.data in wanted]
 
     async def _dismiss(self, taps: list[CallbackQuery]) -> None:
