@@ -66,7 +66,9 @@ def test_a_resaved_or_retyped_record_reads_the_same(content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("name", ["A", "梅", "小梅", "小梅子", "Zoë Müller", "🀄🀄"])
+@pytest.mark.parametrize(
+    "name", ["A", "梅", "小梅", "小梅子", "Zoë Müller", "🀄🀄", "👨\u200d👩\u200d👧", "علی\u200cرضا"]
+)
 def test_a_name_survives_every_encoding(name, encoding):
     record = replace(SAMPLE, names=(name, *NAMES[1:]))
     assert read_record(write_record(record).encode(encoding)) == record

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from guandan_engine.cards import SEATS, Card, Seat
 from guandan_engine.moves import Fault
 from guandan_engine.notation import NotationError, read_cards
-from guandan_engine.record.model import LARGEST, Problem, RecordError, one_line
+from guandan_engine.record.model import LARGEST, Problem, RecordError, is_visible, one_line
 from guandan_engine.text import decode
 
 _QUOTED = 60
@@ -49,8 +49,8 @@ def read_lines(content: bytes | str) -> list[Line]:
     lines = []
     for number, raw in enumerate(_BREAK.split(whole), 1):
         text = one_line(raw)
-        folded = unicodedata.normalize("NFKC", text)
-        if text and not folded.startswith("#"):
+        folded = unicodedata.normalize("NFKC", "".join(filter(is_visible, text))).strip()
+        if folded and not folded.startswith("#"):
             key, _, rest = folded.partition(":") if ":" in folded else ("", "", folded)
             lines.append(Line(number, text, " ".join(words_of(key)), words_of(rest)))
     return lines

@@ -1,5 +1,6 @@
 """A record, the words that it is written in, and what can be wrong with one."""
 
+import re
 import unicodedata
 from enum import Enum, auto
 
@@ -14,6 +15,7 @@ TITLE, VERSION = "Guandan record", "1"
 TEAMS = ("red", "blue")
 # In bytes. A real record is under a tenth of this.
 LARGEST = 128 * 1024
+_JOINER = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 
 
 class Record(Struct, frozen=True):
@@ -51,8 +53,12 @@ class RecordError(ValueError):
 
 
 def one_line(text: str) -> str:
-    """Free text that cannot break a line or drive a terminal."""
-    return "".join(c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    """Free text that cannot break a line or drive a terminal. It keeps the joiners that emoji and some scripts need."""
+    return "".join(c for c in " ".join(text.split()) if is_visible(c) or _JOINER.match(c))
+
+
+def is_visible(character: str) -> bool:
+    return unicodedata.category(character) not in ("Cc", "Cf", "Cs")
 
 
 def seat_numbers(seats: tuple[int, ...]) -> str:
