@@ -321,6 +321,18 @@ def test_a_fall_back_from_pictures_and_a_lower_flood_limit_are_reported(simulate
     simulate(test)
 
 
+def test_an_answer_that_never_gets_through_is_reported(simulate):
+    async def one_tap(user, chat):
+        user.press(await chat.wait_for(button="Tap me", within=None), "Tap me")
+
+    async def test(trial):
+        lost = Timeout(applied=False)
+        trial.telegram.fault = lambda request: lost if request.method == "answerCallbackQuery" else None
+        assert "with text: the answer did not reach Telegram" in await trial.failures(person=one_tap)
+
+    simulate(test)
+
+
 def test_what_cannot_be_cleared_up_is_counted(simulate):
     async def test(trial):
         trial.telegram.fault = lambda request: Timeout() if request.method == "sendDocument" else None

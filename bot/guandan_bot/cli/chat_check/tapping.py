@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection
 from functools import partial
 
+from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.delivery.update_types import CallbackQuery
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.screen import Button, Screen, Tap
@@ -50,9 +51,9 @@ class Tapping:
         )
         await self._ask(Screen(text, [[Button(t("Tap me"), _TEXT, "primary")]]))
         first, *more = await self._first_taps("tap answered with text", [_TEXT.data])
-        await self._api.answer(first.id, t("Your tap arrived."))
+        answered = await self._api.answer(first.id, t("Your tap arrived."))
         await self._dismiss(more)
-        self._sender.judge("tap answered with text")
+        self._report.judge("tap answered with text", self._differences(answered))
 
     async def _link_answer(self) -> None:
         t, subject = self._t, "tap answered with a start link"
@@ -62,9 +63,9 @@ class Tapping:
         )
         await self._ask(Screen(text, [[Button(t("Open the private chat"), _LINK, "primary")]]))
         first, *more = await self._first_taps(subject, [_LINK.data])
-        await self._api.answer(first.id, url=self._links.start(self._updates.payload))
+        answered = await self._api.answer_with_link(first.id, self._links.start(self._updates.payload))
         await self._dismiss(more)
-        differences = self._sender.differences()
+        differences = self._differences(answered)
         until = self._now() + LINK_SECONDS
         while not differences and not self._updates.starts:
             if self._now() >= until:
@@ -101,6 +102,10 @@ class Tapping:
         elif not overlapped:
             self._report.tell("The taps came before the first edit, so an edit's effect on them was not tried.")
         self._report.judge(subject, differences, f"all {len(BURST)} arrived; edits among them: {overlapped}")
+
+    def _differences(self, answered: Answered) -> list[str]:
+        found = self._sender.differences()
+        return found if found or answered is Answered.SHOWN else ["the answer did not reach Telegram in time"]
 
     def _grid(self, ticked: Collection[int]) -> Screen:
         """As on a hand, an edit changes a button's label and style, and keeps its data."""
