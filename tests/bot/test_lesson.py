@@ -37,7 +37,8 @@ async def test_an_answer_goes_to_the_lesson_on_ones_real_turn_and_after_a_restar
     await club.restart()
     assert "Lesson 2" in (await club.say(east, "44499")).text
     assert "I took that for the lesson" in (await club.say(east, "AAA")).text
-    assert "Was that for the lesson" in (await club.say(east, "♠3") and story(east.chat))
+    await club.say(east, "♠3")
+    assert east.chat.find("Was that for the lesson")
     assert held(club, east) == 8
     await club.tap(east, "Back to the lesson")
     assert "Lesson 3" in (await club.say(east, "8 9 10 J Q")).text
@@ -77,6 +78,20 @@ async def test_after_going_back_to_the_real_hand_only_the_lessons_answer_is_aske
     await club.tap(east, "Close the lesson")
     await club.say(east, "44499")
     assert held(club, east) == 2
+
+
+@simulated
+async def test_the_lesson_goes_on_between_real_turns(club, rig):
+    rig(HANDS)
+    await club.start()
+    east = club.users[0]
+    await club.say(east, "/learn")
+    await club.say(east, "/hand")
+    await club.say(east, "♠3")
+    assert "not your turn" in (await club.say(east, "♠K")).text
+    await club.say(east, "44499")
+    assert east.chat.find("Lesson 2")
+    assert held(club, east) == 7
 
 
 @simulated

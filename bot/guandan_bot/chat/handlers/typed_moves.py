@@ -59,11 +59,12 @@ async def _read_for_either(
     in_lesson = LessonContext(message, progress.step)
     solves = any(in_lesson.is_solved_by(move) for move in _legal_moves(message, in_lesson))
     real_moves = _legal_moves(message, at_table)
-    if progress.attention is Attention.TABLE and not (solves and real_moves):
+    lesson_is_last = _lesson_is_last(message, progress)
+    if progress.attention is Attention.TABLE and not solves:
         await _read(message, at_table)
-    elif real_moves and not (solves and _lesson_is_last(message, progress)):
+    elif real_moves and not (solves and lesson_is_last):
         await _ask_which(message, at_table, progress, real_moves, may_answer)
-    elif solves or _lesson_is_last(message, progress):
+    elif lesson_is_last or (solves and not at_table.view.is_due):
         try:
             await _read(message, in_lesson)
         except _REFUSALS as refusal:
