@@ -149,6 +149,7 @@ class _Life:
     async def link(self, connect: Callable[[], sqlite3.Connection]) -> Link:
         db = connect()
         db.execute("PRAGMA synchronous = OFF")
+        db.execute("PRAGMA temp_store = MEMORY")
         return _Disk(self, db)
 
 

@@ -19,9 +19,9 @@ from testkit.players import labels
 
 _RANKS = {name: rank for rank, name in enumerate([*map(str, range(2, 11)), *"JQKA"], 2)}
 _SUITS = "♠♥♣♦"
-_JOKERS = dict.fromkeys(labels("🃏small"), 60) | dict.fromkeys(labels("🃏big"), 64)
+JOKERS = dict.fromkeys(labels("🃏small"), 60) | dict.fromkeys(labels("🃏big"), 64)
 # Neither the top of a run, as in 9-K♦, nor a joker in the counter of unseen cards, before ×, names a card.
-_CARDS = re.compile(rf"(?<!-)(10|[2-9JQKA])((?:[{_SUITS}]\ufe0f)+)|({'|'.join(sorted(_JOKERS))})(?!×)")
+_CARDS = re.compile(rf"(?<!-)(10|[2-9JQKA])((?:[{_SUITS}]\ufe0f)+)|({'|'.join(sorted(JOKERS))})(?!×)")
 _MARK = b"\0value\0"
 
 MOVES = ("p", "ok", "pass", "give")
@@ -41,7 +41,7 @@ def cards_in(line: str) -> Cards:
     cards = []
     # 抗贡 names the big jokers, as the rules require.
     for rank, suits, joker in () if line.startswith("✋") else _CARDS.findall(line):
-        cards += [_JOKERS[joker]] if joker else [_RANKS[rank] * 4 + _SUITS.index(suit) for suit in suits[::2]]
+        cards += [JOKERS[joker]] if joker else [_RANKS[rank] * 4 + _SUITS.index(suit) for suit in suits[::2]]
     return tuple(sorted(cards))
 
 

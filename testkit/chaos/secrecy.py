@@ -44,6 +44,8 @@ class Secrets(Watcher):
             face_up: list[Cards] = [(card,) for _, _, card in event.get("gifts", ())]
             face_up += [(event["drawn"][1],)] if "drawn" in event else []
             face_up += [cards_of(event)] if event["type"] == "Played" else []
+            # A pair of jokers may be named as one.
+            face_up += [(card,) for cards in face_up for card in cards if card in reading.JOKERS.values()]
             deal.face_up.update(face_up)
             self._history[self._first_id(table.chat_id)].update(face_up)
             if event["type"] == "DealEnded":
