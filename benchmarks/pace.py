@@ -10,14 +10,11 @@ from pathlib import Path
 from random import Random
 from statistics import quantiles
 
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.news import post_screen
-from guandan_bot.locales import words
 from guandan_bot.sandbox import Button, Change, Group, Message, User
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, TrickNews
 from guandan_engine.events import Played
-from testkit import players, virtual_time
+from testkit import busy, players, solo, virtual_time
 from testkit.stage import real_limits
 
 THINK, HURRIED, LATENCY = 3, 0.3, 0.05
@@ -40,7 +37,7 @@ class Stopwatch:
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         if after.closed:
             self.over.set()
-        self.tricks += [_text(queued.post) for queued in posts if isinstance(queued.post.news, TrickNews)]
+        self.tricks += [busy.text_of(queued.post) for queued in posts if isinstance(queued.post.news, TrickNews)]
         if not (before and before.match and after.match and before.match.deal.due) or before.match is after.match:
             return
         # The tap that made the move: the newest of those who were due.
@@ -49,8 +46,8 @@ class Stopwatch:
         if after.match.decision != before.match.decision:
             self.awaited |= {user: moved for user, seat in after.seated.items() if seat in deal.due}
         if len(deal.trick) > len(was.trick) and isinstance(deal.trick[-1], Played):
-            so_far = TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick)
-            self.unshown.append((moved, _text(Post(Scene.of(after), so_far, 0))))
+            so_far = TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick, None, before.match.standing)
+            self.unshown.append((moved, busy.text_of(Post(Scene.of(after), so_far, 0))))
 
     def __post_init__(self) -> None:
         self.tapped_at = dict.fromkeys((user.id for user in self.users), 0.0)
@@ -67,10 +64,6 @@ class Stopwatch:
                 self.lags.append(now() - self.unshown.popleft()[0])
         elif change.kind == "sent" and not message.silent and message.chat_id in self.awaited:
             self.prompts.append(now() - self.awaited.pop(message.chat_id))
-
-
-def _text(post: Post) -> str:
-    return post_screen(words("en"), post, Links(""), "").text
 
 
 async def fidget(user: User, hands: list[float], redraws: list[float]) -> None:
@@ -141,12 +134,46 @@ def measure(deals: int, seed: int = 0) -> dict[str, float]:
     }
 
 
+def measure_solo(deals: int, seed: int = 0) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        run = virtual_time.run(solo.sitting(Path(folder, "solo.db"), deals, seed))
+    return {
+        "solo_most_a_minute": run.most_a_minute,
+        "solo_prompt_p95_s": p95(run.prompts),
+        "solo_own_tap_p95_s": p95(run.redraws),
+        "solo_own_tap_worst_s": round(max(run.redraws), 2),
+    }
+
+
+def measure_busy(rounds: int, seed: int = 0) -> dict[str, float]:
+    """Each wait is the worst of three groups: of four people a table, of one, and of one with a topic each."""
+    with tempfile.TemporaryDirectory() as folder:
+        people = virtual_time.run(busy.evening(Path(folder, "people.db"), rounds, seed, people=4))
+        computers = virtual_time.run(busy.evening(Path(folder, "computers.db"), rounds, seed, people=1))
+        forum = virtual_time.run(busy.evening(Path(folder, "forum.db"), rounds, seed, people=1, forum=True))
+    runs = people, computers, forum
+    return {
+        "busy_reply_p95_s": max(p95(run.reply_waits) for run in runs),
+        "busy_lobby_p95_s": max(p95(run.lobby_waits) for run in runs),
+        "busy_five_replies_s": round(max(max(run.five_waits) for run in runs), 2),
+        "busy_story_lag_p95_s": p95(people.story.lags),
+        "busy_computers_story_lag_p95_s": p95(computers.story.lags),
+        "busy_forum_story_lag_p95_s": p95(forum.story.lags),
+        "busy_story_lag_worst_s": round(max(max(run.story.lags) for run in runs), 2),
+        "busy_posts": sum(len(run.story.lags) for run in runs),
+        "busy_posts_not_whole": sum(run.story.untold for run in runs),
+        "busy_new_messages_a_minute": round(max(run.sent_a_minute for run in runs), 1),
+        "busy_flood_errors": sum(run.flood_errors for run in runs),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=8)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    print(json.dumps(measure(args.deals, args.seed)))
+    figures = measure(args.deals, args.seed) | measure_solo(args.deals, args.seed)
+    print(json.dumps(figures | measure_busy(max(1, args.deals // 2), args.seed)))
 
 
 if __name__ == "__main__":

@@ -248,7 +248,7 @@ async def test_a_trick_is_one_growing_message_with_announcing_going_out_and_the_
     for user in (south, west, north):
         await club.tap(user, "Pass")
     assert club.group.last.id == message.id
-    assert bare(club.group.last.text).splitlines()[1:] == [
+    assert bare(club.group.last.text).splitlines()[2:] == [
         "🔵North: single 7♠",
         "❗North: 1 card left",
         "🔴East: single 9♠",

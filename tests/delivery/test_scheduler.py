@@ -48,8 +48,12 @@ def test_an_answer_goes_before_the_stories_that_were_waiting():
     assert order_of(GROUP, ("s", 2, Urgency.GROUP), ("t", 2, Urgency.GROUP), ("A", 1, Urgency.ASKED)) == "Astst"
 
 
-def test_a_run_of_answers_leaves_the_story_every_fourth_message():
-    assert order_of(GROUP, ("s", 3, Urgency.GROUP), ("A", 12, Urgency.ASKED)) == "AAAsAAAsAAAsAAA"
+def test_after_six_answers_the_story_gets_every_fourth_message():
+    assert order_of(GROUP, ("s", 3, Urgency.GROUP), ("A", 15, Urgency.ASKED)) == "AAAAAAsAAAsAAAsAAA"
+
+
+def test_growing_tricks_wait_for_a_groups_posts():
+    assert order_of(GROUP, ("g", 1, Urgency.LATER), ("s", 3, Urgency.GROUP)) == "sssg"
 
 
 def test_in_private_an_answer_ranks_with_the_readers_own_taps():

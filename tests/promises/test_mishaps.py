@@ -12,9 +12,11 @@ from guandan_bot.chat.handlers.housekeeping import follow_group
 from guandan_bot.chat.screens.pictures import ThemePicture
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.sandbox import ApiError, bad_gateway
+from guandan_bot.sandbox.groups import LOST_RIGHTS
 from guandan_data import outbox
 from guandan_data.users import Preferences
 from testkit import players, virtual_time
+from testkit.busy import Story
 from testkit.chaos import reading
 from testkit.chaos.witness import witnessed
 from testkit.stage import InlineLink, real_limits
@@ -173,6 +175,26 @@ async def test_a_menu_with_a_picture_goes_on_in_words_once_pictures_are_forbidde
     club.services.replies.edit(club.group.id, None, first.id, True, Screen("Second", picture=ThemePicture("classic")))
     await club.settle()
     assert [(message.text, message.photo) for message in club.group.messages] == [("Second", None)]
+
+
+@pytest.mark.parametrize("error", LOST_RIGHTS)
+@simulated
+async def test_a_group_that_took_the_bots_rights_is_told_the_whole_deal(club, error):
+    club.expects_no_refusal = False
+    await club.start("/new 1", people=1)
+    story = Story(club.group)
+    club.services.tables.watchers.append(story)
+    club.telegram.subscribe(story.seen)
+    club.group.take_rights(error)
+    await club.play_out(club.users[:1])
+    assert club.telegram.refused
+    only_pictures = error == "CHAT_SEND_PHOTOS_FORBIDDEN"
+    assert bool(story.untold) != only_pictures
+    club.group.restore_rights()
+    await club.settle(30)
+    assert story.lags
+    assert not story.untold
+    assert (club.group.find("won the match").photo is None) == only_pictures
 
 
 @simulated

@@ -22,6 +22,7 @@ from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.services import Services
+from guandan_bot.chat.solo_pace import SoloPace
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
@@ -62,7 +63,7 @@ def assemble(
     panels = Panels(db, api, scheduler)
     narrator = Narrator(db, tables, people, links)
     feeds = Feeds(db, api, scheduler, panels, narrator)
-    presenter = Presenter(tables, people, selections, panels, feeds, links)
+    presenter = Presenter(tables, people, selections, panels, feeds, links, SoloPace(scheduler))
     services = Services(
         settings=settings,
         now=clock.wall,

@@ -13,10 +13,11 @@ from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.vote import vote_screen
 from guandan_bot.chat.selections import Selections
+from guandan_bot.chat.solo_pace import SoloPace, is_playing_solo
 from guandan_bot.locales import words
 from guandan_bot.tables import clocks, ending, stakes
 from guandan_bot.tables.model import Chair, Clock, Table
-from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
+from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
 from guandan_data.users import User
@@ -37,6 +38,7 @@ class Presenter:
     panels: Panels
     feeds: Feeds
     links: Links
+    solo: SoloPace
 
     def take_up(self, panels: list[tuple[int, str]]) -> None:
         """After a restart, clear away the panels whose table or vote has gone."""
@@ -54,15 +56,16 @@ class Presenter:
                 self.hand(chat_id, Urgency.LATER)
 
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self.feeds.add(posts)
+        self._post(before, after, posts)
         was, now = before.seated if before else {}, after.seated
         moved = before is None or before.match is not after.match
         shared = before is None or not after.match or _shared(before) != _shared(after)
         if after.group_id:
             if shared or (before and not before.match):
-                self.lobby(after)
-            deserted = shared and not now
-            if deserted or ((moved or shared) and self.feeds.narrator.has_open_trick(after.group_id, after.id)):
+                # Starting or closing a lobby answers a tap on it.
+                urgency = Urgency.GROUP if before and before.match else Urgency.ASKED
+                self._lobby(after.group_id, after.id, after.language, urgency)
+            if moved or shared:
                 self.feeds.refresh(after.group_id, after.id)
         if (before and _vote(before)) != _vote(after):
             if after.group_id:
@@ -106,20 +109,36 @@ class Presenter:
                 self.lobby(table, bring_down=True)
 
     def hand(self, user_id: int, urgency: Urgency = Urgency.OWN, *, bring_down: bool = False) -> None:
+        table = self.tables.of_user(user_id)
+        if table and is_playing_solo(table):
+            urgency = self.solo.redraw_urgency(table, user_id, urgency, bring_down=bring_down)
         self.panels.refresh(user_id, HAND, partial(self._hand_content, user_id), urgency, bring_down=bring_down)
 
     def lobby(self, table: Table, *, bring_down: bool = False) -> None:
         if table.group_id is None:
             self.hand(table.origin.id, bring_down=bring_down)
         else:
-            urgency = Urgency.GROUP if table.match or table.closed else Urgency.ASKED
-            self._lobby(table.group_id, table.id, table.language, urgency, bring_down)
+            self._lobby(table.group_id, table.id, table.language, Urgency.ASKED, bring_down)
 
     def bring_vote_down(self, table: Table, chat_id: int) -> None:
         if chat_id == table.group_id:
             self._group_vote(chat_id, table.id, bring_down=True)
         else:
             self._private_vote(chat_id, bring_down=True)
+
+    def _post(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        """A solo game's tricks wait for a prompt, as posting them sends the hand again."""
+        if after.origin.has_company:
+            self.feeds.add(posts)
+            return
+        user_id, playing = after.origin.id, is_playing_solo(after)
+        for queued in posts:
+            self.feeds.add([queued], hold=isinstance(queued.post.news, TrickNews))
+        if (oldest := self.feeds.oldest(user_id)) is None:
+            return
+        prompted = before and before.match is not after.match and any(chair.prompt for chair in after.chairs)
+        if not playing or (prompted and self.solo.has_room_for_tricks(user_id, self.tables.clock.now() - oldest.at)):
+            self.feeds.flush(user_id)
 
     def _lobby(self, chat_id: int, table_id: int, language: str, urgency: Urgency, bring_down: bool = False) -> None:
         async def render() -> PanelContent | None:

@@ -1,7 +1,6 @@
-"""A table's story in a chat: stored posts in order, merged when behind, and then the trick that is still growing."""
+"""The story in a chat: stored posts in order, merged when behind, and then the tricks that are still growing."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -21,8 +20,8 @@ from guandan_data.database import Database, StorageError
 
 log = logging.getLogger(__name__)
 
-# A picture that will not go must not hold up its words, and all that waits behind them.
-TRIES_WITH_A_PICTURE = 3
+# After so many failures a message loses its picture and other tables' posts, so that it cannot hold up the rest.
+TRIES_WHOLE = 3
 
 
 class Narrator(Protocol):
@@ -44,7 +43,8 @@ class Feeds:
     def __init__(self, db: Database, api: Api, scheduler: Scheduler, panels: Panels, narrator: Narrator) -> None:
         self.db, self.api, self.panels, self.narrator = db, api, panels, narrator
         self._scheduler = scheduler
-        self._feeds: dict[tuple[int, int], _Feed] = {}
+        # By chat and topic, since only posts for the same place can share a message.
+        self._feeds: dict[tuple[int, int | None], _Feed] = {}
 
     async def load(self) -> None:
         for post_id, chat_id, body in await self.db.read(outbox.posts):
@@ -53,17 +53,32 @@ class Feeds:
             except msgspec.DecodeError:
                 log.error("Post %d cannot be read, and stays unsent.", post_id)
 
-    def add(self, posts: Iterable[Queued]) -> None:
+    def add(self, posts: Iterable[Queued], *, hold: bool = False) -> None:
+        """Posts that are held go with the next that is not, or at `flush`."""
         for queued in posts:
-            self.refresh(queued.chat_id, queued.post.scene.table).posts.append(queued)
+            key = queued.chat_id, queued.post.scene.thread_id if is_group(queued.chat_id) else None
+            if (feed := self._feeds.get(key)) is None:
+                feed = self._feeds[key] = _Feed(self, *key)
+            feed.posts.append(queued)
+            if not hold:
+                self._submit(feed)
 
-    def refresh(self, chat_id: int, table_id: int) -> "_Feed":
-        if (feed := self._feeds.get((chat_id, table_id))) is None:
-            feed = self._feeds[chat_id, table_id] = _Feed(self, chat_id, table_id)
-        # In private, history must land before the prompt that follows it.
-        urgency = Urgency.GROUP if is_group(chat_id) else Urgency.PROMPT
-        self._scheduler.submit(chat_id, ("feed", table_id), feed, urgency)
-        return feed
+    def flush(self, user_id: int) -> None:
+        if feed := self._feeds.get((user_id, None)):
+            self._submit(feed)
+
+    def oldest(self, user_id: int) -> Post | None:
+        feed = self._feeds.get((user_id, None))
+        return feed.posts[0].post if feed and feed.posts else None
+
+    def refresh(self, chat_id: int, table_id: int) -> None:
+        """Redraw a table's growing trick, once its group has no posts waiting."""
+        if self.narrator.has_open_trick(chat_id, table_id) or self.panels.message_id(chat_id, trick_panel(table_id)):
+            self._scheduler.submit(chat_id, trick_panel(table_id), _Growing(self, chat_id, table_id), Urgency.LATER)
+
+    def is_behind(self, chat_id: int, table_id: int) -> bool:
+        feeds = (feed for feed in self._feeds.values() if feed.chat_id == chat_id)
+        return any(queued.post.scene.table == table_id for feed in feeds for queued in feed.posts)
 
     def take(self, chat_id: int) -> list[Queued]:
         """Remove a chat's waiting posts from memory."""
@@ -77,105 +92,150 @@ class Feeds:
     def revise(self, edit: Callable[[Post], Post]) -> None:
         """Rewrite the waiting posts in memory."""
         for feed in self._feeds.values():
-            feed.posts = deque(Queued(queued.id, queued.chat_id, edit(queued.post)) for queued in feed.posts)
+            feed.posts = [Queued(queued.id, queued.chat_id, edit(queued.post)) for queued in feed.posts]
 
     def retire(self, feed: "_Feed") -> None:
-        if not feed.posts and self._feeds.get((feed.chat_id, feed.table_id)) is feed:
-            del self._feeds[feed.chat_id, feed.table_id]
+        if not feed.posts and self._feeds.get((feed.chat_id, feed.thread_id)) is feed:
+            del self._feeds[feed.chat_id, feed.thread_id]
+
+    def _submit(self, feed: "_Feed") -> None:
+        # In private, history must land before the prompt that follows it.
+        urgency = Urgency.GROUP if is_group(feed.chat_id) else Urgency.PROMPT
+        self._scheduler.submit(feed.chat_id, ("feed", feed.thread_id), feed, urgency)
+
+
+@dataclass
+class _Growing:
+    feeds: Feeds
+    chat_id: int
+    table_id: int
+
+    async def run(self) -> Outcome:
+        # Its table's earlier posts go first, and then ask for this again.
+        if self.feeds.is_behind(self.chat_id, self.table_id):
+            return Outcome.IDLE
+        # None if everyone left in mid-trick. No post will finish its message then, so it is taken away.
+        content = self.feeds.narrator.open_trick(self.chat_id, self.table_id)
+        return await self.feeds.panels.show(self.chat_id, trick_panel(self.table_id), content)
+
+    def abandon(self) -> None:
+        self.feeds.panels.release(self.chat_id, trick_panel(self.table_id))
+
+
+@dataclass
+class _Batch:
+    """Posts that share a message."""
+
+    posts: list[Queued] = field(default_factory=list)
+    screen: Screen | None = None
+
+    @property
+    def tables(self) -> set[int]:
+        return {queued.post.scene.table for queued in self.posts}
+
+    def add(self, queued: Queued, screen: Screen | None) -> bool:
+        """False if it must wait. A picture goes alone, and buttons go last, under their own table's posts only."""
+        if screen and self.screen:
+            text = f"{self.screen.text}\n\n{screen.text}"
+            if self.screen.picture or self.screen.keyboard or screen.picture or not fits_a_message(text):
+                return False
+            if screen.keyboard and self.tables != {queued.post.scene.table}:
+                return False
+            screen = Screen(text, screen.keyboard)
+        self.posts.append(queued)
+        self.screen = screen or self.screen
+        return True
 
 
 @dataclass
 class _Feed:
+    """The posts that wait for one chat or topic, oldest first."""
+
     feeds: Feeds
     chat_id: int
-    table_id: int
-    posts: deque[Queued] = field(default_factory=deque)
+    thread_id: int | None
+    posts: list[Queued] = field(default_factory=list)
     failures: int = 0
 
     async def run(self) -> Outcome:
-        feeds, outcome = self.feeds, Outcome.IDLE
-        if self.posts:
-            await self._post_some()
-            if self.posts or feeds.narrator.has_open_trick(self.chat_id, self.table_id):
-                return Outcome.MORE
-            outcome = Outcome.SENT
-        elif content := feeds.narrator.open_trick(self.chat_id, self.table_id):
-            outcome = await feeds.panels.show(self.chat_id, trick_panel(self.table_id), content)
-        if not (self.posts or feeds.narrator.has_open_trick(self.chat_id, self.table_id)):
-            # Everyone left in mid-trick, so no post will finish its message.
-            await feeds.panels.show(self.chat_id, trick_panel(self.table_id), None)
-        if outcome is not Outcome.MORE:
-            feeds.retire(self)
-        return outcome
+        if not self.posts:
+            return Outcome.IDLE
+        await self._post_some()
+        self.feeds.retire(self)
+        return Outcome.MORE if self.posts else Outcome.SENT
 
     def abandon(self) -> None:
-        self._done(list(self.posts))
-        self.feeds.panels.release(self.chat_id, trick_panel(self.table_id))
+        for table_id in self._by_table():
+            self.feeds.panels.release(self.chat_id, trick_panel(table_id))
+        self._done(self.posts)
         self.feeds.retire(self)
 
     async def _post_some(self) -> None:
-        feeds, first, name = self.feeds, self.posts[0], trick_panel(self.table_id)
-        growing = feeds.panels.message_id(self.chat_id, name)
-        finishes = self._finishes_the_growing_trick()
-        batch, screen = await self._batch(tricks=finishes or growing is None)
-        if screen and self.failures >= TRIES_WITH_A_PICTURE:
+        feeds, first = self.feeds, self.posts[0]
+        name, growing = trick_panel(first.post.scene.table), self._message_finished_by(first)
+        batch = await self._batch(editing=growing is not None)
+        screen = batch.screen
+        if screen and self.failures >= TRIES_WHOLE:
             screen = Screen(screen.text, screen.keyboard)
         try:
-            if screen and growing and finishes:
+            if screen and growing:
                 try:
                     await feeds.api.edit(self.chat_id, growing, screen)
                 except Missing:
                     feeds.panels.release(self.chat_id, name)
                     return
             elif screen:
-                thread_id = first.post.scene.thread_id if is_group(self.chat_id) else None
-                await feeds.api.send(self.chat_id, thread_id, screen)
+                await feeds.api.send(self.chat_id, self.thread_id, screen)
             if screen:
-                feeds.narrator.posted(self.chat_id, [queued.post for queued in batch])
+                feeds.narrator.posted(self.chat_id, [queued.post for queued in batch.posts])
         except TransientError:
             self.failures += 1
             raise
         except (Throttled, Moved, ChatUnavailable, BadToken):
             raise
         except Exception:
-            log.exception("A post of table %d could not be sent as it was.", self.table_id)
-            if screen and screen.picture:
-                self.failures = TRIES_WITH_A_PICTURE
+            log.exception("A post of table %d could not be sent as it was.", first.post.scene.table)
+            if screen and (screen.picture or len(batch.tables) > 1):
+                self.failures = TRIES_WHOLE
                 return
         self.failures = 0
-        if finishes:
+        if growing:
             feeds.panels.release(self.chat_id, name)
-        self._done(batch)
+        self._done(batch.posts)
+        for table_id in batch.tables:
+            feeds.refresh(self.chat_id, table_id)
 
-    def _finishes_the_growing_trick(self) -> bool:
-        growing = self.feeds.panels.message_id(self.chat_id, trick_panel(self.table_id))
-        return growing is not None and isinstance(self.posts[0].post.news, TrickNews)
+    def _message_finished_by(self, queued: Queued) -> int | None:
+        """The message in which this trick was growing, if it has one."""
+        if not isinstance(queued.post.news, TrickNews):
+            return None
+        return self.feeds.panels.message_id(self.chat_id, trick_panel(queued.post.scene.table))
 
-    async def _batch(self, *, tricks: bool) -> tuple[list[Queued], Screen | None]:
-        """As many posts as one message holds. It ends at a picture or at buttons.
+    def _by_table(self) -> dict[int, list[Queued]]:
+        """The table that has waited longest comes first."""
+        tables: dict[int, list[Queued]] = {}
+        for queued in self.posts:
+            tables.setdefault(queued.post.scene.table, []).append(queued)
+        return tables
 
-        The growing trick's message may stand far up the chat, so only tricks are edited into it.
+    async def _batch(self, *, editing: bool) -> _Batch:
+        """As many posts as one message holds.
+
+        A growing trick's message may stand far up the chat, so only its own table's tricks are edited into it.
         """
-        waiting, merged = list(self.posts), None
-        editing = self._finishes_the_growing_trick()
-        last_result = next((q for q in reversed(waiting) if isinstance(q.post.news, ResultNews)), None)
-        for taken, queued in enumerate(waiting):
-            if editing and not isinstance(queued.post.news, TrickNews):
-                return waiting[:taken], merged
-            screen = await self._render(queued)
-            if screen is None:
-                continue
-            if queued is not last_result and screen.picture:
-                # Far behind, an old result is told in words alone, so that it can share a message.
-                screen = Screen(screen.text)
-            if merged:
-                text = f"{merged.text}\n\n{screen.text}"
-                unplaced = isinstance(queued.post.news, TrickNews) and not tricks
-                if merged.picture or merged.keyboard or screen.picture or unplaced or not fits_a_message(text):
-                    return waiting[:taken], merged
-                screen = Screen(text, screen.keyboard)
-            merged = screen
-        return waiting, merged
+        batch, tables = _Batch(), list(self._by_table().values())
+        for waiting in tables[:1] if editing or self.failures >= TRIES_WHOLE else tables:
+            last_result = next((q for q in reversed(waiting) if isinstance(q.post.news, ResultNews)), None)
+            for queued in waiting:
+                if editing != (self._message_finished_by(queued) is not None):
+                    break
+                screen = await self._render(queued)
+                if screen and screen.picture and queued is not last_result:
+                    # Far behind, an old result is told in words alone, so that it can share a message.
+                    screen = Screen(screen.text)
+                if not batch.add(queued, screen):
+                    break
+        return batch
 
     async def _render(self, queued: Queued) -> Screen | None:
         try:
@@ -183,11 +243,10 @@ class _Feed:
         except StorageError:
             raise
         except Exception:
-            log.exception("A post of table %d could not be written, and was skipped.", self.table_id)
+            log.exception("A post of table %d could not be written, and was skipped.", queued.post.scene.table)
             return None
 
     def _done(self, batch: list[Queued]) -> None:
         ids = {queued.id for queued in batch}
-        while self.posts and self.posts[0].id in ids:
-            self.posts.popleft()
+        self.posts = [queued for queued in self.posts if queued.id not in ids]
         self.feeds.db.write_soon(lambda db: outbox.remove_posts(db, ids))

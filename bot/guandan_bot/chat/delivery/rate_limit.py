@@ -8,11 +8,19 @@ class Urgency(IntEnum):
     OWN = 1  # the result of the reader's own tap
     ASKED = 2  # what someone has just asked for in a group; in a private chat it counts as OWN
     GROUP = 3  # a group's panels and posts, which take turns
-    LATER = 4  # other people's moves on a waiting player's panel
+    LATER = 4  # other people's moves on a waiting player's panel, and a group's growing tricks
+    SPARE = 5  # like LATER, but only once the chat has been quiet for a while
 
 
 # The share of a burst that each urgency must leave for the ones above it.
-_RESERVE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.33, Urgency.ASKED: 0.4, Urgency.GROUP: 0.5, Urgency.LATER: 0.9}
+_RESERVE = {
+    Urgency.PROMPT: 0.0,
+    Urgency.OWN: 0.33,
+    Urgency.ASKED: 0.4,
+    Urgency.GROUP: 0.5,
+    Urgency.LATER: 0.9,
+    Urgency.SPARE: 0.9,
+}
 # A 429 halves a rate, down to this share of it. From there it takes this many seconds to recover.
 LOWEST_SHARE, RECOVERY = 0.25, 1800
 

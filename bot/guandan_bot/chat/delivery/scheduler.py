@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+from collections import deque
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -26,10 +27,19 @@ TROUBLE_MEMORY = 330
 LATE = 8
 # How long a stop waits for the requests that are already on their way.
 FINISH_WITHIN = 2
-# After so many answers in a row, a group's waiting panels and posts get a turn.
-ASKED_IN_A_ROW = 3
+# So many answers may go ahead of a group's waiting panels and posts. Each of those that goes lets a few more ahead.
+ASKED_AT_ONCE, ASKED_IN_A_ROW = 6, 3
+# What is SPARE waits for so many seconds of quiet, or for longer in a chat that has had a busy minute.
+QUIET, LONGER_QUIET, BUSY_MINUTE = 4, 15, 12
 # When the total binds, the less urgent wait this much longer to look again, or hundreds of chats would spin.
-_PATIENCE = {Urgency.PROMPT: 0.0, Urgency.OWN: 0.05, Urgency.ASKED: 0.1, Urgency.GROUP: 0.2, Urgency.LATER: 0.45}
+_PATIENCE = {
+    Urgency.PROMPT: 0.0,
+    Urgency.OWN: 0.05,
+    Urgency.ASKED: 0.1,
+    Urgency.GROUP: 0.2,
+    Urgency.LATER: 0.45,
+    Urgency.SPARE: 0.45,
+}
 
 
 class Outcome(Enum):
@@ -71,17 +81,30 @@ class _Lane:
     retried_at: float = -math.inf
     # How many answers have gone ahead of the group's waiting panels and posts.
     overtaken: int = 0
+    # When the latest messages were sent.
+    sent: deque[float] = field(default_factory=lambda: deque(maxlen=64))
 
     def urgency_of(self, job: _Job) -> Urgency | None:
-        return Urgency.GROUP if job.urgency is Urgency.ASKED and self.overtaken >= ASKED_IN_A_ROW else job.urgency
+        return Urgency.GROUP if job.urgency is Urgency.ASKED and self.overtaken >= ASKED_AT_ONCE else job.urgency
 
     def rate_wait(self, now: float, urgency: Urgency) -> float:
-        # A group gets no prompts, so none of its burst is kept for them.
-        return self.rate_limit.wait(now, Urgency.PROMPT if self.in_group else urgency)
+        if self.in_group:
+            # A group gets no prompts, so answers may use its whole burst, and all else leaves them a part.
+            urgency = Urgency.PROMPT if urgency <= Urgency.ASKED else Urgency.GROUP
+        wait = self.rate_limit.wait(now, urgency)
+        if urgency is Urgency.SPARE and self.sent:
+            quiet = LONGER_QUIET if self.sent_lately(now) >= BUSY_MINUTE else QUIET
+            return max(wait, self.sent[-1] + quiet - now)
+        return wait
+
+    def sent_lately(self, now: float) -> int:
+        return sum(at > now - 60 for at in self.sent)
 
     def count_overtaking(self, sent: _Job) -> None:
         waiting = any(job.urgency is Urgency.GROUP and not job.retries for job in self.jobs.values())
-        if sent.urgency is Urgency.GROUP or not waiting:
+        if sent.urgency is Urgency.GROUP:
+            self.overtaken = max(0, self.overtaken - ASKED_IN_A_ROW)
+        elif not waiting:
             self.overtaken = 0
         elif sent.urgency is Urgency.ASKED:
             self.overtaken += 1
@@ -110,7 +133,9 @@ class Scheduler:
             job.send = send
             if urgency is None or job.urgency is None or job.urgency <= urgency:
                 return
+            # It joins the back of the more urgent jobs.
             job.urgency, job.since = urgency, self._clock()
+            lane.jobs[key] = lane.jobs.pop(key)
         else:
             lane.jobs[key] = _Job(send, urgency, self._clock())
         lane.bell.set()
@@ -139,6 +164,11 @@ class Scheduler:
         slowed = lane.rate_wait(now, Urgency.OWN) if lane.rate_limit.is_lowered(now) else 0
         return max(0, lane.throttled_until - now, slowed)
 
+    def sent_lately(self, chat_id: int) -> int:
+        """Sends and edits in the last minute."""
+        lane = self._lanes.get(chat_id)
+        return lane.sent_lately(self._clock()) if lane else 0
+
     def load(self) -> float:
         """The share of the total rate that cannot be put off, over about a minute."""
         return self._urgent_a_second() / self._total.per_second
@@ -147,13 +177,14 @@ class Scheduler:
         return self._load * math.exp((self._load_at - self._clock()) / 60)
 
     def delays(self) -> dict[Urgency, float]:
-        """How long the oldest job of each urgency has waited. GROUP stands for all that waits in a group."""
+        """How long the oldest job of each urgency has waited. GROUP includes ASKED, and LATER includes SPARE."""
         now, delays = self._clock(), dict.fromkeys(Urgency, 0.0)
         for lane in self._lanes.values():
             for job in lane.jobs.values():
                 if job.urgency is not None and not job.retries:
                     delays[job.urgency] = max(delays[job.urgency], now - job.since)
         delays[Urgency.GROUP] = max(delays[Urgency.GROUP], delays.pop(Urgency.ASKED))
+        delays[Urgency.LATER] = max(delays[Urgency.LATER], delays.pop(Urgency.SPARE))
         return delays
 
     @property
@@ -185,6 +216,7 @@ class Scheduler:
             else:
                 # The lane stays until it has nothing to remember.
                 wait = max(lane.rate_limit.full_in(now), lane.hindered_until + TROUBLE_MEMORY - now)
+                wait = max(wait, lane.sent[-1] + 60 - now) if lane.sent else wait
                 if wait < 1e-3:
                     del self._lanes[chat_id]
                     return
@@ -234,6 +266,8 @@ class Scheduler:
             self._charge(lane, job, -1)
             return
         lane.count_overtaking(job)
+        if job.urgency is not None:
+            lane.sent.append(self._clock())
         if outcome is Outcome.MORE:
             if newer := lane.jobs.pop(key, None):
                 job.send = newer.send
@@ -260,7 +294,7 @@ class Scheduler:
             now = self._clock()
             lane.rate_limit.spend(now, messages)
             self._total.spend(now, messages)
-            if job.urgency is not Urgency.LATER:
+            if job.urgency < Urgency.LATER:
                 self._load, self._load_at = self._urgent_a_second() + messages / 60, now
 
 

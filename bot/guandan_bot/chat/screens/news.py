@@ -73,7 +73,8 @@ def _buttons(t: Translator, scene: Scene, links: Links) -> list[Row]:
 
 def _trick(t: Translator, scene: Scene, names: Names, news: TrickNews) -> str:
     title = table_title(t, scene, t("Trick {n}", n=news.number), t("level {level}", level=rank_text(t, news.level)))
-    lines = [title, *story.turn_lines(t, names, news.turns, news.level)]
+    lines = [title, story.levels_text(t, news.standing)] if news.standing else [title]
+    lines += story.turn_lines(t, names, news.turns, news.level)
     if (won := news.won) and won.leader != won.winner:
         lines.append(t("🌬 {name} takes over the lead from their partner.", name=names(won.leader)))
     elif won:

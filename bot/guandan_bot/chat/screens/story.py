@@ -8,7 +8,7 @@ from guandan_bot.chat.screens.names import PLACES, TEAMS, Names
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.counts import HIDDEN
 from guandan_engine.cards import Card, Level, Seat
-from guandan_engine.events import DealEnded, Gift, Played, Turn
+from guandan_engine.events import DealEnded, Gift, Played, Standing, Turn
 
 _FINISHES = {3: N_("first and second"), 2: N_("first and third"), 1: N_("first and last")}
 
@@ -16,6 +16,14 @@ _FINISHES = {3: N_("first and second"), 2: N_("first and third"), 1: N_("first a
 def deal_title(t: Translator, number: int, level: Level, of: int | None = None) -> str:
     count = f"{number}/{of}" if of else number
     return t("Deal {n} · level {level}", n=count, level=rank_text(t, level))
+
+
+def levels_text(t: Translator, standing: Standing) -> str:
+    red, blue = (
+        t("{team} at {level}", team=t(team), level=rank_text(t, level))
+        for team, level in zip(TEAMS, standing.levels, strict=True)
+    )
+    return f"{red} · {blue}"
 
 
 def count_text(t: Translator, count: int, announced: bool) -> str:
