@@ -8,7 +8,7 @@ from functools import lru_cache
 NAME_WIDTH = 14
 LONGEST_TEXT, LONGEST_CAPTION = 4096, 1024
 # The mark after a suit makes it an emoji.
-_WIDTHS = {" ": 0.5, "-": 0.6, "Q": 1.4, "A": 1.2, "K": 1.2, "★": 1.8, "☆": 1.8, "\ufe0f": 1.3}
+_WIDTHS = {" ": 0.5, "-": 0.6, "m": 1.5, "Q": 1.4, "A": 1.2, "K": 1.2, "★": 1.8, "☆": 1.8, "\ufe0f": 1.3}
 _TAG = re.compile(r"<[^>]*>")
 # Telegram turns these into commands, mentions and links even in escaped text.
 _LINKING = str.maketrans({"/": "∕", "@": "＠", "#": "＃", "$": "＄", ".": "․"})

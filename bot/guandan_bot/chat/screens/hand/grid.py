@@ -12,6 +12,9 @@ from guandan_engine.arrange import Locked
 from guandan_engine.cards import ACE, BIG, Card, Level, in_order, rank_of, without
 
 CARDS_A_ROW = 6
+# At 360 px a ten or a queen has no room for the level's star, and a ten none for the usual tick.
+_WIDE_RANKS = (10, 12)
+_TICK, _NARROW_TICK = "✓", "√"
 
 
 @lru_cache(maxsize=2048)
@@ -41,9 +44,12 @@ def face(t: Translator, card: Card, level: Level, *, ticked: bool = False, locke
         text = t("🃏Big") if rank_of(card) == BIG else t("🃏sm")
     else:
         text = card_text(t, card, level)
-        # A wild's suit is known.
-        text = text[:-2] if text[0] == WILD else text.replace(LEVEL + "10", "10")
+        if text[0] == WILD:
+            # Its suit is known.
+            text = text[:-2]
+        elif rank_of(card) in _WIDE_RANKS:
+            text = text.removeprefix(LEVEL)
     bare = text.removeprefix(LEVEL).removeprefix("🃏")
     if ticked:
-        return "✓" + bare
+        return (_NARROW_TICK if bare.startswith("10") else _TICK) + bare
     return f"[{bare}]" if locked else text

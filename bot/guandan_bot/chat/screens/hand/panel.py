@@ -3,12 +3,12 @@
 from collections import Counter
 
 from guandan_bot.chat.screens import story
-from guandan_bot.chat.screens.cards import WILD, play_text, rank_text
+from guandan_bot.chat.screens.cards import WILD, play_label, play_text, rank_text
 from guandan_bot.chat.screens.hand.keyboard import Keyboard
-from guandan_bot.chat.screens.hand.layout import Layout, hand_text
+from guandan_bot.chat.screens.hand.layout import LINE_WIDTH, Layout, hand_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection
 from guandan_bot.chat.screens.hand.wording import question_text, selection_text
-from guandan_bot.chat.screens.markup import LONGEST_CAPTION, countdown, fits_a_message
+from guandan_bot.chat.screens.markup import LONGEST_CAPTION, countdown, fits_a_message, plain, width
 from guandan_bot.chat.screens.names import PLACES, TEAM_MARKS, Names
 from guandan_bot.chat.screens.pictures import HandPicture
 from guandan_bot.chat.screens.screen import Screen
@@ -98,10 +98,9 @@ class _Panel:
             action = story.action_text(t, turn, self.level, isinstance(turn, Played) and len(turn.play.cards) > 3)
             return f"{line}  <b>{action}</b>" if turn is deal.top else f"{line}  {action}"
         earlier = deal.tricks[-1].turns if deal.tricks else ()
-        if (turn := next((turn for turn in reversed(earlier) if turn.seat == seat), None)) and seat not in deal.out:
-            return (
-                f"{line}  <i>" + t("(before: {action})", action=story.action_text(t, turn, self.level, True)) + "</i>"
-            )
+        turn = next((turn for turn in reversed(earlier) if turn.seat == seat), None)
+        if isinstance(turn, Played) and seat not in deal.out:
+            return f"{line}  <i>" + t("(before: {action})", action=play_label(t, turn.play, self.level)) + "</i>"
         return line
 
     def placed(self, seat: Seat) -> str:
@@ -167,7 +166,7 @@ class _Panel:
             found = straight_flushes(self.view.hand, self.level)
             return t("Tap a straight flush to select it.") if found else t("This hand has no straight flush.")
         if selection.page in (Page.MORE, Page.KIND) and table.can_move:
-            text = t("Tap a play to make it.")
+            text = t("Tapping a play makes it.")
             return text + "\n" + t("🔓 marks one that breaks a locked group.") if table.arrangement.locked else text
         if selection.hint:
             return selection.hint
@@ -202,8 +201,10 @@ class _Panel:
         return self.to_beat(top) + ("\n" + t("Nothing you hold beats it.") if stuck else "")
 
     def to_beat(self, top: Played) -> str:
-        t, name = self.t, self.placed(top.seat)
-        return t("<b>To beat:</b> {play} ({name})", play=play_text(t, top.play, self.level), name=name)
+        play = self.t("<b>To beat:</b> {play}", play=play_text(self.t, top.play, self.level))
+        player = self.t("({name})", name=self.placed(top.seat))
+        # Left to itself, a phone would break the line inside the name.
+        return play + (" " if width(plain(play + player)) <= LINE_WIDTH else "\n") + player
 
     def waiting(self) -> str:
         t, table, deal = self.t, self.table, self.deal

@@ -18,7 +18,7 @@ _MOST_ABREAST = 17
 _NARROWEST_CARD, _WIDEST_CARD = 44, 138
 _HEAD, _FOOT, _SHELF_GAP, _SHORTEST = 122, 38, 26, 480
 # A low picture leaves a phone room for the caption above it and the keyboard below.
-_LOW, _LOW_HEAD, _LOW_FOOT, _GROUP_GAP, _SMALLEST_CARD = 400, 24, 58, 8, 24
+_LOW, _LOW_HEAD, _LOW_FOOT, _GROUP_GAP, _SMALLEST_CARD = 430, 24, 58, 18, 15
 
 
 class HandPicture(Struct, frozen=True):
