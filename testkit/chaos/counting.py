@@ -14,6 +14,8 @@ from testkit.virtual_time import now
 
 # The bot skips commands past about this many a minute from one person.
 MOST_COMMANDS = 9
+# A step is stored within this many seconds of being made, even across a freeze.
+LONGEST_STEP = 300
 
 
 class Counting(Watcher):
@@ -169,6 +171,9 @@ class Counting(Watcher):
             self._belongs(account, table, seat) for seat, account in accounts.items()
         ):
             broken(4, f"deal {table.deal} of table {table.id} was credited to the wrong person")
+        settled_clock = self._machine.clock_set_at < now() - LONGEST_STEP
+        if settled_clock and not -1 < self._machine.wall_clock() - row["at"] < LONGEST_STEP:
+            broken(4, f"deal {table.deal} of table {table.id} is not dated by the wall clock")
         for account in accounts.values() & self._users.keys():
             self._coins.open(account, self._users[account])
         # A week whose winners were announced stays closed.

@@ -137,6 +137,7 @@ class Machine:
             except (StorageError, Unusable):
                 if self.disk_failed_at < now() - 5:
                     raise
+            self.proxy.end_handlers()
             self.restarts += 1
             down_for, self.down_for = self.down_for, 1
             await asyncio.sleep(down_for)

@@ -177,8 +177,8 @@ class Moves(Watcher):
         self._anyone_acted = False
 
     def finish(self) -> None:
-        """Each tap was answered, unless the bot stopped just after acting on it."""
-        stops = [start for start, _ in self._machine.downtimes]
+        """Each tap was answered, unless the bot stopped or froze just after acting on it."""
+        stops = [start for start, _ in self._machine.downtimes + self._machine.freezes]
         for key, given in self._inputs.items():
             handled = self._record.handled_at.get(key)
             if key in self._record.stored_updates and handled is None:

@@ -29,6 +29,7 @@ class Proxy:
         self._arrived, self._taken = arrived, taken
         self._site: _Site | None = None
         self._connection: _Connection | None = None
+        self._handlers: list[asyncio.Task[Any]] = []
 
     @contextmanager
     def in_place_of_sockets(self) -> Iterator[None]:
@@ -45,6 +46,12 @@ class Proxy:
         if self._connection:
             self._connection.close()
 
+    def end_handlers(self) -> None:
+        """The bot's process has ended, and with it any request that it was still working on."""
+        for task in self._handlers:
+            task.cancel()
+        self._handlers.clear()
+
     @asynccontextmanager
     async def _connect(self, url: str, secret: str) -> AsyncIterator[Callable[[Json], Awaitable[str | None]]]:
         # Telegram's task was started from one of the bot's calls.
@@ -58,7 +65,7 @@ class Proxy:
         if self.fault or not (self._site and self._site.listening):
             return "Wrong response from the webhook: 502 Bad Gateway"
         if not self._connection or self._connection.is_closing() or self._connection.awaited:
-            self._connection = _Connection(self._site)
+            self._connection = _Connection(self._site, self._handlers)
         self._arrived(update)
         try:
             async with asyncio.timeout(PATIENCE):
@@ -104,11 +111,11 @@ class _Site(web.BaseSite):
 class _Connection(asyncio.Transport):
     """What reaches the server is scheduled in the bot's context, so it waits while the bot is frozen."""
 
-    def __init__(self, site: _Site) -> None:
+    def __init__(self, site: _Site, handlers: list[asyncio.Task[Any]]) -> None:
         super().__init__()
         self._context, self._protocol, self._closed = site.context, site.server(), False
         self._status: asyncio.Future[int] | None = None
-        self._tell(self._protocol.connection_made, self)
+        self._tell(self._open, handlers)
 
     @property
     def awaited(self) -> bool:
@@ -135,6 +142,11 @@ class _Connection(asyncio.Transport):
             self._closed = True
             self._respond(502)
             self._tell(self._protocol.connection_lost, None)
+
+    def _open(self, handlers: list[asyncio.Task[Any]]) -> None:
+        before = asyncio.all_tasks()
+        self._protocol.connection_made(self)
+        handlers += asyncio.all_tasks() - before
 
     def _respond(self, status: int) -> None:
         if self._status and not self._status.done():
