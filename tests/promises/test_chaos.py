@@ -202,9 +202,9 @@ def boards_count_twice(patch):
 
 def a_post_is_ticked_off_before_it_is_sent(patch):
     async def batch(self, **how):
-        posts, screen = await real(self, **how)
-        self._done(posts)
-        return posts, screen
+        taken = await real(self, **how)
+        self._done(taken.posts)
+        return taken
 
     real = feeds._Feed._batch
     patch.setattr(feeds._Feed, "_batch", batch)
