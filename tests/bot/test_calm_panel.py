@@ -244,6 +244,7 @@ async def test_a_doubtful_pass_or_tribute_is_offered_for_one_tap_and_survives_a_
 async def test_a_cards_button_keeps_its_data_so_taps_on_a_keyboard_since_redrawn_count(club, rig):
     rig("♠3 ♦4 ♠5 ♣6 ♠7 ♠K" + REST)
     await club.start()
+    club.telegram.drop_stale_taps = True
     east, first = club.users[0], club.panel(club.users[0])
     for button in (*cards(first, "K♠", "3♠", "4♦"), *cards(first, "K♠", "5♠", "6♣", "7♠")):
         await east.tap(first, button)

@@ -100,8 +100,11 @@ async def test_a_player_can_confirm_every_play(club, rig):
 async def test_five_card_taps_and_play_within_a_second_all_count(club, rig):
     rig("♠3 ♦4 ♠5 ♣6 ♠7 ♠K" + REST)
     await club.start()
-    east, panel = club.users[0], club.panel(club.users[0])
-    taps = [east.press(panel, button) for button in (*cards(panel, "3♠", "4♦", "5♠", "6♣", "7♠"), "Play")]
+    club.telegram.drop_stale_taps = True
+    east, panel, taps = club.users[0], club.panel(club.users[0]), []
+    for button in (*cards(panel, "3♠", "4♦", "5♠", "6♣", "7♠"), "Play"):
+        taps.append(east.press(panel, button))
+        await club.settle(0.15)
     answers = [bare((await tap.answered()).text) for tap in taps]
     assert answers[2] == "Selected 3♠ 4♦ 5♠: not a combination"
     assert answers[4] == "Selected straight 3♠ 4♦ 5♠ 6♣ 7♠"
