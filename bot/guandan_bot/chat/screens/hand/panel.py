@@ -5,7 +5,7 @@ from collections import Counter
 from guandan_bot.chat.screens import story
 from guandan_bot.chat.screens.cards import WILD, play_label, play_text, rank_text
 from guandan_bot.chat.screens.hand.keyboard import Keyboard
-from guandan_bot.chat.screens.hand.layout import LINE_WIDTH, Layout, hand_text
+from guandan_bot.chat.screens.hand.layout import Layout, hand_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection
 from guandan_bot.chat.screens.hand.wording import question_text, selection_text
 from guandan_bot.chat.screens.markup import LONGEST_CAPTION, countdown, fits_a_message, plain, width
@@ -23,6 +23,8 @@ from guandan_engine.plays import legal_plays
 from guandan_engine.scoring import plays_for_ace
 from guandan_engine.suggest import breaks_lock
 
+# In digits, on a phone 360 px wide.
+_TEXT_WIDTH = 33
 # By the seats after the reader's own.
 _PLACINGS = {1: N_("next"), 2: N_("partner"), 3: N_("previous")}
 
@@ -94,8 +96,8 @@ class _Panel:
         else:
             line += " " + story.count_text(t, self.view.counts[seat], seat in deal.announced)
         if turn := next((turn for turn in reversed(deal.trick) if turn.seat == seat), None):
-            # A long play would wrap, and the one to beat is spelled out below.
-            action = story.action_text(t, turn, self.level, isinstance(turn, Played) and len(turn.play.cards) > 3)
+            # More than one card would wrap, and the one to beat is spelled out below.
+            action = story.action_text(t, turn, self.level, isinstance(turn, Played) and len(turn.play.cards) > 1)
             return f"{line}  <b>{action}</b>" if turn is deal.top else f"{line}  {action}"
         earlier = deal.tricks[-1].turns if deal.tricks else ()
         turn = next((turn for turn in reversed(earlier) if turn.seat == seat), None)
@@ -204,7 +206,7 @@ class _Panel:
         play = self.t("<b>To beat:</b> {play}", play=play_text(self.t, top.play, self.level))
         player = self.t("({name})", name=self.placed(top.seat))
         # Left to itself, a phone would break the line inside the name.
-        return play + (" " if width(plain(play + player)) <= LINE_WIDTH else "\n") + player
+        return play + (" " if width(plain(play + player)) <= _TEXT_WIDTH else "\n") + player
 
     def waiting(self) -> str:
         t, table, deal = self.t, self.table, self.deal
