@@ -176,7 +176,7 @@ class Counting(Watcher):
             broken(4, f"deal {table.deal} of table {table.id} is not dated by the wall clock")
         for account in accounts.values() & self._users.keys():
             self._coins.open(account, self._users[account])
-        # A week whose winners were announced stays closed.
+        # A week whose winners were announced is closed from its end on, whatever the zone is now.
         group_week = max(week_of(row["at"], row["zone"] or HOME_ZONE), (row["announced"] or 0) + 7)
         deal = Deal(accounts, result["out"], result["points"], week_of(row["at"], HOME_ZONE), group_week)
         first, options = deal.out[0], table.stored.options

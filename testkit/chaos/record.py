@@ -42,7 +42,7 @@ CREATE TEMP TRIGGER on_deal AFTER INSERT ON main.deals
         'id', new.id, 'table', new.table_id, 'number', new.number, 'at', new.at,
         'seats', json_array(new.seat0, new.seat1, new.seat2, new.seat3),
         'zone', (SELECT timezone FROM groups WHERE id = matches.group_id),
-        'announced', (SELECT max(week) FROM weeks WHERE group_id = matches.group_id AND announced)
+        'announced', (SELECT max(week) FROM weeks WHERE group_id = matches.group_id AND announced BETWEEN 1 AND new.at)
     ) FROM matches WHERE table_id = new.table_id; END;
 """
 
