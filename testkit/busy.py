@@ -140,19 +140,25 @@ async def evening(db: Path, rounds: int, seed: int, *, people: int, forum: bool 
     async with stage.bot() as app:
         tables, began = app.services.tables, now()
         tables.watchers.append(run.story)
-        for _ in range(TABLES - 1):
-            await club.start_table(people)
+
+        async def let_play(count: int, seconds: float) -> None:
+            """A match that has ended is replaced."""
+            await asyncio.sleep(seconds)
+            while len(tables.of_origin(group.id)) < count:
+                await club.start_table(people)
+
+        await let_play(TABLES - 1, 0)
         for _ in range(rounds):
-            await asyncio.sleep(club.rng.uniform(30, 60))
+            await let_play(TABLES - 1, club.rng.uniform(30, 60))
             run.lobby_waits += await club.time_lobby()
-        await club.start_table(people)
+        await let_play(TABLES, 0)
         for _ in range(rounds):
             for _ in range(5):
-                await asyncio.sleep(club.rng.uniform(5, 30))
+                await let_play(TABLES, club.rng.uniform(5, 30))
                 run.reply_waits.append(await club.time_commands(1))
-            await asyncio.sleep(club.rng.uniform(5, 30))
+            await let_play(TABLES, club.rng.uniform(5, 30))
             run.five_waits.append(await club.time_commands(5))
-        if sum(bool(table.match) for table in tables.of_origin(group.id)) != TABLES:
+        if any(table.paused or not table.match for table in tables.of_origin(group.id)):
             raise RuntimeError("a table stopped before the measuring did")
         run.sent_a_minute = run.story.sent * 60 / (now() - began)
         for task in club.playing:
