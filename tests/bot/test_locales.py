@@ -1,12 +1,12 @@
 """Each catalogue has exactly the source's messages. A failure here lists what to add or remove."""
 
+import ast
 import re
 from functools import cache
 from pathlib import Path
 
 import polib
 import pytest
-from babel.messages.extract import extract_from_file
 
 import guandan_bot
 from guandan_bot.locales import language_of, words
@@ -16,9 +16,15 @@ ROOT = Path(guandan_bot.__file__).parent
 
 @cache
 def source_messages():
-    keywords = {"t": (1,), "N_": (1,), "plural": (1,)}
-    found = (extract_from_file("python", path, keywords) for path in ROOT.rglob("*.py"))
-    return {message for messages in found for _, message, _, _ in messages}
+    """The literal first argument of every call of `t`, `N_` or `plural`, however deeply it is nested."""
+    nodes = (node for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
+    return {
+        call.args[0].value
+        for call in calls
+        if getattr(call.func, "id", getattr(call.func, "attr", "")) in ("t", "_t", "N_", "plural")
+        and isinstance(call.args[0], ast.Constant)
+    }
 
 
 @pytest.mark.parametrize("language", ["zh_Hans", "zh_Hant"])
@@ -34,6 +40,11 @@ def test_each_script_keeps_to_its_own_characters():
     for language, foreign in (("zh_Hans", "對張貢級過點這電們個為開"), ("zh_Hant", "对张贡级过点这电们个为开")):
         texts = [words(language)(message) for message in source_messages() if "Language" not in message]
         assert not [text for text in texts if set(text) & set(foreign)]
+
+
+@pytest.mark.parametrize(("language", "word"), [("zh_Hans", "轮"), ("zh_Hant", "輪")])
+def test_a_trick_is_never_called_a_round(language, word):
+    assert not [message for message in source_messages() if re.search(f"{word}(?![到流])", words(language)(message))]
 
 
 @pytest.mark.parametrize(

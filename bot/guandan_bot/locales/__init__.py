@@ -9,7 +9,7 @@ LANGUAGES = {"zh_Hans": "简体中文", "zh_Hant": "繁體中文", "en": "Englis
 
 
 class Translator:
-    """One language, by custom named `t`, which is the name that Babel extracts messages by."""
+    """One language, by custom named `t`, by which name the tests find its messages."""
 
     def __init__(self, language: str, catalogue: dict[str, str]) -> None:
         self.language, self._catalogue = language, catalogue
