@@ -93,5 +93,7 @@ def _deal(t: Translator, scene: Scene, names: Names, news: DealNews) -> str:
     elif news.payers:
         lines.append(t("⏳ Waiting for tribute from {names}", names=names.listed(news.payers)))
     elif news.leader is not None:
-        lines += [story.refusal_text(t, names, news.refused_by), t("{name} leads.", name=names.marked(news.leader))]
+        if news.refused_by:
+            lines.append(story.refusal_text(t, names, news.refused_by))
+        lines.append(t("{name} leads.", name=names.marked(news.leader)))
     return "\n".join(lines)

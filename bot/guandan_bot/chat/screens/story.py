@@ -75,4 +75,9 @@ def payer_to(seat: Seat, tribute: Sequence[Gift]) -> Seat:
 
 
 def outcome_text(t: Translator, result: DealEnded) -> str:
-    return t("{team} took {finish}", team=t(TEAMS[result.winner]), finish=t(_FINISHES[result.gain]))
+    text = t("{team} took {finish}", team=t(TEAMS[result.winner]), finish=t(_FINISHES[result.gain]))
+    # A team near A rises by less than its finish is worth.
+    risen = result.after.levels[result.winner] - result.before.levels[result.winner]
+    if risen <= 0:
+        return text
+    return t.plural("{finish}, up {n} level", "{finish}, up {n} levels", risen, finish=text)
