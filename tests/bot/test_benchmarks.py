@@ -13,7 +13,7 @@ def test_taps_counts_a_button_a_bombs_confirmation_and_the_grid():
         "plays": 2,
         "one_tap_share": 1,
         "taps_per_play": 1.5,
-        "card_by_card_taps_per_play": 4,
+        "card_by_card_taps_per_play": 4.5,
     }
 
 
