@@ -89,9 +89,9 @@ async def remove_a_player(town: Town, person: Person) -> None:
         return
     table = town.rng.choice(lobbies)
     host, group = town.people[table.stored.host], town.group_of(table)
-    if (others := _others(town, table, host)) and group and group.last:
-        await host.tap(group.last, f"kick:{table.id}:{others[0].id}")
-        await town.join(others[0], group.last, table)
+    if (others := _others(town, table, host)) and group and (message := group.last):
+        await host.tap(message, f"kick:{table.id}:{others[0].id}")
+        await town.join(others[0], message, table)
 
 
 async def answer_a_latecomer(town: Town, table: Table, latecomer: Person) -> None:
