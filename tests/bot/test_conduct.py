@@ -6,6 +6,8 @@ import re
 import pytest
 
 from guandan_bot.chat.handlers.housekeeping import announce_weeks
+from guandan_bot.tables import ending
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.options import Options
 from guandan_data import outbox
 from testkit.stage import real_limits
@@ -141,6 +143,19 @@ async def test_a_vote_shows_its_tally_to_everyone_and_goes_with_its_deal(club, r
     await club.play_until(lambda: club.table.match.deal.number == 2)
     assert not any(chat.find("(2 of 4)") for chat in (club.group, *(user.chat for user in club.users)))
     assert "vote is over" in (await east.tap(vote, "End after this deal")).text
+
+
+@simulated
+async def test_a_vote_that_ends_while_its_panel_is_on_its_way_is_taken_away(club):
+    await club.start()
+    club.stage.latency = 2
+    await club.restart()
+    east, south = club.users[:2]
+    south.command("/end")
+    await east.chat.until(lambda: east.chat.find("End after this deal?"), 60)
+    await club.services.tables.act(club.table.id, Actor(club.table.players[1]), ending.play_on)
+    await club.settle(20)
+    assert not east.chat.find("End after this deal?")
 
 
 @simulated

@@ -177,7 +177,7 @@ class Presenter:
             return PanelContent(screen, alert=f"{table.id}:{_stage(table)}", on_shown=keep_the_hand_below)
 
         table = self.tables.of_user(user_id)
-        if self.panels.message_id(user_id, VOTE) or (table and ending.is_voting(table)):
+        if self.panels.exists(user_id, VOTE) or (table and ending.is_voting(table)):
             self.panels.refresh(user_id, VOTE, render, Urgency.OWN, bring_down=bring_down)
 
     def _warning(self, user_id: int) -> None:
@@ -190,7 +190,7 @@ class Presenter:
             return PanelContent(Screen(text), alert=f"{table.id}:{serial}")
 
         table = self.tables.of_user(user_id)
-        if self.panels.message_id(user_id, WARNING) or (table and _warned(table.chair_of(user_id))):
+        if self.panels.exists(user_id, WARNING) or (table and _warned(table.chair_of(user_id))):
             self.panels.refresh(user_id, WARNING, render, Urgency.OWN)
 
     async def _hand_content(self, user_id: int) -> PanelContent | None:

@@ -73,7 +73,7 @@ class Feeds:
 
     def refresh(self, chat_id: int, table_id: int) -> None:
         """Redraw a table's growing trick, once its group has no posts waiting."""
-        if self.narrator.has_open_trick(chat_id, table_id) or self.panels.message_id(chat_id, trick_panel(table_id)):
+        if self.narrator.has_open_trick(chat_id, table_id) or self.panels.exists(chat_id, trick_panel(table_id)):
             self._scheduler.submit(chat_id, trick_panel(table_id), _Growing(self, chat_id, table_id), Urgency.LATER)
 
     def is_behind(self, chat_id: int, table_id: int) -> bool:

@@ -75,6 +75,10 @@ class Panels:
         shown = self._shown.get((chat_id, name))
         return shown.message_id if shown else None
 
+    def exists(self, chat_id: int, name: str) -> bool:
+        """Whether the panel is in the chat or on its way there, and so may need taking away."""
+        return (chat_id, name) in self._shown or (chat_id, name) in self._sending
+
     def owns(self, chat_id: int, message_id: int) -> bool:
         return any(shown.message_id == message_id and key[0] == chat_id for key, shown in self._shown.items())
 
