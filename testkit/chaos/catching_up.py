@@ -11,6 +11,8 @@ from testkit.virtual_time import now
 
 # How long a table must have stood still for its panels to be judged.
 STILL_FOR = 8
+# For half an hour after a 429, the bot may leave a group this long between messages.
+SLOWED_GAP, SLOWED_FOR = 20, 1800
 # Longer than a computer's move with a hung worker, and than the wait between deals.
 FROZEN_AFTER = 40
 # (the table's label, the trick's or deal's number, the trick's plays or None for a result)
@@ -23,6 +25,7 @@ class CatchingUp(Watcher):
         self._record, self._telegram = record, telegram
         self._stories: dict[int, list[_Told]] = defaultdict(list)
         self._tricks: dict[int, tuple[int, list[Cards]]] = {}
+        self._throttled_at: dict[int, float] = {}
         # The last text of each message that a group was ever shown.
         self._texts: dict[Group, dict[int, str]] = defaultdict(dict)
 
@@ -44,6 +47,9 @@ class CatchingUp(Watcher):
     def shown(self, message: Message) -> None:
         if isinstance(group := self._telegram.chats[message.chat_id], Group):
             self._texts[group][message.id] = message.text
+
+    def throttled(self, chat_id: int) -> None:
+        self._throttled_at[chat_id] = now()
 
     def audit_panels(self) -> None:
         for table in self._record.live.values():
@@ -108,7 +114,9 @@ class CatchingUp(Watcher):
         group, (number, plays) = self._group(table), self._tricks[table.id]
         if not group or group.deleted or table.stored.options.quiet or not (plays and table.seated):
             return
-        if all((m.edited or m.date) < now() - STILL_FOR for m in group.by_id.values()):
+        slowed = self._throttled_at.get(group.id, 0) > now() - SLOWED_FOR
+        quiet_since = now() - (SLOWED_GAP if slowed else STILL_FOR)
+        if table.changed_at < quiet_since and all((m.edited or m.date) < quiet_since for m in group.by_id.values()):
             texts = (text.partition("\n\n⏳")[0] for text in self._texts[group].values())
             if not any((table.stored.label, number, tuple(plays)) in _told_in(text) for text in texts):
                 broken(5, f"the open trick of table {table.id} has not caught up")

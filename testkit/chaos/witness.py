@@ -129,6 +129,8 @@ class Witness(logging.Handler):
             self.check(self.secrets.answered, self._tappers[query_id], text)
         if fault := next(filter(None, (fault(request) for fault in self.faults)), None):
             self.record.counts["failed_requests"] += 1
+            if isinstance(fault, ApiError) and fault.status == 429:
+                self.catching_up.throttled(values.get("chat_id", 0))
             if request.method == "getUpdates" or request.method.startswith(("send", "edit")):
                 self.moves.failed(values.get("chat_id", 0), now() + getattr(fault, "seconds", 0))
         return fault
