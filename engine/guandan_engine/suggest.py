@@ -17,6 +17,8 @@ from guandan_engine.view import SeatView
 MOST_LEADS, MOST_ANSWERS = 8, 8
 # In turns of harm to the hand: up to the first a play is as sensible as a group, and past the second it is left out.
 _SLIGHT, _WRECKS = 0.25, 1.7
+# Beside the arrangement's own.
+_MOST_MADE_UP_BOMBS = 2
 _KINDS = list(Kind)
 
 
@@ -44,6 +46,8 @@ def suggestions(
             repeats = any(_same_but_for_suits(play, other.play, level) for other in chosen)
         else:
             repeats = shape in shapes
+        if play.is_bomb and play not in arrangement and _has_bombs_enough(chosen, arrangement):
+            continue
         wider = sorted([*chosen, option], key=place)
         if not repeats and (fits is None or fits([option.play for option in wider])):
             chosen = wider
@@ -135,6 +139,11 @@ def _likeliest_first(view: SeatView, arrangement: Arrangement, locked: Locked) -
     # With few cards left any play may be needed.
     likely = [option for option in found if option.grouped or option.harm < _WRECKS or len(view.hand) <= 10]
     return [*last, *groups[:1], *bomb, *groups, *likely, *found[:3]]
+
+
+def _has_bombs_enough(chosen: list[Option], arrangement: Arrangement) -> bool:
+    """Every way to make a bomb with a wild would be a wall of them."""
+    return sum(option.play.is_bomb and option.play not in arrangement for option in chosen) >= _MOST_MADE_UP_BOMBS
 
 
 def _same_but_for_suits(play: Play, other: Play, level: Level) -> bool:

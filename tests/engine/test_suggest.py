@@ -113,3 +113,12 @@ def test_menus_are_legal_short_and_complete(seed, size, leads, locks):
     assert {(play.kind, play.rank, len(play.cards)) for play in more} == legal
     assert more == sorted(more, key=lambda play: list(Kind).index(play.kind))
     assert len(set(more)) == len(more)
+
+
+def test_a_follow_offers_the_hands_own_bombs_and_at_most_two_that_a_wild_would_make():
+    hand = "♠4 ♦4 ♣4 ♠6 ♦6 ♣6 ♠9 ♦9 ♣9 ♠K ♦K ♣K ♠J ♠J ♦J ♣J ♥2"
+    view = holding(hand, "bj")
+    groups = arrange(view.hand, view.level)
+    bombs = suggestions(view, groups)
+    assert {play for play in groups if play.is_bomb} <= set(bombs)
+    assert sum(play not in groups for play in bombs) == 2

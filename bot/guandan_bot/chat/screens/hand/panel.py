@@ -116,7 +116,7 @@ class _Panel:
     def exchange(self) -> str:
         """How the deal opened, until the reader has had a turn to see it."""
         t, deal = self.t, self.deal
-        if any(turn.seat == self.view.seat for trick in deal.tricks for turn in trick.turns):
+        if any(turn.seat == self.view.seat for turn in deal.turns):
             return ""
         lines = [story.drawn_text(t, self.names, deal.drawn, self.level)] if deal.drawn else []
         if deal.refused_by:
@@ -220,7 +220,8 @@ class _Panel:
         if deal.result:
             return story.outcome_text(t, deal.result) + "\n" + t("The next deal is on its way.")
         if table.away[self.view.seat]:
-            return t("💤 The computer is playing for you.")
+            playing = t("💤 The computer is playing for you.")
+            return playing + "\n" + t("🔓 It may break your locked groups.") if table.arrangement.locked else playing
         names = self.names.listed(deal.due)
         if deal.phase is Phase.TRIBUTE:
             return t("⏳ Waiting for tribute from {names}", names=names)
