@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from guandan_engine._grammar import Description, NamedCard, describe
 from guandan_engine._shorthand import unlikely_spellings, written_out
-from guandan_engine._slang import is_chat, may_be_chat
+from guandan_engine._slang import is_chat, may_be_chat, may_count_rounds
 from guandan_engine._words import (
     ANY_JOKER,
     CLOSERS,
@@ -37,6 +37,8 @@ _VERB_FIRST = re.compile(rf"({any_of(*VERBS)}){_END}(?:出 ?)?")
 _VERB_LAST = re.compile(rf"{_START}({any_of(*(word for word in VERBS if len(word) > 1 or word in '出压管'))})$")
 # 个 in 出个3, and 一手 in 来一手顺子.
 _ARTICLE = re.compile(r"^(?:[个张只]|一?[手把副套组]|一?[个条](?=[顺炸钢木同连葫]|三带|三连)|my |an )")
+# 打一把2 is "play a deal at level 2".
+_DEAL_AT_LEVEL = re.compile(rf"一?[把副] ?{any_of(*RANKS)}")
 # Trailing off, or ending on an emoji other than the bomb and the star.
 _HESITATION = re.compile(
     r"(?:[.。]{2,}|[ \U0001f300-\U0001f31e\U0001f320-\U0001f4a2\U0001f4a4-\U0001faff]+(?<! ))[.。!~ ]*$"
@@ -91,7 +93,7 @@ def _read_cards(words: str, as_typed: str, level: Level) -> Phrase | None:
     # 对K了 may be news of a play rather than a play.
     doubtful = words.endswith("了")
     verb, words = _split_verb(words.removesuffix("了"))
-    if verb is Verb.LOOSE and words in RANKS:
+    if (verb is Verb.LOOSE and words in RANKS) or _DEAL_AT_LEVEL.fullmatch(words) or may_count_rounds(words):
         doubtful = True
     words = _ARTICLE.sub("", words)
     if verb and re.fullmatch(r"a (10|[2-9jqk])", words):

@@ -2,7 +2,7 @@
 
 import re
 
-from guandan_engine._words import NUMERALS, RANKS
+from guandan_engine._words import NUMBER_WORDS, NUMERALS, RANKS, any_of
 
 _DIGITS = str.maketrans({numeral: str(n) for numeral, n in NUMERALS.items()})
 
@@ -21,16 +21,29 @@ _MAYBE_CHAT = (
     r"([ajqkt])(?!\1)([ajqkt])\1\2[ajqkt]*",  # kakaka
     r"([^\W\da-z])\1",  # a doubled character is a pet name
     r"3 ?8|双10|黑[58]|[2-9]对|对 ?,.*",  # 三八, dates, "three pairs", "yes, …"
+    r"(?:[大小老] ?)+(?:10|[2-9jqt])|[大小] ?[ka]",  # a nickname
+    r"两三|三四|四五|五六|六七|七八|八九",  # "three or four"
+    rf"(?:{any_of(*NUMBER_WORDS)}[ ,]*){{2,4}}",  # counting
+    r"[\d两俩仨] ?[个只条] ?(?:皮?蛋|烟|帽|[大小]猫)",  # eggs and kittens
+    r"(?:红[心桃]? ?)?级牌|(?:level|wild) cards?",  # a beginner asks what it means
 )
 # In capitals these are cards; in small letters, "ok", a laugh or a scream.
 _MAYBE_CHAT_AS_TYPED = re.compile(r"[Kk]k+|[Aa]a{2,}")
-_PLAIN_RANK_WORDS = {"大王", "小王", "大鬼", "小鬼", "老k", "老a", "逢人配", "级牌"}
+_PLAIN_RANK_WORDS = {"大王", "小王", "大鬼", "小鬼", "老k", "老a"}
+
+# 圈 is a queen, and also a round of play.
+_ROUNDS = re.compile(r"(?:(?:\d+|[两俩仨双单]) ?个?圈儿?[ ,]*)+")
 
 _is_chat = re.compile("|".join(_CHAT)).fullmatch
 
 
 def is_chat(words: str) -> bool:
     return bool(_is_chat(words))
+
+
+def may_count_rounds(words: str) -> bool:
+    """Unlike other chat, this takes any verb: 打两圈, 跟两圈."""
+    return bool(_ROUNDS.fullmatch(words.translate(_DIGITS)))
 
 
 def may_be_chat(words: str, as_typed: str) -> bool:

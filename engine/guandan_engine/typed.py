@@ -65,9 +65,9 @@ def read_typed(text: str, view: SeatView, arrangement: Arrangement, locked: Lock
 
 
 def names_a_move(text: str) -> bool:
-    """Whether a text reads as cards or a pass and could not as well be chat, whatever its writer holds."""
+    """Whether a text can be read as cards, or is plainly a pass, whatever its writer holds."""
     phrase = read_phrase(text, LEVELS[0]) if len(text) <= LONGEST_TEXT else None
-    return phrase is not None and not phrase.doubtful
+    return phrase is not None and (bool(phrase.ways) or not phrase.doubtful)
 
 
 def _held(phrase: Phrase, view: SeatView, arrangement: Arrangement, locked: Locked) -> list[Candidate]:

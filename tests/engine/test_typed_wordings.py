@@ -67,7 +67,7 @@ MADE = {
     ("high", "10 10"): "1010|对0|对10|对十|10 10|一对T|two tens|10x2|对T",
     ("high", "10 10 10 J J"): "000JJ|101010jj|三个10带对勾|三个十带一对J|TTTJJ|tens over jacks full house|三个0带俩丁",
     ("high", "9 10 J Q K"): "顺子90JQK|顺子9到K|九十勾圈K顺子|straight 9-K|顺子 9 10 j q k",
-    ("high", "Q Q"): "对Q|对圈|一对皮蛋|对q|俩圈儿|pair of queens|啤女|出QQ|对疙瘩",
+    ("high", "Q Q"): "对Q|对圈|一对皮蛋|对q|pair of queens|啤女|出QQ|对疙瘩",
     ("high", "J J Q Q K K"): "JJQQKK|连对JQK|jqk连对|勾圈K木板|连对J到K",
     ("high", "K K K K K"): "KKKKK|五个K|5个老K|五K炸|5炸K|Kx5|five kings|5 kings|五头炸K",
     ("high", "4 4"): "对4|对级牌|一对级牌|两个主|pair of level cards|對級牌",
@@ -100,6 +100,10 @@ OFFERED = {
     ("low", "8 8 8"): "888|八八八|8三张",
     ("low", "A A *"): "AAQ|AAA|对A配",
     ("high", "* *"): "配配|ww",
+    ("high", "*"): "逢人配|wild card|红心级牌",
+    ("high", "4"): "级牌|level card",
+    ("high", "Q Q"): "两圈|再打两圈|俩圈儿",
+    ("flush", "3"): "小3",
     ("high", "K K K K"): "炸K|K炸|4xK",
     ("high", "K K K K K"): "炸K|5炸|五个头",
     ("high", "J J J Q Q"): "三个J配对Q|JJJ带对",
@@ -128,7 +132,10 @@ CHAT = (
     "tribute A|return 5|give 5|don't play 5|not 5|no 5|5 left|i have 5|5 min|two|ten|king|ace|nice 5|high five|"
     "do i pass|pass?|don't pass|password|play?|5 or 6|5还是6|出了5|刚才5|/5|@5|#5|5%|$5|我不要了吗|两对|"
     "3对|好的|嗯|来|走|出|"
-    "对方2|大不了|不管了|跟不上|不要pass|5w|5★|5*|dj|hk|6 6 6|好2啊|草666|黑五|5的|11|13|那个5|5起"
+    "对方2|大不了|不管了|跟不上|不要pass|5w|5★|5*|dj|hk|6 6 6|好2啊|草666|黑五|5的|11|13|那个5|5起|"
+    "再打两圈|再来两圈|打两圈|两圈|兩圈|2圈|跟两圈|两圈儿|一圈|三圈|打3圈|这圈|下一圈|两副|一局|两把|打一把2|再来一副5|"
+    "逢人配|级牌|級牌|红心级牌|level card|wild card|小3|小5|小K|老5|老Q|one two|one, two|two four|three four|"
+    "one two three|三四|两三|两个蛋|一条烟|一只小猫"
 )
 
 
