@@ -100,14 +100,3 @@ def _set_label(t: Translator, cards: tuple[Card, ...], level: Level, *, by_name:
     if countable and not by_name:
         return "💣" + spelled
     return t("{n}-bomb {cards}", n=size, cards=spelled if countable else rank + wilds)
-
-
-def reading_text(t: Translator, play: Play, level: Level) -> str:
-    """A play's kind and ranks, to tell one reading of some cards from another."""
-    if play.kind in RUNS:
-        width = RUNS[play.kind][1]
-        ranks = " ".join(write_rank(rank) for rank in run_ranks(play.kind, play.rank) for _ in range(width))
-        return f"{'💣' * play.is_bomb}{t(KINDS[play.kind])} {ranks}"
-    if play.kind is Kind.FULL_HOUSE:
-        return f"{t(KINDS[play.kind])} {play_label(t, play, level)}"
-    return play_label(t, play, level)

@@ -1,11 +1,11 @@
 """What the panel says of a selection, and the questions that it asks before a move."""
 
-from guandan_bot.chat.screens.cards import card_text, cards_text, play_label, play_text, reading_text
+from guandan_bot.chat.screens.cards import KINDS, card_text, cards_text, play_label, play_text
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.locales import Translator
 from guandan_bot.tables.view import TableView
 from guandan_engine.cards import Level, in_order
-from guandan_engine.combos import LONGEST_PLAY, Play, readings
+from guandan_engine.combos import LONGEST_PLAY, Kind, Play, readings
 from guandan_engine.moves import Move, Pass
 from guandan_engine.suggest import breaks_lock
 
@@ -39,8 +39,11 @@ def selection_text(t: Translator, table: TableView, selection: Selection) -> str
 
 def question_text(t: Translator, table: TableView, moves: list[Move]) -> str:
     first, level = moves[0], table.view.level
-    if len(moves) > 1:
-        text = t("Play these cards as what?") if isinstance(first, Play) else t("Give which card?")
+    if len(moves) > 1 and isinstance(first, Play):
+        same_cards = all(isinstance(move, Play) and sorted(move.cards) == sorted(first.cards) for move in moves)
+        text = t("Play these cards as what?") if same_cards else t("Which of these plays?")
+    elif len(moves) > 1:
+        text = t("Give which card?")
     elif isinstance(first, Play):
         text = t("Play {play}?", play=play_text(t, first, level))
     elif isinstance(first, Pass):
@@ -68,7 +71,10 @@ def marked(label: str, table: TableView, move: Move) -> str:
 
 def _answer(t: Translator, move: Move, level: Level, *, alone: bool) -> str:
     if isinstance(move, Play):
-        return t("Yes, play {play}", play=play_label(t, move, level)) if alone else reading_text(t, move, level)
+        label = play_label(t, move, level)
+        if alone:
+            return t("Yes, play {play}", play=label)
+        return f"{t(KINDS[move.kind])} {label}" if move.kind is Kind.FULL_HOUSE else label
     if isinstance(move, Pass):
         return t("Yes, pass")
     card = card_text(t, move.card, level)
