@@ -60,17 +60,17 @@ async def test_members_play_and_are_not_looked_up_at_every_move(club):
 async def test_a_stranger_is_told_now_and_then_and_is_not_stored(club):
     await list_groups(club, club.group.id)
     stranger = club.telegram.user("Stranger", "en")
-    for text in ("/start", "/start play", "签到", "hello", "/learn"):
+    for text in ("/start play", "/help", "签到", "hello", "/learn"):
         await club.say(stranger, text)
     assert len([message for message in stranger.chat.messages if message.from_bot]) == 1
     assert MEMBERS_ONLY in story(stranger.chat)
     assert club.telegram.calls["getChatMember"] == 1
     assert "What this bot stores" in (await club.say(stranger, "/privacy")).text
     await club.settle(600)
-    assert MEMBERS_ONLY in (await club.say(stranger, "/start")).text
+    for text in ("/help", "/start", "/start"):
+        assert MEMBERS_ONLY in (await club.say(stranger, text)).text
     assert await club.services.people.find(stranger.id) is None
     club.group.join(stranger)
-    await club.settle(30)
     assert WELCOME in (await club.say(stranger, "/start")).text
 
 

@@ -43,6 +43,8 @@ class Gate:
 
     async def admits_message(self, message: MessageRequest, command: str) -> bool:
         opens_table = command == "new" or (command, message.text) == ("start", "play")
+        if command == "start" and not message.in_group:
+            self._start_afresh(message.user.id)
         return self.skips_check(message, command) or await self._admits(message, opens_table=opens_table)
 
     def skips_check(self, message: MessageRequest, command: str) -> bool:
@@ -68,6 +70,12 @@ class Gate:
 
     async def stop(self) -> None:
         await self._tasks.finish(1)
+
+    def _start_afresh(self, user_id: int) -> None:
+        """They may just have joined, so /start is always looked up and answered. The limit on commands bounds it."""
+        self.members.forget_refusal(user_id)
+        for standing in Standing:
+            self._told.discard((user_id, standing))
 
     async def _admits(self, request: Request, *, opens_table: bool) -> bool:
         if not self._named:

@@ -37,6 +37,9 @@ class Members:
         """They have used the bot in a listed group."""
         self._seen.add(user_id)
         self._seen_leaving.discard(user_id)
+        self.forget_refusal(user_id)
+
+    def forget_refusal(self, user_id: int) -> None:
         self._known[Standing.STRANGER].discard(user_id)
         self._known[Standing.UNCONFIRMED].discard(user_id)
 
