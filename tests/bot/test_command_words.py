@@ -35,6 +35,68 @@ async def test_a_word_that_names_a_direction_goes_only_that_way(club):
         assert club.table.paused == paused, text
 
 
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("托管吧", ("auto on", True)),
+        ("帮我託管一下，谢谢", ("auto on", True)),
+        ("暂停吧", ("pause", True)),
+        ("先暂停一下吧！", ("pause", True)),
+        ("pause, please", ("pause", True)),
+        ("我回来啦", ("auto off", True)),
+        ("取消托管吧", ("auto off", True)),
+        ("不托管了", ("auto off", True)),
+        ("暂停了", ("pause", False)),
+        ("托管吧？", ("auto on", False)),
+        ("不玩啦", ("leave", False)),
+        ("别暂停啊", None),
+        ("过吧", None),
+        ("吧", None),
+    ],
+)
+def test_a_word_is_known_with_particles_round_it(text, word):
+    assert command_words.read_word(text) == word
+
+
+@simulated
+async def test_a_doubtful_play_in_reply_in_the_group_gets_the_pointer(club, stored):  # noqa: F811
+    await club.start(seconds="300")
+    post = club.group.last
+    for user, text in zip(club.users, ("K", "QQ", "88"), strict=False):
+        assert (await club.say(user, text, club.group, reply_to=post)).text.startswith(f"{user.name}, nothing was")
+    assert not [body for body in stored if "QQ" in body]
+
+
+@simulated
+async def test_yes_accepts_the_only_offer_of_this_turn(club, rig):
+    rig("♠K ♠8 ♦8 ♠9 ♦9 ♣9 ♥9 ♠3 ♦3 ♣3 ♥3 | ♠5 ♠6 | ♠7 ♣8 | ♠J ♠Q")
+    await club.start(seconds="300")
+    east = club.users[0]
+    await club.say(east, "是")
+    await club.say(east, "炸")
+    assert "more than one choice" in (await club.say(east, "yes")).text
+    for text, yes, left in (("K", "是", 10), ("88", "確定！", 8)):
+        before = len(club.view(east).hand)
+        for said in (text, "是吗", "不是", "yes?"):
+            await club.say(east, said)
+        assert len(club.view(east).hand) == before
+        await club.say(east, yes)
+        for user in club.users[1:]:
+            await club.say(user, "pass")
+        await club.say(east, yes)
+        assert len(club.view(east).hand) == left
+
+
+@simulated
+async def test_a_choice_between_different_cards_shows_each_ones_wilds_and_suit(club, rig):
+    rig("♦4 ♦5 ♦6 ♦7 ♥2 ♠9 ♦9 ♣9 ♥9 ♠K | ♠5 ♠6 | ♠7 ♣8 | ♠J ♠Q")
+    await club.start()
+    panel = await club.say(club.users[0], "炸")
+    assert "Which of these plays?" in panel.text
+    assert {"💣4-8♦\ufe0f★", "💣9999"} <= {button.label for button in panel.buttons}
+    assert "these cards as what?" in (await club.say(club.users[0], "♦4 ♦5 ♦6 ♦7 ♥2")).text
+
+
 @simulated
 async def test_a_word_gets_the_answer_of_its_command(club):
     user = club.users[0]
@@ -86,7 +148,7 @@ async def test_a_play_in_reply_in_the_group_gets_one_pointer_and_is_neither_play
     await club.start(seconds="300")
     east, south, west, _ = club.users
     post = club.group.last
-    for user, text in ((east, "nice one"), (east, "666"), (club.newcomer(), "33344")):
+    for user, text in ((east, "nice one"), (east, "no"), (club.newcomer(), "33344")):
         await club.say(user, text, club.group, reply_to=post)
     club.group.promote_bot()
     await club.say(east, "33344", club.group, reply_to=west.say("hello", club.group))

@@ -1,5 +1,9 @@
 """The lesson beside a real table, and across a restart."""
 
+import pytest
+
+from guandan_bot.chat.screens.lesson import STEPS
+from guandan_bot.chat.screens.taps import Learn
 from guandan_data import lessons
 from tests.bot.reading import story
 from tests.harness import simulated
@@ -11,6 +15,11 @@ ANSWERS = ("44499", "8 9 10 J Q", "♠7", "KK★", "♠5 ♥5 ♣5 ♦5", "pass"
 
 def held(club, user):
     return len(club.view(user).hand)
+
+
+async def others_pass(club):
+    for user in club.users[1:]:
+        await club.say(user, "pass")
 
 
 @simulated
@@ -46,20 +55,86 @@ async def test_an_answer_goes_to_the_lesson_on_ones_real_turn_and_after_a_restar
 
 @simulated
 async def test_a_turn_that_comes_during_the_lesson_asks_once_and_then_takes_typed_moves(club, rig):
+    rig(HANDS)
+    await club.start()
+    east = club.users[0]
+    await club.say(east, "♠Q")
+    await club.say(east, "/learn")
+    await others_pass(club)
+    await club.say(east, "44499")
+    assert held(club, east) == 7
+    assert east.chat.find("Was that for the lesson")
+    await club.tap(east, "Yes")
+    assert held(club, east) == 2
+    await others_pass(club)
+    await club.say(east, "♠3")
+    assert held(club, east) == 1
+    assert not await club.services.db.read(lessons.every)
+
+
+@simulated
+async def test_the_last_answer_sent_again_is_only_offered_at_the_table(club, rig):
+    rig(HANDS)
+    await club.start(seconds="300")
+    east = club.users[0]
+    await club.say(east, "K")
+    await club.say(east, "/learn")
+    await east.tap(east.chat.last, data=Learn(len(STEPS)).data)
+    await club.settle()
+    for text in ("3", "yes", "3", "3"):
+        east.say(text)
+        await club.settle(0.3)
+    await club.restart()
+    await club.say(east, "3")
+    assert "whole game" in story(east.chat)
+    assert held(club, east) == 8
+    await club.say(east, "/hand")
+    await club.say(east, "3")
+    assert held(club, east) == 7
+    assert not await club.services.db.read(lessons.every)
+
+
+@simulated
+async def test_a_lesson_left_before_the_match_takes_no_text_but_its_buttons_work(club, rig):
+    south = club.users[1]
+    step = await club.say(south, "/learn")
+    await club.settle(600)
+    rig(HANDS)
+    await club.start()
+    for text in ("K", "44499"):
+        assert "not your turn" in (await club.say(south, text)).text
+    await club.say(club.users[0], "♠3")
+    await club.say(south, "过")
+    assert club.due is club.users[2]
+    assert "Was that for" not in story(south.chat)
+    await south.tap(step, next(button for button in step.buttons if button.label == "444+99"))
+    assert "Lesson 3" in (await club.say(south, "8 9 10 J Q")).text
+
+
+@simulated
+async def test_a_lesson_left_before_sitting_down_again_takes_no_text(club):
+    await club.lobby(people=2)
+    south = club.users[1]
+    await club.say(south, "/learn")
+    await club.say(south, "/leave")
+    assert south.id not in club.table.seated
+    await club.tap(south, "Join", club.group)
+    assert south.id in club.table.seated
+    await club.say(south, "44499")
+    assert "Lesson 2" not in story(south.chat)
+
+
+@pytest.mark.parametrize(("seconds", "left"), [(0, 8), (600, 3)])
+@simulated
+async def test_the_answer_to_a_step_that_the_match_has_just_cut_short_is_only_offered(club, rig, seconds, left):
     east = club.users[0]
     await club.say(east, "/learn")
+    await club.settle(seconds)
     rig(HANDS)
     await club.start()
     await club.say(east, "44499")
-    assert held(club, east) == 8
-    assert east.chat.find("Was that for the lesson")
-    await club.tap(east, "Yes")
-    assert held(club, east) == 3
-    for user in club.users[1:]:
-        await club.say(user, "pass")
-    await club.say(east, "♠3")
-    assert held(club, east) == 2
-    assert not await club.services.db.read(lessons.every)
+    assert held(club, east) == left
+    assert "Was that for" not in story(east.chat)
 
 
 @simulated

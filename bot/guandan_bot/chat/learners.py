@@ -26,6 +26,8 @@ class Attention(StrEnum):
     TABLE = "table"
     # They were asked which of the two a text was for.
     ASKED = "asked"
+    # They finished the lesson while a real turn waited, so its last answer may come again.
+    GRADUATED = "graduated"
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +37,10 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     attention: Attention = Attention.LESSON
     # The turn that was waiting for them at their table when the step was last shown.
     real_turn: str = ""
+    # The table at which they have sat since then, or 0, and whether its match had begun.
+    table: int = 0
+    in_match: bool = False
+    shown_at: float = 0
 
 
 class Learners:

@@ -11,6 +11,7 @@ from guandan_bot.chat.handlers.receipts import acknowledge
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
 from guandan_bot.chat.handlers.routes import ROUTES
 from guandan_bot.tables import away
+from guandan_engine.typed import LONGEST_TEXT
 
 # These have words and no command.
 AUTO_ON, AUTO_OFF, HINT = "auto on", "auto off", "hint"
@@ -55,6 +56,8 @@ _CHANGES_THE_TABLE = frozenset({AUTO_ON, "pause", "leave", "end"})
 # A Chinese keyboard's slash key gives 、.
 _SLASHES = "/、"
 _SPACES_AND_ENDINGS = re.compile(r"[\s'’-]+|[.。,!?~…、;]+$")
+_OPENERS = re.compile(r"^(?:[请請先那]|我[先想要]|[帮幫]我|please,?)+")
+_PARTICLES = re.compile(r"(?:[吧啦啊呀哦喔噢哈呗唄喽嘍咯囉嘛]|一下|,?(?:[谢謝]{2}|please))+$")
 
 
 class Word(NamedTuple):
@@ -63,12 +66,19 @@ class Word(NamedTuple):
 
 
 def read_word(text: str) -> Word | None:
+    if len(text) > LONGEST_TEXT:
+        return None
     text = unicodedata.normalize("NFKC", text).lower().strip()
     word = _SPACES_AND_ENDINGS.sub("", text.lstrip(_SLASHES))
-    if name := SURE.get(word):
-        return Word(name, sure=not ("?" in text and name in _CHANGES_THE_TABLE))
-    if name := LOOSE.get(word):
-        return Word(name, sure=False)
+    bare = _PARTICLES.sub("", _OPENERS.sub("", word))
+    # 啦 stands for 了 in 我回来啦.
+    for spelling in (word, bare, bare + "了", bare.removesuffix("了")):
+        if name := SURE.get(spelling):
+            # 暂停了 may only be saying that the table is paused.
+            doubtful = "?" in text or bare == spelling + "了"
+            return Word(name, sure=not (doubtful and name in _CHANGES_THE_TABLE))
+        if name := LOOSE.get(spelling):
+            return Word(name, sure=False)
     return None
 
 

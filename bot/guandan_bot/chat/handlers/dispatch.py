@@ -198,6 +198,7 @@ class Dispatcher:
         request.user = await services.people.change(
             seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
         )
+        await lesson.note_leaving(request)
 
 
 async def _guarded(request: Request, work: Awaitable[None]) -> bool:

@@ -53,6 +53,14 @@ def is_for_a_table(button: Tap) -> bool:
     return isinstance(button, taps.PlaySolo | taps.ShowHand)
 
 
+async def note_leaving(request: Request) -> None:
+    """Someone who has left the table beside the lesson sits down afresh if they return to it."""
+    services, user_id = request.services, request.user.id
+    progress, table = services.learners.get(user_id), services.tables.of_user(user_id)
+    if progress and progress.table and not (table and table.id == progress.table):
+        await services.learners.keep(user_id, replace(progress, table=0), services.db.write)
+
+
 async def turn_to_table(request: Request) -> None:
     """The person has just used their real hand. If they had been asked to choose, that ends the lesson."""
     services, user_id = request.services, request.user.id
@@ -61,7 +69,7 @@ async def turn_to_table(request: Request) -> None:
         return
     # What they asked for is done, so a failure here must not be reported as its failure.
     with suppress(StorageError):
-        if progress.attention is Attention.ASKED:
+        if progress.attention in (Attention.ASKED, Attention.GRADUATED):
             await services.learners.close(user_id, services.db.write)
         else:
             await services.learners.keep(user_id, replace(progress, attention=Attention.TABLE), services.db.write)

@@ -1,8 +1,8 @@
 """A hand that is played in the lesson."""
 
-from guandan_bot.chat.handlers.hand_context import HandContext
+from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Request
-from guandan_bot.chat.learners import Progress
+from guandan_bot.chat.learners import Attention, Progress
 from guandan_bot.chat.presenter import alert_of
 from guandan_bot.chat.screens import lesson
 from guandan_bot.chat.screens.hand.selection import Selection
@@ -26,7 +26,16 @@ class LessonContext(HandContext):
     async def open(self) -> Screen:
         """Store that the learner is at this step, and draw it."""
         request, turn = self.request, real_turn(self.request)
-        progress = Progress(self.step, self.selection, self.table.arrangement, real_turn=turn)
+        table = self.services.tables.of_user(self.user_id)
+        progress = Progress(
+            self.step,
+            self.selection,
+            self.table.arrangement,
+            real_turn=turn,
+            table=table.id if table else 0,
+            in_match=bool(table and table.match),
+            shown_at=self.services.now(),
+        )
         await self.services.learners.keep(self.user_id, progress, request.write)
         by_rank = request.user.preferences.by_rank
         return lesson.lesson_screen(request.t, self.step, self.table, self.selection, by_rank, real_turn=bool(turn))
@@ -47,16 +56,38 @@ class LessonContext(HandContext):
         if self.step < len(lesson.STEPS):
             self._put(await LessonContext(self.request, self.step + 1).open())
         else:
-            await self.services.learners.close(self.user_id, self.request.write)
+            await self._graduate()
             self._put(lesson.graduation_screen(t, self.services.links))
         if isinstance(self.request, CallbackRequest):
             self.request.tell(t("✅ Well played."))
+
+    async def _graduate(self) -> None:
+        services, request = self.services, self.request
+        table, turn = services.tables.of_user(self.user_id), real_turn(request)
+        if not (table and turn):
+            await services.learners.close(self.user_id, request.write)
+            return
+        graduated = Progress(self.step, attention=Attention.GRADUATED, real_turn=turn)
+        await services.learners.keep(self.user_id, graduated, request.write)
+        # A second "yes" must not accept an older offer on the real hand.
+        services.selections.keep(self.user_id, TableContext(request, table.id).selection.ask(()))
 
     def _put(self, screen: Screen) -> None:
         if isinstance(self.request, CallbackRequest):
             self.request.edit(screen)
         else:
             self.request.reply(screen)
+
+
+def lesson_in_use(request: Request) -> Progress | None:
+    """The lesson that text may be for. One left before they sat down, or before the match began, takes only taps."""
+    progress = request.services.learners.get(request.user.id)
+    if progress is None or progress.attention is Attention.GRADUATED:
+        return None
+    table = request.services.tables.of_user(request.user.id)
+    if table and (progress.table, progress.in_match) != (table.id, table.match is not None):
+        return None
+    return progress
 
 
 def real_turn(request: Request) -> str:

@@ -1,13 +1,16 @@
 """Text in the private chat, which may be a move."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from guandan_bot.chat.handlers.finding import own_table
 from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
-from guandan_bot.chat.handlers.lesson_context import LessonContext, real_turn
-from guandan_bot.chat.handlers.moves import make_typed
+from guandan_bot.chat.handlers.lesson import turn_to_table
+from guandan_bot.chat.handlers.lesson_context import LessonContext, lesson_in_use, real_turn
+from guandan_bot.chat.handlers.moves import make_typed, ready_to_move
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
 from guandan_bot.chat.learners import Attention, Progress
 from guandan_bot.chat.presenter import HAND, alert_of
@@ -15,21 +18,29 @@ from guandan_bot.chat.screens import lesson
 from guandan_bot.chat.screens.refusals import refusal_text
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.moves import IllegalMove, Move
-from guandan_engine.typed import Unreadable, read_typed
+from guandan_engine.typed import LONGEST_TEXT, Unreadable, read_typed
 
 _REFUSALS = (Declined, Refusal, IllegalMove, Unreadable)
+_YES = re.compile(
+    r"(?:(?:是的?|[对對]的?|好的?|[确確][定认認]|[没沒][错錯]|可以|出|y(?:es|eah|ep)?|ok(?:ay)?|sure|confirm)"
+    r"(?:[吧啊呀啦]|,? please)?[ ,.。!~]*)+"
+)
+# For so many seconds after a step was shown, its answer may still be on its way.
+STILL_ANSWERING = 120
 
 
 async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
     """Moves are never limited, but explanations are."""
     table, t = message.services.tables.of_user(message.user.id), message.t
-    progress = message.services.learners.get(message.user.id)
+    progress = lesson_in_use(message)
     if not table and not progress:
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )
     try:
-        if table and table.match and progress:
+        if _is_yes(message.text) and (context := hand_in_front(message)).selection.asking:
+            await _accept_offer(message, context)
+        elif table and table.match and progress:
             await _read_for_either(message, TableContext(message, table.id), progress, may_answer)
         else:
             await _read(message, hand_in_front(message))
@@ -41,7 +52,7 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
 def hand_in_front(message: MessageRequest) -> HandContext:
     """The lesson's or the table's, whichever the person turned to last."""
     table = message.services.tables.of_user(message.user.id)
-    progress = message.services.learners.get(message.user.id)
+    progress = lesson_in_use(message)
     if progress and (not (table and table.match) or _lesson_is_last(message, progress)):
         return LessonContext(message, progress.step)
     return TableContext(message, own_table(message).id)
@@ -56,8 +67,7 @@ async def _read_for_either(
     message: MessageRequest, at_table: TableContext, progress: Progress, may_answer: Callable[[], bool]
 ) -> None:
     """For a learner who is also in a match. Text that may be for the lesson is never played at the table."""
-    in_lesson = LessonContext(message, progress.step)
-    solves = any(in_lesson.is_solved_by(move) for move in _legal_moves(message, in_lesson))
+    solves = _solves(message, progress)
     real_moves = _legal_moves(message, at_table)
     lesson_is_last = _lesson_is_last(message, progress)
     if progress.attention is Attention.TABLE and not solves:
@@ -66,7 +76,7 @@ async def _read_for_either(
         await _ask_which(message, at_table, progress, real_moves, may_answer)
     elif lesson_is_last or (solves and not at_table.view.is_due):
         try:
-            await _read(message, in_lesson)
+            await _read(message, LessonContext(message, progress.step))
         except _REFUSALS as refusal:
             why = str(refusal) if isinstance(refusal, Declined) else refusal_text(message.t, refusal)
             if may_answer():
@@ -88,6 +98,11 @@ async def _ask_which(
         await make_typed(at_table, moves, sure=False)
 
 
+def _solves(message: MessageRequest, progress: Progress) -> bool:
+    in_lesson = LessonContext(message, progress.step)
+    return any(in_lesson.is_solved_by(move) for move in _legal_moves(message, in_lesson))
+
+
 def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, ...]:
     try:
         return read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked).moves
@@ -96,19 +111,47 @@ def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, .
 
 
 async def _read(message: MessageRequest, context: HandContext) -> None:
-    view, t = context.view, message.t
-    meant = read_typed(message.text, view, context.table.groups, context.table.arrangement.locked)
+    meant = read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked)
     if context.table.paused:
         raise Refusal(Why.PAUSED)
-    if isinstance(context, TableContext) and _written_before_the_prompt(message, context):
-        raise Declined(t("That was sent before this turn began, so nothing was played."))
-    await make_typed(context, meant.moves, sure=meant.sure)
+    doubtful = False
+    if isinstance(context, TableContext):
+        _require_prompt(message, context)
+        doubtful = _may_be_a_late_answer(message)
+    await make_typed(context, meant.moves, sure=meant.sure and not doubtful)
 
 
-def _written_before_the_prompt(message: MessageRequest, context: TableContext) -> bool:
+def _may_be_a_late_answer(message: MessageRequest) -> bool:
+    """Whether the text may be meant for a lesson that has just ended, or that the match has just cut short."""
+    progress = message.services.learners.get(message.user.id)
+    if progress is None:
+        return False
+    if progress.attention is Attention.GRADUATED:
+        return real_turn(message) == progress.real_turn
+    just_shown = message.services.now() - progress.shown_at < STILL_ANSWERING
+    return progress.attention is Attention.LESSON and just_shown and _solves(message, progress)
+
+
+def _is_yes(text: str) -> bool:
+    return len(text) <= LONGEST_TEXT and bool(_YES.fullmatch(unicodedata.normalize("NFKC", text).lower()))
+
+
+async def _accept_offer(message: MessageRequest, context: HandContext) -> None:
+    t = message.t
+    move, *others = ready_to_move(context).selection.asked(context.view)
+    if others:
+        raise Declined(t("There is more than one choice, so nothing was played. Tap the one you mean."))
+    if isinstance(context, TableContext):
+        _require_prompt(message, context)
+    await context.move(move)
+    if isinstance(context, TableContext):
+        await turn_to_table(message)
+
+
+def _require_prompt(message: MessageRequest, context: TableContext) -> None:
     """Text names no decision, so a second "pass" must not answer the next turn."""
     table = message.services.tables.require(context.table.table_id)
     clock = table.chair_of(message.user.id).prompt
-    if clock is None:
-        return False
-    return not message.services.panels.alerted_before(message.user.id, HAND, alert_of(table, clock), message.message_id)
+    panels, t = message.services.panels, message.t
+    if clock and not panels.alerted_before(message.user.id, HAND, alert_of(table, clock), message.message_id):
+        raise Declined(t("That was sent before this turn began, so nothing was played."))
