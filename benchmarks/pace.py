@@ -137,8 +137,12 @@ def measure(deals: int, seed: int = 0) -> dict[str, float]:
 def measure_solo(deals: int, seed: int = 0) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         run = virtual_time.run(solo.sitting(Path(folder, "solo.db"), deals, seed))
+        hints = virtual_time.run(solo.sitting(Path(folder, "hints.db"), deals, seed, style=solo.hint_then_play))
+        cards = virtual_time.run(solo.sitting(Path(folder, "cards.db"), deals, seed, style=solo.card_by_card))
     return {
         "solo_most_a_minute": run.most_a_minute,
+        "solo_hints_most_a_minute": hints.most_a_minute,
+        "solo_cards_most_a_minute": cards.most_a_minute,
         "solo_prompt_p95_s": p95(run.prompts),
         "solo_own_tap_p95_s": p95(run.redraws),
         "solo_own_tap_worst_s": round(max(run.redraws), 2),

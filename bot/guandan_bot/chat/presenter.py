@@ -8,12 +8,11 @@ from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.people import People
 from guandan_bot.chat.screens import lobby
-from guandan_bot.chat.screens.hand.panel import hand_screen
+from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.vote import vote_screen
 from guandan_bot.chat.selections import Selections
-from guandan_bot.chat.solo_pace import SoloPace, is_playing_solo
+from guandan_bot.chat.solo_pace import SoloPace, Timing, is_playing_solo, is_watching
 from guandan_bot.locales import words
 from guandan_bot.tables import clocks, ending, stakes
 from guandan_bot.tables.model import Chair, Clock, Table
@@ -80,8 +79,12 @@ class Presenter:
             old, new = before.chairs[was[user_id]] if before and user_id in was else Chair(), after.chairs[seat]
             if new.prompt and new.prompt.serial != (old.prompt and old.prompt.serial):
                 self.hand(user_id, Urgency.PROMPT)
-            elif not old.player or old.away != new.away or (old.clock and not new.clock) or _extended(old, new):
+            elif old.away != new.away:
+                self.hand(user_id, Urgency.ASKED)
+            elif not old.player or (old.clock and not new.clock):
                 self.hand(user_id)
+            elif _extended(old, new):
+                self.selection(user_id, Urgency.OWN)
             elif moved or shared:
                 self.hand(user_id, Urgency.LATER if after.match and not after.paused else Urgency.OWN)
             if _warned(old) != _warned(new):
@@ -109,10 +112,17 @@ class Presenter:
                 self.lobby(table, bring_down=True)
 
     def hand(self, user_id: int, urgency: Urgency = Urgency.OWN, *, bring_down: bool = False) -> None:
-        table = self.tables.of_user(user_id)
+        table, timing = self.tables.of_user(user_id), Timing(urgency)
         if table and is_playing_solo(table):
-            urgency = self.solo.redraw_urgency(table, user_id, urgency, bring_down=bring_down)
-        self.panels.refresh(user_id, HAND, partial(self._hand_content, user_id), urgency, bring_down=bring_down)
+            selected = self.selections.has_chosen(user_id)
+            timing = self.solo.redraw(table, user_id, urgency, bring_down=bring_down, selected=selected)
+        self._draw_hand(user_id, timing, bring_down)
+
+    def selection(self, user_id: int, urgency: Urgency) -> None:
+        """Redraw a hand for a selection or a hint, which the tap's answer tells, and the time that it earned."""
+        table = self.tables.of_user(user_id)
+        delay = self.solo.selection_delay(user_id) if table and is_playing_solo(table) else 0
+        self._draw_hand(user_id, Timing(urgency, delay))
 
     def lobby(self, table: Table, *, bring_down: bool = False) -> None:
         if table.group_id is None:
@@ -126,8 +136,12 @@ class Presenter:
         else:
             self._private_vote(chat_id, bring_down=True)
 
+    def _draw_hand(self, user_id: int, timing: Timing, bring_down: bool = False) -> None:
+        render = partial(self._hand_content, user_id)
+        self.panels.refresh(user_id, HAND, render, timing.urgency, bring_down=bring_down, delay=timing.delay)
+
     def _post(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        """A solo game's tricks wait for a prompt, as posting them sends the hand again."""
+        """A solo game's tricks wait for a prompt, if one is to come, as posting them sends the hand again."""
         if after.origin.has_company:
             self.feeds.add(posts)
             return
@@ -137,7 +151,9 @@ class Presenter:
         if (oldest := self.feeds.oldest(user_id)) is None:
             return
         prompted = before and before.match is not after.match and any(chair.prompt for chair in after.chairs)
-        if not playing or (prompted and self.solo.has_room_for_tricks(user_id, self.tables.clock.now() - oldest.at)):
+        watching = playing and is_watching(after, user_id)
+        has_room = self.solo.has_room_for_tricks(user_id, self.tables.clock.now() - oldest.at, watching=watching)
+        if not playing or ((prompted or watching) and has_room):
             self.feeds.flush(user_id)
 
     def _lobby(self, chat_id: int, table_id: int, language: str, urgency: Urgency, bring_down: bool = False) -> None:
@@ -185,9 +201,9 @@ class Presenter:
             user, table = await self.people.get(user_id), self.tables.of_user(user_id)
             if not (table and user.reachable) or not (serial := _warned(table.chair_of(user_id))):
                 return None
-            t = self.people.words(user)
-            text = t("⏰ {n} seconds left for your move. /hand shows your cards.", n=clocks.warning_time(table))
-            return PanelContent(Screen(text), alert=f"{table.id}:{serial}")
+            view = self.tables.view(table.id, user_id)
+            screen = warning_screen(self.people.words(user), view, clocks.warning_time(table))
+            return PanelContent(screen, alert=f"{table.id}:{serial}")
 
         table = self.tables.of_user(user_id)
         if self.panels.exists(user_id, WARNING) or (table and _warned(table.chair_of(user_id))):

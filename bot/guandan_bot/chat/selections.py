@@ -28,6 +28,11 @@ class Selections:
             self._players[user_id] = selection
         return selection
 
+    def has_chosen(self, user_id: int) -> bool:
+        """Whether there were cards selected, or a hint, when the selection was last looked at."""
+        selection = self._players.get(user_id, Selection())
+        return bool(selection.selected or selection.hint)
+
     def keep(self, user_id: int, selection: Selection) -> None:
         if selection != self._players.get(user_id):
             self._players[user_id] = selection

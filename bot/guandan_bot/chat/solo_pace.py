@@ -2,9 +2,11 @@
 
 A turn costs a prompt and the redraw after the player's move: 15 a minute at 5 s a move, and more once a computer is
 out. The prompt shows what each computer played, so their moves need no redraws, and tricks are posted a few at a time.
+Near the limit, a redraw that the tap's answer can stand for waits a moment, so that the next one may replace it.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Scheduler
@@ -17,41 +19,76 @@ FEW, TOO_MANY_FOR_TRICKS = 6, 16
 # From so many on, the next prompt stands for the redraw after a move. By the computers that play before it, as each
 # adds a pause to the wait.
 TOO_MANY_FOR_A_REDRAW = {1: 14, 2: 17, 3: 19}
+# The same for a move made from a selection, as the next turn's selection will need redraws too.
+TOO_MANY_AFTER_SELECTING = 11
+# From so many on, a selection is drawn once the player has not tapped for so many seconds.
+SELECTION_DELAYS = {6: 1.0, 14: 3.0}
 # From so many on, the hand stays above a deal's result until the next deal.
 TOO_MANY_FOR_A_BREAK = 14
 # Someone who plays this fast cannot stay within the limit, and gains nothing by waiting.
 HOPELESS = 24
 # How many seconds finished tricks gather before they are posted.
 GATHER = 30
+# A move is redrawn after so many seconds if no prompt has come. Three computers take three.
+MOVE_DELAY = 3.5
+# Someone who only watches gets the panel with each trick, and between them only if a trick takes so many seconds.
+WATCHING_DELAY = 7
+# Their tricks are spread over the minute: one is posted unless so many messages went in so many seconds.
+TOO_MANY_IN_A_SPELL, SPELL = 4, 15
+
+
+class Timing(NamedTuple):
+    urgency: Urgency
+    delay: float = 0
 
 
 def is_playing_solo(table: Table) -> bool:
     return not table.origin.has_company and table.match is not None and not table.paused and not table.closed
 
 
+def is_watching(table: Table, user_id: int) -> bool:
+    """No prompt will come in this deal, as the player is out or the computer plays for them."""
+    assert table.match is not None
+    return table.chair_of(user_id).away is not None or table.seat_of(user_id) in table.match.deal.out
+
+
 @dataclass
 class SoloPace:
     scheduler: Scheduler
 
-    def redraw_urgency(self, table: Table, user_id: int, urgency: Urgency, *, bring_down: bool) -> Urgency:
+    def redraw(self, table: Table, user_id: int, urgency: Urgency, *, bring_down: bool, selected: bool) -> Timing:
+        """`selected`: the player had cards selected, or a hint, before this change.
+
+        What is ASKED or a PROMPT never waits.
+        """
         assert table.match is not None
         deal, seat = table.match.deal, table.seat_of(user_id)
         if urgency is Urgency.LATER:
-            return Urgency.SPARE
+            return Timing(Urgency.OWN, WATCHING_DELAY) if is_watching(table, user_id) else Timing(Urgency.SPARE)
         if urgency is not Urgency.OWN or seat in deal.due:
-            return urgency
-        if deal.result:
-            return Urgency.SPARE if self._has_had(user_id, TOO_MANY_FOR_A_BREAK) else urgency
+            return Timing(urgency)
         turns = deal.trick or (deal.tricks[-1].turns if deal.tricks else ())
-        if bring_down or not turns or turns[-1].seat != seat:
-            return urgency
+        just_moved = bool(turns) and turns[-1].seat == seat and not bring_down
+        if just_moved and table.chairs[seat].away is not None:
+            return Timing(urgency, WATCHING_DELAY)
+        if just_moved and seat in deal.out:
+            return Timing(urgency)
+        if deal.result:
+            return Timing(Urgency.SPARE if self._has_had(user_id, TOO_MANY_FOR_A_BREAK) else urgency)
+        if not just_moved:
+            return Timing(urgency)
         computers = sum(other != seat and other not in deal.out for other in SEATS)
-        return Urgency.SPARE if self._has_had(user_id, TOO_MANY_FOR_A_REDRAW[computers]) else urgency
+        too_many = TOO_MANY_AFTER_SELECTING if selected else TOO_MANY_FOR_A_REDRAW[computers]
+        return Timing(urgency, MOVE_DELAY if self._has_had(user_id, too_many) else 0)
 
-    def has_room_for_tricks(self, user_id: int, waited: float) -> bool:
+    def selection_delay(self, user_id: int) -> float:
+        return max((delay for many, delay in SELECTION_DELAYS.items() if self._has_had(user_id, many)), default=0)
+
+    def has_room_for_tricks(self, user_id: int, waited: float, *, watching: bool) -> bool:
         if self.scheduler.sent_lately(user_id) < FEW:
             return True
-        return waited >= GATHER and not self._has_had(user_id, TOO_MANY_FOR_TRICKS)
+        is_time = self.scheduler.sent_lately(user_id, SPELL) < TOO_MANY_IN_A_SPELL if watching else waited >= GATHER
+        return is_time and not self._has_had(user_id, TOO_MANY_FOR_TRICKS)
 
     def _has_had(self, user_id: int, too_many: int) -> bool:
         return too_many <= self.scheduler.sent_lately(user_id) < HOPELESS

@@ -65,11 +65,13 @@ class Panels:
         self._doubtful.update(self._shown)
         return list(self._shown)
 
-    def refresh(self, chat_id: int, name: str, render: Render, urgency: Urgency, *, bring_down: bool = False) -> None:
+    def refresh(
+        self, chat_id: int, name: str, render: Render, urgency: Urgency, *, bring_down: bool = False, delay: float = 0
+    ) -> None:
         """`bring_down` sends it again at the foot of the chat."""
         if bring_down:
             self._buried.add((chat_id, name))
-        self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency)
+        self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency, delay)
 
     def message_id(self, chat_id: int, name: str) -> int | None:
         shown = self._shown.get((chat_id, name))

@@ -31,6 +31,8 @@ FINISH_WITHIN = 2
 ASKED_AT_ONCE, ASKED_IN_A_ROW = 6, 3
 # What is SPARE waits for so many seconds of quiet, or for longer in a chat that has had a busy minute.
 QUIET, LONGER_QUIET, BUSY_MINUTE = 4, 15, 12
+# However often a delayed job is replaced by another, it waits no longer than this.
+LONGEST_DELAY = 7.5
 # When the total binds, the less urgent wait this much longer to look again, or hundreds of chats would spin.
 _PATIENCE = {
     Urgency.PROMPT: 0.0,
@@ -65,6 +67,7 @@ class _Job:
     since: float
     not_before: float = 0
     retries: int = 0
+    delayed_until: float = 0
 
 
 @dataclass
@@ -97,8 +100,8 @@ class _Lane:
             return max(wait, self.sent[-1] + quiet - now)
         return wait
 
-    def sent_lately(self, now: float) -> int:
-        return sum(at > now - 60 for at in self.sent)
+    def sent_lately(self, now: float, seconds: float = 60) -> int:
+        return sum(at > now - seconds for at in self.sent)
 
     def count_overtaking(self, sent: _Job) -> None:
         waiting = any(job.urgency is Urgency.GROUP and not job.retries for job in self.jobs.values())
@@ -120,8 +123,11 @@ class Scheduler:
         self.on_unavailable: Callable[[int], Awaitable[None]] | None = None
         self.on_moved: Callable[[int, int], Awaitable[None]] | None = None
 
-    def submit(self, chat_id: int, key: Hashable, send: SendJob, urgency: Urgency | None) -> None:
-        """Queue a job. It replaces one with the same key, and keeps that one's place and urgency."""
+    def submit(self, chat_id: int, key: Hashable, send: SendJob, urgency: Urgency | None, delay: float = 0) -> None:
+        """Queue a job. It replaces one with the same key, and keeps that one's place and urgency.
+
+        `delay` gives a later job so many seconds to replace it. It never holds back a prompt or an answer that is due.
+        """
         if (lane := self._lanes.get(chat_id)) is None:
             in_group = is_group(chat_id)
             rate = self._rates.group if in_group else self._rates.private
@@ -129,15 +135,24 @@ class Scheduler:
             self._tasks.start(self._serve(chat_id, lane))
         if urgency is Urgency.ASKED and not lane.in_group:
             urgency = Urgency.OWN
+        now = self._clock()
         if job := lane.jobs.get(key):
             job.send = send
-            if urgency is None or job.urgency is None or job.urgency <= urgency:
+            if urgency is None or job.urgency is None:
+                return
+            if job.delayed_until > now and urgency < Urgency.LATER:
+                job.delayed_until = min(now + delay, job.since + LONGEST_DELAY)
+                job.since = job.since if delay else now
+                lane.bell.set()
+            elif job.urgency >= Urgency.LATER:
+                job.delayed_until = now + delay
+            if job.urgency <= urgency:
                 return
             # It joins the back of the more urgent jobs.
-            job.urgency, job.since = urgency, self._clock()
+            job.urgency, job.since = urgency, now
             lane.jobs[key] = lane.jobs.pop(key)
         else:
-            lane.jobs[key] = _Job(send, urgency, self._clock())
+            lane.jobs[key] = _Job(send, urgency, now, delayed_until=now + delay)
         lane.bell.set()
 
     def retry_now(self, chat_id: int) -> None:
@@ -164,10 +179,17 @@ class Scheduler:
         slowed = lane.rate_wait(now, Urgency.OWN) if lane.rate_limit.is_lowered(now) else 0
         return max(0, lane.throttled_until - now, slowed)
 
-    def sent_lately(self, chat_id: int) -> int:
-        """Sends and edits in the last minute."""
+    def is_delayed(self, chat_id: int, key: Hashable) -> bool:
+        """Whether this job waits for a delay of its own, or for the chat's troubles to pass."""
         lane = self._lanes.get(chat_id)
-        return lane.sent_lately(self._clock()) if lane else 0
+        if lane is None or (job := lane.jobs.get(key)) is None:
+            return False
+        return max(job.delayed_until, lane.held_until) > self._clock() or self.wait_in(chat_id) > 0
+
+    def sent_lately(self, chat_id: int, seconds: float = 60) -> int:
+        """Sends and edits in the last so many seconds, which are a minute at most."""
+        lane = self._lanes.get(chat_id)
+        return lane.sent_lately(self._clock(), seconds) if lane else 0
 
     def load(self) -> float:
         """The share of the total rate that cannot be put off, over about a minute."""
@@ -182,7 +204,7 @@ class Scheduler:
         for lane in self._lanes.values():
             for job in lane.jobs.values():
                 if job.urgency is not None and not job.retries:
-                    delays[job.urgency] = max(delays[job.urgency], now - job.since)
+                    delays[job.urgency] = max(delays[job.urgency], now - max(job.since, job.delayed_until))
         delays[Urgency.GROUP] = max(delays[Urgency.GROUP], delays.pop(Urgency.ASKED))
         delays[Urgency.LATER] = max(delays[Urgency.LATER], delays.pop(Urgency.SPARE))
         return delays
@@ -226,7 +248,7 @@ class Scheduler:
                     await lane.bell.wait()
 
     def _wait(self, lane: _Lane, job: _Job, now: float) -> float:
-        wait = max(0, job.not_before - now, lane.held_until - now)
+        wait = max(0, job.not_before - now, job.delayed_until - now, lane.held_until - now)
         if (urgency := lane.urgency_of(job)) is None:
             return wait
         shared = self._total.wait(now, urgency)

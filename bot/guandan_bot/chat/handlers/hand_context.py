@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.handlers import auto_pass
 from guandan_bot.chat.handlers.request import CallbackRequest, Request
+from guandan_bot.chat.presenter import HAND
+from guandan_bot.chat.screens.coach import move_text
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.tables import play
 from guandan_bot.tables.arrangement import HandArrangement
@@ -40,13 +42,25 @@ class TableContext(HandContext):
         self.services.selections.keep(self.user_id, selection)
         await self.request.act(self.table.table_id, play.arrange, arrangement)
         # On their own turn there is no later prompt to save the chat's allowance for.
-        self._redraw(Urgency.PROMPT if self.table.can_move else Urgency.OWN)
+        urgency = Urgency.PROMPT if self.table.can_move else Urgency.ASKED
+        same_buttons = arrangement is None and _page_of(selection) == _page_of(self.selection) and not selection.asking
+        if same_buttons and isinstance(self.request, CallbackRequest):
+            self.services.presenter.selection(self.user_id, urgency)
+        else:
+            self._redraw(urgency)
 
     async def move(self, move: Move) -> None:
         await self.request.act(self.table.table_id, play.choose, to_wire(move, self.view.decision))
         if isinstance(move, Pass):
             await auto_pass.count_pass(self.request, self.view)
         self._redraw(Urgency.OWN)
+        if isinstance(self.request, CallbackRequest) and self.services.scheduler.is_delayed(self.user_id, HAND):
+            t = self.request.t
+            self.request.tell("✅ " + t("You: {move}", move=move_text(t, move, self.view.level)))
 
     def _redraw(self, urgency: Urgency) -> None:
         self.services.presenter.hand(self.user_id, urgency, bring_down=not isinstance(self.request, CallbackRequest))
+
+
+def _page_of(selection: Selection) -> object:
+    return selection.page, selection.page_number, selection.asking

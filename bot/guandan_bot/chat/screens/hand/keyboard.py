@@ -42,7 +42,8 @@ class Keyboard:
     def rows(self) -> list[Row]:
         t, table, selection = self.t, self.table, self.selection
         if table.away[self.view.seat]:
-            return [[Button(t("I'm back"), Auto(table.table_id, False), "primary")], self.to_group()]
+            page = [self.back()] if selection.page is Page.LAST_TRICK else self.last_trick()
+            return [[Button(t("I'm back"), Auto(table.table_id, False), "primary")], [*page, *self.to_group()]]
         if table.paused:
             wait = [Button(t("Wait longer"), WaitLonger(table.table_id))] if table.may_extend_pause else []
             return [[Button(t("▶ Resume"), Resume(table.table_id), "primary"), *wait], self.to_group()]

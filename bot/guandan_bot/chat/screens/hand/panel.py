@@ -54,6 +54,12 @@ def hand_screen(
     return Screen(_joined(*above, panel.hand(), panel.status()), keyboard)
 
 
+def warning_screen(t: Translator, table: TableView, seconds: float) -> Screen:
+    """It repeats what the turn asks, as it may push that part of the panel off the screen."""
+    warning = t("⏰ {n} seconds left for your move. /hand shows your cards.", n=seconds)
+    return Screen(warning + "\n" + _Panel(t, table, Selection(), by_rank=False).prompt())
+
+
 def _joined(heading: str, *sections: str) -> str:
     return "\n\n".join(filter(None, (heading, *sections)))
 
