@@ -1,5 +1,8 @@
 """A group with eight tables, and a solo game, under Telegram's limits in simulated time."""
 
+import asyncio
+from random import Random
+
 import pytest
 
 from guandan_bot.chat.screens.links import Links
@@ -22,6 +25,38 @@ def test_eight_tables_leave_room_for_answers_and_are_told_whole(tmp_path):
     assert (run.flood_errors, run.story.untold) == (0, 0)
     assert len(run.story.lags) > 100
     assert max(run.story.lags) < 70
+
+
+@simulated(stage=real_limits)
+async def test_a_waiting_lobby_comes_down_through_the_story_less_and_less_often(club):
+    group, playing = club.group, []
+    for number in range(3):
+        user = club.newcomer(f"Player {number}")
+        await players.start_table(group, [user], "/new")
+        playing.append(asyncio.create_task(players.play(user, Random(number), 3)))
+    await players.sit_down(group, club.users[:1])
+
+    def lobbies():
+        return [message.id for message in group.messages if players.labelled(message, "Start")]
+
+    seen = [lobbies()[-1]]
+    moved_at = []
+    with pictures_as_values():
+        for second in range(180):
+            await club.settle(1)
+            if lobbies()[-1] != seen[-1]:
+                seen.append(lobbies()[-1])
+                moved_at.append(second)
+    assert len(moved_at) == 3
+    assert 18 <= moved_at[0] <= 35
+    assert moved_at[2] - moved_at[1] >= 75
+    assert lobbies() == seen[-1:]
+    lobby = group.by_id[seen[-1]]
+    await club.users[1].tap(lobby, players.labelled(lobby, "Join"))
+    await club.settle(3)
+    assert club.users[1].id in club.table.seated
+    for task in playing:
+        task.cancel()
 
 
 @pytest.mark.parametrize("seed", [1, 2])

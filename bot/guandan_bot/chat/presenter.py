@@ -1,8 +1,9 @@
 """Which panels a change at a table touches, how urgently, and what each should show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
+from guandan_bot.chat.buried_lobbies import BuriedLobbies
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
@@ -38,6 +39,7 @@ class Presenter:
     feeds: Feeds
     links: Links
     solo: SoloPace
+    buried: BuriedLobbies = field(default_factory=BuriedLobbies)
 
     def take_up(self, panels: list[tuple[int, str]]) -> None:
         """After a restart, clear away the panels whose table or vote has gone."""
@@ -60,6 +62,10 @@ class Presenter:
         moved = before is None or before.match is not after.match
         shared = before is None or not after.match or _shared(before) != _shared(after)
         if after.group_id:
+            if after.match or after.closed:
+                self.buried.forget(after.id)
+            else:
+                self.buried.changed(after.id, self.tables.clock.now())
             if shared or (before and not before.match):
                 # Starting or closing a lobby answers a tap on it.
                 urgency = Urgency.GROUP if before and before.match else Urgency.ASKED
@@ -101,15 +107,17 @@ class Presenter:
         """The panel already shows the deadline."""
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
-        """A hand stays at the foot of a private chat, and a rematch's lobby below the end of the match before."""
+        """A hand stays at the foot of a private chat, and a lobby near the foot of a group."""
         if not is_group(chat_id):
             if self.tables.of_user(chat_id):
                 self.hand(chat_id, bring_down=True)
             return
         ended = {post.scene.table for post in posts if isinstance(post.news, ResultNews) and post.news.ended}
-        for table in self.tables.of_origin(chat_id) if ended else ():
+        for table in self.tables.of_origin(chat_id):
             if table.rematch_of in ended:
                 self.lobby(table, bring_down=True)
+            elif self._buries_lobby(table, posts):
+                self._lobby(chat_id, table.id, table.language, Urgency.GROUP, bring_down=True)
 
     def hand(self, user_id: int, urgency: Urgency = Urgency.OWN, *, bring_down: bool = False) -> None:
         table, timing = self.tables.of_user(user_id), Timing(urgency)
@@ -135,6 +143,11 @@ class Presenter:
             self._group_vote(chat_id, table.id, bring_down=True)
         else:
             self._private_vote(chat_id, bring_down=True)
+
+    def _buries_lobby(self, table: Table, posts: list[Post]) -> bool:
+        if table.match or Scene.of(table).thread_id != posts[0].scene.thread_id:
+            return False
+        return self.buried.bury(table.id, len(posts), self.tables.clock.now())
 
     def _draw_hand(self, user_id: int, timing: Timing, bring_down: bool = False) -> None:
         render = partial(self._hand_content, user_id)
