@@ -47,9 +47,10 @@ def is_playing_solo(table: Table) -> bool:
 
 
 def is_watching(table: Table, user_id: int) -> bool:
-    """No prompt will come in this deal, as the player is out or the computer plays for them."""
+    """No prompt will come in this deal, as the player has left, is out, or has the computer play for them."""
     assert table.match is not None
-    return table.chair_of(user_id).away is not None or table.seat_of(user_id) in table.match.deal.out
+    seat = table.seated.get(user_id)
+    return seat is None or seat in table.match.deal.out or table.chairs[seat].away is not None
 
 
 @dataclass

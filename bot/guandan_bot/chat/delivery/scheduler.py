@@ -32,7 +32,7 @@ ASKED_AT_ONCE, ASKED_IN_A_ROW = 6, 3
 # What is SPARE waits for so many seconds of quiet, or for longer in a chat that has had a busy minute.
 QUIET, LONGER_QUIET, BUSY_MINUTE = 4, 15, 12
 # However often a delayed job is replaced by another, it waits no longer than this.
-LONGEST_DELAY = 7.5
+LONGEST_DELAY = 9
 # When the total binds, the less urgent wait this much longer to look again, or hundreds of chats would spin.
 _PATIENCE = {
     Urgency.PROMPT: 0.0,
