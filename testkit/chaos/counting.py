@@ -86,6 +86,10 @@ class Counting(Watcher):
         if not table.just_dealt:
             if table.deal and stake != before.options.stake:
                 broken(4, f"the stake of table {table.id} changed in mid-deal")
+            for seat in table.just_taken_up:
+                self._own_share[table.id][seat] = 0
+                if account := self._accounts.get(table.starters[seat]):
+                    self._began_with[table.id][seat] = account
             return
         accounts = {seat: self._accounts[user] for seat, user in table.starters.items() if user in self._accounts}
         self._began_with[table.id], self._own_share[table.id] = accounts, Counter()

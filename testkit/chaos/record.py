@@ -144,6 +144,11 @@ class Table:
     # Seats whose starter got up with cards in hand, and is not back.
     left: set[int] = field(default_factory=set)
     just_dealt: bool = False
+    in_first_trick: bool = False
+    # The last deal during or after which each user sat in each seat.
+    held_in: dict[tuple[int, int], int] = field(default_factory=dict)
+    # Seats whose player left between deals, and with this step is back in time to take the deal as theirs.
+    just_taken_up: set[int] = field(default_factory=set)
 
     @property
     def seated(self) -> dict[int, int]:
@@ -271,9 +276,22 @@ class Record:
         if table.just_dealt:
             table.starters = {seat: user for user, seat in table.seated.items()}
             table.left = set()
+        if table.deal and not table.closed:
+            self._take_up(table)
         for watcher in self.watchers:
             watcher.saved(table, before)
-        table.just_dealt = False
+        table.just_dealt, table.just_taken_up = False, set()
+
+    @staticmethod
+    def _take_up(table: Table) -> None:
+        for user, seat in table.seated.items():
+            if seat not in table.starters and table.stored.chairs[seat].starter.type == "person":
+                if not (table.in_first_trick and 0 < table.held_in.get((user, seat), 0) < table.deal):
+                    broken(4, f"a latecomer was made a starter of deal {table.deal} of table {table.id}")
+                table.starters[seat] = user
+                table.just_taken_up.add(seat)
+        for user, seat in table.seated.items():
+            table.held_in[user, seat] = table.deal
 
     def _step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         for watcher in self.watchers:
@@ -286,7 +304,9 @@ class Record:
                     standing = event["standing"]
                     table.deal, table.level = event["number"], standing["levels"][standing["owner"] or 0]
                     table.hands, table.in_play = [sorted(hand) for hand in event["hands"]], True
-                    table.just_dealt = True
+                    table.just_dealt = table.in_first_trick = True
+                case "TrickWon":
+                    table.in_first_trick = False
                 case "Asked":
                     table.decision, table.due = table.decision + 1, list(event["seats"])
                     self.counts["double_tributes"] += event["phase"] == "tribute" and len(table.due) == 2
