@@ -10,11 +10,11 @@ from guandan_bot.app import World, running
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.screens.hand.grid import CARDS_A_ROW, face
 from guandan_bot.chat.screens.hand.taps import PassTurn
-from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, serve
 from guandan_bot.settings import Settings
+from guandan_bot.wording.markup import plain
 from guandan_data.users import Preferences
 from guandan_engine.cards import FACES, LEVELS
 from guandan_engine.view import seat_view

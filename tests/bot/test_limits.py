@@ -14,7 +14,6 @@ from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.panel import hand_screen
 from guandan_bot.chat.screens.hand.selection import Page, Selection
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.markup import plain, short_name
 from guandan_bot.chat.screens.news import post_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
@@ -23,6 +22,7 @@ from guandan_bot.tables.model import Player
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Post, Scene, TrickNews
 from guandan_bot.tables.view import TableView
+from guandan_bot.wording.markup import plain, short_name
 from guandan_data.users import Preferences
 from guandan_engine.cards import DECK, SEATS, without
 from guandan_engine.events import Passed, Played

@@ -1,7 +1,7 @@
 import pytest
 
-from guandan_bot.chat.screens.story import outcome_text
 from guandan_bot.locales import words
+from guandan_bot.wording.story import outcome_text
 from guandan_engine.events import Standing
 from guandan_engine.rules import Rules
 from guandan_engine.scoring import score

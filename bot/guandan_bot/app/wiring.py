@@ -17,7 +17,6 @@ from guandan_bot.chat.handlers.housekeeping import follow_group
 from guandan_bot.chat.handlers.menus import commands_in
 from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.narrator import Narrator
-from guandan_bot.chat.people import People
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.selections import Selections
@@ -28,6 +27,7 @@ from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.origin import Group, Origin, Solo
+from guandan_bot.tables.people import People
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.registry import TableRegistry
 from guandan_data.database import Database

@@ -5,12 +5,12 @@ from sqlite3 import Connection
 
 from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import is_group
-from guandan_bot.chat.people import People
 from guandan_bot.chat.screens import news
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.records.boards import winners_text
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import words
+from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, ResultNews, Scene, WeekNews
 from guandan_bot.tables.registry import TableRegistry
 from guandan_data.database import Database

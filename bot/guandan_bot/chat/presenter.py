@@ -7,7 +7,6 @@ from guandan_bot.chat.buried_lobbies import BuriedLobbies
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.people import People
 from guandan_bot.chat.screens import lobby
 from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
 from guandan_bot.chat.screens.links import Links
@@ -17,6 +16,7 @@ from guandan_bot.chat.solo_pace import SoloPace, Timing, is_playing_solo, is_wat
 from guandan_bot.locales import words
 from guandan_bot.tables import clocks, ending, stakes
 from guandan_bot.tables.model import Chair, Clock, Table
+from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry

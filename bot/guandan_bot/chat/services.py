@@ -10,12 +10,12 @@ from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.chat.learners import Learners
-from guandan_bot.chat.people import People
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.selections import Selections
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.settings import Settings
+from guandan_bot.tables.people import People
 from guandan_bot.tables.registry import TableRegistry
 from guandan_data.database import Database
 

@@ -7,9 +7,9 @@ from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.handlers.recent import Recent
 from guandan_bot.chat.handlers.request import CallbackRequest, Link, Toast
 from guandan_bot.chat.screens import guide
-from guandan_bot.chat.screens.markup import plain, short_name
 from guandan_bot.chat.services import Services
 from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.wording.markup import plain, short_name
 
 LONGEST_ANSWER = 200
 # A shorter wait is over before the answer has been read.

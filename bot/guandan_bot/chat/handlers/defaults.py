@@ -8,11 +8,11 @@ from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.defaults import defaults_screen
 from guandan_bot.chat.screens.option_pages import MAIN, OPTION_PAGES, page_of
-from guandan_bot.chat.screens.options import option_text
 from guandan_bot.tables import defaults
 from guandan_bot.tables.defaults import Defaults
 from guandan_bot.tables.options import Options, choose
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.options import option_text
 
 router = Router()
 

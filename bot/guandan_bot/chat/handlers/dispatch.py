@@ -22,12 +22,12 @@ from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Message
 from guandan_bot.chat.handlers.routes import ROUTES
 from guandan_bot.chat.handlers.updates import sift
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.refusals import refusal_text
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.tables import opening
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.refusals import refusal_text
 from guandan_data.database import StorageError
 from guandan_data.users import User
 from guandan_engine.moves import IllegalMove

@@ -6,12 +6,12 @@ from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.handlers import auto_pass
 from guandan_bot.chat.handlers.request import CallbackRequest, Request
 from guandan_bot.chat.presenter import HAND
-from guandan_bot.chat.screens.coach import move_text
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.tables import play
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.view import TableView
 from guandan_bot.tables.wire import to_wire
+from guandan_bot.wording.hints import move_text
 from guandan_engine.deal import fault_in
 from guandan_engine.moves import IllegalMove, Move, Pass
 

@@ -7,9 +7,9 @@ from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.lobby import PAGES
 from guandan_bot.chat.screens.option_pages import page_of
-from guandan_bot.chat.screens.options import option_text
 from guandan_bot.tables import lobby, stakes
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.options import option_text
 
 router = Router()
 

@@ -8,9 +8,9 @@ from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAl
 from guandan_bot.chat.delivery.errors import Rejected
 from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.screens.guide import Command
-from guandan_bot.chat.screens.markup import plain
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import N_, words
+from guandan_bot.wording.markup import plain
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from guandan_bot.chat.handlers.hand_context import HandContext
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.tapped_hand import tapped_hand
-from guandan_bot.chat.screens.coach import hint_text
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.selection import gift_of
 from guandan_bot.chat.screens.hand.wording import question_text, selection_text
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.hints import hint_text
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
 from guandan_engine.events import Phase

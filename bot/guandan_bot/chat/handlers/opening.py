@@ -7,12 +7,12 @@ from guandan_bot.chat.handlers.parse_new import BadLength, UnknownWord, with_wor
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.tables import opening
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.options import MOST_DEALS, Options
 from guandan_bot.tables.origin import Group, Solo
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.markup import short_name
 
 router = Router()
 

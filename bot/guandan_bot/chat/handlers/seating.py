@@ -7,12 +7,12 @@ from guandan_bot.chat.handlers.receipts import acknowledge
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.tables import admission, lobby, opening
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.markup import short_name
 from guandan_engine.cards import SEATS
 
 router = Router()

@@ -15,8 +15,8 @@ from guandan_bot.chat.handlers.request import Declined, MessageRequest
 from guandan_bot.chat.learners import Attention, Progress
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.chat.screens import lesson
-from guandan_bot.chat.screens.refusals import refusal_text
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.refusals import refusal_text
 from guandan_engine.moves import IllegalMove, Move
 from guandan_engine.typed import LONGEST_TEXT, Unreadable, read_typed
 

@@ -2,10 +2,10 @@
 
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.option_pages import MAIN, OPTIONS, OptionPages
-from guandan_bot.chat.screens.options import summary
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.defaults import Defaults
+from guandan_bot.wording.options import summary
 
 
 def defaults_screen(t: Translator, defaults: Defaults, page: str = MAIN) -> Screen:

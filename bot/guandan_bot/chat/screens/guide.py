@@ -2,9 +2,9 @@
 
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import LANGUAGES, N_, Translator
+from guandan_bot.wording.markup import short_name
 from guandan_data.users import Preferences
 
 # (name, description, in groups, in private)

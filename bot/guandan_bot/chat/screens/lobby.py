@@ -5,16 +5,16 @@ from functools import partial
 
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.markup import short_name
-from guandan_bot.chat.screens.names import TEAM_MARKS, Names
 from guandan_bot.chat.screens.option_pages import MAIN, OPTION_PAGES, OPTIONS, OptionPages
-from guandan_bot.chat.screens.options import summary
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables import admission, stakes
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.options import NEEDS_COMPANY
 from guandan_bot.tables.posts import Scene
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.names import TEAM_MARKS, Names
+from guandan_bot.wording.options import summary
 from guandan_engine.cards import SEATS, Seat, team_of
 
 REMOVE = "remove"

@@ -1,10 +1,7 @@
 """Posts, and the trick that is still growing."""
 
-from guandan_bot.chat.screens import story
-from guandan_bot.chat.screens.cards import rank_text
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.lobby import joining_rows
-from guandan_bot.chat.screens.names import TEAMS, Names, table_title
 from guandan_bot.chat.screens.notices import left_screen, notice_screen
 from guandan_bot.chat.screens.results import result_screen
 from guandan_bot.chat.screens.screen import Row, Screen
@@ -21,6 +18,9 @@ from guandan_bot.tables.posts import (
     TrickNews,
     WeekNews,
 )
+from guandan_bot.wording import story
+from guandan_bot.wording.cards import rank_text
+from guandan_bot.wording.names import TEAMS, Names, table_title
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView
 

@@ -1,11 +1,11 @@
 """Short posts on who came, went, paused or was refused."""
 
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.markup import short_name
-from guandan_bot.chat.screens.names import Names, player_name, table_title
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews, Scene
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.names import Names, player_name, table_title
 
 _NOTICES = {
     Notice.JOINED: N_("👋 {name} takes over from a computer."),

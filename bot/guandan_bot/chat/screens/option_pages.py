@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from guandan_bot.chat.screens.options import ABOUT, NAMES, option_text, value_text
 from guandan_bot.chat.screens.screen import Button, Row, Tap, packed
 from guandan_bot.locales import Translator
 from guandan_bot.tables.lobby import MAIN_PAGE
 from guandan_bot.tables.options import CHOICES, MOST_DEALS, RULE_CHOICES, TABLE_CHOICES, Options, chosen
+from guandan_bot.wording.options import ABOUT, NAMES, option_text, value_text
 from guandan_engine.rules import PRESETS
 
 MAIN, OPTIONS, RULES = MAIN_PAGE, "options", "rules"

@@ -1,13 +1,14 @@
 """The result of a deal, and of a match."""
 
-from guandan_bot.chat.screens import story, taps
-from guandan_bot.chat.screens.cards import rank_text
-from guandan_bot.chat.screens.names import PLACES, TEAMS, Names, player_name
+from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.pictures import ResultPicture
 from guandan_bot.chat.screens.records import OpenReplay
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.posts import ResultNews, Scene
+from guandan_bot.wording import story
+from guandan_bot.wording.cards import rank_text
+from guandan_bot.wording.names import PLACES, TEAMS, Names, player_name
 from guandan_engine.cards import SEATS
 from guandan_engine.events import DealEnded, Ending, MatchEnded
 from guandan_engine.scoring import plays_for_ace

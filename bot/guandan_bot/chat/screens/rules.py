@@ -1,9 +1,9 @@
 """The rules, as one table plays them."""
 
-from guandan_bot.chat.screens.options import summary
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.options import Options
+from guandan_bot.wording.options import summary
 from guandan_engine.rules import Rules
 
 

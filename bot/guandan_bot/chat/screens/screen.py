@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct, structs
 
-from guandan_bot.chat.screens.markup import plain, width
 from guandan_bot.chat.screens.pictures import Picture
+from guandan_bot.wording.markup import plain, width
 
 # About how many digits a phone 360 px wide shows across a row of buttons. In a group, the sender's picture takes some.
 GROUP_ROW, PRIVATE_ROW = 33, 37.5

@@ -1,13 +1,13 @@
 """The vote to end a table."""
 
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.names import Names, player_name, table_title
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables import ending
 from guandan_bot.tables.ending import Outcome
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
+from guandan_bot.wording.names import Names, player_name, table_title
 
 
 def vote_screen(t: Translator, table: Table) -> Screen:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from guandan_bot.chat.screens.markup import plain
 from guandan_bot.cli.chat_check.recorder import Call, Json
+from guandan_bot.wording.markup import plain
 
 _ENTITIES = {"b": "bold", "i": "italic", "code": "code", "blockquote": "blockquote", "tg-time": "date_time"}
 _FILES = {"sendPhoto": "photo", "editMessageMedia": "photo", "sendDocument": "document"}

@@ -9,11 +9,11 @@ from sqlite3 import Connection
 from guandan_bot.chat.handlers.records.guards import stale
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
-from guandan_bot.chat.screens.markup import escape
 from guandan_bot.chat.screens.records.taps import SetZone
 from guandan_bot.chat.screens.records.zones import OFFERED, zone_screen
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import LANGUAGES, words
+from guandan_bot.wording.markup import escape
 from guandan_data import groups
 from guandan_data.records import weeks
 

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from itertools import chain
 
-from guandan_bot.chat.screens.cards import LEVEL, WILD, card_text
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.selection import Slot, slots
 from guandan_bot.chat.screens.screen import Button, Row
 from guandan_bot.locales import Translator
+from guandan_bot.wording.cards import LEVEL, WILD, card_text
 from guandan_engine.arrange import Locked
 from guandan_engine.cards import ACE, BIG, Card, Level, in_order, rank_of, without
 

@@ -3,7 +3,6 @@
 from functools import cached_property
 from itertools import groupby
 
-from guandan_bot.chat.screens.cards import KINDS, play_label
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.grid import even_rows, face, grid, rows_for
 from guandan_bot.chat.screens.hand.selection import Page, Selection, gift_of
@@ -12,6 +11,7 @@ from guandan_bot.chat.screens.screen import PRIVATE_ROW, Button, Row, packed
 from guandan_bot.chat.screens.taps import Auto, Resume, WaitLonger
 from guandan_bot.locales import Translator
 from guandan_bot.tables.view import TableView
+from guandan_bot.wording.cards import KINDS, play_label
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings

@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from guandan_bot.chat.screens.cards import cards_text
-from guandan_bot.chat.screens.markup import width
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.wording.cards import cards_text
+from guandan_bot.wording.markup import width
 from guandan_engine.cards import Card, Level, in_order, rank_of
 from guandan_engine.combos import laid_out
 

@@ -2,18 +2,18 @@
 
 from collections import Counter
 
-from guandan_bot.chat.screens import story
-from guandan_bot.chat.screens.cards import WILD, play_label, play_text, rank_text
 from guandan_bot.chat.screens.hand.keyboard import Keyboard
 from guandan_bot.chat.screens.hand.layout import Layout, hand_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection
 from guandan_bot.chat.screens.hand.wording import question_text, selection_text
-from guandan_bot.chat.screens.markup import LONGEST_CAPTION, countdown, fits_a_message, plain, width
-from guandan_bot.chat.screens.names import PLACES, TEAM_MARKS, Names
 from guandan_bot.chat.screens.pictures import HandPicture
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.view import TableView
+from guandan_bot.wording import story
+from guandan_bot.wording.cards import WILD, play_label, play_text, rank_text
+from guandan_bot.wording.markup import LONGEST_CAPTION, countdown, fits_a_message, plain, width
+from guandan_bot.wording.names import PLACES, TEAM_MARKS, Names
 from guandan_data.users import Preferences
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Seat, partner_of, power, rank_of, seat_after, team_of, wild_of

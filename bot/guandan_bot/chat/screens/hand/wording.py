@@ -1,9 +1,9 @@
 """What the panel says of a selection, and the questions that it asks before a move."""
 
-from guandan_bot.chat.screens.cards import KINDS, card_text, cards_text, play_label, play_text
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.locales import Translator
 from guandan_bot.tables.view import TableView
+from guandan_bot.wording.cards import KINDS, card_text, cards_text, play_label, play_text
 from guandan_engine.cards import Level, in_order
 from guandan_engine.combos import LONGEST_PLAY, Kind, Play, readings
 from guandan_engine.moves import Move, Pass

@@ -1,11 +1,11 @@
 """/checkin and /themes."""
 
-from guandan_bot.chat.screens.markup import countdown, short_name
 from guandan_bot.chat.screens.pictures import ThemePicture
 from guandan_bot.chat.screens.records.parts import tab
 from guandan_bot.chat.screens.records.taps import ShowTheme, TakeTheme
 from guandan_bot.chat.screens.screen import Button, Screen, packed
 from guandan_bot.locales import N_, Translator
+from guandan_bot.wording.markup import countdown, short_name
 from guandan_data.records.wallets import STAKES, TOPPED_UP_TO, CheckIn, minimum
 
 PRICES = {"classic": 0, "night": 500, "porcelain": 1000, "ink": 2000, "festival": 3000}

@@ -3,12 +3,12 @@
 from datetime import datetime
 
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.chat.screens.records.parts import signed
 from guandan_bot.chat.screens.records.people import seat_names
 from guandan_bot.chat.screens.records.taps import OpenReplay, ShowHistory
 from guandan_bot.chat.screens.screen import Button, Screen, packed
 from guandan_bot.locales import Translator
+from guandan_bot.wording.markup import short_name
 from guandan_data.records.history import PAGE, PastMatch
 from guandan_engine.events import Ending
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from os.path import commonprefix
 
-from guandan_bot.chat.screens.markup import short_name
-from guandan_bot.chat.screens.names import told_apart
 from guandan_bot.locales import Translator
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.names import told_apart
 from guandan_data.records.accounts import Person
 
 # How wide each part of a name that is cut in the middle may be, and how many characters the second has at least.

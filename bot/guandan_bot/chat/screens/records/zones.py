@@ -1,11 +1,11 @@
 """/timezone."""
 
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.markup import countdown, escape
 from guandan_bot.chat.screens.records.parts import tab
 from guandan_bot.chat.screens.records.taps import SetZone
 from guandan_bot.chat.screens.screen import Screen, packed
 from guandan_bot.locales import N_, Translator
+from guandan_bot.wording.markup import countdown, escape
 
 OFFERED = {
     "Asia/Shanghai": N_("Beijing"),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.posts import Scene
+from guandan_bot.wording.markup import short_name
 from guandan_engine.cards import Seat, team_of
 
 TEAM_MARKS = ("🔴", "🔵")

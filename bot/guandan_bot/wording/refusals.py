@@ -1,8 +1,8 @@
 """Why something was not done, in words."""
 
-from guandan_bot.chat.screens.markup import short_name
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.markup import short_name
 from guandan_engine import typed
 from guandan_engine.moves import Fault, IllegalMove
 

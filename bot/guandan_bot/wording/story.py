@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from guandan_bot.chat.screens.cards import card_text, play_label, play_text, rank_text
-from guandan_bot.chat.screens.names import PLACES, TEAMS, Names
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.counts import HIDDEN
+from guandan_bot.wording.cards import card_text, play_label, play_text, rank_text
+from guandan_bot.wording.names import PLACES, TEAMS, Names
 from guandan_engine.cards import Card, Level, Seat
 from guandan_engine.events import DealEnded, Gift, Played, Standing, Turn
 

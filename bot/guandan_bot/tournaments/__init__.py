@@ -1,0 +1,1 @@
+"""A club's event: entries, pairing, rounds and standings. It opens ordinary tables, and knows no chat."""

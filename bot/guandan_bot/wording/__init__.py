@@ -1,0 +1,1 @@
+"""Cards, names, options and refusals in words, for both front ends. The text is Telegram's HTML."""
