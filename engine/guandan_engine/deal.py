@@ -98,6 +98,8 @@ def _finish(match: Match) -> list[Event]:
     result = scoring.score(match.rules, match.standing, deal.out, match.hands, deal.multiplier, deal.deserted)
     if result.passed_ace:
         return [result, MatchEnded(Ending.PASSED_ACE, result.winner)]
+    if match.deciding:
+        return [result, MatchEnded(Ending.LAST_DEAL, result.winner)]
     if deal.number == match.rules.deals:
-        return [result, MatchEnded(Ending.LAST_DEAL, scoring.team_ahead(result.after))]
+        return [result, scoring.judge(match.rules, result.after)]
     return [result]

@@ -136,6 +136,10 @@ class DealEnded(_Event, frozen=True, tag="DealEnded"):
         return self.points if team_of(seat) == self.winner else -self.points
 
 
+class DeciderCalled(_Event, frozen=True, tag="DeciderCalled"):
+    """The match would have been drawn, so one more deal decides it."""
+
+
 class MatchEnded(_Event, frozen=True, tag="MatchEnded"):
     ending: Ending
     winner: int | None
@@ -154,5 +158,6 @@ Event = (
     | TrickWon
     | SeatLeft
     | DealEnded
+    | DeciderCalled
     | MatchEnded
 )

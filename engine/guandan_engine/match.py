@@ -67,6 +67,12 @@ def leave(match: Match, seat: Seat) -> list[Event]:
     return [SeatLeft(seat)] if match.rules.afresh_on_leave and match.deal.phase is not Phase.OVER else []
 
 
+def call_time(match: Match) -> list[Event]:
+    """A timed match's time is up. Call it between deals."""
+    _require_deal_due(match)
+    return [] if match.deciding else [scoring.judge(match.rules, match.standing)]
+
+
 def stop(match: Match) -> list[Event]:
     """End the match now. Between deals it is judged as a short match; an unfinished deal scores nothing."""
     if match.ended:

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guandan_engine.cards import Level
+
 
 class Rules(Struct, frozen=True):
     random_first_level: bool = False
@@ -20,6 +22,14 @@ class Rules(Struct, frozen=True):
     three_tries_at_ace: bool = False
     # A short match's length; None plays through A.
     deals: int | None = None
+    # No deal starts after so long. The engine has no clock, so its caller uses `match.call_time`.
+    minutes: int | None = None
+    # A level match plays one more deal, and its first player out wins.
+    no_draws: bool = False
+    # Points do not part two teams at the same level, as in a tournament.
+    equal_levels_draw: bool = False
+    # Every deal is at this level, or at one drawn for it. There is no tribute, and points decide.
+    fixed_level: Level | Literal["drawn"] | None = None
 
 
 PRESETS = {
@@ -30,5 +40,6 @@ PRESETS = {
 
 
 def preset_of(rules: Rules) -> str | None:
-    """The preset that these rules equal, whatever the match's length."""
-    return next((name for name, preset in PRESETS.items() if replace(preset, deals=rules.deals) == rules), None)
+    """The preset that these rules equal, whatever the match's length and house rules."""
+    plain = replace(rules, deals=None, minutes=None, no_draws=False, equal_levels_draw=False, fixed_level=None)
+    return next((name for name, preset in PRESETS.items() if preset == plain), None)

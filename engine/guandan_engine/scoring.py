@@ -2,7 +2,7 @@
 
 from guandan_engine.cards import ACE, TWO, Level, Rank, Seat, partner_of, team_of
 from guandan_engine.combos import Kind, Play
-from guandan_engine.events import DealEnded, Hands, Standing
+from guandan_engine.events import DealEnded, DeciderCalled, Ending, Hands, MatchEnded, Standing
 from guandan_engine.rules import Rules
 
 TRIES_AT_ACE = 3
@@ -34,11 +34,12 @@ def score(
 ) -> DealEnded:
     winner, gain = team_of(out[0]), gain_of(out)
     points = rules.points[3 - gain] * multiplier
-    passed = not afresh and plays_for_ace(before, winner) and gain >= rules.ace_gain
+    climbs = not afresh and not rules.fixed_level
+    passed = climbs and plays_for_ace(before, winner) and gain >= rules.ace_gain
     levels, failed, sent_back = list(before.levels), list(before.failed_aces), []
-    if not afresh:
+    if climbs:
         levels[winner] = Level(Rank(min(ACE, levels[winner] + gain)))
-    if rules.three_tries_at_ace and not afresh and not passed:
+    if rules.three_tries_at_ace and climbs and not passed:
         for team in (0, 1):
             failed[team] += plays_for_ace(before, team)
             if failed[team] == TRIES_AT_ACE:
@@ -55,3 +56,10 @@ def team_ahead(standing: Standing) -> int | None:
     """A short match's winner: by level, then by points."""
     ours, theirs = zip(standing.levels, standing.points, strict=True)
     return None if ours == theirs else int(theirs > ours)
+
+
+def judge(rules: Rules, standing: Standing) -> MatchEnded | DeciderCalled:
+    """What follows when a short match has run its length."""
+    level = rules.equal_levels_draw and not rules.fixed_level and standing.levels[0] == standing.levels[1]
+    winner = None if level else team_ahead(standing)
+    return DeciderCalled() if winner is None and rules.no_draws else MatchEnded(Ending.LAST_DEAL, winner)

@@ -12,6 +12,7 @@ from guandan_engine.events import (
     CardsReturned,
     DealEnded,
     DealStarted,
+    DeciderCalled,
     Event,
     Gift,
     Hands,
@@ -76,6 +77,8 @@ class Match(Struct, frozen=True):
     # The two secrets.
     hands: Hands = ((), (), (), ())
     offered: tuple[CardOffered, ...] = ()
+    # The first player out of the next deal to end wins the match.
+    deciding: bool = False
 
 
 def fold(match: Match, events: Iterable[Event]) -> Match:
@@ -120,6 +123,8 @@ def evolve(match: Match, event: Event) -> Match:
             return replace(match, deal=replace(deal, deserted=True))
         case DealEnded():
             return replace(match, standing=event.after, deal=replace(deal, phase=Phase.OVER, due=(), result=event))
+        case DeciderCalled():
+            return replace(match, deciding=True)
         case MatchEnded():
             return replace(match, ended=event, deal=replace(deal, phase=Phase.OVER, due=()))
 

@@ -29,6 +29,8 @@ def seat_for(table: Table, actor: Actor, now: float, wanted: int | None = None) 
         raise Refusal(Why.REMOVED)
     if actor.id in table.forfeited:
         raise Refusal(Why.FORFEITED)
+    if table.origin.keeps_seats:
+        return _kept_for(table, actor.id)
     _require_member(table, actor, now)
     free = _own_side(table, actor.id, _unseen(table, actor.id, free_seats(table)))
     if not free:
@@ -51,7 +53,8 @@ def is_reserved(table: Table, seat: Seat, user_id: int, now: float) -> bool:
 def needs_admitting(table: Table, user_id: int) -> bool:
     invitation = table.invited.get(user_id)
     granted = invitation is not None and invitation.admission is Admission.GRANTED
-    return bool(table.match) and table.options.people_only and user_id not in table.starters and not granted
+    is_known = user_id in table.starters or table.origin.keeps_seats
+    return bool(table.match) and table.options.people_only and not (is_known or granted)
 
 
 def invite(change: Change, actor: Actor, wanted: int | None = None, terms: int | None = None) -> Invitation:
@@ -101,6 +104,13 @@ def withdraw(change: Change, user_id: int) -> None:
     change.table.invited.pop(user_id, None)
     change.table.reserved.pop(user_id, None)
     change.table.sat -= {user_id}
+
+
+def _kept_for(table: Table, user_id: int) -> Seat:
+    for seat, kept in zip(SEATS, table.places, strict=True):
+        if user_id and kept and kept.id == user_id:
+            return seat
+    raise Refusal(Why.SEATS_KEPT)
 
 
 def _require_member(table: Table, actor: Actor, now: float) -> None:

@@ -40,7 +40,7 @@ def _come_back(change: Change, actor: Actor, seat: Seat) -> Receipt:
     table = change.table
     if not change.presence.is_reachable(actor.id):
         raise Refusal(Why.UNREACHABLE, actor.player.name)
-    if table.paused and all(chair.by_computer for chair in table.chairs):
+    if table.paused and not table.origin.has_organiser and all(chair.by_computer for chair in table.chairs):
         return pause.resume(change, actor)
     table.chairs[seat].away, table.chairs[seat].timeouts = None, 0
     return change.announce_act(Notice.BACK, actor, seat)

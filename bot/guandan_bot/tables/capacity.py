@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.origin import Origin
+from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
 
 # Past this share of what the front ends can carry, another table would slow the others' turns.
@@ -22,15 +22,27 @@ class Capacity:
         """`load` is the share in use, and `table_load` the share that a table in play adds."""
         self._load, self._table_load, self._openings_a_minute = load, table_load, openings_a_minute
         self._started: dict[int, float] = {}
+        # How many tables each tournament needs, and those of them that are in play.
+        self._reserved: dict[int, int] = {}
+        self._in_use: set[int] = set()
         # When each person's recent openings will have been paid off.
         self._paid_off: dict[tuple[int, type[Origin]], float] = {}
 
-    def require_room(self, open_tables: int, now: float) -> None:
+    def require_room(self, open_tables: int, now: float, more: int = 0) -> None:
         """Tables that have just started are counted ahead of their load, or a crowd would all be let in at once."""
         self._started = {table: at for table, at in self._started.items() if now - at < 5 * SETTLES_IN}
-        expected = self._table_load * sum(math.exp((at - now) / SETTLES_IN) for at in self._started.values())
-        if open_tables >= MOST_TABLES or (open_tables > ALWAYS_ROOM_FOR and self._load() + expected > FULL_AT):
+        settling = sum(math.exp((at - now) / SETTLES_IN) for at in self._started.values())
+        to_come = more + max(0, sum(self._reserved.values()) - len(self._in_use))
+        expected = self._load() + self._table_load * (settling + to_come)
+        if open_tables + to_come >= MOST_TABLES or (open_tables + to_come > ALWAYS_ROOM_FOR and expected > FULL_AT):
             raise Refusal(Why.BUSY)
+
+    def reserve(self, tournament: int, tables: int) -> None:
+        """Keep room between a tournament's rounds. 0 gives it back."""
+        if tables:
+            self._reserved[tournament] = tables
+        else:
+            self._reserved.pop(tournament, None)
 
     def require_patience(self, user_id: int, origin: Origin, now: float) -> None:
         owed = self._paid_off.get((user_id, type(origin)), now) - now
@@ -45,6 +57,10 @@ class Capacity:
 
     def note_step(self, before: Table | None, after: Table, now: float) -> None:
         """A table that nobody sits at any longer will bring no more load."""
+        if isinstance(after.origin, Round) and after.match and after.seated and not after.paused:
+            self._in_use.add(after.id)
+        else:
+            self._in_use.discard(after.id)
         if not after.seated:
             self._started.pop(after.id, None)
         elif after.match and not (before and before.match):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import away, ending, pause, play
+from guandan_bot.tables import away, ending, pause, places, play, timing
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import AUTO_PASS_DELAY, BREAK, Change
 from guandan_bot.tables.model import Clock, Table
@@ -27,6 +27,10 @@ AT_ONCE = 0.0
 def next_wake(table: Table, pace: float, presence: Presence) -> float | None:
     if _out_of_reach(table, presence) is not None:
         return AT_ONCE
+    if table.paused and table.origin.has_organiser:
+        return None
+    if table.ready_by is not None:
+        return table.ready_by
     if not table.match or table.paused:
         return pause.ends_at(table) or table.idle_since + _life(table)
     times = [_due_at(table, seat, pace, presence) for seat in table.match.deal.due]
@@ -46,13 +50,17 @@ def tick(change: Change) -> None:
         return
     if (lost := _out_of_reach(table, presence)) is not None:
         away.take_over(change, lost)
+    elif table.ready_by is not None:
+        places.stop_waiting(change)
     elif pause.ends_at(table):
         pause.restart(change)
         change.announce(Notice.PAUSE_RAN_OUT)
     elif not table.match or table.paused:
         ending.expire(change)
     elif not table.match.deal.due:
-        play.deal(change)
+        timing.call_if_up(change)
+        if not table.closed:
+            play.deal(change)
     else:
         for seat in table.match.deal.due:
             if not table.chairs[seat].by_computer and _due_at(table, seat, change.pace, presence) <= change.now:
@@ -62,6 +70,9 @@ def tick(change: Change) -> None:
 
 def after_restart(table: Table, now: float, pace: float) -> None:
     """Every turn begins again. No wait is left longer than it could be, in case the machine's clock went back."""
+    timing.give_back_downtime(table, now, pace)
+    if table.ready_by is not None:
+        table.ready_by = now + table.origin.ready_seconds
     for chair in table.chairs:
         if (clock := chair.clock) and not clock.stopped:
             pass_at = clock.pass_at and min(clock.pass_at, now + max(AUTO_PASS_DELAY) * pace)

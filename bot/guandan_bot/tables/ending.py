@@ -30,7 +30,7 @@ def vote(change: Change, actor: Actor, *, now: bool, deal: int | None = None) ->
     """The host, an admin or a majority makes this deal the last; `now` is also a vote to void it."""
     table = change.table
     _require_current(table, deal)
-    rights.require_player_or_admin(table, actor)
+    rights.require_say(table, actor)
     if actor.id != table.host and actor.is_admin_of(table.group_id):
         table.end_by_admin = True
     voids = (
@@ -55,7 +55,7 @@ def play_on(change: Change, actor: Actor, deal: int | None = None) -> Outcome:
     """Take back one's own vote. The host also calls off what neither a majority nor an admin wants."""
     table = change.table
     _require_current(table, deal)
-    rights.require_player_or_admin(table, actor)
+    rights.require_say(table, actor)
     if not is_voting(table):
         raise Refusal(Why.VOTE_OVER)
     table.end_votes -= {actor.id}

@@ -15,7 +15,7 @@ from guandan_bot.tables.registry import TableRegistry
 from guandan_data import outbox, users
 from guandan_data import tables as stored_tables
 from guandan_data.link import Work
-from guandan_data.records import accounts
+from guandan_data.records import accounts, held
 
 
 async def forget(tables: TableRegistry, user_id: int, work: Work[object]) -> None:
@@ -36,6 +36,7 @@ async def forget(tables: TableRegistry, user_id: int, work: Work[object]) -> Non
         work(db)
         for table_id in broken:
             stored_tables.discard_naming(db, table_id, user_id)
+        held.forget(db, user_id, account)
         users.forget(db, user_id)
         for post_id, _, body in outbox.posts(db):
             if b"%d" % user_id in body:
@@ -62,6 +63,7 @@ def erase(change: Change, user_id: int, account: int | None) -> None:
         table.seen_by_strangers |= {seen}
     for by_user in (table.invited, table.reserved, table.arrangements, table.played, table.spent):
         by_user.pop(user_id, None)
+    table.places = tuple(None if kept and kept.id == user_id else kept for kept in table.places)
     table.sat -= {user_id}
     table.removed -= {user_id}
     table.forfeited -= {user_id}
@@ -78,6 +80,7 @@ def erase(change: Change, user_id: int, account: int | None) -> None:
 def _known_to(table: Table) -> set[int]:
     known = {table.origin.id, *table.seated, *table.starters, *table.sat, *table.played, *table.seen, *table.spent}
     known |= {*table.invited, *table.reserved, *table.removed, *table.forfeited}
+    known |= {kept.id for kept in table.places if kept}
     if table.pause:
         known |= {table.pause.by or 0, *table.pause.agreed}
     return known

@@ -10,7 +10,6 @@ from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import SEATS, Seat
-from guandan_engine.state import Match
 
 # The page that shows the seats.
 MAIN_PAGE = ""
@@ -85,8 +84,8 @@ def start(change: Change, actor: Actor) -> None:
     if waiting := stakes.yet_to_accept(table):
         raise Refusal(Why.STAKE_NOT_ACCEPTED, waiting[0].name)
     change.must_afford += filter(None, table.players)
-    table.match, table.page = Match(table.options.rules), MAIN_PAGE
-    play.deal(change)
+    table.page = MAIN_PAGE
+    play.begin(change)
 
 
 def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
@@ -102,5 +101,7 @@ def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
 def _waiting(change: Change) -> Table:
     if change.table.match:
         raise Refusal(Why.STARTED)
+    if change.table.origin.keeps_seats:
+        raise Refusal(Why.STALE)
     change.table.idle_since = change.now
     return change.table

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.options import Options
-from guandan_bot.tables.origin import Origin
+from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records.deals import is_rated
 from guandan_engine.cards import SEATS, Seat
@@ -171,7 +171,16 @@ class Table(Struct, omit_defaults=True):
     removed: frozenset[int] = frozenset()
     forfeited: frozenset[int] = frozenset()
 
+    # Where the origin keeps seats: whom each is kept for, or None for a computer; and when the wait for them ends.
+    places: tuple[Player | None, ...] = ()
+    ready_by: float | None = None
+
     match: Match | None = None
+    # When a timed match's time is up. A pause moves it on when it ends.
+    time_up_at: float | None = None
+    added_minutes: int = 0
+    # At a duplicate table, what each deal's finish gained or cost seats 0 and 2.
+    gains: tuple[int, ...] = ()
     # Played in this order before any deal is shuffled.
     given: tuple[GivenDeal, ...] = ()
     arrangements: dict[int, HandArrangement] = {}
@@ -202,6 +211,10 @@ class Table(Struct, omit_defaults=True):
     @property
     def group_id(self) -> int | None:
         return self.origin.group_id
+
+    @property
+    def is_duplicate(self) -> bool:
+        return isinstance(self.origin, Round) and self.origin.duplicate
 
     @property
     def players(self) -> tuple[Player | None, ...]:

@@ -27,7 +27,7 @@ async def new_table(
 ) -> Table:
     """`edit` applies the words that came with the request. Someone in a lobby there gets that lobby again."""
     own = tables.of_user(actor.id)
-    if own and own.origin.id == origin.id:
+    if own and own.origin.id == origin.id and not own.origin.keeps_seats:
         await tables.act(own.id, actor, lobby.reopen, edit)
         return tables.require(own.id)
     usual = await tables.db.read(lambda db: defaults.for_host(db, origin.id, actor.id))
@@ -67,7 +67,7 @@ async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: st
         return store.closed_table(db, old_id), stored_tables.last_seats(db, old_id)
 
     old, last_seats = await tables.db.read(read)
-    if old is None or (actor.group_id is not None and not actor.is_in(old.group_id)):
+    if old is None or old.origin.keeps_seats or (actor.group_id is not None and not actor.is_in(old.group_id)):
         raise Refusal(Why.STALE)
     if actor.id not in last_seats and not actor.is_in(old.group_id):
         raise Refusal(Why.NOT_YOUR_REMATCH)

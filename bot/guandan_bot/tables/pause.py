@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import rights
+from guandan_bot.tables import rights, timing
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.model import Away, Pause, Table
@@ -18,7 +18,7 @@ LEAST_AFTER_A_PAUSE = 10
 
 def pause(change: Change, actor: Actor) -> Receipt:
     table = change.table
-    rights.require_player_or_admin(table, actor)
+    rights.require_say(table, actor)
     if not table.match:
         raise Refusal(Why.NOT_STARTED)
     if table.paused:
@@ -27,7 +27,7 @@ def pause(change: Change, actor: Actor) -> Receipt:
     interested = not actor.id or actor.id in table.seated or actor.id in table.starters
     if interested:
         _spend_a_pause(table, actor.id)
-    _halt(change, actor.id if interested else None)
+    halt(change, actor.id if interested else None)
     ends = ends_at(table)
     minutes = 0 if ends is None else math.ceil((ends - change.now) / 60)
     return change.announce_act(Notice.PAUSED, actor, table.seated.get(actor.id), minutes)
@@ -35,7 +35,7 @@ def pause(change: Change, actor: Actor) -> Receipt:
 
 def resume(change: Change, actor: Actor) -> Receipt:
     table = change.table
-    rights.require_player_or_admin(table, actor)
+    rights.require_say(table, actor)
     if not table.paused:
         raise Refusal(Why.NOT_PAUSED)
     seat = table.seated.get(actor.id)
@@ -74,9 +74,11 @@ def ends_at(table: Table) -> float | None:
 def pause_if_idle(change: Change) -> None:
     """It plays on for people who all asked for the computer, through a last deal, and to the end of one that must."""
     table = change.table
+    if table.origin.has_organiser:
+        return
     idle = all(chair.by_computer for chair in table.chairs) and any(chair.away is Away.IDLE for chair in table.chairs)
     if idle and not (table.paused or table.last_deal or table.closed or table.must_finish):
-        _halt(change, None)
+        halt(change, None)
         change.announce(Notice.IDLE)
 
 
@@ -88,6 +90,7 @@ def restart(change: Change) -> None:
     if ended.by is not None:
         spent = table.spent_by(ended.by)
         table.spent[ended.by] = replace(spent, paused_seconds=spent.paused_seconds + change.now - ended.since)
+    timing.extend(table, change.now - ended.since)
     table.pause = None
     for seat in change.match.deal.due:
         chair = table.chairs[seat]
@@ -103,7 +106,7 @@ def suspend(change: Change) -> None:
         change.table.closed = True
         return
     if not change.table.paused:
-        _halt(change, None)
+        halt(change, None)
     change.table.suspended = True
 
 
@@ -125,7 +128,7 @@ def _spend_a_pause(table: Table, user_id: int) -> None:
     table.spent[user_id] = replace(spent, pauses=spent.pauses + 1)
 
 
-def _halt(change: Change, by: int | None) -> None:
+def halt(change: Change, by: int | None) -> None:
     table = change.table
     table.pause, table.idle_since = Pause(change.now, by), change.now
     for chair in table.chairs:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import pause
+from guandan_bot.tables import pause, timing
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
@@ -17,6 +17,7 @@ from guandan_engine.deal import decide
 from guandan_engine.events import DealEnded
 from guandan_engine.match import GivenDeal, given_deal, leave, next_deal, stop
 from guandan_engine.moves import Move
+from guandan_engine.state import Match
 
 EXTRA_A_TAP, MOST_EXTRA = 5, 30
 
@@ -24,6 +25,13 @@ EXTRA_A_TAP, MOST_EXTRA = 5, 30
 def give(change: Change, deals: Iterable[GivenDeal]) -> None:
     """Set out the cards of the next deals. Nobody sees them before they are dealt."""
     change.table.given += tuple(deals)
+
+
+def begin(change: Change) -> None:
+    table = change.table
+    table.match, table.ready_by = Match(table.options.rules), None
+    timing.start(change)
+    deal(change)
 
 
 def deal(change: Change) -> None:
@@ -46,7 +54,7 @@ def choose(change: Change, actor: Actor, wire: WireMove) -> None:
     seat = change.table.seat_of(actor.id)
     chair = change.table.chairs[seat]
     if change.table.paused:
-        raise Refusal(Why.PAUSED)
+        raise Refusal(Why.ORGANISER_PAUSED if change.table.origin.has_organiser else Why.PAUSED)
     if wire.decision != change.match.decision and seat in change.match.deal.due:
         raise Refusal(Why.STALE)
     if chair.away:
@@ -65,6 +73,8 @@ def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False) -> 
         events = decide(change.match, seat, move)
     change.emit(events, seat if by_player and chair.starter_is_here else None)
     if result:
+        if change.table.is_duplicate:
+            change.table.gains += (-result.gain if result.winner else result.gain,)
         stop_if_done(change)
         pause.pause_if_idle(change)
 
@@ -82,9 +92,13 @@ def arrange(change: Change, actor: Actor, arrangement: HandArrangement | None = 
 
 
 def stop_if_done(change: Change) -> None:
-    """Between deals, end a match that was asked to end or that everyone has left."""
+    """Between deals, end a match that is out of time, was asked to end, or that everyone has left."""
     table = change.table
-    if change.match.deal.result and (table.last_deal or not any(table.players)):
+    if not change.match.deal.result:
+        return
+    timing.call_if_up(change)
+    deserted = not any(table.players) and not table.origin.has_organiser
+    if table.last_deal or deserted:
         change.emit(stop(change.match))
 
 

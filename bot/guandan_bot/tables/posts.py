@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guandan_bot.tables.model import FORMER_PLAYER, Player, Table
-from guandan_bot.tables.origin import Group
+from guandan_bot.tables.origin import Group, Quick, Round
 from guandan_data.records.results import Settlement
 from guandan_engine.cards import Card, Level, Seat
 from guandan_engine.events import DealEnded, Gift, MatchEnded, Standing, TrickWon, Turn
@@ -118,13 +118,26 @@ class WeekNews(_News, frozen=True, tag="WeekNews"):
     week: int
 
 
+class TournamentNews(_News, frozen=True, tag="TournamentNews"):
+    """Entries and standings are looked up when it is sent."""
+
+    tournament: int
+    # One of `tournaments.news.Happening`.
+    kind: str
+    round: int = 0
+    table: int = 0
+    entry: int | None = None
+    number: int = 0
+    players: tuple[Player | None, ...] = ()
+
+
 class TextNews(_News, frozen=True, tag="TextNews"):
     """Ready HTML. Only in posts stored under format 2."""
 
     text: str
 
 
-News = DealNews | GiftNews | TrickNews | ResultNews | NoticeNews | LeftNews | WeekNews | TextNews
+News = DealNews | GiftNews | TrickNews | ResultNews | NoticeNews | LeftNews | WeekNews | TournamentNews | TextNews
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):
@@ -140,6 +153,10 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     # Who began the deal; empty when they are the `players`.
     starters: tuple[Player | None, ...] = ()
+    # For a tournament's table.
+    round: int = 0
+    duplicate: bool = False
+    quick: bool = False
 
     @classmethod
     def of(cls, table: Table) -> "Scene":
@@ -149,7 +166,9 @@ class Scene(Struct, frozen=True, omit_defaults=True):
             scene = replace(scene, starters=starters)
         if isinstance(origin := table.origin, Group):
             return replace(scene, label=table.label, thread_id=origin.topic, title=origin.title)
-        return scene
+        if isinstance(origin, Round):
+            return replace(scene, label=table.label, title=origin.title, round=origin.round, duplicate=origin.duplicate)
+        return replace(scene, quick=isinstance(origin, Quick))
 
 
 class Post(Struct, frozen=True):
@@ -169,6 +188,8 @@ class Post(Struct, frozen=True):
             scene = replace(scene, host=0)
         if isinstance(news, NoticeNews):
             news = replace(news, player=blank(news.player))
+        elif isinstance(news, TournamentNews):
+            news = replace(news, players=tuple(map(blank, news.players)))
         elif isinstance(news, ResultNews):
             news = replace(news, absences=tuple(replace(a, finished_by=blank(a.finished_by)) for a in news.absences))
         return Post(scene, news, self.at)

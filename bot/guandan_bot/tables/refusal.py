@@ -42,6 +42,9 @@ class Why(Enum):
     VOTE_OVER = auto()
     VOTED_TOO_OFTEN = auto()
     NO_HINTS = auto()
+    ORGANISER_ONLY = auto()
+    SEATS_KEPT = auto()
+    ORGANISER_PAUSED = auto()
 
 
 class Refusal(Exception):

@@ -21,6 +21,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
@@ -52,7 +53,7 @@ class TableRegistry:
         self, db: Database, clock: SteadyClock, pace: float, rng: Random, presence: Presence, capacity: Capacity
     ) -> None:
         self.db, self.clock, self.pace, self.presence = db, clock, pace, presence
-        self._rng, self._capacity = rng, capacity
+        self._rng, self.capacity = rng, capacity
         self._slots: dict[int, _Slot] = {}
         self._by_user: dict[int, int] = {}
         self._by_origin: dict[int, set[int]] = defaultdict(set)
@@ -79,7 +80,12 @@ class TableRegistry:
 
     def of_origin(self, origin_id: int) -> list[Table]:
         """A group's tables, or a person's solo games."""
-        return [self._slots[table_id].public for table_id in sorted(self._by_origin.get(origin_id, ()))]
+        return [table for table in self._under(origin_id) if not table.origin.keeps_seats]
+
+    def of_tournament(self, group_id: int, tournament_id: int) -> list[Table]:
+        return [
+            t for t in self._under(group_id) if isinstance(t.origin, Round) and t.origin.tournament == tournament_id
+        ]
 
     def view(self, table_id: int, user_id: int, now: float | None = None) -> view.TableView:
         table = self._slot(table_id).whole
@@ -104,8 +110,8 @@ class TableRegistry:
         """Raises Refusal unless the person may open this table now."""
         if len(self.of_origin(table.origin.id)) >= table.origin.most_tables:
             raise Refusal(Why.TOO_MANY_TABLES, number=table.origin.most_tables)
-        self._capacity.require_patience(actor.id, table.origin, self.clock.now())
-        self._capacity.require_room(len(self), self.clock.now())
+        self.capacity.require_patience(actor.id, table.origin, self.clock.now())
+        self.capacity.require_room(len(self), self.clock.now())
 
     async def open(self, table: Table, actor: Actor, first_step: Callable[[Change], object]) -> Table:
         async with self._opening:
@@ -114,8 +120,16 @@ class TableRegistry:
             change = self._begin(replace(table, label=label, idle_since=self.clock.now()))
             first_step(change)
             await self._commit(None, change, actor.request_id)
-            self._capacity.note_opening(actor.id, table.origin, change.now)
+            self.capacity.note_opening(actor.id, table.origin, change.now)
             return self.require(change.table.id)
+
+    async def open_kept(self, table: Table, first_step: Callable[[Change], object]) -> int:
+        """Open a table whose seats are kept for named people, and give its id. The caller has seen to the room."""
+        async with self._opening:
+            change = self._begin(replace(table, idle_since=self.clock.now()))
+            first_step(change)
+            await self._commit(None, change, None)
+            return change.table.id
 
     async def act(self, table_id: int, actor: Actor, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do what a person asks. Raises Refusal, RoleNeeded or IllegalMove, and then nothing has changed."""
@@ -127,8 +141,8 @@ class TableRegistry:
             before = self._slot(table_id).whole
             change = self._begin(before)
             result = step(change)
-            if change.table.match and not before.match:
-                self._capacity.require_room(len(self), change.now)
+            if change.table.match and not before.match and not before.origin.keeps_seats:
+                self.capacity.require_room(len(self), change.now)
             if change.news or (change.table != before and not change.lazy):
                 await self._commit(before, change, request_id)
             elif change.table != before:
@@ -152,19 +166,22 @@ class TableRegistry:
     async def rekey(self, old: int, new: int, moved: Callable[[], None]) -> None:
         """Follow a group to its new id. `moved` runs before any table steps again."""
         async with self._opening, AsyncExitStack() as locks:
-            for slot in [self._slots[table.id] for table in self.of_origin(old)]:
+            for slot in [self._slots[table.id] for table in self._under(old)]:
                 await locks.enter_async_context(slot.lock)
-            before, there = [self._slots[table.id].whole for table in self.of_origin(old)], self.of_origin(new)
+            before, there = [self._slots[table.id].whole for table in self._under(old)], self.of_origin(new)
             # A table may have been opened under the new id before we heard of the move.
             free, taken = _free_labels(before + there), {table.label for table in there}
-            after = [
-                replace(t, origin=replace(t.origin, id=new), label=next(free) if t.label in taken else t.label)
-                for t in before
-            ]
+            after = [replace(table, origin=replace(table.origin, id=new)) for table in before]
+            for table in after:
+                if table.label in taken and not table.origin.keeps_seats:
+                    table.label = next(free)
             await self.db.write(lambda db: store.rekey(db, old, new, after))
             moved()
             for table in after:
                 self._publish(table, [])
+
+    def _under(self, origin_id: int) -> list[Table]:
+        return [self._slots[table_id].public for table_id in sorted(self._by_origin.get(origin_id, ()))]
 
     def _slot(self, table_id: int) -> _Slot:
         if table_id not in self._slots:
@@ -182,7 +199,7 @@ class TableRegistry:
     def _publish(self, table: Table, posts: list[Queued]) -> None:
         before = self.get(table.id)
         after = self._index(table)
-        self._capacity.note_step(before, after, self.clock.now())
+        self.capacity.note_step(before, after, self.clock.now())
         for watcher in self.watchers:
             try:
                 watcher.changed(before, after, posts)

@@ -16,6 +16,11 @@ def require_director(table: Table, actor: Actor) -> None:
         raise Refusal(Why.HOST_ONLY)
 
 
-def require_player_or_admin(table: Table, actor: Actor) -> None:
+def require_say(table: Table, actor: Actor) -> None:
+    """Who has a say in pausing or ending it: its players and its group's admins, unless it has an organiser."""
+    if table.origin.has_organiser:
+        raise Refusal(Why.ORGANISER_ONLY)
+    if table.origin.keeps_seats and not table.match:
+        raise Refusal(Why.NOT_STARTED)
     if actor.id not in table.seated and not actor.is_admin_of(table.group_id):
         raise Refusal(Why.NOT_SEATED)

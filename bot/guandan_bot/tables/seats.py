@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import admission, ending, pause, play
+from guandan_bot.tables import admission, ending, pause, places, play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.model import Chair, Person
@@ -33,11 +33,13 @@ def sit(change: Change, actor: Actor, wanted: int | None = None, terms: int | No
     chair = table.chairs[seat]
     chair.player, chair.auto_pass = actor.player, actor.auto_pass
     chair.terms = min(terms, table.terms)
-    table.host = table.host or actor.id
+    if not table.origin.keeps_seats:
+        table.host = table.host or actor.id
     table.sat |= {actor.id}
     if not table.match:
         table.idle_since = change.now
         change.must_afford.append(actor.player)
+        places.start_if_ready(change)
         return Receipt(NoticeNews(Notice.JOINED, actor.player, seat), None)
     if _missed_only_the_start(change, actor, seat):
         chair.starter, chair.others_moves = Person(actor.player), 0
@@ -76,10 +78,10 @@ def stand_up(change: Change, seat: Seat) -> None:
     if table.host == user_id:
         table.host = next(iter(table.seated), 0)
     if not table.match:
-        table.closed, table.page = not table.seated, ""
+        table.closed, table.page = not (table.seated or table.origin.keeps_seats), ""
         ending.recount_lobby(change)
         return
-    if table.paused and all(other.by_computer for other in table.chairs):
+    if table.paused and not table.origin.has_organiser and all(other.by_computer for other in table.chairs):
         # Nobody is there to resume it. It pauses again below, if it may wait.
         pause.restart(change)
     play.stop_if_done(change)

@@ -5,13 +5,14 @@ from sqlite3 import Connection
 import msgspec
 from msgspec.structs import replace
 
-from guandan_bot.tables import defaults, format2, stakes
+from guandan_bot.tables import defaults, format2, reports, stakes
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Forgotten, Table
+from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data import groups, inbox, journal, outbox, records, tables
-from guandan_data.records import results, wallets
+from guandan_data import groups, inbox, journal, outbox, records, tables, tournaments
+from guandan_data.records import held, results, wallets
 
 _TABLES = msgspec.json.Decoder(Table)
 
@@ -38,7 +39,12 @@ def commit(db: Connection, before: Table | None, change: Change, request_id: int
         inbox.finish(db, request_id, change.now)
     if before is None:
         table.id = tables.create(db, table.origin.id)
-    if before is None or before.options != table.options:
+    if isinstance(origin := table.origin, Round):
+        if before is None:
+            tournaments.add_table(db, origin.tournament, origin.round, origin.number, table.id)
+        if table.closed:
+            tournaments.report(db, table.id, msgspec.json.encode(reports.report_of(table)))
+    if not origin.keeps_seats and (before is None or before.options != table.options):
         defaults.remember(db, table)
     _seat(db, set(before.seated if before else ()), table)
     stakes.check_balances(change, lambda user_id: wallets.balance(db, user_id, at))
@@ -67,6 +73,7 @@ def save(db: Connection, table: Table) -> None:
 def rekey(db: Connection, old: int, new: int, moved: list[Table]) -> None:
     groups.rekey(db, old, new)
     records.rekey(db, old, new)
+    tournaments.rekey(db, old, new)
     for table in moved:
         save(db, table)
 
@@ -83,7 +90,7 @@ def _record(db: Connection, table: Table, news: ResultNews, at: float) -> Result
     starters = [chair.starter for chair in table.chairs]
     sitting = results.Sitting(
         table.id,
-        table.group_id,
+        table.origin.club_id,
         table.options.rules,
         tuple(chair.starting_player.id if chair.starting_player else None for chair in table.chairs),
         table.hints,
@@ -92,6 +99,9 @@ def _record(db: Connection, table: Table, news: ResultNews, at: float) -> Result
         forfeits=tuple(absence.seat for absence in news.absences if absence.forfeits),
         former_accounts={seat: s.account for seat, s in enumerate(starters) if isinstance(s, Forgotten) and s.account},
     )
+    if table.is_duplicate:
+        held.add(db, held.Result(sitting, news.number if news.fresh else None, news.ended, at))
+        return news
     if news.fresh:
         news = replace(news, settlement=results.record_deal(db, sitting, news.number, at))
     if news.ended:

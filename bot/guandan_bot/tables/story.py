@@ -53,7 +53,7 @@ def readers(table: Table, news: News) -> list[int | None]:
     present = [player.id for player in table.players if player]
     if isinstance(news, ResultNews):
         return [table.group_id, *table.starters, *present]
-    if table.options.quiet or not present:
+    if table.options.quiet or table.origin.keeps_seats or not present:
         return []
     return [table.origin.id] if table.origin.has_company or isinstance(news, TrickNews) else []
 

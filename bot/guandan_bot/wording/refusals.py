@@ -51,6 +51,9 @@ _REFUSALS = {
     Why.VOTE_OVER: N_("That vote is over. {end} begins another."),
     Why.VOTED_TOO_OFTEN: N_("Each player can vote to end {n} times in a deal."),
     Why.NO_HINTS: N_("Hints are off at this table."),
+    Why.ORGANISER_ONLY: N_("In a tournament, only the organiser pauses or ends a table."),
+    Why.SEATS_KEPT: N_("This table's seats are kept for the players who were drawn to it."),
+    Why.ORGANISER_PAUSED: N_("The organiser has paused the tournament."),
 }
 _FAULTS = {
     Fault.NOT_DUE: N_("It is not your turn."),

@@ -1,0 +1,110 @@
+"""Tournaments' snapshots, their tables, and where people finished."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+
+class Stored(NamedTuple):
+    id: int
+    group_id: int
+    snapshot: bytes
+
+
+class Titles(NamedTuple):
+    played: int
+    firsts: int
+    seconds: int
+    thirds: int
+
+
+def create(db: Connection, group_id: int) -> int:
+    """Reserve an id; `save` must follow in the same transaction."""
+    made = db.execute("INSERT INTO tournaments (group_id, live, snapshot) VALUES (?, 1, x'')", (group_id,))
+    assert made.lastrowid is not None
+    return made.lastrowid
+
+
+def save(db: Connection, tournament: int, snapshot: bytes, ended_at: float | None) -> None:
+    db.execute("UPDATE tournaments SET snapshot = ?, ended_at = ? WHERE id = ?", (snapshot, ended_at, tournament))
+
+
+def close(db: Connection, tournament: int) -> None:
+    db.execute("UPDATE tournaments SET live = 0 WHERE id = ?", (tournament,))
+
+
+def load(db: Connection, tournament: int) -> Stored | None:
+    return next(iter(_select(db, "id = ?", tournament)), None)
+
+
+def live(db: Connection) -> list[Stored]:
+    return _select(db, "live")
+
+
+def finished(db: Connection, group_id: int, most: int, skipped: int = 0) -> list[Stored]:
+    """Newest first."""
+    return _select(db, "group_id = ? AND ended_at ORDER BY id DESC LIMIT ? OFFSET ?", group_id, most, skipped)
+
+
+def naming(db: Connection, user_id: int) -> list[Stored]:
+    """Closed ones whose snapshot may hold this user."""
+    return _select(db, "NOT live AND instr(snapshot, ?)", str(user_id).encode())
+
+
+def rekey(db: Connection, old: int, new: int) -> None:
+    db.execute("UPDATE tournaments SET group_id = ? WHERE group_id = ?", (new, old))
+
+
+def add_table(db: Connection, tournament: int, round_number: int, number: int, table_id: int) -> None:
+    db.execute("INSERT INTO round_tables VALUES (?, ?, ?, ?, NULL)", (tournament, round_number, number, table_id))
+
+
+def report(db: Connection, table_id: int, body: bytes) -> None:
+    db.execute("UPDATE round_tables SET report = ? WHERE table_id = ?", (body, table_id))
+
+
+def reports(db: Connection, tournament: int, round_number: int) -> dict[int, bytes | None]:
+    """By number, for each table that has been opened. None until it has closed."""
+    query = "SELECT number, report FROM round_tables WHERE tournament = ? AND round = ?"
+    return dict(db.execute(query, (tournament, round_number)))
+
+
+def table_ids(db: Connection, tournament: int) -> list[int]:
+    return [row[0] for row in db.execute("SELECT table_id FROM round_tables WHERE tournament = ?", (tournament,))]
+
+
+def save_deals(db: Connection, tournament: int, deals: bytes | None) -> None:
+    db.execute("DELETE FROM round_deals WHERE tournament = ?", (tournament,))
+    if deals:
+        db.execute("INSERT INTO round_deals VALUES (?, ?)", (tournament, deals))
+
+
+def deals(db: Connection, tournament: int) -> bytes | None:
+    row = db.execute("SELECT deals FROM round_deals WHERE tournament = ?", (tournament,)).fetchone()
+    return bytes(row[0]) if row else None
+
+
+def place(db: Connection, tournament: int, ranks: Iterable[tuple[int, int]]) -> None:
+    """`ranks` holds (user, rank)."""
+    db.executemany("INSERT INTO placings VALUES (?, ?, ?)", [(user, tournament, rank) for user, rank in ranks])
+
+
+def titles(db: Connection, user_id: int, group_id: int | None = None) -> Titles:
+    """In one group, or anywhere."""
+    row = db.execute(
+        """SELECT count(*), total(rank = 1), total(rank = 2), total(rank = 3)
+        FROM placings JOIN tournaments ON id = tournament
+        WHERE user_id = :user AND (:group IS NULL OR group_id = :group)""",
+        {"user": user_id, "group": group_id},
+    ).fetchone()
+    return Titles(*map(int, row))
+
+
+def forget_placings(db: Connection, user_id: int) -> None:
+    db.execute("DELETE FROM placings WHERE user_id = ?", (user_id,))
+
+
+def _select(db: Connection, condition: str, *values: object) -> list[Stored]:
+    return list(
+        map(Stored._make, db.execute(f"SELECT id, group_id, snapshot FROM tournaments WHERE {condition}", values))
+    )
