@@ -14,6 +14,11 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     theme: str = "classic"
     # Passes made with nothing to play, counted until automatic passing has been offered.
     forced_passes: int = 0
+    # Other players' table talk is not shown.
+    muted: bool = False
+    # At the graphical table.
+    sound: bool = True
+    haptics: bool = True
 
 
 class User(Struct, frozen=True):

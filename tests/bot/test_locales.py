@@ -44,7 +44,8 @@ def test_each_script_keeps_to_its_own_characters():
 
 @pytest.mark.parametrize(("language", "word"), [("zh_Hans", "轮"), ("zh_Hant", "輪")])
 def test_a_trick_is_never_called_a_round(language, word):
-    assert not [message for message in source_messages() if re.search(f"{word}(?![到流])", words(language)(message))]
+    not_of_rounds = [message for message in source_messages() if not re.search("round|swiss|bye", message, re.I)]
+    assert not [message for message in not_of_rounds if re.search(f"{word}(?![到流])", words(language)(message))]
 
 
 @pytest.mark.parametrize(

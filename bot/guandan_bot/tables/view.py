@@ -7,6 +7,7 @@ from guandan_bot.tables import clocks, counts, pause
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
+from guandan_bot.tables.origin import Origin
 from guandan_engine.arrange import Arrangement
 from guandan_engine.cards import Seat
 from guandan_engine.state import Match
@@ -32,6 +33,9 @@ class TableView(Struct, frozen=True):
     deadline: float | None = None
     seconds: int = 0
     auto_passing: bool = False
+    # In a timed match that is not paused.
+    time_up_at: float | None = None
+    origin: Origin | None = None
 
     @property
     def can_move(self) -> bool:
@@ -62,6 +66,8 @@ def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableV
         deadline=(clock.deadline or clocks.promised_deadline(table, clock, now)) + drift if clock else None,
         seconds=round(clocks.seconds_allowed(table, clock)) if clock else 0,
         auto_passing=bool(chair.clock and chair.clock.pass_at),
+        time_up_at=table.time_up_at + drift if table.time_up_at and not table.paused else None,
+        origin=table.origin,
     )
 
 

@@ -15,6 +15,7 @@ from guandan_bot.tables.posts import (
     ResultNews,
     Scene,
     TextNews,
+    TournamentNews,
     TrickNews,
     WeekNews,
 )
@@ -46,8 +47,8 @@ def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int
             return left_screen(t, scene, news)
         case TextNews():
             return Screen(news.text)
-        case WeekNews():
-            raise ValueError("a week's winners are written from its boards")
+        case WeekNews() | TournamentNews():
+            raise ValueError("this post is written from what it refers to")
 
 
 def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[bool], links: Links) -> Screen:

@@ -110,6 +110,14 @@ class PlaySolo(Tap, frozen=True, tag="solo"):
     anew: bool = False
 
 
+class FindPlayers(Tap, frozen=True, tag="find"):
+    pass
+
+
+class Watch(TableTap, frozen=True, tag="watch"):
+    pass
+
+
 class ShowHand(Tap, frozen=True, tag="hand"):
     pass
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from guandan_bot.chat.screens.hand.heading import heading
 from guandan_bot.chat.screens.hand.keyboard import Keyboard
 from guandan_bot.chat.screens.hand.layout import Layout, hand_text
 from guandan_bot.chat.screens.hand.selection import Page, Selection
@@ -20,7 +21,6 @@ from guandan_engine.cards import Seat, partner_of, power, rank_of, seat_after, t
 from guandan_engine.deal import legal_moves
 from guandan_engine.events import Phase, Played
 from guandan_engine.plays import legal_plays
-from guandan_engine.scoring import plays_for_ace
 from guandan_engine.suggest import breaks_lock
 
 # In digits, on a phone 360 px wide.
@@ -44,8 +44,8 @@ def hand_screen(
     if selection.page is Page.LAST_TRICK and view.deal.tricks:
         return Screen(_joined(panel.last_trick(), panel.hand(), panel.status()), keyboard)
     if view.deal.result:
-        return Screen(_joined(panel.heading(), panel.status()), keyboard)
-    above = title or panel.heading(), panel.seats(), panel.exchange(), panel.counter()
+        return Screen(_joined(heading(t, table), panel.status()), keyboard)
+    above = title or heading(t, table), panel.seats(), panel.exchange(), panel.counter()
     if preferences.picture:
         # The picture stands between the caption and the keyboard, so the play to beat and the clock come last of all.
         caption = _joined(*above, panel.note(), panel.turn())
@@ -60,8 +60,8 @@ def warning_screen(t: Translator, table: TableView, seconds: float) -> Screen:
     return Screen(warning + "\n" + _Panel(t, table, Selection(), by_rank=False).prompt())
 
 
-def _joined(heading: str, *sections: str) -> str:
-    return "\n\n".join(filter(None, (heading, *sections)))
+def _joined(*sections: str) -> str:
+    return "\n\n".join(filter(None, sections))
 
 
 class _Panel:
@@ -70,26 +70,6 @@ class _Panel:
         self.layout = Layout(table.arrangement, table.view.level, by_rank)
         self.view, self.deal, self.level = table.view, table.view.deal, table.view.level
         self.names = Names(t, table.players, me=self.view.seat)
-
-    def heading(self) -> str:
-        t, view, us = self.t, self.view, team_of(self.view.seat)
-        standing = view.standing
-        title = story.deal_title(t, self.deal.number, self.level, view.rules.deals)
-        if self.deal.multiplier > 1:
-            title += f" · ×{self.deal.multiplier}"
-        if self.table.last_deal:
-            title += " · " + t("last deal")
-        sides = []
-        for team, side in ((us, N_("Us {level}")), (1 - us, N_("Them {level}"))):
-            text = TEAM_MARKS[team] + t(side, level=rank_text(t, standing.levels[team]))
-            if standing.owner == team:
-                text += t(" (owner)")
-            if view.rules.three_tries_at_ace and plays_for_ace(standing, team):
-                text += " " + t("try {n} of 3", n=standing.failed_aces[team] + 1)
-            sides.append(text)
-        # The first words are all that a phone's notification shows.
-        lead = t("👉 Your turn") + " · " if self.table.can_move else ""
-        return f"<b>{lead}{title}</b>\n" + " · ".join(sides)
 
     def seats(self) -> str:
         return "\n".join(self.seat(seat_after(self.view.seat, step)) for step in (0, 1, 2, 3))
