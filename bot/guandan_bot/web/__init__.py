@@ -1,0 +1,1 @@
+"""The graphical table: a Mini App, and the server behind it."""

@@ -1,0 +1,142 @@
+"""What the server sends on a socket, beside State. Every text is plain, and in the reader's language."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from guandan_bot.tables.wire import WireMove
+from guandan_bot.web.state import About, Action, Board, Happening
+from guandan_engine.cards import Card, Seat
+
+
+class Welcome(Struct, frozen=True, tag="welcome"):
+    language: str
+    theme: str
+    sound: bool
+    haptics: bool
+    muted: bool
+    confirm: bool
+    # Seconds between pings.
+    heartbeat: float
+
+
+class Pong(Struct, frozen=True, tag="pong"):
+    pass
+
+
+class Bye(Struct, frozen=True, tag="bye"):
+    """The socket closes after it. The page shows the text and no card, and connects again only if `retry`."""
+
+    why: Literal["forged", "expired", "replaced", "forgotten", "misused", "restarting"]
+    text: str
+    retry: bool = False
+
+
+class Nothing(Struct, frozen=True, tag="nothing"):
+    """There is no table to show, so the page drops the one that it has. A State follows if the reader gets a seat."""
+
+    text: str
+    actions: list[Action]
+
+
+class Done(Struct, frozen=True, tag="done"):
+    id: int
+    ok: bool
+    # Why not, or a receipt; often empty.
+    text: str = ""
+
+
+class Choice(Struct, frozen=True):
+    """A legal move."""
+
+    move: WireMove
+    # Short, for a button: "run 3-7★".
+    label: str
+    # In the order that they would be laid down.
+    cards: tuple[Card, ...]
+    bomb: bool
+    # A question to ask first, as when it breaks a lock. It is not asked of a move that a Hint selected.
+    confirm: str
+
+
+class Reading(Struct, frozen=True, tag="reading"):
+    """What some cards make. It holds until the decision or the hand's piles change."""
+
+    decision: int
+    # In rising order of their numbers.
+    cards: tuple[Card, ...]
+    # To stand beside Play: their name, or why they cannot be played.
+    text: str
+    # Play is enabled when there is one, and asks which when there are several. Out of turn there are none.
+    choices: list[Choice]
+    # They make a combination, so they can be locked.
+    combination: bool
+
+
+class Offers(Struct, frozen=True, tag="offers"):
+    """It follows the State that brings a turn, or changes the piles in one."""
+
+    decision: int
+    # The likely plays, or cards to give, the cheapest first.
+    likely: list[Choice]
+    # Select's answers for each likely play and each pile, so that those need no round trip.
+    readings: list[Reading]
+
+
+class Hint(Struct, frozen=True, tag="hint"):
+    decision: int
+    # A pass has no cards.
+    choice: Choice
+    text: str
+
+
+class Flushes(Struct, frozen=True, tag="flushes"):
+    """Each straight flush in the hand, as its label and its cards."""
+
+    found: list[tuple[str, tuple[Card, ...]]]
+
+
+class Talk(Struct, frozen=True, tag="talk"):
+    seat: Seat
+    text: str
+
+
+class Frame(Struct, frozen=True):
+    board: Board
+    # All four, highest card first.
+    hands: list[tuple[Card, ...]]
+    text: str
+    happened: list[Happening]
+
+
+class Replay(Struct, frozen=True, tag="replay"):
+    """A finished deal, with a frame for each step. It stands in the table's place until the next Open."""
+
+    about: About
+    # Where the reader sat, if they did.
+    seat: Seat | None
+    frames: list[Frame]
+    actions: list[Action]
+
+
+class Row(Struct, frozen=True):
+    cells: list[str]
+    # The reader's own entry.
+    mine: bool = False
+    # For Open, on a table that can be watched.
+    to: str | None = None
+
+
+class Sheet(Struct, frozen=True):
+    title: str
+    columns: list[str]
+    rows: list[Row]
+
+
+class Standings(Struct, frozen=True, tag="standings"):
+    """A tournament's standings, and its round's tables. It stands in the table's place until the next Open."""
+
+    title: str
+    lines: list[str]
+    sheets: list[Sheet]
+    actions: list[Action]

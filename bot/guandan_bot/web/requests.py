@@ -1,0 +1,116 @@
+"""What the page sends on its socket: one JSON object a message, told apart by `type`.
+
+A card is `rank * 4 + suit`, as in the engine. A play is `[kind, rank, cards]`, and the page only echoes ours.
+"""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from guandan_bot.tables.wire import WireMove
+from guandan_engine.cards import HAND_SIZE, Card
+
+Number = Annotated[int, Meta(ge=0, lt=2**53)]
+Word = Annotated[str, Meta(max_length=64)]
+# A hand holds one more between tribute and return.
+Cards = Annotated[tuple[Card, ...], Meta(max_length=HAND_SIZE + 1)]
+
+
+class Hello(Struct, frozen=True, tag="hello"):
+    """The first message. It is answered with Welcome and what `to` names, or with Bye."""
+
+    init_data: str
+    # As in Open. When empty, the `start_param` in `init_data` stands in.
+    to: Word = ""
+    visible: bool = True
+
+
+class Open(Struct, frozen=True, tag="open"):
+    """Show something else: "" is one's own table, "t7" a table, "r7" a deal's replay, "s7" a tournament's standings."""
+
+    to: Word = ""
+
+
+class Ping(Struct, frozen=True, tag="ping"):
+    """Sent every `Welcome.heartbeat` seconds while visible, and at once when visibility changes. Pong answers it."""
+
+    visible: bool = True
+
+
+class Seen(Struct, frozen=True, tag="seen"):
+    """The turn with this `Turn.prompt` is on a visible screen. It starts the clock, and keeps the chat quiet."""
+
+    table: Number
+    prompt: Number
+
+
+class Select(Struct, frozen=True, tag="select"):
+    """What do these cards make? Reading answers it. It may be asked out of turn."""
+
+    cards: Cards
+
+
+class _Asking(Struct, frozen=True):
+    """Answered with a Done of the same `id`, after the State that shows its effect."""
+
+    id: Number
+    table: Number
+
+
+class MakeMove(_Asking, frozen=True, tag="move"):
+    """`move` is a `Choice.move`, or `Turn.passing`. It may be sent again after a reconnect, and applies once."""
+
+    move: WireMove
+
+
+class AskHint(_Asking, frozen=True, tag="hint"):
+    """A Hint comes before the Done. Asking again gives the next best move."""
+
+    decision: Number
+
+
+class Arrange(_Asking, frozen=True, tag="arrange"):
+    """Only what is given changes."""
+
+    deal: Number
+    # Every pile that the player keeps together. One that makes a combination is locked.
+    own: Annotated[tuple[Cards, ...], Meta(max_length=HAND_SIZE + 1)] | None = None
+    # Any number: it is taken modulo the number of good splits.
+    split: Number | None = None
+    by_rank: bool | None = None
+
+
+class FindFlushes(_Asking, frozen=True, tag="flushes"):
+    """Flushes comes before the Done."""
+
+
+class Act(_Asking, frozen=True, tag="act"):
+    """A tap on an Action, whose `name` and `value` it echoes."""
+
+    name: Word
+    value: Number = 0
+
+
+class Prefer(Struct, frozen=True, tag="prefer"):
+    """Only what is given changes. A new Welcome answers it."""
+
+    sound: bool | None = None
+    haptics: bool | None = None
+    muted: bool | None = None
+    confirm: bool | None = None
+    language: Literal["en", "zh_Hans", "zh_Hant"] | None = None
+
+
+Asking = MakeMove | AskHint | Arrange | FindFlushes | Act
+Request = Hello | Open | Ping | Seen | Select | Prefer | Asking
+
+_decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
+
+
+def parse(text: str | bytes) -> Request | None:
+    """None for anything that is not a request."""
+    try:
+        return _decoder.decode(text)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None

@@ -1,0 +1,215 @@
+"""A table as the page is shown it. Every text is plain, never HTML, and in the reader's language.
+
+Seats are numbered 0 to 3 in the order of play; 0 and 2 are the red team. Times are seconds on the clock of `State.now`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from guandan_bot.tables.wire import WireMove
+from guandan_engine.cards import Card, Level, Rank, Seat
+from guandan_engine.combos import Kind
+from guandan_engine.events import Phase
+
+
+class Action(Struct, frozen=True):
+    """A button. The page sends Act with its `name` and `value`; or Open, when it has `to`; or opens its `link`."""
+
+    name: str
+    label: str
+    value: int = 0
+    style: Literal["", "primary", "danger"] = ""
+    # A question to ask before it is sent.
+    confirm: str = ""
+    to: str | None = None
+    # A t.me address.
+    link: str = ""
+
+
+class Sitter(Struct, frozen=True):
+    name: str
+    # An empty seat is in a lobby; a kept one waits for its player's Ready.
+    kind: Literal["person", "computer", "empty", "kept"]
+    # 托管.
+    away: bool = False
+
+
+class About(Struct, frozen=True):
+    """What seldom changes."""
+
+    table: int
+    # "Table 2", or "" for a solo game.
+    title: str
+    sitters: list[Sitter]
+    rules: list[str]
+    hints: bool
+
+
+class Laid(Struct, frozen=True):
+    """A play, with its cards in the order that they are laid down; or a pass, with no kind and no cards."""
+
+    seat: Seat
+    kind: Kind | None
+    cards: tuple[Card, ...]
+    # "straight", "5-card bomb", "pass".
+    name: str
+    bomb: bool = False
+
+
+class Timer(Struct, frozen=True):
+    ends: float
+    # Its whole length.
+    seconds: int
+
+
+class Place(Struct, frozen=True):
+    """One seat's part in the deal."""
+
+    # None while it is hidden.
+    count: int | None
+    # 报牌.
+    announced: bool
+    # 1 to 4 once out, and else 0.
+    place: int
+    # Its latest turn in this trick.
+    last: Laid | None
+    due: bool
+    # Only a person who is due has one.
+    timer: Timer | None
+
+
+class Given(Struct, frozen=True):
+    giver: Seat
+    receiver: Seat
+    card: Card
+    returned: bool
+
+
+class Result(Struct, frozen=True):
+    # The team that won the deal, or the match once it is over; None for a draw.
+    winner: int | None
+    title: str
+    lines: list[str]
+    # The teams' levels before the deal; `Board.levels` has them after it.
+    before: tuple[Level, Level]
+    # The cards left in each hand.
+    left: tuple[tuple[Card, ...], ...]
+    match_over: bool
+    next_deal_at: float | None
+
+
+class Board(Struct, frozen=True):
+    """What everyone sees of the deal."""
+
+    deal: int
+    decision: int
+    # "Deal 2/4 · level 5 · ×2".
+    heading: str
+    # The heart of this rank is wild.
+    level: Level
+    levels: tuple[Level, Level]
+    # The team whose level is played (庄).
+    owner: int | None
+    phase: Phase
+    places: list[Place]
+    # The seat whose play is to be beaten.
+    top: Seat | None
+    # Tribute and returns that are face up, and the lines that tell how the deal opened.
+    gifts: list[Given]
+    opening: list[str]
+    paused: bool
+    time_up_at: float | None
+    result: Result | None
+
+
+class Happening(Struct, frozen=True, omit_defaults=True):
+    """Something to animate. The board already shows its outcome."""
+
+    # `seat` played, passed, won the trick, took over the lead (接风), went out, announced their count or drew `cards`;
+    # or gave `cards` to `to`. "refused" is 抗贡, once for each holder.
+    what: Literal[
+        "deal", "drawn", "tribute", "return", "refused", "play", "bomb", "pass", "announce", "out", "trick", "carry", "end"
+    ]  # fmt: skip
+    seat: Seat | None = None
+    to: Seat | None = None
+    cards: tuple[Card, ...] = ()
+    text: str = ""
+
+
+class Pile(Struct, frozen=True):
+    cards: tuple[Card, ...]
+    # What it makes, or "".
+    name: str
+    bomb: bool
+    # The player made it. It is locked when it also has a name.
+    own: bool
+
+
+class Hand(Struct, frozen=True):
+    # From left to right.
+    piles: list[Pile]
+    by_rank: bool
+    split: int
+
+
+class Turn(Struct, frozen=True):
+    """The reader can move now."""
+
+    decision: int
+    # For Seen.
+    prompt: int
+    # The move for Pass; None when it is not allowed.
+    passing: WireMove | None
+    # Nothing in the hand beats the play.
+    stuck: bool
+    # In tribute and return, the cards that may be given.
+    givable: tuple[Card, ...]
+
+
+class Dialog(Struct, frozen=True):
+    """Something that waits for people. It lies on the table, and never covers the hand."""
+
+    kind: Literal["lobby", "ready", "paused", "away", "vote", "over"]
+    lines: list[str]
+    actions: list[Action]
+    # When it ends by itself.
+    ends: float | None = None
+
+
+class Reader(Struct, frozen=True):
+    # None for a spectator, who sits behind seat 0.
+    seat: Seat | None
+    # "Your lead: play anything.", "Ann to play".
+    status: str
+    turn: Turn | None
+    dialogs: list[Dialog]
+    # For the menu: "away", "pause", "end", "leave", "standings" and so on.
+    actions: list[Action]
+
+
+class Unseen(Struct, frozen=True):
+    """The counter (记牌器): the cards that the reader has not seen, highest rank first, with the wilds apart."""
+
+    wilds: int
+    ranks: list[tuple[Rank, int]]
+
+
+class State(Struct, frozen=True, tag="state"):
+    """A part that is left out is as it was. The first State after Hello or Open has them all."""
+
+    now: float
+    about: About
+    # None in a lobby.
+    board: Board | None
+    reader: Reader
+    # None for a spectator, and in a lobby.
+    hand: Hand | None
+    # The partner's, once the reader is out, where the table allows it.
+    partner_hand: Hand | None
+    counter: Unseen | None
+    last_trick: list[Laid]
+    # Table talk that the reader may send.
+    phrases: list[Action]
+    # Since the last State, in order. It is never carried over.
+    happened: list[Happening]
