@@ -7,6 +7,7 @@ from .groups import LOST_RIGHTS, Group
 from .in_process import InProcessRequest
 from .limits import HARSH_LIMITS, NO_LIMITS, Limits
 from .messages import Button, Message
+from .mini_apps import Launch
 from .parameters import Upload
 from .server import Sandbox, serve
 from .taps import Answer, Tap
@@ -23,6 +24,7 @@ __all__ = [
     "Chat",
     "Group",
     "InProcessRequest",
+    "Launch",
     "Limits",
     "Message",
     "Request",

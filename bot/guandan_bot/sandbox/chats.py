@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from .errors import Json, bad_request, forbidden
+from .menu_buttons import MenuButtons
 from .messages import Message
 from .taps import Tap
 from .updates import Updates
@@ -28,7 +29,10 @@ class Network(Protocol):
 
     now: Callable[[], float]
     bot: Json
+    token: str
     username: str
+    main_web_app: str | None
+    menu_buttons: MenuButtons
     first_id: int
     keep_messages: int | None
     drop_stale_taps: bool

@@ -9,6 +9,7 @@ from PIL import Image
 from . import markup
 from .errors import Json, bad_request
 from .messages import Button, File, Rows
+from .mini_apps import START_PARAM, address_fault
 from .parameters import InlineButton, Keyboard, Upload
 
 _URL = re.compile(r"tg://\S+|(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?")
@@ -31,20 +32,23 @@ def caption(source: str, parse_mode: str | None) -> Json:
     return {"text": plain, "html": source, "entities": entities}
 
 
-def rows(keyboard: Keyboard | None) -> Rows:
+def rows(keyboard: Keyboard | None, *, private: bool = True) -> Rows:
     if keyboard is None:
         return ()
     sizes = [len(row) for row in keyboard.inline_keyboard]
     if sum(sizes) > 100 or any(size > 8 for size in sizes):
         raise bad_request("reply markup is too long")
+    if not private and any(button.web_app for row in keyboard.inline_keyboard for button in row):
+        raise bad_request("BUTTON_TYPE_INVALID")  # a Mini App's button works only in a private chat
     return tuple(tuple(map(_button, row)) for row in keyboard.inline_keyboard if row)
 
 
 def _button(button: InlineButton) -> Button:
     data, url, copy = button.callback_data, button.url, button.copy_text
+    app = button.web_app.url if button.web_app else None
     if not button.text.strip():
         raise bad_request("can't parse inline keyboard button: Text must be non-empty")
-    actions = (data is not None) + (url is not None) + (copy is not None)
+    actions = (data is not None) + (url is not None) + (copy is not None) + (app is not None)
     if actions == 0:
         raise bad_request("can't parse inline keyboard button: Text buttons are unallowed in the inline keyboard")
     if actions > 1:
@@ -55,7 +59,12 @@ def _button(button: InlineButton) -> Button:
         payload = re.search(r"t\.me/\w+\?start(?:group)?=([^&]*)", url)
         if not _URL.fullmatch(url) or (payload and not re.fullmatch(r"[A-Za-z0-9_-]{0,64}", payload[1])):
             raise bad_request("BUTTON_URL_INVALID")
-    return Button(button.text, button.style, data, url, copy.text if copy else None)
+        start_param = re.search(r"t\.me/\w+\?startapp=([^&]*)", url)
+        if start_param and not START_PARAM.fullmatch(start_param[1]):
+            raise bad_request("BUTTON_URL_INVALID")
+    if app is not None and (fault := address_fault(app)):
+        raise bad_request(f"inline keyboard button Web App URL '{app}' is invalid: {fault}")
+    return Button(button.text, button.style, data, url, copy.text if copy else None, app)
 
 
 class Files:

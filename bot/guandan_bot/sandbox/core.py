@@ -14,6 +14,7 @@ from .content import Files
 from .errors import ApiError, Json, Timeout
 from .groups import SUPERGROUP_BASE, Group, Kind
 from .limits import Flood, Limits
+from .menu_buttons import MenuButtons
 from .menus import Menus
 from .methods import METHODS
 from .taps import Answer, Tap
@@ -40,6 +41,7 @@ class Telegram(Watched):
     """`keep_requests` bounds the log (0 turns it off), and `keep_messages` each chat's history.
 
     With `drop_stale_taps`, a tap whose data is no longer on its message never reaches the bot.
+    `main_web_app` is the address of the main Mini App, as given to BotFather.
     """
 
     def __init__(
@@ -52,12 +54,14 @@ class Telegram(Watched):
         keep_requests: int | None = None,
         keep_messages: int | None = None,
         drop_stale_taps: bool = False,
+        main_web_app: str | None = None,
     ) -> None:
         super().__init__()
         self.now = now
         self.limits = limits or Limits()
         self.token = token
         self.username = username
+        self.main_web_app = main_web_app
         self.keep_messages = keep_messages
         self.drop_stale_taps = drop_stale_taps
         self.dropped_taps: deque[Tap] = deque(maxlen=keep_requests)
@@ -75,6 +79,7 @@ class Telegram(Watched):
         self.updates: Updates = Updates(now, self.first_id)
         self.files = Files(self.first_id, None if keep_messages is None else _BOUNDED_FILES)
         self.menus: Menus = Menus()
+        self.menu_buttons: MenuButtons = MenuButtons()
         self._flood = Flood()
         self._taps = 0
         self._groups = 0

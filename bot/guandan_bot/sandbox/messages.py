@@ -13,6 +13,7 @@ class Button(msgspec.Struct, frozen=True):
     data: str | None = None
     url: str | None = None
     copy_text: str | None = None
+    web_app: str | None = None  # the Mini App's address
 
     def to_json(self) -> Json:
         button: Json = {"text": self.label}
@@ -22,6 +23,8 @@ class Button(msgspec.Struct, frozen=True):
             button["callback_data"] = self.data
         elif self.url is not None:
             button["url"] = self.url
+        elif self.web_app is not None:
+            button["web_app"] = {"url": self.web_app}
         else:
             button["copy_text"] = {"text": self.copy_text}
         return button

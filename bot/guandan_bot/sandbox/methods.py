@@ -11,6 +11,7 @@ from . import parameters as p
 from .chats import Chat, Network
 from .errors import Json, bad_request
 from .groups import Group
+from .menu_buttons import MenuButtons
 from .menus import Menus
 from .messages import Message
 from .taps import ANSWER_SECONDS, Answer, Tap
@@ -39,7 +40,7 @@ def _chat(telegram: _Server, chat_id: int) -> Chat:
 
 
 def _send(telegram: _Server, request: p.Send, kind: str, fields: Json) -> Json:
-    rows = content.rows(request.reply_markup)
+    rows = content.rows(request.reply_markup, private=request.chat_id > 0)
     chat = _chat(telegram, request.chat_id)
     topic, reply_to = request.message_thread_id, None
     if reply := request.reply_parameters:
@@ -85,7 +86,8 @@ def _own_message(telegram: _Server, request: p.Edit) -> Message:
 
 
 def _edit(telegram: _Server, request: p.Edit, old: Message, fields: Json) -> Json:
-    new = msgspec.structs.replace(old, rows=content.rows(request.reply_markup), edited=telegram.now(), **fields)
+    rows = content.rows(request.reply_markup, private=old.chat_id > 0)
+    new = msgspec.structs.replace(old, rows=rows, edited=telegram.now(), **fields)
     chat = telegram.chats[old.chat_id]
     # An edit that changes nothing still spends the chat's allowance.
     telegram.count_message(chat)
@@ -184,6 +186,15 @@ def _menus(telegram: _Server, request: p.Menu) -> Menus:
     return telegram.menus
 
 
+def _menu_buttons(telegram: _Server, request: p.GetMenuButton) -> MenuButtons:
+    """The menu buttons, once the chat that the request names has been checked."""
+    if request.chat_id is not None:
+        if request.chat_id <= 0:
+            raise bad_request("invalid chat_id specified")
+        _chat(telegram, request.chat_id)
+    return telegram.menu_buttons
+
+
 def _leave(telegram: _Server, request: p.InChat) -> bool:
     chat = _chat(telegram, request.chat_id)
     if not isinstance(chat, Group):
@@ -194,7 +205,7 @@ def _leave(telegram: _Server, request: p.InChat) -> bool:
 
 def _me(telegram: _Server, _: p.Strict) -> Json:
     abilities = {"can_join_groups": True, "can_read_all_group_messages": False, "supports_inline_queries": False}
-    return telegram.bot | abilities
+    return telegram.bot | abilities | {"has_main_web_app": telegram.main_web_app is not None}
 
 
 # getUpdates, the only method that waits, is called by the core itself.
@@ -219,4 +230,9 @@ METHODS: dict[str, tuple[type[p.Strict], Callable[[_Server, Any], object]]] = {
     "setMyCommands": (p.SetCommands, lambda telegram, request: _menus(telegram, request).set(request)),
     "getMyCommands": (p.Menu, lambda telegram, request: _menus(telegram, request).get(request)),
     "deleteMyCommands": (p.Menu, lambda telegram, request: _menus(telegram, request).delete(request)),
+    "setChatMenuButton": (p.SetMenuButton, lambda telegram, request: _menu_buttons(telegram, request).set(request)),
+    "getChatMenuButton": (
+        p.GetMenuButton,
+        lambda telegram, request: _menu_buttons(telegram, request).get(request.chat_id),
+    ),
 }

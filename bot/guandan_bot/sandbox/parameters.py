@@ -25,12 +25,17 @@ class CopyText(Strict):
     text: Annotated[str, Meta(min_length=1, max_length=256)]
 
 
+class WebApp(Strict):
+    url: str
+
+
 class InlineButton(Strict):
     text: str
     style: Literal["primary", "success", "danger"] | None = None
     callback_data: str | None = None
     url: str | None = None
     copy_text: CopyText | None = None
+    web_app: WebApp | None = None
 
 
 class Keyboard(Strict):
@@ -156,6 +161,27 @@ class Menu(Strict, kw_only=True):
 
 class SetCommands(Menu, kw_only=True):
     commands: list[Command]
+
+
+class DefaultMenuButton(Strict, tag_field="type", tag="default"):
+    pass
+
+
+class CommandsMenuButton(Strict, tag_field="type", tag="commands"):
+    pass
+
+
+class AppMenuButton(Strict, tag_field="type", tag="web_app"):
+    text: str
+    web_app: WebApp
+
+
+class GetMenuButton(Strict, kw_only=True):
+    chat_id: int | None = None
+
+
+class SetMenuButton(GetMenuButton, kw_only=True):
+    menu_button: DefaultMenuButton | CommandsMenuButton | AppMenuButton | None = None
 
 
 class GetUpdates(Strict):

@@ -1,14 +1,16 @@
 """A person with a Telegram client: what they can type and tap."""
 
 import re
+import zlib
 from urllib.parse import parse_qs
 
 import msgspec
 
-from . import markup
+from . import markup, mini_apps
 from .chats import Chat, Network, PrivateChat, SharedChat
 from .errors import Json
 from .messages import Button, Message
+from .mini_apps import Launch
 from .taps import ANSWER_SECONDS, Answer, Tap
 
 __all__ = ["ANONYMOUS_ADMIN", "ANSWER_SECONDS", "Answer", "Tap", "User"]
@@ -106,8 +108,7 @@ class User:
 
     def open_link(self, url: str, group: SharedChat | None = None) -> Message | None:
         """Follow a t.me link. `start=` starts the bot, and `startgroup=` adds it to `group`; others send nothing."""
-        link = re.fullmatch(rf"(?:https?://)?t\.me/{self.telegram.username}\?(.*)", url, re.IGNORECASE)
-        query = parse_qs(link[1], keep_blank_values=True) if link else {}
+        query = self._own_query(url)
         if "start" in query:
             return self.start(query["start"][0])
         if "startgroup" in query and group:
@@ -115,6 +116,56 @@ class User:
                 group.add_bot(self)
             return self.command(f"/start {query['startgroup'][0]}", group)
         return None
+
+    def _own_query(self, url: str) -> dict[str, list[str]]:
+        """The parameters of a t.me link to this bot."""
+        link = re.fullmatch(rf"(?:https?://)?t\.me/{self.telegram.username}\?(.*)", url, re.IGNORECASE)
+        return parse_qs(link[1], keep_blank_values=True) if link else {}
+
+    def open_app(
+        self,
+        source: Button | str | None = None,
+        chat: Chat | None = None,
+        *,
+        auth_date: float | None = None,
+        allows_write_to_pm: bool | None = None,
+        theme: Json | None = None,
+    ) -> Launch:
+        """Open a Mini App by a button, by a `startapp` link seen in `chat`, or by the menu button. The bot is not told.
+
+        The date is now, and the bot may write if the user has started it. Raises ValueError if no app would open.
+        """
+        telegram = self.telegram
+        date = int(telegram.now() if auth_date is None else auth_date)
+        if source is None:
+            source = telegram.menu_buttons.app(self.id)
+            if source is None:
+                raise ValueError("the menu button opens no Mini App")
+        if isinstance(source, Button) and source.web_app:
+            url, route = source.web_app, {"query_id": f"AA{self.id:x}{date:x}"}
+        else:
+            url, route = self._main_app(source if isinstance(source, str) else source.url or "", chat or self.chat)
+        if allows_write_to_pm is None:
+            allows_write_to_pm = self.chat.started and not self.chat.blocked
+        user = {name: value for name, value in self.identity.items() if name != "is_bot"} | {"last_name": ""}
+        if allows_write_to_pm:
+            user["allows_write_to_pm"] = True
+        return mini_apps.launch(telegram.token, url, user, date, route, theme or {})
+
+    def _main_app(self, link: str, chat: Chat) -> tuple[str, dict[str, str]]:
+        start_params = self._own_query(link).get("startapp")
+        if not start_params or not mini_apps.START_PARAM.fullmatch(start_params[0]):
+            raise ValueError("that is neither a Mini App's button nor a valid startapp link to this bot")
+        if self.telegram.main_web_app is None:
+            raise ValueError("the bot has no main Mini App")
+        # The page learns the kind of chat, and never its id.
+        route = {
+            "chat_instance": str(zlib.crc32(str(chat.id).encode())),
+            "chat_type": "sender" if chat is self.chat else chat.identity["type"],
+        }
+        if start_params[0]:
+            route["start_param"] = start_params[0]
+        return self.telegram.main_web_app, route
 
     def edit(self, message: Message, text: str) -> Message:
         text = _typed(text)
@@ -163,6 +214,8 @@ class User:
         chosen = message.button(button) if isinstance(button, str) else button
         if chosen and chosen.url:
             answer = Answer(url=chosen.url)
+        elif chosen and chosen.web_app:
+            answer = Answer(url=self.open_app(chosen).url)
         else:
             answer = await self.press(message, chosen, data=data).answered(within)
         if follow and answer.opens:
