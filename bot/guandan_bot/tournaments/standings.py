@@ -1,0 +1,203 @@
+"""The order of the entries, worked out from the complete rounds alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import groupby
+
+from msgspec import Struct
+
+from guandan_bot.tournaments.outcomes import EntryId, Format, Pairing, Round
+from guandan_bot.tournaments.scores import DRAW, LOSS, WIN, Exact, exact_bye_score, exact_scores
+
+
+class TieBreak(StrEnum):
+    """What parts entries that match points do not, in the order tried. A knockout uses only the last."""
+
+    LEVEL_SCORE = "level_score"
+    HEAD_TO_HEAD = "head_to_head"
+    WINS = "wins"
+    OPPONENTS_POINTS = "opponents_points"
+    PREVIOUS_RANK = "previous_rank"
+    ROUND_REACHED = "round_reached"
+
+    @property
+    def rule(self) -> str:
+        """The article of the 2022 national rules, or "ours"."""
+        return "ours" if self is TieBreak.ROUND_REACHED else "N49"
+
+
+class Line(Struct, frozen=True):
+    entry: EntryId
+    # Entries that nothing separates share a rank: 1, 2, 2, 4.
+    rank: int
+    match_points: float
+    level_score: float
+    # A walkover is a win, and a forfeit a loss. A bye is neither.
+    wins: int
+    draws: int
+    losses: int
+    byes: int
+    forfeits: int
+    # Match points taken from the other, when just two are tied on match points and level score. Otherwise 0.
+    head_to_head: float
+    # A bye adds nothing. In an individual event both opponents count.
+    opponents_points: float
+    # 0 until there is a round before.
+    previous_rank: int
+    # In a knockout, how many rounds it has come through. Otherwise 0.
+    rounds_survived: int
+    # What put it above the next line. None if match points did, or if they share a rank.
+    decided_by: TieBreak | None
+
+
+@dataclass
+class _Tally:
+    entry: EntryId
+    match_points: float = 0.0
+    level_score: Exact = 0
+    byes: int = 0
+    rounds_survived: int = 0
+    rank: int = 1
+    previous_rank: int = 0
+    head_to_head: float = 0.0
+    decided_by: TieBreak | None = None
+    # The match points of each match.
+    results: list[float] = field(default_factory=list)
+    # Each opponent, with the match points taken from them.
+    met: list[tuple[EntryId, float]] = field(default_factory=list)
+
+
+def standings(format: Format, entries: int, rounds: Sequence[Round]) -> list[Line]:
+    """Every entry's line, best first. A round still in play counts for nothing."""
+    complete = [round for round in rounds if round.is_complete]
+    order = tallies = [_Tally(entry) for entry in range(entries)]
+    for number, round in enumerate(complete):
+        for tally in tallies:
+            tally.previous_rank = tally.rank if number else 0
+        _add(round, tallies)
+        if format is Format.KNOCKOUT:
+            _note_survivors(round, number, tallies)
+            order = _rank_knockout(tallies)
+        else:
+            order = _rank(tallies)
+    forfeits = _forfeits(complete)
+    return [
+        Line(
+            entry=tally.entry,
+            rank=tally.rank,
+            match_points=tally.match_points,
+            level_score=float(tally.level_score),
+            wins=tally.results.count(WIN),
+            draws=tally.results.count(DRAW),
+            losses=tally.results.count(LOSS),
+            byes=tally.byes,
+            forfeits=forfeits[tally.entry],
+            head_to_head=tally.head_to_head,
+            opponents_points=_opponents_points(tally, tallies),
+            previous_rank=tally.previous_rank,
+            rounds_survived=tally.rounds_survived,
+            decided_by=tally.decided_by,
+        )
+        for tally in order
+    ]
+
+
+def twice_forfeited(rounds: Sequence[Round]) -> set[EntryId]:
+    """Those whom two forfeits withdraw (N34). Never coming to a match that a partner played counts as one."""
+    return {entry for entry, count in _forfeits(rounds).items() if count >= 2}
+
+
+def _forfeits(rounds: Sequence[Round]) -> Counter[EntryId]:
+    return Counter(entry for round in rounds for pairing in round.pairings for entry in _defaulters(pairing))
+
+
+def _defaulters(pairing: Pairing) -> set[EntryId]:
+    if not pairing.outcome:
+        return set()
+    return set(pairing.outcome.absent).union(*(pairing.sides[side] for side in pairing.outcome.forfeited))
+
+
+def _add(round: Round, tallies: list[_Tally]) -> None:
+    for pairing, scores in zip(round.pairings, exact_scores(round), strict=True):
+        for side, (points, level_score) in enumerate(scores):
+            for entry in pairing.sides[side]:
+                tally = tallies[entry]
+                tally.match_points += points
+                tally.level_score += level_score
+                tally.results.append(points)
+                tally.met += [(opponent, points) for opponent in pairing.sides[1 - side]]
+    bye = exact_bye_score(round)
+    for entry in round.byes:
+        tallies[entry].match_points += bye.match_points
+        tallies[entry].level_score += bye.level_score
+        tallies[entry].byes += 1
+
+
+def _rank(tallies: list[_Tally]) -> list[_Tally]:
+    order: list[_Tally] = []
+    for _, group in groupby(sorted(tallies, key=_totals, reverse=True), key=_totals):
+        tied = _break_tie(list(group), tallies, first_rank=len(order) + 1)
+        if order and order[-1].match_points == tied[0].match_points:
+            order[-1].decided_by = TieBreak.LEVEL_SCORE
+        order += tied
+    return order
+
+
+def _break_tie(tied: list[_Tally], tallies: list[_Tally], first_rank: int) -> list[_Tally]:
+    """Ranks entries that have the same match points and level score."""
+    for tally in tied:
+        tally.rank, tally.head_to_head, tally.decided_by = first_rank, 0.0, None
+    if len(tied) == 1:
+        return tied
+    if len(tied) == 2:
+        for tally, other in (tied, tied[::-1]):
+            tally.head_to_head = sum((points for opponent, points in tally.met if opponent == other.entry), 0.0)
+    merits = {tally.entry: _merits(tally, tallies) for tally in tied}
+    order = sorted(tied, key=lambda tally: list(merits[tally.entry].values()), reverse=True)
+    for place, below in enumerate(order[1:], start=1):
+        above = order[place - 1]
+        better, worse = merits[above.entry], merits[below.entry]
+        above.decided_by = next((rule for rule in better if better[rule] != worse[rule]), None)
+        below.rank = first_rank + place if above.decided_by else above.rank
+    return order
+
+
+def _merits(tally: _Tally, tallies: list[_Tally]) -> dict[TieBreak, float]:
+    return {
+        TieBreak.HEAD_TO_HEAD: tally.head_to_head,
+        TieBreak.WINS: tally.results.count(WIN),
+        TieBreak.OPPONENTS_POINTS: _opponents_points(tally, tallies),
+        TieBreak.PREVIOUS_RANK: -tally.previous_rank,
+    }
+
+
+def _note_survivors(round: Round, number: int, tallies: list[_Tally]) -> None:
+    for entry in round.byes:
+        tallies[entry].rounds_survived = number + 1
+    for pairing in round.pairings:
+        for (entry,) in pairing.sides:
+            won = tallies[entry].results[-1] == WIN
+            tallies[entry].rounds_survived = number + 1 if won else number
+
+
+def _rank_knockout(tallies: list[_Tally]) -> list[_Tally]:
+    """Those who went out in the same round share a rank: match points would mark a top seed down for its bye."""
+    order = sorted(tallies, key=lambda tally: (tally.rounds_survived, _totals(tally)), reverse=True)
+    for place, tally in enumerate(order):
+        tally.rank, tally.decided_by = place + 1, None
+        above = order[place - 1]
+        if place and above.rounds_survived == tally.rounds_survived:
+            tally.rank = above.rank
+        elif place and above.match_points <= tally.match_points:
+            above.decided_by = TieBreak.ROUND_REACHED
+    return order
+
+
+def _totals(tally: _Tally) -> tuple[float, Exact]:
+    return tally.match_points, tally.level_score
+
+
+def _opponents_points(tally: _Tally, tallies: list[_Tally]) -> float:
+    return sum((tallies[opponent].match_points for opponent, _ in tally.met), 0.0)
