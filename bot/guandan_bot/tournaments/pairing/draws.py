@@ -1,7 +1,7 @@
 """Choosing a round's byes and its twos together: opponents in a Swiss event, partners in an individual one."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from guandan_bot.tournaments.outcomes import EntryId
@@ -41,7 +41,8 @@ def best_draws(field: Field, met: Meetings, byes: int, preference: Cost, ahead: 
         fresh.sort(key=lambda twos: sum(cost(*two) for two in twos))
         # With several byes a round, second byes soon come whatever is drawn.
         matchings = _far_sighted(fresh, ahead if byes <= 1 else 0)
-    for twos in chain([next(matchings, None) or cheapest(things, cost)], matchings):
+    best = list(islice(matchings, 1)) or [cheapest(things, cost)]
+    for twos in chain(best, matchings):
         yield Draw([two for two in twos if two[1] >= 0], {one for one, other in twos if other < 0})
 
 
