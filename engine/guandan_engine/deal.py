@@ -35,7 +35,7 @@ def legal_moves(view: SeatView) -> list[Move]:
     if view.deal.phase is Phase.TRIBUTE:
         return [PayTribute(card) for card in tribute.tribute_choices(view.hand, view.level)]
     if view.deal.phase is Phase.RETURN:
-        return [ReturnCard(card) for card in tribute.return_choices(view.hand, view.level, view.rules)]
+        return [ReturnCard(card) for card in tribute.returnable(view)]
     plays = legal_plays(view.hand, view.level, view.over)
     return [Pass(), *plays] if view.over else list(plays)
 
@@ -99,7 +99,7 @@ def _finish(match: Match) -> list[Event]:
     if result.passed_ace:
         return [result, MatchEnded(Ending.PASSED_ACE, result.winner)]
     if match.deciding:
-        return [result, MatchEnded(Ending.LAST_DEAL, result.winner)]
+        return [result, scoring.decided_by(match.rules, result)]
     if deal.number == match.rules.deals:
         return [result, scoring.judge(match.rules, result.after)]
     return [result]

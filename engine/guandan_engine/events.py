@@ -37,6 +37,8 @@ class Standing(Struct, frozen=True):
     owner: int | None = None
     points: tuple[int, int] = (0, 0)
     failed_aces: tuple[int, int] = (0, 0)
+    # With changing partners, each seat's own points, which take the place of the teams'.
+    totals: tuple[int, ...] = ()
 
     @property
     def level(self) -> Level:
@@ -55,6 +57,7 @@ class DealStarted(_Event, frozen=True, tag="DealStarted"):
     previous: tuple[Seat, ...] = ()
     # The card turned up to find the first leader, and who drew it.
     drawn: tuple[Seat, Card] | None = None
+    deciding: bool = False
 
 
 class Asked(_Event, frozen=True, tag="Asked"):
@@ -139,10 +142,15 @@ class DealEnded(_Event, frozen=True, tag="DealEnded"):
 class DeciderCalled(_Event, frozen=True, tag="DeciderCalled"):
     """The match would have been drawn, so one more deal decides it."""
 
+    time_up: bool = False
+
 
 class MatchEnded(_Event, frozen=True, tag="MatchEnded"):
     ending: Ending
     winner: int | None
+    time_up: bool = False
+    # With changing partners no team wins. These seats of the last deal do; none in a draw.
+    winners: tuple[Seat, ...] = ()
 
 
 Turn = Played | Passed

@@ -1,12 +1,15 @@
 """The rules between deals: dealing, leaving and stopping."""
 
+from functools import partial
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from guandan_engine import scoring, tribute
+from guandan_engine import partners, scoring, tribute
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Card, Level, Seat
 from guandan_engine.events import Asked, DealStarted, Ending, Event, Hands, MatchEnded, Phase, SeatLeft, Standing
+from guandan_engine.rules import Rules
 from guandan_engine.state import Match
 
 
@@ -27,10 +30,13 @@ class GivenDeal(Struct, frozen=True, omit_defaults=True):
 
 def given_deal(match: Match, given: GivenDeal) -> list[Event]:
     _require_deal_due(match)
-    standing = given.level or match.standing
+    rules, number = match.rules, match.deal.number + 1
+    standing = given.level or (match.standing if rules.climbs else _level_set_by(rules) or match.standing.level)
     if not isinstance(standing, Standing):
-        standing = Standing((standing, standing), points=match.standing.points)
-    return open_deal(match.deal.number + 1, standing, given.hands, previous=given.previous, leader=given.leader)
+        standing = _both_at(match, standing)
+    previous = given.previous if rules.has_tribute else ()
+    leader = given.previous[0] if given.previous else given.leader
+    return open_deal(number, standing, given.hands, previous=previous, leader=leader, deciding=match.deciding)
 
 
 def next_deal(match: Match, rng: Random) -> list[Event]:
@@ -38,13 +44,16 @@ def next_deal(match: Match, rng: Random) -> list[Event]:
     _require_deal_due(match)
     deck = rng.sample(DECK, len(DECK))
     hands = tuple(tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in SEATS)
-    last, number = match.deal.result, match.deal.number + 1
-    if last and not last.afresh:
-        return open_deal(number, match.standing, hands, previous=last.out)
-    level = rng.choice(LEVELS) if match.rules.random_first_level else LEVELS[0]
-    turned = rng.randrange(len(deck))
-    standing = Standing((level, level), points=match.standing.points)
-    return open_deal(number, standing, hands, leader=SEATS[turned // HAND_SIZE], drawn=deck[turned])
+    rules, last = match.rules, match.deal.result
+    out = last.out if last and not last.afresh else ()
+    standing = match.standing if out and rules.climbs else _both_at(match, _opening_level(rules, rng))
+    begin = partial(open_deal, match.deal.number + 1, standing, hands, deciding=match.deciding)
+    if not out:
+        turned = rng.randrange(len(deck))
+        return begin(leader=SEATS[turned // HAND_SIZE], drawn=deck[turned])
+    if rules.has_tribute:
+        return begin(previous=out)
+    return begin(leader=partners.next_seat(out[0]) if rules.changing_partners else out[0])
 
 
 def open_deal(
@@ -55,10 +64,11 @@ def open_deal(
     previous: tuple[Seat, ...] = (),
     leader: Seat = SEATS[0],
     drawn: Card | None = None,
+    deciding: bool = False,
 ) -> list[Event]:
     """Begin a deal on given hands: with tribute after `previous` went out, else with `leader` to play."""
     hands = tuple(tuple(sorted(hand)) for hand in hands)
-    started = DealStarted(number, standing, hands, previous, None if drawn is None else (leader, drawn))
+    started = DealStarted(number, standing, hands, previous, None if drawn is None else (leader, drawn), deciding)
     return [started, *(tribute.demand(hands, previous) if previous else [Asked(Phase.PLAY, (leader,))])]
 
 
@@ -70,7 +80,7 @@ def leave(match: Match, seat: Seat) -> list[Event]:
 def call_time(match: Match) -> list[Event]:
     """A timed match's time is up. Call it between deals."""
     _require_deal_due(match)
-    return [] if match.deciding else [scoring.judge(match.rules, match.standing)]
+    return [] if match.deciding else [replace(scoring.judge(match.rules, match.standing), time_up=True)]
 
 
 def stop(match: Match) -> list[Event]:
@@ -78,8 +88,24 @@ def stop(match: Match) -> list[Event]:
     if match.ended:
         return []
     if match.deal.result:
-        return [MatchEnded(Ending.LAST_DEAL, scoring.team_ahead(match.standing))]
+        return [scoring.verdict(match.rules, match.standing)]
     return [MatchEnded(Ending.BROKE_UP, None)]
+
+
+def _level_set_by(rules: Rules) -> Level | None:
+    return None if isinstance(rules.fixed_level, str) else rules.fixed_level
+
+
+def _opening_level(rules: Rules, rng: Random) -> Level:
+    if not rules.climbs:
+        return _level_set_by(rules) or rng.choice(LEVELS)
+    return rng.choice([level for level in LEVELS if level <= rules.goal]) if rules.random_first_level else LEVELS[0]
+
+
+def _both_at(match: Match, level: Level) -> Standing:
+    """The next deal belongs to both teams, and the points carry on."""
+    totals = partners.moved(match.standing.totals or (0,) * len(SEATS)) if match.rules.changing_partners else ()
+    return Standing((level, level), points=match.standing.points, totals=totals)
 
 
 def _require_deal_due(match: Match) -> None:

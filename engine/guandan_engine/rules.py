@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_engine.cards import Level
+from guandan_engine.cards import ACE, TWO, Level
 
 
 class Rules(Struct, frozen=True):
@@ -30,6 +30,37 @@ class Rules(Struct, frozen=True):
     equal_levels_draw: bool = False
     # Every deal is at this level, or at one drawn for it. There is no tribute, and points decide.
     fixed_level: Level | Literal["drawn"] | None = None
+    # First place leads the next deal.
+    no_tribute: bool = False
+    # 双上升4级. The points stay as they are.
+    double_gains_four: bool = False
+    # This level plays A's part, in `ace_gain`, `passed_ace` and every other name that says "ace".
+    goal: Level = Level(ACE)
+    # So many deals owned at the goal without passing it send a team back. It overrides `three_tries_at_ace`.
+    tries: Literal[2, 3] | None = None
+    back_to: Level = Level(TWO)
+    # A partner gets at most a 10, even under `return_any`.
+    low_return_to_partner: bool = False
+    # 团团转: see `partners`. Without a `fixed_level`, each deal's level is drawn.
+    changing_partners: bool = False
+
+    @property
+    def climbs(self) -> bool:
+        """Whether teams go up through the levels."""
+        return not (self.fixed_level or self.changing_partners)
+
+    @property
+    def has_tribute(self) -> bool:
+        return self.climbs and not self.no_tribute
+
+    @property
+    def tries_allowed(self) -> int | None:
+        return self.tries or (3 if self.three_tries_at_ace else None)
+
+    @property
+    def fallback_level(self) -> Level:
+        """Where a team goes when it is out of tries."""
+        return self.back_to if self.back_to < self.goal else Level(TWO)
 
 
 PRESETS = {
@@ -39,7 +70,25 @@ PRESETS = {
 }
 
 
+# The fields that a preset sets. The others are the match's length and its house rules.
+_OF_A_PRESET = (
+    "random_first_level",
+    "ace_gain",
+    "return_any",
+    "announce_at",
+    "points",
+    "multipliers",
+    "multiplier_cap",
+    "afresh_on_leave",
+    "three_tries_at_ace",
+)
+
+
+def with_preset(rules: Rules, preset: str) -> Rules:
+    """The match's length and house rules are kept."""
+    return replace(rules, **{name: getattr(PRESETS[preset], name) for name in _OF_A_PRESET})
+
+
 def preset_of(rules: Rules) -> str | None:
     """The preset that these rules equal, whatever the match's length and house rules."""
-    plain = replace(rules, deals=None, minutes=None, no_draws=False, equal_levels_draw=False, fixed_level=None)
-    return next((name for name, preset in PRESETS.items() if preset == plain), None)
+    return next((name for name in PRESETS if with_preset(rules, name) == rules), None)

@@ -1,6 +1,9 @@
 """Levels, 过A, points and multipliers."""
 
-from guandan_engine.cards import ACE, TWO, Level, Rank, Seat, partner_of, team_of
+from msgspec.structs import replace
+
+from guandan_engine import partners
+from guandan_engine.cards import ACE, SEATS, Level, Rank, Seat, partner_of, team_of
 from guandan_engine.combos import Kind, Play
 from guandan_engine.events import DealEnded, DeciderCalled, Ending, Hands, MatchEnded, Standing
 from guandan_engine.rules import Rules
@@ -24,9 +27,11 @@ def multiplied(multiplier: int, play: Play, rules: Rules) -> int:
     return min(multiplier, rules.multiplier_cap or multiplier)
 
 
-def plays_for_ace(standing: Standing, team: int) -> bool:
-    """Whether this is a deal that the team owns at A."""
-    return standing.levels[team] == ACE and standing.owner in (team, None)
+def plays_for_ace(standing: Standing, team: int, rules: Rules | None = None) -> bool:
+    """Whether this is a deal that the team owns at A, or at the goal that the rules set in its place."""
+    if rules and not rules.climbs:
+        return False
+    return standing.levels[team] >= (rules.goal if rules else ACE) and standing.owner in (team, None)
 
 
 def score(
@@ -34,22 +39,9 @@ def score(
 ) -> DealEnded:
     winner, gain = team_of(out[0]), gain_of(out)
     points = rules.points[3 - gain] * multiplier
-    climbs = not afresh and not rules.fixed_level
-    passed = climbs and plays_for_ace(before, winner) and gain >= rules.ace_gain
-    levels, failed, sent_back = list(before.levels), list(before.failed_aces), []
-    if climbs:
-        levels[winner] = Level(Rank(min(ACE, levels[winner] + gain)))
-    if rules.three_tries_at_ace and climbs and not passed:
-        for team in (0, 1):
-            failed[team] += plays_for_ace(before, team)
-            if failed[team] == TRIES_AT_ACE:
-                levels[team], failed[team] = Level(TWO), 0
-                sent_back.append(team)
-    swing = -points if winner else points
-    after = Standing(
-        (levels[0], levels[1]), winner, (before.points[0] + swing, before.points[1] - swing), (failed[0], failed[1])
-    )
-    return DealEnded(out, gain, points, before, after, left, multiplier, passed, tuple(sent_back), afresh)
+    after = _paid(rules, before, winner, points)
+    result = DealEnded(out, gain, points, before, after, left, multiplier, afresh=afresh)
+    return _climbed(rules, result) if rules.climbs and not afresh else result
 
 
 def team_ahead(standing: Standing) -> int | None:
@@ -58,8 +50,50 @@ def team_ahead(standing: Standing) -> int | None:
     return None if ours == theirs else int(theirs > ours)
 
 
+def verdict(rules: Rules, standing: Standing) -> MatchEnded:
+    """The result if the match ends here."""
+    if rules.changing_partners:
+        leaders = partners.leaders(standing.totals)
+        return MatchEnded(Ending.LAST_DEAL, None, winners=() if leaders == SEATS else leaders)
+    level = rules.equal_levels_draw and rules.climbs and standing.levels[0] == standing.levels[1]
+    return MatchEnded(Ending.LAST_DEAL, None if level else team_ahead(standing))
+
+
 def judge(rules: Rules, standing: Standing) -> MatchEnded | DeciderCalled:
     """What follows when a short match has run its length."""
-    level = rules.equal_levels_draw and not rules.fixed_level and standing.levels[0] == standing.levels[1]
-    winner = None if level else team_ahead(standing)
-    return DeciderCalled() if winner is None and rules.no_draws else MatchEnded(Ending.LAST_DEAL, winner)
+    ended = verdict(rules, standing)
+    has_one_winner = ended.winner is not None or len(ended.winners) == 1
+    return DeciderCalled() if rules.no_draws and not has_one_winner else ended
+
+
+def decided_by(rules: Rules, result: DealEnded) -> MatchEnded:
+    """The result of a match whose deciding deal this was."""
+    if rules.changing_partners:
+        return MatchEnded(Ending.LAST_DEAL, None, winners=(partners.first_leader_out(result),))
+    return MatchEnded(Ending.LAST_DEAL, result.winner)
+
+
+def _paid(rules: Rules, before: Standing, winner: int, points: int) -> Standing:
+    swings = (-points, points) if winner else (points, -points)
+    if rules.changing_partners:
+        totals = before.totals or (0,) * len(SEATS)
+        return replace(before, totals=tuple(totals[seat] + swings[team_of(seat)] for seat in SEATS))
+    red, blue = before.points
+    return replace(before, owner=winner if rules.climbs else None, points=(red + swings[0], blue + swings[1]))
+
+
+def _climbed(rules: Rules, result: DealEnded) -> DealEnded:
+    before, winner = result.before, result.winner
+    if plays_for_ace(before, winner, rules) and result.gain >= rules.ace_gain:
+        return replace(result, passed_ace=True)
+    levels, failed, sent_back = list(before.levels), list(before.failed_aces), []
+    rise = 4 if rules.double_gains_four and result.gain == 3 else result.gain
+    levels[winner] = Level(Rank(min(rules.goal, levels[winner] + rise)))
+    if tries := rules.tries_allowed:
+        for team in (0, 1):
+            failed[team] += plays_for_ace(before, team, rules)
+            if failed[team] >= tries:
+                levels[team], failed[team] = rules.fallback_level, 0
+                sent_back.append(team)
+    after = replace(result.after, levels=(levels[0], levels[1]), failed_aces=(failed[0], failed[1]))
+    return replace(result, after=after, sent_back=tuple(sent_back))

@@ -55,6 +55,8 @@ class Deal(Struct, frozen=True, omit_defaults=True):
     multiplier: int = 1
     deserted: bool = False
     result: DealEnded | None = None
+    # Its first player out wins the match.
+    deciding: bool = False
 
     @property
     def top(self) -> Played | None:
@@ -91,8 +93,9 @@ def evolve(match: Match, event: Event) -> Match:
     deal = match.deal
     match event:
         case DealStarted():
-            deal = Deal(event.number, event.standing.level, Phase.PLAY, previous=event.previous, drawn=event.drawn)
-            return replace(match, standing=event.standing, deal=deal, hands=event.hands, offered=())
+            standing, deciding = event.standing, event.deciding
+            deal = Deal(event.number, standing.level, Phase.PLAY, (), event.previous, event.drawn, deciding=deciding)
+            return replace(match, standing=standing, deal=deal, hands=event.hands, offered=(), deciding=deciding)
         case Asked():
             return replace(match, decision=match.decision + 1, deal=replace(deal, phase=event.phase, due=event.seats))
         case TributeRefused():

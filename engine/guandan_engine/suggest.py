@@ -8,10 +8,10 @@ from guandan_engine._options import Option, options
 from guandan_engine._split import best_plans, cost_without
 from guandan_engine._suits import SuitChooser, ranks_and_wilds
 from guandan_engine.arrange import Arrangement, Locked, arrange
-from guandan_engine.cards import Card, Level, partner_of, power, rank_of, without
+from guandan_engine.cards import Card, Level, power, rank_of, without
 from guandan_engine.combos import Kind, Play, beats, readings, strength
 from guandan_engine.moves import Move, Pass
-from guandan_engine.tribute import return_choices
+from guandan_engine.tribute import paid_by_partner, returnable
 from guandan_engine.view import SeatView
 
 MOST_LEADS, MOST_ANSWERS = 8, 8
@@ -80,7 +80,7 @@ def return_order(view: SeatView, arrangement: Arrangement = (), locked: Locked =
     """
     level, hand = view.level, tuple(sorted(view.hand))
     arrangement = arrangement or arrange(hand, level, locked)
-    to_partner = any(gift.receiver == view.seat and gift.giver == partner_of(view.seat) for gift in view.deal.tribute)
+    to_partner = paid_by_partner(view)
     chooser, plans = SuitChooser(hand, level, arrangement), best_plans(hand, level)
 
     def reluctance(card: Card) -> tuple[bool, bool, float]:
@@ -91,7 +91,7 @@ def return_order(view: SeatView, arrangement: Arrangement = (), locked: Locked =
         cost = cost_without(plans, [card], level) + flush + (-favour if to_partner else favour / 3)
         return _sparing.breaks_lock([card], hand, locked), breaks_bomb(card, view, arrangement), cost
 
-    return sorted(return_choices(hand, level, view.rules), key=reluctance)
+    return sorted(returnable(view), key=reluctance)
 
 
 def breaks_bomb(card: Card, view: SeatView, arrangement: Arrangement) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from guandan_engine.cards import BIG_JOKER, SEATS, TEN, Card, Level, Seat, in_order, power, rank_of, wild_of
+from guandan_engine.cards import BIG_JOKER, SEATS, TEN, Card, Level, Seat, in_order, partner_of, power, rank_of, wild_of
 from guandan_engine.events import (
     Asked,
     CardOffered,
@@ -16,6 +16,7 @@ from guandan_engine.events import (
 )
 from guandan_engine.rules import Rules
 from guandan_engine.state import Deal
+from guandan_engine.view import SeatView
 
 
 def tribute_choices(hand: Sequence[Card], level: Level) -> list[Card]:
@@ -24,13 +25,22 @@ def tribute_choices(hand: Sequence[Card], level: Level) -> list[Card]:
     return [card for card in cards if rank_of(card) == rank_of(cards[-1])]
 
 
-def return_choices(hand: Sequence[Card], level: Level, rules: Rules) -> list[Card]:
+def return_choices(hand: Sequence[Card], level: Level, rules: Rules, to_partner: bool = False) -> list[Card]:
     """The cards that may go back, lowest first."""
     cards = _tame(hand, level)
-    if rules.return_any:
+    if rules.return_any and not (to_partner and rules.low_return_to_partner):
         return cards
     low = [card for card in cards if power(rank_of(card), level) <= TEN]
     return low or [card for card in cards if rank_of(card) == rank_of(cards[0])]
+
+
+def returnable(view: SeatView) -> list[Card]:
+    """The cards that this seat may give back to whoever paid it, lowest first."""
+    return return_choices(view.hand, view.level, view.rules, paid_by_partner(view))
+
+
+def paid_by_partner(view: SeatView) -> bool:
+    return any(gift.receiver == view.seat and gift.giver == partner_of(view.seat) for gift in view.deal.tribute)
 
 
 def demand(hands: Hands, previous: tuple[Seat, ...]) -> list[Event]:

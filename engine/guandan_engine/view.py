@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from guandan_engine import partners
 from guandan_engine.cards import DECK, Card, Level, Seat
 from guandan_engine.combos import Play
 from guandan_engine.events import MatchEnded, Played, Standing
@@ -28,6 +29,10 @@ class PublicView(Struct, frozen=True):
         """The play to beat; None on a lead."""
         top = self.deal.top
         return top.play if top else None
+
+    @property
+    def first_seats(self) -> tuple[Seat, ...]:
+        return partners.first_seats(self.rules, self.deal.number)
 
     def unplayed(self) -> Counter[Card]:
         """The cards that nobody has played yet."""

@@ -132,10 +132,19 @@ def _own_side(table: Table, user_id: int, free: list[Seat]) -> list[Seat]:
     """Someone who has played for one team could throw the match from a seat on the other."""
     if user_id not in table.played:
         return free
+    if table.options.rules.changing_partners:
+        return _own_seat(table.played[user_id], free)
     ours = [seat for seat in free if team_of(seat) == team_of(table.played[user_id])]
     if free and not ours:
         raise Refusal(Why.OTHER_TEAM)
     return ours
+
+
+def _own_seat(own: Seat, free: list[Seat]) -> list[Seat]:
+    """With changing partners every other seat is a rival's, and has other points."""
+    if free and own not in free:
+        raise Refusal(Why.OTHER_TEAM)
+    return [own] if free else []
 
 
 def _unseen(table: Table, user_id: int, free: list[Seat]) -> list[Seat]:

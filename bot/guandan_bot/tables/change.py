@@ -112,7 +112,7 @@ class Change:
     def _add_to_story(self, news: News) -> None:
         last = self.news[-1] if self.news else None
         if isinstance(news, ResultNews) and last and isinstance(last.news, ResultNews):
-            # The match stopped with that deal, and one post says both.
-            self.news[-1] = Addressed(replace(last.news, ended=news.ended), last.readers)
+            # The match stopped with that deal, or goes to a deciding one, and one post says both.
+            self.news[-1] = Addressed(replace(last.news, ended=news.ended, decider=news.decider), last.readers)
         else:
             self.tell(news, *story.readers(self.table, news))

@@ -11,6 +11,7 @@ from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records.deals import is_rated
+from guandan_engine import partners
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.computer.strengths import Strength
 from guandan_engine.events import Phase
@@ -241,6 +242,11 @@ class Table(Struct, omit_defaults=True):
     def deal_number(self) -> int:
         """0 in the lobby."""
         return self.match.deal.number if self.match else 0
+
+    @property
+    def first_seats(self) -> tuple[Seat, ...]:
+        """Where each seat's player sat in the first deal. A computer keeps that seat's number as it moves."""
+        return partners.first_seats(self.options.rules, self.deal_number)
 
     @property
     def in_play(self) -> bool:

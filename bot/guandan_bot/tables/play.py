@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import pause, timing
+from guandan_bot.tables import pause, rotation, timing
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
@@ -37,6 +37,7 @@ def begin(change: Change) -> None:
 def deal(change: Change) -> None:
     table = change.table
     table.next_deal_at = None
+    rotation.move_round(table)
     table.seen, table.seen_by_strangers = table.seated, frozenset()
     table.played |= table.seated
     table.end_votes = table.end_now_votes = frozenset()

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from guandan_bot.tables.model import FORMER_PLAYER, Player, Table
 from guandan_bot.tables.origin import Group, Quick, Round
 from guandan_data.records.results import Settlement
-from guandan_engine.cards import Card, Level, Seat
-from guandan_engine.events import DealEnded, Gift, MatchEnded, Standing, TrickWon, Turn
+from guandan_engine.cards import SEATS, Card, Level, Seat
+from guandan_engine.events import DealEnded, DeciderCalled, Gift, MatchEnded, Standing, TrickWon, Turn
+from guandan_engine.rules import Rules
 
 
 class _News(Struct, frozen=True, omit_defaults=True):
@@ -23,6 +24,8 @@ class DealNews(_News, frozen=True, tag="DealNews"):
     payers: tuple[Seat, ...]
     refused_by: tuple[Seat, ...]
     leader: Seat | None
+    rules: Rules = Rules()
+    deciding: bool = False
 
 
 class GiftNews(_News, frozen=True, tag="GiftNews"):
@@ -64,6 +67,11 @@ class ResultNews(_News, frozen=True, tag="ResultNews"):
     absences: tuple[Absence, ...] = ()
     # Seats whose rating could not rise.
     idle: tuple[Seat, ...] = ()
+    rules: Rules = Rules()
+    # This was a deciding deal.
+    deciding: bool = False
+    # The next will be one.
+    decider: DeciderCalled | None = None
 
 
 class Notice(StrEnum):
@@ -157,11 +165,15 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     round: int = 0
     duplicate: bool = False
     quick: bool = False
+    # As `Table.first_seats`.
+    first_seats: tuple[Seat, ...] = SEATS
 
     @classmethod
     def of(cls, table: Table) -> "Scene":
         starters = tuple(chair.starting_player for chair in table.chairs)
         scene = cls(table.id, language=table.language, players=table.players, host=table.host)
+        if table.first_seats != SEATS:
+            scene = replace(scene, first_seats=table.first_seats)
         if table.match and starters != table.players:
             scene = replace(scene, starters=starters)
         if isinstance(origin := table.origin, Group):

@@ -1,5 +1,7 @@
 """The news that a match's events make, and who reads it."""
 
+from msgspec.structs import replace
+
 from guandan_bot.tables import counts
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Absence, DealNews, GiftNews, News, ResultNews, TrickNews
@@ -8,6 +10,7 @@ from guandan_engine.events import (
     CardsReturned,
     DealEnded,
     DealStarted,
+    DeciderCalled,
     Event,
     MatchEnded,
     Phase,
@@ -26,13 +29,14 @@ def news_of(table: Table, events: list[Event]) -> list[News]:
     def trick(number: int, turns: tuple[Turn, ...], won: TrickWon | None = None) -> TrickNews:
         shown = counts.hide_in_turns(turns, deal) if table.options.hide_counts else turns
         standing = deal.result.before if deal.result else match.standing
-        return TrickNews(deal.number, number, deal.level, shown, won, standing)
+        return TrickNews(deal.number, number, deal.level, shown, won, standing if match.rules.climbs else None)
 
     for event in events:
         match event:
             case DealStarted():
                 payers, leader = (deal.due, None) if deal.phase is Phase.TRIBUTE else ((), deal.due[0])
-                news.append(DealNews(deal.number, event.standing, deal.drawn, payers, deal.refused_by, leader))
+                opening = deal.drawn, payers, deal.refused_by, leader
+                news.append(DealNews(deal.number, event.standing, *opening, match.rules, deal.deciding))
             case TributePaid():
                 news.append(GiftNews(deal.level, event.gifts))
             case CardsReturned():
@@ -40,11 +44,13 @@ def news_of(table: Table, events: list[Event]) -> list[News]:
             case TrickWon():
                 news.append(trick(len(deal.tricks), deal.tricks[-1].turns, event))
     fresh = any(isinstance(event, DealEnded) for event in events)
-    if fresh or isinstance(events[-1], MatchEnded):
+    decider = events[-1] if isinstance(events[-1], DeciderCalled) else None
+    if fresh or decider or isinstance(events[-1], MatchEnded):
         if deal.trick and (fresh or not deal.result):
             news.append(trick(len(deal.tricks) + 1, deal.trick))
         absences, idle = (_absences(table), idle_seats(table)) if fresh else ((), ())
-        news.append(ResultNews(deal.number, match.standing, deal.result, match.ended, fresh, None, absences, idle))
+        result = ResultNews(deal.number, match.standing, deal.result, match.ended, fresh, None, absences, idle)
+        news.append(replace(result, rules=match.rules, deciding=deal.deciding, decider=decider))
     return news
 
 

@@ -10,8 +10,8 @@ from guandan_engine.cards import partner_of, seat_after, team_of, without
 from guandan_engine.combos import Kind, Play, strength
 from guandan_engine.computer import _weights as w
 from guandan_engine.computer._odds import Odds
+from guandan_engine.computer._stakes import plays_to_pass
 from guandan_engine.events import Played
-from guandan_engine.scoring import plays_for_ace
 from guandan_engine.view import SeatView
 
 NEVER = -99.0
@@ -156,13 +156,13 @@ class Judgement:
 
 def _needs_partner_out(view: SeatView) -> bool:
     """In the team's own deal at A, first place is no use unless the partner finishes well too."""
-    return plays_for_ace(view.standing, team_of(view.seat)) and not view.deal.out
+    return plays_to_pass(view, team_of(view.seat)) and not view.deal.out
 
 
 def _decides_ace(view: SeatView) -> bool:
     """Whether the next opponent to go out would pass A for them, or end our chance of passing it."""
     out = view.deal.out
-    if not out or not plays_for_ace(view.standing, team_of(out[0])):
+    if not out or not plays_to_pass(view, team_of(out[0])):
         return False
     # The gain of the first player's team if the next place is theirs.
     gain = 4 - len(out)

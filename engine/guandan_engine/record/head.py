@@ -14,7 +14,7 @@ from guandan_engine.match import open_deal
 from guandan_engine.moves import Fault
 from guandan_engine.notation import read_level, write_card
 from guandan_engine.record.lines import Line
-from guandan_engine.record.model import TEAMS, Problem, Record, RecordError
+from guandan_engine.record.model import LEVEL_RULES, TEAMS, Problem, Record, RecordError
 from guandan_engine.rules import PRESETS, Rules
 from guandan_engine.scoring import TRIES_AT_ACE
 
@@ -53,31 +53,47 @@ def read_head(lines: list[Line], end: int) -> Record:
     """A record that holds only the events that open the deal. `end` is the line where the moves begin."""
     head = _Head(lines, end)
     rules = head.value("rules", _rules)
-    (number,) = head.value("deal", lambda words: _numbers(words, 1, range(1, 10**6)))
-    levels = head.value("levels", _levels)
-    owner = head.value("owner", lambda words: _OWNERS[" ".join(words)])
-    if owner is None and levels[0] != levels[1]:
-        raise head.line("owner").error(Problem.BAD_VALUE)
-    points = head.value("points", lambda words: _numbers(words, 2, range(-(10**15), 10**15)), [0, 0])
-    failed = head.value("failed aces", lambda words: _numbers(words, 2, range(TRIES_AT_ACE)), [0, 0])
-    standing = Standing(levels, owner, (points[0], points[1]), (failed[0], failed[1]))
+    number, deciding = head.value("deal", lambda words: _deal(words, rules))
+    standing = _standing(head, rules)
     names = (head.lines.get(f"name {seat + 1}") for seat in SEATS)
-    events = _open(head, number, standing, _hands(head))
+    if "previous" in head.lines and not rules.has_tribute:
+        raise head.line("previous").error(Problem.BAD_VALUE)
+    events = _open(head, number, standing, _hands(head), deciding)
     return Record(rules, tuple(re.sub("^.*?[:：] ?", "", line.text) if line else "" for line in names), events)
 
 
-def _open(head: _Head, number: int, standing: Standing, hands: Hands) -> list[Event]:
+def _deal(words: list[str], rules: Rules) -> tuple[int, bool]:
+    deciding = rules.no_draws and words[-1:] == ["deciding"]
+    (number,) = _numbers(words[:-1] if deciding else words, 1, range(1, 10**6))
+    return number, deciding
+
+
+def _standing(head: _Head, rules: Rules) -> Standing:
+    levels = head.value("levels", lambda words: _levels(words, rules))
+    owner = head.value("owner", lambda words: _OWNERS[" ".join(words)])
+    if owner is None and levels[0] != levels[1]:
+        raise head.line("owner").error(Problem.BAD_VALUE)
+    sides = len(SEATS) if rules.changing_partners else 2
+    points = head.value("points", lambda words: _numbers(words, sides, range(-(10**15), 10**15)), [0] * sides)
+    if rules.changing_partners:
+        return Standing(levels, owner, totals=tuple(points))
+    tries = range(rules.tries_allowed or TRIES_AT_ACE)
+    failed = head.value("failed aces", lambda words: _numbers(words, 2, tries), [0, 0])
+    return Standing(levels, owner, (points[0], points[1]), (failed[0], failed[1]))
+
+
+def _open(head: _Head, number: int, standing: Standing, hands: Hands, deciding: bool) -> list[Event]:
     if "previous" in head.lines:
         if "leader" in head.lines:
             raise head.line("leader").error(Problem.REPEATED, "Previous / Leader")
-        return open_deal(number, standing, hands, previous=_previous(head.line("previous")))
+        return open_deal(number, standing, hands, previous=_previous(head.line("previous")), deciding=deciding)
     line = head.line("leader")
     leader, drawn = line.seat("".join(line.words[:1])), line.cards(line.words[1:])
     if len(drawn) > 1:
         raise line.error(Problem.BAD_VALUE)
     if drawn and drawn[0] not in hands[leader]:
         raise line.error(Fault.NOT_HELD)
-    return open_deal(number, standing, hands, leader=leader, drawn=drawn[0] if drawn else None)
+    return open_deal(number, standing, hands, leader=leader, drawn=drawn[0] if drawn else None, deciding=deciding)
 
 
 def _previous(line: Line) -> tuple[Seat, ...]:
@@ -109,14 +125,22 @@ def _rules(words: list[str]) -> Rules:
             options[name] = {"on": True, "off": False}[word]
         elif word == "off":
             options[name] = None
+        elif name in LEVEL_RULES:
+            options[name] = word if word == "drawn" else read_level(word)
         else:
             numbers = _numbers(word.split("/"), 3 if name == "points" else 1, range(1, 10**6))
             options[name] = numbers if name == "points" else numbers[0]
     return msgspec.convert(options, Rules)
 
 
-def _levels(words: list[str]) -> tuple[Level, Level]:
+def _levels(words: list[str], rules: Rules) -> tuple[Level, Level]:
     red, blue = map(read_level, words)
+    if rules.climbs:
+        possible = max(red, blue) <= rules.goal
+    else:
+        possible = red == blue and rules.fixed_level in (red, "drawn", None)
+    if not possible:
+        raise ValueError(words)
     return red, blue
 
 

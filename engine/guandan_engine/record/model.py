@@ -13,6 +13,8 @@ from guandan_engine.rules import Rules
 
 TITLE, VERSION = "Guandan record", "1"
 TEAMS = ("red", "blue")
+# The rules whose value is written as a level.
+LEVEL_RULES = ("fixed_level", "goal", "back_to")
 # In bytes. A real record is under a tenth of this.
 LARGEST = 128 * 1024
 _JOINER = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
@@ -68,4 +70,6 @@ def seat_numbers(seats: tuple[int, ...]) -> str:
 def result_text(ended: DealEnded) -> str:
     levels = " ".join(map(write_rank, ended.after.levels))
     text = f"out {seat_numbers(ended.out)}, {TEAMS[ended.winner]} +{ended.points}, levels {levels}"
-    return text + ", passed A" * ended.passed_ace
+    if ended.after.totals:
+        text += ", totals " + " ".join(map(str, ended.after.totals))
+    return text + f", passed {write_rank(ended.after.levels[ended.winner])}" * ended.passed_ace

@@ -8,7 +8,7 @@ from guandan_engine.cards import holds
 from guandan_engine.combos import Kind, Play, readings
 from guandan_engine.deal import decide
 from guandan_engine.events import Event, Phase
-from guandan_engine.match import leave
+from guandan_engine.match import call_time, leave
 from guandan_engine.moves import Fault, IllegalMove, Move, Pass, PayTribute, ReturnCard
 from guandan_engine.notation import write_rank
 from guandan_engine.record.head import read_head
@@ -34,9 +34,11 @@ def read_record(content: bytes | str) -> Record:
     record = read_head(head, (rest or [last])[0].number)
     events, match, stated = list(record.events), fold(Match(record.rules), record.events), False
     for line in rest:
-        if stated or (match.deal.result and line.key != "result"):
+        if stated and line.key == "time" and line is last:
+            events += _time_up(match, line)
+        elif stated or (match.deal.result and line.key != "result"):
             raise line.error(Problem.ALREADY_OVER)
-        if line.key == "result":
+        elif line.key == "result":
             _check_result(match, line)
             stated = True
         else:
@@ -56,6 +58,14 @@ def _check_result(match: Match, line: Line) -> None:
     expected = result_text(match.deal.result)
     if [word.removeprefix("+") for word in line.words if word != "+"] != words_of(expected.replace("+", "")):
         raise line.error(Problem.WRONG_RESULT, expected)
+
+
+def _time_up(match: Match, line: Line) -> list[Event]:
+    if line.words != ["up"] or not match.rules.minutes:
+        raise line.error(Problem.BAD_VALUE)
+    if match.ended or match.deciding:
+        raise line.error(Problem.ALREADY_OVER)
+    return call_time(match)
 
 
 def _step(match: Match, line: Line) -> list[Event]:

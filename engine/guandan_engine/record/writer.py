@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from guandan_engine.cards import Level, in_order
+from guandan_engine.cards import Level, Rank, in_order
 from guandan_engine.combos import Play, laid_out, readings
 from guandan_engine.events import (
     Asked,
     CardOffered,
     DealEnded,
     DealStarted,
+    DeciderCalled,
     Event,
+    MatchEnded,
     Passed,
     Phase,
     Played,
@@ -19,7 +21,7 @@ from guandan_engine.events import (
     TrickWon,
 )
 from guandan_engine.notation import write_card, write_cards, write_rank
-from guandan_engine.record.model import TEAMS, TITLE, VERSION, Record, one_line, result_text, seat_numbers
+from guandan_engine.record.model import LEVEL_RULES, TEAMS, TITLE, VERSION, Record, one_line, result_text, seat_numbers
 from guandan_engine.rules import PRESETS, Rules, preset_of
 
 
@@ -33,10 +35,10 @@ def _head(record: Record, started: DealStarted) -> Iterator[str]:
     standing = started.standing
     yield f"{TITLE} {VERSION}"
     yield f"Rules: {_rules(record.rules)}"
-    yield f"Deal: {started.number}"
+    yield f"Deal: {started.number}" + " deciding" * started.deciding
     yield f"Levels: {' '.join(map(write_rank, standing.levels))}"
     yield f"Owner: {'both' if standing.owner is None else TEAMS[standing.owner]}"
-    yield "Points: {} {}".format(*standing.points)
+    yield "Points: " + " ".join(map(str, standing.totals or standing.points))
     if any(standing.failed_aces):
         yield "Failed aces: {} {}".format(*standing.failed_aces)
     if started.previous:
@@ -54,10 +56,12 @@ def _head(record: Record, started: DealStarted) -> Iterator[str]:
 def _rules(rules: Rules) -> str:
     preset = preset_of(rules) or "standard"
     usual = asdict(PRESETS[preset])
-    return " ".join([preset, *(f"{k}={_value(v)}" for k, v in asdict(rules).items() if v != usual[k])])
+    return " ".join([preset, *(f"{k}={_value(k, v)}" for k, v in asdict(rules).items() if v != usual[k])])
 
 
-def _value(value: object) -> str:
+def _value(name: str, value: object) -> str:
+    if name in LEVEL_RULES and isinstance(value, int):
+        return write_rank(Rank(value))
     if isinstance(value, tuple):
         return "/".join(map(str, value))
     return "on" if value is True else str(value or "off")
@@ -86,6 +90,8 @@ def _moves(events: list[Event], level: Level) -> Iterator[str]:
                 leading = True
             case DealEnded():
                 yield f"\nResult: {result_text(event)}"
+            case MatchEnded(time_up=True) | DeciderCalled(time_up=True):
+                yield "Time: up"
 
 
 def _play(play: Play, level: Level) -> str:

@@ -18,7 +18,7 @@ from guandan_engine.match import open_deal
 from guandan_engine.moves import Move
 from guandan_engine.rules import Rules
 from guandan_engine.state import Match, fold
-from guandan_engine.tribute import return_choices, tribute_choices
+from guandan_engine.tribute import returnable, tribute_choices
 from guandan_engine.view import SeatView, seat_view
 
 _MOST_LEVELS = 3.0
@@ -44,7 +44,7 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
     elif phase is Phase.TRIBUTE:
         found = list_gifts(table, pack(tribute_choices(view.hand, view.level))[0], options, stack)
     else:
-        found = list_gifts(table, pack(return_choices(view.hand, view.level, view.rules))[0], options, stack)
+        found = list_gifts(table, pack(returnable(view))[0], options, stack)
     moves = [move_of(option, level, phase) for option in options[:found]]
     if also is not None:
         options[found] = option_of(also, level)

@@ -7,13 +7,13 @@ import numpy as np
 
 from guandan_engine.cards import BIG_JOKER, LOW_ACE, SMALL, TWO, Card, Rank
 from guandan_engine.combos import RUNS, Kind, Play
+from guandan_engine.computer._stakes import plays_to_pass
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong import table as t
 from guandan_engine.computer.strong.jit import Ints
 from guandan_engine.computer.strong.table import NOBODY, Option, Table
 from guandan_engine.events import Phase, Played
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
-from guandan_engine.scoring import plays_for_ace
 from guandan_engine.view import SeatView
 
 _FIRST_CARD = 4 * TWO
@@ -81,7 +81,7 @@ def table_of(view: SeatView, stack: Ints) -> Table:
     table.level, table.turn = level, view.seat
     table.holder = table.first_out = table.giving_to = NOBODY
     for team in (0, 1):
-        if plays_for_ace(view.standing, team):
+        if plays_to_pass(view, team):
             table.stake[team] = t.PASS_WITH_SECOND if view.rules.ace_gain == 3 else t.PASS_WITH_THIRD
     for seat in deal.refused_by:
         table.known[seat] = pack([BIG_JOKER])[0]
