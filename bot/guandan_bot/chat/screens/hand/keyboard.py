@@ -18,7 +18,7 @@ from guandan_engine.combos import Play, readings
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass
 from guandan_engine.suggest import breaks_bomb, breaks_lock, every_play, return_order, suggestions
-from guandan_engine.tribute import return_choices, tribute_choices
+from guandan_engine.tribute import returnable, tribute_choices
 
 # On any page. More would push the table off a phone's screen.
 MOST_ROWS, MOST_GREEN = 9, 8
@@ -93,7 +93,7 @@ class Keyboard:
     def gifts(self) -> list[Row]:
         view = self.view
         paying = view.deal.phase is Phase.TRIBUTE
-        cards = tribute_choices(view.hand, self.level) if paying else return_choices(view.hand, self.level, view.rules)
+        cards = tribute_choices(view.hand, self.level) if paying else returnable(view)
         locked = [card for card in cards if breaks_lock(gift_of(card, view), view, self.locked)]
         suggested = ([card for card in cards if card not in locked] or cards) if paying else self.spare_cards(locked)
         buttons = []
