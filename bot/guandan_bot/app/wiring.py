@@ -30,6 +30,8 @@ from guandan_bot.tables.origin import Group, Origin, Solo
 from guandan_bot.tables.people import People
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.talk import Talk
+from guandan_bot.tables.watching import Spectators
 from guandan_data.database import Database
 
 # What a table in play sends a second that cannot be put off.
@@ -59,6 +61,7 @@ def assemble(
     presence = Presence()
     tables = TableRegistry(db, clock, settings.pause, rng, presence, _capacity(settings.rates, scheduler))
     people = People(db, presence, settings.language)
+    spectators, talk = Spectators(tables), Talk(tables)
     selections = Selections(db)
     panels = Panels(db, api, scheduler)
     narrator = Narrator(db, tables, people, links)
@@ -70,6 +73,8 @@ def assemble(
         steady_now=clock.now,
         db=db,
         tables=tables,
+        spectators=spectators,
+        talk=talk,
         thinker=thinker,
         api=api,
         links=links,
@@ -83,7 +88,7 @@ def assemble(
         menus=ChatMenus(db, api, commands_in),
         presenter=presenter,
     )
-    tables.watchers += [selections, presenter]
+    tables.watchers += [spectators, talk, selections, presenter]
     presence.listeners.append(presenter)
     presence.channels.append(_DiskChannel(db, clock))
     narrator.on_posted = presenter.posted

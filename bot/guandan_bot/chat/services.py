@@ -17,6 +17,8 @@ from guandan_bot.computer.thinker import Thinker
 from guandan_bot.settings import Settings
 from guandan_bot.tables.people import People
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.talk import Talk
+from guandan_bot.tables.watching import Spectators
 from guandan_data.database import Database
 
 
@@ -28,6 +30,8 @@ class Services:
     steady_now: Callable[[], float]
     db: Database
     tables: TableRegistry
+    spectators: Spectators
+    talk: Talk
     thinker: Thinker
     api: Api
     links: Links

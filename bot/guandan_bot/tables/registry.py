@@ -16,8 +16,9 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 from msgspec.structs import replace
 
 from guandan_bot.runtime.clock import SteadyClock
-from guandan_bot.tables import store, view
+from guandan_bot.tables import partner, store, view
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Table
@@ -93,6 +94,11 @@ class TableRegistry:
         if not table.match:
             raise Refusal(Why.NOT_STARTED)
         return view.table_view(table, seat, now or self.clock.now(), self.clock.drift())
+
+    def partner_hand(self, table_id: int, user_id: int) -> HandArrangement:
+        """Raises Refusal unless the person may see it."""
+        table = self._slot(table_id).whole
+        return partner.hand_for(table, table.seat_of(user_id))
 
     def audience_view(self, table_id: int) -> PublicView:
         return view.audience_view(self._slot(table_id).whole)

@@ -51,6 +51,16 @@ _REFUSALS = {
     Why.VOTE_OVER: N_("That vote is over. {end} begins another."),
     Why.VOTED_TOO_OFTEN: N_("Each player can vote to end {n} times in a deal."),
     Why.NO_HINTS: N_("Hints are off at this table."),
+    Why.MEMBERS_WATCH: N_("Only members of that table's group can watch it. Tap Watch in the group."),
+    Why.SAME_CARDS: N_("Every table of a duplicate round gets the same cards, so none can be watched."),
+    Why.PLAYING: N_("You are playing at another table. You can watch once that match is over."),
+    Why.TOO_MANY_WATCH: N_("A table can have {n} spectators, and this one is full. Try again later."),
+    Why.SOMETHING_AT_STAKE: N_(
+        "Your partner's hand stays hidden in a tournament or a quick match, and when coins or ratings are at stake."
+    ),
+    Why.NOT_OUT: N_("You can see your partner's hand only after you have played your last card, until the deal ends."),
+    Why.NOBODY_TO_HEAR: N_("There is no other person at this table to hear it."),
+    Why.TALKED_TOO_OFTEN: N_("You have said several things in a row. You can speak again in {n} s."),
     Why.ORGANISER_ONLY: N_("In a tournament, only the organiser pauses or ends a table."),
     Why.SEATS_KEPT: N_("This table's seats are kept for the players who were drawn to it."),
     Why.ORGANISER_PAUSED: N_("The organiser has paused the tournament."),

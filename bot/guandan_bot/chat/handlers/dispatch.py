@@ -63,6 +63,7 @@ class Dispatcher:
                 await housekeeping.follow_group(self._services, old or message.chat.id, new or message.chat.id)
             elif message.left_chat_member:
                 self._gate.members.left_a_group(message.left_chat_member.id)
+                self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
                 await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
                 await self._said(update.update_id, message)

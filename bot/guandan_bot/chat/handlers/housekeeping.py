@@ -39,6 +39,7 @@ async def forget(services: Services, user_id: int, work: Work[object]) -> None:
         menus.remove(db, user_id)
 
     await forgetting.forget(services.tables, user_id, erase)
+    services.spectators.forget(user_id)
     if had_menu:
         services.menus.send(user_id)
     services.feeds.take(user_id)

@@ -1,0 +1,96 @@
+"""Table talk: fixed phrases, which say nothing of cards. None of it is stored, and a front end may drop any."""
+
+import math
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+from guandan_data.users import User
+from guandan_engine.cards import Seat
+
+# A person may say so many things at once, and then one every so many seconds.
+AT_ONCE, EVERY = 3, 15
+# How long a remark stays worth showing.
+FRESH_FOR = 20
+
+
+class Phrase(IntEnum):
+    """The numbers travel in buttons."""
+
+    HELLO = 0
+    HURRY = 1
+    WELL_PLAYED = 2
+    ONE_MOMENT = 3
+    SORRY = 4
+    THANKS = 5
+    THUMBS_UP = 6
+    LAUGH = 7
+    CRY = 8
+    ROSE = 9
+    TEA = 10
+
+
+class Remark(NamedTuple):
+    table_id: int
+    speaker: int
+    seat: Seat
+    phrase: Phrase
+    at: float
+
+
+def is_possible(table: Table) -> bool:
+    return table.match is not None and len(table.seated) > 1
+
+
+def hears(reader: User, remark: Remark) -> bool:
+    return remark.speaker == reader.id or not reader.preferences.muted
+
+
+class Talk:
+    def __init__(self, tables: TableRegistry) -> None:
+        self._tables = tables
+        # Each table's latest remark from each person, the newest last.
+        self._latest: dict[int, dict[int, Remark]] = {}
+        # When each person's recent remarks will have been paid off.
+        self._paid_off: dict[int, float] = {}
+        self.on_said: list[Callable[[Remark], None]] = []
+
+    def say(self, actor: Actor, table_id: int, number: int) -> Remark:
+        """`number` is a Phrase's. Raises Refusal."""
+        table, now = self._tables.require(table_id), self._tables.clock.now()
+        seat = table.seat_of(actor.id)
+        if number not in tuple(Phrase):
+            raise Refusal(Why.STALE)
+        if not is_possible(table):
+            raise Refusal(Why.NOBODY_TO_HEAR if table.match else Why.NOT_STARTED)
+        self._spend(actor.id, now)
+        remark, latest = Remark(table_id, actor.id, seat, Phrase(number), now), self._latest.setdefault(table_id, {})
+        latest.pop(actor.id, None)
+        latest[actor.id] = remark
+        for tell in self.on_said:
+            tell(remark)
+        return remark
+
+    def fresh(self, table_id: int, reader: User) -> list[Remark]:
+        """What the reader should be shown now, the newest last."""
+        since = self._tables.clock.now() - FRESH_FOR
+        return [r for r in self._latest.get(table_id, {}).values() if r.at > since and hears(reader, r)]
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        """A remark goes when its speaker leaves the seat."""
+        if latest := self._latest.pop(after.id, None):
+            seated = after.seated
+            if kept := {user_id: remark for user_id, remark in latest.items() if seated.get(user_id) == remark.seat}:
+                self._latest[after.id] = kept
+
+    def _spend(self, user_id: int, now: float) -> None:
+        self._paid_off = {user: at for user, at in self._paid_off.items() if at > now}
+        paid_off = self._paid_off.get(user_id, now)
+        if (wait := paid_off - now - (AT_ONCE - 1) * EVERY) > 0:
+            raise Refusal(Why.TALKED_TOO_OFTEN, number=math.ceil(wait))
+        self._paid_off[user_id] = paid_off + EVERY
