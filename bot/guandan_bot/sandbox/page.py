@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from importlib.resources import files
 from typing import Literal
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import msgspec
 from aiohttp import web
@@ -14,35 +14,28 @@ from .core import Telegram
 from .errors import ApiError, Json
 from .friends import Friends, Language
 from .groups import Group
-from .messages import Message
+from .messages import Button, Message
 from .taps import Answer
 from .users import User
 
-_FILES = {
-    "index.html": "text/html",
-    "page.css": "text/css",
-    "page.js": "text/javascript",
-    "messages.js": "text/javascript",
-    "phone.js": "text/javascript",
-    "words.js": "text/javascript",
-}
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
+_STATIC = files(__package__) / "static"
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+# Mini Apps are framed from this machine alone.
+_POLICY = "default-src 'self'; img-src 'self' data:; frame-src 127.0.0.1:* localhost:*; frame-ancestors 'none'"
+_HEADERS = {"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 _SHOWN = 100
 _WAIT_SECONDS = 20
 
 
 class _Action(msgspec.Struct, forbid_unknown_fields=True):
-    do: Literal["say", "tap", "link", "language"]
+    do: Literal["say", "tap", "link", "app", "language"]
     user: int
     chat: int | None = None
-    text: str = ""  # what was typed, a button's data, or a link
+    text: str = ""  # what was typed, a button's data or address, or a link
     message: int | None = None  # the one tapped, or replied to
     language: Language = "en"
     chosen: bool = False  # by the visitor, rather than by their browser
+    theme: dict[str, str] = {}  # the client's colours, for a Mini App
 
 
 class Page:
@@ -53,10 +46,12 @@ class Page:
         self._changed = asyncio.Event()
         self._unsubscribe = telegram.subscribe(lambda _: self._count())
         telegram.menus.listeners.append(self._count)
+        telegram.menu_buttons.listeners.append(self._count)
 
     def close(self) -> None:
         self._unsubscribe()
         self._telegram.menus.listeners.remove(self._count)
+        self._telegram.menu_buttons.listeners.remove(self._count)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -78,10 +73,11 @@ class Page:
 
     async def _static(self, request: web.Request) -> web.Response:
         name = request.match_info.get("name", "index.html")
-        if name not in _FILES:
+        kind = _TYPES.get(name.rpartition(".")[2])
+        file = next((file for file in _STATIC.iterdir() if file.name == name), None)
+        if not (kind and file):
             raise web.HTTPNotFound
-        body = (files(__package__) / "static" / name).read_bytes()
-        return web.Response(body=body, content_type=_FILES[name], charset="utf-8", headers=_HEADERS)
+        return web.Response(body=file.read_bytes(), content_type=kind, charset="utf-8", headers=_HEADERS)
 
     async def _file(self, request: web.Request) -> web.Response:
         file = self._telegram.files.by_id.get(request.match_info["id"])
@@ -105,14 +101,17 @@ class Page:
         user = next((u for u in users if str(u.id) == query.get("user")), users[0])
         groups = [group for group in telegram.groups if user.id in group.members]
         group = next((g for g in groups if str(g.id) == query.get("group")), groups[0] if groups else None)
+        app = telegram.menu_buttons.app(user.id)
+        private = {"started": user.chat.started and not user.chat.blocked, "app": app and app.label}
         state = {
             "version": self._version,
             "now": telegram.now(),
             "bot": telegram.bot,
+            "main_app": telegram.main_web_app is not None,
             "user": user.id,
             "users": [{"id": u.id, "name": u.name, "incoming": _incoming(u.chat, u)} for u in users],
             "groups": [{"id": g.id, "title": g.title} for g in groups],
-            "private": self._chat(user.chat, user) | {"started": user.chat.started and not user.chat.blocked},
+            "private": self._chat(user.chat, user) | private,
             "group": group and self._chat(group, user) | {"title": group.title, "members": len(group.members) + 1},
         }
         return web.Response(body=msgspec.json.encode(state), content_type="application/json", headers=_HEADERS)
@@ -146,6 +145,8 @@ class Page:
             if not message.offers(action.text):
                 return await self._telegram.drop_tap(user.id, action.text).answered()
             return await user.tap(message, data=action.text, follow=False)
+        if action.do == "app":
+            return Answer(url=_app_address(user, chat, action))
         if action.do == "say":
             user.say(action.text, chat, reply_to=chat.by_id.get(action.message or 0))
         elif action.do == "link":
@@ -155,6 +156,16 @@ class Page:
         elif action.chosen:
             user.language_code = action.language
         return Answer()
+
+
+def _app_address(user: User, chat: Chat, action: _Action) -> str:
+    source: Button | str | None = action.text or None
+    if action.message:
+        source = {button.web_app: button for button in chat.by_id[action.message].buttons}[action.text]
+    url = user.open_app(source, chat, theme=dict(action.theme)).url
+    if urlsplit(url).hostname not in ("127.0.0.1", "localhost"):
+        raise ValueError("The page opens only Mini Apps on this machine.")
+    return url
 
 
 def _incoming(chat: Chat, reader: User) -> list[int]:

@@ -3,6 +3,7 @@ const WORDS = {
   title: ["掼蛋沙盒", "摜蛋沙盒", "Guandan sandbox"],
   actAs: ["我是", "我是", "Act as"],
   play: ["和三个电脑打一局", "和三個電腦打一局", "Play three computers"],
+  playInApp: ["上牌桌打", "上牌桌打", "Play at the table"],
   language: ["语言", "語言", "Language"],
   group: ["群聊", "群組", "Group"],
   private: ["私聊", "私訊", "Private chat"],
@@ -17,6 +18,20 @@ const WORDS = {
   cancel: ["取消", "取消", "Cancel"],
   reply: ["回复", "回覆", "Reply"],
   copied: ["已复制", "已複製", "Copied"],
+  close: ["关闭", "關閉", "Close"],
+  back: ["返回", "返回", "Back"],
+  minimise: ["收起", "縮小", "Minimise"],
+  more: ["更多", "更多", "More"],
+  reload: ["重新加载", "重新載入", "Reload"],
+  dark: ["深色模式", "深色模式", "Dark theme"],
+  light: ["浅色模式", "淺色模式", "Light theme"],
+  sideways: ["横屏", "橫向", "Turn sideways"],
+  upright: ["竖屏", "直向", "Turn upright"],
+  noApp: [
+    "打不开：沙盒只能打开本机上的小程序。",
+    "無法開啟：沙盒只能開啟本機上的小程式。",
+    "Not opened: the sandbox opens only Mini Apps on this machine.",
+  ],
   emptyGroup: ["点左下角的 / 选一个命令。", "點左下角的 / 選一個指令。", "Tap / below to pick a command."],
   emptyPrivate: ["还没有消息。", "還沒有訊息。", "No messages here yet."],
   notStarted: [
@@ -58,13 +73,27 @@ export function browserLanguage() {
 
 export const language = () => document.documentElement.lang;
 
-export const word = (key, value = "") => WORDS[key][LANGUAGES.indexOf(language())].replace("{}", () => value);
+/**
+ * @param {keyof typeof WORDS} key
+ * @param {string | number} value
+ */
+export const word = (key, value = "") =>
+  String(WORDS[key][LANGUAGES.indexOf(language())]).replace("{}", () => String(value));
 
+/** @param {ParentNode} root */
+export function translate(root) {
+  /** @param {Element} node @param {string} attribute */
+  const named = (node, attribute) => word(/** @type {keyof typeof WORDS} */ (node.getAttribute(attribute)));
+  for (const node of root.querySelectorAll("[data-word]")) node.textContent = named(node, "data-word");
+  for (const node of root.querySelectorAll("[data-label]")) {
+    const label = named(node, "data-label");
+    Object.assign(node, { ariaLabel: label, title: label, placeholder: label });
+  }
+}
+
+/** @param {string} tag */
 export function setLanguage(tag) {
   document.documentElement.lang = tag;
   document.title = word("title");
-  for (const node of document.querySelectorAll("[data-word]")) node.textContent = word(node.dataset.word);
-  for (const node of document.querySelectorAll("[data-label]")) {
-    node.ariaLabel = node.title = node.placeholder = word(node.dataset.label);
-  }
+  translate(document);
 }
