@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from guandan_bot.tournaments.outcomes import Outcome, Round
+from guandan_bot.tournaments.outcomes import EntryId, Outcome, Round
 
 WIN, DRAW, LOSS, BYE = 2.0, 1.0, 0.0, 1.5
 # The level score of a match that ends level. A lead is added to it.
@@ -67,6 +67,20 @@ def winner_of(outcome: Outcome) -> int | None:
     if outcome.ruled or outcome.winner is not None:
         return outcome.winner
     return _leader(outcome.levels[0] - outcome.levels[1])
+
+
+def survivors(round: Round) -> set[EntryId]:
+    """Who comes through a knockout's round. A match stopped level goes to the higher seed, unless it is the final."""
+    is_final = len(round.pairings) == 1 and not round.byes
+    through = set(round.byes)
+    for pairing in round.pairings:
+        assert pairing.outcome
+        winner = winner_of(pairing.outcome)
+        if winner is not None:
+            through.update(pairing.sides[winner])
+        elif not pairing.outcome.forfeited and not is_final:
+            through.update(min(pairing.sides))
+    return through
 
 
 def _score(side: int, outcome: Outcome, winner: int | None, lead: Exact, par: int) -> ExactScore:

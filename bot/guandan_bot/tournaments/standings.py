@@ -9,7 +9,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from guandan_bot.tournaments.outcomes import EntryId, Format, Pairing, Round
-from guandan_bot.tournaments.scores import DRAW, LOSS, WIN, Exact, exact_bye_score, exact_scores
+from guandan_bot.tournaments.scores import DRAW, LOSS, WIN, Exact, exact_bye_score, exact_scores, survivors
 
 
 class TieBreak(StrEnum):
@@ -78,7 +78,8 @@ def standings(format: Format, entries: int, rounds: Sequence[Round]) -> list[Lin
             tally.previous_rank = tally.rank if number else 0
         _add(round, tallies)
         if format is Format.KNOCKOUT:
-            _note_survivors(round, number, tallies)
+            for entry in survivors(round):
+                tallies[entry].rounds_survived = number + 1
             order = _rank_knockout(tallies)
         else:
             order = _rank(tallies)
@@ -171,15 +172,6 @@ def _merits(tally: _Tally, tallies: list[_Tally]) -> dict[TieBreak, float]:
         TieBreak.OPPONENTS_POINTS: _opponents_points(tally, tallies),
         TieBreak.PREVIOUS_RANK: -tally.previous_rank,
     }
-
-
-def _note_survivors(round: Round, number: int, tallies: list[_Tally]) -> None:
-    for entry in round.byes:
-        tallies[entry].rounds_survived = number + 1
-    for pairing in round.pairings:
-        for (entry,) in pairing.sides:
-            won = tallies[entry].results[-1] == WIN
-            tallies[entry].rounds_survived = number + 1 if won else number
 
 
 def _rank_knockout(tallies: list[_Tally]) -> list[_Tally]:

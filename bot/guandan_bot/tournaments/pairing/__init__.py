@@ -40,7 +40,7 @@ def next_round(
 
 
 def most_rounds(format: Format, entries: int) -> int:
-    """Past this, an opponent must come again, or a partner in an individual event."""
+    """A knockout's length, or else the rounds in which each can meet every other: as a partner, if individual."""
     return knockout.length(entries) if format is Format.KNOCKOUT else round_robin.length(entries)
 
 

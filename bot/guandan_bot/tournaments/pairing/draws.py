@@ -1,7 +1,7 @@
 """Choosing a round's byes and its twos together: opponents in a Swiss event, partners in an individual one."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from guandan_bot.tournaments.outcomes import EntryId
@@ -10,6 +10,8 @@ from guandan_bot.tournaments.pairing.matching import TIER, Cost, Two, cheapest, 
 
 # Up to this many entries and byes, every draw is looked at.
 SMALL_FIELD = 10
+# How many rounds it looks ahead. Dead ends come only when few strangers are left; a deeper look can take minutes.
+HORIZON = 4
 
 # The aims, greatest first. The caller's own, below TIER**2, comes last.
 SECOND_BYE, REPEAT, HIGH_BYE = TIER**4, TIER**3, TIER**2
@@ -18,6 +20,8 @@ SECOND_BYE, REPEAT, HIGH_BYE = TIER**4, TIER**3, TIER**2
 class Draw(NamedTuple):
     twos: list[Two]
     byes: set[EntryId]
+    # It is one of a small field's draws that repeat nothing.
+    listed: bool
 
 
 def best_draws(field: Field, met: Meetings, byes: int, preference: Cost, ahead: int) -> Iterator[Draw]:
@@ -40,10 +44,17 @@ def best_draws(field: Field, met: Meetings, byes: int, preference: Cost, ahead: 
         fresh = list(every_matching(things, lambda one, other: cost(one, other) < REPEAT))
         fresh.sort(key=lambda twos: sum(cost(*two) for two in twos))
         # With several byes a round, second byes soon come whatever is drawn.
-        matchings = _far_sighted(fresh, ahead if byes <= 1 else 0)
-    best = list(islice(matchings, 1)) or [cheapest(things, cost)]
-    for twos in chain(best, matchings):
-        yield Draw([two for two in twos if two[1] >= 0], {one for one, other in twos if other < 0})
+        matchings = _far_sighted(fresh, min(ahead, HORIZON) if byes <= 1 else 0)
+    listed = False
+    for twos in matchings:
+        listed = True
+        yield _draw(twos, listed)
+    if not listed:
+        yield _draw(cheapest(things, cost), listed)
+
+
+def _draw(twos: list[Two], listed: bool) -> Draw:
+    return Draw([two for two in twos if two[1] >= 0], {one for one, other in twos if other < 0}, listed)
 
 
 def _far_sighted(fresh: list[list[Two]], ahead: int) -> Iterator[list[Two]]:

@@ -27,8 +27,8 @@ def pair(field: Field, ahead: int) -> Round | None:
     as_good = takewhile(lambda draw: draw.byes == best.byes, draws)
     seatings = [_tables(field, draw.twos, opponents) for draw in (best, *as_good)]
     matches = min(seatings, key=lambda seating: sum(_repeats(match, opponents) for match in seating))
-    # Two tables or fewer have had every draw tried.
-    if len(matches) > 2:
+    # Swaps would undo a listed draw's care for later rounds.
+    if not best.listed:
         matches = _swap_seats(matches, partners, opponents, field.rng)
     return field.lay_out(matches, best.byes)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from guandan_bot.tournaments.outcomes import EntryId, Round
 from guandan_bot.tournaments.pairing.field import Field
-from guandan_bot.tournaments.scores import winner_of
+from guandan_bot.tournaments.scores import survivors
 
 
 def length(entries: int) -> int:
@@ -13,9 +13,7 @@ def length(entries: int) -> int:
 
 def pair(field: Field) -> Round | None:
     """A place that a double forfeit left empty is a bye for whoever would have met its winner."""
-    left = set(range(field.entries))
-    for round in field.rounds:
-        left = _survivors(round)
+    left = survivors(field.rounds[-1]) if field.rounds else set(range(field.entries))
     if len(left) < 2 or left.isdisjoint(field.places):
         return None
     bracket, span = _bracket(field.entries), 2 ** (len(field.rounds) + 1)
@@ -36,16 +34,3 @@ def _bracket(entries: int) -> list[EntryId]:
         last = 2 * len(bracket) - 1
         bracket = [seed for upper in bracket for seed in (upper, last - upper)]
     return bracket
-
-
-def _survivors(round: Round) -> set[EntryId]:
-    survivors = set(round.byes)
-    for pairing in round.pairings:
-        assert pairing.outcome
-        winner = winner_of(pairing.outcome)
-        if winner is not None:
-            survivors.update(pairing.sides[winner])
-        elif not pairing.outcome.forfeited:
-            # A match that was stopped while level goes to the higher seed.
-            survivors.update(min(pairing.sides))
-    return survivors

@@ -17,5 +17,5 @@ def pair(field: Field, ahead: int) -> Round | None:
         places = field.places[one] - field.places[other]
         return points**2 * TIER + places**2
 
-    twos, byes = next(best_draws(field, field.opponents(), len(field.places) % 2, distance, ahead))
-    return field.lay_out([((one,), (other,)) for one, other in twos], byes)
+    draw = next(best_draws(field, field.opponents(), len(field.places) % 2, distance, ahead))
+    return field.lay_out([((one,), (other,)) for one, other in draw.twos], draw.byes)
