@@ -4,11 +4,12 @@ A picture holds only shapes, figures and ranks, so it reads the same in every la
 """
 
 from guandan_bot.chat.screens.pictures.hand import HandPicture
+from guandan_bot.chat.screens.pictures.podium import PodiumPicture
 from guandan_bot.chat.screens.pictures.preview import ThemePicture
 from guandan_bot.chat.screens.pictures.result import ResultPicture
 from guandan_bot.chat.screens.pictures.stats import StatsPicture
 from guandan_bot.chat.screens.pictures.themes import THEMES
 
-Picture = HandPicture | ResultPicture | StatsPicture | ThemePicture
+Picture = HandPicture | PodiumPicture | ResultPicture | StatsPicture | ThemePicture
 
-__all__ = ["THEMES", "HandPicture", "Picture", "ResultPicture", "StatsPicture", "ThemePicture"]
+__all__ = ["THEMES", "HandPicture", "Picture", "PodiumPicture", "ResultPicture", "StatsPicture", "ThemePicture"]

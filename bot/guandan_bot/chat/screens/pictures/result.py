@@ -1,16 +1,15 @@
 """The result card of a deal or a match."""
 
-from functools import cache
-from math import ceil, cos, pi, sin
+from math import ceil
 
 from msgspec import Struct
-from PIL import Image, ImageChops, ImageDraw
 
 from guandan_bot.chat.screens.pictures.canvas import INNER, LEFT, MARGIN, RIGHT, Canvas
 from guandan_bot.chat.screens.pictures.cards import Cut, draw_card
+from guandan_bot.chat.screens.pictures.celebration import draw_confetti, draw_rays
 from guandan_bot.chat.screens.pictures.ladder import LADDER_HEIGHT, draw_ladder
-from guandan_bot.chat.screens.pictures.shapes import lettering, smooth
-from guandan_bot.chat.screens.pictures.tables import WIDTH, scatter
+from guandan_bot.chat.screens.pictures.shapes import lettering
+from guandan_bot.chat.screens.pictures.tables import WIDTH
 from guandan_bot.chat.screens.pictures.themes import BLACK, BROWN, GOLD, WHITE, mix, theme_of
 from guandan_engine.cards import SEATS, Card, Seat, in_order, team_of
 from guandan_engine.events import DealEnded, MatchEnded
@@ -63,7 +62,8 @@ def _draw_match_head(canvas: Canvas, result: DealEnded, winner: int | None) -> N
     if winner is None:
         canvas.sign("flag", x, y, 150, theme.text)
     else:
-        _draw_celebration(canvas, winner)
+        draw_rays(canvas, round(y), _MATCH_HEAD + 60)
+        draw_confetti(canvas, 54, _MATCH_HEAD - 50, theme.teams[winner])
         canvas.sign("burst", x, y, 266, GOLD)
         canvas.sign("disc", x, y, 206, theme.teams[winner])
         canvas.sign("trophy", x, y + 6, 140, GOLD)
@@ -72,29 +72,6 @@ def _draw_match_head(canvas: Canvas, result: DealEnded, winner: int | None) -> N
         canvas.token(write_rank(result.after.levels[team]), side, y, 136 if team == winner else 108, theme.teams[team])
         if team == winner:
             canvas.sign("crown", side, y - 96, 80, canvas.theme.accent)
-
-
-@cache
-def _rays() -> Image.Image:
-    """They spread from the trophy and fade out behind the first row."""
-    width, height = WIDTH - 30, _MATCH_HEAD + 60
-
-    def paint(pen: ImageDraw.ImageDraw, scale: int) -> None:
-        x, y, far = width * scale / 2, (_MATCH_HEAD / 2 - 11) * scale, WIDTH * scale
-        for ray in range(0, 40, 2):
-            ends = [(x + far * cos(n * pi / 20), y + far * sin(n * pi / 20)) for n in (ray - 0.5, ray + 0.5)]
-            pen.polygon([(x, y), *ends], fill=255)
-
-    fade = Image.linear_gradient("L").point(lambda value: min(60, (255 - value) // 2))
-    return ImageChops.multiply(smooth(width, height, paint), fade.resize((width, height), Image.Resampling.NEAREST))
-
-
-def _draw_celebration(canvas: Canvas, winner: int) -> None:
-    canvas.image.paste(GOLD, (15, 15), _rays())
-    colours = (GOLD, canvas.theme.teams[winner], WHITE)
-    for n, (x, y) in enumerate(scatter(54, INNER - 20, _MATCH_HEAD - 50)):
-        name = ("star", "diamond", "sparkle", "disc")[n % 4]
-        canvas.sign(name, MARGIN + 10 + x, MARGIN + y, 13 if name == "disc" else 26, colours[n % 3])
 
 
 def _draw_multiplier(canvas: Canvas, multiplier: int, y: int) -> None:

@@ -1,0 +1,88 @@
+"""The standings as a CSV file for a spreadsheet."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from io import StringIO
+
+from guandan_bot.tournaments.outcomes import EntryId
+from guandan_bot.tournaments.standings import Line
+
+# The tie-breaks stand in the order in which they are tried.
+COLUMNS = (
+    *("rank", "players", "match_points"),
+    *("level_score", "head_to_head", "wins", "opponents_points", "previous_rank", "rounds_survived", "decided_by"),
+    *("draws", "losses", "byes", "forfeits", "withdrawn"),
+)
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "−")
+_CONSTANT = re.compile(r"true|false|#[\w/]+[!?]|#n/a")
+_DIGIT = re.compile(r"\d|[〇一二三四五六七八九十][年日]")
+# What a spreadsheet reads beside digits in a number, a sum of money, a date or a time.
+_BESIDE_DIGITS = re.compile(
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t(ember)?)?|oct(ober)?|(nov|dec)(ember)?"
+    r"|(hk|nt|us)\$|[上下]午|[ap]m?|[\d\s.,:/()%+\-$¥€£et年月日时時分秒〇一二三四五六七八九十]"
+)
+
+
+def standings_csv(
+    lines: Sequence[Line], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
+) -> bytes:
+    """A row for each line. `players` holds plain names, not HTML."""
+    text = StringIO()
+    writer = csv.DictWriter(text, COLUMNS)
+    writer.writeheader()
+    writer.writerows(_row(line, players[line.entry], line.entry in withdrawn) for line in lines)
+    # Without the byte order mark, Excel reads the file in the computer's old code page.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _row(line: Line, names: Sequence[str], withdrew: bool) -> dict[str, object]:
+    return {
+        "rank": line.rank,
+        "players": _as_text(" & ".join(names)),
+        "match_points": _number(line.match_points),
+        "level_score": _number(line.level_score),
+        "head_to_head": _number(line.head_to_head),
+        "wins": line.wins,
+        "opponents_points": _number(line.opponents_points),
+        "previous_rank": line.previous_rank or "",
+        "rounds_survived": line.rounds_survived,
+        "decided_by": line.decided_by or "",
+        "draws": line.draws,
+        "losses": line.losses,
+        "byes": line.byes,
+        "forfeits": line.forfeits,
+        "withdrawn": "yes" if withdrew else "no",
+    }
+
+
+def _number(value: float) -> str:
+    return f"{value:z.3f}".rstrip("0").rstrip(".")
+
+
+def _as_text(name: str) -> str:
+    """An apostrophe goes before whatever a spreadsheet would run or convert. Quotation marks stop neither."""
+    one_line = "".join(" " if unicodedata.category(letter) in ("Cc", "Zl", "Zp") else letter for letter in name)
+    first, *others = one_line.strip().split(";")
+    first = "'" + first if _is_formula(first) or (not others and _is_value(first)) else first
+    # In much of Europe, Excel starts a new cell at each semicolon.
+    return ";".join([first, *("'" + other if _is_formula(other) else other for other in others)])
+
+
+def _is_formula(text: str) -> bool:
+    return _plain(text).lstrip('" ').startswith(_FORMULA_STARTS)
+
+
+def _is_value(text: str) -> bool:
+    plain = _plain(text)
+    if _CONSTANT.fullmatch(plain):
+        return True
+    return bool(_DIGIT.search(plain)) and not _BESIDE_DIGITS.sub("", plain)
+
+
+def _plain(text: str) -> str:
+    """Full-width forms as their ASCII, in lower case, and nothing invisible."""
+    letters = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf").strip()
