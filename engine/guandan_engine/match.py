@@ -93,7 +93,7 @@ def stop(match: Match) -> list[Event]:
 
 
 def _level_set_by(rules: Rules) -> Level | None:
-    return None if isinstance(rules.fixed_level, str) else rules.fixed_level
+    return None if isinstance(rules.standing_level, str) else rules.standing_level
 
 
 def _opening_level(rules: Rules, rng: Random) -> Level:

@@ -41,13 +41,20 @@ class Rules(Struct, frozen=True):
     back_to: Level = Level(TWO)
     # A partner gets at most a 10, even under `return_any`.
     low_return_to_partner: bool = False
-    # 团团转: see `partners`. Without a `fixed_level`, each deal's level is drawn.
+    # 团团转: see `partners`. It is played at a fixed level, whether or not one is set.
     changing_partners: bool = False
 
     @property
     def climbs(self) -> bool:
         """Whether teams go up through the levels."""
-        return not (self.fixed_level or self.changing_partners)
+        return self.standing_level is None
+
+    @property
+    def standing_level(self) -> Level | Literal["drawn"] | None:
+        """The fixed level in force. Changing partners without one stay at the preset's first level."""
+        if self.fixed_level or not self.changing_partners:
+            return self.fixed_level
+        return "drawn" if self.random_first_level else Level(TWO)
 
     @property
     def has_tribute(self) -> bool:

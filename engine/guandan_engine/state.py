@@ -57,6 +57,8 @@ class Deal(Struct, frozen=True, omit_defaults=True):
     result: DealEnded | None = None
     # Its first player out wins the match.
     deciding: bool = False
+    # It left the match level, so a deciding deal follows.
+    decider: DeciderCalled | None = None
 
     @property
     def top(self) -> Played | None:
@@ -127,7 +129,7 @@ def evolve(match: Match, event: Event) -> Match:
         case DealEnded():
             return replace(match, standing=event.after, deal=replace(deal, phase=Phase.OVER, due=(), result=event))
         case DeciderCalled():
-            return replace(match, deciding=True)
+            return replace(match, deciding=True, deal=replace(deal, decider=event))
         case MatchEnded():
             return replace(match, ended=event, deal=replace(deal, phase=Phase.OVER, due=()))
 

@@ -143,7 +143,7 @@ def _own_side(table: Table, user_id: int, free: list[Seat]) -> list[Seat]:
 def _own_seat(own: Seat, free: list[Seat]) -> list[Seat]:
     """With changing partners every other seat is a rival's, and has other points."""
     if free and own not in free:
-        raise Refusal(Why.OTHER_TEAM)
+        raise Refusal(Why.OTHER_POINTS)
     return [own] if free else []
 
 

@@ -179,6 +179,7 @@ class Table(Struct, omit_defaults=True):
     match: Match | None = None
     # When a timed match's time is up. A pause moves it on when it ends.
     time_up_at: float | None = None
+    time_called: bool = False
     added_minutes: int = 0
     # At a duplicate table, what each deal's finish gained or cost seats 0 and 2.
     gains: tuple[int, ...] = ()

@@ -78,6 +78,8 @@ def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False) -> 
             change.table.gains += (-result.gain if result.winner else result.gain,)
         stop_if_done(change)
         pause.pause_if_idle(change)
+    else:
+        timing.announce_if_up(change)
 
 
 def arrange(change: Change, actor: Actor, arrangement: HandArrangement | None = None) -> None:

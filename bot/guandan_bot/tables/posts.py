@@ -85,6 +85,7 @@ class Notice(StrEnum):
     RESUMED = "resumed"
     PAUSE_RAN_OUT = "pause_ran_out"
     PLAYS_ON = "plays_on"
+    TIME_UP = "time_up"
     EXPIRED = "expired"
     STAKE_DROPPED = "stake_dropped"
     ASKS_TO_JOIN = "asks_to_join"

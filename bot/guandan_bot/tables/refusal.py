@@ -24,6 +24,7 @@ class Why(Enum):
     NOT_ADMITTED = auto()
     SEAT_LOST = auto()
     OTHER_TEAM = auto()
+    OTHER_POINTS = auto()
     HOST_ONLY = auto()
     ADMIN_ONLY = auto()
     OPTIONS_LOCKED = auto()

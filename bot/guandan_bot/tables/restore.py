@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from guandan_bot.tables import clocks, format2, store
+from guandan_bot.tables import clocks, format2, store, timing
 from guandan_bot.tables.model import Pause, Table
 from guandan_data import tables
 
@@ -43,6 +43,8 @@ def _reseat(db: Connection, table: Table, user_ids: list[int], now: float) -> No
             chair.player = chair.away = None
     if table.host not in table.seated:
         table.host = next(iter(table.seated), 0)
+    if table.pause:
+        timing.extend(table, now - table.pause.since)
     table.pause = Pause(now) if table.match else None
     table.idle_since = now
     for chair in table.chairs:

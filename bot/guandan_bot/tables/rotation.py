@@ -15,5 +15,5 @@ def move_round(table: Table) -> None:
     table.places = table.places and partners.moved(table.places)
     table.played = {user_id: partners.next_seat(seat) for user_id, seat in table.played.items()}
     for user_id, invitation in table.invited.items():
-        if invitation.seat is not None and invitation.seat in SEATS:
+        if invitation.seat is not None and 0 <= invitation.seat < len(SEATS):
             table.invited[user_id] = replace(invitation, seat=partners.next_seat(SEATS[invitation.seat]))

@@ -66,7 +66,9 @@ def save(db: Connection, table: Table) -> None:
     # A solo game's id is its player's, so it is kept only in the row, from which it can be removed.
     remains = Table(table.id, replace(table.origin, id=0), options=table.options, closed=True)
     holders = (chair.player or chair.starting_player for chair in table.chairs)
-    last_seats = {player.id: seat for seat, player in enumerate(holders) if player and player.id}
+    last_seats = {
+        player.id: seat for seat, player in zip(table.first_seats, holders, strict=True) if player and player.id
+    }
     tables.close(db, table.id, msgspec.json.encode(remains), last_seats.items() if table.match else ())
 
 

@@ -2,6 +2,7 @@
 
 from guandan_bot.tables.change import BREAK, Change
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Notice
 from guandan_engine.match import call_time
 
 
@@ -23,6 +24,15 @@ def seconds_left(table: Table, now: float) -> float | None:
     return max(0, table.time_up_at - (table.pause.since if table.pause else now))
 
 
+def announce_if_up(change: Change) -> None:
+    """During a deal. It is said again only if time has been added meanwhile."""
+    table = change.table
+    is_up = seconds_left(table, change.now) == 0
+    if is_up and not (table.time_called or change.match.deciding):
+        change.announce(Notice.TIME_UP)
+    table.time_called = is_up
+
+
 def call_if_up(change: Change) -> None:
     """Between deals."""
     if not change.table.closed and seconds_left(change.table, change.now) == 0:
@@ -31,8 +41,12 @@ def call_if_up(change: Change) -> None:
 
 def give_back_downtime(table: Table, now: float, pace: float) -> None:
     """The last step before a stop is the latest time at which the bot is known to have been running."""
+    if table.pause:
+        # Resuming gives the time back, unless the machine's clock has gone back to before the pause.
+        extend(table, min(0, now - table.pause.since))
+        return
     steps = [chair.clock.asked for chair in table.chairs if chair.clock]
     if table.next_deal_at:
         steps.append(table.next_deal_at - BREAK * pace)
-    if steps and not table.paused:
+    if steps:
         extend(table, now - max(steps))

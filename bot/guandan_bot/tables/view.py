@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_bot.tables import clocks, counts, partner, pause
+from guandan_bot.tables import clocks, counts, partner, pause, timing
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
@@ -36,6 +36,8 @@ class TableView(Struct, frozen=True):
     # In a timed match that is not paused.
     time_up_at: float | None = None
     origin: Origin | None = None
+    # Of a timed match.
+    seconds_left: float | None = None
     may_see_partner: bool = False
 
     @property
@@ -69,6 +71,7 @@ def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableV
         auto_passing=bool(chair.clock and chair.clock.pass_at),
         time_up_at=table.time_up_at + drift if table.time_up_at and not table.paused else None,
         origin=table.origin,
+        seconds_left=timing.seconds_left(table, now),
         may_see_partner=partner.may_look(table, seat),
     )
 

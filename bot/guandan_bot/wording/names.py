@@ -6,16 +6,21 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.posts import Scene
 from guandan_bot.wording.markup import short_name
-from guandan_engine.cards import Seat, team_of
+from guandan_engine.cards import SEATS, Seat, team_of
 
 TEAM_MARKS = ("🔴", "🔵")
 TEAMS = (N_("🔴Red"), N_("🔵Blue"))
 PLACES = (N_("🥇1st"), N_("🥈2nd"), N_("🥉3rd"), N_("🐢last"))
 
 
+def table_name(t: Translator, label: int, round_number: int = 0) -> str:
+    table = t("Table {n}", n=label)
+    return t("Round {n}", n=round_number) + " · " + table if round_number else table
+
+
 def table_title(t: Translator, scene: Scene, *parts: str) -> str:
     """In bold. A solo game has no number."""
-    numbered = [t("Table {n}", n=scene.label), *parts] if scene.label else parts
+    numbered = [table_name(t, scene.label, scene.round), *parts] if scene.label else parts
     return "<b>" + " · ".join(numbered) + "</b>" if numbered else ""
 
 
@@ -23,18 +28,24 @@ def player_name(t: Translator, player: Player) -> str:
     return short_name(player.name) if player.id else t("former player")
 
 
-def told_apart(names: Sequence[str]) -> list[str]:
+def told_apart(names: Sequence[str], first_seats: Sequence[int] = SEATS) -> list[str]:
     """By seat. Names that look alike gain their seat's number."""
-    return [name + "①②③④"[seat] if names.count(name) > 1 else name for seat, name in enumerate(names)]
+    return [name + "①②③④"[first_seats[seat]] if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 
 class Names:
-    """The four seats' names as HTML; the reader's own is "You"."""
+    """The four seats' names as HTML; the reader's own is "You". A number stays with its player when partners change."""
 
-    def __init__(self, t: Translator, players: Sequence[Player | None], me: Seat | None = None) -> None:
+    def __init__(
+        self,
+        t: Translator,
+        players: Sequence[Player | None],
+        me: Seat | None = None,
+        first_seats: Sequence[int] = SEATS,
+    ) -> None:
         self._t = t
-        names = [player_name(t, p) if p else t("🤖Bot {n}", n=seat + 1) for seat, p in enumerate(players)]
-        self._names = told_apart([t("You") if seat == me else name for seat, name in enumerate(names)])
+        names = [player_name(t, p) if p else t("🤖Bot {n}", n=first_seats[seat] + 1) for seat, p in enumerate(players)]
+        self._names = told_apart([t("You") if seat == me else name for seat, name in enumerate(names)], first_seats)
 
     def __call__(self, seat: Seat) -> str:
         return self._names[seat]

@@ -31,6 +31,7 @@ _REFUSALS = {
     Why.NOT_ADMITTED: N_("This table is for people only, and takes a latecomer only if its host admits them."),
     Why.SEAT_LOST: N_("{name} has taken your seat, and nobody may see two hands in a deal. Join when it is over."),
     Why.OTHER_TEAM: N_("You have played for one team in this match, and only the other has a free seat."),
+    Why.OTHER_POINTS: N_("With changing partners each seat has its own points, and yours has been taken."),
     Why.HOST_ONLY: N_("Only the host or a group admin can do that."),
     Why.ADMIN_ONLY: N_("Only a group admin can do that."),
     Why.OPTIONS_LOCKED: N_("This group's admins have locked its table options. {defaults} shows them."),

@@ -13,7 +13,9 @@ from guandan_engine.events import DealEnded, Gift, Played, Standing, Turn
 _FINISHES = {3: N_("first and second"), 2: N_("first and third"), 1: N_("first and last")}
 
 
-def deal_title(t: Translator, number: int, level: Level, of: int | None = None) -> str:
+def deal_title(t: Translator, number: int, level: Level, of: int | None = None, *, deciding: bool = False) -> str:
+    if deciding:
+        return t("Deciding deal · level {level}", level=rank_text(t, level))
     count = f"{number}/{of}" if of else number
     return t("Deal {n} · level {level}", n=count, level=rank_text(t, level))
 
@@ -76,7 +78,7 @@ def payer_to(seat: Seat, tribute: Sequence[Gift]) -> Seat:
 
 def outcome_text(t: Translator, result: DealEnded) -> str:
     text = t("{team} took {finish}", team=t(TEAMS[result.winner]), finish=t(_FINISHES[result.gain]))
-    # A team near A rises by less than its finish is worth.
+    # A team near the goal rises by less than its finish is worth.
     risen = result.after.levels[result.winner] - result.before.levels[result.winner]
     if risen <= 0:
         return text

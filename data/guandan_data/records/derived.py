@@ -6,7 +6,7 @@ from itertools import permutations
 from sqlite3 import Connection
 
 from guandan_data import journal
-from guandan_data.records import boards, deals, forfeits, ledger, ratings, tallies, weeks
+from guandan_data.records import boards, deals, forfeits, ledger, ratings, tallies, weeks, winners
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
 from guandan_data.records.deals import FinishedDeal
 from guandan_data.records.tallies import Tally
@@ -57,9 +57,14 @@ def count_match(db: Connection, table_id: int, *, only_group: bool = False) -> N
         return
     played = deals.of_match(db, table_id)
     forfeited = forfeits.of_match(db, table_id)
-    for account, team in credited(played).items():
+    teams, rules = credited(played), winners.rules_of(db, table_id)
+    if rules.changing_partners:
+        won = winners.of_changing_partners(db, rules, played) or set()
+    else:
+        won = {account for account, team in teams.items() if team == winner}
+    for account in teams:
         if account not in forfeited:
-            _add_match(db, played[0], account, won=team == winner, only_group=only_group)
+            _add_match(db, played[0], account, won=account in won, only_group=only_group)
 
 
 def count_forfeit(db: Connection, table_id: int, account: int, *, only_group: bool = False) -> None:

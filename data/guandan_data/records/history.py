@@ -4,15 +4,16 @@ from datetime import datetime
 from sqlite3 import Connection
 from zoneinfo import ZoneInfo
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guandan_data import groups, journal
-from guandan_data.records import accounts, deals, derived, forfeits
+from guandan_data.records import accounts, deals, derived, forfeits, winners
 from guandan_data.records.accounts import Person
 from guandan_data.records.deals import FinishedDeal
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Ending, Event
+from guandan_engine.partners import first_seats
 from guandan_engine.rules import Rules
 
 PAGE = 6
@@ -26,6 +27,7 @@ class PastMatch(Struct, frozen=True):
     at: datetime
     # None while it goes on.
     ending: Ending | None
+    # With changing partners: their own `team` if they won, and the other if someone else did.
     winner: int | None
     team: int
     # Whether its result counts for them.
@@ -36,6 +38,9 @@ class PastMatch(Struct, frozen=True):
     seats: tuple[Person | None, ...]
     # Whether they took a lost match for leaving it.
     forfeited: bool = False
+    rules: Rules = Rules()
+    # As `partners.first_seats` gives them for that deal.
+    first_seats: tuple[Seat, ...] = SEATS
 
 
 class Replay(Struct, frozen=True):
@@ -47,6 +52,10 @@ class Replay(Struct, frozen=True):
     seats: tuple[Person | None, ...]
     events: list[Event]
 
+    @property
+    def first_seats(self) -> tuple[Seat, ...]:
+        return first_seats(self.rules, self.number)
+
 
 def last_deal(db: Connection, user_id: int) -> tuple[int, int, Seat, Rules] | None:
     """(table, deal number, seat, rules) of the last finished deal that the person began."""
@@ -55,7 +64,7 @@ def last_deal(db: Connection, user_id: int) -> tuple[int, int, Seat, Rules] | No
         WHERE account = ? ORDER BY deal DESC LIMIT 1""",
         (accounts.find(db, user_id),),
     ).fetchone()
-    return (row[0], row[1], SEATS[row[2]], _rules(db, row[0])) if row else None
+    return (row[0], row[1], SEATS[row[2]], winners.rules_of(db, row[0])) if row else None
 
 
 def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tuple[list[PastMatch], bool]:
@@ -76,7 +85,11 @@ def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tu
         credited = forfeited or account in derived.credited(played)
         seats = _seated(db, first)
         ending = ending and Ending(ending)
-        found.append(PastMatch(table_id, at, ending, winner, team, credited, begun, points, seats, forfeited))
+        rules = winners.rules_of(db, table_id)
+        if rules.changing_partners and ending and (won := winners.of_changing_partners(db, rules, played)) is not None:
+            winner = team if account in won else 1 - team
+        past = PastMatch(table_id, at, ending, winner, team, credited, begun, points, seats, forfeited)
+        found.append(replace(past, rules=rules, first_seats=first_seats(rules, first.number)))
     return found, len(rows) > PAGE
 
 
@@ -106,13 +119,8 @@ def replay(db: Connection, table_id: int, number: int) -> Replay | None:
         return None
     (finished,) = db.execute("SELECT max(number) FROM deals WHERE table_id = ?", (table_id,)).fetchone()
     events = journal.events(db, table_id, number)
-    return Replay(table_id, number, finished, _rules(db, table_id), _seated(db, deal), events)
+    return Replay(table_id, number, finished, winners.rules_of(db, table_id), _seated(db, deal), events)
 
 
 def _seated(db: Connection, deal: FinishedDeal) -> tuple[Person | None, ...]:
     return tuple(accounts.person(db, account) if account else None for account in deal.seats)
-
-
-def _rules(db: Connection, table_id: int) -> Rules:
-    (stored,) = db.execute("SELECT rules FROM matches WHERE table_id = ?", (table_id,)).fetchone()
-    return msgspec.json.decode(stored, type=Rules)

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from guandan_engine.cards import Seat, team_of
+from guandan_engine.cards import ACE, Seat, team_of
 from guandan_engine.combos import Kind
 from guandan_engine.events import DealEnded, DealStarted, Event, Played, TributePaid, TributeRefused
 
@@ -64,7 +64,7 @@ def of_deal(events: Sequence[Event], seat: Seat) -> Tally:
         place == 4,
         doubles_up=double and won,
         doubles_down=double and not won,
-        aces=won and ended.passed_ace,
+        aces=won and ended.passed_ace and ended.after.levels[ended.winner] == ACE,
         bombs=len(bombs) - bombs.count(Kind.STRAIGHT_FLUSH),
         flushes=bombs.count(Kind.STRAIGHT_FLUSH),
         tributes=owed and any(isinstance(e, TributePaid) for e in events),

@@ -135,11 +135,9 @@ def _rules(words: list[str]) -> Rules:
 
 def _levels(words: list[str], rules: Rules) -> tuple[Level, Level]:
     red, blue = map(read_level, words)
-    if rules.climbs:
-        possible = max(red, blue) <= rules.goal
-    else:
-        possible = red == blue and rules.fixed_level in (red, "drawn", None)
-    if not possible:
+    if max(red, blue) > rules.goal and rules.climbs:
+        raise ValueError(words)
+    if not rules.climbs and (red != blue or rules.standing_level not in (red, "drawn")):
         raise ValueError(words)
     return red, blue
 

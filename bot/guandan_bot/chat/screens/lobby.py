@@ -53,7 +53,7 @@ def seated_screen(t: Translator, table: Table, user_id: int, group_link: str | N
 
 
 def playing_screen(t: Translator, table: Table, links: Links) -> Screen:
-    names, free = Names(t, table.players), admission.free_seats(table)
+    names, free = Names(t, table.players, first_seats=table.first_seats), admission.free_seats(table)
     title = t("🀄 Table {n} is playing", n=table.label)
     teams = [f"{TEAM_MARKS[team]} {names.listed(SEATS[team::2])}" for team in (0, 1)]
     text = "\n".join([f"<b>{title}</b>", *teams, "", summary(t, table.options)])

@@ -22,6 +22,7 @@ from guandan_bot.tables.posts import (
 from guandan_bot.wording import story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.names import TEAMS, Names, table_title
+from guandan_bot.wording.outcome import decider_text
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView
 
@@ -29,7 +30,7 @@ from guandan_engine.view import PublicView
 def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int | None = None) -> Screen:
     """`reader` is None in a group."""
     scene, news = post.scene, post.news
-    names = Names(t, scene.players)
+    names = Names(t, scene.players, first_seats=scene.first_seats)
     match news:
         case TrickNews():
             return Screen(_trick(t, scene, names, news))
@@ -52,14 +53,15 @@ def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int
 
 
 def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[bool], links: Links) -> Screen:
-    names, deal = Names(t, scene.players), view.deal
+    names, deal = Names(t, scene.players, first_seats=scene.first_seats), view.deal
 
     def held(seat: Seat) -> str:
         name = names(seat) + "💤" if away[seat] else names(seat)
         return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
 
     counts = [held(seat) for seat in SEATS if seat not in deal.out]
-    trick = TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick, standing=view.standing)
+    levels = view.standing if view.rules.climbs else None
+    trick = TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick, standing=levels)
     turn = t("⏳ {name} to play", name=names.listed(deal.due))
     text = f"{_trick(t, scene, names, trick)}\n\n{turn}\n"
     text += "\n".join(" · ".join(counts[first : first + 2]) for first in range(0, len(counts), 2))
@@ -85,10 +87,13 @@ def _trick(t: Translator, scene: Scene, names: Names, news: TrickNews) -> str:
 
 def _deal(t: Translator, scene: Scene, names: Names, news: DealNews) -> str:
     standing = news.standing
-    lines = [table_title(t, scene, story.deal_title(t, news.number, standing.level))]
+    lines = [table_title(t, scene, story.deal_title(t, news.number, standing.level, deciding=news.deciding))]
     for team in (0, 1):
         owner = t(" (owner)") if standing.owner == team else ""
-        lines.append(f"{t(TEAMS[team])} {rank_text(t, standing.levels[team])}{owner} · {names.listed(SEATS[team::2])}")
+        level = f" {rank_text(t, standing.levels[team])}{owner}" if news.rules.climbs else ""
+        lines.append(f"{t(TEAMS[team])}{level} · {names.listed(SEATS[team::2])}")
+    if news.deciding:
+        lines.append(decider_text(t, names, standing))
     if news.drawn:
         lines.append(story.drawn_text(t, names, news.drawn, standing.level))
     elif news.payers:

@@ -18,6 +18,7 @@ _NOTICES = {
     Notice.RESUMED: N_("▶ {name} resumed the table."),
     Notice.PAUSE_RAN_OUT: N_("▶ The pause has run out, and play goes on."),
     Notice.PLAYS_ON: N_("▶ The vote to end is called off."),
+    Notice.TIME_UP: N_("⏰ Time is up. This deal is played to its end."),
     Notice.EXPIRED: N_("⌛ Nobody came back to this table."),
     Notice.STAKE_DROPPED: N_("🪙 {name} no longer has the {n} coins that a seat needs, so play goes on with no stake."),
     Notice.ASKS_TO_JOIN: N_("🚪 {name} asks for a free seat. The host decides."),
@@ -75,7 +76,7 @@ def _name(t: Translator, scene: Scene, news: NoticeNews) -> str:
         return player_name(t, news.player)
     players = list(scene.players)
     players[news.seat] = news.player
-    return Names(t, players)(news.seat)
+    return Names(t, players, first_seats=scene.first_seats)(news.seat)
 
 
 def _buttons(t: Translator, table: int, news: NoticeNews) -> Row:

@@ -72,5 +72,5 @@ def _voiding(t: Translator, table: Table) -> str:
 
 
 def _voters(t: Translator, table: Table, votes: frozenset[int]) -> str:
-    names = Names(t, table.players)
+    names = Names(t, table.players, first_seats=table.first_seats)
     return t(", ").join(names.marked(seat) for user_id, seat in table.seated.items() if user_id in votes)

@@ -61,7 +61,7 @@ async def export(tap: CallbackRequest, button: ExportDeal) -> None:
     require_private(tap)
     t = tap.t
     replay = await _replay(tap, button.table, button.deal)
-    names = tuple(full_seat_names(t, replay.seats))
+    names = tuple(full_seat_names(t, replay.seats, replay.first_seats))
     # The mark tells Windows editors that the suits are UTF-8.
     content = write_record(Record(replay.rules, names, replay.events)).encode("utf-8-sig")
     filename = f"guandan-{replay.table_id}-{replay.number}.txt"

@@ -69,7 +69,7 @@ class _Panel:
         self.t, self.table, self.selection = t, table, selection
         self.layout = Layout(table.arrangement, table.view.level, by_rank)
         self.view, self.deal, self.level = table.view, table.view.deal, table.view.level
-        self.names = Names(t, table.players, me=self.view.seat)
+        self.names = Names(t, table.players, self.view.seat, self.view.first_seats)
 
     def seats(self) -> str:
         return "\n".join(self.seat(seat_after(self.view.seat, step)) for step in (0, 1, 2, 3))
@@ -204,7 +204,8 @@ class _Panel:
         if table.paused:
             return t("⏸ The table is paused.")
         if deal.result:
-            return story.outcome_text(t, deal.result) + "\n" + t("The next deal is on its way.")
+            coming = t("A deciding deal is on its way.") if deal.decider else t("The next deal is on its way.")
+            return story.outcome_text(t, deal.result) + "\n" + coming
         if table.away[self.view.seat]:
             playing = t("💤 The computer is playing for you.")
             return playing + "\n" + t("🔓 It may break your locked groups.") if table.arrangement.locked else playing

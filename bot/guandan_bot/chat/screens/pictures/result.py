@@ -11,7 +11,7 @@ from guandan_bot.chat.screens.pictures.ladder import LADDER_HEIGHT, draw_ladder
 from guandan_bot.chat.screens.pictures.shapes import lettering
 from guandan_bot.chat.screens.pictures.tables import WIDTH
 from guandan_bot.chat.screens.pictures.themes import BLACK, BROWN, GOLD, WHITE, mix, theme_of
-from guandan_engine.cards import SEATS, Card, Seat, in_order, team_of
+from guandan_engine.cards import ACE, SEATS, Card, Level, Seat, in_order, team_of
 from guandan_engine.events import DealEnded, MatchEnded
 from guandan_engine.notation import write_rank
 
@@ -25,6 +25,8 @@ class ResultPicture(Struct, frozen=True):
     result: DealEnded
     ended: MatchEnded | None
     theme: str
+    # The top of the ladder; None where teams do not climb.
+    goal: Level | None = Level(ACE)
 
     def draw(self) -> bytes:
         result = self.result
@@ -32,9 +34,11 @@ class ResultPicture(Struct, frozen=True):
         hands = [in_order(result.left[seat] if result.left else (), result.before.level)[::-1] for seat in seats]
         top = _MATCH_HEAD if self.ended else _DEAL_HEAD
         rows = sum(_row_height(len(hand)) + _GAP for hand in hands)
-        canvas = Canvas(theme_of(self.theme), top + rows + LADDER_HEIGHT + MARGIN)
+        canvas = Canvas(theme_of(self.theme), top + rows + (LADDER_HEIGHT if self.goal else -_GAP) + MARGIN)
         if self.ended:
-            _draw_match_head(canvas, result, self.ended.winner)
+            _draw_match_head(canvas, self.ended)
+            if not result.after.totals:
+                _draw_final_score(canvas, result, self.ended.winner, by_level=bool(self.goal))
         else:
             _draw_deal_head(canvas, result)
         if result.multiplier > 1:
@@ -42,7 +46,8 @@ class ResultPicture(Struct, frozen=True):
         for seat, hand in zip(seats, hands, strict=True):
             _draw_row(canvas, result, seat, hand, top)
             top += _row_height(len(hand)) + _GAP
-        draw_ladder(canvas, result, top)
+        if self.goal:
+            draw_ladder(canvas, result, top, self.goal)
         return canvas.encode()
 
 
@@ -57,8 +62,9 @@ def _draw_deal_head(canvas: Canvas, result: DealEnded) -> None:
     canvas.token(write_rank(after), x + 130, y, 124, colour)
 
 
-def _draw_match_head(canvas: Canvas, result: DealEnded, winner: int | None) -> None:
+def _draw_match_head(canvas: Canvas, ended: MatchEnded) -> None:
     theme, x, y = canvas.theme, WIDTH / 2, _MATCH_HEAD / 2 + 4
+    winner = team_of(ended.winners[0]) if ended.winners else ended.winner
     if winner is None:
         canvas.sign("flag", x, y, 150, theme.text)
     else:
@@ -68,8 +74,14 @@ def _draw_match_head(canvas: Canvas, result: DealEnded, winner: int | None) -> N
         canvas.sign("disc", x, y, 206, theme.teams[winner])
         canvas.sign("trophy", x, y + 6, 140, GOLD)
         canvas.sign("star", x, y - 28, 44, theme.teams[winner])
+
+
+def _draw_final_score(canvas: Canvas, result: DealEnded, winner: int | None, *, by_level: bool) -> None:
+    theme, x, y = canvas.theme, WIDTH / 2, _MATCH_HEAD / 2 + 4
     for team, side in enumerate((x - 222, x + 222)):
-        canvas.token(write_rank(result.after.levels[team]), side, y, 136 if team == winner else 108, theme.teams[team])
+        points = result.after.points[team]
+        score = write_rank(result.after.levels[team]) if by_level else f"{points:+}" if points else "0"
+        canvas.token(score, side, y, 136 if team == winner else 108, theme.teams[team])
         if team == winner:
             canvas.sign("crown", side, y - 96, 80, canvas.theme.accent)
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from datetime import date
 
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.records.parts import signed, tab
+from guandan_bot.chat.screens.records.parts import tab
 from guandan_bot.chat.screens.records.people import names_by_account
 from guandan_bot.chat.screens.records.taps import ListMe, ShowBoard
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import N_, Translator
+from guandan_bot.wording.outcome import signed
 from guandan_data.records.accounts import Person
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Line, Measure, Page
 

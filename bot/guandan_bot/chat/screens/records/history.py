@@ -3,14 +3,15 @@
 from datetime import datetime
 
 from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.records.parts import signed
 from guandan_bot.chat.screens.records.people import seat_names
 from guandan_bot.chat.screens.records.taps import OpenReplay, ShowHistory
 from guandan_bot.chat.screens.screen import Button, Screen, packed
 from guandan_bot.locales import Translator
 from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.outcome import signed
 from guandan_data.records.history import PAGE, PastMatch
 from guandan_engine.events import Ending
+from guandan_engine.notation import write_rank
 
 
 def history_screen(
@@ -34,13 +35,15 @@ def history_screen(
 
 
 def _entry(t: Translator, number: int, match: PastMatch) -> str:
-    names = seat_names(t, match.seats)
+    names = seat_names(t, match.seats, match.first_seats)
     ours, theirs = (" + ".join(names[team::2]) for team in (match.team, 1 - match.team))
     when = t("{at:%b} {at.day} {at:%H:%M}", at=match.at) + " " + _utc_offset(match.at)
     figures = t.plural(
         "{n} deal, points {points}", "{n} deals, points {points}", match.deals, points=signed(match.points)
     )
     teams = t("{ours} vs {theirs}", ours=ours, theirs=theirs)
+    if match.rules.changing_partners:
+        teams = t("Changing partners: {names}", names=t(", ").join(names))
     return "\n".join([f"<b>{number}. {_outcome(t, match)}</b>", when, figures, teams])
 
 
@@ -64,4 +67,6 @@ def _outcome(t: Translator, match: PastMatch) -> str:
         return t("🤝 Drawn")
     if match.winner != match.team:
         return t("❌ Lost")
-    return t("🏆 Won, passed A") if match.ending is Ending.PASSED_ACE else t("🏆 Won")
+    if match.ending is Ending.PASSED_ACE:
+        return t("🏆 Won, passed {goal}", goal=write_rank(match.rules.goal))
+    return t("🏆 Won")

@@ -3,10 +3,6 @@
 from guandan_bot.chat.screens.screen import Button, Tap
 
 
-def signed(number: int) -> str:
-    return f"{number:+,}" if number else "0"
-
-
 def tab(label: str, tap: Tap, chosen: bool) -> Button:
     """Old apps show no colour, so the chosen one is ticked too."""
     return Button(f"✓{label}", tap, "primary") if chosen else Button(label, tap)

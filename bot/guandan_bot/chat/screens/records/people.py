@@ -8,6 +8,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import told_apart
 from guandan_data.records.accounts import Person
+from guandan_engine.cards import SEATS
 
 # How wide each part of a name that is cut in the middle may be, and how many characters the second has at least.
 _PART_WIDTH = 8
@@ -18,15 +19,17 @@ def name_of(t: Translator, person: Person) -> str:
     return t("former player") if person.name is None else short_name(person.name)
 
 
-def seat_names(t: Translator, seats: Sequence[Person | None]) -> list[str]:
+def seat_names(t: Translator, seats: Sequence[Person | None], first_seats: Sequence[int] = SEATS) -> list[str]:
     """As HTML. Names that are the same in full gain their seat's number."""
     names = _shortened(t, filter(None, seats))
-    return told_apart([names[person.account] if person else _bot(t, seat) for seat, person in enumerate(seats)])
+    numbered = zip(first_seats, seats, strict=True)
+    return told_apart([names[person.account] if person else _bot(t, seat) for seat, person in numbered], first_seats)
 
 
-def full_seat_names(t: Translator, seats: Sequence[Person | None]) -> list[str]:
+def full_seat_names(t: Translator, seats: Sequence[Person | None], first_seats: Sequence[int] = SEATS) -> list[str]:
     """As plain text, for a file."""
-    return [(person.name or t("former player")) if person else _bot(t, seat) for seat, person in enumerate(seats)]
+    numbered = zip(first_seats, seats, strict=True)
+    return [(person.name or t("former player")) if person else _bot(t, seat) for seat, person in numbered]
 
 
 def names_by_account(t: Translator, people: Iterable[Person]) -> dict[int, str]:

@@ -8,6 +8,7 @@ from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.cards import card_text, cards_text, play_text
 from guandan_bot.wording.names import PLACES, TEAM_MARKS, TEAMS, told_apart
+from guandan_bot.wording.outcome import signed
 from guandan_data.records.history import Replay
 from guandan_engine.cards import SEATS, Level, in_order, team_of
 from guandan_engine.events import DealEnded, Event, Hands, Passed, Played, TrickWon, Turn
@@ -17,7 +18,7 @@ from guandan_engine.state import Deal, Match, evolve, fold
 
 
 def replay_screen(t: Translator, replay: Replay, step: int) -> Screen:
-    pages = replay_pages(t, replay.rules, seat_names(t, replay.seats), replay.events)
+    pages = replay_pages(t, replay.rules, seat_names(t, replay.seats, replay.first_seats), replay.events)
     table, deal = replay.table_id, replay.number
     last = len(pages) - 1
     step = max(0, min(step, last))
@@ -54,6 +55,7 @@ def replay_pages(t: Translator, rules: Rules, names: Sequence[str], events: Sequ
 
     def page(title: str, hands: Hands, lines: list[str]) -> str:
         head = t("🎞 Deal {n} · level {level}", n=deal.number, level=write_rank(deal.level))
+        head += " · " + t("deciding deal") if deal.deciding else ""
         held = [
             f"<b>{names[seat]}</b> ({len(hand)})\n{cards_text(t, in_order(hand, deal.level)[::-1], deal.level)}"
             for seat, hand in enumerate(hands)
@@ -101,7 +103,9 @@ def _result(t: Translator, ended: DealEnded, names: Sequence[str]) -> Iterator[s
     yield ""
     yield t("{team} wins, points +{points}", team=t(TEAMS[ended.winner]), points=ended.points) + times
     if ended.passed_ace:
-        yield t("🏆 They pass A and win the match")
+        yield t("🏆 They pass {goal} and win the match", goal=write_rank(ended.after.levels[ended.winner]))
+    elif totals := ended.after.totals:
+        yield t("Total: {points}", points=" · ".join(f"{names[seat]} {signed(totals[seat])}" for seat in SEATS))
     elif ended.afresh:
         yield t("Someone left, so no level is gained")
     else:

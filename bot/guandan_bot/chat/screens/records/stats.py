@@ -2,12 +2,13 @@
 
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.pictures import StatsPicture
-from guandan_bot.chat.screens.records.parts import signed, tab
+from guandan_bot.chat.screens.records.parts import tab
 from guandan_bot.chat.screens.records.people import name_of, names_by_account
 from guandan_bot.chat.screens.records.taps import ShowStats
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.outcome import signed
 from guandan_data.records.boards import EVERYWHERE
 from guandan_data.records.stats import Pairing, Stats
 from guandan_data.records.tallies import Tally

@@ -1,0 +1,118 @@
+"""Where a deal leaves the match, and how a match ended."""
+
+from guandan_bot.locales import Translator
+from guandan_bot.wording.cards import rank_text
+from guandan_bot.wording.names import TEAMS, Names
+from guandan_engine import partners
+from guandan_engine.cards import SEATS
+from guandan_engine.events import DealEnded, DeciderCalled, Ending, MatchEnded, Standing
+from guandan_engine.rules import Rules
+from guandan_engine.scoring import plays_for_ace
+
+_MEDALS = ("🥇", "🥈", "🥉", "▫️")
+
+
+def signed(points: int) -> str:
+    return f"{points:+,d}" if points else "0"
+
+
+def points_text(t: Translator, names: Names, standing: Standing) -> str:
+    """The teams' points so far, or with changing partners each player's, the highest first."""
+    if totals := standing.totals:
+        sides = [f"{names(seat)} {signed(totals[seat])}" for seat in sorted(SEATS, key=lambda seat: -totals[seat])]
+    else:
+        sides = [f"{t(team)} {signed(points)}" for team, points in zip(TEAMS, standing.points, strict=True)]
+    return t("Total: {points}", points=" · ".join(sides))
+
+
+def progress_lines(t: Translator, names: Names, rules: Rules, result: DealEnded) -> list[str]:
+    """Where a deal leaves the match."""
+    if not rules.climbs:
+        return [points_text(t, names, result.after)]
+    if result.afresh:
+        return [t("Someone left, so no level rises and the next deal starts afresh.")]
+    steps = []
+    for team in (0, 1):
+        before, after = (rank_text(t, standing.levels[team]) for standing in (result.before, result.after))
+        steps.append(f"{t(TEAMS[team])} {before}" + (f" → <b>{after}</b>" if after != before else ""))
+    lines = [" · ".join(steps)]
+    for team in (0, 1):
+        named = {"team": t(TEAMS[team]), "goal": rank_text(t, rules.goal)}
+        if team in result.sent_back:
+            named["level"] = rank_text(t, result.after.levels[team])
+            lines.append(
+                t("{team} failed at {goal} {n} times and goes back to {level}.", n=rules.tries_allowed, **named)
+            )
+        elif plays_for_ace(result.before, team, rules) and not result.passed_ace:
+            lines.append(t("{team} did not pass {goal}.", **named))
+    return lines
+
+
+def decider_text(t: Translator, names: Names, standing: Standing) -> str:
+    if not standing.totals:
+        return t("⚖️ The first player out wins the match for their team.")
+    leaders = names.listed(partners.leaders(standing.totals))
+    return t("⚖️ Whoever of {names} is out first wins the match.", names=leaders)
+
+
+def decider_lines(t: Translator, names: Names, standing: Standing, decider: DeciderCalled) -> list[str]:
+    called = "<b>" + t("The match is level, so one more deal decides it.") + "</b>"
+    return [called, *_time_up(t, decider), decider_text(t, names, standing)]
+
+
+def match_title(t: Translator, names: Names, rules: Rules, ended: MatchEnded, *, duplicate: bool = False) -> str:
+    if ended.ending is Ending.BROKE_UP:
+        return t("The match is over. The unfinished deal scores nothing.")
+    if duplicate:
+        return t("🏁 This table has finished.")
+    if len(ended.winners) > 1:
+        return t("🏆 {names} share first place!", names=names.listed(ended.winners))
+    if ended.winners:
+        return t("🏆 {name} won the match!", name=names(ended.winners[0]))
+    if ended.winner is None:
+        return t("🤝 The match is a draw.")
+    if ended.ending is Ending.PASSED_ACE:
+        goal = rank_text(t, rules.goal)
+        return t("🏆 {team} passed {goal} and won the match!", team=t(TEAMS[ended.winner]), goal=goal)
+    return t("🏆 {team} won the match!", team=t(TEAMS[ended.winner]))
+
+
+def match_lines(t: Translator, names: Names, rules: Rules, standing: Standing, ended: MatchEnded) -> list[str]:
+    """The final score."""
+    if standing.totals:
+        return _ranking(names, standing.totals, ended)
+    lines = []
+    for team in (0, 1):
+        level, points = rank_text(t, standing.levels[team]), signed(standing.points[team])
+        if not rules.climbs:
+            score = t("points {points}", points=points)
+        elif rules.equal_levels_draw:
+            score = t("reached {level}", level=level)
+        else:
+            score = t("level {level}, points {points}", level=level, points=points)
+        lines += [f"{t(TEAMS[team])} {score}", "    " + names.listed(SEATS[team::2])]
+    return lines
+
+
+def ending_notes(t: Translator, ended: MatchEnded, *, deciding: bool, duplicate: bool) -> list[str]:
+    """Why it ended as it did, where the score does not show that."""
+    lines = _time_up(t, ended)
+    if deciding and ended.ending is Ending.LAST_DEAL and (ended.winner is not None or ended.winners):
+        lines.append(t("⚖️ The deciding deal settled it."))
+    if duplicate:
+        lines.append(t("That is this table's raw result. The score follows once all tables have finished."))
+    return lines
+
+
+def _time_up(t: Translator, event: MatchEnded | DeciderCalled) -> list[str]:
+    return [t("⏰ Time is up.")] if event.time_up else []
+
+
+def _ranking(names: Names, totals: tuple[int, ...], ended: MatchEnded) -> list[str]:
+    """A deciding deal's winner comes first, whatever that deal did to the points."""
+    merit = [(seat in ended.winners, totals[seat]) for seat in SEATS]
+    lines = []
+    for seat in sorted(SEATS, key=lambda seat: merit[seat], reverse=True):
+        medal = _MEDALS[sum(other > merit[seat] for other in merit) if ended.winners else -1]
+        lines.append(f"{medal} {names(seat)} {signed(totals[seat])}")
+    return lines
