@@ -15,7 +15,7 @@ from guandan_engine.combos import Play
 from guandan_engine.computer import steady
 from guandan_engine.deal import decide, legal_moves
 from guandan_engine.events import Phase
-from guandan_engine.match import open_deal
+from guandan_engine.match import given_deal, open_deal
 from guandan_engine.moves import IllegalMove, Pass
 from guandan_engine.rules import PRESETS
 from guandan_engine.state import Match, fold
@@ -23,6 +23,7 @@ from guandan_engine.view import seat_view
 from testkit import virtual_time
 from testkit.stage import Stage
 from tests.harness import club_on
+from tests.tables.bench import given
 
 START = Match(PRESETS["standard"])
 
@@ -99,17 +100,20 @@ async def shown(db, hands, moves, reader, picture, monkeypatch):
 
         club.telegram.subscribe(note)
         await club.start("/new 1", hints="on", counter="on")
+        spectator = club.newcomer()
+        await club.tap(spectator, "Watch", club.group)
         await me.tap(club.panel(me), data=f"set:picture:{int(picture)}")
         await club.say(me, "/hand")
         for seat, move in moves:
             user, at = club.users[seat], (club.table.id, club.table.match.decision)
-            for tap in (taps.AskHint(*at), taps.TurnPage(at[0], 1, "last"), taps.TurnPage(at[0], 1, "main")):
+            pages = (taps.TurnPage(at[0], 1, page) for page in ("last", "talk", "main"))
+            for tap in (taps.AskHint(*at), taps.SeePartner(at[0], 1, True), *pages):
                 answers.append(await me.tap(club.panel(me), data=tap.data))
             assert not (await user.tap(club.panel(user), data=button(move, *at).data)).text
             await club.settle()
         await club.say(me, "/hand")
         neighbour = club.users[(reader + 1) % 4]
-        return seen[me.id], answers, seen[club.group.id], seen[neighbour.id]
+        return seen[me.id], answers, seen[club.group.id], seen[spectator.id], seen[neighbour.id]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +121,7 @@ async def shown(db, hands, moves, reader, picture, monkeypatch):
     [(1, 0, True), (1, 3, False), (3, 1, False), (10, 2, True), (45, 1, False)],
     ids=["tribute face down", "the other payer", "return face down", "first trick", "mid-deal"],
 )
-def test_a_seat_and_its_group_are_shown_the_same_whatever_is_hidden(length, reader, picture, tmp_path, monkeypatch):
+def test_a_seat_its_group_and_a_spectator_are_shown_the_same_whatever_is_hidden(length, reader, picture, tmp_path, monkeypatch):
     deal = history(length, length)
     worlds = [
         virtual_time.run(shown(tmp_path / f"{n}.db", *world, reader, picture, monkeypatch))
@@ -127,6 +131,26 @@ def test_a_seat_and_its_group_are_shown_the_same_whatever_is_hidden(length, read
     assert public == twins_public
     assert neighbours != twins_neighbours
     assert any(change[-1] for change in public[0]) == picture
+
+
+def test_seeing_a_partners_hand_shows_nothing_of_the_other_two(tmp_path, monkeypatch):
+    async def seen_by_east(name, hands):
+        monkeypatch.setattr(play, "next_deal", lambda match, rng: given_deal(match, given(hands)))
+        async with club_on(Stage(tmp_path / name)) as club:
+            east, seen = club.users[0], []
+            east.chat.subscribe(lambda change: seen.append((change.kind, change.message.html, change.message.rows)))
+            await club.start(hints="on")
+            await club.say(east, "play A")
+            await club.tap(east, "See partner's hand")
+            return seen
+
+    worlds = ("♠A | ♣3 ♣4 | ♦7 ♦8 | ♥5 ♥6", "♠A | ♥5 ♣4 | ♦7 ♦8 | ♣3 ♥6", "♠A | ♦7 ♣4 | ♣3 ♦8 | ♥5 ♥6")
+    first, opponents_differ, partner_differs = (
+        virtual_time.run(seen_by_east(f"{n}.db", hands)) for n, hands in enumerate(worlds)
+    )
+    assert first == opponents_differ
+    assert first[:-1] == partner_differs[:-1]
+    assert first[-1] != partner_differs[-1]
 
 
 @pytest.mark.parametrize("strength", ["easy", "steady", "strong"])

@@ -105,6 +105,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             _revive(services, timers, restored),
             set_menus(services),
             services.menus.run(),
+            services.watch_panels.run(),
             _keep_house(services, intake),
         ):
             chores.start(chore)
@@ -121,7 +122,9 @@ async def _restore(services: Services) -> list[Table]:
     tables.admit(restored)
     await services.selections.load()
     await services.learners.load()
-    services.presenter.take_up(await services.panels.load())
+    panels = await services.panels.load()
+    services.presenter.take_up(panels)
+    services.watch_panels.take_up(panels)
     await services.feeds.load()
     return sorted(restored, key=lambda table: table.paused or not table.match)
 

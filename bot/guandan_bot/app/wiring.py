@@ -22,6 +22,7 @@ from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.solo_pace import SoloPace
+from guandan_bot.chat.watch_panels import WatchPanels
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
@@ -66,7 +67,8 @@ def assemble(
     panels = Panels(db, api, scheduler)
     narrator = Narrator(db, tables, people, links)
     feeds = Feeds(db, api, scheduler, panels, narrator)
-    presenter = Presenter(tables, people, selections, panels, feeds, links, SoloPace(scheduler))
+    presenter = Presenter(tables, people, selections, panels, feeds, links, SoloPace(scheduler), talk)
+    watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates)
     services = Services(
         settings=settings,
         now=clock.wall,
@@ -87,8 +89,11 @@ def assemble(
         replies=Replies(api, scheduler, panels),
         menus=ChatMenus(db, api, commands_in),
         presenter=presenter,
+        watch_panels=watch_panels,
     )
-    tables.watchers += [spectators, talk, selections, presenter]
+    tables.watchers += [watch_panels, spectators, talk, selections, presenter]
+    spectators.on_stopped.append(watch_panels.stopped)
+    talk.on_said += [presenter.said, watch_panels.said]
     presence.listeners.append(presenter)
     presence.channels.append(_DiskChannel(db, clock))
     narrator.on_posted = presenter.posted

@@ -8,6 +8,7 @@ from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.screens import lobby
+from guandan_bot.chat.screens.hand.company import Company
 from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.vote import vote_screen
@@ -20,6 +21,7 @@ from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.talk import Remark, Talk
 from guandan_data.users import User
 
 # A private chat has one of each. In a group, a panel's name ends with its table's id.
@@ -39,6 +41,7 @@ class Presenter:
     feeds: Feeds
     links: Links
     solo: SoloPace
+    talk: Talk
     buried: BuriedLobbies = field(default_factory=BuriedLobbies)
 
     def take_up(self, panels: list[tuple[int, str]]) -> None:
@@ -105,6 +108,11 @@ class Presenter:
 
     def prompt_seen(self, user_id: int) -> None:
         """The panel already shows the deadline."""
+
+    def said(self, remark: Remark) -> None:
+        """Talk is an edit, made only while the chat has rate to spare. A muted panel does not change."""
+        for user_id in self.tables.require(remark.table_id).seated:
+            self.hand(user_id, Urgency.LATER)
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         """A hand stays at the foot of a private chat, and a lobby near the foot of a group."""
@@ -230,7 +238,11 @@ class Presenter:
             return self._waiting_content(user, table)
         drawn_at, clock = self.tables.clock.now(), table.chair_of(user_id).prompt
         view, t = self.tables.view(table.id, user_id, drawn_at), self.people.words(user)
-        screen = hand_screen(t, view, self.selections.get(user_id, view), user.preferences, self._group_link(table))
+        selection = self.selections.get(user_id, view)
+        looks = selection.sees_partner and view.may_see_partner
+        partner_hand = self.tables.partner_hand(table.id, user_id) if looks else None
+        company = Company(tuple(self.talk.fresh(table.id, user)), partner_hand)
+        screen = hand_screen(t, view, selection, user.preferences, self._group_link(table), company=company)
         if clock is None:
             return PanelContent(screen)
 

@@ -13,6 +13,7 @@ from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.selections import Selections
+from guandan_bot.chat.watch_panels import WatchPanels
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.settings import Settings
 from guandan_bot.tables.people import People
@@ -44,3 +45,4 @@ class Services:
     replies: Replies
     menus: ChatMenus
     presenter: Presenter
+    watch_panels: WatchPanels

@@ -47,7 +47,7 @@ async def play_solo(
     if own and own.match:
         return own
     if suspended and not anew:
-        await _make_way(tables, actor)
+        await make_way(tables, actor)
         await tables.act(suspended.id, actor, pause.take_up)
         return tables.require(suspended.id)
     usual = await tables.db.read(lambda db: defaults.of_origin(db, actor.id))
@@ -112,7 +112,7 @@ async def take_seat(
     if admission.needs_admitting(table, actor.id):
         await tables.act(table_id, actor, admission.ask_host, wanted)
         return None
-    await _make_way(tables, actor)
+    await make_way(tables, actor)
     return await tables.act(table_id, actor, seats.sit, wanted, terms)
 
 
@@ -130,6 +130,18 @@ async def left_group(tables: TableRegistry, group_id: int, user_id: int) -> None
             await tables.apply(table.id, lambda change: admission.withdraw(change, user_id))
 
 
+async def make_way(tables: TableRegistry, actor: Actor) -> None:
+    """Put the person's solo game aside, if they are in one."""
+
+    def suspend(change: Change) -> None:
+        if change.table.match:
+            change.tell(NoticeNews(Notice.SUSPENDED), actor.id)
+        pause.suspend(change)
+
+    if (own := tables.of_user(actor.id)) and not own.origin.has_company:
+        await tables.apply(own.id, suspend)
+
+
 def suspended_game(tables: TableRegistry, user_id: int) -> Table | None:
     return next((table for table in tables.of_origin(user_id) if table.suspended), None)
 
@@ -141,7 +153,7 @@ def _rematch_of(tables: TableRegistry, old: Table) -> Table | None:
 async def _open(tables: TableRegistry, actor: Actor, table: Table, *, start: bool = False) -> Table:
     _require_free(tables, actor)
     tables.require_room(actor, table)
-    await _make_way(tables, actor)
+    await make_way(tables, actor)
     group = await tables.db.read(lambda db: groups.load(db, table.origin.id))
 
     def host(change: Change) -> None:
@@ -158,13 +170,3 @@ def _require_free(tables: TableRegistry, actor: Actor) -> None:
     own = tables.of_user(actor.id)
     if own and own.origin.has_company:
         raise Refusal(Why.SEATED_ELSEWHERE)
-
-
-async def _make_way(tables: TableRegistry, actor: Actor) -> None:
-    def suspend(change: Change) -> None:
-        if change.table.match:
-            change.tell(NoticeNews(Notice.SUSPENDED), actor.id)
-        pause.suspend(change)
-
-    if own := tables.of_user(actor.id):
-        await tables.apply(own.id, suspend)

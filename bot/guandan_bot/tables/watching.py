@@ -10,7 +10,7 @@ from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 
-MOST_A_TABLE, MOST_IN_ALL = 20, 500
+MOST_A_TABLE, MOST_IN_ALL = 20, 200
 
 
 class Spectator(NamedTuple):

@@ -97,6 +97,18 @@ class Panels:
     def delete(self, chat_id: int, message_id: int) -> None:
         self._scheduler.submit(chat_id, ("delete", message_id), _Delete(self._api, chat_id, message_id), None)
 
+    def remove(self, chat_id: int, name: str) -> None:
+        """Take a panel away at once, or as soon as it has arrived."""
+
+        async def nothing() -> None:
+            return None
+
+        if message_id := self.message_id(chat_id, name):
+            self.delete(chat_id, message_id)
+        self.release(chat_id, name)
+        if self.exists(chat_id, name):
+            self.refresh(chat_id, name, nothing, Urgency.OWN)
+
     def release(self, chat_id: int, name: str) -> None:
         """Stop editing the panel's message, and leave it as it is."""
         self._buried.discard((chat_id, name))

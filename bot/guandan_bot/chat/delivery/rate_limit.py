@@ -64,6 +64,9 @@ class RateLimit:
     def is_lowered(self, now: float) -> bool:
         return self._recovers_in(now) > 0
 
+    def is_full(self, now: float) -> bool:
+        return self._level(now) >= self._burst
+
     def full_in(self, now: float) -> float:
         """Seconds until both the burst and the rate are whole again."""
         return max((self._burst - self._level(now)) / self.per_second, self._recovers_in(now))

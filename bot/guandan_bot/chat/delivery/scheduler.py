@@ -191,6 +191,10 @@ class Scheduler:
         lane = self._lanes.get(chat_id)
         return lane.sent_lately(self._clock(), seconds) if lane else 0
 
+    def has_spare_rate(self) -> bool:
+        """Whether the total's whole burst is unspent, so that one more message would use rate that goes to waste."""
+        return self._total.is_full(self._clock())
+
     def load(self) -> float:
         """The share of the total rate that cannot be put off, over about a minute."""
         return self._urgent_a_second() / self._total.per_second

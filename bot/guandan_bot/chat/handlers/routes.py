@@ -2,6 +2,7 @@
 
 from guandan_bot.chat.handlers import (
     coach,
+    company,
     defaults,
     lesson,
     lobbies,
@@ -13,12 +14,14 @@ from guandan_bot.chat.handlers import (
     start,
     tables,
     votes,
+    watch,
 )
 from guandan_bot.chat.handlers.records import boards, coins, history, privacy, stats, zones
 from guandan_bot.chat.handlers.router import Router
 
 ROUTES = Router(
     coach.router,
+    company.router,
     lesson.router,
     lobbies.router,
     moves.router,
@@ -29,6 +32,7 @@ ROUTES = Router(
     start.router,
     tables.router,
     votes.router,
+    watch.router,
     defaults.router,
     boards.router,
     coins.router,

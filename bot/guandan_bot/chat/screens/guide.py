@@ -17,6 +17,7 @@ PREFERENCES = {
     "picture": N_("Show my hand as a picture"),
     "confirm": N_("Confirm every play but the last"),
     "auto_pass": N_("Pass when nothing beats it"),
+    "muted": N_("Mute table talk"),
 }
 
 

@@ -68,10 +68,11 @@ def playing_screen(t: Translator, table: Table, links: Links) -> Screen:
 def joining_rows(t: Translator, table_id: int, free: list[Seat], links: Links) -> list[Row]:
     """For a table in play. Join takes the first of the free seats."""
     to_hand = Button(t("My hand"), links.private_chat)
+    watch = Button(t("Watch"), taps.Watch(table_id))
     if not free:
-        return [[to_hand]]
+        return [[to_hand, watch]]
     choice = _seat_buttons(t, table_id, free) if len(free) > 1 else []
-    return [[to_hand, Button(t("Join"), taps.Join(table_id))], choice]
+    return [[to_hand, watch, Button(t("Join"), taps.Join(table_id))], choice]
 
 
 def closed_screen(t: Translator) -> Screen:

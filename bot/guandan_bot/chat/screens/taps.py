@@ -118,6 +118,14 @@ class Watch(TableTap, frozen=True, tag="watch"):
     pass
 
 
+class SuspendAndWatch(TableTap, frozen=True, tag="asidew"):
+    pass
+
+
+class StopWatching(TableTap, frozen=True, tag="unwatch"):
+    pass
+
+
 class ShowHand(Tap, frozen=True, tag="hand"):
     pass
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import groupby
 
-from guandan_bot.chat.screens.hand import taps
+from guandan_bot.chat.screens.hand import company, taps
 from guandan_bot.chat.screens.hand.grid import even_rows, face, grid, rows_for
 from guandan_bot.chat.screens.hand.selection import Page, Selection, gift_of
 from guandan_bot.chat.screens.hand.wording import answer_labels, marked
@@ -31,10 +31,11 @@ _PAGES_A_KIND = 100
 
 class Keyboard:
     def __init__(
-        self, t: Translator, table: TableView, selection: Selection, by_rank: bool, group_link: str | None
+        self, t: Translator, table: TableView, selection: Selection, by_rank: bool, group_link: str | None, muted: bool
     ) -> None:
         self.t, self.table, self.selection, self.by_rank, self.group_link = t, table, selection, by_rank, group_link
         self.view, self.level = table.view, table.view.level
+        self.muted = muted
         self.locked = table.arrangement.locked
         self.move_at = table.table_id, self.view.decision
         self.hand_at = table.table_id, self.view.deal.number
@@ -51,8 +52,11 @@ class Keyboard:
             return self.question()
         if selection.page is Page.LAST_TRICK:
             return [[self.back()]] if not table.can_move else [*self.offers(), [*self.passing(), self.back()]]
+        if selection.page is Page.TALK and company.has_listeners(table):
+            mute = company.mute_button(t, table.table_id, self.muted)
+            return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
         if not self.view.hand or self.view.deal.result:
-            return [[*self.last_trick(), *self.to_group()]]
+            return [self.partner(), [*self.last_trick(), *self.to_group(), *self.talk()]]
         if table.can_move and self.view.deal.phase is not Phase.PLAY:
             return self.offers()
         if table.can_move and selection.page in (Page.MORE, Page.KIND):
@@ -189,8 +193,8 @@ class Keyboard:
         t = self.t
         arrange = Button(t("Arrange"), self.turn(Page.ARRANGE))
         if not self.selection.selected:
-            return [arrange, *self.last_trick(), *self.to_group()]
-        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
+            return [arrange, *self.last_trick(), *self.to_group(), *self.talk()]
+        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, "")), *self.talk()]
 
     def arranging(self) -> list[Row]:
         t, arrangement = self.t, self.table.arrangement
@@ -215,6 +219,16 @@ class Keyboard:
 
     def last_trick(self) -> Row:
         return [Button(self.t("Last trick"), self.turn(Page.LAST_TRICK))] if self.view.deal.tricks else []
+
+    def talk(self) -> Row:
+        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if company.has_listeners(self.table) else []
+
+    def partner(self) -> Row:
+        if not self.table.may_see_partner:
+            return []
+        t, shown = self.t, self.selection.sees_partner
+        label = t("Hide partner's hand") if shown else t("🤝 See partner's hand")
+        return [Button(label, taps.SeePartner(*self.hand_at, not shown))]
 
     def to_group(self) -> Row:
         return [Button(self.t("💬 Group"), self.group_link)] if self.group_link else []

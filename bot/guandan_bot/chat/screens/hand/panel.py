@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from guandan_bot.chat.screens.hand.company import Company, partner_text, remarks_text
 from guandan_bot.chat.screens.hand.heading import heading
 from guandan_bot.chat.screens.hand.keyboard import Keyboard
 from guandan_bot.chat.screens.hand.layout import Layout, hand_text
@@ -27,6 +28,7 @@ from guandan_engine.suggest import breaks_lock
 _TEXT_WIDTH = 33
 # By the seats after the reader's own.
 _PLACINGS = {1: N_("next"), 2: N_("partner"), 3: N_("previous")}
+_ALONE = Company()
 
 
 def hand_screen(
@@ -36,22 +38,25 @@ def hand_screen(
     preferences: Preferences,
     group_link: str | None = None,
     title: str = "",
+    company: Company = _ALONE,
 ) -> Screen:
     """A `title` takes the place of the deal's heading."""
     by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
     panel, view = _Panel(t, table, selection, by_rank), table.view
-    keyboard = Keyboard(t, table, selection, by_rank, group_link).rows()
+    keyboard = Keyboard(t, table, selection, by_rank, group_link, preferences.muted).rows()
+    talk = remarks_text(t, panel.names, company.remarks)
     if selection.page is Page.LAST_TRICK and view.deal.tricks:
-        return Screen(_joined(panel.last_trick(), panel.hand(), panel.status()), keyboard)
+        return Screen(_joined(panel.last_trick(), panel.hand(), talk, panel.status()), keyboard)
     if view.deal.result:
-        return Screen(_joined(heading(t, table), panel.status()), keyboard)
+        return Screen(_joined(heading(t, table), talk, panel.status()), keyboard)
     above = title or heading(t, table), panel.seats(), panel.exchange(), panel.counter()
+    partner = partner_text(t, company.partner_hand, view.level, by_rank)
     if preferences.picture:
         # The picture stands between the caption and the keyboard, so the play to beat and the clock come last of all.
-        caption = _joined(*above, panel.note(), panel.turn())
+        caption = _joined(*above, partner, talk, panel.note(), panel.turn())
         if fits_a_message(caption, LONGEST_CAPTION):
             return Screen(caption, keyboard, panel.picture(preferences.theme))
-    return Screen(_joined(*above, panel.hand(), panel.status()), keyboard)
+    return Screen(_joined(*above, panel.hand(), partner, talk, panel.status()), keyboard)
 
 
 def warning_screen(t: Translator, table: TableView, seconds: float) -> Screen:

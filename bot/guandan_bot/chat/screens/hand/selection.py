@@ -27,6 +27,7 @@ class Page(StrEnum):
     ARRANGE = "arrange"
     FLUSHES = "flushes"
     LAST_TRICK = "last"
+    TALK = "talk"
 
 
 class Selection(Struct, frozen=True, omit_defaults=True):
@@ -43,6 +44,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     hint: str = ""
     # The update that last toggled a card, which a crash can make us handle again.
     toggled_by: int | None = None
+    sees_partner: bool = False
 
     @property
     def cards(self) -> tuple[Card, ...]:

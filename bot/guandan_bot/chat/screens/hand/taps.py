@@ -102,3 +102,17 @@ class UseSplit(HandTap, frozen=True, tag="split"):
 
 class SortByRank(HandTap, frozen=True, tag="sort"):
     on: bool
+
+
+class SeePartner(HandTap, frozen=True, tag="peek"):
+    on: bool
+
+
+class Say(Tap, frozen=True, tag="say"):
+    table: int
+    phrase: int
+
+
+class Mute(Tap, frozen=True, tag="mute"):
+    table: int
+    on: bool
