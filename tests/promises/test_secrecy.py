@@ -121,7 +121,9 @@ async def shown(db, hands, moves, reader, picture, monkeypatch):
     [(1, 0, True), (1, 3, False), (3, 1, False), (10, 2, True), (45, 1, False)],
     ids=["tribute face down", "the other payer", "return face down", "first trick", "mid-deal"],
 )
-def test_a_seat_its_group_and_a_spectator_are_shown_the_same_whatever_is_hidden(length, reader, picture, tmp_path, monkeypatch):
+def test_a_seat_its_group_and_a_spectator_are_shown_the_same_whatever_is_hidden(
+    length, reader, picture, tmp_path, monkeypatch
+):
     deal = history(length, length)
     worlds = [
         virtual_time.run(shown(tmp_path / f"{n}.db", *world, reader, picture, monkeypatch))

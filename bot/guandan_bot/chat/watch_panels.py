@@ -22,7 +22,8 @@ WATCH = "watch"
 SHARE = 0.25
 # Each gets at most this share of their own chat's rate: one edit in 4 s by default.
 SHARE_OF_A_CHAT = 0.25
-SHORTEST_WAIT = 0.05
+# Seconds, while there is no rate to spare or every panel has just been drawn.
+LOOK_AGAIN = 0.05
 
 # A spectator and their table.
 _Key = tuple[int, int]
@@ -87,7 +88,7 @@ class WatchPanels:
                 self._draw(key, Urgency.LATER)
             if not self._stale:
                 self._bell.clear()
-            await asyncio.sleep(self._between_any if key else max(self._between_any, SHORTEST_WAIT))
+            await asyncio.sleep(self._between_any if key else LOOK_AGAIN)
 
     def _mark(self, key: _Key) -> None:
         self._stale[key] = None
