@@ -40,3 +40,11 @@ CREATE TABLE placings (
     rank INTEGER NOT NULL,
     PRIMARY KEY (user_id, tournament)
 ) WITHOUT ROWID;
+
+-- Who is waiting for a quick match. `invite` is set while they wait for a partner.
+CREATE TABLE seekers (
+    user_id INTEGER PRIMARY KEY,
+    partner_id INTEGER,
+    since REAL NOT NULL,
+    invite TEXT NOT NULL
+);

@@ -7,23 +7,22 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.talk import Remark
-from guandan_bot.wording import story
+from guandan_bot.wording import standing, story
 from guandan_bot.wording.markup import short_name
-from guandan_bot.wording.names import PLACES, TEAM_MARKS, TEAMS, Names, table_title
+from guandan_bot.wording.names import PLACES, Names, table_title
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Phase
-from guandan_engine.view import PublicView
+from guandan_engine.view import PublicView, public_view
 
 MOST_TURNS = 8
 
 
 def watch_screen(t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...]) -> Screen:
-    names, deal = Names(t, table.players), view.deal
-    heading = [_title(t, table), story.deal_title(t, deal.number, view.level, view.rules.deals)]
-    if deal.multiplier > 1:
-        heading[-1] += f" · ×{deal.multiplier}"
+    names = Names(t, table.players, first_seats=view.first_seats)
+    heading = _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names)
     sections = (
-        "\n".join([*heading, story.levels_text(t, view.standing)]),
+        "\n".join(heading),
+        standing.stakes_of(t, view, names),
         "\n".join(_seat(t, table, names, view, seat) for seat in SEATS),
         _opening(t, names, view),
         _turns(t, names, view),
@@ -42,10 +41,9 @@ def over_screen(t: Translator, table: Table) -> Screen:
     title = table_title(t, Scene.of(table), _where(table))
     if not (table.match and table.match.ended):
         return Screen(title + "\n" + t("This table has closed."))
-    names, winner = Names(t, table.players), table.match.ended.winner
-    outcome = t("🏁 The match is over.") if winner is None else t("🏆 {team} won the match!", team=t(TEAMS[winner]))
-    teams = [f"{TEAM_MARKS[team]} {names.listed(SEATS[team::2])}" for team in (0, 1)]
-    return Screen("\n".join([title, outcome, story.levels_text(t, table.match.standing), *teams]))
+    view = public_view(table.match)
+    outcome, lines = standing.result_of(t, view, Names(t, table.players, first_seats=view.first_seats))
+    return Screen("\n".join([title, f"<b>{outcome}</b>", *lines]))
 
 
 def put_aside_screen(t: Translator, table_id: int) -> Screen:
@@ -103,7 +101,8 @@ def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
     if table.paused:
         return t("⏸ The table is paused.")
     if deal.result:
-        return story.outcome_text(t, deal.result) + "\n" + t("The next deal is on its way.")
+        outcome, lines = standing.result_of(t, view, names)
+        return "\n".join([f"<b>{outcome}</b>", *lines, t("The next deal is on its way.")])
     if deal.phase is Phase.TRIBUTE:
         return t("⏳ Waiting for tribute from {names}", names=due)
     if deal.phase is Phase.RETURN:

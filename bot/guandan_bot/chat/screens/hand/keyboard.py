@@ -31,7 +31,13 @@ _PAGES_A_KIND = 100
 
 class Keyboard:
     def __init__(
-        self, t: Translator, table: TableView, selection: Selection, by_rank: bool, group_link: str | None, muted: bool
+        self,
+        t: Translator,
+        table: TableView,
+        selection: Selection,
+        by_rank: bool,
+        group_link: str | None,
+        muted: bool = False,
     ) -> None:
         self.t, self.table, self.selection, self.by_rank, self.group_link = t, table, selection, by_rank, group_link
         self.view, self.level = table.view, table.view.level
