@@ -1,6 +1,7 @@
 import pytest
 
-from guandan_bot.chat.handlers.parse_new import BadLength, UnknownWord, with_words
+from guandan_bot.chat.handlers.parse_new import BadLength, Clash, UnknownWord, with_words
+from guandan_bot.tables import house_rules
 from guandan_bot.tables.options import CHOICES, Options, chosen
 from guandan_bot.tables.origin import Group
 from tests.bot.reading import green, story
@@ -32,7 +33,7 @@ def test_new_reads_a_length_and_a_preset(words, preset, deals):
 
 @pytest.mark.parametrize(
     ("words", "error"),
-    [("0", BadLength), ("1000", BadLength), ("-1", UnknownWord), ("2 3", UnknownWord), ("2.5", UnknownWord)],
+    [("0", BadLength), ("1000", BadLength), ("-1", UnknownWord), ("2 3", Clash), ("2.5", UnknownWord)],
 )
 def test_new_refuses_other_words(words, error):
     with pytest.raises(error):
@@ -129,7 +130,7 @@ async def test_every_option_is_reached_by_taps_and_its_host_starts_from_them_nex
         for tag, _, *rest in (button.data.split(":") for button in club.group.last.buttons):
             reached |= {rest[0]} if tag == "opt" else set()
             pages += [rest[0]] if tag == "page" and rest[0] not in (*visited, *pages) else []
-    assert reached == {"preset", "deals", *CHOICES}
+    assert reached == {"preset", "deals", *CHOICES, *house_rules.CHOICES}
     for option in ("preset:huaian", "deals:7", "three_tries_at_ace:on", "turn_seconds:30"):
         await host.tap(lobby, data=f"opt:{club.table.id}:{option}")
     chosen_options = club.table.options

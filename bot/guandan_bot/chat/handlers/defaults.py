@@ -12,7 +12,7 @@ from guandan_bot.tables import defaults
 from guandan_bot.tables.defaults import Defaults
 from guandan_bot.tables.options import Options, choose
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.wording.options import option_text
+from guandan_bot.wording.options import change_text
 
 router = Router()
 
@@ -39,8 +39,10 @@ async def turn_page(tap: CallbackRequest, button: taps.DefaultsPage) -> None:
 
 @router.button(taps.SetDefault)
 async def set_default(tap: CallbackRequest, button: taps.SetDefault) -> None:
+    before = await tap.services.db.read(lambda db: defaults.of_origin(db, tap.chat_id))
     current = await _change(tap, lambda options: choose(options, button.name, button.word))
-    tap.tell(option_text(tap.t, current.options, button.name))
+    text = change_text(tap.t, before.options, current.options, button.name)
+    tap.tell(text, alert="\n" in text)
     tap.edit(defaults_screen(await tap.chat_words(), current, page_of(button.name)))
 
 

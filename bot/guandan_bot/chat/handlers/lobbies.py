@@ -9,7 +9,7 @@ from guandan_bot.chat.screens.lobby import PAGES
 from guandan_bot.chat.screens.option_pages import page_of
 from guandan_bot.tables import lobby, stakes
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.wording.options import option_text
+from guandan_bot.wording.options import change_text
 
 router = Router()
 
@@ -23,8 +23,10 @@ async def turn_page(tap: CallbackRequest, button: taps.LobbyPage) -> None:
 
 @router.button(taps.SetOption)
 async def set_option(tap: CallbackRequest, button: taps.SetOption) -> None:
-    options = await tap.act(button.table, lobby.set_option, button.name, button.word, page_of(button.name))
-    tap.tell(option_text(tap.t, options, button.name))
+    before = tap.services.tables.require(button.table).options
+    after = await tap.act(button.table, lobby.set_option, button.name, button.word, page_of(button.name))
+    text = change_text(tap.t, before, after, button.name)
+    tap.tell(text, alert="\n" in text)
 
 
 @router.button(taps.AcceptStake)

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 
-from guandan_bot.chat.handlers import seating
-from guandan_bot.chat.handlers.parse_new import BadLength, UnknownWord, with_words
+from guandan_bot.chat.handlers import parse_new, seating
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
 from guandan_bot.tables import opening
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.options import MOST_DEALS, Options
+from guandan_bot.tables.options import Options, choose_all
 from guandan_bot.tables.origin import Group, Solo
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.wording.markup import short_name
 
 router = Router()
 
@@ -56,19 +54,11 @@ async def rematch(tap: CallbackRequest, button: taps.Rematch) -> None:
 
 def option_words(message: MessageRequest) -> Callable[[Options], Options]:
     """What the words after a command do to some options. Raises Declined."""
-    t = message.t
     try:
-        with_words(Options(), message.text)
-    except BadLength:
-        raise Declined(t("A short match has 1 to {n} deals.", n=MOST_DEALS)) from None
-    except UnknownWord as error:
-        text = t(
-            "I could not use “{word}”. Give one number of deals and one preset (standard, doubling or huaian), "
-            "such as <code>/new 2 huaian</code>.",
-            word=short_name(str(error), 20),
-        )
-        raise Declined(text) from None
-    return lambda options: with_words(options, message.text)
+        choices = parse_new.choices_in(message.text)
+    except parse_new.BadWords as error:
+        raise Declined(parse_new.refusal(message.t, error)) from None
+    return lambda options: choose_all(options, choices)
 
 
 async def _new(request: Request, edit: Callable[[Options], Options]) -> None:

@@ -1,0 +1,47 @@
+"""Whole numbers and lengths of time, as people type them in English or Chinese."""
+
+import re
+
+_DIGITS = {digit: n for n, digit in enumerate("一二三四五六七八九", 1)} | {"两": 2, "兩": 2}
+_DIGIT = f"[{''.join(_DIGITS)}]"
+_UNITS = {"十": 10, "百": 100}
+_ENGLISH = {word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)}
+NUMBER = (
+    f"(?:[0-9]+|{_DIGIT}百(?:{_DIGIT}十{_DIGIT}?|零{_DIGIT})?|{_DIGIT}?十{_DIGIT}?|{_DIGIT}"
+    f"|(?:{'|'.join(_ENGLISH)})(?![a-z]))"
+)
+
+_MINUTES = r"(?:分[钟鐘]?|minutes?|mins?|m)(?![a-z])"
+_HOURS = r"(?:小[时時]|[钟鐘][头頭]?|hours?|hrs?|h)(?![a-z])"
+_DURATION = re.compile(
+    rf"(?:半[个個]?|half\s*(?:an\s*)?){_HOURS}"
+    rf"|(?P<hours>[0-9]+\.[0-9]+|{NUMBER}|an)[\s-]*(?P<half>[个個]半)?[个個]?{_HOURS}"
+    rf"(?:(?P<and_half>半)|\s*(?P<more>{NUMBER})\s*{_MINUTES})?"
+    rf"|(?P<minutes>{NUMBER})[\s-]*{_MINUTES}"
+)
+DURATION = "(?:" + re.sub(r"\?P<\w+>", "?:", _DURATION.pattern) + ")"
+
+
+def read_number(text: str) -> int:
+    """`text` matches NUMBER."""
+    if text.isascii():
+        return _ENGLISH.get(text) or int(text)
+    total = digit = 0
+    for character in text:
+        if character in _UNITS:
+            total, digit = total + (digit or 1) * _UNITS[character], 0
+        else:
+            digit = _DIGITS.get(character, 0)
+    return total + digit
+
+
+def read_minutes(text: str) -> int:
+    """`text` matches DURATION, or is a bare NUMBER."""
+    found = _DURATION.fullmatch(text)
+    if not found or found["minutes"]:
+        return read_number(found["minutes"] if found else text)
+    if not (hours := found["hours"]):
+        return 30
+    whole, _, fraction = ("1" if hours == "an" else hours).partition(".")
+    half = 30 if found["half"] or found["and_half"] else 0
+    return 60 * read_number(whole) + round(60 * float(f"0.{fraction}")) + half + read_number(found["more"] or "0")
