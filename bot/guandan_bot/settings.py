@@ -2,6 +2,7 @@
 
 import difflib
 import io
+import ipaddress
 import logging
 import os
 import re
@@ -35,6 +36,8 @@ NAMES = (
     "GUANDAN_WEBHOOK_URL",
     "GUANDAN_WEBHOOK_SECRET",
     "GUANDAN_WEBHOOK_LISTEN",
+    "GUANDAN_WEB_URL",
+    "GUANDAN_WEB_LISTEN",
     "GUANDAN_METRICS",
     "GUANDAN_GROUPS",
 )
@@ -77,6 +80,15 @@ class Webhook(NamedTuple):
     listen: Address
 
 
+class Web(NamedTuple):
+    """The graphical table. Its `url` ends with a slash."""
+
+    url: str
+    listen: Address
+    # The origins that may show it in a frame.
+    framed_by: tuple[str, ...] = ("https://web.telegram.org",)
+
+
 @dataclass(frozen=True)
 class Settings:
     db: Path
@@ -89,6 +101,7 @@ class Settings:
     metrics: Address | None = None
     # The ids of the groups that the bot serves. Empty for all.
     groups: frozenset[int] = frozenset()
+    web: Web | None = None
 
 
 def load(environment: Mapping[str, str], env_file: Path) -> Settings:
@@ -106,6 +119,8 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
     language = language_of(given.get("GUANDAN_LANGUAGE", Settings.language))
     if language is None:
         raise BadSetting(f"GUANDAN_LANGUAGE is {given['GUANDAN_LANGUAGE'][:40]!r}; use zh_Hans, zh_Hant or en.")
+    if "GUANDAN_WEB_LISTEN" in given and "GUANDAN_WEB_URL" not in given:
+        log.warning("GUANDAN_WEB_LISTEN does nothing without GUANDAN_WEB_URL, so the graphical table is off.")
     rate_names = ("GUANDAN_GROUP_RATE", "GUANDAN_PRIVATE_RATE", "GUANDAN_TOTAL_RATE")
     return Settings(
         _file(given["GUANDAN_DB"]) if "GUANDAN_DB" in given else user_data_path("guandan") / "guandan.db",
@@ -119,6 +134,7 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
         _webhook(given) if "GUANDAN_WEBHOOK_URL" in given else None,
         _address("GUANDAN_METRICS", given["GUANDAN_METRICS"]) if "GUANDAN_METRICS" in given else None,
         _groups(given["GUANDAN_GROUPS"]) if "GUANDAN_GROUPS" in given else frozenset(),
+        _web(given) if "GUANDAN_WEB_URL" in given else None,
     )
 
 
@@ -215,3 +231,23 @@ def _webhook(given: Mapping[str, str]) -> Webhook:
         raise BadSetting("A webhook needs GUANDAN_WEBHOOK_SECRET: 16 to 256 letters, digits, _ or -, chosen at random.")
     listen = _address("GUANDAN_WEBHOOK_LISTEN", given.get("GUANDAN_WEBHOOK_LISTEN", "8080"))
     return Webhook(_url("GUANDAN_WEBHOOK_URL", given["GUANDAN_WEBHOOK_URL"]), secret, listen)
+
+
+def _web(given: Mapping[str, str]) -> Web:
+    url = _url("GUANDAN_WEB_URL", given["GUANDAN_WEB_URL"])
+    parts = urlsplit(url)
+    if parts.scheme == "http" and not _is_loopback(parts.hostname or ""):
+        raise BadSetting("GUANDAN_WEB_URL should start with https://, as Telegram opens nothing else.")
+    if "?" in url or "#" in url or "@" in parts.netloc or not re.fullmatch(r"[\w./~-]*", parts.path, re.ASCII):
+        raise BadSetting(
+            "GUANDAN_WEB_URL should be a host and a plain path at most, such as https://example.com/table."
+        )
+    listen = _address("GUANDAN_WEB_LISTEN", given.get("GUANDAN_WEB_LISTEN", "8081"))
+    return Web(url.rstrip("/") + "/", listen)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -90,6 +90,11 @@ def is_voting(table: Table) -> bool:
     return bool(table.end_votes or table.end_decided or table.end_by_admin) and not table.closed
 
 
+def may_be_voided(table: Table) -> bool:
+    """Whether the vote has come as far as the question of ending now."""
+    return table.in_play and bool(table.last_deal or table.end_now_votes)
+
+
 def absent_starter(table: Table) -> Player | None:
     """Someone without whom the deal cannot be voided, and who is not here."""
     if _can_void(table, frozenset(table.seated)):

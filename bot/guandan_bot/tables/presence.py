@@ -30,7 +30,8 @@ class Sighting(NamedTuple):
 
 
 class Listener(Protocol):
-    def reachability_changed(self, user_id: int) -> None: ...
+    def reachability_changed(self, user_id: int) -> None:
+        """Whether they can be reached has changed, or where."""
 
     def prompt_seen(self, user_id: int) -> None: ...
 
@@ -40,15 +41,24 @@ class Presence:
         self.channels: list[Channel] = []
         self.listeners: list[Listener] = []
         self._unreachable: set[int] = set()
+        self._attending: set[int] = set()
         self._sightings: dict[int, Sighting] = {}
 
     def report_reachable(self, user_id: int, reachable: bool) -> None:
-        if reachable == self.is_reachable(user_id):
+        """In the chat."""
+        if reachable == (user_id not in self._unreachable):
             return
         if reachable:
             self._unreachable.remove(user_id)
         else:
             self._unreachable.add(user_id)
+        for listener in self.listeners:
+            listener.reachability_changed(user_id)
+
+    def report_attending(self, user_id: int, attending: bool) -> None:
+        if attending == self.is_attending(user_id):
+            return
+        self._attending ^= {user_id}
         for listener in self.listeners:
             listener.reachability_changed(user_id)
 
@@ -63,7 +73,11 @@ class Presence:
         self._sightings.pop(user_id, None)
 
     def is_reachable(self, user_id: int) -> bool:
-        return user_id not in self._unreachable
+        return user_id not in self._unreachable or user_id in self._attending
+
+    def is_attending(self, user_id: int) -> bool:
+        """Their own table is open on a visible screen, so the chat need not tell them of it."""
+        return user_id in self._attending
 
     def sighting(self, user_id: int, prompt: Prompt) -> Sighting | None:
         last = self._sightings.get(user_id)

@@ -11,16 +11,15 @@ from guandan_bot.chat.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.selection import gift_of
 from guandan_bot.chat.screens.hand.wording import question_text, selection_text
+from guandan_bot.computer.hints import hinted_moves
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.hints import hint_text
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
-from guandan_engine.events import Phase
 from guandan_engine.moves import Fault, IllegalMove, Move, Pass
-from guandan_engine.suggest import breaks_lock, return_order, sparing_first, suggestions
+from guandan_engine.suggest import breaks_lock
 
 router = Router()
-MOST_HINTS = 5
 
 
 def _context(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
@@ -110,27 +109,11 @@ async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
 
 async def show_hint(context: HandContext) -> str:
     """Returns the hint, which the panel shows too."""
-    if not context.table.hints:
-        raise Refusal(Why.NO_HINTS)
     table = context.table
-    moves = sparing_first(await _best_moves(context), table.view, table.groups, table.arrangement.locked)[:MOST_HINTS]
+    moves = await hinted_moves(context.services.thinker, table)
     choice = context.selection.hints_taken % len(moves)
     move, text = moves[choice], hint_text(context.request.t, table, moves[choice], choice + 1)
     cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
     selection = context.selection.select(cards)
     await context.show(replace(selection, hint=text, hints_taken=choice + 1))
     return text
-
-
-async def _best_moves(context: HandContext) -> list[Move]:
-    view = context.view
-    if ranked := await context.services.thinker.ranked(view):
-        return [move for move, _ in ranked]
-    # The strong player is not ready, so `steady` and the likely plays stand in.
-    moves: list[Move] = [await context.services.thinker.choose(view, "steady")]
-    if view.deal.phase is Phase.PLAY:
-        moves += suggestions(view, context.table.groups, context.table.arrangement.locked)
-        moves += [Pass()] if view.over else []
-    elif view.deal.phase is Phase.RETURN:
-        moves += [gift_of(card, view) for card in return_order(view)]
-    return list(dict.fromkeys(moves))

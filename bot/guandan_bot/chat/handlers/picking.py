@@ -81,7 +81,7 @@ async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
         cleared = replace(context.selection, selected=(), hint="")
         await context.show(cleared, arrangement.with_lock(context.selection.cards))
     else:
-        await context.show(context.selection, replace(arrangement, locked=(), split=0))
+        await context.show(context.selection, arrangement.with_own((), context.view.level))
 
 
 @router.button(taps.UseSplit)

@@ -6,9 +6,9 @@ from guandan_bot.chat.handlers.finding import named_table
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.vote import outcome_text
 from guandan_bot.tables import ending
 from guandan_bot.tables.ending import Outcome
+from guandan_bot.wording.vote import outcome_text
 
 router = Router()
 

@@ -4,73 +4,21 @@ from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables import ending
-from guandan_bot.tables.ending import Outcome
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
-from guandan_bot.wording.names import Names, player_name, table_title
+from guandan_bot.wording import vote
+from guandan_bot.wording.names import table_title
 
 
 def vote_screen(t: Translator, table: Table) -> Screen:
     deal = table.deal_number
+    text = "\n".join([table_title(t, Scene.of(table), vote.question(t, table)), *vote.standing_lines(t, table)])
     after = Button(t("End after this deal"), taps.EndTable(table.id, False, deal))
     play_on = Button(t("Play on"), taps.PlayOn(table.id, deal))
     if not table.match:
-        lines = [table_title(t, Scene.of(table), t("🏳 Close this table?")), _tally(t, table), _who_decides(t)]
         close = Button(t("Close the table"), after.action, "danger")
-        return Screen("\n".join(lines), [[close, Button(t("Keep it open"), play_on.action)]])
-    question = t("🏁 This deal is the last") if table.last_deal else t("🏳 End after this deal?")
-    lines = [table_title(t, Scene.of(table), question), _tally(t, table)]
-    if not table.last_deal:
-        lines.append(_who_decides(t))
-    if table.paused:
-        lines.append(t("⏸ The table is paused."))
+        return Screen(text, [[close, Button(t("Keep it open"), play_on.action)]])
     rows = [[after] if not table.last_deal or table.end_now_votes else [], [play_on]]
-    if table.in_play and (table.last_deal or table.end_now_votes):
-        lines += ["", _voiding(t, table)]
-        if not ending.absent_starter(table):
-            rows[-1].insert(0, Button(t("End now"), taps.EndTable(table.id, True, deal), "danger"))
-    return Screen("\n".join(lines), rows)
-
-
-def outcome_text(t: Translator, table: Table, outcome: Outcome) -> str:
-    match outcome:
-        case Outcome.CLOSED:
-            return t("The table has closed.")
-        case Outcome.PLAYS_ON:
-            return t("The match goes on.") if table.match else t("The table stays open.")
-        case Outcome.LAST_DEAL:
-            return t("An admin has made this deal the last.") if table.end_by_admin else t("This deal is the last.")
-        case Outcome.NEEDS_MORE_VOTES:
-            return _tally(t, table) + "\n" + _who_decides(t)
-        case Outcome.NOT_A_STARTER:
-            return t("Only those who began this deal can void it, so it is played out.")
-        case Outcome.NEEDS_BOTH_TEAMS | Outcome.STARTER_LEFT:
-            return _voiding(t, table)
-
-
-def _tally(t: Translator, table: Table) -> str:
-    if not table.end_votes:
-        return t("An admin has asked for this.") if table.end_by_admin else t("This has been decided.")
-    names = _voters(t, table, table.end_votes)
-    return t("For ending: {names} ({n} of {of})", names=names, n=len(table.end_votes), of=len(table.seated))
-
-
-def _who_decides(t: Translator) -> str:
-    return t("It takes the host, an admin or a majority.")
-
-
-def _voiding(t: Translator, table: Table) -> str:
-    if absent := ending.absent_starter(table):
-        name = player_name(t, absent)
-        return t("{name} began this deal and has left, so it cannot be voided. It is played out.", name=name)
-    if len(table.starters) == 1:
-        return t("End now stops this deal at once, and it scores nothing.")
-    text = t("End now voids this deal. Two who began it must agree, and they must speak for both teams.")
-    if table.end_now_votes:
-        text += "\n" + t("For ending now: {names}", names=_voters(t, table, table.end_now_votes))
-    return text
-
-
-def _voters(t: Translator, table: Table, votes: frozenset[int]) -> str:
-    names = Names(t, table.players, first_seats=table.first_seats)
-    return t(", ").join(names.marked(seat) for user_id, seat in table.seated.items() if user_id in votes)
+    if ending.may_be_voided(table) and not ending.absent_starter(table):
+        rows[-1].insert(0, Button(t("End now"), taps.EndTable(table.id, True, deal), "danger"))
+    return Screen(text, rows)
