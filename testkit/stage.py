@@ -39,6 +39,12 @@ async def inline(connect: Callable[[], sqlite3.Connection]) -> Link:
     return InlineLink(db)
 
 
+@asynccontextmanager
+async def no_port(*_: object) -> AsyncIterator[None]:
+    """Simulated time waits for no socket, so pages come in by `App.door`."""
+    yield
+
+
 class NoWorker:
     """`steady` stands in for every move."""
 
@@ -79,7 +85,8 @@ class Stage:
     @asynccontextmanager
     async def bot(self) -> AsyncIterator[App]:
         request = InProcessRequest(self.telegram, self.latency)
-        async with running(self.settings, World(request, self.link, self.wall, self.rng, self.worker)) as app:
+        world = World(request, self.link, self.wall, self.rng, self.worker, no_port)
+        async with running(self.settings, world) as app:
             yield app
 
 

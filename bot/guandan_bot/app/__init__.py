@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from random import Random, SystemRandom
 
+from aiohttp import web
 from telegram.request import BaseRequest
 
+from guandan_bot.app.graphical import hall_for
 from guandan_bot.app.monitor import Monitor, TableLog
-from guandan_bot.app.serving import listening
+from guandan_bot.app.serving import Listen, listening
 from guandan_bot.app.wiring import assemble
 from guandan_bot.chat.channel import ChatChannel
 from guandan_bot.chat.delivery import polling, webhook
@@ -31,6 +33,8 @@ from guandan_bot.settings import Settings
 from guandan_bot.tables import restore
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.timers import Timers
+from guandan_bot.web.door import Door
+from guandan_bot.web.server import WebServer
 from guandan_data.database import Database, StorageError
 from guandan_data.link import Linker, on_thread
 
@@ -49,6 +53,8 @@ class World:
     now: Callable[[], float] = time.time
     rng: Random = field(default_factory=SystemRandom)
     worker: Worker = field(default_factory=WorkerProcess)
+    # For the graphical table's port.
+    listen: Listen = listening
 
 
 @dataclass
@@ -59,6 +65,8 @@ class App:
     intake: Intake
     # It ends only with an error that the operator must mend.
     receiving: asyncio.Task[None]
+    # Where the graphical table's sockets come in.
+    door: Door | None = None
 
     @property
     def bot(self) -> Services:
@@ -93,12 +101,14 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
 
         restored = await _restore(services)
         await intake.resume()
-        if settings.webhook:
-            server = webhook.WebhookServer(settings.webhook, api, intake, clock.now)
-            await stack.enter_async_context(listening(server.app(), settings.webhook.listen, "GUANDAN_WEBHOOK_LISTEN"))
-            receiving = asyncio.create_task(server.watch())
-        else:
-            receiving = asyncio.create_task(polling.poll(api, intake, clock.now))
+        hook = settings.webhook and webhook.WebhookServer(settings.webhook, api, intake, clock.now)
+        door = None
+        if settings.web:
+            hall = hall_for(services, dispatcher.gate)
+            chores.start(hall.run())
+            door = Door(hall, settings.token)
+        await _listen(stack, settings, world, hook, door)
+        receiving = asyncio.create_task(hook.watch() if hook else polling.poll(api, intake, clock.now))
         stack.push_async_callback(_cancel, receiving)
         for chore in (
             world.worker.run(),
@@ -110,7 +120,22 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         ):
             chores.start(chore)
         monitor.watch(services, intake)
-        yield App(services, intake, receiving)
+        yield App(services, intake, receiving, door)
+
+
+async def _listen(
+    stack: AsyncExitStack, settings: Settings, world: World, hook: webhook.WebhookServer | None, door: Door | None
+) -> None:
+    """The webhook and the graphical table may share a port."""
+    table_app = web.Application()
+    if hook and settings.webhook:
+        if settings.web and settings.web.listen == settings.webhook.listen:
+            table_app = hook.app()
+        else:
+            await stack.enter_async_context(listening(hook.app(), settings.webhook.listen, "GUANDAN_WEBHOOK_LISTEN"))
+    if door and settings.web:
+        WebServer(settings.web, door).add_to(table_app)
+        await stack.enter_async_context(world.listen(table_app, settings.web.listen, "GUANDAN_WEB_LISTEN"))
 
 
 async def _restore(services: Services) -> list[Table]:

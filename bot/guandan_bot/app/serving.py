@@ -1,11 +1,13 @@
 """Listening for HTTP."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from aiohttp import web
 
 from guandan_bot.settings import Address
+
+Listen = Callable[[web.Application, Address, str], AbstractAsyncContextManager[None]]
 
 
 class CannotListen(Exception):

@@ -40,6 +40,9 @@ class Narrator:
         table = self._tables.get(table_id)
         if not (table and table.match and table.seated) or table.group_id != chat_id or table.options.quiet:
             return False
+        if all(map(self._tables.presence.is_attending, table.seated)):
+            # Each edit would cost a message that none of its players reads. The trick is posted once it is won.
+            return False
         return bool(table.match.deal.trick) and not table.match.deal.result
 
     def open_trick(self, chat_id: int, table_id: int) -> PanelContent | None:

@@ -85,6 +85,8 @@ class Presenter:
             self._warning(user_id)
             self._private_vote(user_id)
         for user_id, seat in now.items():
+            if self.tables.presence.is_attending(user_id):
+                continue
             old, new = before.chairs[was[user_id]] if before and user_id in was else Chair(), after.chairs[seat]
             if new.prompt and new.prompt.serial != (old.prompt and old.prompt.serial):
                 self.hand(user_id, Urgency.PROMPT)
@@ -101,8 +103,12 @@ class Presenter:
 
     def reachability_changed(self, user_id: int) -> None:
         if table := self.tables.of_user(user_id):
-            if self.tables.presence.is_reachable(user_id):
-                self.hand(user_id)
+            if self.tables.presence.is_attending(user_id):
+                self.panels.withdraw(user_id, HAND)
+            elif self.tables.presence.is_reachable(user_id):
+                self.hand(user_id, Urgency.PROMPT if table.chair_of(user_id).prompt else Urgency.OWN)
+            self._warning(user_id)
+            self._private_vote(user_id)
             if table.group_id and not table.match:
                 self.lobby(table)
 
@@ -117,7 +123,7 @@ class Presenter:
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         """A hand stays at the foot of a private chat, and a lobby near the foot of a group."""
         if not is_group(chat_id):
-            if self.tables.of_user(chat_id):
+            if self.tables.of_user(chat_id) and not self.tables.presence.is_attending(chat_id):
                 self.hand(chat_id, bring_down=True)
             return
         ended = {post.scene.table for post in posts if isinstance(post.news, ResultNews) and post.news.ended}
@@ -208,7 +214,7 @@ class Presenter:
 
         async def render() -> PanelContent | None:
             user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and user.reachable and ending.is_voting(table)):
+            if not (table and self._reads_chat(user) and ending.is_voting(table)):
                 return None
             screen = vote_screen(self.people.words(user), table)
             return PanelContent(screen, alert=f"{table.id}:{_stage(table)}", on_shown=keep_the_hand_below)
@@ -220,7 +226,7 @@ class Presenter:
     def _warning(self, user_id: int) -> None:
         async def render() -> PanelContent | None:
             user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and user.reachable) or not (serial := _warned(table.chair_of(user_id))):
+            if not (table and self._reads_chat(user)) or not (serial := _warned(table.chair_of(user_id))):
                 return None
             view = self.tables.view(table.id, user_id)
             screen = warning_screen(self.people.words(user), view, clocks.warning_time(table))
@@ -251,6 +257,9 @@ class Presenter:
             self.tables.presence.report_seen(user_id, sighting)
 
         return PanelContent(screen, alert=alert_of(table, clock), on_shown=None if clock.deadline else report)
+
+    def _reads_chat(self, user: User) -> bool:
+        return user.reachable and not self.tables.presence.is_attending(user.id)
 
     def _waiting_content(self, user: User, table: Table) -> PanelContent:
         t = self.people.words(user)

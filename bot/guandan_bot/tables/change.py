@@ -114,5 +114,7 @@ class Change:
         if isinstance(news, ResultNews) and last and isinstance(last.news, ResultNews):
             # The match stopped with that deal, or goes to a deciding one, and one post says both.
             self.news[-1] = Addressed(replace(last.news, ended=news.ended, decider=news.decider), last.readers)
-        else:
+        elif isinstance(news, ResultNews):
             self.tell(news, *story.readers(self.table, news))
+        else:
+            self.tell(news, *(r for r in story.readers(self.table, news) if r and not self.presence.is_attending(r)))

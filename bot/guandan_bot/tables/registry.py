@@ -95,6 +95,12 @@ class TableRegistry:
             raise Refusal(Why.NOT_STARTED)
         return view.table_view(table, seat, now or self.clock.now(), self.clock.drift())
 
+    def arrangement(self, table_id: int, user_id: int) -> HandArrangement:
+        """The one in the person's `view`."""
+        table = self._slot(table_id).whole
+        hand = table.match.hands[table.seat_of(user_id)] if table.match else ()
+        return table.arrangements.get(user_id, HandArrangement()).fitted_to(hand)
+
     def partner_hand(self, table_id: int, user_id: int) -> HandArrangement:
         """Raises Refusal unless the person may see it."""
         table = self._slot(table_id).whole

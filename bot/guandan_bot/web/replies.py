@@ -27,7 +27,7 @@ class Pong(Struct, frozen=True, tag="pong"):
 class Bye(Struct, frozen=True, tag="bye"):
     """The socket closes after it. The page shows the text and no card, and connects again only if `retry`."""
 
-    why: Literal["forged", "expired", "replaced", "forgotten", "misused", "restarting"]
+    why: Literal["forged", "expired", "unlisted", "replaced", "forgotten", "misused", "restarting"]
     text: str
     retry: bool = False
 

@@ -27,7 +27,7 @@ class Hello(Struct, frozen=True, tag="hello"):
 
 
 class Open(Struct, frozen=True, tag="open"):
-    """Show something else: "" is one's own table, "t7" a table, "r7" a deal's replay, "s7" a tournament's standings."""
+    """Show something else: "" is one's own table, "t7" table 7, "r7_2" its second deal, "s7" a tournament."""
 
     to: Word = ""
 

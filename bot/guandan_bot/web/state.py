@@ -129,7 +129,8 @@ class Happening(Struct, frozen=True, omit_defaults=True):
     # `seat` played, passed, won the trick, took over the lead (接风), went out, announced their count or drew `cards`;
     # or gave `cards` to `to`. "refused" is 抗贡, once for each holder.
     what: Literal[
-        "deal", "drawn", "tribute", "return", "refused", "play", "bomb", "pass", "announce", "out", "trick", "carry", "end"
+        "deal", "drawn", "tribute", "return", "refused", "play", "bomb", "pass",
+        "announce", "out", "trick", "carry", "end",
     ]  # fmt: skip
     seat: Seat | None = None
     to: Seat | None = None

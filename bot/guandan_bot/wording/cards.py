@@ -55,13 +55,16 @@ def cards_text(t: Translator, cards: Iterable[Card], level: Level) -> str:
     return " ".join(parts)
 
 
+def play_name(t: Translator, play: Play) -> str:
+    if play.kind is Kind.BOMB and len(play.cards) > 4:
+        return t("{n}-card bomb", n=len(play.cards))
+    return t(KINDS[play.kind])
+
+
 @lru_cache(maxsize=4096)
 def play_text(t: Translator, play: Play, level: Level) -> str:
     """Its name and its cards. Each wild stands in the place of the card that it was declared to be."""
-    name = t(KINDS[play.kind])
-    if play.kind is Kind.BOMB and len(play.cards) > 4:
-        name = t("{n}-card bomb", n=len(play.cards))
-    return f"{'💣' * play.is_bomb}{name} {cards_text(t, laid_out(play, level), level)}"
+    return f"{'💣' * play.is_bomb}{play_name(t, play)} {cards_text(t, laid_out(play, level), level)}"
 
 
 @lru_cache(maxsize=4096)

@@ -73,6 +73,10 @@ class Panels:
             self._buried.add((chat_id, name))
         self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency, delay)
 
+    def withdraw(self, chat_id: int, name: str) -> None:
+        """Take back a refresh that has yet to be made. The panel stays as it is."""
+        self._scheduler.withdraw(chat_id, name)
+
     def message_id(self, chat_id: int, name: str) -> int | None:
         shown = self._shown.get((chat_id, name))
         return shown.message_id if shown else None

@@ -155,6 +155,10 @@ class Scheduler:
             lane.jobs[key] = _Job(send, urgency, now, delayed_until=now + delay)
         lane.bell.set()
 
+    def withdraw(self, chat_id: int, key: Hashable) -> None:
+        if lane := self._lanes.get(chat_id):
+            lane.jobs.pop(key, None)
+
     def retry_now(self, chat_id: int) -> None:
         """Try a shut chat again now, as there is a sign that it has opened."""
         if lane := self._lanes.get(chat_id):

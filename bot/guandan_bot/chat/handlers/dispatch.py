@@ -48,7 +48,7 @@ class Dispatcher:
         self._services = services
         self._answers = Answers(services)
         self._floods = Floods(services.settings.rates)
-        self._gate = Gate(services)
+        self.gate = Gate(services)
         self._greeter = Greeter(services)
         self._group_plays = GroupPlays()
 
@@ -62,7 +62,7 @@ class Dispatcher:
                 old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
                 await housekeeping.follow_group(self._services, old or message.chat.id, new or message.chat.id)
             elif message.left_chat_member:
-                self._gate.members.left_a_group(message.left_chat_member.id)
+                self.gate.members.left_a_group(message.left_chat_member.id)
                 self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
                 await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
@@ -74,7 +74,7 @@ class Dispatcher:
             self._answers.give_briefly(query.id, t("Too many taps at once, so this one was skipped."))
 
     async def stop(self) -> None:
-        await self._gate.stop()
+        await self.gate.stop()
         await self._greeter.stop()
         await self._answers.stop()
 
@@ -93,7 +93,7 @@ class Dispatcher:
             if found is None or query.from_user.is_bot or (chat.is_private and chat.id != tap.user.id):
                 raise Refusal(Why.STALE)
             button, handler = found
-            if not await self._gate.admits_tap(tap, button):
+            if not await self.gate.admits_tap(tap, button):
                 return
             self._greeter.note_group(tap)
             if button.stores_sender:
@@ -130,10 +130,10 @@ class Dispatcher:
         await _guarded(said, self._command(said, name, word))
 
     async def _command(self, said: MessageRequest, name: str, word: Word | None) -> None:
-        if not await self._gate.admits_message(said, name):
+        if not await self.gate.admits_message(said, name):
             return
         self._greeter.note_group(said)
-        if self._gate.skips_check(said, name):
+        if self.gate.skips_check(said, name):
             # They may be a stranger, of whom nothing is stored.
             said.user = await self._services.people.find(said.user.id) or said.user
         elif said.user.id:
@@ -174,7 +174,7 @@ class Dispatcher:
     async def _added_to_group(self, request: Request) -> None:
         # If Telegram does not say whether it is a listed group's new id, its next command is judged.
         with suppress(Trouble):
-            if await self._gate.admits_group(request):
+            if await self.gate.admits_group(request):
                 self._greeter.note_group(request)
                 await self._greeter.joined(request)
                 await self._services.menus.send_if_chosen(request.chat_id)

@@ -68,6 +68,15 @@ class Gate:
         self._leaving.discard(request.chat_id)
         return await self._admits(request, opens_table=False)
 
+    async def admits_visitor(self, user_id: int, *, opens_table: bool, like: int | None) -> bool:
+        """At the graphical table. `like` is the table that a new one would be the rematch of."""
+        if not self._named or (self._services.tables.of_user(user_id) and not opens_table):
+            return True
+        listed = await self._listed()
+        if like and await self._services.db.read(lambda db: groups.of_table(db, like)) not in (None, *listed):
+            return False
+        return await self.members.standing(user_id, listed) is Standing.MEMBER
+
     async def stop(self) -> None:
         await self._tasks.finish(1)
 

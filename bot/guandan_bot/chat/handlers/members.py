@@ -57,7 +57,7 @@ class Members:
         return standing
 
     async def _find(self, user_id: int, listed: list[int]) -> Standing:
-        roles = await asyncio.gather(*(self._role_in(group_id, user_id) for group_id in listed))
+        roles = await asyncio.gather(*(self.role_in(group_id, user_id) for group_id in listed))
         if Role.ADMIN in roles or Role.MEMBER in roles:
             self._seen.add(user_id)
             return Standing.MEMBER
@@ -71,11 +71,11 @@ class Members:
         has_sign = user_id not in self._seen_leaving and played.intersection(undisclosed)
         return Standing.MEMBER if has_sign else Standing.UNCONFIRMED
 
-    async def _role_in(self, group_id: int, user_id: int) -> Role:
+    async def role_in(self, group_id: int, user_id: int) -> Role:
         try:
             return await self._services.api.role_in(group_id, user_id)
         except Moved as moved:
             await follow_group(self._services, group_id, moved.chat_id)
-            return await self._role_in(moved.chat_id, user_id)
+            return await self.role_in(moved.chat_id, user_id)
         except Trouble:
             return Role.UNDISCLOSED

@@ -1,0 +1,68 @@
+"""Telling Presence who is at their table, and whom a broken connection kept from a turn."""
+
+import math
+from collections.abc import Sequence
+
+from guandan_bot.tables.presence import Prompt, Sighting
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.web.viewer import HEARTBEAT, Viewer
+
+# A ping or a Seen may be so many seconds late before the chat takes over.
+GRACE = 3
+# After so long without a word a socket is given up. A hidden page sends no pings.
+DEAD_AFTER, HIDDEN_DEAD_AFTER = 30, 600
+
+
+class Attention:
+    """It is one of Presence's channels."""
+
+    def __init__(self, tables: TableRegistry) -> None:
+        self._tables, self._presence = tables, tables.presence
+        # The turn in which each person's connection was lost, and when we noticed.
+        self._lost: dict[int, tuple[Prompt, float]] = {}
+
+    def heard_until(self) -> float:
+        """A move joins its table's queue as soon as it is read."""
+        return math.inf
+
+    def failing_until(self, user_id: int) -> float:
+        prompt, at = self._lost.get(user_id, (None, -math.inf))
+        return at if prompt and prompt == self._prompt(user_id) else -math.inf
+
+    def report(self, user_id: int, viewers: Sequence[Viewer], *, lost: bool = False) -> None:
+        """`lost`: a page went without a word. That earns a new turn, but only once, or it would be a way to stall."""
+        attending = any(viewer.is_attending for viewer in viewers)
+        if lost and not attending and self._presence.is_attending(user_id):
+            prompt = self._prompt(user_id)
+            if prompt and self.failing_until(user_id) == -math.inf:
+                self._lost[user_id] = prompt, self._tables.clock.now()
+        self._presence.report_attending(user_id, attending)
+
+    def expect_seen(self, viewer: Viewer, prompt: Prompt | None) -> None:
+        if prompt is None or self._presence.sighting(viewer.user.id, prompt):
+            viewer.seen_by = None
+        elif viewer.seen_by is None:
+            viewer.seen_by = self._tables.clock.now() + GRACE
+
+    def seen(self, viewer: Viewer, prompt: Prompt) -> None:
+        if prompt == self._prompt(viewer.user.id):
+            now, viewer.seen_by = self._tables.clock.now(), None
+            self._presence.report_seen(viewer.user.id, Sighting(prompt, now, now))
+
+    def sweep(self, viewers: Sequence[Viewer], now: float) -> None:
+        """One person's pages, about once a second."""
+        for viewer in viewers:
+            quiet = now - viewer.heard_at
+            if quiet > (DEAD_AFTER if viewer.visible else HIDDEN_DEAD_AFTER):
+                viewer.line.abort()
+            elif viewer.is_attending and (quiet > HEARTBEAT + GRACE or (viewer.seen_by and now > viewer.seen_by)):
+                viewer.silent, viewer.seen_by = True, None
+                self.report(viewer.user.id, viewers, lost=True)
+
+    def drop_past_turns(self) -> None:
+        self._lost = {user_id: lost for user_id, lost in self._lost.items() if lost[0] == self._prompt(user_id)}
+
+    def _prompt(self, user_id: int) -> Prompt | None:
+        table = self._tables.of_user(user_id)
+        clock = table.chair_of(user_id).clock if table else None
+        return Prompt(table.id, clock.serial) if table and clock else None

@@ -1,0 +1,147 @@
+"""A player's own cards: their piles, what a selection makes, and the likely moves."""
+
+from collections import Counter
+from functools import lru_cache
+
+from guandan_bot.locales import Translator
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.view import TableView
+from guandan_bot.tables.wire import WirePass, to_wire
+from guandan_bot.web.replies import Choice, Flushes, Offers, Reading
+from guandan_bot.web.state import Hand, Pile, Turn, Unseen
+from guandan_bot.wording.cards import card_text, play_label, play_name
+from guandan_bot.wording.markup import plain
+from guandan_engine.arrange import straight_flushes
+from guandan_engine.cards import Card, Level, holds, power, rank_of, wild_of
+from guandan_engine.combos import Kind, Play, beats, laid_out, readings
+from guandan_engine.deal import legal_moves
+from guandan_engine.events import Phase
+from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
+from guandan_engine.plays import legal_plays
+from guandan_engine.suggest import breaks_lock, return_order, suggestions
+from guandan_engine.view import SeatView
+
+LIKELY_RETURNS = 4
+
+
+def hand_of(t: Translator, arrangement: HandArrangement, level: Level, by_rank: bool) -> Hand:
+    piles = []
+    for cards, play, own in arrangement.piles(level, by_rank):
+        made = play or next(iter(_readings(tuple(sorted(cards)), level)), None)
+        piles.append(Pile(cards, play_name(t, made) if made else "", bool(made and made.is_bomb), own))
+    return Hand(piles, by_rank, arrangement.split)
+
+
+def counter_of(table: TableView) -> Unseen | None:
+    view = table.view
+    if not table.options.counter or view.deal.phase is not Phase.PLAY:
+        return None
+    unseen = view.unseen()
+    wilds = unseen.pop(wild_of(view.level), 0)
+    ranks = Counter(map(rank_of, unseen.elements()))
+    return Unseen(wilds, sorted(ranks.items(), key=lambda count: -power(count[0], view.level)))
+
+
+def turn_of(view: SeatView, prompt: int) -> Turn:
+    if view.deal.phase is not Phase.PLAY:
+        return Turn(view.decision, prompt, None, False, tuple(move.card for move in _gifts(view)))
+    over = view.over
+    stuck = over is not None and not legal_plays(view.hand, view.level, over)
+    return Turn(view.decision, prompt, WirePass(view.decision) if over else None, stuck, ())
+
+
+def flushes_of(t: Translator, view: SeatView) -> Flushes:
+    level = view.level
+    return Flushes([(_label(t, play, level), laid_out(play, level)) for play in straight_flushes(view.hand, level)])
+
+
+class Chooser:
+    """`confirm` is the player's wish to be asked before every play."""
+
+    def __init__(self, t: Translator, table: TableView, confirm: bool) -> None:
+        self._t, self._table, self._confirm = t, table, confirm
+        self._view, self._level, self._over = table.view, table.view.level, table.view.over
+        self._can_move = table.can_move
+
+    def offers(self, by_rank: bool, *, stuck: bool) -> Offers:
+        likely = [] if stuck else [self.choice(move) for move in self._likely()]
+        piles = self._table.arrangement.piles(self._level, by_rank)
+        selections = [choice.cards for choice in likely] + [pile.cards for pile in piles]
+        distinct = dict.fromkeys(tuple(sorted(cards)) for cards in selections)
+        return Offers(self._view.decision, likely, [self._reading(cards) for cards in distinct])
+
+    def reading(self, cards: tuple[Card, ...]) -> Reading:
+        cards, t = tuple(sorted(cards)), self._t
+        if not holds(self._view.hand, cards):
+            return Reading(self._view.decision, cards, t("You do not hold those cards."), [], False)
+        return self._reading(cards)
+
+    def choice(self, move: Move) -> Choice:
+        t, level, wire = self._t, self._level, to_wire(move, self._view.decision)
+        if isinstance(move, Pass):
+            return Choice(wire, t("Pass"), (), False, "")
+        breaks = breaks_lock(move, self._view, self._table.arrangement.locked)
+        question = t("This breaks a locked group. Go on?") if breaks else ""
+        if not isinstance(move, Play):
+            return Choice(wire, plain(card_text(t, move.card, level)), (move.card,), False, question)
+        label = _label(t, move, level)
+        if self._confirm and not question and len(move.cards) < len(self._view.hand):
+            question = t("Play {play}?", play=label)
+        return Choice(wire, label, _laid_out(move, level), move.is_bomb, question)
+
+    def _likely(self) -> list[Move]:
+        view, table = self._view, self._table
+        if view.deal.phase is Phase.PLAY:
+            return list(suggestions(view, table.groups, table.arrangement.locked))
+        if view.deal.phase is Phase.TRIBUTE:
+            return legal_moves(view)
+        return [ReturnCard(c) for c in return_order(view, table.groups, table.arrangement.locked)[:LIKELY_RETURNS]]
+
+    def _reading(self, cards: tuple[Card, ...]) -> Reading:
+        ways = _readings(cards, self._level)
+        if self._can_move and self._view.deal.phase is not Phase.PLAY:
+            gifts = [self.choice(gift) for gift in _gifts(self._view) if (gift.card,) == cards]
+            return Reading(self._view.decision, cards, gifts[0].label if gifts else self._ask(), gifts, bool(ways))
+        over = self._over if self._can_move else None
+        legal = [way for way in ways if over is None or beats(way, over, self._level)]
+        choices = [self.choice(way) for way in legal] if self._can_move else []
+        return Reading(self._view.decision, cards, self._text(cards, ways, legal), choices, bool(ways))
+
+    def _text(self, cards: tuple[Card, ...], ways: list[Play], legal: list[Play]) -> str:
+        t, over = self._t, self._over
+        if not ways:
+            return t("Not a combination") if cards else ""
+        if len(legal) > 1:
+            return t("{n} ways to play these", n=len(legal))
+        if legal:
+            return _named(t, legal[0], self._level)
+        assert over is not None
+        if rival := next((way for way in ways if way.is_bomb or way.kind is over.kind), None):
+            return t("{play}: not high enough", play=_named(t, rival, self._level))
+        return t("{play}: the wrong kind", play=_named(t, ways[0], self._level))
+
+    def _ask(self) -> str:
+        t = self._t
+        if self._view.deal.phase is Phase.TRIBUTE:
+            return t("Tribute must be your highest card, wilds apart.")
+        return t("Choose one card that may go back.")
+
+
+def _gifts(view: SeatView) -> list[PayTribute | ReturnCard]:
+    return [move for move in legal_moves(view) if isinstance(move, PayTribute | ReturnCard)]
+
+
+def _label(t: Translator, play: Play, level: Level) -> str:
+    return plain(play_label(t, play, level))
+
+
+def _named(t: Translator, play: Play, level: Level) -> str:
+    """A label that only spells out the cards gains the combination's name."""
+    label = _label(t, play, level)
+    return f"{play_name(t, play)} {label}" if play.kind in _SPELLED else label
+
+
+_SPELLED = (Kind.SINGLE, Kind.FULL_HOUSE, Kind.STRAIGHT_FLUSH)
+# The same piles are read again at each turn.
+_readings = lru_cache(maxsize=16384)(readings)
+_laid_out = lru_cache(maxsize=4096)(laid_out)

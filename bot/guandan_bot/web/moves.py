@@ -1,0 +1,115 @@
+"""Requests about one's own cards: a move, a hint, a selection and the piles."""
+
+from msgspec.structs import replace
+
+from guandan_bot.computer.hints import hinted_moves
+from guandan_bot.tables import play
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.view import TableView
+from guandan_bot.tables.wire import WireMove, from_wire
+from guandan_bot.web import hand
+from guandan_bot.web.parts import Parts
+from guandan_bot.web.replies import Hint
+from guandan_bot.web.requests import Arrange, AskHint, FindFlushes, MakeMove, Select
+from guandan_bot.web.viewer import Viewer
+from guandan_bot.wording.hints import hint_text
+from guandan_bot.wording.markup import plain
+from guandan_engine.cards import Seat, holds
+from guandan_engine.combos import Play
+from guandan_engine.events import Phase, Played
+from guandan_engine.moves import Fault, IllegalMove, Pass
+from guandan_engine.state import Match
+
+
+async def make_move(parts: Parts, viewer: Viewer, request: MakeMove) -> None:
+    """It is on disk when this returns."""
+    tables = parts.tables
+    try:
+        await parts.ask(viewer.user, lambda actor: tables.act(request.table, actor, play.choose, request.move))
+    except (Refusal, IllegalMove):
+        table = tables.get(request.table)
+        seat = table.seated.get(viewer.user.id) if table else None
+        if not (table and table.match and seat is not None and _stands(table.match, seat, request.move)):
+            raise
+
+
+def read_selection(parts: Parts, viewer: Viewer, request: Select) -> None:
+    table = parts.tables.of_user(viewer.user.id)
+    if table and table.match:
+        own = parts.tables.view(table.id, viewer.user.id)
+        viewer.line.send(_chooser(viewer, own).reading(request.cards))
+
+
+async def give_hint(parts: Parts, viewer: Viewer, request: AskHint) -> None:
+    own = _due(parts, viewer, request)
+    moves = await hinted_moves(parts.thinker, own)
+    await parts.ask(viewer.user, lambda actor: parts.tables.act(request.table, actor, play.arrange))
+    # The turn may have passed while the computer thought.
+    _due(parts, viewer, request)
+    decision, taken = viewer.hints
+    choice = taken % len(moves) if decision == request.decision else 0
+    viewer.hints, move = (request.decision, choice + 1), moves[choice]
+    text = plain(hint_text(viewer.t, own, move, choice + 1))
+    viewer.line.send(Hint(request.decision, replace(_chooser(viewer, own).choice(move), confirm=""), text))
+
+
+def find_flushes(parts: Parts, viewer: Viewer, request: FindFlushes) -> None:
+    viewer.line.send(hand.flushes_of(viewer.t, parts.tables.view(request.table, viewer.user.id).view))
+
+
+async def arrange(parts: Parts, viewer: Viewer, request: Arrange) -> str:
+    def lay_out(change: Change, actor: Actor) -> bool:
+        # Under the table's lock, so that no move falls between reading the hand and arranging it.
+        own = parts.tables.view(request.table, actor.id)
+        arrangement, level = own.arrangement, own.view.level
+        if request.deal != own.view.deal.number:
+            raise Refusal(Why.STALE)
+        if request.own is not None:
+            if not holds(own.view.hand, (card for pile in request.own for card in pile)):
+                raise IllegalMove(Fault.NOT_HELD)
+            arrangement = arrangement.with_own(request.own, level)
+        if request.split is not None:
+            arrangement = replace(arrangement, split=request.split % len(arrangement.splits(level)), by_rank=False)
+        if request.by_rank is not None:
+            arrangement = replace(arrangement, by_rank=request.by_rank)
+        play.arrange(change, actor, arrangement)
+        return bool(request.split) and len(arrangement.splits(level)) == 1
+
+    user, t = viewer.user, viewer.t
+    has_one_split = await parts.ask(user, lambda actor: parts.tables.act(request.table, actor, lay_out))
+    if request.by_rank is not None:
+        chosen = (await parts.people.get(user.id)).preferences
+        viewer.user = await parts.people.change(user.id, preferences=replace(chosen, by_rank=request.by_rank))
+    return t("This hand has no other good split.") if has_one_split else ""
+
+
+def _chooser(viewer: Viewer, own: TableView) -> hand.Chooser:
+    return hand.Chooser(viewer.t, own, viewer.user.preferences.confirm)
+
+
+def _due(parts: Parts, viewer: Viewer, request: AskHint) -> TableView:
+    own = parts.tables.view(request.table, viewer.user.id)
+    if own.paused:
+        raise Refusal(Why.PAUSED)
+    if not own.view.is_due:
+        raise IllegalMove(Fault.NOT_DUE)
+    if own.view.decision != request.decision:
+        raise Refusal(Why.STALE)
+    return own
+
+
+def _stands(match: Match, seat: Seat, wire: WireMove) -> bool:
+    """Whether a refused move was only a repeat, sent again because its answer was lost."""
+    deal, move = match.deal, from_wire(wire)
+    if not isinstance(move, Play | Pass):
+        face_down = wire.decision == match.decision and deal.phase is not Phase.PLAY and seat not in deal.due
+        return face_down or any((gift.giver, gift.card) == (seat, move.card) for gift in deal.tribute + deal.returns)
+    # Each turn answers one decision, and all but a deal's last ask the next.
+    back = match.decision - wire.decision + bool(deal.result)
+    if not 0 < back <= len(turns := deal.turns) or (turn := turns[-back]).seat != seat:
+        return False
+    if isinstance(turn, Played):
+        return isinstance(move, Play) and turn.play == replace(move, cards=tuple(sorted(move.cards)))
+    return isinstance(move, Pass)

@@ -1,0 +1,50 @@
+"""Turning a page to what an address names."""
+
+import re
+
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.web import replay
+from guandan_bot.web.hall import WEB, Hall
+from guandan_bot.web.viewer import Viewer
+
+_ADDRESS = re.compile(r"([trs])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
+
+
+async def open_address(hall: Hall, viewer: Viewer, to: str, *, arriving: bool = False) -> None:
+    """Raises Refusal or Declined. A link can be forwarded or edited, so each right is checked by the reader's id."""
+    if not to:
+        hall.go_home(viewer, to_ending=arriving)
+        return
+    if (address := _ADDRESS.fullmatch(to)) is None:
+        raise Refusal(Why.STALE)
+    kind, number = address[1], int(address[2])
+    if kind == "t":
+        await _open_table(hall, viewer, number)
+    elif kind == "r":
+        await _open_replay(hall, viewer, number, int(address[3] or 1))
+    else:
+        raise Refusal(Why.STALE)
+
+
+async def _open_table(hall: Hall, viewer: Viewer, table_id: int) -> None:
+    parts, user_id = hall.parts, viewer.user.id
+    own, awaited = parts.tables.of_user(user_id), hall.awaited_at(user_id)
+    is_theirs = table_id in (own and own.id, awaited and awaited.id)
+    # The address outlives its table, as a page keeps it for reloads.
+    if is_theirs or (not parts.tables.get(table_id) and (own or awaited or hall.has_ending(user_id))):
+        hall.go_home(viewer, to_ending=True)
+        return
+
+    async def admit(actor: Actor) -> None:
+        parts.spectators.watch(actor, table_id, WEB)
+
+    await parts.ask(viewer.user, admit)
+    hall.watch(viewer, parts.tables.require(table_id))
+
+
+async def _open_replay(hall: Hall, viewer: Viewer, table_id: int, deal: int) -> None:
+    t, user_id = viewer.t, viewer.user.id
+    past, account = await hall.parts.tables.db.read(lambda db: replay.find(db, t, user_id, table_id, deal))
+    hall.look_away(viewer)
+    viewer.line.send(replay.replay_of(t, past, account))

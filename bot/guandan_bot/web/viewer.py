@@ -1,0 +1,70 @@
+"""One open page: who reads it, what it shows, and what it has been sent."""
+
+from dataclasses import dataclass, field
+
+from guandan_bot.locales import Translator
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.web.line import Line
+from guandan_bot.web.replies import Bye, Welcome
+from guandan_data.users import User
+from guandan_engine.cards import Level
+
+# Seconds between a visible page's pings.
+HEARTBEAT = 5
+
+
+@dataclass(eq=False, slots=True)
+class Viewer:
+    line: Line
+    user: User
+    t: Translator
+    visible: bool
+    heard_at: float
+    # It shows the reader's own table, whichever that is, and not another's, a replay or standings.
+    at_home: bool = False
+    # The table that it shows.
+    table_id: int | None = None
+    # The tournament whose standings it shows.
+    tournament: int | None = None
+    # It has missed a ping, or has not said that it showed a turn.
+    silent: bool = False
+    # By when it should say that it has shown the turn.
+    seen_by: float | None = None
+    # Each part of State as it was last sent.
+    sent: dict[bytes, bytes] = field(default_factory=dict)
+    # What its hand, and its offers, were last made from.
+    hand_key: tuple[HandArrangement, Level, bool] | None = None
+    offers_key: object = None
+    # The decision that it last asked a hint for, and how many it has had.
+    hints: tuple[int, int] = (0, 0)
+
+    @property
+    def is_attending(self) -> bool:
+        return self.at_home and self.visible and not self.silent
+
+    def start_afresh(self) -> None:
+        """The next State has every part."""
+        self.sent.clear()
+        self.hand_key = self.offers_key = self.seen_by = None
+
+    def show(self, now: float, parts: dict[bytes, bytes], happened: bytes = b"") -> None:
+        """Send a State with those parts that have changed. They are JSON already, as most are shared."""
+        sent = self.sent
+        fields = [b'"%b":%b' % (name, part) for name, part in parts.items() if sent.get(name) != part]
+        if happened or not sent:
+            fields.append(b'"happened":%b' % (happened or b"[]"))
+        if fields:
+            sent.update(parts)
+            self.line.send(b'{"type":"state","now":%.2f,%b}' % (now, b",".join(fields)))
+
+    def welcome(self) -> None:
+        chosen = self.user.preferences
+        self.line.send(
+            Welcome(
+                self.t.language, chosen.theme, chosen.sound, chosen.haptics, chosen.muted, chosen.confirm, HEARTBEAT
+            )
+        )
+
+    def dismiss(self, bye: Bye) -> None:
+        self.line.send(bye)
+        self.line.close()
