@@ -7,7 +7,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.web.happenings import laid
 from guandan_bot.web.state import About, Board, Given, Place, Result, Sitter, Timer
-from guandan_bot.wording import story
+from guandan_bot.wording import standing, story
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names, player_name, table_title
 from guandan_bot.wording.options import summary
@@ -53,7 +53,7 @@ def board_of(
         )
         for seat in SEATS
     ]
-    heading = story.deal_title(t, deal.number, deal.level, view.rules.deals)
+    heading = standing.title_of(t, view)
     if table and table.last_deal and not table.closed:
         heading += " · " + t("last deal")
     paused, is_opening = bool(table and table.paused), not deal.tricks
@@ -68,10 +68,11 @@ def board_of(
         places,
         top.seat if top else None,
         _gifts(deal) if is_opening else [],
-        _opening(t, names, deal) if is_opening else [],
+        _opening(t, names, view) if is_opening else [],
         paused,
         table.time_up_at if table and not paused else None,
         _result(t, view, names, table, settlement) if deal.result or view.ended else None,
+        "" if view.rules.climbs else plain(standing.score_of(t, view, names)),
     )
 
 
@@ -102,8 +103,10 @@ def _gifts(deal: Deal) -> list[Given]:
     return paid + [Given(gift.giver, gift.receiver, gift.card, True) for gift in deal.returns]
 
 
-def _opening(t: Translator, names: Names, deal: Deal) -> list[str]:
-    lines = [story.drawn_text(t, names, deal.drawn, deal.level)] if deal.drawn else []
+def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
+    deal, lines = view.deal, standing.stakes_of(t, view, names).splitlines()
+    if deal.drawn:
+        lines.append(story.drawn_text(t, names, deal.drawn, deal.level))
     if deal.refused_by:
         lines.append(story.refusal_text(t, names, deal.refused_by))
     lines += story.gift_lines(t, names, deal.tribute, deal.level, returned=False)
@@ -113,14 +116,13 @@ def _opening(t: Translator, names: Names, deal: Deal) -> list[str]:
 
 def _result(t: Translator, view: PublicView, names: Names, table: Table | None, paid: Settlement | None) -> Result:
     result, ended = view.deal.result, view.ended
-    title = story.outcome_text(t, result) if result else t("The match is over. The unfinished deal scores nothing.")
-    lines = [story.levels_text(t, view.standing)]
+    title, lines = standing.result_of(t, view, names, bool(table and table.is_duplicate))
     if paid:
         lines += filter(None, (_earnings(t, names, paid, seat) for seat in SEATS))
     return Result(
         ended.winner if ended else result.winner if result else None,
         plain(title),
-        [plain(line) for line in lines],
+        [plain(line).strip() for line in lines],
         result.before.levels if result else view.standing.levels,
         result.left if result else ((),) * len(SEATS),
         ended is not None,

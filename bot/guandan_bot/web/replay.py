@@ -16,6 +16,7 @@ from guandan_bot.wording.names import Names
 from guandan_data.records import accounts, held, history
 from guandan_engine.cards import SEATS, in_order
 from guandan_engine.events import Asked, DealEnded, Event, Passed, Played
+from guandan_engine.partners import first_seats
 from guandan_engine.state import Match, evolve
 from guandan_engine.view import public_view
 
@@ -35,7 +36,7 @@ def find(db: Connection, t: Translator, user_id: int, table_id: int, number: int
 
 def replay_of(t: Translator, past: history.Replay, account: int | None) -> Replay:
     players = [_player(person) if person else None for person in past.seats]
-    names = Names(t, players)
+    names = Names(t, players, first_seats=first_seats(past.rules, past.number))
     sitters = [Sitter(plain(names(seat)), "person" if players[seat] else "computer") for seat in SEATS]
     seat = next((s for s, person in zip(SEATS, past.seats, strict=True) if person and person.account == account), None)
     earlier, later = past.number - 1, past.number + 1

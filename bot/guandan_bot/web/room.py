@@ -57,7 +57,7 @@ class Room:
     def shared(self, t: Translator) -> Shared:
         table = self.table
         if (shared := self._shared.get(t)) is None:
-            names = Names(t, table.players)
+            names = Names(t, table.players, first_seats=table.first_seats)
             shared = self._shared[t] = Shared(names, {b"about": encode(board.about_of(t, table, names))})
         if not shared.is_current:
             self._draw(t, shared)

@@ -121,6 +121,8 @@ class Board(Struct, frozen=True):
     paused: bool
     time_up_at: float | None
     result: Result | None
+    # Where nobody climbs, `levels` and `owner` mean nothing, and this line of points stands in their place.
+    points: str = ""
 
 
 class Happening(Struct, frozen=True, omit_defaults=True):
