@@ -108,6 +108,8 @@ BAD = {
     "GUANDAN_WEBHOOK_URL": ["127.0.0.1/hook"],
     "GUANDAN_WEBHOOK_SECRET": ["", "hush", "hush with spaces in it"],
     "GUANDAN_WEBHOOK_LISTEN": ["0", "localhost"],
+    "GUANDAN_WEB_URL": ["127.0.0.1", "http://table.invalid", "https://127.0.0.1/?a", "https://a:hush@127.0.0.1"],
+    "GUANDAN_WEB_LISTEN": ["0", "localhost"],
     "GUANDAN_METRICS": ["65536", "on", "９１０８"],
     "GUANDAN_GROUPS": ["1001234", "@club", "-1001,club", "-1001-1002", ",", "-0", "-" + "9" * 5000],
 }
@@ -115,8 +117,9 @@ BAD = {
 
 @pytest.mark.parametrize(("name", "value"), [(name, value) for name in settings.NAMES for value in BAD[name]])
 def test_a_bad_value_is_named_in_one_line_that_quotes_no_secret(load, name, value):
+    addresses = dict.fromkeys(("GUANDAN_WEBHOOK_URL", "GUANDAN_WEB_URL"), "https://127.0.0.1/")
     with pytest.raises(BadSetting, match=name) as refusal:
-        load(**{"GUANDAN_WEBHOOK_URL": "https://127.0.0.1/", "GUANDAN_WEBHOOK_SECRET": SECRET, name: value})
+        load(**addresses | {"GUANDAN_WEBHOOK_SECRET": SECRET, name: value})
     assert not re.search("\n|hush", str(refusal.value))
 
 
