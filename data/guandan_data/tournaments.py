@@ -100,6 +100,11 @@ def titles(db: Connection, user_id: int, group_id: int | None = None) -> Titles:
     return Titles(*map(int, row))
 
 
+def last_placed(db: Connection, user_id: int) -> int | None:
+    (tournament,) = db.execute("SELECT max(tournament) FROM placings WHERE user_id = ?", (user_id,)).fetchone()
+    return int(tournament) if tournament else None
+
+
 def forget_placings(db: Connection, user_id: int) -> None:
     db.execute("DELETE FROM placings WHERE user_id = ?", (user_id,))
 

@@ -54,7 +54,7 @@ class TableRegistry:
         self, db: Database, clock: SteadyClock, pace: float, rng: Random, presence: Presence, capacity: Capacity
     ) -> None:
         self.db, self.clock, self.pace, self.presence = db, clock, pace, presence
-        self._rng, self.capacity = rng, capacity
+        self.rng, self.capacity = rng, capacity
         self._slots: dict[int, _Slot] = {}
         self._by_user: dict[int, int] = {}
         self._by_origin: dict[int, set[int]] = defaultdict(set)
@@ -87,6 +87,11 @@ class TableRegistry:
         return [
             t for t in self._under(group_id) if isinstance(t.origin, Round) and t.origin.tournament == tournament_id
         ]
+
+    def of_round(self, group_id: int, tournament_id: int, round: int) -> dict[int, Table]:
+        """By number."""
+        tables = self.of_tournament(group_id, tournament_id)
+        return {t.origin.number: t for t in tables if isinstance(t.origin, Round) and t.origin.round == round}
 
     def view(self, table_id: int, user_id: int, now: float | None = None) -> view.TableView:
         table = self._slot(table_id).whole
@@ -201,7 +206,7 @@ class TableRegistry:
         return self._slots[table_id]
 
     def _begin(self, table: Table) -> Change:
-        return Change(table.draft(), self.clock.now(), self.pace, self._rng, self.presence)
+        return Change(table.draft(), self.clock.now(), self.pace, self.rng, self.presence)
 
     async def _commit(self, before: Table | None, change: Change, request_id: int | None) -> None:
         wall = self.clock.wall()

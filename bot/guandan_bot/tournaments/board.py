@@ -1,0 +1,90 @@
+"""What a tournament's group may know of each table in the present round."""
+
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from guandan_bot.tables import places, timing
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.reports import levels_of
+from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.outcomes import Outcome, Side
+from guandan_bot.tournaments.scores import Score, round_scores
+
+
+class State(Enum):
+    WAITING = auto()
+    PLAYING = auto()
+    FINISHED = auto()
+
+
+class Progress(Struct, frozen=True):
+    """A table that is open. Its times are by the wall clock."""
+
+    table_id: int
+    # 0 until it starts.
+    deal: int
+    # None at a duplicate table.
+    levels: tuple[int, int] | None
+    awaited: int
+    # None when the match is not timed, is paused, or its time is up.
+    time_up_at: float | None
+    last_deal: bool
+    deciding: bool
+
+
+class TableLine(Struct, frozen=True):
+    number: int
+    sides: tuple[Side, Side]
+    state: State
+    progress: Progress | None = None
+    # In a duplicate round, one that the cards decided is kept back until the round is over.
+    outcome: Outcome | None = None
+    # Once the round is over.
+    scores: tuple[Score, Score] | None = None
+
+
+def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine]:
+    if not tournament.rounds:
+        return []
+    round, in_play = tournament.rounds[-1], tournament.stage is Stage.ROUND
+    if not in_play:
+        scored = zip(round.pairings, round_scores(round), strict=True)
+        return [TableLine(n, p.sides, State.FINISHED, None, p.outcome, s) for n, (p, s) in enumerate(scored, 1)]
+    open_tables = tables.of_round(tournament.group_id, tournament.id, tournament.round_number)
+    lines = []
+    for number, pairing in enumerate(round.pairings, 1):
+        if pairing.outcome:
+            lines.append(TableLine(number, pairing.sides, State.FINISHED, None, told(pairing.outcome, round.duplicate)))
+        elif table := open_tables.get(number):
+            state = State.PLAYING if table.match else State.WAITING
+            lines.append(TableLine(number, pairing.sides, state, progress(table, tables)))
+        else:
+            lines.append(TableLine(number, pairing.sides, State.WAITING))
+    return lines
+
+
+def progress(table: Table, tables: TableRegistry) -> Progress:
+    left = timing.seconds_left(table, tables.clock.now())
+    running = table.time_up_at is not None and left and not table.paused
+    return Progress(
+        table.id,
+        table.deal_number,
+        None if table.is_duplicate else levels_of(table),
+        0 if table.match else len(places.awaited(table)),
+        table.time_up_at + tables.clock.drift() if running and table.time_up_at else None,
+        last_deal=left == 0 or table.last_deal,
+        deciding=bool(table.match and table.match.deciding),
+    )
+
+
+def told(outcome: Outcome, duplicate: bool) -> Outcome | None:
+    """What may be said of an outcome while its round is in play."""
+    if not duplicate:
+        return outcome
+    if outcome.forfeited or outcome.ruled:
+        return Outcome(
+            winner=outcome.winner if outcome.ruled else None, forfeited=outcome.forfeited, ruled=outcome.ruled
+        )
+    return None

@@ -1,0 +1,169 @@
+"""What a tournament does by itself, and when.
+
+Each turn works from what is stored, so a crash at any point is mended by the next turn.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from msgspec.structs import replace
+
+from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.origin import Round
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tournaments import pairing, round_tables, rounds, starting, store
+from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_bot.tournaments.step import Happening, Step
+from guandan_data.database import StorageError
+
+log = logging.getLogger(__name__)
+
+DAY = 24 * 3600
+ENTRIES_LIFE, PAUSED_LIFE = 8 * DAY, 3 * DAY
+RETRY_DISK, RETRY_FAULT = 2, 60
+# Stored posts hold a cause's place here, so new ones go last.
+WHY_NOT_STARTED = (
+    Problem.TOO_FEW,
+    Problem.TOO_FEW_FOR_DUPLICATE,
+    Problem.TOO_MANY_FOR_ROUND_ROBIN,
+    Problem.NO_ROOM,
+    Problem.TIME_MISSED,
+)
+
+
+class Director:
+    def __init__(self, registry: TournamentRegistry) -> None:
+        self._registry, self._tables = registry, registry.tables
+        self._now = registry.tables.clock.now
+        self._bells: dict[int, asyncio.Event] = {}
+        self._tasks = Tasks()
+        self._stopping = False
+
+    async def take_up(self) -> None:
+        """After a restart."""
+        live = [tournament.id for tournament in self._registry.all()]
+        for tournament_id in live:
+            self._wake(tournament_id)
+        await round_tables.end_strays(self._tables, live)
+
+    def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
+        self._wake(after.id)
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        if after.closed and isinstance(after.origin, Round):
+            self._wake(after.origin.tournament)
+
+    async def stop(self) -> None:
+        self._stopping = True
+        for bell in self._bells.values():
+            bell.set()
+        await self._tasks.finish(3)
+
+    def _wake(self, tournament_id: int) -> None:
+        if tournament_id not in self._bells and not self._stopping:
+            self._bells[tournament_id] = asyncio.Event()
+            self._tasks.start(self._direct(tournament_id))
+        elif bell := self._bells.get(tournament_id):
+            bell.set()
+
+    async def _direct(self, tournament_id: int) -> None:
+        bell = self._bells[tournament_id]
+        while self._registry.get(tournament_id) and not self._stopping:
+            bell.clear()
+            try:
+                async with self._registry.locked(tournament_id):
+                    wait = await self._turn(tournament_id)
+            except StorageError:
+                wait = RETRY_DISK
+            except Exception:
+                log.exception("Tournament %d failed a step.", tournament_id)
+                wait = RETRY_FAULT
+            with suppress(TimeoutError):
+                # The extra millisecond keeps rounding from waking it just too early.
+                async with asyncio.timeout(None if wait is None else wait + 0.001):
+                    await bell.wait()
+        del self._bells[tournament_id]
+
+    async def _turn(self, tournament_id: int) -> float | None:
+        """Do what is due. Gives the seconds until something next is."""
+        tournament = self._registry.get(tournament_id)
+        assert tournament is not None
+        await round_tables.conform(self._tables, tournament)
+        if tournament.has_ended:
+            await self._registry.retire(tournament_id)
+            return 0
+        if tournament.stage is Stage.ROUND and await self._follow_round(tournament):
+            return 0
+        due = _next_due(tournament)
+        if due is None or due > self._now():
+            return None if due is None else due - self._now()
+        if tournament.stage is Stage.ENTRIES:
+            await self._entries_due(tournament)
+        elif tournament.paused or not rounds.has_more(tournament):
+            await self._registry.apply(tournament_id, rounds.finish)
+        else:
+            await self._next_round(tournament)
+        return 0
+
+    async def _follow_round(self, tournament: Tournament) -> bool:
+        """Whether the tournament took a step."""
+        reports = await self._tables.db.read(lambda db: store.reports(db, tournament))
+        await round_tables.open_missing(self._tables, tournament, reports)
+
+        def follow(step: Step) -> None:
+            rounds.take_reports(step, reports)
+            if step.tournament.rounds[-1].is_complete:
+                rounds.end(step)
+
+        await self._registry.apply(tournament.id, follow)
+        return self._registry.get(tournament.id) is not tournament
+
+    async def _entries_due(self, tournament: Tournament) -> None:
+        apply, starts_at = partial(self._registry.apply, tournament.id), tournament.plan.starts_at
+        if starts_at is None:
+            await apply(rounds.finish)
+        elif self._now() < starts_at:
+            await apply(starting.remind)
+        elif self._now() > starts_at + starting.LATEST_START:
+            await apply(partial(_miss_start, Problem.TIME_MISSED))
+        else:
+            ratings = await self._tables.db.read(lambda db: store.ratings_of(db, tournament))
+            try:
+                await apply(partial(starting.start, ratings=ratings))
+            except TournamentRefusal as refusal:
+                await apply(partial(_miss_start, refusal.problem))
+
+    async def _next_round(self, tournament: Tournament) -> None:
+        """Pairing a large field takes a while, so it runs beside the live tables."""
+        round = await asyncio.to_thread(
+            pairing.next_round,
+            tournament.plan.format,
+            len(tournament.entries),
+            rounds.still_in(tournament),
+            tournament.rounds,
+            Random(self._tables.rng.getrandbits(128)),
+            tournament.planned_rounds,
+        )
+        await self._registry.apply(tournament.id, partial(rounds.begin, round=round) if round else rounds.finish)
+
+
+def _next_due(tournament: Tournament) -> float | None:
+    if tournament.paused_at is not None:
+        return tournament.paused_at + PAUSED_LIFE
+    if tournament.stage is not Stage.ENTRIES:
+        return tournament.break_ends
+    return starting.reminder_time(tournament) or tournament.plan.starts_at or tournament.opened_at + ENTRIES_LIFE
+
+
+def _miss_start(problem: Problem, step: Step) -> None:
+    """The entries stay open, for the organiser to start by hand."""
+    tournament = step.tournament
+    tournament.plan, tournament.opened_at = replace(tournament.plan, starts_at=None), step.now
+    news = step.happened(Happening.NOT_STARTED, number=WHY_NOT_STARTED.index(problem))
+    step.announce(news, [tournament.organiser] if tournament.organiser else [])

@@ -1,0 +1,169 @@
+"""A tournament as it is stored. It is changed only on a copy, which replaces it once committed. It holds no card."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from guandan_bot.tables.model import Player
+from guandan_bot.tournaments.outcomes import EntryId, Pairing, Round, Side
+from guandan_bot.tournaments.plan import Plan
+from guandan_bot.tournaments.standings import Line, standings
+
+
+class Stage(StrEnum):
+    ENTRIES = "entries"
+    ROUND = "round"
+    # Before each round, and after the last, so that a result can be corrected.
+    BREAK = "break"
+    OVER = "over"
+    CANCELLED = "cancelled"
+
+
+class Signup(Struct, frozen=True, omit_defaults=True):
+    """One person, or two who have agreed to be partners, before the start."""
+
+    players: tuple[Player, ...]
+    # The secret part of a single's link for a partner.
+    token: int = 0
+    # Whom a single has asked to be their partner.
+    asked: int | None = None
+
+    def has(self, user_id: int) -> bool:
+        return any(player.id == user_id for player in self.players)
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    # None for a computer.
+    player: Player | None = None
+    # They have withdrawn, and a computer plays in their place.
+    gone: bool = False
+
+    @property
+    def playing(self) -> Player | None:
+        return None if self.gone else self.player
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """A pair, or one person in an individual event."""
+
+    members: tuple[Member, ...]
+    withdrawn: bool = False
+
+    @property
+    def people(self) -> list[Player]:
+        """Those who are still to play."""
+        return [] if self.withdrawn else [member.playing for member in self.members if member.playing]
+
+
+class Tournament(Struct, omit_defaults=True):
+    id: int
+    group_id: int
+    plan: Plan
+    # None for an anonymous admin, or someone forgotten. The group's admins can always act.
+    organiser: Player | None = None
+    title: str = ""
+    topic: int | None = None
+    language: str = "en"
+    stage: Stage = Stage.ENTRIES
+    opened_at: float = 0
+
+    signups: tuple[Signup, ...] = ()
+    # Those who tapped Enter in the group, and so have shown that they belong to it.
+    tapped: tuple[int, ...] = ()
+    removed: frozenset[int] = frozenset()
+    # How often each person has done what alerts someone else.
+    requests: dict[int, int] = {}
+    reminded: bool = False
+
+    # An entry's place here is its seed.
+    entries: tuple[Entry, ...] = ()
+    reserves: tuple[Player, ...] = ()
+    planned_rounds: int = 0
+    rounds: tuple[Round, ...] = ()
+    break_ends: float | None = None
+    paused_at: float | None = None
+    # By the wall clock.
+    ended_at: float | None = None
+
+    # The rest lasts for one round.
+    added_minutes: int = 0
+    # The sides that withdrew from a match in play, by table.
+    conceded: dict[int, tuple[int, ...]] = {}
+    # People who lost their seat, and the entry that it belongs to.
+    unseated: dict[int, EntryId] = {}
+
+    @property
+    def has_ended(self) -> bool:
+        return self.stage in (Stage.OVER, Stage.CANCELLED)
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_at is not None
+
+    @property
+    def round_number(self) -> int:
+        """Of the round in play, or else the last one played."""
+        return len(self.rounds)
+
+    @property
+    def pairings(self) -> tuple[Pairing, ...]:
+        return self.rounds[-1].pairings if self.rounds else ()
+
+    @property
+    def rounds_played(self) -> int:
+        return self.round_number - (self.stage is Stage.ROUND)
+
+    @property
+    def entrants(self) -> list[Player]:
+        """Everyone who has a place in it now. Reserves have none."""
+        signed_up = [player for signup in self.signups for player in signup.players]
+        return signed_up + [player for entry in self.entries for player in entry.people]
+
+    @property
+    def tables_needed(self) -> int:
+        """The most that one round may have with people at them."""
+        if self.has_ended:
+            return 0
+        seats = sum(len(entry.members) for entry in self.entries if not entry.withdrawn)
+        return min(seats // 4, sum(bool(entry.people) for entry in self.entries))
+
+    def signup_of(self, user_id: int) -> Signup | None:
+        return next((signup for signup in self.signups if signup.has(user_id)), None)
+
+    def entry_of(self, user_id: int) -> EntryId | None:
+        """The entry that names the person, whether or not they have withdrawn."""
+        for number, entry in enumerate(self.entries):
+            if user_id and any(member.player and member.player.id == user_id for member in entry.members):
+                return number
+        return None
+
+    def is_entrant(self, user_id: int) -> bool:
+        return any(player.id == user_id for player in self.entrants)
+
+    def is_reserve(self, user_id: int) -> bool:
+        return any(player.id == user_id for player in self.reserves)
+
+    def is_organiser(self, user_id: int) -> bool:
+        return self.organiser is not None and self.organiser.id == user_id
+
+    def involves(self, user_id: int) -> bool:
+        has_place = self.signup_of(user_id) is not None or self.entry_of(user_id) is not None
+        return has_place or self.is_reserve(user_id) or self.is_organiser(user_id)
+
+    def people_of(self, *sides: Side) -> list[Player]:
+        return [player for side in sides for entry in side for player in self.entries[entry].people]
+
+    def places(self, pairing: Pairing) -> tuple[Player | None, ...]:
+        """By seat; None for a computer."""
+
+        def seated(side: Side) -> list[Player | None]:
+            entries = (self.entries[entry] for entry in side)
+            return [None if entry.withdrawn else member.playing for entry in entries for member in entry.members]
+
+        (first, third), (second, fourth) = map(seated, pairing.sides)
+        return first, second, third, fourth
+
+    def standings(self, after: int | None = None) -> list[Line]:
+        """After so many rounds, or all that have been played."""
+        played = self.rounds[: self.rounds_played][:after]
+        return standings(self.plan.format, len(self.entries), played)

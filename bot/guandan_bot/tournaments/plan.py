@@ -1,0 +1,133 @@
+"""What the organiser chooses, and the tables' options that follow from it."""
+
+import math
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guandan_bot.tables.options import Options
+from guandan_bot.tournaments.outcomes import Format
+from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_engine.rules import Rules
+
+FEWEST_PEOPLE, MOST_PEOPLE = 4, 128
+MOST_ROUNDS, MOST_DEALS = 15, 20
+FEWEST_MINUTES, MOST_MINUTES = 5, 180
+LONGEST_NOTICE_DAYS = 7
+# What the national rules allow for a deal (N31), and how quickly a fast table gets through one.
+MINUTES_A_DEAL, MINUTES_A_QUICK_DEAL = 7, 4
+# The field that computers make up when no size is given.
+USUAL_FILL = 8
+
+
+class Plan(Struct, frozen=True):
+    format: Format = Format.SWISS
+    # None leaves it to the size of the field.
+    rounds: int | None = None
+    # A round ends with whichever comes first. At least one is set.
+    deals: int | None = 4
+    minutes: int | None = 30
+    duplicate: bool = False
+    people_only: bool = False
+    # Computers make the field up to so many players.
+    fill_to: int = 0
+    starts_at: float | None = None
+    rules: Rules = Rules()
+    turn_seconds: int = 60
+    hide_counts: bool = False
+
+    @property
+    def is_individual(self) -> bool:
+        return self.format is Format.INDIVIDUAL
+
+    @property
+    def field_sets_rounds(self) -> bool:
+        return self.format in (Format.ROUND_ROBIN, Format.KNOCKOUT)
+
+
+# These names and words travel in buttons, so none may be renamed.
+CHOICES: dict[str, dict[str, object]] = {
+    "format": {format.value: format for format in Format},
+    "rounds": {"0": None, **{str(n): n for n in (1, 2, 3, 4, 5, 6, 7)}},
+    "deals": {"0": None, **{str(n): n for n in (1, 2, 3, 4, 6, 8, 12)}},
+    "minutes": {"0": None, **{str(n): n for n in (15, 20, 30, 40, 50, 60, 70)}},
+    "turn_seconds": {str(n): n for n in (20, 30, 45, 60, 90)},
+    "duplicate": {"off": False, "on": True},
+    "people_only": {"off": False, "on": True},
+    "fill_to": {str(n): n for n in (0, 4, 8, 16, 32)},
+    "starts_at": {"0": None},
+}
+
+
+def usual(options: Options) -> Plan:
+    """From a group's table options."""
+    return Plan(rules=_fitted(options.rules), turn_seconds=options.turn_seconds, hide_counts=options.hide_counts)
+
+
+def choose(plan: Plan, name: str, word: str) -> Plan:
+    if word not in CHOICES.get(name, ()):
+        raise TournamentRefusal(Problem.STALE)
+    return with_changes(plan, {name: CHOICES[name][word]})
+
+
+def with_changes(plan: Plan, changes: dict[str, object]) -> Plan:
+    """An earlier choice gives way to a new one. Two new ones that cannot both hold are refused."""
+    plan = replace(plan, **changes)
+    if plan.field_sets_rounds and "rounds" not in changes:
+        plan = replace(plan, rounds=None)
+    if plan.format is Format.KNOCKOUT and "duplicate" not in changes:
+        plan = replace(plan, duplicate=False)
+    if plan.people_only and "fill_to" not in changes:
+        plan = replace(plan, fill_to=0)
+    if not (plan.deals or plan.minutes):
+        plan = replace(plan, minutes=Plan().minutes) if "deals" in changes else replace(plan, deals=Plan().deals)
+    _require_sound(plan)
+    return replace(plan, rules=_fitted(plan.rules))
+
+
+def table_options(plan: Plan, *, has_people: bool = True) -> Options:
+    deals = duplicate_deals(plan) if plan.duplicate else plan.deals
+    if not (deals or has_people):
+        # Computers alone do not wait between moves, and would play to A within any time.
+        deals = math.ceil((plan.minutes or 0) / MINUTES_A_DEAL)
+    rules = replace(
+        plan.rules,
+        deals=deals,
+        minutes=plan.minutes,
+        equal_levels_draw=not plan.duplicate,
+        no_draws=plan.format is Format.KNOCKOUT,
+    )
+    if plan.duplicate:
+        # Every deal is worth 3, 2 or 1, so that tables can be compared.
+        rules = replace(rules, fixed_level="drawn", points=(3, 2, 1), multipliers=False, double_gains_four=False)
+    return Options(rules, plan.turn_seconds, "steady", hints=False, hide_counts=plan.hide_counts)
+
+
+def duplicate_deals(plan: Plan) -> int:
+    return plan.deals or math.ceil((plan.minutes or 0) / MINUTES_A_QUICK_DEAL)
+
+
+def _require_sound(plan: Plan) -> None:
+    if plan.rounds and plan.field_sets_rounds:
+        raise TournamentRefusal(Problem.ROUNDS_FOLLOW_FIELD)
+    if plan.duplicate and plan.format is Format.KNOCKOUT:
+        raise TournamentRefusal(Problem.DUPLICATE_KNOCKOUT)
+    if plan.people_only and plan.fill_to:
+        raise TournamentRefusal(Problem.COMPUTERS_BARRED)
+    if not plan.rules.climbs or plan.rules.goal != Rules().goal or plan.rules.no_draws:
+        raise TournamentRefusal(Problem.UNFIT_RULES)
+
+
+def _fitted(rules: Rules) -> Rules:
+    """A round is scored on the climb from 2 to A, which no leaver can wipe out."""
+    return replace(
+        rules,
+        random_first_level=False,
+        afresh_on_leave=False,
+        deals=None,
+        minutes=None,
+        no_draws=False,
+        fixed_level=None,
+        changing_partners=False,
+        goal=Rules().goal,
+    )

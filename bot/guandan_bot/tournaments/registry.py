@@ -1,0 +1,160 @@
+"""All live tournaments. Each takes one step at a time, and a step is stored before anyone hears of it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tournaments import store
+from guandan_bot.tournaments.model import Tournament
+from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.step import Step
+from guandan_data import tournaments
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+P = ParamSpec("P")
+# A rule that says what a person's request does to a tournament, or refuses it.
+Policy = Callable[Concatenate[Step, Actor, P], T]
+
+
+class Watcher(Protocol):
+    def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None: ...
+
+
+@dataclass
+class _Slot:
+    tournament: Tournament
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class TournamentRegistry:
+    """One that has ended stays here until its last table has closed."""
+
+    def __init__(self, tables: TableRegistry) -> None:
+        self.tables, self._db = tables, tables.db
+        self.watchers: list[Watcher] = []
+        self._slots: dict[int, _Slot] = {}
+        self._opening = asyncio.Lock()
+
+    def all(self) -> list[Tournament]:
+        return [slot.tournament for slot in self._slots.values()]
+
+    def get(self, tournament_id: int) -> Tournament | None:
+        slot = self._slots.get(tournament_id)
+        return slot.tournament if slot else None
+
+    def require(self, tournament_id: int) -> Tournament:
+        """One that has not ended."""
+        tournament = self.get(tournament_id)
+        if tournament is None or tournament.has_ended:
+            raise TournamentRefusal(Problem.OVER)
+        return tournament
+
+    def of_group(self, group_id: int) -> Tournament | None:
+        return next((t for t in self.all() if t.group_id == group_id and not t.has_ended), None)
+
+    def of_user(self, user_id: int) -> Tournament | None:
+        """The newest that they play in or organise."""
+        return next((t for t in reversed(self.all()) if not t.has_ended and t.involves(user_id)), None)
+
+    async def find(self, tournament_id: int) -> Tournament | None:
+        """Live or past."""
+        if tournament := self.get(tournament_id):
+            return tournament
+        stored = await self._db.read(lambda db: tournaments.load(db, tournament_id))
+        return store.read(stored) if stored else None
+
+    async def finished(self, group_id: int, most: int, skipped: int = 0) -> list[Tournament]:
+        """A group's, newest first."""
+        return list(map(store.read, await self._db.read(lambda db: tournaments.finished(db, group_id, most, skipped))))
+
+    async def load(self) -> None:
+        for stored in await self._db.read(tournaments.live):
+            try:
+                tournament = store.read(stored)
+            except msgspec.DecodeError:
+                log.error("Tournament %d cannot be read, and is set aside.", stored.id)
+                continue
+            self._slots[tournament.id] = _Slot(tournament)
+            self.tables.capacity.reserve(tournament.id, tournament.tables_needed)
+
+    async def open(self, tournament: Tournament, actor: Actor, first_step: Callable[[Step], object]) -> Tournament:
+        async with self._opening:
+            if self.of_group(tournament.group_id):
+                raise TournamentRefusal(Problem.ALREADY_OPEN)
+            step = self.begin(replace(tournament, opened_at=self.tables.clock.now()))
+            first_step(step)
+            posts = await self.store(step, actor.request_id)
+            self._slots[step.tournament.id] = _Slot(step.tournament)
+            self._publish(None, step.tournament, posts)
+            return step.tournament
+
+    async def act(self, tournament_id: int, actor: Actor, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Do what a person asks. Raises TournamentRefusal or RoleNeeded, and then nothing has changed."""
+        async with self.locked(tournament_id):
+            self.require(tournament_id)
+            return await self.apply(tournament_id, lambda step: policy(step, actor, *args, **kwargs), actor.request_id)
+
+    @asynccontextmanager
+    async def locked(self, tournament_id: int) -> AsyncIterator[None]:
+        """It may have been retired by the time that the lock is had."""
+        slot = self._slots.get(tournament_id)
+        async with slot.lock if slot else self._opening:
+            yield
+
+    async def apply(self, tournament_id: int, change: Callable[[Step], T], request_id: int | None = None) -> T:
+        """Take a step, under the tournament's lock. If it raises, or cannot be stored, nothing has changed."""
+        slot = self._slots[tournament_id]
+        before = slot.tournament
+        step = self.begin(before)
+        try:
+            result = change(step)
+            if step.news or step.tournament != before:
+                posts = await self.store(step, request_id)
+                slot.tournament = step.tournament
+                self._publish(before, step.tournament, posts)
+            return result
+        finally:
+            self.tables.capacity.reserve(tournament_id, slot.tournament.tables_needed)
+
+    async def retire(self, tournament_id: int) -> None:
+        await self._db.write(lambda db: store.close(db, tournament_id))
+        self._slots.pop(tournament_id, None)
+
+    @asynccontextmanager
+    async def moving(self, old: int, new: int) -> AsyncIterator[None]:
+        """Hold a group's tournaments still while its new id is stored."""
+        async with self._opening, AsyncExitStack() as locks:
+            slots = [slot for slot in self._slots.values() if slot.tournament.group_id == old]
+            for slot in slots:
+                await locks.enter_async_context(slot.lock)
+            yield
+            for slot in slots:
+                before, slot.tournament = slot.tournament, replace(slot.tournament, group_id=new)
+                self._publish(before, slot.tournament, [])
+
+    def begin(self, tournament: Tournament) -> Step:
+        return Step(copy(tournament), self.tables.clock.now(), self.tables)
+
+    async def store(self, step: Step, request_id: int | None = None) -> list[Queued]:
+        wall = self.tables.clock.wall()
+        return await self._db.write(lambda db: store.commit(db, step, request_id, wall))
+
+    def _publish(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
+        for watcher in self.watchers:
+            try:
+                watcher.tournament_changed(before, after, posts)
+            except Exception:
+                # The step is stored, so it must still be acknowledged.
+                log.exception("A step of tournament %d could not be shown.", after.id)

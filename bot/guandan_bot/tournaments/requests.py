@@ -1,0 +1,90 @@
+"""Requests that need the database before their step, or that touch several tournaments."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from guandan_bot.tables import defaults
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.origin import Group
+from guandan_bot.tournaments import organiser, plan, rights, store, withdrawal
+from guandan_bot.tournaments.model import Tournament
+from guandan_bot.tournaments.plan import Plan
+from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_data import groups, tournaments
+
+
+async def open_entries(
+    registry: TournamentRegistry, actor: Actor, place: Group, language: str, edit: Callable[[Plan], Plan]
+) -> Tournament:
+    """`edit` applies the words that came with the request to the group's usual options."""
+    db = registry.tables.db
+    usual = await db.read(lambda db: defaults.of_origin(db, place.id))
+    language = (await db.read(lambda db: groups.load(db, place.id))).language or language
+    opener = actor.player if actor.id else None
+    tournament = Tournament(0, place.id, plan.usual(usual.options), opener, place.title, place.topic, language)
+    return await registry.open(tournament, actor, lambda step: organiser.change_plan(step, actor, edit))
+
+
+async def run_again(registry: TournamentRegistry, actor: Actor, old_id: int, place: Group) -> Tournament:
+    """The same plan, with fresh entries and no set time."""
+    old = await registry.find(old_id)
+    if old is None or old.group_id != place.id:
+        raise TournamentRefusal(Problem.STALE)
+    rights.require_organiser(old, actor)
+    return await open_entries(registry, actor, place, old.language, lambda _: replace(old.plan, starts_at=None))
+
+
+async def start(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> None:
+    tournament = registry.require(tournament_id)
+    ratings = await registry.tables.db.read(lambda db: store.ratings_of(db, tournament))
+    await registry.act(tournament_id, actor, organiser.start, ratings)
+
+
+async def readable(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> Tournament:
+    """Live or past, for its group's members."""
+    tournament = await registry.find(tournament_id)
+    if tournament is None:
+        raise TournamentRefusal(Problem.STALE)
+    rights.require_member(tournament, actor)
+    return tournament
+
+
+async def directed(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> Tournament:
+    """A live one, for its organiser."""
+    tournament = registry.require(tournament_id)
+    rights.require_organiser(tournament, actor)
+    return tournament
+
+
+async def latest_of(registry: TournamentRegistry, user_id: int) -> Tournament | None:
+    """The one that a person is in, or else the last in which they were placed."""
+    if live := registry.of_user(user_id):
+        return live
+    last = await registry.tables.db.read(lambda db: tournaments.last_placed(db, user_id))
+    return await registry.find(last) if last else None
+
+
+async def left_group(registry: TournamentRegistry, group_id: int, user_id: int) -> None:
+    if tournament := registry.of_group(group_id):
+        async with registry.locked(tournament.id):
+            if registry.of_group(group_id):
+                await registry.apply(tournament.id, lambda step: withdrawal.left_group(step, user_id))
+
+
+async def forget(registry: TournamentRegistry, user_id: int) -> None:
+    """Their entries keep their results, under no name."""
+    db = registry.tables.db
+    for tournament in registry.all():
+        async with registry.locked(tournament.id):
+            if registry.get(tournament.id):
+                await registry.apply(tournament.id, lambda step: withdrawal.forget(step, user_id))
+    for stored in await db.read(lambda db: tournaments.naming(db, user_id)):
+        # Under a lock, and read afresh, as two of its people may ask to be forgotten at once.
+        async with registry.locked(stored.id):
+            if past := await registry.find(stored.id):
+                step = registry.begin(past)
+                withdrawal.forget(step, user_id)
+                await registry.store(step)
+    await db.write(lambda db: tournaments.forget_placings(db, user_id))

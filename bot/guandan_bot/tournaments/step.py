@@ -1,0 +1,88 @@
+"""One step of a tournament: a draft of it, with the news that the step makes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from guandan_bot.tables.change import Addressed
+from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.posts import TournamentNews
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tournaments.model import Entry, Tournament
+from guandan_bot.tournaments.outcomes import EntryId, Outcome
+from guandan_data.link import Work
+
+
+class Happening(StrEnum):
+    """Stored posts hold these words, so none may change."""
+
+    ASKED = "asked"
+    PAIRED = "paired"
+    DECLINED = "declined"
+    PARTNER_LEFT = "partner_left"
+    REMOVED = "removed"
+    REMINDER = "reminder"
+    NOT_STARTED = "not_started"
+    RESERVE = "reserve"
+    BYE = "bye"
+    NO_SHOW = "no_show"
+    ROUND_OVER = "round_over"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    TIME_ADDED = "time_added"
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"
+    LEFT = "left"
+    TWO_FORFEITS = "two_forfeits"
+    FORFEIT = "forfeit"
+    CORRECTED = "corrected"
+    LAST_ROUND = "last_round"
+    FINISHED_EARLY = "finished_early"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+    OVER = "over"
+
+
+@dataclass
+class Step:
+    tournament: Tournament
+    now: float
+    # To read. Only the director changes a tournament's tables.
+    tables: TableRegistry
+    news: list[Addressed] = field(default_factory=list)
+    # More for the step's transaction.
+    work: list[Work[object]] = field(default_factory=list)
+    # Someone whom its posts must not name.
+    forgotten: int | None = None
+
+    def tell(self, news: TournamentNews, people: Iterable[Player]) -> None:
+        self.news.append(Addressed(news, tuple(dict.fromkeys(person.id for person in people if person.id))))
+
+    def announce(self, news: TournamentNews, people: Iterable[Player] = ()) -> None:
+        """To the group, and privately to those whom it concerns."""
+        self.news.append(Addressed(news, (self.tournament.group_id,)))
+        self.tell(news, people)
+
+    def happened(
+        self, kind: Happening, *players: Player | None, table: int = 0, entry: int | None = None, number: int = 0
+    ) -> TournamentNews:
+        """The first of the players is whoever did it."""
+        tournament = self.tournament
+        return TournamentNews(tournament.id, kind.value, tournament.round_number, table, entry, number, players)
+
+    def table(self, number: int) -> Table | None:
+        """That table of this round, while it is open."""
+        tournament = self.tournament
+        return self.tables.of_round(tournament.group_id, tournament.id, tournament.round_number).get(number)
+
+    def set_entry(self, number: EntryId, entry: Entry) -> None:
+        entries = self.tournament.entries
+        self.tournament.entries = (*entries[:number], entry, *entries[number + 1 :])
+
+    def set_outcome(self, table: int, outcome: Outcome) -> None:
+        *earlier, round = self.tournament.rounds
+        pairings = list(round.pairings)
+        pairings[table - 1] = replace(pairings[table - 1], outcome=outcome)
+        self.tournament.rounds = (*earlier, replace(round, pairings=tuple(pairings)))

@@ -1,0 +1,65 @@
+"""Writing a tournament's step in one transaction, and reading it back."""
+
+from sqlite3 import Connection
+
+import msgspec
+
+from guandan_bot.tables.posts import Post, Queued, Scene
+from guandan_bot.tables.reports import Report
+from guandan_bot.tournaments.model import Tournament
+from guandan_bot.tournaments.step import Step
+from guandan_data import inbox, outbox, tournaments
+from guandan_data.records import accounts, held, ratings
+from guandan_engine.match import GivenDeal
+
+
+def read(stored: tournaments.Stored) -> Tournament:
+    """The row's group wins, because a group's id can change under a stored tournament."""
+    tournament = msgspec.json.decode(stored.snapshot, type=Tournament)
+    tournament.group_id = stored.group_id
+    return tournament
+
+
+def commit(db: Connection, step: Step, request_id: int | None, at: float) -> list[Queued]:
+    """A new tournament gets its id here. `at` is by the wall clock."""
+    tournament = step.tournament
+    if request_id is not None:
+        inbox.finish(db, request_id, step.now)
+    tournament.id = tournament.id or tournaments.create(db, tournament.group_id)
+    tournaments.save(db, tournament.id, msgspec.json.encode(tournament), tournament.ended_at)
+    for work in step.work:
+        work(db)
+    scene = Scene(thread_id=tournament.topic, language=tournament.language, title=tournament.title)
+    posts = []
+    for news, readers in step.news:
+        post = Post(scene, news, at).without(step.forgotten) if step.forgotten else Post(scene, news, at)
+        body = msgspec.json.encode(post)
+        posts += [Queued(outbox.add_post(db, reader, body), reader, post) for reader in readers]
+    return posts
+
+
+def reports(db: Connection, tournament: Tournament) -> dict[int, Report | None]:
+    """By number, for each of this round's tables that has been opened. None until it has closed."""
+    stored = tournaments.reports(db, tournament.id, tournament.round_number)
+    return {number: msgspec.json.decode(body, type=Report) if body else None for number, body in stored.items()}
+
+
+def deals(db: Connection, tournament_id: int) -> list[GivenDeal]:
+    """Empty unless a duplicate round is in play."""
+    return msgspec.json.decode(tournaments.deals(db, tournament_id) or b"[]", type=list[GivenDeal])
+
+
+def release_deals(db: Connection, tournament_id: int) -> None:
+    """No table plays a duplicate round's cards any more, so its results can enter the records."""
+    held.release(db, tournaments.table_ids(db, tournament_id))
+    tournaments.save_deals(db, tournament_id, None)
+
+
+def close(db: Connection, tournament_id: int) -> None:
+    release_deals(db, tournament_id)
+    tournaments.close(db, tournament_id)
+
+
+def ratings_of(db: Connection, tournament: Tournament) -> dict[int, int]:
+    found = {player.id: accounts.find(db, player.id) for player in tournament.entrants}
+    return {user_id: ratings.current(db, account) for user_id, account in found.items() if account}

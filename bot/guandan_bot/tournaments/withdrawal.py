@@ -1,0 +1,84 @@
+"""Leaving a tournament, by choice or by being forgotten. A withdrawn entry's results stand."""
+
+from msgspec.structs import replace
+
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import FORMER_PLAYER, Player
+from guandan_bot.tournaments import entries
+from guandan_bot.tournaments.model import Member, Stage
+from guandan_bot.tournaments.outcomes import EntryId
+from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.step import Happening, Step
+
+
+def withdraw(step: Step, actor: Actor, confirmed: bool = False) -> None:
+    """After the start it must be confirmed. A partner plays on, with a computer until the organiser finds a reserve."""
+    tournament = step.tournament
+    if tournament.signup_of(actor.id) or tournament.is_reserve(actor.id):
+        entries.drop(step, actor.player)
+    elif not tournament.is_entrant(actor.id):
+        raise TournamentRefusal(Problem.NOT_ENTERED)
+    elif not confirmed:
+        raise TournamentRefusal(Problem.STARTED)
+    else:
+        _step_out(step, actor.player)
+
+
+def take_out(step: Step, number: EntryId) -> None:
+    """A match in play is forfeited once all of one side have withdrawn."""
+    tournament = step.tournament
+    entry = tournament.entries[number]
+    tournament.unseated = tournament.unseated | {player.id: number for player in entry.people}
+    step.set_entry(number, replace(entry, withdrawn=True))
+    if tournament.stage is not Stage.ROUND:
+        return
+    for table, pairing in enumerate(tournament.pairings, 1):
+        for side, own in enumerate(pairing.sides):
+            if number in own and not pairing.outcome and all(tournament.entries[e].withdrawn for e in own):
+                tournament.conceded = tournament.conceded | {table: (*tournament.conceded.get(table, ()), side)}
+
+
+def left_group(step: Step, user_id: int) -> None:
+    """Someone who is already playing may play on."""
+    tournament = step.tournament
+    tournament.tapped = tuple(other for other in tournament.tapped if other != user_id)
+    for player in (*tournament.entrants, *tournament.reserves):
+        if player.id == user_id:
+            entries.drop(step, player)
+
+
+def forget(step: Step, user_id: int) -> None:
+    tournament, nameless = step.tournament, Player(user_id, "")
+    if tournament.has_ended:
+        tournament.signups, tournament.reserves = (), ()
+    elif tournament.stage is not Stage.ENTRIES and tournament.is_entrant(user_id):
+        _step_out(step, nameless)
+    entries.drop(step, nameless)
+    if (number := tournament.entry_of(user_id)) is not None:
+        entry = tournament.entries[number]
+        members = (Member(FORMER_PLAYER, True) if _is(member, user_id) else member for member in entry.members)
+        step.set_entry(number, replace(entry, members=tuple(members)))
+    if tournament.is_organiser(user_id):
+        tournament.organiser = None
+    tournament.tapped = tuple(other for other in tournament.tapped if other != user_id)
+    tournament.removed -= {user_id}
+    tournament.requests = {other: n for other, n in tournament.requests.items() if other != user_id}
+    tournament.unseated = {other: n for other, n in tournament.unseated.items() if other != user_id}
+    step.forgotten = user_id
+
+
+def _step_out(step: Step, player: Player) -> None:
+    tournament = step.tournament
+    number = tournament.entry_of(player.id)
+    assert number is not None
+    members = (replace(m, gone=True) if _is(m, player.id) else m for m in tournament.entries[number].members)
+    entry = replace(tournament.entries[number], members=tuple(members))
+    step.set_entry(number, entry)
+    tournament.unseated = tournament.unseated | {player.id: number}
+    if not entry.people:
+        take_out(step, number)
+    step.announce(step.happened(Happening.LEFT, player, entry=number, number=len(entry.people)), entry.people)
+
+
+def _is(member: Member, user_id: int) -> bool:
+    return member.player is not None and member.player.id == user_id
