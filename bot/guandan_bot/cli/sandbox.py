@@ -1,12 +1,14 @@
 """`guandan sandbox`: the same bot, against a local Bot API server with a chat page."""
 
-from contextlib import AsyncExitStack
+import socket
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from guandan_bot import sandbox
 from guandan_bot.app.serving import CannotListen
 from guandan_bot.cli.run import serve, until_stopped
-from guandan_bot.settings import Address, Settings
+from guandan_bot.settings import Address, Settings, Web
 
 USUAL_PORT = 8108
 GO_LIVE = "To go live, get a token from @BotFather, put TELEGRAM_BOT_TOKEN=... in .env, and use `guandan run`."
@@ -30,5 +32,24 @@ async def _serve(settings: Settings, port: int | None) -> None:
             except OSError as error:
                 if port is not None or not candidate:
                     raise CannotListen(Address("127.0.0.1", candidate), error, "Try another --port.") from None
-        local = replace(settings, token=server.token, api_url=server.url, db=db, webhook=None, groups=frozenset())
+        # The next port up is easy to forward. When the system chose the page's, it chooses the table's too.
+        web = _table_for(server, _free_port(candidate and candidate + 1))
+        server.telegram.main_web_app = web.url
+        local = replace(
+            settings, token=server.token, api_url=server.url, db=db, webhook=None, groups=frozenset(), web=web
+        )
         await serve(local, lambda _: print(f"The sandbox is ready: open {server.url}\n{GO_LIVE}", flush=True))
+
+
+def _table_for(server: sandbox.Sandbox, port: int) -> Web:
+    """The graphical table, which only the chat page may frame."""
+    page_port = urlsplit(server.url).port
+    pages = tuple(f"http://{host}:{page_port}" for host in ("127.0.0.1", "localhost"))
+    return Web(f"http://127.0.0.1:{port}/", Address("127.0.0.1", port), framed_by=pages)
+
+
+def _free_port(wanted: int) -> int:
+    with suppress(OSError, OverflowError), socket.create_server(("127.0.0.1", wanted)) as probe:
+        return int(probe.getsockname()[1])
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
