@@ -60,7 +60,7 @@ def assemble(
 ) -> Services:
     scheduler = Scheduler(settings.rates)
     presence = Presence()
-    tables = TableRegistry(db, clock, settings.pause, rng, presence, _capacity(settings.rates, scheduler))
+    tables = TableRegistry(db, clock, settings.pause, rng, presence, _capacity(settings.rates, scheduler, presence))
     people = People(db, presence, settings.language)
     spectators, talk = Spectators(tables), Talk(tables)
     selections = Selections(db)
@@ -68,7 +68,7 @@ def assemble(
     narrator = Narrator(db, tables, people, links)
     feeds = Feeds(db, api, scheduler, panels, narrator)
     presenter = Presenter(tables, people, selections, panels, feeds, links, SoloPace(scheduler), talk)
-    watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates)
+    watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates, links)
     services = Services(
         settings=settings,
         now=clock.wall,
@@ -102,10 +102,10 @@ def assemble(
     return services
 
 
-def _capacity(rates: Rates, scheduler: Scheduler) -> Capacity:
+def _capacity(rates: Rates, scheduler: Scheduler, presence: Presence) -> Capacity:
     table_load = TABLE_MESSAGES_A_SECOND / RateLimit.for_all(rates.total).per_second
     openings: dict[type[Origin], float] = {
         Group: rates.group / MESSAGES_A_GROUP_TABLE,
         Solo: rates.private / MESSAGES_A_SOLO_GAME,
     }
-    return Capacity(scheduler.load, table_load, openings)
+    return Capacity(scheduler.load, table_load, openings, presence.is_attending)

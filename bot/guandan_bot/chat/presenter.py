@@ -7,7 +7,7 @@ from guandan_bot.chat.buried_lobbies import BuriedLobbies
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.screens import lobby
+from guandan_bot.chat.screens import lobby, open_table
 from guandan_bot.chat.screens.hand.company import Company
 from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
 from guandan_bot.chat.screens.links import Links
@@ -118,7 +118,8 @@ class Presenter:
     def said(self, remark: Remark) -> None:
         """Talk is an edit, made only while the chat has rate to spare. A muted panel does not change."""
         for user_id in self.tables.require(remark.table_id).seated:
-            self.hand(user_id, Urgency.LATER)
+            if not self.tables.presence.is_attending(user_id):
+                self.hand(user_id, Urgency.LATER)
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         """A hand stays at the foot of a private chat, and a lobby near the foot of a group."""
@@ -249,6 +250,7 @@ class Presenter:
         partner_hand = self.tables.partner_hand(table.id, user_id) if looks else None
         company = Company(tuple(self.talk.fresh(table.id, user)), partner_hand)
         screen = hand_screen(t, view, selection, user.preferences, self._group_link(table), company=company)
+        screen = open_table.offered(t, self.links, screen)
         if clock is None:
             return PanelContent(screen)
 
@@ -267,7 +269,8 @@ class Presenter:
             return PanelContent(lobby.lobby_screen(t, table))
         must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))
         alert = f"{table.id}:terms:{table.terms}" if must_accept else ""
-        return PanelContent(lobby.seated_screen(t, table, user.id, self._group_link(table)), alert=alert)
+        screen = lobby.seated_screen(t, table, user.id, self._group_link(table))
+        return PanelContent(open_table.offered(t, self.links, screen), alert=alert)
 
     def _group_link(self, table: Table) -> str | None:
         if (chat_id := table.group_id) is None:

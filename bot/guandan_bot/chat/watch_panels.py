@@ -6,7 +6,8 @@ from functools import partial
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Scheduler
-from guandan_bot.chat.screens import watch
+from guandan_bot.chat.screens import open_table, watch
+from guandan_bot.chat.screens.links import Links
 from guandan_bot.settings import Rates
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.people import People
@@ -39,9 +40,10 @@ class WatchPanels:
         panels: Panels,
         scheduler: Scheduler,
         rates: Rates,
+        links: Links,
     ) -> None:
         self._tables, self._spectators, self._talk, self._people = tables, spectators, talk, people
-        self._panels, self._scheduler = panels, scheduler
+        self._panels, self._scheduler, self._links = panels, scheduler, links
         self._between_any = 60 / (rates.total * SHARE)
         self._between_own = 60 / (rates.private * SHARE_OF_A_CHAT)
         # The panels that are out of date, the longest waiting first.
@@ -127,7 +129,8 @@ class WatchPanels:
         if not table.match:
             return PanelContent(watch.unstarted_screen(t, table))
         remarks = tuple(self._talk.fresh(table_id, user))
-        return PanelContent(watch.watch_screen(t, table, self._tables.audience_view(table_id), remarks))
+        screen = watch.watch_screen(t, table, self._tables.audience_view(table_id), remarks)
+        return PanelContent(open_table.offered(t, self._links, screen, f"t{table_id}"))
 
 
 def _name(table_id: int) -> str:

@@ -1,4 +1,4 @@
-"""`guandan check`: test the token, the webhook and the database, changing nothing."""
+"""`guandan check`: test the token, the webhook, the graphical table and the database, changing nothing."""
 
 import asyncio
 import os
@@ -8,6 +8,7 @@ from telegram import WebhookInfo
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import BadToken, Trouble
 from guandan_bot.chat.delivery.transport import AiohttpRequest
+from guandan_bot.cli import check_web
 from guandan_bot.cli.run import NO_TOKEN, WEBHOOK_SET, WRONG_TOKEN
 from guandan_bot.settings import Settings
 from guandan_data import schema
@@ -18,6 +19,8 @@ Finding = tuple[bool, str, str]
 
 def run(settings: Settings) -> int:
     findings = [(True, "settings", "all can be read"), *asyncio.run(_telegram(settings)), _database(settings)]
+    if settings.web:
+        findings += asyncio.run(check_web.findings(settings.web))
     for well, subject, found in findings:
         print(f"{'ok  ' if well else 'FAIL'} {subject}: {found}")
     return 0 if all(well for well, _, _ in findings) else 1

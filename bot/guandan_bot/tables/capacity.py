@@ -13,15 +13,23 @@ ALWAYS_ROOM_FOR, MOST_TABLES = 10, 20_000
 # The measured load catches up with a new table over about this many seconds.
 SETTLES_IN = 60
 OPENINGS_AT_ONCE = 5
+# The part of a table's load that is left when its players are all at the graphical table: its tricks and results.
+STORY_SHARE = 0.1
 
 
 class Capacity:
     def __init__(
-        self, load: Callable[[], float], table_load: float, openings_a_minute: Mapping[type[Origin], float]
+        self,
+        load: Callable[[], float],
+        table_load: float,
+        openings_a_minute: Mapping[type[Origin], float],
+        is_attending: Callable[[int], bool] = lambda user_id: False,
     ) -> None:
         """`load` is the share in use, and `table_load` the share that a table in play adds."""
         self._load, self._table_load, self._openings_a_minute = load, table_load, openings_a_minute
-        self._started: dict[int, float] = {}
+        self._is_attending = is_attending
+        # When each new table started, and with whom.
+        self._started: dict[int, tuple[float, tuple[int, ...]]] = {}
         # How many tables each tournament needs, and those of them that are in play.
         self._reserved: dict[int, int] = {}
         self._in_use: set[int] = set()
@@ -30,8 +38,8 @@ class Capacity:
 
     def require_room(self, open_tables: int, now: float, more: int = 0) -> None:
         """Tables that have just started are counted ahead of their load, or a crowd would all be let in at once."""
-        self._started = {table: at for table, at in self._started.items() if now - at < 5 * SETTLES_IN}
-        settling = sum(math.exp((at - now) / SETTLES_IN) for at in self._started.values())
+        self._started = {table: start for table, start in self._started.items() if now - start[0] < 5 * SETTLES_IN}
+        settling = sum(math.exp((at - now) / SETTLES_IN) * self._share(people) for at, people in self._started.values())
         to_come = more + max(0, sum(self._reserved.values()) - len(self._in_use))
         expected = self._load() + self._table_load * (settling + to_come)
         if open_tables + to_come >= MOST_TABLES or (open_tables + to_come > ALWAYS_ROOM_FOR and expected > FULL_AT):
@@ -64,7 +72,10 @@ class Capacity:
         if not after.seated:
             self._started.pop(after.id, None)
         elif after.match and not (before and before.match):
-            self._started[after.id] = now
+            self._started[after.id] = now, tuple(after.seated)
+
+    def _share(self, people: tuple[int, ...]) -> float:
+        return 1 - (1 - STORY_SHARE) * sum(map(self._is_attending, people)) / len(people)
 
     def _interval(self, origin: Origin) -> float:
         return 60 / self._openings_a_minute[type(origin)]

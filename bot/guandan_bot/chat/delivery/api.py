@@ -20,7 +20,7 @@ from guandan_bot.chat.delivery.client import Client, Failures
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, NoPictures, NoTopic, Rejected, Unchanged
 from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.screens.pictures import HandPicture, Picture
-from guandan_bot.chat.screens.screen import Button, Screen
+from guandan_bot.chat.screens.screen import Button, Screen, WebApp
 from guandan_bot.tables.actor import Role
 from guandan_bot.wording.markup import plain
 
@@ -152,10 +152,12 @@ def _keys(screen: Screen) -> dict[str, object]:
     return {"reply_markup": {"inline_keyboard": rows}} if rows else {}
 
 
-def _key(button: Button) -> dict[str, str]:
-    key = {"text": plain(button.label)}
+def _key(button: Button) -> dict[str, object]:
+    key: dict[str, object] = {"text": plain(button.label)}
     if isinstance(button.action, str):
         key["url"] = button.action
+    elif isinstance(button.action, WebApp):
+        key["web_app"] = {"url": button.action.url}
     else:
         key["callback_data"] = button.action.data
     if button.style:

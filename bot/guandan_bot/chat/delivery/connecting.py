@@ -17,9 +17,9 @@ async def connect(api: Api, settings: Settings, drop_webhook: bool) -> Links:
     warned = False
 
     async def attempt() -> Links:
-        await api.bot.get_me()
+        me = await api.bot.get_me()
         await webhook.claim(api, settings.webhook, drop=drop_webhook)
-        return Links(api.bot.username)
+        return Links(api.bot.username, settings.web.url if settings.web else "", bool(me.has_main_web_app))
 
     def warn_once(error: Exception, wait: float) -> None:
         nonlocal warned

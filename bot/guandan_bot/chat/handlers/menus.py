@@ -3,7 +3,13 @@
 import logging
 from functools import partial
 
-from telegram import BotCommand, BotCommandScopeAllGroupChats, BotCommandScopeAllPrivateChats
+from telegram import (
+    BotCommand,
+    BotCommandScopeAllGroupChats,
+    BotCommandScopeAllPrivateChats,
+    MenuButtonWebApp,
+    WebAppInfo,
+)
 
 from guandan_bot.chat.delivery.errors import Rejected
 from guandan_bot.chat.delivery.retrying import retrying
@@ -61,3 +67,10 @@ async def set_menus(services: Services) -> None:
                 await retrying(partial(services.api.bot.set_my_commands, commands, scope, code), longest=10)
             except Rejected as error:
                 log.warning("Telegram refused a command menu (%s).", error)
+    if web := services.settings.web:
+        t = words(default)
+        button = MenuButtonWebApp(t("Open table"), WebAppInfo(web.url))
+        try:
+            await retrying(partial(services.api.bot.set_chat_menu_button, menu_button=button), longest=10)
+        except Rejected as error:
+            log.warning("Telegram refused the menu button (%s). Check GUANDAN_WEB_URL.", error)

@@ -1,6 +1,6 @@
 """The welcome, help and settings."""
 
-from guandan_bot.chat.screens import taps
+from guandan_bot.chat.screens import open_table, taps
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import LANGUAGES, N_, Translator
@@ -38,7 +38,7 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool
         [Button(t("🎓 Learn in two minutes"), taps.Learn())],
         [Button(t("👥 Add me to a group"), links.add_to_group)],
     ]
-    return Screen(text, [*play, *rest, _languages(t, in_settings=False)])
+    return Screen(text, [open_table.private_row(t, links), *play, *rest, _languages(t, in_settings=False)])
 
 
 def greeting_screen(t: Translator, links: Links) -> Screen:

@@ -7,6 +7,9 @@ _SUPERGROUPS = -(10**12)
 
 class Links(Struct, frozen=True):
     username: str
+    # The graphical table's address, if it has one; and whether BotFather has made it the bot's main Mini App.
+    table_url: str = ""
+    has_main_app: bool = False
 
     @property
     def private_chat(self) -> str:
@@ -18,6 +21,10 @@ class Links(Struct, frozen=True):
 
     def start(self, payload: str) -> str:
         return f"{self.private_chat}?start={payload}"
+
+    def to_table(self, to: str) -> str:
+        """From a group to the graphical table. `to` says what it shows, as in `web.requests.Open`."""
+        return f"{self.private_chat}?startapp={to}" if self.has_main_app else self.start(f"table_{to}")
 
     def command(self, name: str, in_group: bool = True) -> str:
         """In privacy mode a group's bare command may never reach us."""

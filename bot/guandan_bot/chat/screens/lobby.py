@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import partial
 
-from guandan_bot.chat.screens import taps
+from guandan_bot.chat.screens import open_table, taps
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.option_pages import MAIN, OPTION_PAGES, OPTIONS, OptionPages
 from guandan_bot.chat.screens.screen import Button, Row, Screen
@@ -69,10 +69,11 @@ def joining_rows(t: Translator, table_id: int, free: list[Seat], links: Links) -
     """For a table in play. Join takes the first of the free seats."""
     to_hand = Button(t("My hand"), links.private_chat)
     watch = Button(t("Watch"), taps.Watch(table_id))
+    graphical = open_table.group_row(t, links, f"t{table_id}")
     if not free:
-        return [[to_hand, watch]]
+        return [[to_hand, watch], graphical]
     choice = _seat_buttons(t, table_id, free) if len(free) > 1 else []
-    return [[to_hand, watch, Button(t("Join"), taps.Join(table_id))], choice]
+    return [[to_hand, watch, Button(t("Join"), taps.Join(table_id))], choice, graphical]
 
 
 def closed_screen(t: Translator) -> Screen:

@@ -24,10 +24,16 @@ class Tap(Struct, frozen=True, array_like=True):
         return ":".join(map(str, (self.__struct_config__.tag, *fields)))
 
 
+class WebApp(Struct, frozen=True):
+    """It opens a Mini App. Only a private chat may have one."""
+
+    url: str
+
+
 class Button(Struct, frozen=True):
     label: str
     # A string is a link.
-    action: Tap | str
+    action: Tap | WebApp | str
     # `success` is only for a legal move that the reader can make now.
     style: Literal["primary", "success", "danger"] | None = None
 

@@ -8,6 +8,7 @@ from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Message
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens.records.history import history_screen
 from guandan_bot.chat.screens.records.people import full_seat_names
+from guandan_bot.chat.screens import open_table
 from guandan_bot.chat.screens.records.replay import replay_screen
 from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowHistory, StepReplay
 from guandan_bot.chat.screens.screen import Screen
@@ -36,7 +37,7 @@ async def turn_history(tap: CallbackRequest, button: ShowHistory) -> None:
 @router.button(OpenReplay)
 async def open_replay(tap: CallbackRequest, button: OpenReplay) -> None:
     if not tap.in_group:
-        tap.reply(replay_screen(tap.t, await _replay(tap, button.table, button.deal), 0))
+        tap.reply(await _screen(tap, button.table, button.deal, 0))
     elif button.deal > 0 and await tap.write(lambda db: history.admit(db, tap.user.id, tap.chat_id, button.table)):
         tap.open(f"replay_{button.table}_{button.deal}")
     else:
@@ -47,13 +48,13 @@ async def open_replay(tap: CallbackRequest, button: OpenReplay) -> None:
 async def follow_link(message: MessageRequest) -> None:
     if not (link := _LINK.fullmatch(message.text)):
         raise _not_yours(message)
-    message.reply(replay_screen(message.t, await _replay(message, int(link[1]), int(link[2])), 0))
+    message.reply(await _screen(message, int(link[1]), int(link[2]), 0))
 
 
 @router.button(StepReplay)
 async def step(tap: CallbackRequest, button: StepReplay) -> None:
     require_private(tap)
-    tap.edit(replay_screen(tap.t, await _replay(tap, button.table, button.deal), button.step))
+    tap.edit(await _screen(tap, button.table, button.deal, button.step))
 
 
 @router.button(ExportDeal)
@@ -79,6 +80,11 @@ async def _history(request: Request, page: int) -> Screen:
 
     matches, older = await request.services.db.read(read)
     return history_screen(request.t, request.user.name, matches, page, older, request.services.links, request.in_group)
+
+
+async def _screen(request: Request, table_id: int, number: int, step: int) -> Screen:
+    screen = replay_screen(request.t, await _replay(request, table_id, number), step)
+    return open_table.offered(request.t, request.services.links, screen, f"r{table_id}_{number}")
 
 
 async def _replay(request: Request, table_id: int, number: int) -> Replay:
