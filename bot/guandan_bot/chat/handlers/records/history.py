@@ -6,9 +6,9 @@ from sqlite3 import Connection
 from guandan_bot.chat.handlers.records.guards import require_private, stale
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens import open_table
 from guandan_bot.chat.screens.records.history import history_screen
 from guandan_bot.chat.screens.records.people import full_seat_names
-from guandan_bot.chat.screens import open_table
 from guandan_bot.chat.screens.records.replay import replay_screen
 from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowHistory, StepReplay
 from guandan_bot.chat.screens.screen import Screen
