@@ -8,12 +8,16 @@ import pytest
 
 from guandan_bot.app import World, running
 from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.handlers.parse_new import with_words
 from guandan_bot.chat.screens.hand.grid import CARDS_A_ROW, face
 from guandan_bot.chat.screens.hand.taps import PassTurn
+from guandan_bot.chat.screens.option_pages import OPTION_PAGES, OptionPages
 from guandan_bot.chat.screens.screen import Button, Screen
+from guandan_bot.chat.screens.taps import DefaultsPage, SetDefault
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, serve
 from guandan_bot.settings import Settings
+from guandan_bot.tables.options import Options
 from guandan_bot.wording.markup import plain
 from guandan_data.users import Preferences
 from guandan_engine.cards import FACES, LEVELS
@@ -21,7 +25,7 @@ from guandan_engine.view import seat_view
 from testkit.stage import UNLIMITED, NoWorker
 from tests.bot.panels import panels, sample, table_at, turns
 from tests.bot.test_limits import HANDS, table_with
-from tests.browser import PHONE, chromium, click_if_there, cut_labels, open_page
+from tests.browser import PHONE, SMALL_PHONE, chromium, click_if_there, cut_labels, open_page
 from tests.hands import after, deal_from
 
 
@@ -109,3 +113,22 @@ async def test_the_play_to_beat_its_player_and_the_clock_are_on_screen_with_the_
     async with phone_showing(screens, language, (390, 760)) as page:
         to_beat = plain(t("<b>To beat:</b> {play}", play="")).strip()
         assert min(await page.eval_on_selector_all("#private .message", _HEADROOM, to_beat)) >= 0
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+async def test_no_option_is_cut_in_a_group_at_360_px(language):
+    typed = ("", "淮安 过10 120分钟 两把不过 双上升4级 还对家小牌 加赛", "团团转 随机级牌 不进贡", "三把不过回J")
+    lobbies = [OptionPages(words(language), with_words(Options(), text), DefaultsPage, SetDefault) for text in typed]
+    rows = list({tuple(row) for lobby in lobbies for page in OPTION_PAGES for row in lobby.rows(page)})
+    async with chromium() as browser, serve(limits=NO_LIMITS) as sandbox:
+        telegram = sandbox.telegram
+        user, api = telegram.user("East"), Api(telegram.token, sandbox.url, InProcessRequest(telegram))
+        group = telegram.group("Club", [user])
+        for start in range(0, len(rows), 20):
+            await api.send(
+                group.id, None, screen_of([[button.label for button in row] for row in rows[start : start + 20]])
+            )
+        address = f"{sandbox.url}/?user={user.id}&group={group.id}&view=group&bare=1"
+        async with open_page(browser, address, size=SMALL_PHONE) as page:
+            await page.wait_for_function(f"document.querySelectorAll('.key').length == {sum(map(len, rows))}")
+            assert not await cut_labels(page)

@@ -1,12 +1,19 @@
 import pytest
 
+from guandan_bot.chat.screens.hand.heading import heading
+from guandan_bot.chat.screens.results import result_screen
 from guandan_bot.locales import words
+from guandan_bot.tables.origin import Quick, Round
+from guandan_bot.tables.posts import Scene
+from guandan_bot.tables.view import table_view
+from guandan_bot.wording.markup import plain
 from guandan_bot.wording.story import outcome_text
 from guandan_engine.events import Standing
 from guandan_engine.rules import Rules
 from guandan_engine.scoring import score
 from tests.bot.reading import story
 from tests.harness import simulated
+from tests.tables.bench import RED_WINS, Bench, given
 
 
 @pytest.mark.parametrize(
@@ -28,3 +35,34 @@ async def test_a_given_deal_with_no_tribute_does_not_speak_of_one(club, rig):
     await club.start()
     assert "East leads" in story(club.group)
     assert "Tribute" not in story(club.group)
+
+
+def table_from(origin, **options):
+    bench = Bench(deals=[given(RED_WINS)], deals_=1, **options).start()
+    bench.table.origin, bench.table.label = origin, 3
+    return bench
+
+
+def final_screen(bench):
+    news = bench.finish_deal().news
+    screen = result_screen(words("en"), Scene.of(bench.table), news, "", 1)
+    return plain(screen.text), [button.label for row in screen.keyboard for button in row], screen.picture
+
+
+def test_a_tournaments_table_is_titled_by_its_round_and_has_no_rematch():
+    bench = table_from(Round(-1, 1, 2, 3), minutes=40)
+    assert "Round 2 · Table 3 · ⏱ 40 min left" in heading(words("en"), table_view(bench.table, 0, bench.now))
+    text, labels, _ = final_screen(bench)
+    assert text.startswith("Round 2 · Table 3 · Deal 1: ")
+    assert labels == ["Replay", "Review"]
+
+
+def test_a_duplicate_table_shows_its_raw_result_and_names_no_winner():
+    text, labels, picture = final_screen(table_from(Round(-1, 1, 2, 3, duplicate=True), fixed_level="drawn"))
+    assert "This table has finished.\n🔴Red points +3" in text
+    assert "The score follows once all tables have finished." in text
+    assert ("won" in text, labels, picture.ended) == (False, [], None)
+
+
+def test_a_quick_match_ends_with_find_players():
+    assert final_screen(table_from(Quick(0)))[1] == ["Find players", "Replay", "Review"]

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -143,3 +144,32 @@ def test_the_command_prints_a_good_record_and_names_the_line_of_a_bad_one(tmp_pa
     monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
     assert replay.run(path) == 1
     assert "第 3 行：“Deal: two”" in capsys.readouterr().err
+
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+HOUSE = (FIXTURES / "record1-house.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["record1.txt", "record1-house.txt"])
+def test_an_earlier_export_still_opens_and_is_written_as_it_was(name):
+    assert write_record(read_record((FIXTURES / name).read_bytes())) == (FIXTURES / name).read_text("utf-8")
+    assert replay.run(FIXTURES / name) == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "heading"),
+    [
+        ("fixed_level=J", "fixed_level=1", "Rules"),
+        ("fixed_level=J", "goal=drawn", "Rules"),
+        ("fixed_level=J", "goal=off", "Rules"),
+        ("minutes=40", "tries=4", "Rules"),
+        ("Levels: J J", "Levels: 2 2", "Levels"),
+        ("Points: ", "Points: 0 ", "Points"),
+        ("minutes=40 ", "", "Time"),
+    ],
+)
+def test_a_record_that_breaks_its_house_rules_is_refused_at_that_line(old, new, heading):
+    text = HOUSE.replace(old, new)
+    error = refusal(text)
+    assert error.cause is Problem.BAD_VALUE
+    assert text.splitlines()[error.line - 1].startswith(heading)
