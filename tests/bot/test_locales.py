@@ -10,16 +10,17 @@ import pytest
 
 import guandan_bot
 from guandan_bot.locales import language_of, words
+from guandan_bot.web import document
 
 ROOT = Path(guandan_bot.__file__).parent
 
 
 @cache
 def source_messages():
-    """The literal first argument of every call of `t`, `N_` or `plural`, however deeply it is nested."""
+    """The literal first argument of every call of `t`, `N_` or `plural`, however deeply it is nested, and the page's."""
     nodes = (node for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8"))))
     calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
-    return {
+    return document.messages() | {
         call.args[0].value
         for call in calls
         if getattr(call.func, "id", getattr(call.func, "attr", "")) in ("t", "_t", "N_", "plural")

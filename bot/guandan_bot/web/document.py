@@ -1,0 +1,46 @@
+"""The page's files as they are served. One hash names them all, so their imports need no rewriting."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from string import Template
+
+from guandan_bot.locales import LANGUAGES, words
+
+_MESSAGE = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+
+
+def sources() -> dict[str, str]:
+    folder = resources.files(__package__).joinpath("static")
+    names = sorted(file.name for file in folder.iterdir() if file.name.endswith((".html", ".js", ".css", ".svg")))
+    return {name: folder.joinpath(name).read_text("utf-8") for name in names}
+
+
+def messages() -> set[str]:
+    """The literal first argument of every call of `t` in the scripts."""
+    scripts = (text for name, text in sources().items() if name.endswith(".js"))
+    return {json.loads(literal) for script in scripts for literal in _MESSAGE.findall(script)}
+
+
+@cache
+def files() -> Mapping[str, bytes]:
+    """By address, relative to the page, which is itself at ""."""
+    texts = sources()
+    template, art = Template(texts.pop("index.html")), texts.pop("art.svg")
+    # The style sheets travel as one, and the scripts are all asked for at once: each round trip delays the first view.
+    styles = [texts.pop(name) for name in list(texts) if name.endswith(".css")]
+    texts["page.css"] = "\n".join(styles)
+    folder = f"static/{hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:12]}"
+    preloads = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in texts if name.endswith(".js")]
+    page = template.substitute(folder=folder, preloads="\n".join(preloads), art=art, words=_catalogues())
+    return {"": page.encode()} | {f"{folder}/{name}": text.encode() for name, text in texts.items()}
+
+
+def _catalogues() -> str:
+    wanted = sorted(messages())
+    translated = [language for language in LANGUAGES if language != "en"]
+    catalogues = {language: {message: words(language)(message) for message in wanted} for language in translated}
+    return json.dumps(catalogues, ensure_ascii=False).replace("<", "\\u003c")

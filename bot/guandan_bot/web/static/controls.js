@@ -1,0 +1,170 @@
+// Play, Pass and Hint, the likely plays, and the tools under the hand.
+
+/** @import * as P from "./protocol" */
+import { fan } from "./cards.js";
+import { button, buttonById, byId, classesOf, fill, make, named, setText, t } from "./dom.js";
+import { arrange, ask, makeMove, regroup } from "./requests.js";
+import { confirm, openSheet, sheetButton, toast } from "./sheet.js";
+import { cue } from "./sound.js";
+import { choose, chosenCards, idsOf, keyOf, reading, state, table } from "./state.js";
+
+const turn = () => (state.online && !state.sending && table()?.reader.turn) || null;
+
+/** The moves that Play could make. */
+function choices() {
+  if (state.picked?.choice.cards.length) return [state.picked.choice];
+  return reading()?.choices ?? [];
+}
+
+function playChoice(/** @type {P.Choice} */ choice) {
+  const hinted = state.picked?.choice === choice && state.picked.hint !== null;
+  if (choice.confirm && !hinted) confirm(choice.confirm, playLabel(), () => makeMove(choice.move), { ofTurn: true });
+  else makeMove(choice.move);
+}
+
+function play() {
+  const all = choices();
+  if (all.length < 2) return all[0] && playChoice(all[0]);
+  const level = table()?.board?.level ?? 0;
+  const option = (/** @type {P.Choice} */ choice) =>
+    sheetButton("option", () => playChoice(choice), make("span", "", choice.label), fan(choice.cards, level));
+  openSheet(t("Play these cards as what?"), () => all.map(option), { ofTurn: true });
+}
+
+function pass() {
+  const passing = turn()?.passing;
+  if (passing) makeMove(passing);
+}
+
+export function pick(/** @type {P.Choice} */ choice, /** @type {string | null} */ hint = null) {
+  cue("select");
+  choose(idsOf(choice.cards), { choice, hint });
+}
+
+/** Each tap chooses the next straight flush. */
+export function nextFlush() {
+  const { flushes } = state;
+  if (!flushes) return ask("flushes");
+  if (!flushes.found.length) return toast(t("No straight flush in this hand."));
+  flushes.at = (flushes.at + 1) % flushes.found.length;
+  cue("select");
+  choose(idsOf(flushes.found[flushes.at]));
+}
+
+/** Every chosen card is in one pile that the player made, and they are all of it. */
+function isOwnPile() {
+  const key = keyOf(chosenCards());
+  return table()?.hand?.piles.some((pile) => pile.own && keyOf(pile.cards) === key) ?? false;
+}
+
+function keep() {
+  if (state.chosen.size) regroup(state.chosen, null, { loose: isOwnPile() });
+  else arrange({ own: [] });
+  choose([]);
+}
+
+function nextSplit() {
+  const hand = table()?.hand;
+  if (hand) arrange({ by_rank: false, split: hand.by_rank ? hand.split : hand.split + 1 });
+}
+
+const CLICKS = {
+  play,
+  pass,
+  hint: () => ask("hint", { decision: turn()?.decision }),
+  split: nextSplit,
+  order: () => arrange({ by_rank: !table()?.hand?.by_rank }),
+  flushes: nextFlush,
+  keep,
+  clear: () => choose([]),
+};
+for (const [id, click] of Object.entries(CLICKS)) byId(id).addEventListener("click", () => click());
+
+/** @type {Record<string, string | undefined>} */
+const KEYS = { p: "play", n: "pass", h: "hint", a: "split", r: "order", f: "flushes", l: "keep", escape: "clear" };
+addEventListener("keydown", (event) => {
+  const id = KEYS[event.key.toLowerCase()];
+  const busy = event.ctrlKey || event.metaKey || event.altKey || event.repeat || byId("sheet").hasAttribute("open");
+  if (id && !busy && document.body.dataset.view === "hand") byId(id).click();
+});
+
+// As in the apps, a tap on the bare cloth puts the cards back.
+byId("felt").addEventListener("click", (event) => {
+  const bare = !event.composedPath().some((node) => node instanceof HTMLButtonElement);
+  if (bare && state.chosen.size && !state.sending) choose([]);
+});
+
+function playLabel() {
+  const phase = table()?.board?.phase;
+  return phase === "tribute" ? t("Tribute") : phase === "return" ? t("Return") : t("Play");
+}
+
+function set(/** @type {string} */ id, /** @type {string} */ label, /** @type {unknown} */ enabled) {
+  const element = buttonById(id);
+  setText(element.querySelector("span") ?? element, label);
+  element.disabled = !enabled;
+  return element;
+}
+
+/** What stands beside Play, and the longer line above it. */
+function captions(/** @type {P.State} */ view) {
+  const { status, turn } = view.reader;
+  const read = reading();
+  const name = state.picked?.choice.cards.length ? state.picked.choice.label : read?.text;
+  if (state.sending) return { beside: t("Sending…"), above: status };
+  if (!state.chosen.size) {
+    const partner = !state.held.length && view.partner_hand && t("Your partner's cards");
+    return { beside: turn ? "" : partner || status, above: state.picked?.hint || status };
+  }
+  const counted = state.chosen.size > 1 ? t("{n} cards", { n: state.chosen.size }) : "";
+  if (turn && read && !choices().length) return { beside: t("Cannot be played"), above: read.text, refused: true };
+  const known = turn || read?.combination;
+  return { beside: (known && name) || counted, above: state.picked?.hint || status };
+}
+
+function drawLikely(/** @type {P.Choice[]} */ likely) {
+  const element = named(byId("likely"), t("Likely plays"));
+  const isPicked = (/** @type {P.Choice} */ choice) =>
+    JSON.stringify(state.picked?.choice.move) === JSON.stringify(choice.move);
+  fill(element, likely, () =>
+    likely.map((choice) => {
+      const toggle = () => (isPicked(choice) ? choose([]) : pick(choice));
+      return button(classesOf({ chip: true, bomb: choice.bomb }), toggle, choice.label);
+    }),
+  );
+  for (const [at, choice] of likely.entries()) {
+    element.children[at].setAttribute("aria-pressed", String(isPicked(choice)));
+  }
+}
+
+function drawTools(/** @type {P.Hand | null} */ hand) {
+  const ready = state.online && state.held.length > 0;
+  const { flushes, chosen } = state;
+  const showing = flushes?.found[flushes.at] && keyOf(flushes.found[flushes.at]) === keyOf(chosenCards());
+  set("split", t("Arrange"), ready);
+  set("order", hand?.by_rank ? t("By groups") : t("By rank"), ready);
+  set("flushes", showing ? `${t("Flush")} ${flushes.at + 1}/${flushes.found.length}` : t("Flush"), ready);
+  set("clear", t("Clear"), chosen.size);
+  if (!chosen.size && hand?.piles.some(({ own }) => own)) set("keep", t("Unlock all"), ready);
+  else if (isOwnPile()) set("keep", t("Unlock"), ready);
+  else set("keep", reading()?.combination === false ? t("Make a pile") : t("Lock"), ready && chosen.size > 1);
+}
+
+export function drawControls() {
+  const view = table();
+  document.body.classList.toggle("my-turn", Boolean(view?.reader.turn));
+  if (!view) return;
+  const now = turn();
+  const mustPass = now?.passing && (now.stuck || state.picked?.choice.cards.length === 0);
+  set("play", playLabel(), now && choices().length);
+  set("pass", t("Pass"), now?.passing).classList.toggle("primary", Boolean(mustPass));
+  set("hint", t("Hint"), now && view.about.hints);
+
+  const { beside, above, refused = false } = captions(view);
+  setText(byId("reading"), beside);
+  byId("reading").classList.toggle("named", state.chosen.size > 0 && !refused);
+  setText(byId("advice"), view.reader.turn ? above : "");
+  byId("advice").classList.toggle("refused", refused);
+  drawLikely(view.reader.turn ? state.likely : []);
+  drawTools(view.hand);
+}

@@ -1,0 +1,81 @@
+// Where each card of a hand lies. Piles stand side by side, and each card shows the index along its top.
+
+/**
+ * `index` is the height of a rank's sign. Where piles are narrow the suit goes under the rank, which is `stacked`.
+ * @typedef {{width: number, height: number, stride: number, strip: number, index: number, stacked: boolean}} Sizes
+ * @typedef {{x: number, y: number, width: number, height: number}} Box
+ */
+
+// In rem.
+const CARD_WIDTH = 3.5;
+const CARD_HEIGHT = 4.7;
+const SHORTEST_CARD = 2.9;
+const LARGEST_INDEX = 1.4;
+const TAB_HEIGHT = 1.55;
+const GAP = 0.2;
+// A chosen card rises by this much, so it is kept free under each index.
+const RISE = 0.3;
+
+/** @returns {Sizes} */
+function sizesFor(
+  /** @type {{columns: number, rows: number, stacked: boolean}} */ { columns, rows, stacked },
+  /** @type {number} */ roomWide,
+  /** @type {number} */ roomHigh,
+) {
+  const width = Math.min(CARD_WIDTH, Math.max(2.3, (1.7 * roomWide) / columns));
+  const stride = Math.min(width + GAP, (roomWide - width) / Math.max(1, columns - 1));
+  const roomyStrip = stacked ? 2.65 : 2.05;
+  const strip = Math.min(roomyStrip, (roomHigh - SHORTEST_CARD) / Math.max(1, rows - 1));
+  const index = stacked
+    ? Math.min((stride - 0.3) / 0.72, (strip - RISE - 0.12) / 1.72)
+    : Math.min((stride - 0.3) / 1.46, strip - RISE - 0.12);
+  const height = Math.min((width * CARD_HEIGHT) / CARD_WIDTH + 0.35 * Number(stacked), roomHigh - strip * (rows - 1));
+  return { width, height, stride, strip, index: Math.min(LARGEST_INDEX, index), stacked };
+}
+
+/** A pile too tall for the room is folded into columns side by side. It takes the way with the largest indexes. */
+function bestWay(/** @type {number[]} */ piles, /** @type {number} */ roomWide, /** @type {number} */ roomHigh) {
+  const ways = [];
+  for (let most = Math.max(1, ...piles); most >= 1; most--) {
+    const folds = piles.map((size) => Math.ceil(size / most));
+    const columns = folds.reduce((sum, each) => sum + each, 0);
+    const rows = Math.max(1, ...piles.map((size, at) => Math.ceil(size / folds[at])));
+    for (const stacked of [false, true]) {
+      const sizes = sizesFor({ columns, rows, stacked }, roomWide, roomHigh);
+      const touch = Math.min(sizes.stride, sizes.strip, 1.6);
+      const merit = Math.min(sizes.index, 1.2) + touch / 4 - 0.13 * (columns - piles.length) - 0.05 * Number(stacked);
+      ways.push({ sizes, folds, columns, merit });
+    }
+  }
+  return ways.reduce((best, way) => (way.merit > best.merit ? way : best));
+}
+
+/**
+ * All in rem. A card's box is the part of it that no other card covers, and a pile's is the tab under it.
+ * @param {number[]} piles how many cards each has
+ * @param {number} roomWide
+ * @param {number} roomHigh
+ * @returns {{sizes: Sizes, cards: Box[], tabs: Box[]}}
+ */
+export function layOut(piles, roomWide, roomHigh) {
+  const floor = roomHigh - TAB_HEIGHT;
+  const { sizes, folds, columns } = bestWay(piles, roomWide, floor - RISE);
+  const { width, height, stride, strip } = sizes;
+  const left = (roomWide - width - stride * (columns - 1)) / 2;
+  const showing = (/** @type {number} */ column) => (column === columns - 1 ? width : Math.min(width, stride));
+  /** @type {Box[]} */
+  const cards = [];
+  let column = 0;
+  const tabs = piles.map((size, at) => {
+    const x = left + stride * column;
+    const rows = Math.ceil(size / folds[at]);
+    for (let rest = size; rest > 0; rest -= rows, column++) {
+      for (let above = Math.min(rows, rest) - 1; above >= 0; above--) {
+        const y = floor - height - strip * above;
+        cards.push({ x: left + stride * column, y, width: showing(column), height: above ? strip : height });
+      }
+    }
+    return { x, y: floor, width: left + stride * (column - 1) + showing(column - 1) - x, height: TAB_HEIGHT };
+  });
+  return { sizes, cards, tabs };
+}

@@ -1,0 +1,142 @@
+// Takes in what the server sends, and draws the page from the one state.
+
+/** @import * as P from "./protocol" */
+import { drawBar } from "./bar.js";
+import * as bridge from "./bridge.js";
+import { drawControls, nextFlush, pick } from "./controls.js";
+import { byId, setLanguage, setText, t } from "./dom.js";
+import { say, show } from "./effects.js";
+import { isPressing } from "./gestures.js";
+import { drawHand } from "./hand.js";
+import "./menus.js";
+import { drawPage } from "./pages.js";
+import { drawPanels, showsHand } from "./panels.js";
+import { drawReplay } from "./replay.js";
+import { readChosen, reportSeen } from "./requests.js";
+import { drawSeats } from "./seats.js";
+import { closeSheet, drawSheet, isSheetOpen, toast } from "./sheet.js";
+import * as socket from "./socket.js";
+import { cue } from "./sound.js";
+import { keyOf, onChange, state, table, update } from "./state.js";
+
+function viewName() {
+  const { shown } = state;
+  if (shown?.type === "state") return showsHand(shown) ? "hand" : "tray";
+  return shown?.type === "replay" || shown?.type === "standings" ? shown.type : "message";
+}
+
+function draw() {
+  const cut = !state.online && state.shown && state.shown.type !== "bye";
+  document.body.dataset.view = viewName();
+  document.body.classList.toggle("offline", Boolean(cut));
+  setText(byId("connection"), cut ? t("Reconnecting…") : "");
+  drawBar();
+  drawSeats();
+  drawControls();
+  drawPanels();
+  drawReplay();
+  drawPage();
+  drawHand();
+  drawSheet();
+  bridge.showBack(isSheetOpen() || socket.canGoBack());
+  reportSeen();
+  if (!isPressing()) readChosen();
+}
+
+function paintFrame() {
+  bridge.paint(getComputedStyle(document.documentElement).getPropertyValue("--room").trim());
+}
+
+function welcome(/** @type {P.Welcome} */ reply) {
+  state.welcome = reply;
+  setLanguage(reply.language);
+  document.documentElement.dataset.theme = reply.theme;
+  paintFrame();
+}
+
+function receiveState(/** @type {P.State} */ parts) {
+  const returning = !state.online;
+  const { newTurn } = update(parts);
+  state.online = true;
+  if (newTurn) closeSheet({ onlyOfTurn: true });
+  // A move is still here only if its turn is. The server applies it once, however often it comes.
+  if (returning && state.sending) socket.send(state.sending);
+  draw();
+  show(table()?.happened ?? []);
+  if (newTurn && table()?.reader.turn) cue("turn");
+}
+
+function leaveTable(/** @type {P.Replay | P.Standings | P.Nothing | P.Bye} */ shown) {
+  const sameReplay = !state.online && JSON.stringify(shown) === JSON.stringify(state.shown);
+  if (shown.type !== state.shown?.type) closeSheet();
+  Object.assign(state, { shown, held: [], chosen: new Set(), sending: null, online: shown.type !== "bye" });
+  if (!sameReplay) state.frame = 0;
+}
+
+function done(/** @type {P.Done} */ { id, ok, text }) {
+  if (id === state.sending?.id) state.sending = null;
+  if (text) toast(text);
+  if (text && !ok) cue("refused");
+}
+
+function receive(/** @type {P.Reply} */ reply) {
+  const decision = table()?.reader.turn?.decision;
+  switch (reply.type) {
+    case "pong":
+      return;
+    case "state":
+      return receiveState(reply);
+    case "welcome":
+      welcome(reply);
+      break;
+    case "done":
+      done(reply);
+      break;
+    case "reading":
+      state.readings.set(keyOf(reply.cards), reply);
+      break;
+    case "offers":
+      if (reply.decision !== decision) return;
+      state.likely = reply.likely;
+      for (const reading of reply.readings) state.readings.set(keyOf(reading.cards), reading);
+      break;
+    case "hint":
+      if (reply.decision === decision && !state.sending) pick(reply.choice, reply.text);
+      return;
+    case "flushes":
+      state.flushes = { found: reply.found.map(([, cards]) => cards), at: -1 };
+      return nextFlush();
+    case "talk":
+      cue("talk");
+      setText(byId("spoken"), reply.text);
+      return say(reply.seat, reply.text);
+    default:
+      if (reply.type !== "bye" || !reply.retry) leaveTable(reply);
+  }
+  draw();
+}
+
+function dropped() {
+  state.online = false;
+  for (const [key, reading] of state.readings) if (!reading) state.readings.delete(key);
+  draw();
+}
+
+/** Until the server says which language the player has chosen. */
+function guessLanguage(/** @type {string} */ tag) {
+  if (!/^zh/i.test(tag)) return "en";
+  return /hant|tw|hk|mo/i.test(tag) && !/hans/i.test(tag) ? "zh_Hant" : "zh_Hans";
+}
+
+setLanguage(guessLanguage(bridge.clientLanguage));
+onChange(draw);
+socket.start({ onReply: receive, onDrop: dropped });
+bridge.start({
+  onVisibility() {
+    socket.reportVisibility();
+    reportSeen();
+  },
+  onBack: () => (isSheetOpen() ? closeSheet() : socket.goBack()),
+  onScheme: paintFrame,
+});
+draw();

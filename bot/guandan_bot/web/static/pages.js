@@ -1,0 +1,67 @@
+// What stands in the table's place: a message, or a tournament's standings.
+
+/** @import * as P from "./protocol" */
+import { close } from "./bridge.js";
+import { fan } from "./cards.js";
+import { button, byId, classesOf, fill, make, t } from "./dom.js";
+import { actionButtons } from "./sheet.js";
+import { canGoBack, connect, goBack, open } from "./socket.js";
+import { state } from "./state.js";
+
+// The ace of spades down to its ten: an ornament, and nobody's cards.
+const ORNAMENT = [40, 44, 48, 52, 56];
+
+function message(/** @type {string} */ text, /** @type {HTMLElement[]} */ buttons, { ornament = true } = {}) {
+  const cards = fan(ORNAMENT, 0);
+  cards.setAttribute("aria-hidden", "true");
+  const line = make("p", "", text);
+  line.setAttribute("role", "status");
+  return make("div", "message", ornament && cards, line, make("div", "actions", ...buttons));
+}
+
+function farewell(/** @type {P.Bye} */ { why, text }) {
+  const again = why === "replaced" || why === "misused" ? [button("key primary", connect, t("Play here"))] : [];
+  return message(text, [...again, button("key", close, t("Back to the chat"))], { ornament: false });
+}
+
+function row(/** @type {P.Row} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
+  const watch = to !== null && button("chip", () => open(to), t("Watch"));
+  const data = cells.map((cell) => make("td", classesOf({ words: cell.length > 6 }), make("bdi", "", cell)));
+  return make("tr", classesOf({ mine }), ...data, watchable && make("td", "", watch));
+}
+
+function sheet(/** @type {P.Sheet} */ { title, columns, rows }) {
+  const watchable = rows.some(({ to }) => to !== null);
+  const head = make(
+    "tr",
+    "",
+    ...columns.map((column) => make(column ? "th" : "td", "", column)),
+    watchable && make("td"),
+  );
+  const body = make("tbody", "", ...rows.map((each) => row(each, watchable)));
+  return make("section", "paper", make("h2", "", title), make("table", "", make("thead", "", head), body));
+}
+
+const back = () => (canGoBack() ? [button("key", goBack, t("‹ Back"))] : []);
+
+function standings(/** @type {P.Standings} */ { lines, sheets, actions }) {
+  return [
+    make("div", "lines", ...lines.map((line) => make("p", "", line))),
+    make("div", "actions", ...back(), ...actionButtons(actions)),
+    ...sheets.map(sheet),
+  ];
+}
+
+export function drawPage() {
+  const shown = state.shown;
+  const element = byId("page");
+  const atTable = shown?.type === "state" || shown?.type === "replay";
+  element.tabIndex = shown?.type === "standings" ? 0 : -1;
+  fill(element, atTable || shown, () => {
+    if (atTable) return [];
+    if (!shown) return [message(t("Connecting…"), [], { ornament: false })];
+    if (shown.type === "bye") return [farewell(shown)];
+    if (shown.type === "standings") return standings(shown);
+    return [message(shown.text, [...back(), ...actionButtons(shown.actions)])];
+  });
+}

@@ -1,0 +1,84 @@
+// What waits for people, and results. With cards in hand it lies on the cloth; otherwise it takes the hand's place.
+
+/** @import * as P from "./protocol" */
+import { teams } from "./bar.js";
+import { rankName } from "./cards.js";
+import { countdown } from "./clocks.js";
+import { button, byId, classesOf, fill, make, named, picture, t } from "./dom.js";
+import { actionButtons } from "./sheet.js";
+import { changed, state, table } from "./state.js";
+
+// Play goes on during a vote, so it can be folded away until it changes.
+let folded = "";
+
+const paragraphs = (/** @type {string[]} */ lines) => lines.filter(Boolean).map((line) => make("p", "", line));
+const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
+
+function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {
+  const text = make("div", "lines", ...paragraphs(lines));
+  if (ends) text.firstElementChild?.append(countdown("long", ends));
+  return make("div", `dialog ${kind}`, text, actions(all));
+}
+
+function notice(/** @type {P.Dialog} */ waiting) {
+  if (waiting.kind !== "vote") return dialog(waiting);
+  const key = JSON.stringify(waiting);
+  const toggle = () => {
+    folded = folded === key ? "" : key;
+    changed();
+  };
+  if (folded === key) return button("chip folded", toggle, t("Vote"));
+  const element = dialog(waiting);
+  element.append(named(button("round", toggle, picture("close")), t("Close")));
+  return element;
+}
+
+function climb(/** @type {P.Board} */ board, /** @type {P.Result} */ result) {
+  const steps = teams().map(({ name, team }) => {
+    const [from, to] = [rankName(result.before[team]), rankName(board.levels[team])];
+    const moved = from !== to && make("span", "from", from, picture("later"));
+    return make("span", `climb team-${team}`, name, moved, make("b", classesOf({ risen: moved }), to));
+  });
+  return make("div", "climbs", ...steps);
+}
+
+function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /** @type {P.Seat | null} */ seat) {
+  const lost = seat !== null && result.winner !== null && result.winner !== seat % 2;
+  const ends = result.next_deal_at;
+  return make(
+    "div",
+    classesOf({ result: true, lost }),
+    make("div", "banner", make("h2", "", result.title), climb(board, result)),
+    make(
+      "div",
+      "lines",
+      ...paragraphs(result.lines),
+      ends !== null && make("p", "next", t("Next deal"), countdown("long", ends)),
+    ),
+  );
+}
+
+/** The reader has cards to look at, their own or their partner's. */
+export const showsHand = (/** @type {P.State} */ view) =>
+  !view.board?.result && (state.held.length > 0 || Boolean(view.partner_hand?.piles.length));
+
+function tray(/** @type {P.State} */ { board, reader }) {
+  const result = board?.result && outcome(board, board.result, reader.seat);
+  const idle = !result && !reader.dialogs.length;
+  const rest = idle ? [dialog({ kind: "idle", lines: [reader.status], actions: reader.actions, ends: null })] : [];
+  return [result, ...reader.dialogs.map(dialog), ...rest];
+}
+
+export function drawPanels() {
+  const view = table();
+  const onCloth = view && showsHand(view) ? view.reader.dialogs : [];
+  fill(byId("notices"), [onCloth, folded], () => onCloth.map(notice));
+
+  const inTray = view && !showsHand(view) ? view : null;
+  const result = inTray?.board?.result;
+  const status = !result && !inTray?.reader.dialogs.length && inTray?.reader.status;
+  const facts = inTray && [result, inTray.reader.dialogs, inTray.reader.actions, status];
+  fill(byId("tray"), facts, () => (inTray ? tray(inTray) : []));
+  // It scrolls when it is long, and so must be reachable by keyboard.
+  byId("tray").tabIndex = 0;
+}

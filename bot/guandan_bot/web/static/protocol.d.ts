@@ -1,0 +1,116 @@
+// What the server sends. web/state.py and web/replies.py say what each field means.
+
+export type Card = number;
+export type Seat = number;
+/** The page only echoes a move. */
+export type Move = { type: string; decision: number };
+
+export type Action = {
+  name: string;
+  label: string;
+  value: number;
+  style: string;
+  confirm: string;
+  to: string | null;
+  link: string;
+};
+export type Sitter = { name: string; kind: "person" | "computer" | "empty" | "kept"; away: boolean };
+export type About = { table: number; title: string; sitters: Sitter[]; rules: string[]; hints: boolean };
+export type Laid = { seat: Seat; kind: string | null; cards: Card[]; name: string; bomb: boolean };
+export type Timer = { ends: number; seconds: number };
+export type Place = {
+  count: number | null;
+  announced: boolean;
+  place: number;
+  last: Laid | null;
+  due: boolean;
+  timer: Timer | null;
+};
+export type Given = { giver: Seat; receiver: Seat; card: Card; returned: boolean };
+export type Result = {
+  winner: number | null;
+  title: string;
+  lines: string[];
+  before: number[];
+  left: Card[][];
+  match_over: boolean;
+  next_deal_at: number | null;
+};
+export type Board = {
+  deal: number;
+  decision: number;
+  heading: string;
+  level: number;
+  levels: number[];
+  owner: number | null;
+  phase: "tribute" | "return" | "play" | "over";
+  places: Place[];
+  top: Seat | null;
+  gifts: Given[];
+  opening: string[];
+  paused: boolean;
+  time_up_at: number | null;
+  result: Result | null;
+};
+export type Happening = { what: string; seat?: Seat; to?: Seat; cards?: Card[]; text?: string };
+export type Pile = { cards: Card[]; name: string; bomb: boolean; own: boolean };
+export type Hand = { piles: Pile[]; by_rank: boolean; split: number };
+export type Turn = { decision: number; prompt: number; passing: Move | null; stuck: boolean; givable: Card[] };
+export type Dialog = { kind: string; lines: string[]; actions: Action[]; ends: number | null };
+export type Reader = { seat: Seat | null; status: string; turn: Turn | null; dialogs: Dialog[]; actions: Action[] };
+export type Unseen = { wilds: number; ranks: [number, number][] };
+export type State = {
+  type: "state";
+  now: number;
+  about: About;
+  board: Board | null;
+  reader: Reader;
+  hand: Hand | null;
+  partner_hand: Hand | null;
+  counter: Unseen | null;
+  last_trick: Laid[];
+  phrases: Action[];
+  happened: Happening[];
+};
+
+export type Welcome = {
+  type: "welcome";
+  language: string;
+  theme: string;
+  sound: boolean;
+  haptics: boolean;
+  muted: boolean;
+  confirm: boolean;
+  heartbeat: number;
+};
+export type Pong = { type: "pong" };
+export type Bye = { type: "bye"; why: string; text: string; retry: boolean };
+export type Nothing = { type: "nothing"; text: string; actions: Action[] };
+export type Done = { type: "done"; id: number; ok: boolean; text: string };
+export type Choice = { move: Move; label: string; cards: Card[]; bomb: boolean; confirm: string };
+export type Reading = {
+  type: "reading";
+  decision: number;
+  cards: Card[];
+  text: string;
+  choices: Choice[];
+  combination: boolean;
+};
+export type Offers = { type: "offers"; decision: number; likely: Choice[]; readings: Reading[] };
+export type Hint = { type: "hint"; decision: number; choice: Choice; text: string };
+export type Flushes = { type: "flushes"; found: [string, Card[]][] };
+export type Talk = { type: "talk"; seat: Seat; text: string };
+export type Frame = { board: Board; hands: Card[][]; text: string; happened: Happening[] };
+export type Replay = { type: "replay"; about: About; seat: Seat | null; frames: Frame[]; actions: Action[] };
+export type Row = { cells: string[]; mine: boolean; to: string | null };
+export type Sheet = { title: string; columns: string[]; rows: Row[] };
+export type Standings = { type: "standings"; title: string; lines: string[]; sheets: Sheet[]; actions: Action[] };
+
+export type Reply =
+  State | Welcome | Pong | Bye | Nothing | Done | Reading | Offers | Hint | Flushes | Talk | Replay | Standings;
+
+declare global {
+  interface Window {
+    TelegramWebviewProxy?: { postEvent(name: string, json: string): void };
+  }
+}

@@ -1,0 +1,56 @@
+// What a player asks of the table.
+
+/** @import * as P from "./protocol" */
+import { isVisible } from "./bridge.js";
+import { send } from "./socket.js";
+import { changed, chosenCards, keyOf, state, table } from "./state.js";
+
+let lastId = 0;
+let seen = "";
+
+/** Sends a request that a Done answers. */
+export function ask(/** @type {string} */ type, fields = {}) {
+  send({ type, id: ++lastId, table: table()?.about.table ?? 0, ...fields });
+}
+
+export function makeMove(/** @type {P.Move} */ move) {
+  const view = table();
+  if (state.sending || view?.reader.turn?.decision !== move.decision) return;
+  state.sending = { type: "move", id: ++lastId, table: view.about.table, move };
+  send(state.sending);
+  changed();
+}
+
+export function arrange(/** @type {{own?: P.Card[][], split?: number, by_rank?: boolean}} */ change) {
+  ask("arrange", { deal: table()?.board?.deal ?? 0, ...change });
+}
+
+/** Moves cards to the pile with this number, or with null out of their piles: several then make a pile of their own. */
+export function regroup(/** @type {Set<string>} */ ids, /** @type {number | null} */ target, { loose = false } = {}) {
+  const moving = state.held.filter(({ id }) => ids.has(id)).map(({ card }) => card);
+  const staying = (/** @type {number} */ at) =>
+    state.held.filter(({ id, pile }) => pile === at && !ids.has(id)).map(({ card }) => card);
+  const own = (table()?.hand?.piles ?? []).map((pile, at) => {
+    if (at === target) return [...staying(at), ...moving];
+    return pile.own ? staying(at) : [];
+  });
+  if (target === null && !loose) own.push(moving);
+  arrange({ own: own.filter((cards) => cards.length > 1) });
+}
+
+/** Asks what the chosen cards make, unless that is known. */
+export function readChosen() {
+  const cards = chosenCards();
+  if (!state.online || !cards.length || state.readings.has(keyOf(cards))) return;
+  state.readings.set(keyOf(cards), null);
+  send({ type: "select", cards });
+}
+
+/** Says once that the turn is on a visible screen. */
+export function reportSeen() {
+  const view = table();
+  const turn = view?.reader.turn;
+  const prompt = turn && state.online && isVisible() ? `${view.about.table}:${turn.decision}:${turn.prompt}` : "";
+  if (turn && prompt && prompt !== seen) send({ type: "seen", table: view.about.table, prompt: turn.prompt });
+  seen = prompt;
+}

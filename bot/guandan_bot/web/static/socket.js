@@ -1,0 +1,104 @@
+// One socket that comes back by itself. A phone's socket can die without a word, so silence counts as a close.
+
+/** @import { Reply } from "./protocol" */
+import { initData, isVisible } from "./bridge.js";
+
+const ANSWER_MS = 5000;
+const OPENING_MS = 10000;
+const LONGEST_WAIT_MS = 4000;
+
+/** @type {WebSocket | null} */
+let socket = null;
+/** @type {{onReply: (reply: Reply) => void, onDrop: () => void}} */
+let page;
+let to = new URLSearchParams(location.search).get("to") ?? "";
+let failures = 0;
+let dismissed = false;
+let retry = 0;
+let pulse = 0;
+let silence = 0;
+
+export function start(/** @type {typeof page} */ listeners) {
+  page = listeners;
+  addEventListener("online", reportVisibility);
+  addEventListener("offline", drop);
+  connect();
+}
+
+export function connect() {
+  if (socket) return;
+  clearTimeout(retry);
+  dismissed = false;
+  const address = new URL("socket", location.href);
+  socket = new WebSocket(address.href.replace(/^http/, "ws"));
+  socket.onopen = () => send({ type: "hello", init_data: initData, to, visible: isVisible() });
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = drop;
+  silence = setTimeout(drop, OPENING_MS);
+}
+
+function receive(/** @type {Reply} */ reply) {
+  clearTimeout(silence);
+  silence = 0;
+  if (reply.type === "welcome") {
+    failures = 0;
+    clearInterval(pulse);
+    pulse = setInterval(() => isVisible() && send({ type: "ping" }), reply.heartbeat * 1000);
+  }
+  if (reply.type === "bye") dismissed = !reply.retry;
+  // A rematch, or a seat taken, leads to a table that the page did not ask for.
+  if (reply.type === "state" && reply.about && to && to !== `t${reply.about.table}`) remember("");
+  page.onReply(reply);
+}
+
+function drop() {
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+  clearTimeout(silence);
+  clearInterval(pulse);
+  // The waits are spread, so that a restart's viewers do not all come back together.
+  const wait = Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2);
+  if (!dismissed) retry = setTimeout(() => isVisible() && connect(), wait);
+  page.onDrop();
+}
+
+/** What is sent on a closed socket is lost: the whole view comes again with the next one. */
+export function send(/** @type {{type: string} & Record<string, unknown>} */ request) {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify(request));
+  if (request.type === "ping" || request.type === "move") silence ||= setTimeout(drop, ANSWER_MS);
+}
+
+export function reportVisibility() {
+  if (socket) send({ type: "ping", visible: isVisible() });
+  else if (isVisible() && !dismissed) connect();
+}
+
+/** @type {string[]} */
+const trail = [];
+export const canGoBack = () => trail.length > 0;
+
+/** Shows another table, a replay or standings. "" is one's own table. */
+export function open(/** @type {string} */ target) {
+  const before = trail.indexOf(target);
+  // Stepping from one deal's replay to the next leaves no trail.
+  const alike = target[0] === to[0];
+  if (before >= 0) trail.length = before;
+  else if (!alike) trail.push(to);
+  remember(target);
+  send({ type: "open", to });
+}
+
+/** The address keeps it, for a reload. */
+function remember(/** @type {string} */ target) {
+  const address = new URL(location.href);
+  to = target;
+  address.searchParams.set("to", to);
+  history.replaceState(null, "", address);
+}
+
+export function goBack() {
+  if (canGoBack()) open(trail[trail.length - 1]);
+}

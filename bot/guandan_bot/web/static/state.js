@@ -1,0 +1,117 @@
+// All that the page knows. Whoever changes it calls `changed`, and the page is drawn from it.
+
+/** @import * as P from "./protocol" */
+
+/**
+ * A card in the hand. Two copies of a card differ in `id`.
+ * @typedef {{id: string, card: P.Card, pile: number}} Held
+ */
+
+export const state = {
+  online: false,
+  /** @type {P.Welcome | null} */
+  welcome: null,
+  /** @type {P.State | P.Replay | P.Standings | P.Nothing | P.Bye | null} */
+  shown: null,
+  /** The server's clock less ours, in seconds. */
+  clockOffset: 0,
+  /** @type {Held[]} */
+  held: [],
+  /** @type {Set<string>} */
+  chosen: new Set(),
+  /** A move chosen whole, from the likely plays or by Hint. @type {{choice: P.Choice, hint: string | null} | null} */
+  picked: null,
+  /** @type {P.Choice[]} */
+  likely: [],
+  /** By `keyOf` their cards. Null has been asked for. @type {Map<string, P.Reading | null>} */
+  readings: new Map(),
+  /** @type {{found: P.Card[][], at: number} | null} */
+  flushes: null,
+  /** The move that has no answer yet. @type {{type: string, id: number, table: number, move: P.Move} | null} */
+  sending: null,
+  /** The replay's frame. */
+  frame: 0,
+};
+
+/** @type {() => void} */
+export let changed = () => {};
+
+export function onChange(/** @type {() => void} */ draw) {
+  changed = draw;
+}
+
+export const table = () => (state.shown?.type === "state" ? state.shown : null);
+export const now = () => performance.now() / 1000 + state.clockOffset;
+export const keyOf = (/** @type {P.Card[]} */ cards) => [...cards].sort((a, b) => a - b).join();
+export const chosenCards = () => state.held.filter(({ id }) => state.chosen.has(id)).map(({ card }) => card);
+export const reading = () => state.readings.get(keyOf(chosenCards())) ?? null;
+
+/** The table as it is drawn, live or in a replay. `mine` is null for someone who has no seat at it. */
+export function scene() {
+  const { shown } = state;
+  if (shown?.type === "state") return { about: shown.about, board: shown.board, mine: shown.reader.seat };
+  if (shown?.type === "replay") return { about: shown.about, board: shown.frames[state.frame].board, mine: shown.seat };
+  return null;
+}
+
+export function heldIn(/** @type {P.Hand | null} */ hand) {
+  /** @type {Map<P.Card, number>} */
+  const copies = new Map();
+  return (hand?.piles ?? []).flatMap(({ cards }, pile) =>
+    cards.map((card) => {
+      copies.set(card, (copies.get(card) ?? 0) + 1);
+      return { id: `${card}-${copies.get(card)}`, card, pile };
+    }),
+  );
+}
+
+/** The ids of these cards. Of two copies it takes the one whose pile is used up most. */
+export function idsOf(/** @type {P.Card[]} */ cards) {
+  const piles = table()?.hand?.piles ?? [];
+  const fit = piles.map((pile) => {
+    const spare = [...cards];
+    const used = pile.cards.filter((card) => spare.includes(card) && spare.splice(spare.indexOf(card), 1)).length;
+    return used === pile.cards.length ? 1 + used : used / pile.cards.length - Number(pile.own || pile.bomb);
+  });
+  const best = [...state.held].sort((a, b) => fit[b.pile] - fit[a.pile]);
+  /** @type {Set<string>} */
+  const ids = new Set();
+  for (const card of cards) {
+    const copy = best.find((held) => held.card === card && !ids.has(held.id));
+    if (copy) ids.add(copy.id);
+  }
+  return ids;
+}
+
+export function choose(/** @type {Iterable<string>} */ ids, /** @type {typeof state.picked} */ picked = null) {
+  state.chosen = new Set(ids);
+  state.picked = picked;
+  changed();
+}
+
+/** Takes in a State, whose missing parts are as they were. What was chosen stays so while it is all still held. */
+export function update(/** @type {P.State} */ parts) {
+  const before = table();
+  const next = { ...before, ...parts, happened: parts.happened ?? [] };
+  const chosen = chosenCards();
+  const differs = (/** @type {(view: P.State) => unknown} */ part) =>
+    !before || JSON.stringify(part(before)) !== JSON.stringify(part(next));
+  state.shown = next;
+  if (parts.now !== undefined) state.clockOffset = parts.now - performance.now() / 1000;
+
+  const newDeal = differs((view) => [view.about.table, view.board?.deal]);
+  const newPiles = differs((view) => view.hand?.piles);
+  const newTurn = newDeal || differs((view) => view.reader.turn?.decision);
+  if (newPiles) {
+    const cardsBefore = keyOf(state.held.map(({ card }) => card));
+    state.held = heldIn(next.hand);
+    const sameCards = cardsBefore === keyOf(state.held.map(({ card }) => card));
+    state.chosen = idsOf(sameCards ? chosen : []);
+    state.flushes = null;
+  }
+  if (newDeal) state.chosen = new Set();
+  if (newTurn) Object.assign(state, { picked: null, likely: [] });
+  if (newTurn || newPiles) state.readings.clear();
+  if (newTurn && state.sending) Object.assign(state, { sending: null, chosen: new Set() });
+  return { newDeal, newTurn };
+}
