@@ -10,9 +10,11 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from guandan_bot.locales import words
+from guandan_bot.web import document
 
 assert "site-packages" in str(files("guandan_bot")), "this is the checkout, not the wheel"
 assert words("zh_Hans")("Pass") == "不出"
+assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address in document.files()}
 assert any(file.name.endswith(".npz") for file in files("guandan_engine").joinpath("computer/strong").iterdir())
 
 with tempfile.TemporaryDirectory() as folder:

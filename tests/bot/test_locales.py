@@ -17,7 +17,7 @@ ROOT = Path(guandan_bot.__file__).parent
 
 @cache
 def source_messages():
-    """The literal first argument of every call of `t`, `N_` or `plural`, however deeply it is nested, and the page's."""
+    """The literal first argument of every call of `t`, `N_` or `plural`, however deeply nested, and the page's."""
     nodes = (node for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8"))))
     calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
     return document.messages() | {

@@ -11,6 +11,7 @@ from aiohttp import WSMsgType, web
 from yarl import URL
 
 from guandan_bot.settings import Web
+from guandan_bot.web import document
 from guandan_bot.web.door import LONGEST_REQUEST, Door
 from guandan_bot.web.line import CLOSE_WITHIN
 
@@ -106,7 +107,7 @@ class _WebSocket(NamedTuple):
 @cache
 def _files() -> dict[str, _File]:
     files = {}
-    for address, body in dict[str, bytes]().items():
+    for address, body in document.files().items():
         # Every address but the page's own holds a hash.
         keep = "public, max-age=31536000, immutable" if address else "no-cache"
         headers = {"Content-Type": _TYPES[PurePosixPath(address).suffix], "Cache-Control": keep}

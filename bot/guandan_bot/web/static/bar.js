@@ -15,8 +15,8 @@ export function teams() {
 
 function drawLevels() {
   const board = scene()?.board;
-  fill(byId("levels"), [board?.levels, board?.owner, teams()], () =>
-    (board ? teams() : []).map(({ name, team }) => {
+  fill(byId("levels"), [board?.levels, board?.owner, board?.points, teams()], () =>
+    (board && !board.points ? teams() : []).map(({ name, team }) => {
       const level = rankName(board?.levels[team] ?? 0);
       const owner = board?.owner === team;
       const chip = make("span", `level team-${team} ${classesOf({ owner })}`, name, make("b", "", level));
@@ -27,7 +27,7 @@ function drawLevels() {
 
 function drawHeading() {
   const shown = scene();
-  const title = state.shown?.type === "standings" ? state.shown.title : shown?.about.title;
+  const title = state.shown?.type === "standings" ? state.shown.title : shown?.board?.points || shown?.about.title;
   const heading = shown?.board?.heading;
   const ends = table()?.board?.time_up_at;
   fill(byId("heading"), [title, heading, ends], () => [
@@ -42,6 +42,7 @@ function drawCounter() {
   /** @type {(sign: Element, name: string, n: number, lit: boolean) => HTMLElement} */
   const cell = (sign, name, n, lit) =>
     named(make("span", classesOf({ gone: !n, lit }), sign, make("b", "", String(n))), `${name}: ${n}`, "img");
+  document.body.classList.toggle("counting", Boolean(counter && document.body.dataset.view === "hand"));
   named(byId("unseen"), t("Counter"));
   fill(byId("unseen"), [counter, level], () => {
     if (!counter) return [];

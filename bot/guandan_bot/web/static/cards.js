@@ -1,7 +1,7 @@
 // A card's face and its spoken name.
 
 /** @import { Card } from "./protocol" */
-import { classesOf, language, make, named, picture, setVariables, t } from "./dom.js";
+import { classesOf, fill, language, make, named, picture, setVariables, t } from "./dom.js";
 
 const HEARTS = 1;
 const JACK = 11;
@@ -55,4 +55,19 @@ export function fan(/** @type {Card[]} */ cards, /** @type {number} */ level) {
   const element = make("span", "fan", ...cards.map((card) => face(card, level)));
   setVariables(element, { count: String(cards.length) });
   return named(element, cards.map((card) => cardName(card, level)).join(t(", ")), "img");
+}
+
+const SUIT_SIGNS = "♠♥♣♦";
+
+/** Text with its suits drawn: as emoji, the black ones vanish on a dark cloth. */
+export function withSuits(/** @type {string} */ text) {
+  return text.split(/([♠♥♣♦])\ufe0f/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const suit = SUIT_SIGNS.indexOf(part);
+    return make("span", `sign suit-${suit}`, picture(`suit-${suit}`, ""), make("span", "unseen", part));
+  });
+}
+
+export function setCardText(/** @type {Element} */ element, /** @type {string} */ text) {
+  fill(element, text, () => withSuits(text));
 }

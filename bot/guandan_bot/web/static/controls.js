@@ -1,7 +1,7 @@
 // Play, Pass and Hint, the likely plays, and the tools under the hand.
 
 /** @import * as P from "./protocol" */
-import { fan } from "./cards.js";
+import { fan, setCardText, withSuits } from "./cards.js";
 import { button, buttonById, byId, classesOf, fill, make, named, setText, t } from "./dom.js";
 import { arrange, ask, makeMove, regroup } from "./requests.js";
 import { confirm, openSheet, sheetButton, toast } from "./sheet.js";
@@ -27,7 +27,12 @@ function play() {
   if (all.length < 2) return all[0] && playChoice(all[0]);
   const level = table()?.board?.level ?? 0;
   const option = (/** @type {P.Choice} */ choice) =>
-    sheetButton("option", () => playChoice(choice), make("span", "", choice.label), fan(choice.cards, level));
+    sheetButton(
+      "option",
+      () => playChoice(choice),
+      make("span", "", ...withSuits(choice.label)),
+      fan(choice.cards, level),
+    );
   openSheet(t("Play these cards as what?"), () => all.map(option), { ofTurn: true });
 }
 
@@ -129,7 +134,7 @@ function drawLikely(/** @type {P.Choice[]} */ likely) {
   fill(element, likely, () =>
     likely.map((choice) => {
       const toggle = () => (isPicked(choice) ? choose([]) : pick(choice));
-      return button(classesOf({ chip: true, bomb: choice.bomb }), toggle, choice.label);
+      return button(classesOf({ chip: true, bomb: choice.bomb }), toggle, ...withSuits(choice.label));
     }),
   );
   for (const [at, choice] of likely.entries()) {
@@ -161,9 +166,9 @@ export function drawControls() {
   set("hint", t("Hint"), now && view.about.hints);
 
   const { beside, above, refused = false } = captions(view);
-  setText(byId("reading"), beside);
+  setCardText(byId("reading"), beside);
   byId("reading").classList.toggle("named", state.chosen.size > 0 && !refused);
-  setText(byId("advice"), view.reader.turn ? above : "");
+  setCardText(byId("advice"), view.reader.turn ? above : "");
   byId("advice").classList.toggle("refused", refused);
   drawLikely(view.reader.turn ? state.likely : []);
   drawTools(view.hand);

@@ -134,7 +134,7 @@ function gather(/** @type {P.Seat} */ winner) {
 
 function carry(/** @type {P.Seat} */ seat) {
   cue("wind");
-  stamp(t("Partner leads"), "wind");
+  stamp(t("Takes the lead"), "wind");
   if (mayMove()) flash(make("i", "gust"), seatElement(seat), 1000);
 }
 

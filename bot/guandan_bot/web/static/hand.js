@@ -53,7 +53,7 @@ function layOutHand(/** @type {P.Hand | null} */ hand, /** @type {number} */ lev
   element.classList.toggle("stacked", sizes.stacked);
 
   const wanted = heldIn(hand).flatMap(({ id, card, pile }, at, held) => {
-    const covered = cards[at].height < sizes.height || cards[at].width < 0.8 * sizes.width;
+    const covered = cards[at].height < sizes.height || cards[at].width < 0.9 * sizes.width;
     const button = named(place(id, classesOf({ card: true, covered }), cards[at], unit), cardName(card, level));
     Object.assign(button.dataset, { card, pile });
     fill(button, level, () => [face(card, level)]);

@@ -7,12 +7,12 @@
  */
 
 // In rem.
-const CARD_WIDTH = 3.5;
-const CARD_HEIGHT = 4.7;
-const SHORTEST_CARD = 2.9;
-const LARGEST_INDEX = 1.4;
+const CARD_WIDTH = 3.3;
+const NARROWEST_CARD = 1.9;
+const SHORTEST_CARD = 2.7;
+const LARGEST_INDEX = 1.35;
 const TAB_HEIGHT = 1.55;
-const GAP = 0.2;
+const GAP = 0.1;
 // A chosen card rises by this much, so it is kept free under each index.
 const RISE = 0.3;
 
@@ -22,14 +22,15 @@ function sizesFor(
   /** @type {number} */ roomWide,
   /** @type {number} */ roomHigh,
 ) {
-  const width = Math.min(CARD_WIDTH, Math.max(2.3, (1.7 * roomWide) / columns));
-  const stride = Math.min(width + GAP, (roomWide - width) / Math.max(1, columns - 1));
-  const roomyStrip = stacked ? 2.65 : 2.05;
-  const strip = Math.min(roomyStrip, (roomHigh - SHORTEST_CARD) / Math.max(1, rows - 1));
+  // Piles stand apart until their cards would be too narrow, and then overlap.
+  const width = Math.min(CARD_WIDTH, Math.max(NARROWEST_CARD, (roomWide + GAP) / columns - GAP));
+  const stride = Math.min(width + 2 * GAP, (roomWide - width) / Math.max(1, columns - 1));
+  const showing = Math.min(width, stride);
+  const strip = Math.min(stacked ? 2.65 : 2, (roomHigh - SHORTEST_CARD) / Math.max(1, rows - 1));
   const index = stacked
-    ? Math.min((stride - 0.3) / 0.72, (strip - RISE - 0.12) / 1.72)
-    : Math.min((stride - 0.3) / 1.46, strip - RISE - 0.12);
-  const height = Math.min((width * CARD_HEIGHT) / CARD_WIDTH + 0.35 * Number(stacked), roomHigh - strip * (rows - 1));
+    ? Math.min((showing - 0.3) / 0.72, (strip - RISE - 0.12) / 1.72)
+    : Math.min((showing - 0.2) / 1.58, strip - RISE - 0.06);
+  const height = Math.min(Math.max(1.42 * width, stacked ? 3.9 : 3.3), roomHigh - strip * (rows - 1));
   return { width, height, stride, strip, index: Math.min(LARGEST_INDEX, index), stacked };
 }
 
@@ -43,7 +44,7 @@ function bestWay(/** @type {number[]} */ piles, /** @type {number} */ roomWide, 
     for (const stacked of [false, true]) {
       const sizes = sizesFor({ columns, rows, stacked }, roomWide, roomHigh);
       const touch = Math.min(sizes.stride, sizes.strip, 1.6);
-      const merit = Math.min(sizes.index, 1.2) + touch / 4 - 0.13 * (columns - piles.length) - 0.05 * Number(stacked);
+      const merit = Math.min(sizes.index, 1.1) + touch / 4 - 0.2 * (columns - piles.length) - 0.05 * Number(stacked);
       ways.push({ sizes, folds, columns, merit });
     }
   }

@@ -48,7 +48,7 @@ function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /
   return make(
     "div",
     classesOf({ result: true, lost }),
-    make("div", "banner", make("h2", "", result.title), climb(board, result)),
+    make("div", "banner", make("h2", "", result.title), !board.points && climb(board, result)),
     make(
       "div",
       "lines",

@@ -51,6 +51,7 @@ export type Board = {
   paused: boolean;
   time_up_at: number | null;
   result: Result | null;
+  points: string;
 };
 export type Happening = { what: string; seat?: Seat; to?: Seat; cards?: Card[]; text?: string };
 export type Pile = { cards: Card[]; name: string; bomb: boolean; own: boolean };

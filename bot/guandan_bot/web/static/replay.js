@@ -1,6 +1,6 @@
 // A finished deal on the same table, with all four hands and a scrubber.
 
-import { fan } from "./cards.js";
+import { fan, withSuits } from "./cards.js";
 import { button, buttonById, byId, classesOf, fill, make, named, picture, setText, t } from "./dom.js";
 import { show } from "./effects.js";
 import { avatar, medal, nameOf } from "./seats.js";
@@ -59,7 +59,7 @@ export function drawReplay() {
       return named(make("div", classesOf({ due }), avatar(sitter, seat), cards), nameOf(sitter), "group");
     }),
   );
-  setText(byId("step-text"), text);
+  fill(byId("step-text"), text, () => [make("span", "", ...withSuits(text))]);
   setText(byId("step-count"), `${state.frame + 1}/${frames.length}`);
   position.max = String(frames.length - 1);
   position.value = String(state.frame);

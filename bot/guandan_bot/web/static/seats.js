@@ -1,7 +1,7 @@
 // The four seats, and what lies on the cloth before each.
 
 /** @import * as P from "./protocol" */
-import { fan } from "./cards.js";
+import { fan, withSuits } from "./cards.js";
 import { countdown } from "./clocks.js";
 import { byId, classesOf, fill, make, named, picture, t } from "./dom.js";
 import { isOpening } from "./hand.js";
@@ -100,9 +100,11 @@ export function drawSeats() {
   const view = table();
   const opening = view ? isOpening(view) : board?.phase !== "play" && !board?.result;
   about.sitters.forEach((sitter, seat) => {
-    drawSeat(sitter, seat, board?.places[seat]);
+    const place = board?.places[seat];
+    // The board hides a count from everyone alike, its holder included.
+    drawSeat(sitter, seat, place && seat === view?.reader.seat ? { ...place, count: state.held.length } : place);
     drawLaid(seat, board, opening);
   });
   const lines = view && board && opening ? board.opening : [];
-  fill(byId("opening"), lines, () => lines.map((line) => make("p", "", line)));
+  fill(byId("opening"), lines, () => lines.map((line) => make("p", "", ...withSuits(line))));
 }
