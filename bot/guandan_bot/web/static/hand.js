@@ -29,7 +29,7 @@ function place(/** @type {string} */ id, /** @type {string} */ classes, /** @typ
 
 /** Whether the name can stand on a tab this many rem wide, in two lines at most. */
 function fits(/** @type {string} */ name, /** @type {number} */ width) {
-  if (language !== "en") return name.length * 0.6 <= width - 0.1;
+  if (language !== "en") return name.length * 0.6 <= width - 0.25;
   return Math.max(...name.split(" ").map((word) => word.length)) * 0.29 <= width - 0.1;
 }
 
@@ -108,7 +108,7 @@ export function drawHand() {
   element.classList.toggle("sending", Boolean(state.sending && state.sending.move.type !== "pass"));
 
   const givable = view?.reader.turn?.givable ?? [];
-  const gifts = view?.board && isOpening(view) ? view.board.gifts : [];
+  const gifts = view?.board?.gifts ?? [];
   const received = idsOf(gifts.filter(({ receiver }) => receiver === view?.reader.seat).map(({ card }) => card));
   for (const [id, button] of buttons) {
     const ids = idsUnder(button);
@@ -118,10 +118,6 @@ export function drawHand() {
     button.classList.toggle("received", received.has(id));
   }
 }
-
-/** Nobody has played yet in this deal. */
-export const isOpening = (/** @type {P.State} */ view) =>
-  view.board?.top === null && !view.board.result && !view.last_trick.length;
 
 /** A card's id, or for a tab those of its pile. */
 export function idsUnder(/** @type {HTMLElement} */ button) {

@@ -1,10 +1,11 @@
 // The sheets that the bar opens: the menu with the settings, the last trick, and table talk.
 
 import { hasFullscreen, isFullscreen, setFullscreen } from "./bridge.js";
+import { withSuits } from "./cards.js";
 import { button, byId, language, make, named, t } from "./dom.js";
 import { avatar, laidPlay, nameOf } from "./seats.js";
-import { actionButtons, openSheet, sheetButton } from "./sheet.js";
-import { canGoBack, goBack, send } from "./socket.js";
+import { actionButtons, openSheet, sheetButton, withBack } from "./sheet.js";
+import { send } from "./socket.js";
 import { scene, state, table } from "./state.js";
 
 const LANGUAGES = { zh_Hans: "简体中文", zh_Hant: "繁體中文", en: "English" };
@@ -28,7 +29,7 @@ function languages() {
 }
 
 function section(/** @type {string} */ title, /** @type {string[]} */ lines) {
-  const list = make("ul", "", ...lines.map((line) => make("li", "", line)));
+  const list = make("ul", "", ...lines.map((line) => make("li", "", ...withSuits(line))));
   return lines.length > 0 && make("section", "", make("h3", "", title), list);
 }
 
@@ -38,8 +39,7 @@ function menu() {
     make(
       "div",
       "actions grid",
-      canGoBack() && sheetButton("key", goBack, t("‹ Back")),
-      ...actionButtons(table()?.reader.actions ?? []),
+      ...withBack(table()?.reader.actions ?? []),
       hasFullscreen && sheetButton("key", () => setFullscreen(!isFullscreen()), fullscreen),
     ),
     make(
@@ -62,14 +62,15 @@ function menu() {
 
 function lastTrick() {
   const view = table();
-  if (!view?.last_trick.length) return [make("p", "", t("No trick has been finished in this deal."))];
+  const opening = section(t("How this deal opened"), state.opening);
+  if (!view?.last_trick.length) return [make("p", "", t("No trick has been finished in this deal.")), opening];
   const turns = view.last_trick.map((laid) => {
     const sitter = view.about.sitters[laid.seat];
     const play = laidPlay(laid, view.board?.level ?? 0);
     return make("li", "", avatar(sitter, laid.seat), make("bdi", "name", nameOf(sitter)), play);
   });
   // A long trick scrolls, and so must be reachable by keyboard.
-  return [Object.assign(make("ol", "trick", ...turns), { tabIndex: 0 })];
+  return [Object.assign(make("ol", "trick", ...turns), { tabIndex: 0 }), opening];
 }
 
 const phrases = () => [make("div", "actions phrases", ...actionButtons(table()?.phrases ?? []))];

@@ -4,8 +4,8 @@
 import { close } from "./bridge.js";
 import { fan } from "./cards.js";
 import { button, byId, classesOf, fill, make, t } from "./dom.js";
-import { actionButtons } from "./sheet.js";
-import { canGoBack, connect, goBack, open } from "./socket.js";
+import { withBack } from "./sheet.js";
+import { connect, open } from "./socket.js";
 import { state } from "./state.js";
 
 // The ace of spades down to its ten: an ornament, and nobody's cards.
@@ -42,12 +42,10 @@ function sheet(/** @type {P.Sheet} */ { title, columns, rows }) {
   return make("section", "paper", make("h2", "", title), make("table", "", make("thead", "", head), body));
 }
 
-const back = () => (canGoBack() ? [button("key", goBack, t("‹ Back"))] : []);
-
 function standings(/** @type {P.Standings} */ { lines, sheets, actions }) {
   return [
     make("div", "lines", ...lines.map((line) => make("p", "", line))),
-    make("div", "actions", ...back(), ...actionButtons(actions)),
+    make("div", "actions", ...withBack(actions)),
     ...sheets.map(sheet),
   ];
 }
@@ -62,6 +60,6 @@ export function drawPage() {
     if (!shown) return [message(t("Connecting…"), [], { ornament: false })];
     if (shown.type === "bye") return [farewell(shown)];
     if (shown.type === "standings") return standings(shown);
-    return [message(shown.text, [...back(), ...actionButtons(shown.actions)])];
+    return [message(shown.text, withBack(shown.actions))];
   });
 }

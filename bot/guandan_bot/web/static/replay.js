@@ -1,11 +1,11 @@
 // A finished deal on the same table, with all four hands and a scrubber.
 
 import { fan, withSuits } from "./cards.js";
-import { button, buttonById, byId, classesOf, fill, make, named, picture, setText, t } from "./dom.js";
+import { buttonById, byId, classesOf, fill, make, named, picture, setText, t } from "./dom.js";
 import { show } from "./effects.js";
 import { avatar, medal, nameOf } from "./seats.js";
-import { actionButtons } from "./sheet.js";
-import { canGoBack, goBack } from "./socket.js";
+import { withBack } from "./sheet.js";
+import { canGoBack } from "./socket.js";
 import { changed, state } from "./state.js";
 
 const STEP_MS = 1100;
@@ -68,8 +68,5 @@ export function drawReplay() {
   named(buttonById("step-on"), t("Step on")).disabled = atEnd();
   named(byId("autoplay"), playing ? t("Stop the replay") : t("Run the replay"));
   fill(byId("autoplay"), playing, () => [picture(playing ? "stop" : "run")]);
-  fill(byId("replay-actions"), [actions, canGoBack()], () => [
-    canGoBack() && button("key", goBack, t("‹ Back")),
-    ...actionButtons(actions),
-  ]);
+  fill(byId("replay-actions"), [actions, canGoBack()], () => withBack(actions));
 }

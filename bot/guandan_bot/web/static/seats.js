@@ -4,7 +4,6 @@
 import { fan, withSuits } from "./cards.js";
 import { countdown } from "./clocks.js";
 import { byId, classesOf, fill, make, named, picture, t } from "./dom.js";
-import { isOpening } from "./hand.js";
 import { scene, state, table } from "./state.js";
 
 // Play runs anticlockwise, so the next player sits on the right.
@@ -98,13 +97,16 @@ export function drawSeats() {
   if (!shown) return;
   const { about, board } = shown;
   const view = table();
-  const opening = view ? isOpening(view) : board?.phase !== "play" && !board?.result;
+  // Nobody has played yet.
+  const opening = board?.top === null && !board.result;
   about.sitters.forEach((sitter, seat) => {
     const place = board?.places[seat];
     // The board hides a count from everyone alike, its holder included.
     drawSeat(sitter, seat, place && seat === view?.reader.seat ? { ...place, count: state.held.length } : place);
     drawLaid(seat, board, opening);
   });
-  const lines = view && board && opening ? board.opening : [];
+  // The last lines stay through the first trick, out of the plays' way.
+  const lines = view && board && !board.result ? board.opening.slice(opening ? 0 : -2) : [];
+  byId("opening").classList.toggle("aside", !opening);
   fill(byId("opening"), lines, () => lines.map((line) => make("p", "", ...withSuits(line))));
 }

@@ -6,7 +6,7 @@ import { openLink } from "./bridge.js";
 import { withSuits } from "./cards.js";
 import { button, byId, fill, make, named, picture, setText, t } from "./dom.js";
 import { ask } from "./requests.js";
-import { open } from "./socket.js";
+import { backTarget, canGoBack, goBack, open } from "./socket.js";
 import { changed } from "./state.js";
 
 const element = /** @type {HTMLDialogElement} */ (byId("sheet"));
@@ -82,6 +82,12 @@ export function actionButtons(/** @type {Action[]} */ actions) {
       action.confirm ? confirm(action.confirm, action.label, () => perform(action)) : perform(action);
     return sheetButton(`key ${action.style}`, click, action.label);
   });
+}
+
+/** With a way back, unless one of them already leads there. */
+export function withBack(/** @type {Action[]} */ actions) {
+  const needed = canGoBack() && !actions.some(({ to }) => to === backTarget());
+  return [...(needed ? [sheetButton("key", goBack, t("‹ Back"))] : []), ...actionButtons(actions)];
 }
 
 export function toast(/** @type {string} */ text) {

@@ -99,6 +99,8 @@ function remember(/** @type {string} */ target) {
   history.replaceState(null, "", address);
 }
 
+export const backTarget = () => trail[trail.length - 1];
+
 export function goBack() {
-  if (canGoBack()) open(trail[trail.length - 1]);
+  if (canGoBack()) open(backTarget());
 }

@@ -29,6 +29,8 @@ export const state = {
   flushes: null,
   /** The move that has no answer yet. @type {{type: string, id: number, table: number, move: P.Move} | null} */
   sending: null,
+  /** How this deal opened, which the board tells only in the first trick. @type {string[]} */
+  opening: [],
   /** The replay's frame. */
   frame: 0,
 };
@@ -110,6 +112,7 @@ export function update(/** @type {P.State} */ parts) {
     state.flushes = null;
   }
   if (newDeal) state.chosen = new Set();
+  if (newDeal || next.board?.opening.length) state.opening = next.board?.opening ?? [];
   if (newTurn) Object.assign(state, { picked: null, likely: [] });
   if (newTurn || newPiles) state.readings.clear();
   if (newTurn && state.sending) Object.assign(state, { sending: null, chosen: new Set() });
