@@ -116,6 +116,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             set_menus(services),
             services.menus.run(),
             services.watch_panels.run(),
+            services.matchmaker.run(),
             _keep_house(services, intake),
         ):
             chores.start(chore)
@@ -150,6 +151,8 @@ async def _restore(services: Services) -> list[Table]:
     panels = await services.panels.load()
     services.presenter.take_up(panels)
     services.watch_panels.take_up(panels)
+    await services.matchmaker.load()
+    services.search_panels.take_up(panels)
     await services.feeds.load()
     return sorted(restored, key=lambda table: table.paused or not table.match)
 

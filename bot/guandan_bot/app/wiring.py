@@ -19,6 +19,7 @@ from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.narrator import Narrator
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.search_panels import SearchPanels
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.solo_pace import SoloPace
@@ -27,10 +28,12 @@ from guandan_bot.computer.thinker import Thinker
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
 from guandan_bot.tables.capacity import Capacity
-from guandan_bot.tables.origin import Group, Origin, Solo
+from guandan_bot.tables.matchmaker import Matchmaker
+from guandan_bot.tables.origin import Group, Origin, Quick, Solo
 from guandan_bot.tables.people import People
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.search import Searches
 from guandan_bot.tables.talk import Talk
 from guandan_bot.tables.watching import Spectators
 from guandan_data.database import Database
@@ -38,7 +41,7 @@ from guandan_data.database import Database
 # What a table in play sends a second that cannot be put off.
 TABLE_MESSAGES_A_SECOND = 0.6
 # One person may open a table for every so many messages that its chat can take.
-MESSAGES_A_GROUP_TABLE, MESSAGES_A_SOLO_GAME = 20, 6
+MESSAGES_A_GROUP_TABLE, MESSAGES_A_SOLO_GAME, MESSAGES_A_SEARCH = 20, 6, 30
 
 
 @dataclass
@@ -63,12 +66,15 @@ def assemble(
     tables = TableRegistry(db, clock, settings.pause, rng, presence, _capacity(settings.rates, scheduler, presence))
     people = People(db, presence, settings.language)
     spectators, talk = Spectators(tables), Talk(tables)
+    searches = Searches(tables)
+    matchmaker = Matchmaker(tables, searches, settings.language)
     selections = Selections(db)
     panels = Panels(db, api, scheduler)
     narrator = Narrator(db, tables, people, links)
     feeds = Feeds(db, api, scheduler, panels, narrator)
     presenter = Presenter(tables, people, selections, panels, feeds, links, SoloPace(scheduler), talk)
     watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates, links)
+    search_panels = SearchPanels(tables, searches, people, panels, links)
     services = Services(
         settings=settings,
         now=clock.wall,
@@ -77,6 +83,8 @@ def assemble(
         tables=tables,
         spectators=spectators,
         talk=talk,
+        searches=searches,
+        matchmaker=matchmaker,
         thinker=thinker,
         api=api,
         links=links,
@@ -90,8 +98,10 @@ def assemble(
         menus=ChatMenus(db, api, commands_in),
         presenter=presenter,
         watch_panels=watch_panels,
+        search_panels=search_panels,
     )
-    tables.watchers += [watch_panels, spectators, talk, selections, presenter]
+    tables.watchers += [watch_panels, spectators, talk, matchmaker, selections, presenter]
+    searches.listeners.append(search_panels)
     spectators.on_stopped.append(watch_panels.stopped)
     talk.on_said += [presenter.said, watch_panels.said]
     presence.listeners.append(presenter)
@@ -106,6 +116,7 @@ def _capacity(rates: Rates, scheduler: Scheduler, presence: Presence) -> Capacit
     table_load = TABLE_MESSAGES_A_SECOND / RateLimit.for_all(rates.total).per_second
     openings: dict[type[Origin], float] = {
         Group: rates.group / MESSAGES_A_GROUP_TABLE,
+        Quick: rates.private / MESSAGES_A_SEARCH,
         Solo: rates.private / MESSAGES_A_SOLO_GAME,
     }
     return Capacity(scheduler.load, table_load, openings, presence.is_attending)

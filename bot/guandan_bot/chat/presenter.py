@@ -7,7 +7,7 @@ from guandan_bot.chat.buried_lobbies import BuriedLobbies
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.screens import lobby, open_table
+from guandan_bot.chat.screens import lobby, open_table, search
 from guandan_bot.chat.screens.hand.company import Company
 from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
 from guandan_bot.chat.screens.links import Links
@@ -17,6 +17,7 @@ from guandan_bot.chat.solo_pace import SoloPace, Timing, is_playing_solo, is_wat
 from guandan_bot.locales import words
 from guandan_bot.tables import clocks, ending, stakes
 from guandan_bot.tables.model import Chair, Clock, Table
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
@@ -149,7 +150,8 @@ class Presenter:
 
     def lobby(self, table: Table, *, bring_down: bool = False) -> None:
         if table.group_id is None:
-            self.hand(table.origin.id, bring_down=bring_down)
+            for user_id in table.seated:
+                self.hand(user_id, bring_down=bring_down)
         else:
             self._lobby(table.group_id, table.id, table.language, Urgency.ASKED, bring_down)
 
@@ -265,6 +267,8 @@ class Presenter:
 
     def _waiting_content(self, user: User, table: Table) -> PanelContent:
         t = self.people.words(user)
+        if isinstance(table.origin, Quick):
+            return PanelContent(search.ready_screen(t, table, user.id, self.tables.clock.drift()))
         if table.group_id is None:
             return PanelContent(lobby.lobby_screen(t, table))
         must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))

@@ -12,12 +12,15 @@ from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.search_panels import SearchPanels
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.watch_panels import WatchPanels
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.settings import Settings
+from guandan_bot.tables.matchmaker import Matchmaker
 from guandan_bot.tables.people import People
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.search import Searches
 from guandan_bot.tables.talk import Talk
 from guandan_bot.tables.watching import Spectators
 from guandan_data.database import Database
@@ -33,6 +36,8 @@ class Services:
     tables: TableRegistry
     spectators: Spectators
     talk: Talk
+    searches: Searches
+    matchmaker: Matchmaker
     thinker: Thinker
     api: Api
     links: Links
@@ -46,3 +51,4 @@ class Services:
     menus: ChatMenus
     presenter: Presenter
     watch_panels: WatchPanels
+    search_panels: SearchPanels

@@ -129,7 +129,7 @@ class WatchPanels:
         if not table.match:
             return PanelContent(watch.unstarted_screen(t, table))
         remarks = tuple(self._talk.fresh(table_id, user))
-        screen = watch.watch_screen(t, table, self._tables.audience_view(table_id), remarks)
+        screen = watch.watch_screen(t, table, self._tables.audience_view(table_id), remarks, self._tables.clock.now())
         return PanelContent(open_table.offered(t, self._links, screen, f"t{table_id}"))
 
 

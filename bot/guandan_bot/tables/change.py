@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guandan_bot.tables import story
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Clock, Player, Table
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import News, Notice, NoticeNews, ResultNews
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
@@ -24,6 +25,8 @@ BREAK = 8
 AUTO_PASS_DELAY = (2, 5)
 # So that nobody can fill a group's queue by coming and going.
 NOTICES_A_DEAL = 8
+# A quick match has no group, and a panel does not say who did these.
+TOLD_PRIVATELY = (Notice.LEFT, Notice.RETURNED, Notice.PAUSED)
 
 
 class Addressed(NamedTuple):
@@ -75,10 +78,13 @@ class Change:
         table, spent = self.table, self.table.spent_by(actor.id)
         news = NoticeNews(notice, actor.player if actor.id else None, seat, number)
         unwanted = table.options.quiet and not actor.is_in(table.group_id)
-        if table.group_id is None or unwanted or spent.notices >= NOTICES_A_DEAL:
+        readers: list[int | None] = [table.group_id]
+        if isinstance(table.origin, Quick) and notice in TOLD_PRIVATELY:
+            readers = [user_id for user_id in table.seated if user_id != actor.id]
+        if not any(readers) or unwanted or spent.notices >= NOTICES_A_DEAL:
             return Receipt(news, None)
         table.spent[actor.id] = replace(spent, notices=spent.notices + 1)
-        self.tell(news, table.group_id)
+        self.tell(news, *readers)
         return Receipt(news, table.group_id)
 
     def emit(self, events: list[Event], chosen_by: Seat | None = None) -> None:

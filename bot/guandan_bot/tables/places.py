@@ -25,7 +25,8 @@ def wait(change: Change) -> None:
 
 def start_if_ready(change: Change) -> None:
     table = change.table
-    if table.origin.keeps_seats and not (table.match or table.paused or awaited(table)):
+    lacks_a_person = table.options.people_only and None in table.places and not table.origin.has_organiser
+    if table.origin.keeps_seats and not (table.match or table.paused or awaited(table) or lacks_a_person):
         play.begin(change)
 
 

@@ -9,6 +9,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Chair, Computer, Person
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.wire import WireMove, from_wire
@@ -101,7 +102,9 @@ def stop_if_done(change: Change) -> None:
         return
     timing.call_if_up(change)
     deserted = not any(table.players) and not table.origin.has_organiser
-    if table.last_deal or deserted:
+    # Its players asked for people, so no deal of a quick match begins with a computer.
+    short_handed = isinstance(table.origin, Quick) and not all(table.players)
+    if table.last_deal or deserted or short_handed:
         change.emit(stop(change.match))
 
 

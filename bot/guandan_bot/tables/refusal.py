@@ -51,6 +51,8 @@ class Why(Enum):
     NOT_OUT = auto()
     NOBODY_TO_HEAR = auto()
     TALKED_TOO_OFTEN = auto()
+    SEARCHED_TOO_OFTEN = auto()
+    INVITE_OVER = auto()
     ORGANISER_ONLY = auto()
     SEATS_KEPT = auto()
     ORGANISER_PAUSED = auto()

@@ -60,6 +60,8 @@ _REFUSALS = {
         "Your partner's hand stays hidden in a tournament or a quick match, and when coins or ratings are at stake."
     ),
     Why.NOT_OUT: N_("You can see your partner's hand only after you have played your last card, until the deal ends."),
+    Why.SEARCHED_TOO_OFTEN: N_("You have begun several searches in a row. You can search again in {n} s."),
+    Why.INVITE_OVER: N_("That invitation has been used or withdrawn. Ask for a new link, or send /find."),
     Why.NOBODY_TO_HEAR: N_("There is no other person at this table to hear it."),
     Why.TALKED_TOO_OFTEN: N_("You have said several things in a row. You can speak again in {n} s."),
     Why.ORGANISER_ONLY: N_("In a tournament, only the organiser pauses or ends a table."),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from guandan_bot.chat.handlers import moves, typed_moves
+from guandan_bot.chat.handlers import moves, search, typed_moves
 from guandan_bot.chat.handlers.finding import own_table
 from guandan_bot.chat.handlers.menus import COMMANDS
 from guandan_bot.chat.handlers.receipts import acknowledge
@@ -14,7 +14,7 @@ from guandan_bot.tables import away
 from guandan_engine.typed import LONGEST_TEXT
 
 # These have words and no command.
-AUTO_ON, AUTO_OFF, HINT = "auto on", "auto off", "hint"
+AUTO_ON, AUTO_OFF, HINT, STOP_SEARCH = "auto on", "auto off", "hint", "find stop"
 
 _WORDS = {
     AUTO_ON: "托管 託管 开托管 開託管 開托管 开启托管 開啟託管 我要托管 我要託管 帮我托管 幫我託管 "
@@ -30,6 +30,8 @@ _WORDS = {
     "leave": "离桌 離桌 离开牌桌 離開牌桌 leavetable leavethetable",
     "end": "散桌 endtable endthetable",
     "new": "开桌 開桌 开一桌 開一桌 newtable",
+    "find": "匹配 配对 配對 开始匹配 開始配對 快速匹配 快速配對 找人 找人对战 找人對戰 找人打牌 找牌友 find findplayers",
+    STOP_SEARCH: "取消匹配 取消配对 取消配對 停止匹配 停止配對 退出匹配 退出配對 不找了 stoplooking cancelsearch",
     "start": "开始 開始 菜单 菜單 選單 start menu",
     "review": "复盘 復盤 覆盤 複盤 review",
     "stats": "战绩 戰績 我的战绩 我的戰績 stats statistics",
@@ -91,6 +93,8 @@ async def act_on(message: MessageRequest, word: Word) -> None:
     if word.name in (AUTO_ON, AUTO_OFF):
         table = own_table(message)
         await acknowledge(message, table, await message.act(table.id, away.switch, word.name == AUTO_ON))
+    elif word.name == STOP_SEARCH:
+        await search.stop(message)
     elif word.name == HINT:
         await moves.show_hint(moves.ready_to_move(typed_moves.hand_in_front(message)))
     else:

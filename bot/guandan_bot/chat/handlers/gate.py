@@ -25,6 +25,8 @@ TELL_A_STRANGER_EVERY = 600
 SAY_WHY_WITHIN = 30
 LEAVE_WITHIN = 300
 _FOR_ANYONE = frozenset({"privacy", "forgetme"})
+_OPENING_LINKS = ("play", "find", "pair")
+_OPENING_TAPS = (taps.NewTable, taps.PlaySolo, taps.Rematch, taps.FindPlayers, taps.WithPartner)
 
 
 class Gate:
@@ -42,7 +44,7 @@ class Gate:
         self._leaving = Recent(LEAVE_WITHIN)
 
     async def admits_message(self, message: MessageRequest, command: str) -> bool:
-        opens_table = command == "new" or (command, message.text) == ("start", "play")
+        opens_table = command in ("new", "find") or (command == "start" and message.text.startswith(_OPENING_LINKS))
         if command == "start" and not message.in_group:
             self._start_afresh(message.user.id)
         return self.skips_check(message, command) or await self._admits(message, opens_table=opens_table)
@@ -55,7 +57,7 @@ class Gate:
     async def admits_tap(self, tap: CallbackRequest, button: Tap) -> bool:
         if not self._named or not (tap.in_group or button.stores_sender):
             return True
-        if not await self._admits(tap, opens_table=isinstance(button, taps.NewTable | taps.PlaySolo | taps.Rematch)):
+        if not await self._admits(tap, opens_table=isinstance(button, _OPENING_TAPS)):
             return False
         if isinstance(button, taps.Rematch) and not tap.in_group:
             group_id = await self._services.db.read(lambda db: groups.of_table(db, button.table))

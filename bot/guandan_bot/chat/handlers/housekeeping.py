@@ -1,5 +1,6 @@
 """Jobs that touch several of the chat's parts, and answer no request."""
 
+from contextlib import suppress
 from functools import partial
 from sqlite3 import Connection
 
@@ -13,6 +14,8 @@ from guandan_bot.locales import words
 from guandan_bot.tables import forgetting
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.search import End
 from guandan_data import groups, lessons, menus, outbox
 from guandan_data.link import Work
 from guandan_data.records import weeks
@@ -38,6 +41,8 @@ async def forget(services: Services, user_id: int, work: Work[object]) -> None:
         lessons.remove(db, user_id)
         menus.remove(db, user_id)
 
+    with suppress(Refusal):
+        await services.matchmaker.cancel(user_id, End.MOVED_ON)
     await forgetting.forget(services.tables, user_id, erase)
     services.spectators.forget(user_id)
     if had_menu:
@@ -71,4 +76,5 @@ async def announce_weeks(services: Services) -> None:
 def apologise(services: Services, table: Table) -> None:
     t = words(table.language)
     text = t("⚠️ A fault in the bot stopped this table. It is saved, and you are free to open another.")
-    services.replies.send(table.origin.id, Scene.of(table).thread_id, Screen(text))
+    for chat_id in table.seated if table.origin.keeps_seats else [table.origin.id]:
+        services.replies.send(chat_id, Scene.of(table).thread_id, Screen(text))

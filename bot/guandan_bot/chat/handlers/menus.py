@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 COMMANDS: list[Command] = [
     ("new", N_("Open a table"), True, True),
     ("join", N_("Take a free seat, or a computer's"), True, False),
+    ("find", N_("Find people for a short match"), False, True),
     ("hand", N_("Show my cards"), True, True),
     ("last", N_("Show the last trick"), False, True),
     ("auto", N_("Let the computer play for me, or stop it"), True, True),

@@ -3,7 +3,7 @@
 import unicodedata
 
 from guandan_bot.chat.delivery.rate_limit import Urgency
-from guandan_bot.chat.handlers import seating
+from guandan_bot.chat.handlers import search, seating
 from guandan_bot.chat.handlers.finding import named_table, own_table
 from guandan_bot.chat.handlers.receipts import acknowledge
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
@@ -75,6 +75,9 @@ async def wait_longer(tap: CallbackRequest, button: taps.WaitLonger) -> None:
 
 @router.command("leave")
 async def leave_command(message: MessageRequest) -> None:
+    if message.services.searches.of_user(message.user.id) and not message.services.tables.of_user(message.user.id):
+        await search.stop(message)
+        return
     table, t = own_table(message), message.t
     receipt = await message.act(table.id, seats.leave)
     if not table.match or not message.services.tables.get(table.id):

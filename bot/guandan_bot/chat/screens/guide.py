@@ -35,6 +35,7 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool
     else:
         play = [[Button(t("▶ Play now against 3 computers"), taps.PlaySolo(), "primary")]]
     rest = [
+        [Button("🔍 " + t("Find players"), taps.FindPlayers())],
         [Button(t("🎓 Learn in two minutes"), taps.Learn())],
         [Button(t("👥 Add me to a group"), links.add_to_group)],
     ]

@@ -114,6 +114,18 @@ class FindPlayers(Tap, frozen=True, tag="find"):
     pass
 
 
+class WithPartner(Tap, frozen=True, tag="fpair"):
+    on: bool
+
+
+class CancelSearch(Tap, frozen=True, tag="fstop"):
+    pass
+
+
+class ReadyToPlay(TableTap, frozen=True, tag="fready"):
+    """At a quick match."""
+
+
 class Watch(TableTap, frozen=True, tag="watch"):
     pass
 

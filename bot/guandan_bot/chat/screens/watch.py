@@ -4,6 +4,7 @@ from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.hand.company import remarks_text
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
+from guandan_bot.tables import timing
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.talk import Remark
@@ -17,11 +18,12 @@ from guandan_engine.view import PublicView, public_view
 MOST_TURNS = 8
 
 
-def watch_screen(t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...]) -> Screen:
+def watch_screen(t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...], now: float) -> Screen:
     names = Names(t, table.players, first_seats=view.first_seats)
-    heading = _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names)
+    clock = "" if view.deal.deciding or view.deal.decider else standing.time_text(t, timing.seconds_left(table, now))
+    heading = _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names), clock
     sections = (
-        "\n".join(heading),
+        "\n".join(filter(None, heading)),
         standing.stakes_of(t, view, names),
         "\n".join(_seat(t, table, names, view, seat) for seat in SEATS),
         _opening(t, names, view),

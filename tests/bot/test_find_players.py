@@ -1,0 +1,292 @@
+"""Find players."""
+
+import re
+
+import pytest
+
+from guandan_bot.tables import matching, matchmaker, search
+from guandan_bot.tables.origin import Quick
+from guandan_bot.tables.refusal import Refusal, Why
+from testkit import players
+from testkit.stage import real_limits
+from tests.bot.reading import story
+from tests.bot.test_listed_groups import MEMBERS_ONLY, list_groups
+from tests.harness import simulated
+
+A_MATCHING = matching.SETTLES_IN + matchmaker.EVERY + 1
+
+
+async def queue(club, users):
+    for user in users:
+        await club.say(user, "/find")
+    await club.settle(A_MATCHING)
+
+
+async def ready(club, users):
+    for user in users:
+        await club.tap(user, "Ready")
+
+
+async def start(club):
+    await queue(club, club.users)
+    await ready(club, club.users)
+
+
+async def pair_up(club, host, partner):
+    link = re.search(r"https://\S+", (await club.say(host, "/find partner")).text)[0]
+    partner.open_link(link)
+    await club.settle()
+    return link
+
+
+def stored(club):
+    return club.services.db.read(lambda db: db.execute("SELECT * FROM seekers").fetchall())
+
+
+@simulated(stage=real_limits)
+async def test_four_strangers_play_a_short_rated_match_wholly_in_private(club):
+    users = club.users[:1] + [club.telegram.user(name, "en") for name in ("Ann", "Bob", "Cai")]
+    for count, user in enumerate(users, 1):
+        await club.say(user, "/start")
+        await club.tap(user, "Find players")
+        assert f"Waiting now: {count}," in user.chat.last.text
+        assert "will see your Telegram name" in user.chat.last.text
+    await club.settle(A_MATCHING)
+    assert not any(user.chat.last.silent for user in users)
+    assert "Ann" not in story(users[0].chat)
+    await ready(club, users[1:])
+    assert "Ann ✅" in users[0].chat.last.text
+    assert "East" not in story(users[1].chat)
+    await ready(club, users[:1])
+    assert club.table.rated
+    await club.play_out(users, think=1)
+    await club.settle(10)
+    for user in users:
+        assert story(user.chat).count("rating ") == 8
+        assert "🤖" not in story(user.chat)
+        assert not user.chat.find(button="Stop looking")
+    assert await stored(club) == []
+    await club.tap(users[1], "Replay")
+    assert "Ann" in users[1].chat.last.text
+    await club.tap(users[0], "Find players")
+    assert "Waiting now: 1," in users[0].chat.last.text
+
+
+@simulated
+async def test_computers_are_offered_after_a_minute_and_never_seated_unasked(club):
+    east = club.users[0]
+    await queue(club, club.users[:3])
+    await club.settle(30)
+    assert "Waiting now: 3," in east.chat.last.text
+    assert not east.chat.find(button="computers")
+    await club.settle(30)
+    assert east.chat.find(button="Play the computers meanwhile")
+    await club.settle(search.LONGEST_SEARCH - 60)
+    assert not club.services.tables.all()
+    assert story(east.chat) == "⌛ No table came together in 15 minutes, so your search has stopped."
+
+
+@simulated
+async def test_a_solo_game_is_put_aside_for_the_search_and_again_for_the_call(club):
+    east = club.users[0]
+    await club.say(east, "/start play")
+    solo = club.table.id
+    await club.say(east, "/find")
+    assert club.services.tables.get(solo).suspended
+    await club.settle(70)
+    await club.tap(east, "Play the computers meanwhile")
+    assert club.table.id == solo
+    await queue(club, club.users[1:])
+    assert club.services.tables.get(solo).suspended
+    await ready(club, club.users)
+    assert isinstance(club.table.origin, Quick)
+    assert club.table.match
+
+
+@simulated
+async def test_a_no_show_is_dropped_and_the_others_go_before_those_who_came_later(club):
+    east, *others = club.users
+    await queue(club, club.users)
+    call = east.chat.last
+    await ready(club, others)
+    await club.settle(Quick.ready_seconds)
+    assert "did not tap Ready" in east.chat.last.text
+    assert "did not come together" in (await east.tap(call, "Ready")).text
+    assert all("back at the front" in user.chat.last.text for user in others)
+    late = [club.newcomer(f"Late {n}") for n in range(3)]
+    for user in late:
+        user.command("/find")
+    await club.settle(A_MATCHING)
+    assert all(user.chat.find(button="Ready") for user in others)
+    assert sum(bool(user.chat.find(button="Ready")) for user in late) == 1
+
+
+@pytest.mark.parametrize("how", ["declines", "leaves", "sits elsewhere", "is forgotten", "blocks the bot"])
+@simulated
+async def test_when_one_backs_out_the_others_need_not_wait_for_the_clock(club, how):
+    east, *others = club.users
+    await queue(club, club.users)
+    await ready(club, others[:1])
+    if how == "declines":
+        await club.tap(east, "Not now")
+    elif how == "leaves":
+        await ready(club, [east])
+        await club.say(east, "/leave")
+    elif how == "sits elsewhere":
+        await club.lobby(people=1)
+    elif how == "is forgotten":
+        await club.say(east, "/forgetme")
+        await club.tap(east, "Forget me")
+        assert await club.services.people.find(east.id) is None
+    else:
+        east.block()
+    await club.settle(matchmaker.EVERY + 1)
+    for user in others:
+        assert [m.text for m in user.chat.messages if m.from_bot] == [user.chat.find("back at the front").text]
+    assert sorted(row[0] for row in await stored(club)) == [user.id for user in others]
+
+
+@simulated
+async def test_a_pair_sits_together_and_a_link_seats_one_partner(club):
+    east, south, west, north = club.users
+    await queue(club, [west, north])
+    link = await pair_up(club, east, south)
+    assert "Your partner: South" in east.chat.last.text
+    assert not east.chat.last.silent
+    assert "will see your Telegram name" in south.chat.last.text
+    third = club.newcomer()
+    for address in (link, link.partition("_")[0], f"https://t.me/{club.telegram.username}?start=pair_"):
+        third.open_link(address if "start=pair" in address else link)
+        await club.settle()
+        assert "used or withdrawn" in third.chat.last.text
+    await club.settle(A_MATCHING)
+    await ready(club, club.users)
+    assert abs(club.table.seat_of(east.id) - club.table.seat_of(south.id)) == 2
+
+
+@simulated
+async def test_someone_who_waits_for_a_partner_is_not_matched_until_they_search_alone(club):
+    east = club.users[0]
+    await club.say(east, "/find")
+    await club.tap(east, "Bring a partner")
+    east.open_link(re.search(r"https://\S+", east.chat.last.text)[0])
+    await queue(club, club.users[1:])
+    assert "Waiting for your partner" in east.chat.last.text
+    assert not club.services.tables.all()
+    await club.tap(east, "Search alone")
+    await club.settle(A_MATCHING)
+    assert east.chat.find(button="Ready")
+
+
+@pytest.mark.parametrize("text", ["/leave", "/find stop", "取消匹配", "不找了"])
+@simulated
+async def test_one_of_a_pair_stops_the_search_for_both(club, text):
+    east, south = club.users[:2]
+    await pair_up(club, east, south)
+    assert "stopped looking" in (await club.say(south, text)).text
+    assert story(east.chat).startswith("Your partner has left the queue")
+    assert "not looking" in (await club.say(south, "/find stop")).text
+    assert await stored(club) == []
+
+
+@pytest.mark.parametrize("text", ["匹配", "找人对战", "開始配對吧", "／find", "find players"])
+@simulated
+async def test_the_words_that_people_type_begin_one_search(club, text):
+    east = club.users[0]
+    for _ in range(2):
+        east.say(text)
+        await club.settle()
+    assert story(east.chat).count("Waiting now: 1,") == 1
+
+
+@simulated
+async def test_in_a_group_it_leads_to_the_private_chat_and_a_seated_player_is_told_why_not(club):
+    east, south = club.users[:2]
+    await club.say(south, "/find", club.group)
+    await club.tap(south, "Open the private chat", club.group)
+    assert "Looking for players" in south.chat.last.text
+    assert "Send /find by itself" in (await club.say(east, "/find 3")).text
+    await club.lobby(people=1)
+    assert "at another table" in (await club.say(east, "/find")).text
+
+
+@simulated
+async def test_searches_invitations_and_calls_outlive_restarts(club):
+    east, south, west, north = club.users
+    link = re.search(r"https://\S+", (await club.say(east, "/find partner")).text)[0]
+    await queue(club, [west, north])
+    await club.restart()
+    south.open_link(link)
+    await club.settle()
+    await club.restart()
+    await club.settle(A_MATCHING)
+    await ready(club, [east, west])
+    await club.restart(down_for=100)
+    await club.settle(30)
+    await ready(club, [south, north])
+    assert club.table.match
+    assert abs(club.table.seat_of(east.id) - club.table.seat_of(south.id)) == 2
+    assert await stored(club) == []
+
+
+@simulated
+async def test_a_pause_and_a_vote_reach_each_player_privately(club):
+    await start(club)
+    east, south, west, north = club.users
+    await club.say(east, "/pause")
+    assert all("East paused the table" in story(user.chat) for user in (south, west, north))
+    await club.tap(south, "Resume")
+    await club.say(east, "/end")
+    assert "host" not in north.chat.find("End after this deal?").text
+    for user in (south, west):
+        await club.tap(user, "End after this deal")
+    await club.play_out()
+    assert story(north.chat).count("rating ") == 4
+    assert players.offering(north.chat.messages, "Find players")
+
+
+@simulated
+async def test_a_leavers_deal_is_finished_and_no_other_begins_with_a_computer(club):
+    await start(club)
+    east, north = club.users[0], club.users[3]
+    await club.say(north, "/leave")
+    assert "North left, and the computer plays that seat" in story(east.chat)
+    await club.play_out(club.users[:3])
+    assert "Deal 2" not in story(east.chat)
+    assert east.chat.find(button="Find players")
+
+
+@simulated
+async def test_a_bot_for_listed_groups_queues_only_their_members(club):
+    await list_groups(club, club.group.id)
+    east, stranger = club.users[0], club.telegram.user("Stranger", "en")
+    await pair_up(club, east, stranger)
+    assert MEMBERS_ONLY in stranger.chat.last.text
+    assert MEMBERS_ONLY in (await stranger.tap(stranger.chat.last, data="find")).text
+    await club.say(stranger, "/find")
+    assert [row[:2] for row in await stored(club)] == [(east.id, None)]
+
+
+@simulated
+async def test_a_full_bot_takes_no_new_search_and_opens_the_table_when_it_has_room(club, monkeypatch):
+    def full(*_):
+        raise Refusal(Why.BUSY)
+
+    for user in club.users:
+        await club.say(user, "/find")
+    with monkeypatch.context() as patch:
+        patch.setattr(club.services.tables.capacity, "require_room", full)
+        assert "full right now" in (await club.say(club.newcomer(), "/find")).text
+        await club.settle(A_MATCHING)
+        assert not club.services.tables.all()
+    await club.settle(A_MATCHING)
+    assert club.users[0].chat.find(button="Ready")
+
+
+@simulated(stage=real_limits)
+async def test_searching_and_stopping_again_and_again_is_slowed(club):
+    east = club.users[0]
+    menu = await club.say(east, "/start")
+    answers = [(await east.tap(menu, data=data)).text for _ in range(6) for data in ("find", "fstop")]
+    assert not any(answers[:10])
+    assert "search again in" in answers[10]
