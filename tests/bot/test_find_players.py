@@ -139,6 +139,7 @@ async def test_when_one_backs_out_the_others_need_not_wait_for_the_clock(club, h
         await club.tap(east, "Forget me")
         assert await club.services.people.find(east.id) is None
     else:
+        club.expects_no_refusal = False
         east.block()
     await club.settle(matchmaker.EVERY + 1)
     for user in others:
@@ -155,10 +156,8 @@ async def test_a_pair_sits_together_and_a_link_seats_one_partner(club):
     assert not east.chat.last.silent
     assert "will see your Telegram name" in south.chat.last.text
     third = club.newcomer()
-    for address in (link, link.partition("_")[0], f"https://t.me/{club.telegram.username}?start=pair_"):
-        third.open_link(address if "start=pair" in address else link)
-        await club.settle()
-        assert "used or withdrawn" in third.chat.last.text
+    for payload in (link.partition("start=")[2], "pair", "pair_"):
+        assert "used or withdrawn" in (await club.say(third, f"/start {payload}")).text
     await club.settle(A_MATCHING)
     await ready(club, club.users)
     assert abs(club.table.seat_of(east.id) - club.table.seat_of(south.id)) == 2

@@ -16,7 +16,7 @@ def question(t: Translator, table: Table) -> str:
 def standing_lines(t: Translator, table: Table) -> list[str]:
     lines = [_tally(t, table)]
     if not (table.match and table.last_deal):
-        lines.append(_who_decides(t))
+        lines.append(_who_decides(t, table))
     if table.match and table.paused:
         lines.append(t("⏸ The table is paused."))
     if ending.may_be_voided(table):
@@ -33,7 +33,7 @@ def outcome_text(t: Translator, table: Table, outcome: Outcome) -> str:
         case Outcome.LAST_DEAL:
             return t("An admin has made this deal the last.") if table.end_by_admin else t("This deal is the last.")
         case Outcome.NEEDS_MORE_VOTES:
-            return _tally(t, table) + "\n" + _who_decides(t)
+            return _tally(t, table) + "\n" + _who_decides(t, table)
         case Outcome.NOT_A_STARTER:
             return t("Only those who began this deal can void it, so it is played out.")
         case Outcome.NEEDS_BOTH_TEAMS | Outcome.STARTER_LEFT:
@@ -47,7 +47,9 @@ def _tally(t: Translator, table: Table) -> str:
     return t("For ending: {names} ({n} of {of})", names=names, n=len(table.end_votes), of=len(table.seated))
 
 
-def _who_decides(t: Translator) -> str:
+def _who_decides(t: Translator, table: Table) -> str:
+    if table.origin.keeps_seats:
+        return t("It takes a majority.")
     return t("It takes the host, an admin or a majority.")
 
 

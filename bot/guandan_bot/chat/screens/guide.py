@@ -106,6 +106,11 @@ def help_screen(t: Translator, links: Links, commands: list[Command], in_group: 
         "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset."
     )
     if not in_group:
+        how += "\n\n" + t(
+            "<b>With others</b>\n"
+            "/find looks for people to play. 😀 on your panel sends a phrase, "
+            "and Watch in a group shows its table here."
+        )
         lines.append(t("Plain words work here too, such as hint, auto, auto off, pause and resume."))
     return Screen(how + "\n\n" + "\n".join(lines))
 
