@@ -82,6 +82,9 @@ async def test_no_label_of_a_panel_is_cut_at_360_px(language):
         same = sorted(label for count, label in labels if count == abreast)
         rows += [(same[at : at + abreast] + ["·"] * abreast)[:abreast] for at in range(0, len(same), abreast)]
     screens = [screen_of(rows[at : at + 16]) for at in range(0, len(rows), 16)]
+    # A link's arrow takes some of its room.
+    linked = {tuple(row) for keyboard in keyboards for row in keyboard if any(isinstance(b.action, str) for b in row)}
+    screens.append(Screen("掼" * 30, [list(row) for row in {tuple(b.label for b in r): r for r in linked}.values()]))
     async with phone_showing(screens, language, (360, 760)) as page:
         assert await page.locator(".key").count() >= len(labels) > 300
         assert await cut_labels(page) == []

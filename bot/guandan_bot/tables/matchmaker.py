@@ -45,9 +45,10 @@ class Matchmaker:
 
     async def run(self) -> None:
         while True:
+            await self._searches.under_way.wait()
             await asyncio.sleep(EVERY)
             try:
-                await self._do_the_rounds()
+                await self._match()
             except StorageError:
                 continue
             except Exception:
@@ -105,7 +106,7 @@ class Matchmaker:
     def _is_whole(self, table: Table) -> bool:
         return sum(len(ticket.players) for ticket in self._tickets_for(table)) == len(table.places)
 
-    async def _do_the_rounds(self) -> None:
+    async def _match(self) -> None:
         self._end_hopeless_searches()
         for table in map(self._tables.get, sorted(self._awaiting)):
             if table and not self._is_whole(table):

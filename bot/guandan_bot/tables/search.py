@@ -1,5 +1,6 @@
 """Find players: who is searching, alone or with a partner, and what ends a search."""
 
+import asyncio
 import secrets
 from enum import Enum, auto
 from sqlite3 import Connection
@@ -46,6 +47,7 @@ class Searches:
     def __init__(self, tables: TableRegistry) -> None:
         self._tables, self._db, self._now = tables, tables.db, tables.clock.now
         self._of_user: dict[int, Ticket] = {}
+        self.under_way = asyncio.Event()
         self.listeners: list[Listener] = []
 
     def of_user(self, user_id: int) -> Ticket | None:
@@ -133,6 +135,7 @@ class Searches:
     def _index(self, ticket: Ticket) -> None:
         for player in ticket.players:
             self._of_user[player.id] = ticket
+        self.under_way.set()
 
     def _keep(self, ticket: Ticket) -> None:
         self._index(ticket)
@@ -144,6 +147,8 @@ class Searches:
     def _erase(self, ticket: Ticket) -> None:
         for player in ticket.players:
             del self._of_user[player.id]
+        if not self._of_user:
+            self.under_way.clear()
         self._db.write_soon(lambda db: seekers.remove(db, ticket.players[0].id))
 
 

@@ -31,9 +31,8 @@ _WORDS = {
     "end": "散桌 endtable endthetable",
     "new": "开桌 開桌 开一桌 開一桌 newtable",
     # Not 配對, which can mean a pair made with a wild.
-    "find": "匹配 开始匹配 開始配對 快速匹配 快速配對 找人 找人对战 找人對戰 找人打牌 "
-    "找牌友 find findplayers",
-    STOP_SEARCH: "取消匹配 取消配对 取消配對 停止匹配 停止配對 退出匹配 退出配對 不找了 stoplooking cancelsearch",
+    "find": "匹配 开始匹配 開始配對 快速匹配 快速配對 找人 找人对战 找人對戰 找人打牌 找牌友 find findplayers",
+    STOP_SEARCH: "取消匹配 取消配对 取消配對 停止匹配 停止配對 退出匹配 不找了 stoplooking cancelsearch",
     "start": "开始 開始 菜单 菜單 選單 start menu",
     "review": "复盘 復盤 覆盤 複盤 review",
     "stats": "战绩 戰績 我的战绩 我的戰績 stats statistics",

@@ -70,7 +70,7 @@ def ended_screen(t: Translator, end: End) -> Screen:
 
 
 def _terms(t: Translator) -> str:
-    return t("{n} rated deals, with people only and no coins. The other three will see your Telegram name.", n=DEALS)
+    return t("{n} rated deals, with people only and no coins.\nThe other three will see your Telegram name.", n=DEALS)
 
 
 def _seat(t: Translator, table: Table, seat: int, reader: int) -> str:

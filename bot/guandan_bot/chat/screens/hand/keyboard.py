@@ -237,7 +237,7 @@ class Keyboard:
         return [Button(label, taps.SeePartner(*self.hand_at, not shown))]
 
     def to_group(self) -> Row:
-        return [Button(self.t("💬 Group"), self.group_link)] if self.group_link else []
+        return [Button(self.t("Group"), self.group_link)] if self.group_link else []
 
     def back(self, page: Page = Page.MAIN) -> Button:
         return Button(self.t("‹ Back"), self.turn(page))

@@ -25,7 +25,9 @@ def privacy_text(t: Translator, links: Links, in_group: bool) -> str:
             "• The board for everywhere names you only if you choose so.\n"
             "• A finished deal can be replayed by its players and its group, and a live one by nobody.\n"
             "• Whoever runs this bot can read its database."
-        ),
+        )
+        + "\n"
+        + t("• With Find players, the other three see your name."),
         t(
             "<b>Being forgotten</b>\n"
             "{forgetme} removes your id and name. Your deals stay in other people's records, as a former player's. "
