@@ -121,7 +121,8 @@ async def test_a_timed_match_shows_its_clock_outlasts_a_restart_and_is_decided(c
     await club.settle(200)
     await club.tap(south, "K")
     assert "Time is up: the last deal" in club.panel(east).text
-    assert "Time is up. This deal is played to its end." in story(club.group)
+    for chat in (club.group, east.chat):
+        assert story(chat).count("Time is up. This deal is played to its end.") == 1
     await finish_deal(club)
     assert "The match is level, so one more deal decides it." in story(east.chat)
     for text in (club.panel(east).text, club.group.last.text):
@@ -152,7 +153,8 @@ async def test_changing_partners_from_the_first_deal_to_the_rematch(club, rig):
     await club.start("/new 团团转 3", stake="10")
     await finish_deal(club)
     assert "Red · East, South\n🔵Blue · North, West" in story(club.group)
-    assert "Total: North +3 · You +3 · East -3 · West -3" in club.panel(south).text
+    assert "Total: North +3 · You +3\nEast -3 · West -3" in club.panel(south).text
+    assert "Next: East + South against North + West" in story(south.chat)
     assert "partner East" in club.panel(south).text
     await club.restart()
     await finish_deal(club)

@@ -20,7 +20,7 @@ SPELLINGS = {
         "minutes",
         "60",
     ): "60分钟|60分鐘|６０分|限时60|限時 60 分鐘|六十分钟|一小时|一個鐘|1个小时|60 minutes|60min|60m|1h|an hour|"
-    "timed 60|60-minute|打60分钟|one hour",
+    "timed 60|時長：60分鐘|60-minute|打60分钟|one hour",
     ("minutes", "90"): "一个半小时|1.5小时|1.5h|1小时30分钟|1h30m|一小時半|九十分鐘",
     ("minutes", "30"): "半小时|半個鐘頭|half an hour",
     ("minutes", "120"): "两小时|一百二十分钟|2 hours",

@@ -12,6 +12,11 @@ def seats_of(table):
     return {player.id: seat for seat, player in enumerate(table.players) if player}
 
 
+def side(table, seat):
+    """Whose points a seat plays for."""
+    return table.first_seats[seat] if table.options.rules.changing_partners else seat % 2
+
+
 def worst_cost(options):
     rules = options.rules
     multiplier = (rules.multiplier_cap or 10**6) if rules.multipliers else 1
@@ -30,7 +35,7 @@ class Referee(Bench):
 
     def new_deal(self, starters):
         self.starters, self.hands_seen = starters, dict(starters)
-        self.teams |= {user: seat % 2 for user, seat in starters.items()}
+        self.teams |= {user: side(self.table, seat) for user, seat in starters.items()}
         self.gone, self.void_votes, self.waiting_gladly = set(), set(), set()
         self.pauser, self.paused_for = None, Counter()
         self.own_moves, self.all_moves = Counter(), Counter()
@@ -103,7 +108,7 @@ class Referee(Bench):
         user, what, args, _ = self.asking
         was, now = seats_of(before), seats_of(after)
         for other, seat in was.items():
-            if other != user and now.get(other) != seat:
+            if other != user and (other not in now or after.first_seats[now[other]] != before.first_seats[seat]):
                 assert user in (before.host, ADMIN), "only the host moves other people"
         for newcomer in now.keys() - was.keys():
             assert newcomer == user
@@ -117,7 +122,8 @@ class Referee(Bench):
                     assert not after.match.deal.tricks
                     self.starters[newcomer], self.all_moves[now[newcomer]] = now[newcomer], 0
             if after.match:
-                assert self.teams.setdefault(newcomer, now[newcomer] % 2) == now[newcomer] % 2, "nobody changes sides"
+                taken = side(after, now[newcomer])
+                assert self.teams.setdefault(newcomer, taken) == taken, "nobody changes sides"
             self.gone.discard(newcomer)
         if what == "remove":
             self.barred.add(args[0])

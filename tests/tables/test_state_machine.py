@@ -35,10 +35,11 @@ class TableMachine(RuleBasedStateMachine):
         preset=st.sampled_from(["doubling", "standard"]),
         stake=st.sampled_from([10, 0]),
         people_only=st.sampled_from([True, False]),
+        house=st.sampled_from([{}, {}, {"changing_partners": "on"}, {"minutes": 3, "no_draws": "on"}]),
     )
-    def open(self, people, preset, stake, people_only):
+    def open(self, people, preset, stake, people_only, house):
         only = "on" if people_only and people == 4 else "off"
-        self.bench = Referee(people, DEALS, preset=preset, stake=stake, people_only=only, deals_=len(DEALS))
+        self.bench = Referee(people, DEALS, preset=preset, stake=stake, people_only=only, deals_=len(DEALS), **house)
         if self.starts_at_once:
             self.bench.start()
 

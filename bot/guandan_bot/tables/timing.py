@@ -2,7 +2,7 @@
 
 from guandan_bot.tables.change import BREAK, Change
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Notice
+from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_engine.match import call_time
 
 
@@ -29,7 +29,8 @@ def announce_if_up(change: Change) -> None:
     table = change.table
     is_up = seconds_left(table, change.now) == 0
     if is_up and not (table.time_called or change.match.deciding):
-        change.announce(Notice.TIME_UP)
+        # A panel's heading says so too, but a full hand pushes it off a small screen.
+        change.tell(NoticeNews(Notice.TIME_UP), None if table.options.quiet else table.group_id, *table.seated)
     table.time_called = is_up
 
 

@@ -52,7 +52,9 @@ def choice_text(t: Translator, name: str, word: str) -> str:
 
 
 def summary_lines(t: Translator, rules: Rules) -> list[str]:
-    return [f"▪️{choice_text(t, *choice)}" for choice in house_rules.in_force(rules)]
+    """A match with no number of deals has its goal in its length already."""
+    chosen = [(name, word) for name, word in house_rules.in_force(rules) if name != "goal" or rules.deals]
+    return [f"▪️{choice_text(t, name, word)}" for name, word in chosen]
 
 
 def turned_off_text(t: Translator, before: Rules, name: str, word: str) -> str:

@@ -17,16 +17,20 @@ def signed(points: int) -> str:
 
 
 def points_text(t: Translator, names: Names, standing: Standing) -> str:
-    """The teams' points so far, or with changing partners each player's, the highest first."""
+    """The teams' points so far, or with changing partners each player's: the highest first, two to a line."""
     if totals := standing.totals:
         sides = [f"{names(seat)} {signed(totals[seat])}" for seat in sorted(SEATS, key=lambda seat: -totals[seat])]
     else:
         sides = [f"{t(team)} {signed(points)}" for team, points in zip(TEAMS, standing.points, strict=True)]
-    return t("Total: {points}", points=" · ".join(sides))
+    return t("Total: {points}", points="\n".join(" · ".join(pair) for pair in (sides[:2], sides[2:]) if pair))
 
 
 def progress_lines(t: Translator, names: Names, rules: Rules, result: DealEnded) -> list[str]:
     """Where a deal leaves the match."""
+    if rules.changing_partners:
+        coming = partners.moved(SEATS)
+        red, blue = (" + ".join(map(names, coming[team::2])) for team in (0, 1))
+        return [points_text(t, names, result.after), t("🔄 Next: {red} against {blue}", red=red, blue=blue)]
     if not rules.climbs:
         return [points_text(t, names, result.after)]
     if result.afresh:

@@ -29,8 +29,8 @@ _TRIBUTE = "[进上]?贡"
 _TRIES = rf"(?P<value>{NUMBER}) (?:次|把|副|局)"
 # The phrases are written in simplified characters.
 _SIMPLIFIED = str.maketrans(
-    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎",
-    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩",
+    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎長",
+    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩长",
 )
 
 
@@ -55,8 +55,8 @@ def _phrase(option: str, word: str, *patterns: str) -> list[Phrase]:
 PHRASES = (
     *_phrase(HOUSE, OFF, "no house rules?", "(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
     *_phrase("minutes", OFF, "不[限计]时间?", "no time limit|untimed"),
-    *_phrase("minutes", "", f"(?:(?:[限计]时|打|timed?|time limit|for) :? )?(?P<value>{DURATION})(?:制|赛)?"),
-    *_phrase("minutes", "", f"(?:[限计]时|timed?|time limit) :? (?P<value>{NUMBER})"),
+    *_phrase("minutes", "", f"(?:(?:[限计]时|时长|打|timed?|time limit|for) :? )?(?P<value>{DURATION})(?:制|赛)?"),
+    *_phrase("minutes", "", f"(?:[限计]时|时长|timed?|time limit) :? (?P<value>{NUMBER})"),
     *_phrase(
         "double_gains_four",
         "on",

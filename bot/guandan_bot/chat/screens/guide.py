@@ -103,7 +103,8 @@ def help_screen(t: Translator, links: Links, commands: list[Command], in_group: 
         "On your turn, tap a green button to make that play, or tap cards and then Play. "
         "You can also type a play in the private chat, such as <code>33344</code> or <code>pass</code>.\n"
         "★ wild · ☆ level card · 🤝 partner · ❗ few cards left · 💤 the computer stands in\n\n"
-        "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset."
+        "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset. "
+        "<code>/new 60 min, to 10, no tribute</code> adds house rules."
     )
     if not in_group:
         how += "\n\n" + t(
