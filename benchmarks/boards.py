@@ -27,7 +27,7 @@ from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.records.boards import board_screen
 from guandan_bot.chat.screens.records.stats import stats_screen
 from guandan_bot.locales import words
-from guandan_data import journal
+from guandan_data import journal, tournaments
 from guandan_data.database import Database
 from guandan_data.records import accounts, boards, results, stats, weeks
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
@@ -45,14 +45,14 @@ Ask = Callable[[Database, int, int], Awaitable[object]]
 
 
 async def ask_stats(db: Database, user_id: int, group_id: int, *, everywhere: bool, computers: bool) -> object:
-    def read(db: Connection) -> tuple[stats.Stats, int]:
+    def read(db: Connection) -> tuple[stats.Stats, int, tournaments.Titles]:
         account = accounts.find(db, user_id) or 0
         found = stats.load(db, account, group_id, EVERYWHERE if everywhere else group_id, computers)
         assert found.tally.deals or found.deals_apart
-        return found, accounts.seal(db, group_id, account)
+        return found, accounts.seal(db, group_id, account), tournaments.titles(db, user_id)
 
-    found, seal = await db.read(read)
-    return stats_screen(T, found, seal, "classic", LINKS, in_group=True)
+    found, seal, titles = await db.read(read)
+    return stats_screen(T, found, seal, "classic", LINKS, True, titles)
 
 
 async def ask_board(

@@ -33,6 +33,7 @@ from guandan_bot.settings import Settings
 from guandan_bot.tables import restore
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.timers import Timers
+from guandan_bot.tournaments.director import Director
 from guandan_bot.web.door import Door
 from guandan_bot.web.server import WebServer
 from guandan_data.database import Database, StorageError
@@ -93,13 +94,16 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         dispatcher = Dispatcher(services)
         intake = Intake(db, dispatcher, clock.now)
         timers = Timers(services.tables, services.thinker, partial(apologise, services))
-        services.tables.watchers += [timers, TableLog()]
+        director = Director(services.tournaments)
+        services.tables.watchers += [timers, director, TableLog()]
+        services.tournaments.watchers.append(director)
         services.tables.presence.listeners.append(timers)
         services.tables.presence.channels.append(ChatChannel(intake, services.scheduler, clock.now))
-        for part in (dispatcher, timers, intake):
+        for part in (services.scoreboards, dispatcher, timers, director, intake):
             stack.push_async_callback(part.stop)
 
         restored = await _restore(services)
+        await director.take_up()
         await intake.resume()
         hook = settings.webhook and webhook.WebhookServer(settings.webhook, api, intake, clock.now)
         door = None
@@ -146,6 +150,7 @@ async def _restore(services: Services) -> list[Table]:
     for user_id in (user_id for table in restored if not table.match for user_id in table.seated):
         await services.people.find(user_id)
     tables.admit(restored)
+    await services.tournaments.load()
     await services.selections.load()
     await services.learners.load()
     panels = await services.panels.load()
@@ -154,6 +159,7 @@ async def _restore(services: Services) -> list[Table]:
     await services.matchmaker.load()
     services.search_panels.take_up(panels)
     await services.feeds.load()
+    services.scoreboards.take_up(panels)
     return sorted(restored, key=lambda table: table.paused or not table.match)
 
 

@@ -22,7 +22,7 @@ DEAF_AFTER = 60
 class TableLog:
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         if before is None:
-            log.info("Table %d opened %s.", after.id, "in a group" if after.group_id else "in private")
+            log.info("Table %d opened %s.", after.id, "in a group" if after.origin.club_id else "in private")
         if after.match and not (before and before.match):
             log.info("Table %d began its match.", after.id)
         if after.closed:

@@ -18,6 +18,7 @@ from guandan_bot.chat.handlers.menus import commands_in
 from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.narrator import Narrator
 from guandan_bot.chat.presenter import Presenter
+from guandan_bot.chat.scoreboards import Scoreboards
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.search_panels import SearchPanels
 from guandan_bot.chat.selections import Selections
@@ -36,6 +37,7 @@ from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.search import Searches
 from guandan_bot.tables.talk import Talk
 from guandan_bot.tables.watching import Spectators
+from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.database import Database
 
 # What a table in play sends a second that cannot be put off.
@@ -70,17 +72,20 @@ def assemble(
     matchmaker = Matchmaker(tables, searches, settings.language)
     selections = Selections(db)
     panels = Panels(db, api, scheduler)
-    narrator = Narrator(db, tables, people, links)
+    tournaments = TournamentRegistry(tables)
+    narrator = Narrator(tournaments, people, links)
     feeds = Feeds(db, api, scheduler, panels, narrator)
     presenter = Presenter(tables, people, selections, panels, feeds, links, SoloPace(scheduler), talk)
     watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates, links)
     search_panels = SearchPanels(tables, searches, people, panels, links)
+    scoreboards = Scoreboards(tournaments, people, panels, feeds)
     services = Services(
         settings=settings,
         now=clock.wall,
         steady_now=clock.now,
         db=db,
         tables=tables,
+        tournaments=tournaments,
         spectators=spectators,
         talk=talk,
         searches=searches,
@@ -97,6 +102,7 @@ def assemble(
         replies=Replies(api, scheduler, panels),
         menus=ChatMenus(db, api, commands_in),
         presenter=presenter,
+        scoreboards=scoreboards,
         watch_panels=watch_panels,
         search_panels=search_panels,
     )
@@ -104,9 +110,11 @@ def assemble(
     searches.listeners.append(search_panels)
     spectators.on_stopped.append(watch_panels.stopped)
     talk.on_said += [presenter.said, watch_panels.said]
-    presence.listeners.append(presenter)
+    tables.watchers.append(scoreboards)
+    tournaments.watchers.append(scoreboards)
+    presence.listeners += [presenter, scoreboards]
     presence.channels.append(_DiskChannel(db, clock))
-    narrator.on_posted = presenter.posted
+    narrator.on_posted += [presenter.posted, scoreboards.posted]
     scheduler.on_unavailable = people.lose
     scheduler.on_moved = partial(follow_group, services)
     return services

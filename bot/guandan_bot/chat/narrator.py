@@ -9,21 +9,25 @@ from guandan_bot.chat.screens import news
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.records.boards import winners_text
 from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screens.tournaments.announcements import announcement_screen
 from guandan_bot.locales import words
 from guandan_bot.tables.people import People
-from guandan_bot.tables.posts import Post, ResultNews, Scene, WeekNews
-from guandan_bot.tables.registry import TableRegistry
-from guandan_data.database import Database
+from guandan_bot.tables.posts import Post, ResultNews, Scene, TournamentNews, WeekNews
+from guandan_bot.tournaments import board
+from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.records import boards
 from guandan_data.records.boards import Board, Measure, Page
 
 
 class Narrator:
-    def __init__(self, db: Database, tables: TableRegistry, people: People, links: Links) -> None:
-        self._db, self._tables, self._people, self._links = db, tables, people, links
-        self.on_posted: Callable[[int, list[Post]], None] | None = None
+    def __init__(self, tournaments: TournamentRegistry, people: People, links: Links) -> None:
+        self._tournaments, self._tables, self._db = tournaments, tournaments.tables, tournaments.tables.db
+        self._people, self._links = people, links
+        self.on_posted: list[Callable[[int, list[Post]], None]] = []
 
     async def post(self, chat_id: int, post: Post) -> Screen | None:
+        if isinstance(post.news, TournamentNews):
+            return await self._announcement(chat_id, post.news)
         if not is_group(chat_id):
             reader = await self._people.get(chat_id)
             if not reader.reachable:
@@ -55,12 +59,22 @@ class Narrator:
         )
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
-        if self.on_posted:
-            self.on_posted(chat_id, posts)
+        for tell in self.on_posted:
+            tell(chat_id, posts)
+
+    async def _announcement(self, chat_id: int, news: TournamentNews) -> Screen | None:
+        reader = None if is_group(chat_id) else await self._people.get(chat_id)
+        tournament = await self._tournaments.find(news.tournament)
+        if tournament is None or (reader and not reader.reachable):
+            return None
+        view = await board.view_of(tournament, self._tables)
+        if reader:
+            return announcement_screen(self._people.words(reader), view, news, reader.id)
+        return announcement_screen(words(view.language), view, news, None)
 
     async def _winners(self, group_id: int, week: int) -> dict[Board, Page]:
         def read(db: Connection) -> dict[Board, Page]:
             closed = [Board(group_id, week, measure) for measure in Measure]
-            return {board: boards.page(db, board) for board in closed}
+            return {each: boards.page(db, each) for each in closed}
 
         return await self._db.read(read)

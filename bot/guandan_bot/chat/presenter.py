@@ -11,6 +11,7 @@ from guandan_bot.chat.screens import lobby, open_table, search
 from guandan_bot.chat.screens.hand.company import Company
 from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
 from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.tournaments import invitation
 from guandan_bot.chat.screens.vote import vote_screen
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.solo_pace import SoloPace, Timing, is_playing_solo, is_watching
@@ -269,6 +270,8 @@ class Presenter:
         t = self.people.words(user)
         if isinstance(table.origin, Quick):
             return PanelContent(search.ready_screen(t, table, user.id, self.tables.clock.drift()))
+        if table.origin.has_organiser:
+            return PanelContent(invitation.waiting_screen(t, table, user.id, self.tables.clock.drift()))
         if table.group_id is None:
             return PanelContent(lobby.lobby_screen(t, table))
         must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))

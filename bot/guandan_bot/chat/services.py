@@ -11,6 +11,7 @@ from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.presenter import Presenter
+from guandan_bot.chat.scoreboards import Scoreboards
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.search_panels import SearchPanels
 from guandan_bot.chat.selections import Selections
@@ -23,6 +24,7 @@ from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.search import Searches
 from guandan_bot.tables.talk import Talk
 from guandan_bot.tables.watching import Spectators
+from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.database import Database
 
 
@@ -34,6 +36,7 @@ class Services:
     steady_now: Callable[[], float]
     db: Database
     tables: TableRegistry
+    tournaments: TournamentRegistry
     spectators: Spectators
     talk: Talk
     searches: Searches
@@ -50,5 +53,6 @@ class Services:
     replies: Replies
     menus: ChatMenus
     presenter: Presenter
+    scoreboards: Scoreboards
     watch_panels: WatchPanels
     search_panels: SearchPanels

@@ -18,10 +18,14 @@ from guandan_data.link import Work
 from guandan_data.records import accounts, held
 
 
-async def forget(tables: TableRegistry, user_id: int, work: Work[object]) -> None:
-    """`work` runs in the last transaction. Raises Refusal while a deal has yet to move the person's coins."""
+def require_settled(tables: TableRegistry, user_id: int) -> None:
     if any(stakes.is_unsettled(table, user_id) for table in tables.all()):
         raise Refusal(Why.COINS_AT_STAKE)
+
+
+async def forget(tables: TableRegistry, user_id: int, work: Work[object]) -> None:
+    """`work` runs in the last transaction. Raises Refusal while a deal has yet to move the person's coins."""
+    require_settled(tables, user_id)
     account = await tables.db.read(lambda db: accounts.find(db, user_id))
     for table in tables.all():
         if user_id in _known_to(table) and tables.get(table.id):

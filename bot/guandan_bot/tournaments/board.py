@@ -11,6 +11,7 @@ from guandan_bot.tables.reports import levels_of
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.outcomes import Outcome, Side
 from guandan_bot.tournaments.scores import Score, round_scores
+from guandan_data import groups
 
 
 class State(Enum):
@@ -43,6 +44,34 @@ class TableLine(Struct, frozen=True):
     outcome: Outcome | None = None
     # Once the round is over.
     scores: tuple[Score, Score] | None = None
+
+
+class TournamentView(Struct, frozen=True):
+    """What a front end shows of a tournament."""
+
+    tournament: Tournament
+    lines: list[TableLine]
+    # The group's.
+    language: str
+    zone: str
+    # By the wall clock.
+    now: float
+    starts_at: float | None
+    break_ends: float | None
+
+
+async def view_of(tournament: Tournament, tables: TableRegistry) -> TournamentView:
+    group = await tables.db.read(lambda db: groups.load(db, tournament.group_id))
+    drift, starts_at = tables.clock.drift(), tournament.plan.starts_at
+    return TournamentView(
+        tournament,
+        table_lines(tournament, tables),
+        group.language or tournament.language,
+        group.timezone,
+        tables.clock.wall(),
+        starts_at and starts_at + drift,
+        None if tournament.paused else tournament.break_ends and tournament.break_ends + drift,
+    )
 
 
 def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine]:

@@ -13,6 +13,7 @@ from guandan_engine.rules import Rules
 FEWEST_PEOPLE, MOST_PEOPLE = 4, 128
 MOST_ROUNDS, MOST_DEALS = 15, 20
 FEWEST_MINUTES, MOST_MINUTES = 5, 180
+SHORTEST_TURN, LONGEST_TURN = 20, 300
 LONGEST_NOTICE_DAYS = 7
 # What the national rules allow for a deal (N31), and how quickly a fast table gets through one.
 MINUTES_A_DEAL, MINUTES_A_QUICK_DEAL = 7, 4

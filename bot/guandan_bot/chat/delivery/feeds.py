@@ -141,7 +141,7 @@ class _Batch:
                 return False
             if screen.keyboard and self.tables != {queued.post.scene.table}:
                 return False
-            screen = Screen(text, screen.keyboard)
+            screen = Screen(text, screen.keyboard, sound=self.screen.sound or screen.sound)
         self.posts.append(queued)
         self.screen = screen or self.screen
         return True
@@ -185,7 +185,7 @@ class _Feed:
                     feeds.panels.release(self.chat_id, name)
                     return
             elif screen:
-                await feeds.api.send(self.chat_id, self.thread_id, screen)
+                await feeds.api.send(self.chat_id, self.thread_id, screen, alert=screen.sound)
             if screen:
                 feeds.narrator.posted(self.chat_id, [queued.post for queued in batch.posts])
         except TransientError:
@@ -230,7 +230,7 @@ class _Feed:
                 if editing != (self._message_finished_by(queued) is not None):
                     break
                 screen = await self._render(queued)
-                if screen and screen.picture and queued is not last_result:
+                if screen and screen.picture and isinstance(queued.post.news, ResultNews) and queued is not last_result:
                     # Far behind, an old result is told in words alone, so that it can share a message.
                     screen = Screen(screen.text)
                 if not batch.add(queued, screen):

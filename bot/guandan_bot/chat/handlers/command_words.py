@@ -34,6 +34,8 @@ _WORDS = {
     "find": "匹配 开始匹配 開始配對 快速匹配 快速配對 找人 找人对战 找人對戰 找人打牌 找牌友 find findplayers",
     STOP_SEARCH: "取消匹配 取消配对 取消配對 停止匹配 停止配對 退出匹配 不找了 stoplooking cancelsearch",
     "start": "开始 開始 菜单 菜單 選單 start menu",
+    "tournament": "比赛 比賽 我的比赛 我的比賽 锦标赛 錦標賽 tournament",
+    "standings": "积分榜 積分榜 名次 比赛排名 比賽排名 standings",
     "review": "复盘 復盤 覆盤 複盤 review",
     "stats": "战绩 戰績 我的战绩 我的戰績 stats statistics",
     "leaderboard": "排行榜 排行 排名 leaderboard rankings",

@@ -27,6 +27,9 @@ from guandan_bot.chat.services import Services
 from guandan_bot.tables import opening
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tournaments import requests
+from guandan_bot.tournaments.problems import TournamentRefusal
+from guandan_bot.wording.problems import problem_text
 from guandan_bot.wording.refusals import refusal_text
 from guandan_data.database import StorageError
 from guandan_data.users import User
@@ -38,7 +41,7 @@ log = logging.getLogger(__name__)
 _COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:@(\w+))?\s*(.*)", re.ASCII | re.IGNORECASE | re.DOTALL)
 _NEED_NO_NAME = frozenset(
     {"start", "help", "rules", "end", "pause", "resume", "defaults", "language", "timezone", "leaderboard", "privacy"}
-)
+) | {"tournament", "standings"}
 
 
 class Dispatcher:
@@ -64,6 +67,7 @@ class Dispatcher:
             elif message.left_chat_member:
                 self.gate.members.left_a_group(message.left_chat_member.id)
                 self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
+                await requests.left_group(self._services.tournaments, message.chat.id, message.left_chat_member.id)
                 await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
                 await self._said(update.update_id, message)
@@ -209,8 +213,9 @@ async def _guarded(request: Request, work: Awaitable[None]) -> bool:
     except Declined as declined:
         request.tell(str(declined))
     except (Refusal, IllegalMove, Unreadable) as refusal:
-        at_bot = f"@{request.services.links.username}" if request.in_group else ""
-        request.tell(refusal_text(request.t, refusal, at_bot))
+        request.tell(refusal_text(request.t, refusal, _at_bot(request)))
+    except TournamentRefusal as refusal:
+        request.tell(problem_text(request.t, refusal, _at_bot(request)))
     except StorageError:
         t = request.t
         request.tell(t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment."))
@@ -224,6 +229,10 @@ async def _guarded(request: Request, work: Awaitable[None]) -> bool:
     else:
         return True
     return False
+
+
+def _at_bot(request: Request) -> str:
+    return f"@{request.services.links.username}" if request.in_group else ""
 
 
 def _parse_command(text: str) -> tuple[str, str | None, str]:

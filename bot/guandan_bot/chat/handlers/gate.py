@@ -14,6 +14,7 @@ from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Message
 from guandan_bot.chat.handlers.supergroups import follow_if_moved, is_supergroup
 from guandan_bot.chat.screens import guide, taps
 from guandan_bot.chat.screens.screen import Screen, Tap
+from guandan_bot.chat.screens.tournaments.taps import RunAgain
 from guandan_bot.chat.services import Services
 from guandan_bot.runtime.tasks import Tasks
 from guandan_data import groups, supergroups
@@ -26,7 +27,7 @@ SAY_WHY_WITHIN = 30
 LEAVE_WITHIN = 300
 _FOR_ANYONE = frozenset({"privacy", "forgetme"})
 _OPENING_LINKS = ("play", "find", "pair")
-_OPENING_TAPS = (taps.NewTable, taps.PlaySolo, taps.Rematch, taps.FindPlayers, taps.WithPartner)
+_OPENING_TAPS = (taps.NewTable, taps.PlaySolo, taps.Rematch, taps.FindPlayers, taps.WithPartner, RunAgain)
 
 
 class Gate:
@@ -45,6 +46,7 @@ class Gate:
 
     async def admits_message(self, message: MessageRequest, command: str) -> bool:
         opens_table = command in ("new", "find") or (command == "start" and message.text.startswith(_OPENING_LINKS))
+        opens_table |= command == "tournament" and self._opens_tournament(message)
         if command == "start" and not message.in_group:
             self._start_afresh(message.user.id)
         return self.skips_check(message, command) or await self._admits(message, opens_table=opens_table)
@@ -72,7 +74,7 @@ class Gate:
 
     async def admits_visitor(self, user_id: int, *, opens_table: bool, like: int | None) -> bool:
         """At the graphical table. `like` is the table that a new one would be the rematch of."""
-        if not self._named or (self._services.tables.of_user(user_id) and not opens_table):
+        if not self._named or (self._is_playing(user_id) and not opens_table):
             return True
         listed = await self._listed()
         if like and await self._services.db.read(lambda db: groups.of_table(db, like)) not in (None, *listed):
@@ -81,6 +83,12 @@ class Gate:
 
     async def stop(self) -> None:
         await self._tasks.finish(1)
+
+    def _opens_tournament(self, message: MessageRequest) -> bool:
+        return message.in_group and not self._services.tournaments.of_group(message.chat_id)
+
+    def _is_playing(self, user_id: int) -> bool:
+        return bool(self._services.tables.of_user(user_id) or self._services.tournaments.of_user(user_id))
 
     def _start_afresh(self, user_id: int) -> None:
         """They may just have joined, so /start is always looked up and answered. The limit on commands bounds it."""
@@ -100,7 +108,7 @@ class Gate:
         if await self._is_listed(chat_id):
             self.members.saw(request.user.id)
             return True
-        if self._services.tables.of_origin(chat_id):
+        if self._services.tables.of_origin(chat_id) or self._services.tournaments.of_group(chat_id):
             if opens_table:
                 raise Declined(guide.no_new_table_text(request.t, chat_id))
             return True
@@ -114,7 +122,7 @@ class Gate:
 
     async def _admits_in_private(self, request: Request, opens_table: bool) -> bool:
         user_id = request.user.id
-        if self._services.tables.of_user(user_id) and not opens_table:
+        if self._is_playing(user_id) and not opens_table:
             return True
         standing = await self.members.standing(user_id, await self._listed())
         if standing is Standing.MEMBER:

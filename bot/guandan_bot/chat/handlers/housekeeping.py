@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from guandan_bot.chat.presenter import HAND, VOTE
+from guandan_bot.chat.scoreboards import INVITATION
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import words
@@ -16,6 +17,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.search import End
+from guandan_bot.tournaments import requests
 from guandan_data import groups, lessons, menus, outbox
 from guandan_data.link import Work
 from guandan_data.records import weeks
@@ -28,7 +30,8 @@ async def follow_group(services: Services, old: int, new: int) -> None:
         services.panels.release_chat(old)
         services.feeds.add(replace(queued, chat_id=new) for queued in services.feeds.take(old))
 
-    await services.tables.rekey(old, new, moved)
+    async with services.tournaments.moving(old, new):
+        await services.tables.rekey(old, new, moved)
     await services.menus.send_if_chosen(new)
 
 
@@ -43,13 +46,15 @@ async def forget(services: Services, user_id: int, work: Work[object]) -> None:
 
     with suppress(Refusal):
         await services.matchmaker.cancel(user_id, End.MOVED_ON)
+    forgetting.require_settled(services.tables, user_id)
+    await requests.forget(services.tournaments, user_id)
     await forgetting.forget(services.tables, user_id, erase)
     services.spectators.forget(user_id)
     if had_menu:
         services.menus.send(user_id)
     services.feeds.take(user_id)
     services.feeds.revise(lambda post: post.without(user_id))
-    for name in (HAND, VOTE):
+    for name in (HAND, VOTE, *(f"{INVITATION}:{tournament.id}" for tournament in services.tournaments.all())):
         if message_id := services.panels.message_id(user_id, name):
             services.panels.delete(user_id, message_id)
     services.panels.release_chat(user_id)

@@ -31,6 +31,8 @@ COMMANDS: list[Command] = [
     ("resume", N_("Go on after a pause"), True, True),
     ("leave", N_("Give up my seat"), True, True),
     ("end", N_("End the table"), True, True),
+    ("tournament", N_("Run a tournament, or show the one in play"), True, True),
+    ("standings", N_("The tournament's standings"), True, True),
     ("review", N_("My costliest choices in the last deal"), False, True),
     ("stats", N_("Your statistics, or those of whoever you reply to"), True, True),
     ("leaderboard", N_("Rankings by rating, points and coins"), True, True),

@@ -20,6 +20,7 @@ from guandan_bot.chat.handlers import (
 )
 from guandan_bot.chat.handlers.records import boards, coins, history, privacy, stats, zones
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tournaments import console, entering, event, standings
 
 ROUTES = Router(
     coach.router,
@@ -44,4 +45,8 @@ ROUTES = Router(
     privacy.router,
     stats.router,
     zones.router,
+    console.router,
+    entering.router,
+    event.router,
+    standings.router,
 )

@@ -21,6 +21,7 @@ async def start(message: MessageRequest) -> None:
         await seating.arrive(message, invited[-1])
     else:
         message.reply(welcome(message))
+        message.services.scoreboards.invite_again(message.user.id)
 
 
 @router.command("help")

@@ -8,6 +8,7 @@ from guandan_bot.chat.handlers.finding import named_table, own_table
 from guandan_bot.chat.handlers.receipts import acknowledge
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tournaments import console, entering
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.tables import away, pause, seats
@@ -18,6 +19,10 @@ router = Router()
 
 @router.command("hand")
 async def hand_command(message: MessageRequest) -> None:
+    tournament = message.services.tournaments.of_user(message.user.id)
+    if tournament and not message.services.tables.of_user(message.user.id):
+        await entering.lead_to_entry(message, tournament.id)
+        return
     table, t = own_table(message), message.t
     if not message.user.reachable:
         seating.send_to_private(message, f"join_{table.id}")
@@ -48,12 +53,18 @@ async def auto_tapped(tap: CallbackRequest, button: taps.Auto) -> None:
 
 @router.command("pause")
 async def pause_command(message: MessageRequest) -> None:
+    if tournament := console.tournament_meant(message):
+        await console.pause_by_command(message, tournament, on=True)
+        return
     table = named_table(message, "pause", _label(message))
     await acknowledge(message, table, await message.act(table.id, pause.pause))
 
 
 @router.command("resume")
 async def resume_command(message: MessageRequest) -> None:
+    if tournament := console.tournament_meant(message):
+        await console.pause_by_command(message, tournament, on=False)
+        return
     table = named_table(message, "resume", _label(message))
     await acknowledge(message, table, await message.act(table.id, pause.resume))
 

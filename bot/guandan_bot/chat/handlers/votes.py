@@ -5,6 +5,7 @@ import unicodedata
 from guandan_bot.chat.handlers.finding import named_table
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tournaments import console
 from guandan_bot.chat.screens import taps
 from guandan_bot.tables import ending
 from guandan_bot.tables.ending import Outcome
@@ -17,6 +18,9 @@ _NOW = ("now", "立即", "马上", "馬上", "现在", "現在")
 
 @router.command("end")
 async def end_command(message: MessageRequest) -> None:
+    if tournament := console.tournament_meant(message):
+        await console.end_by_command(message, tournament)
+        return
     words = unicodedata.normalize("NFKC", message.text).lower().split()
     table = named_table(message, "end", next((word for word in words if word.isdecimal()), ""))
     outcome = await message.act(table.id, ending.vote, now=any(word in _NOW for word in words))

@@ -11,7 +11,7 @@ from guandan_data.users import Preferences
 Command = tuple[str, str, bool, bool]
 
 # In a group each command carries the bot's name, and the whole list would fill two screens.
-_MAIN_COMMANDS = ("new", "hand", "leave", "end", "leaderboard", "rules")
+_MAIN_COMMANDS = ("new", "hand", "leave", "end", "tournament", "leaderboard", "rules")
 PREFERENCES = {
     "by_rank": N_("Sort my hand by rank"),
     "picture": N_("Show my hand as a picture"),

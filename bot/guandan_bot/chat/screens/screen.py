@@ -46,6 +46,8 @@ class Screen(Struct, frozen=True):
     keyboard: list[Row] = []
     # With a picture the text is its caption, of at most 1,024 characters.
     picture: Picture | None = None
+    # A post that needs its reader now. Panels have their own alerts.
+    sound: bool = False
 
 
 def packed(buttons: Iterable[Button], most: int = 4, room: float = GROUP_ROW) -> list[Row]:

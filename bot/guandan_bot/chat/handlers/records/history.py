@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from guandan_bot.chat.handlers.records.guards import require_private, stale
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tournaments.standings import with_tournaments
 from guandan_bot.chat.screens import open_table
 from guandan_bot.chat.screens.records.history import history_screen
 from guandan_bot.chat.screens.records.people import full_seat_names
@@ -23,7 +24,7 @@ _LINK = re.compile(r"([0-9]{1,15})_([0-9]{1,6})")
 @router.command("history")
 @router.link("history")
 async def show_history(message: MessageRequest) -> None:
-    message.reply(await _history(message, 0))
+    message.reply(await with_tournaments(message, await _history(message, 0)))
 
 
 @router.button(ShowHistory)

@@ -8,6 +8,7 @@ from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens.records.stats import no_games, stats_screen
 from guandan_bot.chat.screens.records.taps import ShowStats
 from guandan_bot.chat.screens.screen import Screen
+from guandan_data import tournaments
 from guandan_data.records import accounts, stats
 from guandan_data.records.boards import EVERYWHERE
 
@@ -50,5 +51,6 @@ async def _screen(request: Request, account: int, everywhere: bool, computers: b
     found, seal, user_id = await services.db.read(read)
     if user_id is None:
         return None
+    titles = await services.db.read(lambda db: tournaments.titles(db, user_id, None if everywhere else chat_id))
     theme = (await services.people.get(user_id)).preferences.theme
-    return stats_screen(await request.chat_words(), found, seal, theme, services.links, request.in_group)
+    return stats_screen(await request.chat_words(), found, seal, theme, services.links, request.in_group, titles)

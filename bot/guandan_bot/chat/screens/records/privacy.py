@@ -14,6 +14,7 @@ def privacy_text(t: Translator, links: Links, in_group: bool) -> str:
             "and whether it may write to you.\n"
             "• Your games: when and in which chat you played, with whom, and every hand and move.\n"
             "• Your statistics, rating, coins, check-ins and themes, and which replays you asked for in a group.\n"
+            "• The tournaments that you entered or organised, with your partners, results and places.\n"
             "• A group's id, name, language, time zone and table options.\n"
             "• Messages and taps that reach it, until they are handled; its own messages, until they are sent or "
             "no longer edited."

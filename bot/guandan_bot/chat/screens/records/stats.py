@@ -12,6 +12,7 @@ from guandan_bot.wording.outcome import signed
 from guandan_data.records.boards import EVERYWHERE
 from guandan_data.records.stats import Pairing, Stats
 from guandan_data.records.tallies import Tally
+from guandan_data.tournaments import Titles
 
 
 def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
@@ -19,7 +20,9 @@ def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
     return Screen(f"{title}\n\n{_invitation(t, links, in_group)}")
 
 
-def stats_screen(t: Translator, stats: Stats, seal: int, theme: str, links: Links, in_group: bool) -> Screen:
+def stats_screen(
+    t: Translator, stats: Stats, seal: int, theme: str, links: Links, in_group: bool, titles: Titles
+) -> Screen:
     everywhere = stats.scope == EVERYWHERE
     tally = stats.tally
     where = t("Everywhere") if everywhere else t("This group")
@@ -27,6 +30,8 @@ def stats_screen(t: Translator, stats: Stats, seal: int, theme: str, links: Link
     lines = [f"📊 <b>{name_of(t, stats.person)}</b> · {where} · {company}", _rating(t, stats)]
     if stats.balance is not None:
         lines.append(t("💰 Coins <b>{coins:,}</b>", coins=stats.balance))
+    if titles.played:
+        lines.append(_titles(t, titles))
     lines.append("")
     if tally.deals:
         lines += _figures(t, tally) + _pairings(t, stats, in_group)
@@ -65,6 +70,11 @@ def _rating(t: Translator, stats: Stats) -> str:
     if stats.rank:
         text += " · " + t("rank {rank:,} of {people:,}", rank=stats.rank[0], people=stats.rank[1])
     return text
+
+
+def _titles(t: Translator, titles: Titles) -> str:
+    medals = [f"{medal}{n}" for medal, n in zip("🥇🥈🥉", titles[1:], strict=True) if n]
+    return " · ".join([t("🏆 Tournaments {n}", n=titles.played), *medals])
 
 
 def _figures(t: Translator, tally: Tally) -> list[str]:

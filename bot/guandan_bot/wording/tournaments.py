@@ -1,0 +1,197 @@
+"""A tournament's plan, entries, tables and standings in words."""
+
+import math
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.options import RULE_CHOICES, Options, chosen
+from guandan_bot.tournaments.board import Progress, State, TableLine, TournamentView
+from guandan_bot.tournaments.model import Member, Tournament
+from guandan_bot.tournaments.outcomes import PASSED_ACE, EntryId, Format, Outcome, Side
+from guandan_bot.tournaments.plan import Plan
+from guandan_bot.tournaments.scores import Score
+from guandan_bot.tournaments.standings import Line, TieBreak
+from guandan_bot.wording import house_rules
+from guandan_bot.wording.cards import rank_text
+from guandan_bot.wording.markup import countdown, short_name
+from guandan_bot.wording.names import TEAM_MARKS
+from guandan_bot.wording.options import option_text
+from guandan_engine.cards import Rank
+from guandan_engine.rules import PRESETS
+
+NAME_WIDTH = 11
+FORMATS = {
+    Format.SWISS: N_("Swiss"),
+    Format.ROUND_ROBIN: N_("Round robin"),
+    Format.KNOCKOUT: N_("Knockout"),
+    Format.INDIVIDUAL: N_("Individual"),
+}
+TIE_BREAKS = {
+    TieBreak.LEVEL_SCORE: N_("level score"),
+    TieBreak.HEAD_TO_HEAD: N_("the match between them"),
+    TieBreak.WINS: N_("wins"),
+    TieBreak.OPPONENTS_POINTS: N_("opponents' match points"),
+    TieBreak.PREVIOUS_RANK: N_("rank after the round before"),
+    TieBreak.ROUND_REACHED: N_("the round reached"),
+}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def format_text(t: Translator, plan: Plan, rounds: int | None = None) -> str:
+    parts = [t(FORMATS[plan.format])]
+    if rounds := rounds or plan.rounds:
+        parts.append(t.plural("{n} round", "{n} rounds", rounds))
+    if plan.duplicate:
+        parts.append(t("Duplicate"))
+    return " · ".join(parts)
+
+
+def length_text(t: Translator, plan: Plan) -> str:
+    deals = t.plural("{n} deal", "{n} deals", plan.deals) if plan.deals else ""
+    minutes = t.plural("{n} minute", "{n} minutes", plan.minutes) if plan.minutes else ""
+    if deals and minutes:
+        return t("Each round: {deals} or {minutes}, whichever ends first", deals=deals, minutes=minutes)
+    return t("Each round: {length}", length=deals or minutes)
+
+
+def plan_lines(t: Translator, view: TournamentView) -> list[str]:
+    plan = view.tournament.plan
+    options = Options(plan.rules, plan.turn_seconds, hide_counts=plan.hide_counts)
+    usual = Options(PRESETS.get(chosen(options, "preset"), PRESETS["standard"]))
+    unusual = [name for name in (*RULE_CHOICES, "hide_counts") if chosen(options, name) != chosen(usual, name)]
+    lines = [
+        format_text(t, plan, view.tournament.planned_rounds),
+        length_text(t, plan),
+        " · ".join(option_text(t, options, name) for name in ("preset", "turn_seconds")),
+        *house_rules.summary_lines(t, plan.rules),
+        *(option_text(t, options, name) for name in unusual),
+    ]
+    if plan.people_only:
+        lines.append(t("People only"))
+    if plan.fill_to:
+        lines.append(t("🤖 Computers fill the field to {n} players", n=plan.fill_to))
+    return lines
+
+
+def date_text(t: Translator, at: float, zone: str) -> str:
+    return t("{at:%b} {at.day} {at:%H:%M}", at=datetime.fromtimestamp(at, ZoneInfo(zone)))
+
+
+def start_text(t: Translator, view: TournamentView) -> str:
+    if view.starts_at is None:
+        return t("It begins when the organiser taps Start.")
+    when = date_text(t, view.starts_at, view.zone)
+    return t("⏰ Starts {when} ({left})", when=when, left=countdown(view.starts_at, view.zone))
+
+
+def round_title(t: Translator, tournament: Tournament, number: int | None = None) -> str:
+    number = number or tournament.round_number
+    return t("Round {n} of {rounds}", n=number, rounds=max(number, tournament.planned_rounds))
+
+
+def member_name(t: Translator, member: Member, most: int = NAME_WIDTH) -> str:
+    if member.player is None:
+        return t("🤖Bot")
+    return short_name(member.player.name, most) if member.player.id else t("former player")
+
+
+def entry_name(t: Translator, tournament: Tournament, entry: EntryId, most: int = NAME_WIDTH) -> str:
+    members = tournament.entries[entry].members
+    if not any(member.player for member in members):
+        return t("🤖Bots {n}", n=entry + 1) if len(members) > 1 else t("🤖Bot {n}", n=entry + 1)
+    return " + ".join(member_name(t, member, most) for member in members)
+
+
+def side_name(t: Translator, tournament: Tournament, side: Side, most: int = NAME_WIDTH) -> str:
+    return " + ".join(entry_name(t, tournament, entry, most) for entry in side)
+
+
+def level_text(t: Translator, level: int) -> str:
+    return t("past A") if level == PASSED_ACE else rank_text(t, Rank(level))
+
+
+def levels_text(t: Translator, levels: tuple[int, int]) -> str:
+    return f"{TEAM_MARKS[0]}{level_text(t, levels[0])} : {level_text(t, levels[1])}{TEAM_MARKS[1]}"
+
+
+def number_text(number: float, signed: bool = False) -> str:
+    rounded = round(number, 2) or 0
+    return f"{rounded:+g}" if signed and rounded else f"{rounded:g}"
+
+
+def outcome_text(t: Translator, outcome: Outcome, duplicate: bool) -> str:
+    if len(outcome.forfeited) == 2:
+        return t("both forfeit")
+    if outcome.forfeited:
+        return t("{side} forfeits", side=TEAM_MARKS[outcome.forfeited[0]])
+    won = t("drawn") if outcome.winner is None else t("{side} wins", side=TEAM_MARKS[outcome.winner])
+    if duplicate:
+        return won
+    decided = outcome.winner is not None and outcome.levels[0] == outcome.levels[1]
+    return f"{levels_text(t, outcome.levels)} · {won}" if decided else levels_text(t, outcome.levels)
+
+
+def scores_text(scores: tuple[Score, Score], duplicate: bool) -> str:
+    """The level scores."""
+    return " : ".join(number_text(score.level_score, duplicate) for score in scores)
+
+
+def state_text(t: Translator, line: TableLine, view: TournamentView) -> str:
+    """A table's levels, deal and time left, or its result."""
+    duplicate = view.tournament.plan.duplicate
+    if line.scores and line.outcome:
+        if duplicate and not (line.outcome.forfeited or line.outcome.ruled):
+            return f"✓ {TEAM_MARKS[0]}{scores_text(line.scores, duplicate)}{TEAM_MARKS[1]}"
+        return f"✓ {outcome_text(t, line.outcome, duplicate)} ({scores_text(line.scores, duplicate)})"
+    if line.state is State.FINISHED:
+        return "✓ " + (outcome_text(t, line.outcome, duplicate) if line.outcome else t("finished"))
+    if line.progress is None or (line.state is State.WAITING and not line.progress.awaited):
+        return t("about to begin")
+    if line.state is State.WAITING:
+        return t("waiting for {n}", n=line.progress.awaited)
+    return " · ".join(_progress(t, line.progress, view.now))
+
+
+def sides_text(t: Translator, tournament: Tournament, sides: tuple[Side, Side], most: int = NAME_WIDTH) -> str:
+    red, blue = (side_name(t, tournament, side, most) for side in sides)
+    return f"{TEAM_MARKS[0]}{red} {TEAM_MARKS[1]}{blue}"
+
+
+def standing_text(t: Translator, tournament: Tournament, line: Line, most: int = NAME_WIDTH) -> str:
+    """With the tie-break that put it above the next, unless its figures show that."""
+    name = entry_name(t, tournament, line.entry, most)
+    if tournament.entries[line.entry].withdrawn:
+        name = t("{name} (withdrawn)", name=name)
+    figures = f"{number_text(line.match_points)} · {number_text(line.level_score, tournament.plan.duplicate)}"
+    text = f"{line.rank}. {name}  <b>{figures}</b>"
+    if line.decided_by in (None, TieBreak.LEVEL_SCORE):
+        return text
+    assert line.decided_by is not None
+    return text + "  " + t("↓ ahead on {rule}", rule=t(TIE_BREAKS[line.decided_by]))
+
+
+def columns_text(t: Translator, plan: Plan) -> str:
+    return t("Match points · duplicate score") if plan.duplicate else t("Match points · level score")
+
+
+def tie_breaks_text(t: Translator, plan: Plan) -> str:
+    if plan.format is Format.KNOCKOUT:
+        return t("Entries are ranked by the round that they reached.")
+    rules = [t(name) for rule, name in TIE_BREAKS.items() if rule is not TieBreak.ROUND_REACHED]
+    if plan.duplicate:
+        rules[0] = t("duplicate score")
+    return t("Ties go by {rules} (2022 national rules, article 49).", rules=t(", ").join(rules))
+
+
+def _progress(t: Translator, progress: Progress, now: float) -> list[str]:
+    parts = [levels_text(t, progress.levels)] if progress.levels else []
+    parts.append(t("deal {n}", n=progress.deal))
+    if progress.deciding:
+        parts.append(t("the decider"))
+    elif progress.last_deal:
+        parts.append(t("the last"))
+    elif progress.time_up_at:
+        minutes = t("{n} min", n=max(1, math.ceil((progress.time_up_at - now) / 60)))
+        parts.append("⏱" + countdown(progress.time_up_at, minutes))
+    return parts
