@@ -1,13 +1,16 @@
 import pytest
+from msgspec.structs import replace
 
 from guandan_bot.chat.screens.hand.heading import heading
 from guandan_bot.chat.screens.results import result_screen
 from guandan_bot.locales import words
-from guandan_bot.tables.origin import Quick, Round
-from guandan_bot.tables.posts import Scene
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.origin import Group, Quick, Round
+from guandan_bot.tables.posts import Absence, Scene
 from guandan_bot.tables.view import table_view
-from guandan_bot.wording.markup import plain
+from guandan_bot.wording.markup import LONGEST_CAPTION, length, plain
 from guandan_bot.wording.story import outcome_text
+from guandan_data.records.results import Settlement
 from guandan_engine.events import Standing
 from guandan_engine.rules import Rules
 from guandan_engine.scoring import score
@@ -66,3 +69,17 @@ def test_a_duplicate_table_shows_its_raw_result_and_names_no_winner():
 
 def test_a_quick_match_ends_with_find_players():
     assert final_screen(table_from(Quick(0)))[1] == ["Find players", "Replay", "Review"]
+
+
+def test_a_result_too_long_for_a_caption_is_sent_without_its_picture():
+    bench = table_from(Group(-1), changing_partners="on", no_draws="on")
+    people = tuple(Player(n, f"{n} with a long name") for n in (1, 2, 3, 4))
+    news = replace(
+        bench.finish_deal().news,
+        absences=tuple(Absence(seat, people[0], forfeits=True) for seat in range(4)),
+        idle=(0, 1, 2, 3),
+        settlement=Settlement((-1200,) * 4, 40, (-12,) * 4),
+    )
+    screen = result_screen(words("en"), Scene(1, 1, players=people), news, "", None)
+    assert length(screen.text) > LONGEST_CAPTION
+    assert screen.picture is None

@@ -6,6 +6,7 @@ from guandan_bot.chat.screens.records import OpenReplay
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.posts import ResultNews, Scene
+from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
 from guandan_bot.wording.results import began_the_deal, result_sections
 
 
@@ -16,7 +17,8 @@ def result_screen(t: Translator, scene: Scene, news: ResultNews, theme: str, rea
         return Screen(text, [_next_match(t, scene, news)])
     goal = news.rules.goal if news.rules.climbs else None
     picture = ResultPicture(news.result, None if scene.duplicate else news.ended, theme, goal)
-    return Screen(text, [_next_match(t, scene, news), _looking_back(t, scene, news, reader)], picture)
+    keyboard = [_next_match(t, scene, news), _looking_back(t, scene, news, reader)]
+    return Screen(text, keyboard, picture if fits_a_message(text, LONGEST_CAPTION) else None)
 
 
 def _next_match(t: Translator, scene: Scene, news: ResultNews) -> Row:
