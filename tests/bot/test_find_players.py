@@ -1,12 +1,14 @@
 """Find players."""
 
 import re
+from random import Random
 
 import pytest
 
 from guandan_bot.tables import matching, matchmaker, search
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_data.records import accounts
 from testkit import players
 from testkit.stage import real_limits
 from tests.bot.reading import story
@@ -40,7 +42,8 @@ async def pair_up(club, host, partner):
 
 
 def stored(club):
-    return club.services.db.read(lambda db: db.execute("SELECT * FROM seekers").fetchall())
+    """A write, so that it comes after the lazy ones."""
+    return club.services.db.write(lambda db: db.execute("SELECT * FROM seekers").fetchall())
 
 
 @simulated(stage=real_limits)
@@ -289,3 +292,58 @@ async def test_searching_and_stopping_again_and_again_is_slowed(club):
     answers = [(await east.tap(menu, data=data)).text for _ in range(6) for data in ("find", "fstop")]
     assert not any(answers[:10])
     assert "search again in" in answers[10]
+
+
+@simulated
+async def test_stored_ratings_decide_when_there_is_a_choice(club):
+    users = [*club.users, *(club.newcomer(f"Guest {n}") for n in range(4))]
+
+    def make_strong(db):
+        for user in users[0::2]:
+            db.execute("INSERT INTO ratings VALUES (?, 35, 2)", (accounts.of(db, user.id),))
+
+    await club.services.db.write(make_strong)
+    for user in users:
+        user.command("/find")
+    await club.settle(A_MATCHING)
+    tables = [{player.id for player in table.places} for table in club.services.tables.all()]
+    assert tables == [{user.id for user in users[first::2]} for first in (0, 1)]
+
+
+@pytest.mark.parametrize("seed", [0, 4])
+@simulated
+async def test_in_any_order_of_taps_each_search_has_one_panel_and_only_people_are_dealt_in(club, seed):
+    rng, services, began = Random(seed), club.services, []
+    users = [*club.users, *(club.newcomer(f"Guest {n}") for n in range(5))]
+
+    class Starts:
+        def changed(self, before, after, posts):
+            if isinstance(after.origin, Quick) and after.match and not before.match:
+                began.append(all(after.players))
+
+    for step in range(240):
+        if step % 80 == 0:
+            await club.restart()
+            services = club.services
+            services.tables.watchers.append(Starts())
+        user = rng.choice(users)
+        call, panel = user.chat.find(button="Ready"), user.chat.find(button="Stop looking")
+        invites = [ticket.invite for ticket in services.searches.tickets() if ticket.invite]
+        if call and rng.random() < 0.9:
+            user.press(call, "Ready")
+        elif (table := services.tables.of_user(user.id)) and table.match:
+            user.command("/leave")
+        elif invites and rng.random() < 0.5:
+            user.command(f"/start pair_{rng.choice(invites)}")
+        elif (menu := call or panel) and rng.random() < 0.15:
+            user.press(menu, rng.choice([button for button in menu.buttons if button.data]))
+        else:
+            user.command(rng.choices(["/find", "/find partner", "/leave"], [20, 2, 1])[0])
+        await club.settle(rng.choice([0, 0.01, 1, 3]))
+    await club.settle(Quick.ready_seconds + 2 * matchmaker.EVERY)
+    assert began
+    assert all(began)
+    for user in users:
+        panels = [m for m in user.chat.messages if any(button.data == "fstop" for button in m.buttons)]
+        assert len(panels) == bool(services.searches.of_user(user.id))
+    assert len(await stored(club)) == len(services.searches.tickets())
