@@ -1,6 +1,6 @@
 """The benchmarks count correctly. Their targets are not tested here."""
 
-from benchmarks import pace, taps
+from benchmarks import pace, taps, tournament
 
 
 def test_taps_counts_a_button_a_bombs_confirmation_and_the_grid():
@@ -21,3 +21,9 @@ def test_under_telegrams_limits_no_request_is_refused_and_every_trick_arrives_wh
     figures = pace.measure(deals=2)
     assert figures["tricks"] > 10
     assert (figures["flood_errors"], figures["slow_flood_errors"], figures["tricks_not_whole"]) == (0, 0, 0)
+
+
+def test_a_small_club_night_is_played_out_and_timed():
+    figures = tournament.measure(people=4, words="1 round 1 deal")
+    assert (figures["people"], figures["rounds"], figures["forfeits"], figures["flood_errors"]) == (4, 1, 0, 0)
+    assert figures["prompts"] > 50

@@ -13,7 +13,6 @@ class Night:
     def __init__(self, club):
         self.club, self.group = club, club.group
         self.organiser = club.newcomer("Organiser", club.users[0].language_code)
-        self.organiser.chat.started = True
         self.people, self.id = [], None
 
     @property
@@ -50,6 +49,7 @@ class Night:
         return "\n".join(message.text for message in (chat or self.group).messages if message.from_bot)
 
     async def open(self, words="", people=0):
+        self.organiser.start()
         await club_night.open_entries(self.group, self.organiser, f"/tournament {words}")
         self.id = self.services.tournaments.of_group(self.group.id).id
         await self.club.settle()

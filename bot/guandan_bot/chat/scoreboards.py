@@ -53,10 +53,10 @@ class Scoreboards:
 
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
         self._feeds.add(posts)
-        # Until the start, every change answers a tap on it.
-        tapped = before is None or before.stage is Stage.ENTRIES
-        started = tapped and after.stage is Stage.BREAK
-        self._scoreboard(after.group_id, after.id, Urgency.ASKED if tapped else Urgency.GROUP, bring_down=started)
+        started = before is not None and before.stage is Stage.ENTRIES and after.stage is Stage.BREAK
+        # An entry is answered by its tap, so a rush of them need not hold up the group's replies.
+        asked = started or before is None or before.plan != after.plan
+        self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, bring_down=started)
 
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         if isinstance(origin := after.origin, Round):
@@ -90,7 +90,7 @@ class Scoreboards:
         """False unless a tournament's table is keeping a seat for them."""
         if table := self.kept_for(user_id):
             assert isinstance(table.origin, Round)
-            self._invitation(user_id, table.origin.tournament, Urgency.PROMPT, bring_down=True)
+            self._invitation(user_id, table.origin.tournament, Urgency.OWN, bring_down=True)
         return table is not None
 
     def kept_for(self, user_id: int, tournament_id: int | None = None) -> Table | None:

@@ -3,11 +3,13 @@
 from sqlite3 import Connection
 
 from guandan_bot.chat.handlers import seating
+from guandan_bot.chat.handlers.records.guards import held_back
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.coach import review_screen
 from guandan_bot.computer.questions import Priority
+from guandan_bot.tournaments.model import Stage
 from guandan_data import journal
 from guandan_data.records import accounts, history
 from guandan_engine.cards import SEATS, Seat
@@ -36,6 +38,9 @@ async def review_tapped(tap: CallbackRequest, button: taps.Review) -> None:
 
 async def _review(request: Request, deal: tuple[int, int] | None = None) -> None:
     services, user_id, t = request.services, request.user.id, request.t
+    tournament = services.tournaments.of_user(user_id)
+    if tournament and tournament.plan.duplicate and tournament.stage is Stage.ROUND and tournament.is_entrant(user_id):
+        raise held_back(request)
     found = await services.db.read(lambda db: _played(db, user_id, *deal) if deal else history.last_deal(db, user_id))
     if found is None:
         raise Declined(t("A review needs a finished deal that you played from its start."))

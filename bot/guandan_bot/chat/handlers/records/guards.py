@@ -1,6 +1,6 @@
 """Checks that several handlers share. Anyone can send any button's data."""
 
-from guandan_bot.chat.handlers.request import CallbackRequest, Declined
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Request
 
 
 def stale(tap: CallbackRequest) -> Declined:
@@ -10,3 +10,7 @@ def stale(tap: CallbackRequest) -> Declined:
 def require_private(tap: CallbackRequest) -> None:
     if tap.in_group:
         raise Declined(tap.t("This works only in your private chat with the bot."))
+
+
+def held_back(request: Request) -> Declined:
+    return Declined(request.t("Other tables play the same cards, so replays and reviews wait until the round is over."))

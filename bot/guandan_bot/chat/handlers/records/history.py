@@ -3,7 +3,7 @@
 import re
 from sqlite3 import Connection
 
-from guandan_bot.chat.handlers.records.guards import require_private, stale
+from guandan_bot.chat.handlers.records.guards import held_back, require_private, stale
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.tournaments.standings import with_tournaments
@@ -13,7 +13,7 @@ from guandan_bot.chat.screens.records.people import full_seat_names
 from guandan_bot.chat.screens.records.replay import replay_screen
 from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowHistory, StepReplay
 from guandan_bot.chat.screens.screen import Screen
-from guandan_data.records import history
+from guandan_data.records import held, history
 from guandan_data.records.history import PastMatch, Replay
 from guandan_engine.record import Record, write_record
 
@@ -93,6 +93,8 @@ async def _replay(request: Request, table_id: int, number: int) -> Replay:
         raise _not_yours(request)
     if replay := await request.services.db.read(lambda db: history.replay(db, table_id, number)):
         return replay
+    if await request.services.db.read(lambda db: held.holds(db, table_id)):
+        raise held_back(request)
     raise Declined(request.t("Only a finished deal can be replayed."))
 
 
