@@ -115,7 +115,9 @@ async def test_a_result_can_be_corrected_until_the_next_round(night):
     await night.rule_round((5, 2))
     await night.console("Forfeit or correct", "Hold the next round")
     await asyncio.sleep(600)
-    await night.console("Forfeit or correct", "Table 1", "Set the result", "🔴 −", "🔵 +", "🔵 +")
+    await night.console(
+        "Forfeit or correct", "Table 1", "Set the result", "🔴 level down", "🔵 level up", "🔵 level up"
+    )
     draft = night.menu
     await night.organiser.tap(draft, "Set this result")
     await night.club.settle()

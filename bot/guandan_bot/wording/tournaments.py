@@ -14,13 +14,14 @@ from guandan_bot.tournaments.scores import Score
 from guandan_bot.tournaments.standings import Line, TieBreak
 from guandan_bot.wording import house_rules
 from guandan_bot.wording.cards import rank_text
-from guandan_bot.wording.markup import countdown, short_name
+from guandan_bot.wording.markup import countdown, plain, short_name, width
 from guandan_bot.wording.names import TEAM_MARKS
 from guandan_bot.wording.options import option_text
 from guandan_engine.cards import Rank
 from guandan_engine.rules import PRESETS
 
-NAME_WIDTH = 11
+# In digits. A longer line breaks in mid-name on a phone.
+NAME_WIDTH, PHONE_LINE = 11, 31
 FORMATS = {
     Format.SWISS: N_("Swiss"),
     Format.ROUND_ROBIN: N_("Round robin"),
@@ -155,7 +156,8 @@ def state_text(t: Translator, line: TableLine, view: TournamentView) -> str:
 
 def sides_text(t: Translator, tournament: Tournament, sides: tuple[Side, Side], most: int = NAME_WIDTH) -> str:
     red, blue = (side_name(t, tournament, side, most) for side in sides)
-    return f"{TEAM_MARKS[0]}{red} {TEAM_MARKS[1]}{blue}"
+    both = f"{TEAM_MARKS[0]}{red} {TEAM_MARKS[1]}{blue}"
+    return both if width(plain(both)) <= PHONE_LINE else f"{TEAM_MARKS[0]}{red}\n{TEAM_MARKS[1]}{blue}"
 
 
 def standing_text(t: Translator, tournament: Tournament, line: Line, most: int = NAME_WIDTH) -> str:

@@ -29,7 +29,7 @@ def result_page(t: Translator, view: TournamentView, draft: taps.DraftResult) ->
         lines.append(t("New result: <b>{levels}</b>", levels=words.levels_text(t, (red, blue))))
         needs_winner = red == blue and tournament.plan.format is Format.KNOCKOUT
         confirm = winners if needs_winner else [Button(t("Set this result"), correct(), "primary")]
-        rows = [*_steppers(taps.DraftResult(tournament.id, draft.round, line.number, red, blue)), confirm]
+        rows = [*_steppers(t, taps.DraftResult(tournament.id, draft.round, line.number, red, blue)), confirm]
     if line.state is not State.FINISHED:
         lines.append(t("⚠️ The match ends at once."))
     return Screen("\n".join(lines), [*rows, [Button(t("‹ Back"), taps.Console(tournament.id, TABLE, line.number))]])
@@ -74,12 +74,13 @@ def _forfeit_page(t: Translator, view: TournamentView, at: taps.Console) -> Scre
     return Screen("\n".join(lines), [[back, Button(t("Award it"), award, "danger")]])
 
 
-def _steppers(draft: taps.DraftResult) -> list[Row]:
+def _steppers(t: Translator, draft: taps.DraftResult) -> list[Row]:
     to = partial(taps.DraftResult, draft.tournament, draft.round, draft.table)
     red, blue = draft.red, draft.blue
+    steps = (to(red - 1, blue), to(_higher(red, blue), blue)), (to(red, blue - 1), to(red, _higher(blue, red)))
     return [
-        [Button(f"{TEAM_MARKS[0]} −", to(red - 1, blue)), Button(f"{TEAM_MARKS[0]} +", to(_higher(red, blue), blue))],
-        [Button(f"{TEAM_MARKS[1]} −", to(red, blue - 1)), Button(f"{TEAM_MARKS[1]} +", to(red, _higher(blue, red)))],
+        [Button(t("{side} level down", side=mark), down), Button(t("{side} level up", side=mark), up)]
+        for mark, (down, up) in zip(TEAM_MARKS, steps, strict=True)
     ]
 
 

@@ -48,6 +48,9 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
     ]
     for line in [line for line in lines if line.rank in words.MEDALS][:MOST_ON_PODIUM]:
         texts.append(f"{words.MEDALS[line.rank]} {words.entry_name(t, tournament, line.entry, 20)}")
+    if tournament.plan.format is not Format.KNOCKOUT:
+        # The key to the picture's figures.
+        texts.append("<i>★" + words.columns_text(t, tournament.plan).replace(" · ", " ▲") + "</i>")
     picture = PodiumPicture.of(tournament.plan.format, lines, "")
     standings = Button(t("Standings"), taps.OpenStandings(tournament.id))
     export = Button(t("Export"), taps.Export(tournament.id))
