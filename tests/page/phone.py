@@ -1,15 +1,12 @@
 """The graphical table on a phone in Chromium, handled with a finger."""
 
 import os
-import random
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
 
-from guandan_engine.cards import DECK, SEATS, without
-from guandan_engine.match import GivenDeal
-from guandan_engine.notation import read_cards, read_level
+from guandan_engine.notation import read_cards
 
 UPRIGHT, SIDEWAYS, DESKTOP = (360, 640), (740, 360), (1280, 800)
 # The machine may be slow and busy. Nothing waits this long unless a test is failing.
@@ -23,15 +20,6 @@ def node_file(path):
         give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
         give_up("no node_modules; `npm ci` installs axe and Telegram's own script")
     return file.read_text("utf-8")
-
-
-def deal(hands, level="2", leader=0, previous=()):
-    """Hands such as "♠9 | ♠3 ♠4 | ♠5 | ♠K". One that is left empty gets 27 of the other cards."""
-    given = [read_cards(hand) if hand.strip() else () for hand in (*hands.split("|"), "", "", "")][:4]
-    rest = list(without(DECK, (card for hand in given for card in hand)))
-    random.Random(1).shuffle(rest)
-    full = tuple(hand or tuple(rest.pop() for _ in range(27)) for hand in given)
-    return GivenDeal(full, read_level(level), SEATS[leader], tuple(previous))
 
 
 class Phone:
@@ -66,11 +54,29 @@ class Phone:
             piles.setdefault(pile, []).append(card)
         return [sorted(pile) for pile in piles.values()]
 
-    async def finger(self, event, over=None):
-        """`event` is Start, Move or End, and `over` is a locator."""
+    async def sweep(self, start, end):
+        # No timer starts meanwhile, or a slow machine would turn the touch into a hold.
+        async with self._timers_held():
+            await self._finger("Start", start)
+            await self._finger("Move", end)
+        await self._finger("End")
+
+    async def drag(self, start, end):
+        await self._finger("Start", start)
+        await self.page.wait_for_selector(".ghost")
+        await self._finger("Move", end)
+        await self._finger("End")
+
+    async def _finger(self, event, over=None):
         box = over and await over.bounding_box()
         points = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}] if box else []
         await self._touch.send("Input.dispatchTouchEvent", {"type": f"touch{event}", "touchPoints": points})
+
+    @asynccontextmanager
+    async def _timers_held(self):
+        await self.page.evaluate("window.realTimeout = setTimeout; window.setTimeout = () => 0; null")
+        yield
+        await self.page.evaluate("window.setTimeout = realTimeout; null")
 
     async def my_turn(self):
         await self.page.wait_for_selector("body.my-turn:not(.offline)")

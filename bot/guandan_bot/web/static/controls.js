@@ -160,6 +160,7 @@ export function drawControls() {
   document.body.classList.toggle("my-turn", Boolean(view?.reader.turn));
   if (!view) return;
   const now = turn();
+  byId("controls").dataset.decision = String(view.reader.turn?.decision ?? "");
   const mustPass = now?.passing && (now.stuck || state.picked?.choice.cards.length === 0);
   set("play", playLabel(), now && choices().length);
   set("pass", t("Pass"), now?.passing).classList.toggle("primary", Boolean(mustPass));

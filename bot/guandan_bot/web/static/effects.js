@@ -37,7 +37,8 @@ function stamp(/** @type {string} */ text, classes = "") {
 export function say(/** @type {P.Seat} */ seat, /** @type {string} */ text) {
   const side = seatElement(seat).classList[1];
   layer.querySelector(`.bubble.${side}`)?.remove();
-  flash(make("div", `bubble ${side}`, text), seatElement(seat).firstElementChild ?? layer, 3200);
+  const emoji = [...text].length === 1 ? "emoji" : "";
+  flash(make("div", `bubble ${side} ${emoji}`, text), seatElement(seat).firstElementChild ?? layer, 3200);
 }
 
 function scatter(/** @type {Element} */ from, /** @type {string} */ classes, count = 18, reach = 7, duration = 700) {

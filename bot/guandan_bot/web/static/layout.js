@@ -10,11 +10,12 @@
 const CARD_WIDTH = 3.3;
 const NARROWEST_CARD = 1.9;
 const SHORTEST_CARD = 2.7;
+const WHOLE_CARD = 3.3;
 const LARGEST_INDEX = 1.35;
 const TAB_HEIGHT = 1.55;
 const GAP = 0.1;
 // A chosen card rises by this much, so it is kept free under each index.
-const RISE = 0.3;
+const RISE = 0.25;
 
 /** @returns {Sizes} */
 function sizesFor(
@@ -26,11 +27,14 @@ function sizesFor(
   const width = Math.min(CARD_WIDTH, Math.max(NARROWEST_CARD, (roomWide + GAP) / columns - GAP));
   const stride = Math.min(width + 2 * GAP, (roomWide - width) / Math.max(1, columns - 1));
   const showing = Math.min(width, stride);
-  const strip = Math.min(stacked ? 2.65 : 2, (roomHigh - SHORTEST_CARD) / Math.max(1, rows - 1));
+  // The last card of a pile shows its picture whole, unless the others would then show too little.
+  const stripAbove = (/** @type {number} */ last) => (roomHigh - last) / Math.max(1, rows - 1);
+  const fair = Math.min(stacked ? 2.4 : 1.6, stripAbove(SHORTEST_CARD));
+  const strip = Math.min(stacked ? 2.65 : 2, Math.max(fair, stripAbove(WHOLE_CARD)));
   const index = stacked
-    ? Math.min((showing - 0.3) / 0.72, (strip - RISE - 0.12) / 1.72)
-    : Math.min((showing - 0.2) / 1.58, strip - RISE - 0.06);
-  const height = Math.min(Math.max(1.42 * width, stacked ? 3.9 : 3.3), roomHigh - strip * (rows - 1));
+    ? Math.min((showing - 0.3) / 0.72, (strip - RISE) / 1.85)
+    : Math.min((showing - 0.2) / 1.58, (strip - RISE) / 1.12);
+  const height = Math.min(Math.max(1.42 * width, stacked ? 3.9 : WHOLE_CARD), roomHigh - strip * (rows - 1));
   return { width, height, stride, strip, index: Math.min(LARGEST_INDEX, index), stacked };
 }
 

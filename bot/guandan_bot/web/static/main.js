@@ -28,6 +28,8 @@ function viewName() {
 function draw() {
   const cut = !state.online && state.shown && state.shown.type !== "bye";
   document.body.dataset.view = viewName();
+  document.body.classList.toggle("watching", table()?.reader.seat === null && !table()?.board?.result);
+  document.body.classList.toggle("out", Boolean(table()?.partner_hand && !state.held.length));
   document.body.classList.toggle("offline", Boolean(cut));
   setText(byId("connection"), cut ? t("Reconnecting…") : "");
   drawBar();

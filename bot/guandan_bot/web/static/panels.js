@@ -8,8 +8,8 @@ import { button, byId, classesOf, fill, make, named, picture, t } from "./dom.js
 import { actionButtons } from "./sheet.js";
 import { changed, state, table } from "./state.js";
 
-// Play goes on during a vote, so it can be folded away until it changes.
-let folded = "";
+// Play goes on during a vote, so it folds away once it is answered.
+let folded = false;
 
 const paragraphs = (/** @type {string[]} */ lines) => lines.filter(Boolean).map((line) => make("p", "", line));
 const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
@@ -22,14 +22,15 @@ function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {
 
 function notice(/** @type {P.Dialog} */ waiting) {
   if (waiting.kind !== "vote") return dialog(waiting);
-  const key = JSON.stringify(waiting);
-  const toggle = () => {
-    folded = folded === key ? "" : key;
+  const fold = (/** @type {boolean} */ away) => {
+    folded = away;
     changed();
   };
-  if (folded === key) return button("chip folded", toggle, t("Vote"));
+  if (folded) return button("chip folded", () => fold(false), t("Vote"));
   const element = dialog(waiting);
-  element.append(named(button("round", toggle, picture("close")), t("Close")));
+  const close = button("round", () => {}, picture("close"));
+  element.append(named(close, t("Close")));
+  for (const answer of element.querySelectorAll("button")) answer.addEventListener("click", () => fold(true));
   return element;
 }
 
@@ -72,6 +73,7 @@ function tray(/** @type {P.State} */ { board, reader }) {
 export function drawPanels() {
   const view = table();
   const onCloth = view && showsHand(view) ? view.reader.dialogs : [];
+  folded &&= onCloth.some(({ kind }) => kind === "vote");
   fill(byId("notices"), [onCloth, folded], () => onCloth.map(notice));
 
   const inTray = view && !showsHand(view) ? view : null;

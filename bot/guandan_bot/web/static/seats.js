@@ -21,10 +21,21 @@ export const laidElement = (/** @type {P.Seat} */ seat) =>
 export const nameOf = (/** @type {P.Sitter} */ sitter) =>
   sitter.kind === "computer" ? sitter.name.replace("🤖", "") : sitter.name;
 
-export function avatar(/** @type {P.Sitter} */ sitter, /** @type {P.Seat} */ seat) {
-  const hash = [...sitter.name].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0);
-  const symbol = sitter.kind === "computer" ? "face-computer" : `face-${hash % FACES}`;
-  return make("span", `avatar team-${seat % 2} ${sitter.kind}`, sitter.kind !== "empty" && picture(symbol, "portrait"));
+/** A face follows from a name, unless an earlier seat already has it. */
+function faceOf(/** @type {P.Seat} */ seat) {
+  /** @type {number[]} */
+  const faces = [];
+  for (const { name, kind } of scene()?.about.sitters ?? []) {
+    let face = [...name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0) % FACES;
+    while (faces.includes(face)) face = (face + 1) % FACES;
+    faces.push(kind === "person" || kind === "kept" ? face : -1);
+  }
+  return faces[seat];
+}
+
+export function avatar(/** @type {P.Sitter} */ { kind }, /** @type {P.Seat} */ seat) {
+  const symbol = kind === "computer" ? "face-computer" : `face-${faceOf(seat)}`;
+  return make("span", `avatar team-${seat % 2} ${kind}`, kind !== "empty" && picture(symbol, "portrait"));
 }
 
 export function medal(/** @type {number} */ place) {
@@ -45,7 +56,7 @@ function drawSeat(
   element.classList.toggle("due", Boolean(place?.due));
   element.classList.toggle("mine", seat === table()?.reader.seat);
   named(element, nameOf(sitter) || t("empty"));
-  fill(element, [sitter, seat, place && { ...place, last: null }], () => [
+  fill(element, [sitter, seat, faceOf(seat), place && { ...place, last: null }], () => [
     avatar(sitter, seat),
     place?.timer && countdown("clock", place.timer.ends, place.timer.seconds),
     make("bdi", "name", nameOf(sitter) || t("empty")),
@@ -106,7 +117,8 @@ export function drawSeats() {
     drawLaid(seat, board, opening);
   });
   // The last lines stay through the first trick, out of the plays' way.
-  const lines = view && board && !board.result ? board.opening.slice(opening ? 0 : -2) : [];
-  byId("opening").classList.toggle("aside", !opening);
+  const told = view && board && !board.result ? board.opening.slice(opening ? 0 : -2) : [];
+  const lines = board ? told : about.rules;
+  byId("opening").className = classesOf({ aside: board && !opening, rules: !board });
   fill(byId("opening"), lines, () => lines.map((line) => make("p", "", ...withSuits(line))));
 }

@@ -1,0 +1,104 @@
+"""Every state of the page, reached by playing. Each scene awaits `look(name, phone)` at its states."""
+
+from guandan_bot.locales import language_of, words
+from tests.page.phone import phone
+from tests.page.tables import ORDINARY, deal, lobby, solo, table_of
+
+NAMES = {"en": ("Ann", "Bartholomew Longname", "Cy", "Di"), "zh": ("小雨", "淮安掼蛋第一高手老王", "阿杰", "文文")}
+
+
+def _labels(language):
+    return words(language_of(language))
+
+
+async def with_computers(site, browser, look, language, **how):
+    t, name = _labels(language), NAMES[language[:2]][0]
+    user = await solo(site, deal(ORDINARY, previous=(0, 2)), name=name, language=language, counter=True)
+    async with phone(browser, site.url_for(user), **how) as ann:
+        await ann.my_turn()
+        await ann.hint.tap()
+        await ann.page.wait_for_selector("#play:enabled")
+        await look("return", ann)
+        await ann.play.tap()
+        await ann.page.wait_for_selector("#pass:enabled")
+        await ann.tap("♠J", "♦A")
+        await ann.page.wait_for_selector("#advice.refused")
+        await look("refused", ann)
+        await ann.page.tap("#open-menu")
+        await look("menu", ann)
+        await ann.button(t("Pause the table")).tap()
+        await ann.page.wait_for_selector(".dialog.paused")
+        await look("paused", ann)
+
+
+async def in_a_group(site, browser, look, language, **how):
+    t = _labels(language)
+    *users, stranger = (site.telegram.user(name, language) for name in NAMES[language[:2]])
+    hands = "♠6 ♣7 ♦8 ♠9 ♥5 | ♠3 ♠3 ♦4 ♣J ♥K | ♠A ♥A ♦2 | ♣3 ♦9 ♠Q ♥Q ♣K"
+    await lobby(site, users, [deal(hands)], others=[stranger], deals=1)
+    async with (
+        phone(browser, site.url_for(users[0]), **how) as ann,
+        phone(browser, site.url_for(users[1]), **how) as bob,
+        phone(browser, site.url_for(users[2]), **how) as cy,
+    ):
+        await ann.page.wait_for_selector(".dialog.lobby")
+        await look("lobby", ann)
+        await ann.button(t("Start")).tap()
+        await ann.tab("♠6").tap()
+        await ann.play.tap()
+        await ann.page.wait_for_selector(".option")
+        await look("readings", ann)
+        await ann.page.locator(".option").first.tap()
+        await bob.page.tap("#open-talk")
+        await look("phrases", bob)
+        await bob.page.locator(".phrases .key").last.tap()
+        await ann.page.wait_for_selector(".bubble.right", state="attached")
+        await look("out", ann)
+
+        async with phone(browser, site.url_for(stranger, f"t{table_of(site, users[0]).id}"), **how) as di:
+            await di.page.wait_for_selector(".dialog.idle")
+            await look("watching", di)
+
+        await bob.page.tap("#open-menu")
+        await bob.button(t("End the table")).tap()
+        await look("question", bob)
+        await bob.button(t("End the table")).tap()
+        await cy.page.wait_for_selector(".dialog.vote")
+        await look("vote", cy)
+        await cy.button(t("Play on")).tap()
+        await cy.page.tap("#open-menu")
+        await cy.button(t("Let the computer play")).tap()
+        await cy.page.wait_for_selector(".dialog.away")
+        await look("away", cy)
+        await cy.button(t("I'm back")).tap()
+        await bob.passing.tap()
+        await cy.passing.tap()
+        await cy.page.wait_for_selector("#likely .chip")
+        await cy.page.tap("#open-trick")
+        await cy.page.wait_for_selector(".trick")
+        await look("last trick", cy)
+        await cy.button(t("Close")).tap()
+        await cy.tab("♠A").tap()
+        await cy.play.tap()
+        await bob.passing.tap()
+        await cy.tap("♦2")
+        await cy.play.tap()
+        await ann.page.wait_for_selector(".result")
+        await look("won", ann)
+        await look("lost", bob)
+        await ann.button(t("Replay")).tap()
+        await ann.page.tap("#step-on")
+        await look("replay", ann)
+
+
+async def with_no_table(site, browser, look, language, **how):
+    user = site.telegram.user("Ann", language)
+    async with phone(browser, site.url_for(user), **how) as ann:
+        await ann.page.wait_for_selector(".message .key")
+        await look("no table", ann)
+    async with phone(browser, site.url_for(user, age=10**7), **how) as ann:
+        await ann.page.wait_for_selector(".message .key")
+        await look("expired", ann)
+
+
+SCENES = (with_computers, in_a_group, with_no_table)
