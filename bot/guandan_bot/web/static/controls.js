@@ -6,7 +6,7 @@ import { button, buttonById, byId, classesOf, fill, make, named, setText, t } fr
 import { arrange, ask, makeMove, regroup } from "./requests.js";
 import { confirm, openSheet, sheetButton, toast } from "./sheet.js";
 import { cue } from "./sound.js";
-import { choose, chosenCards, idsOf, keyOf, reading, state, table } from "./state.js";
+import { changed, choose, chosenCards, idsOf, keyOf, reading, state, table } from "./state.js";
 
 const turn = () => (state.online && !state.sending && table()?.reader.turn) || null;
 
@@ -39,6 +39,12 @@ function play() {
 function pass() {
   const passing = turn()?.passing;
   if (passing) makeMove(passing);
+}
+
+function hint() {
+  if (state.hinting) return;
+  state.hinting = ask("hint", { decision: turn()?.decision });
+  changed();
 }
 
 export function pick(/** @type {P.Choice} */ choice, /** @type {string | null} */ hint = null) {
@@ -76,7 +82,7 @@ function nextSplit() {
 const CLICKS = {
   play,
   pass,
-  hint: () => ask("hint", { decision: turn()?.decision }),
+  hint,
   split: nextSplit,
   order: () => arrange({ by_rank: !table()?.hand?.by_rank }),
   flushes: nextFlush,
@@ -92,6 +98,8 @@ addEventListener("keydown", (event) => {
   const busy = event.ctrlKey || event.metaKey || event.altKey || event.repeat || byId("sheet").hasAttribute("open");
   if (id && !busy && document.body.dataset.view === "hand") byId(id).click();
 });
+
+byId("likely").addEventListener("wheel", ({ deltaY }) => byId("likely").scrollBy(deltaY, 0), { passive: true });
 
 // As in the apps, a tap on the bare cloth puts the cards back.
 byId("felt").addEventListener("click", (event) => {
@@ -117,6 +125,7 @@ function captions(/** @type {P.State} */ view) {
   const read = reading();
   const name = state.picked?.choice.cards.length ? state.picked.choice.label : read?.text;
   if (state.sending) return { beside: t("Sending…"), above: status };
+  if (state.hinting) return { beside: t("Thinking…"), above: status };
   if (!state.chosen.size) {
     const partner = !state.held.length && view.partner_hand && t("Your partner's cards");
     return { beside: turn ? "" : partner || status, above: state.picked?.hint || status };

@@ -10,6 +10,8 @@ import { scene, table } from "./state.js";
 const layer = byId("effects");
 const SPRING = "cubic-bezier(.2, 1.3, .4, 1)";
 
+let dealtAt = Number.NEGATIVE_INFINITY;
+
 function centre(/** @type {Element} */ element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   return { x: x + width / 2, y: y + height / 2 };
@@ -55,6 +57,7 @@ function scatter(/** @type {Element} */ from, /** @type {string} */ classes, cou
 
 function deal() {
   cue("deal");
+  dealtAt = performance.now();
   if (!mayMove()) return;
   // The hand may only just have come into view, and is laid out in the next frame.
   requestAnimationFrame(() =>
@@ -104,13 +107,14 @@ function give(/** @type {P.Happening} */ { seat = 0, to = 0, cards = [] }) {
   const end = (to === table()?.reader.seat && document.querySelector("#hand .received")) || seatElement(to);
   const card = make("div", "flying", cards.length ? face(cards[0], level) : make("i", "back"));
   const frames = [
-    { transform: `${offset(start, middle)} scale(.5)`, easing: "ease-out" },
-    { transform: "scale(1.4)", offset: 0.3 },
+    { transform: `${offset(start, middle)} scale(.5)`, opacity: 0, easing: "ease-out" },
+    { transform: "scale(1.4)", opacity: 1, offset: 0.3 },
     { transform: "scale(1.4)", opacity: 1, offset: 0.7, easing: "ease-in" },
     { transform: `${offset(end, middle)} scale(.6)`, opacity: 0.3 },
   ];
-  // Two tributes are turned up together, so the second waits for the first.
-  const delay = 500 * layer.querySelectorAll(".flying").length;
+  // It waits for the deal, and for any card that was turned up with it.
+  const ahead = layer.querySelectorAll(".flying").length + Number(performance.now() - dealtAt < 500);
+  const delay = 700 * ahead;
   animate(flash(card, middle, 1000 + delay), frames, { duration: 1000, delay, easing: "linear", fill: "both" });
 }
 

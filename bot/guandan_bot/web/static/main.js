@@ -77,6 +77,7 @@ function leaveTable(/** @type {P.Replay | P.Standings | P.Nothing | P.Bye} */ sh
 
 function done(/** @type {P.Done} */ { id, ok, text }) {
   if (id === state.sending?.id) state.sending = null;
+  if (id === state.hinting) state.hinting = 0;
   if (text) toast(text);
   if (text && !ok) cue("refused");
 }
@@ -103,6 +104,7 @@ function receive(/** @type {P.Reply} */ reply) {
       for (const reading of reply.readings) state.readings.set(keyOf(reading.cards), reading);
       break;
     case "hint":
+      state.hinting = 0;
       if (reply.decision === decision && !state.sending) pick(reply.choice, reply.text);
       return;
     case "flushes":
@@ -119,7 +121,7 @@ function receive(/** @type {P.Reply} */ reply) {
 }
 
 function dropped() {
-  state.online = false;
+  Object.assign(state, { online: false, dropped: true, hinting: 0 });
   for (const [key, reading] of state.readings) if (!reading) state.readings.delete(key);
   draw();
 }

@@ -19,9 +19,11 @@ function message(/** @type {string} */ text, /** @type {HTMLElement[]} */ button
   return make("div", "message", ornament && cards, line, make("div", "actions", ...buttons));
 }
 
+const toChat = () => button("key", close, t("Back to the chat"));
+
 function farewell(/** @type {P.Bye} */ { why, text }) {
   const again = why === "replaced" || why === "misused" ? [button("key primary", connect, t("Play here"))] : [];
-  return message(text, [...again, button("key", close, t("Back to the chat"))], { ornament: false });
+  return message(text, [...again, toChat()], { ornament: false });
 }
 
 function row(/** @type {P.Row} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
@@ -55,8 +57,12 @@ export function drawPage() {
   const element = byId("page");
   const atTable = shown?.type === "state" || shown?.type === "replay";
   element.tabIndex = shown?.type === "standings" ? 0 : -1;
-  fill(element, atTable || shown, () => {
+  fill(element, atTable || shown || state.dropped, () => {
     if (atTable) return [];
+    if (!shown && state.dropped) {
+      const text = t("The table cannot be reached just now. It keeps trying, and you can also play in the chat.");
+      return [message(text, [toChat()], { ornament: false })];
+    }
     if (!shown) return [message(t("Connecting…"), [], { ornament: false })];
     if (shown.type === "bye") return [farewell(shown)];
     if (shown.type === "standings") return standings(shown);

@@ -8,9 +8,10 @@ import { changed, chosenCards, keyOf, state, table } from "./state.js";
 let lastId = 0;
 let seen = "";
 
-/** Sends a request that a Done answers. */
+/** Sends a request that a Done answers, and returns its id. */
 export function ask(/** @type {string} */ type, fields = {}) {
   send({ type, id: ++lastId, table: table()?.about.table ?? 0, ...fields });
+  return lastId;
 }
 
 export function makeMove(/** @type {P.Move} */ move) {

@@ -29,6 +29,10 @@ export const state = {
   flushes: null,
   /** The move that has no answer yet. @type {{type: string, id: number, table: number, move: P.Move} | null} */
   sending: null,
+  /** The id of the request for a hint that has no answer yet, or 0. */
+  hinting: 0,
+  /** A socket has been lost, or could not be opened. */
+  dropped: false,
   /** How this deal opened, which the board tells only in the first trick. @type {string[]} */
   opening: [],
   /** The replay's frame. */
