@@ -1,12 +1,14 @@
-"""Promise 5: once the faults stop, panels show the present, and each group has been told every trick and result."""
+"""Promise 5: once the faults stop, panels and pages show the present, and groups have every trick and result."""
 
 import re
 import sqlite3
 from collections import defaultdict
 
-from guandan_bot.sandbox import Group, Message, Telegram, User
+from guandan_bot.sandbox import Group, Message, User
 from testkit.chaos import reading
+from testkit.chaos.machine import Machine
 from testkit.chaos.record import Cards, Json, Record, Table, Watcher, broken, cards_of
+from testkit.chaos.sockets import Socket
 from testkit.virtual_time import now
 
 # How long a table must have stood still for its panels to be judged.
@@ -21,8 +23,8 @@ _NUMBER = re.compile(r"[0-9]+")
 
 
 class CatchingUp(Watcher):
-    def __init__(self, record: Record, telegram: Telegram) -> None:
-        self._record, self._telegram = record, telegram
+    def __init__(self, record: Record, machine: Machine) -> None:
+        self._record, self._telegram, self._port = record, machine.telegram, machine.port
         self._stories: dict[int, list[_Told]] = defaultdict(list)
         self._tricks: dict[int, tuple[int, list[Cards]]] = {}
         self._throttled_at: dict[int, float] = {}
@@ -55,11 +57,13 @@ class CatchingUp(Watcher):
         for table in self._record.live.values():
             self._audit_progress(table)
             if table.in_play and not table.stored.suspended and table.changed_at < now() - STILL_FOR:
+                at_pages = self._audit_pages(table)
                 for user_id, seat in table.seated.items():
                     user = self._telegram.users[user_id]
-                    if not user.chat.deactivated:
+                    if not (user.chat.deactivated or user_id in at_pages):
                         self._audit_panel(table, user, seat)
-                self._audit_open_trick(table)
+                if at_pages != table.seated.keys():
+                    self._audit_open_trick(table)
 
     def finish(self, db: sqlite3.Connection) -> None:
         told = {group: [t for text in texts.values() for t in _told_in(text)] for group, texts in self._texts.items()}
@@ -91,6 +95,20 @@ class CatchingUp(Watcher):
         people = [stored.chairs[seat].player and not stored.chairs[seat].away for seat in table.due]
         if not any(people) and table.changed_at < now() - FROZEN_AFTER:
             broken(5, f"table {table.id} stands still, and waits for nobody")
+
+    def _audit_pages(self, table: Table) -> set[int]:
+        """Returns the players who are looking at theirs, and so are owed no panel."""
+        looking = set()
+        for socket in self._port.sockets:
+            shows_it = bool(socket.state) and socket.state["about"]["table"] == table.id
+            is_seated = socket.user in table.seated
+            if socket.is_sound and (shows_it or (is_seated and not socket.to)):
+                if not (shows_it and _is_current(socket, table)):
+                    broken(5, f"the page of {socket.user} at table {table.id} has not caught up")
+                self._record.counts["pages_audited"] += 1
+                if is_seated and socket.visible:
+                    looking.add(socket.user)
+        return looking
 
     def _audit_panel(self, table: Table, user: User, seat: int) -> None:
         chair = table.stored.chairs[seat]
@@ -124,6 +142,18 @@ class CatchingUp(Watcher):
     def _group(self, table: Table) -> Group | None:
         chat = self._telegram.chats[self._telegram.migrated.get(table.chat_id, table.chat_id)]
         return chat if isinstance(chat, Group) else None
+
+
+def _is_current(socket: Socket, table: Table) -> bool:
+    state, seat = socket.state, table.seated.get(socket.user)
+    board, turn = state["board"], state["reader"]["turn"]
+    if not board or (board["decision"], board["paused"]) != (table.decision, table.stored.pause is not None):
+        return False
+    if seat is None:
+        return not (state["hand"] or turn)
+    hand = sorted(card for pile in state["hand"]["piles"] for card in pile["cards"]) if state["hand"] else None
+    can_move = seat in table.due and not (table.stored.pause or table.stored.chairs[seat].away)
+    return hand == table.hands[seat] and (turn and turn["decision"]) == (table.decision if can_move else None)
 
 
 def _told_in(text: str) -> list[_Told]:

@@ -52,6 +52,15 @@ class Conduct(Watcher):
         elif words.startswith(f"agree:{table.id}:"):
             self._lobbies[table.id].must_accept.discard(user)
 
+    def acted(self, user: int, request: Json) -> None:
+        """At the graphical table."""
+        if request["name"] == "end_now":
+            self._deals[request["table"]].would_void.add(user)
+        elif request["name"] == "wait":
+            self._deals[request["table"]].would_wait.add(user)
+        elif request["name"] == "accept":
+            self._lobbies[request["table"]].must_accept.discard(user)
+
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         for event in events:
             if event["type"] == "DealStarted":

@@ -79,6 +79,8 @@ class Counting(Watcher):
             elif event["type"] == "MatchEnded":
                 match = self._matches[table.id]
                 match.finished, match.winner = event["ending"] != "broke_up", event["winner"]
+                if table.stored.options.rules.changing_partners:
+                    match.winning_seats = event.get("winners", [])
                 self._changed = True
 
     def saved(self, table: Table, before: Snapshot) -> None:

@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from testkit import virtual_time
-from testkit.chaos import mischief, weather
+from testkit.chaos import mischief, page_mischief, weather
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.record import Json, Table, Watcher, broken
 from testkit.chaos.town import Town
@@ -28,12 +28,12 @@ DRIFTS = (0, 2, -2, 90, -90)
 
 
 def run(seed: int, matches: int = MATCHES) -> Outcome:
-    """Every third seed's bot has a webhook, and every other seed's evening runs into a new week."""
+    """Of the seeds, every third has a webhook, three in four the graphical table, and every other a new week."""
 
     async def main() -> Outcome:
         webhook = seed % 3 == 0
         await asyncio.sleep(UNTIL_MONDAY - 12 * matches if seed % 2 == 0 else 0)
-        async with witnessed(seed, webhook=webhook) as witness:
+        async with witnessed(seed, webhook=webhook, web=seed % 4 != 1) as witness:
             witness.machine.drift = Random(f"drift {seed}").choice(DRIFTS)
             witness.record.counts["webhook_evenings"] += webhook
             evening = _Evening(witness, seed, matches)
@@ -53,6 +53,7 @@ class _Evening(Watcher):
         self.town = Town(witness, self.rng, groups=max(2, self.at_once // 2))
         self._tasks: dict[asyncio.Future[None], None] = {}
         self._begun = 0
+        self._deeds = mischief.DEEDS | (page_mischief.DEEDS if self.machine.settings.web else {})
         self.record.watchers.append(self)
 
     async def run(self) -> None:
@@ -60,6 +61,7 @@ class _Evening(Watcher):
         town.mood.moving.set()
         for person in town.people.values():
             self._start(person.live())
+            self._start(town.pages[person.id].live())
         hosts = [self._start(self._host()) for _ in range(self.at_once)]
         for _ in range(30):
             await self._storm(self.rng.uniform(60, 240))
@@ -113,7 +115,7 @@ class _Evening(Watcher):
             seated = [user for table in self.record.live.values() for user in table.seated]
             person = town.people[rng.choice(seated if seated and rng.random() < 0.7 else list(town.people))]
             if person.can_write:
-                spells.append(self._start(self._draw("mischief", mischief.DEEDS)(town, person)))
+                spells.append(self._start(self._draw("mischief", self._deeds)(town, person)))
         town.mood.unruly = False
         for spell in spells:
             spell.cancel()

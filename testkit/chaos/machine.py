@@ -23,7 +23,7 @@ from guandan_engine.cards import Card, Rank
 from guandan_engine.combos import Kind, Play
 from guandan_engine.deal import legal_moves
 from guandan_engine.moves import Move, PayTribute
-from testkit.chaos import freezing
+from testkit.chaos import freezing, sockets
 from testkit.chaos.proxy import Proxy
 from testkit.chaos.record import Json
 from testkit.virtual_time import now
@@ -38,7 +38,7 @@ _NONSENSE: list[list[tuple[Move, float]]] = [
 ]
 
 
-class Observer(Protocol):
+class Observer(sockets.Observer, Protocol):
     def attach(self, db: sqlite3.Connection) -> None: ...
 
     def committed(self, db: sqlite3.Connection) -> None: ...
@@ -59,6 +59,7 @@ class Machine:
         self.disk: Literal["full", "locked", "unreadable", "slow"] | None = None
         self.worker: Literal["hung", "dead", "nonsense", "raising"] | None = None
         self.proxy = Proxy(lambda u: observer.fetched([u]), lambda u: observer.confirmed(u["update_id"] + 1))
+        self.port = sockets.Port(observer)
         self.latency = 0.06
         # How far the wall clock is ahead of Telegram's, always and for the moment.
         self.drift = self._clock_step = 0.0
@@ -107,6 +108,7 @@ class Machine:
             self._life.killed = True
             self.crashes += 1
             self.proxy.cut()
+            self.port.cut()
             self.stop()
 
     def stop(self) -> None:
@@ -125,12 +127,13 @@ class Machine:
         freezing.IN_THE_BOT.set(True)
         while True:
             self._life = life = _Life(self)
-            world = World(_Line(life), life.link, self.wall_clock, self._shuffler, _Worker(life))
+            world = World(_Line(life), life.link, self.wall_clock, self._shuffler, _Worker(life), self.port.listening)
             try:
                 async with running(self.settings, world) as app:
                     self.downtimes[-1][1] = now()
                     if self._step_at_start != self._clock_step or self.clock_set_at > self.downtimes[-1][0]:
                         self.misdated_at, self._step_at_start = now(), self._clock_step
+                    self.port.open(app.door)
                     self.up.set()
                     app.receiving.add_done_callback(lambda _: self.stop())
                     await life.over.wait()

@@ -147,6 +147,27 @@ async def delete_panel(town: Town, person: Person) -> None:
         person.needs_panel = True
 
 
+async def watch(town: Town, person: Person) -> None:
+    """Anyone tries, at any table, whether or not they belong to its group."""
+    onlooker = town.rng.choice(list(town.people.values()))
+    if onlooker.can_write and town.record.live:
+        onlooker.user.start(f"watch_{town.rng.choice(list(town.record.live))}")
+
+
+async def talk(town: Town, person: Person) -> None:
+    if (table := town.record.table_of(person.id)) and (panel := person.panel):
+        for _ in range(town.rng.choice([1, 1, 5])):
+            person.user.press(panel, data=f"say:{table.id}:{town.rng.randrange(12)}")
+
+
+async def peek(town: Town, person: Person) -> None:
+    """At the partner's hand, by those who are out and by one who may not be."""
+    if table := town.record.table_of(person.id):
+        for user, seat in table.seated.items():
+            if (panel := town.people[user].panel) and (user == person.id or (table.deal and not table.hands[seat])):
+                town.people[user].user.press(panel, data=f"peek:{table.id}:{table.deal}:1")
+
+
 async def _return_to(town: Town, person: Person, table: Table | None) -> None:
     await asyncio.sleep(town.rng.uniform(0, 4))
     if table and (group := town.group_of(table)) and group.last and town.rng.random() < 0.7:
@@ -175,6 +196,9 @@ DEEDS: dict[Deed, float] = {
     forget_me: 1,
     flood: 0.3,
     delete_panel: 3,
+    watch: 4,
+    talk: 3,
+    peek: 5,
     cheating.leave_and_return: 2,
     cheating.auto_twice: 2,
     cheating.idle_for_a_rating: 0.7,

@@ -10,6 +10,7 @@ from testkit.chaos import reading
 from testkit.chaos.machine import Machine
 from testkit.chaos.reading import Press
 from testkit.chaos.record import Cards, Json, Record, Snapshot, Table, Watcher, broken, cards_of
+from testkit.chaos.sockets import Socket
 from testkit.players import labels
 from testkit.virtual_time import EPOCH, now
 
@@ -51,6 +52,12 @@ class Moves(Watcher):
         self._anyone_acted = False
         self._back: list[_Input] = []
         self._made: dict[_Turn, Cards] = {}
+        # Whoever or whatever made it, since a page that sends a move again is told whether that move stands.
+        self._stored: dict[_Turn, Cards] = {}
+        # Moves that the bot has read from a socket, and not yet answered or made.
+        self._from_pages: dict[tuple[Socket, int], tuple[_Turn, Cards]] = {}
+        # When each person's page lost its socket, and whether the bot had any means of knowing at once.
+        self._pages_lost: dict[int, list[tuple[float, bool]]] = defaultdict(list)
         self._prompted: dict[_Turn, float] = {}
         self._could_play: set[_Turn] = set()
         self._timed_out: set[_Turn] = set()
@@ -99,6 +106,32 @@ class Moves(Watcher):
             if made is None or press.cards not in (None, made):
                 broken(1, f"a move at table {press.table} was acknowledged, and is not stored")
 
+    def read(self, socket: Socket, request: Json) -> None:
+        self._anyone_acted |= request["type"] == "act"
+        if request["type"] == "move":
+            self._from_pages[socket, request["id"]] = _move_in(socket, request)
+
+    def wrote(self, socket: Socket, message: Json) -> None:
+        if message["type"] == "done" and (request := socket.asked[message["id"]])["type"] == "move":
+            self._from_pages.pop((socket, message["id"]), None)
+            turn, cards = _move_in(socket, request)
+            if message["ok"] and self._stored.get(turn) != cards:
+                broken(1, f"a page's move at table {turn[1]} was acknowledged, and is not stored")
+            if message["text"] in CANNOT_SAVE:
+                self.failed(socket.user, self._machine.disk_failed_at)
+        elif message["type"] == "state" and message.get("board"):
+            table = self._record.tables[socket.state["about"]["table"]]
+            if message["board"]["decision"] > table.decision:
+                broken(1, f"table {table.id} showed a page a move before storing it")
+
+    def page_lost(self, user_id: int, *, noticed: bool) -> None:
+        self._pages_lost[user_id].append((now(), noticed))
+
+    def prompted(self, turn: _Turn, *, can_play: bool) -> None:
+        self._prompted.setdefault(turn, now())
+        if can_play:
+            self._could_play.add(turn)
+
     def failed(self, chat_id: int, at: float) -> None:
         self._failures[chat_id].append(at)
 
@@ -108,10 +141,8 @@ class Moves(Watcher):
         if (buttons := reading.answers(message)) and (press := reading.press_in(buttons[0])):
             if press.decision > self._record.tables[press.table].decision:
                 broken(1, f"table {press.table} showed a move before storing it")
-            turn = message.chat_id, press.table, press.decision
-            self._prompted.setdefault(turn, now())
-            if any(reading.tag_of(data) == "p" for data in buttons):
-                self._could_play.add(turn)
+            can_play = any(reading.tag_of(data) == "p" for data in buttons)
+            self.prompted((message.chat_id, press.table, press.decision), can_play=can_play)
 
     def blocked(self, user_id: int) -> None:
         self._blocked_at[user_id] = now()
@@ -138,9 +169,14 @@ class Moves(Watcher):
         turn = user, table.id, table.decision
         fitting = (Press(table.id, table.decision, cards), Press(table.id, table.decision, None))
         inputs = [i for i in self._fresh if i.user == user and (i.press in fitting or not i.is_tap)]
+        from_a_page = next((key for key, sent in self._from_pages.items() if sent == (turn, cards)), None)
+        self._stored[turn] = cards
         if inputs:
             self._fresh.remove(inputs[-1])
             self._made[turn] = cards
+        elif from_a_page:
+            del self._from_pages[from_a_page]
+            self._record.counts["page_moves"] += 1
         elif chosen_by is not None:
             broken(1, f"a move at table {table.id} is put down to a person who did not make it just then")
         elif user and not chair.away:
@@ -200,6 +236,7 @@ class Moves(Watcher):
         moments = [[at, at] for at in self._failures[0] + self._failures[user]]
         stalls = self._machine.freezes + self._machine.proxy.outages
         moments += [[start, end] for start, end in stalls if min(end, now()) - start >= NOTICEABLE]
+        moments += self._dead_page(user, self._prompted[turn], moments)
         calm_since, longest = self._prompted[turn], 0.0
         for start, end in sorted([*self._machine.downtimes, *moments, [now(), now()]]):
             if start <= now():
@@ -212,3 +249,14 @@ class Moves(Watcher):
                 broken(3, f"a turn at table {table_id} timed out just after a pause")
         if longest < seconds - SLACK:
             broken(3, f"a turn of {seconds} s at table {table_id} timed out after {longest:.0f} untroubled seconds")
+
+    def _dead_page(self, user: int, prompted: float, troubles: list[list[float]]) -> list[list[float]]:
+        """A page that goes dead in a turn is owed a new one. A second loss is not, or it would be a way to stall."""
+        since = prompted - 3 * NOTICEABLE
+        at, noticed = next((loss for loss in self._pages_lost[user] if loss[0] > since), (0, True))
+        untroubled = all(end < since or start > at for start, end in troubles + self._machine.downtimes)
+        return [[at, at]] if untroubled and not noticed and prompted < at < now() - NOTICEABLE else []
+
+
+def _move_in(socket: Socket, request: Json) -> tuple[_Turn, Cards]:
+    return (socket.user, request["table"], request["move"]["decision"]), cards_of(request["move"])

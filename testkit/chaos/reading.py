@@ -22,10 +22,11 @@ _SUITS = "♠♥♣♦"
 JOKERS = dict.fromkeys(labels("🃏small"), 60) | dict.fromkeys(labels("🃏big"), 64)
 # Neither the top of a run, as in 9-K♦, nor a joker in the counter of unseen cards, before ×, names a card.
 _CARDS = re.compile(rf"(?<!-)(10|[2-9JQKA])((?:[{_SUITS}]\ufe0f)+)|({'|'.join(sorted(JOKERS))})(?!×)")
+_PARTNER = re.compile("<b>🤝 [^<]*</b>\n<blockquote>.*?</blockquote>", re.DOTALL)
 _MARK = b"\0value\0"
 
 MOVES = ("p", "ok", "pass", "give")
-_OF_A_PANEL = frozenset({*MOVES, "hint", "c", "sel", "v", "auto", "go"})
+_OF_A_PANEL = frozenset({*MOVES, "hint", "c", "sel", "v", "auto", "go", "peek", "say"})
 
 
 class Press(NamedTuple):
@@ -88,10 +89,16 @@ def picture_in(message: Message) -> tuple[str, Json] | None:
     return msgspec.json.decode(kind_and_value, type=tuple[str, Json]) if kind_and_value else None
 
 
+def without_partner(html: str) -> tuple[str, Cards]:
+    """A panel's text but for the partner's hand, and that hand."""
+    found = _PARTNER.search(html)
+    return (html.replace(found[0], ""), cards_in(found[0])) if found else (html, ())
+
+
 def hand_in(message: Message) -> Cards:
     if picture := picture_in(message):
         return tuple(sorted(card for column in picture[1].get("columns", ()) for card in column))
-    return cards_in(message.html.partition("<blockquote>")[2].partition("</blockquote>")[0])
+    return cards_in(without_partner(message.html)[0].partition("<blockquote>")[2].partition("</blockquote>")[0])
 
 
 @contextmanager

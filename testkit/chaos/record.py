@@ -85,6 +85,7 @@ class Chair(Struct):
 class _Rules(Struct):
     multipliers: bool = False
     afresh_on_leave: bool = False
+    changing_partners: bool = False
 
 
 class Options(Struct):
@@ -92,6 +93,8 @@ class Options(Struct):
     turn_seconds: int = 60
     quiet: bool = False
     hints: bool | None = None
+    hide_counts: bool = False
+    counter: bool = False
     people_only: bool = False
     stake: int = 0
 
@@ -105,11 +108,21 @@ class _Pause(Struct):
     by: int | None = None
 
 
+class _Origin(Struct):
+    type: str = ""
+    tournament: int = 0
+    round: int = 0
+    number: int = 0
+    duplicate: bool = False
+
+
 class Snapshot(Struct):
+    origin: _Origin = msgspec.field(default_factory=_Origin)
     label: int = 1
     host: int = 0
     options: Options = msgspec.field(default_factory=Options)
     chairs: list[Chair] = []
+    places: list[_Player | None] = []
     match: _Match | None = None
     pause: _Pause | None = None
     suspended: bool = False
@@ -118,6 +131,11 @@ class Snapshot(Struct):
     @property
     def seated(self) -> dict[int, int]:
         return {chair.player.id: seat for seat, chair in enumerate(self.chairs) if chair.player}
+
+    @property
+    def kept(self) -> dict[int, int]:
+        """The seat that is kept for each person, at a table that has no lobby."""
+        return {player.id: seat for seat, player in enumerate(self.places) if player}
 
     def without_clocks(self) -> "Snapshot":
         return replace(self, chairs=[replace(chair, clock=None) for chair in self.chairs])
@@ -159,9 +177,16 @@ class Table:
         return len(self.starters) == len(SEATS) and not self.stored.options.hints
 
     @property
+    def for_coins(self) -> bool:
+        return bool(self.stored.options.stake) and len({seat % 2 for seat in self.starters}) == 2
+
+    @property
+    def has_a_stake(self) -> bool:
+        return self.rated or self.for_coins or bool(self.stored.places)
+
+    @property
     def must_finish(self) -> bool:
-        for_coins = bool(self.stored.options.stake) and len({seat % 2 for seat in self.starters}) == 2
-        return self.in_play and (self.rated or for_coins or not all(map(self.has_its_starter, self.starters)))
+        return self.in_play and (self.rated or self.for_coins or not all(map(self.has_its_starter, self.starters)))
 
     @property
     def forfeits(self) -> set[int]:
@@ -191,6 +216,11 @@ class Watcher:
 
     def committed(self, db: sqlite3.Connection) -> None:
         pass
+
+
+def moved_round(seat: int, times: int = 1) -> int:
+    """With changing partners, seat 0 stays and the others go round."""
+    return seat and (seat - 1 + times) % 3 + 1
 
 
 def cards_of(event: Json) -> Cards:
@@ -260,6 +290,10 @@ class Record:
 
     def _save(self, table: Table, snapshot: Snapshot) -> None:
         before = table.stored
+        if table.just_dealt and table.deal > 1 and before.options.rules.changing_partners:
+            before = replace(before, chairs=[before.chairs[moved_round(seat, -1)] for seat in SEATS])
+            table.held_in = {(user, moved_round(seat)): deal for (user, seat), deal in table.held_in.items()}
+            self.counts["partners_changed"] += 1
         if snapshot.closed:
             table.closed = True
             del self.live[table.id]
@@ -321,6 +355,9 @@ class Record:
                 case "MatchEnded":
                     table.in_play, table.due = False, []
                     self.counts["matches_through_ace"] += event["ending"] == "passed_ace"
+                    self.counts["matches_out_of_time"] += event.get("time_up", False)
+                case "DeciderCalled":
+                    self.counts["deciding_deals"] += 1
 
     def _move(self, table: Table, seat: int, cards: Cards) -> None:
         try:

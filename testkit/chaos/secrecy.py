@@ -4,42 +4,58 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from guandan_bot.computer.questions import Question
-from guandan_bot.sandbox import Message, Telegram
+from guandan_bot.sandbox import Group, Message, Telegram
 from guandan_engine.view import SeatView
 from testkit.chaos import reading
 from testkit.chaos.record import Cards, Json, Record, Snapshot, Table, Watcher, broken, cards_of
 
-_REPLAY_STEP = "rp"
+_REPLAY_STEP, _STOP_WATCHING = "rp", "unwatch"
 
 
 @dataclass
-class _Deal:
+class Deal:
     # Each play, gift and drawn card.
     face_up: set[Cards] = field(default_factory=set)
     seats: dict[int, int] = field(default_factory=dict)
     left: list[list[int]] | None = None
+    # The seats that have announced their count, or gone out.
+    counted: set[int] = field(default_factory=set)
 
 
 @dataclass
 class _Sitting:
-    deal: _Deal
+    deal: Deal
     # All that the person has held in it.
     held: list[int] = field(default_factory=list)
     hand: list[int] = field(default_factory=list)
+    # The partner's hand when the person went out, if nothing was at stake.
+    partners: list[int] | None = None
 
     def shows(self, cards: Cards) -> bool:
-        return cards in self.deal.face_up or all(cards.count(card) <= self.held.count(card) for card in cards)
+        return cards in self.deal.face_up or self.holds(cards)
+
+    def holds(self, cards: Cards) -> bool:
+        return _among(cards, self.held)
+
+    def shows_of_partner(self, cards: Cards) -> bool:
+        return _among(cards, self.partners or [])
+
+
+def _among(cards: Cards, hand: list[int]) -> bool:
+    return all(cards.count(card) <= hand.count(card) for card in cards)
 
 
 class Secrets(Watcher):
     def __init__(self, record: Record, telegram: Telegram) -> None:
         self._record, self._telegram = record, telegram
-        self._deals: dict[tuple[int, int], _Deal] = defaultdict(_Deal)
+        self.deals: dict[tuple[int, int], Deal] = defaultdict(Deal)
         self._sittings: dict[int, list[_Sitting]] = defaultdict(list)
+        # (user, table)
+        self._sat: set[tuple[int, int]] = set()
         self._history: dict[int, set[Cards]] = defaultdict(set)
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
-        deal = self._deals[table.id, events[0].get("number", table.deal)]
+        deal = self.deals[table.id, events[0].get("number", table.deal)]
         for event in events:
             face_up: list[Cards] = [(card,) for _, _, card in event.get("gifts", ())]
             face_up += [(event["drawn"][1],)] if "drawn" in event else []
@@ -48,19 +64,24 @@ class Secrets(Watcher):
             face_up += [(card,) for cards in face_up for card in cards if card in reading.JOKERS.values()]
             deal.face_up.update(face_up)
             self._history[self._first_id(table.chat_id)].update(face_up)
+            if event.get("announces") or event.get("place"):
+                deal.counted.add(event["seat"])
             if event["type"] == "DealEnded":
                 deal.left = event["left"]
 
     def saved(self, table: Table, before: Snapshot) -> None:
+        self._sat.update((user, table.id) for user in (*table.seated, *table.stored.kept))
         if not table.deal or table.stored.suspended:
             return
-        deal = self._deals[table.id, table.deal]
+        deal = self.deals[table.id, table.deal]
         for user, seat in table.seated.items():
             if table.in_play and deal.seats.setdefault(user, seat) != seat:
                 broken(2, f"one person got two hands in a deal at table {table.id}")
             sittings, hand = self._sittings[user], table.hands[seat]
             if not sittings or sittings[-1].deal is not deal:
                 sittings.append(next((s for s in sittings if s.deal is deal), _Sitting(deal)))
+            if table.in_play and not (hand or table.has_a_stake) and sittings[-1].partners is None:
+                sittings[-1].partners = list(table.hands[seat - 2])
             held = sittings[-1].held
             if hand != sittings[-1].hand:
                 sittings[-1].hand = list(hand)
@@ -69,29 +90,35 @@ class Secrets(Watcher):
     def shown(self, message: Message) -> None:
         data = [button.data for row in message.rows for button in row if button.data]
         if replay := next((d.split(":") for d in data if reading.tag_of(d) == _REPLAY_STEP), None):
-            if self._deals[int(replay[1]), int(replay[2])].left is None:
-                broken(2, "a deal was replayed before its end")
+            self.check_replay(int(replay[1]), int(replay[2]))
             return
-        groups = set(map(reading.cards_in, message.html.replace("</blockquote>", "\n").split("\n")))
+        html, partners = reading.without_partner(message.html)
+        if partners:
+            self._record.counts["partners_hands_seen"] += 1
+            if not any(sitting.shows_of_partner(partners) for sitting in self._sittings[message.chat_id][-2:]):
+                broken(2, f"chat {message.chat_id} was shown a partner's hand that it may not see")
+        groups = set(map(reading.cards_in, html.replace("</blockquote>", "\n").split("\n")))
         groups.update(map(reading.cards_in_data, data))
         if picture := reading.picture_in(message):
             if picture[0] == "HandPicture":
                 groups.add(reading.hand_in(message))
             elif picture[0] == "ResultPicture":
                 left = picture[1]["result"]["left"]
-                if all(deal.left != left for deal in self._deals.values()):
+                if all(deal.left != left for deal in self.deals.values()):
                     broken(2, "a picture shows hands that no finished deal left")
         groups.discard(())
-        if message.chat_id > 0 and reading.is_panel(message):
+        if watched := next((int(d.split(":")[1]) for d in data if reading.tag_of(d) == _STOP_WATCHING), None):
+            self._check_watched(message.chat_id, self._record.tables[watched], groups)
+        elif message.chat_id > 0 and reading.is_panel(message):
             # The deal before counts too, as a panel may be on its way when the next is dealt.
-            self._check_own(message.chat_id, groups | {reading.hand_in(message)}, message.text, deals=2)
+            self.check_own(message.chat_id, groups | {reading.hand_in(message)}, message.text, deals=2)
         else:
             for cards in groups - self._history[self._first_id(message.chat_id)]:
-                self._check_own(message.chat_id, {cards}, message.text, deals=999)
+                self.check_own(message.chat_id, {cards}, message.text, deals=999)
 
     def answered(self, user_id: int, text: str) -> None:
         if cards := reading.cards_in(text):
-            self._check_own(user_id, {(card,) for card in cards}, text, deals=2)
+            self.check_own(user_id, {(card,) for card in cards}, text, deals=2)
 
     def logged(self, line: str) -> None:
         if reading.cards_in(line) or "hand=" in line or "hands=" in line or self._telegram.token in line:
@@ -113,11 +140,30 @@ class Secrets(Watcher):
         ):
             broken(2, "a computer was given a hand that is not its seat's")
 
-    def _check_own(self, reader: int, groups: set[Cards], text: str, *, deals: int) -> None:
+    def sitting_in(self, user: int, deal: Deal) -> _Sitting | None:
+        return next((sitting for sitting in reversed(self._sittings[user]) if sitting.deal is deal), None)
+
+    def check_replay(self, table_id: int, number: int) -> None:
+        if self.deals[table_id, number].left is None:
+            broken(2, "a deal was replayed before its end")
+
+    def check_may_follow(self, user: int, table: Table) -> None:
+        if (user, table.id) not in self._sat:
+            self._record.counts["views_to_spectators"] += 1
+            group = self._telegram.chats.get(self._telegram.migrated.get(table.chat_id, table.chat_id))
+            if not (isinstance(group, Group) and user in group.members) or table.stored.origin.duplicate:
+                broken(2, f"{user} was shown table {table.id}, which they may not watch")
+
+    def _check_watched(self, reader: int, table: Table, groups: set[Cards]) -> None:
+        self.check_may_follow(reader, table)
+        if not any(groups <= self.deals[table.id, number].face_up for number in (table.deal, table.deal - 1)):
+            broken(2, f"a spectator of table {table.id} was shown cards that are not face up")
+
+    def check_own(self, reader: int, groups: set[Cards], text: str, *, deals: int) -> None:
         groups.discard(())
         sittings = self._sittings.get(reader, [])[-deals:]
         if groups and not any(all(map(sitting.shows, groups)) for sitting in reversed(sittings)):
-            broken(2, f"chat {reader} was shown cards that it may not see: {text!r}")
+            broken(2, f"{reader} was shown cards that it may not see: {text!r}")
 
     def _first_id(self, chat_id: int) -> int:
         return next((old for old, new in self._telegram.migrated.items() if new == chat_id), chat_id)

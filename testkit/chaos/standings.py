@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
+from testkit.chaos.record import moved_round
+
 EVERYWHERE = ALL_TIME = 0
 RATING, POINTS, COINS, COMPUTER_POINTS = range(4)
 HOME_ZONE = "Asia/Shanghai"
@@ -55,6 +57,8 @@ class Match:
     # False for one that broke up in mid-deal.
     finished: bool = False
     winner: int | None = None
+    # With changing partners, the winners' seats in the last deal.
+    winning_seats: list[int] | None = None
     forfeited: set[int] = field(default_factory=set)
 
     @property
@@ -103,13 +107,15 @@ def tallies(matches: list[Match]) -> Tallies:
 
 def _match_results(match: Match) -> dict[int, bool]:
     """Whether each won, of those for whom the match counts."""
-    teams: dict[int, list[int]] = defaultdict(list)
-    for deal in match.deals if match.finished else ():
+    # The seat in which each played each deal, as it is numbered in the last.
+    seats: dict[int, list[int]] = defaultdict(list)
+    winners = match.winning_seats
+    for number, deal in enumerate(match.deals if match.finished else (), 1):
         for seat, account in deal.accounts.items():
-            teams[account].append(seat % 2)
+            seats[account].append(seat if winners is None else moved_round(seat, len(match.deals) - number))
     results = {
-        account: played[0] == match.winner
-        for account, played in teams.items()
+        account: played[0] % 2 == match.winner if winners is None else any(seat in winners for seat in played)
+        for account, played in seats.items()
         if account in match.deals[0].accounts.values() or len(played) >= len(match.deals) / 2
     }
     return results | dict.fromkeys(match.forfeited, False)

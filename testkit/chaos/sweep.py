@@ -16,6 +16,7 @@ from testkit import players, virtual_time
 from testkit.chaos import reading
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.machine import POINTS, Point
+from testkit.chaos.pages import Page
 from testkit.chaos.people import Mood, Person
 from testkit.chaos.record import broken
 from testkit.chaos.witness import Outcome, Witness, witnessed
@@ -36,7 +37,7 @@ def run(point: Point | None = None, nth: int = 0) -> Outcome:
     """Crash at the nth such point after Start is tapped. The counts say how many of each the deal passed."""
 
     async def main() -> Outcome:
-        async with witnessed(0) as witness:
+        async with witnessed(0, web=True) as witness:
             await _play(witness, point, nth)
         return witness.outcome
 
@@ -59,6 +60,8 @@ async def _play(witness: Witness, point: Point | None, nth: int) -> None:
     telegram, machine, record, mood = witness.telegram, witness.machine, witness.record, Mood()
     users = [telegram.user(name) for name in ("East", "South", "West", "North")]
     people = [Person(user, mood, Random(seat)) for seat, user in enumerate(users)]
+    # One who pays tribute and one who gets it are at the graphical table.
+    pages = [Page(person, witness, mood, Random(person.id)) for person in people[2:]]
     lobby = await players.sit_down(telegram.group("Club", users), users, "/new 1")
     await users[0].tap(lobby, data="opt:1:stake:10")
     for user in users[1:]:
@@ -72,6 +75,9 @@ async def _play(witness: Witness, point: Point | None, nth: int) -> None:
     mood.moving.set()
     async with asyncio.TaskGroup() as tasks:
         lives = [tasks.create_task(person.live()) for person in people]
+        for page in pages:
+            page.open()
+            lives.append(tasks.create_task(page.live()))
         audited = False
         for _ in range(1200):
             await asyncio.sleep(0.5)

@@ -5,6 +5,7 @@ from random import Random
 
 from guandan_bot.sandbox import Group, Message
 from guandan_bot.sandbox.groups import Kind
+from testkit.chaos.pages import Page
 from testkit.chaos.people import Mood, Person
 from testkit.chaos.record import Table
 from testkit.chaos.witness import Witness
@@ -23,6 +24,12 @@ _OPTIONS = [
     ("counter", ["on", "off"], 0.15),
     ("hints", ["on", "off", "auto"], 0.15),
 ]
+# The share of tables with house rules, and the choices of which each takes up to three.
+HOUSE_RULES = 0.3
+_HOUSE_CHOICES = "minutes:20 goal:3 goal:5 no_tribute:on changing_partners:on changing_partners:on fixed_level:drawn"
+_HOUSE_CHOICES += " fixed_level:A double_gains_four:on no_draws:on no_draws:on tries:2-2 low_return_to_partner:on"
+# The share of people who begin at the graphical table, where the bot has one.
+AT_PAGES = 0.4
 THROUGH_ACE = 0.006
 # The share of a host's first taps on Start that come just after raising the stake.
 LATE_RAISES = 0.15
@@ -33,6 +40,7 @@ class Town:
         self.witness, self.record, self.telegram, self.rng = witness, witness.record, witness.telegram, rng
         self.mood = Mood()
         self.people: dict[int, Person] = {}
+        self.pages: dict[int, Page] = {}
         self.groups: list[Group] = []
         self.topics: dict[Group, list[int]] = {}
         self._busy: set[int] = set()
@@ -49,6 +57,9 @@ class Town:
         name = f"{self.rng.choice(_NAMES)} {len(self.people)}"
         person = Person(self.telegram.user(name, self.rng.choice(_LANGUAGES)), self.mood, Random(self.rng.random()))
         self.people[person.id] = person
+        page = self.pages[person.id] = Page(person, self.witness, self.mood, Random(self.rng.random()))
+        if self.witness.machine.settings.web and self.rng.random() < AT_PAGES:
+            page.open()
         return person
 
     def members(self, group: Group) -> list[Person]:
@@ -91,6 +102,8 @@ class Town:
         length = "a" if rng.random() < THROUGH_ACE * (len(self.groups) > 2) else rng.choices("123", [76, 20, 4])[0]
         self.say(host, f"/new {length} {rng.choice(['standard', 'doubling', 'huaian'])}", group)
         wishes = [f"{name}:{rng.choice(words)}" for name, words, share in _OPTIONS if rng.random() < share]
+        if rng.random() < HOUSE_RULES:
+            wishes += [*rng.sample(_HOUSE_CHOICES.split(), rng.randint(1, 3)), f"deals:{rng.choice('2223')}"]
         if len(party) == 4 and rng.random() < 0.3:
             wishes.append("people_only:on")
         table = None

@@ -14,15 +14,17 @@ from typing import ParamSpec
 
 from guandan_bot.computer.questions import Question
 from guandan_bot.sandbox import ApiError, Change, Request, Telegram, Timeout
-from guandan_bot.settings import Address, Settings, Webhook
+from guandan_bot.settings import Address, Settings, Web, Webhook
 from testkit.chaos import reading
 from testkit.chaos.catching_up import CatchingUp
 from testkit.chaos.conduct import Conduct
 from testkit.chaos.counting import Counting
 from testkit.chaos.machine import Machine
 from testkit.chaos.moves import Moves
+from testkit.chaos.page_secrecy import PageSecrets
 from testkit.chaos.record import Broken, Json, Record, broken
 from testkit.chaos.secrecy import Secrets
+from testkit.chaos.sockets import Socket
 from testkit.virtual_time import EPOCH, now
 
 P = ParamSpec("P")
@@ -30,6 +32,7 @@ Fault = Callable[[Request], ApiError | Timeout | None]
 
 # Nothing listens there: the proxy stands in for the socket.
 _WEBHOOK = Webhook("http://127.0.0.1:8443/hook", "secret", Address("127.0.0.1", 8443))
+_WEB = Web("http://127.0.0.1:8081/", Address("127.0.0.1", 8081))
 _EXPECTED_ERROR = "The database cannot be written"
 # Refusals that no state of a chat excuses.
 _OUR_FAULT = ("can't parse", "too long", "too_long", "invalid parameters", "_invalid", "is empty", "there is no")
@@ -45,15 +48,22 @@ class Outcome:
 
 
 class Witness(logging.Handler):
-    def __init__(self, db: Path, seed: int, *, webhook: bool) -> None:
+    def __init__(self, db: Path, seed: int, *, webhook: bool, web: bool) -> None:
         super().__init__()
         self.telegram = telegram = Telegram(now=now, keep_requests=0, keep_messages=150)
         self.record, self.outcome, self.faults = Record(), Outcome(), list[Fault]()
-        settings = Settings(db, telegram.token, "http://127.0.0.1", "en", webhook=_WEBHOOK if webhook else None)
+        settings = Settings(
+            db,
+            telegram.token,
+            "http://127.0.0.1",
+            "en",
+            webhook=_WEBHOOK if webhook else None,
+            web=_WEB if web else None,
+        )
         self.machine = Machine(telegram, settings, self, seed)
         self.moves, self.secrets = Moves(self.record, self.machine), Secrets(self.record, telegram)
-        self.counting, self.catching_up = Counting(self.record, self.machine), CatchingUp(self.record, telegram)
-        self.conduct = Conduct(self.record, self.machine)
+        self.counting, self.catching_up = Counting(self.record, self.machine), CatchingUp(self.record, self.machine)
+        self.conduct, self.page_secrets = Conduct(self.record, self.machine), PageSecrets(self.record, self.secrets)
         self.record.watchers += [self.moves, self.secrets, self.conduct, self.counting, self.catching_up]
         self._db, self._hash, self._tappers = db, blake2b(digest_size=8), dict[str, int]()
         self._scene = asyncio.current_task()
@@ -92,6 +102,19 @@ class Witness(logging.Handler):
 
     def asked(self, question: Question) -> None:
         self.check(self.secrets.asked, question)
+
+    def read(self, socket: Socket, request: Json) -> None:
+        self.moves.read(socket, request)
+        if request["type"] == "act":
+            self.conduct.acted(socket.user, request)
+
+    def wrote(self, socket: Socket, message: Json) -> None:
+        if message["type"] != "pong":
+            self._hash.update(f"{now()} {socket.user} {message['type']}".encode())
+            self.check(self.page_secrets.wrote, socket, message)
+            self.check(self.moves.wrote, socket, message)
+        if message["type"] == "done":
+            self.machine.pass_point("after_send")
 
     def emit(self, record: logging.LogRecord) -> None:
         if not self.machine.killed:
@@ -144,10 +167,10 @@ class Witness(logging.Handler):
 
 
 @asynccontextmanager
-async def witnessed(seed: int, *, webhook: bool = False) -> AsyncIterator[Witness]:
+async def witnessed(seed: int, *, webhook: bool = False, web: bool = False) -> AsyncIterator[Witness]:
     """Run the bot around a scene. The first broken promise ends the scene, and is in the witness's outcome."""
     with TemporaryDirectory() as folder, reading.pictures_as_values(), ExitStack() as patches:
-        witness, root = Witness(Path(folder) / "bot.db", seed, webhook=webhook), logging.getLogger()
+        witness, root = Witness(Path(folder) / "bot.db", seed, webhook=webhook, web=web), logging.getLogger()
         patches.enter_context(witness.machine.proxy.in_place_of_sockets())
         root.addHandler(witness)
         running = asyncio.create_task(witness.machine.run())

@@ -1,0 +1,72 @@
+"""Promise 2 on a socket: each card, count and table in what the bot writes is one that the reader may see."""
+
+from collections.abc import Iterator
+
+from testkit.chaos import reading
+from testkit.chaos.record import Cards, Json, Record, Table, broken
+from testkit.chaos.secrecy import Deal, Secrets
+from testkit.chaos.sockets import Socket
+
+# Any other list of numbers is taken for cards, so that a new field is checked before anyone thinks of it.
+_NOT_CARDS = ("levels", "before", "ranks")
+_PRIVATE = ("hand", "partner_hand", "reader")
+
+
+def cards_within(value: object, key: str = "") -> Iterator[Cards]:
+    """Each group of cards, be it a list, a lone card or a line of text."""
+    if isinstance(value, str):
+        if cards := reading.cards_in(value):
+            yield cards
+    elif isinstance(value, dict):
+        for name, part in value.items():
+            if part and name not in _NOT_CARDS:
+                yield from cards_within(part, name)
+    elif isinstance(value, list):
+        if value and all(isinstance(part, int) for part in value):
+            yield tuple(sorted(value))
+        else:
+            for part in value:
+                yield from cards_within(part)
+    elif isinstance(value, int) and key == "card":
+        yield (value,)
+
+
+class PageSecrets:
+    def __init__(self, record: Record, secrets: Secrets) -> None:
+        self._record, self._secrets = record, secrets
+
+    def wrote(self, socket: Socket, message: Json) -> None:
+        if message["type"] == "state":
+            self._check_state(socket, message)
+        elif message["type"] == "replay":
+            for number in {frame["board"]["deal"] for frame in message["frames"]}:
+                self._secrets.check_replay(message["about"]["table"], number)
+        else:
+            self._secrets.check_own(socket.user, set(cards_within(message)), message["type"], deals=2)
+
+    def _check_state(self, socket: Socket, message: Json) -> None:
+        user, board = socket.user, socket.state["board"]
+        table = self._record.tables[socket.state["about"]["table"]]
+        self._secrets.check_may_follow(user, table)
+        deal = self._secrets.deals[table.id, board["deal"]] if board else Deal()
+        public = set(cards_within({name: part for name, part in message.items() if name not in _PRIVATE}))
+        if public - deal.face_up - {tuple(sorted(hand)) for hand in deal.left or ()}:
+            broken(2, f"the page of {user} was sent cards that are not face up at table {table.id}")
+        sitting = self._secrets.sitting_in(user, deal)
+        for name in _PRIVATE:
+            cards = tuple(card for group in cards_within(message.get(name)) for card in group)
+            if cards and not (
+                sitting and (sitting.shows_of_partner if name == "partner_hand" else sitting.holds)(cards)
+            ):
+                broken(2, f"the page of {user} was sent a {name} that it may not see")
+        if message.get("counter") and not (sitting and table.stored.options.counter):
+            broken(2, f"the page of {user} was sent a counter that it may not have")
+        if board and "board" in message:
+            _check_counts(user, table, deal, board)
+
+
+def _check_counts(user: int, table: Table, deal: Deal, board: Json) -> None:
+    if table.stored.options.hide_counts and deal.left is None:
+        counted = {seat for seat, place in enumerate(board["places"]) if place["count"] is not None}
+        if counted - deal.counted - {deal.seats.get(user)}:
+            broken(2, f"the page of {user} was sent a count that table {table.id} hides")

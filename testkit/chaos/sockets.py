@@ -1,0 +1,133 @@
+"""The way between pages and the bot: sockets in memory, which lose what is sent once they are cut."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import Context, copy_context
+from typing import Protocol
+
+import msgspec
+
+from guandan_bot.web.door import Door
+from testkit.chaos.record import Json
+
+# How long a bot that is stopping waits for its sockets.
+_SHUTDOWN = 2
+# Each of these takes the place of the table that a page showed.
+_NO_TABLE = ("nothing", "bye", "replay", "standings")
+
+
+class Observer(Protocol):
+    def read(self, socket: "Socket", request: Json) -> None:
+        """The bot has taken it from the socket."""
+
+    def wrote(self, socket: "Socket", message: Json) -> None:
+        """Whether or not it will arrive."""
+
+
+def updated(state: Json, message: Json) -> Json:
+    """What a page shows after this message."""
+    if message["type"] == "state":
+        return state | message
+    return {} if message["type"] in _NO_TABLE else state
+
+
+class Socket:
+    """The bot uses `receive`, `send`, `close` and `abort`, and the page the rest."""
+
+    def __init__(self, user: int, observer: Observer) -> None:
+        self.user, self._observer = user, observer
+        self.up = self.down = True
+        self.closed = False
+        # What has come for the page. None says that the bot has closed the socket.
+        self.arrivals: asyncio.Queue[Json | None] = asyncio.Queue()
+        self._requests: asyncio.Queue[Json | None] = asyncio.Queue()
+        # What the bot has been told and has said, lost or not.
+        self.visible, self.to = True, ""
+        self.state: Json = {}
+        self.asked: dict[int, Json] = {}
+
+    @property
+    def is_sound(self) -> bool:
+        return self.up and self.down and not self.closed
+
+    def say(self, request: Json) -> None:
+        if self.up and not self.closed:
+            self._requests.put_nowait(request)
+
+    def hang_up(self) -> None:
+        """Over a cut socket, the bot does not hear of it."""
+        if self.up:
+            self._requests.put_nowait(None)
+        self.up = self.down = False
+
+    async def receive(self) -> bytes | None:
+        request = await self._requests.get()
+        if request is None or self.closed:
+            self.abort()
+            return None
+        self.visible, self.to = request.get("visible", self.visible), request.get("to", self.to)
+        if "id" in request:
+            self.asked[request["id"]] = request
+        self._observer.read(self, request)
+        return msgspec.json.encode(request)
+
+    async def send(self, message: bytes) -> None:
+        if self.closed:
+            raise ConnectionResetError
+        decoded = msgspec.json.decode(message)
+        self.state = updated(self.state, decoded)
+        if self.down:
+            self.arrivals.put_nowait(decoded)
+        self._observer.wrote(self, decoded)
+
+    async def close(self) -> None:
+        self.abort()
+
+    def abort(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._requests.put_nowait(None)
+            if self.down:
+                self.arrivals.put_nowait(None)
+
+
+class Port:
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+        self._door: Door | None = None
+        self._context = Context()
+        self.sockets: dict[Socket, asyncio.Task[None]] = {}
+
+    @asynccontextmanager
+    async def listening(self, *_: object) -> AsyncIterator[None]:
+        """It ends as aiohttp's server does."""
+        try:
+            yield
+        finally:
+            door, self._door = self._door, None
+            if door:
+                door.shut()
+            if tasks := list(self.sockets.values()):
+                await asyncio.wait(tasks, timeout=_SHUTDOWN)
+            self.cut()
+            for task in tasks:
+                task.cancel()
+
+    def open(self, door: Door | None) -> None:
+        """Sockets are served in the caller's context, so they stand still while the bot is frozen."""
+        self._door, self._context = door, copy_context()
+
+    def connect(self, user: int) -> Socket | None:
+        if self._door is None:
+            return None
+        socket = Socket(user, self._observer)
+        task = self.sockets[socket] = asyncio.create_task(self._door.serve(socket), context=self._context.copy())
+        task.add_done_callback(lambda _: self.sockets.pop(socket))
+        return socket
+
+    def cut(self) -> None:
+        """The bot has died, and reads and writes nothing more."""
+        self._door = None
+        for socket in self.sockets:
+            socket.abort()
