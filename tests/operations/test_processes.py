@@ -13,7 +13,9 @@ from benchmarks.load.process import GUANDAN, UNLIMITED, launched
 from benchmarks.load.seeding import Party
 from guandan_bot.sandbox import bad_gateway
 from testkit import players
+from tests.browser import chromium, open_page
 from tests.operations.tools import eventually, fetch, free_address, in_process, make_moves
+from tests.page.phone import PATIENCE_MS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these read /proc")
 
@@ -102,3 +104,29 @@ async def test_kills_in_play_lose_nothing():
     figures = await kills.run(times=3, at_once=2, deals=1)
     assert (figures["kills"], figures["violations"]) == (3, 0)
     assert figures["matches"] == figures["deals"] >= 2
+
+
+async def test_the_sandboxs_phone_opens_the_real_table_with_no_setting(guandan):
+    async with chromium() as browser, guandan("sandbox", "--port", "0", TELEGRAM_BOT_TOKEN="") as bot:
+        url = (await bot.says("The sandbox is ready")).split()[-1]
+        # Under its other name the page is another site, as Telegram Web is.
+        async with open_page(browser, url.replace("127.0.0.1", "localhost"), locale="zh-CN") as page:
+            page.set_default_timeout(PATIENCE_MS)
+            table, chat = page.frame_locator("iframe"), page.locator("#private")
+            await page.click("#play-in-app")
+            await table.locator("body.my-turn").wait_for()
+            assert await table.locator("#hand .card").count() == 27
+            await page.wait_for_selector(".mini-app.expanded")
+
+            # Minimised, the turn goes to the chat, whose button leads back.
+            await page.click(".app-minimise")
+            await chat.locator(".key.app").last.click()
+            await page.wait_for_selector(".mini-app.expanded:not(.minimised)")
+            await table.locator("body.my-turn").wait_for()
+
+            await page.click(".app-close")
+            await chat.locator(".open-app").click()
+            await table.locator("body.my-turn").wait_for()
+            policy = (await page.request.get(page.frames[1].url)).headers["content-security-policy"]
+            assert policy.endswith(f"frame-ancestors {url} {url.replace('127.0.0.1', 'localhost')}")
+    assert "Traceback" not in bot.output

@@ -1,8 +1,6 @@
 """The page's phone as a Mini App's client. The app here is Telegram's own script, which judges what it is told."""
 
-import os
 from contextlib import asynccontextmanager
-from pathlib import Path
 from urllib.parse import parse_qsl
 
 import aiohttp
@@ -14,9 +12,9 @@ from telegram import InlineKeyboardButton, InlineKeyboardMarkup, MenuButtonWebAp
 from guandan_bot.sandbox import serve
 from guandan_bot.sandbox.mini_apps import sign
 from tests.browser import DESKTOP, chromium, open_page
+from tests.page.phone import node_file
 
-SCRIPT = Path(__file__).parents[2] / "node_modules/@twa-dev/sdk/src/telegram-web-apps.js"
-APP = '<!doctype html><script src="/script.js"></script><script>window.app = Telegram.WebApp</script>'
+HTML = {"Content-Type": "text/html; charset=utf-8"}
 
 
 def keyboard(**kind):
@@ -25,14 +23,13 @@ def keyboard(**kind):
 
 @pytest.fixture
 async def app_url(telegram):
-    if not SCRIPT.exists():
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("`npm ci` fetches Telegram's script")
+    script = node_file("@twa-dev/sdk/src/telegram-web-apps.js")
 
     async def page(request):
-        return web.FileResponse(SCRIPT) if request.path != "/" else web.Response(text=APP, content_type="text/html")
+        return web.Response(text=f"<!doctype html><script>{script}; window.app = Telegram.WebApp</script>", headers=HTML)
 
     app = web.Application()
-    app.router.add_get("/{name:.*}", page)
+    app.router.add_get("/", page)
     async with Server(app, host="127.0.0.1") as server:
         telegram.main_web_app = str(server.make_url("/"))
         yield telegram.main_web_app

@@ -1,5 +1,6 @@
 // A client's side of the Mini App bridge, as Telegram Web speaks it: JSON text, by postMessage.
 import { theme } from "./device.js";
+
 /** @import { MiniApp } from "./mini-app.js" */
 
 /**
@@ -81,7 +82,8 @@ export class Bridge {
    * @param {object} [eventData]
    */
   send(eventType, eventData) {
-    if (this.connected) this.app.frame.contentWindow?.postMessage(JSON.stringify({ eventType, eventData }), this.origin);
+    if (this.connected)
+      this.app.frame.contentWindow?.postMessage(JSON.stringify({ eventType, eventData }), this.origin);
   }
 
   /** @param {string} fact */

@@ -39,4 +39,5 @@ export function theme() {
  * What the notch and the home bar take from a full screen.
  * @param {boolean} wide
  */
-export const insets = (wide) => (wide ? { top: 0, bottom: 21, left: 47, right: 47 } : { ...NO_INSETS, top: 47, bottom: 34 });
+export const insets = (wide) =>
+  wide ? { top: 0, bottom: 21, left: 47, right: 47 } : { ...NO_INSETS, top: 47, bottom: 34 };

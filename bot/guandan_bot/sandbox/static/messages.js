@@ -7,7 +7,11 @@ import { language, word } from "./words.js";
 export const clock = { skew: 0 };
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
-const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
+const UNITS = [
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+];
 
 /** @param {number} id */
 export const colour = (id) => `colour-${Math.abs(id) % 5}`;
@@ -27,7 +31,8 @@ function timeText(unix, format) {
   /** @type {Intl.DateTimeFormatOptions} */
   const options = {};
   if (format.includes("w")) options.weekday = "long";
-  if (/d/i.test(format)) Object.assign(options, { year: "numeric", month: format.includes("D") ? "long" : "numeric", day: "numeric" });
+  if (/d/i.test(format))
+    Object.assign(options, { year: "numeric", month: format.includes("D") ? "long" : "numeric", day: "numeric" });
   if (/t/i.test(format)) Object.assign(options, { hour: "numeric", minute: "2-digit" });
   if (format.includes("T")) options.second = "2-digit";
   return new Date(unix * 1000).toLocaleString(language(), options);
@@ -40,7 +45,15 @@ setInterval(() => {
 }, 500);
 
 /** @type {Record<string, keyof HTMLElementTagNameMap>} */
-const TAGS = { bold: "b", italic: "i", underline: "u", strikethrough: "s", code: "code", pre: "pre", blockquote: "blockquote" };
+const TAGS = {
+  bold: "b",
+  italic: "i",
+  underline: "u",
+  strikethrough: "s",
+  code: "code",
+  pre: "pre",
+  blockquote: "blockquote",
+};
 
 /**
  * @param {Entity} entity
@@ -100,9 +113,18 @@ export const quote = ({ name, text }) => [element("b", "", name), element("span"
  */
 function attachment(file, shape) {
   const url = `/page/file/${file.id}`;
-  if (file.kind === "photo" && shape) return Object.assign(element("img"), { src: url, width: shape[0], height: shape[1], alt: "" });
-  const label = element("span", "", element("b", "", file.name), element("small", "", `${Math.ceil(file.size / 1024)} KB`));
-  return Object.assign(element("a", "document", element("span", "avatar", "↓"), label), { href: url, download: file.name });
+  if (file.kind === "photo" && shape)
+    return Object.assign(element("img"), { src: url, width: shape[0], height: shape[1], alt: "" });
+  const label = element(
+    "span",
+    "",
+    element("b", "", file.name),
+    element("small", "", `${Math.ceil(file.size / 1024)} KB`),
+  );
+  return Object.assign(element("a", "document", element("span", "avatar", "↓"), label), {
+    href: url,
+    download: file.name,
+  });
 }
 
 /** @param {Service} service */
@@ -123,7 +145,11 @@ export function bubble(message, named, phone) {
   if (named) parts.push(element("div", `sender ${colour(message.sender.id)}`, message.sender.first_name));
   if (message.reply) parts.push(element("div", "quote", ...quote(message.reply)));
   if (message.file && !message.caption_above) parts.push(attachment(message.file, message.shape));
-  const sent = new Date(message.date * 1000).toLocaleTimeString(language(), { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+  const sent = new Date(message.date * 1000).toLocaleTimeString(language(), {
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
   const stamp = control("stamp", () => phone.replyTo(message), sent);
   stamp.title = word("reply");
   const text = formatted(message.text, [...message.entities], 0, message.text.length, phone);

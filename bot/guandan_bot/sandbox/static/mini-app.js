@@ -62,7 +62,7 @@ export class MiniApp {
     const controls = {
       close: () => this.close(),
       back: () => this.bridge.send("back_button_pressed"),
-      minimise: () => this.set({ minimised: true }),
+      minimise: () => this.set({ minimised: !this.minimised }),
       title: () => this.set({ minimised: false, expanded: true }),
       reload: () => this.load(),
       theme: switchTheme,
@@ -107,6 +107,7 @@ export class MiniApp {
     this.part(".app-theme").textContent = word(isDark() ? "light" : "dark");
     this.part(".app-turn").textContent = word(isSideways() ? "upright" : "sideways");
     this.part(".app-turn").toggleAttribute("disabled", this.locked);
+    this.part(".app-minimise").dataset.label = minimised ? "restore" : "minimise";
     translate(this.root);
     this.paint();
     this.bridge.tellChanges();

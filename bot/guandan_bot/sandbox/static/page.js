@@ -6,6 +6,7 @@ import { clock } from "./messages.js";
 import { MiniApp } from "./mini-app.js";
 import { Phone } from "./phone.js";
 import { browserLanguage, LANGUAGES, language, setLanguage, word } from "./words.js";
+
 /** @import { Action, Answer, State } from "./types.js" */
 
 const client = { act, openLink, openApp };
@@ -73,7 +74,10 @@ async function openApp(from, source = "", message = undefined) {
   if (!launch?.url) return;
   apps.get(user)?.close();
   show("private");
-  const host = { openLink: (/** @type {string} */ url) => openLink(url, phones.private), closed: () => apps.delete(user) };
+  const host = {
+    openLink: (/** @type {string} */ url) => openLink(url, phones.private),
+    closed: () => apps.delete(user),
+  };
   apps.set(user, new MiniApp(phones.private.root, launch.url, bot.first_name, host));
 }
 
@@ -111,7 +115,9 @@ function drawMarks({ user, users, group }) {
   const visible = (phone) => phone.root.offsetParent !== null;
   const names = users.map(({ id, name }) => ({ id, name }));
   redraw(find("#users"), names, () =>
-    names.map(({ id, name }) => control("", () => choose("user", id), element("span", "", name), element("b", "unread"))),
+    names.map(({ id, name }) =>
+      control("", () => choose("user", id), element("span", "", name), element("b", "unread")),
+    ),
   );
   users.forEach(({ id, incoming }, index) => {
     const chip = find(`#users > :nth-child(${index + 1})`);
@@ -136,7 +142,9 @@ function draw(state) {
   for (const [user, app] of apps) app.set({ inHand: user === state.user });
   groups.hidden = state.groups.length < 2;
   if (groups !== document.activeElement) {
-    groups.replaceChildren(...state.groups.map(({ id, title }) => new Option(title, String(id), false, id === group?.id)));
+    groups.replaceChildren(
+      ...state.groups.map(({ id, title }) => new Option(title, String(id), false, id === group?.id)),
+    );
   }
   drawMarks(state);
   document.body.dataset.user = String(state.user);

@@ -89,7 +89,11 @@ export class Phone {
     if (!node) {
       node = message.service
         ? element("div", "service", serviceText(message.service))
-        : element("div", own ? "message own" : "message", element("div", "body", element("div", "bubble"), element("div", "keyboard")));
+        : element(
+            "div",
+            own ? "message own" : "message",
+            element("div", "body", element("div", "bubble"), element("div", "keyboard")),
+          );
       if (named && !message.service) {
         node.prepend(element("span", `avatar ${colour(message.sender.id)}`, initial(message.sender.first_name)));
       }

@@ -21,6 +21,7 @@ const WORDS = {
   close: ["关闭", "關閉", "Close"],
   back: ["返回", "返回", "Back"],
   minimise: ["收起", "縮小", "Minimise"],
+  restore: ["展开", "展開", "Restore"],
   more: ["更多", "更多", "More"],
   reload: ["重新加载", "重新載入", "Reload"],
   dark: ["深色模式", "深色模式", "Dark theme"],
@@ -55,7 +56,11 @@ const WORDS = {
     "That button had just changed, so the tap never reached the bot.",
   ],
   gone: ["这条消息已经不在了。", "這則訊息已經不在了。", "That message is gone."],
-  refused: ["没能发送：消息须为 1 到 4096 个字符。", "未能傳送：訊息須為 1 到 4096 個字元。", "Not sent: a message has 1 to 4096 characters."],
+  refused: [
+    "没能发送：消息须为 1 到 4096 个字符。",
+    "未能傳送：訊息須為 1 到 4096 個字元。",
+    "Not sent: a message has 1 to 4096 characters.",
+  ],
   offline: [
     "连不上沙盒。请重新运行 guandan sandbox，本页会自动恢复。",
     "連不上沙盒。請重新執行 guandan sandbox，本頁會自動恢復。",
