@@ -194,6 +194,9 @@ async def test_a_deal_is_stepped_through_and_exported_from_the_history(club):
     record = read_record(east.chat.last.file.content)
     assert record.names == ("East", "South", "West", "North")
     assert record.events == await club.services.db.read(lambda db: journal.events(db, table, 2))
+    file = east.chat.last
+    assert "out of date" in (await east.tap(file, data=StepReplay(table, 1, 0).data)).text
+    assert east.chat.last is file
 
 
 @simulated

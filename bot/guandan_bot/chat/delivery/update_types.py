@@ -108,6 +108,7 @@ class TappedMessage(BaseMessage):
     """One of ours, without its text, which may be a hand."""
 
     photo: list[Attachment] = []
+    document: Attachment | None = None
     reply_markup: InlineKeyboardMarkup | None = None
 
 

@@ -96,6 +96,9 @@ class Dispatcher:
             found = ROUTES.read(query.data)
             if found is None or query.from_user.is_bot or (chat.is_private and chat.id != tap.user.id):
                 raise Refusal(Why.STALE)
+            # Our files have no buttons, and no screen could take the place of one.
+            if message and message.document:
+                raise Refusal(Why.STALE)
             button, handler = found
             if not await self.gate.admits_tap(tap, button):
                 return
