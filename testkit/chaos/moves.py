@@ -20,6 +20,8 @@ SLACK = 5
 # A stall of the process or the proxy that is shorter than this cannot be told from a slow network.
 NOTICEABLE = 10
 LEAST_AFTER_A_PAUSE = 10
+# How long a seat is kept for a page to come back, when the chat cannot reach its player.
+PAGE_GRACE = 45
 # A paused table lasts for days, or for ten minutes after a restart under another date.
 LEAST_LIFE = 9 * 60
 # The bot turns away a sender's 31st waiting update. It counts group commands too, which we do not.
@@ -58,6 +60,8 @@ class Moves(Watcher):
         self._from_pages: dict[tuple[Socket, int], tuple[_Turn, Cards]] = {}
         # When each person's page lost its socket, and whether the bot had any means of knowing at once.
         self._pages_lost: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+        # When the bot last heard from each person's visible table.
+        self._at_page: dict[int, float] = {}
         self._prompted: dict[_Turn, float] = {}
         self._could_play: set[_Turn] = set()
         self._timed_out: set[_Turn] = set()
@@ -108,6 +112,8 @@ class Moves(Watcher):
 
     def read(self, socket: Socket, request: Json) -> None:
         self._anyone_acted |= request["type"] == "act"
+        if socket.visible and not socket.to and socket.state and socket.state["hand"]:
+            self._at_page[socket.user] = now()
         if request["type"] == "move":
             self._from_pages[socket, request["id"]] = _move_in(socket, request)
 
@@ -197,8 +203,8 @@ class Moves(Watcher):
         for old, new in zip(before.chairs, table.stored.chairs, strict=False):
             if new.player and not old.player and new.clock and (new.clock.deadline or new.clock.seconds):
                 self._inherited.add((new.player.id, table.id, table.decision))
-            idle = new.player and new.away == "idle" and not old.away
-            if idle and new.player and new.player.id not in (*self._idled, *self._blocked_at):
+            taken_over = new.away == "idle" and not old.away
+            if taken_over and new.player and not (new.player.id in self._idled or self._is_out_of_reach(new.player.id)):
                 broken(3, f"the computer took over from an attentive person at table {table.id}")
 
     def committed(self, db: sqlite3.Connection) -> None:
@@ -223,6 +229,15 @@ class Moves(Watcher):
             cut_short = any(-10 < stop - moment < 20 for stop in stops for moment in moments)
             if given.is_tap and moments and not given.answered_at and not cut_short:
                 broken(1, f"a tap fetched at {given.fetched_at - EPOCH:.1f} s was never answered")
+
+    def _is_out_of_reach(self, user: int) -> bool:
+        """The chat cannot reach them, and their page has had time to come back."""
+        since = self._at_page.get(user, -math.inf)
+        for start, end in self._machine.downtimes:
+            if start < since + PAGE_GRACE:
+                since = max(since, end)
+        in_chat = self._machine.telegram.users[user].chat.started and user not in self._blocked_at
+        return not in_chat and now() > since + PAGE_GRACE
 
     def _time_out(self, turn: _Turn, seconds: int) -> None:
         """It is fair only if the prompt arrived, and a whole turn then passed with nothing amiss."""
