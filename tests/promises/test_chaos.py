@@ -49,7 +49,7 @@ def test_a_seed_repeats_exactly_in_any_process():
 
 
 def test_a_deal_with_a_double_tribute_survives_a_crash_at_every_nth_commit_and_send():
-    outcomes = dict(sweep.every_crash(stride=97))
+    outcomes = dict(sweep.every_crash(stride=67))
     assert {name: outcome.violation for name, outcome in outcomes.items() if outcome.violation} == {}
     assert sum(outcome.counts.get("crashes", 0) for outcome in outcomes.values()) == len(outcomes) - 1 > 6
 
