@@ -14,8 +14,6 @@ from guandan_bot.sandbox.mini_apps import sign
 from tests.browser import DESKTOP, chromium, open_page
 from tests.page.phone import node_file
 
-HTML = {"Content-Type": "text/html; charset=utf-8"}
-
 
 def keyboard(**kind):
     return InlineKeyboardMarkup([[InlineKeyboardButton("Open", **kind)]])
@@ -26,7 +24,8 @@ async def app_url(telegram):
     script = node_file("@twa-dev/sdk/src/telegram-web-apps.js")
 
     async def page(request):
-        return web.Response(text=f"<!doctype html><script>{script}; window.app = Telegram.WebApp</script>", headers=HTML)
+        html = f"<!doctype html><script>{script}; window.app = Telegram.WebApp</script>"
+        return web.Response(text=html, content_type="text/html")
 
     app = web.Application()
     app.router.add_get("/", page)
