@@ -37,8 +37,9 @@ class Party:
 
 
 class Seeder:
-    def __init__(self, path: Path, rng: Random, deals: int = 0) -> None:
-        self._path, self._rng = path, rng
+    def __init__(self, path: Path, rng: Random, deals: int = 0, *, fresh: bool = False) -> None:
+        """`fresh` leaves each table at its first lead."""
+        self._path, self._rng, self._fresh = path, rng, fresh
         self._options = choose(Options(turn_seconds=300), "deals", str(deals))
         self._positions: list[Change] = []
 
@@ -69,7 +70,7 @@ class Seeder:
             seats.sit(change, actor)
         lobby.start(change, actors[0])
         if len(self._positions) < POSITIONS:
-            self._positions.append(self._play_on(change))
+            self._positions.append(change if self._fresh else self._play_on(change))
         else:
             position = self._rng.choice(self._positions)
             table.match, change.steps = position.table.match, position.steps

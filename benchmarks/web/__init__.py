@@ -1,0 +1,1 @@
+"""The graphical table under load, and on a slow phone."""
