@@ -142,6 +142,7 @@ class Foursome(ABC):
             self._caught_up.clear()
             await self._sockets[seat].send_str(move)
             await self._caught_up.wait()
+            turn += PACE
 
 
 class Relayed(Foursome):

@@ -34,6 +34,7 @@ from guandan_bot.tables import restore
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.timers import Timers
 from guandan_bot.tournaments.director import Director
+from guandan_bot.web import standings
 from guandan_bot.web.door import Door
 from guandan_bot.web.server import WebServer
 from guandan_data.database import Database, StorageError
@@ -104,13 +105,14 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
 
         restored = await _restore(services)
         await director.take_up()
-        await intake.resume()
         hook = settings.webhook and webhook.WebhookServer(settings.webhook, api, intake, clock.now)
         door = None
         if settings.web:
             hall = hall_for(services, dispatcher.gate)
             chores.start(hall.run())
+            chores.start(standings.keep_current(hall))
             door = Door(hall, settings.token)
+        await intake.resume()
         await _listen(stack, settings, world, hook, door)
         receiving = asyncio.create_task(hook.watch() if hook else polling.poll(api, intake, clock.now))
         stack.push_async_callback(_cancel, receiving)

@@ -24,6 +24,7 @@ def hall_for(services: Services, gate: Gate) -> Hall:
     """The stored tables must be back first."""
     parts = Parts(
         tables=services.tables,
+        tournaments=services.tournaments,
         people=services.people,
         thinker=services.thinker,
         spectators=services.spectators,

@@ -227,7 +227,7 @@ class Table(Struct, omit_defaults=True):
         """The users for whom this is their one table."""
         if self.suspended or self.closed:
             return {}
-        return {chair.player.id: seat for seat, chair in zip(SEATS, self.chairs, strict=True) if chair.player}
+        return {player.id: seat for seat in SEATS if (player := self.chairs[seat].player)}
 
     @property
     def starters(self) -> dict[int, Seat]:
@@ -286,9 +286,10 @@ class Table(Struct, omit_defaults=True):
         return self.in_play and (self.rated or self.for_coins or deserted)
 
     def seat_of(self, user_id: int) -> Seat:
-        if (seat := self.seated.get(user_id)) is None:
-            raise Refusal(Why.NOT_SEATED)
-        return seat
+        for seat in () if self.suspended or self.closed else SEATS:
+            if (player := self.chairs[seat].player) and player.id == user_id:
+                return seat
+        raise Refusal(Why.NOT_SEATED)
 
     def chair_of(self, user_id: int) -> Chair:
         return self.chairs[self.seat_of(user_id)]

@@ -31,6 +31,9 @@ class People:
         self._known.move_to_end(user_id)
         return self._known[user_id]
 
+    def in_memory(self, user_id: int) -> User | None:
+        return self._known.get(user_id)
+
     async def get(self, user_id: int) -> User:
         return await self.find(user_id) or User(user_id, "")
 

@@ -42,6 +42,7 @@ class Presence:
         self.listeners: list[Listener] = []
         self._unreachable: set[int] = set()
         self._attending: set[int] = set()
+        self._nearby: set[int] = set()
         self._sightings: dict[int, Sighting] = {}
 
     def report_reachable(self, user_id: int, reachable: bool) -> None:
@@ -59,7 +60,18 @@ class Presence:
         if attending == self.is_attending(user_id):
             return
         self._attending ^= {user_id}
+        self._nearby.add(user_id)
         for listener in self.listeners:
+            listener.reachability_changed(user_id)
+
+    def report_nearby(self, user_id: int, nearby: bool) -> None:
+        """Whether their page is expected back. It is from the time that they attend, until this says otherwise."""
+        was_reachable = self.is_reachable(user_id)
+        if nearby:
+            self._nearby.add(user_id)
+        else:
+            self._nearby.discard(user_id)
+        for listener in self.listeners if was_reachable != self.is_reachable(user_id) else ():
             listener.reachability_changed(user_id)
 
     def report_seen(self, user_id: int, sighting: Sighting) -> None:
@@ -73,7 +85,7 @@ class Presence:
         self._sightings.pop(user_id, None)
 
     def is_reachable(self, user_id: int) -> bool:
-        return user_id not in self._unreachable or user_id in self._attending
+        return user_id not in self._unreachable or user_id in self._nearby
 
     def is_attending(self, user_id: int) -> bool:
         """Their own table is open on a visible screen, so the chat need not tell them of it."""

@@ -11,6 +11,8 @@ from guandan_bot.web.viewer import HEARTBEAT, Viewer
 GRACE = 3
 # After so long without a word a socket is given up. A hidden page sends no pings.
 DEAD_AFTER, HIDDEN_DEAD_AFTER = 30, 600
+# The table waits so long for the page of someone whom the chat cannot reach. Then the computer plays for them.
+EXPECTED_FOR = 60
 
 
 class Attention:
@@ -20,6 +22,10 @@ class Attention:
         self._tables, self._presence = tables, tables.presence
         # The turn in which each person's connection was lost, and when we noticed.
         self._lost: dict[int, tuple[Prompt, float]] = {}
+        # Since when each page that is expected back has been gone. After a start, anybody's may come.
+        self._gone = {user_id: tables.clock.now() for table in tables.all() for user_id in table.seated}
+        for user_id in self._gone:
+            self._presence.report_nearby(user_id, True)
 
     def heard_until(self) -> float:
         """A move joins its table's queue as soon as it is read."""
@@ -32,9 +38,11 @@ class Attention:
     def report(self, user_id: int, viewers: Sequence[Viewer], *, lost: bool = False) -> None:
         """`lost`: a page went without a word. That earns a new turn, but only once, or it would be a way to stall."""
         attending = any(viewer.is_attending for viewer in viewers)
-        if lost and not attending and self._presence.is_attending(user_id):
-            prompt = self._prompt(user_id)
-            if prompt and self.failing_until(user_id) == -math.inf:
+        if attending:
+            self._gone.pop(user_id, None)
+        elif self._presence.is_attending(user_id):
+            self._gone[user_id], prompt = self._tables.clock.now(), self._prompt(user_id)
+            if lost and prompt and self.failing_until(user_id) == -math.inf:
                 self._lost[user_id] = prompt, self._tables.clock.now()
         self._presence.report_attending(user_id, attending)
 
@@ -59,7 +67,10 @@ class Attention:
                 viewer.silent, viewer.seen_by = True, None
                 self.report(viewer.user.id, viewers, lost=True)
 
-    def drop_past_turns(self) -> None:
+    def let_go(self, now: float) -> None:
+        for user_id in [user_id for user_id, since in self._gone.items() if now - since > EXPECTED_FOR]:
+            del self._gone[user_id]
+            self._presence.report_nearby(user_id, False)
         self._lost = {user_id: lost for user_id, lost in self._lost.items() if lost[0] == self._prompt(user_id)}
 
     def _prompt(self, user_id: int) -> Prompt | None:

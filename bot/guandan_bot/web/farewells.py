@@ -47,6 +47,9 @@ def unseated(t: Translator, parts: Parts, user_id: int, was_at: Table | None) ->
     if was_at and was_at.match and user_id in was_at.played:
         back = Action("sit", t("Back to my seat"), was_at.id)
         return Nothing(t("🚪 You have left, and the computer plays your seat."), [back, *actions])
+    if tournament := parts.tournaments.of_user(user_id):
+        standings = Action("standings", t("Standings"), style="primary", to=f"s{tournament.id}")
+        return Nothing(t("Your table for the next round will open here."), [standings, _to_chat(t, parts)])
     return Nothing(t("You are not at a table. Join one in your group, or play the computers."), actions)
 
 

@@ -1,7 +1,7 @@
 """Every open page, and which table each shows."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from guandan_bot.tables import places, talk
 from guandan_bot.tables.model import Table
@@ -32,8 +32,6 @@ class Hall:
         # By user: the table that is keeping a seat for them, and the one that last closed under them.
         self._awaited: dict[int, int] = {}
         self._ended: dict[int, tuple[Room, float]] = {}
-        # Each is told of every step, after the pages at its table.
-        self.on_step: list[Callable[[Table | None, Table], None]] = []
         for table in parts.tables.all():
             self._note_awaited(None, table)
         parts.tables.watchers.append(self)
@@ -119,8 +117,6 @@ class Hall:
             for viewer in self.pages_of(user_id):
                 if viewer.at_home:
                     self._follow(viewer, after)
-        for tell in self.on_step:
-            tell(before, after)
 
     async def run(self) -> None:
         while True:
@@ -128,7 +124,7 @@ class Hall:
             now = self._tables.clock.now()
             for viewers in self._viewers.values():
                 self.attention.sweep(viewers, now)
-            self.attention.drop_past_turns()
+            self.attention.let_go(now)
             self._ended = {user_id: ended for user_id, ended in self._ended.items() if now - ended[1] < ENDING_KEPT}
 
     def _step(self, room: Room, after: Table, posts: list[Queued], gone: set[int]) -> None:
@@ -139,7 +135,7 @@ class Hall:
         for viewer in room.viewers:
             if viewer.at_home and viewer.user.id in gone and not after.closed:
                 continue
-            if is_news or drawing.has_own_news(self._tables, after, viewer):
+            if is_news or drawing.has_new_piles(self._tables, after, viewer):
                 self._draw(room, viewer, step=is_news)
 
     def _follow(self, viewer: Viewer, after: Table) -> None:
@@ -204,6 +200,7 @@ class Hall:
 
 
 def _awaited(table: Table | None) -> set[int]:
-    if table is None or table.match or table.closed:
+    """A tournament's table that has begun without someone still keeps their seat."""
+    if table is None or table.closed or not table.places:
         return set()
-    return {player.id for player in places.awaited(table)}
+    return {player.id for player in places.awaited(table) if not (table.match and player.id in table.sat)}

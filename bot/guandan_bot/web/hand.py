@@ -12,7 +12,7 @@ from guandan_bot.web.state import Hand, Pile, Turn, Unseen
 from guandan_bot.wording.cards import card_text, play_label, play_name
 from guandan_bot.wording.markup import plain
 from guandan_engine.arrange import straight_flushes
-from guandan_engine.cards import Card, Level, holds, power, rank_of, wild_of
+from guandan_engine.cards import BIG, RANKS, SMALL, Card, Level, holds, power, rank_of, wild_of
 from guandan_engine.combos import Kind, Play, beats, laid_out, readings
 from guandan_engine.deal import legal_moves
 from guandan_engine.events import Phase
@@ -39,7 +39,8 @@ def counter_of(table: TableView) -> Unseen | None:
     unseen = view.unseen()
     wilds = unseen.pop(wild_of(view.level), 0)
     ranks = Counter(map(rank_of, unseen.elements()))
-    return Unseen(wilds, sorted(ranks.items(), key=lambda count: -power(count[0], view.level)))
+    order = sorted((*RANKS, SMALL, BIG), key=lambda rank: -power(rank, view.level))
+    return Unseen(wilds, [(rank, ranks[rank]) for rank in order])
 
 
 def turn_of(view: SeatView, prompt: int) -> Turn:
@@ -63,9 +64,8 @@ class Chooser:
         self._view, self._level, self._over = table.view, table.view.level, table.view.over
         self._can_move = table.can_move
 
-    def offers(self, by_rank: bool, *, stuck: bool) -> Offers:
+    def offers(self, piles: list[Pile], *, stuck: bool) -> Offers:
         likely = [] if stuck else [self.choice(move) for move in self._likely()]
-        piles = self._table.arrangement.piles(self._level, by_rank)
         selections = [choice.cards for choice in likely] + [pile.cards for pile in piles]
         distinct = dict.fromkeys(tuple(sorted(cards)) for cards in selections)
         return Offers(self._view.decision, likely, [self._reading(cards) for cards in distinct])
@@ -131,17 +131,19 @@ def _gifts(view: SeatView) -> list[PayTribute | ReturnCard]:
     return [move for move in legal_moves(view) if isinstance(move, PayTribute | ReturnCard)]
 
 
+@lru_cache(maxsize=8192)
 def _label(t: Translator, play: Play, level: Level) -> str:
     return plain(play_label(t, play, level))
 
 
+@lru_cache(maxsize=8192)
 def _named(t: Translator, play: Play, level: Level) -> str:
     """A label that only spells out the cards gains the combination's name."""
     label = _label(t, play, level)
     return f"{play_name(t, play)} {label}" if play.kind in _SPELLED else label
 
 
-_SPELLED = (Kind.SINGLE, Kind.FULL_HOUSE, Kind.STRAIGHT_FLUSH)
+_SPELLED = (Kind.SINGLE, Kind.FULL_HOUSE)
 # The same piles are read again at each turn.
 _readings = lru_cache(maxsize=16384)(readings)
 _laid_out = lru_cache(maxsize=4096)(laid_out)

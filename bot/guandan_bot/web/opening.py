@@ -4,7 +4,8 @@ import re
 
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.web import replay
+from guandan_bot.tournaments.requests import readable
+from guandan_bot.web import replay, standings
 from guandan_bot.web.hall import WEB, Hall
 from guandan_bot.web.viewer import Viewer
 
@@ -24,7 +25,8 @@ async def open_address(hall: Hall, viewer: Viewer, to: str, *, arriving: bool = 
     elif kind == "r":
         await _open_replay(hall, viewer, number, int(address[3] or 1))
     else:
-        raise Refusal(Why.STALE)
+        tournament = await hall.parts.ask(viewer.user, lambda actor: readable(hall.parts.tournaments, actor, number))
+        await standings.show(hall, viewer, tournament)
 
 
 async def _open_table(hall: Hall, viewer: Viewer, table_id: int) -> None:

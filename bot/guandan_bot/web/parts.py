@@ -11,6 +11,7 @@ from guandan_bot.tables.people import People
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.talk import Talk
 from guandan_bot.tables.watching import Spectators
+from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.users import User
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ class Membership(Protocol):
 @dataclass(frozen=True, kw_only=True)
 class Parts:
     tables: TableRegistry
+    tournaments: TournamentRegistry
     people: People
     thinker: Thinker
     spectators: Spectators

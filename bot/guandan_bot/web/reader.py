@@ -4,7 +4,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables import ending, pause, places, stakes
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
-from guandan_bot.web.state import Action, Dialog, Reader, Turn
+from guandan_bot.web.state import Action, Dialog, Turn
 from guandan_bot.wording import story, vote
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names, player_name
@@ -25,9 +25,8 @@ class ReaderOf:
     def __init__(self, t: Translator, table: Table, names: Names, user_id: int, seat: Seat | None) -> None:
         self._t, self._table, self._names, self._user_id, self._seat = t, table, names, user_id, seat
 
-    def reader(self, turn: Turn | None, awaited_at: Table | None) -> Reader:
-        dialogs = [ready_dialog(self._t, awaited_at)] if awaited_at else []
-        return Reader(self._seat, plain(self._status(turn)), turn, dialogs + self._dialogs(), self._actions())
+    def status(self, turn: Turn | None) -> str:
+        return plain(self._status(turn))
 
     def _status(self, turn: Turn | None) -> str:
         t, table = self._t, self._table
@@ -64,7 +63,7 @@ class ReaderOf:
             return t("Nothing beats it, so you pass in a moment.")
         return t("Nothing you hold beats it.") if turn.stuck else t("👉 Your turn")
 
-    def _dialogs(self) -> list[Dialog]:
+    def dialogs(self) -> list[Dialog]:
         table, seat = self._table, self._seat
         if table.closed:
             return [self._over()]
@@ -130,7 +129,7 @@ class ReaderOf:
             actions.append(Action("open", t("Done"), to=""))
         return Dialog("over", [] if table.match else [t("This table has closed.")], actions)
 
-    def _actions(self) -> list[Action]:
+    def actions(self) -> list[Action]:
         t, table, seat = self._t, self._table, self._seat
         if table.closed or seat is None:
             return self._records()

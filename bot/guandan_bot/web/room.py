@@ -36,20 +36,24 @@ class Room:
         self.viewers: list[Viewer] = []
         self.settlement: Settlement | None = None
         self._earlier: Match | None = table.match
-        self._timers = board.timers_of(table)
+        self._timers, self._outline = board.timers_of(table), _outline(table)
+        # It counts the steps that changed more than the cards and the clocks.
+        self.edition = 0
         self._shared: dict[Translator, Shared] = {}
 
     def step(self, after: Table) -> bool:
         """False if nothing that everyone sees has changed, as when a clock starts on time or a hand is arranged."""
         before, timers = self.table, board.timers_of(after)
         self.table, self._earlier = after, before.match
-        if before.match is after.match and timers == self._timers and _outline(before) == _outline(after):
+        outline = _outline(after)
+        if outline != self._outline:
+            self._outline, self.edition = outline, self.edition + 1
+            self._shared.clear()
+        elif before.match is after.match and (timers, before.prompts) == (self._timers, after.prompts):
             return False
         self._timers = timers
         if after.in_play:
             self.settlement = None
-        if _seating(before) != _seating(after):
-            self._shared.clear()
         for shared in self._shared.values():
             shared.is_current = False
         return True
@@ -85,12 +89,7 @@ class Room:
         return replace(public_view(match), counts=tuple(map(len, result.left)) if result else (HIDDEN,) * 4)
 
 
-def _seating(table: Table) -> object:
-    """All that About and the names are made from."""
-    away = [chair.away for chair in table.chairs]
-    return table.players, away, table.places, table.options, table.hints, table.label, table.deal_number
-
-
-def _outline(table: Table) -> Table:
-    chairs = [replace(chair, clock=None, timeouts=0) for chair in table.chairs]
-    return replace(table, chairs=chairs, match=None)
+def _outline(table: Table) -> object:
+    """All that names, dialogs and actions are made from."""
+    chairs = [(chair.player, chair.away, chair.starter, chair.terms) for chair in table.chairs]
+    return chairs, table.deal_number, table.in_play, replace(table, chairs=[], match=None, prompts=0)

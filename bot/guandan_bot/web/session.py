@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_bot.web import actions, farewells, moves
 from guandan_bot.web.hall import Hall
 from guandan_bot.web.line import encode
@@ -31,6 +32,7 @@ from guandan_bot.web.requests import (
 )
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
+from guandan_bot.wording.problems import problem_text
 from guandan_bot.wording.refusals import refusal_text
 from guandan_data.database import StorageError
 from guandan_engine.moves import IllegalMove
@@ -65,7 +67,8 @@ class Session:
         match request:
             case Ping():
                 viewer.line.send(_PONG)
-                await self._attempt(self._catch_up())
+                if self._parts.people.in_memory(viewer.user.id) is not viewer.user:
+                    await self._attempt(self._catch_up())
             case Seen():
                 self._hall.attention.seen(viewer, Prompt(request.table, request.prompt))
             case Select():
@@ -117,6 +120,8 @@ class Session:
             return False, str(declined)
         except (Refusal, IllegalMove) as refusal:
             return False, refusal_text(t, refusal)
+        except TournamentRefusal as refusal:
+            return False, problem_text(t, refusal)
         except StorageError:
             return False, t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment.")
         except Exception:

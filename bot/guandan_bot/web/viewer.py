@@ -1,16 +1,23 @@
 """One open page: who reads it, what it shows, and what it has been sent."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.web.line import Line
 from guandan_bot.web.replies import Bye, Welcome
+from guandan_bot.web.state import Action, Dialog, Hand
 from guandan_data.users import User
-from guandan_engine.cards import Level
 
 # Seconds between a visible page's pings.
 HEARTBEAT = 5
+
+
+class DrawnHand(NamedTuple):
+    deal: int
+    arrangement: HandArrangement
+    shown: Hand
 
 
 @dataclass(eq=False, slots=True)
@@ -32,9 +39,11 @@ class Viewer:
     seen_by: float | None = None
     # Each part of State as it was last sent.
     sent: dict[bytes, bytes] = field(default_factory=dict)
-    # What its hand, and its offers, were last made from.
-    hand_key: tuple[HandArrangement, Level, bool] | None = None
-    offers_key: object = None
+    hand: DrawnHand | None = None
+    # What its offers were made from.
+    offered: tuple[int, DrawnHand] | None = None
+    # Its dialogs and actions, and the `Room.edition` that they are for.
+    menu: tuple[int, list[Dialog], list[Action]] | None = None
     # The decision that it last asked a hint for, and how many it has had.
     hints: tuple[int, int] = (0, 0)
 
@@ -45,7 +54,7 @@ class Viewer:
     def start_afresh(self) -> None:
         """The next State has every part."""
         self.sent.clear()
-        self.hand_key = self.offers_key = self.seen_by = None
+        self.hand = self.offered = self.menu = self.seen_by = None
 
     def show(self, now: float, parts: dict[bytes, bytes], happened: bytes = b"") -> None:
         """Send a State with those parts that have changed. They are JSON already, as most are shared."""
