@@ -65,6 +65,7 @@ async def _ours(server: Sandbox, folder: Path, rng: Random, tables: int, seconds
         await settled(bot)
         await waking
         await _fall_into_pace()
+        print(f"{tables} tables are playing.", flush=True)
         sent = sum(telegram.calls[method] for method in _MESSAGES)
         window = await crowd.watch(bot, seconds)
         sent = sum(telegram.calls[method] for method in _MESSAGES) - sent

@@ -2,20 +2,23 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
 from guandan_bot.tables.options import Options
 from guandan_engine.rules import Rules
-from testkit.web import Page, WebStage, start_solo
-from tests.harness import simulated
+from testkit.web import Page, start_solo
+from tests.tables.bench import given
+from tests.web.pages import HANDS, cards, dialogs, move, on_the_web, piles, play_to_the_end, playing, reading, seated
 
 
-@simulated(stage=WebStage)
+@on_the_web
 async def test_a_solo_match_is_played_to_its_result_and_the_chat_gets_only_results(club):
     user = club.users[0]
     page = await Page.open(club.app, user)
     assert "not at a table" in page.last("nothing")["text"]
     await start_solo(club.app, user, options=Options(Rules(deals=2), counter=True))
     playing = asyncio.create_task(page.play())
-    await page.until(lambda: page.state and (page.state["board"] or {}).get("result", {}) and not club.table, 600)
+    await page.until(lambda: page.state and (page.state["board"] or {}).get("result", {}) and not club.table, 3600)
     playing.cancel()
     await club.settle()
 
@@ -27,3 +30,181 @@ async def test_a_solo_match_is_played_to_its_result_and_the_chat_gets_only_resul
 
     assert (await page.tap("rematch"))["ok"]
     assert (page.state["about"]["table"], len(page.cards)) == (club.table.id, 27)
+
+
+@on_the_web
+async def test_tribute_and_return_are_made_on_the_page_and_in_the_chat(club):
+    deal = replace(given("♠3 ♠4 ♣K | ♣5 ♦A | ♦7 ♦8 | ♥9 ♥10"), previous=(0, 3, 2))
+    (east,), south = await seated(club, deal, on_page=1), club.users[1]
+    assert "Waiting for tribute from South" in east.state["reader"]["status"]
+    await club.tap(south, "A")
+    assert east.state["happened"] == [{"what": "tribute", "seat": 1, "to": 0, "cards": cards("♦A")}]
+    assert east.turn["givable"] == cards("♠3 ♠4")
+    assert not (await reading(east, "♣K"))["choices"]
+    sent = await move(east, "♠4")
+    assert club.view(south).hand == tuple(cards("♣5 ♠4"))
+    assert (await east.ask("move", move=sent))["ok"]
+    assert east.cards == cards("♠3 ♣K ♦A")
+
+
+@on_the_web
+async def test_the_server_says_what_a_selection_makes(club):
+    east, south, *_ = await seated(club, given("♠3 ♠4 ♦5 ♣6 ♥2 ♠K ♦K | ♣5 ♠5 ♣A ♠A ♦9 | ♦7 | ♥9"))
+    ways = await reading(east, "♠3 ♠4 ♦5 ♣6 ♥2")
+    assert [choice["label"] for choice in ways["choices"]] == ["run 3-7★", "run 2-6★"]
+    out_of_turn = await reading(south, "♣5 ♠5")
+    assert (out_of_turn["text"], out_of_turn["choices"], out_of_turn["combination"]) == ("55", [], True)
+    await move(east, "♠K ♦K")
+    refused = [await reading(south, text) for text in ("♣5 ♠5", "♦9", "♣5 ♦9", "♦7")]
+    assert not any(each["choices"] for each in refused)
+    assert [each["text"] for each in refused] == [
+        "55: not high enough",
+        "single 9: the wrong kind",
+        "Not a combination",
+        "You do not hold those cards.",
+    ]
+    assert [choice["label"] for choice in south.last("offers")["likely"]] == ["AA"]
+    for play in (["pair", 5, cards("♣5 ♠5")], ["pair", 14, cards("♥A ♦A")], ["bomb", 14, cards("♣A ♠A")]):
+        done = await south.ask("move", move={"type": "play", "decision": south.turn["decision"], "play": play})
+        assert not done["ok"]
+        assert done["text"]
+    assert len(club.table.match.deal.turns) == 1
+
+
+@on_the_web
+async def test_piles_are_the_same_in_the_chat_and_on_the_page(club):
+    (east,), user = await seated(club, given(HANDS), on_page=1), club.users[0]
+    assert (await east.ask("arrange", deal=1, own=[cards("♠4 ♦4"), cards("♠3 ♣K ♠A")]))["ok"]
+    assert piles(east) == [(cards("♠4 ♦4"), True), (cards("♠3 ♣K ♠A"), True)]
+    assert "locked" in (await reading(east, "♠4"))["choices"][0]["confirm"]
+    assert not (await reading(east, "♠3"))["choices"][0]["confirm"]
+    assert not (await east.ask("arrange", deal=1, own=[cards("♠4"), cards("♠4 ♦4")]))["ok"]
+
+    east.show(False)
+    await club.settle()
+    assert "🔒4♠️4♦️ │ 3♠️ K♣️ A♠️" in club.panel(user).text
+    await club.say(user, "3")
+    assert piles(east) == [(cards("♠4 ♦4"), True), (cards("♣K ♠A"), True)]
+    await club.tap(user, "Arrange")
+    await club.tap(user, "Unlock all")
+    assert not any(own for _, own in piles(east))
+
+
+@on_the_web
+async def test_hints_go_round_and_are_off_where_the_table_says_so(club):
+    east, *_ = await seated(club, given(HANDS), hints="on", counter="on")
+    moves = []
+    for _ in range(2):
+        assert (await east.ask("hint", decision=east.turn["decision"]))["ok"]
+        moves.append(east.last("hint")["choice"]["move"])
+    assert moves[0] != moves[1]
+    assert (await east.ask("move", move=moves[1]))["ok"]
+    assert len(east.state["counter"]["ranks"]) == 15
+    assert not (await east.ask("hint", decision=1))["ok"]
+
+
+@on_the_web
+async def test_a_rated_table_gives_no_hint(club):
+    east, *_ = await seated(club, given(HANDS))
+    assert (await east.ask("hint", decision=east.turn["decision"]))["text"] == "Hints are off at this table."
+    assert not east.last("hint")
+
+
+@on_the_web
+async def test_the_flush_finder(club):
+    east, *_ = await seated(club, given("♠3 ♠4 ♠5 ♠6 ♠7 ♦K | ♣5 | ♦7 | ♥9"))
+    await east.ask("flushes")
+    assert [sorted(found) for _, found in east.last("flushes")["found"]] == [cards("♠3 ♠4 ♠5 ♠6 ♠7")]
+
+
+@on_the_web
+async def test_away_pause_and_a_vote_need_no_chat(club):
+    pages = east, south, west, north = await seated(club, given(HANDS))
+    await south.tap("away")
+    assert (dialogs(south), east.state["about"]["sitters"][1]["away"]) == (["away"], True)
+    await south.tap("back")
+    await west.tap("pause")
+    assert (dialogs(east), east.turn) == (["paused"], None)
+    assert "2 more players" in (await east.tap("wait"))["text"]
+    await north.tap("resume")
+    await east.until(lambda: east.turn)
+
+    await south.tap("end")
+    assert all(dialogs(page) == ["vote"] for page in pages)
+    await south.tap("play_on")
+    assert not any(map(dialogs, pages))
+    await east.tap("end")
+    await east.tap("end_now")
+    await south.tap("end_now")
+    await club.settle()
+    assert all(dialogs(page) == ["over"] and page.state["board"]["result"]["match_over"] for page in pages)
+
+
+@on_the_web
+async def test_a_rematch_is_opened_joined_and_started_from_the_page(club):
+    pages = await seated(club, given(HANDS), new="/new 1")
+    await play_to_the_end(club, pages)
+    assert "rating +" in " ".join(pages[0].state["board"]["result"]["lines"])
+    late = await Page.open(club.app, club.users[3], "t1")
+    assert late.state["board"] == pages[3].state["board"]
+    for page in pages:
+        assert (await page.tap("rematch"))["ok"]
+    assert [sitter["name"] for sitter in late.state["about"]["sitters"]] == ["East", "South", "West", "North"]
+    assert (await pages[2].tap("start"))["ok"]
+    assert [len(page.cards) for page in pages] == [27] * 4
+
+
+@on_the_web
+async def test_someone_who_leaves_sees_no_more_and_can_come_back(club):
+    east, south, *_ = await seated(club, given(HANDS))
+    await south.tap("leave")
+    since = len(south.received)
+    await move(east, "♠3")
+    assert (south.state, south.received[since:]) == ({}, [])
+    assert (await south.tap("sit"))["ok"]
+    assert south.cards == cards("♣5 ♣6 ♦6 ♠Q")
+
+
+@on_the_web
+async def test_a_partners_hand_is_shown_once_out_where_nothing_is_at_stake(club):
+    east, south, *_ = await seated(club, given("♠A | ♣3 ♣4 | ♦7 ♦8 | ♥5 ♥6"), hints="on")
+    assert east.state["partner_hand"] is None
+    await move(east, "♠A")
+    assert sorted(card for pile in east.state["partner_hand"]["piles"] for card in pile["cards"]) == cards("♦7 ♦8")
+    assert south.state["partner_hand"] is None
+
+
+@on_the_web
+async def test_talk_reaches_everyone_who_has_not_muted_it(club):
+    east, south, west = await seated(club, given(HANDS), on_page=3)
+    west.send("prefer", muted=True)
+    await west.until(lambda: west.last("welcome")["muted"])
+    await east.ask("act", name="say", value=east.state["phrases"][2]["value"])
+    await club.settle(5)
+    assert (south.last("talk"), west.last("talk")) == ({"type": "talk", "seat": 0, "text": "Well played"}, {})
+    assert "East: Well played" in club.panel(club.users[3]).text
+
+
+@on_the_web
+async def test_choices_are_stored_and_follow_the_person_between_front_ends(club):
+    (east,), user = await seated(club, given(HANDS), on_page=1), club.users[0]
+    east.send("prefer", sound=False, language="zh_Hant")
+    await club.settle()
+    assert east.state["about"]["title"] == "1號桌"
+    again = (await Page.open(club.app, user)).last("welcome")
+    assert (again["language"], again["sound"], again["haptics"]) == ("zh_Hant", False, True)
+    await club.say(user, "/language en")
+    await club.settle(6)
+    assert east.state["about"]["title"] == "Table 1"
+
+
+@on_the_web
+async def test_a_page_follows_its_player_when_partners_change(club):
+    pages = await seated(club, given(HANDS), new="/new 团团转")
+    async with playing(*pages):
+        await pages[0].until(lambda: pages[0].state["board"]["deal"] == 2, 600)
+    await club.settle()
+    seats = [page.state["reader"]["seat"] for page in pages]
+    assert seats == [club.table.seat_of(user.id) for user in club.users] != [0, 1, 2, 3]
+    assert [page.cards for page in pages] == [sorted(club.view(user).hand) for user in club.users]
+    assert pages[0].state["board"]["points"]

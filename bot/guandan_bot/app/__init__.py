@@ -143,6 +143,7 @@ async def _listen(
     if door and settings.web:
         WebServer(settings.web, door).add_to(table_app)
         await stack.enter_async_context(world.listen(table_app, settings.web.listen, "GUANDAN_WEB_LISTEN"))
+        stack.callback(door.shut)
 
 
 async def _restore(services: Services) -> list[Table]:

@@ -57,11 +57,7 @@ class WebServer:
     def add_to(self, app: web.Application) -> web.Application:
         """It takes only GET, so the webhook can share its port. A proxy may keep or strip the address's path."""
         app.router.add_get("/{path:.*}", self._get)
-        app.on_shutdown.append(self._shut)
         return app
-
-    async def _shut(self, app: web.Application) -> None:
-        self._door.shut()
 
     async def _get(self, request: web.Request) -> web.StreamResponse:
         address = request.path.removeprefix(self._prefix).removeprefix("/")

@@ -129,12 +129,16 @@ class Session:
             return False, t("Something went wrong on my side, so nothing changed.")
 
     async def _prefer(self, request: Prefer) -> None:
-        people, visitor = self._parts.people, self._viewer.user
+        people = self._parts.people
         wishes = {name: wish for name, wish in asdict(request).items() if wish is not None}
-        user = await people.find(visitor.id) or visitor
+        await self._catch_up()
+        if self._viewer.line.closing:
+            return
+        user = self._viewer.user
         language = wishes.pop("language", user.language)
         changed = replace(user, language=language, preferences=replace(user.preferences, **wishes))
-        await people.change(user.id, **{name: value for name, value in asdict(changed).items() if name != "id"})
+        fields = ("language", "preferences") if self._is_stored else changed.__struct_fields__
+        await people.change(user.id, **{name: getattr(changed, name) for name in fields})
         if not await self._catch_up():
             self._viewer.welcome()
 

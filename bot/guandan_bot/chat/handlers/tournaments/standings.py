@@ -7,6 +7,7 @@ from guandan_bot.chat.handlers.records.guards import stale
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.tournaments.common import linked_numbers, readable
+from guandan_bot.chat.screens import open_table
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.tournaments import taps
 from guandan_bot.chat.screens.tournaments.export import standings_csv
@@ -18,7 +19,7 @@ from guandan_bot.chat.screens.tournaments.standings import (
 )
 from guandan_bot.locales import Translator
 from guandan_bot.tournaments import requests
-from guandan_bot.tournaments.model import Member
+from guandan_bot.tournaments.model import Member, Tournament
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain
 from guandan_data import groups
@@ -37,7 +38,7 @@ async def standings_command(message: MessageRequest) -> None:
         tournament = await requests.latest_of(tournaments, message.user.id)
     if tournament is None:
         raise Declined(t("There are no standings yet. /tournament in a group opens entries."))
-    message.reply(standings_screen(t, tournament, 0, message.player))
+    message.reply(_screen(message, t, tournament, 0))
 
 
 @router.button(taps.OpenStandings)
@@ -47,17 +48,22 @@ async def open_standings(tap: CallbackRequest, button: taps.OpenStandings) -> No
         # A whole club's taps would crowd the group.
         tap.open(f"standings_{tournament.id}")
     else:
-        tap.reply(standings_screen(tap.t, tournament, 0, tap.player))
+        tap.reply(_screen(tap, tap.t, tournament, 0))
 
 
 @router.link("standings")
 async def standings_link(message: MessageRequest) -> None:
-    message.reply(standings_screen(message.t, await readable(message, *linked_numbers(message)), 0, message.player))
+    message.reply(_screen(message, message.t, await readable(message, *linked_numbers(message)), 0))
 
 
 @router.button(taps.ShowStandings)
 async def turn_standings(tap: CallbackRequest, button: taps.ShowStandings) -> None:
-    tap.edit(standings_screen(await tap.chat_words(), await readable(tap, button.tournament), button.page, tap.player))
+    tap.edit(_screen(tap, await tap.chat_words(), await readable(tap, button.tournament), button.page))
+
+
+def _screen(request: Request, t: Translator, tournament: Tournament, page: int) -> Screen:
+    screen = standings_screen(t, tournament, page, request.player)
+    return screen if request.in_group else open_table.offered(t, request.services.links, screen, f"s{tournament.id}")
 
 
 @router.button(taps.PastEvents)

@@ -1,0 +1,148 @@
+"""Moves that count once, and the chat taking over from a page that is hidden or silent."""
+
+import sqlite3
+
+import pytest
+
+from testkit import virtual_time
+from testkit.web import Page
+from tests.tables.bench import given
+from tests.web.pages import HANDS, changes, move, on_the_web, playing, reading, seated
+
+
+def alerts(seen):
+    return [change for change in seen if change.kind == "sent" and not change.message.silent]
+
+
+def stored_events(club):
+    with sqlite3.connect(club.stage.settings.db) as db:
+        return db.execute("SELECT count(*) FROM events").fetchone()[0]
+
+
+async def seconds_until_timeout(club):
+    began, turns = virtual_time.now(), len(club.table.match.deal.turns)
+    while len(club.table.match.deal.turns) == turns:
+        await club.settle()
+    return virtual_time.now() - began
+
+
+@on_the_web
+async def test_a_move_is_stored_before_anyone_hears_of_it_and_a_repeat_changes_nothing(club):
+    east, south, *_ = await seated(club, given(HANDS))
+    chosen, before, heard = (await reading(east, "♠3"))["choices"][0]["move"], stored_events(club), []
+    east.wire._deliver = lambda message: heard.append(stored_events(club))
+    east.send("move", id=1, table=club.table.id, move=chosen)
+    await club.settle()
+    assert heard
+    assert min(heard) > before
+
+    await move(south, "♣5")
+    await club.restart()
+    east = await Page.open(club.app, club.users[0])
+    assert await east.ask("move", move=chosen) == {"type": "done", "id": 1, "ok": True, "text": ""}
+    other = chosen | {"play": ["single", 4, [16]]}
+    assert not (await east.ask("move", move=other))["ok"]
+    assert len(club.table.match.deal.turns) == 2
+    assert south.last("bye")["retry"]
+
+
+@on_the_web
+async def test_a_move_that_cannot_be_stored_is_refused_and_can_be_made_later(club):
+    club.expects_no_error = False
+    east, south, *_ = await seated(club, given(HANDS))
+    chosen, db = (await reading(east, "♠3"))["choices"][0]["move"], club.services.db._writer.db
+    db.execute("PRAGMA query_only = ON")
+    assert "cannot save" in (await east.ask("move", move=chosen))["text"]
+    assert not south.turn
+    db.execute("PRAGMA query_only = OFF")
+    assert (await east.ask("move", move=chosen))["ok"]
+
+
+@on_the_web
+async def test_the_chat_sends_only_results_while_the_group_still_gets_every_trick(club):
+    pages = await seated(club, given(HANDS), new="/new 2")
+    private, in_group = changes(club.users[0]), []
+    club.group.subscribe(in_group.append)
+    await pages[1].ask("act", name="say", value=0)
+    await pages[1].tap("end")
+    await pages[1].tap("play_on")
+    await club.settle(50)
+    async with playing(*pages):
+        await pages[0].until(lambda: pages[0].state["board"]["result"])
+    tricks = len(club.table.match.deal.tricks) + 1
+    await club.settle(2)
+    assert [change.message.text.partition(":")[0] for change in private] == ["Table 1 · Deal 1"]
+    posts = [change for change in in_group if "Trick" in change.message.text]
+    assert {change.kind for change in posts} == {"sent"}
+    assert sum(change.message.text.count("Trick") for change in posts) == tricks
+
+
+@pytest.mark.parametrize(("how", "within"), [("hidden", 1), ("closed", 1), ("cut", 5), ("elsewhere", 1)])
+@on_the_web
+async def test_a_turn_that_the_page_cannot_show_comes_in_the_chat_with_its_whole_time(club, how, within):
+    east, south, *_ = await seated(club, given(HANDS))
+    seen = changes(club.users[1])
+    leave = {"hidden": lambda: south.show(False), "closed": south.wire.abort, "cut": south.wire.cut}
+    leave.get(how, lambda: south.send("open", to="r1_1"))()
+    await move(east, "♠3")
+    began = virtual_time.now()
+    await club.users[1].chat.until(lambda: alerts(seen), within)
+    assert "Your turn" in alerts(seen)[0].message.text
+    assert virtual_time.now() - began <= within
+    assert 59 <= await seconds_until_timeout(club) <= 64
+
+
+@on_the_web
+async def test_a_connection_lost_in_mid_turn_earns_one_new_turn_and_no_more(club):
+    east, *_ = await seated(club, given(HANDS))
+    seen = changes(club.users[0])
+    await club.settle(30)
+    east.wire.cut()
+    await club.users[0].chat.until(lambda: alerts(seen), 10)
+    began = virtual_time.now()
+    await club.settle(20)
+    await (await Page.open(club.app, club.users[0])).close()
+    assert 59 <= virtual_time.now() - began + await seconds_until_timeout(club) <= 62
+
+
+@on_the_web
+async def test_hiding_a_turn_that_was_seen_earns_no_time(club):
+    east, *_ = await seated(club, given(HANDS))
+    seen, ends = changes(club.users[0]), east.state["board"]["places"][0]["timer"]["ends"]
+    await club.settle(30)
+    east.show(False)
+    await club.settle()
+    assert "Your turn" in alerts(seen)[0].message.text
+    await seconds_until_timeout(club)
+    assert 0 <= virtual_time.now() - ends < 2
+
+
+@pytest.mark.parametrize("how", ["hidden", "restart"])
+@on_the_web
+async def test_someone_whom_the_chat_cannot_reach_keeps_their_seat_while_their_page_may_come_back(club, how):
+    club.expects_no_refusal = False
+    _, south, *_ = await seated(club, given(HANDS), turn_seconds=300)
+    club.users[1].block()
+    await club.settle(100)
+    assert not club.table.chairs[1].away
+    south.show(False)
+    if how == "restart":
+        await club.restart()
+    await club.settle(50)
+    assert not club.table.chairs[1].away
+    await club.settle(15)
+    assert club.table.chairs[1].away
+
+
+@on_the_web
+async def test_a_reader_who_never_reads_is_dropped_and_holds_nobody_up(club):
+    east, south, *_ = await seated(club, given(HANDS), turn_seconds=300)
+    south.wire.reading.clear()
+    await move(east, "♠3")
+    while not south.wire.closed.is_set():
+        south.send("open")
+        await club.settle(1.1)
+        assert virtual_time.now() < virtual_time.EPOCH + 600
+    await club.settle()
+    assert not club.services.tables.presence.is_attending(club.users[1].id)
+    assert east.state["board"]["decision"] == club.table.match.decision
