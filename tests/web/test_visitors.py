@@ -44,11 +44,10 @@ async def test_a_stranger_with_a_forwarded_link_sees_nothing_and_is_not_stored(c
         page = await Page.open(club.app, stranger, to)
         assert kinds(page) == ["welcome", "nothing"]
         assert page.last("nothing")["text"]
-        assert not (await page.ask("act", name="sit", value=2))["ok"]
-        assert not (await page.ask("flushes", table=2))["ok"]
-        await page.close()
         await club.settle(3)
     assert await club.services.people.find(stranger.id) is None
+    assert not (await page.ask("act", name="sit", value=2))["ok"]
+    assert not (await page.ask("flushes", table=2))["ok"]
 
 
 @on_the_web
