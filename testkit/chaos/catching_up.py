@@ -140,8 +140,9 @@ class CatchingUp(Watcher):
                 broken(5, f"the open trick of table {table.id} has not caught up")
 
     def _group(self, table: Table) -> Group | None:
-        chat = self._telegram.chats[self._telegram.migrated.get(table.chat_id, table.chat_id)]
-        return chat if isinstance(chat, Group) else None
+        """The one that reads its story."""
+        chat = self._telegram.chats.get(self._telegram.migrated.get(table.chat_id, table.chat_id))
+        return chat if isinstance(chat, Group) and not table.stored.origin.tournament else None
 
 
 def _is_current(socket: Socket, table: Table) -> bool:

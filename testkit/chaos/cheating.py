@@ -84,7 +84,9 @@ async def vote_to_end(town: Town, person: Person) -> None:
 
 async def remove_a_player(town: Town, person: Person) -> None:
     """Who then tries to sit down again."""
-    lobbies = [table for table in town.record.live.values() if not table.deal and len(table.seated) > 1]
+    lobbies = [
+        table for table in town.record.live.values() if table.stored.host and not table.deal and len(table.seated) > 1
+    ]
     if not lobbies:
         return
     table = town.rng.choice(lobbies)

@@ -71,7 +71,7 @@ class Conduct(Watcher):
                 self._check_leavers(table, event)
                 self._owed_a_result |= set(table.starters.values())
                 return
-            elif event["type"] == "MatchEnded" and table.must_finish:
+            elif event["type"] == "MatchEnded" and table.must_finish and not table.stored.origin.tournament:
                 self._check_void(table)
 
     def saved(self, table: Table, before: Snapshot) -> None:

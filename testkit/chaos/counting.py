@@ -3,7 +3,8 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from testkit.chaos import standings
 from testkit.chaos.coins import PRICES, Coins, day_of
@@ -16,6 +17,17 @@ from testkit.virtual_time import now
 MOST_COMMANDS = 9
 # A step is stored within this many seconds of being made, even across a freeze.
 LONGEST_STEP = 300
+
+
+class _Ended(NamedTuple):
+    """A deal as it was at its end, since a duplicate deal is recorded only with its round."""
+
+    table: Table
+    result: Json
+    began_with: dict[int, int]
+    own_share: Counter[int]
+    at: float
+    wall_clock: float
 
 
 class Counting(Watcher):
@@ -35,8 +47,9 @@ class Counting(Watcher):
         # By table, for the deal in play: each starter's account at the start, and their own moves less those of others.
         self._began_with: dict[int, dict[int, int]] = {}
         self._own_share: dict[int, Counter[int]] = defaultdict(Counter)
+        # Not yet recorded, by table and deal.
+        self._ended: dict[tuple[int, int], _Ended] = {}
         # What the transaction being read has shown so far.
-        self._ended: dict[int, Json] = {}
         # (user, day) of each check-in that must open an account.
         self._newcomers: list[tuple[int, int]] = []
         self._moved: dict[int, dict[int, tuple[int, int]]] = {}
@@ -75,7 +88,8 @@ class Counting(Watcher):
             self._count_move(table, events[0]["seat"], chosen=chosen_by is not None)
         for event in events:
             if event["type"] == "DealEnded":
-                self._ended[table.id] = event
+                so_far = deepcopy((table, event, self._began_with[table.id], self._own_share[table.id]))
+                self._ended[table.id, table.deal] = _Ended(*so_far, now(), self._machine.wall_clock())
             elif event["type"] == "MatchEnded":
                 match = self._matches[table.id]
                 match.finished, match.winner = event["ending"] != "broke_up", event["winner"]
@@ -111,11 +125,12 @@ class Counting(Watcher):
         elif name == "coins" and row["kind"] not in ("deal", "fee"):
             self._enter(row)
         elif name == "deal":
-            self._count(self._record.tables[row["table"]], row)
+            self._count(row)
 
     def committed(self, db: sqlite3.Connection) -> None:
-        if self._ended:
-            broken(4, f"a deal of table {next(iter(self._ended))} ended without its result")
+        for ended in self._ended.values():
+            if not self._is_held(ended.table):
+                broken(4, f"a deal of table {ended.table.id} ended without its result")
         for user, day in self._newcomers:
             if user not in self._accounts:
                 broken(4, "a newcomer's check-in opened no account")
@@ -134,6 +149,11 @@ class Counting(Watcher):
         self._idlers.clear()
         self._newcomers.clear()
         self._changed = False
+
+    def finish(self, db: sqlite3.Connection) -> None:
+        if self._ended:
+            broken(4, f"a duplicate deal of table {next(iter(self._ended))[0]} never entered the records")
+        self.audit(db)
 
     def audit(self, db: sqlite3.Connection) -> None:
         balances = {account: wallet.balance for account, wallet in self._coins.wallets.items()}
@@ -169,16 +189,29 @@ class Counting(Watcher):
         if chosen or not (table.has_its_starter(seat) and not chair.away and chair.clock and chair.clock.pass_at):
             self._own_share[table.id][seat] += 1 if chosen else -1
 
-    def _count(self, table: Table, row: Json) -> None:
-        if (result := self._ended.pop(table.id, None)) is None or row["number"] != table.deal:
-            broken(4, f"table {table.id} recorded a deal that had not just ended")
+    def _is_held(self, table: Table) -> bool:
+        """A tournament that is finished in mid-round records its deals once its tables have closed."""
+        origin = table.stored.origin
+        if not origin.duplicate:
+            return False
+        tournament = self._record.tournaments[origin.tournament]
+        rounds = len(tournament.get("rounds", ()))
+        return rounds < origin.round or (rounds, tournament["stage"]) == (origin.round, "round")
+
+    def _count(self, row: Json) -> None:
+        if (ended := self._ended.pop((row["table"], row["number"]), None)) is None:
+            broken(4, f"table {row['table']} recorded a deal that had not just ended")
+        table, result = ended.table, ended.result
+        if self._record.is_sealed(table):
+            broken(2, f"a duplicate deal of table {table.id} entered the records before the end of its round")
+        self._record.counts["duplicate_deals"] += table.stored.origin.duplicate
         accounts = {seat: account for seat, account in enumerate(row["seats"]) if account is not None}
         if accounts.keys() != table.starters.keys() or not all(
-            self._belongs(account, table, seat) for seat, account in accounts.items()
+            self._belongs(account, ended, seat) for seat, account in accounts.items()
         ):
             broken(4, f"deal {table.deal} of table {table.id} was credited to the wrong person")
-        settled_clock = self._machine.clock_set_at < now() - LONGEST_STEP
-        if settled_clock and not -1 < self._machine.wall_clock() - row["at"] < LONGEST_STEP:
+        settled_clock = self._machine.clock_set_at < ended.at - LONGEST_STEP
+        if settled_clock and not -1 < ended.wall_clock - row["at"] < LONGEST_STEP:
             broken(4, f"deal {table.deal} of table {table.id} is not dated by the wall clock")
         for account in accounts.values() & self._users.keys():
             self._coins.open(account, self._users[account])
@@ -193,7 +226,7 @@ class Counting(Watcher):
         moved = self._moved[row["id"]] = self._coins.settle(winners, losers, deal.points, options.stake)
         deal.coins = {account: amount - fee for account, (amount, fee) in moved.items()}
         if table.rated:
-            idle = [account for seat, account in accounts.items() if self._own_share[table.id][seat] < 0]
+            idle = [account for seat, account in accounts.items() if ended.own_share[seat] < 0]
             deal.rating_changes = self._ratings.rate(deal, idle)
             self._idlers += [(account, row["id"]) for account in idle]
             self._record.counts["idle_ratings"] += len(idle)
@@ -202,18 +235,18 @@ class Counting(Watcher):
         self._record.counts["forfeits"] += len(table.forfeits)
         self._record.counts.update(coin_deals=bool(moved), rated_deals=bool(deal.rating_changes))
 
-    def _belongs(self, account: int, table: Table, seat: int) -> bool:
+    def _belongs(self, account: int, ended: _Ended, seat: int) -> bool:
         """Someone forgotten in mid-deal finishes it under the account that they began it with."""
-        user = table.starters[seat]
-        if seat in self._began_with[table.id]:
-            return account == self._began_with[table.id][seat]
+        user = ended.table.starters[seat]
+        if seat in ended.began_with:
+            return account == ended.began_with[seat]
         return self._users[account] == user if account in self._users else user in self._record.asked_to_be_forgotten
 
     def _find_groups(self, db: sqlite3.Connection) -> None:
         """Until the bot hears that a group became a supergroup, its books are rightly under the old id."""
         for table_id, group in db.execute("SELECT table_id, group_id FROM matches"):
             chat = self._record.tables[table_id].chat_id
-            if group not in ([None] if chat > 0 else [chat, self._machine.telegram.migrated.get(chat, chat)]):
+            if group not in ([None] if chat >= 0 else [chat, self._machine.telegram.migrated.get(chat, chat)]):
                 broken(4, f"table {table_id} is in the books of the wrong group")
             self._matches[table_id].group = group
 

@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from testkit import virtual_time
-from testkit.chaos import mischief, page_mischief, weather
+from testkit.chaos import club_nights, mischief, page_mischief, weather
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.record import Json, Table, Watcher, broken
 from testkit.chaos.town import Town
@@ -27,7 +27,7 @@ UNTIL_MONDAY = 56 * 3600
 DRIFTS = (0, 2, -2, 90, -90)
 
 
-def run(seed: int, matches: int = MATCHES) -> Outcome:
+def run(seed: int, matches: int = MATCHES, *, tournaments: bool = True) -> Outcome:
     """Of the seeds, every third has a webhook, three in four the graphical table, and every other a new week."""
 
     async def main() -> Outcome:
@@ -36,7 +36,7 @@ def run(seed: int, matches: int = MATCHES) -> Outcome:
         async with witnessed(seed, webhook=webhook, web=seed % 4 != 1) as witness:
             witness.machine.drift = Random(f"drift {seed}").choice(DRIFTS)
             witness.record.counts["webhook_evenings"] += webhook
-            evening = _Evening(witness, seed, matches)
+            evening = _Evening(witness, seed, matches, tournaments)
             try:
                 await evening.run()
             finally:
@@ -47,13 +47,15 @@ def run(seed: int, matches: int = MATCHES) -> Outcome:
 
 
 class _Evening(Watcher):
-    def __init__(self, witness: Witness, seed: int, matches: int) -> None:
+    def __init__(self, witness: Witness, seed: int, matches: int, tournaments: bool) -> None:
         self.witness, self.record, self.machine = witness, witness.record, witness.machine
         self.rng, self.matches, self.at_once = Random(seed), matches, min(matches, AT_ONCE)
         self.town = Town(witness, self.rng, groups=max(2, self.at_once // 2))
         self._tasks: dict[asyncio.Future[None], None] = {}
         self._begun = 0
         self._deeds = mischief.DEEDS | (page_mischief.DEEDS if self.machine.settings.web else {})
+        self._deeds |= club_nights.DEEDS if tournaments else {}
+        self._tournaments = tournaments
         self.record.watchers.append(self)
 
     async def run(self) -> None:
@@ -63,11 +65,13 @@ class _Evening(Watcher):
             self._start(person.live())
             self._start(town.pages[person.id].live())
         hosts = [self._start(self._host()) for _ in range(self.at_once)]
+        organiser = self._start(self._organise())
         for _ in range(30):
             await self._storm(self.rng.uniform(60, 240))
             await self._calm()
-            if self._begun >= self.matches and len(self._playing()) <= self.at_once // 4:
+            if self._begun >= self.matches and len(self._playing()) <= self.at_once // 4 and organiser.done():
                 break
+        hosts.append(self._start(self._clear_up(organiser)))
         while self._playing() or not all(host.done() for host in hosts):
             await asyncio.sleep(10)
             self.witness.conduct.audit_pauses()
@@ -103,6 +107,14 @@ class _Evening(Watcher):
         await asyncio.sleep(self.rng.uniform(0, 20))
         while self._begun < self.matches:
             await self.town.play_a_match()
+
+    async def _organise(self) -> None:
+        while self._tournaments and self._begun < self.matches:
+            await club_nights.hold_one(self.town)
+
+    async def _clear_up(self, organiser: "asyncio.Future[None]") -> None:
+        await asyncio.wait([organiser])
+        await club_nights.finish_strays(self.town)
 
     async def _storm(self, seconds: float) -> None:
         rng, town, until, spells = self.rng, self.town, now() + seconds, []

@@ -168,6 +168,13 @@ async def peek(town: Town, person: Person) -> None:
                 town.people[user].user.press(panel, data=f"peek:{table.id}:{table.deal}:1")
 
 
+async def find_players(town: Town, person: Person) -> None:
+    free = [other for other in town.people.values() if other.can_write and not town.record.table_of(other.id)]
+    for seeker in town.rng.sample(free, min(len(free), 5)):
+        if last := seeker.user.chat.last:
+            seeker.user.press(last, data="find")
+
+
 async def _return_to(town: Town, person: Person, table: Table | None) -> None:
     await asyncio.sleep(town.rng.uniform(0, 4))
     if table and (group := town.group_of(table)) and group.last and town.rng.random() < 0.7:
@@ -199,6 +206,7 @@ DEEDS: dict[Deed, float] = {
     watch: 4,
     talk: 3,
     peek: 5,
+    find_players: 0.3,
     cheating.leave_and_return: 2,
     cheating.auto_twice: 2,
     cheating.idle_for_a_rating: 0.7,

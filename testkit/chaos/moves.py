@@ -152,6 +152,7 @@ class Moves(Watcher):
 
     def blocked(self, user_id: int) -> None:
         self._blocked_at[user_id] = now()
+        self._record.ever_blocked.add(user_id)
 
     def handled(self, update_id: int) -> None:
         self._anyone_acted = True
@@ -193,6 +194,8 @@ class Moves(Watcher):
 
     def saved(self, table: Table, before: Snapshot) -> None:
         asked_for = self._anyone_acted or len(self._record.stored_updates) > len(self._record.handled_at)
+        # A tournament's tables are closed for it a moment after the request.
+        asked_for |= bool(before.origin.tournament)
         if table.closed and before.pause and not asked_for and table.changed_at > now() - LEAST_LIFE:
             broken(3, f"the paused table {table.id} expired early")
         pauses = self._pauses[table.id, table.decision] if table.stored.pause or before.pause else []

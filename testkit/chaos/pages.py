@@ -139,6 +139,8 @@ class Page:
             table = self.state["about"]["table"]
             self._witness.moves.prompted((self.person.id, table, turn["decision"]), can_play=not turn["stuck"])
             self.send("seen", table=table, prompt=turn["prompt"])
+        if self.visible and (action := self._way_on()) and action["name"] == "sit":
+            self._witness.rounds.invited(self.person.id, action["value"])
         self._bell.set()
 
     def _way_on(self) -> Json | None:

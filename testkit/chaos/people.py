@@ -30,7 +30,8 @@ class Person:
         # They deleted it, or were told to send their /start again.
         self.needs_panel = self._starting = False
         self.looks_away_until = 0.0
-        self._bell = asyncio.Event()
+        self._invitation: Message | None = None
+        self._bell, self._invited = asyncio.Event(), asyncio.Event()
         user.chat.subscribe(self._notice)
 
     @property
@@ -48,6 +49,18 @@ class Person:
         return None
 
     async def live(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._play())
+            tasks.create_task(self._get_ready())
+
+    async def _get_ready(self) -> None:
+        while await self._invited.wait():
+            await asyncio.sleep(self._rng.uniform(1, 12))
+            await self._mood.moving.wait()
+            if self._invitation and self.can_write and now() > self.looks_away_until:
+                await self.tap(self._invitation, _ready_on(self._invitation) or "")
+
+    async def _play(self) -> None:
         """Try each new state of the panel until the bot has clearly said no to it."""
         panel, refusals = None, 0
         while True:
@@ -71,6 +84,12 @@ class Person:
             self.needs_panel = True
         elif change.kind == "sent" and reading.is_panel(change.message):
             self._starting = False
+        if change.kind != "deleted" and _ready_on(change.message):
+            self._invitation = change.message
+            self._invited.set()
+        elif self._invitation and self._invitation.id == change.message.id:
+            self._invitation = None
+            self._invited.clear()
         if change.kind != "deleted" and change.message.rows and _asks(change.message):
             self._bell.set()
             if self._rng.random() < 0.1:
@@ -115,6 +134,10 @@ class Person:
             self.user.say(text)
         elif self._rng.random() < 0.2:
             self.user.edit(message, "pass")
+
+
+def _ready_on(message: Message) -> str | None:
+    return next((button.data for button in message.buttons if reading.tag_of(button.data) in reading.READY), None)
 
 
 def _way_on(panel: Message) -> str | None:

@@ -26,6 +26,8 @@ _PARTNER = re.compile("<b>🤝 [^<]*</b>\n<blockquote>.*?</blockquote>", re.DOTA
 _MARK = b"\0value\0"
 
 MOVES = ("p", "ok", "pass", "give")
+# At a tournament's table, and at a quick match.
+READY = ("tready", "fready")
 _OF_A_PANEL = frozenset({*MOVES, "hint", "c", "sel", "v", "auto", "go", "peek", "say"})
 
 

@@ -37,6 +37,12 @@ CREATE TEMP TRIGGER on_coins AFTER INSERT ON main.ledger
     BEGIN INSERT INTO log VALUES ('coins', 0, 0, json_object(
         'account', new.account, 'kind', new.kind, 'at', new.at, 'theme', new.theme
     )); END;
+CREATE TEMP TRIGGER on_tournament AFTER UPDATE OF snapshot ON main.tournaments
+    BEGIN INSERT INTO log VALUES ('tournament', 0, 0, new.snapshot); END;
+CREATE TEMP TRIGGER on_news AFTER INSERT ON main.posts WHEN instr(new.body, '"TournamentNews"')
+    BEGIN INSERT INTO log VALUES ('news', 0, 0, json_object(
+        'chat', new.chat_id, 'post', json(CAST(new.body AS TEXT))
+    )); END;
 CREATE TEMP TRIGGER on_deal AFTER INSERT ON main.deals
     BEGIN INSERT INTO log SELECT 'deal', 0, 0, json_object(
         'id', new.id, 'table', new.table_id, 'number', new.number, 'at', new.at,
@@ -114,6 +120,10 @@ class _Origin(Struct):
     round: int = 0
     number: int = 0
     duplicate: bool = False
+
+    @property
+    def round_key(self) -> tuple[int, int]:
+        return self.tournament, self.round
 
 
 class Snapshot(Struct):
@@ -212,7 +222,7 @@ class Watcher:
         pass
 
     def row(self, name: str, row: Json) -> None:
-        """An account was opened or forgotten, coins moved, or a deal was recorded."""
+        """An account was opened or forgotten, coins moved, a deal was recorded, or a tournament took a step."""
 
     def committed(self, db: sqlite3.Connection) -> None:
         pass
@@ -221,6 +231,10 @@ class Watcher:
 def moved_round(seat: int, times: int = 1) -> int:
     """With changing partners, seat 0 stays and the others go round."""
     return seat and (seat - 1 + times) % 3 + 1
+
+
+def has_ended(tournament: Json) -> bool:
+    return tournament.get("stage") in ("over", "cancelled")
 
 
 def cards_of(event: Json) -> Cards:
@@ -234,17 +248,25 @@ class Record:
     def __init__(self) -> None:
         self.tables: dict[int, Table] = {}
         self.live: dict[int, Table] = {}
+        # Each one's last snapshot.
+        self.tournaments: dict[int, Json] = {}
         self.stored_updates: set[int] = set()
         self.handled_at: dict[int, float] = {}
         # Each update's sender, with its button's data or its text.
         self.requests: dict[int, tuple[int, str]] = {}
         self.asked_to_be_forgotten: set[int] = set()
+        self.ever_blocked: set[int] = set()
         self.watchers: list[Watcher] = []
         self.counts: Counter[str] = Counter()
         self._decode: Callable[[bytes], Snapshot] = msgspec.json.Decoder(Snapshot).decode
 
     def table_of(self, user_id: int) -> Table | None:
         return next((t for t in self.live.values() if not t.stored.suspended and user_id in t.seated), None)
+
+    def is_sealed(self, table: Table) -> bool:
+        """Whether it is of a duplicate round in which a table is still open."""
+        round = table.stored.origin.round_key
+        return table.stored.origin.duplicate and any(t.stored.origin.round_key == round for t in self.live.values())
 
     def fetched(self, updates: list[Json]) -> None:
         for update in updates:
@@ -269,8 +291,7 @@ class Record:
             elif kind == "table":
                 self._save(self._table(key, db), self._decode(body))
             elif kind != "update":
-                for watcher in self.watchers:
-                    watcher.row(kind, msgspec.json.decode(body))
+                self._row(kind, msgspec.json.decode(body))
             else:
                 self.stored_updates.add(key)
                 if number and key not in self.handled_at:
@@ -280,10 +301,18 @@ class Record:
         for watcher in self.watchers:
             watcher.committed(db)
 
+    def _row(self, kind: str, row: Json) -> None:
+        for watcher in self.watchers:
+            watcher.row(kind, row)
+        if kind == "tournament":
+            self.tournaments[row["id"]] = row
+
     def _table(self, table_id: int, db: sqlite3.Connection) -> Table:
         if table_id not in self.tables:
-            (chat_id,) = db.execute("SELECT chat_id FROM tables WHERE id = ?", (table_id,)).fetchone()
-            self.tables[table_id] = self.live[table_id] = Table(table_id, chat_id, Snapshot())
+            chat_id, first = db.execute("SELECT chat_id, snapshot FROM tables WHERE id = ?", (table_id,)).fetchone()
+            # A table of computers deals in the step that opens it.
+            stored = Snapshot(self._decode(first).origin)
+            self.tables[table_id] = self.live[table_id] = Table(table_id, chat_id, stored)
         if self.tables[table_id].closed:
             broken(1, f"table {table_id} changed after it had closed")
         return self.tables[table_id]
@@ -298,6 +327,7 @@ class Record:
             table.closed = True
             del self.live[table.id]
             self.counts["matches"] += table.deal > 0
+            self.counts["quick_matches"] += table.deal > 0 and before.origin.type == "quick"
         else:
             present = [seat for seat in table.starters if table.has_its_starter(seat)]
             table.stored = snapshot

@@ -52,6 +52,8 @@ class Secrets(Watcher):
         self._sittings: dict[int, list[_Sitting]] = defaultdict(list)
         # (user, table)
         self._sat: set[tuple[int, int]] = set()
+        # The table and seat of each (user, tournament, round).
+        self._duplicate_seats: dict[tuple[int, int, int], tuple[int, int]] = {}
         self._history: dict[int, set[Cards]] = defaultdict(set)
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
@@ -63,7 +65,8 @@ class Secrets(Watcher):
             # A pair of jokers may be named as one.
             face_up += [(card,) for cards in face_up for card in cards if card in reading.JOKERS.values()]
             deal.face_up.update(face_up)
-            self._history[self._first_id(table.chat_id)].update(face_up)
+            if not table.stored.origin.tournament:
+                self._history[self._first_id(table.chat_id)].update(face_up)
             if event.get("announces") or event.get("place"):
                 deal.counted.add(event["seat"])
             if event["type"] == "DealEnded":
@@ -77,6 +80,10 @@ class Secrets(Watcher):
         for user, seat in table.seated.items():
             if table.in_play and deal.seats.setdefault(user, seat) != seat:
                 broken(2, f"one person got two hands in a deal at table {table.id}")
+            if (origin := table.stored.origin).duplicate:
+                first = self._duplicate_seats.setdefault((user, *origin.round_key), (table.id, seat))
+                if first != (table.id, seat):
+                    broken(2, f"one person got two seats in a duplicate round, the second at table {table.id}")
             sittings, hand = self._sittings[user], table.hands[seat]
             if not sittings or sittings[-1].deal is not deal:
                 sittings.append(next((s for s in sittings if s.deal is deal), _Sitting(deal)))
@@ -104,8 +111,9 @@ class Secrets(Watcher):
                 groups.add(reading.hand_in(message))
             elif picture[0] == "ResultPicture":
                 left = picture[1]["result"]["left"]
-                if all(deal.left != left for deal in self.deals.values()):
-                    broken(2, "a picture shows hands that no finished deal left")
+                ended = [self._record.tables[table] for (table, _), deal in self.deals.items() if deal.left == left]
+                if all(self._record.is_sealed(t) and (message.chat_id, t.id) not in self._sat for t in ended):
+                    broken(2, "a picture shows hands that no finished deal left, or that other tables are playing")
         groups.discard(())
         if watched := next((int(d.split(":")[1]) for d in data if reading.tag_of(d) == _STOP_WATCHING), None):
             self._check_watched(message.chat_id, self._record.tables[watched], groups)
@@ -146,6 +154,8 @@ class Secrets(Watcher):
     def check_replay(self, table_id: int, number: int) -> None:
         if self.deals[table_id, number].left is None:
             broken(2, "a deal was replayed before its end")
+        if self._record.is_sealed(self._record.tables[table_id]):
+            broken(2, "a duplicate deal was replayed before the end of its round")
 
     def check_may_follow(self, user: int, table: Table) -> None:
         if (user, table.id) not in self._sat:

@@ -1,6 +1,9 @@
 """Groups of people who open tables, choose options, sit down and start."""
 
 import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from random import Random
 
 from guandan_bot.sandbox import Group, Message
@@ -43,7 +46,7 @@ class Town:
         self.pages: dict[int, Page] = {}
         self.groups: list[Group] = []
         self.topics: dict[Group, list[int]] = {}
-        self._busy: set[int] = set()
+        self._busy: Counter[int] = Counter()
         for number in range(groups):
             # Two members of each group are in the one before it too.
             members = [person.user for person in list(self.people.values())[-2:]]
@@ -66,24 +69,30 @@ class Town:
         return [self.people[user_id] for user_id in group.members if self.people[user_id].can_write]
 
     def group_of(self, table: Table) -> Group | None:
-        chat = self.telegram.chats[self.telegram.migrated.get(table.chat_id, table.chat_id)]
+        chat = self.telegram.chats.get(self.telegram.migrated.get(table.chat_id, table.chat_id))
         return chat if isinstance(chat, Group) and not chat.deleted else None
 
     def say(self, person: Person, text: str, group: Group | None = None, *, anonymous: bool = False) -> Message:
         topic = self.rng.choice([None, *self.topics[group]]) if group else None
         return person.user.command(text, group, topic=topic, anonymous=anonymous)
 
+    @contextmanager
+    def keeping_free(self, people: list[Person]) -> Iterator[None]:
+        """Nobody asks them to another match meanwhile."""
+        self._busy.update(person.id for person in people)
+        try:
+            yield
+        finally:
+            self._busy.subtract(person.id for person in people)
+
     async def play_a_match(self) -> None:
         """Return when it is over, or could not be started."""
         rng, group = self.rng, self.rng.choice([group for group in self.groups if not group.deleted])
-        free = [p for p in self.members(group) if p.id not in self._busy and not self.record.table_of(p.id)]
+        free = [p for p in self.members(group) if not self._busy[p.id] and not self.record.table_of(p.id)]
         solo = rng.random() < 0.25
         party = rng.sample(free, min(len(free), 1 if solo else rng.choice([1, 2, 2, 3, 4, 4, 4])))
-        self._busy.update(person.id for person in party)
-        try:
+        with self.keeping_free(party):
             table = await self._start(party, None if solo else group) if party else None
-        finally:
-            self._busy.difference_update(person.id for person in party)
         await self.pause(2)
         while table and not table.closed and table.deal and not self.is_abandoned(table):
             await self.pause(5)

@@ -23,6 +23,7 @@ from testkit.chaos.machine import Machine
 from testkit.chaos.moves import Moves
 from testkit.chaos.page_secrecy import PageSecrets
 from testkit.chaos.record import Broken, Json, Record, broken
+from testkit.chaos.rounds import Rounds
 from testkit.chaos.secrecy import Secrets
 from testkit.chaos.sockets import Socket
 from testkit.virtual_time import EPOCH, now
@@ -64,7 +65,8 @@ class Witness(logging.Handler):
         self.moves, self.secrets = Moves(self.record, self.machine), Secrets(self.record, telegram)
         self.counting, self.catching_up = Counting(self.record, self.machine), CatchingUp(self.record, self.machine)
         self.conduct, self.page_secrets = Conduct(self.record, self.machine), PageSecrets(self.record, self.secrets)
-        self.record.watchers += [self.moves, self.secrets, self.conduct, self.counting, self.catching_up]
+        self.rounds = Rounds(self.record, telegram)
+        self.record.watchers += [self.moves, self.secrets, self.conduct, self.counting, self.catching_up, self.rounds]
         self._db, self._hash, self._tappers = db, blake2b(digest_size=8), dict[str, int]()
         self._scene = asyncio.current_task()
         telegram.fault = self._requested
@@ -135,7 +137,8 @@ class Witness(logging.Handler):
                 broken(0, f"Telegram refused {request.method}: {request.error}")
         self.moves.finish()
         with closing(sqlite3.connect(self._db)) as db:
-            self.counting.audit(db)
+            self.counting.finish(db)
+            self.rounds.finish(db)
             self.catching_up.finish(db)
 
     def close_books(self) -> None:
@@ -162,7 +165,7 @@ class Witness(logging.Handler):
         message = change.message
         if message.from_bot and change.kind != "deleted":
             self._hash.update(f"{now()} {message.chat_id} {message.html}".encode())
-            for check in (self.secrets.shown, self.moves.shown, self.catching_up.shown):
+            for check in (self.secrets.shown, self.moves.shown, self.catching_up.shown, self.rounds.shown):
                 self.check(check, message)
 
 

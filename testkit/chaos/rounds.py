@@ -1,0 +1,217 @@
+"""A tournament loses and doubles nothing: each pairing gets one table and one outcome, and each round one post."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from guandan_bot.sandbox import Group, Message, Telegram
+from testkit.chaos import reading
+from testkit.chaos.record import CONDUCT, Json, Record, Snapshot, Table, Watcher, broken, has_ended
+from testkit.players import labels
+from testkit.virtual_time import now
+
+FIRST_LEVEL = 2
+# The least time that someone whom the bot can reach has to say that they are ready.
+LEAST_TO_GET_READY = 110
+_ROUND_TITLES = labels("🏆 Standings after round {n}")
+_RULINGS = ("tfix:", "tforf:")
+# (tournament, round, table)
+_Place = tuple[int, int, int]
+
+
+@dataclass
+class _Match:
+    """What a table's events add up to."""
+
+    table: Table
+    levels: list[int] = field(default_factory=lambda: [FIRST_LEVEL] * 2)
+    gains: list[int] = field(default_factory=list)
+    winner: int | None = None
+
+
+class Rounds(Watcher):
+    def __init__(self, record: Record, telegram: Telegram) -> None:
+        self._record, self._telegram = record, telegram
+        self._matches: dict[_Place, _Match] = {}
+        # The hands of each (tournament, round, deal) of duplicate play.
+        self._boards: dict[tuple[int, int, int], list[list[int]]] = {}
+        # By (tournament, kind, round): posts stored for the group.
+        self._posted: Counter[tuple[int, str, int]] = Counter()
+        # By tournament: the first line of each post with its Standings button that the group was shown.
+        self._shown: dict[int, set[str]] = defaultdict(set)
+        self._podiums: set[int] = set()
+        # By (user, table).
+        self._invited_at: dict[tuple[int, int], float] = {}
+        self._request = 0, ""
+        self._changed: set[int] = set()
+
+    def handled(self, update_id: int) -> None:
+        self._request = self._record.requests.get(update_id, (0, ""))
+
+    def shown(self, message: Message) -> None:
+        for tag, _, number in (button.data.partition(":") for button in message.buttons if button.data):
+            if tag in reading.READY:
+                self.invited(message.chat_id, int(number))
+            elif tag == "topen" and message.chat_id < 0:
+                self._shown[int(number)].add(message.text.partition("\n")[0])
+            elif tag == "tagain":
+                self._podiums.add(int(number))
+
+    def invited(self, user: int, table_id: int) -> None:
+        self._invited_at.setdefault((user, table_id), now())
+
+    def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        if not table.stored.origin.tournament:
+            return
+        origin, match = table.stored.origin, self._match_at(table)
+        for event in events:
+            if event["type"] == "DealStarted" and origin.duplicate:
+                hands = [sorted(hand) for hand in event["hands"]]
+                if self._boards.setdefault((origin.tournament, origin.round, event["number"]), hands) != hands:
+                    broken(4, f"table {table.id} of a duplicate round got other cards than the rest")
+            elif event["type"] == "DealEnded" and origin.duplicate:
+                match.gains.append(-event["gain"] if event["out"][0] % 2 else event["gain"])
+            elif event["type"] == "DealEnded":
+                match.levels = list(event["after"]["levels"])
+                match.levels[event["out"][0] % 2] += event.get("passed_ace", False)
+            elif event["type"] == "MatchEnded":
+                match.winner = event["winner"]
+                if event["ending"] == "broke_up" and not self._is_called_off(table):
+                    broken(CONDUCT, f"the tournament's table {table.id} broke up without the organiser")
+
+    def saved(self, table: Table, before: Snapshot) -> None:
+        origin = table.stored.origin
+        if not origin.tournament:
+            return
+        self._match_at(table)
+        if table.seated.items() - table.stored.kept.items():
+            broken(CONDUCT, f"someone sits at table {table.id} in a seat that is not kept for them")
+        conceded = str(origin.number) in self._record.tournaments[origin.tournament].get("conceded", ())
+        if table.closed and not (table.deal or conceded or self._is_called_off(table)):
+            self._check_no_show(table)
+
+    def row(self, name: str, row: Json) -> None:
+        if name == "news" and row["chat"] < 0:
+            news = row["post"]["news"]
+            self._posted[news["tournament"], news["kind"], news.get("round", 0)] += 1
+        elif name == "tournament":
+            self._changed.add(row["id"])
+            self._check_step(self._record.tournaments.get(row["id"], {}), row)
+
+    def committed(self, db: sqlite3.Connection) -> None:
+        for tournament in (self._record.tournaments[number] for number in self._changed):
+            self._check_posts(tournament)
+            self._check_placings(db, tournament)
+        self._changed.clear()
+        self._request = 0, ""
+
+    def finish(self, db: sqlite3.Connection) -> None:
+        for what in ("tournaments WHERE live", "held_results", "round_deals", "round_tables WHERE report IS NULL"):
+            if db.execute(f"SELECT 1 FROM {what}").fetchone():
+                broken(5, f"rows of {what} are left over after every table has closed")
+        for number, tournament in self._record.tournaments.items():
+            self._check_placings(db, tournament)
+            if self._group(tournament).deleted:
+                continue
+            for round in range(1, _rounds_over(tournament) + 1):
+                if not self._shown[number] & {title.format(n=round) for title in _ROUND_TITLES}:
+                    broken(5, f"the group of tournament {number} was not told the standings after round {round}")
+            if tournament["stage"] == "over" and number not in self._podiums:
+                broken(5, f"the group of tournament {number} was not shown its podium")
+
+    def _match_at(self, table: Table) -> _Match:
+        origin = table.stored.origin
+        match = self._matches.setdefault((origin.tournament, origin.round, origin.number), _Match(table))
+        if match.table is not table:
+            broken(4, f"a pairing of tournament {origin.tournament} got a second table")
+        return match
+
+    def _is_called_off(self, table: Table) -> bool:
+        origin = table.stored.origin
+        tournament = self._record.tournaments[origin.tournament]
+        return has_ended(tournament) or "outcome" in _pairings(tournament)[origin.round, origin.number]
+
+    def _check_no_show(self, table: Table) -> None:
+        self._record.counts["no_shows"] += 1
+        for user in table.stored.kept.keys() - table.seated.keys():
+            invited_at = self._invited_at.get((user, table.id), now())
+            if invited_at > now() - LEAST_TO_GET_READY and user not in self._record.ever_blocked:
+                broken(3, f"table {table.id} was forfeited before {user} had time to get ready")
+
+    def _check_step(self, before: Json, after: Json) -> None:
+        number, was, pairings = after["id"], _pairings(before), _pairings(after)
+        # A round in play counts for nothing when the organiser finishes at once.
+        kept = _rounds_over(before) if has_ended(after) else len(before.get("rounds", ()))
+        for (round, table), old in was.items():
+            new = pairings.get((round, table))
+            if round <= kept and not (new and new["sides"] == old["sides"]):
+                broken(4, f"tournament {number} lost or changed a pairing of round {round}")
+            if new and new.get("outcome") != old.get("outcome"):
+                self._check_outcome(before, (number, round, table), old.get("outcome"), new.get("outcome"))
+        for round in after.get("rounds", ()):
+            playing = [entry for pairing in round["pairings"] for side in pairing["sides"] for entry in side]
+            if len({*playing, *round.get("byes", ())}) < len(playing) + len(round.get("byes", ())):
+                broken(4, f"an entry of tournament {number} is in one round twice")
+        if any("outcome" not in pairing for (round, _), pairing in pairings.items() if round <= _rounds_over(after)):
+            broken(4, f"a round of tournament {number} ended without one of its outcomes")
+        self._record.counts["rounds"] += _rounds_over(after) - _rounds_over(before)
+        self._record.counts["tournaments"] += after.get("stage") == "over" != before.get("stage")
+
+    def _check_outcome(self, tournament: Json, place: _Place, old: Json | None, new: Json | None) -> None:
+        user, words = self._request
+        if new and new.get("ruled") and words.startswith(_RULINGS) and place[1] == len(tournament["rounds"]):
+            self._record.counts["rulings"] += 1
+            if user != tournament.get("organiser", {}).get("id") and user not in self._group(tournament).admins:
+                broken(CONDUCT, f"a player set a result of tournament {place[0]}")
+            return
+        match = self._matches.get(place)
+        if old is not None or new is None or new.get("ruled") or not (match and match.table.closed):
+            broken(4, f"an outcome of tournament {place[0]} was changed, or taken before its table closed")
+        stored = new.get("levels", [FIRST_LEVEL] * 2), new.get("gains", []), new.get("winner")
+        if stored != (match.levels, match.gains, match.winner):
+            broken(4, f"the outcome of table {match.table.id} is not what its events add up to")
+        conceded = str(place[2]) in tournament.get("conceded", ())
+        if bool(new.get("forfeited")) != (conceded or not match.table.deal):
+            broken(4, f"table {match.table.id} has a forfeit that it should not, or lacks one")
+
+    def _check_posts(self, tournament: Json) -> None:
+        number, over = tournament["id"], _rounds_over(tournament)
+        due = Counter((number, "round_over", round) for round in range(1, over + 1))
+        due[number, "over", over] += tournament.get("stage") == "over"
+        stored = {key: n for key, n in self._posted.items() if key[0] == number and key[1] in ("round_over", "over")}
+        if Counter(stored) != +due:
+            broken(4, f"tournament {number} did not store one post for each round, and one for its end")
+
+    def _check_placings(self, db: sqlite3.Connection, tournament: Json) -> None:
+        """How ranks follow from outcomes is left to the tests of the standings."""
+        ranks = dict(db.execute("SELECT user_id, rank FROM placings WHERE tournament = ?", (tournament["id"],)))
+        entries = list(map(_placed, tournament["entries"])) if tournament.get("stage") == "over" else []
+        people = {user for entry in entries for user in entry}
+        forgetful = self._record.asked_to_be_forgotten
+        # Fewer than four people get no titles.
+        if (ranks or len(people - forgetful) >= 4) and (ranks.keys() ^ people) - forgetful:
+            broken(4, f"the placings of tournament {tournament['id']} are not of those who finished it")
+        if any(len({ranks[user] for user in entry if user in ranks}) > 1 for entry in entries):
+            broken(4, f"partners in tournament {tournament['id']} were given different places")
+
+    def _group(self, tournament: Json) -> Group:
+        group_id: int = tournament["group_id"]
+        group = self._telegram.chats[self._telegram.migrated.get(group_id, group_id)]
+        assert isinstance(group, Group)
+        return group
+
+
+def _pairings(tournament: Json) -> dict[tuple[int, int], Json]:
+    """By round and table."""
+    rounds = enumerate(tournament.get("rounds", ()), 1)
+    return {(n, table): pairing for n, round in rounds for table, pairing in enumerate(round["pairings"], 1)}
+
+
+def _rounds_over(tournament: Json) -> int:
+    return len(tournament.get("rounds", ())) - (tournament.get("stage") == "round")
+
+
+def _placed(entry: Json) -> list[int]:
+    """Someone who left their partner to play on has no place."""
+    members = (member for member in entry["members"] if entry.get("withdrawn") or not member.get("gone"))
+    return [user for member in members if (user := member.get("player", {}).get("id"))]
