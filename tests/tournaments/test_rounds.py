@@ -237,3 +237,15 @@ async def test_names_stay_text(night):
     await night.rule_round()
     assert "<b>x<∕b>&" in night.group.messages[-2].text
     assert "/end" not in night.said()
+
+
+@at_a_club
+async def test_a_match_that_only_computers_finish_still_enters_the_records(night):
+    await night.start("1 round 2 deals", people=4)
+    await night.ready()
+    for user in night.people:
+        await night.club.say(user, "/leave")
+    await night.play_out(users=[])
+    with sqlite3.connect(night.club.stage.settings.db) as db:
+        assert db.execute("SELECT count(*) FROM deals").fetchone() == (2,)
+        assert db.execute("SELECT ending FROM matches").fetchall() == [("last_deal",)]

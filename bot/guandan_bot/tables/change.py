@@ -121,6 +121,8 @@ class Change:
             # The match stopped with that deal, or goes to a deciding one, and one post says both.
             self.news[-1] = Addressed(replace(last.news, ended=news.ended, decider=news.decider), last.readers)
         elif isinstance(news, ResultNews):
-            self.tell(news, *story.readers(self.table, news))
+            # Even with nobody to read it, since it is what enters the records.
+            readers = dict.fromkeys(filter(None, story.readers(self.table, news)))
+            self.news.append(Addressed(news, tuple(readers)))
         else:
             self.tell(news, *(r for r in story.readers(self.table, news) if r and not self.presence.is_attending(r)))
