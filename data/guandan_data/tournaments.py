@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
+# The rank of someone who took part and earned none.
+UNPLACED = 0
+
 
 class Stored(NamedTuple):
     id: int
@@ -92,7 +95,7 @@ def place(db: Connection, tournament: int, ranks: Iterable[tuple[int, int]]) -> 
 def titles(db: Connection, user_id: int, group_id: int | None = None) -> Titles:
     """In one group, or anywhere."""
     row = db.execute(
-        """SELECT count(*), total(rank = 1), total(rank = 2), total(rank = 3)
+        """SELECT total(rank > 0), total(rank = 1), total(rank = 2), total(rank = 3)
         FROM placings JOIN tournaments ON id = tournament
         WHERE user_id = :user AND (:group IS NULL OR group_id = :group)""",
         {"user": user_id, "group": group_id},

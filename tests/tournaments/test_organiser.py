@@ -4,6 +4,7 @@ import asyncio
 
 from guandan_bot.tables import timing
 from guandan_bot.tournaments.model import Stage
+from guandan_data import groups
 from testkit import players
 from tests.tournaments.night import at_a_club
 
@@ -151,7 +152,7 @@ async def test_a_reserve_takes_a_seat_in_mid_deal_and_the_one_replaced_gets_no_o
 
     await outgoing.tap(night.panel, "Be a reserve")
     answer = await night.console("Replace or withdraw", opponent.name, f"Replace {opponent.name}", outgoing.name)
-    assert "had another seat in this round" in answer
+    assert "another hand of this round" in answer
     assert night.services.tables.of_user(outgoing.id) is None
 
 
@@ -222,3 +223,58 @@ async def test_a_pause_that_nobody_ends_closes_it_after_three_days(night):
     night.club.expects_no_refusal = False
     await night.club.restart(down_for=4 * 24 * 3600)
     assert (night.tournament, len(night.services.tables)) == (None, 0)
+
+
+@at_a_club
+async def test_a_round_that_is_ended_during_a_pause_has_only_the_usual_break(night):
+    await night.start("2 rounds", people=4)
+    await night.console("Pause")
+    await asyncio.sleep(1200)
+    await night.rule_round()
+    await night.console("Resume")
+    await night.next_round()
+    assert night.tournament.round_number == 2
+
+
+@at_a_club
+async def test_an_organiser_who_leaves_the_group_directs_it_no_longer(night):
+    await night.start("2 rounds", people=4)
+    await night.console()
+    night.group.leave(night.organiser)
+    await night.club.settle()
+    assert "organiser or a group admin" in (await night.organiser.tap(night.menu, "⏸ Pause")).text
+    await night.console("Pause", by=night.club.users[0])
+    assert night.tournament.paused
+
+
+@at_a_club
+async def test_the_organiser_gets_the_results_even_if_the_bot_is_removed_from_the_group(night):
+    night.club.expects_no_refusal = False
+    await night.start("1 round", people=4)
+    await night.rule_round()
+    night.group.kick_bot()
+    await night.play_out([])
+    await night.club.tap(night.organiser, "Export")
+    assert night.organiser.chat.last.file.content.count(b"\n") == 3
+    assert "Final standings" in (await night.club.say(night.organiser, "/standings")).text
+    assert "Tournaments" not in (await night.club.say(night.organiser, "/stats")).text
+
+
+@at_a_club
+async def test_locked_defaults_hold_for_a_tournament_but_for_an_admins(night):
+    club, admin = night.club, night.club.users[0]
+    await night.start("1 round no tribute", people=4)
+    await night.rule_round()
+    await night.play_out([])
+    podium = night.group.last
+    await night.services.db.write(lambda db: groups.change(db, night.group.id, locked=True))
+    await night.organiser.tap(podium, "Run again")
+    night.id = night.services.tournaments.of_group(night.group.id).id
+    assert (night.tournament.plan.rounds, night.tournament.plan.rules.no_tribute) == (1, False)
+    for words in ("no tribute", "30 seconds"):
+        await club.say(night.organiser, f"/tournament {words}", night.group)
+        await club.settle(10)
+        assert "locked" in night.group.last.text
+    await club.say(night.organiser, "/tournament 5 rounds", night.group)
+    await club.say(admin, "/tournament no tribute", night.group)
+    assert (night.tournament.plan.rounds, night.tournament.plan.rules.no_tribute) == (5, True)

@@ -35,6 +35,8 @@ def read(text):
                 "３輪　２副",
                 "2 deals a round, 3 Rounds",
                 "3 rounds of 2 deals",
+                "3 rounds, 2 deals.",
+                "双人赛 3场×2副",
             ],
             {"rounds": 3, "deals": 2, "minutes": None},
         ),

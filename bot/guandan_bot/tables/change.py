@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import story
+from guandan_bot.tables import slow_play, story
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Clock, Player, Table
 from guandan_bot.tables.origin import Quick
@@ -113,7 +113,8 @@ class Change:
         if chair.auto_pass and deal.top and not legal_plays(self.match.hands[seat], deal.level, deal.top.play):
             pass_at = self.now + self.pace * self.rng.uniform(*AUTO_PASS_DELAY)
         self.table.prompts += 1
-        chair.clock = Clock(self.table.prompts, self.now, pass_at=pass_at)
+        seconds = slow_play.short_turn(self.table) if slow_play.is_slow(self.table, chair) else None
+        chair.clock = Clock(self.table.prompts, self.now, seconds=seconds, pass_at=pass_at)
 
     def _add_to_story(self, news: News) -> None:
         last = self.news[-1] if self.news else None

@@ -41,12 +41,13 @@ def add_time(change: Change, minutes_in_all: int) -> None:
     table.added_minutes = minutes_in_all
 
 
-def end_after_this_deal(change: Change) -> None:
-    if change.table.match:
-        change.table.end_decided = True
+def end_after_this_deal(change: Change, ends: bool) -> None:
+    if not change.table.match:
+        change.table.closed = ends
+        return
+    change.table.end_decided = ends
+    if ends:
         play.stop_if_done(change)
-    else:
-        change.table.closed = True
 
 
 def end_now(change: Change) -> None:

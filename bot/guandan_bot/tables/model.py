@@ -60,7 +60,7 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     asked: float
     # None until the prompt has been seen.
     deadline: float | None = None
-    # What a pause left of the turn; None for a whole one.
+    # What a pause or slow play left of the turn; None for a whole one.
     seconds: float | None = None
     stopped: bool = False
     extra: float = 0
@@ -87,6 +87,8 @@ class Chair(Struct, omit_defaults=True):
     substitute: Player | None = None
     own_moves: int = 0
     others_moves: int = 0
+    # On the clock, at a tournament's table.
+    seconds_used: float = 0
 
     @property
     def by_computer(self) -> bool:

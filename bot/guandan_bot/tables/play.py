@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import pause, rotation, timing
+from guandan_bot.tables import pause, rotation, slow_play, timing
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Chair, Computer, Person
 from guandan_bot.tables.origin import Quick
-from guandan_bot.tables.posts import Notice
+from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_engine.cards import SEATS, Seat, team_of
@@ -70,6 +70,8 @@ def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False) -> 
     chair = change.table.chairs[seat]
     events = decide(change.match, seat, move)
     _count_move(chair, by_player)
+    if slow_play.count_turn(change.table, chair, change.now) and chair.player:
+        change.tell(NoticeNews(Notice.SLOW, number=slow_play.short_turn(change.table)), chair.player.id)
     result = next((event for event in events if isinstance(event, DealEnded)), None)
     if result and _settle_leavers(change, result):
         events = decide(change.match, seat, move)
@@ -90,7 +92,8 @@ def arrange(change: Change, actor: Actor, arrangement: HandArrangement | None = 
     if arrangement:
         change.table.arrangements[actor.id] = arrangement.fitted_to(change.match.hands[seat])
     chair.timeouts = 0
-    if (clock := chair.prompt) and clock.deadline and clock.extra < MOST_EXTRA:
+    most_extra = slow_play.MOST_EXTRA if slow_play.is_slow(change.table, chair) else MOST_EXTRA
+    if (clock := chair.prompt) and clock.deadline and clock.extra < most_extra:
         chair.clock = replace(clock, deadline=clock.deadline + EXTRA_A_TAP, extra=clock.extra + EXTRA_A_TAP)
     change.lazy = True
 

@@ -96,6 +96,7 @@ class Notice(StrEnum):
     STAKE_AHEAD = "stake_ahead"
     REMOVED = "removed"
     SUSPENDED = "suspended"
+    SLOW = "slow"
     LOBBY_CLOSED = "lobby_closed"
     LOBBY_EXPIRED = "lobby_expired"
     # Only in posts stored under format 2.

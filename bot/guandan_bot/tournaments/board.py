@@ -5,7 +5,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from guandan_bot.tables import places, timing
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.reports import levels_of
 from guandan_bot.tournaments.model import Stage, Tournament
@@ -28,7 +28,8 @@ class Progress(Struct, frozen=True):
     deal: int
     # None at a duplicate table.
     levels: tuple[int, int] | None
-    awaited: int
+    # Who is not ready, until it starts.
+    awaited: tuple[Player, ...]
     # None when the match is not timed, is paused, or its time is up.
     time_up_at: float | None
     last_deal: bool
@@ -101,7 +102,7 @@ def progress(table: Table, tables: TableRegistry) -> Progress:
         table.id,
         table.deal_number,
         None if table.is_duplicate else levels_of(table),
-        0 if table.match else len(places.awaited(table)),
+        () if table.match else tuple(places.awaited(table)),
         table.time_up_at + tables.clock.drift() if running and table.time_up_at else None,
         last_deal=left == 0 or table.last_deal,
         deciding=bool(table.match and table.match.deciding),

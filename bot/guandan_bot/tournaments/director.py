@@ -108,7 +108,7 @@ class Director:
         elif tournament.paused or not rounds.has_more(tournament):
             await self._registry.apply(tournament_id, rounds.finish)
         else:
-            await self._next_round(tournament)
+            await self._next_round(tournament_id)
         return 0
 
     async def _follow_round(self, tournament: Tournament) -> bool:
@@ -139,8 +139,10 @@ class Director:
             except TournamentRefusal as refusal:
                 await apply(partial(_miss_start, refusal.problem))
 
-    async def _next_round(self, tournament: Tournament) -> None:
+    async def _next_round(self, tournament_id: int) -> None:
         """Pairing a large field takes a while, so it runs beside the live tables."""
+        await self._registry.apply(tournament_id, rounds.settle_field)
+        tournament = self._registry.require(tournament_id)
         round = await asyncio.to_thread(
             pairing.next_round,
             tournament.plan.format,

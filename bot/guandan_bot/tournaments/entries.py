@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.model import Player
+from guandan_bot.tables.model import FORMER_PLAYER, Player
 from guandan_bot.tournaments import rights
 from guandan_bot.tournaments.model import Signup, Stage, Tournament
 from guandan_bot.tournaments.plan import MOST_PEOPLE
@@ -35,6 +35,7 @@ def enter(step: Step, actor: Actor) -> bool:
         if len(tournament.reserves) >= MOST_RESERVES:
             raise TournamentRefusal(Problem.FULL, number=len(tournament.entrants) + MOST_RESERVES)
         tournament.reserves += (actor.player,)
+        tournament.unseat(actor.id, *tournament.unseated.get(FORMER_PLAYER.id, ()))
     elif len(tournament.entrants) >= MOST_PEOPLE:
         raise TournamentRefusal(Problem.FULL, number=MOST_PEOPLE)
     else:

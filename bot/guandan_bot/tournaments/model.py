@@ -48,6 +48,12 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     members: tuple[Member, ...]
     withdrawn: bool = False
+    # The forfeits of so many rounds do not count towards withdrawing it, as it has had a replacement since.
+    excused: int = 0
+
+    @property
+    def is_computer(self) -> bool:
+        return not any(member.player for member in self.members)
 
     @property
     def people(self) -> list[Player]:
@@ -55,17 +61,23 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return [] if self.withdrawn else [member.playing for member in self.members if member.playing]
 
 
+# An entry, and one of its members.
+Place = tuple[EntryId, int]
+
+
 class Tournament(Struct, omit_defaults=True):
     id: int
     group_id: int
     plan: Plan
-    # None for an anonymous admin, or someone forgotten. The group's admins can always act.
+    # None for an anonymous admin, or someone who is forgotten or has left the group. Its admins can always act.
     organiser: Player | None = None
     title: str = ""
     topic: int | None = None
     language: str = "en"
     stage: Stage = Stage.ENTRIES
     opened_at: float = 0
+    # The group's defaults were locked when it opened.
+    locked: bool = False
 
     signups: tuple[Signup, ...] = ()
     # Those who tapped Enter in the group, and so have shown that they belong to it.
@@ -89,8 +101,8 @@ class Tournament(Struct, omit_defaults=True):
     added_minutes: int = 0
     # The sides that withdrew from a match in play, by table.
     conceded: dict[int, tuple[int, ...]] = {}
-    # People who lost their seat, and the entry that it belongs to.
-    unseated: dict[int, EntryId] = {}
+    # The places that each person has lost. 0 stands for people since forgotten, who could come back as anyone.
+    unseated: dict[int, frozenset[Place]] = {}
 
     @property
     def has_ended(self) -> bool:
@@ -136,6 +148,10 @@ class Tournament(Struct, omit_defaults=True):
             if user_id and any(member.player and member.player.id == user_id for member in entry.members):
                 return number
         return None
+
+    def unseat(self, user_id: int, *places: Place) -> None:
+        if self.stage is Stage.ROUND and places:
+            self.unseated = self.unseated | {user_id: self.unseated.get(user_id, frozenset()).union(places)}
 
     def is_entrant(self, user_id: int) -> bool:
         return any(player.id == user_id for player in self.entrants)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.actor import Actor, Role
+from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.reports import levels_of
 from guandan_bot.tournaments import entries, rights, rounds, starting, withdrawal
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
 from guandan_bot.tournaments.outcomes import FIRST_LEVEL, PASSED_ACE, EntryId, Format, Outcome, Pairing
-from guandan_bot.tournaments.plan import Plan
+from guandan_bot.tournaments.plan import Plan, playing_like
 from guandan_bot.tournaments.problems import Problem, TournamentRefusal
 from guandan_bot.tournaments.step import Happening, Step
 
@@ -21,6 +22,9 @@ AFTER_A_PAUSE = 15
 def change_plan(step: Step, actor: Actor, edit: Callable[[Plan], Plan]) -> None:
     tournament = _before_start(step, actor)
     before, tournament.plan = tournament.plan, edit(tournament.plan)
+    breaks_lock = tournament.locked and tournament.plan != playing_like(tournament.plan, before)
+    if breaks_lock and actor.role_in(tournament.group_id) is not Role.ADMIN:
+        raise Refusal(Why.OPTIONS_LOCKED)
     if (starts_at := tournament.plan.starts_at) != before.starts_at:
         tournament.reminded = starts_at is not None and starts_at - step.now <= starting.REMINDER_BEFORE
     if tournament.plan.is_individual:
@@ -93,20 +97,21 @@ def substitute(step: Step, actor: Actor, number: EntryId, place: int, user_id: i
     reserve = next((player for player in tournament.reserves if player.id == user_id), None)
     if reserve is None or place not in range(len(entry.members)):
         raise TournamentRefusal(Problem.STALE)
-    outgoing = entry.members[place].player
-    returns = outgoing is not None and outgoing.id == user_id
-    if tournament.stage is Stage.ROUND and user_id in tournament.unseated and not returns:
+    if tournament.stage is Stage.ROUND and tournament.unseated.get(user_id, frozenset()) - {(number, place)}:
         # They have seen a hand of this round, which at another seat could be an opponent's.
         raise TournamentRefusal(Problem.PLAYED_THIS_ROUND, reserve.name)
+    outgoing = entry.members[place].player
+    if outgoing and outgoing.id:
+        tournament.unseat(outgoing.id, (number, place))
     _vacate(step, user_id)
     members = list(tournament.entries[number].members)
     members[place] = Member(reserve)
-    step.set_entry(number, Entry(tuple(members)))
-    tournament.reserves = tuple(player for player in tournament.reserves if player is not reserve)
-    if outgoing and outgoing.id and not returns:
-        tournament.unseated = tournament.unseated | {outgoing.id: number}
+    renewed = Entry(tuple(members), excused=tournament.round_number)
+    step.set_entry(number, renewed)
+    withdrawal.take_back_concession(step, number)
+    tournament.reserves = tuple(player for player in tournament.reserves if not tournament.is_entrant(player.id))
     news = step.happened(Happening.REPLACED, actor.player, outgoing, reserve, entry=number)
-    step.announce(news, (*entry.people, reserve))
+    step.announce(news, (*entry.people, *renewed.people))
 
 
 def award_forfeit(step: Step, actor: Actor, round: int, table: int, side: int) -> None:

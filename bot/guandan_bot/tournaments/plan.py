@@ -11,6 +11,7 @@ from guandan_bot.tournaments.problems import Problem, TournamentRefusal
 from guandan_engine.rules import Rules
 
 FEWEST_PEOPLE, MOST_PEOPLE = 4, 128
+FEWEST_FOR_DUPLICATE = 8
 MOST_ROUNDS, MOST_DEALS = 15, 20
 FEWEST_MINUTES, MOST_MINUTES = 5, 180
 SHORTEST_TURN, LONGEST_TURN = 20, 300
@@ -65,6 +66,11 @@ def usual(options: Options) -> Plan:
     return Plan(rules=_fitted(options.rules), turn_seconds=options.turn_seconds, hide_counts=options.hide_counts)
 
 
+def playing_like(plan: Plan, other: Plan) -> Plan:
+    """With the other's choice of all that a group's defaults set."""
+    return replace(plan, rules=other.rules, turn_seconds=other.turn_seconds, hide_counts=other.hide_counts)
+
+
 def choose(plan: Plan, name: str, word: str) -> Plan:
     if word not in CHOICES.get(name, ()):
         raise TournamentRefusal(Problem.STALE)
@@ -102,6 +108,12 @@ def table_options(plan: Plan, *, has_people: bool = True) -> Options:
         # Every deal is worth 3, 2 or 1, so that tables can be compared.
         rules = replace(rules, fixed_level="drawn", points=(3, 2, 1), multipliers=False, double_gains_four=False)
     return Options(rules, plan.turn_seconds, "steady", hints=False, hide_counts=plan.hide_counts)
+
+
+def computers_to_seat(plan: Plan, people: int) -> int:
+    """In an individual event, those that fill the field and complete its last table."""
+    seats = max(people, plan.fill_to)
+    return 0 if plan.people_only else seats + -seats % 4 - people
 
 
 def duplicate_deals(plan: Plan) -> int:

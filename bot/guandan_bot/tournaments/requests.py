@@ -24,16 +24,21 @@ async def open_entries(
     language = (await db.read(lambda db: groups.load(db, place.id))).language or language
     opener = actor.player if actor.id else None
     tournament = Tournament(0, place.id, plan.usual(usual.options), opener, place.title, place.topic, language)
+    tournament.locked = usual.locked
     return await registry.open(tournament, actor, lambda step: organiser.change_plan(step, actor, edit))
 
 
 async def run_again(registry: TournamentRegistry, actor: Actor, old_id: int, place: Group) -> Tournament:
-    """The same plan, with fresh entries and no set time."""
+    """The same plan, with fresh entries and no set time. Locked defaults hold, but for an admin."""
     old = await registry.find(old_id)
     if old is None or old.group_id != place.id:
         raise TournamentRefusal(Problem.STALE)
     rights.require_organiser(old, actor)
-    return await open_entries(registry, actor, place, old.language, lambda _: replace(old.plan, starts_at=None))
+    again = replace(old.plan, starts_at=None)
+    usual = await registry.tables.db.read(lambda db: defaults.of_origin(db, place.id))
+    if usual.locked and not actor.is_admin_of(place.id):
+        again = plan.playing_like(again, plan.usual(usual.options))
+    return await open_entries(registry, actor, place, old.language, lambda _: again)
 
 
 async def start(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> None:
@@ -59,11 +64,12 @@ async def directed(registry: TournamentRegistry, actor: Actor, tournament_id: in
 
 
 async def latest_of(registry: TournamentRegistry, user_id: int) -> Tournament | None:
-    """The one that a person is in, or else the last in which they were placed."""
-    if live := registry.of_user(user_id):
+    """The one that a person is in, once it has started; or else their last."""
+    live = registry.of_user(user_id)
+    if live and live.entries:
         return live
     last = await registry.tables.db.read(lambda db: tournaments.last_placed(db, user_id))
-    return await registry.find(last) if last else None
+    return await registry.find(last) if last else live
 
 
 async def left_group(registry: TournamentRegistry, group_id: int, user_id: int) -> None:

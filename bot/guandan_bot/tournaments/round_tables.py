@@ -57,9 +57,7 @@ def _conform(tournament: Tournament, change: Change) -> None:
     if not is_current or (pairing := tournament.pairings[origin.number - 1]).outcome:
         directing.end_now(change)
         return
-    conceded = origin.number in tournament.conceded
-    if conceded:
-        directing.end_after_this_deal(change)
+    directing.end_after_this_deal(change, origin.number in tournament.conceded)
     if table.closed:
         return
     directing.add_time(change, tournament.added_minutes)

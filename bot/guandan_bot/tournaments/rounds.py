@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.reports import Report
 from guandan_bot.tournaments import plan, store
-from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
 from guandan_bot.tournaments.outcomes import EntryId, Format, Outcome, Round
 from guandan_bot.tournaments.standings import twice_forfeited
 from guandan_bot.tournaments.step import Happening, Step
 from guandan_data import tournaments
+from guandan_data.tournaments import UNPLACED
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS
 from guandan_engine.match import GivenDeal
 
@@ -22,12 +23,12 @@ BREAK = 60
 
 
 def due_out(tournament: Tournament) -> set[EntryId]:
-    """Those whose second forfeit came in the round just played."""
-    rounds = tournament.rounds
-    if tournament.plan.format is Format.KNOCKOUT or not rounds:
+    """Those whom a second forfeit withdraws when the next round is drawn."""
+    if tournament.plan.format is Format.KNOCKOUT:
         return set()
-    latest = {entry for pairing in rounds[-1].pairings for entry in _defaulters(pairing.sides, pairing.outcome)}
-    return {entry for entry in twice_forfeited(rounds) & latest if not tournament.entries[entry].withdrawn}
+    entries = tournament.entries
+    twice = {excused: twice_forfeited(tournament.rounds[excused:]) for excused in {e.excused for e in entries}}
+    return {number for number, entry in enumerate(entries) if number in twice[entry.excused] and not entry.withdrawn}
 
 
 def still_in(tournament: Tournament) -> set[EntryId]:
@@ -40,13 +41,20 @@ def has_more(tournament: Tournament) -> bool:
     return has_people and tournament.round_number < tournament.planned_rounds
 
 
-def begin(step: Step, round: Round) -> None:
-    """Store the pairings. The director opens the tables afterwards."""
+def settle_field(step: Step) -> None:
+    """Who is to be paired."""
     tournament = step.tournament
     for number in sorted(due_out(tournament)):
         entry = tournament.entries[number]
         step.announce(step.happened(Happening.TWO_FORFEITS, entry=number), entry.people)
         step.set_entry(number, replace(entry, withdrawn=True))
+    if tournament.plan.is_individual and not tournament.plan.people_only:
+        _complete_tables(step)
+
+
+def begin(step: Step, round: Round) -> None:
+    """Store the pairings. The director opens the tables afterwards."""
+    tournament = step.tournament
     tournament.rounds += (replace(round, duplicate=tournament.plan.duplicate),)
     tournament.stage, tournament.break_ends = Stage.ROUND, None
     tournament.added_minutes, tournament.conceded, tournament.unseated = 0, {}, {}
@@ -77,7 +85,9 @@ def end(step: Step) -> None:
     """Every table has an outcome, and has closed."""
     tournament = step.tournament
     round = tournament.rounds[-1]
-    tournament.stage, tournament.break_ends = Stage.BREAK, step.now + BREAK * step.tables.pace
+    # A pause stopped the break's clock too.
+    since = step.now if tournament.paused_at is None else tournament.paused_at
+    tournament.stage, tournament.break_ends = Stage.BREAK, since + BREAK * step.tables.pace
     sides = [side for pairing in round.pairings for side in pairing.sides]
     step.announce(step.happened(Happening.ROUND_OVER), tournament.people_of(round.byes, *sides))
     step.work.append(lambda db: store.release_deals(db, tournament.id))
@@ -96,23 +106,39 @@ def finish(step: Step, by: Player | None = None) -> None:
     tournament.stage, tournament.ended_at = Stage.OVER, step.tables.clock.wall()
     if by:
         step.announce(step.happened(Happening.FINISHED_EARLY, by))
-    step.announce(step.happened(Happening.OVER), tournament.entrants)
+    step.announce(step.happened(Happening.OVER), filter(None, (*tournament.entrants, tournament.organiser)))
     ranks = _placings(tournament)
     step.work.append(lambda db: tournaments.place(db, tournament.id, ranks))
 
 
+def _complete_tables(step: Step) -> None:
+    """Computers join an individual event, or drop out of it, so that nobody has to sit a round out."""
+    tournament = step.tournament
+    active = sorted(still_in(tournament))
+    computers = [number for number in active if tournament.entries[number].is_computer]
+    wanted = plan.computers_to_seat(tournament.plan, len(active) - len(computers))
+    if tournament.plan.duplicate:
+        wanted = max(wanted, plan.FEWEST_FOR_DUPLICATE - len(active) + len(computers))
+    for number in computers[wanted:]:
+        step.set_entry(number, replace(tournament.entries[number], withdrawn=True))
+    tournament.entries += (Entry((Member(),)),) * (wanted - len(computers))
+
+
 def _placings(tournament: Tournament) -> list[tuple[int, int]]:
-    """(user, rank). A field of computers gives no title, nor does a place that one's partner won without one."""
-    ranks = []
+    """(user, rank). A field of computers gives no title, nor does a place that one did not play for."""
+    ranks, present = {}, 0
     for line in tournament.standings():
         entry = tournament.entries[line.entry]
-        players = (member.player if entry.withdrawn else member.playing for member in entry.members)
-        ranks += [(player.id, line.rank) for player in players if player and player.id]
-    return ranks if len(ranks) >= plan.FEWEST_PEOPLE else []
-
-
-def _defaulters(sides: tuple[tuple[EntryId, ...], ...], outcome: Outcome | None) -> set[EntryId]:
-    return set(outcome.absent).union(*(sides[side] for side in outcome.forfeited)) if outcome else set()
+        for member in entry.members:
+            if member.player and member.player.id:
+                stayed = entry.withdrawn or not member.gone
+                present += stayed
+                ranks[member.player.id] = line.rank if stayed and not line.only_forfeited else UNPLACED
+    if present < plan.FEWEST_PEOPLE:
+        ranks = dict.fromkeys(ranks, UNPLACED)
+    if tournament.organiser:
+        ranks.setdefault(tournament.organiser.id, UNPLACED)
+    return list(ranks.items())
 
 
 def _shuffled(count: int, rng: Random) -> list[GivenDeal]:

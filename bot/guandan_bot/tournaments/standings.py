@@ -51,6 +51,10 @@ class Line(Struct, frozen=True):
     # What put it above the next line. None if match points did, or if they share a rank.
     decided_by: TieBreak | None
 
+    @property
+    def only_forfeited(self) -> bool:
+        return 0 < self.forfeits == self.wins + self.draws + self.losses
+
 
 @dataclass
 class _Tally:

@@ -8,7 +8,7 @@ from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tournaments import pairing
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.plan import FEWEST_PEOPLE, MOST_ROUNDS, Plan
+from guandan_bot.tournaments.plan import FEWEST_FOR_DUPLICATE, FEWEST_PEOPLE, MOST_ROUNDS, Plan, computers_to_seat
 from guandan_bot.tournaments.problems import Problem, TournamentRefusal
 from guandan_bot.tournaments.step import Happening, Step
 from guandan_data.records.ratings import FIRST
@@ -52,8 +52,7 @@ def _draw(step: Step) -> tuple[list[tuple[Player | None, ...]], tuple[Player, ..
     teams: list[tuple[Player | None, ...]] = [signup.players for signup in signups if len(signup.players) > 1]
     step.tables.rng.shuffle(singles)
     if plan.is_individual:
-        seats = max(len(singles), plan.fill_to)
-        computers = 0 if plan.people_only else seats + -seats % 4 - len(singles)
+        computers = computers_to_seat(plan, len(singles))
         return [(player,) for player in (*singles, *[None] * computers)], ()
     reserves = (singles.pop(),) if plan.people_only and len(singles) % 2 else ()
     teams += zip_longest(singles[0::2], singles[1::2])
@@ -62,7 +61,7 @@ def _draw(step: Step) -> tuple[list[tuple[Player | None, ...]], tuple[Player, ..
 
 def _rounds(plan: Plan, entries: int) -> int:
     players = entries if plan.is_individual else 2 * entries
-    if plan.duplicate and players < 8:
+    if plan.duplicate and players < FEWEST_FOR_DUPLICATE:
         raise TournamentRefusal(Problem.TOO_FEW_FOR_DUPLICATE)
     rounds = plan.rounds or pairing.usual_rounds(plan.format, entries)
     if rounds > MOST_ROUNDS:

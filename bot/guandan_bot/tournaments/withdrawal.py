@@ -28,7 +28,9 @@ def take_out(step: Step, number: EntryId) -> None:
     """A match in play is forfeited once all of one side have withdrawn."""
     tournament = step.tournament
     entry = tournament.entries[number]
-    tournament.unseated = tournament.unseated | {player.id: number for player in entry.people}
+    for place, member in enumerate(entry.members):
+        if member.playing:
+            tournament.unseat(member.playing.id, (number, place))
     step.set_entry(number, replace(entry, withdrawn=True))
     if tournament.stage is not Stage.ROUND:
         return
@@ -38,9 +40,20 @@ def take_out(step: Step, number: EntryId) -> None:
                 tournament.conceded = tournament.conceded | {table: (*tournament.conceded.get(table, ()), side)}
 
 
-def left_group(step: Step, user_id: int) -> None:
-    """Someone who is already playing may play on."""
+def take_back_concession(step: Step, number: EntryId) -> None:
+    """The entry is back in, and its match goes on if its table is still open."""
     tournament = step.tournament
+    for table, sides in tournament.conceded.items():
+        if step.table(table):
+            still = tuple(side for side in sides if number not in tournament.pairings[table - 1].sides[side])
+            tournament.conceded = {at: gone for at, gone in (tournament.conceded | {table: still}).items() if gone}
+
+
+def left_group(step: Step, user_id: int) -> None:
+    """Someone who is already playing may play on, but directs it no longer."""
+    tournament = step.tournament
+    if tournament.is_organiser(user_id):
+        tournament.organiser = None
     tournament.tapped = tuple(other for other in tournament.tapped if other != user_id)
     for player in (*tournament.entrants, *tournament.reserves):
         if player.id == user_id:
@@ -63,7 +76,8 @@ def forget(step: Step, user_id: int) -> None:
     tournament.tapped = tuple(other for other in tournament.tapped if other != user_id)
     tournament.removed -= {user_id}
     tournament.requests = {other: n for other, n in tournament.requests.items() if other != user_id}
-    tournament.unseated = {other: n for other, n in tournament.unseated.items() if other != user_id}
+    tournament.unseat(FORMER_PLAYER.id, *tournament.unseated.get(user_id, ()))
+    tournament.unseated = {other: lost for other, lost in tournament.unseated.items() if other != user_id}
     step.forgotten = user_id
 
 
@@ -71,10 +85,12 @@ def _step_out(step: Step, player: Player) -> None:
     tournament = step.tournament
     number = tournament.entry_of(player.id)
     assert number is not None
-    members = (replace(m, gone=True) if _is(m, player.id) else m for m in tournament.entries[number].members)
+    members = list(tournament.entries[number].members)
+    place = next(place for place, member in enumerate(members) if _is(member, player.id))
+    members[place] = replace(members[place], gone=True)
     entry = replace(tournament.entries[number], members=tuple(members))
     step.set_entry(number, entry)
-    tournament.unseated = tournament.unseated | {player.id: number}
+    tournament.unseat(player.id, (number, place))
     if not entry.people:
         take_out(step, number)
     step.announce(step.happened(Happening.LEFT, player, entry=number, number=len(entry.people)), entry.people)

@@ -42,7 +42,7 @@ _PROBLEMS = {
     Problem.NO_ROUND: N_("No round is in play."),
     Problem.ROUND_PASSED: N_("Another round has begun since that button, so nothing changed."),
     Problem.NEEDS_WINNER: N_("A knockout match needs a winner."),
-    Problem.PLAYED_THIS_ROUND: N_("{name} had another seat in this round, and can stand in once it is over."),
+    Problem.PLAYED_THIS_ROUND: N_("{name} may have seen another hand of this round, and can stand in once it is over."),
 }
 
 

@@ -99,7 +99,7 @@ def member_name(t: Translator, member: Member, most: int = NAME_WIDTH) -> str:
 
 def entry_name(t: Translator, tournament: Tournament, entry: EntryId, most: int = NAME_WIDTH) -> str:
     members = tournament.entries[entry].members
-    if not any(member.player for member in members):
+    if tournament.entries[entry].is_computer:
         return t("🤖Bots {n}", n=entry + 1) if len(members) > 1 else t("🤖Bot {n}", n=entry + 1)
     return " + ".join(member_name(t, member, most) for member in members)
 
@@ -150,7 +150,7 @@ def state_text(t: Translator, line: TableLine, view: TournamentView) -> str:
     if line.progress is None or (line.state is State.WAITING and not line.progress.awaited):
         return t("about to begin")
     if line.state is State.WAITING:
-        return t("waiting for {n}", n=line.progress.awaited)
+        return t("waiting for {n}", n=len(line.progress.awaited))
     return " · ".join(_progress(t, line.progress, view.now))
 
 

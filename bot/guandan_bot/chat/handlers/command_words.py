@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from guandan_bot.chat.handlers import moves, search, typed_moves
-from guandan_bot.chat.handlers.finding import own_table
+from guandan_bot.chat.handlers import moves, search, seating, typed_moves
+from guandan_bot.chat.handlers.finding import awaiting_table, own_table
 from guandan_bot.chat.handlers.menus import COMMANDS
 from guandan_bot.chat.handlers.receipts import acknowledge
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
@@ -14,7 +14,7 @@ from guandan_bot.tables import away
 from guandan_engine.typed import LONGEST_TEXT
 
 # These have words and no command.
-AUTO_ON, AUTO_OFF, HINT, STOP_SEARCH = "auto on", "auto off", "hint", "find stop"
+AUTO_ON, AUTO_OFF, HINT, STOP_SEARCH, READY = "auto on", "auto off", "hint", "find stop", "ready"
 
 _WORDS = {
     AUTO_ON: "托管 託管 开托管 開託管 開托管 开启托管 開啟託管 我要托管 我要託管 帮我托管 幫我託管 "
@@ -34,7 +34,8 @@ _WORDS = {
     "find": "匹配 开始匹配 開始配對 快速匹配 快速配對 找人 找人对战 找人對戰 找人打牌 找牌友 find findplayers",
     STOP_SEARCH: "取消匹配 取消配对 取消配對 停止匹配 停止配對 退出匹配 不找了 stoplooking cancelsearch",
     "start": "开始 開始 菜单 菜單 選單 start menu",
-    "tournament": "比赛 比賽 我的比赛 我的比賽 锦标赛 錦標賽 tournament",
+    "tournament": "比赛 比賽 我的比赛 我的比賽 锦标赛 錦標賽 报名 報名 退赛 退賽 退出比赛 退出比賽 tournament withdraw",
+    READY: "准备 準備 准备好 準備好 已准备 已準備 ready imready",
     "standings": "积分榜 積分榜 名次 比赛排名 比賽排名 standings",
     "review": "复盘 復盤 覆盤 複盤 review",
     "stats": "战绩 戰績 我的战绩 我的戰績 stats statistics",
@@ -98,6 +99,9 @@ async def act_on(message: MessageRequest, word: Word) -> None:
         await acknowledge(message, table, await message.act(table.id, away.switch, word.name == AUTO_ON))
     elif word.name == STOP_SEARCH:
         await search.stop(message)
+    elif word.name == READY:
+        kept = awaiting_table(message)
+        await (seating.join(message, kept) if kept else ROUTES.commands["hand"](message))
     elif word.name == HINT:
         await moves.show_hint(moves.ready_to_move(typed_moves.hand_in_front(message)))
     else:

@@ -1,15 +1,36 @@
 """Which table a command is about."""
 
 from guandan_bot.chat.handlers.request import Declined, MessageRequest, Request
+from guandan_bot.tables import places
 from guandan_bot.tables.model import Table
 
 
 def own_table(request: Request) -> Table:
     table, t = request.services.tables.of_user(request.user.id), request.t
     if table is None:
+        point_to_tournament(request)
         new = request.services.links.command("new", request.in_group)
         raise Declined(t("You are not at a table. Open one with {new}.", new=new))
     return table
+
+
+def point_to_tournament(request: Request) -> None:
+    """Raises Declined for an entrant who is at no table, and who should not be told to open one."""
+    tournament, t = request.services.tournaments.of_user(request.user.id), request.t
+    if not (tournament and tournament.is_entrant(request.user.id)):
+        return
+    hand = request.services.links.command("hand", request.in_group)
+    if awaiting_table(request):
+        text = t("You have yet to sit down at your table. {hand} brings up Ready and Withdraw.", hand=hand)
+    else:
+        text = t("You are at no table just now. {hand} shows your tournament, with Withdraw.", hand=hand)
+    raise Declined(text)
+
+
+def awaiting_table(request: Request) -> Table | None:
+    """One that keeps an empty seat for them."""
+    tables = request.services.tables.all()
+    return next((table for table in tables if any(p.id == request.user.id for p in places.awaited(table))), None)
 
 
 def named_table(message: MessageRequest, command: str, label: str) -> Table:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from guandan_bot.chat.handlers.finding import linked_table
+from guandan_bot.chat.handlers.finding import awaiting_table, linked_table
 from guandan_bot.chat.handlers.receipts import acknowledge
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
@@ -44,6 +44,8 @@ async def join_command(message: MessageRequest) -> None:
     else:
         candidates = [table for table in tables.all() if user_id in table.played and not table.suspended]
     with_room = [table for table in candidates if None in table.players or user_id in table.seated]
+    if not with_room and (kept := awaiting_table(message)):
+        with_room = [kept]
     if not with_room:
         new = message.services.links.command("new", message.in_group)
         raise Declined(t("No table here has a free seat. Open one with {new}.", new=new))

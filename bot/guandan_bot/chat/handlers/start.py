@@ -4,6 +4,7 @@ from guandan_bot.chat.handlers import seating
 from guandan_bot.chat.handlers.menus import COMMANDS
 from guandan_bot.chat.handlers.request import Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.handlers.tournaments import console
 from guandan_bot.chat.screens import guide
 from guandan_bot.chat.screens.rules import rules_screen
 from guandan_bot.chat.screens.screen import Screen
@@ -45,8 +46,8 @@ async def show_rules(message: MessageRequest) -> None:
     if message.in_group and not (table and table.group_id == message.chat_id):
         table = next(iter(message.services.tables.of_origin(message.chat_id)), None)
     usual = await message.services.db.read(lambda db: defaults.for_host(db, message.chat_id, message.user.id))
-    options = table.options if table else usual.options
-    message.reply(rules_screen(await message.chat_words(), options, of_table=table is not None))
+    options = console.options_meant(message) or (table and table.options)
+    message.reply(rules_screen(await message.chat_words(), options or usual.options, of_table=options is not None))
 
 
 def welcome(request: Request) -> Screen:

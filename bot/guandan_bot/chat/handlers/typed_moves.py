@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.handlers.finding import own_table
+from guandan_bot.chat.handlers.finding import own_table, point_to_tournament
 from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
 from guandan_bot.chat.handlers.lesson import turn_to_table
 from guandan_bot.chat.handlers.lesson_context import LessonContext, lesson_in_use, real_turn
@@ -34,6 +34,7 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
     table, t = message.services.tables.of_user(message.user.id), message.t
     progress = lesson_in_use(message)
     if not table and not progress:
+        point_to_tournament(message)
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )

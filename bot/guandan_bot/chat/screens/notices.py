@@ -32,6 +32,7 @@ _NOTICES = {
     ),
     Notice.REMOVED: N_("You have been removed from this table in {group}."),
     Notice.SUSPENDED: N_("Your game against the computers is put aside. /start brings it back."),
+    Notice.SLOW: N_("⏱ You have used up your time for this deal, so until it ends each of your turns is {n} seconds."),
     Notice.LOBBY_CLOSED: N_("Your table was closed before it started."),
     Notice.LOBBY_EXPIRED: N_("⌛ Nobody started your table for half an hour, so it has closed."),
     Notice.END_ASKED: N_("🏳 {name} would like to end after this deal."),

@@ -11,6 +11,7 @@ from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.taps import known
 from guandan_bot.chat.screens.tournaments import console_entries, console_plan, console_tables, taps
 from guandan_bot.chat.screens.tournaments.console import FINISH, console_screen
+from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Round
 from guandan_bot.tournaments import organiser, plan, requests
 from guandan_bot.tournaments.model import Tournament
@@ -129,6 +130,12 @@ def tournament_meant(message: MessageRequest) -> Tournament | None:
     return services.tournaments.of_group(message.chat_id)
 
 
+def options_meant(message: MessageRequest) -> Options | None:
+    """What /rules is about, for an entrant who can mean no ordinary table."""
+    tournament = tournament_meant(message)
+    return plan.table_options(tournament.plan) if tournament and tournament.is_entrant(message.user.id) else None
+
+
 async def pause_by_command(message: MessageRequest, tournament: Tournament, on: bool) -> None:
     await act(message, tournament.id, organiser.pause, on)
     # In the group, its announcement is the answer.
@@ -140,11 +147,15 @@ async def pause_by_command(message: MessageRequest, tournament: Tournament, on: 
 
 
 async def end_by_command(message: MessageRequest, tournament: Tournament) -> None:
+    await lead_to_page(message, tournament, FINISH)
+
+
+async def lead_to_page(message: MessageRequest, tournament: Tournament, page: str = "") -> None:
     await _require_organiser(message, tournament.id)
     if message.in_group:
         seating.send_to_private(message, f"organise_{tournament.id}")
     else:
-        await show_page(message, taps.Console(tournament.id, FINISH))
+        await show_page(message, taps.Console(tournament.id, page))
 
 
 async def show_page(request: Request, at: taps.Console) -> None:

@@ -7,6 +7,7 @@ from guandan_bot.chat.handlers.request import CallbackRequest, Declined, Message
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.handlers.tournaments import console, entering
 from guandan_bot.chat.handlers.tournaments.common import act
+from guandan_bot.chat.handlers.tournaments.parse_action import Action, action_in
 from guandan_bot.chat.handlers.tournaments.parse_plan import plan_words
 from guandan_bot.chat.scoreboards import SCOREBOARD
 from guandan_bot.chat.screens.screen import Button, Screen
@@ -24,6 +25,8 @@ router = Router()
 @router.command("tournament")
 async def tournament_command(message: MessageRequest) -> None:
     services = message.services
+    if await _follow_action(message):
+        return
     if not message.in_group:
         await _in_private(message)
         return
@@ -57,6 +60,24 @@ async def start(tap: CallbackRequest, button: taps.Start) -> None:
     tap.tell(t("The tournament has begun. Each player's table comes in their private chat."))
     if not tap.in_group:
         await console.show_page(tap, taps.Console(button.tournament))
+
+
+async def _follow_action(message: MessageRequest) -> bool:
+    """As in /tournament 报名. Whatever is hard to undo still takes a tap."""
+    tournaments, action = message.services.tournaments, action_in(message.text)
+    live = tournaments.of_group(message.chat_id) if message.in_group else tournaments.of_user(message.user.id)
+    if not (live and action):
+        return False
+    match action:
+        case Action.ENTRY:
+            await entering.lead_to_entry(message, live.id)
+        case Action.PAUSE | Action.RESUME:
+            await console.pause_by_command(message, live, on=action is Action.PAUSE)
+        case Action.END:
+            await console.end_by_command(message, live)
+        case Action.MENU:
+            await console.lead_to_page(message, live)
+    return True
 
 
 async def _show_again(message: MessageRequest, live: Tournament, edit: Callable[[Plan], Plan]) -> None:

@@ -37,14 +37,16 @@ _PHRASES: tuple[tuple[str, object, str], ...] = (
         plan.USUAL_FILL,
         r"(?:fill\s*)?(?:with\s*)?(?:bots|computers)|[加带帶]?(?:[电電][脑腦]|[机機]器人)(?:[补補][位齐齊满滿])?",
     ),
-    ("rounds", None, rf"[共打]?(?P<value>{NUMBER})[\s-]*(?:rounds?|[轮輪]){_EVENT}"),
+    ("rounds", None, rf"[共打]?(?P<value>{NUMBER})[\s-]*(?:rounds?|[轮輪场場]){_EVENT}"),
     ("turn_seconds", None, rf"(?:每手|每步|出牌)?(?P<value>{NUMBER})[\s-]*(?:秒[钟鐘]?|seconds?|secs?|s)"),
 )
 _PATTERNS = [
     (name, value, re.compile(rf"(?!(?<=[a-z])[a-z]|(?<=[0-9])[0-9])(?:{ways})(?!(?<=[a-z])[a-z])"))
     for name, value, ways in _PHRASES
 ]
-_FILLERS = re.compile(r"每[轮輪场場]|比[赛賽]|[或和]者?|\b(?:(?:a|per|each)\s+round|each|of|or)\b")
+_FILLERS = re.compile(
+    r"每[轮輪场場]|(?:比|[双雙]人)[赛賽]|[或和]者?|[×*]|[.!]\s*$|\b(?:(?:a|per|each)\s+round|each|of|or)\b"
+)
 _RANGES = {
     "rounds": (1, plan.MOST_ROUNDS),
     "deals": (1, plan.MOST_DEALS),

@@ -76,7 +76,8 @@ def withdraw_question(t: Translator, tournament: Tournament, user_id: int) -> Sc
         cost = t("Your results stand, and any match that you are in is forfeited.")
     stay = Button(t("Stay in"), taps.ShowEntry(tournament.id), "primary")
     leave = Button(t("Withdraw"), taps.Withdraw(tournament.id, confirmed=True), "danger")
-    return Screen(t("<b>Withdraw from the rest of the tournament?</b>") + "\n" + cost, [[stay, leave]])
+    # Stay in takes the place of the Withdraw that was tapped, so that a double tap withdraws nobody.
+    return Screen(t("<b>Withdraw from the rest of the tournament?</b>") + "\n" + cost, [[leave, stay]])
 
 
 def _before_start(t: Translator, view: TournamentView, user_id: int) -> tuple[list[str], list[Row]]:

@@ -46,12 +46,13 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
         words.format_text(t, tournament.plan, tournament.round_number),
         "",
     ]
-    for line in [line for line in lines if line.rank in words.MEDALS][:MOST_ON_PODIUM]:
+    medallists = [line for line in lines if line.rank in words.MEDALS and not line.only_forfeited]
+    for line in medallists[:MOST_ON_PODIUM]:
         texts.append(f"{words.MEDALS[line.rank]} {words.entry_name(t, tournament, line.entry, 20)}")
     if tournament.plan.format is not Format.KNOCKOUT:
         # The key to the picture's figures.
         texts.append("<i>★" + words.columns_text(t, tournament.plan).replace(" · ", " ▲") + "</i>")
-    picture = PodiumPicture.of(tournament.plan.format, lines, "")
+    picture = PodiumPicture.of(tournament.plan.format, medallists, "")
     standings = Button(t("Standings"), taps.OpenStandings(tournament.id))
     export = Button(t("Export"), taps.Export(tournament.id))
     if reader is None:
@@ -60,7 +61,7 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
     own = next((line for line in lines if line.entry == entry), None)
     if own:
         texts += ["", _own_place(t, tournament, own, lines)]
-    return Screen("\n".join(texts), [[standings, export]], picture if own and own.rank in words.MEDALS else None)
+    return Screen("\n".join(texts), [[standings, export]], picture if own in medallists else None)
 
 
 def _own_result(t: Translator, round: Round, entry: EntryId) -> str:

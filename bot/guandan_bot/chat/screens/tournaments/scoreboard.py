@@ -9,14 +9,23 @@ from guandan_bot.tournaments.board import State, TournamentView
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.plan import FEWEST_PEOPLE
 from guandan_bot.wording import tournaments as words
-from guandan_bot.wording.markup import countdown, short_name
+from guandan_bot.wording.markup import countdown, fits_a_message, short_name
 
 # With more tables than this, each Watch button shows only its number.
 NAMED_BUTTONS = 6
+NAME_WIDTHS = (words.NAME_WIDTH, 8, 5)
+# With more people than this not ready, naming them would help nobody.
+MOST_CALLED = 8
 
 
 def group_screen(t: Translator, view: TournamentView) -> Screen:
-    return _entries(t, view) if view.tournament.stage is Stage.ENTRIES else _scoreboard(t, view)
+    """A full field's names are cut shorter until the message fits."""
+    draw = _entries if view.tournament.stage is Stage.ENTRIES else _scoreboard
+    for name_width in NAME_WIDTHS:
+        screen = draw(t, view, name_width)
+        if fits_a_message(screen.text):
+            break
+    return screen
 
 
 def break_text(t: Translator, view: TournamentView) -> str:
@@ -31,7 +40,7 @@ def break_text(t: Translator, view: TournamentView) -> str:
     return t("⏳ The results become final {when}", when=when)
 
 
-def _entries(t: Translator, view: TournamentView) -> Screen:
+def _entries(t: Translator, view: TournamentView, name_width: int) -> Screen:
     tournament, plan = view.tournament, view.tournament.plan
     people = len(tournament.entrants)
     pairs = [signup.players for signup in tournament.signups if len(signup.players) > 1]
@@ -40,9 +49,9 @@ def _entries(t: Translator, view: TournamentView) -> Screen:
     if tournament.organiser:
         lines.append(t("Organiser: {name}", name=short_name(tournament.organiser.name)))
     lines += ["", t("<b>Entered: {n}</b>", n=people)]
-    lines += ["🤝 " + " + ".join(short_name(player.name, words.NAME_WIDTH) for player in pair) for pair in pairs]
+    lines += ["🤝 " + " + ".join(short_name(player.name, name_width) for player in pair) for pair in pairs]
     if singles:
-        lines.append("🙋 " + t(", ").join(short_name(player.name, words.NAME_WIDTH) for player in singles))
+        lines.append("🙋 " + t(", ").join(short_name(player.name, name_width) for player in singles))
     lines += ["", singles_text(t, tournament), words.start_text(t, view)]
     enter = [Button(t("Enter"), taps.Enter(tournament.id), "primary")]
     if not plan.is_individual:
@@ -65,7 +74,7 @@ def singles_text(t: Translator, tournament: Tournament) -> str:
     return t("Singles are paired by lot, and an odd one out gets a computer partner.")
 
 
-def _scoreboard(t: Translator, view: TournamentView) -> Screen:
+def _scoreboard(t: Translator, view: TournamentView, name_width: int) -> Screen:
     tournament = view.tournament
     title = words.round_title(t, tournament) if tournament.rounds else t("Tournament")
     lines = [f"<b>🏆 {title}</b> · {t(words.FORMATS[tournament.plan.format])}"]
@@ -73,16 +82,21 @@ def _scoreboard(t: Translator, view: TournamentView) -> Screen:
         lines[0] += " · " + t("Duplicate")
     for line in view.lines:
         lines += ["", t("Table {n}", n=line.number) + "  " + words.state_text(t, line, view)]
-        lines.append(words.sides_text(t, tournament, line.sides))
+        lines.append(words.sides_text(t, tournament, line.sides, name_width))
     if tournament.rounds and (byes := tournament.rounds[-1].byes):
-        lines += ["", t("Bye: {names}", names=t(", ").join(words.entry_name(t, tournament, bye) for bye in byes))]
+        names = (words.entry_name(t, tournament, bye, name_width) for bye in byes)
+        lines += ["", t("Bye: {names}", names=t(", ").join(names))]
     if tournament.reserves:
-        names = (short_name(player.name, words.NAME_WIDTH) for player in tournament.reserves)
+        names = (short_name(player.name, name_width) for player in tournament.reserves)
         lines += ["", t("Reserves: {names}", names=t(", ").join(names))]
     if tournament.stage is Stage.BREAK or tournament.paused:
         lines += ["", break_text(t, view)]
     elif any(line.state is State.WAITING for line in view.lines):
         lines += ["", t("Players: tap Ready in your private chat.")]
+        awaited = [player for line in view.lines if line.progress for player in line.progress.awaited]
+        if 0 < len(awaited) <= MOST_CALLED:
+            names = (short_name(player.name, name_width) for player in awaited)
+            lines.append(t("Not ready: {names}", names=t(", ").join(names)))
     rows = [
         [
             Button(t("My table"), taps.ShowEntry(tournament.id)),

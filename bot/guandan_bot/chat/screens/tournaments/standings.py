@@ -54,7 +54,8 @@ def with_last_event(t: Translator, history: Screen, event: Tournament, zone: str
 
 
 def event_text(t: Translator, event: Tournament, zone: str) -> str:
-    winners = [words.entry_name(t, event, line.entry) for line in event.standings() if line.rank == 1]
+    firsts = [line for line in event.standings() if line.rank == 1 and not line.only_forfeited]
+    winners = [words.entry_name(t, event, line.entry) for line in firsts]
     named = t(", ").join(winners[:2]) + ("…" if winners[2:] else "")
     when = words.date_text(t, event.ended_at or 0, zone)
-    return f"{when} · {words.format_text(t, event.plan, event.round_number)}\n🥇 {named}"
+    return f"{when} · {words.format_text(t, event.plan, event.round_number)}" + (f"\n🥇 {named}" if named else "")

@@ -1,0 +1,48 @@
+"""One player cannot keep the whole field waiting by using every second of every turn."""
+
+import asyncio
+
+from guandan_bot.tables import play, slow_play
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import Player
+from tests.harness import simulated
+from tests.tournaments.night import at_a_club
+
+
+async def stall(club, user, turns):
+    """Earn all the extra time in each turn, and let it run out. Gives how long each turn took."""
+    took, others = [], [other for other in club.users if other is not user]
+    table_id = club.services.tables.of_user(user.id).id
+
+    def clock():
+        return club.services.tables.whole(table_id).chair_of(user.id).clock
+
+    for _ in range(turns):
+        await club.play_until(lambda: clock() and clock().deadline, others)
+        serial, began = clock().serial, clock().asked
+        for _ in range(7):
+            await club.services.tables.act(table_id, Actor(Player(user.id, user.name)), play.arrange)
+        while clock() and clock().serial == serial:  # noqa: ASYNC110
+            await asyncio.sleep(1)
+        took.append(club.services.steady_now() - began)
+    return took
+
+
+@at_a_club
+async def test_a_seat_that_has_used_its_allowance_gets_short_turns_until_the_deal_ends(night):
+    await night.start("1 round 2 deals", people=4)
+    await night.ready()
+    club, user = night.club, night.people[0]
+    club.users = night.people
+    took = await stall(club, user, 7)
+    assert all(90 <= seconds < 94 for seconds in took[:5])
+    assert all(25 <= seconds < 29 for seconds in took[5:])
+    assert night.said(user.chat).count("each of your turns is 15 seconds") == 1
+    await club.play_until(lambda: night.tables()[1].deal_number == 2)
+    assert not slow_play.is_slow(night.tables()[1], night.tables()[1].chair_of(user.id))
+
+
+@simulated
+async def test_an_ordinary_table_has_no_allowance(club):
+    await club.start()
+    assert all(seconds >= 90 for seconds in await stall(club, club.users[0], 6))
