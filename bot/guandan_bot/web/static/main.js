@@ -71,6 +71,7 @@ function receiveState(/** @type {P.State} */ parts) {
 function leaveTable(/** @type {P.Replay | P.Standings | P.Nothing | P.Bye} */ shown) {
   const sameReplay = !state.online && JSON.stringify(shown) === JSON.stringify(state.shown);
   if (shown.type !== state.shown?.type) closeSheet();
+  byId("effects").replaceChildren();
   Object.assign(state, { shown, held: [], chosen: new Set(), sending: null, online: shown.type !== "bye" });
   if (!sameReplay) state.frame = 0;
 }

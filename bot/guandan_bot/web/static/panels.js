@@ -44,12 +44,14 @@ function climb(/** @type {P.Board} */ board, /** @type {P.Result} */ result) {
 }
 
 function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /** @type {P.Seat | null} */ seat) {
-  const lost = seat !== null && result.winner !== null && result.winner !== seat % 2;
+  const decided = seat !== null && result.winner !== null;
+  const lost = decided && result.winner !== seat % 2;
+  const seal = decided && make("span", "seal", lost ? t("Lost") : t("Won"));
   const ends = result.next_deal_at;
   return make(
     "div",
     classesOf({ result: true, lost }),
-    make("div", "banner", make("h2", "", result.title), !board.points && climb(board, result)),
+    make("div", "banner", make("h2", "", seal, seal ? result.title.replace("🏆", "") : result.title), !board.points && climb(board, result)),
     make(
       "div",
       "lines",
