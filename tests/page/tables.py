@@ -18,16 +18,18 @@ TEN_OF_A_RANK = "♠8 ♠8 ♥8 ♥8 ♣8 ♣8 ♦8 ♦8 ♥5 ♥5 bj sj ♠A �
 
 
 def deal(hands, level="5", leader=0, previous=()):
-    """Hands such as "♠9 | ♠3 ♠4 | ♠5 | ♠K". One that is left empty gets 27 of the other cards."""
-    given = [read_cards(hand) if hand.strip() else () for hand in (*hands.split("|"), "", "", "")][:4]
+    """Hands such as "♠9 | ♠3 ♠4 | ♠5 | ♠K". One that is left out, or ends in "…", is made up to 27 cards."""
+    texts = [*hands.split("|"), "…", "…", "…"][:4]
+    given = [read_cards(text.replace("…", "")) if text.strip("… ") else () for text in texts]
     rest = list(without(DECK, (card for hand in given for card in hand)))
     random.Random(1).shuffle(rest)
-    full = tuple(hand or tuple(rest.pop() for _ in range(27)) for hand in given)
+    short = [27 - len(hand) if "…" in text else 0 for hand, text in zip(given, texts, strict=True)]
+    full = tuple((*hand, *(rest.pop() for _ in range(n))) for hand, n in zip(given, short, strict=True))
     return GivenDeal(full, read_level(level), SEATS[leader], tuple(previous))
 
 
 def options(deals=None, **others):
-    return Options(replace(PRESETS["standard"], deals=deals), turn_seconds=300, **{"hints": True} | others)
+    return Options(replace(PRESETS["standard"], deals=deals), **{"turn_seconds": 300, "hints": True} | others)
 
 
 async def solo(site, given, *, name="Ann", language="en", **how):

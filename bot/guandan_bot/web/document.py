@@ -10,6 +10,8 @@ from string import Template
 
 from guandan_bot.locales import LANGUAGES, words
 
+# These open the socket, while the rest are on their way.
+_FIRST = ("socket.js", "bridge.js")
 _MESSAGE = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
 
 
@@ -34,7 +36,8 @@ def files() -> Mapping[str, bytes]:
     styles = [texts.pop(name) for name in list(texts) if name.endswith(".css")]
     texts["page.css"] = "\n".join(styles)
     folder = f"static/{hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:12]}"
-    preloads = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in texts if name.endswith(".js")]
+    scripts = sorted((name for name in texts if name.endswith(".js")), key=lambda name: name not in _FIRST)
+    preloads = [f'<link rel="modulepreload" href="{folder}/{name}">' for name in scripts]
     page = template.substitute(folder=folder, preloads="\n".join(preloads), art=art, words=_catalogues())
     return {"": page.encode()} | {f"{folder}/{name}": text.encode() for name, text in texts.items()}
 

@@ -161,7 +161,7 @@ function drawTools(/** @type {P.Hand | null} */ hand) {
   set("clear", t("Clear"), chosen.size);
   if (!chosen.size && hand?.piles.some(({ own }) => own)) set("keep", t("Unlock all"), ready);
   else if (isOwnPile()) set("keep", t("Unlock"), ready);
-  else set("keep", reading()?.combination === false ? t("Group") : t("Lock"), ready && chosen.size > 1);
+  else set("keep", reading()?.combination === false ? t("Pile up") : t("Lock"), ready && chosen.size > 1);
 }
 
 export function drawControls() {

@@ -30,11 +30,11 @@ function sizesFor(
   // The last card of a pile shows its picture whole, unless the others would then show too little.
   const stripAbove = (/** @type {number} */ last) => (roomHigh - last) / Math.max(1, rows - 1);
   const fair = Math.min(stacked ? 2.4 : 1.6, stripAbove(SHORTEST_CARD));
-  const strip = Math.min(stacked ? 2.65 : 2, Math.max(fair, stripAbove(WHOLE_CARD)));
+  const strip = Math.min(stacked ? 3 : 2, Math.max(fair, stripAbove(WHOLE_CARD)));
   const index = stacked
     ? Math.min((showing - 0.3) / 0.72, (strip - RISE) / 1.85)
     : Math.min((showing - 0.2) / 1.58, (strip - RISE) / 1.12);
-  const height = Math.min(Math.max(1.42 * width, stacked ? 3.9 : WHOLE_CARD), roomHigh - strip * (rows - 1));
+  const height = Math.min(Math.max(1.42 * width, stacked ? 4.1 : WHOLE_CARD), roomHigh - strip * (rows - 1));
   return { width, height, stride, strip, index: Math.min(LARGEST_INDEX, index), stacked };
 }
 

@@ -135,7 +135,6 @@ function guessLanguage(/** @type {string} */ tag) {
 
 setLanguage(guessLanguage(bridge.clientLanguage));
 onChange(draw);
-socket.start({ onReply: receive, onDrop: dropped });
 bridge.start({
   onVisibility() {
     socket.reportVisibility();
@@ -144,4 +143,5 @@ bridge.start({
   onBack: () => (isSheetOpen() ? closeSheet() : socket.goBack()),
   onScheme: paintFrame,
 });
-draw();
+socket.start({ onReply: receive, onDrop: dropped });
+if (!state.shown) draw();

@@ -78,7 +78,7 @@ function gift(/** @type {P.Given} */ { card, returned }, /** @type {number} */ l
 function leftOver(/** @type {P.Card[]} */ cards, /** @type {number} */ level) {
   const half = cards.length > CARDS_IN_A_ROW ? Math.ceil(cards.length / 2) : cards.length;
   const rows = [cards.slice(0, half), cards.slice(half)].filter((row) => row.length);
-  return make("span", "left-over", ...rows.map((row) => fan(row, level)));
+  return make("span", classesOf({ "left-over": true, long: rows.length > 1 }), ...rows.map((row) => fan(row, level)));
 }
 
 function drawLaid(/** @type {P.Seat} */ seat, /** @type {P.Board | null} */ board, /** @type {boolean} */ opening) {

@@ -9,8 +9,10 @@ const LONGEST_WAIT_MS = 4000;
 
 /** @type {WebSocket | null} */
 let socket = null;
+/** What came before the page was ready for it; null is a close. @type {(Reply | null)[]} */
+const early = [];
 /** @type {{onReply: (reply: Reply) => void, onDrop: () => void}} */
-let page;
+let page = { onReply: (reply) => early.push(reply), onDrop: () => early.push(null) };
 let to = new URLSearchParams(location.search).get("to") ?? "";
 let failures = 0;
 let dismissed = false;
@@ -22,7 +24,10 @@ export function start(/** @type {typeof page} */ listeners) {
   page = listeners;
   addEventListener("online", reportVisibility);
   addEventListener("offline", drop);
-  connect();
+  for (const reply of early.splice(0)) {
+    if (reply) page.onReply(reply);
+    else page.onDrop();
+  }
 }
 
 export function connect() {
@@ -104,3 +109,6 @@ export const backTarget = () => trail[trail.length - 1];
 export function goBack() {
   if (canGoBack()) open(backTarget());
 }
+
+// At once, so that the first view arrives while the other scripts are loading.
+connect();
