@@ -1,6 +1,7 @@
 """Every state of the page, reached by playing. Each scene awaits `look(name, phone)` at its states."""
 
 from guandan_bot.locales import language_of, words
+from testkit import club_night, players
 from tests.page.phone import phone
 from tests.page.tables import ORDINARY, deal, lobby, solo, table_of
 
@@ -51,8 +52,8 @@ async def in_a_group(site, browser, look, language, **how):
         await ann.page.locator(".option").first.tap()
         await bob.page.tap("#open-talk")
         await look("phrases", bob)
-        await bob.page.locator(".phrases .key").last.tap()
-        await ann.page.wait_for_selector(".bubble.right", state="attached")
+        await bob.button("👍").tap()
+        await ann.page.locator("#spoken", has_text="👍").wait_for()
         await look("out", ann)
 
         async with phone(browser, site.url_for(stranger, f"t{table_of(site, users[0]).id}"), **how) as di:
@@ -91,6 +92,37 @@ async def in_a_group(site, browser, look, language, **how):
         await look("replay", ann)
 
 
+async def at_a_tournament(site, browser, look, language, **how):
+    t, names = _labels(language), NAMES[language[:2]]
+    organiser, *users = (site.telegram.user(name, language) for name in ("Organiser", *names))
+    group = site.telegram.group("Club", [organiser, *users])
+    organiser.start()
+    entries = await club_night.open_entries(group, organiser)
+    tournaments = site.app.services.tournaments
+    for user in users:
+        await club_night.enter(entries, user)
+        await user.chat.until(lambda user=user: user.chat.last and user.chat.last.from_bot, 60)
+    await players.tap_label(organiser, group, "Start")
+    async with phone(browser, site.url_for(users[0]), **how) as ann:
+        await ann.page.wait_for_selector(".dialog.ready")
+        await look("ready", ann)
+        await ann.button(t("Ready")).tap()
+        for user in users[1:]:
+            await players.tap_label(user, None, "Ready")
+        await ann.cards.first.wait_for()
+        await look("round", ann)
+        await ann.page.tap("#open-menu")
+        await ann.button(t("Standings")).tap()
+        await ann.page.wait_for_selector("tr.mine")
+        await look("standings", ann)
+        await ann.button(t("My table")).first.tap()
+        await ann.cards.first.wait_for()
+    async with phone(browser, site.url_for(organiser, f"s{tournaments.of_group(group.id).id}"), **how) as watcher:
+        await watcher.button(t("Watch")).tap()
+        await watcher.page.wait_for_selector("body.watching")
+        await look("watching a round", watcher)
+
+
 async def with_no_table(site, browser, look, language, **how):
     user = site.telegram.user("Ann", language)
     async with phone(browser, site.url_for(user), **how) as ann:
@@ -101,4 +133,4 @@ async def with_no_table(site, browser, look, language, **how):
         await look("expired", ann)
 
 
-SCENES = (with_computers, in_a_group, with_no_table)
+SCENES = (with_computers, in_a_group, at_a_tournament, with_no_table)

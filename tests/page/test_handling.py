@@ -38,7 +38,7 @@ async def test_taps_sweeps_and_tabs_choose_cards_whose_touch_areas_stay_still(si
         assert await ann.chosen() == cards("♣6")
         await ann.tab("♣6").tap()
         assert await ann.chosen() == cards("♣6 ♣7 ♣8 ♣9 ♣10")
-        await ann.page.locator("#reading", has_text="straight flush").wait_for()
+        await ann.page.locator("#reading", has_text="6-10").wait_for()
         await ann.play.tap()
         await ann.card("♣6").wait_for(state="detached")
         assert plays_of(site, user)[0] == cards("♣6 ♣7 ♣8 ♣9 ♣10")

@@ -76,6 +76,7 @@ async def test_a_move_applies_once_whichever_way_the_network_loses_it(browser, t
                 await ann.page.get_by_text("Reconnecting…").wait_for()
                 assert await ann.play.is_disabled()
                 setattr(network, way, True)
+                network.close()
                 await ann.card(card).wait_for(state="detached")
                 await ann.my_turn()
                 assert held(site, user) == sorted(read_cards(rest))

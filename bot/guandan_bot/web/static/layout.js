@@ -12,6 +12,7 @@ const NARROWEST_CARD = 1.9;
 const SHORTEST_CARD = 2.7;
 const WHOLE_CARD = 3.3;
 const LARGEST_INDEX = 1.35;
+const SMALLEST_TOUCH = 1.35;
 const TAB_HEIGHT = 1.55;
 const GAP = 0.1;
 // A chosen card rises by this much, so it is kept free under each index.
@@ -38,7 +39,7 @@ function sizesFor(
   return { width, height, stride, strip, index: Math.min(LARGEST_INDEX, index), stacked };
 }
 
-/** A pile too tall for the room is folded into columns side by side. It takes the way with the largest indexes. */
+/** A pile too tall for the room is folded into columns side by side. It takes the way that reads best. */
 function bestWay(/** @type {number[]} */ piles, /** @type {number} */ roomWide, /** @type {number} */ roomHigh) {
   const ways = [];
   for (let most = Math.max(1, ...piles); most >= 1; most--) {
@@ -48,7 +49,9 @@ function bestWay(/** @type {number[]} */ piles, /** @type {number} */ roomWide, 
     for (const stacked of [false, true]) {
       const sizes = sizesFor({ columns, rows, stacked }, roomWide, roomHigh);
       const touch = Math.min(sizes.stride, sizes.strip, 1.6);
-      const merit = Math.min(sizes.index, 1.1) + touch / 4 - 0.2 * (columns - piles.length) - 0.05 * Number(stacked);
+      const cramped = 3 * Math.max(0, SMALLEST_TOUCH - touch);
+      const costs = cramped + 0.2 * (columns - piles.length) + 0.05 * Number(stacked);
+      const merit = Math.min(sizes.index, 1.1) + touch / 4 - costs;
       ways.push({ sizes, folds, columns, merit });
     }
   }

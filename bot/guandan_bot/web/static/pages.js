@@ -27,7 +27,7 @@ function farewell(/** @type {P.Bye} */ { why, text }) {
 }
 
 function row(/** @type {P.Row} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
-  const watch = to !== null && button("chip", () => open(to), t("Watch"));
+  const watch = to !== null && button("chip", () => open(to), mine ? t("My table") : t("Watch"));
   const data = cells.map((cell) => make("td", classesOf({ words: cell.length > 6 }), make("bdi", "", cell)));
   return make("tr", classesOf({ mine }), ...data, watchable && make("td", "", watch));
 }
@@ -41,7 +41,12 @@ function sheet(/** @type {P.Sheet} */ { title, columns, rows }) {
     watchable && make("td"),
   );
   const body = make("tbody", "", ...rows.map((each) => row(each, watchable)));
-  return make("section", "paper", make("h2", "", title), make("table", "", make("thead", "", head), body));
+  return make(
+    "section",
+    "paper",
+    make("h2", "", title),
+    make("table", "", columns.filter(Boolean).length > 1 && make("thead", "", head), body),
+  );
 }
 
 function standings(/** @type {P.Standings} */ { lines, sheets, actions }) {

@@ -51,7 +51,12 @@ function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /
   return make(
     "div",
     classesOf({ result: true, lost }),
-    make("div", "banner", make("h2", "", seal, seal ? result.title.replace("🏆", "") : result.title), !board.points && climb(board, result)),
+    make(
+      "div",
+      "banner",
+      make("h2", "", seal, seal ? result.title.replace("🏆", "") : result.title),
+      !board.points && climb(board, result),
+    ),
     make(
       "div",
       "lines",

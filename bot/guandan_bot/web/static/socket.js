@@ -14,6 +14,7 @@ const early = [];
 /** @type {{onReply: (reply: Reply) => void, onDrop: () => void}} */
 let page = { onReply: (reply) => early.push(reply), onDrop: () => early.push(null) };
 let to = new URLSearchParams(location.search).get("to") ?? "";
+const hasStartParam = new URLSearchParams(initData).has("start_param");
 let failures = 0;
 let dismissed = false;
 let retry = 0;
@@ -51,9 +52,16 @@ function receive(/** @type {Reply} */ reply) {
     pulse = setInterval(() => isVisible() && send({ type: "ping" }), reply.heartbeat * 1000);
   }
   if (reply.type === "bye") dismissed = !reply.retry;
-  // A rematch, or a seat taken, leads to a table that the page did not ask for.
-  if (reply.type === "state" && reply.about && to && to !== `t${reply.about.table}`) remember("");
+  if (reply.type === "state" && reply.about) arriveAt(`t${reply.about.table}`);
   page.onReply(reply);
+}
+
+function arriveAt(/** @type {string} */ table) {
+  if (to === table) return;
+  // A rematch, or a seat taken, leads to a table that the page did not ask for.
+  if (to) trail.length = 0;
+  // With no address, the next socket would be shown what the launch's link named.
+  if (to || hasStartParam) remember(hasStartParam ? table : "");
 }
 
 function drop() {

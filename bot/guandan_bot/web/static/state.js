@@ -90,7 +90,8 @@ export function idsOf(/** @type {P.Card[]} */ cards) {
 }
 
 export function choose(/** @type {Iterable<string>} */ ids, /** @type {typeof state.picked} */ picked = null) {
-  state.chosen = new Set(ids);
+  // A card may have left the hand while a finger was on it.
+  state.chosen = new Set([...ids].filter((id) => state.held.some((held) => held.id === id)));
   state.picked = picked;
   changed();
 }
