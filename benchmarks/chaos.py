@@ -1,4 +1,4 @@
-"""python -m benchmarks.chaos --matches N [--seed S], or --every-crash. The last line is JSON."""
+"""python -m benchmarks.chaos --matches N [--seed S], or --every-crash [SCENE]. The last line is JSON."""
 
 import argparse
 import gc
@@ -6,12 +6,20 @@ import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 
-from testkit.chaos import evening, sweep
+from testkit.chaos import evening, round_sweep, sweep
+from testkit.chaos.machine import Point
 from testkit.chaos.record import CONDUCT
 from testkit.chaos.witness import Outcome
+
+SCENES: dict[str, Callable[[Point | None, int], Outcome]] = {
+    "deal": sweep.run,
+    "tournament": partial(round_sweep.run, duplicate=False),
+    "duplicate": partial(round_sweep.run, duplicate=True),
+}
 
 
 def evenings(first_seed: int, matches: int) -> Iterator[tuple[str, Outcome]]:
@@ -28,18 +36,26 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
     parser.add_argument("--matches", type=int, default=100, help="play whole evenings until so many have finished")
     parser.add_argument("--seed", type=int, default=1, help="the first evening's seed")
-    parser.add_argument("--every-crash", action="store_true", help="crash at each commit and send of one deal instead")
+    parser.add_argument(
+        "--every-crash",
+        nargs="?",
+        const="deal",
+        choices=SCENES,
+        help="crash at each commit and send of a scene instead",
+    )
     arguments = parser.parse_args()
     gc.freeze()
     gc.set_threshold(50_000)
     totals = Counter(dict.fromkeys(("matches", "violations", "deals", "faults", "crashes", "runs"), 0))
-    for name, outcome in sweep.every_crash() if arguments.every_crash else evenings(arguments.seed, arguments.matches):
+    scene = SCENES.get(arguments.every_crash)
+    runs = sweep.every_crash(scene=scene) if scene else evenings(arguments.seed, arguments.matches)
+    for name, outcome in runs:
         totals.update(outcome.counts, runs=1, violations=int(outcome.violation is not None))
         if outcome.violation:
             promise, what = outcome.violation
             kind = {0: "error", CONDUCT: "conduct broken"}.get(promise, f"promise {promise} broken")
             print(f"{name}: {kind}: {what}", flush=True)
-        elif not arguments.every_crash:
+        elif not scene:
             print(f"{name}: kept, {totals['matches']} matches so far [{outcome.fingerprint}]", flush=True)
     print(json.dumps({**totals, "cpu_seconds": round(time.process_time())}))
     return int(totals["violations"] > 0)

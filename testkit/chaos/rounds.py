@@ -37,7 +37,7 @@ class Rounds(Watcher):
         self._boards: dict[tuple[int, int, int], list[list[int]]] = {}
         # By (tournament, kind, round): posts stored for the group.
         self._posted: Counter[tuple[int, str, int]] = Counter()
-        # By tournament: the first line of each post with its Standings button that the group was shown.
+        # By tournament: the lines of each post with its Standings button that the group was shown.
         self._shown: dict[int, set[str]] = defaultdict(set)
         self._podiums: set[int] = set()
         # By (user, table).
@@ -53,7 +53,7 @@ class Rounds(Watcher):
             if tag in reading.READY:
                 self.invited(message.chat_id, int(number))
             elif tag == "topen" and message.chat_id < 0:
-                self._shown[int(number)].add(message.text.partition("\n")[0])
+                self._shown[int(number)].update(message.text.split("\n"))
             elif tag == "tagain":
                 self._podiums.add(int(number))
 

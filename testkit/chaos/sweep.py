@@ -1,7 +1,7 @@
 """One deal with a double tribute, played again and again with a crash at a different commit or send each time."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from unittest.mock import patch
@@ -45,12 +45,12 @@ def run(point: Point | None = None, nth: int = 0) -> Outcome:
         return virtual_time.run(main())
 
 
-def every_crash(stride: int = 1) -> Iterator[tuple[str, Outcome]]:
-    yield "no crash", (whole := run())
+def every_crash(stride: int = 1, scene: Callable[[Point | None, int], Outcome] = run) -> Iterator[tuple[str, Outcome]]:
+    yield "no crash", (whole := scene(None, 0))
     passes = {point: whole.counts.pop(point, 0) for point in POINTS}
     for point in POINTS:
         for nth in range(1, passes[point] + 1, stride):
-            outcome = run(point, nth)
+            outcome = scene(point, nth)
             if not outcome.violation and outcome.counts.get("crashes") != 1:
                 outcome.violation = 0, "the crash did not happen"
             yield f"{point} {nth}", outcome
