@@ -20,7 +20,7 @@ LOADS = 5
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 # It notes when the frame after the one that holds the whole hand begins.
 _WATCH = """new MutationObserver((_, observer) => {
-    if (document.querySelectorAll(".card[aria-pressed]").length >= CARDS) {
+    if (document.querySelectorAll("#hand .card").length >= CARDS) {
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => { window.readyAt = performance.now(); }));
     }

@@ -82,7 +82,8 @@ def flushes(hand: tuple[Card, ...], level: Level) -> Iterator[Play]:
                 yield Play(Kind.STRAIGHT_FLUSH, low, tuple(sorted(cards + [wild] * short)))
 
 
-@lru_cache(maxsize=1024)
+# A hand is searched when it changes, and must still be here at its next turn, at each of a thousand tables.
+@lru_cache(maxsize=8192)
 def best_plans(hand: tuple[Card, ...], level: Level) -> tuple[Plan, ...]:
     """The cheapest plans for a sorted hand, best first, and then the best one with runs left out."""
     tally, wilds = tally_of(hand, level)

@@ -99,5 +99,5 @@ def _still_held(groups: Locked, hand: tuple[Card, ...]) -> Locked:
 
 
 # A hand is drawn several times for each change.
-_best = lru_cache(maxsize=4096)(arrange)
+_best = lru_cache(maxsize=8192)(arrange)
 _splits = lru_cache(maxsize=256)(arrangements)

@@ -57,6 +57,8 @@ class Change:
     must_afford: list[Player] = field(default_factory=list)
     # A crash may lose this step, so nobody waits for the disk.
     lazy: bool = False
+    # A restart would undo this step anyway, so it is stored only with the next.
+    fleeting: bool = False
 
     @property
     def match(self) -> Match:

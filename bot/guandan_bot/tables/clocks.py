@@ -144,7 +144,7 @@ def _run_clock(change: Change, seat: Seat) -> None:
         play.make(change, seat, Pass())
     elif clock.deadline is None:
         chair.clock = _started(change, seat, clock, change.presence.failing_until(player.id))
-        change.lazy = True
+        change.lazy, change.fleeting = True, change.presence.is_attending(player.id)
     elif (fair := change.presence.failing_until(player.id) + table.options.turn_seconds) > clock.deadline:
         chair.clock = replace(clock, deadline=fair, seconds=None, warned=False)
     elif _needs_warning(table, clock):

@@ -163,7 +163,8 @@ class TableRegistry:
             if change.news or (change.table != before and not change.lazy):
                 await self._commit(before, change, request_id)
             elif change.table != before:
-                self.db.write_soon(lambda db: store.save(db, change.table))
+                if not change.fleeting:
+                    self.db.write_soon(lambda db: store.save(db, change.table))
                 self._publish(change.table, [])
             return result
 

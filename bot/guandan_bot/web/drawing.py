@@ -1,6 +1,5 @@
 """Bringing one page up to date with its table. A move is drawn four times, so what it leaves alone is not redone."""
 
-import asyncio
 from functools import lru_cache
 
 from guandan_bot.locales import Translator
@@ -12,6 +11,7 @@ from guandan_bot.tables.talk import Phrase
 from guandan_bot.tables.view import TableView
 from guandan_bot.web import hand
 from guandan_bot.web.line import encode
+from guandan_bot.web.offering import Offering
 from guandan_bot.web.reader import ReaderOf, ready_dialog
 from guandan_bot.web.room import Room
 from guandan_bot.web.state import Action, Reader, Turn
@@ -22,7 +22,9 @@ from guandan_engine.cards import SEATS, Seat
 _NO_CARDS = {b"hand": b"null", b"partner_hand": b"null", b"counter": b"null"}
 
 
-def draw(tables: TableRegistry, room: Room, viewer: Viewer, awaited_at: Table | None, *, step: bool) -> Prompt | None:
+def draw(
+    tables: TableRegistry, offering: Offering, room: Room, viewer: Viewer, awaited_at: Table | None, *, step: bool
+) -> Prompt | None:
     """`step`: it is shown what has just happened. Returns the prompt that it now shows."""
     table, t, user_id = room.table, viewer.t, viewer.user.id
     shared, seat = room.shared(t), _seat_at(table, user_id) if viewer.at_home else None
@@ -34,9 +36,9 @@ def draw(tables: TableRegistry, room: Room, viewer: Viewer, awaited_at: Table | 
         own, chair = tables.view(table.id, user_id), table.chairs[seat]
         parts |= _cards(tables, viewer, own)
         if own.can_move and chair.clock:
-            turn = hand.turn_of(own.view, chair.clock.serial)
+            turn = hand.turn_of(own, chair.clock.serial)
             prompt = Prompt(table.id, turn.prompt) if chair.prompt else None
-            _offer(viewer, own, turn)
+            offering.offer(viewer, own, turn)
     if turn is None:
         viewer.offered = None
     reader = ReaderOf(t, table, shared.names, user_id, seat)
@@ -81,22 +83,6 @@ def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes,
         partners = tables.partner_hand(own.table_id, viewer.user.id)
         parts[b"partner_hand"] = encode(hand.hand_of(t, partners, deal.level, by_rank))
     return parts
-
-
-def _offer(viewer: Viewer, own: TableView, turn: Turn) -> None:
-    """Offers take the longest to work out, so they wait until the whole table has been sent the move."""
-    assert viewer.hand is not None
-    key, piles = (turn.decision, viewer.hand), viewer.hand.shown.piles
-
-    def send() -> None:
-        if viewer.offered is key:
-            chooser = hand.Chooser(viewer.t, own, viewer.user.preferences.confirm)
-            viewer.line.send(chooser.offers(piles, stuck=turn.stuck))
-
-    if key != viewer.offered:
-        viewer.offered = key
-        loop = asyncio.get_running_loop()
-        loop.call_soon(loop.call_soon, send)
 
 
 @lru_cache

@@ -10,6 +10,7 @@ from guandan_bot.tables.talk import Remark
 from guandan_bot.tables.watching import Spectator
 from guandan_bot.web import drawing, farewells
 from guandan_bot.web.attention import Attention
+from guandan_bot.web.offering import Offering
 from guandan_bot.web.parts import Parts
 from guandan_bot.web.replies import Talk
 from guandan_bot.web.room import Room
@@ -27,6 +28,7 @@ class Hall:
     def __init__(self, parts: Parts) -> None:
         self.parts, self._tables = parts, parts.tables
         self.attention = Attention(parts.tables)
+        self._offering = Offering()
         self._viewers: dict[int, list[Viewer]] = {}
         self._rooms: dict[int, Room] = {}
         # By user: the table that is keeping a seat for them, and the one that last closed under them.
@@ -147,7 +149,8 @@ class Hall:
             self.go_home(viewer)
 
     def _draw(self, room: Room, viewer: Viewer, *, step: bool = False) -> None:
-        prompt = drawing.draw(self._tables, room, viewer, self.awaited_at(viewer.user.id), step=step)
+        awaited_at = self.awaited_at(viewer.user.id)
+        prompt = drawing.draw(self._tables, self._offering, room, viewer, awaited_at, step=step)
         self.attention.expect_seen(viewer, prompt)
 
     def _room(self, table: Table) -> Room:

@@ -43,11 +43,14 @@ def counter_of(table: TableView) -> Unseen | None:
     return Unseen(wilds, [(rank, ranks[rank]) for rank in order])
 
 
-def turn_of(view: SeatView, prompt: int) -> Turn:
+def turn_of(table: TableView, prompt: int) -> Turn:
+    view = table.view
     if view.deal.phase is not Phase.PLAY:
         return Turn(view.decision, prompt, None, False, tuple(move.card for move in _gifts(view)))
     over = view.over
-    stuck = over is not None and not legal_plays(view.hand, view.level, over)
+    # A whole group mostly answers the question, and sooner.
+    may_play = not over or any(beats(play, over, view.level) for play in table.groups)
+    stuck = not (may_play or legal_plays(view.hand, view.level, over))
     return Turn(view.decision, prompt, WirePass(view.decision) if over else None, stuck, ())
 
 

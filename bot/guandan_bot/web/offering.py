@@ -1,0 +1,40 @@
+"""Sending each turn's likely plays. They take the longest to work out, so they give way to every table's moves."""
+
+import asyncio
+
+from guandan_bot.tables.view import TableView
+from guandan_bot.web.hand import Chooser
+from guandan_bot.web.state import Turn
+from guandan_bot.web.viewer import Viewer
+
+# So many are worked out together. The rest that follows lets the database's thread have the interpreter.
+AT_A_TIME, REST = 4, 0.001
+
+
+class Offering:
+    def __init__(self) -> None:
+        self._waiting: dict[Viewer, tuple[TableView, Turn]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def offer(self, viewer: Viewer, own: TableView, turn: Turn) -> None:
+        """Once for each decision and set of piles."""
+        if viewer.hand and viewer.offered != (turn.decision, viewer.hand):
+            viewer.offered = turn.decision, viewer.hand
+            self._waiting[viewer] = own, turn
+            self._rest()
+
+    def _rest(self) -> None:
+        if self._waiting and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(REST, self._send_some)
+
+    def _send_some(self) -> None:
+        self._timer = None
+        try:
+            for _ in range(min(AT_A_TIME, len(self._waiting))):
+                viewer = next(iter(self._waiting))
+                own, turn = self._waiting.pop(viewer)
+                if viewer.offered and viewer.hand:
+                    chooser = Chooser(viewer.t, own, viewer.user.preferences.confirm)
+                    viewer.line.send(chooser.offers(viewer.hand.shown.piles, stuck=turn.stuck))
+        finally:
+            self._rest()
