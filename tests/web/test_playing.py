@@ -63,6 +63,7 @@ async def test_the_server_says_what_a_selection_makes(club):
         "Not a combination",
         "You do not hold those cards.",
     ]
+    await south.choose()
     assert [choice["label"] for choice in south.last("offers")["likely"]] == ["AA"]
     for play in (["pair", 5, cards("♣5 ♠5")], ["pair", 14, cards("♥A ♦A")], ["bomb", 14, cards("♣A ♠A")]):
         done = await south.ask("move", move={"type": "play", "decision": south.turn["decision"], "play": play})

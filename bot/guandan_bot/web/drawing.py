@@ -14,7 +14,7 @@ from guandan_bot.web.line import encode
 from guandan_bot.web.offering import Offering
 from guandan_bot.web.reader import ReaderOf, ready_dialog
 from guandan_bot.web.room import Room
-from guandan_bot.web.state import Action, Reader, Turn
+from guandan_bot.web.state import Action, Reader
 from guandan_bot.web.viewer import DrawnHand, Viewer
 from guandan_bot.wording.talk import phrase_text
 from guandan_engine.cards import SEATS, Seat

@@ -8,7 +8,7 @@ from guandan_bot.web.state import Turn
 from guandan_bot.web.viewer import Viewer
 
 # So many are worked out together. The rest that follows lets the database's thread have the interpreter.
-AT_A_TIME, REST = 4, 0.001
+AT_A_TIME, REST = 2, 0.001
 
 
 class Offering:
