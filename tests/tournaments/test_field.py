@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
 from guandan_bot.chat.screens.tournaments.scoreboard import group_screen
 from guandan_bot.locales import words
@@ -13,6 +14,7 @@ from guandan_bot.tournaments.outcomes import Format, Outcome, Pairing, Round
 from guandan_bot.tournaments.plan import Plan
 from guandan_bot.wording.markup import fits_a_message
 from guandan_data import tournaments
+from guandan_engine.cards import Rank
 from tests.harness import simulated
 from tests.tournaments.night import Night, at_a_club
 
@@ -154,3 +156,23 @@ def test_the_scoreboard_of_a_full_field_fits_a_message(name, language):
     text = group_screen(words(language), view).text
     assert fits_a_message(text)
     assert text.count("✓") == 32
+
+
+@at_a_club
+async def test_a_knockout_match_that_is_level_when_time_is_up_has_a_deciding_deal(night):
+    await night.start("knockout 5 minutes", people=4)
+    await night.ready()
+    table_id = night.tables()[1].id
+
+    def level_and_late(change):
+        change.table.time_up_at = change.now
+        change.table.match = replace(change.match, standing=replace(change.match.standing, levels=(Rank(5), Rank(5))))
+
+    await night.club.play_until(lambda: not night.tables()[1].in_play, night.people)
+    await night.services.tables.apply(table_id, level_and_late)
+    await asyncio.sleep(20)
+    assert "deal 2 · the decider" in night.panel.text
+    await night.play_round()
+    (final,) = night.tournament.pairings
+    assert (night.tournament.standings()[0].entry,) == final.sides[final.outcome.winner]
+    assert [line.match_points for line in night.tournament.standings()] == [2, 0]

@@ -41,3 +41,21 @@ async def test_a_word_for_a_button_leads_to_it(night):
     await say(player, "/tournament 退赛", night.group)
     await night.club.settle(10)
     assert night.group.last.buttons[0].url.endswith(f"entry_{night.id}")
+
+
+@at_a_club(kind="forum")
+async def test_the_command_finds_it_from_another_topic_even_when_its_own_is_deleted(night):
+    club, group, topic = night.club, night.group, night.group.open_topic("Club night")
+    club.expects_no_refusal = False
+    await club.say(night.organiser, "/tournament", group, topic=topic)
+    night.id = night.services.tournaments.of_group(group.id).id
+    await club.say(club.users[1], "/tournament", group)
+    await club.settle(10)
+    assert night.panel.topic == topic
+    assert group.find("another topic").buttons[0].url.endswith(f"/{topic}")
+    group.delete_topic(topic)
+    await club.say(club.users[1], "/tournament", group)
+    await club.settle(10)
+    assert night.panel.topic is None
+    await night.enter()
+    assert len(night.tournament.entrants) == 1

@@ -90,10 +90,13 @@ async def _show_again(message: MessageRequest, live: Tournament, edit: Callable[
             if refusal.problem in (Problem.ORGANISER_ONLY, Problem.STARTED):
                 raise TournamentRefusal(Problem.ALREADY_OPEN) from None
             raise
-    if live.topic == message.thread_id:
+    if live.topic is not None or message.thread_id is None:
+        # If its topic has been deleted, it then lands in General.
         services.scoreboards.bring_down(live)
+    if live.topic == message.thread_id:
         return
-    shown = services.panels.message_id(live.group_id, f"{SCOREBOARD}:{live.id}")
+    # A topic's id is that of its first message.
+    shown = live.topic or services.panels.message_id(live.group_id, f"{SCOREBOARD}:{live.id}")
     link = shown and services.links.message(live.group_id, shown)
     message.reply(Screen(t("🏆 The tournament is in another topic."), [[Button(t("Go there"), link)]] if link else []))
 
