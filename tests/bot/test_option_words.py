@@ -20,33 +20,43 @@ SPELLINGS = {
         "minutes",
         "60",
     ): "60分钟|60分鐘|６０分|限时60|限時 60 分鐘|六十分钟|一小时|一個鐘|1个小时|60 minutes|60min|60m|1h|an hour|"
-    "timed 60|時長：60分鐘|60-minute|打60分钟|one hour",
-    ("minutes", "90"): "一个半小时|1.5小时|1.5h|1小时30分钟|1h30m|一小時半|九十分鐘",
+    "timed 60|時長：60分鐘|60-minute|打60分钟|one hour|60分钟！",
+    ("minutes", "90"): "一个半小时|1.5小时|1.5h|1小时30分钟|1h30m|1h30|1小时30|一小時半|九十分鐘",
     ("minutes", "30"): "半小时|半個鐘頭|half an hour",
     ("minutes", "120"): "两小时|一百二十分钟|2 hours",
     ("minutes", "off"): "不限时|不限時間|untimed|no time limit",
-    ("goal", "10"): "过10|過10|过十|打到10|打到过10|過 １０|through 10|to 10|goal: 10|pass 10|up to 10",
+    (
+        "goal",
+        "10",
+    ): "过10|過10|过十|打到10|打到过10|過 １０|through 10|to 10|goal: 10|pass 10|up to 10|打到10就结束|过10吧|（过10）",
     ("goal", "6"): "过6|打過六|goal 6",
     ("goal", "J"): "过J|过勾|過鉤|to jack",
     ("goal", "A"): "过A|打到A|A|full|through ace|过尖",
-    ("no_tribute", "on"): "不进贡|不進貢|免贡|無進貢|不上贡|不用进贡|no tribute|No-Tribute|notribute|without tribute",
+    (
+        "no_tribute",
+        "on",
+    ): "不进贡|不進貢|免贡|無進貢|不上贡|不用进贡|不带进贡|不进贡不还贡|"
+    "no tribute|No-Tribute|notribute|without tribute",
     ("no_tribute", "off"): "进贡|要進貢|with tribute",
     (
         "changing_partners",
         "on",
-    ): "团团转|團團轉|换对家|輪流換搭檔|changing partners|rotate partners|rotating|tuantuanzhuan",
+    ): "团团转|團團轉|团团转模式|换对家|輪流換搭檔|changing partners|rotate partners|rotating|tuantuanzhuan",
     ("changing_partners", "off"): "固定对家|不換隊友|fixed partners",
     ("fixed_level", "2"): "固定级牌|不升級|只打2|固定打2|fixed|fixed level",
     ("fixed_level", "5"): "固定5|固定級牌5|一直打五|fixed 5|fixed level 5|level 5",
-    ("fixed_level", "drawn"): "随机级牌|每副隨機|固定级牌：随机|random level|drawn|fixed level drawn",
-    ("double_gains_four", "on"): "双上升4级|雙上升四級|双下升4|升4级|双上4级|up 4|double up four|1-2 gains 4",
+    ("fixed_level", "drawn"): "随机级牌|级牌随机|每副隨機|固定级牌：随机|random level|drawn|fixed level drawn",
+    (
+        "double_gains_four",
+        "on",
+    ): "双上升4级|雙上升四級|双下升4|升4级|双上4级|双上+4|双上加4级|up 4|double up four|1-2 gains 4",
     ("no_draws", "on"): "不平局|無平局|平局加赛|加賽|不许打平|no draws|no ties|tiebreak",
-    ("tries", "3-2"): "三把不过|3次不過回2|A3不过|3 tries|three tries at A|退回2",
+    ("tries", "3-2"): "三把不过|3次不過回2|A3不过|三次冲A失败回2|3 tries|three tries at A|退回2",
     ("tries", "2-J"): "两次不过退回J|兩把不過 回勾|2 tries back to J|two tries, then back to jack",
     ("tries", "3-J"): "回J|三把不过打回J",
     ("low_return_to_partner", "on"): "还对家不超过10|還貢給對家10以下|对家还小牌|low return to partner|partner return",
     ("house", "off"): "无附加规则|no house rules",
-    ("deals", "4"): "4|四副|只打4副|4盤|four deals|4 games",
+    ("deals", "4"): "4|四副|打4|只打4副|4盤|four deals|4 games",
     ("preset", "doubling"): "double|翻倍場",
 }
 
@@ -57,7 +67,24 @@ def test_each_option_is_read_however_it_is_typed(choice, spellings):
         assert choices_in(text) == dict([choice]), text
 
 
-@pytest.mark.parametrize("gap", ["", " ", "，", "、", ", ", "\u3000", " + ", "\n", "\u200b "])
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("团团转 打2", {"changing_partners": "on", "fixed_level": "2"}),
+        ("团团转打3副", {"changing_partners": "on", "deals": "3"}),
+        ("60分钟一局", {"minutes": "60"}),
+        ("来一局 过10", {"goal": "10"}),
+        ("一局", {"deals": "1"}),
+        ("一副 过10", {"deals": "1", "goal": "10"}),
+        ("1小时12副", {"minutes": "60", "deals": "12"}),
+        ("1h 12", {"minutes": "60", "deals": "12"}),
+    ],
+)
+def test_a_number_is_read_by_the_words_around_it(text, choices):
+    assert choices_in(text) == choices
+
+
+@pytest.mark.parametrize("gap", ["", " ", "，", "和", "、", ", ", "\u3000", " + ", "\n", "\u200b "])
 def test_words_may_run_together_or_stand_apart(gap):
     text = gap.join(["淮安", "60分钟", "过10", "不进贡", "双上升4级"]) + "。"
     expected = Rules(return_any=True, points=(4, 2, 1), minutes=60, goal=10, no_tribute=True, double_gains_four=True)

@@ -29,8 +29,8 @@ _TRIBUTE = "[进上]?贡"
 _TRIES = rf"(?P<value>{NUMBER}) (?:次|把|副|局)"
 # The phrases are written in simplified characters.
 _SIMPLIFIED = str.maketrans(
-    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎長",
-    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩长",
+    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎長結謝來帶衝敗",
+    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩长结谢来带冲败",
 )
 
 
@@ -60,13 +60,14 @@ PHRASES = (
     *_phrase(
         "double_gains_four",
         "on",
-        "(?:双[上下扣]升?|升) [4四] 级|双[上下扣]升 [4四]",
+        "(?:双[上下扣]升?|升) [4四] 级|双[上下扣] [升加+] [4四] 级?",
         "(?:double|1 2) (?:up|gains?|climbs?) (?:4|four)",
         "(?:up|climb) (?:4|four)(?: levels)?",
     ),
     *_phrase("double_gains_four", OFF, "双[上下扣]升 [3三] 级?"),
     *_phrase("tries", OFF, "不限次数?|no tries|unlimited tries"),
     *_phrase("tries", "", f"{_TRIES}[不未没](?=过{_ANY_LEVEL}|过 a(?![a-z]))", f"(?:打?a)?{_TRIES}?[不未没]过"),
+    *_phrase("tries", "", f"{_TRIES}[冲打]a(?:失败|不过)"),
     *_phrase("tries", "", f"(?P<value>{NUMBER}) (?:tries|attempts|fails)(?: at a(?:ce)?)?"),
     *_phrase(BACK_TO, "", f"(?:则|就)?(?:[退打降]?回到?|[退降]到)打? {_LEVEL}", f"(?:then )?back to {_LEVEL}"),
     *_phrase("changing_partners", OFF, f"(?:固定|不换){_PARTNER}|不团团转", "(?:fixed|same) partners?"),
@@ -80,11 +81,13 @@ PHRASES = (
     *_phrase(
         "fixed_level",
         "drawn",
-        "(?:固定级[牌数]? :? |每副)?随机(?:级[牌数]|打级|打)?",
+        "(?:固定级[牌数]? :? |每副|级[牌数] :? )?随机(?:级[牌数]|打级|打)?",
         "(?:fixed(?: level)? :? )?(?:drawn|random)(?: levels?)?",
     ),
     *_phrase("fixed_level", "", f"(?:固定(?:级[牌数]?|打)?|定级|一直打|每副打|级牌|只打) :? {_LEVEL}"),
     *_phrase("fixed_level", "", f"(?:fixed(?: level)?(?: at)?|level|always) :? {_LEVEL}"),
+    # Anywhere else, 打2 is two deals.
+    *_phrase("fixed_level", "", f"(?:(?<=团团转)|(?<=团团转.))打 {_LEVEL}"),
     *_phrase("fixed_level", "2", "固定级[牌数]?|不升级|fixed(?: level)?"),
     *_phrase(
         "low_return_to_partner",
@@ -92,7 +95,7 @@ PHRASES = (
         f"(?:还贡?给?{_PARTNER}|{_PARTNER}还贡?)(?:(?:不超过|不大于|最多|最大|≤|<=)? (?:10|十)(?:以[下内])?|小牌)",
         "low return(?: to partners?)?|(?:partner return|return to partners?)(?: 10)?",
     ),
-    *_phrase("no_tribute", "on", f"(?:不[用要]?|免|无|没有){_TRIBUTE}", "(?:no|without) tributes?"),
+    *_phrase("no_tribute", "on", f"(?:不[用要带]?|免|无|没有)(?:{_TRIBUTE}|还贡)", "(?:no|without) tributes?"),
     *_phrase("no_tribute", OFF, f"[要有]?{_TRIBUTE}", "(?:with )?tributes?"),
     *_phrase("no_draws", OFF, "(?:可以?|允许)[平和]局|allow draws?"),
     *_phrase(

@@ -13,7 +13,8 @@ from guandan_bot.tables.options import MOST_DEALS, Options, choose_all
 from guandan_bot.wording.markup import short_name
 
 LONGEST = 200
-_GAP = re.compile(r"[\s,、。;+/]*(?:(?:and|with)\s+)?")
+# Punctuation, and words that add nothing to an option.
+_GAP = re.compile(r"(?:[\s,、。;+/!|·~()【】]|[和吧啊]|模式|玩法|就?结束|谢谢|来(?=一)|(?:and|with|please)(?![a-z]))*")
 _RANGES = {
     "minutes": N_("A timed match lasts 1 to {n} minutes."),
     "goal": N_("The goal is a level from 3 to A."),
@@ -62,6 +63,7 @@ def choices_in(text: str) -> dict[str, str]:
             raise Clash(typed[name], spelling)
         typed[name] = spelling
     _join_tries(choices, typed)
+    _drop_one_match(choices, typed)
     for first, second in combinations(choices.items(), 2):
         if house_rules.clash(first, second):
             raise Clash(typed[first[0]], typed[second[0]])
@@ -127,6 +129,13 @@ def _word(phrase: Phrase, found: re.Match[str], spelling: str) -> str:
     if not house_rules.is_choice(*whole):
         raise BadValue(spelling, whole[0])
     return word
+
+
+def _drop_one_match(choices: dict[str, str], typed: dict[str, str]) -> None:
+    """Beside a time or a goal, 一局 is the whole match and not one deal."""
+    has_length = any(choices.get(name, house_rules.OFF) != house_rules.OFF for name in ("minutes", "goal"))
+    if has_length and choices.get("deals") == "1" and typed["deals"].endswith("局"):
+        del choices["deals"]
 
 
 def _join_tries(choices: dict[str, str], typed: dict[str, str]) -> None:

@@ -13,10 +13,12 @@ NUMBER = (
 
 _MINUTES = r"(?:分[钟鐘]?|minutes?|mins?|m)(?![a-z])"
 _HOURS = r"(?:小[时時]|[钟鐘][头頭]?|hours?|hrs?|h)(?![a-z])"
+# The 30 of 1h30, unless it counts something else.
+_BARE_MINUTES = r"[0-5][0-9](?![0-9]|[副局把盘盤秒]|[轮輪](?![流换換])|\s*(?:deal|game|hand|round|s(?:ec|\b)))"
 _DURATION = re.compile(
     rf"(?:半[个個]?|half\s*(?:an\s*)?){_HOURS}"
     rf"|(?P<hours>[0-9]+\.[0-9]+|{NUMBER}|an)[\s-]*(?P<half>[个個]半)?[个個]?{_HOURS}"
-    rf"(?:(?P<and_half>半)|\s*(?P<more>{NUMBER})\s*{_MINUTES})?"
+    rf"(?:(?P<and_half>半)|\s*(?P<more>{NUMBER})\s*{_MINUTES}|(?P<bare>{_BARE_MINUTES}))?"
     rf"|(?P<minutes>{NUMBER})[\s-]*{_MINUTES}"
 )
 DURATION = "(?:" + re.sub(r"\?P<\w+>", "?:", _DURATION.pattern) + ")"
@@ -44,4 +46,5 @@ def read_minutes(text: str) -> int:
         return 30
     whole, _, fraction = ("1" if hours == "an" else hours).partition(".")
     half = 30 if found["half"] or found["and_half"] else 0
-    return 60 * read_number(whole) + round(60 * float(f"0.{fraction}")) + half + read_number(found["more"] or "0")
+    more = read_number(found["more"] or found["bare"] or "0")
+    return 60 * read_number(whole) + round(60 * float(f"0.{fraction}")) + half + more
