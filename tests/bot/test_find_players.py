@@ -8,12 +8,14 @@ import pytest
 from guandan_bot.tables import matching, matchmaker, search
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data.records import accounts
+from guandan_data.records import accounts, derived
 from testkit import players
 from testkit.stage import real_limits
 from tests.bot.reading import story
+from tests.bot.test_house_rules import BLUE_WINS, RED_WINS, finish_deal
 from tests.bot.test_listed_groups import MEMBERS_ONLY, list_groups
 from tests.harness import simulated
+from tests.records.books import dump
 
 A_MATCHING = matching.SETTLES_IN + matchmaker.EVERY + 1
 
@@ -56,10 +58,11 @@ async def test_four_strangers_play_a_short_rated_match_wholly_in_private(club):
         assert "will see your Telegram name" in user.chat.last.text
     await club.settle(A_MATCHING)
     assert not any(user.chat.last.silent for user in users)
-    assert "Ann" not in story(users[0].chat)
     await ready(club, users[1:])
-    assert "Ann ✅" in users[0].chat.last.text
-    assert "East" not in story(users[1].chat)
+    assert users[0].chat.last.text.count("ready ✅") == 3
+    assert "Ann" not in story(users[0].chat) + story(users[2].chat)
+    # Every front end reads this copy.
+    assert not re.search("East|Ann|Bob|Cai", repr(club.services.tables.all()))
     await ready(club, users[:1])
     assert club.table.rated
     await club.play_out(users, think=1)
@@ -256,6 +259,86 @@ async def test_a_leavers_deal_is_finished_and_no_other_begins_with_a_computer(cl
     await club.play_out(club.users[:3])
     assert "Deal 2" not in story(east.chat)
     assert east.chat.find(button="Find players")
+
+
+async def outcomes(club):
+    """By seat, as /history has them."""
+    return [(await club.say(user, "/history")).text.splitlines()[2].removeprefix("1. ") for user in club.users]
+
+
+async def start_in_seat_order(club):
+    await start(club)
+    table = club.table
+    club.users.sort(key=lambda user: table.seat_of(user.id))
+
+
+@pytest.mark.parametrize("when", ["in the deal", "before a vote", "between deals"])
+@pytest.mark.parametrize(
+    ("leaver", "expected"),
+    [
+        (0, ["❌ Lost by leaving", "➖ Broke up", "➖ Broke up", "➖ Broke up"]),
+        (1, ["🏆 Won", "❌ Lost by leaving", "🏆 Won", "❌ Lost"]),
+    ],
+)
+@simulated(pause=1)
+async def test_whoever_cuts_the_match_short_loses_it_and_their_team_cannot_win(club, rig, when, leaver, expected):
+    rig(RED_WINS)
+    await start_in_seat_order(club)
+    goes, *stay = club.users[leaver], *(user for user in club.users if user is not club.users[leaver])
+    table_id, tables = club.table.id, club.services.tables
+    if when == "between deals":
+        await club.play_until(lambda: not club.table.in_play)
+    reply = await club.say(goes, "/leave")
+    assert when == "between deals" or "you take a lost match" in reply.text
+    for user in stay[:2] if when == "before a vote" else ():
+        await club.say(user, "/end")
+    await club.play_until(lambda: not tables.get(table_id), stay)
+    for user in club.users:
+        assert story(user.chat).count(f"{goes.identity['first_name']} left, and takes a lost match.") == 1
+        assert ("with no winner" in story(user.chat)) == (leaver == 0)
+    assert await outcomes(club) == expected
+    assert "Matches 1 · won 0" in (await club.say(goes, "/stats")).text
+    before = await club.services.db.read(lambda db: dump(db, derived.TABLES))
+    await club.services.db.write(derived.rebuild)
+    assert await club.services.db.read(lambda db: dump(db, derived.TABLES)) == before
+
+
+@simulated
+async def test_coming_back_in_time_or_leaving_the_last_deal_forfeits_nothing(club, rig):
+    rig(RED_WINS)
+    rig(RED_WINS)
+    await start_in_seat_order(club)
+    first = club.users[0]
+    await club.say(club.users[2], "/leave")
+    await club.tap(club.users[2], "Back to my seat")
+    await finish_deal(club)
+    assert "lost match" not in (await club.say(club.users[2], "/leave")).text
+    await club.play_out()
+    assert "lost match" not in story(first.chat)
+    assert await outcomes(club) == ["🏆 Won", "❌ Lost"] * 2
+
+
+@pytest.mark.parametrize("together", [False, True])
+@simulated
+async def test_partners_who_both_ask_search_again_with_no_link(club, rig, together):
+    rig(RED_WINS)
+    rig(BLUE_WINS, leader=1)
+    await start_in_seat_order(club)
+    await finish_deal(club)
+    await finish_deal(club)
+    first, opponent, partner, _ = club.users
+    searches, result = club.services.searches, first.chat.find(button="Same partner")
+    for user in (opponent, first, first, partner, partner):
+        user.press(user.chat.find(button="Same partner"), "Same partner")
+        await club.settle(0 if together else 1)
+    await club.settle()
+    assert {player.id for player in searches.of_user(first.id).players} == {first.id, partner.id}
+    assert all("Your partner:" in user.chat.last.text for user in (first, partner))
+    assert "only has to tap “Same partner” too" in opponent.chat.last.text
+    assert (searches.waiting(), len(await stored(club))) == (2, 2)
+    stranger = club.newcomer()
+    menu = await club.say(stranger, "/start")
+    assert "out of date" in (await stranger.tap(menu, data=result.button("Same partner").data)).text
 
 
 @simulated

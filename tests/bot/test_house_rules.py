@@ -3,7 +3,7 @@
 import pytest
 
 from guandan_bot.cli import replay
-from guandan_data.records import derived
+from guandan_data.records import accounts, derived, ratings
 from guandan_engine.events import Standing
 from guandan_engine.record import read_record
 from guandan_engine.rules import Rules
@@ -192,3 +192,58 @@ async def test_a_computer_keeps_its_name_as_it_moves_round_and_the_export_replay
     (tmp_path / "deal.txt").write_bytes(content)
     assert replay.run(tmp_path / "deal.txt") == 0
     assert f"🔴East {record.events[-2].after.totals[0]:+d}".replace("+0", "0") in capsys.readouterr().out
+
+
+@simulated
+async def test_with_changing_partners_each_deals_rating_goes_to_those_who_won_it(club, rig):
+    # North wins with South, with West, and with East.
+    for hands, leader in ((BLUE_WINS, 1), (BLUE_WINS, 1), (RED_WINS, 0)):
+        rig(hands, leader=leader)
+    await club.start("/new 团团转 3")
+    for _ in range(3):
+        await finish_deal(club)
+
+    def rises(db):
+        charts = (ratings.recent(db, accounts.find(db, user.id)) for user in club.users)
+        return [[deal for deal in (1, 2, 3) if chart[deal] > chart[deal - 1]] for chart in charts]
+
+    assert await club.services.db.read(rises) == [[3], [1], [2], [1, 2, 3]]
+
+
+@simulated
+async def test_a_vote_under_no_draws_says_what_follows_and_lets_everyone_join(club):
+    await club.start("/new 4 加赛")
+    await club.say(club.users[0], "/end")
+    for user in club.users[1:]:
+        assert "unless every player votes" in user.chat.find("This deal is the last").text
+        await club.tap(user, "End after this deal")
+    assert "unless every player votes" not in club.group.find("This deal is the last").text
+
+
+@pytest.mark.parametrize(
+    ("again", "rules", "says_so"),
+    [
+        ("/new", Rules(no_draws=True, changing_partners=True, deals=6), True),
+        ("/new 标准", Rules(no_draws=True), False),
+        ("/new 60分钟", Rules(no_draws=True, minutes=60), False),
+    ],
+)
+@simulated
+async def test_a_hosts_house_rules_outlast_a_table_only_for_a_bare_new_which_says_so(club, again, rules, says_so):
+    host = club.users[0]
+    club.group.promote(host)
+    await club.say(host, "/defaults 加赛", club.group)
+    assert "kept from the last table" not in (await club.lobby("/new 团团转", people=1)).text
+    await club.tap(host, "Leave")
+    lobby = await club.lobby(again, people=1)
+    assert club.table.options.rules == rules
+    assert ("kept from the last table" in lobby.text) == says_so
+
+
+@simulated
+async def test_a_game_that_starts_with_no_lobby_has_no_house_rules(club):
+    east = club.users[0]
+    await club.say(east, "/new 淮安 团团转")
+    await club.tap(east, "Leave")
+    await club.say(east, "/start play")
+    assert club.table.options.rules == Rules(return_any=True, points=(4, 2, 1))

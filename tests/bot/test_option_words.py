@@ -56,7 +56,7 @@ SPELLINGS = {
     ("tries", "3-J"): "回J|三把不过打回J",
     ("low_return_to_partner", "on"): "还对家不超过10|還貢給對家10以下|对家还小牌|low return to partner|partner return",
     ("house", "off"): "无附加规则|no house rules",
-    ("deals", "4"): "4|四副|打4|只打4副|4盤|four deals|4 games",
+    ("deals", "4"): "4|四副|只打4副|4盤|four deals|4 games",
     ("preset", "doubling"): "double|翻倍場",
 }
 
@@ -74,6 +74,7 @@ def test_each_option_is_read_however_it_is_typed(choice, spellings):
         ("团团转打3副", {"changing_partners": "on", "deals": "3"}),
         ("60分钟一局", {"minutes": "60"}),
         ("来一局 过10", {"goal": "10"}),
+        ("打2", {"deals": "2"}),
         ("一局", {"deals": "1"}),
         ("一副 过10", {"deals": "1", "goal": "10"}),
         ("1小时12副", {"minutes": "60", "deals": "12"}),

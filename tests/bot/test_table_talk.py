@@ -1,16 +1,22 @@
 """Table talk, and the partner's hand."""
 
 import re
+from itertools import islice
 
 import pytest
 
+from guandan_bot.chat.screens import open_table
+from guandan_bot.chat.screens.hand.keyboard import MOST_ROWS
+from guandan_bot.chat.screens.links import Links
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.tables import partner, seats, talk
 from guandan_bot.tables.origin import Quick, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.talk import phrase_text
+from guandan_data.users import Preferences
 from guandan_engine.cards import SEATS
 from testkit.stage import real_limits
+from tests.bot.panels import panels, turns
 from tests.bot.reading import bare, green, story
 from tests.bot.test_picker import REST, pick
 from tests.harness import simulated
@@ -29,6 +35,26 @@ def changes_in(club, user):
 async def speak(club, user, phrase):
     await club.tap(user, "Talk")
     return await club.tap(user, phrase)
+
+
+@simulated(language="zh-hans")
+async def test_a_typed_phrase_is_said_within_the_same_limit(club):
+    await club.start()
+    east, south = club.users[:2]
+    for typed, shown in (("快点啊！", "快点啊"), ("大家好", "大家好"), ("👍", "👍")):
+        await club.say(east, typed)
+        assert f"💬 East：{shown}" in club.panel(south).text
+    assert "秒后再说" in (await club.say(east, "謝謝")).text
+
+
+def test_a_full_keyboard_has_both_talk_and_open_table_until_cards_are_selected():
+    t, links = words("en"), Links("bot", "http://127.0.0.1/")
+    fresh = [next(panels(t, table, Preferences()))[1] for seed in range(4) for table in islice(turns(seed), 8)]
+    full = [screen for screen in fresh if len(screen.keyboard) == MOST_ROWS]
+    assert full
+    for screen in full:
+        last_row = open_table.offered(t, links, screen).keyboard[-1]
+        assert [button.label for button in last_row[-2:]] == ["😀 Talk", "Open table"]
 
 
 @simulated

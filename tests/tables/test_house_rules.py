@@ -62,13 +62,34 @@ def test_a_level_match_that_is_out_of_time_announces_its_deciding_deal_and_plays
     assert bench.told(GROUP).count(Notice.TIME_UP) == (not in_the_break)
 
 
-def test_players_who_vote_to_end_a_level_match_play_no_deciding_deal():
-    bench = Bench(deals=LEVEL, deals_=2, no_draws="on").start()
+def level_after_a_vote(voters, in_the_break=False):
+    bench = Bench(deals=LEVEL, deals_=6, no_draws="on").start()
     bench.finish_deal()
     next_deal(bench)
-    bench.act(1, ending.vote, now=False)
+    if in_the_break:
+        bench.finish_deal()
+    for user in voters:
+        bench.act(user, ending.vote, now=False)
+    bench.finish_deal()
+    return bench
+
+
+@pytest.mark.parametrize("in_the_break", [False, True])
+@pytest.mark.parametrize("voters", [[1], [2, 3, 4]])
+def test_neither_the_host_nor_a_majority_stops_a_no_draws_match_as_a_draw(voters, in_the_break):
+    bench = level_after_a_vote(voters, in_the_break)
+    assert bench.results[-1].news.decider
+    bench.act(voters[0], ending.vote, now=False)
+    next_deal(bench)
     result = bench.finish_deal().news
-    assert (result.decider, result.ended.winner, bench.table.closed) == (None, None, True)
+    assert (result.deciding, result.ended.winner) == (True, 0)
+    assert sum(bool(addressed.news.decider) for addressed in bench.results) == 1
+
+
+@pytest.mark.parametrize("in_the_break", [False, True])
+def test_all_four_can_agree_to_a_draw(in_the_break):
+    result = level_after_a_vote([1, 2, 3, 4], in_the_break).results[-1].news
+    assert (result.decider, result.ended.winner, result.number) == (None, None, 2)
 
 
 def test_a_pause_stops_the_match_clock():

@@ -122,7 +122,8 @@ class Change:
         last = self.news[-1] if self.news else None
         if isinstance(news, ResultNews) and last and isinstance(last.news, ResultNews):
             # The match stopped with that deal, or goes to a deciding one, and one post says both.
-            self.news[-1] = Addressed(replace(last.news, ended=news.ended, decider=news.decider), last.readers)
+            both = replace(last.news, ended=news.ended, decider=news.decider, quitters=news.quitters)
+            self.news[-1] = Addressed(both, last.readers)
         elif isinstance(news, ResultNews):
             # Even with nobody to read it, since it is what enters the records.
             readers = dict.fromkeys(filter(None, story.readers(self.table, news)))

@@ -5,10 +5,13 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
+from guandan_bot.tables import house_rules
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.options import Options
+from guandan_bot.tables.origin import Origin
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import groups
 
@@ -28,6 +31,12 @@ def for_host(db: Connection, origin_id: int, user_id: int) -> Defaults:
     defaults = of_origin(db, origin_id)
     own = None if defaults.locked else groups.host_options(db, origin_id, user_id)
     return Defaults(_read(own), False) if own else defaults
+
+
+def without_own_house_rules(db: Connection, origin: Origin, options: Options) -> Options:
+    """Those of a group's defaults stay."""
+    usual = Options() if origin.group_id is None else of_origin(db, origin.id).options
+    return replace(options, rules=house_rules.put_back(options.rules, usual.rules))
 
 
 def remember(db: Connection, table: Table) -> None:

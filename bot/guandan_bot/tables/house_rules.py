@@ -84,6 +84,14 @@ def cleared(rules: Rules) -> Rules:
     return rules
 
 
+def put_back(rules: Rules, usual: Rules) -> Rules:
+    """With the usual house rules in place of their own, and without a length that only their own needed."""
+    restored = replace(rules, deals=rules.deals if rules.climbs else usual.deals)
+    for name in CHOICES:
+        restored = replace(restored, **_fields_of(usual, name))
+    return rules if in_force(rules) == in_force(usual) else with_an_end(restored)
+
+
 def with_an_end(rules: Rules) -> Rules:
     """Where nobody climbs, only deals or time can end the match."""
     return rules if rules.climbs or rules.deals or rules.minutes else replace(rules, deals=USUAL_DEALS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from guandan_bot.tables import admission, options, play, rights, seats, stakes
+from guandan_bot.tables import admission, house_rules, options, play, rights, seats, stakes
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Table
@@ -95,6 +95,8 @@ def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
         table.terms += 1
         if actor.id in table.seated:
             table.chair_of(actor.id).terms = table.terms
+    if house_rules.in_force(chosen.rules) != house_rules.in_force(table.options.rules):
+        table.inherits_house_rules = False
     table.options = chosen
 
 

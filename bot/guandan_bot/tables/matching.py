@@ -22,6 +22,8 @@ class Ticket:
     since: float
     # The secret of the link for a partner. The ticket is out of the queue until it is used.
     invite: str = ""
+    # They would play again with their partner at this table, who then needs no link.
+    last_table: int | None = None
     # The table that waits for their Ready.
     table_id: int | None = None
     # Their last table fell through by someone else's doing.

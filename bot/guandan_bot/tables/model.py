@@ -82,6 +82,8 @@ class Chair(Struct, omit_defaults=True):
     starter: Starter = Computer()
     # The starter got up with cards in hand, and is not back.
     left: bool = False
+    # Their going ends the match before its time, unless they come back.
+    cuts_short: bool = False
     was_host: bool = False
     # The latecomer who made the seat's last move.
     substitute: Player | None = None
@@ -158,6 +160,8 @@ class Table(Struct, omit_defaults=True):
     options: Options = Options()
     # The group's defaults were locked when it opened.
     locked: bool = False
+    # Its house rules are those of its host's last table, and nobody has touched them since.
+    inherits_house_rules: bool = False
     # Counts the times that the stake or its multipliers rose.
     terms: int = 0
     chairs: list[Chair] = field(default_factory=lambda: [Chair() for _ in SEATS])

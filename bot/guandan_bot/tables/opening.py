@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import admission, defaults, ending, lobby, pause, seats, stakes, store
+from guandan_bot.tables import admission, defaults, ending, house_rules, lobby, pause, seats, stakes, store
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.model import Table
@@ -23,18 +23,22 @@ RESERVED_FOR = 120
 
 
 async def new_table(
-    tables: TableRegistry, actor: Actor, origin: Origin, language: str, edit: Callable[[Options], Options]
+    tables: TableRegistry, actor: Actor, origin: Origin, language: str, edit: Callable[[Options], Options] | None
 ) -> Table:
-    """`edit` applies the words that came with the request. Someone in a lobby there gets that lobby again."""
+    """`edit` applies any words that came with the request. Someone in a lobby there gets that lobby again."""
     own = tables.of_user(actor.id)
     if own and own.origin.id == origin.id and not own.origin.keeps_seats:
-        await tables.act(own.id, actor, lobby.reopen, edit)
+        await tables.act(own.id, actor, lobby.reopen, edit or (lambda options: options))
         return tables.require(own.id)
     usual = await tables.db.read(lambda db: defaults.for_host(db, origin.id, actor.id))
-    options = edit(usual.options)
+    plain = await tables.db.read(lambda db: defaults.without_own_house_rules(db, origin, usual.options))
+    # Words describe the table that is wanted, so the last one's house rules do not join them.
+    options = edit(plain) if edit else usual.options
     if usual.locked and options != usual.options and not actor.is_admin_of(origin.group_id):
         raise Refusal(Why.OPTIONS_LOCKED)
-    return await _open(tables, actor, Table(0, origin, language=language, options=options, locked=usual.locked))
+    inherits = not edit and options != plain and bool(house_rules.in_force(options.rules))
+    table = Table(0, origin, language=language, options=options, locked=usual.locked, inherits_house_rules=inherits)
+    return await _open(tables, actor, table)
 
 
 async def play_solo(
@@ -51,7 +55,9 @@ async def play_solo(
         await tables.act(suspended.id, actor, pause.take_up)
         return tables.require(suspended.id)
     usual = await tables.db.read(lambda db: defaults.of_origin(db, actor.id))
-    table = Table(0, Solo(actor.id), language=language, options=options or usual.options)
+    # There is no lobby in which to notice a house rule.
+    plain = await tables.db.read(lambda db: defaults.without_own_house_rules(db, Solo(actor.id), usual.options))
+    table = Table(0, Solo(actor.id), language=language, options=options or plain)
     table = await _open(tables, actor, table, start=True)
     for earlier in tables.of_origin(actor.id):
         if earlier.id != table.id:

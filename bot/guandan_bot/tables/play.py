@@ -4,19 +4,18 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import pause, rotation, slow_play, timing
+from guandan_bot.tables import pause, rotation, slow_play, stopping, timing
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Chair, Computer, Person
-from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_engine.cards import SEATS, Seat, team_of
 from guandan_engine.deal import decide
 from guandan_engine.events import DealEnded
-from guandan_engine.match import GivenDeal, given_deal, leave, next_deal, stop
+from guandan_engine.match import GivenDeal, given_deal, leave, next_deal
 from guandan_engine.moves import Move
 from guandan_engine.state import Match
 
@@ -99,16 +98,11 @@ def arrange(change: Change, actor: Actor, arrangement: HandArrangement | None = 
 
 
 def stop_if_done(change: Change) -> None:
-    """Between deals, end a match that is out of time, was asked to end, or that everyone has left."""
-    table = change.table
+    """Between deals, end a match that is out of time, was asked to end, or that people have left."""
     if not change.match.deal.result:
         return
     timing.call_if_up(change)
-    deserted = not any(table.players) and not table.origin.has_organiser
-    # Its players asked for people, so no deal of a quick match begins with a computer.
-    short_handed = isinstance(table.origin, Quick) and not all(table.players)
-    if table.last_deal or deserted or short_handed:
-        change.emit(stop(change.match))
+    change.emit(stopping.events_for(change.table))
 
 
 def _for_a_new_deal(chair: Chair) -> Chair:

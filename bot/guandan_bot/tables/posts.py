@@ -72,6 +72,8 @@ class ResultNews(_News, frozen=True, tag="ResultNews"):
     deciding: bool = False
     # The next will be one.
     decider: DeciderCalled | None = None
+    # Seats whose people cut the match short by leaving.
+    quitters: tuple[Seat, ...] = ()
 
 
 class Notice(StrEnum):

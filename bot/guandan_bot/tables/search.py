@@ -15,6 +15,8 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 from guandan_data import seekers, users
 from guandan_data.records import accounts, ratings
+from guandan_data.tables import last_seats
+from guandan_engine.cards import SEATS, partner_of
 
 MOST_SEARCHING = 400
 # Seconds. After that, few would still be looking at their phone.
@@ -85,6 +87,28 @@ class Searches:
         elif ticket.table_id is not None or len(ticket.players) > 1:
             raise Refusal(Why.STALE)
         self._keep(Ticket((actor.player,), rating, self._now(), secrets.token_hex(8) if with_partner else ""))
+
+    async def keep_partner(self, actor: Actor, table_id: int) -> None:
+        """Raises Refusal. Two who were partners at that table search together once both have asked."""
+        seats = await self._db.read(lambda db: last_seats(db, table_id))
+        if actor.id not in seats:
+            raise Refusal(Why.STALE)
+        partner_id = next((user for user, seat in seats.items() if seat == partner_of(SEATS[seats[actor.id]])), 0)
+
+        def asked_by_partner() -> Ticket | None:
+            theirs = self.of_user(partner_id)
+            return theirs if theirs and theirs.last_table == table_id else None
+
+        if (own := self.of_user(actor.id)) and own is self.of_user(partner_id):
+            return
+        if not asked_by_partner():
+            await self.begin(actor, with_partner=True)
+            if (own := self.of_user(actor.id)) and own.invite:
+                own.last_table = table_id
+                self.tell_of(own)
+        # They may have asked meanwhile.
+        if theirs := asked_by_partner():
+            await self.join_partner(actor, theirs.invite)
 
     async def join_partner(self, actor: Actor, invite: str) -> None:
         """Raises Refusal. An invitation seats one partner, in place of any search of their own."""

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import admission, ending, pause, places, play
+from guandan_bot.tables import admission, ending, pause, places, play, stopping
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.model import Chair, Person
@@ -71,6 +71,7 @@ def stand_up(change: Change, seat: Seat) -> None:
     user_id = chair.player.id
     ending.drop_voter(change, user_id)
     if chair.starter_is_here:
+        chair.cuts_short = stopping.is_cut_short_by_leaving(table)
         chair.left = _holds_cards(change, seat)
         chair.was_host = table.host == user_id
     chair.player, chair.away, chair.timeouts = None, None, 0
@@ -109,7 +110,8 @@ def _cost_of_leaving(change: Change, seat: Seat) -> LeftNews:
     table = change.table
     if not (table.in_play and table.chairs[seat].starter_is_here):
         return LeftNews()
-    forfeits = table.options.rules.afresh_on_leave and _holds_cards(change, seat)
+    starts_afresh = table.options.rules.afresh_on_leave and _holds_cards(change, seat)
+    forfeits = starts_afresh or stopping.is_cut_short_by_leaving(table)
     return LeftNews(deal_counts=True, coins=table.for_coins, rating=table.rated, forfeits=forfeits)
 
 
@@ -125,7 +127,7 @@ def _return(change: Change, actor: Actor, seat: Seat) -> Receipt:
     table, chair = change.table, change.table.chairs[seat]
     if chair.was_host:
         table.host = actor.id
-    chair.left = chair.was_host = table.hurried = False
+    chair.left = chair.cuts_short = chair.was_host = table.hurried = False
     if not table.in_play:
         change.must_afford.append(actor.player)
     return change.announce_act(Notice.RETURNED, actor, seat)

@@ -98,7 +98,7 @@ def _record(db: Connection, table: Table, news: ResultNews, at: float) -> Result
         table.hints,
         table.options.stake,
         idle=news.idle,
-        forfeits=tuple(absence.seat for absence in news.absences if absence.forfeits),
+        forfeits=(*(absence.seat for absence in news.absences if absence.forfeits), *news.quitters),
         former_accounts={seat: s.account for seat, s in enumerate(starters) if isinstance(s, Forgotten) and s.account},
     )
     if table.is_duplicate:

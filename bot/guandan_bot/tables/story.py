@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import counts
+from guandan_bot.tables import counts, stopping
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Absence, DealNews, GiftNews, News, ResultNews, TrickNews
 from guandan_engine.cards import SEATS, Seat
@@ -50,7 +50,8 @@ def news_of(table: Table, events: list[Event]) -> list[News]:
             news.append(trick(len(deal.tricks) + 1, deal.trick))
         absences, idle = (_absences(table), idle_seats(table)) if fresh else ((), ())
         result = ResultNews(deal.number, match.standing, deal.result, match.ended, fresh, None, absences, idle)
-        news.append(replace(result, rules=match.rules, deciding=deal.deciding, decider=decider))
+        quitters = stopping.quitters_of(table) if match.ended and deal.result else ()
+        news.append(replace(result, rules=match.rules, deciding=deal.deciding, decider=decider, quitters=quitters))
     return news
 
 

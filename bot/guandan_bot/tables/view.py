@@ -7,7 +7,7 @@ from guandan_bot.tables import clocks, counts, partner, pause, timing
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
-from guandan_bot.tables.origin import Origin
+from guandan_bot.tables.origin import Origin, Quick
 from guandan_engine.arrange import Arrangement
 from guandan_engine.cards import Seat
 from guandan_engine.state import Match
@@ -97,4 +97,15 @@ def public_match(table: Table) -> Match | None:
 
 def public_table(table: Table, match: Match | None) -> Table:
     """The table with no card that is not face up. `match` is its `public_match`."""
-    return replace(table, match=match, given=(), arrangements={})
+    public = replace(table, match=match, given=(), arrangements={})
+    return _nameless(public) if isinstance(table.origin, Quick) and match is None else public
+
+
+def _nameless(table: Table) -> Table:
+    """Strangers learn who they play with the first deal, so that nobody can pick their opponents."""
+
+    def unnamed(player: Player | None) -> Player | None:
+        return player and replace(player, name="?")
+
+    chairs = [replace(chair, player=unnamed(chair.player)) for chair in table.chairs]
+    return replace(table, chairs=chairs, places=tuple(map(unnamed, table.places)))

@@ -95,6 +95,8 @@ class ReaderOf:
     def _awaiting(self) -> Dialog:
         t, table = self._t, self._table
         names = t(", ").join(player_name(t, player) for player in places.awaited(table))
+        if not table.origin.has_organiser:
+            names = t("everyone")
         return _dialog(Dialog("ready", [t("Waiting for {names} to be ready.", names=names)], [], table.ready_by))
 
     def _paused(self) -> Dialog:

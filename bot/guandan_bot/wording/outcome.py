@@ -64,7 +64,11 @@ def decider_lines(t: Translator, names: Names, standing: Standing, decider: Deci
     return [called, *_time_up(t, decider), decider_text(t, names, standing)]
 
 
-def match_title(t: Translator, names: Names, rules: Rules, ended: MatchEnded, *, duplicate: bool = False) -> str:
+def match_title(
+    t: Translator, names: Names, rules: Rules, ended: MatchEnded, *, duplicate: bool = False, mid_deal: bool = True
+) -> str:
+    if ended.ending is Ending.BROKE_UP and not mid_deal:
+        return t("Someone left, so the match is over with no winner.")
     if ended.ending is Ending.BROKE_UP:
         return t("The match is over. The unfinished deal scores nothing.")
     if duplicate:

@@ -36,10 +36,11 @@ def _sequel(t: Translator, scene: Scene, names: Names, news: ResultNews) -> list
         return outcome.decider_lines(t, names, news.standing, news.decider)
     if not (ended := news.ended):
         return []
-    title = outcome.match_title(t, names, news.rules, ended, duplicate=scene.duplicate)
+    title = outcome.match_title(t, names, news.rules, ended, duplicate=scene.duplicate, mid_deal=not news.result)
     score = outcome.match_lines(t, names, news.rules, news.standing, ended)
     notes = outcome.ending_notes(t, ended, deciding=news.deciding, duplicate=scene.duplicate)
-    return [f"<b>{title}</b>", *score, *notes]
+    quitters = [t("{name} left, and takes a lost match.", name=names(seat)) for seat in news.quitters]
+    return [f"<b>{title}</b>", *score, *notes, *quitters]
 
 
 def _absences(t: Translator, names: Names, news: ResultNews) -> list[str]:

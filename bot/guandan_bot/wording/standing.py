@@ -44,7 +44,7 @@ def result_of(t: Translator, view: PublicView, names: Names, duplicate: bool = F
         lines = [story.outcome_text(t, deal.result)] if deal.result else []
         lines += outcome.match_lines(t, names, rules, view.standing, ended)
         lines += outcome.ending_notes(t, ended, deciding=deal.deciding, duplicate=duplicate)
-        return outcome.match_title(t, names, rules, ended, duplicate=duplicate), lines
+        return outcome.match_title(t, names, rules, ended, duplicate=duplicate, mid_deal=not deal.result), lines
     assert deal.result is not None
     lines = outcome.progress_lines(t, names, rules, deal.result)
     lines += outcome.decider_lines(t, names, view.standing, deal.decider) if deal.decider else []

@@ -1,7 +1,7 @@
 """The vote to end a table, in words."""
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables import ending
+from guandan_bot.tables import ending, stopping
 from guandan_bot.tables.ending import Outcome
 from guandan_bot.tables.model import Table
 from guandan_bot.wording.names import Names, player_name
@@ -17,6 +17,8 @@ def standing_lines(t: Translator, table: Table) -> list[str]:
     lines = [_tally(t, table)]
     if not (table.match and table.last_deal):
         lines.append(_who_decides(t, table))
+    if table.match and not table.match.deal.deciding and stopping.refuses_a_draw(table):
+        lines.append(t("If the match is then level, a deciding deal follows, unless every player votes to end."))
     if table.match and table.paused:
         lines.append(t("⏸ The table is paused."))
     if ending.may_be_voided(table):

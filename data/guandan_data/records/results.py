@@ -27,7 +27,7 @@ class Sitting(Struct, frozen=True):
     stake: int
     # Seats whose person left most of their moves to others.
     idle: tuple[int, ...] = ()
-    # Seats whose person takes a lost match for leaving this deal.
+    # Seats whose person takes a lost match for leaving.
     forfeits: tuple[int, ...] = ()
     # By seat, the account that a FORGOTTEN player had.
     former_accounts: dict[int, int] = {}
@@ -56,6 +56,8 @@ def record_match(db: Connection, sitting: Sitting, ended: MatchEnded, at: float)
         (ended.ending, ended.winner, at, sitting.table_id),
     )
     if closed.rowcount:
+        if sitting.forfeits:
+            _forfeit(db, sitting, deals.of_match(db, sitting.table_id)[-1])
         derived.count_match(db, sitting.table_id)
 
 
@@ -84,10 +86,14 @@ def _store(db: Connection, sitting: Sitting, number: int, at: float) -> Finished
     with_wallets = [account if account and accounts.user_of(db, account) else None for account in seats]
     wallets.settle(db, deal.id, with_wallets, tallies.ending(events), sitting.stake, at)
     derived.count_deal(db, deal, events)
+    _forfeit(db, sitting, deal)
+    return deal
+
+
+def _forfeit(db: Connection, sitting: Sitting, deal: FinishedDeal) -> None:
     for seat, account in deal.people.items():
         if seat in sitting.forfeits and forfeits.add(db, sitting.table_id, account):
             derived.count_forfeit(db, sitting.table_id, account)
-    return deal
 
 
 def _account_at(db: Connection, sitting: Sitting, seat: int) -> int | None:

@@ -17,12 +17,12 @@ router = Router()
 
 @router.command("new")
 async def new_command(message: MessageRequest) -> None:
-    await _new(message, option_words(message))
+    await _new(message, option_words(message) if message.text else None)
 
 
 @router.button(taps.NewTable)
 async def new_tapped(tap: CallbackRequest, _: taps.NewTable) -> None:
-    await _new(tap, lambda options: options)
+    await _new(tap, None)
 
 
 @router.link("play")
@@ -61,7 +61,7 @@ def option_words(message: MessageRequest) -> Callable[[Options], Options]:
     return lambda options: choose_all(options, choices)
 
 
-async def _new(request: Request, edit: Callable[[Options], Options]) -> None:
+async def _new(request: Request, edit: Callable[[Options], Options] | None) -> None:
     tables, user_id = request.services.tables, request.user.id
     origin = Group(request.chat_id, request.thread_id, request.title) if request.in_group else Solo(user_id)
     own = tables.of_user(user_id)

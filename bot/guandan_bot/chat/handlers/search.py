@@ -43,6 +43,13 @@ async def partner_tapped(tap: CallbackRequest, button: taps.WithPartner) -> None
     await _begin(tap, with_partner=button.on)
 
 
+@router.button(taps.SamePartner)
+async def same_partner(tap: CallbackRequest, button: taps.SamePartner) -> None:
+    _require_private(tap)
+    await tap.ask(lambda actor: tap.services.searches.keep_partner(actor, button.table))
+    _show(tap)
+
+
 @router.link("pair")
 async def pair_link(message: MessageRequest) -> None:
     await message.ask(lambda actor: message.services.searches.join_partner(actor, message.text))
@@ -74,8 +81,12 @@ async def stop(request: Request) -> None:
 
 
 async def _begin(request: Request, *, with_partner: bool | None) -> None:
+    await request.ask(lambda actor: request.services.searches.begin(actor, with_partner=with_partner))
+    _show(request)
+
+
+def _show(request: Request) -> None:
     services, user_id = request.services, request.user.id
-    await request.ask(lambda actor: services.searches.begin(actor, with_partner=with_partner))
     if (own := services.tables.of_user(user_id)) and own.origin.has_company:
         services.presenter.hand(user_id, bring_down=True)
     elif not (isinstance(request, CallbackRequest) and services.panels.owns(user_id, request.message_id)):

@@ -1,4 +1,4 @@
-"""Text in the private chat, which may be a move."""
+"""Text in the private chat, which may be a move or table talk."""
 
 import re
 import unicodedata
@@ -12,9 +12,12 @@ from guandan_bot.chat.handlers.lesson import turn_to_table
 from guandan_bot.chat.handlers.lesson_context import LessonContext, lesson_in_use, real_turn
 from guandan_bot.chat.handlers.moves import make_typed, ready_to_move
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
+from guandan_bot.chat.handlers.talk_words import read_phrase
 from guandan_bot.chat.learners import Attention, Progress
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.chat.screens import lesson
+from guandan_bot.tables import talk
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.refusals import refusal_text
 from guandan_engine.moves import IllegalMove, Move
@@ -39,7 +42,9 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )
     try:
-        if _is_yes(message.text) and (context := hand_in_front(message)).selection.asking:
+        if table and talk.is_possible(table) and (phrase := read_phrase(message.text)) is not None:
+            message.services.talk.say(Actor(message.player), table.id, phrase)
+        elif _is_yes(message.text) and (context := hand_in_front(message)).selection.asking:
             await _accept_offer(message, context)
         elif table and table.match and progress:
             await _read_for_either(message, TableContext(message, table.id), progress, may_answer)

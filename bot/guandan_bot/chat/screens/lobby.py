@@ -25,6 +25,8 @@ def lobby_screen(t: Translator, table: Table, unreachable: Collection[int] = ())
     company = table.origin.has_company
     title = t("🀄 Guandan · Table {n}", n=table.label) if company else t("🀄 A game against the computers")
     lines = [f"<b>{title}</b>", *_seats(t, table, unreachable), "", summary(t, table.options), ""]
+    if table.inherits_house_rules and not table.page:
+        lines.append(t("⚠️ The house rules (▪️) are kept from the last table. Options turns them off."))
     if stakes.yet_to_accept(table):
         lines.append(t("The stake or its multipliers rose. Those marked ⏳ must accept, or leave, before Start."))
     if table.page:

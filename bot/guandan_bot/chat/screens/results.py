@@ -25,7 +25,10 @@ def _next_match(t: Translator, scene: Scene, news: ResultNews) -> Row:
     if scene.round or not news.ended:
         return []
     if scene.quick:
-        return [Button(t("Find players"), taps.FindPlayers(), "primary")]
+        return [
+            Button(t("Find players"), taps.FindPlayers(), "primary"),
+            Button(t("Same partner"), taps.SamePartner(scene.table)),
+        ]
     return [Button(t("Rematch"), taps.Rematch(scene.table), "primary")]
 
 

@@ -39,6 +39,8 @@ def waiting_screen(t: Translator, ticket: Ticket, reader: int, waiting: int, *, 
 def inviting_screen(t: Translator, ticket: Ticket, links: Links) -> Screen:
     link = links.start(f"pair_{ticket.invite}")
     how = t("Send this link to your partner. Once they open it, you look for two opponents together.")
+    if ticket.last_table:
+        how = t("Your last partner only has to tap “Same partner” too. Or send this link to a partner.")
     text = "\n".join([t("<b>🤝 Waiting for your partner</b>"), how, f"<code>{link}</code>", "", _terms(t)])
     message = t("Be my partner at Guandan!")
     share = f"https://t.me/share/url?url={quote(link, safe='')}&text={quote(message, safe='')}"
@@ -47,7 +49,7 @@ def inviting_screen(t: Translator, ticket: Ticket, links: Links) -> Screen:
 
 
 def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Screen:
-    """Nobody's name is shown before they have tapped Ready. `drift` turns our times into the wall clock's."""
+    """`drift` turns our times into the wall clock's."""
     assert table.ready_by is not None
     when = countdown(table.ready_by + drift, t("in {n} seconds", n=table.origin.ready_seconds))
     seats = [_seat(t, table, seat, reader) for seat in SEATS]
@@ -57,6 +59,7 @@ def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Scre
     else:
         # The first words are all that a phone's notification shows.
         lines = [t("<b>🀄 Four players found!</b>"), *seats, "", _terms(t)]
+        lines.append(t("Whoever leaves before the last deal loses the match."))
         ready = Button(t("Ready"), taps.ReadyToPlay(table.id), "primary")
         rows = [[ready], [Button(t("Not now"), taps.CancelSearch())]]
     return Screen("\n".join([*lines, t("⏱ Time runs out {when}", when=when)]), rows)
@@ -74,12 +77,10 @@ def _terms(t: Translator) -> str:
 
 
 def _seat(t: Translator, table: Table, seat: int, reader: int) -> str:
-    kept, player = table.places[seat], table.players[seat]
-    if kept and kept.id == reader:
-        name = t("You")
-    else:
-        name = short_name(player.name, 24) if player else "<i>" + t("not ready yet") + "</i>"
-    return f"{TEAM_MARKS[team_of(SEATS[seat])]} {name}" + (" ✅" if player else "")
+    kept, is_ready = table.places[seat], table.players[seat] is not None
+    other = t("ready") if is_ready else "<i>" + t("not ready yet") + "</i>"
+    who = t("You") if kept and kept.id == reader else other
+    return f"{TEAM_MARKS[team_of(SEATS[seat])]} {who}" + (" ✅" if is_ready else "")
 
 
 def _with_partner(t: Translator) -> Button:

@@ -118,6 +118,10 @@ class WithPartner(Tap, frozen=True, tag="fpair"):
     on: bool
 
 
+class SamePartner(TableTap, frozen=True, tag="fsame"):
+    """Under the result of a quick match."""
+
+
 class CancelSearch(Tap, frozen=True, tag="fstop"):
     pass
 

@@ -3,7 +3,7 @@
 from guandan_bot.chat.screens import taps
 from guandan_bot.chat.screens.screen import Button, Screen
 from guandan_bot.locales import Translator
-from guandan_bot.tables import ending
+from guandan_bot.tables import ending, stopping
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.wording import vote
@@ -18,7 +18,8 @@ def vote_screen(t: Translator, table: Table) -> Screen:
     if not table.match:
         close = Button(t("Close the table"), after.action, "danger")
         return Screen(text, [[close, Button(t("Keep it open"), play_on.action)]])
-    rows = [[after] if not table.last_deal or table.end_now_votes else [], [play_on]]
+    votes_matter = not table.last_deal or table.end_now_votes or stopping.refuses_a_draw(table)
+    rows = [[after] if votes_matter else [], [play_on]]
     if ending.may_be_voided(table) and not ending.absent_starter(table):
         rows[-1].insert(0, Button(t("End now"), taps.EndTable(table.id, True, deal), "danger"))
     return Screen(text, rows)
