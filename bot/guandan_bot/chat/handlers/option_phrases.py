@@ -60,11 +60,11 @@ PHRASES = (
     *_phrase(
         "double_gains_four",
         "on",
-        "(?:双[上下扣]升?|升) [4四] 级|双[上下扣] [升加+] [4四] 级?",
+        "(?:双[上下扣]升?|升) [4四] (?:级(?!牌))|双[上下扣] [升加+] [4四] (?:级(?!牌))?",
         "(?:double|1 2) (?:up|gains?|climbs?) (?:4|four)",
         "(?:up|climb) (?:4|four)(?: levels)?",
     ),
-    *_phrase("double_gains_four", OFF, "双[上下扣]升 [3三] 级?"),
+    *_phrase("double_gains_four", OFF, "双[上下扣]升 [3三] (?:级(?!牌))?"),
     *_phrase("tries", OFF, "不限次数?|no tries|unlimited tries"),
     *_phrase("tries", "", f"{_TRIES}[不未没](?=过{_ANY_LEVEL}|过 a(?![a-z]))", f"(?:打?a)?{_TRIES}?[不未没]过"),
     *_phrase("tries", "", f"{_TRIES}[冲打]a(?:失败|不过)"),
