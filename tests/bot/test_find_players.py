@@ -11,6 +11,7 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records import accounts, derived
 from testkit import players
 from testkit.stage import real_limits
+from testkit.web import Page, WebStage
 from tests.bot.reading import story
 from tests.bot.test_house_rules import BLUE_WINS, RED_WINS, finish_deal
 from tests.bot.test_listed_groups import MEMBERS_ONLY, list_groups
@@ -76,6 +77,17 @@ async def test_four_strangers_play_a_short_rated_match_wholly_in_private(club):
     assert "Ann" in users[1].chat.last.text
     await club.tap(users[0], "Find players")
     assert "Waiting now: 1," in users[0].chat.last.text
+
+
+@simulated(stage=WebStage)
+async def test_the_graphical_table_names_no_stranger_before_the_first_deal(club):
+    await queue(club, club.users)
+    await ready(club, club.users[:2])
+    page = await Page.open(club.app, club.users[0])
+    assert "Waiting for everyone to be ready." in repr(page.state)
+    assert not re.search("South|West|North", repr(page.state))
+    await ready(club, club.users[2:])
+    assert "North" in repr(page.state)
 
 
 @simulated
@@ -301,6 +313,18 @@ async def test_whoever_cuts_the_match_short_loses_it_and_their_team_cannot_win(c
     before = await club.services.db.read(lambda db: dump(db, derived.TABLES))
     await club.services.db.write(derived.rebuild)
     assert await club.services.db.read(lambda db: dump(db, derived.TABLES)) == before
+
+
+@simulated(pause=1)
+async def test_someone_who_is_forgotten_between_deals_is_neither_named_nor_sent_the_result(club, rig):
+    rig(RED_WINS)
+    await start_in_seat_order(club)
+    first, second = club.users[:2]
+    await club.play_until(lambda: not club.table.in_play)
+    await club.say(first, "/forgetme")
+    await club.tap(first, "Forget me")
+    assert "former player left, and takes a lost match." in story(second.chat)
+    assert "lost match" not in story(first.chat)
 
 
 @simulated

@@ -92,6 +92,23 @@ def test_all_four_can_agree_to_a_draw(in_the_break):
     assert (result.decider, result.ended.winner, result.number) == (None, None, 2)
 
 
+@pytest.mark.parametrize(("people", "minutes", "turn"), [(4, 60, 15), (4, "off", 60), (1, 60, 60)])
+def test_someone_who_runs_a_timed_matchs_clock_down_on_other_people_gets_short_turns(people, minutes, turn):
+    bench = Bench(people, minutes=minutes).start()
+
+    def reach_the_first_seat():
+        while 0 not in bench.table.match.deal.due:
+            bench.move()
+
+    reach_the_first_seat()
+    for _ in range(8):
+        bench.wait(55)
+        bench.move()
+        reach_the_first_seat()
+    assert clocks.seconds_allowed(bench.table, bench.table.chairs[0].clock) == turn
+    assert bench.told(1).count(Notice.SLOW) == (turn < 60)
+
+
 def test_a_pause_stops_the_match_clock():
     bench = timed()
     bench.wait(20)

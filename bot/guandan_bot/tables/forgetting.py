@@ -63,6 +63,8 @@ def erase(change: Change, user_id: int, account: int | None) -> None:
         return
     if user_id in table.seated:
         seats.stand_up(change, table.seated[user_id])
+        # Their going may end the match, whose result is no longer theirs to get.
+        change.news = [news._replace(readers=tuple(r for r in news.readers if r != user_id)) for news in change.news]
     if (seen := table.seen.pop(user_id, None)) is not None:
         table.seen_by_strangers |= {seen}
     for by_user in (table.invited, table.reserved, table.arrangements, table.played, table.spent):

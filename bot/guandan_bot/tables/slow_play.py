@@ -1,4 +1,4 @@
-"""At a tournament's table the whole field waits, so a seat that has used a deal's time gets short turns."""
+"""Where stalling would pay or hold up a tournament, a seat that has used a deal's time gets short turns."""
 
 from guandan_bot.tables.model import Chair, Table
 
@@ -18,7 +18,12 @@ def short_turn(table: Table) -> int:
 def count_turn(table: Table, chair: Chair, now: float) -> bool:
     """Before any move at the seat, whoever makes it. Returns whether this turn used the allowance up."""
     clock = chair.clock
-    if not table.origin.has_organiser or is_slow(table, chair) or clock is None or clock.deadline is None:
+    if not _is_rationed(table) or is_slow(table, chair) or clock is None or clock.deadline is None:
         return False
     chair.seconds_used += max(0, table.options.turn_seconds + clock.extra - max(0, clock.deadline - now))
     return is_slow(table, chair)
+
+
+def _is_rationed(table: Table) -> bool:
+    """In a timed match, whoever is ahead could otherwise run the clock down on the others."""
+    return table.origin.has_organiser or (table.time_up_at is not None and len(table.starters) > 1)
