@@ -34,25 +34,27 @@ export function rankSign(/** @type {number} */ rank) {
   return picture(rank > ACE && language !== "en" ? `han-${rank}` : `rank-${rank}`, "rank");
 }
 
-export function face(/** @type {Card} */ card, /** @type {number} */ level) {
+/** A card that is `covered` shows only its index. */
+export function face(/** @type {Card} */ card, /** @type {number} */ level, { covered = false } = {}) {
   const rank = rankOf(card);
   const wild = card === wildOf(level);
   const joker = rank > ACE;
   const suit = joker ? (language === "en" ? "star" : "han-king") : wild ? "suit-wild" : `suit-${card & 3}`;
   const colour = joker ? Number(rank === BIG) : card & 3;
-  const court = rank >= JACK && rank !== ACE;
+  const court = wild ? "court-wild" : rank >= JACK && rank !== ACE && `court-${rank}`;
   return make(
     "span",
     `face suit-${colour} ${classesOf({ wild, level: rank === level })}`,
     rankSign(rank),
     picture(suit, "suit"),
-    wild ? picture("court-wild", "court") : court ? picture(`court-${rank}`, "court") : picture(suit, "pip"),
+    !covered && (court ? picture(court, "court") : picture(suit, "pip")),
   );
 }
 
 /** Cards side by side, which close up to fit. */
 export function fan(/** @type {Card[]} */ cards, /** @type {number} */ level) {
-  const element = make("span", "fan", ...cards.map((card) => face(card, level)));
+  const faces = cards.map((card, at) => face(card, level, { covered: at < cards.length - 1 }));
+  const element = make("span", "fan", ...faces);
   setVariables(element, { count: String(cards.length) });
   return named(element, cards.map((card) => cardName(card, level)).join(t(", ")), "img");
 }

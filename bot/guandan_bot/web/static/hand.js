@@ -3,7 +3,7 @@
 /** @import * as P from "./protocol" */
 /** @import { Box } from "./layout.js" */
 import { cardName, face } from "./cards.js";
-import { animate, byId, classesOf, fill, language, make, named, picture, rem, setVariables, t } from "./dom.js";
+import { animate, byId, fill, language, make, named, picture, rem, setVariables, t } from "./dom.js";
 import { layOut } from "./layout.js";
 import { heldIn, idsOf, state, table } from "./state.js";
 
@@ -54,9 +54,9 @@ function layOutHand(/** @type {P.Hand | null} */ hand, /** @type {number} */ lev
 
   const wanted = heldIn(hand).flatMap(({ id, card, pile }, at, held) => {
     const covered = cards[at].height < sizes.height || cards[at].width < 0.9 * sizes.width;
-    const button = named(place(id, classesOf({ card: true, covered }), cards[at], unit), cardName(card, level));
+    const button = named(place(id, "card", cards[at], unit), cardName(card, level));
     Object.assign(button.dataset, { card, pile });
-    fill(button, level, () => [face(card, level)]);
+    fill(button, [level, covered], () => [face(card, level, { covered })]);
     if (held[at + 1]?.pile === pile || counts[pile] < 2) return [button];
     const tab = place(`pile-${pile}`, "tab", tabs[pile], unit);
     tab.dataset.pile = String(pile);

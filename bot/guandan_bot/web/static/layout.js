@@ -13,6 +13,7 @@ const SHORTEST_CARD = 2.7;
 const WHOLE_CARD = 3.3;
 const LARGEST_INDEX = 1.35;
 const SMALLEST_TOUCH = 1.35;
+const SMALL_INDEX = 0.9;
 const TAB_HEIGHT = 1.55;
 const GAP = 0.1;
 // A chosen card rises by this much, so it is kept free under each index.
@@ -49,7 +50,7 @@ function bestWay(/** @type {number[]} */ piles, /** @type {number} */ roomWide, 
     for (const stacked of [false, true]) {
       const sizes = sizesFor({ columns, rows, stacked }, roomWide, roomHigh);
       const touch = Math.min(sizes.stride, sizes.strip, 1.6);
-      const cramped = 3 * Math.max(0, SMALLEST_TOUCH - touch);
+      const cramped = 3 * Math.max(0, SMALLEST_TOUCH - touch, SMALL_INDEX - sizes.index);
       const costs = cramped + 0.2 * (columns - piles.length) + 0.05 * Number(stacked);
       const merit = Math.min(sizes.index, 1.1) + touch / 4 - costs;
       ways.push({ sizes, folds, columns, merit });

@@ -19,6 +19,9 @@ import * as socket from "./socket.js";
 import { cue } from "./sound.js";
 import { keyOf, onChange, state, table, update } from "./state.js";
 
+// What the socket already holds is taken in whole, and drawn once.
+let starting = true;
+
 function viewName() {
   const { shown } = state;
   if (shown?.type === "state") return showsHand(shown) ? "hand" : "tray";
@@ -26,6 +29,7 @@ function viewName() {
 }
 
 function draw() {
+  if (starting) return;
   const cut = !state.online && state.shown && state.shown.type !== "bye";
   document.body.dataset.view = viewName();
   document.body.classList.toggle("watching", table()?.reader.seat === null && !table()?.board?.result);
@@ -63,6 +67,7 @@ function receiveState(/** @type {P.State} */ parts) {
   if (newTurn) closeSheet({ onlyOfTurn: true });
   // A move is still here only if its turn is. The server applies it once, however often it comes.
   if (returning && state.sending) socket.send(state.sending);
+  if (starting) return;
   draw();
   show(table()?.happened ?? []);
   if (newTurn && table()?.reader.turn) cue("turn");
@@ -144,4 +149,6 @@ bridge.start({
   onScheme: paintFrame,
 });
 socket.start({ onReply: receive, onDrop: dropped });
-if (!state.shown) draw();
+starting = false;
+draw();
+show(table()?.happened ?? []);
