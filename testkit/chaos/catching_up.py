@@ -60,7 +60,8 @@ class CatchingUp(Watcher):
                 at_pages = self._audit_pages(table)
                 for user_id, seat in table.seated.items():
                     user = self._telegram.users[user_id]
-                    if not (user.chat.deactivated or user_id in at_pages):
+                    # The bot cannot write to someone who has played on a page without ever starting it.
+                    if user.chat.started and not (user.chat.deactivated or user_id in at_pages):
                         self._audit_panel(table, user, seat)
                 if at_pages != table.seated.keys():
                     self._audit_open_trick(table)

@@ -19,6 +19,7 @@ PEOPLE, AT_PAGES = 8, 2
 # With one card each, nearly every commit is at the start or the end of a round.
 _DEAL = GivenDeal(tuple((sorted(DECK)[20 * (seat + 1)],) for seat in SEATS))
 _EXPECTED = {"tournaments": 1, "rounds": 2, "matches": 4, "deals": 4, "rated_deals": 4, "no_shows": 0, "time_outs": 0}
+_EXPECTED |= {"titles": PEOPLE}
 
 
 def run(point: Point | None = None, nth: int = 0, *, duplicate: bool) -> Outcome:
@@ -64,8 +65,8 @@ async def _hold(witness: Witness, point: Point | None, nth: int, duplicate: bool
             life.cancel()
     await asyncio.sleep(3)
     await machine.up.wait()
+    witness.finish()
     if (counts := {name: record.counts[name] for name in _EXPECTED}) != _EXPECTED:
         broken(5, f"the tournament was not played to its end by its people: {counts}")
-    witness.finish()
     if not point:
         record.counts.update({str(name): passed for name, passed in (machine.passes - before).items()})

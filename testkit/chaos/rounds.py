@@ -110,7 +110,7 @@ class Rounds(Watcher):
             if db.execute(f"SELECT 1 FROM {what}").fetchone():
                 broken(5, f"rows of {what} are left over after every table has closed")
         for number, tournament in self._record.tournaments.items():
-            self._check_placings(db, tournament)
+            self._record.counts["titles"] += self._check_placings(db, tournament)
             if self._group(tournament).deleted:
                 continue
             for round in range(1, _rounds_over(tournament) + 1):
@@ -182,17 +182,18 @@ class Rounds(Watcher):
         if Counter(stored) != +due:
             broken(4, f"tournament {number} did not store one post for each round, and one for its end")
 
-    def _check_placings(self, db: sqlite3.Connection, tournament: Json) -> None:
-        """How ranks follow from outcomes is left to the tests of the standings."""
+    def _check_placings(self, db: sqlite3.Connection, tournament: Json) -> int:
+        """Returns how many were ranked. How ranks follow from outcomes is left to the tests of the standings."""
         ranks = dict(db.execute("SELECT user_id, rank FROM placings WHERE tournament = ?", (tournament["id"],)))
         entries = list(map(_placed, tournament["entries"])) if tournament.get("stage") == "over" else []
         people = {user for entry in entries for user in entry}
-        forgetful = self._record.asked_to_be_forgotten
-        # Fewer than four people get no titles.
-        if (ranks or len(people - forgetful) >= 4) and (ranks.keys() ^ people) - forgetful:
+        # Rank 0 only says that someone took part, or organised it.
+        titled = {user for user, rank in ranks.items() if rank}
+        if people - self._record.asked_to_be_forgotten - ranks.keys() or titled - people:
             broken(4, f"the placings of tournament {tournament['id']} are not of those who finished it")
         if any(len({ranks[user] for user in entry if user in ranks}) > 1 for entry in entries):
             broken(4, f"partners in tournament {tournament['id']} were given different places")
+        return len(titled)
 
     def _group(self, tournament: Json) -> Group:
         group_id: int = tournament["group_id"]
