@@ -31,7 +31,7 @@ _OPTIONS = [
 HOUSE_RULES = 0.3
 _HOUSE_CHOICES = "minutes:20 goal:3 goal:5 no_tribute:on changing_partners:on changing_partners:on fixed_level:drawn"
 _HOUSE_CHOICES += " fixed_level:A double_gains_four:on no_draws:on no_draws:on tries:2-2 low_return_to_partner:on"
-# The share of people who begin at the graphical table, where the bot has one.
+# The share of people who open the graphical table for a match, where the bot has one.
 AT_PAGES = 0.4
 THROUGH_ACE = 0.006
 # The share of a host's first taps on Start that come just after raising the stake.
@@ -60,9 +60,8 @@ class Town:
         name = f"{self.rng.choice(_NAMES)} {len(self.people)}"
         person = Person(self.telegram.user(name, self.rng.choice(_LANGUAGES)), self.mood, Random(self.rng.random()))
         self.people[person.id] = person
-        page = self.pages[person.id] = Page(person, self.witness, self.mood, Random(self.rng.random()))
-        if self.witness.machine.settings.web and self.rng.random() < AT_PAGES:
-            page.open()
+        self.pages[person.id] = Page(person, self.witness, self.mood, Random(self.rng.random()))
+        self._choose_front_end(person)
         return person
 
     def members(self, group: Group) -> list[Person]:
@@ -91,6 +90,8 @@ class Town:
         free = [p for p in self.members(group) if not self._busy[p.id] and not self.record.table_of(p.id)]
         solo = rng.random() < 0.25
         party = rng.sample(free, min(len(free), 1 if solo else rng.choice([1, 2, 2, 3, 4, 4, 4])))
+        for person in party:
+            self._choose_front_end(person)
         with self.keeping_free(party):
             table = await self._start(party, None if solo else group) if party else None
         await self.pause(2)
@@ -105,6 +106,10 @@ class Town:
     async def pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
         await self.mood.moving.wait()
+
+    def _choose_front_end(self, person: Person) -> None:
+        if self.witness.machine.settings.web and self.rng.random() < AT_PAGES:
+            self.pages[person.id].open()
 
     async def _start(self, party: list[Person], group: Group | None) -> Table | None:
         rng, host = self.rng, party[0]
