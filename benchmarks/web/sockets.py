@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import resource
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from benchmarks.load.trials import Figures
 from benchmarks.web import relay
 from benchmarks.web.crowd import Crowd, Playing, Relayed, Window
 from guandan_bot.app import REVIVED_A_SECOND
+from guandan_bot.cli.run import allow_many_files
 from guandan_bot.sandbox import Sandbox
 from testkit.web import free_port, launch
 
@@ -42,8 +42,7 @@ async def settled(bot: Child) -> None:
 
 
 async def measure(server: Sandbox, folder: Path, rng: Random, tables: int, seconds: float) -> Figures:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    allow_many_files()
     ours, figures = await _ours(server, folder, rng, tables, seconds)
     bare = await _relay(server, folder, rng, tables, seconds / 2, ours.tally.state_bytes // ours.tally.states)
     return figures | {

@@ -146,3 +146,15 @@ async def test_a_reader_who_never_reads_is_dropped_and_holds_nobody_up(club):
     await club.settle()
     assert not club.services.tables.presence.is_attending(club.users[1].id)
     assert east.state["board"]["decision"] == club.table.match.decision
+
+
+@on_the_web
+async def test_that_time_is_up_is_told_on_the_page_and_not_in_its_readers_chat(club):
+    (east,) = await seated(club, given(HANDS), new="/new 3分钟", on_page=1, turn_seconds=300)
+    seen = changes(club.users[0])
+    await club.settle(190)
+    await move(east, "♠3")
+    await club.settle()
+    assert "Time is up" in east.last("note")["text"]
+    assert any("Time is up. This deal" in message.text for message in club.users[1].chat.messages)
+    assert not seen

@@ -12,7 +12,7 @@ from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.tournaments.announcements import announcement_screen
 from guandan_bot.locales import words
 from guandan_bot.tables.people import People
-from guandan_bot.tables.posts import Post, ResultNews, Scene, TournamentNews, WeekNews
+from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews, Scene, TournamentNews, WeekNews
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.records import boards
@@ -30,7 +30,7 @@ class Narrator:
             return await self._announcement(chat_id, post.news)
         if not is_group(chat_id):
             reader = await self._people.get(chat_id)
-            if not reader.reachable:
+            if not reader.reachable or (_is_passing(post) and self._tables.presence.is_attending(chat_id)):
                 return None
             return news.post_screen(self._people.words(reader), post, self._links, reader.preferences.theme, reader.id)
         t, theme = words(post.scene.language), ""
@@ -78,3 +78,8 @@ class Narrator:
             return {each: boards.page(db, each) for each in closed}
 
         return await self._db.read(read)
+
+
+def _is_passing(post: Post) -> bool:
+    """The graphical table's own word of it is enough. What concerns coins or a seat is kept in the chat as well."""
+    return isinstance(post.news, NoticeNews) and post.news.notice in (Notice.TIME_UP, Notice.SLOW)

@@ -20,6 +20,9 @@ from guandan_data.schema import Unusable
 
 log = logging.getLogger(__name__)
 
+# Where the system sets no limit, as macOS still refuses more than this.
+MOST_FILES = 10240
+
 NO_TOKEN = "No token: get one from @BotFather and put TELEGRAM_BOT_TOKEN=... in .env, or try `guandan sandbox`."
 WRONG_TOKEN = "Telegram does not know this token. Copy TELEGRAM_BOT_TOKEN again from @BotFather (/mybots, API Token)."
 WEBHOOK_SET = (
@@ -41,6 +44,8 @@ def run(settings: Settings, *, drop_webhook: bool = False) -> int:
 
 
 async def serve(settings: Settings, on_ready: Callable[[Services], None], *, drop_webhook: bool = False) -> None:
+    if settings.web:
+        allow_many_files()
     async with running(settings, drop_webhook=drop_webhook) as app:
         # What start-up made lives for good, and scanning it again would only delay taps.
         gc.freeze()
@@ -50,6 +55,16 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
         sys.setswitchinterval(0.0005)
         on_ready(app.services)
         await asyncio.shield(app.receiving)
+
+
+def allow_many_files() -> None:
+    """Each page holds a socket, and a process usually starts with room for only 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (MOST_FILES if most < 0 else most, most))
 
 
 def until_stopped(main: Coroutine[Any, Any, None]) -> int:

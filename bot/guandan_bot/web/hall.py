@@ -3,19 +3,17 @@
 import asyncio
 from collections.abc import Iterator
 
-from guandan_bot.tables import places, talk
+from guandan_bot.tables import places
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued, ResultNews
 from guandan_bot.tables.talk import Remark
 from guandan_bot.tables.watching import Spectator
-from guandan_bot.web import drawing, farewells
+from guandan_bot.web import asides, drawing, farewells
 from guandan_bot.web.attention import Attention
 from guandan_bot.web.offering import Offering
 from guandan_bot.web.parts import Parts
-from guandan_bot.web.replies import Talk
 from guandan_bot.web.room import Room
 from guandan_bot.web.viewer import Viewer
-from guandan_bot.wording.talk import phrase_text
 
 # Our name among the spectators' front ends.
 WEB = "web"
@@ -119,6 +117,8 @@ class Hall:
             for viewer in self.pages_of(user_id):
                 if viewer.at_home:
                     self._follow(viewer, after)
+        for queued in posts:
+            asides.pass_on_notice(queued.post, self.pages_of(queued.chat_id))
 
     async def run(self) -> None:
         while True:
@@ -189,10 +189,8 @@ class Hall:
         return was ^ now
 
     def _pass_on(self, remark: Remark) -> None:
-        room = self._rooms.get(remark.table_id)
-        for viewer in room.viewers if room else ():
-            if talk.hears(viewer.user, remark):
-                viewer.line.send(Talk(remark.seat, phrase_text(viewer.t, remark.phrase)))
+        if room := self._rooms.get(remark.table_id):
+            asides.pass_on_talk(remark, room.viewers)
 
     def _stopped_watching(self, spectator: Spectator, table_id: int) -> None:
         """A table that has closed stays on the screen, with its result."""

@@ -101,6 +101,12 @@ class Talk(Struct, frozen=True, tag="talk"):
     text: str
 
 
+class Note(Struct, frozen=True, tag="note"):
+    """Something that the table tells the reader, such as that time is up."""
+
+    text: str
+
+
 class Frame(Struct, frozen=True):
     board: Board
     # All four, highest card first.

@@ -1,10 +1,11 @@
 """Answering a request whose effect is a notice."""
 
 from guandan_bot.chat.handlers.request import CallbackRequest, Request
-from guandan_bot.chat.screens.notices import notice_screen, notice_text
+from guandan_bot.chat.screens.notices import notice_screen
 from guandan_bot.tables.change import Receipt
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
+from guandan_bot.wording.notices import notice_text
 
 
 async def acknowledge(request: Request, table: Table, receipt: Receipt) -> None:

@@ -116,6 +116,8 @@ function receive(/** @type {P.Reply} */ reply) {
     case "flushes":
       state.flushes = { found: reply.found.map(([, cards]) => cards), at: -1 };
       return nextFlush();
+    case "note":
+      return toast(reply.text);
     case "talk":
       cue("talk");
       setText(byId("spoken"), reply.text);
