@@ -6,6 +6,7 @@ import os
 import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from itertools import count
 from random import Random
 
 import aiohttp
@@ -15,7 +16,7 @@ from msgspec import Raw, Struct
 from benchmarks.load.crowd import PACE
 from benchmarks.load.process import Child
 from guandan_bot.runtime.tasks import Tasks
-from guandan_bot.web.viewer import HEARTBEAT
+from guandan_bot.web.viewer import HEARTBEAT, QUIET_BEATS
 
 Socket = aiohttp.ClientWebSocketResponse
 PING = '{"type":"ping","visible":true}'
@@ -89,6 +90,8 @@ class Foursome(ABC):
         # The seats whose screens have yet to show the last move.
         self.behind: set[int] = set()
         self.moved_at = 0.0
+        # The seat whose turn it is, and those that have been sent a move since their last heartbeat.
+        self._due, self._informed = 0, set[int]()
         self._caught_up = asyncio.Event()
 
     async def connect(self) -> None:
@@ -98,7 +101,7 @@ class Foursome(ABC):
             self._sockets.append(socket)
             await self._greet(seat)
             crowd.tasks.start(self._read(seat))
-            crowd.tasks.start(self._ping(socket))
+            crowd.tasks.start(self._ping(seat))
         crowd.tasks.start(self._play())
 
     @abstractmethod
@@ -112,6 +115,7 @@ class Foursome(ABC):
 
     def _shown(self, seat: int, size: int) -> None:
         tally = self._crowd.tally
+        self._informed.add(seat)
         if seat in self.behind:
             self.behind.remove(seat)
             tally.states, tally.state_bytes = tally.states + 1, tally.state_bytes + size
@@ -125,16 +129,20 @@ class Foursome(ABC):
             await self._take(seat, message.data)
         self._crowd.tally.faults += 1
 
-    async def _ping(self, socket: Socket) -> None:
+    async def _ping(self, seat: int) -> None:
+        """As the page does."""
         await asyncio.sleep(self._crowd.rng.uniform(0, HEARTBEAT))
-        while not socket.closed:
-            await socket.send_str(PING)
+        for beat in count():
+            if seat == self._due or seat not in self._informed or beat % QUIET_BEATS == 0:
+                await self._sockets[seat].send_str(PING)
+            self._informed.discard(seat)
             await asyncio.sleep(HEARTBEAT)
 
     async def _play(self) -> None:
         turn = time.monotonic() + self._crowd.rng.uniform(0, PACE)
         while True:
             seat, move = await self._next_move()
+            self._due = seat
             # After the break between deals a table keeps its place in the five seconds.
             turn += PACE * max(0, math.ceil((time.monotonic() - turn) / PACE))
             await asyncio.sleep(turn - time.monotonic())

@@ -2,7 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from guandan_engine.cards import ACE, BIG, RANKS, SMALL, SUITS, Card, Level, Rank, power, rank_of, suit_of, wild_of
+from guandan_engine.cards import (
+    ACE,
+    BIG,
+    LOW_ACE,
+    RANKS,
+    SMALL,
+    SUITS,
+    Card,
+    Level,
+    Rank,
+    power,
+    rank_of,
+    suit_of,
+    wild_of,
+)
 from guandan_engine.combos import RUN_SPANS, RUNS, Kind, Play, beats
 
 
@@ -85,8 +99,13 @@ class _Held:
             yield Play(kind, low, (*cards, *[self.wild] * short))
 
     def straight_flushes(self) -> Iterator[Play]:
-        faces = {card for cards in self.by_rank for card in cards}
+        rows = [0 for _ in SUITS]
+        for rank in RANKS:
+            for card in self.by_rank[rank]:
+                rows[suit_of(card)] |= 1 << rank | (rank == ACE) << LOW_ACE
         for low, ranks in RUN_SPANS[Kind.STRAIGHT_FLUSH]:
-            cards = max(([Card(r * 4 + suit) for r in ranks if r * 4 + suit in faces] for suit in SUITS), key=len)
-            if len(cards) + self.wilds >= 5:
-                yield Play(Kind.STRAIGHT_FLUSH, low, (*cards, *[self.wild] * (5 - len(cards))))
+            held = [(row >> low & 31).bit_count() for row in rows]
+            if (most := max(held)) + self.wilds >= 5:
+                suit = held.index(most)
+                cards = [Card(rank * 4 + suit) for rank in ranks if rows[suit] >> rank & 1]
+                yield Play(Kind.STRAIGHT_FLUSH, low, (*cards, *[self.wild] * (5 - most)))

@@ -57,7 +57,7 @@ class Change:
     must_afford: list[Player] = field(default_factory=list)
     # A crash may lose this step, so nobody waits for the disk.
     lazy: bool = False
-    # A restart would undo this step anyway, so it is stored only with the next.
+    # No screen shows this step and a restart would undo it, so it is neither announced nor stored until the next.
     fleeting: bool = False
 
     @property

@@ -94,6 +94,11 @@ def promised_deadline(table: Table, clock: Clock, drawn_at: float) -> float:
     return round(drawn_at + seconds_allowed(table, clock))
 
 
+def began_on_time(table: Table, clock: Clock) -> bool:
+    """Its deadline is so near to a whole turn from the asking that a screen may go on showing that."""
+    return clock.deadline is not None and abs(clock.deadline - promised_deadline(table, clock, clock.asked)) <= A_MOMENT
+
+
 def warning_time(table: Table) -> int:
     return min(WARNING, table.options.turn_seconds // 3)
 
@@ -144,7 +149,8 @@ def _run_clock(change: Change, seat: Seat) -> None:
         play.make(change, seat, Pass())
     elif clock.deadline is None:
         chair.clock = _started(change, seat, clock, change.presence.failing_until(player.id))
-        change.lazy, change.fleeting = True, change.presence.is_attending(player.id)
+        change.lazy = True
+        change.fleeting = change.presence.is_attending(player.id) and began_on_time(table, chair.clock)
     elif (fair := change.presence.failing_until(player.id) + table.options.turn_seconds) > clock.deadline:
         chair.clock = replace(clock, deadline=fair, seconds=None, warned=False)
     elif _needs_warning(table, clock):

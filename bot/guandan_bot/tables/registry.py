@@ -160,11 +160,12 @@ class TableRegistry:
             result = step(change)
             if change.table.match and not before.match and not before.origin.keeps_seats:
                 self.capacity.require_room(len(self), change.now)
-            if change.news or (change.table != before and not change.lazy):
+            if change.fleeting:
+                self._index(change.table)
+            elif change.news or (change.table != before and not change.lazy):
                 await self._commit(before, change, request_id)
             elif change.table != before:
-                if not change.fleeting:
-                    self.db.write_soon(lambda db: store.save(db, change.table))
+                self.db.write_soon(lambda db: store.save(db, change.table))
                 self._publish(change.table, [])
             return result
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.web.viewer import HEARTBEAT, Viewer
+from guandan_bot.web.viewer import HEARTBEAT, QUIET_BEATS, Viewer
 
 # A ping or a Seen may be so many seconds late before the chat takes over.
 GRACE = 3
@@ -47,6 +47,7 @@ class Attention:
         self._presence.report_attending(user_id, attending)
 
     def expect_seen(self, viewer: Viewer, prompt: Prompt | None) -> None:
+        viewer.is_due = prompt is not None
         if prompt is None or self._presence.sighting(viewer.user.id, prompt):
             viewer.seen_by = None
         elif viewer.seen_by is None:
@@ -60,10 +61,12 @@ class Attention:
     def sweep(self, viewers: Sequence[Viewer], now: float) -> None:
         """One person's pages, about once a second."""
         for viewer in viewers:
-            quiet = now - viewer.heard_at
+            quiet, beats = now - viewer.heard_at, 1 if viewer.is_due and not viewer.seen_by else QUIET_BEATS
             if quiet > (DEAD_AFTER if viewer.visible else HIDDEN_DEAD_AFTER):
                 viewer.line.abort()
-            elif viewer.is_attending and (quiet > HEARTBEAT + GRACE or (viewer.seen_by and now > viewer.seen_by)):
+            elif viewer.is_attending and (
+                quiet > beats * HEARTBEAT + GRACE or (viewer.seen_by and now > viewer.seen_by)
+            ):
                 viewer.silent, viewer.seen_by = True, None
                 self.report(viewer.user.id, viewers, lost=True)
 

@@ -93,7 +93,7 @@ def _timer(table: Table, seat: Seat) -> Timer | None:
     if chair.by_computer or not (clock := chair.clock) or clock.stopped:
         return None
     ends = clocks.promised_deadline(table, clock, clock.asked)
-    if clock.deadline and abs(clock.deadline - ends) > clocks.A_MOMENT:
+    if clock.deadline and not clocks.began_on_time(table, clock):
         ends = round(clock.deadline, 1)
     return Timer(ends, round(clocks.seconds_allowed(table, clock) + clock.extra))
 

@@ -47,7 +47,8 @@ def draw(
         parts[b"phrases"] = _phrases(t) if seat is not None and talk.is_possible(table) else b"[]"
     _, dialogs, actions = viewer.menu
     dialogs = [ready_dialog(t, awaited_at), *dialogs] if awaited_at else dialogs
-    parts[b"reader"] = encode(Reader(seat, reader.status(turn), turn, dialogs, actions))
+    shared.status = shared.status or reader.status(None)
+    parts[b"reader"] = encode(Reader(seat, reader.status(turn) if turn else shared.status, turn, dialogs, actions))
     viewer.show(tables.clock.now(), parts, shared.happened if step else b"")
     return prompt
 

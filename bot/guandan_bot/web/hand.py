@@ -69,7 +69,7 @@ class Chooser:
 
     def offers(self, piles: list[Pile], *, stuck: bool) -> Offers:
         likely = [] if stuck else [self.choice(move) for move in self._likely()]
-        selections = [choice.cards for choice in likely] + [pile.cards for pile in piles]
+        selections = [choice.cards for choice in likely] + [pile.cards for pile in piles if self._may_answer(pile)]
         distinct = dict.fromkeys(tuple(sorted(cards)) for cards in selections)
         return Offers(self._view.decision, likely, [self._reading(cards) for cards in distinct])
 
@@ -91,6 +91,9 @@ class Chooser:
         if self._confirm and not question and len(move.cards) < len(self._view.hand):
             question = t("Play {play}?", play=label)
         return Choice(wire, label, _laid_out(move, level), move.is_bomb, question)
+
+    def _may_answer(self, pile: Pile) -> bool:
+        return self._over is None or pile.bomb or len(pile.cards) == len(self._over.cards)
 
     def _likely(self) -> list[Move]:
         view, table = self._view, self._table

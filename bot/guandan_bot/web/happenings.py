@@ -1,6 +1,7 @@
 """What happened between two moments of a deal, for the page to animate."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from guandan_bot.locales import Translator
 from guandan_bot.web.state import Happening, Laid
@@ -13,6 +14,7 @@ from guandan_engine.events import Played, Turn
 from guandan_engine.state import Deal
 
 
+@lru_cache(maxsize=8192)
 def laid(t: Translator, turn: Turn, level: Level) -> Laid:
     if not isinstance(turn, Played):
         return Laid(turn.seat, None, (), t("pass"))

@@ -1,14 +1,15 @@
 """Sending each turn's likely plays. They take the longest to work out, so they give way to every table's moves."""
 
 import asyncio
+import math
 
 from guandan_bot.tables.view import TableView
 from guandan_bot.web.hand import Chooser
 from guandan_bot.web.state import Turn
 from guandan_bot.web.viewer import Viewer
 
-# So many are worked out together. The rest that follows lets the database's thread have the interpreter.
-AT_A_TIME, REST = 2, 0.001
+# This share of those waiting is worked out at once. The rest that follows lets the database's thread have the interpreter.
+SHARE, REST = 0.25, 0.001
 
 
 class Offering:
@@ -30,7 +31,7 @@ class Offering:
     def _send_some(self) -> None:
         self._timer = None
         try:
-            for _ in range(min(AT_A_TIME, len(self._waiting))):
+            for _ in range(math.ceil(len(self._waiting) * SHARE)):
                 viewer = next(iter(self._waiting))
                 own, turn = self._waiting.pop(viewer)
                 if viewer.offered and viewer.hand:

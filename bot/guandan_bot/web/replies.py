@@ -79,7 +79,7 @@ class Offers(Struct, frozen=True, tag="offers"):
     decision: int
     # The likely plays, or cards to give, the cheapest first.
     likely: list[Choice]
-    # Select's answers for each likely play and each pile, so that those need no round trip.
+    # Select's answers for each likely play and each pile that might be played, so that those need no round trip.
     readings: list[Reading]
 
 

@@ -33,7 +33,10 @@ class Open(Struct, frozen=True, tag="open"):
 
 
 class Ping(Struct, frozen=True, tag="ping"):
-    """Sent every `Welcome.heartbeat` seconds while visible, and at once when visibility changes. Pong answers it."""
+    """Sent every `Welcome.heartbeat` seconds while visible, and at once when visibility changes. Pong answers it.
+
+    Out of turn, three in four may be left out as long as other messages are coming.
+    """
 
     visible: bool = True
 

@@ -27,6 +27,10 @@ class Shared:
     parts: dict[bytes, bytes]
     happened: bytes = b""
     is_current: bool = False
+    # What every reader is told who is not due, once one has been.
+    status: str = ""
+    # How many tricks had been won when `last_trick` was made.
+    tricks: int = -1
 
 
 class Room:
@@ -55,7 +59,7 @@ class Room:
         if after.in_play:
             self.settlement = None
         for shared in self._shared.values():
-            shared.is_current = False
+            shared.is_current, shared.status = False, ""
         return True
 
     def shared(self, t: Translator) -> Shared:
@@ -76,8 +80,10 @@ class Room:
         view = self._view(table.match)
         deal = view.deal
         shown = board.board_of(t, view, shared.names, timers=self._timers, table=table, settlement=self.settlement)
-        last_trick = [laid(t, turn, deal.level) for turn in deal.tricks[-1].turns] if deal.tricks else []
-        shared.parts |= {b"board": encode(shown), b"last_trick": encode(last_trick)}
+        shared.parts[b"board"] = encode(shown)
+        if shared.tricks != len(deal.tricks):
+            turns, shared.tricks = deal.tricks[-1].turns if deal.tricks else (), len(deal.tricks)
+            shared.parts[b"last_trick"] = encode([laid(t, turn, deal.level) for turn in turns])
         happened = [] if earlier is table.match else list(happenings(t, earlier.deal if earlier else None, deal))
         shared.happened = encode(happened) if happened else b""
 

@@ -10,8 +10,8 @@ from guandan_bot.web.replies import Bye, Welcome
 from guandan_bot.web.state import Action, Dialog, Hand
 from guandan_data.users import User
 
-# Seconds between a visible page's pings.
-HEARTBEAT = 5
+# Seconds between a visible page's pings. Out of turn, one that is hearing from us may send only one in so many.
+HEARTBEAT, QUIET_BEATS = 5, 4
 
 
 class DrawnHand(NamedTuple):
@@ -35,7 +35,8 @@ class Viewer:
     tournament: int | None = None
     # It has missed a ping, or has not said that it showed a turn.
     silent: bool = False
-    # By when it should say that it has shown the turn.
+    # It has been sent a turn, and by when it should say that it has shown it.
+    is_due: bool = False
     seen_by: float | None = None
     # Each part of State as it was last sent.
     sent: dict[bytes, bytes] = field(default_factory=dict)

@@ -4,6 +4,7 @@
 import { initData, isVisible } from "./bridge.js";
 
 const ANSWER_MS = 5000;
+const QUIET_BEATS = 4;
 const OPENING_MS = 10000;
 const LONGEST_WAIT_MS = 4000;
 
@@ -20,6 +21,9 @@ let dismissed = false;
 let retry = 0;
 let pulse = 0;
 let silence = 0;
+let beats = 0;
+let informed = false;
+let due = false;
 
 export function start(/** @type {typeof page} */ listeners) {
   page = listeners;
@@ -49,8 +53,10 @@ function receive(/** @type {Reply} */ reply) {
   if (reply.type === "welcome") {
     failures = 0;
     clearInterval(pulse);
-    pulse = setInterval(() => isVisible() && send({ type: "ping" }), reply.heartbeat * 1000);
+    pulse = setInterval(beat, reply.heartbeat * 1000);
   }
+  if (reply.type === "state") informed = true;
+  if (reply.type === "state" && reply.reader) due = reply.reader.turn !== null;
   if (reply.type === "bye") dismissed = !reply.retry;
   if (reply.type === "state" && reply.about) arriveAt(`t${reply.about.table}`);
   page.onReply(reply);
@@ -62,6 +68,12 @@ function arriveAt(/** @type {string} */ table) {
   if (to) trail.length = 0;
   // With no address, the next socket would be shown what the launch's link named.
   if (to || hasStartParam) remember(hasStartParam ? table : "");
+}
+
+/** Out of turn, the others' moves show that the socket is alive, so most pings can be spared. */
+function beat() {
+  if (isVisible() && (due || !informed || ++beats % QUIET_BEATS === 0)) send({ type: "ping" });
+  informed = false;
 }
 
 function drop() {
