@@ -8,7 +8,7 @@ from guandan_bot.web.hand import Chooser
 from guandan_bot.web.state import Turn
 from guandan_bot.web.viewer import Viewer
 
-# This share of those waiting is worked out at once. The rest that follows lets the database's thread have the interpreter.
+# This share of those waiting is worked out at once. In the rest that follows, the database's thread can run.
 SHARE, REST = 0.25, 0.001
 
 
