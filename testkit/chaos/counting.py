@@ -17,6 +17,7 @@ from testkit.virtual_time import now
 MOST_COMMANDS = 9
 # A step is stored within this many seconds of being made, even across a freeze.
 LONGEST_STEP = 300
+QUICK_DEALS = 2
 
 
 class _Ended(NamedTuple):
@@ -47,6 +48,8 @@ class Counting(Watcher):
         # By table, for the deal in play: each starter's account at the start, and their own moves less those of others.
         self._began_with: dict[int, dict[int, int]] = {}
         self._own_share: dict[int, Counter[int]] = defaultdict(Counter)
+        # Tables at which anyone has voted to end.
+        self._voted: set[int] = set()
         # Not yet recorded, by table and deal.
         self._ended: dict[tuple[int, int], _Ended] = {}
         # What the transaction being read has shown so far.
@@ -98,6 +101,10 @@ class Counting(Watcher):
                 self._changed = True
 
     def saved(self, table: Table, before: Snapshot) -> None:
+        if table.stored.end_votes or table.stored.end_decided:
+            self._voted.add(table.id)
+        if table.closed and _is_cut_short(table) and table.id not in self._voted:
+            self._check_quitters(table)
         stake = table.stored.options.stake
         if not table.just_dealt:
             if table.deal and stake != before.options.stake:
@@ -126,6 +133,8 @@ class Counting(Watcher):
             self._enter(row)
         elif name == "deal":
             self._count(row)
+        elif name == "forfeit" and self._record.tables[row["table"]].stored.origin.type == "quick":
+            self._count_quitter(self._record.tables[row["table"]], row["account"])
 
     def committed(self, db: sqlite3.Connection) -> None:
         for ended in self._ended.values():
@@ -189,6 +198,22 @@ class Counting(Watcher):
         if chosen or not (table.has_its_starter(seat) and not chair.away and chair.clock and chair.clock.pass_at):
             self._own_share[table.id][seat] += 1 if chosen else -1
 
+    def _count_quitter(self, table: Table, account: int) -> None:
+        """Leaving between deals closes the table in the same step, so no snapshot shows who it was."""
+        match = self._matches[table.id]
+        seat = next(seat for seat, seated in match.deals[-1].accounts.items() if seated == account)
+        may_have_left = not table.has_its_starter(seat) or table.starters[seat] in self._record.asked_to_leave
+        if not (_is_cut_short(table) and may_have_left) or match.winner == seat % 2:
+            broken(CONDUCT, f"the quick match at table {table.id} is lost or won by the wrong person's leaving")
+        match.forfeited.add(account)
+        self._record.counts["forfeits"] += 1
+
+    def _check_quitters(self, table: Table) -> None:
+        match = self._matches[table.id]
+        for seat, account in match.deals[-1].accounts.items() if match.deals else ():
+            if not table.has_its_starter(seat) and account not in match.forfeited:
+                broken(CONDUCT, f"someone cut the quick match at table {table.id} short, and lost nothing")
+
     def _is_held(self, table: Table) -> bool:
         """A tournament that is finished in mid-round records its deals once its tables have closed."""
         origin = table.stored.origin
@@ -249,6 +274,10 @@ class Counting(Watcher):
             if group not in ([None] if chat >= 0 else [chat, self._machine.telegram.migrated.get(chat, chat)]):
                 broken(4, f"table {table_id} is in the books of the wrong group")
             self._matches[table_id].group = group
+
+
+def _is_cut_short(table: Table) -> bool:
+    return table.stored.origin.type == "quick" and 0 < table.deal < QUICK_DEALS
 
 
 def _by_key(rows: sqlite3.Cursor) -> dict[tuple[Any, ...], int]:

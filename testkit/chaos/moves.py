@@ -54,14 +54,16 @@ class Moves(Watcher):
         self._anyone_acted = False
         self._back: list[_Input] = []
         self._made: dict[_Turn, Cards] = {}
-        # Whoever or whatever made it, since a page that sends a move again is told whether that move stands.
-        self._stored: dict[_Turn, Cards] = {}
+        # As (user, seat, cards), by table and decision. A page that sends a move again is told whether it stands.
+        self._stored: dict[tuple[int, int], list[tuple[int, int, Cards]]] = defaultdict(list)
         # Moves that the bot has read from a socket, and not yet answered or made.
         self._from_pages: dict[tuple[Socket, int], tuple[_Turn, Cards]] = {}
         # When each person's page lost its socket, and whether the bot had any means of knowing at once.
         self._pages_lost: dict[int, list[tuple[float, bool]]] = defaultdict(list)
         # When the bot last heard from each person's visible table.
         self._at_page: dict[int, float] = {}
+        # Those whom the bot knows that it can write to.
+        self._started: set[int] = set()
         self._prompted: dict[_Turn, float] = {}
         self._could_play: set[_Turn] = set()
         self._timed_out: set[_Turn] = set()
@@ -121,7 +123,7 @@ class Moves(Watcher):
         if message["type"] == "done" and (request := socket.asked[message["id"]])["type"] == "move":
             self._from_pages.pop((socket, message["id"]), None)
             turn, cards = _move_in(socket, request)
-            if message["ok"] and self._stored.get(turn) != cards:
+            if message["ok"] and not self._stands(turn, cards):
                 broken(1, f"a page's move at table {turn[1]} was acknowledged, and is not stored")
             if message["text"] in CANNOT_SAVE:
                 self.failed(socket.user, self._machine.disk_failed_at)
@@ -144,6 +146,8 @@ class Moves(Watcher):
     def shown(self, message: Message) -> None:
         if message.chat_id < 0:
             return
+        if message.text not in CANNOT_SAVE:
+            self._started.add(message.chat_id)
         if (buttons := reading.answers(message)) and (press := reading.press_in(buttons[0])):
             if press.decision > self._record.tables[press.table].decision:
                 broken(1, f"table {press.table} showed a move before storing it")
@@ -177,7 +181,7 @@ class Moves(Watcher):
         fitting = (Press(table.id, table.decision, cards), Press(table.id, table.decision, None))
         inputs = [i for i in self._fresh if i.user == user and (i.press in fitting or not i.is_tap)]
         from_a_page = next((key for key, sent in self._from_pages.items() if sent == (turn, cards)), None)
-        self._stored[turn] = cards
+        self._stored[table.id, table.decision].append((user, move["seat"], cards))
         if inputs:
             self._fresh.remove(inputs[-1])
             self._made[turn] = cards
@@ -233,13 +237,20 @@ class Moves(Watcher):
             if given.is_tap and moments and not given.answered_at and not cut_short:
                 broken(1, f"a tap fetched at {given.fetched_at - EPOCH:.1f} s was never answered")
 
+    def _stands(self, turn: _Turn, cards: Cards) -> bool:
+        """The computer may have made the same move for them, or for their seat while they had left it."""
+        user, table_id, decision = turn
+        own_seat = self._record.tables[table_id].seated.get(user)
+        made = self._stored[table_id, decision]
+        return any(played == cards and (by == user or seat == own_seat) for by, seat, played in made)
+
     def _is_out_of_reach(self, user: int) -> bool:
         """The chat cannot reach them, and their page has had time to come back."""
         since = self._at_page.get(user, -math.inf)
         for start, end in self._machine.downtimes:
             if start < since + PAGE_GRACE:
                 since = max(since, end)
-        in_chat = self._machine.telegram.users[user].chat.started and user not in self._blocked_at
+        in_chat = user in self._started and user not in self._blocked_at
         return not in_chat and now() > since + PAGE_GRACE
 
     def _time_out(self, turn: _Turn, seconds: int) -> None:

@@ -28,7 +28,9 @@ class Person:
         # Messages as they once were, for stale taps.
         self.memories: list[Message] = []
         # They deleted it, or were told to send their /start again.
-        self.needs_panel = self._starting = False
+        self.needs_panel = False
+        # Until they have had a panel, anything that they write may be what starts the bot.
+        self._starting = True
         self.looks_away_until = 0.0
         self._invitation: Message | None = None
         self._bell, self._invited = asyncio.Event(), asyncio.Event()

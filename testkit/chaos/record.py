@@ -37,6 +37,8 @@ CREATE TEMP TRIGGER on_coins AFTER INSERT ON main.ledger
     BEGIN INSERT INTO log VALUES ('coins', 0, 0, json_object(
         'account', new.account, 'kind', new.kind, 'at', new.at, 'theme', new.theme
     )); END;
+CREATE TEMP TRIGGER on_forfeit AFTER INSERT ON main.forfeits
+    BEGIN INSERT INTO log VALUES ('forfeit', 0, 0, json_object('table', new.table_id, 'account', new.account)); END;
 CREATE TEMP TRIGGER on_tournament AFTER UPDATE OF snapshot ON main.tournaments
     BEGIN INSERT INTO log VALUES ('tournament', 0, 0, new.snapshot); END;
 CREATE TEMP TRIGGER on_news AFTER INSERT ON main.posts WHEN instr(new.body, '"TournamentNews"')
@@ -136,6 +138,8 @@ class Snapshot(Struct):
     match: _Match | None = None
     pause: _Pause | None = None
     suspended: bool = False
+    end_votes: list[int] = []
+    end_decided: bool = False
     closed: bool = False
 
     @property
@@ -222,7 +226,7 @@ class Watcher:
         pass
 
     def row(self, name: str, row: Json) -> None:
-        """An account was opened or forgotten, coins moved, a deal was recorded, or a tournament took a step."""
+        """An account was opened or forgotten, coins moved, a deal or forfeit was recorded, or a tournament took a step."""
 
     def committed(self, db: sqlite3.Connection) -> None:
         pass
@@ -255,6 +259,7 @@ class Record:
         # Each update's sender, with its button's data or its text.
         self.requests: dict[int, tuple[int, str]] = {}
         self.asked_to_be_forgotten: set[int] = set()
+        self.asked_to_leave: set[int] = set()
         self.ever_blocked: set[int] = set()
         self.watchers: list[Watcher] = []
         self.counts: Counter[str] = Counter()
@@ -276,6 +281,9 @@ class Record:
                     self.asked_to_be_forgotten.add(query["from"]["id"])
             elif "text" in (message := update.get("message", {})):
                 self.requests[update["update_id"]] = message["from"]["id"], message["text"]
+            user, words = self.requests.get(update["update_id"], (0, ""))
+            if words.startswith(("/leave", "leave:", "rf:")):
+                self.asked_to_leave.add(user)
 
     @staticmethod
     def attach(db: sqlite3.Connection) -> None:

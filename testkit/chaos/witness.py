@@ -109,6 +109,8 @@ class Witness(logging.Handler):
         self.moves.read(socket, request)
         if request["type"] == "act":
             self.conduct.acted(socket.user, request)
+            if request["name"] == "leave":
+                self.record.asked_to_leave.add(socket.user)
 
     def wrote(self, socket: Socket, message: Json) -> None:
         if message["type"] != "pong":
