@@ -25,6 +25,7 @@ _NUMBER = re.compile(r"[0-9]+")
 class CatchingUp(Watcher):
     def __init__(self, record: Record, machine: Machine) -> None:
         self._record, self._telegram, self._port = record, machine.telegram, machine.port
+        self._has_pages = machine.settings.web is not None
         self._stories: dict[int, list[_Told]] = defaultdict(list)
         self._tricks: dict[int, tuple[int, list[Cards]]] = {}
         self._throttled_at: dict[int, float] = {}
@@ -60,8 +61,8 @@ class CatchingUp(Watcher):
                 at_pages = self._audit_pages(table)
                 for user_id, seat in table.seated.items():
                     user = self._telegram.users[user_id]
-                    # The bot cannot write to someone who has played on a page without ever starting it.
-                    if user.chat.started and not (user.chat.deactivated or user_id in at_pages):
+                    owed = user_id in self._record.started or not self._has_pages
+                    if owed and not (user.chat.deactivated or user_id in at_pages):
                         self._audit_panel(table, user, seat)
                 if at_pages != table.seated.keys():
                     self._audit_open_trick(table)

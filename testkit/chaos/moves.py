@@ -62,8 +62,8 @@ class Moves(Watcher):
         self._pages_lost: dict[int, list[tuple[float, bool]]] = defaultdict(list)
         # When the bot last heard from each person's visible table.
         self._at_page: dict[int, float] = {}
-        # Those whom the bot knows that it can write to.
-        self._started: set[int] = set()
+        # Those who have written in private since they last asked to be forgotten.
+        self._wrote: set[int] = set()
         self._prompted: dict[_Turn, float] = {}
         self._could_play: set[_Turn] = set()
         self._timed_out: set[_Turn] = set()
@@ -89,6 +89,7 @@ class Moves(Watcher):
                 self._inputs[key] = self._taps[query["id"]] = tap
             elif message and "text" in message and message["chat"]["type"] == "private":
                 self._inputs[key] = _Input(message["from"]["id"], message["date"], False, None, now())
+                self._wrote.add(message["from"]["id"])
 
     def confirmed(self, offset: int) -> None:
         """Telegram now forgets the updates below this offset."""
@@ -146,8 +147,8 @@ class Moves(Watcher):
     def shown(self, message: Message) -> None:
         if message.chat_id < 0:
             return
-        if message.text not in CANNOT_SAVE:
-            self._started.add(message.chat_id)
+        if reading.is_panel(message) or (message.chat_id in self._wrote and message.text not in CANNOT_SAVE):
+            self._record.started.add(message.chat_id)
         if (buttons := reading.answers(message)) and (press := reading.press_in(buttons[0])):
             if press.decision > self._record.tables[press.table].decision:
                 broken(1, f"table {press.table} showed a move before storing it")
@@ -160,6 +161,10 @@ class Moves(Watcher):
 
     def handled(self, update_id: int) -> None:
         self._anyone_acted = True
+        user, words = self._record.requests.get(update_id, (0, ""))
+        if words.startswith("rf:"):
+            self._wrote.discard(user)
+            self._record.started.discard(user)
         if given := self._inputs.get(update_id):
             self._fresh.append(given)
             if not given.is_tap and given.sent_at > self._blocked_at.get(given.user, math.inf):
@@ -250,7 +255,7 @@ class Moves(Watcher):
         for start, end in self._machine.downtimes:
             if start < since + PAGE_GRACE:
                 since = max(since, end)
-        in_chat = user in self._started and user not in self._blocked_at
+        in_chat = user in self._record.started and user not in self._blocked_at
         return not in_chat and now() > since + PAGE_GRACE
 
     def _time_out(self, turn: _Turn, seconds: int) -> None:

@@ -226,7 +226,7 @@ class Watcher:
         pass
 
     def row(self, name: str, row: Json) -> None:
-        """An account was opened or forgotten, coins moved, a deal or forfeit was recorded, or a tournament took a step."""
+        """Of accounts, coins, deals, forfeits, tournaments or their posts."""
 
     def committed(self, db: sqlite3.Connection) -> None:
         pass
@@ -260,6 +260,8 @@ class Record:
         self.requests: dict[int, tuple[int, str]] = {}
         self.asked_to_be_forgotten: set[int] = set()
         self.asked_to_leave: set[int] = set()
+        # Those whom the bot knows that it may write to. Anyone else can play only on a page.
+        self.started: set[int] = set()
         self.ever_blocked: set[int] = set()
         self.watchers: list[Watcher] = []
         self.counts: Counter[str] = Counter()

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from guandan_bot.tables import counts, partner
-from guandan_bot.web import attention, drawing, hall, moves
+from guandan_bot.web import attention, hall, moves
 from testkit import players, virtual_time
 from testkit.chaos import town
 from testkit.chaos.catching_up import STILL_FOR
@@ -68,13 +68,13 @@ def anyone_who_is_out_sees_their_partners_hand(patch):
 
 
 def a_spectator_is_sent_a_hand(patch):
-    def draw(tables, room, viewer, *rest, **how):
-        if viewer.sent and not viewer.at_home:
-            viewer.show(0, {b"hand": b'{"piles":[{"cards":[%d]}]}' % tables.whole(1).match.hands[0][0]})
-        return real(tables, room, viewer, *rest, **how)
+    def draw(self, room, viewer, *, step=False):
+        real(self, room, viewer, step=step)
+        if not viewer.at_home:
+            viewer.show(0, {b"hand": b'{"piles":[{"cards":[%d]}]}' % self.parts.tables.whole(1).match.hands[0][0]})
 
-    real = drawing.draw
-    patch.setattr(drawing, "draw", draw)
+    real = hall.Hall._draw
+    patch.setattr(hall.Hall, "_draw", draw)
 
 
 def a_dead_page_keeps_the_chat_quiet(patch):
