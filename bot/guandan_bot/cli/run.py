@@ -52,7 +52,8 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
         # Play makes hardly any cycles, so young objects are swept in short goes and the rest seldom.
         gc.set_threshold(2000, 1, 1000)
         # While a picture is drawn, each socket call waits this long to get the interpreter back.
-        sys.setswitchinterval(0.0005)
+        # So does each call of the database's thread, which the graphical table keeps much busier.
+        sys.setswitchinterval(0.0001 if settings.web else 0.0005)
         on_ready(app.services)
         await asyncio.shield(app.receiving)
 
