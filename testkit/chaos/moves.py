@@ -60,6 +60,7 @@ class Moves(Watcher):
         self._from_pages: dict[tuple[Socket, int], tuple[_Turn, Cards]] = {}
         # When each person's page lost its socket, and whether the bot had any means of knowing at once.
         self._pages_lost: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+        self._dealt_at: dict[int, float] = {}
         # When the bot last heard from each person's visible table.
         self._at_page: dict[int, float] = {}
         # Those who have written in private since they last asked to be forgotten.
@@ -177,6 +178,8 @@ class Moves(Watcher):
                         broken(3, f"a turn at table {press.table} timed out with a move in good time still unread")
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        if any(event["type"] == "DealStarted" for event in events):
+            self._dealt_at |= dict.fromkeys(table.seated, now())
         move = events[0]
         if move["type"] not in ("Played", "Passed", "CardOffered"):
             return
@@ -285,8 +288,11 @@ class Moves(Watcher):
             broken(3, f"a turn of {seconds} s at table {table_id} timed out after {longest:.0f} untroubled seconds")
 
     def _dead_page(self, user: int, prompted: float, troubles: list[list[float]]) -> list[list[float]]:
-        """A page that goes dead in a turn is owed a new one. A second loss is not, or it would be a way to stall."""
-        since = prompted - 3 * NOTICEABLE
+        """A page that goes dead in a turn is owed a new one: once a turn and twice a deal, or it would stall."""
+        since, dealt_at = prompted - 3 * NOTICEABLE, self._dealt_at.get(user, 0)
+        breaks = [at for at, _ in self._pages_lost[user]] + [end for _, end in self._machine.downtimes]
+        if sum(dealt_at < at <= since for at in breaks) >= 2:
+            return []
         at, noticed = next((loss for loss in self._pages_lost[user] if loss[0] > since), (0, True))
         untroubled = all(end < since or start > at for start, end in troubles + self._machine.downtimes)
         return [[at, at]] if untroubled and not noticed and prompted < at < now() - NOTICEABLE else []
