@@ -106,6 +106,35 @@ async def test_a_connection_lost_in_mid_turn_earns_one_new_turn_and_no_more(club
 
 
 @on_the_web
+async def test_dropping_the_connection_in_every_turn_earns_two_new_turns_a_deal(club):
+    east, *others = await seated(club, given("♠A ♥A ♠K ♥K ♠Q ♥Q | ♠3 ♣4 | ♦3 ♠4 | ♣3 ♦4"))
+    gains = []
+    async with playing(*others):
+        for card in ("♠A", "♥A", "♠K"):
+            await east.until(lambda east=east: east.turn)
+            await club.settle(40)
+            ends = club.table.chairs[0].clock.deadline
+            await east.close()
+            await club.settle(12)
+            gains.append(club.table.chairs[0].clock.deadline - ends > 30)
+            east = await Page.open(club.app, club.users[0])
+            await move(east, card)
+    assert gains == [True, True, False]
+
+
+@on_the_web
+async def test_a_page_that_shows_something_else_is_called_to_its_turn(club):
+    east, south, *_ = await seated(club, given(HANDS))
+    south.send("open", to="r1_1")
+    await move(east, "♠3")
+    assert south.last("call")["text"] == "👉 Your turn"
+    south.send("open")
+    await south.until(lambda: south.turn)
+    assert south.last("call")["text"] == ""
+    assert not east.last("call")
+
+
+@on_the_web
 async def test_hiding_a_turn_that_was_seen_earns_no_time(club):
     east, *_ = await seated(club, given(HANDS))
     seen, ends = changes(club.users[0]), east.state["board"]["places"][0]["timer"]["ends"]

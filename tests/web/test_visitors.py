@@ -104,6 +104,7 @@ async def test_a_duplicate_round_is_played_from_the_page_and_gives_nothing_away_
     await early.until(lambda: early.last("standings")["actions"][0]["name"] == "sit", 900)
     assert [row["mine"] for row in early.last("standings")["sheets"][0]["rows"]].count(True) == 1
     assert dialogs(second[0]) == ["ready"]
+    assert early.last("call")["text"] == "Your table is waiting for you."
     assert (await early.ask("act", name="sit", value=early.last("standings")["actions"][0]["value"]))["ok"]
     assert "Round 2" in early.state["about"]["title"]
     early.send("open", to=f"r{tables[1].id}_1")

@@ -1,11 +1,12 @@
-"""What a page is told beside its table's state: table talk, and notices."""
+"""What a page is told beside its table's state: table talk, notices, and that its reader is wanted."""
 
 from collections.abc import Iterable
 
 from guandan_bot.tables import talk
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import NoticeNews, Post
 from guandan_bot.tables.talk import Remark
-from guandan_bot.web.replies import Note, Talk
+from guandan_bot.web.replies import Call, Note, Talk
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import notice_text
@@ -23,3 +24,15 @@ def pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
     if isinstance(post.news, NoticeNews):
         for viewer in viewers:
             viewer.line.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
+
+
+def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> None:
+    """The chat's alert lies behind the page, where someone deep in a replay would miss it."""
+    text, t = "", viewer.t
+    if not viewer.at_home and own and own.chair_of(viewer.user.id).prompt:
+        text = t("👉 Your turn")
+    elif not viewer.at_home and awaited_at:
+        text = t("Your table is waiting for you.")
+    if text != viewer.call:
+        viewer.call = text
+        viewer.line.send(Call(text))

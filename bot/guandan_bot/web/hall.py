@@ -70,6 +70,7 @@ class Hall:
 
     def report(self, viewer: Viewer) -> None:
         self.attention.report(viewer.user.id, self.pages_of(viewer.user.id))
+        self._call(viewer)
 
     def go_home(self, viewer: Viewer, *, to_ending: bool = False) -> None:
         """Show the reader's own table, now and whenever that changes."""
@@ -113,9 +114,11 @@ class Hall:
         if room and after.closed:
             self._rooms.pop(after.id, None)
             self._ended |= dict.fromkeys(was if after.match else (), (room, self._tables.clock.now()))
-        for user_id in affected:
+        for user_id in affected | now.keys():
             for viewer in self.pages_of(user_id):
-                if viewer.at_home:
+                if not viewer.at_home:
+                    self._call(viewer)
+                elif user_id in affected:
                     self._follow(viewer, after)
         for queued in posts:
             asides.pass_on_notice(queued.post, self.pages_of(queued.chat_id))
@@ -147,6 +150,9 @@ class Hall:
             self._draw(self._room(home), viewer)
         elif home or (viewer.table_id == after.id and not (after.closed and after.match)):
             self.go_home(viewer)
+
+    def _call(self, viewer: Viewer) -> None:
+        asides.call_home(viewer, self._tables.of_user(viewer.user.id), self.awaited_at(viewer.user.id))
 
     def _draw(self, room: Room, viewer: Viewer, *, step: bool = False) -> None:
         awaited_at = self.awaited_at(viewer.user.id)

@@ -107,6 +107,12 @@ class Note(Struct, frozen=True, tag="note"):
     text: str
 
 
+class Call(Struct, frozen=True, tag="call"):
+    """The reader is wanted at their own table, and the page shows something else. Empty text takes it back."""
+
+    text: str
+
+
 class Frame(Struct, frozen=True):
     board: Board
     # All four, highest card first.

@@ -38,6 +38,8 @@ class Viewer:
     # It has been sent a turn, and by when it should say that it has shown it.
     is_due: bool = False
     seen_by: float | None = None
+    # The text of the Call that it shows.
+    call: str = ""
     # Each part of State as it was last sent.
     sent: dict[bytes, bytes] = field(default_factory=dict)
     hand: DrawnHand | None = None

@@ -7,6 +7,7 @@ import { arrange, ask, makeMove, regroup } from "./requests.js";
 import { confirm, openSheet, sheetButton, toast } from "./sheet.js";
 import { cue } from "./sound.js";
 import { changed, choose, chosenCards, idsOf, keyOf, reading, state, table } from "./state.js";
+import { settle } from "./taps.js";
 
 const turn = () => (state.online && !state.sending && table()?.reader.turn) || null;
 
@@ -36,6 +37,25 @@ function play() {
   openSheet(t("Play these cards as what?"), () => all.map(option), { ofTurn: true });
 }
 
+/** The chosen cards are still being read, and Play is disabled until they have been. */
+const awaitsReading = () => Boolean(turn() && state.chosen.size && !state.hinting && !state.picked && !reading());
+
+/** On a slow network a quick thumb reaches Play before the reading does. The tap is kept for those cards. */
+function noteEarlyPlay(/** @type {PointerEvent} */ { clientX: x, clientY: y }) {
+  const { left, right, top, bottom } = byId("play").getBoundingClientRect();
+  if (!(awaitsReading() && x >= left && x <= right && y >= top && y <= bottom)) return;
+  state.eager = true;
+  changed();
+}
+
+export function playIfEager() {
+  if (!state.eager || awaitsReading()) return;
+  state.eager = false;
+  if (turn()) play();
+}
+
+byId("controls").addEventListener("pointerdown", noteEarlyPlay);
+
 function pass() {
   const passing = turn()?.passing;
   if (passing) makeMove(passing);
@@ -43,6 +63,7 @@ function pass() {
 
 function hint() {
   if (state.hinting) return;
+  state.eager = false;
   state.hinting = ask("hint", { decision: turn()?.decision });
   changed();
 }
@@ -71,6 +92,7 @@ function isOwnPile() {
 function keep() {
   if (state.chosen.size) regroup(state.chosen, null, { loose: isOwnPile() });
   else arrange({ own: [] });
+  settle(byId("keep"));
   choose([]);
 }
 
@@ -124,7 +146,7 @@ function captions(/** @type {P.State} */ view) {
   const { status, turn } = view.reader;
   const read = reading();
   const name = state.picked?.choice.cards.length ? state.picked.choice.label : read?.text;
-  if (state.sending) return { beside: t("Sending…"), above: status };
+  if (state.sending || state.eager) return { beside: t("Sending…"), above: status };
   if (state.hinting) return { beside: t("Thinking…"), above: status };
   if (!state.chosen.size) {
     const partner = !state.held.length && view.partner_hand && t("Your partner's cards");
@@ -171,7 +193,7 @@ export function drawControls() {
   const now = turn();
   byId("controls").dataset.decision = String(view.reader.turn?.decision ?? "");
   const mustPass = now?.passing && (now.stuck || state.picked?.choice.cards.length === 0);
-  set("play", playLabel(), now && choices().length);
+  set("play", playLabel(), now && !state.hinting && choices().length);
   set("pass", t("Pass"), now?.passing).classList.toggle("primary", Boolean(mustPass));
   set("hint", t("Hint"), now && view.about.hints);
 

@@ -3,13 +3,13 @@
 /** @import * as P from "./protocol" */
 import { drawBar } from "./bar.js";
 import * as bridge from "./bridge.js";
-import { drawControls, nextFlush, pick } from "./controls.js";
+import { drawControls, nextFlush, pick, playIfEager } from "./controls.js";
 import { byId, setLanguage, setText, t } from "./dom.js";
 import { say, show } from "./effects.js";
 import { isPressing } from "./gestures.js";
 import { drawHand } from "./hand.js";
 import "./menus.js";
-import { drawPage } from "./pages.js";
+import { drawCall, drawPage } from "./pages.js";
 import { drawPanels, showsHand } from "./panels.js";
 import { drawReplay } from "./replay.js";
 import { readChosen, reportSeen } from "./requests.js";
@@ -18,6 +18,7 @@ import { closeSheet, drawSheet, isSheetOpen, toast } from "./sheet.js";
 import * as socket from "./socket.js";
 import { cue } from "./sound.js";
 import { keyOf, onChange, state, table, update } from "./state.js";
+import { settle } from "./taps.js";
 
 // What the socket already holds is taken in whole, and drawn once.
 let starting = true;
@@ -31,6 +32,7 @@ function viewName() {
 function draw() {
   if (starting) return;
   const cut = !state.online && state.shown && state.shown.type !== "bye";
+  if (document.body.dataset.view !== viewName()) settle(byId("app"));
   document.body.dataset.view = viewName();
   document.body.classList.toggle("watching", table()?.reader.seat === null && !table()?.board?.result);
   document.body.classList.toggle("out", Boolean(table()?.partner_hand && !state.held.length));
@@ -42,6 +44,7 @@ function draw() {
   drawPanels();
   drawReplay();
   drawPage();
+  drawCall();
   drawHand();
   drawSheet();
   bridge.showBack(isSheetOpen() || socket.canGoBack());
@@ -55,6 +58,8 @@ function paintFrame() {
 
 function welcome(/** @type {P.Welcome} */ reply) {
   state.welcome = reply;
+  // They are in the old language, and ask what the old settings asked.
+  state.readings.clear();
   setLanguage(reply.language);
   document.documentElement.dataset.theme = reply.theme;
   paintFrame();
@@ -103,19 +108,24 @@ function receive(/** @type {P.Reply} */ reply) {
       break;
     case "reading":
       state.readings.set(keyOf(reply.cards), reply);
+      playIfEager();
       break;
     case "offers":
       if (reply.decision !== decision) return;
       state.likely = reply.likely;
       for (const reading of reply.readings) state.readings.set(keyOf(reading.cards), reading);
+      playIfEager();
       break;
     case "hint":
-      state.hinting = 0;
-      if (reply.decision === decision && !state.sending) pick(reply.choice, reply.text);
+      if (state.hinting && reply.decision === decision && !state.sending) pick(reply.choice, reply.text);
       return;
     case "flushes":
       state.flushes = { found: reply.found.map(([, cards]) => cards), at: -1 };
       return nextFlush();
+    case "call":
+      state.call = reply.text;
+      if (reply.text) cue("turn");
+      break;
     case "note":
       return toast(reply.text);
     case "talk":
@@ -129,7 +139,7 @@ function receive(/** @type {P.Reply} */ reply) {
 }
 
 function dropped() {
-  Object.assign(state, { online: false, dropped: true, hinting: 0 });
+  Object.assign(state, { online: false, dropped: true, hinting: 0, eager: false, call: "" });
   for (const [key, reading] of state.readings) if (!reading) state.readings.delete(key);
   draw();
 }

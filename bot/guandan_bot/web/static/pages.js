@@ -3,7 +3,7 @@
 /** @import * as P from "./protocol" */
 import { close } from "./bridge.js";
 import { fan } from "./cards.js";
-import { button, byId, classesOf, fill, make, t } from "./dom.js";
+import { button, byId, classesOf, fill, make, picture, t } from "./dom.js";
 import { withBack } from "./sheet.js";
 import { connect, open } from "./socket.js";
 import { state } from "./state.js";
@@ -55,6 +55,12 @@ function standings(/** @type {P.Standings} */ { lines, sheets, actions }) {
     make("div", "actions", ...withBack(actions)),
     ...sheets.map(sheet),
   ];
+}
+
+/** It leads to the reader's own table, which wants them. */
+export function drawCall() {
+  const { call } = state;
+  fill(byId("call"), call, () => [call && button("key primary", () => open(""), call, picture("later"))]);
 }
 
 export function drawPage() {

@@ -101,6 +101,7 @@ export type Offers = { type: "offers"; decision: number; likely: Choice[]; readi
 export type Hint = { type: "hint"; decision: number; choice: Choice; text: string };
 export type Flushes = { type: "flushes"; found: [string, Card[]][] };
 export type Note = { type: "note"; text: string };
+export type Call = { type: "call"; text: string };
 export type Talk = { type: "talk"; seat: Seat; text: string };
 export type Frame = { board: Board; hands: Card[][]; text: string; happened: Happening[] };
 export type Replay = { type: "replay"; about: About; seat: Seat | null; frames: Frame[]; actions: Action[] };
@@ -109,7 +110,21 @@ export type Sheet = { title: string; columns: string[]; rows: Row[] };
 export type Standings = { type: "standings"; title: string; lines: string[]; sheets: Sheet[]; actions: Action[] };
 
 export type Reply =
-  State | Welcome | Pong | Bye | Nothing | Done | Reading | Offers | Hint | Flushes | Talk | Note | Replay | Standings;
+  | State
+  | Welcome
+  | Pong
+  | Bye
+  | Nothing
+  | Done
+  | Reading
+  | Offers
+  | Hint
+  | Flushes
+  | Talk
+  | Note
+  | Call
+  | Replay
+  | Standings;
 
 declare global {
   interface Window {

@@ -8,6 +8,7 @@ import { button, byId, fill, make, named, picture, setText, t } from "./dom.js";
 import { ask } from "./requests.js";
 import { backTarget, canGoBack, goBack, open } from "./socket.js";
 import { changed } from "./state.js";
+import { isSettling, settle } from "./taps.js";
 
 const element = /** @type {HTMLDialogElement} */ (byId("sheet"));
 /** @type {{title: () => string, draw: () => Child[], facts: () => unknown, ofTurn: boolean} | null} */
@@ -25,6 +26,7 @@ export const isSheetOpen = () => sheet !== null;
 export function openSheet(title, draw, { facts = () => null, ofTurn = false } = {}) {
   sheet = { title: typeof title === "string" ? () => title : title, draw, facts, ofTurn };
   opened++;
+  settle(element);
   changed();
   if (!element.open) element.showModal();
 }
@@ -33,6 +35,7 @@ export function closeSheet({ onlyOfTurn = false } = {}) {
   if (!sheet || (onlyOfTurn && !sheet.ofTurn)) return;
   sheet = null;
   element.close();
+  settle(byId("app"));
   changed();
 }
 
@@ -51,7 +54,7 @@ export function drawSheet() {
 }
 
 element.addEventListener("close", () => element.open || closeSheet());
-element.addEventListener("click", (event) => event.target === element && closeSheet());
+element.addEventListener("click", (event) => event.target === element && !isSettling(element) && closeSheet());
 
 /** A button that closes the sheet that it is on. @type {typeof button} */
 export const sheetButton = (classes, onClick, ...children) =>

@@ -29,12 +29,16 @@ export const state = {
   flushes: null,
   /** The move that has no answer yet. @type {{type: string, id: number, table: number, move: P.Move} | null} */
   sending: null,
-  /** The id of the request for a hint that has no answer yet, or 0. */
+  /** Play was tapped before the chosen cards had been read. */
+  eager: false,
+  /** The id of the request for a hint that is still wanted, or 0. */
   hinting: 0,
   /** A socket has been lost, or could not be opened. */
   dropped: false,
   /** How this deal opened, which the board tells only in the first trick. @type {string[]} */
   opening: [],
+  /** Why the reader is wanted at their own table, while the page shows something else. */
+  call: "",
   /** The replay's frame. */
   frame: 0,
 };
@@ -92,11 +96,12 @@ export function idsOf(/** @type {P.Card[]} */ cards) {
 export function choose(/** @type {Iterable<string>} */ ids, /** @type {typeof state.picked} */ picked = null) {
   // A card may have left the hand while a finger was on it.
   state.chosen = new Set([...ids].filter((id) => state.held.some((held) => held.id === id)));
-  state.picked = picked;
+  // What is chosen now stands: a late hint must not replace it, nor an earlier tap play it.
+  Object.assign(state, { picked, hinting: 0, eager: false });
   changed();
 }
 
-/** Takes in a State, whose missing parts are as they were. What was chosen stays so while it is all still held. */
+/** Takes in a State, whose missing parts are as they were. What was chosen stays so until the hand's cards change. */
 export function update(/** @type {P.State} */ parts) {
   const before = table();
   const next = { ...before, ...parts, happened: parts.happened ?? [] };
@@ -118,7 +123,8 @@ export function update(/** @type {P.State} */ parts) {
   }
   if (newDeal) state.chosen = new Set();
   if (newDeal || next.board?.opening.length) state.opening = next.board?.opening ?? [];
-  if (newTurn) Object.assign(state, { picked: null, likely: [] });
+  if (newTurn) Object.assign(state, { picked: null, likely: [], hinting: 0 });
+  if (newTurn || newPiles) state.eager = false;
   if (newTurn || newPiles) state.readings.clear();
   if (newTurn && state.sending) Object.assign(state, { sending: null, chosen: new Set() });
   return { newDeal, newTurn };
