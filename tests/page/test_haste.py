@@ -2,7 +2,7 @@
 
 from guandan_engine.notation import read_cards
 from tests.page.phone import phone
-from tests.page.tables import ORDINARY, deal, solo, table_of
+from tests.page.tables import ORDINARY, deal, lobby, solo, table_of
 
 # The page's time stands still, so that two taps are one double tap on however slow a machine.
 STOP_TIME = """() => {
@@ -62,6 +62,25 @@ async def test_a_double_tap_presses_nothing_that_its_first_half_brought(site, br
         assert await ann.page.get_by_role("dialog", name="Menu").is_visible()
         assert await ann.page.locator(".tab.own").count() == 2
         assert not table_of(site, user).match.deal.turns
+
+
+async def test_a_double_tap_on_rematch_does_not_start_without_the_others(site, browser):
+    users = [site.telegram.user(name, "en") for name in ("Ann", "Bob")]
+    await lobby(site, users, [deal("♠A | ♠3 ♠4 | ♦K | ♣3 ♣4")], deals=1)
+    async with phone(browser, site.url_for(users[0])) as ann, phone(browser, site.url_for(users[1])) as bob:
+        await ann.button("Start").tap()
+        await ann.tap("♠A")
+        await ann.play.tap()
+        await bob.passing.tap()
+        await ann.button("Rematch").wait_for()
+        await ann.page.wait_for_selector(".settling", state="detached")
+        await ann.page.evaluate(STOP_TIME)
+        await touch(ann, ann.button("Rematch"))
+        await touch(ann, ann.button("Start"))
+        await ann.page.evaluate("goOn()")
+        await bob.button("Rematch").tap()
+        await ann.page.locator(".seat", has_text="Bob").wait_for()
+        assert table_of(site, users[0]).match is None
 
 
 async def test_on_a_slow_network_play_takes_the_cards_that_the_player_chose(site, browser):

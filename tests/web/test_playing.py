@@ -145,7 +145,7 @@ async def test_away_pause_and_a_vote_need_no_chat(club):
 async def test_a_rematch_is_opened_joined_and_started_from_the_page(club):
     pages = await seated(club, given(HANDS), new="/new 1")
     await play_to_the_end(club, pages)
-    assert "rating +" in " ".join(pages[0].state["board"]["result"]["lines"])
+    assert "rating +" in " ".join(pages[0].state["board"]["result"]["earnings"])
     late = await Page.open(club.app, club.users[3], "t1")
     assert late.state["board"] == pages[3].state["board"]
     for page in pages:
@@ -209,3 +209,27 @@ async def test_a_page_follows_its_player_when_partners_change(club):
     assert seats == [club.table.seat_of(user.id) for user in club.users] != [0, 1, 2, 3]
     assert [page.cards for page in pages] == [sorted(club.view(user).hand) for user in club.users]
     assert pages[0].state["board"]["points"]
+    totals = [place["total"] for place in pages[0].state["board"]["places"]]
+    assert totals == list(club.table.match.standing.totals) != [0] * 4
+
+
+@on_the_web
+async def test_a_timed_match_of_changing_partners_ends_with_its_own_winners_and_no_clock(club):
+    pages = await seated(club, given(HANDS), new="/new 团团转 2副 30分钟")
+    assert pages[0].state["board"]["time_up_at"]
+    await play_to_the_end(club, pages)
+    board = pages[0].state["board"]
+    totals = [place["total"] for place in board["places"]]
+    assert board["result"]["winners"] == [seat for seat, total in enumerate(totals) if total == max(totals)]
+    assert board["time_up_at"] is None
+
+
+@on_the_web
+async def test_a_rematch_is_still_on_offer_after_a_long_look_at_the_replay(club):
+    east, *_ = pages = await seated(club, given(HANDS), new="/new 1")
+    await play_to_the_end(club, pages)
+    east.send("open", to=f"r{east.state['about']['table']}_1")
+    await club.settle(400)
+    east.send("open", to=east.last("replay")["actions"][-1]["to"])
+    await club.settle()
+    assert (await east.tap("rematch"))["ok"]

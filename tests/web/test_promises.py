@@ -135,6 +135,15 @@ async def test_a_page_that_shows_something_else_is_called_to_its_turn(club):
 
 
 @on_the_web
+async def test_a_move_made_by_the_clock_is_explained_to_its_player_alone(club):
+    east, south, *_ = await seated(club, given(HANDS))
+    await seconds_until_timeout(club)
+    await move(south)
+    notes = [[each["text"] for each in page.received if each["type"] == "note"] for page in (east, south)]
+    assert notes == [["Your time ran out, so that move was made for you."], []]
+
+
+@on_the_web
 async def test_hiding_a_turn_that_was_seen_earns_no_time(club):
     east, *_ = await seated(club, given(HANDS))
     seen, ends = changes(club.users[0]), east.state["board"]["places"][0]["timer"]["ends"]

@@ -89,6 +89,7 @@ async def test_a_duplicate_round_is_played_from_the_page_and_gives_nothing_away_
     first, second = [[await Page.open(club.app, user) for user in night.seated_at(n)] for n in (1, 2)]
     tables, watcher = night.tables(), await Page.open(club.app, night.organiser, f"s{night.id}")
     assert [row["to"] for row in watcher.last("standings")["sheets"][-1]["rows"]] == [None, None]
+    assert [page.state["reader"]["seat"] for page in first] == [0, 1, 2, 3]
     for page in first + second:
         assert dialogs(page) == ["ready"]
         assert (await page.tap("sit"))["ok"]

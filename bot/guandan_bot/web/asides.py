@@ -36,3 +36,12 @@ def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> No
     if text != viewer.call:
         viewer.call = text
         viewer.line.send(Call(text))
+
+
+def tell_of_time_out(before: Table, after: Table, viewers: Iterable[Viewer]) -> None:
+    """Or a card would leave the hand with no word of why."""
+    for was, now in zip(before.chairs, after.chairs, strict=True):
+        if now.timeouts > was.timeouts and now.player and now.player == was.player:
+            for viewer in viewers:
+                if viewer.user.id == now.player.id:
+                    viewer.line.send(Note(viewer.t("Your time ran out, so that move was made for you.")))

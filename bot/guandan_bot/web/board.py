@@ -12,7 +12,7 @@ from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names, player_name, table_title
 from guandan_bot.wording.options import summary
 from guandan_data.records.results import Settlement
-from guandan_engine.cards import SEATS, Seat
+from guandan_engine.cards import SEATS, Seat, team_of
 from guandan_engine.state import Deal
 from guandan_engine.view import PublicView
 
@@ -21,7 +21,7 @@ NO_TIMERS: Timers = (None,) * len(SEATS)
 
 
 def about_of(t: Translator, table: Table, names: Names) -> About:
-    rules = plain(summary(t, table.options)).replace(" · ", "\n").splitlines()
+    rules = plain(summary(t, table.options)).replace(" · ", "\n").replace("▪️", "").splitlines()
     sitters = [_sitter(t, table, names, seat) for seat in SEATS]
     return About(table.id, plain(table_title(t, Scene.of(table))), sitters, rules, table.hints)
 
@@ -50,6 +50,7 @@ def board_of(
             laid(t, last[seat], deal.level) if seat in last else None,
             seat in deal.due,
             timers[seat],
+            view.standing.totals[seat] if view.standing.totals else None,
         )
         for seat in SEATS
     ]
@@ -70,7 +71,7 @@ def board_of(
         _gifts(deal) if is_opening else [],
         _opening(t, names, view) if is_opening else [],
         paused,
-        table.time_up_at if table and not paused else None,
+        table.time_up_at if table and not (paused or table.closed) else None,
         _result(t, view, names, table, settlement) if deal.result or view.ended else None,
         "" if view.rules.climbs else plain(standing.score_of(t, view, names)),
     )
@@ -117,21 +118,29 @@ def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
 def _result(t: Translator, view: PublicView, names: Names, table: Table | None, paid: Settlement | None) -> Result:
     result, ended = view.deal.result, view.ended
     title, lines = standing.result_of(t, view, names, bool(table and table.is_duplicate))
-    if paid:
-        lines += filter(None, (_earnings(t, names, paid, seat) for seat in SEATS))
     return Result(
-        ended.winner if ended else result.winner if result else None,
+        _winners(view),
         plain(title),
         [plain(line).strip() for line in lines],
         result.before.levels if result else view.standing.levels,
         result.left if result else ((),) * len(SEATS),
         ended is not None,
         table.next_deal_at if table and not (ended or table.paused) else None,
+        [_earnings(t, paid, seat) if paid else "" for seat in SEATS],
     )
 
 
-def _earnings(t: Translator, names: Names, paid: Settlement, seat: Seat) -> str:
+def _winners(view: PublicView) -> list[Seat]:
+    """In 团团转 a match is won by people, and not by a team."""
+    result, ended = view.deal.result, view.ended
+    if ended and ended.winners:
+        return list(ended.winners)
+    team = ended.winner if ended else result.winner if result else None
+    return [seat for seat in SEATS if team_of(seat) == team]
+
+
+def _earnings(t: Translator, paid: Settlement, seat: Seat) -> str:
     parts = [f"🪙{paid.coins[seat]:+,d}"] if paid.coins and paid.coins[seat] else []
     if paid.ratings:
         parts.append(t("rating {change}", change=format(paid.ratings[seat], "+d")))
-    return f"{names(seat)} {' · '.join(parts)}" if parts else ""
+    return plain(" · ".join(parts))

@@ -97,7 +97,7 @@ class Door:
         self._hall.enter(viewer)
         try:
             viewer.welcome()
-            await session.open(to, arriving=True)
+            await session.open(to)
             while (message := await socket.receive()) is not None and not viewer.line.closing:
                 if (request := parse(message)) is None:
                     viewer.dismiss(farewells.misused(viewer.t))

@@ -48,7 +48,8 @@ def draw(
     _, dialogs, actions = viewer.menu
     dialogs = [ready_dialog(t, awaited_at), *dialogs] if awaited_at else dialogs
     shared.status = shared.status or reader.status(None)
-    parts[b"reader"] = encode(Reader(seat, reader.status(turn) if turn else shared.status, turn, dialogs, actions))
+    side = _kept_seat(table, user_id) if seat is None and viewer.at_home else seat
+    parts[b"reader"] = encode(Reader(side, reader.status(turn) if turn else shared.status, turn, dialogs, actions))
     viewer.show(tables.clock.now(), parts, shared.happened if step else b"")
     return prompt
 
@@ -71,6 +72,12 @@ def _seat_at(table: Table, user_id: int) -> Seat | None:
         if chair.player and chair.player.id == user_id:
             return seat
     return None
+
+
+def _kept_seat(table: Table, user_id: int) -> Seat | None:
+    """Before the first deal, so that the table does not turn round when its reader taps Ready."""
+    kept = () if table.match else zip(SEATS, table.places, strict=False)
+    return next((seat for seat, player in kept if player and player.id == user_id), None)
 
 
 def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes, bytes]:

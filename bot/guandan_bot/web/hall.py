@@ -18,7 +18,7 @@ from guandan_bot.web.viewer import Viewer
 # Our name among the spectators' front ends.
 WEB = "web"
 PAGES_A_PERSON = 3
-# For so many seconds, a player who comes back to a table that has closed is shown how it ended.
+# A player who comes back to a closed table is shown how it ended: for so many seconds, or while they have a page open.
 ENDING_KEPT = 300
 
 
@@ -130,9 +130,12 @@ class Hall:
             for viewers in self._viewers.values():
                 self.attention.sweep(viewers, now)
             self.attention.let_go(now)
-            self._ended = {user_id: ended for user_id, ended in self._ended.items() if now - ended[1] < ENDING_KEPT}
+            for user_id, (_, at) in list(self._ended.items()):
+                if now - at >= ENDING_KEPT and user_id not in self._viewers:
+                    del self._ended[user_id]
 
     def _step(self, room: Room, after: Table, posts: list[Queued], gone: set[int]) -> None:
+        asides.tell_of_time_out(room.table, after, room.viewers)
         is_news = room.step(after)
         for queued in posts:
             if isinstance(news := queued.post.news, ResultNews) and news.settlement:

@@ -12,10 +12,11 @@ from guandan_bot.web.viewer import Viewer
 _ADDRESS = re.compile(r"([trs])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
 
 
-async def open_address(hall: Hall, viewer: Viewer, to: str, *, arriving: bool = False) -> None:
+async def open_address(hall: Hall, viewer: Viewer, to: str) -> None:
     """Raises Refusal or Declined. A link can be forwarded or edited, so each right is checked by the reader's id."""
     if not to:
-        hall.go_home(viewer, to_ending=arriving)
+        # Whoever comes back from a replay finds the result that they left, with its Rematch.
+        hall.go_home(viewer, to_ending=not (viewer.at_home or viewer.table_id))
         return
     if (address := _ADDRESS.fullmatch(to)) is None:
         raise Refusal(Why.STALE)

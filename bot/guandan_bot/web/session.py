@@ -50,9 +50,9 @@ class Session:
         self._is_stored = is_stored
         self._hints = Tasks()
 
-    async def open(self, to: str, *, arriving: bool = False) -> None:
+    async def open(self, to: str) -> None:
         viewer = self._viewer
-        done, why = await self._attempt(open_address(self._hall, viewer, to, arriving=arriving))
+        done, why = await self._attempt(open_address(self._hall, viewer, to))
         if not done:
             self._hall.look_away(viewer)
             viewer.line.send(farewells.refused(viewer.t, self._parts, why))

@@ -16,6 +16,7 @@ from guandan_bot.web.state import Action
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain
+from guandan_bot.wording.names import TEAM_MARKS
 from guandan_data.database import StorageError
 
 # Seconds between looks at a live tournament. A page is sent only what differs from the last.
@@ -95,6 +96,7 @@ def _standing(t: Translator, tournament: Tournament, line: Line, own: int | None
 
 def _table(t: Translator, view: TournamentView, line: TableLine, own: int | None) -> Row:
     tournament, mine = view.tournament, any(own in side for side in line.sides)
-    cells = [str(line.number), words.sides_text(t, tournament, line.sides), words.state_text(t, line, view)]
+    sides = (mark + words.side_name(t, tournament, side) for mark, side in zip(TEAM_MARKS, line.sides, strict=True))
+    cells = [str(line.number), "\n".join(sides), words.state_text(t, line, view)]
     opens = line.progress if mine or not tournament.plan.duplicate else None
     return Row([plain(cell) for cell in cells], mine, f"t{opens.table_id}" if opens else None)

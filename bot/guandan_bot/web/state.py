@@ -77,6 +77,8 @@ class Place(Struct, frozen=True):
     due: bool
     # Only a person who is due has one.
     timer: Timer | None
+    # In 团团转, the points of whoever sits there.
+    total: int | None
 
 
 class Given(Struct, frozen=True):
@@ -87,8 +89,8 @@ class Given(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    # The team that won the deal, or the match once it is over; None for a draw.
-    winner: int | None
+    # Who won the deal, or the match once it is over; nobody in a draw.
+    winners: list[Seat]
     title: str
     lines: list[str]
     # The teams' levels before the deal; `Board.levels` has them after it.
@@ -97,6 +99,8 @@ class Result(Struct, frozen=True):
     left: tuple[tuple[Card, ...], ...]
     match_over: bool
     next_deal_at: float | None
+    # The coins and rating that each seat won or lost, or "".
+    earnings: list[str]
 
 
 class Board(Struct, frozen=True):
@@ -181,7 +185,7 @@ class Dialog(Struct, frozen=True):
 
 
 class Reader(Struct, frozen=True):
-    # None for a spectator, who sits behind seat 0.
+    # Theirs, or the one being kept for them. None for a spectator, who sits behind seat 0.
     seat: Seat | None
     # "Your lead: play anything.", "Ann to play".
     status: str

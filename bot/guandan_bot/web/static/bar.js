@@ -27,12 +27,14 @@ function drawLevels() {
 
 function drawHeading() {
   const shown = scene();
-  const title = state.shown?.type === "standings" ? state.shown.title : shown?.board?.points || shown?.about.title;
+  // Four people's points would not fit here, and stand at their seats.
+  const points = shown?.board?.places[0].total === null && shown.board.points;
+  const title = state.shown?.type === "standings" ? state.shown.title : points || shown?.about.title;
   const heading = shown?.board?.heading;
   const ends = table()?.board?.time_up_at;
   fill(byId("heading"), [title, heading, ends], () => [
     make("span", "", heading || title || t("Guandan")),
-    Boolean(heading && (title || ends)) && make("small", "", title, ends ? countdown("long", ends) : null),
+    Boolean(heading && (title || ends)) && make("small", "", ends ? countdown("long", ends) : null, title),
   ]);
 }
 

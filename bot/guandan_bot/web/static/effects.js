@@ -145,9 +145,11 @@ function carry(/** @type {P.Seat} */ seat) {
 
 function end() {
   const shown = scene();
-  const winner = shown?.board?.result?.winner ?? null;
-  const won = winner !== null && (shown?.mine ?? winner) % 2 === winner;
+  const winners = shown?.board?.result?.winners ?? [];
+  const won = winners.includes(shown?.mine ?? winners[0]);
   cue(won ? "won" : "lost");
+  // The seats have moved to make room for the result, and the cards left over lie where these were.
+  for (const bubble of layer.querySelectorAll(".bubble")) bubble.remove();
   if (won) scatter(byId("emblem"), "confetti", 44, 14, 1600);
   animate(byId("tray"), [{ transform: "translateY(3rem)", opacity: 0, offset: 0 }], { duration: 350, easing: SPRING });
 }

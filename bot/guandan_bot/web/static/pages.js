@@ -59,8 +59,11 @@ function standings(/** @type {P.Standings} */ { lines, sheets, actions }) {
 
 /** It leads to the reader's own table, which wants them. */
 export function drawCall() {
-  const { call } = state;
-  fill(byId("call"), call, () => [call && button("key primary", () => open(""), call, picture("later"))]);
+  const { shown } = state;
+  const offersSeat = shown?.type === "standings" && shown.actions.some(({ name }) => name === "sit");
+  const call = offersSeat ? "" : state.call;
+  document.body.classList.toggle("called", Boolean(call));
+  fill(byId("call"), call, () => [call && button("key danger", () => open(""), call, picture("later"))]);
 }
 
 export function drawPage() {

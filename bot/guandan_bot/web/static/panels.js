@@ -5,11 +5,14 @@ import { teams } from "./bar.js";
 import { rankName } from "./cards.js";
 import { countdown } from "./clocks.js";
 import { button, byId, classesOf, fill, make, named, picture, t } from "./dom.js";
+import { avatar, nameOf } from "./seats.js";
 import { actionButtons } from "./sheet.js";
 import { changed, state, table } from "./state.js";
+import { settle } from "./taps.js";
 
 // Play goes on during a vote, so it folds away once it is answered.
 let folded = false;
+let buttonsInTray = "";
 
 const paragraphs = (/** @type {string[]} */ lines) => lines.filter(Boolean).map((line) => make("p", "", line));
 const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
@@ -43,9 +46,18 @@ function climb(/** @type {P.Board} */ board, /** @type {P.Result} */ result) {
   return make("div", "climbs", ...steps);
 }
 
+/** The reader's own comes first, with their partner's under it. */
+function earnings(/** @type {P.Result} */ result, /** @type {P.Seat | null} */ mine) {
+  const sitters = table()?.about.sitters ?? [];
+  const seats = [0, 1, 2, 3].map((step) => ((mine ?? 0) + step) % 4).filter((seat) => result.earnings[seat]);
+  const entry = (/** @type {P.Seat} */ seat) =>
+    named(make("p", "", avatar(sitters[seat], seat), result.earnings[seat]), nameOf(sitters[seat]), "group");
+  return seats.length > 0 && make("div", "earnings", ...seats.map(entry));
+}
+
 function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /** @type {P.Seat | null} */ seat) {
-  const decided = seat !== null && result.winner !== null;
-  const lost = decided && result.winner !== seat % 2;
+  const decided = seat !== null && result.winners.length > 0;
+  const lost = decided && !result.winners.includes(seat);
   const seal = decided && make("span", "seal", lost ? t("Lost") : t("Won"));
   const ends = result.next_deal_at;
   return make(
@@ -60,6 +72,7 @@ function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /
     make(
       "div",
       "lines",
+      earnings(result, seat),
       ...paragraphs(result.lines),
       ends !== null && make("p", "next", t("Next deal"), countdown("long", ends)),
     ),
@@ -87,6 +100,10 @@ export function drawPanels() {
   const result = inTray?.board?.result;
   const status = !result && !inTray?.reader.dialogs.length && inTray?.reader.status;
   const facts = inTray && [result, inTray.reader.dialogs, inTray.reader.actions, status];
+  // Start comes to stand where Rematch stood.
+  const buttons = JSON.stringify(inTray?.reader.dialogs.map((each) => each.actions));
+  if (buttons !== buttonsInTray) settle(byId("tray"));
+  buttonsInTray = buttons;
   fill(byId("tray"), facts, () => (inTray ? tray(inTray) : []));
   // It scrolls when it is long, and so must be reachable by keyboard.
   byId("tray").tabIndex = 0;

@@ -25,16 +25,18 @@ export type Place = {
   last: Laid | null;
   due: boolean;
   timer: Timer | null;
+  total: number | null;
 };
 export type Given = { giver: Seat; receiver: Seat; card: Card; returned: boolean };
 export type Result = {
-  winner: number | null;
+  winners: Seat[];
   title: string;
   lines: string[];
   before: number[];
   left: Card[][];
   match_over: boolean;
   next_deal_at: number | null;
+  earnings: string[];
 };
 export type Board = {
   deal: number;

@@ -21,16 +21,18 @@ export const laidElement = (/** @type {P.Seat} */ seat) =>
 export const nameOf = (/** @type {P.Sitter} */ sitter) =>
   sitter.kind === "computer" ? sitter.name.replace("🤖", "") : sitter.name;
 
-/** A face follows from a name, unless an earlier seat already has it. */
+/** A face follows from a name, unless an earlier name already has it. So it goes with its person from seat to seat. */
 function faceOf(/** @type {P.Seat} */ seat) {
+  const sitters = scene()?.about.sitters ?? [];
+  const people = sitters.filter(({ kind }) => kind === "person" || kind === "kept");
   /** @type {number[]} */
   const faces = [];
-  for (const { name, kind } of scene()?.about.sitters ?? []) {
+  for (const { name } of people.sort((a, b) => a.name.localeCompare(b.name))) {
     let face = [...name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0) % FACES;
     while (faces.includes(face)) face = (face + 1) % FACES;
-    faces.push(kind === "person" || kind === "kept" ? face : -1);
+    faces.push(face);
   }
-  return faces[seat];
+  return faces[people.indexOf(sitters[seat])] ?? -1;
 }
 
 export function avatar(/** @type {P.Sitter} */ { kind }, /** @type {P.Seat} */ seat) {
@@ -61,6 +63,7 @@ function drawSeat(
     place?.timer && countdown("clock", place.timer.ends, place.timer.seconds),
     make("bdi", "name", nameOf(sitter) || t("empty")),
     place && (place.place ? medal(place.place) : count(place)),
+    typeof place?.total === "number" && make("span", "tag total", t("{n} pt", { n: place.total })),
     sitter.away && make("span", "tag away", t("Away")),
   ]);
 }
