@@ -124,3 +124,8 @@ async def test_names_stay_text_and_settings_are_kept(site, browser):
         await ann.button("紅心5，逢人配").wait_for()
         await ann.button("選單").tap()
         await ann.page.get_by_role("switch", name="音效", checked=False).wait_for()
+
+
+async def test_a_page_opened_outside_telegram_says_so_in_the_browsers_language(site, browser):
+    async with phone(browser, site.url, locale="zh-CN") as stranger:
+        await stranger.page.get_by_role("status").filter(has_text="打开牌桌").wait_for()

@@ -23,7 +23,10 @@ const toChat = () => button("key", close, t("Back to the chat"));
 
 function farewell(/** @type {P.Bye} */ { why, text }) {
   const again = why === "replaced" || why === "misused" ? [button("key primary", connect, t("Play here"))] : [];
-  return message(text, [...again, toChat()], { ornament: false });
+  // The server cannot know the language of a visitor whom nobody has vouched for.
+  const forged =
+    why === "forged" && t("Telegram has not vouched for this page. Tap Open table in the chat with the bot.");
+  return message(forged || text, [...again, toChat()], { ornament: false });
 }
 
 function row(/** @type {P.Row} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
