@@ -8,7 +8,7 @@ from testkit.chaos.secrecy import Deal, Secrets
 from testkit.chaos.sockets import Socket
 
 # Any other list of numbers is taken for cards, so that a new field is checked before anyone thinks of it.
-_NOT_CARDS = ("levels", "before", "ranks")
+_NOT_CARDS = ("levels", "before", "ranks", "winners")
 _PRIVATE = ("hand", "partner_hand", "reader")
 
 
