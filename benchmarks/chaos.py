@@ -1,4 +1,4 @@
-"""python -m benchmarks.chaos --matches N [--seed S], or --every-crash [SCENE]. The last line is JSON."""
+"""python -m benchmarks.chaos --matches N [--seed S], or --every-crash [--scene S]. The last line is JSON."""
 
 import argparse
 import gc
@@ -36,18 +36,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
     parser.add_argument("--matches", type=int, default=100, help="play whole evenings until so many have finished")
     parser.add_argument("--seed", type=int, default=1, help="the first evening's seed")
-    parser.add_argument(
-        "--every-crash",
-        nargs="?",
-        const="deal",
-        choices=SCENES,
-        help="crash at each commit and send of a scene instead",
-    )
+    parser.add_argument("--every-crash", action="store_true", help="crash at each commit and send of a scene instead")
+    parser.add_argument("--scene", choices=SCENES, default="deal", help="for --every-crash")
     arguments = parser.parse_args()
     gc.freeze()
     gc.set_threshold(50_000)
     totals = Counter(dict.fromkeys(("matches", "violations", "deals", "faults", "crashes", "runs"), 0))
-    scene = SCENES.get(arguments.every_crash)
+    scene = SCENES[arguments.scene] if arguments.every_crash else None
     runs = sweep.every_crash(scene=scene) if scene else evenings(arguments.seed, arguments.matches)
     for name, outcome in runs:
         totals.update(outcome.counts, runs=1, violations=int(outcome.violation is not None))

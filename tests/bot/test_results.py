@@ -68,7 +68,7 @@ def test_a_duplicate_table_shows_its_raw_result_and_names_no_winner():
 
 
 def test_a_quick_match_ends_with_find_players():
-    assert final_screen(table_from(Quick(0)))[1] == ["Find players", "Replay", "Review"]
+    assert final_screen(table_from(Quick(0)))[1] == ["Find players", "Same partner", "Replay", "Review"]
 
 
 def test_a_result_too_long_for_a_caption_is_sent_without_its_picture():
