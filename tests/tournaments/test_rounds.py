@@ -36,6 +36,9 @@ async def test_an_evening_from_one_command_to_the_podium(night):
         "🏆 The tournament in Club is over",
     ]
     assert posts[-1].photo
+    for user in night.people:
+        assert ("★" in user.chat.last.text) == bool(user.chat.last.photo)
+        assert "tg-time" not in user.chat.find("Next round").html
     assert sum(line.match_points for line in done.standings()) == 8
 
     await red.tap(posts[-1], "Export")

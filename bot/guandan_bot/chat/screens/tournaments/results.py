@@ -12,7 +12,7 @@ from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.outcomes import EntryId, Format, Round
 from guandan_bot.tournaments.standings import Line
 from guandan_bot.wording import tournaments as words
-from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.markup import plain, short_name
 
 # A caption is short, and ties can put any number on the podium.
 MOST_ON_PODIUM = 6
@@ -35,7 +35,8 @@ def round_screen(t: Translator, view: TournamentView, number: int, reader: int |
     if tournament.plan.format is Format.KNOCKOUT and line.rounds_survived < number:
         texts.append(t("You are out of the knockout."))
     elif tournament.stage is Stage.BREAK and tournament.round_number == number:
-        texts.append(break_text(t, view))
+        # A post is never edited, so a countdown in it would run on past its time.
+        texts.append(plain(break_text(t, view)))
     return Screen("\n".join(texts), [[Button(t("Standings"), taps.OpenStandings(tournament.id))]])
 
 
@@ -49,7 +50,9 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
     medallists = [line for line in lines if line.rank in words.MEDALS and not line.only_forfeited]
     for line in medallists[:MOST_ON_PODIUM]:
         texts.append(f"{words.MEDALS[line.rank]} {words.entry_name(t, tournament, line.entry, 20)}")
-    if tournament.plan.format is not Format.KNOCKOUT:
+    own = next((line for line in lines if line.entry == entry), None)
+    has_picture = reader is None or own in medallists
+    if has_picture and tournament.plan.format is not Format.KNOCKOUT:
         # The key to the picture's figures.
         texts.append("<i>★" + words.columns_text(t, tournament.plan).replace(" · ", " ▲") + "</i>")
     picture = PodiumPicture.of(tournament.plan.format, medallists, "")
@@ -58,10 +61,9 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
     if reader is None:
         again = Button(t("Run again"), taps.RunAgain(tournament.id), "primary")
         return Screen("\n".join(texts), [[standings, export], [again]], picture)
-    own = next((line for line in lines if line.entry == entry), None)
     if own:
         texts += ["", _own_place(t, tournament, own, lines)]
-    return Screen("\n".join(texts), [[standings, export]], picture if own in medallists else None)
+    return Screen("\n".join(texts), [[standings, export]], picture if has_picture else None)
 
 
 def _own_result(t: Translator, round: Round, entry: EntryId) -> str:
