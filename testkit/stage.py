@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -56,12 +57,16 @@ class NoWorker:
 
 
 class InlineWorker(NoWorker):
-    """The real players, in this process."""
+    """The real players, in this process. A search gets so many rounds, however long they take."""
+
+    def __init__(self, rounds: int = 1) -> None:
+        self.rounds = rounds
 
     async def ask(self, question: Question) -> Answer | None:
         from guandan_bot.computer.worker import answer
 
-        return answer(question)
+        begun = count()
+        return answer(question, lambda: next(begun) >= self.rounds)
 
 
 class Stage:

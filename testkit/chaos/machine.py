@@ -12,7 +12,7 @@ import msgspec
 from telegram.error import NetworkError
 
 from guandan_bot.app import World, running
-from guandan_bot.computer.questions import Answer, Question
+from guandan_bot.computer.questions import Answer, Question, WireChoice
 from guandan_bot.sandbox import InProcessRequest, Telegram
 from guandan_bot.settings import Settings
 from guandan_bot.tables.wire import to_wire
@@ -240,7 +240,7 @@ class _Worker:
         pass
 
     async def ask(self, question: Question) -> Answer | None:
-        machine = self._machine
+        machine, decision = self._machine, question.view.decision
         if not self._life.killed:
             machine.observer.asked(question)
         match machine.worker:
@@ -251,13 +251,14 @@ class _Worker:
             case "dead":
                 return None
             case "nonsense":
-                return [(to_wire(move, question.view.decision), value) for move, value in machine.rng.choice(_NONSENSE)]
+                nonsense = machine.rng.choice(_NONSENSE)
+                return Answer(tuple(WireChoice(to_wire(move, decision), value) for move, value in nonsense))
             case "raising":
                 raise BrokenPipeError
         await asyncio.sleep(0.05)
         moves = legal_moves(question.view)
-        best: Answer = [(to_wire(max(moves, key=_shed), question.view.decision), 1)]
-        return [*best, (question.also, 0)] if question.also else best
+        best = WireChoice(to_wire(max(moves, key=_shed), decision), 1)
+        return Answer((best, WireChoice(question.also)) if question.also else (best,))
 
 
 def _shed(move: object) -> int:

@@ -11,7 +11,7 @@ from msgspec import msgpack
 orders = Path(sys.argv[1])
 fault = orders.read_text()
 orders.write_text("")
-answer = []
+answer = {}
 while True:
     reply = msgpack.encode(answer)
     sys.stdout.buffer.write(struct.pack("<I", len(reply)) + reply)
@@ -29,4 +29,4 @@ while True:
         time.sleep(60)
     while fault == "waits" and not orders.with_suffix(".go").exists():
         time.sleep(0.01)
-    answer = [({"type": "pass", "decision": question["view"]["decision"]}, 0.0)]
+    answer = {"choices": [({"type": "pass", "decision": question["view"]["decision"]}, 0.0)]}

@@ -7,14 +7,16 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from random import Random
 
+import msgspec
 import pytest
 
 from guandan_bot.computer import process
 from guandan_bot.computer.process import WorkerProcess
-from guandan_bot.computer.questions import BUDGETS, Priority, Question
+from guandan_bot.computer.questions import BUDGETS, Answer, Priority, Question, WireChoice, frame
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.wire import WirePass, WireTribute, to_wire
 from guandan_engine.combos import Kind, Play
+from guandan_engine.computer.analysis import Analysis, Choice, Playouts
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
 from tests.hands import after, deal_from, play_of
@@ -56,7 +58,9 @@ def let_go(folder):
 
 
 class Answering:
-    def __init__(self, answer):
+    def __init__(self, answer, guesses=()):
+        if isinstance(answer, list):
+            answer = Answer(tuple(WireChoice(*choice) for choice in answer), guesses)
         self.answer, self.questions = answer, []
 
     async def run(self):
@@ -166,9 +170,20 @@ async def test_steady_stands_in_for_a_worker_that_talks_nonsense(answer):
     computer = Thinker(Answering(answer), Random(0))
     assert await computer.choose(VIEW, "strong") == STEADY
     assert await computer.ranked(VIEW) is None
+    assert await computer.analyse(VIEW) is None
 
 
 async def test_a_ranking_without_the_move_asked_about_is_no_ranking():
     computer = Thinker(Answering([(WirePass(VIEW.decision), 0)]), Random(0))
     assert await computer.ranked(VIEW, Pass()) == [(Pass(), 0)]
     assert await computer.ranked(VIEW, STEADY) is None
+
+
+async def test_an_analysis_crosses_the_pipe_whole_and_its_guesses_must_fit_the_counts():
+    playouts, guess = Playouts(24, 0.5, 0.75, 0.25, 0, 0.125), after(deal_from("♠3 ♠4 | ♠9 | ♠5 | ♠6"), "♠3").hands
+    sent = Answer((WireChoice(WirePass(VIEW.decision), 1.5, playouts),), (guess,))
+    computer = Thinker(Answering(msgspec.msgpack.decode(frame(sent)[4:], type=Answer)), Random(0))
+    assert await computer.analyse(VIEW, Pass()) == Analysis((Choice(Pass(), 1.5, playouts),), (guess,))
+    assert await computer.analyse(VIEW, STEADY) is None
+    computer = Thinker(Answering([(WirePass(VIEW.decision), 0)], (guess[:3],)), Random(0))
+    assert await computer.analyse(VIEW) is None

@@ -2,16 +2,16 @@
 
 import struct
 from enum import IntEnum
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from guandan_bot.tables.wire import WireMove
+from guandan_engine.computer.analysis import Guess, Playouts
 from guandan_engine.computer.strengths import DEFAULT_STRENGTH, Strength
 from guandan_engine.view import SeatView
 
-# Moves, best first, each with its value in levels.
-Answer = list[tuple[WireMove, float]]
 LENGTH = struct.Struct("<I")
 
 
@@ -38,6 +38,21 @@ class Question(Struct, frozen=True):
     priority: Priority = Priority.MOVE
     # Seconds until the asker gives up.
     budget: float = BUDGETS[Priority.MOVE]
+    # Play the best of the ranked moves out.
+    analysed: bool = False
+
+
+class WireChoice(NamedTuple):
+    move: WireMove
+    # In levels.
+    value: float = 0.0
+    playouts: Playouts | None = None
+
+
+class Answer(Struct, frozen=True):
+    # Best first.
+    choices: tuple[WireChoice, ...] = ()
+    guesses: tuple[Guess, ...] = ()
 
 
 def frame(message: Question | Answer) -> bytes:

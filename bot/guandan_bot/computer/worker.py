@@ -9,20 +9,20 @@ from random import Random
 
 import msgspec
 
-from guandan_bot.computer.questions import LENGTH, Answer, Question, frame
+from guandan_bot.computer.questions import LENGTH, Answer, Question, WireChoice, frame
 from guandan_bot.tables.wire import from_wire, to_wire
+from guandan_engine.computer.analysis import Stop
 from guandan_engine.computer.strengths import chooser
 
 
-def answer(question: Question) -> Answer:
+def answer(question: Question, stop: Stop | None = None) -> Answer:
     from guandan_engine.computer import strong
 
     view = question.view
-    if question.ranked:
-        moves = strong.ranked(view, None if question.also is None else from_wire(question.also))
-    else:
-        moves = [(chooser(question.strength)(view, Random(question.seed)), 0.0)]
-    return [(to_wire(move, view.decision), value) for move, value in moves]
+    if not question.ranked:
+        return Answer((WireChoice(to_wire(chooser(question.strength)(view, Random(question.seed)), view.decision)),))
+    moves = strong.ranked(view, None if question.also is None else from_wire(question.also))
+    return Answer(tuple(WireChoice(to_wire(move, view.decision), value) for move, value in moves))
 
 
 def _end_with(parent: int) -> None:
@@ -43,7 +43,7 @@ def main() -> None:
     source, sink, questions = sys.stdin.buffer, sys.stdout.buffer, msgspec.msgpack.Decoder(Question)
     sys.stdout = sys.stderr
     strong.warm_up()
-    reply: Answer = []  # the first, empty answer says that it is ready
+    reply = Answer()  # the first, empty answer says that it is ready
     while True:
         sink.write(frame(reply))
         sink.flush()
