@@ -1,0 +1,72 @@
+"""How the other seats play: a win by the most natural move, and a loss by the most stubborn."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from guandan_engine.combos import Play
+from guandan_engine.deal import decide
+from guandan_engine.events import Event
+from guandan_engine.moves import Pass
+from guandan_engine.puzzles._holdings import Option
+from guandan_engine.puzzles._puzzle import YOU, Endgame
+from guandan_engine.puzzles._search import Node, Search
+from guandan_engine.state import Match, fold
+
+# What a lost side plays for: turns at which the obvious move would throw the win away, and cards of its own gone.
+_TRAP, _CARD, _HARM = 4, 1, 2
+
+
+class Defence(Search):
+    def __init__(self, endgame: Endgame, most_nodes: float = float("inf")) -> None:
+        super().__init__(endgame, most_nodes)
+        self._endgame = endgame
+        self._resistance: dict[Node, int] = {}
+
+    def best(self, match: Match) -> Play | Pass:
+        return self.move(match, self.best_option(self.node(match)))
+
+    def best_option(self, node: Node) -> Option:
+        return self.first_winner(node) or max(self._sensible(node), key=lambda option: self._worth(node, option))
+
+    def line(self, match: Match, move: Play | Pass) -> Iterator[Event]:
+        """The move and best play after it, until the goal is reached or missed."""
+        while True:
+            events = decide(match, match.deal.due[0], move)
+            match = fold(match, events)
+            if self._endgame.outcome(match) is not None:
+                yield events[0]
+                return
+            yield from events
+            move = self.best(match)
+
+    def _sensible(self, node: Node) -> list[Option]:
+        """Nobody in a lost position stays in when they can go out, or wrecks their hand."""
+        options = self.options(node)
+        return options[:1] if options[0].harm < 0 else [option for option in options if option.harm <= 1]
+
+    def _worth(self, node: Node, option: Option) -> int:
+        """To a seat that loses whatever it does."""
+        following = self.after(node, option)
+        assert following is not None
+        _, seat, over, holder = node
+        harm = option.harm + bool(over and option.play and holder == seat ^ 2)
+        cards = len(option.play.cards) if option.play else 0
+        return self._resisted(following) + _CARD * cards - _HARM * harm
+
+    def _resisted(self, node: Node) -> int:
+        """How much trouble the losers can still give."""
+        if (found := self._resistance.get(node)) is None:
+            if winner := self.first_winner(node):
+                following = self.after(node, winner)
+                is_trap = node[1] == YOU and winner is not self.options(node)[0]
+                found = _TRAP * is_trap + (self._resisted(following) if following else 0)
+            else:
+                found = max(self._worth(node, option) for option in self._sensible(node))
+            self._resistance[node] = found
+        return found
+
+
+@lru_cache(maxsize=32)
+def defence_of(endgame: Endgame) -> Defence:
+    """Kept only for speed: no answer depends on what was asked before."""
+    return Defence(endgame)

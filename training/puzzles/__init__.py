@@ -1,0 +1,1 @@
+"""Mine puzzles from self-play. docs/puzzles.md gives the method."""
