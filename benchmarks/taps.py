@@ -16,8 +16,7 @@ from guandan_bot.chat.screens.screen import Button
 from guandan_bot.locales import words
 from guandan_bot.protocols.vocabulary import read_card, read_cards, read_level, read_play
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.options import Options
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_engine.cards import SEATS, Card, rank_of, wild_of
 from guandan_engine.combos import Play, readings
 from guandan_engine.deal import decide
@@ -50,12 +49,12 @@ class Search:
 
     def __init__(self, view: SeatView, play: Play) -> None:
         self.view, self.play = view, play
-        self.table = TableView(1, Options(), (None,) * 4, view, HandArrangement(view.hand))
+        self.table = HandView(1, view, HandArrangement(view.hand))
         self.start = Selection().at(1, view)
         self.confirms = play.is_bomb and len(play.cards) < len(view.hand)
 
     def buttons(self, selection: Selection) -> list[Button]:
-        return [button for row in Keyboard(words("en"), self.table, selection, False, None).rows() for button in row]
+        return [button for row in Keyboard(words("en"), self.table, selection, False).rows() for button in row]
 
     def used(self, play: Play) -> list[int]:
         return sorted(0 if card == wild_of(self.view.level) else rank_of(card) for card in play.cards)

@@ -27,7 +27,7 @@ SOON = 2e9
 
 def table_at(view, locked=()):
     arrangement = HandArrangement(view.hand, locked)
-    return TableView(1, Options(), PLAYERS, view, arrangement, hints=True, deadline=SOON, seconds=60)
+    return TableView(1, view, arrangement, options=Options(), players=PLAYERS, hints=True, deadline=SOON, seconds=60)
 
 
 def turns(seed):

@@ -44,7 +44,10 @@ def table_with(hand):
     rest = Random(0).sample(without(DECK, read_cards(hand)), 81)
     match = deal_from(" | ".join([hand, *(write_cards(rest[n::3]) for n in range(3))]))
     view = replace(seat_view(match, SEATS[0]), decision=10**7)
-    return TableView(10**12, Options(counter=True), PLAYERS, view, HandArrangement(view.hand), hints=True, deadline=2e9)
+    arrangement = HandArrangement(view.hand)
+    return TableView(
+        10**12, view, arrangement, options=Options(counter=True), players=PLAYERS, hints=True, deadline=2e9
+    )
 
 
 def every_page(t, table, preferences):

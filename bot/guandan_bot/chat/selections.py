@@ -7,7 +7,7 @@ import msgspec
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_data import tables
 from guandan_data.database import Database
 
@@ -22,7 +22,7 @@ class Selections:
             with suppress(msgspec.DecodeError):
                 self._players[user_id] = msgspec.json.decode(stored, type=Selection)
 
-    def get(self, user_id: int, table: TableView) -> Selection:
+    def get(self, user_id: int, table: HandView) -> Selection:
         selection = self._players.get(user_id, Selection()).at(table.table_id, table.view)
         if user_id in self._players:
             self._players[user_id] = selection

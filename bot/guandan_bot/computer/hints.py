@@ -2,7 +2,7 @@
 
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass, ReturnCard
 from guandan_engine.suggest import return_order, sparing_first, suggestions
@@ -10,7 +10,7 @@ from guandan_engine.suggest import return_order, sparing_first, suggestions
 MOST_HINTS = 5
 
 
-async def hinted_moves(thinker: Thinker, table: TableView) -> list[Move]:
+async def hinted_moves(thinker: Thinker, table: HandView) -> list[Move]:
     """The best first. Raises Refusal where hints are off."""
     if not table.hints:
         raise Refusal(Why.NO_HINTS)
@@ -18,7 +18,7 @@ async def hinted_moves(thinker: Thinker, table: TableView) -> list[Move]:
     return sparing_first(best, table.view, table.groups, table.arrangement.locked)[:MOST_HINTS]
 
 
-async def _best_moves(thinker: Thinker, table: TableView) -> list[Move]:
+async def _best_moves(thinker: Thinker, table: HandView) -> list[Move]:
     view = table.view
     if ranked := await thinker.ranked(view):
         return [move for move, _ in ranked]

@@ -14,16 +14,30 @@ from guandan_engine.state import Match
 from guandan_engine.view import PublicView, SeatView, public_view, seat_view
 
 
-class TableView(Struct, frozen=True):
-    """A table in play as one seat sees it. Its times are by the wall clock."""
+class HandView(Struct, frozen=True):
+    """A hand to play: at a table, in the lesson or in practice."""
 
+    # What its buttons and requests name. Only a table's is positive.
     table_id: int
-    options: Options
-    players: tuple[Player | None, ...]
     view: SeatView
     arrangement: HandArrangement
-    away: tuple[bool, ...] = (False,) * 4
     hints: bool = False
+
+    @property
+    def can_move(self) -> bool:
+        return self.view.is_due
+
+    @property
+    def groups(self) -> Arrangement:
+        return self.arrangement.groups(self.view.level)
+
+
+class TableView(HandView, frozen=True, kw_only=True):
+    """A table in play as one seat sees it. Its times are by the wall clock."""
+
+    options: Options
+    players: tuple[Player | None, ...]
+    away: tuple[bool, ...] = (False,) * 4
     last_deal: bool = False
     paused: bool = False
     pause_ends: float | None = None
@@ -44,10 +58,6 @@ class TableView(Struct, frozen=True):
     def can_move(self) -> bool:
         return self.view.is_due and not self.paused and not self.away[self.view.seat]
 
-    @property
-    def groups(self) -> Arrangement:
-        return self.arrangement.groups(self.view.level)
-
 
 def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableView:
     """A clock that has not started is shown as starting now. `drift` turns our times into the wall clock's."""
@@ -56,10 +66,10 @@ def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableV
     clock, pause_ends = chair.prompt, pause.ends_at(table)
     return TableView(
         table.id,
-        table.options,
-        table.players,
         view,
         table.arrangements.get(user_id, HandArrangement()).fitted_to(view.hand),
+        options=table.options,
+        players=table.players,
         away=tuple(other.away is not None for other in table.chairs),
         hints=table.hints,
         last_deal=table.last_deal,

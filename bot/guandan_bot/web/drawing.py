@@ -83,7 +83,8 @@ def _kept_seat(table: Table, user_id: int) -> Seat | None:
 def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes, bytes]:
     t, arrangement, deal = viewer.t, own.arrangement, own.view.deal
     by_rank = viewer.user.preferences.by_rank if arrangement.by_rank is None else arrangement.by_rank
-    parts = {b"counter": encode(hand.counter_of(own)), b"partner_hand": b"null"}
+    counter = hand.counter_of(own.view) if own.options.counter else None
+    parts = {b"counter": encode(counter), b"partner_hand": b"null"}
     if viewer.hand is None or (viewer.hand.deal, viewer.hand.arrangement) != (deal.number, arrangement):
         viewer.hand = DrawnHand(deal.number, arrangement, hand.hand_of(t, arrangement, deal.level, by_rank))
         parts[b"hand"] = encode(viewer.hand.shown)

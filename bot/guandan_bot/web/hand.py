@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import WirePass, to_wire
 from guandan_bot.web.replies import Choice, Flushes, Offers, Reading
 from guandan_bot.web.state import Hand, Pile, Turn, Unseen
@@ -32,9 +32,8 @@ def hand_of(t: Translator, arrangement: HandArrangement, level: Level, by_rank: 
     return Hand(piles, by_rank, arrangement.split)
 
 
-def counter_of(table: TableView) -> Unseen | None:
-    view = table.view
-    if not table.options.counter or view.deal.phase is not Phase.PLAY:
+def counter_of(view: SeatView) -> Unseen | None:
+    if view.deal.phase is not Phase.PLAY:
         return None
     unseen = view.unseen()
     wilds = unseen.pop(wild_of(view.level), 0)
@@ -43,7 +42,7 @@ def counter_of(table: TableView) -> Unseen | None:
     return Unseen(wilds, [(rank, ranks[rank]) for rank in order])
 
 
-def turn_of(table: TableView, prompt: int) -> Turn:
+def turn_of(table: HandView, prompt: int) -> Turn:
     view = table.view
     if view.deal.phase is not Phase.PLAY:
         return Turn(view.decision, prompt, None, False, tuple(move.card for move in _gifts(view)))
@@ -62,7 +61,7 @@ def flushes_of(t: Translator, view: SeatView) -> Flushes:
 class Chooser:
     """`confirm` is the player's wish to be asked before every play."""
 
-    def __init__(self, t: Translator, table: TableView, confirm: bool) -> None:
+    def __init__(self, t: Translator, table: HandView, confirm: bool) -> None:
         self._t, self._table, self._confirm = t, table, confirm
         self._view, self._level, self._over = table.view, table.view.level, table.view.over
         self._can_move = table.can_move

@@ -7,7 +7,7 @@ from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_bot.web import hand
 from guandan_bot.web.parts import Parts
@@ -85,7 +85,7 @@ async def arrange(parts: Parts, viewer: Viewer, request: Arrange) -> str:
     return t("This hand has no other good split.") if has_one_split else ""
 
 
-def _chooser(viewer: Viewer, own: TableView) -> hand.Chooser:
+def _chooser(viewer: Viewer, own: HandView) -> hand.Chooser:
     return hand.Chooser(viewer.t, own, viewer.user.preferences.confirm)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import math
 
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.web.hand import Chooser
 from guandan_bot.web.state import Turn
 from guandan_bot.web.viewer import Viewer
@@ -14,10 +14,10 @@ SHARE, REST = 0.25, 0.001
 
 class Offering:
     def __init__(self) -> None:
-        self._waiting: dict[Viewer, tuple[TableView, Turn]] = {}
+        self._waiting: dict[Viewer, tuple[HandView, Turn]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
-    def offer(self, viewer: Viewer, own: TableView, turn: Turn) -> None:
+    def offer(self, viewer: Viewer, own: HandView, turn: Turn) -> None:
         """Once for each decision and set of piles."""
         if viewer.hand and viewer.offered != (turn.decision, viewer.hand):
             viewer.offered = turn.decision, viewer.hand

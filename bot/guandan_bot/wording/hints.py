@@ -1,7 +1,7 @@
 """A hint, and its reason."""
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.wording.cards import card_text, play_text
 from guandan_engine.cards import Level
 from guandan_engine.combos import Play
@@ -35,7 +35,7 @@ def move_text(t: Translator, move: Move, level: Level) -> str:
     return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
 
 
-def hint_text(t: Translator, table: TableView, move: Move, choice: int) -> str:
+def hint_text(t: Translator, table: HandView, move: Move, choice: int) -> str:
     """`choice` is 1 for the best move."""
     view = table.view
     if breaks_lock(move, view, table.arrangement.locked):

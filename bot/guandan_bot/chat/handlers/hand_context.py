@@ -1,4 +1,4 @@
-"""Where a hand is being played: at a table, or in the lesson. The panel's handlers serve both."""
+"""Where a hand is being played: at a table, in the lesson or in practice. The panel's handlers serve them all."""
 
 from abc import ABC, abstractmethod
 
@@ -9,7 +9,7 @@ from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.tables import play
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.tables.wire import to_wire
 from guandan_bot.wording.hints import move_text
 from guandan_engine.deal import fault_in
@@ -17,7 +17,7 @@ from guandan_engine.moves import IllegalMove, Move, Pass
 
 
 class HandContext(ABC):
-    def __init__(self, request: Request, table: TableView, selection: Selection) -> None:
+    def __init__(self, request: Request, table: HandView, selection: Selection) -> None:
         self.request, self.services, self.user_id = request, request.services, request.user.id
         self.table, self.view, self.selection = table, table.view, selection
 
@@ -28,15 +28,25 @@ class HandContext(ABC):
     @abstractmethod
     async def move(self, move: Move) -> None: ...
 
+    @property
+    def paused(self) -> bool:
+        return False
+
     def check(self, move: Move) -> None:
         if fault := fault_in(self.view, move):
             raise IllegalMove(fault)
 
 
 class TableContext(HandContext):
+    table: TableView
+
     def __init__(self, request: Request, table_id: int) -> None:
         table = request.services.tables.view(table_id, request.user.id)
         super().__init__(request, table, request.services.selections.get(request.user.id, table))
+
+    @property
+    def paused(self) -> bool:
+        return self.table.paused
 
     async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
         self.services.selections.keep(self.user_id, selection)

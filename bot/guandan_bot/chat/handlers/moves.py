@@ -30,7 +30,7 @@ def _context(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
 
 
 def ready_to_move(context: HandContext) -> HandContext:
-    if context.table.paused:
+    if context.paused:
         raise Refusal(Why.PAUSED)
     if not context.view.is_due:
         raise IllegalMove(Fault.NOT_DUE)

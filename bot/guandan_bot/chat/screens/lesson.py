@@ -5,16 +5,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from guandan_bot.chat.screens import taps
-from guandan_bot.chat.screens.hand.panel import hand_screen
+from guandan_bot.chat.screens.hand.keyboard import Keyboard
+from guandan_bot.chat.screens.hand.sections import Sections, joined
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.screen import Button, Row, Screen, Tap
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.exercise import Exercise
-from guandan_bot.tables.options import Options
-from guandan_bot.tables.view import TableView
-from guandan_data.users import Preferences
+from guandan_bot.tables.view import HandView
+from guandan_bot.wording.names import Names
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.combos import readings
 from guandan_engine.match import GivenDeal
@@ -115,20 +115,23 @@ STEPS = (
 )
 
 
-def position(number: int, arrangement: HandArrangement) -> TableView:
+def position(number: int, arrangement: HandArrangement) -> HandView:
     """The step's exercise, as the hand's panel draws it."""
     view = STEPS[number - 1].exercise.position()
     view = replace(view, decision=number, deal=replace(view.deal, number=number))
-    return TableView(LESSON, Options(), (None,) * 4, view, arrangement.fitted_to(view.hand))
+    return HandView(LESSON, view, arrangement.fitted_to(view.hand))
 
 
 def lesson_screen(
-    t: Translator, number: int, table: TableView, selection: Selection, by_rank: bool, *, real_turn: bool = False
+    t: Translator, number: int, table: HandView, selection: Selection, by_rank: bool, *, real_turn: bool = False
 ) -> Screen:
     title = "<b>" + t("🎓 Lesson {n} of {of} · level 7", n=number, of=len(STEPS)) + f"</b>\n{t(STEPS[number - 1].text)}"
     if real_turn:
         title += "\n\n" + t("⏰ It is also your turn at your real table: /hand")
-    return hand_screen(t, table, selection, Preferences(by_rank=by_rank), title=title)
+    by_rank = by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
+    sections = Sections(t, table, selection, by_rank, Names(t, (None,) * len(SEATS), table.view.seat))
+    text = joined(title, sections.seats(), sections.exchange(), sections.hand(), sections.status())
+    return Screen(text, Keyboard(t, table, selection, by_rank).rows())
 
 
 def which_screen(t: Translator, number: int) -> Screen:

@@ -92,6 +92,14 @@ class Review(TableTap, frozen=True, tag="coach"):
     deal: int
 
 
+class TryAgain(TableTap, frozen=True, tag="retry"):
+    """Under a reviewed position."""
+
+    deal: int
+    # Counted from the deal's start.
+    decision: int
+
+
 class DefaultsPage(Tap, frozen=True, tag="dpage"):
     page: str
 

@@ -16,6 +16,8 @@ from guandan_bot.cli.chat_check.report import CannotGoOn
 from guandan_bot.cli.chat_check.sender import Sender
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.view import TableView
 from guandan_data.users import Preferences
 
 # Long enough to be still counting down when the operator looks.
@@ -27,7 +29,8 @@ class Samples:
         self._sender = sender
         self._t = t
         self._links = links
-        table = lesson.position(1, HandArrangement())
+        hand = lesson.position(1, HandArrangement())
+        table = TableView(hand.table_id, hand.view, hand.arrangement, options=Options(), players=(None,) * 4)
         self._table = replace(table, deadline=now() + _CLOCK_SECONDS, seconds=_CLOCK_SECONDS)
 
     async def introduce(self, known_chats: Mapping[int, str]) -> None:

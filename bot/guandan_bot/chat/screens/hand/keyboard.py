@@ -3,14 +3,13 @@
 from functools import cached_property
 from itertools import groupby
 
-from guandan_bot.chat.screens.hand import company, taps
+from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.grid import even_rows, face, grid, rows_for
 from guandan_bot.chat.screens.hand.selection import Page, Selection, gift_of
 from guandan_bot.chat.screens.hand.wording import answer_labels, marked
 from guandan_bot.chat.screens.screen import PRIVATE_ROW, Button, Row, packed
-from guandan_bot.chat.screens.taps import Auto, Resume, WaitLonger
 from guandan_bot.locales import Translator
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.wording.cards import KINDS, play_label
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Card
@@ -30,39 +29,19 @@ _PAGES_A_KIND = 100
 
 
 class Keyboard:
-    def __init__(
-        self,
-        t: Translator,
-        table: TableView,
-        selection: Selection,
-        by_rank: bool,
-        group_link: str | None,
-        muted: bool = False,
-    ) -> None:
-        self.t, self.table, self.selection, self.by_rank, self.group_link = t, table, selection, by_rank, group_link
+    def __init__(self, t: Translator, table: HandView, selection: Selection, by_rank: bool) -> None:
+        self.t, self.table, self.selection, self.by_rank = t, table, selection, by_rank
         self.view, self.level = table.view, table.view.level
-        self.muted = muted
         self.locked = table.arrangement.locked
         self.move_at = table.table_id, self.view.decision
         self.hand_at = table.table_id, self.view.deal.number
 
     def rows(self) -> list[Row]:
-        t, table, selection = self.t, self.table, self.selection
-        if table.away[self.view.seat]:
-            page = [self.back()] if selection.page is Page.LAST_TRICK else self.last_trick()
-            return [[Button(t("I'm back"), Auto(table.table_id, False), "primary")], [*page, *self.to_group()]]
-        if table.paused:
-            wait = [Button(t("Wait longer"), WaitLonger(table.table_id))] if table.may_extend_pause else []
-            return [[Button(t("▶ Resume"), Resume(table.table_id), "primary"), *wait], self.to_group()]
+        table, selection = self.table, self.selection
         if table.can_move and selection.asking:
             return self.question()
         if selection.page is Page.LAST_TRICK:
             return [[self.back()]] if not table.can_move else [*self.offers(), [*self.passing(), self.back()]]
-        if selection.page is Page.TALK and company.has_listeners(table):
-            mute = company.mute_button(t, table.table_id, self.muted)
-            return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
-        if not self.view.hand or self.view.deal.result:
-            return [self.partner(), [*self.last_trick(), *self.to_group(), *self.talk()]]
         if table.can_move and self.view.deal.phase is not Phase.PLAY:
             return self.offers()
         if table.can_move and selection.page in (Page.MORE, Page.KIND):
@@ -199,8 +178,8 @@ class Keyboard:
         t = self.t
         arrange = Button(t("Arrange"), self.turn(Page.ARRANGE))
         if not self.selection.selected:
-            return [arrange, *self.last_trick(), *self.to_group(), *self.talk()]
-        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, "")), *self.talk()]
+            return [arrange, *self.last_trick()]
+        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
 
     def arranging(self) -> list[Row]:
         t, arrangement = self.t, self.table.arrangement
@@ -225,19 +204,6 @@ class Keyboard:
 
     def last_trick(self) -> Row:
         return [Button(self.t("Last trick"), self.turn(Page.LAST_TRICK))] if self.view.deal.tricks else []
-
-    def talk(self) -> Row:
-        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if company.has_listeners(self.table) else []
-
-    def partner(self) -> Row:
-        if not self.table.may_see_partner:
-            return []
-        t, shown = self.t, self.selection.sees_partner
-        label = t("Hide partner's hand") if shown else t("🤝 See partner's hand")
-        return [Button(label, taps.SeePartner(*self.hand_at, not shown))]
-
-    def to_group(self) -> Row:
-        return [Button(self.t("Group"), self.group_link)] if self.group_link else []
 
     def back(self, page: Page = Page.MAIN) -> Button:
         return Button(self.t("‹ Back"), self.turn(page))

@@ -2,7 +2,7 @@
 
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.locales import Translator
-from guandan_bot.tables.view import TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.wording.cards import KINDS, card_text, cards_text, play_label, play_text
 from guandan_engine.cards import Level, in_order
 from guandan_engine.combos import LONGEST_PLAY, Kind, Play, readings
@@ -13,7 +13,7 @@ from guandan_engine.suggest import breaks_lock
 UNLOCKS = "🔓"
 
 
-def selection_text(t: Translator, table: TableView, selection: Selection) -> str:
+def selection_text(t: Translator, table: HandView, selection: Selection) -> str:
     """What the selected cards make, or why they cannot be played."""
     view, level = table.view, table.view.level
     if not selection.selected:
@@ -37,7 +37,7 @@ def selection_text(t: Translator, table: TableView, selection: Selection) -> str
     return t("Selected {play}: the wrong kind for this trick", play=play_text(t, ways[0], level))
 
 
-def question_text(t: Translator, table: TableView, moves: list[Move]) -> str:
+def question_text(t: Translator, table: HandView, moves: list[Move]) -> str:
     first, level = moves[0], table.view.level
     if len(moves) > 1 and isinstance(first, Play):
         same_cards = all(isinstance(move, Play) and sorted(move.cards) == sorted(first.cards) for move in moves)
@@ -53,7 +53,7 @@ def question_text(t: Translator, table: TableView, moves: list[Move]) -> str:
     return text + _lock_warning(t, table, moves)
 
 
-def answer_labels(t: Translator, table: TableView, moves: list[Move]) -> list[str]:
+def answer_labels(t: Translator, table: HandView, moves: list[Move]) -> list[str]:
     """A different label for each move."""
     level = table.view.level
     labels = [_answer(t, move, level, alone=len(moves) == 1) for move in moves]
@@ -65,7 +65,7 @@ def answer_labels(t: Translator, table: TableView, moves: list[Move]) -> list[st
     return [marked(label, table, move) for move, label in zip(moves, labels, strict=True)]
 
 
-def marked(label: str, table: TableView, move: Move) -> str:
+def marked(label: str, table: HandView, move: Move) -> str:
     return UNLOCKS + label if breaks_lock(move, table.view, table.arrangement.locked) else label
 
 
@@ -81,6 +81,6 @@ def _answer(t: Translator, move: Move, level: Level, *, alone: bool) -> str:
     return t("Yes, give {card}", card=card) if alone else card
 
 
-def _lock_warning(t: Translator, table: TableView, moves: list[Move]) -> str:
+def _lock_warning(t: Translator, table: HandView, moves: list[Move]) -> str:
     breaks = any(breaks_lock(move, table.view, table.arrangement.locked) for move in moves)
     return "\n" + t("🔓 This breaks a locked group.") if breaks else ""
