@@ -11,6 +11,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from guandan_engine.computer.strong import network
 from training.calibration import ship
 from training.duel import duel
+from training.puzzles.miner import SHIPPED_BOOK, mine
 from training.trainer import Settings, train
 
 
@@ -39,16 +40,25 @@ def main() -> None:
     pack.add_argument("target", type=Path, nargs="?", default=network.SHIPPED)
     pack.add_argument("--trials", type=int, default=20_000)
     pack.add_argument("--seed", type=int, default=0)
+    book = commands.add_parser("puzzles", help="mine puzzles from self-play, and write the package's file")
+    book.add_argument("target", type=Path, nargs="?", default=SHIPPED_BOOK)
+    book.add_argument("--deals", type=int, default=1600)
+    book.add_argument("--count", type=int, default=1200, help="the most to keep")
+    book.add_argument("--seed", type=int, default=0)
     args = vars(parser.parse_args())
     command = args.pop("command")
     for name in "start", "first", "second", "source":
         if args.get(name) and not args[name].is_file():
             parser.error(f"there is no file {args[name]}")
-    for name in "minutes", "workers", "deals", "trials":
+    for name in "minutes", "workers", "deals", "trials", "count":
         if args.get(name, 1) <= 0:
             parser.error(f"--{name} must be above 0")
     if command == "ship":
         print(json.dumps(ship(args["source"], args["target"], args["trials"], args["seed"])))
+    elif command == "puzzles":
+        if args["target"].is_dir() or not args["target"].parent.is_dir():
+            parser.error(f"{args['target']} cannot be written")
+        print(json.dumps(mine(**args)))
     elif command == "train":
         folder, start = args.pop("folder"), args.pop("start")
         train(folder, Settings(**args), start)

@@ -1,7 +1,6 @@
 """Whether an endgame makes a good puzzle, and how hard it is."""
 
 from collections.abc import Hashable
-from math import log2
 from random import Random
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from msgspec.structs import astuple
 from guandan_engine.cards import Level, rank_of, wild_of
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady, strong
-from guandan_engine.moves import Move, Pass
+from guandan_engine.moves import Move
 from guandan_engine.puzzles._defence import Defence
 from guandan_engine.puzzles._holdings import Option
 from guandan_engine.puzzles._puzzle import PARTNER, YOU, Endgame, Puzzle, id_of
@@ -19,12 +18,21 @@ from guandan_engine.view import seat_view
 
 # Positions searched to judge every first move; and in all, to answer anything that a player may go on to try.
 FIRST_NODES, ALL_NODES = 2500, 4000
+_EASIEST = 400
 
 
 class Found(NamedTuple):
     puzzle: Puzzle
-    # How many of the network, `steady` and the plain habit of playing low get it wrong.
-    fooled: int
+    # Which of the computer players get it wrong.
+    fooled: list[str]
+
+
+class _Line(NamedTuple):
+    # The player's turns with a choice, and those of them at which the obvious move loses.
+    turns: int
+    traps: int
+    # The other seats' plays that beat something.
+    fights: int
 
 
 class _Unfit(Exception):
@@ -49,32 +57,32 @@ def _judged(endgame: Endgame) -> Found:
     defence, match, level = Defence(endgame, FIRST_NODES), endgame.match(), endgame.level
     root = defence.node(match)
     options = defence.options(root)
-    choices = len({shape(option.play, level) for option in options if option.harm <= 1})
-    if choices < 3:
+    plausible = {shape(option.play, level): option for option in options if option.harm <= 1}
+    if len(plausible) < 3:
         raise _Unfit
     key = _only_winner(defence, root, level)
-    nodes, defence.most_nodes = defence.nodes, ALL_NODES
-    turns, traps = _try_everything(defence, root, {})
-    if turns < 2:
+    right = shape(key.play, level)
+    # A move tempts only if it spoils the hand no more than the key does.
+    lures = {name: option for name, option in plausible.items() if name != right and option.harm <= key.harm}
+    defence.most_nodes = ALL_NODES
+    line = _main_line(defence, root)
+    if not lures or line.turns < 2 or line.turns + line.fights < 3:
         raise _Unfit
+    _try_everything(defence, root, set())
 
-    view, right = seat_view(match, YOU), shape(key.play, level)
-    ranked = strong.ranked(view)
-    habit = defence.move(match, options[0])
-    guesses = [ranked[0][0], steady.choose(view, Random(0)), habit]
-    misses = [shape(guess, level) != right for guess in guesses]
-    if not (misses[0] or misses[1] or (turns > 2 and traps)):
+    view = seat_view(match, YOU)
+    ranked = [shape(move, level) for move, _ in strong.ranked(view)]
+    guesses = {"strong": ranked[0], "steady": shape(steady.choose(view, Random(0)), level)}
+    fooled = [name for name, guess in guesses.items() if guess != right]
+    if not fooled and not line.traps:
         raise _Unfit
-    sensible = {shape(option.play, level): defence.move(match, option) for option in options if option.harm <= 1}
-    likeliest = [shape(move, level) for move in (*guesses[:2], *(move for move, _ in ranked), *sensible.values())]
-    tempting = next(sensible[guess] for guess in likeliest if guess != right and guess in sensible)
+    tempting = next(lures[guess] for guess in (*guesses.values(), *ranked, *lures) if guess in lures)
 
-    hardness = 200 * misses[0] + 120 * misses[1] + 120 * min(key.harm, 2) + 70 * min(traps, 4)
-    hardness += 50 * min(turns - 2, 5) + 15 * min(choices - 3, 8) + round(70 * log2(max(nodes, 16) / 16))
-    rating = 600 + round(hardness, -1)
-    first: Play | Pass = defence.move(match, key)
-    puzzle = Puzzle(*astuple(endgame), id=id_of(endgame), rating=rating, key=first, tempting=tempting)
-    return Found(puzzle, sum(misses))
+    hardness = 150 * len(fooled) + 150 * min(key.harm, 2) + 80 * min(line.traps, 4) + 60 * min(line.fights, 5)
+    hardness += 50 * min(line.turns - 2, 5) + 20 * min(len(lures), 6) + 10 * sum(map(len, endgame.hands))
+    first, second = defence.move(match, key), defence.move(match, tempting)
+    puzzle = Puzzle(*astuple(endgame), id=id_of(endgame), rating=_EASIEST + hardness, key=first, tempting=second)
+    return Found(puzzle, fooled)
 
 
 def _only_winner(defence: Defence, root: Node, level: Level) -> Option:
@@ -89,28 +97,31 @@ def _only_winner(defence: Defence, root: Node, level: Level) -> Option:
     return key
 
 
-def _try_everything(defence: Defence, node: Node | None, seen: dict[Node, tuple[int, int]]) -> tuple[int, int]:
-    """Meet each move that the player can make from a won position as the bot would.
+def _main_line(defence: Defence, node: Node | None) -> _Line:
+    turns = traps = fights = 0
+    while node:
+        best, options = defence.best_option(node), defence.options(node)
+        _, seat, over, _ = node
+        if seat == YOU:
+            turns += len(options) > 1
+            traps += best is not options[0]
+        elif over and best.play:
+            fights += 1
+        node = defence.after(node, best)
+    return _Line(turns, traps, fights)
 
-    Gives the player's real choices on the main line, and at how many of them the obvious move loses.
-    """
-    if node is None:
-        return 0, 0
-    if node in seen:
-        return seen[node]
+
+def _try_everything(defence: Defence, node: Node | None, seen: set[Node]) -> None:
+    """Meet each move that the player can make from a won position, as the bot would."""
+    if node is None or node in seen:
+        return
+    seen.add(node)
     best, options = defence.best_option(node), defence.options(node)
     if node[1] == PARTNER and (best.harm > 1 or options[0].harm < 0 <= best.harm):
         # Nobody expects a partner to wreck their hand, or to stay in when they can go out.
         raise _Unfit
-    turns, traps = _try_everything(defence, defence.after(node, best), seen)
-    if node[1] == YOU:
-        for option in options:
-            following = defence.after(node, option)
-            if defence.wins_with(node, option):
-                _try_everything(defence, following, seen)
-                continue
-            while following:
-                following = defence.after(following, defence.best_option(following))
-        turns, traps = turns + (len(options) > 1), traps + (best is not options[0])
-    seen[node] = turns, traps
-    return turns, traps
+    for option in options if node[1] == YOU else [best]:
+        if node[1] != YOU or defence.wins_with(node, option):
+            _try_everything(defence, defence.after(node, option), seen)
+        else:
+            _main_line(defence, defence.after(node, option))

@@ -31,4 +31,4 @@ def best_move(puzzle: Puzzle, match: Match) -> Play | Pass:
 
 def line_after(puzzle: Puzzle, match: Match, move: Play | Pass) -> tuple[Turn, ...]:
     """The due seat's move, then best play until the goal is settled. For a wrong move, this is its refutation."""
-    return tuple(event for event in defence_of(puzzle).line(match, move) if isinstance(event, Turn))
+    return tuple(defence_of(puzzle).line(match, move))

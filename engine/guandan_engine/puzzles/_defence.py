@@ -5,15 +5,17 @@ from functools import lru_cache
 
 from guandan_engine.combos import Play
 from guandan_engine.deal import decide
-from guandan_engine.events import Event
+from guandan_engine.events import Turn
 from guandan_engine.moves import Pass
 from guandan_engine.puzzles._holdings import Option
 from guandan_engine.puzzles._puzzle import YOU, Endgame
 from guandan_engine.puzzles._search import Node, Search
 from guandan_engine.state import Match, fold
 
-# What a lost side plays for: turns at which the obvious move would throw the win away, and cards of its own gone.
-_TRAP, _CARD, _HARM = 4, 1, 2
+# What a lost side plays for: turns at which the player's obvious move would throw the win away, plays of the other
+# side beaten, and cards of its own gone. Against those it counts harm to its hand, and a pass with an easy answer held.
+_TRAP, _BEATEN, _CARD = 3, 4, 1
+_HARM, _IDLE = 2, 8
 
 
 class Defence(Search):
@@ -28,15 +30,14 @@ class Defence(Search):
     def best_option(self, node: Node) -> Option:
         return self.first_winner(node) or max(self._sensible(node), key=lambda option: self._worth(node, option))
 
-    def line(self, match: Match, move: Play | Pass) -> Iterator[Event]:
+    def line(self, match: Match, move: Play | Pass) -> Iterator[Turn]:
         """The move and best play after it, until the goal is reached or missed."""
         while True:
             events = decide(match, match.deal.due[0], move)
+            yield from (event for event in events if isinstance(event, Turn))
             match = fold(match, events)
             if self._endgame.outcome(match) is not None:
-                yield events[0]
                 return
-            yield from events
             move = self.best(match)
 
     def _sensible(self, node: Node) -> list[Option]:
@@ -49,9 +50,13 @@ class Defence(Search):
         following = self.after(node, option)
         assert following is not None
         _, seat, over, holder = node
-        harm = option.harm + bool(over and option.play and holder == seat ^ 2)
-        cards = len(option.play.cards) if option.play else 0
-        return self._resisted(following) + _CARD * cards - _HARM * harm
+        worth = self._resisted(following)
+        if not option.play:
+            easiest = self.options(node)[0]
+            return worth - _IDLE * (easiest is not option and not easiest.is_bomb)
+        if over:
+            worth += -_IDLE if holder == seat ^ 2 else _BEATEN
+        return worth + _CARD * len(option.play.cards) - _HARM * option.harm
 
     def _resisted(self, node: Node) -> int:
         """How much trouble the losers can still give."""

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from operator import attrgetter
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from guandan_engine.cards import Card, Level, wild_of
@@ -67,6 +66,12 @@ class Hand:
         return sum(self._units[card] for card in cards)
 
 
+@lru_cache(maxsize=64)
+def hand_of(cards: tuple[Card, ...], level: Level) -> Hand:
+    """The miner meets one hand in many endgames."""
+    return Hand(cards, level)
+
+
 class Holding:
     """There is one for each part of a hand, so it is compared by identity."""
 
@@ -109,7 +114,7 @@ class Holding:
         ceiling = (over // _FORCES + 1) * _FORCES
         found = [way for way in self._leads if way.force > over and (way.force < ceiling or way.is_bomb)]
         # A person goes out if they can, and else leaves a partner's play alone and breaks no group for an opponent's.
-        before = sum(harm < (0 if partners else 1) for harm in map(attrgetter("harm"), found))
+        before = sum(way.harm < (0 if partners else 1) for way in found)
         found.insert(before, Option(0, False, 0, NO_PLAY, None, self))
         return found
 

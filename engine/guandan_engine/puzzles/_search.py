@@ -3,7 +3,7 @@
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.combos import Play
 from guandan_engine.moves import Pass
-from guandan_engine.puzzles._holdings import NO_PLAY, Hand, Holding, Option, force_of
+from guandan_engine.puzzles._holdings import NO_PLAY, Holding, Option, force_of, hand_of
 from guandan_engine.puzzles._puzzle import RACES, Endgame
 from guandan_engine.state import Match
 
@@ -21,7 +21,7 @@ class Search:
     def __init__(self, endgame: Endgame, most_nodes: float = float("inf")) -> None:
         self.most_nodes = most_nodes
         self._level, self._race = endgame.level, RACES[endgame.goal]
-        self._hands = [Hand(cards, endgame.level) for cards in endgame.hands]
+        self._hands = [hand_of(cards, endgame.level) for cards in endgame.hands]
         self._solved: dict[Node, bool] = {}
 
     @property

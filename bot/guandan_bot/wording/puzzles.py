@@ -1,0 +1,115 @@
+"""A puzzle's goal and explanation in words. The player is the first seat."""
+
+from collections.abc import Sequence
+
+from guandan_bot.locales import N_, Translator
+from guandan_bot.wording.cards import cards_text, play_label
+from guandan_engine.cards import Level, Seat, in_order
+from guandan_engine.combos import Play
+from guandan_engine.deal import decide
+from guandan_engine.events import Played, Turn
+from guandan_engine.moves import Pass
+from guandan_engine.puzzles import Goal, Puzzle
+from guandan_engine.puzzles.explanation import Idea, Point, Refutation, explain, refute
+from guandan_engine.state import Match, fold
+
+_SEATS = N_("you"), N_("next"), N_("partner"), N_("previous")
+_SUBJECTS = N_("you"), N_("the next player"), N_("your partner"), N_("the player before you")
+_GOALS = {
+    Goal.FIRST: N_("You or your partner must go out first."),
+    Goal.ONE_TWO: N_("You and your partner must finish 1st and 2nd."),
+    Goal.NOT_LAST: N_("Neither you nor your partner may come last."),
+    Goal.STOP_ONE_TWO: N_("Stop their 1-2 finish: you or your partner must go out next."),
+}
+_GOALS_ALONE = {
+    Goal.ONE_TWO: N_("Your partner went out first. Go out next, for a 1-2 finish."),
+    Goal.NOT_LAST: N_("Your partner is out. Do not come last."),
+}
+_IDEAS = {
+    Idea.SPLITS_BOMB: N_("Break up the bomb."),
+    Idea.SPLITS_SET: N_("Split your {play}."),
+    Idea.OVERTAKES: N_("Beat your own partner's play."),
+    Idea.KEEPS_WILD: N_("Save the wild for later."),
+    Idea.SPENDS_WILD: N_("This is the place for the wild."),
+    Idea.UNANSWERABLE: N_("No opponent can beat it."),
+    Idea.SHUTS_OUT: N_("It shuts out {seat}."),
+    Idea.FEEDS: N_("That lets your partner in with {play}."),
+    Idea.LETS_STAND: N_("Let your partner's {play} win the trick."),
+    Idea.DRAWS_OUT: N_("Once {seat} has spent {play}, they cannot beat your {later}."),
+    Idea.COMES_BACK: N_("Keep {play} to come back in with."),
+    Idea.PARTNER_COMES_IN: N_("Your partner comes in later with {play}."),
+    Idea.RUNS_ON: N_("You win the trick, and go on with {play}."),
+}
+
+
+def seat_name(t: Translator, seat: Seat) -> str:
+    return t(_SEATS[seat])
+
+
+def goal_text(t: Translator, puzzle: Puzzle) -> str:
+    return t(_GOALS[puzzle.goal] if puzzle.hands[2] else _GOALS_ALONE[puzzle.goal])
+
+
+def explanation_text(t: Translator, puzzle: Puzzle) -> str:
+    """The key move and its idea, the main line, and why the most tempting move fails."""
+    facts, match, level = explain(puzzle), puzzle.match(), puzzle.level
+    ideas = _joined(t, [_point_text(t, point, level) for point in facts.points])
+    return "\n".join(
+        (
+            t("🔑 <b>{move}</b>. {ideas}", move=_move_label(t, puzzle.key, level), ideas=ideas).strip(),
+            t("Main line: {line}", line=line_text(t, match, facts.line)),
+            _refutation_text(t, match, puzzle.tempting, facts.refutation),
+        )
+    )
+
+
+def refutation_text(t: Translator, puzzle: Puzzle, match: Match, move: Play | Pass) -> str:
+    """Why the player's move loses from `match`, which was won. It does not name the right move."""
+    return _refutation_text(t, match, move, refute(puzzle, match, move)._replace(needed=None))
+
+
+def line_text(t: Translator, match: Match, turns: Sequence[Turn]) -> str:
+    """The turns from `match` on, trick by trick. Only a pass that opens the line is named."""
+    tricks: list[list[str]] = [[]]
+    for place, turn in enumerate(turns):
+        move = turn.play if isinstance(turn, Played) else Pass()
+        if not match.deal.trick:
+            tricks.append([])
+        if isinstance(turn, Played) or not place:
+            said = f"{seat_name(t, turn.seat)} {_move_label(t, move, match.deal.level)}"
+            tricks[-1].append(t("{play} (out)", play=said) if isinstance(turn, Played) and turn.place else said)
+        match = fold(match, decide(match, turn.seat, move))
+    return " ｜ ".join(" → ".join(trick) for trick in tricks if trick)
+
+
+def _point_text(t: Translator, point: Point, level: Level) -> str:
+    if point.idea is Idea.WIND:
+        if point.seat:
+            return t("When you go out, the lead passes to your partner.")
+        return t("When your partner is out, the lead passes to you.")
+    play, later = (play_label(t, play, level) if play else "" for play in (point.play, point.later))
+    return t(_IDEAS[point.idea], seat=t(_SUBJECTS[point.seat]), play=play, later=later)
+
+
+def _refutation_text(t: Translator, match: Match, move: Play | Pass, facts: Refutation) -> str:
+    level, blow = match.deal.level, facts.blow
+    said = {"seat": t(_SUBJECTS[blow.seat]), "play": play_label(t, blow.play, level)}
+    reasons = []
+    if facts.needed:
+        reasons.append(t("That gives up {play}, which you need later.", play=play_label(t, facts.needed, level)))
+    if blow.place and blow in facts.line:
+        reasons.append(t("Then {seat} goes out with {play}.", **said))
+    else:
+        reasons.append(t("Once {seat} wins a trick with {play}, your side never leads again.", **said))
+    if facts.left:
+        reasons.append(t("You are left with {cards}.", cards=cards_text(t, in_order(facts.left, level), level)))
+    verdict = t("❌ <b>{move}</b> loses. {reasons}", move=_move_label(t, move, level), reasons=_joined(t, reasons))
+    return verdict + "\n" + t("Refutation: {line}", line=line_text(t, match, facts.line))
+
+
+def _move_label(t: Translator, move: Play | Pass, level: Level) -> str:
+    return play_label(t, move, level) if isinstance(move, Play) else t("Pass")
+
+
+def _joined(t: Translator, sentences: list[str]) -> str:
+    return (" " if t.language == "en" else "").join(sentences)
