@@ -42,7 +42,7 @@ def main() -> None:
     pack.add_argument("--seed", type=int, default=0)
     book = commands.add_parser("puzzles", help="mine puzzles from self-play, and write the package's file")
     book.add_argument("target", type=Path, nargs="?", default=SHIPPED_BOOK)
-    book.add_argument("--deals", type=int, default=1600)
+    book.add_argument("--deals", type=int, default=2000)
     book.add_argument("--count", type=int, default=1200, help="the most to keep")
     book.add_argument("--seed", type=int, default=0)
     args = vars(parser.parse_args())

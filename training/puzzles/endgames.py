@@ -17,15 +17,16 @@ from guandan_engine.view import seat_view
 # What can be read on a phone.
 MOST_IN_HAND, MOST_CARDS = 10, 22
 _LEAST_IN_HAND = 4
+_PLAIN_HAND_ODDS = 3
 # (goal, who is out, how often it is tried)
 _SETTINGS: tuple[tuple[Goal, tuple[Seat, ...], int], ...] = (
-    (Goal.FIRST, (), 12),
-    (Goal.ONE_TWO, (), 5),
+    (Goal.FIRST, (), 16),
+    (Goal.ONE_TWO, (), 8),
     (Goal.ONE_TWO, (PARTNER,), 5),
     (Goal.NOT_LAST, (PARTNER,), 2),
     *((Goal.NOT_LAST, (seat,), 1) for seat in (NEXT, PREVIOUS)),
     *((Goal.NOT_LAST, (PARTNER, seat), 1) for seat in (NEXT, PREVIOUS)),
-    *((Goal.STOP_ONE_TWO, (seat,), 2) for seat in (NEXT, PREVIOUS)),
+    *((Goal.STOP_ONE_TWO, (seat,), 3) for seat in (NEXT, PREVIOUS)),
 )
 
 # A seat's play, and the hand that it left.
@@ -48,11 +49,16 @@ def self_play(rng: Random) -> tuple[Level, list[list[Moment]]]:
 
 def endgames(level: Level, moments: list[list[Moment]], rng: Random, tries: int) -> Iterator[Endgame]:
     """Each takes its hands from moments of its own, since a deal seldom has all four short at once."""
+    # `strong` keeps its bombs to the end, and too many puzzles would turn on one.
+    held = [
+        [moment for moment in own if moment[1] for _ in range(1 if _has_bomb(moment[1], level) else _PLAIN_HAND_ODDS)]
+        for own in moments
+    ]
     seen = set()
     for _ in range(tries):
         goal, out, _ = rng.choices(_SETTINGS, [weight for *_, weight in _SETTINGS])[0]
-        order = rng.sample(moments, len(moments))
-        choices = [[moment for moment in order[seat] if seat in out or moment[1]] for seat in SEATS]
+        order = rng.sample(SEATS, len(SEATS))
+        choices = [(moments if seat in out else held)[order[seat]] for seat in SEATS]
         if not all(choices):
             continue
         chosen = [rng.choice(choice) for choice in choices]
@@ -62,6 +68,10 @@ def endgames(level: Level, moments: list[list[Moment]], rng: Random, tries: int)
         if endgame not in seen and _is_fit(endgame):
             seen.add(endgame)
             yield endgame
+
+
+def _has_bomb(hand: tuple[Card, ...], level: Level) -> bool:
+    return any(play.is_bomb for play in legal_plays(hand, level))
 
 
 def _is_fit(endgame: Endgame) -> bool:

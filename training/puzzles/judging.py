@@ -18,7 +18,7 @@ from guandan_engine.view import seat_view
 
 # Positions searched to judge every first move; and in all, to answer anything that a player may go on to try.
 FIRST_NODES, ALL_NODES = 2500, 4000
-_EASIEST = 400
+_EASIEST = 300
 
 
 class Found(NamedTuple):
@@ -76,13 +76,19 @@ def _judged(endgame: Endgame) -> Found:
     fooled = [name for name, guess in guesses.items() if guess != right]
     if not fooled and not line.traps:
         raise _Unfit
-    tempting = next(lures[guess] for guess in (*guesses.values(), *ranked, *lures) if guess in lures)
+    likeliest = (lures[guess] for guess in (*guesses.values(), *ranked, *lures) if guess in lures)
+    tempting = min(likeliest, key=_wastes_wild)
 
-    hardness = 150 * len(fooled) + 150 * min(key.harm, 2) + 80 * min(line.traps, 4) + 60 * min(line.fights, 5)
-    hardness += 50 * min(line.turns - 2, 5) + 20 * min(len(lures), 6) + 10 * sum(map(len, endgame.hands))
+    hardness = 150 * len(fooled) + 200 * min(key.harm, 2) + 100 * min(line.traps, 4) + 70 * min(line.fights, 5)
+    hardness += 70 * min(line.turns - 2, 5) + 30 * min(len(lures), 6) + 10 * sum(map(len, endgame.hands))
     first, second = defence.move(match, key), defence.move(match, tempting)
     puzzle = Puzzle(*astuple(endgame), id=id_of(endgame), rating=_EASIEST + hardness, key=first, tempting=second)
     return Found(puzzle, fooled)
+
+
+def _wastes_wild(option: Option) -> bool:
+    """The network sometimes would, but it tempts no person."""
+    return bool(option.wilds and option.play and len(option.play.cards) <= 2)
 
 
 def _only_winner(defence: Defence, root: Node, level: Level) -> Option:

@@ -14,8 +14,13 @@ from training.puzzles.endgames import endgames, self_play
 from training.puzzles.judging import judge
 
 SHIPPED_BOOK = Path(str(BOOK))
-_TRIES = 1500
+_TRIES = 2000
 _BAND = 200
+# These say what the key move is, or how the line ends. A puzzle must also have a reason to tell.
+_NO_REASON = {
+    *(Idea.SPLITS_BOMB, Idea.SPLITS_SET, Idea.OVERTAKES, Idea.KEEPS_WILD, Idea.SPENDS_WILD),
+    *(Idea.HIGHER, Idea.LOWER, Idea.HOLDS_BACK, Idea.WIND),
+}
 _COLUMNS = "rating goal level | you | next | partner | previous | out | play to beat | key | tempting"
 
 
@@ -31,15 +36,17 @@ def mine(target: Path, deals: int, count: int, seed: int) -> dict[str, object]:
 
 
 def _from_deal(rng: Random) -> Iterator[tuple[Puzzle, list[str]]]:
-    """Puzzles, each with the traits by which a book is kept varied. No hand is the player's twice."""
+    """Puzzles, each with the traits by which a book is kept varied. No hand or key comes twice."""
     level, moments = self_play(rng)
-    used = set()
+    used: set[Hashable] = set()
     for endgame in endgames(level, moments, rng, _TRIES):
         if endgame.hands[YOU] in used or not (judged := judge(endgame)):
             continue
         puzzle, fooled = judged
-        if ideas := [point.idea for point in explain(puzzle).points]:
-            used.add(endgame.hands[YOU])
+        key = puzzle.key if isinstance(puzzle.key, Play) else puzzle.tempting
+        ideas = [point.idea for point in explain(puzzle).points]
+        if key not in used and set(ideas) - _NO_REASON:
+            used |= {endgame.hands[YOU], key}
             yield puzzle, _traits(puzzle, ideas, fooled)
 
 

@@ -13,9 +13,9 @@ from guandan_engine.puzzles._search import Node, Search
 from guandan_engine.state import Match, fold
 
 # What a lost side plays for: turns at which the player's obvious move would throw the win away, plays of the other
-# side beaten, and cards of its own gone. Against those it counts harm to its hand, and a pass with an easy answer held.
-_TRAP, _BEATEN, _CARD = 3, 4, 1
-_HARM, _IDLE = 2, 8
+# side beaten, and cards of its own gone. Against those it counts harm to its hand, and a pass with a plain answer held.
+_TRAP, _BEATEN, _CARD = 3, 6, 1
+_HARM, _IDLE = 2, 10
 
 
 class Defence(Search):
@@ -52,8 +52,8 @@ class Defence(Search):
         _, seat, over, holder = node
         worth = self._resisted(following)
         if not option.play:
-            easiest = self.options(node)[0]
-            return worth - _IDLE * (easiest is not option and not easiest.is_bomb)
+            could_beat = holder != seat ^ 2 and any(way.play and not way.is_bomb for way in self._sensible(node))
+            return worth - _IDLE * could_beat
         if over:
             worth += -_IDLE if holder == seat ^ 2 else _BEATEN
         return worth + _CARD * len(option.play.cards) - _HARM * option.harm

@@ -22,10 +22,14 @@ class Idea(Enum):
     OVERTAKES = auto()  # It beats the partner's play.
     KEEPS_WILD = auto()  # It uses no wild, and the tempting move does.
     SPENDS_WILD = auto()  # It uses a wild, and the tempting move does not.
+    HIGHER = auto()  # It is a higher play of the tempting move's kind, and no bomb.
+    LOWER = auto()
+    HOLDS_BACK = auto()  # It is a pass, though you can beat the opponent's play.
     UNANSWERABLE = auto()  # No opponent can beat it.
     SHUTS_OUT = auto()  # `seat` cannot beat it, and could beat the tempting move.
     # What it leads to. These happen on the main line.
-    FEEDS = auto()  # In this trick the partner's `play` wins, or takes them out.
+    FEEDS = auto()  # The partner's `play` wins this trick.
+    SEES_OUT = auto()  # The partner goes out in this trick, with `play`.
     LETS_STAND = auto()  # The partner's `play` is on top, and wins the trick.
     DRAWS_OUT = auto()  # In this trick `seat` spends `play`, their only answer to your `later`, which wins one.
     COMES_BACK = auto()  # Later your `play` beats an opponent's, and wins the trick or takes you out.
@@ -45,7 +49,7 @@ class Refutation(NamedTuple):
     line: tuple[Turn, ...]
     # The opponents' play after which your team wins no more tricks. It may be the one that was on top.
     blow: Played
-    # A play that beats an opponent's on the winning line, and that the wrong move leaves you without.
+    # A later play that wins the lead back or goes out on the winning line, and that the wrong move leaves you without.
     needed: Play | None
     # Your cards when the goal is missed.
     left: tuple[Card, ...]
@@ -96,10 +100,12 @@ def refute(puzzle: Puzzle, match: Match, move: Play | Pass) -> Refutation:
     last_ours = max((trick for trick, won in enumerate(line.won) if _is_ours(won.leader)), default=-1)
     blows = [step.turn for step in line.steps if step.trick > last_ours and step.tells and not _is_ours(step.turn.seat)]
 
-    right = _play_out(puzzle, match, defence_of(puzzle).best(match))
+    best = defence_of(puzzle).best(match)
+    right = _play_out(puzzle, match, best)
     rest = without(match.hands[YOU], move.cards if isinstance(move, Play) else ())
     kept = {_name(play) for play in legal_plays(rest, puzzle.level)}
-    comebacks = (step.turn.play for step in right.steps if step.turn.seat == YOU and step.trick and step.is_comeback)
+    later = [step for step in right.steps if step.turn.seat == YOU][isinstance(best, Play) :]
+    comebacks = (step.turn.play for step in later if step.is_comeback and step.tells)
     needed = next((play for play in comebacks if _name(play) not in kept), None)
     return Refutation(line.turns, blows[0], needed, line.end.hands[YOU])
 
@@ -123,6 +129,8 @@ def _play_out(puzzle: Puzzle, match: Match, move: Play | Pass) -> _Line:
 def _features(puzzle: Puzzle) -> Iterator[Point]:
     key, hand, wild = puzzle.key, puzzle.hands[YOU], wild_of(puzzle.level)
     if not isinstance(key, Play):
+        if puzzle.top and puzzle.top[0] != PARTNER:
+            yield Point(Idea.HOLDS_BACK)
         return
     sets = _sets(hand, puzzle.level)
     split = [whole for whole in sets if 0 < len(_of_rank(key.cards, whole.rank, wild)) < len(whole.cards)]
@@ -134,8 +142,12 @@ def _features(puzzle: Puzzle) -> Iterator[Point]:
         yield Point(Idea.OVERTAKES)
     if key.kind not in RUNS:
         yield from (Point(Idea.SPLITS_SET, play=whole) for whole in split if not whole.is_bomb)
-    if isinstance(puzzle.tempting, Play) and (wild in key.cards) != (wild in puzzle.tempting.cards):
+    if not isinstance(tempting := puzzle.tempting, Play):
+        return
+    if (wild in key.cards) != (wild in tempting.cards):
         yield Point(Idea.SPENDS_WILD if wild in key.cards else Idea.KEEPS_WILD)
+    if key.kind is tempting.kind and key.rank != tempting.rank and not key.is_bomb:
+        yield Point(Idea.HIGHER if beats(key, tempting, puzzle.level) else Idea.LOWER)
 
 
 def _reach(puzzle: Puzzle) -> Point | None:
@@ -160,7 +172,7 @@ def _sequels(puzzle: Puzzle, line: _Line) -> Iterator[Point]:
     new = now[bool(puzzle.top) + isinstance(puzzle.key, Play) :]
     for step in new:
         if step.turn.seat == PARTNER and step.tells:
-            yield Point(Idea.FEEDS, PARTNER, step.turn.play)
+            yield Point(Idea.SEES_OUT if step.turn.place else Idea.FEEDS, PARTNER, step.turn.play)
     if len(now) == 1 and now[0].turn.seat == PARTNER:
         yield Point(Idea.LETS_STAND, PARTNER, now[0].turn.play)
     yield from _comebacks(new)
