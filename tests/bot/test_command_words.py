@@ -17,7 +17,7 @@ HANDS = "♠3 ♦3 ♣3 ♠4 ♦4 ♠9 | ♠5 ♠6 | ♠7 ♠8 | ♠K ♠Q"
 def test_no_word_is_a_play_or_a_pass_and_each_has_its_command():
     view = lesson.position(2, HandArrangement()).view
     for word, name in (command_words.SURE | command_words.LOOSE).items():
-        assert name in ROUTES.commands or name in ("auto on", "auto off", "hint", "find stop", "ready")
+        assert name in ROUTES.commands or name in ("auto on", "auto off", "hint", "find stop", "ready", "puzzle daily")
         with pytest.raises(Unreadable) as refusal:
             read_typed(word, view, ())
         assert refusal.value.why is Why.NOT_CARDS, word

@@ -159,6 +159,8 @@ async def _restore(services: Services) -> list[Table]:
     panels = await services.panels.load()
     services.presenter.take_up(panels)
     services.watch_panels.take_up(panels)
+    services.practice.take_up()
+    services.practice_panels.take_up(panels)
     await services.matchmaker.load()
     services.search_panels.take_up(panels)
     await services.feeds.load()

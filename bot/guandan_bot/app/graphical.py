@@ -7,6 +7,7 @@ from guandan_bot.chat.services import Services
 from guandan_bot.tables.actor import Role
 from guandan_bot.web.hall import Hall
 from guandan_bot.web.parts import Parts
+from guandan_bot.web.practice.pages import PracticePages
 
 
 @dataclass
@@ -27,9 +28,12 @@ def hall_for(services: Services, gate: Gate) -> Hall:
         tournaments=services.tournaments,
         people=services.people,
         thinker=services.thinker,
+        practice=services.practice,
         spectators=services.spectators,
         talk=services.talk,
         membership=_Membership(gate),
         chat_link=services.links.private_chat,
     )
-    return Hall(parts)
+    hall = Hall(parts)
+    PracticePages(hall).listen()
+    return hall

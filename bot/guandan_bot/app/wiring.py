@@ -17,6 +17,7 @@ from guandan_bot.chat.handlers.housekeeping import follow_group
 from guandan_bot.chat.handlers.menus import commands_in
 from guandan_bot.chat.learners import Learners
 from guandan_bot.chat.narrator import Narrator
+from guandan_bot.chat.practice_panels import PracticePanels
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.scoreboards import Scoreboards
 from guandan_bot.chat.screens.links import Links
@@ -26,6 +27,7 @@ from guandan_bot.chat.services import Services
 from guandan_bot.chat.solo_pace import SoloPace
 from guandan_bot.chat.watch_panels import WatchPanels
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.practice.registry import Practice
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
 from guandan_bot.tables.capacity import Capacity
@@ -79,6 +81,8 @@ def assemble(
     watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates, links)
     search_panels = SearchPanels(tables, searches, people, panels, links)
     scoreboards = Scoreboards(tournaments, people, panels, feeds)
+    practice = Practice(tables, thinker)
+    practice_panels = PracticePanels(practice, tables, people, panels, links)
     services = Services(
         settings=settings,
         now=clock.wall,
@@ -91,6 +95,7 @@ def assemble(
         searches=searches,
         matchmaker=matchmaker,
         thinker=thinker,
+        practice=practice,
         api=api,
         links=links,
         people=people,
@@ -105,6 +110,7 @@ def assemble(
         scoreboards=scoreboards,
         watch_panels=watch_panels,
         search_panels=search_panels,
+        practice_panels=practice_panels,
     )
     tables.watchers += [watch_panels, spectators, talk, matchmaker, selections, presenter]
     searches.listeners.append(search_panels)
@@ -115,6 +121,10 @@ def assemble(
     presence.listeners += [presenter, scoreboards]
     presence.channels.append(_DiskChannel(db, clock))
     narrator.on_posted += [presenter.posted, scoreboards.posted]
+    tables.watchers.append(practice.precedence)
+    practice.precedence.on_needed.append(practice_panels.put_aside)
+    practice.listeners.append(practice_panels.changed)
+    narrator.on_posted.append(practice_panels.posted)
     scheduler.on_unavailable = people.lose
     scheduler.on_moved = partial(follow_group, services)
     return services

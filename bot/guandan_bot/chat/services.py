@@ -10,6 +10,7 @@ from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.chat.learners import Learners
+from guandan_bot.chat.practice_panels import PracticePanels
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.scoreboards import Scoreboards
 from guandan_bot.chat.screens.links import Links
@@ -17,6 +18,7 @@ from guandan_bot.chat.search_panels import SearchPanels
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.watch_panels import WatchPanels
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.practice.registry import Practice
 from guandan_bot.settings import Settings
 from guandan_bot.tables.matchmaker import Matchmaker
 from guandan_bot.tables.people import People
@@ -42,6 +44,7 @@ class Services:
     searches: Searches
     matchmaker: Matchmaker
     thinker: Thinker
+    practice: Practice
     api: Api
     links: Links
     people: People
@@ -56,3 +59,4 @@ class Services:
     scoreboards: Scoreboards
     watch_panels: WatchPanels
     search_panels: SearchPanels
+    practice_panels: PracticePanels

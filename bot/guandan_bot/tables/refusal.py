@@ -56,6 +56,8 @@ class Why(Enum):
     ORGANISER_ONLY = auto()
     SEATS_KEPT = auto()
     ORGANISER_PAUSED = auto()
+    TABLE_FIRST = auto()
+    NOT_YOUR_POSITION = auto()
 
 
 class Refusal(Exception):

@@ -11,7 +11,7 @@ from guandan_bot.tables.model import Forgotten, Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data import groups, inbox, journal, outbox, records, tables, tournaments
+from guandan_data import groups, inbox, journal, outbox, practice, records, tables, tournaments
 from guandan_data.records import held, results, wallets
 
 _TABLES = msgspec.json.Decoder(Table)
@@ -75,6 +75,7 @@ def save(db: Connection, table: Table) -> None:
 def rekey(db: Connection, old: int, new: int, moved: list[Table]) -> None:
     groups.rekey(db, old, new)
     records.rekey(db, old, new)
+    practice.rekey(db, old, new)
     tournaments.rekey(db, old, new)
     for table in moved:
         save(db, table)

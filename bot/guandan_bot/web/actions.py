@@ -56,6 +56,15 @@ async def act(parts: Parts, viewer: Viewer, request: Act) -> str:
     return ""
 
 
+async def meet(parts: Parts, viewer: Viewer, *, opens_table: bool = False, like: int | None = None) -> None:
+    """A visitor is stored only once they sit down, or take up a puzzle."""
+    user, people, t = viewer.user, parts.people, viewer.t
+    if not await parts.membership.admits(user.id, opens_table=opens_table, like=like):
+        raise Declined(t("This bot is only for the members of certain groups."))
+    if not await people.find(user.id):
+        await people.change(user.id, name=user.name, client_language=user.client_language, reachable=user.reachable)
+
+
 @dataclass
 class _Doing:
     parts: Parts
@@ -80,29 +89,20 @@ class _Doing:
         own, t = self.parts.tables.of_user(self.viewer.user.id), self.viewer.t
         if own and own.id == table_id:
             return ""
-        await self._meet()
+        await meet(self.parts, self.viewer)
         receipt = await self._ask(lambda actor: opening.take_seat(self.parts.tables, actor, table_id, terms=terms))
         return "" if receipt else t("This table is for people only, so its host has been asked to admit you.")
 
     async def play_solo(self) -> None:
-        await self._meet(opens_table=True)
+        await meet(self.parts, self.viewer, opens_table=True)
         await self._ask(lambda actor: opening.play_solo(self.parts.tables, actor, self.viewer.t.language))
 
     async def rematch(self) -> str:
-        await self._meet(opens_table=True, like=self.table_id)
+        await meet(self.parts, self.viewer, opens_table=True, like=self.table_id)
         tables, language = self.parts.tables, self.viewer.t.language
         table = await self._ask(lambda actor: opening.rematch(tables, actor, self.table_id, language))
         # The button stands under the last match, so it agrees to no stake that has risen since.
         return await self.sit(table.id, terms=0)
-
-    async def _meet(self, *, opens_table: bool = False, like: int | None = None) -> None:
-        """A visitor is stored only once they sit down."""
-        viewer, people, t = self.viewer, self.parts.people, self.viewer.t
-        user = viewer.user
-        if not await self.parts.membership.admits(user.id, opens_table=opens_table, like=like):
-            raise Declined(t("This bot is only for the members of certain groups."))
-        if not await people.find(user.id):
-            await people.change(user.id, name=user.name, client_language=user.client_language, reachable=user.reachable)
 
     async def _ask(self, work: Callable[[Actor], Awaitable[T]]) -> T:
         return await self.parts.ask(self.viewer.user, work)

@@ -20,6 +20,7 @@ from guandan_bot.wording.talk import phrase_text
 from guandan_engine.cards import SEATS, Seat
 
 _NO_CARDS = {b"hand": b"null", b"partner_hand": b"null", b"counter": b"null"}
+_NO_PUZZLE = {b"open_hands": b"null"}
 
 
 def draw(
@@ -28,7 +29,7 @@ def draw(
     """`step`: it is shown what has just happened. Returns the prompt that it now shows."""
     table, t, user_id = room.table, viewer.t, viewer.user.id
     shared, seat = room.shared(t), _seat_at(table, user_id) if viewer.at_home else None
-    parts, turn, prompt = dict(shared.parts), None, None
+    parts, turn, prompt = shared.parts | _NO_PUZZLE, None, None
     if seat is None or not table.match or table.closed:
         parts |= _NO_CARDS
         viewer.hand = None

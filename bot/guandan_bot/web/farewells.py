@@ -5,6 +5,7 @@ from guandan_bot.tables import opening
 from guandan_bot.tables.model import Table
 from guandan_bot.web.init_data import BadLaunch
 from guandan_bot.web.parts import Parts
+from guandan_bot.web.practice.links import puzzle_actions
 from guandan_bot.web.replies import Bye, Nothing
 from guandan_bot.web.state import Action
 from guandan_bot.wording.markup import plain
@@ -50,7 +51,8 @@ def unseated(t: Translator, parts: Parts, user_id: int, was_at: Table | None) ->
     if tournament := parts.tournaments.of_user(user_id):
         standings = Action("standings", t("Standings"), style="primary", to=f"s{tournament.id}")
         return Nothing(t("Your table for the next round will open here."), [standings, _to_chat(t, parts)])
-    return Nothing(t("You are not at a table. Join one in your group, or play the computers."), actions)
+    with_puzzles = [solo, *puzzle_actions(t), _to_chat(t, parts)]
+    return Nothing(t("You are not at a table. Join one in your group, or play the computers."), with_puzzles)
 
 
 def refused(t: Translator, parts: Parts, why: str) -> Nothing:

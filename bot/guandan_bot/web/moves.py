@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from guandan_bot.computer.hints import hinted_moves
 from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import HandView, TableView
@@ -19,7 +20,7 @@ from guandan_bot.wording.markup import plain
 from guandan_engine.cards import Seat, holds
 from guandan_engine.combos import Play
 from guandan_engine.events import Phase, Played
-from guandan_engine.moves import Fault, IllegalMove, Pass
+from guandan_engine.moves import Fault, IllegalMove, Move, Pass
 from guandan_engine.state import Match
 
 
@@ -48,11 +49,20 @@ async def give_hint(parts: Parts, viewer: Viewer, request: AskHint) -> None:
     await parts.ask(viewer.user, lambda actor: parts.tables.act(request.table, actor, play.arrange))
     # The turn may have passed while the computer thought.
     _due(parts, viewer, request)
+    _send_next(viewer, own, moves)
+
+
+async def send_hint(parts: Parts, viewer: Viewer, own: HandView) -> None:
+    """Where there is no table."""
+    _send_next(viewer, own, await hinted_moves(parts.thinker, own))
+
+
+def _send_next(viewer: Viewer, own: HandView, moves: list[Move]) -> None:
     decision, taken = viewer.hints
-    choice = taken % len(moves) if decision == request.decision else 0
-    viewer.hints, move = (request.decision, choice + 1), moves[choice]
+    choice = taken % len(moves) if decision == own.view.decision else 0
+    viewer.hints, move = (own.view.decision, choice + 1), moves[choice]
     text = plain(hint_text(viewer.t, own, move, choice + 1))
-    viewer.line.send(Hint(request.decision, replace(_chooser(viewer, own).choice(move), confirm=""), text))
+    viewer.line.send(Hint(own.view.decision, replace(_chooser(viewer, own).choice(move), confirm=""), text))
 
 
 def find_flushes(parts: Parts, viewer: Viewer, request: FindFlushes) -> None:
@@ -63,19 +73,9 @@ async def arrange(parts: Parts, viewer: Viewer, request: Arrange) -> str:
     def lay_out(change: Change, actor: Actor) -> bool:
         # Under the table's lock, so that no move falls between reading the hand and arranging it.
         own = parts.tables.view(request.table, actor.id)
-        arrangement, level = own.arrangement, own.view.level
-        if request.deal != own.view.deal.number:
-            raise Refusal(Why.STALE)
-        if request.own is not None:
-            if not holds(own.view.hand, (card for pile in request.own for card in pile)):
-                raise IllegalMove(Fault.NOT_HELD)
-            arrangement = arrangement.with_own(request.own, level)
-        if request.split is not None:
-            arrangement = replace(arrangement, split=request.split % len(arrangement.splits(level)), by_rank=False)
-        if request.by_rank is not None:
-            arrangement = replace(arrangement, by_rank=request.by_rank)
+        arrangement = arranged(own, request)
         play.arrange(change, actor, arrangement)
-        return bool(request.split) and len(arrangement.splits(level)) == 1
+        return bool(request.split) and len(arrangement.splits(own.view.level)) == 1
 
     user, t = viewer.user, viewer.t
     has_one_split = await parts.ask(user, lambda actor: parts.tables.act(request.table, actor, lay_out))
@@ -83,6 +83,21 @@ async def arrange(parts: Parts, viewer: Viewer, request: Arrange) -> str:
         chosen = (await parts.people.get(user.id)).preferences
         viewer.user = await parts.people.change(user.id, preferences=replace(chosen, by_rank=request.by_rank))
     return t("This hand has no other good split.") if has_one_split else ""
+
+
+def arranged(own: HandView, request: Arrange) -> HandArrangement:
+    arrangement, level = own.arrangement, own.view.level
+    if request.deal != own.view.deal.number:
+        raise Refusal(Why.STALE)
+    if request.own is not None:
+        if not holds(own.view.hand, (card for pile in request.own for card in pile)):
+            raise IllegalMove(Fault.NOT_HELD)
+        arrangement = arrangement.with_own(request.own, level)
+    if request.split is not None:
+        arrangement = replace(arrangement, split=request.split % len(arrangement.splits(level)), by_rank=False)
+    if request.by_rank is not None:
+        arrangement = replace(arrangement, by_rank=request.by_rank)
+    return arrangement
 
 
 def _chooser(viewer: Viewer, own: HandView) -> hand.Chooser:

@@ -7,6 +7,7 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.requests import readable
 from guandan_bot.web import replay, standings
 from guandan_bot.web.hall import WEB, Hall
+from guandan_bot.web.practice import requests as practice
 from guandan_bot.web.viewer import Viewer
 
 _ADDRESS = re.compile(r"([trs])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
@@ -17,6 +18,9 @@ async def open_address(hall: Hall, viewer: Viewer, to: str) -> None:
     if not to:
         # Whoever comes back from a replay finds the result that they left, with its Rematch.
         hall.go_home(viewer, to_ending=not (viewer.at_home or viewer.table_id))
+        return
+    if practice.is_address(to):
+        await practice.open_address(hall, viewer, to)
         return
     if (address := _ADDRESS.fullmatch(to)) is None:
         raise Refusal(Why.STALE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.practice.registry import Practice
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.people import People
@@ -36,6 +37,7 @@ class Parts:
     tournaments: TournamentRegistry
     people: People
     thinker: Thinker
+    practice: Practice
     spectators: Spectators
     talk: Talk
     membership: Membership

@@ -129,6 +129,8 @@ class Replay(Struct, frozen=True, tag="replay"):
     seat: Seat | None
     frames: list[Frame]
     actions: list[Action]
+    # A puzzle's explanation.
+    notes: list[str] = []
 
 
 class Row(Struct, frozen=True):

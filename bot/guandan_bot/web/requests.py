@@ -27,7 +27,10 @@ class Hello(Struct, frozen=True, tag="hello"):
 
 
 class Open(Struct, frozen=True, tag="open"):
-    """Show something else: "" is one's own table, "t7" table 7, "r7_2" its second deal, "s7" a tournament."""
+    """Show something else: "" is one's own table, "t7" table 7, "r7_2" its second deal, "s7" a tournament.
+
+    `practice/links.py` has the addresses of puzzles and Try again.
+    """
 
     to: Word = ""
 
@@ -58,7 +61,8 @@ class _Asking(Struct, frozen=True):
     """Answered with a Done of the same `id`, after the State that shows its effect."""
 
     id: Number
-    table: Number
+    # As in About.
+    table: Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 
 
 class MakeMove(_Asking, frozen=True, tag="move"):

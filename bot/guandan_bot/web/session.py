@@ -14,6 +14,8 @@ from guandan_bot.web.hall import Hall
 from guandan_bot.web.line import encode
 from guandan_bot.web.opening import open_address
 from guandan_bot.web.parts import Declined
+from guandan_bot.web.practice import links
+from guandan_bot.web.practice import requests as practice
 from guandan_bot.web.replies import Done, Pong
 from guandan_bot.web.requests import (
     Act,
@@ -71,6 +73,8 @@ class Session:
                     await self._attempt(self._catch_up())
             case Seen():
                 self._hall.attention.seen(viewer, Prompt(request.table, request.prompt))
+            case Select() if viewer.practising:
+                await self._attempt(practice.read_selection(self._hall, viewer, request))
             case Select():
                 moves.read_selection(self._parts, viewer, request)
             case Open():
@@ -95,6 +99,8 @@ class Session:
 
     async def _do(self, request: Asking) -> str | None:
         parts, viewer = self._parts, self._viewer
+        if practice.is_request(request):
+            return await practice.answer(self._hall, viewer, request)
         match request:
             case MakeMove():
                 await moves.make_move(parts, viewer, request)
@@ -155,5 +161,8 @@ class Session:
         if before == (user.preferences, viewer.t):
             return False
         viewer.welcome()
-        self._hall.redraw(viewer)
+        if viewer.practising:
+            await practice.open_address(self._hall, viewer, links.CURRENT)
+        else:
+            self._hall.redraw(viewer)
         return True

@@ -38,6 +38,7 @@ class Sitter(Struct, frozen=True):
 class About(Struct, frozen=True):
     """What seldom changes."""
 
+    # Negative in a puzzle or Try again.
     table: int
     # "Table 2", or "" for a solo game.
     title: str
@@ -202,6 +203,14 @@ class Unseen(Struct, frozen=True):
     ranks: list[tuple[Rank, int]]
 
 
+class OpenHands(Struct, frozen=True):
+    """A puzzle's goal, its level, and all four hands, highest card first."""
+
+    goal: str
+    level: str
+    hands: list[tuple[Card, ...]]
+
+
 class State(Struct, frozen=True, tag="state"):
     """A part that is left out is as it was. The first State after Hello or Open has them all."""
 
@@ -214,6 +223,7 @@ class State(Struct, frozen=True, tag="state"):
     hand: Hand | None
     # The partner's, once the reader is out, where the table allows it.
     partner_hand: Hand | None
+    open_hands: OpenHands | None
     counter: Unseen | None
     last_trick: list[Laid]
     # Table talk that the reader may send.

@@ -9,6 +9,7 @@ from guandan_bot.web.line import Line
 from guandan_bot.web.replies import Bye, Welcome
 from guandan_bot.web.state import Action, Dialog, Hand
 from guandan_data.users import User
+from guandan_engine.state import Deal
 
 # Seconds between a visible page's pings. Out of turn, one that is hearing from us may send only one in so many.
 HEARTBEAT, QUIET_BEATS = 5, 4
@@ -18,6 +19,14 @@ class DrawnHand(NamedTuple):
     deal: int
     arrangement: HandArrangement
     shown: Hand
+
+
+@dataclass(eq=False, slots=True)
+class Practising:
+    # Its `About.table`.
+    go: int
+    # As it was last shown.
+    deal: Deal | None
 
 
 @dataclass(eq=False, slots=True)
@@ -33,6 +42,8 @@ class Viewer:
     table_id: int | None = None
     # The tournament whose standings it shows.
     tournament: int | None = None
+    # The puzzle or Try again that it shows.
+    practising: Practising | None = None
     # It has missed a ping, or has not said that it showed a turn.
     silent: bool = False
     # It has been sent a turn, and by when it should say that it has shown it.

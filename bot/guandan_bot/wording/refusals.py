@@ -67,6 +67,10 @@ _REFUSALS = {
     Why.ORGANISER_ONLY: N_("In a tournament, only the organiser pauses or ends a table."),
     Why.SEATS_KEPT: N_("This table's seats are kept for the players who were drawn to it."),
     Why.ORGANISER_PAUSED: N_("The organiser has paused the tournament."),
+    Why.TABLE_FIRST: N_("Your table comes first. Puzzles and Try again can wait until the match is over."),
+    Why.NOT_YOUR_POSITION: N_(
+        "You can try again only in a finished deal that you began, and in a duplicate round only once it is over."
+    ),
 }
 _FAULTS = {
     Fault.NOT_DUE: N_("It is not your turn."),

@@ -77,6 +77,10 @@ class Panels:
         """Take back a refresh that has yet to be made. The panel stays as it is."""
         self._scheduler.withdraw(chat_id, name)
 
+    def stay(self, chat_id: int, name: str) -> None:
+        """Take back a `bring_down` that has yet to be made."""
+        self._buried.discard((chat_id, name))
+
     def message_id(self, chat_id: int, name: str) -> int | None:
         shown = self._shown.get((chat_id, name))
         return shown.message_id if shown else None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from guandan_bot.chat.handlers import moves, search, seating, typed_moves
+from guandan_bot.chat.handlers import moves, practice, search, seating, typed_moves
 from guandan_bot.chat.handlers.finding import awaiting_table, own_table
 from guandan_bot.chat.handlers.menus import COMMANDS
 from guandan_bot.chat.handlers.receipts import acknowledge
@@ -15,6 +15,7 @@ from guandan_engine.typed import LONGEST_TEXT
 
 # These have words and no command.
 AUTO_ON, AUTO_OFF, HINT, STOP_SEARCH, READY = "auto on", "auto off", "hint", "find stop", "ready"
+DAILY_PUZZLE = "puzzle daily"
 
 _WORDS = {
     AUTO_ON: "托管 託管 开托管 開託管 開托管 开启托管 開啟託管 我要托管 我要託管 帮我托管 幫我託管 "
@@ -38,6 +39,9 @@ _WORDS = {
     READY: "准备 準備 准备好 準備好 已准备 已準備 ready imready",
     "standings": "积分榜 積分榜 名次 比赛排名 比賽排名 standings",
     "review": "复盘 復盤 覆盤 複盤 review",
+    "puzzle": "残局 殘局 解残局 解殘局 残局练习 殘局練習 残局挑战 殘局挑戰 做题 做題 下一题 下一題 "
+    "puzzle puzzles nextpuzzle",
+    DAILY_PUZZLE: "每日残局 每日殘局 今日残局 今日殘局 残局每日 殘局每日 每日一题 每日一題 dailypuzzle puzzledaily",
     "stats": "战绩 戰績 我的战绩 我的戰績 stats statistics",
     "leaderboard": "排行榜 排行 排名 leaderboard rankings",
     "checkin": "签到 簽到 checkin",
@@ -102,6 +106,8 @@ async def act_on(message: MessageRequest, word: Word) -> None:
     elif word.name == READY:
         kept = awaiting_table(message)
         await (seating.join(message, kept) if kept else ROUTES.commands["hand"](message))
+    elif word.name == DAILY_PUZZLE:
+        await practice.open_puzzle(message, daily=True)
     elif word.name == HINT:
         await moves.show_hint(moves.ready_to_move(typed_moves.hand_in_front(message)))
     else:

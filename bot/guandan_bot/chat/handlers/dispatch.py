@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 _COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:@(\w+))?\s*(.*)", re.ASCII | re.IGNORECASE | re.DOTALL)
 _NEED_NO_NAME = frozenset(
     {"start", "help", "rules", "end", "pause", "resume", "defaults", "language", "timezone", "leaderboard", "privacy"}
-) | {"tournament", "standings"}
+) | {"tournament", "standings", "puzzle"}
 
 
 class Dispatcher:
@@ -68,6 +68,7 @@ class Dispatcher:
                 self.gate.members.left_a_group(message.left_chat_member.id)
                 self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
                 await requests.left_group(self._services.tournaments, message.chat.id, message.left_chat_member.id)
+                await housekeeping.unlist_solver(self._services, message.chat.id, message.left_chat_member.id)
                 await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
                 await self._said(update.update_id, message)
@@ -132,7 +133,8 @@ class Dispatcher:
         word = None if name in ROUTES.commands or said.in_group else command_words.read_word(message.text or "")
         if word:
             name, said.text = word.name, ""
-        if (name or not self._services.tables.of_user(said.user.id)) and not self._floods.admit(said):
+        has_hand = self._services.tables.of_user(said.user.id) or self._services.practice_panels.is_open(said.user.id)
+        if (name or not has_hand) and not self._floods.admit(said):
             return
         await _guarded(said, self._command(said, name, word))
 
@@ -207,6 +209,7 @@ class Dispatcher:
             seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
         )
         await lesson.note_leaving(request)
+        await services.practice_panels.recall(seen.id)
 
 
 async def _guarded(request: Request, work: Awaitable[None]) -> bool:

@@ -18,7 +18,7 @@ from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.search import End
 from guandan_bot.tournaments import requests
-from guandan_data import groups, lessons, menus, outbox
+from guandan_data import groups, lessons, menus, outbox, practice
 from guandan_data.link import Work
 from guandan_data.records import weeks
 
@@ -43,6 +43,7 @@ async def forget(services: Services, user_id: int, work: Work[object]) -> None:
         work(db)
         lessons.remove(db, user_id)
         menus.remove(db, user_id)
+        practice.forget(db, user_id)
 
     with suppress(Refusal):
         await services.matchmaker.cancel(user_id, End.MOVED_ON)
@@ -57,10 +58,16 @@ async def forget(services: Services, user_id: int, work: Work[object]) -> None:
     for name in (HAND, VOTE, *(f"{INVITATION}:{tournament.id}" for tournament in services.tournaments.all())):
         if message_id := services.panels.message_id(user_id, name):
             services.panels.delete(user_id, message_id)
+    services.practice_panels.forget(user_id)
+    services.practice.drop(user_id)
     services.panels.release_chat(user_id)
     services.people.drop(user_id)
     services.learners.drop(user_id)
     await services.db.purge()
+
+
+async def unlist_solver(services: Services, group_id: int, user_id: int) -> None:
+    await services.db.write(lambda db: practice.leave(db, group_id, user_id))
 
 
 async def announce_weeks(services: Services) -> None:

@@ -49,7 +49,7 @@ async def close_lesson(tap: CallbackRequest, _: lesson.CloseLesson) -> None:
 
 def is_for_a_table(button: Tap) -> bool:
     if isinstance(button, MoveTap | HandTap):
-        return button.table != lesson.LESSON
+        return button.table > lesson.LESSON
     return isinstance(button, taps.PlaySolo | taps.ShowHand)
 
 

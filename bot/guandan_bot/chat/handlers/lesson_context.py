@@ -37,6 +37,7 @@ class LessonContext(HandContext):
             shown_at=self.services.now(),
         )
         await self.services.learners.keep(self.user_id, progress, request.write)
+        self.services.practice_panels.put_aside(self.user_id)
         by_rank = request.user.preferences.by_rank
         return lesson.lesson_screen(request.t, self.step, self.table, self.selection, by_rank, real_turn=bool(turn))
 

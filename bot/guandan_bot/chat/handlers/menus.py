@@ -34,6 +34,7 @@ COMMANDS: list[Command] = [
     ("tournament", N_("Run a tournament, or show the one in play"), True, True),
     ("standings", N_("The tournament's standings"), True, True),
     ("review", N_("My costliest choices in the last deal"), False, True),
+    ("puzzle", N_("Solve an endgame puzzle"), True, True),
     ("stats", N_("Your statistics, or those of whoever you reply to"), True, True),
     ("leaderboard", N_("Rankings by rating, points and coins"), True, True),
     ("checkin", N_("Collect today's coins"), True, True),

@@ -2,6 +2,7 @@
 
 from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
 from guandan_bot.chat.handlers.lesson_context import LessonContext
+from guandan_bot.chat.handlers.practice_context import practice_in_use
 from guandan_bot.chat.handlers.request import CallbackRequest
 from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.screens import lesson
@@ -14,6 +15,11 @@ def tapped_hand(tap: CallbackRequest, table_id: int, step: int) -> HandContext:
         raise Refusal(Why.STALE)
     if table_id == lesson.LESSON:
         return LessonContext(tap, step)
+    if table_id < 0:
+        practising = practice_in_use(tap)
+        if practising is None or practising.table.table_id != table_id:
+            raise Refusal(Why.STALE)
+        return practising
     context, panels = TableContext(tap, table_id), tap.services.panels
     if panels.is_stray(tap.user.id, HAND, tap.message_id):
         tap.services.presenter.hand(tap.user.id, bring_down=True)

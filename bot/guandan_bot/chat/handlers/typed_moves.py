@@ -11,6 +11,7 @@ from guandan_bot.chat.handlers.hand_context import HandContext, TableContext
 from guandan_bot.chat.handlers.lesson import turn_to_table
 from guandan_bot.chat.handlers.lesson_context import LessonContext, lesson_in_use, real_turn
 from guandan_bot.chat.handlers.moves import make_typed, ready_to_move
+from guandan_bot.chat.handlers.practice_context import PracticeContext, practice_in_use
 from guandan_bot.chat.handlers.request import Declined, MessageRequest
 from guandan_bot.chat.handlers.talk_words import read_phrase
 from guandan_bot.chat.learners import Attention, Progress
@@ -36,7 +37,9 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
     """Moves are never limited, but explanations are."""
     table, t = message.services.tables.of_user(message.user.id), message.t
     progress = lesson_in_use(message)
-    if not table and not progress:
+    if not (table or progress or practice_in_use(message)):
+        if message.services.practice_panels.is_open(message.user.id) and not may_answer():
+            return
         point_to_tournament(message)
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
@@ -51,12 +54,15 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
         else:
             await _read(message, hand_in_front(message))
     except _REFUSALS:
-        if not table or may_answer():
+        is_limited = table or message.services.practice_panels.is_open(message.user.id)
+        if not is_limited or may_answer():
             raise
 
 
 def hand_in_front(message: MessageRequest) -> HandContext:
-    """The lesson's or the table's, whichever the person turned to last."""
+    """Practice's, the lesson's or the table's, whichever the person turned to last."""
+    if practising := practice_in_use(message):
+        return practising
     table = message.services.tables.of_user(message.user.id)
     progress = lesson_in_use(message)
     if progress and (not (table and table.match) or _lesson_is_last(message, progress)):
@@ -123,7 +129,9 @@ async def _read(message: MessageRequest, context: HandContext) -> None:
     doubtful = False
     if isinstance(context, TableContext):
         _require_prompt(message, context)
-        doubtful = _may_be_a_late_answer(message)
+        doubtful = _may_be_a_late_answer(message) or _may_be_for_practice(message)
+    elif isinstance(context, PracticeContext):
+        _require_shown(message, context)
     await make_typed(context, meant.moves, sure=meant.sure and not doubtful)
 
 
@@ -136,6 +144,16 @@ def _may_be_a_late_answer(message: MessageRequest) -> bool:
         return real_turn(message) == progress.real_turn
     just_shown = message.services.now() - progress.shown_at < STILL_ANSWERING
     return progress.attention is Attention.LESSON and just_shown and _solves(message, progress)
+
+
+def _may_be_for_practice(message: MessageRequest) -> bool:
+    """Whether the text may be meant for a go that other people's match has just cut short."""
+    services, user_id = message.services, message.user.id
+    table = services.tables.of_user(user_id)
+    if not (table and table.origin.has_company and services.practice_panels.was_just_used(user_id)):
+        return False
+    shown = services.practice.in_memory(user_id)
+    return bool(shown and shown.can_move and _legal_moves(message, PracticeContext(message, shown)))
 
 
 def _is_yes(text: str) -> bool:
@@ -161,3 +179,8 @@ def _require_prompt(message: MessageRequest, context: TableContext) -> None:
     panels, t = message.services.panels, message.t
     if clock and not panels.alerted_before(message.user.id, HAND, alert_of(table, clock), message.message_id):
         raise Declined(t("That was sent before this turn began, so nothing was played."))
+
+
+def _require_shown(message: MessageRequest, context: PracticeContext) -> None:
+    if not message.services.practice_panels.was_shown(message.user.id, context.table, message.message_id):
+        raise Declined(message.t("That was sent before this turn began, so nothing was played."))

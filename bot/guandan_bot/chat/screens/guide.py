@@ -2,6 +2,7 @@
 
 from guandan_bot.chat.screens import open_table, taps
 from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.screens.practice.taps import DailyPuzzle, NextPuzzle
 from guandan_bot.chat.screens.screen import Button, Row, Screen
 from guandan_bot.locales import LANGUAGES, N_, Translator
 from guandan_bot.wording.markup import short_name
@@ -11,7 +12,7 @@ from guandan_data.users import Preferences
 Command = tuple[str, str, bool, bool]
 
 # In a group each command carries the bot's name, and the whole list would fill two screens.
-_MAIN_COMMANDS = ("new", "hand", "leave", "end", "tournament", "leaderboard", "rules")
+_MAIN_COMMANDS = ("new", "hand", "leave", "end", "tournament", "puzzle", "leaderboard", "rules")
 PREFERENCES = {
     "by_rank": N_("Sort my hand by rank"),
     "picture": N_("Show my hand as a picture"),
@@ -36,6 +37,7 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool
         play = [[Button(t("▶ Play now against 3 computers"), taps.PlaySolo(), "primary")]]
     rest = [
         [Button("🔍 " + t("Find players"), taps.FindPlayers())],
+        [Button(t("🧩 Puzzles"), NextPuzzle()), Button(t("📅 Daily puzzle"), DailyPuzzle())],
         [Button(t("🎓 Learn in two minutes"), taps.Learn())],
         [Button(t("👥 Add me to a group"), links.add_to_group)],
     ]

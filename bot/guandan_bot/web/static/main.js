@@ -11,6 +11,7 @@ import { drawHand } from "./hand.js";
 import "./menus.js";
 import { drawCall, drawPage } from "./pages.js";
 import { drawPanels, showsHand } from "./panels.js";
+import { drawPuzzle } from "./puzzle.js";
 import { drawReplay } from "./replay.js";
 import { readChosen, reportSeen } from "./requests.js";
 import { drawSeats } from "./seats.js";
@@ -40,6 +41,7 @@ function draw() {
   setText(byId("connection"), cut ? t("Reconnecting…") : "");
   drawBar();
   drawSeats();
+  drawPuzzle();
   drawControls();
   drawPanels();
   drawReplay();

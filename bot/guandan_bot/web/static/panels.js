@@ -2,7 +2,7 @@
 
 /** @import * as P from "./protocol" */
 import { teams } from "./bar.js";
-import { rankName } from "./cards.js";
+import { rankName, withSuits } from "./cards.js";
 import { countdown } from "./clocks.js";
 import { button, byId, classesOf, fill, make, named, picture, t } from "./dom.js";
 import { avatar, nameOf } from "./seats.js";
@@ -14,7 +14,8 @@ import { settle } from "./taps.js";
 let folded = false;
 let buttonsInTray = "";
 
-const paragraphs = (/** @type {string[]} */ lines) => lines.filter(Boolean).map((line) => make("p", "", line));
+const paragraphs = (/** @type {string[]} */ lines) =>
+  lines.filter(Boolean).map((line) => make("p", "", ...withSuits(line)));
 const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
 
 function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {

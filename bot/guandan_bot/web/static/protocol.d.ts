@@ -62,6 +62,7 @@ export type Turn = { decision: number; prompt: number; passing: Move | null; stu
 export type Dialog = { kind: string; lines: string[]; actions: Action[]; ends: number | null };
 export type Reader = { seat: Seat | null; status: string; turn: Turn | null; dialogs: Dialog[]; actions: Action[] };
 export type Unseen = { wilds: number; ranks: [number, number][] };
+export type OpenHands = { goal: string; level: string; hands: Card[][] };
 export type State = {
   type: "state";
   now: number;
@@ -70,6 +71,7 @@ export type State = {
   reader: Reader;
   hand: Hand | null;
   partner_hand: Hand | null;
+  open_hands: OpenHands | null;
   counter: Unseen | null;
   last_trick: Laid[];
   phrases: Action[];
@@ -106,7 +108,14 @@ export type Note = { type: "note"; text: string };
 export type Call = { type: "call"; text: string };
 export type Talk = { type: "talk"; seat: Seat; text: string };
 export type Frame = { board: Board; hands: Card[][]; text: string; happened: Happening[] };
-export type Replay = { type: "replay"; about: About; seat: Seat | null; frames: Frame[]; actions: Action[] };
+export type Replay = {
+  type: "replay";
+  about: About;
+  seat: Seat | null;
+  frames: Frame[];
+  actions: Action[];
+  notes: string[];
+};
 export type Row = { cells: string[]; mine: boolean; to: string | null };
 export type Sheet = { title: string; columns: string[]; rows: Row[] };
 export type Standings = { type: "standings"; title: string; lines: string[]; sheets: Sheet[]; actions: Action[] };

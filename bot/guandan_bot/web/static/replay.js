@@ -48,7 +48,7 @@ export function drawReplay() {
     stop();
     return fill(byId("hands"), null, () => []);
   }
-  const { about, seat: mine, frames, actions } = state.shown;
+  const { about, seat: mine, frames, actions, notes } = state.shown;
   const { board, hands, text } = frames[state.frame];
   const seats = [0, 1, 2, 3].map((step) => ((mine ?? 0) + step) % 4);
   fill(byId("hands"), [hands, board.places, board.level, about.sitters], () =>
@@ -59,6 +59,7 @@ export function drawReplay() {
       return named(make("div", classesOf({ due }), avatar(sitter, seat), cards), nameOf(sitter), "group");
     }),
   );
+  fill(byId("notes"), notes, () => notes.map((line) => make("p", "", ...withSuits(line))));
   fill(byId("step-text"), text, () => [make("span", "", ...withSuits(text))]);
   setText(byId("step-count"), `${state.frame + 1}/${frames.length}`);
   position.max = String(frames.length - 1);

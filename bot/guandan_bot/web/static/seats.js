@@ -11,7 +11,7 @@ const SIDES = ["me", "right", "top", "left"];
 const FACES = 6;
 const CARDS_IN_A_ROW = 14;
 
-const sideOf = (/** @type {P.Seat} */ seat) => SIDES[(seat - (scene()?.mine ?? 0) + 4) % 4];
+export const sideOf = (/** @type {P.Seat} */ seat) => SIDES[(seat - (scene()?.mine ?? 0) + 4) % 4];
 export const seatElement = (/** @type {P.Seat} */ seat) =>
   /** @type {HTMLElement} */ (document.querySelector(`.seat.${sideOf(seat)}`));
 export const laidElement = (/** @type {P.Seat} */ seat) =>

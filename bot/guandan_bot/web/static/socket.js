@@ -58,7 +58,10 @@ function receive(/** @type {Reply} */ reply) {
   if (reply.type === "state") informed = true;
   if (reply.type === "state" && reply.reader) due = reply.reader.turn !== null;
   if (reply.type === "bye") dismissed = !reply.retry;
-  if (reply.type === "state" && reply.about) arriveAt(`t${reply.about.table}`);
+  const table = (reply.type === "state" || reply.type === "replay") && reply.about?.table;
+  // A reload goes on with the puzzle or Try again in hand, and does not begin another.
+  if (table && table < 0) remember("p");
+  else if (table && reply.type === "state") arriveAt(`t${table}`);
   page.onReply(reply);
 }
 

@@ -2,13 +2,16 @@
 
 from sqlite3 import Connection
 
+from msgspec.structs import replace
+
 from guandan_bot.chat.handlers.records.guards import stale
 from guandan_bot.chat.handlers.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens.records.stats import no_games, stats_screen
 from guandan_bot.chat.screens.records.taps import ShowStats
 from guandan_bot.chat.screens.screen import Screen
-from guandan_data import tournaments
+from guandan_bot.wording.practice import record_text
+from guandan_data import practice, tournaments
 from guandan_data.records import accounts, stats
 from guandan_data.records.boards import EVERYWHERE
 
@@ -27,7 +30,10 @@ async def show_stats(message: MessageRequest) -> None:
 
     found = await message.services.db.read(find)
     screen = await _screen(message, *found) if found else None
-    message.reply(screen or no_games(await message.chat_words(), who.name, message.services.links, message.in_group))
+    if screen is None:
+        screen = no_games(await message.chat_words(), who.name, message.services.links, message.in_group)
+        screen = await _with_puzzles(message, screen, who.id)
+    message.reply(screen)
 
 
 @router.button(ShowStats)
@@ -53,4 +59,12 @@ async def _screen(request: Request, account: int, everywhere: bool, computers: b
         return None
     titles = await services.db.read(lambda db: tournaments.titles(db, user_id, None if everywhere else chat_id))
     theme = (await services.people.get(user_id)).preferences.theme
-    return stats_screen(await request.chat_words(), found, seal, theme, services.links, request.in_group, titles)
+    screen = stats_screen(await request.chat_words(), found, seal, theme, services.links, request.in_group, titles)
+    return await _with_puzzles(request, screen, user_id)
+
+
+async def _with_puzzles(request: Request, screen: Screen, user_id: int) -> Screen:
+    today = request.services.practice.today
+    record = await request.services.db.read(lambda db: practice.record(db, user_id, today))
+    text = record_text(await request.chat_words(), record)
+    return replace(screen, text=f"{screen.text}\n\n{text}") if text else screen

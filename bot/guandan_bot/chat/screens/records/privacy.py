@@ -18,6 +18,11 @@ def privacy_text(t: Translator, links: Links, in_group: bool) -> str:
             "• A group's id, name, language, time zone and table options.\n"
             "• Messages and taps that reach it, until they are handled; its own messages, until they are sent or "
             "no longer edited."
+        )
+        + "\n"
+        + t(
+            "• Your puzzle rating and results, the puzzle or Try again that you are in, and the groups in which you "
+            "asked for the daily puzzle. Your groups see that you solved it."
         ),
         t(
             "<b>Who sees it</b>\n"

@@ -1,0 +1,136 @@
+"""/puzzle, Try again, and the buttons around a go."""
+
+import re
+from collections.abc import Awaitable, Callable
+
+from guandan_bot.chat.handlers.practice_context import show_panel
+from guandan_bot.chat.handlers.records.guards import require_private
+from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.handlers.router import Router
+from guandan_bot.chat.screens.practice import taps
+from guandan_bot.chat.screens.practice.daily import MOST_NAMED, daily_screen
+from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screens.taps import TryAgain
+from guandan_bot.practice import solving
+from guandan_bot.practice.view import PracticeView, PuzzleView
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.refusals import refusal_text
+from guandan_data import practice
+
+router = Router()
+_DAILY = re.compile(r"daily|today|day|[每今][日天].{0,2}", re.IGNORECASE)
+
+
+@router.command("puzzle")
+@router.link("puzzle")
+async def puzzle_command(message: MessageRequest) -> None:
+    if message.in_group:
+        await _note_member(message)
+        message.reply(await _daily_screen(message))
+    elif not message.text or _DAILY.fullmatch(message.text):
+        await open_puzzle(message, daily=bool(message.text))
+    else:
+        raise Declined(message.t("Send /puzzle for one at your level, or <code>/puzzle daily</code> for today's."))
+
+
+async def open_puzzle(request: Request, *, daily: bool) -> None:
+    await _take_up(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
+
+
+@router.button(taps.NextPuzzle)
+async def next_puzzle(tap: CallbackRequest, _: taps.NextPuzzle) -> None:
+    require_private(tap)
+    await open_puzzle(tap, daily=False)
+
+
+@router.button(taps.DailyPuzzle)
+async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
+    if tap.in_group:
+        await _note_member(tap)
+        tap.open("puzzle_daily")
+    else:
+        await open_puzzle(tap, daily=True)
+
+
+@router.button(taps.RefreshSolvers)
+async def refresh_solvers(tap: CallbackRequest, _: taps.RefreshSolvers) -> None:
+    if not tap.in_group:
+        raise Refusal(Why.STALE)
+    await _note_member(tap)
+    tap.edit(await _daily_screen(tap))
+    tap.tell(tap.t("The list is up to date."))
+
+
+@router.button(TryAgain)
+async def try_again(tap: CallbackRequest, button: TryAgain) -> None:
+    require_private(tap)
+    await _take_up(
+        tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision)
+    )
+
+
+@router.button(taps.StartOver)
+async def start_over(tap: CallbackRequest, button: taps.StartOver) -> None:
+    require_private(tap)
+    await _take_up(tap, lambda actor: tap.services.practice.start_over(actor, button.go))
+
+
+@router.button(taps.ShowAnswer)
+async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
+    shown = await _require_current(tap, button)
+    costs_rating = isinstance(shown, PuzzleView) and shown.task.first_go and not shown.is_over
+    if costs_rating and tap.services.practice_panels.warn_once(tap.user.id, button.go):
+        tap.tell(tap.t("This puzzle would count as lost. Tap again to see the answer."), alert=True)
+        return
+    await _take_up(tap, lambda actor: tap.services.practice.show_answer(actor, button.go))
+
+
+@router.button(taps.GoOn)
+async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
+    await _require_current(tap, button)
+    await _take_up(tap, tap.services.practice.precedence.make_way)
+    if not tap.services.practice_panels.is_panel(tap.user.id, tap.message_id):
+        tap.edit(Screen(tap.t("It goes on below.")))
+
+
+@router.button(taps.PutAside)
+async def put_aside(tap: CallbackRequest, button: taps.PutAside) -> None:
+    await _require_current(tap, button)
+    tap.services.practice_panels.put_aside(tap.user.id)
+
+
+async def _take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) -> None:
+    services, user_id = request.services, request.user.id
+    try:
+        await request.ask(work)
+    except Refusal as refusal:
+        if refusal.why is not Why.TABLE_FIRST or isinstance(request, CallbackRequest):
+            raise
+        request.reply(refusal_text(request.t, refusal))
+        # The command and its answer have pushed the hand up the screen.
+        if not services.tables.presence.is_attending(user_id):
+            services.presenter.hand(user_id, bring_down=True)
+        return
+    if services.learners.get(user_id):
+        await services.learners.close(user_id, services.db.write)
+    show_panel(request)
+
+
+async def _require_current(tap: CallbackRequest, button: taps.GoTap) -> PracticeView:
+    require_private(tap)
+    shown = await tap.services.practice.find(tap.user.id)
+    if shown is None or shown.table_id != button.go:
+        raise Refusal(Why.STALE)
+    return shown
+
+
+async def _note_member(request: Request) -> None:
+    if request.user.id:
+        await request.services.db.write(lambda db: practice.join(db, request.chat_id, request.user.id))
+
+
+async def _daily_screen(request: Request) -> Screen:
+    day = request.services.practice.today
+    named, solvers = await request.services.db.read(lambda db: practice.solvers(db, request.chat_id, day, MOST_NAMED))
+    return daily_screen(await request.chat_words(), day, solving.of_the_day(day), named, solvers)

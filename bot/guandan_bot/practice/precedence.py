@@ -1,0 +1,63 @@
+"""A table comes before practice: nobody practises while other people could be waiting for them."""
+
+from collections.abc import Callable
+
+from guandan_bot.tables import opening, places
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+
+
+class Precedence:
+    """It watches the tables."""
+
+    def __init__(self, tables: TableRegistry) -> None:
+        self._tables = tables
+        # By table: those whose Ready it waits for.
+        self._awaited: dict[int, set[int]] = {}
+        # Told of each person that a table has begun to need.
+        self.on_needed: list[Callable[[int], None]] = []
+
+    def take_up(self) -> None:
+        for table in self._tables.all():
+            self._note_awaited(table)
+
+    def is_needed(self, user_id: int) -> bool:
+        """An ordinary lobby leaves its people free."""
+        table = self._tables.of_user(user_id)
+        return user_id in _needed_by(table) or any(user_id in awaited for awaited in self._awaited.values())
+
+    def require_free(self, user_id: int) -> None:
+        if self.is_needed(user_id):
+            raise Refusal(Why.TABLE_FIRST)
+
+    async def make_way(self, actor: Actor) -> None:
+        """A solo game is put aside. Raises Refusal if another table needs the person."""
+        table = self._tables.of_user(actor.id)
+        if table and table.match and not any(actor.id in awaited for awaited in self._awaited.values()):
+            await opening.make_way(self._tables, actor)
+        self.require_free(actor.id)
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        self._note_awaited(after)
+        for user_id in _needed_by(after) - _needed_by(before):
+            for tell in self.on_needed:
+                tell(user_id)
+
+    def _note_awaited(self, table: Table) -> None:
+        if awaited := _awaited_by(table):
+            self._awaited[table.id] = awaited
+        else:
+            self._awaited.pop(table.id, None)
+
+
+def _needed_by(table: Table | None) -> set[int]:
+    if table is None or not (table.match or table.origin.keeps_seats):
+        return set()
+    return table.seated.keys() | _awaited_by(table)
+
+
+def _awaited_by(table: Table) -> set[int]:
+    return set() if table.match or table.closed else {player.id for player in places.awaited(table)}

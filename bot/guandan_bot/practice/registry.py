@@ -1,0 +1,168 @@
+"""What a person may ask of practice. A move and every reply to it are one step, stored before anyone hears of it.
+
+Each request raises Refusal or IllegalMove if nothing has changed. `go` is a view's `table_id`.
+"""
+
+from collections.abc import Callable, Sequence
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from guandan_bot.computer.thinker import Thinker
+from guandan_bot.practice import retrying, solving
+from guandan_bot.practice.attempts import Attempts
+from guandan_bot.practice.model import Attempt, Ending, Retrying, Solving
+from guandan_bot.practice.precedence import Precedence
+from guandan_bot.practice.view import PracticeView, view_at, view_of
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.wire import WireMove, from_wire
+from guandan_data.records import weeks
+from guandan_engine import puzzles
+from guandan_engine.deal import decide
+from guandan_engine.state import Match, fold
+
+# It is given the person, their go as it stands, and each position that a move has just led through.
+Listener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
+
+
+class Practice:
+    def __init__(self, tables: TableRegistry, thinker: Thinker) -> None:
+        self._tables, self._thinker, self._db = tables, thinker, tables.db
+        self._attempts = Attempts(tables.db, tables.clock)
+        self.precedence = Precedence(tables)
+        self.listeners: list[Listener] = []
+
+    def take_up(self) -> None:
+        """The stored tables must be back first."""
+        self.precedence.take_up()
+        puzzles.shipped()
+
+    @property
+    def today(self) -> int:
+        return weeks.day_of(self._tables.clock.wall())
+
+    async def find(self, user_id: int) -> PracticeView | None:
+        attempt = await self._attempts.find(user_id)
+        return view_of(attempt) if attempt else None
+
+    def in_memory(self, user_id: int) -> PracticeView | None:
+        """Only sure just after `find`."""
+        attempt = self._attempts.in_memory(user_id)
+        return view_of(attempt) if attempt else None
+
+    def drop(self, user_id: int) -> None:
+        self._attempts.drop(user_id)
+
+    async def puzzle(self, actor: Actor, *, daily: bool = False) -> None:
+        """The next one for the person's rating, or the day's. A go at it that they left is taken up again."""
+        async with self._attempts.lock(actor.id):
+            await self.precedence.make_way(actor)
+            today, last = self.today, await self._attempts.find(actor.id)
+            day = today if daily else 0
+            left = last.task if last and not last.is_over else None
+            if isinstance(left, Solving) and left.day == day and (daily or left.first_go):
+                return
+
+            def make(db: Connection) -> Attempt:
+                puzzle = solving.of_the_day(day) if daily else solving.next_for(db, actor.id, today)
+                return Attempt(self._id_after(last), solving.begin(db, actor.id, puzzle, day, today), puzzle.match())
+
+            await self._keep(actor, make)
+
+    async def try_again(self, actor: Actor, table_id: int, deal: int, decision: int) -> None:
+        async with self._attempts.lock(actor.id):
+            await self._retry(actor, table_id, deal, decision)
+
+    async def start_over(self, actor: Actor, go: int) -> None:
+        async with self._attempts.lock(actor.id):
+            last, today = await self._require(actor, go), self.today
+            if isinstance(task := last.task, Retrying):
+                await self._retry(actor, task.table, task.deal, task.decision)
+                return
+            await self.precedence.make_way(actor)
+            puzzle, day, number = task.puzzle, task.day, self._id_after(last)
+            await self._keep(
+                actor, lambda db: Attempt(number, solving.begin(db, actor.id, puzzle, day, today), puzzle.match())
+            )
+
+    async def show_answer(self, actor: Actor, go: int) -> None:
+        """Before a first go has ended, that loses it."""
+        async with self._attempts.lock(actor.id):
+            attempt = await self._require(actor, go)
+            if not isinstance(task := attempt.task, Solving):
+                raise Refusal(Why.STALE)
+            await self.precedence.make_way(actor)
+            if task.ending is not Ending.SAW_ANSWER:
+                task = replace(task, first_go=task.first_go and not task.ending, mistake=None)
+                await self._end(actor, Attempt(attempt.id, task, task.puzzle.match()), task, Ending.SAW_ANSWER)
+
+    async def move(self, actor: Actor, go: int, wire: WireMove) -> None:
+        async with self._attempts.lock(actor.id):
+            attempt = await self._playable(actor, go)
+            before, task = attempt.match, attempt.task
+            if wire.decision != before.decision:
+                raise Refusal(Why.STALE)
+            after = fold(before, decide(before, attempt.seat, from_wire(wire)))
+            if isinstance(task, Retrying):
+                steps = [after, *await retrying.play_on(self._thinker, task, after, auto_pass=actor.auto_pass)]
+            elif puzzles.can_win(task.puzzle, after):
+                steps = [after, *solving.defend(task.puzzle, after)]
+            else:
+                refutation = solving.line_from(task.puzzle, before, from_wire(wire))
+                await self._end(actor, attempt, replace(task, mistake=wire), Ending.FAILED, refutation)
+                return
+            moved = replace(attempt, match=steps[-1], moved_at=len(before.deal.turns))
+            if isinstance(task, Solving) and task.puzzle.outcome(moved.match):
+                await self._end(actor, moved, task, Ending.SOLVED, steps)
+            else:
+                await self._keep(actor, lambda db: moved, steps)
+
+    async def arrange(self, actor: Actor, go: int, arrangement: HandArrangement) -> None:
+        async with self._attempts.lock(actor.id):
+            attempt = await self._playable(actor, go)
+            await self._keep(actor, lambda db: replace(attempt, arrangement=arrangement))
+
+    async def _retry(self, actor: Actor, table_id: int, deal: int, decision: int) -> None:
+        table, last = self._tables.get(table_id), await self._attempts.find(actor.id)
+        options = table.options if table else None
+        task, match = await self._db.read(lambda db: retrying.find(db, actor.id, table_id, deal, decision, options))
+        await self.precedence.make_way(actor)
+        if last and last.task == task and last.moved_at is None:
+            return
+        # In a double return, the other seat may have yet to choose.
+        steps = [match, *await retrying.play_on(self._thinker, task, match, auto_pass=False)]
+        await self._keep(actor, lambda db: Attempt(self._id_after(last), task, steps[-1]))
+
+    async def _require(self, actor: Actor, go: int) -> Attempt:
+        attempt = await self._attempts.find(actor.id)
+        if attempt is None or attempt.id != -go:
+            raise Refusal(Why.STALE)
+        return attempt
+
+    async def _playable(self, actor: Actor, go: int) -> Attempt:
+        attempt = await self._require(actor, go)
+        if attempt.is_over:
+            raise Refusal(Why.STALE)
+        self.precedence.require_free(actor.id)
+        return attempt
+
+    async def _end(
+        self, actor: Actor, attempt: Attempt, task: Solving, ending: Ending, steps: Sequence[Match] = ()
+    ) -> None:
+        now, today = self._tables.clock.wall(), self.today
+        await self._keep(
+            actor, lambda db: replace(attempt, task=solving.end(db, actor.id, task, ending, now, today)), steps
+        )
+
+    async def _keep(self, actor: Actor, make: Callable[[Connection], Attempt], steps: Sequence[Match] = ()) -> None:
+        attempt = await self._attempts.keep(actor, make)
+        view, passed = view_of(attempt), [view_at(attempt, match) for match in steps]
+        for listener in self.listeners:
+            listener(actor.id, view, passed)
+
+    def _id_after(self, last: Attempt | None) -> int:
+        """From the time, as someone who was forgotten may still have old buttons."""
+        return max(last.id + 1 if last else 1, int(self._tables.clock.wall()))

@@ -1,0 +1,104 @@
+"""Which puzzle a person gets, how it is defended, and what its ending does to their record."""
+
+import heapq
+from collections.abc import Mapping
+from functools import cache
+from random import Random
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from guandan_bot.practice.model import Ending, Solving
+from guandan_data import practice
+from guandan_data.practice import Daily
+from guandan_engine import puzzles
+from guandan_engine.cards import SEATS
+from guandan_engine.combos import Play
+from guandan_engine.deal import decide, legal_moves
+from guandan_engine.events import Played
+from guandan_engine.moves import Move, Pass
+from guandan_engine.puzzles import Puzzle
+from guandan_engine.state import Match, fold
+from guandan_engine.view import seat_view
+
+FIRST_RATING, LOWEST_RATING = 1000, 400
+# Elo's K starts high, so that a few puzzles find a newcomer's level.
+FIRST_K, K_STEP, LAST_K = 120, 8, 24
+CHOSEN_AMONG = 8
+
+
+def of_the_day(day: int) -> Puzzle:
+    pool = _daily_pool()
+    return pool[day % len(pool)]
+
+
+def next_for(db: Connection, user_id: int, today: int) -> Puzzle:
+    """The same until they finish one, so that a hard puzzle cannot be skipped. It is never the day's."""
+    played, rating = practice.played(db, user_id), practice.record(db, user_id, today).rating or FIRST_RATING
+    book = [puzzle for puzzle in puzzles.shipped().values() if puzzle is not of_the_day(today)]
+    return _choose(book, played, rating, Random(f"{user_id} {len(played)}"))
+
+
+def begin(db: Connection, user_id: int, puzzle: Puzzle, day: int, today: int) -> Solving:
+    record, first_go = practice.record(db, user_id, today), not practice.has_played(db, user_id, puzzle.id)
+    return Solving(puzzle.id, day, first_go, rating=round(record.rating or FIRST_RATING), streak=record.streak)
+
+
+def end(db: Connection, user_id: int, task: Solving, ending: Ending, at: float, today: int) -> Solving:
+    solved, record = ending is Ending.SOLVED, practice.record(db, user_id, today)
+    before = after = record.rating or FIRST_RATING
+    if task.first_go:
+        after = rating_after(before, record.tried, task.puzzle.rating, solved)
+        practice.set_rating(db, user_id, after)
+    practice.note_result(db, user_id, task.puzzle_id, solved, at)
+    if task.day:
+        practice.note_daily(db, user_id, task.day, _daily(ending, task.first_go), at)
+    streak = practice.record(db, user_id, today).streak
+    return replace(task, ending=ending, rating=round(after), change=round(after) - round(before), streak=streak)
+
+
+def rating_after(rating: float, tried: int, difficulty: int, solved: bool) -> float:
+    expected = 1 / (1 + 10 ** ((difficulty - rating) / 400))
+    return max(LOWEST_RATING, rating + max(LAST_K, FIRST_K - K_STEP * tried) * (solved - expected))
+
+
+def defend(puzzle: Puzzle, match: Match) -> list[Match]:
+    """Each position up to the solver's next choice, or the end. A solver who can only pass is passed for."""
+    steps = []
+    while puzzle.outcome(match) is None and not _has_choice(match):
+        match = fold(match, decide(match, match.deal.due[0], puzzles.best_move(puzzle, match)))
+        steps.append(match)
+    return steps
+
+
+def line_from(puzzle: Puzzle, match: Match, move: Move) -> list[Match]:
+    """The position after the move, and after each of the best moves that follow it."""
+    assert isinstance(move, Play | Pass)
+    steps = []
+    for turn in puzzles.line_after(puzzle, match, move):
+        match = fold(match, decide(match, turn.seat, turn.play if isinstance(turn, Played) else Pass()))
+        steps.append(match)
+    return steps
+
+
+def _has_choice(match: Match) -> bool:
+    return any(move != Pass() for move in legal_moves(seat_view(match, SEATS[0])))
+
+
+def _choose(book: list[Puzzle], played: Mapping[str, float], rating: float, rng: Random) -> Puzzle:
+    if fresh := [puzzle for puzzle in book if puzzle.id not in played]:
+        return rng.choice(heapq.nsmallest(CHOSEN_AMONG, fresh, key=lambda puzzle: abs(puzzle.rating - rating)))
+    return min(book, key=lambda puzzle: played[puzzle.id])
+
+
+def _daily(ending: Ending, first_go: bool) -> Daily:
+    if ending is Ending.SOLVED:
+        return Daily.FIRST_GO if first_go else Daily.LATER_GO
+    return Daily.MISSED if ending is Ending.FAILED else Daily.SAW_ANSWER
+
+
+@cache
+def _daily_pool() -> list[Puzzle]:
+    """The middle half by difficulty. An id is a hash, so their order is a shuffle."""
+    book = list(puzzles.shipped().values())
+    return sorted(book[len(book) // 4 : -len(book) // 4], key=lambda puzzle: puzzle.id)

@@ -1,0 +1,103 @@
+"""Keeping each page that shows a go up to date. The replies to a move are already made, and are shown one by one."""
+
+import asyncio
+from collections.abc import Sequence
+
+from guandan_bot.practice.model import Ending
+from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
+from guandan_bot.tables import opening
+from guandan_bot.web import hand
+from guandan_bot.web.hall import Hall
+from guandan_bot.web.happenings import happenings, laid
+from guandan_bot.web.line import encode
+from guandan_bot.web.practice.scene import Scene
+from guandan_bot.web.state import Happening
+from guandan_bot.web.viewer import Practising, Viewer
+from guandan_engine.state import Deal
+
+# In pauses (GUANDAN_PAUSE): between two moves, and for all that follows one move of the reader's.
+STEP, LONGEST_RUN = 0.8, 10
+
+
+class PracticePages:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+
+    def listen(self) -> None:
+        practice = self._hall.parts.practice
+        practice.listeners.append(self._changed)
+        practice.precedence.on_needed.append(self._send_home)
+
+    def _changed(self, user_id: int, shown: PracticeView, steps: Sequence[PracticeView]) -> None:
+        for viewer in self._hall.pages_of(user_id):
+            if viewer.practising:
+                show(self._hall, viewer, shown, steps)
+
+    def _send_home(self, user_id: int) -> None:
+        for viewer in self._hall.pages_of(user_id):
+            if viewer.practising:
+                self._hall.go_home(viewer)
+
+
+def show(hall: Hall, viewer: Viewer, shown: PracticeView, steps: Sequence[PracticeView] = ()) -> None:
+    """`steps` lead up to the go as it stands, or in a failed puzzle on from it."""
+    earlier = viewer.practising
+    if not (earlier and earlier.go == shown.table_id):
+        hall.look_away(viewer)
+        earlier = None
+    has_game = opening.suspended_game(hall.parts.tables, viewer.user.id) is not None
+    scene = Scene(viewer.t, shown, has_game=has_game)
+    viewer.practising = practising = Practising(shown.table_id, earlier.deal if earlier and steps else None)
+    if isinstance(shown, PuzzleView) and shown.task.ending is Ending.SAW_ANSWER:
+        viewer.start_afresh()
+        viewer.line.send(scene.answer())
+        return
+    # An ending has a frame of its own, so that the last move is seen before it.
+    frames = [*steps, steps[-1]] if steps and shown.is_over else list(steps) or [shown]
+    pause = hall.parts.tables.pace * min(STEP, LONGEST_RUN / len(frames))
+
+    def draw(number: int) -> None:
+        if viewer.practising is not practising or viewer.line.closing:
+            return
+        is_last = number == len(frames) - 1
+        _draw(hall, viewer, scene, frames[number], practising, is_last=is_last)
+        if not is_last:
+            asyncio.get_running_loop().call_later(pause, draw, number + 1)
+
+    draw(0)
+
+
+def _draw(hall: Hall, viewer: Viewer, scene: Scene, at: PracticeView, practising: Practising, *, is_last: bool) -> None:
+    t, view, arrangement = viewer.t, at.view, at.arrangement
+    with_ending = is_last and at.is_over
+    turn = hand.turn_of(at, 0) if is_last and at.can_move else None
+    by_rank = arrangement.by_rank
+    if by_rank is None:
+        # A puzzle's hand split into groups would suggest an answer.
+        by_rank = isinstance(at, PuzzleView) or viewer.user.preferences.by_rank
+    own = hand.hand_of(t, arrangement, view.level, by_rank)
+    last_trick = view.deal.tricks[-1].turns if view.deal.tricks else ()
+    parts = {
+        b"about": scene.about(),
+        b"board": scene.board(view, with_ending=with_ending),
+        b"reader": scene.reader(at, turn, with_ending=with_ending),
+        b"hand": own,
+        b"partner_hand": None,
+        b"open_hands": scene.open_hands(at),
+        b"counter": hand.counter_of(view) if isinstance(at, RetryView) and at.task.counter else None,
+        b"last_trick": [laid(t, each, view.level) for each in last_trick],
+        b"phrases": [],
+    }
+    happened = _happened(viewer, practising.deal, view.deal, with_ending=with_ending)
+    practising.deal = view.deal
+    now = hall.parts.tables.clock.now()
+    viewer.show(now, {name: encode(part) for name, part in parts.items()}, encode(happened) if happened else b"")
+    if turn:
+        viewer.line.send(hand.Chooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
+
+
+def _happened(viewer: Viewer, before: Deal | None, after: Deal, *, with_ending: bool) -> list[Happening]:
+    if before is None:
+        return []
+    happened = [each for each in happenings(viewer.t, before, after) if each.what != "end"]
+    return [*happened, Happening("end")] if with_ending else happened

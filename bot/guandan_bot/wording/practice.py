@@ -1,0 +1,123 @@
+"""Puzzles and Try again in words."""
+
+from datetime import date
+
+from guandan_bot.locales import N_, Translator
+from guandan_bot.practice import solving
+from guandan_bot.practice.model import Ending, Retrying, Solving
+from guandan_bot.practice.view import PuzzleView, RetryView
+from guandan_bot.tables.wire import from_wire
+from guandan_bot.wording import puzzles, story
+from guandan_bot.wording.cards import card_text, rank_text
+from guandan_bot.wording.hints import move_text
+from guandan_bot.wording.names import PLACES, Names
+from guandan_bot.wording.outcome import signed
+from guandan_data.practice import Record
+from guandan_engine.cards import SEATS, Level, Seat, partner_of, team_of, wild_of
+from guandan_engine.combos import Play
+from guandan_engine.events import DealEnded
+from guandan_engine.moves import Pass
+
+_ENDINGS = {
+    Ending.SOLVED: N_("✅ Solved!"),
+    Ending.FAILED: N_("❌ Not that move"),
+    Ending.SAW_ANSWER: N_("💡 The answer"),
+}
+
+
+class SeatNames(Names):
+    """By where they sit."""
+
+    def __init__(self, t: Translator) -> None:
+        self._t, self._names = t, [puzzles.seat_name(t, seat) for seat in SEATS]
+
+
+def puzzle_title(t: Translator, day: int) -> str:
+    if not day:
+        return t("🧩 Puzzle")
+    when = date.fromordinal(day)
+    return t("📅 Daily puzzle") + " " + when.isoformat()
+
+
+def level_text(t: Translator, level: Level) -> str:
+    return t("Level {level} · wild {card}", level=rank_text(t, level), card=card_text(t, wild_of(level), level))
+
+
+def difficulty_text(t: Translator, task: Solving) -> str:
+    text = t("Difficulty {n}", n=task.puzzle.rating)
+    return text + " · " + (t("you {rating}", rating=task.rating - task.change) if task.first_go else t("not rated"))
+
+
+def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
+    """A title and its lines."""
+    task = shown.task
+    assert task.ending is not None
+    if task.mistake and isinstance(move := from_wire(task.mistake), Play | Pass):
+        why = puzzles.refutation_text(t, task.puzzle, shown.match, move)
+    else:
+        why = puzzles.explanation_text(t, task.puzzle)
+    return t(_ENDINGS[task.ending]), [*why.splitlines(), *filter(None, [_score(t, task)])]
+
+
+def record_text(t: Translator, record: Record) -> str:
+    """Empty for someone who has played no puzzle."""
+    if not record.tried:
+        return ""
+    rating = round(record.rating or solving.FIRST_RATING)
+    text = t(
+        "🧩 Puzzle rating <b>{rating}</b> · {solved} of {tried} at the first go",
+        rating=rating,
+        solved=record.solved,
+        tried=record.tried,
+    )
+    if record.best_streak:
+        text += "\n" + t("📅 Daily streak {streak} · best {best}", streak=record.streak, best=record.best_streak)
+    return text
+
+
+def retry_title(t: Translator, shown: RetryView) -> str:
+    return t("🔁 Try again") + " · " + story.deal_title(t, shown.task.deal, shown.view.level)
+
+
+def retry_note(t: Translator, shown: RetryView) -> str:
+    if not shown.is_untouched:
+        return t("This counts for nothing.")
+    return t("In the real deal you chose: {move}", move=move_text(t, from_wire(shown.task.made), shown.view.level))
+
+
+def retry_ending(t: Translator, shown: RetryView) -> tuple[str, list[str]]:
+    """A title and its lines."""
+    task, result = shown.task, shown.view.deal.result
+    assert result is not None
+    return _verdict(t, task, result), [
+        t("This time: {finish}", finish=_finish(t, result, task.seat)),
+        t("Real deal: {finish}", finish=_finish(t, task.result, task.seat)),
+        t("The computers chose their own moves, so luck has a part. Nothing was recorded."),
+    ]
+
+
+def _score(t: Translator, task: Solving) -> str:
+    parts = []
+    if task.first_go:
+        parts.append(t("Puzzle rating {rating} ({change})", rating=task.rating, change=signed(task.change)))
+    if task.day and task.streak and task.ending is Ending.SOLVED:
+        parts.append(t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", task.streak))
+    return " · ".join(parts)
+
+
+def _verdict(t: Translator, task: Retrying, result: DealEnded) -> str:
+    better = _gain(result, task.seat) - _gain(task.result, task.seat)
+    if better > 0:
+        return t.plural("👍 {n} level better", "👍 {n} levels better", better)
+    if better < 0:
+        return t.plural("{n} level worse", "{n} levels worse", -better)
+    return t("No better and no worse")
+
+
+def _finish(t: Translator, result: DealEnded, seat: Seat) -> str:
+    own, partner = (t(PLACES[result.place(each) - 1]) for each in (seat, partner_of(seat)))
+    return t("you {own}, partner {partner} ({gain})", own=own, partner=partner, gain=signed(_gain(result, seat)))
+
+
+def _gain(result: DealEnded, seat: Seat) -> int:
+    return result.gain if result.winner == team_of(seat) else -result.gain
