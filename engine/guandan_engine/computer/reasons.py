@@ -32,20 +32,55 @@ class Reason(Enum):
     HIGHEST_CARD = auto()  # tribute: the highest card but the wilds must go
     SPARE_CARD = auto()  # a return: the card is a lone single in the best split
     JUDGEMENT = auto()  # nothing simple can be said: it is just what the computer would do
+    # The rest come only from `advice`, with the seat, plays or number that they speak of.
+    TAKES_OVER = auto()  # 接风, a pass: the partner went out with the play to beat
+    KEEPS_GROUP = auto()  # 不拆牌, a pass: every answer but a bomb breaks a group, and the lowest breaks this one
+    KEEPS_CONTROL = auto()  # 留大牌, a pass: the lowest whole answer is high, and is needed to win a lead later
+    LEAVES_TO_PARTNER = auto()  # 让对家, a pass: the partner has yet to answer, and holds fewer cards
+    TOO_EARLY_TO_BOMB = auto()  # 留炸, a pass: only a bomb beats the play, and several plays would still need a lead
+    RIVAL_IS_FAR = auto()  # 留炸, a pass: only a bomb beats the play, and its player has not announced
+    ONLY_BOMBS_LEFT = auto()  # the cards left after it are bombs, and at most one other play
+    HOLDS_OFF = auto()  # 顶: the highest whole single or pair, against an opponent with just that many cards
+    AVOIDS_COUNT = auto()  # a lead that an announced opponent cannot go out on by following
+    DENIES_TAKEOVER = auto()  # it beats the last play of an opponent, whose partner would otherwise lead
+    SHEDS = auto()  # 顺牌: a whole group that is not high, played in answer
+    LOWEST_WHOLE = auto()  # it is high, but no lower answer leaves every group whole
+    RAISES = auto()  # 顶下家: a higher whole answer than was needed, with an opponent next
+    SPLITS_HIGH = auto()  # 拆牌: this group, which is no bomb, is split to give a high answer
+    SPLITS_FREELY = auto()  # an answer that breaks a group, but leaves no more plays and no fewer bombs
+    LAST_DEFENDER = auto()  # the partner has passed or is out, so a pass would leave the trick to the opponents
+    BOMBS_TO_LEAD = auto()  # a bomb where nothing else would do, with few plays left to lead
+    SPARE_BOMB = auto()  # a bomb that leaves another in hand
+    CAN_RETAKE = auto()  # 回手, a lead: the hand keeps a high play of the same kind
+    OPPONENTS_PASSED = auto()  # a lead of a kind on which each opponent has passed, at this rank or lower
+    PARTNER_LED = auto()  # a low lead of the kind that the partner last led
+    LONG_GROUP = auto()  # a lead of five or more cards that breaks no group
+    WEAKEST = auto()  # a lead of the lowest group of its kind, which is not high
+    KEEPS_TAIL = auto()  # 留尾牌, a lead: the one lower group of its kind can go last
+    REGROUPS = auto()  # it breaks a group, but the rest splits anew into fewer plays, with as many bombs
+    HELPS_PARTNER = auto()  # a return to the partner of the highest lone card that may go
+    CHEAP_RETURN = auto()  # a return that costs no bomb, and at most one more play
+    PLAYS_OUT_BETTER = auto()  # an estimate: it did clearly better than the next choice when both were played out
 
 
 def reason_for(view: SeatView, move: Move, arrangement: Arrangement = ()) -> Reason:
     """The most telling thing that is true of a legal move. An `arrangement` takes the place of the best split."""
-    groups = arrangement or arrange(view.hand, view.level)
+    return next(plain_reasons(view, move, arrangement or arrange(view.hand, view.level)), Reason.JUDGEMENT)
+
+
+def plain_reasons(view: SeatView, move: Move, groups: Arrangement) -> Iterator[Reason]:
+    """The reasons that need no detail, the most telling first."""
     match move:
         case PayTribute():
-            return Reason.HIGHEST_CARD
+            yield Reason.HIGHEST_CARD
         case ReturnCard(card):
-            singles = [play.cards for play in groups if play.kind is Kind.SINGLE]
-            return Reason.SPARE_CARD if (card,) in singles else Reason.JUDGEMENT
+            if any(play.cards == (card,) for play in groups):
+                yield Reason.SPARE_CARD
         case Pass():
-            return _for_pass(view, groups)
-    return _for_play(view, move, groups)
+            if (reason := _for_pass(view, groups)) is not Reason.JUDGEMENT:
+                yield reason
+        case Play():
+            yield from _for_play(view, move, groups)
 
 
 def _for_pass(view: SeatView, groups: Arrangement) -> Reason:
@@ -58,42 +93,43 @@ def _for_pass(view: SeatView, groups: Arrangement) -> Reason:
     if all(play.is_bomb for play in answers):
         return Reason.SAVES_BOMBS
     # Whole groups can also join into an answer, as a triple and a pair do.
-    joined = _unions(groups, len(top.play.cards) if top else 0)
+    joined = unions(groups, len(top.play.cards) if top else 0)
     if any(not play.is_bomb for cards in joined for play in readings(cards, view.level, view.over)):
         return Reason.JUDGEMENT
     return Reason.KEEPS_GROUPS
 
 
-def _unions(groups: Sequence[Play], size: int) -> Iterator[tuple[Card, ...]]:
+def unions(groups: Sequence[Play], size: int) -> Iterator[tuple[Card, ...]]:
     """Every way to make up this many cards from whole groups."""
     if not size:
         yield ()
     for place, group in enumerate(groups):
         if len(group.cards) <= size:
-            yield from (group.cards + rest for rest in _unions(groups[place + 1 :], size - len(group.cards)))
+            yield from (group.cards + rest for rest in unions(groups[place + 1 :], size - len(group.cards)))
 
 
-def _for_play(view: SeatView, play: Play, groups: Arrangement) -> Reason:
+def _for_play(view: SeatView, play: Play, groups: Arrangement) -> Iterator[Reason]:
     level, top, size = view.level, view.deal.top, len(play.cards)
     if size == len(view.hand):
-        return Reason.GOES_OUT
+        yield Reason.GOES_OUT
     rivals = seat_after(view.seat), seat_after(view.seat, 3)
-    if top and top.seat in rivals and 0 < _known_count(view, top.seat) <= _NEARLY_OUT:
-        return Reason.BLOCKS_OPPONENT
+    if top and top.seat in rivals and 0 < known_count(view, top.seat) <= _NEARLY_OUT:
+        yield Reason.BLOCKS_OPPONENT
     threats = legal_plays(view.unseen().elements(), level, play)
     if not threats:
-        return Reason.UNBEATABLE
-    if not play.is_bomb and all(threat.is_bomb for threat in threats):
-        return Reason.ONLY_BOMB_BEATS
+        yield Reason.UNBEATABLE
+    elif not play.is_bomb and all(threat.is_bomb for threat in threats):
+        yield Reason.ONLY_BOMB_BEATS
     if readings(without(view.hand, play.cards), level):
-        return Reason.ONE_PLAY_LEFT
-    if not top and size <= 2 and size == _known_count(view, partner_of(view.seat)):
-        return Reason.FEEDS_PARTNER
-    if not top and any(0 < _known_count(view, seat) < min(size, 4) for seat in rivals):
-        return Reason.TOO_MANY_TO_FOLLOW
+        yield Reason.ONE_PLAY_LEFT
+    if not top and size <= 2 and size == known_count(view, partner_of(view.seat)):
+        yield Reason.FEEDS_PARTNER
+    if not top and any(0 < known_count(view, seat) < min(size, 4) for seat in rivals):
+        yield Reason.TOO_MANY_TO_FOLLOW
     if top and strength(play, level) == min(strength(p, level) for p in legal_plays(view.hand, level, top.play)):
-        return Reason.CHEAPEST_ANSWER
-    return Reason.WHOLE_GROUP if _is_group(view, play, groups) else Reason.JUDGEMENT
+        yield Reason.CHEAPEST_ANSWER
+    if _is_group(view, play, groups):
+        yield Reason.WHOLE_GROUP
 
 
 def _is_group(view: SeatView, play: Play, arrangement: Arrangement) -> bool:
@@ -108,6 +144,6 @@ def _is_group(view: SeatView, play: Play, arrangement: Arrangement) -> bool:
     return all(suited.count(card) <= left.count(card) for card in suited)
 
 
-def _known_count(view: SeatView, seat: Seat) -> int:
+def known_count(view: SeatView, seat: Seat) -> int:
     """A seat's cards once it has announced; 0 before, since a table may hide the counts until then."""
     return view.counts[seat] if seat in view.deal.announced else 0

@@ -1,0 +1,59 @@
+"""What a move costs, the gravest first."""
+
+from collections.abc import Iterator
+
+from guandan_engine.cards import wild_of
+from guandan_engine.combos import Play, readings
+from guandan_engine.computer.advice._facts import Fact, Flaw
+from guandan_engine.computer.advice._position import NEARLY_OUT, Position, turns_in
+from guandan_engine.moves import Move, Pass
+from guandan_engine.plays import legal_plays
+
+
+def flaws(position: Position, move: Move) -> list[Fact]:
+    """A good move can have some too, so they tell only against a move that lacks them."""
+    view = position.view
+    if not isinstance(move, Play | Pass):
+        broken = position.broken_by([move.card])
+        return [Fact(Flaw.BREAKS, play=broken)] if broken else []
+    if isinstance(move, Play) and len(move.cards) == len(view.hand):
+        return []
+    missed = [Fact(Flaw.MISSES_OUT)] if readings(view.hand, view.level, view.over) else []
+    return [*missed, *(_of_play(position, move) if isinstance(move, Play) else _of_pass(position))]
+
+
+def _of_pass(position: Position) -> Iterator[Fact]:
+    view, top = position.view, position.top
+    assert top is not None
+    could_stop = position.rival_is_winning and bool(legal_plays(view.hand, view.level, top.play))
+    if could_stop and 0 < (count := position.count(top.seat)) <= NEARLY_OUT:
+        yield Fact(Flaw.LETS_RUN, top.seat, count)
+    if position.whole_answers and not position.is_high(lowest := position.whole_answers[0]):
+        yield Fact(Flaw.MISSES_SHED, play=lowest)
+    if could_stop and not position.partner_is_to_answer:
+        yield Fact(Flaw.GIVES_LEAD)
+
+
+def _of_play(position: Position, play: Play) -> Iterator[Fact]:
+    top, size, is_high = position.top, len(play.cards), position.is_high(play)
+    for seat in position.rivals:
+        if size <= 2 and position.count(seat) == size and not is_high and (top is None or seat == position.next):
+            yield Fact(Flaw.LETS_OUT, seat, size)
+    if broken := position.broken_by(play.cards):
+        yield Fact(Flaw.BREAKS, play=broken)
+    if top and not position.rival_is_winning and (play.is_bomb or is_high):
+        yield Fact(Flaw.OVERTAKES_PARTNER)
+    if play.is_bomb:
+        if turns_in(rest := position.rest_after(play.cards)) > 1:
+            yield Fact(Flaw.SPENDS_BOMB, rest=rest)
+        return
+    if wild_of(position.level) in play.cards:
+        yield Fact(Flaw.SPENDS_WILD)
+    if top is None and 0 < (count := position.count(position.partner)) < min(size, 3):
+        yield Fact(Flaw.STRANDS_PARTNER, position.partner, count)
+    weakest = next(iter(position.whole_plays(play)), play)
+    if position.is_low(weakest) and position.power(weakest) < position.power(play):
+        if is_high:
+            yield Fact(Flaw.SPENDS_CONTROL, play=weakest)
+        elif top is None:
+            yield Fact(Flaw.KEEPS_WEAKEST, play=weakest)

@@ -1,0 +1,75 @@
+"""Choosing the few things to say of a move."""
+
+from typing import NamedTuple
+
+from guandan_engine._suits import ranks_and_wilds
+from guandan_engine.cards import Level
+from guandan_engine.combos import Play
+from guandan_engine.computer.advice._clues import clue_for
+from guandan_engine.computer.advice._facts import Fact
+from guandan_engine.computer.advice._flaws import flaws
+from guandan_engine.computer.advice._merits import merits
+from guandan_engine.computer.advice._odds import Odds, odds_for
+from guandan_engine.computer.advice._position import Position
+from guandan_engine.computer.analysis import Analysis, Choice
+from guandan_engine.computer.reasons import Reason
+from guandan_engine.moves import Move
+
+_CONTROL = (Reason.UNBEATABLE, Reason.ONLY_BOMB_BEATS)
+# Nothing more needs saying of these.
+_SETTLED = (Reason.GOES_OUT, Reason.CANNOT_BEAT, Reason.HIGHEST_CARD)
+
+
+class Advice(NamedTuple):
+    move: Move
+    # One, or two that make a plan. There are none when nothing concrete can be said.
+    reasons: tuple[Fact, ...]
+    # What the worse of the two moves costs, and the better does not.
+    flaw: Fact | None = None
+    clue: Fact | None = None
+    odds: Odds | None = None
+
+
+def advise(position: Position, move: Move, analysis: Analysis, against: Move | None = None) -> Advice:
+    """Why to make `move`. With `against`, only what tells the two apart; else the odds are set against the next best."""
+    choices, level = analysis.choices, position.level
+    reasons = merits(position, move)
+    if against is not None:
+        shared = merits(position, against)
+        reasons = [fact for fact in reasons if fact not in shared]
+    reasons = _plan(reasons)
+    own = _find(choices, move, level)
+    other = _find(choices, against, level) if against else next((c for c in choices if c is not own), None)
+    is_better = not (own and other) or choices.index(own) < choices.index(other)
+    rival = against or (other.move if other else None)
+    flaw = None
+    if rival is not None:
+        flaw = _flaw(position, rival, move) if is_better else _flaw(position, move, rival)
+    if reasons and reasons[0].kind in _SETTLED:
+        return Advice(move, tuple(reasons), flaw)
+    odds = odds_for(position.view, own, other, is_better=is_better) if own else None
+    if not reasons and is_better and odds and odds.other_tenths is not None:
+        reasons = [Fact(Reason.PLAYS_OUT_BETTER)]
+    return Advice(move, tuple(reasons), flaw, clue_for(position, move, analysis.guesses), odds)
+
+
+def _plan(reasons: list[Fact]) -> list[Fact]:
+    """A play that is hard to beat, and then the last one, are a single thought."""
+    if len(reasons) > 1 and reasons[0].kind is Reason.ONE_PLAY_LEFT and reasons[1].kind in _CONTROL:
+        return [reasons[1], reasons[0]]
+    return reasons[:1]
+
+
+def _flaw(position: Position, worse: Move, better: Move) -> Fact | None:
+    shared = {fact.kind for fact in flaws(position, better)}
+    return next((fact for fact in flaws(position, worse) if fact.kind not in shared), None)
+
+
+def _find(choices: tuple[Choice, ...], move: Move, level: Level) -> Choice | None:
+    """A hint may change a play's suits to spare a lock."""
+
+    def shape(move: Move) -> object:
+        return (move.kind, move.rank, ranks_and_wilds(move, level)) if isinstance(move, Play) else move
+
+    same = [choice for choice in choices if shape(choice.move) == shape(move)]
+    return next((choice for choice in same if choice.move == move), same[0] if same else None)
