@@ -246,7 +246,7 @@ class Page:
             self.state |= message
             if "reader" in message:
                 self._acknowledge()
-        elif message["type"] in ("nothing", "bye", "replay", "standings"):
+        elif message["type"] in ("nothing", "bye", "replay", "review", "standings"):
             self.state = {}
         elif message["type"] == "welcome" and len(self._tasks) == 1:
             self._tasks.append(asyncio.create_task(self._ping(message["heartbeat"])))

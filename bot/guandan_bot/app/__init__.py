@@ -100,7 +100,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         services.tournaments.watchers.append(director)
         services.tables.presence.listeners.append(timers)
         services.tables.presence.channels.append(ChatChannel(intake, services.scheduler, clock.now))
-        for part in (services.scoreboards, dispatcher, timers, director, intake):
+        for part in (services.scoreboards, services.coach.reviews, dispatcher, timers, director, intake):
             stack.push_async_callback(part.stop)
 
         restored = await _restore(services)

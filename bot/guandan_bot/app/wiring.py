@@ -26,6 +26,7 @@ from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.solo_pace import SoloPace
 from guandan_bot.chat.watch_panels import WatchPanels
+from guandan_bot.coach import Coach
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.practice.registry import Practice
 from guandan_bot.runtime.clock import SteadyClock
@@ -96,6 +97,7 @@ def assemble(
         matchmaker=matchmaker,
         thinker=thinker,
         practice=practice,
+        coach=Coach(db, thinker, tournaments),
         api=api,
         links=links,
         people=people,

@@ -143,6 +143,11 @@ class Presenter:
             timing = self.solo.redraw(table, user_id, urgency, bring_down=bring_down, selected=selected)
         self._draw_hand(user_id, timing, bring_down)
 
+    def unbury(self, user_id: int) -> None:
+        """Bring a hand down below a long message, ahead of all else if its player is due."""
+        if (table := self.tables.of_user(user_id)) and not self.tables.presence.is_attending(user_id):
+            self._draw_hand(user_id, Timing(Urgency.PROMPT if table.chair_of(user_id).prompt else Urgency.OWN), True)
+
     def selection(self, user_id: int, urgency: Urgency) -> None:
         """Redraw a hand for a selection or a hint, which the tap's answer tells, and the time that it earned."""
         table = self.tables.of_user(user_id)

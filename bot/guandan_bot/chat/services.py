@@ -17,6 +17,7 @@ from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.search_panels import SearchPanels
 from guandan_bot.chat.selections import Selections
 from guandan_bot.chat.watch_panels import WatchPanels
+from guandan_bot.coach import Coach
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.practice.registry import Practice
 from guandan_bot.settings import Settings
@@ -45,6 +46,7 @@ class Services:
     matchmaker: Matchmaker
     thinker: Thinker
     practice: Practice
+    coach: Coach
     api: Api
     links: Links
     people: People

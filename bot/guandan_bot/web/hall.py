@@ -174,6 +174,7 @@ class Hall:
             left.viewers.remove(viewer)
         viewer.at_home, viewer.table_id, viewer.tournament = at_home, room.table.id if room else None, None
         viewer.practising = None
+        viewer.review = None
         viewer.start_afresh()
         if room and not room.table.closed:
             room.viewers.append(viewer)

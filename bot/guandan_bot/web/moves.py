@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.computer.hints import hinted_moves
+from guandan_bot.coach import hints
 from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
@@ -15,12 +15,12 @@ from guandan_bot.web.parts import Parts
 from guandan_bot.web.replies import Hint
 from guandan_bot.web.requests import Arrange, AskHint, FindFlushes, MakeMove, Select
 from guandan_bot.web.viewer import Viewer
-from guandan_bot.wording.hints import hint_text
+from guandan_bot.wording.hints import hint_lines
 from guandan_bot.wording.markup import plain
 from guandan_engine.cards import Seat, holds
 from guandan_engine.combos import Play
 from guandan_engine.events import Phase, Played
-from guandan_engine.moves import Fault, IllegalMove, Move, Pass
+from guandan_engine.moves import Fault, IllegalMove, Pass
 from guandan_engine.state import Match
 
 
@@ -45,24 +45,27 @@ def read_selection(parts: Parts, viewer: Viewer, request: Select) -> None:
 
 async def give_hint(parts: Parts, viewer: Viewer, request: AskHint) -> None:
     own = _due(parts, viewer, request)
-    moves = await hinted_moves(parts.thinker, own)
+    hint = await _next_hint(parts, viewer, own)
     await parts.ask(viewer.user, lambda actor: parts.tables.act(request.table, actor, play.arrange))
     # The turn may have passed while the computer thought.
     _due(parts, viewer, request)
-    _send_next(viewer, own, moves)
+    _send(viewer, own, hint)
 
 
 async def send_hint(parts: Parts, viewer: Viewer, own: HandView) -> None:
     """Where there is no table."""
-    _send_next(viewer, own, await hinted_moves(parts.thinker, own))
+    _send(viewer, own, await _next_hint(parts, viewer, own))
 
 
-def _send_next(viewer: Viewer, own: HandView, moves: list[Move]) -> None:
+async def _next_hint(parts: Parts, viewer: Viewer, own: HandView) -> hints.Hint:
     decision, taken = viewer.hints
-    choice = taken % len(moves) if decision == own.view.decision else 0
-    viewer.hints, move = (own.view.decision, choice + 1), moves[choice]
-    text = plain(hint_text(viewer.t, own, move, choice + 1))
-    viewer.line.send(Hint(own.view.decision, replace(_chooser(viewer, own).choice(move), confirm=""), text))
+    return await parts.coach.hints.after(own, taken if decision == own.view.decision else 0)
+
+
+def _send(viewer: Viewer, own: HandView, hint: hints.Hint) -> None:
+    viewer.hints = own.view.decision, hint.choice
+    choice = replace(_chooser(viewer, own).choice(hint.advice.move), confirm="")
+    viewer.line.send(Hint(own.view.decision, choice, plain("\n".join(hint_lines(viewer.t, own, hint)))))
 
 
 def find_flushes(parts: Parts, viewer: Viewer, request: FindFlushes) -> None:

@@ -5,12 +5,12 @@ import re
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.requests import readable
-from guandan_bot.web import replay, standings
+from guandan_bot.web import replay, review, standings
 from guandan_bot.web.hall import WEB, Hall
 from guandan_bot.web.practice import requests as practice
 from guandan_bot.web.viewer import Viewer
 
-_ADDRESS = re.compile(r"([trs])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
+_ADDRESS = re.compile(r"([trsv])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
 
 
 async def open_address(hall: Hall, viewer: Viewer, to: str) -> None:
@@ -29,6 +29,8 @@ async def open_address(hall: Hall, viewer: Viewer, to: str) -> None:
         await _open_table(hall, viewer, number)
     elif kind == "r":
         await _open_replay(hall, viewer, number, int(address[3] or 1))
+    elif kind == "v":
+        await review.show(hall, viewer, number, int(address[3] or 1))
     else:
         tournament = await hall.parts.ask(viewer.user, lambda actor: readable(hall.parts.tournaments, actor, number))
         await standings.show(hall, viewer, tournament)

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
-from guandan_bot.computer.thinker import Thinker
+from guandan_bot.coach import Coach
 from guandan_bot.practice.registry import Practice
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
 from guandan_bot.tables.model import Player
@@ -36,8 +36,8 @@ class Parts:
     tables: TableRegistry
     tournaments: TournamentRegistry
     people: People
-    thinker: Thinker
     practice: Practice
+    coach: Coach
     spectators: Spectators
     talk: Talk
     membership: Membership

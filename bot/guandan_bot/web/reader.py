@@ -154,6 +154,7 @@ class ReaderOf:
         finished = table.deal_number - (not (table.match and table.match.deal.result))
         if finished > 0 and self._seat is not None and not table.is_duplicate:
             actions.append(Action("replay", t("Replay"), to=f"r{table.id}_{finished}"))
+            actions.append(Action("review", t("Review"), to=f"v{table.id}_{finished}"))
         if isinstance(table.origin, Round):
             actions.append(Action("standings", t("Standings"), to=f"s{table.origin.tournament}"))
         return actions

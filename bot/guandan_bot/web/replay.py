@@ -46,6 +46,8 @@ def replay_of(t: Translator, past: history.Replay, account: int | None) -> Repla
         for number, label in neighbours.items()
         if 1 <= number <= past.finished
     ]
+    if seat is not None:
+        actions.append(Action("review", t("Review"), to=f"v{past.table_id}_{past.number}"))
     about = About(past.table_id, t("Replay"), sitters, [], False)
     return Replay(about, seat, list(_frames(t, past, names)), [*actions, Action("open", t("Done"), to="")])
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from guandan_bot.tables.wire import WireMove
 from guandan_bot.web.state import About, Action, Board, Happening
-from guandan_engine.cards import Card, Seat
+from guandan_engine.cards import Card, Level, Seat
 
 
 class Welcome(Struct, frozen=True, tag="welcome"):
@@ -131,6 +131,28 @@ class Replay(Struct, frozen=True, tag="replay"):
     actions: list[Action]
     # A puzzle's explanation.
     notes: list[str] = []
+
+
+class Moment(Struct, frozen=True):
+    """A position in a review."""
+
+    title: str
+    situation: list[str]
+    level: Level
+    # The reader's hand at the time.
+    piles: list[tuple[Card, ...]]
+    verdict: list[str]
+    actions: list[Action]
+
+
+class Review(Struct, frozen=True, tag="review"):
+    """It stands in the table's place until the next Open. The first says to wait, and a second takes its place."""
+
+    title: str
+    lines: list[str]
+    moments: list[Moment]
+    note: str
+    actions: list[Action]
 
 
 class Row(Struct, frozen=True):

@@ -29,7 +29,7 @@ class Hello(Struct, frozen=True, tag="hello"):
 class Open(Struct, frozen=True, tag="open"):
     """Show something else: "" is one's own table, "t7" table 7, "r7_2" its second deal, "s7" a tournament.
 
-    `practice/links.py` has the addresses of puzzles and Try again.
+    "v7_2" is the review of that deal. `practice/links.py` has the addresses of puzzles and Try again.
     """
 
     to: Word = ""

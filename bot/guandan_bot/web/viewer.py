@@ -44,6 +44,8 @@ class Viewer:
     tournament: int | None = None
     # The puzzle or Try again that it shows.
     practising: Practising | None = None
+    # The id of the deal whose review it shows.
+    review: int | None = None
     # It has missed a ping, or has not said that it showed a turn.
     silent: bool = False
     # It has been sent a turn, and by when it should say that it has shown it.

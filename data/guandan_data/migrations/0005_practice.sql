@@ -33,3 +33,11 @@ CREATE TABLE group_solvers (
     user_id INTEGER NOT NULL,
     PRIMARY KEY (group_id, user_id)
 ) WITHOUT ROWID;
+
+-- A person's accuracy in a deal, kept from the first time it was worked out. NULL: they made too few choices.
+CREATE TABLE accuracies (
+    account INTEGER NOT NULL,
+    deal INTEGER NOT NULL,
+    percent INTEGER,
+    PRIMARY KEY (account, deal)
+) WITHOUT ROWID;

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from guandan_data.records import accounts, boards, wallets
+from guandan_data.records import accounts, accuracy, boards, wallets
 
 
 def forget(db: Connection, user_id: int, at: float) -> None:
@@ -11,5 +11,6 @@ def forget(db: Connection, user_id: int, at: float) -> None:
         return
     wallets.close(db, user_id, account, at)
     boards.remove(db, account)
+    accuracy.forget(db, account)
     db.execute("DELETE FROM viewers WHERE account = ?", (account,))
     db.execute("UPDATE accounts SET user_id = NULL, listed = 0 WHERE id = ?", (account,))

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
+from guandan_engine.computer.advice import Advice, Position, advise
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.coach import MOST_SLIPS, WORTH_MENTIONING
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move
 from guandan_engine.view import SeatView
 
-# In levels. A choice that costs less than the first scores in full, and one that costs the second scores nothing.
-AS_GOOD, BLUNDER = 0.1, 0.6
+# In levels, as are all costs here. A choice that costs less is as good as the best.
+AS_GOOD = 0.1
+# For accuracy: a choice that costs the first scores in full, and one that costs the second scores nothing.
+FULL_MARKS, NO_MARKS = 0.05, 0.35
 # Fewer choices give no accuracy.
 FEWEST_CHOICES = 5
 # The search may find a cost where the network sees a little less, or in a close choice late in the deal.
@@ -50,45 +53,80 @@ class Verdict(Enum):
 
 class Moment(NamedTuple):
     verdict: Verdict
-    decision: Decision
+    view: SeatView
+    made: Move
     # The better move after a slip, and otherwise the worse one that was there to be made.
     other: Move
     # Between the two, in levels.
     gap: float
+    # For the better of the two.
+    advice: Advice
+
+
+class _GoodMove(NamedTuple):
+    decision: Decision
+    other: Move
+    gap: float
+    # `other` is what `steady` would have played, and is clearly worse.
+    was_tempted: bool
 
 
 def accuracy(decisions: Sequence[Decision]) -> int | None:
-    """The mean score as a percentage. Each choice's score falls in a straight line from AS_GOOD to BLUNDER."""
+    """The mean score as a percentage. Each choice's score falls in a straight line from FULL_MARKS to NO_MARKS."""
     if len(decisions) < FEWEST_CHOICES:
         return None
-    scores = [min(1, max(0, (BLUNDER - decision.cost) / (BLUNDER - AS_GOOD))) for decision in decisions]
+    scores = [min(1, max(0, (NO_MARKS - decision.cost) / (NO_MARKS - FULL_MARKS))) for decision in decisions]
     return round(100 * sum(scores) / len(scores))
 
 
 def worth_searching(decisions: Sequence[Decision]) -> list[Decision]:
     """The likely slips, the likely best moves, and the last close choices of the endgame."""
     suspects = sorted((d for d in decisions if d.cost >= _SUSPECT), key=lambda d: -d.cost)
-    good = [moment.decision for moment in _good_moves(decisions)]
+    good = [move.decision for move in _good_moves(decisions)]
     endgames = [d for d in reversed(decisions) if _is_close_endgame(d)]
     picked = [*_unrepeated(suspects)[:_MOST_SUSPECTS], *good[:_MOST_GOOD], *endgames[:_MOST_ENDGAMES]]
     return list({decision.view.decision: decision for decision in picked}.values())
 
 
-def moments(searched: Sequence[Decision], rest: Sequence[Decision] = ()) -> list[Moment]:
+def is_played_out(decision: Decision) -> bool:
+    """Whether the search had its time. A return is never played out."""
+    return decision.view.deal.phase is not Phase.PLAY or bool(decision.analysis.guesses)
+
+
+def moments(decisions: Sequence[Decision], searched: Sequence[Decision]) -> list[Moment]:
     """The turning points in the order of play, then the best move. With no slip, a sound choice takes their place.
 
-    A good move comes from `rest` only if the search has borne out too few.
+    `searched` are some of the decisions over again. A good move is taken from the rest only if these hold too few.
     """
     costly = _unrepeated(sorted((d for d in searched if d.cost >= WORTH_MENTIONING), key=lambda d: -d.cost))
-    turning = [Moment(Verdict.SLIP, slip, slip.best.move, slip.cost) for slip in costly[:MOST_SLIPS]]
-    good = _good_moves(searched) + _good_moves(rest)
+    turning = [_slip(decision) for decision in costly[:MOST_SLIPS]]
+    numbers = {decision.view.decision for decision in searched}
+    rest = [decision for decision in decisions if decision.view.decision not in numbers]
+    good = _good_moves(searched)
+    good = sorted(good if len(good) >= _MOST_GOOD else good + _good_moves(rest), key=_merit, reverse=True)
     if not turning:
-        turning = [moment._replace(verdict=Verdict.SOUND) for moment in good[1:2] if moment.gap >= AS_GOOD]
-    return [*sorted(turning, key=lambda moment: moment.decision.view.decision), *good[:1]]
+        turning = [_praise(Verdict.SOUND, move) for move in good[1:2] if move.gap >= AS_GOOD]
+    turning.sort(key=lambda moment: moment.view.decision)
+    return turning + [_praise(Verdict.BEST, move) for move in good[:1]]
 
 
-def _good_moves(decisions: Iterable[Decision]) -> list[Moment]:
-    """The best first. One that `steady` would have missed goes before any that is plain to see."""
+def _slip(decision: Decision) -> Moment:
+    view, made, analysis = decision
+    better = decision.best.move
+    return Moment(Verdict.SLIP, view, made, better, decision.cost, advise(Position(view), better, analysis, made))
+
+
+def _praise(verdict: Verdict, move: _GoodMove) -> Moment:
+    view, made, analysis = move.decision
+    position = Position(view)
+    advice = advise(position, made, analysis, move.other)
+    if not advice.reasons:
+        advice = advice._replace(reasons=advise(position, made, analysis).reasons)
+    return Moment(verdict, view, made, move.other, move.gap, advice)
+
+
+def _good_moves(decisions: Iterable[Decision]) -> list[_GoodMove]:
+    """The best first."""
     found = []
     for decision in decisions:
         view, made, analysis = decision
@@ -96,13 +134,17 @@ def _good_moves(decisions: Iterable[Decision]) -> list[Moment]:
         if decision.cost >= AS_GOOD or not others:
             continue
         obvious = _shape(steady.choose(view, Random(0)))
-        tempting = next((move for move in others if _shape(move) == obvious), None)
+        gaps = {other: decision.value_of(made) - decision.value_of(other) for other in others}
+        tempting = next((other for other in others if _shape(other) == obvious and gaps[other] >= AS_GOOD), None)
         other = tempting or others[0]
-        gap = decision.value_of(made) - decision.value_of(other)
-        if gap >= 0:
-            found.append((tempting is not None and gap >= AS_GOOD, not _is_routine(decision), gap, decision, other))
-    found.sort(key=lambda entry: entry[:3], reverse=True)
-    return [Moment(Verdict.BEST, decision, other, gap) for _, _, gap, decision, other in found]
+        if gaps[other] >= 0:
+            found.append(_GoodMove(decision, other, gaps[other], tempting is not None))
+    return sorted(found, key=_merit, reverse=True)
+
+
+def _merit(move: _GoodMove) -> tuple[bool, bool, float]:
+    """A move that `steady` would have missed goes before any that is plain to see."""
+    return move.was_tempted, not _is_routine(move.decision), move.gap
 
 
 def _is_routine(decision: Decision) -> bool:

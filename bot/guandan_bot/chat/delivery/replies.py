@@ -73,8 +73,15 @@ class Replies:
         # What recent menus show, as an edit that changes nothing still spends the chat's allowance.
         self._menus: dict[tuple[int, int], Screen] = {}
 
-    def send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
-        self._submit(chat_id, object(), lambda chat: self._send(chat, thread_id, screen))
+    def send(self, chat_id: int, thread_id: int | None, screen: Screen, then: Callable[[], None] | None = None) -> None:
+        """`then` is called once it is in the chat."""
+
+        async def deliver(chat: int) -> None:
+            await self._send(chat, thread_id, screen)
+            if then:
+                then()
+
+        self._submit(chat_id, object(), deliver)
 
     def document(self, chat_id: int, thread_id: int | None, filename: str, content: bytes, caption: str) -> None:
         self._submit(chat_id, object(), lambda chat: self._api.send_file(chat, thread_id, filename, content, caption))

@@ -11,9 +11,8 @@ from guandan_bot.chat.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.screens.hand import taps
 from guandan_bot.chat.screens.hand.selection import gift_of
 from guandan_bot.chat.screens.hand.wording import question_text, selection_text
-from guandan_bot.computer.hints import hinted_moves
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.wording.hints import hint_text
+from guandan_bot.wording.hints import hint_lines
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
 from guandan_engine.moves import Fault, IllegalMove, Move, Pass
@@ -108,12 +107,10 @@ async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
 
 
 async def show_hint(context: HandContext) -> str:
-    """Returns the hint, which the panel shows too."""
-    table = context.table
-    moves = await hinted_moves(context.services.thinker, table)
-    choice = context.selection.hints_taken % len(moves)
-    move, text = moves[choice], hint_text(context.request.t, table, moves[choice], choice + 1)
+    """Returns the move and its reason. The panel shows those, and the evidence too."""
+    hint = await context.services.coach.hints.after(context.table, context.selection.hints_taken)
+    move, lines = hint.advice.move, hint_lines(context.request.t, context.table, hint)
     cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
     selection = context.selection.select(cards)
-    await context.show(replace(selection, hint=text, hints_taken=choice + 1))
-    return text
+    await context.show(replace(selection, hint="\n".join(lines), hints_taken=hint.choice))
+    return lines[0]

@@ -29,7 +29,7 @@ function drawHeading() {
   const shown = scene();
   // Four people's points would not fit here, and stand at their seats.
   const points = shown?.board?.places[0].total === null && shown.board.points;
-  const title = state.shown?.type === "standings" ? state.shown.title : points || shown?.about.title;
+  const title = state.shown && "title" in state.shown ? state.shown.title : points || shown?.about.title;
   const heading = shown?.board?.heading;
   const ends = table()?.board?.time_up_at;
   fill(byId("heading"), [title, heading, ends], () => [

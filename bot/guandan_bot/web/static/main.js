@@ -27,7 +27,7 @@ let starting = true;
 function viewName() {
   const { shown } = state;
   if (shown?.type === "state") return showsHand(shown) ? "hand" : "tray";
-  return shown?.type === "replay" || shown?.type === "standings" ? shown.type : "message";
+  return shown && ["replay", "review", "standings"].includes(shown.type) ? shown.type : "message";
 }
 
 function draw() {
@@ -80,7 +80,7 @@ function receiveState(/** @type {P.State} */ parts) {
   if (newTurn && table()?.reader.turn) cue("turn");
 }
 
-function leaveTable(/** @type {P.Replay | P.Standings | P.Nothing | P.Bye} */ shown) {
+function leaveTable(/** @type {P.Replay | P.Review | P.Standings | P.Nothing | P.Bye} */ shown) {
   const sameReplay = !state.online && JSON.stringify(shown) === JSON.stringify(state.shown);
   if (shown.type !== state.shown?.type) closeSheet();
   byId("effects").replaceChildren();

@@ -1,9 +1,10 @@
-// What stands in the table's place: a message, or a tournament's standings.
+// What stands in the table's place: a message, a review, or a tournament's standings.
 
 /** @import * as P from "./protocol" */
 import { close } from "./bridge.js";
 import { fan } from "./cards.js";
 import { button, byId, classesOf, fill, make, picture, t } from "./dom.js";
+import { review } from "./review.js";
 import { withBack } from "./sheet.js";
 import { connect, open } from "./socket.js";
 import { state } from "./state.js";
@@ -73,7 +74,7 @@ export function drawPage() {
   const shown = state.shown;
   const element = byId("page");
   const atTable = shown?.type === "state" || shown?.type === "replay";
-  element.tabIndex = shown?.type === "standings" ? 0 : -1;
+  element.tabIndex = shown?.type === "standings" || shown?.type === "review" ? 0 : -1;
   fill(element, atTable || shown || state.dropped, () => {
     if (atTable) return [];
     if (!shown && state.dropped) {
@@ -83,6 +84,7 @@ export function drawPage() {
     if (!shown) return [message(t("Connecting…"), [], { ornament: false })];
     if (shown.type === "bye") return [farewell(shown)];
     if (shown.type === "standings") return standings(shown);
+    if (shown.type === "review") return review(shown);
     return [message(shown.text, withBack(shown.actions))];
   });
 }

@@ -116,6 +116,22 @@ export type Replay = {
   actions: Action[];
   notes: string[];
 };
+export type Moment = {
+  title: string;
+  situation: string[];
+  level: number;
+  piles: Card[][];
+  verdict: string[];
+  actions: Action[];
+};
+export type Review = {
+  type: "review";
+  title: string;
+  lines: string[];
+  moments: Moment[];
+  note: string;
+  actions: Action[];
+};
 export type Row = { cells: string[]; mine: boolean; to: string | null };
 export type Sheet = { title: string; columns: string[]; rows: Row[] };
 export type Standings = { type: "standings"; title: string; lines: string[]; sheets: Sheet[]; actions: Action[] };
@@ -135,6 +151,7 @@ export type Reply =
   | Note
   | Call
   | Replay
+  | Review
   | Standings;
 
 declare global {

@@ -108,7 +108,7 @@ export function reportVisibility() {
 const trail = [];
 export const canGoBack = () => trail.length > 0;
 
-/** Shows another table, a replay or standings. "" is one's own table. */
+/** Shows another table, a replay, a review or standings. "" is one's own table. */
 export function open(/** @type {string} */ target) {
   const before = trail.indexOf(target);
   // Stepping from one deal's replay to the next leaves no trail.

@@ -11,7 +11,7 @@ export const state = {
   online: false,
   /** @type {P.Welcome | null} */
   welcome: null,
-  /** @type {P.State | P.Replay | P.Standings | P.Nothing | P.Bye | null} */
+  /** @type {P.State | P.Replay | P.Review | P.Standings | P.Nothing | P.Bye | null} */
   shown: null,
   /** The server's clock less ours, in seconds. */
   clockOffset: 0,

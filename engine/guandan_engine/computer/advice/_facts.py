@@ -23,6 +23,9 @@ class Flaw(Enum):
     GIVES_LEAD = auto()  # a pass after the partner's, on an opponent's play that the hand could beat
     STRANDS_PARTNER = auto()  # a lead of more cards than the partner holds
     KEEPS_WEAKEST = auto()  # a lead that leaves this lower group of the same kind
+    # Beside a better move.
+    LEAVES_MORE = auto()  # it leaves this many more plays, and no more bombs
+    OVERPAYS = auto()  # it answers with a higher play of the same sort
 
 
 class Clue(Enum):
@@ -44,7 +47,7 @@ class Clue(Enum):
 class Fact(NamedTuple):
     kind: Reason | Flaw | Clue
     seat: Seat | None = None
-    # The cards that the seat has announced, or that the move plays.
+    # Of cards, plays or bombs.
     number: int = 0
     # The group that it speaks of.
     play: Play | None = None

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from guandan_engine.cards import wild_of
-from guandan_engine.combos import Play, readings
+from guandan_engine.combos import Play, beats, readings
 from guandan_engine.computer.advice._facts import Fact, Flaw
-from guandan_engine.computer.advice._position import NEARLY_OUT, Position, turns_in
+from guandan_engine.computer.advice._position import NEARLY_OUT, Position, bombs_in, turns_in
 from guandan_engine.moves import Move, Pass
 from guandan_engine.plays import legal_plays
 
@@ -20,6 +20,21 @@ def flaws(position: Position, move: Move) -> list[Fact]:
         return []
     missed = [Fact(Flaw.MISSES_OUT)] if readings(view.hand, view.level, view.over) else []
     return [*missed, *(_of_play(position, move) if isinstance(move, Play) else _of_pass(position))]
+
+
+def flaw_beside(position: Position, worse: Move, better: Move) -> Fact | None:
+    """The gravest cost of one move that the other does not have."""
+    shared = {fact.kind for fact in flaws(position, better)}
+    if own := next((fact for fact in flaws(position, worse) if fact.kind not in shared), None):
+        return own
+    if not (isinstance(worse, Play) and isinstance(better, Play)):
+        return None
+    rest, better_rest = position.rest_after(worse.cards), position.rest_after(better.cards)
+    if turns_in(rest) > turns_in(better_rest) and bombs_in(rest) <= bombs_in(better_rest):
+        return Fact(Flaw.LEAVES_MORE, number=turns_in(rest) - turns_in(better_rest), rest=rest)
+    if position.top and worse.is_bomb == better.is_bomb and beats(worse, better, position.level):
+        return Fact(Flaw.OVERPAYS)
+    return None
 
 
 def _of_pass(position: Position) -> Iterator[Fact]:

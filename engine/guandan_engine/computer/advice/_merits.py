@@ -101,9 +101,9 @@ def _for_play(position: Position, play: Play, plain: set[Reason]) -> Iterator[Fa
 def _for_danger(position: Position, play: Play, plain: set[Reason]) -> Iterator[Fact]:
     top, size = position.top, len(play.cards)
     assert top is not None
-    if size <= 2 and position.count(position.next) == size and not position.is_low(play):
-        if all(position.power(other) <= position.power(play) for other in position.whole_answers):
-            yield Fact(Reason.HOLDS_OFF, position.next, size)
+    is_highest = all(position.power(other) <= position.power(play) for other in position.whole_answers)
+    if size <= 2 and position.count(position.next) == size and is_highest and not position.is_low(play):
+        yield Fact(Reason.HOLDS_OFF, position.next, size)
     if Reason.BLOCKS_OPPONENT in plain:
         yield Fact(Reason.BLOCKS_OPPONENT, top.seat, position.count(top.seat))
     if position.rival_is_winning and top.seat not in position.rivals and not position.is_low(play):

@@ -7,10 +7,10 @@ from guandan_engine.cards import Level
 from guandan_engine.combos import Play
 from guandan_engine.computer.advice._clues import clue_for
 from guandan_engine.computer.advice._facts import Fact
-from guandan_engine.computer.advice._flaws import flaws
+from guandan_engine.computer.advice._flaws import flaw_beside
 from guandan_engine.computer.advice._merits import merits
 from guandan_engine.computer.advice._odds import Odds, odds_for
-from guandan_engine.computer.advice._position import Position
+from guandan_engine.computer.advice._position import Position, turns_in
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.reasons import Reason
 from guandan_engine.moves import Move
@@ -24,6 +24,8 @@ class Advice(NamedTuple):
     move: Move
     # One, or two that make a plan. There are none when nothing concrete can be said.
     reasons: tuple[Fact, ...]
+    # Than the move that it is set against.
+    is_better: bool = True
     # What the worse of the two moves costs, and the better does not.
     flaw: Fact | None = None
     clue: Fact | None = None
@@ -31,12 +33,12 @@ class Advice(NamedTuple):
 
 
 def advise(position: Position, move: Move, analysis: Analysis, against: Move | None = None) -> Advice:
-    """Why to make `move`. With `against`, only what tells the two apart; else the odds are set against the next best."""
+    """Why to make `move`, and not the best other choice. Given `against`, only what sets the two apart is said."""
     choices, level = analysis.choices, position.level
     reasons = merits(position, move)
     if against is not None:
-        shared = merits(position, against)
-        reasons = [fact for fact in reasons if fact not in shared]
+        shared = {_gist(fact) for fact in merits(position, against)}
+        reasons = [fact for fact in reasons if _gist(fact) not in shared]
     reasons = _plan(reasons)
     own = _find(choices, move, level)
     other = _find(choices, against, level) if against else next((c for c in choices if c is not own), None)
@@ -44,13 +46,17 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
     rival = against or (other.move if other else None)
     flaw = None
     if rival is not None:
-        flaw = _flaw(position, rival, move) if is_better else _flaw(position, move, rival)
+        flaw = flaw_beside(position, rival, move) if is_better else flaw_beside(position, move, rival)
     if reasons and reasons[0].kind in _SETTLED:
-        return Advice(move, tuple(reasons), flaw)
+        return Advice(move, tuple(reasons), is_better, flaw)
     odds = odds_for(position.view, own, other, is_better=is_better) if own else None
     if not reasons and is_better and odds and odds.other_tenths is not None:
         reasons = [Fact(Reason.PLAYS_OUT_BETTER)]
-    return Advice(move, tuple(reasons), flaw, clue_for(position, move, analysis.guesses), odds)
+    return Advice(move, tuple(reasons), is_better, flaw, clue_for(position, move, analysis.guesses), odds)
+
+
+def _gist(fact: Fact) -> object:
+    return fact.kind, fact.seat, turns_in(fact.rest)
 
 
 def _plan(reasons: list[Fact]) -> list[Fact]:
@@ -58,11 +64,6 @@ def _plan(reasons: list[Fact]) -> list[Fact]:
     if len(reasons) > 1 and reasons[0].kind is Reason.ONE_PLAY_LEFT and reasons[1].kind in _CONTROL:
         return [reasons[1], reasons[0]]
     return reasons[:1]
-
-
-def _flaw(position: Position, worse: Move, better: Move) -> Fact | None:
-    shared = {fact.kind for fact in flaws(position, better)}
-    return next((fact for fact in flaws(position, worse) if fact.kind not in shared), None)
 
 
 def _find(choices: tuple[Choice, ...], move: Move, level: Level) -> Choice | None:

@@ -59,7 +59,9 @@ async def _screen(request: Request, account: int, everywhere: bool, computers: b
         return None
     titles = await services.db.read(lambda db: tournaments.titles(db, user_id, None if everywhere else chat_id))
     theme = (await services.people.get(user_id)).preferences.theme
-    screen = stats_screen(await request.chat_words(), found, seal, theme, services.links, request.in_group, titles)
+    trend = await services.coach.scores.trend(account, found.scope, found.computers)
+    t = await request.chat_words()
+    screen = stats_screen(t, found, seal, theme, services.links, request.in_group, titles, trend)
     return await _with_puzzles(request, screen, user_id)
 
 

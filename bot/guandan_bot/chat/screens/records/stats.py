@@ -1,5 +1,8 @@
 """/stats."""
 
+from collections.abc import Sequence
+from statistics import fmean
+
 from guandan_bot.chat.screens.links import Links
 from guandan_bot.chat.screens.pictures import StatsPicture
 from guandan_bot.chat.screens.records.parts import tab
@@ -14,6 +17,11 @@ from guandan_data.records.stats import Pairing, Stats
 from guandan_data.records.tallies import Tally
 from guandan_data.tournaments import Titles
 
+# A bar for each deal's accuracy, from the lowest at this percentage to the tallest at 100.
+_BARS, _LOWEST_BAR = "▁▂▃▄▅▆▇█", 50
+# With fewer deals, one half of them says little about the other.
+_FEWEST_TO_COMPARE = 6
+
 
 def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
     title = t("📊 <b>{name}</b> has not finished a deal yet.", name=short_name(name))
@@ -21,7 +29,14 @@ def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
 
 
 def stats_screen(
-    t: Translator, stats: Stats, seal: int, theme: str, links: Links, in_group: bool, titles: Titles
+    t: Translator,
+    stats: Stats,
+    seal: int,
+    theme: str,
+    links: Links,
+    in_group: bool,
+    titles: Titles,
+    accuracies: Sequence[int] = (),
 ) -> Screen:
     everywhere = stats.scope == EVERYWHERE
     tally = stats.tally
@@ -34,7 +49,7 @@ def stats_screen(
         lines.append(_titles(t, titles))
     lines.append("")
     if tally.deals:
-        lines += _figures(t, tally) + _pairings(t, stats, in_group)
+        lines += _figures(t, tally) + _pairings(t, stats, in_group) + _accuracy(t, accuracies)
     elif stats.deals_apart:
         lines.append(t("No deals of this kind yet. The other tab has {n}.", n=stats.deals_apart))
     else:
@@ -101,6 +116,27 @@ def _figures(t: Translator, tally: Tally) -> list[str]:
         t("💣 Bombs {bombs} · straight flushes {flushes}", bombs=tally.bombs, flushes=tally.flushes),
         t("🔥 Winning streak {now} · best {best}", now=tally.streak, best=tally.best_streak),
     ]
+
+
+def _accuracy(t: Translator, percents: Sequence[int]) -> list[str]:
+    """`percents` run oldest first."""
+    if not percents:
+        return []
+    half = len(percents) // 2 if len(percents) >= _FEWEST_TO_COMPARE else 0
+    earlier, latest = percents[:half], percents[half:]
+    lines = [
+        t.plural(
+            "🎯 Accuracy about <b>{percent}%</b> in the last {n} deal",
+            "🎯 Accuracy about <b>{percent}%</b> in the last {n} deals",
+            len(latest),
+            percent=round(fmean(latest)),
+        )
+    ]
+    if earlier:
+        lines.append(t("It was {percent}% in the {n} before", percent=round(fmean(earlier)), n=len(earlier)))
+    heights = (max(0, percent - _LOWEST_BAR) * (len(_BARS) - 1) / (100 - _LOWEST_BAR) for percent in percents)
+    bars = "".join(_BARS[round(height)] for height in heights)
+    return ["", *lines, *[bars] * (len(percents) > 1)]
 
 
 def _pairings(t: Translator, stats: Stats, in_group: bool) -> list[str]:

@@ -1,0 +1,60 @@
+"""The review of a deal, in the table's place."""
+
+from guandan_bot.coach.reviews import Review
+from guandan_bot.locales import Translator
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.web import farewells, replies
+from guandan_bot.web.hall import Hall
+from guandan_bot.web.state import Action
+from guandan_bot.web.viewer import Viewer
+from guandan_bot.wording import reviews
+from guandan_bot.wording.markup import plain
+from guandan_bot.wording.refusals import refusal_text
+from guandan_engine.computer.review import Moment
+
+
+async def show(hall: Hall, viewer: Viewer, table_id: int, number: int) -> None:
+    """Raises Refusal. The page is told to wait, and gets the review later unless it has turned to something else."""
+    coach = hall.parts.coach
+    deal = await coach.reviews.find(viewer.user.id, (table_id, number))
+
+    def deliver(review: Review | Refusal) -> None:
+        t = viewer.t
+        if viewer.review != deal.id:
+            return
+        if isinstance(review, Refusal):
+            viewer.line.send(farewells.refused(t, hall.parts, refusal_text(t, review)))
+        else:
+            viewer.line.send(_page(t, review))
+
+    hall.look_away(viewer)
+    viewer.review, t = deal.id, viewer.t
+    viewer.line.send(replies.Review(t("Review"), [t("Playing your choices out…")], [], "", [_done(t)]))
+    coach.reviews.order(viewer, deal, deliver)
+
+
+def _page(t: Translator, review: Review) -> replies.Review:
+    moments = [_moment(t, review, moment, number) for number, moment in enumerate(review.moments, 1)]
+    replay = Action("replay", t("Replay"), to=f"r{review.table_id}_{review.number}")
+    lines = list(map(plain, reviews.summary_lines(t, review)))
+    return replies.Review(reviews.title(t, review), lines, moments, reviews.caveat(t), [replay, _done(t)])
+
+
+def _moment(t: Translator, review: Review, moment: Moment, number: int) -> replies.Moment:
+    view = moment.view
+    again = Action(
+        "retry", t("🔁 Try again"), style="primary", to=f"a{review.table_id}_{review.number}_{view.decision}"
+    )
+    return replies.Moment(
+        reviews.heading(t, moment, number),
+        list(map(plain, reviews.situation_lines(t, view))),
+        view.level,
+        [cards for cards, _, _ in HandArrangement(view.hand).piles(view.level, False)],
+        list(map(plain, reviews.verdict_lines(t, moment))),
+        [again],
+    )
+
+
+def _done(t: Translator) -> Action:
+    return Action("open", t("Done"), to="")

@@ -1,0 +1,155 @@
+"""The coach's facts in players' words. An estimate always says that it is one."""
+
+from guandan_bot.locales import N_, Translator
+from guandan_bot.wording.cards import card_text, play_label
+from guandan_engine.cards import Level, Seat
+from guandan_engine.combos import Play
+from guandan_engine.computer.advice import Advice, Clue, Fact, Flaw, Goal, Odds
+from guandan_engine.computer.reasons import Reason
+from guandan_engine.moves import Move, Pass
+from guandan_engine.view import SeatView
+
+_NEIGHBOURS = {1: N_("the next player"), 2: N_("your partner"), 3: N_("the player before you")}
+
+FACTS: dict[Reason | Flaw | Clue, str] = {
+    Reason.GOES_OUT: N_("it takes you out"),
+    Reason.PARTNER_WINNING: N_("your partner's play is winning"),
+    Reason.TAKES_OVER: N_("your partner is out, and if nobody beats that play the lead is yours"),
+    Reason.CANNOT_BEAT: N_("nothing you hold beats the play"),
+    Reason.SAVES_BOMBS: N_("only a bomb would beat the play, and this saves it"),
+    Reason.TOO_EARLY_TO_BOMB: N_("only a bomb would beat the play, and with {n} other plays to go it is early for one"),
+    Reason.RIVAL_IS_FAR: N_("a bomb can wait, as {who} still has more than {n} cards"),
+    Reason.KEEPS_GROUPS: N_("any ordinary answer would break up a group"),
+    Reason.KEEPS_GROUP: N_("any ordinary answer would break up a group, such as {play}"),
+    Reason.KEEPS_CONTROL: N_("it keeps {play} to win a lead later"),
+    Reason.LEAVES_TO_PARTNER: N_("it leaves the trick to your partner, who is down to {cards}"),
+    Reason.UNBEATABLE: N_("no cards still out can beat it"),
+    Reason.ONLY_BOMB_BEATS: N_("only a bomb can beat it"),
+    Reason.ONE_PLAY_LEFT: N_("the rest of your hand then goes in one play"),
+    Reason.ONLY_BOMBS_LEFT: N_("it leaves you just {rest}"),
+    Reason.BLOCKS_OPPONENT: N_("it takes the trick from {who}, who is down to {cards}"),
+    Reason.HOLDS_OFF: N_("play your highest, as {who} has just {cards} left"),
+    Reason.DENIES_TAKEOVER: N_("{who} is out, and a pass may hand their partner the lead"),
+    Reason.LAST_DEFENDER: N_("your partner has no turn to beat it, so it is up to you"),
+    Reason.SHEDS: N_("it gets rid of a play without needing a lead, and breaks nothing"),
+    Reason.LOWEST_WHOLE: N_("it is your lowest answer that breaks nothing"),
+    Reason.RAISES: N_("it is high enough to stop the next player shedding low cards"),
+    Reason.SPLITS_HIGH: N_("splitting {play} gives a high answer, to fight for the lead"),
+    Reason.SPLITS_FREELY: N_("it splits {play}, but leaves you no more plays than now"),
+    Reason.REGROUPS: N_("the rest regroups into {rest}"),
+    Reason.BOMBS_TO_LEAD: N_("a lead is worth a bomb now, with just {rest} to go"),
+    Reason.SPARE_BOMB: N_("it fights for the lead, and you still have {bombs}"),
+    Reason.FEEDS_PARTNER: N_("it may feed your partner, who has just {cards} left"),
+    Reason.TOO_MANY_TO_FOLLOW: N_("{who} has just {cards} left, too few to follow it"),
+    Reason.AVOIDS_COUNT: N_("{who} has {cards} left, and cannot go out by following it"),
+    Reason.CAN_RETAKE: N_("you keep {play} to win the lead back"),
+    Reason.OPPONENTS_PASSED: N_("the other side has passed on this kind before"),
+    Reason.PARTNER_LED: N_("it is the kind that your partner last led"),
+    Reason.LONG_GROUP: N_("it gets rid of {cards} at once, and breaks nothing"),
+    Reason.WEAKEST: N_("it is your weakest of its kind, and the hardest to lose by following"),
+    Reason.KEEPS_TAIL: N_("it breaks nothing, and your lowest, {play}, can go last"),
+    Reason.WHOLE_GROUP: N_("it leaves your other groups whole"),
+    Reason.HIGHEST_CARD: N_("tribute is your highest card"),
+    Reason.SPARE_CARD: N_("it is a lone card that no group needs"),
+    Reason.HELPS_PARTNER: N_("it goes to your partner, and is the highest lone card that you may give"),
+    Reason.CHEAP_RETURN: N_("it costs no bomb, and leaves {rest}"),
+    Reason.PLAYS_OUT_BETTER: N_("it did clearly better when the deal was played out"),
+    Flaw.MISSES_OUT: N_("your whole hand could have gone in one play"),
+    Flaw.LETS_OUT: N_("{who} has just {cards} left, and may go out on it"),
+    Flaw.BREAKS: N_("it breaks up {play}"),
+    Flaw.OVERTAKES_PARTNER: N_("it spends strength on your own partner's play"),
+    Flaw.SPENDS_BOMB: N_("it spends a bomb with {rest} still to go"),
+    Flaw.SPENDS_WILD: N_("it spends a wild card on an ordinary play"),
+    Flaw.SPENDS_CONTROL: N_("it spends a high play, and leaves {play} behind"),
+    Flaw.LETS_RUN: N_("it lets {who} run, who is down to {cards}"),
+    Flaw.MISSES_SHED: N_("it misses a chance to get rid of {play}"),
+    Flaw.GIVES_LEAD: N_("your partner has no turn to beat the play, so it gives up the trick"),
+    Flaw.STRANDS_PARTNER: N_("your partner has just {cards} left, and cannot follow it"),
+    Flaw.KEEPS_WEAKEST: N_("it leaves your weaker {play} in hand"),
+    Flaw.LEAVES_MORE: N_("it leaves you {plays} more to get rid of"),
+    Flaw.OVERPAYS: N_("it is higher than was needed"),
+    Clue.WAS_GIVEN: N_("Certain: {who} still holds the {card} from the tribute."),
+    Clue.REFUSED_WITH: N_("Certain: {who} still holds a {card} that refused the tribute."),
+    Clue.ONLY_HOLDER: N_("Certain: {who} holds {card}, as nobody else has cards."),
+    Clue.HOLDS_JOKER: N_("Estimate: {who} holds a big joker ({chance})."),
+    Clue.CAN_GO_OUT: N_("Estimate: {who} can go out on it ({chance})."),
+    Clue.PARTNER_CAN_FOLLOW: N_("Estimate: your partner can follow ({chance})."),
+    Clue.CANNOT_FOLLOW: N_("Estimate: the other side cannot beat it without a bomb ({chance})."),
+    Clue.HAS_BOMB: N_("Estimate: the other side has a bomb that beats it ({chance})."),
+    Clue.HAS_NO_BOMB: N_("Estimate: the other side has no bomb that beats it ({chance})."),
+}
+_GOALS = {
+    Goal.FIRST: N_("your side goes out first"),
+    Goal.ONE_TWO: N_("your side finishes 1-2"),
+    Goal.NOT_ONE_TWO_DOWN: N_("you escape a 1-2 loss"),
+    Goal.NOT_LAST: N_("you are not last"),
+}
+
+
+def neighbour(t: Translator, view: SeatView, seat: Seat) -> str:
+    return t(_NEIGHBOURS[(seat - view.seat) % 4])
+
+
+def fact_text(t: Translator, view: SeatView, fact: Fact) -> str:
+    return t(
+        FACTS[fact.kind],
+        who="" if fact.seat is None else neighbour(t, view, fact.seat),
+        n=fact.number,
+        cards=t.plural("{n} card", "{n} cards", fact.number),
+        plays=_plays(t, fact.number),
+        bombs=_bombs(t, fact.number),
+        play=play_label(t, fact.play, view.level) if fact.play else "",
+        card=card_text(t, fact.card, view.level) if fact.card else "",
+        rest=_rest(t, fact.rest),
+        chance="" if fact.share is None else _chance(t, round(10 * fact.share)),
+    )
+
+
+def reasons_text(t: Translator, view: SeatView, advice: Advice) -> str:
+    first, *more = (fact_text(t, view, fact) for fact in advice.reasons)
+    return t("{first}, and {second}", first=first, second=more[0]) if more else first
+
+
+def evidence_lines(t: Translator, view: SeatView, advice: Advice) -> list[str]:
+    lines = ["🔎 " + fact_text(t, view, advice.clue)] if advice.clue else []
+    return [*lines, "🎲 " + _odds_text(t, view.level, advice.move, advice.odds)] if advice.odds else lines
+
+
+def move_label(t: Translator, move: Move, level: Level) -> str:
+    if isinstance(move, Play):
+        return play_label(t, move, level)
+    return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
+
+
+def _odds_text(t: Translator, level: Level, move: Move, odds: Odds) -> str:
+    said = {"goal": t(_GOALS[odds.goal]), "chance": _chance(t, odds.tenths), "move": move_label(t, move, level)}
+    if odds.other is None:
+        return t("Playout estimate: {goal}, {chance}.", goal=said["goal"], chance=said["chance"])
+    said["other"] = move_label(t, odds.other, level)
+    if odds.other_tenths is None:
+        return t("Playout estimate: {goal}, {chance}. It is close between {move} and {other}.", **said)
+    theirs = _chance(t, odds.other_tenths)
+    return t("Playout estimate: {goal}, {chance} with {move}, {theirs} with {other}.", theirs=theirs, **said)
+
+
+def _chance(t: Translator, tenths: int) -> str:
+    """No sample shows that something is certain."""
+    if tenths in (0, 10):
+        return t("over 9 in 10") if tenths else t("under 1 in 10")
+    return t("about {n} in 10", n=tenths)
+
+
+def _rest(t: Translator, rest: tuple[Play, ...]) -> str:
+    bombs = sum(play.is_bomb for play in rest)
+    plays = len(rest) - bombs
+    if plays and bombs:
+        return t("{plays} and {bombs}", plays=_plays(t, plays), bombs=_bombs(t, bombs))
+    return _bombs(t, bombs) if bombs else _plays(t, plays)
+
+
+def _plays(t: Translator, n: int) -> str:
+    return t.plural("{n} play", "{n} plays", n)
+
+
+def _bombs(t: Translator, n: int) -> str:
+    return t.plural("{n} bomb", "{n} bombs", n)
