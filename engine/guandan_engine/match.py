@@ -39,18 +39,23 @@ def given_deal(match: Match, given: GivenDeal) -> list[Event]:
     return open_deal(number, standing, given.hands, previous=previous, leader=leader, deciding=match.deciding)
 
 
+def shuffled_hands(rng: Random) -> Hands:
+    """Each in the order in which it was dealt."""
+    deck = rng.sample(DECK, len(DECK))
+    return tuple(tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in SEATS)
+
+
 def next_deal(match: Match, rng: Random) -> list[Event]:
     """Shuffle and deal. A real table passes the operating system's randomness."""
     _require_deal_due(match)
-    deck = rng.sample(DECK, len(DECK))
-    hands = tuple(tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in SEATS)
+    hands = shuffled_hands(rng)
     rules, last = match.rules, match.deal.result
     out = last.out if last and not last.afresh else ()
     standing = match.standing if out and rules.climbs else _both_at(match, _opening_level(rules, rng))
     begin = partial(open_deal, match.deal.number + 1, standing, hands, deciding=match.deciding)
     if not out:
-        turned = rng.randrange(len(deck))
-        return begin(leader=SEATS[turned // HAND_SIZE], drawn=deck[turned])
+        seat, place = divmod(rng.randrange(len(DECK)), HAND_SIZE)
+        return begin(leader=SEATS[seat], drawn=hands[seat][place])
     if rules.has_tribute:
         return begin(previous=out)
     return begin(leader=partners.next_seat(out[0]) if rules.changing_partners else out[0])

@@ -15,8 +15,8 @@ from guandan_bot.tournaments.standings import twice_forfeited
 from guandan_bot.tournaments.step import Happening, Step
 from guandan_data import tournaments
 from guandan_data.tournaments import UNPLACED
-from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS
-from guandan_engine.match import GivenDeal
+from guandan_engine.cards import LEVELS, SEATS
+from guandan_engine.match import GivenDeal, shuffled_hands
 
 # In pauses (GUANDAN_PAUSE).
 BREAK = 60
@@ -143,9 +143,6 @@ def _placings(tournament: Tournament) -> list[tuple[int, int]]:
 
 def _shuffled(count: int, rng: Random) -> list[GivenDeal]:
     """Each deal's level is drawn, and the lead goes round the table (N7)."""
-    deals, first_leader = [], rng.choice(SEATS)
-    for number in range(count):
-        deck = rng.sample(DECK, len(DECK))
-        hands = tuple(tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in SEATS)
-        deals.append(GivenDeal(hands, rng.choice(LEVELS), SEATS[(first_leader + number) % len(SEATS)]))
-    return deals
+    first = rng.choice(SEATS)
+    leaders = (SEATS[(first + number) % len(SEATS)] for number in range(count))
+    return [GivenDeal(shuffled_hands(rng), rng.choice(LEVELS), leader) for leader in leaders]
