@@ -11,8 +11,8 @@ from functools import partial
 from itertools import count
 
 from testkit.chaos import evening, round_sweep, sweep
+from testkit.chaos.broken import CONDUCT
 from testkit.chaos.machine import Point
-from testkit.chaos.record import CONDUCT
 from testkit.chaos.witness import Outcome
 
 SCENES: dict[str, Callable[[Point | None, int], Outcome]] = {

@@ -6,9 +6,11 @@ from collections import defaultdict
 
 from guandan_bot.sandbox import Group, Message, User
 from testkit.chaos import reading
+from testkit.chaos.broken import broken
 from testkit.chaos.machine import Machine
-from testkit.chaos.record import Cards, Json, Record, Table, Watcher, broken, cards_of
+from testkit.chaos.record import Record, Watcher
 from testkit.chaos.sockets import Socket
+from testkit.chaos.stored import Cards, Json, Table, cards_of
 from testkit.virtual_time import now
 
 # How long a table must have stood still for its panels to be judged.

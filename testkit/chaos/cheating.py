@@ -4,7 +4,7 @@ import asyncio
 
 from testkit.chaos import reading
 from testkit.chaos.people import Person
-from testkit.chaos.record import Table
+from testkit.chaos.stored import Table
 from testkit.chaos.town import Town
 from testkit.virtual_time import now
 

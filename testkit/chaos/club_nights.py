@@ -3,9 +3,10 @@
 import asyncio
 
 from guandan_bot.sandbox import Group
+from testkit.chaos.broken import broken
 from testkit.chaos.mischief import Deed
 from testkit.chaos.people import Person
-from testkit.chaos.record import Json, broken, has_ended
+from testkit.chaos.stored import Json, has_ended
 from testkit.chaos.town import Town
 from testkit.virtual_time import now
 

@@ -4,8 +4,10 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.machine import Machine
-from testkit.chaos.record import CONDUCT, Json, Options, Record, Snapshot, Table, Watcher, broken
+from testkit.chaos.record import Record, Watcher
+from testkit.chaos.stored import Json, Options, Snapshot, Table
 from testkit.virtual_time import now
 
 LONGEST_PAUSES = 600

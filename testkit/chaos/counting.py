@@ -7,10 +7,12 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from testkit.chaos import standings
+from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.coins import PRICES, Coins, day_of
 from testkit.chaos.machine import Machine
-from testkit.chaos.record import CONDUCT, Json, Record, Snapshot, Table, Watcher, broken
+from testkit.chaos.record import Record, Watcher
 from testkit.chaos.standings import HOME_ZONE, TALLIED, Deal, Match, Ratings, week_of
+from testkit.chaos.stored import Json, Snapshot, Table
 from testkit.virtual_time import now
 
 # The bot skips commands past about this many a minute from one person.

@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from testkit import virtual_time
 from testkit.chaos import club_nights, mischief, page_mischief, weather
+from testkit.chaos.broken import broken
 from testkit.chaos.catching_up import STILL_FOR
-from testkit.chaos.record import Json, Table, Watcher, broken
+from testkit.chaos.record import Watcher
+from testkit.chaos.stored import Json, Table
 from testkit.chaos.town import Town
 from testkit.chaos.witness import Outcome, Witness, witnessed
 from testkit.virtual_time import now

@@ -25,7 +25,7 @@ from guandan_engine.deal import legal_moves
 from guandan_engine.moves import Move, PayTribute
 from testkit.chaos import freezing, sockets
 from testkit.chaos.proxy import Proxy
-from testkit.chaos.record import Json
+from testkit.chaos.stored import Json
 from testkit.virtual_time import now
 
 Point = Literal["before_commit", "after_commit", "after_send"]

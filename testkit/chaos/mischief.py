@@ -7,7 +7,7 @@ from guandan_bot.sandbox import Group
 from testkit.chaos import cheating, reading
 from testkit.chaos.coins import PRICES
 from testkit.chaos.people import Person
-from testkit.chaos.record import Table
+from testkit.chaos.stored import Table
 from testkit.chaos.town import Town
 
 _COMMANDS = "/hand /auto /pause /pause /resume /last /checkin /stats /leaderboard /history /settings /join /start /nope"

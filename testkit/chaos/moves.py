@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from guandan_bot.sandbox import Message
 from testkit.chaos import reading
+from testkit.chaos.broken import broken
 from testkit.chaos.machine import Machine
 from testkit.chaos.reading import Press
-from testkit.chaos.record import Cards, Json, Record, Snapshot, Table, Watcher, broken, cards_of
+from testkit.chaos.record import Record, Watcher
 from testkit.chaos.sockets import Socket
+from testkit.chaos.stored import Cards, Json, Snapshot, Table, cards_of
 from testkit.players import labels
 from testkit.virtual_time import EPOCH, now
 

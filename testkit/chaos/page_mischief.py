@@ -5,7 +5,7 @@ import asyncio
 from testkit.chaos.mischief import Deed
 from testkit.chaos.pages import Page
 from testkit.chaos.people import Person
-from testkit.chaos.record import Json
+from testkit.chaos.stored import Json
 from testkit.chaos.town import Town
 
 _ACTIONS = ("away", "back", "pause", "resume", "wait", "play_on", "start", "accept", "say", "sit", "nope")

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from testkit.chaos import reading
-from testkit.chaos.record import Cards, Json, Record, Table, broken
+from testkit.chaos.broken import broken
+from testkit.chaos.record import Record
 from testkit.chaos.secrecy import Deal, Secrets
 from testkit.chaos.sockets import Socket
+from testkit.chaos.stored import Cards, Json, Table
 
 # Any other list of numbers is taken for cards, so that a new field is checked before anyone thinks of it.
 _NOT_CARDS = ("levels", "before", "ranks", "winners")

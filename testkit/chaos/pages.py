@@ -6,8 +6,8 @@ from itertools import count
 from random import Random
 
 from testkit.chaos.people import Mood, Person
-from testkit.chaos.record import Json
 from testkit.chaos.sockets import Socket, updated
+from testkit.chaos.stored import Json
 from testkit.chaos.witness import Witness
 from testkit.virtual_time import now
 from testkit.web import launch

@@ -12,7 +12,7 @@ from aiohttp import web
 
 from guandan_bot.sandbox import webhook
 from testkit.chaos import freezing
-from testkit.chaos.record import Json
+from testkit.chaos.stored import Json
 from testkit.virtual_time import now
 
 # How long Telegram waits for a response.

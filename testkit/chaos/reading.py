@@ -14,7 +14,7 @@ from PIL import Image
 from guandan_bot.chat.delivery import api
 from guandan_bot.chat.screens.pictures import Picture
 from guandan_bot.sandbox import Chat, Message
-from testkit.chaos.record import Cards, Json
+from testkit.chaos.stored import Cards, Json
 from testkit.players import labels
 
 _RANKS = {name: rank for rank, name in enumerate([*map(str, range(2, 11)), *"JQKA"], 2)}

@@ -9,10 +9,11 @@ from guandan_bot.tournaments import rounds
 from guandan_engine.cards import DECK, SEATS
 from guandan_engine.match import GivenDeal, given_deal
 from testkit import club_night, virtual_time
+from testkit.chaos.broken import broken
 from testkit.chaos.machine import Point
 from testkit.chaos.pages import Page
 from testkit.chaos.people import Mood, Person
-from testkit.chaos.record import broken, has_ended
+from testkit.chaos.stored import has_ended
 from testkit.chaos.witness import Outcome, Witness, witnessed
 
 PEOPLE, AT_PAGES = 8, 2

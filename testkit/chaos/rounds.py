@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from guandan_bot.sandbox import Group, Message, Telegram
 from testkit.chaos import reading
-from testkit.chaos.record import CONDUCT, Json, Record, Snapshot, Table, Watcher, broken, has_ended
+from testkit.chaos.broken import CONDUCT, broken
+from testkit.chaos.record import Record, Watcher
+from testkit.chaos.stored import Json, Snapshot, Table, has_ended
 from testkit.players import labels
 from testkit.virtual_time import now
 

@@ -7,7 +7,9 @@ from guandan_bot.computer.questions import Question
 from guandan_bot.sandbox import Group, Message, Telegram
 from guandan_engine.view import SeatView
 from testkit.chaos import reading
-from testkit.chaos.record import Cards, Json, Record, Snapshot, Table, Watcher, broken, cards_of
+from testkit.chaos.broken import broken
+from testkit.chaos.record import Record, Watcher
+from testkit.chaos.stored import Cards, Json, Snapshot, Table, cards_of
 
 _REPLAY_STEP, _STOP_WATCHING = "rp", "unwatch"
 

@@ -9,7 +9,7 @@ from typing import Protocol
 import msgspec
 
 from guandan_bot.web.door import Door
-from testkit.chaos.record import Json
+from testkit.chaos.stored import Json
 
 # How long a bot that is stopping waits for its sockets.
 _SHUTDOWN = 2

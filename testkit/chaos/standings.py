@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from testkit.chaos.record import moved_round
+from testkit.chaos.stored import moved_round
 
 EVERYWHERE = ALL_TIME = 0
 RATING, POINTS, COINS, COMPUTER_POINTS = range(4)

@@ -14,11 +14,11 @@ from guandan_engine.match import open_deal
 from guandan_engine.state import Match
 from testkit import players, virtual_time
 from testkit.chaos import reading
+from testkit.chaos.broken import broken
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.machine import POINTS, Point
 from testkit.chaos.pages import Page
 from testkit.chaos.people import Mood, Person
-from testkit.chaos.record import broken
 from testkit.chaos.witness import Outcome, Witness, witnessed
 
 

@@ -10,7 +10,7 @@ from guandan_bot.sandbox import Group, Message
 from guandan_bot.sandbox.groups import Kind
 from testkit.chaos.pages import Page
 from testkit.chaos.people import Mood, Person
-from testkit.chaos.record import Table
+from testkit.chaos.stored import Table
 from testkit.chaos.witness import Witness
 
 _NAMES = ["Mei", "小明", "<b>Kai&", "\u202eAnn", "عمر", "🦊 Fox", "/start", "王大锤王大锤王大锤王大锤", "Jo"]

@@ -16,16 +16,18 @@ from guandan_bot.computer.questions import Question
 from guandan_bot.sandbox import ApiError, Change, Request, Telegram, Timeout
 from guandan_bot.settings import Address, Settings, Web, Webhook
 from testkit.chaos import reading
+from testkit.chaos.broken import Broken, broken
 from testkit.chaos.catching_up import CatchingUp
 from testkit.chaos.conduct import Conduct
 from testkit.chaos.counting import Counting
 from testkit.chaos.machine import Machine
 from testkit.chaos.moves import Moves
 from testkit.chaos.page_secrecy import PageSecrets
-from testkit.chaos.record import Broken, Json, Record, broken
+from testkit.chaos.record import Record
 from testkit.chaos.rounds import Rounds
 from testkit.chaos.secrecy import Secrets
 from testkit.chaos.sockets import Socket
+from testkit.chaos.stored import Json
 from testkit.virtual_time import EPOCH, now
 
 P = ParamSpec("P")

@@ -20,7 +20,7 @@ from guandan_data.records import boards, derived, ledger, wallets
 from guandan_engine.events import Passed
 from testkit import players, virtual_time
 from testkit.chaos import cheating, evening, sweep, town
-from testkit.chaos.record import CONDUCT
+from testkit.chaos.broken import CONDUCT
 from testkit.chaos.witness import witnessed
 
 
