@@ -12,6 +12,8 @@ from guandan_bot.tables.wire import WireMove
 from guandan_engine.cards import HAND_SIZE, Card
 
 Number = Annotated[int, Meta(ge=0, lt=2**53)]
+# As in About.
+TableNumber = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 Word = Annotated[str, Meta(max_length=64)]
 # A hand holds one more between tribute and return.
 Cards = Annotated[tuple[Card, ...], Meta(max_length=HAND_SIZE + 1)]
@@ -47,7 +49,7 @@ class Ping(Struct, frozen=True, tag="ping"):
 class Seen(Struct, frozen=True, tag="seen"):
     """The turn with this `Turn.prompt` is on a visible screen. It starts the clock, and keeps the chat quiet."""
 
-    table: Number
+    table: TableNumber
     prompt: Number
 
 
@@ -61,8 +63,7 @@ class _Asking(Struct, frozen=True):
     """Answered with a Done of the same `id`, after the State that shows its effect."""
 
     id: Number
-    # As in About.
-    table: Annotated[int, Meta(gt=-(2**53), lt=2**53)]
+    table: TableNumber
 
 
 class MakeMove(_Asking, frozen=True, tag="move"):

@@ -52,8 +52,7 @@ export function reportSeen() {
   const view = table();
   const turn = view?.reader.turn;
   const prompt = turn && state.online && isVisible() ? `${view.about.table}:${turn.decision}:${turn.prompt}` : "";
-  // Practice has no clock, and so no prompt.
-  if (view && turn?.prompt && prompt && prompt !== seen)
+  if (turn && prompt && prompt !== seen)
     send({ type: "seen", table: view.about.table, prompt: turn.prompt });
   seen = prompt;
 }

@@ -1,0 +1,89 @@
+"""The day's puzzle, its streaks, and its solvers in a group."""
+
+from guandan_bot.practice import solving
+from guandan_data.records import weeks
+from tests.harness import simulated
+from tests.practice.tools import fail, panel, record, shown, solve
+
+
+async def solve_daily(club, user):
+    await club.say(user, "/puzzle daily")
+    await solve(club, user)
+
+
+async def to_next_day(club, days=1):
+    await club.restart(weeks.midnight(club.services.practice.today + days) - club.services.now() + 5)
+
+
+def test_no_day_repeats_a_recent_one():
+    assert len({solving.of_the_day(day) for day in range(740_000, 740_020)}) == 20
+
+
+@simulated
+async def test_a_group_sees_the_position_and_its_own_solvers(club):
+    east, south, west, north = club.users
+    outsider = club.telegram.user("Outsider", "en")
+    post = await club.say(east, "/puzzle", club.group)
+    assert "Nobody here has solved it" in post.text
+    for user in (east, south, west, north):
+        await user.tap(post, "🧩 Solve it in private")
+        await club.settle()
+        assert shown(club.services, user).task.puzzle == solving.of_the_day(club.services.practice.today)
+    await fail(club, south)
+    await club.tap(south, "Retry")
+    await solve(club, south)
+    await solve(club, east)
+    await fail(club, west)
+    await club.tap(west, "Answer")
+    await club.tap(west, "Retry")
+    await solve(club, west)
+    await solve_daily(club, outsider)
+    await club.tap(north, "Who has solved", club.group)
+    text = club.group.by_id[post.id].text
+    assert text.endswith("⭐ East\n✅ South")
+    assert not any(spoiler in text for spoiler in ("🔑", "❌", "→"))
+    club.group.leave(east)
+    assert "East" not in (await club.say(south, "/puzzle", club.group)).text
+
+
+@simulated(kind="group")
+async def test_whoever_has_played_in_the_group_is_listed_and_the_list_follows_a_supergroup(club):
+    east, south = club.users[:2]
+    await club.start("/new 1", people=1)
+    await club.play_out([east])
+    await club.say(south, "/puzzle", club.group)
+    await solve_daily(club, east)
+    await solve_daily(club, south)
+    club.group.migrate()
+    await club.settle()
+    assert (await club.say(club.users[2], "/puzzle", club.group)).text.endswith("⭐ East\n⭐ South")
+
+
+@simulated
+async def test_a_streak_counts_days_in_beijing_and_ends_with_a_missed_one(club):
+    ann = club.users[0]
+    await solve_daily(club, ann)
+    await solve_daily(club, ann)
+    assert (await record(club.services, ann)).streak == 1
+    await to_next_day(club)
+    assert (await record(club.services, ann)).streak == 1
+    await solve_daily(club, ann)
+    assert "Streak: 2 days" in panel(club, ann).text
+    await club.tap(ann, "Retry")
+    await fail(club, ann)
+    await club.tap(ann, "Answer")
+    assert "East 🔥2" in (await club.say(ann, "/puzzle", club.group)).text
+    await to_next_day(club, 2)
+    assert "Daily streak 0 · best 2" in (await club.say(ann, "/stats")).text
+
+
+@simulated
+async def test_one_begun_before_midnight_counts_for_its_own_day(club):
+    ann = club.users[0]
+    await club.say(ann, "/puzzle daily")
+    await to_next_day(club)
+    await club.services.practice.find(ann.id)
+    await solve(club, ann)
+    assert "Nobody here" in (await club.say(ann, "/puzzle", club.group)).text
+    await solve_daily(club, ann)
+    assert (await record(club.services, ann)).streak == 2
