@@ -3,6 +3,7 @@
 Each request raises Refusal or IllegalMove if nothing has changed. `go` is a view's `table_id`.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from sqlite3 import Connection
 
@@ -23,6 +24,8 @@ from guandan_data.records import weeks
 from guandan_engine import puzzles
 from guandan_engine.deal import decide
 from guandan_engine.state import Match, fold
+
+log = logging.getLogger(__name__)
 
 # It is given the person, their go as it stands, and each position that a move has just led through.
 Listener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
@@ -161,7 +164,11 @@ class Practice:
         attempt = await self._attempts.keep(actor, make)
         view, passed = view_of(attempt), [view_at(attempt, match) for match in steps]
         for listener in self.listeners:
-            listener(actor.id, view, passed)
+            try:
+                listener(actor.id, view, passed)
+            except Exception:
+                # The step is stored, so it must still be acknowledged.
+                log.exception("A step of practice could not be shown.")
 
     def _id_after(self, last: Attempt | None) -> int:
         """From the time, as someone who was forgotten may still have old buttons."""
