@@ -52,7 +52,6 @@ export function reportSeen() {
   const view = table();
   const turn = view?.reader.turn;
   const prompt = turn && state.online && isVisible() ? `${view.about.table}:${turn.decision}:${turn.prompt}` : "";
-  if (turn && prompt && prompt !== seen)
-    send({ type: "seen", table: view.about.table, prompt: turn.prompt });
+  if (turn && prompt && prompt !== seen) send({ type: "seen", table: view.about.table, prompt: turn.prompt });
   seen = prompt;
 }
