@@ -1,4 +1,4 @@
-"""Try an installed copy: its sandbox starts and serves its page, and its words and weights came with it."""
+"""Try an installed copy: its sandbox starts and serves its page, and its words, weights and puzzles came with it."""
 
 import os
 import re
@@ -11,11 +11,13 @@ from urllib.request import ProxyHandler, build_opener
 
 from guandan_bot.locales import words
 from guandan_bot.web import document
+from guandan_engine.puzzles import shipped
 
 assert "site-packages" in str(files("guandan_bot")), "this is the checkout, not the wheel"
 assert words("zh_Hans")("Pass") == "不出"
 assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address in document.files()}
 assert any(file.name.endswith(".npz") for file in files("guandan_engine").joinpath("computer/strong").iterdir())
+assert shipped()
 
 with tempfile.TemporaryDirectory() as folder:
     environment = os.environ | {"GUANDAN_DB": str(Path(folder, "guandan.db")), "TELEGRAM_BOT_TOKEN": ""}
