@@ -26,6 +26,8 @@ _JUNK = [
 _FORGED = "start:{t} leave:{t} go:{t} stay:{t} again:{t} aside:{t} auto:{t}:0 sit:{t}:9"
 _FORGED += " wait:{t} agree:{t}:1 end:{t}:1:{d} admit:{t}:5000000001:1 kick:{t}:5000000001"
 _FORGED += " coach:{t}:{d} ro:{t}:{d} rp:{t}:{d}:3 rx:{t}:{d}"
+# The lesson and practice show cards that are no table's, which the checks would take for a leak.
+_NOT_IDLE = ("learn", "pz", "pzday", "retry", "solo", "new", "opt", "dopt")
 
 Deed = Callable[[Town, Person], Awaitable[None]]
 
@@ -48,7 +50,7 @@ async def idle_tap(town: Town, person: Person) -> None:
     """Any button in sight that neither opens a table nor forgets the person."""
     chat = town.rng.choice([person.user.chat, person.user.chat, _group_of(town, person) or person.user.chat])
     pairs = [(m, b.data) for m in chat.messages[-5:] for b in m.buttons if b.data]
-    if pairs := [pair for pair in pairs if reading.tag_of(pair[1]) not in ("learn", "solo", "new", "opt", "dopt")]:
+    if pairs := [pair for pair in pairs if reading.tag_of(pair[1]) not in _NOT_IDLE]:
         await person.tap(*town.rng.choice(pairs))
 
 

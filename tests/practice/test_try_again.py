@@ -8,6 +8,7 @@ from guandan_data import journal
 from guandan_engine.deal import legal_moves
 from guandan_engine.events import DealEnded, Passed, Phase, Played
 from guandan_engine.moves import Pass
+from testkit.stage import InlineWorker
 from tests.harness import simulated
 from tests.practice.tools import as_typed, choices, make, panel, shown
 from tests.tournaments.night import Night
@@ -140,3 +141,19 @@ async def test_a_duplicate_deal_waits_for_its_round(club):
     await night.play_out()
     await try_again(club, early[0], (await choices(club.services, early[0]))[0][0])
     assert shown(club.services, early[0]).task.table == table_id
+
+
+@simulated
+async def test_a_review_leads_to_it_and_back(club):
+    ann = club.users[0]
+    await club.start("/new 1", people=1)
+    await club.play_out([ann])
+    club.stage.worker = InlineWorker()
+    await club.restart()
+    review = await club.say(ann, "/review")
+    button = next(button for button in review.buttons if button.data.startswith("retry:"))
+    await club.tap(ann, button.label)
+    assert button.data.endswith(f":{shown(club.services, ann).view.decision}")
+    await play_to_the_end(club, ann)
+    await club.tap(ann, "‹ Review")
+    assert ann.chat.last.text == review.text

@@ -8,7 +8,7 @@ from guandan_bot.practice.model import Ending, Retrying, Solving
 from guandan_bot.practice.view import PuzzleView, RetryView
 from guandan_bot.tables.wire import from_wire
 from guandan_bot.wording import puzzles, story
-from guandan_bot.wording.cards import card_text, rank_text
+from guandan_bot.wording.cards import card_text, play_label, rank_text
 from guandan_bot.wording.hints import move_text
 from guandan_bot.wording.names import PLACES, Names
 from guandan_bot.wording.outcome import signed
@@ -29,7 +29,7 @@ class SeatNames(Names):
     """By where they sit."""
 
     def __init__(self, t: Translator) -> None:
-        self._t, self._names = t, [puzzles.seat_name(t, seat) for seat in SEATS]
+        self._t, self._names = t, [puzzles.seat_name(t, seat).capitalize() for seat in SEATS]
 
 
 def puzzle_title(t: Translator, day: int) -> str:
@@ -82,7 +82,9 @@ def retry_title(t: Translator, shown: RetryView) -> str:
 def retry_note(t: Translator, shown: RetryView) -> str:
     if not shown.is_untouched:
         return t("This counts for nothing.")
-    return t("In the real deal you chose: {move}", move=move_text(t, from_wire(shown.task.made), shown.view.level))
+    made, level = from_wire(shown.task.made), shown.view.level
+    label = play_label(t, made, level) if isinstance(made, Play) else move_text(t, made, level)
+    return t("In the real deal you chose: {move}", move=label)
 
 
 def retry_ending(t: Translator, shown: RetryView) -> tuple[str, list[str]]:
