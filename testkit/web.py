@@ -253,7 +253,7 @@ class Page:
         self._changed.set()
 
     def _acknowledge(self) -> None:
-        if self.visible and self.turn:
+        if self.visible and self.turn and self.turn["prompt"]:
             self.send("seen", table=self.state["about"]["table"], prompt=self.turn["prompt"])
 
     async def _ping(self, every: float) -> None:

@@ -1,10 +1,38 @@
-from testkit.players import greens
-from testkit.stage import InlineWorker
+import asyncio
+import re
+
+from guandan_bot.computer.questions import Priority
+from guandan_bot.wording.markup import LONGEST_TEXT
+from testkit.players import beginner, greens
+from testkit.stage import InlineWorker, NoWorker
 from tests.bot.reading import bare, green
 from tests.harness import simulated
 
 # South pays ♠A to East, who holds one spare card and a bomb of low ones.
 RETURNING = "♠3 ♦3 ♣3 ♥3 ♦8 ♠K ♦K | ♠A ♣4 ♣6 ♠9 ♦9 ♣J | ♦4 ♦6 ♥7 ♥9 ♥J ♥Q | ♥4 ♥5 ♠7 ♠10 ♠J ♠Q"
+
+
+class Watched(InlineWorker):
+    """It notes what it is asked, and takes so many seconds over each search."""
+
+    def __init__(self, seconds=0):
+        super().__init__()
+        self.seconds, self.questions = seconds, []
+
+    @property
+    def searches(self):
+        return [question for question in self.questions if question.analysed]
+
+    async def ask(self, question):
+        self.questions.append(question)
+        await asyncio.sleep(self.seconds * question.analysed)
+        return await super().ask(question)
+
+
+async def with_worker(club, worker):
+    club.stage.worker = worker
+    await club.restart()
+    return worker
 
 
 async def at_the_return(club, rig):
@@ -71,7 +99,74 @@ async def test_a_review_names_the_level_and_who_got_a_costly_return(club, rig):
     review = bare((await club.say(east, "/review")).text)
     assert review.startswith("🎓 Review of deal 1 · level 2\n")
     assert "\nReturn to the next player\n" in review
-    assert "\nYou: 3♠\nComputer: 8♦\n" in review
+    assert "\nYou: 3♠\nComputer: 8♦\n👍 8♦: it is a lone card that no group needs.\n" in review
+    assert "\n👎 3♠: it breaks up 💣3333.\n" in review
+
+
+@simulated
+async def test_more_taps_on_hint_go_round_one_search(club):
+    worker, east = await with_worker(club, Watched()), club.users[0]
+    await club.start("/new 1", people=1)
+    await club.play_until(lambda: club.due and not club.view(east).over)
+    said = [await club.tap(east, "Hint") for _ in range(10)]
+    assert said[5:] == said[:5]
+    assert len(set(said)) == 5
+    assert [(question.priority, question.view.seat) for question in worker.searches] == [(Priority.HINT, 0)]
+    assert not [text for text in said if "…" in text or "\n" in text]
+    assert said[-1] in club.panel(east).text
+
+
+@simulated
+async def test_a_review_has_a_best_move_a_way_to_try_again_and_the_accuracy_that_stats_keep(club):
+    east = club.users[0]
+    for _ in range(2):
+        await club.start("/new 1", people=1)
+        await club.play_until(lambda: not club.table, choose=mostly_passing)
+    assert "Accuracy" not in (await club.say(east, "/stats")).text
+    worker = await with_worker(club, Watched())
+    review = await club.say(east, "/review")
+    assert len(review.text) < LONGEST_TEXT / 2
+    assert "Your best move" in review.text
+    assert len(worker.searches) <= 8
+    assert len(review.buttons) == review.text.count("\nYou: ")
+    (percent,) = re.findall(r"Accuracy about (\d+)%", review.text)
+
+    assert "in the last 2 deals" in (stats := (await club.say(east, "/stats")).text)
+    kept = await club.services.db.read(lambda db: db.execute("SELECT percent FROM accuracies ORDER BY deal").fetchall())
+    assert kept[1] == (int(percent),)
+    assert f"Accuracy about {round((kept[0][0] + kept[1][0]) / 2)}%" in stats
+    assert (await club.say(east, "/review")).text == review.text
+
+    await with_worker(club, NoWorker())
+    assert (await club.say(east, "/stats")).text == stats
+    await east.tap(review, review.buttons[0])
+    await club.settle()
+    assert "Try again" in east.chat.last.text
+    await club.say(east, "/forgetme")
+    await club.tap(east, "Forget me")
+    assert not await club.services.db.read(lambda db: db.execute("SELECT * FROM accuracies").fetchall())
+
+
+@simulated
+async def test_a_slow_review_neither_holds_up_a_turn_nor_buries_its_panel(club):
+    await club.start("/new 2")
+    await club.play_until(lambda: club.table.deal_number == 2 and club.due)
+    await with_worker(club, Watched(seconds=1))
+    user = club.due
+    for _ in range(2):
+        await club.say(user, "/review")
+    assert (await user.tap(club.panel(user), data="hint:0:0")).text
+    assert not [message for message in user.chat.messages if "Review of deal" in message.text]
+    await club.settle(9)
+    assert club.table.chair_of(user.id).prompt.deadline
+    *_, review, panel = user.chat.messages
+    assert [message for message in user.chat.messages if "Review of deal 1" in message.text] == [review]
+    assert panel == club.panel(user)
+
+
+def mostly_passing(message, rng):
+    passes = [button for button in message.buttons if button.label == "Pass"]
+    return passes[0] if passes and rng.random() < 0.6 else beginner(message, rng)
 
 
 def wasteful(message, rng):

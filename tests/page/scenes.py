@@ -2,8 +2,9 @@
 
 from guandan_bot.locales import language_of, words
 from testkit import club_night, players
+from testkit.stage import InlineWorker
 from tests.page.phone import phone
-from tests.page.tables import ORDINARY, deal, lobby, solo, table_of
+from tests.page.tables import ORDINARY, deal, lobby, options, solo, table_of
 
 NAMES = {"en": ("Ann", "Bartholomew Longname", "Cy", "Di"), "zh": ("小雨", "淮安掼蛋第一高手老王", "阿杰", "文文")}
 
@@ -133,4 +134,26 @@ async def with_no_table(site, browser, look, language, **how):
         await look("expired", ann)
 
 
-SCENES = (with_computers, in_a_group, at_a_tournament, with_no_table)
+async def with_the_coach(site, browser, look, language, **how):
+    t = _labels(language)
+    await site.stop()
+    site.stage.worker = InlineWorker(rounds=4)
+    await site.start()
+    user = site.telegram.user(NAMES[language[:2]][0], language)
+    await site.solo(user, [deal("♠3 ♦3 ♣3 ♥3 ♦8 ♠K ♦K | ♠9 ♣9 | ♦4 ♦6 ♥J | ♥Q ♠Q")], options(deals=1))
+    async with phone(browser, site.url_for(user), **how) as ann:
+        await ann.my_turn()
+        await ann.hint.tap()
+        await ann.page.locator("#advice", has_text="💡").wait_for()
+        await look("hint", ann)
+        await ann.page.tap("#clear")
+        await ann.tap("♠3", "♦3")
+        await ann.play.tap()
+        await ann.button(t("Review")).tap()
+        await ann.page.wait_for_selector(".moment")
+        await look("review", ann)
+        await ann.button(t("🔁 Try again")).first.tap()
+        await ann.my_turn()
+
+
+SCENES = (with_computers, with_the_coach, in_a_group, at_a_tournament, with_no_table)

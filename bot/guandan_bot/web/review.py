@@ -6,6 +6,7 @@ from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.web import farewells, replies
 from guandan_bot.web.hall import Hall
+from guandan_bot.web.practice.links import try_again_action
 from guandan_bot.web.state import Action
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording import reviews
@@ -43,16 +44,13 @@ def _page(t: Translator, review: Review) -> replies.Review:
 
 def _moment(t: Translator, review: Review, moment: Moment, number: int) -> replies.Moment:
     view = moment.view
-    again = Action(
-        "retry", t("🔁 Try again"), style="primary", to=f"a{review.table_id}_{review.number}_{view.decision}"
-    )
     return replies.Moment(
         reviews.heading(t, moment, number),
         list(map(plain, reviews.situation_lines(t, view))),
         view.level,
         [cards for cards, _, _ in HandArrangement(view.hand).piles(view.level, False)],
         list(map(plain, reviews.verdict_lines(t, moment))),
-        [again],
+        [try_again_action(t, review.table_id, review.number, view.decision)],
     )
 
 

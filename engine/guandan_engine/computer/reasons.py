@@ -34,7 +34,6 @@ class Reason(Enum):
     JUDGEMENT = auto()  # nothing simple can be said: it is just what the computer would do
     # The rest come only from `advice`, with the seat, plays or number that they speak of.
     TAKES_OVER = auto()  # 接风, a pass: the partner went out with the play to beat
-    KEEPS_GROUP = auto()  # 不拆牌, a pass: every answer but a bomb breaks a group, and the lowest breaks this one
     KEEPS_CONTROL = auto()  # 留大牌, a pass: the lowest whole answer is high, and is needed to win a lead later
     LEAVES_TO_PARTNER = auto()  # 让对家, a pass: the partner has yet to answer, and holds fewer cards
     TOO_EARLY_TO_BOMB = auto()  # 留炸, a pass: only a bomb beats the play, and several plays would still need a lead

@@ -55,7 +55,7 @@ class Moment(NamedTuple):
     verdict: Verdict
     view: SeatView
     made: Move
-    # The better move after a slip, and otherwise the worse one that was there to be made.
+    # The better move after a slip, and otherwise the one that it is set against.
     other: Move
     # Between the two, in levels.
     gap: float
@@ -107,6 +107,10 @@ def moments(decisions: Sequence[Decision], searched: Sequence[Decision]) -> list
     if not turning:
         turning = [_praise(Verdict.SOUND, move) for move in good[1:2] if move.gap >= AS_GOOD]
     turning.sort(key=lambda moment: moment.view.decision)
+    if not good:
+        # No choice was quite the computer's, so the nearest will do.
+        nearest = min([*searched, *rest], key=lambda decision: decision.cost)
+        good = [_GoodMove(nearest, nearest.best.move, 0, False)] * (nearest.cost < WORTH_MENTIONING)
     return turning + [_praise(Verdict.BEST, move) for move in good[:1]]
 
 

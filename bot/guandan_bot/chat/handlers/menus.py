@@ -33,7 +33,7 @@ COMMANDS: list[Command] = [
     ("end", N_("End the table"), True, True),
     ("tournament", N_("Run a tournament, or show the one in play"), True, True),
     ("standings", N_("The tournament's standings"), True, True),
-    ("review", N_("My costliest choices in the last deal"), False, True),
+    ("review", N_("Review my last deal"), False, True),
     ("puzzle", N_("Solve an endgame puzzle"), True, True),
     ("stats", N_("Your statistics, or those of whoever you reply to"), True, True),
     ("leaderboard", N_("Rankings by rating, points and coins"), True, True),

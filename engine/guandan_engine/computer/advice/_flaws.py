@@ -14,7 +14,7 @@ def flaws(position: Position, move: Move) -> list[Fact]:
     """A good move can have some too, so they tell only against a move that lacks them."""
     view = position.view
     if not isinstance(move, Play | Pass):
-        broken = position.broken_by([move.card])
+        broken = position.broken_by(move.card)
         return [Fact(Flaw.BREAKS, play=broken)] if broken else []
     if isinstance(move, Play) and len(move.cards) == len(view.hand):
         return []
@@ -54,7 +54,7 @@ def _of_play(position: Position, play: Play) -> Iterator[Fact]:
     for seat in position.rivals:
         if size <= 2 and position.count(seat) == size and not is_high and (top is None or seat == position.next):
             yield Fact(Flaw.LETS_OUT, seat, size)
-    if broken := position.broken_by(play.cards):
+    if broken := position.broken_by(play):
         yield Fact(Flaw.BREAKS, play=broken)
     if top and not position.rival_is_winning and (play.is_bomb or is_high):
         yield Fact(Flaw.OVERTAKES_PARTNER)
@@ -66,7 +66,7 @@ def _of_play(position: Position, play: Play) -> Iterator[Fact]:
         yield Fact(Flaw.SPENDS_WILD)
     if top is None and 0 < (count := position.count(position.partner)) < min(size, 3):
         yield Fact(Flaw.STRANDS_PARTNER, position.partner, count)
-    weakest = next(iter(position.whole_plays(play)), play)
+    weakest = next(iter(position.kept_alike(play)), play)
     if position.is_low(weakest) and position.power(weakest) < position.power(play):
         if is_high:
             yield Fact(Flaw.SPENDS_CONTROL, play=weakest)

@@ -24,9 +24,9 @@ def for_lead(position: Position, play: Play, control: list[Fact], broken: Play |
     yield from _by_counts(position, play, alike)
     yield from control
     if not (position.is_high(play) or (broken and broken.is_bomb)):
-        apart = (other for other in reversed(alike) if other.rank != play.rank and _are_apart(position, play, other))
-        if (best := next(apart, None)) and position.is_high(best):
-            yield Fact(Reason.CAN_RETAKE, play=best)
+        kept = position.kept_alike(play)
+        if kept and position.is_high(kept[-1]):
+            yield Fact(Reason.CAN_RETAKE, play=kept[-1])
     if all(_has_passed_on(position, seat, play) for seat in position.rivals):
         yield Fact(Reason.OPPONENTS_PASSED, position.rivals[0] if len(position.rivals) == 1 else None)
     if position.partner_is_in and position.is_low(play) and _last_led(position, position.partner) is play.kind:
@@ -61,12 +61,6 @@ def _by_counts(position: Position, play: Play, alike: list[Play]) -> Iterator[Fa
 
 def _could_lead(position: Position, size: int) -> bool:
     return any(len(group.cards) == size and not group.is_bomb for group in position.groups)
-
-
-def _are_apart(position: Position, play: Play, other: Play) -> bool:
-    """Whether the hand holds both at once."""
-    hand = position.view.hand
-    return all((play.cards + other.cards).count(card) <= hand.count(card) for card in other.cards)
 
 
 def _has_passed_on(position: Position, seat: Seat, play: Play) -> bool:

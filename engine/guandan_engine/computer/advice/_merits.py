@@ -34,7 +34,7 @@ def merits(position: Position, move: Move) -> list[Fact]:
 
 def _for_return(position: Position, card: Card) -> Iterator[Fact]:
     view = position.view
-    lone = [other for other in returnable(view) if not position.broken_by([other])]
+    lone = [other for other in returnable(view) if not position.broken_by(other)]
     if card in lone:
         highest = max(power(rank_of(other), view.level) for other in lone)
         if paid_by_partner(view) and len(lone) > 1 and power(rank_of(card), view.level) == highest:
@@ -63,8 +63,7 @@ def _for_pass(position: Position, plain: set[Reason]) -> Iterator[Fact]:
         yield Fact(Reason.SAVES_BOMBS)
     elif not position.whole_answers:
         answers = [play for play in legal_plays(view.hand, view.level, view.over) if not play.is_bomb]
-        broken = position.broken_by(min(answers, key=position.power).cards)
-        yield Fact(Reason.KEEPS_GROUP, play=broken) if broken else Fact(Reason.KEEPS_GROUPS)
+        yield Fact(Reason.KEEPS_GROUPS, play=position.broken_by(min(answers, key=position.power)))
     elif position.is_high(lowest := position.whole_answers[0]) and turns_in(position.groups) > 1:
         yield Fact(Reason.KEEPS_CONTROL, play=lowest)
     if position.partner_is_to_answer and 0 < (count := position.count(position.partner)) < len(view.hand):
@@ -72,7 +71,7 @@ def _for_pass(position: Position, plain: set[Reason]) -> Iterator[Fact]:
 
 
 def _for_play(position: Position, play: Play, plain: set[Reason]) -> Iterator[Fact]:
-    rest, broken = position.rest_after(play.cards), position.broken_by(play.cards)
+    rest, broken = position.rest_after(play.cards), position.broken_by(play)
     control = [Fact(reason) for reason in (Reason.UNBEATABLE, Reason.ONLY_BOMB_BEATS) if reason in plain]
     if Reason.ONE_PLAY_LEFT in plain:
         yield Fact(Reason.ONE_PLAY_LEFT)

@@ -71,6 +71,11 @@ class Position:
         plays = (play for cards in unions(parts, len(like.cards)) for play in readings(cards, self.level))
         return sorted((play for play in plays if play.kind is like.kind), key=self.power)
 
+    def kept_alike(self, play: Play) -> list[Play]:
+        """The whole plays of its kind that are still in hand after it, the lowest first."""
+        left = without(self.view.hand, play.cards)
+        return [other for other in self.whole_plays(play) if holds(left, other.cards)]
+
     @cached_property
     def whole_answers(self) -> list[Play]:
         """Those that beat the play without a bomb, the lowest first."""
@@ -79,25 +84,27 @@ class Position:
             return []
         return [play for play in self.whole_plays(over) if self.power(play) > self.power(over)]
 
-    def broken_by(self, cards: Sequence[Card]) -> Play | None:
-        """The best group that loses some of its cards but not all. Suits count only in a straight flush."""
+    def broken_by(self, given: Play | Card) -> Play | None:
+        """The best group that a play or a gift spoils. Suits count only in a straight flush."""
+        cards, is_bomb = (given.cards, given.is_bomb) if isinstance(given, Play) else ((given,), False)
         wanted = self._ranks(cards)
-        inside = [part for part in self.parts if self._ranks(part.cards) <= wanted]
-        if not any(self._ranks(whole) == wanted for whole in unions(inside, len(cards))):
-            return max(self._drawn_on(wanted), key=lambda part: (part.is_bomb, len(part.cards)), default=None)
+        # A bomb is spoiled by any play but a bomb, even one that takes all of it.
+        usable = [part for part in self.parts if self._ranks(part.cards) <= wanted and (is_bomb or not part.is_bomb)]
+        if not any(self._ranks(whole) == wanted for whole in unions(usable, len(cards))):
+            return max(self._drawn_on(wanted, usable), key=lambda part: (part.is_bomb, len(part.cards)))
         left = without(self.view.hand, cards)
-        flushes = (part for part in self.parts if part.kind is Kind.STRAIGHT_FLUSH and part not in inside)
+        flushes = (part for part in self.parts if part.kind is Kind.STRAIGHT_FLUSH and part not in usable)
         return next((flush for flush in flushes if not holds(left, flush.cards)), None)
 
     def rest_after(self, cards: Sequence[Card]) -> Arrangement:
         left = without(self.view.hand, cards)
         return arrange(left, self.level) if left else ()
 
-    def _drawn_on(self, wanted: Counter[int]) -> Iterator[Play]:
+    def _drawn_on(self, wanted: Counter[int], usable: list[Play]) -> Iterator[Play]:
         """The groups that must be cut to make up these ranks, once the whole ones have been used."""
         spare = []
         for part in sorted(self.parts, key=lambda part: -len(part.cards)):
-            if (ranks := self._ranks(part.cards)) <= wanted:
+            if part in usable and (ranks := self._ranks(part.cards)) <= wanted:
                 wanted = wanted - ranks
             else:
                 spare.append(part)

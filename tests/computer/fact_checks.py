@@ -1,0 +1,285 @@
+"""What each of the coach's facts claims, in plain code that shares nothing with it but the rules and the hand's split.
+
+A check sees all four hands, so that a claim about another seat is held to the truth.
+"""
+
+from collections import Counter
+from functools import cached_property
+from itertools import combinations
+
+from guandan_engine.arrange import arrange
+from guandan_engine.cards import BIG_JOKER, holds, power, without
+from guandan_engine.combos import Kind, Play, beats, laid_out, readings
+from guandan_engine.computer.advice import Clue, Flaw
+from guandan_engine.computer.reasons import Reason
+from guandan_engine.events import Played
+from guandan_engine.moves import Pass, PayTribute, ReturnCard
+from guandan_engine.plays import legal_plays
+from guandan_engine.tribute import return_choices
+
+RUNS = (Kind.STRAIGHT, Kind.TUBE, Kind.PLATE)
+
+
+def turns(groups):
+    return len([group for group in groups if not group.is_bomb])
+
+
+def bombs(groups):
+    return len(groups) - turns(groups)
+
+
+class Case:
+    """A seat's move in a match."""
+
+    def __init__(self, match, seat, move):
+        self.deal, self.rules, self.hands, self.seat, self.move = match.deal, match.rules, match.hands, seat, move
+        self.level, self.hand, self.top = match.deal.level, match.hands[seat], match.deal.top
+        self.next, self.partner, self.previous = ((seat + step) % 4 for step in (1, 2, 3))
+        self.rivals = [other for other in (self.next, self.previous) if self.hands[other]]
+        self.unseen = [card for other in range(4) if other != seat for card in self.hands[other]]
+        self.passes, self.leads = move == Pass(), isinstance(move, Play) and not self.top
+        self.cards = () if self.passes else move.cards if isinstance(move, Play) else (move.card,)
+        self.left = without(self.hand, self.cards)
+        self.groups = arrange(self.hand, self.level)
+        self.over_rival = bool(self.top) and self.top.seat != self.partner
+
+    @cached_property
+    def parts(self):
+        parts = []
+        for group in self.groups:
+            cards = laid_out(group, self.level)
+            parts += [cards[:3], cards[3:]] if group.kind is Kind.FULL_HOUSE else [cards]
+        return parts
+
+    def ranks(self, cards):
+        return Counter("wild" if card == 4 * self.level + 1 else card // 4 for card in cards)
+
+    def unions(self, size, parts):
+        small = [part for part in parts if len(part) <= size]
+        picks = (pick for n in range(1, size + 1) for pick in combinations(small, n))
+        return [sum(pick, ()) for pick in picks if sum(map(len, pick)) == size]
+
+    def is_whole(self, cards):
+        """Only a bomb may be made of a bomb."""
+        bombing = cards is self.cards and isinstance(self.move, Play) and self.move.is_bomb
+        near = [part for part in self.parts if self.ranks(part) <= self.ranks(cards)]
+        near = [part for part in near if bombing or not readings(part, self.level)[0].is_bomb]
+        flushes = [group.cards for group in self.groups if group.kind is Kind.STRAIGHT_FLUSH]
+        spared = [flush for flush in flushes if sorted(flush) not in map(sorted, near)]
+        fits = any(self.ranks(union) == self.ranks(cards) for union in self.unions(len(cards), near))
+        return fits and all(holds(without(self.hand, cards), flush) for flush in spared)
+
+    def whole(self, like):
+        """The plays of a kind that are made of whole groups."""
+        ordinary = [part for part in self.parts if not readings(part, self.level)[0].is_bomb]
+        plays = (play for cards in self.unions(len(like.cards), ordinary) for play in readings(cards, self.level))
+        return [play for play in plays if play.kind is like.kind and not play.is_bomb]
+
+    @cached_property
+    def whole_answers(self):
+        return [play for play in self.whole(self.top.play) if self.beats(play, self.top.play)]
+
+    def beats(self, play, other):
+        return beats(play, other, self.level)
+
+    def answers(self, cards, play=None):
+        return legal_plays(cards, self.level, play or self.top.play)
+
+    def only_bombs(self, cards, play=None):
+        return all(answer.is_bomb for answer in self.answers(cards, play))
+
+    def is_low(self, play):
+        return not play.is_bomb and (play.rank <= 6 if play.kind in RUNS else power(play.rank, self.level) <= 10)
+
+    def is_high(self, play):
+        above = [answer for answer in self.answers(self.unseen, play) if not answer.is_bomb]
+        return not play.is_bomb and not self.is_low(play) and len(above) <= 2
+
+    def is_highest(self):
+        return not any(self.beats(other, self.move) for other in self.whole(self.move))
+
+    def lower(self):
+        return [other for other in self.whole(self.move) if self.beats(self.move, other)]
+
+    def has(self, fact, *seats):
+        """The seat is one of these, has announced, and holds as many cards as the fact says."""
+        return fact.seat in seats and fact.seat in self.deal.announced and len(self.hands[fact.seat]) == fact.number > 0
+
+    def leaves(self, rest):
+        cards = sorted(card for group in rest for card in group.cards)
+        return cards == sorted(self.left) and all(self.is_real(group) for group in rest)
+
+    def is_real(self, play):
+        ways = readings(play.cards, self.level)
+        return holds(self.hand, play.cards) and (play.kind, play.rank) in [(way.kind, way.rank) for way in ways]
+
+    def cuts(self, cards, group):
+        is_part = sorted(group.cards) in map(sorted, self.parts)
+        return is_part and bool(self.ranks(cards) & self.ranks(group.cards)) and not self.is_whole(cards)
+
+    def partner_cannot_answer(self):
+        since = self.deal.trick[self.deal.trick.index(self.top) :]
+        return self.over_rival and (not self.hands[self.partner] or self.partner in [turn.seat for turn in since])
+
+    def has_passed_on_it(self, seat):
+        for trick in self.deal.tricks:
+            for place, turn in enumerate(trick.turns):
+                plays = [earlier for earlier in trick.turns[:place] if isinstance(earlier, Played)]
+                if turn.seat == seat and not isinstance(turn, Played) and plays[-1].seat % 2 != seat % 2:
+                    passed_on = plays[-1].play
+                    if passed_on.kind is self.move.kind and not self.beats(passed_on, self.move):
+                        return True
+        return False
+
+    def partners_leads(self):
+        return [trick.turns[0].play for trick in self.deal.tricks if trick.turns[0].seat == self.partner]
+
+    def lone_returns(self):
+        to_partner = any((gift.giver, gift.receiver) == (self.partner, self.seat) for gift in self.deal.tribute)
+        allowed = return_choices(self.hand, self.level, self.rules, to_partner)
+        return to_partner, [card for card in allowed if self.is_whole([card])]
+
+    def height(self, card):
+        return power(card // 4, self.level)
+
+
+def _highest_card(c, _):
+    tame = [card for card in c.hand if card != 4 * c.level + 1]
+    return isinstance(c.move, PayTribute) and c.height(c.move.card) == max(map(c.height, tame))
+
+
+def _helps_partner(c, _):
+    to_partner, lone = c.lone_returns()
+    return to_partner and c.move.card in lone and c.height(c.move.card) == max(map(c.height, lone))
+
+
+def _keeps_group(c, fact):
+    ordinary = [answer for answer in c.answers(c.hand) if not answer.is_bomb]
+    return c.passes and not c.whole_answers and any(c.cuts(answer.cards, fact.play) for answer in ordinary)
+
+
+def _cheap_return(c, fact):
+    return c.leaves(fact.rest) and bombs(fact.rest) >= bombs(c.groups) and turns(fact.rest) <= turns(c.groups) + 1
+
+
+def _is_lowest_answer(c, play):
+    return c.beats(play, c.top.play) and not any(c.beats(play, other) for other in c.whole_answers)
+
+
+def _only_a_bomb_answers(c):
+    return c.passes and c.over_rival and c.answers(c.hand) and c.only_bombs(c.hand)
+
+
+def _raises(c, _):
+    needless = not c.over_rival or not _is_lowest_answer(c, c.move)
+    return needless and c.next in c.rivals and not c.is_low(c.move) and c.is_whole(c.cards)
+
+
+def _splits(c, fact, most_turns):
+    kept = c.leaves(fact.rest) and bombs(fact.rest) >= bombs(c.groups)
+    return kept and turns(fact.rest) <= most_turns and not c.is_whole(c.cards)
+
+
+def _keeps_lower(c, fact):
+    return c.is_real(fact.play) and fact.play.kind is c.move.kind and c.beats(c.move, fact.play) and c.is_low(fact.play)
+
+
+def _can_retake(c, fact):
+    kept = c.is_real(fact.play) and holds(c.left, fact.play.cards)
+    return c.leads and kept and fact.play.kind is c.move.kind and c.beats(fact.play, c.move) and c.is_high(fact.play)
+
+
+def _was_given(c, fact):
+    gifts = [(gift.receiver, gift.card) for gift in c.deal.tribute + c.deal.returns]
+    return (fact.seat, fact.card) in gifts and fact.card in c.hands[fact.seat]
+
+
+CHECKS = {
+    Reason.GOES_OUT: lambda c, f: not c.left,
+    Reason.PARTNER_WINNING: lambda c, f: c.passes and c.top.seat == c.partner,
+    Reason.TAKES_OVER: lambda c, f: c.passes and c.top.seat == c.partner and not c.hands[c.partner],
+    Reason.CANNOT_BEAT: lambda c, f: c.passes and not c.answers(c.hand),
+    Reason.SAVES_BOMBS: lambda c, f: _only_a_bomb_answers(c),
+    Reason.TOO_EARLY_TO_BOMB: lambda c, f: _only_a_bomb_answers(c) and turns(c.groups) == f.number > 3,
+    Reason.RIVAL_IS_FAR: lambda c, f: (
+        _only_a_bomb_answers(c) and f.seat == c.top.seat and len(c.hands[f.seat]) > f.number
+    ),
+    Reason.KEEPS_GROUPS: _keeps_group,
+    Reason.KEEPS_CONTROL: lambda c, f: (
+        c.passes and c.is_real(f.play) and c.is_high(f.play) and _is_lowest_answer(c, f.play)
+    ),
+    Reason.LEAVES_TO_PARTNER: lambda c, f: (
+        c.passes and c.has(f, c.partner) and not c.partner_cannot_answer() and f.number < len(c.hand)
+    ),
+    Reason.UNBEATABLE: lambda c, f: not c.answers(c.unseen, c.move),
+    Reason.ONLY_BOMB_BEATS: lambda c, f: not c.move.is_bomb and c.only_bombs(c.unseen, c.move),
+    Reason.ONE_PLAY_LEFT: lambda c, f: readings(c.left, c.level),
+    Reason.ONLY_BOMBS_LEFT: lambda c, f: c.leaves(f.rest) and bombs(f.rest) and turns(f.rest) <= 1,
+    Reason.BLOCKS_OPPONENT: lambda c, f: c.has(f, *c.rivals) and f.seat == c.top.seat and f.number <= 6,
+    Reason.HOLDS_OFF: lambda c, f: c.has(f, *c.rivals) and f.number == len(c.cards) <= 2 and c.is_highest(),
+    Reason.DENIES_TAKEOVER: lambda c, f: c.over_rival and f.seat == c.top.seat and not c.hands[f.seat],
+    Reason.LAST_DEFENDER: lambda c, f: c.partner_cannot_answer(),
+    Reason.SHEDS: lambda c, f: c.top and c.is_whole(c.cards) and not c.move.is_bomb and not c.is_high(c.move),
+    Reason.LOWEST_WHOLE: lambda c, f: c.is_whole(c.cards) and _is_lowest_answer(c, c.move),
+    Reason.RAISES: _raises,
+    Reason.SPLITS_HIGH: lambda c, f: c.top and c.cuts(c.cards, f.play) and c.is_high(c.move) and not f.play.is_bomb,
+    Reason.SPLITS_FREELY: lambda c, f: c.cuts(c.cards, f.play) and _splits(c, f, turns(c.groups)),
+    Reason.REGROUPS: lambda c, f: _splits(c, f, turns(c.groups) - 1),
+    Reason.BOMBS_TO_LEAD: lambda c, f: c.top and c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) <= 3,
+    Reason.SPARE_BOMB: lambda c, f: c.over_rival and c.move.is_bomb and bombs(arrange(c.left, c.level)) == f.number > 0,
+    Reason.FEEDS_PARTNER: lambda c, f: (
+        c.leads and c.has(f, c.partner) and f.number == len(c.cards) and not c.is_high(c.move)
+    ),
+    Reason.TOO_MANY_TO_FOLLOW: lambda c, f: (
+        c.leads and c.has(f, *c.rivals) and not c.answers(c.hands[f.seat], c.move) and f.number < len(c.cards)
+    ),
+    Reason.AVOIDS_COUNT: lambda c, f: c.leads and c.has(f, *c.rivals) and len(c.cards) < f.number <= 6,
+    Reason.CAN_RETAKE: _can_retake,
+    Reason.OPPONENTS_PASSED: lambda c, f: c.leads and all(map(c.has_passed_on_it, c.rivals)),
+    Reason.PARTNER_LED: lambda c, f: (
+        c.leads and c.hands[c.partner] and c.partners_leads()[-1].kind is c.move.kind and c.is_low(c.move)
+    ),
+    Reason.LONG_GROUP: lambda c, f: c.leads and c.is_whole(c.cards) and len(c.cards) == f.number >= 5,
+    Reason.WEAKEST: lambda c, f: c.leads and c.is_whole(c.cards) and not c.lower() and not c.is_high(c.move),
+    Reason.KEEPS_TAIL: lambda c, f: c.is_whole(c.cards) and {play.rank for play in c.lower()} == {f.play.rank},
+    Reason.WHOLE_GROUP: lambda c, f: c.is_whole(c.cards),
+    Reason.HIGHEST_CARD: _highest_card,
+    Reason.SPARE_CARD: lambda c, f: isinstance(c.move, ReturnCard) and c.is_whole(c.cards),
+    Reason.HELPS_PARTNER: _helps_partner,
+    Reason.CHEAP_RETURN: _cheap_return,
+    Flaw.MISSES_OUT: lambda c, f: c.left and readings(c.hand, c.level, c.top and c.top.play),
+    Flaw.LETS_OUT: lambda c, f: c.has(f, *c.rivals) and f.number == len(c.cards) and not c.is_high(c.move),
+    Flaw.BREAKS: lambda c, f: c.cuts(c.cards, f.play),
+    Flaw.OVERTAKES_PARTNER: lambda c, f: c.top.seat == c.partner and (c.move.is_bomb or c.is_high(c.move)),
+    Flaw.SPENDS_BOMB: lambda c, f: c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) > 1,
+    Flaw.SPENDS_WILD: lambda c, f: "wild" in c.ranks(c.cards) and not c.move.is_bomb,
+    Flaw.SPENDS_CONTROL: lambda c, f: c.is_high(c.move) and _keeps_lower(c, f) and holds(c.left, f.play.cards),
+    Flaw.KEEPS_WEAKEST: lambda c, f: c.leads and _keeps_lower(c, f) and holds(c.left, f.play.cards),
+    Flaw.LETS_RUN: lambda c, f: c.passes and c.has(f, *c.rivals) and f.seat == c.top.seat and c.answers(c.hand),
+    Flaw.MISSES_SHED: lambda c, f: c.passes and f.play in c.whole_answers and not c.is_high(f.play),
+    Flaw.GIVES_LEAD: lambda c, f: c.passes and c.partner_cannot_answer() and c.answers(c.hand),
+    Flaw.STRANDS_PARTNER: lambda c, f: c.leads and c.has(f, c.partner) and not c.answers(c.hands[c.partner], c.move),
+    Clue.WAS_GIVEN: _was_given,
+    Clue.REFUSED_WITH: lambda c, f: f.seat in c.deal.refused_by and f.card == BIG_JOKER and f.card in c.hands[f.seat],
+    Clue.ONLY_HOLDER: lambda c, f: f.card in c.hands[f.seat] and len(c.unseen) == len(c.hands[f.seat]),
+}
+# Of a worse move's case, and then a better one's.
+COMPARISONS = {
+    Flaw.LEAVES_MORE: lambda c, b, f: c.leaves(f.rest) and turns(f.rest) - turns(arrange(b.left, b.level)) == f.number,
+    Flaw.OVERPAYS: lambda c, b, f: c.top and c.beats(c.move, b.move),
+}
+
+
+def _can(c, hand, *, bomb):
+    return any(answer.is_bomb == bomb for answer in c.answers(hand, None if c.passes else c.move))
+
+
+# Whether an estimate holds in one guess at the hands.
+ESTIMATES = {
+    Clue.HOLDS_JOKER: lambda c, f, hands: BIG_JOKER in hands[f.seat],
+    Clue.CAN_GO_OUT: lambda c, f, hands: f.seat in c.rivals and bool(readings(hands[f.seat], c.level, c.move)),
+    Clue.PARTNER_CAN_FOLLOW: lambda c, f, hands: _can(c, hands[c.partner], bomb=False),
+    Clue.CANNOT_FOLLOW: lambda c, f, hands: not any(_can(c, hands[seat], bomb=False) for seat in c.rivals),
+    Clue.HAS_BOMB: lambda c, f, hands: any(_can(c, hands[seat], bomb=True) for seat in c.rivals),
+    Clue.HAS_NO_BOMB: lambda c, f, hands: not any(_can(c, hands[seat], bomb=True) for seat in c.rivals),
+}

@@ -1,0 +1,151 @@
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from guandan_bot.locales import LANGUAGES, words
+from guandan_bot.wording.advice import FACTS, evidence_lines, fact_text
+from guandan_engine.computer import steady
+from guandan_engine.computer.advice import Clue, Flaw, Goal, Odds, Position, advise, clue_for, flaws, merits
+from guandan_engine.computer.analysis import Analysis, Choice, Playouts
+from guandan_engine.computer.reasons import Reason
+from guandan_engine.deal import legal_moves
+from guandan_engine.events import Phase
+from guandan_engine.moves import Pass
+from guandan_engine.rules import PRESETS
+from guandan_engine.view import seat_view
+from tests.computer.fact_checks import CHECKS, COMPARISONS, ESTIMATES, Case
+from tests.engine.positions import any_move, holding, steps
+from tests.hands import after, deal_from, play_of
+
+MANY = "♠3 ♦3 ♣4 ♦6 ♣6 ♠7 ♣9 ♦9 ♣J ♥J ♦Q ♣K ♥A"
+NO_SEARCH = Analysis(())
+
+
+def mostly_steady(view, rng):
+    return (any_move if rng.random() < 0.15 else steady.choose)(view, rng)
+
+
+def positions(seeds, deals=3):
+    for seed in seeds:
+        for match, _ in steps(list(PRESETS.values())[seed % 3], seed, deals, mostly_steady):
+            if match.deal.due and not match.offered:
+                yield match, seat_view(match, match.deal.due[0])
+
+
+def some_moves(view, rng):
+    moves = legal_moves(view)
+    return dict.fromkeys([steady.choose(view, rng), *rng.sample(moves, min(len(moves), 3))])
+
+
+def guesses_at(match, seat, rng):
+    """Near the truth, so that some things are probable and few are sure."""
+    guesses = []
+    for _ in range(20):
+        hands = [list(hand) for hand in match.hands]
+        others = [hand for other, hand in enumerate(hands) if other != seat and hand]
+        for _ in range(2):
+            one, two = rng.choice(others), rng.choice(others)
+            i, j = rng.randrange(len(one)), rng.randrange(len(two))
+            one[i], two[j] = two[j], one[i]
+        guesses.append(tuple(map(tuple, hands)))
+    return guesses
+
+
+def test_every_fact_that_is_stated_is_true_of_its_position():
+    rng, seen = Random(0), set()
+    for match, view in positions(range(6)):
+        position, moves = Position(view), list(some_moves(view, rng))
+        for move in moves:
+            case = Case(match, view.seat, move)
+            for fact in filter(None, [*merits(position, move), *flaws(position, move), clue_for(position, move)]):
+                assert CHECKS[fact.kind](case, fact), (fact, move, view.hand, view.deal.top)
+                seen.add(fact.kind)
+        flaw = advise(position, moves[0], NO_SEARCH, moves[-1]).flaw
+        if flaw and flaw.kind in COMPARISONS:
+            assert COMPARISONS[flaw.kind](case, Case(match, view.seat, moves[0]), flaw), (flaw, moves)
+            seen.add(flaw.kind)
+    assert seen == {*CHECKS, *COMPARISONS}
+
+
+def test_every_estimate_is_the_share_of_the_guesses_that_bear_it_out():
+    rng, seen = Random(0), set()
+    for match, view in positions(range(2)):
+        if view.deal.phase is not Phase.PLAY:
+            continue
+        move, guesses = steady.choose(view, rng), guesses_at(match, view.seat, rng)
+        fact = clue_for(Position(view), move, guesses)
+        assert not fact or (fact.share is None) == (fact.kind in CHECKS)
+        if fact and fact.share is not None:
+            case = Case(match, view.seat, move)
+            assert sum(ESTIMATES[fact.kind](case, fact, hands) for hands in guesses) / 20 == fact.share >= 0.7
+            assert fact_text(words("en"), view, fact).startswith("Estimate: ")
+            assert clue_for(Position(view), move, guesses[:15]) is None
+            seen.add(fact.kind)
+    assert seen == set(ESTIMATES)
+
+
+def test_everything_that_can_be_said_has_a_check_and_words():
+    unsaid = {Reason.JUDGEMENT, Reason.CHEAPEST_ANSWER}
+    assert set(FACTS) == {*Reason, *Flaw, *Clue} - unsaid
+    assert set(FACTS) == {*CHECKS, *COMPARISONS, *ESTIMATES, Reason.PLAYS_OUT_BETTER}
+
+
+def test_no_advice_depends_on_a_count_that_is_not_announced():
+    rng = Random(0)
+    for _, view in positions([1], deals=2):
+        known = (view.seat, *view.deal.announced)
+        counts = tuple(count if seat in known else rng.randint(1, 3) for seat, count in enumerate(view.counts))
+        move, other = any_move(view, rng), any_move(view, rng)
+        masked = Position(replace(view, counts=counts))
+        assert advise(masked, move, NO_SEARCH, other) == advise(Position(view), move, NO_SEARCH, other)
+
+
+@pytest.mark.parametrize(
+    ("hands", "moves", "said"),
+    [
+        ("M | M | M | M", ["♣4", "♠7"], "顺掉一手，不拆牌"),
+        ("M | M | M | M", ["♣4", "♣K"], "顶下家，不让他顺小牌"),
+        ("bj M | M | M | M", ["♣4"], "有 大王 可以回手"),
+        ("M | ♠4 ♦5 ♣6 ♥7 ♠8 | M | M", ["♠7", "pass"], "不用炸弹就得拆牌，比如拆 顺4-8"),
+        ("M | ♠4 ♦4 ♣4 ♥4 ♠3 ♠5 ♠6 ♦9 | M | M", ["♥A", "pass"], "留炸，手里还有4手牌，现在炸太早"),
+        ("♠7 | M | M | M", ["♠7", "pass", "pass"], "对家走完了，没人压就由你接风"),
+        (
+            "♠3 ♠A ♠5 ♠8 ♠J | M | ♠4 ♠9 | M",
+            ["♠3", "pass", "♠4", "pass", "♠A", *["pass"] * 3, "♠5"],
+            "送对家，他正好剩1张",
+        ),
+    ],
+)
+def test_the_first_reason_is_the_one_that_a_player_would_give(hands, moves, said):
+    match = after(deal_from(hands.replace("M", MANY)), *moves[:-1])
+    view, move = seat_view(match, match.deal.due[0]), Pass() if moves[-1] == "pass" else play_of(moves[-1])
+    assert fact_text(words("zh_Hans"), view, advise(Position(view), move, NO_SEARCH).reasons[0]) == said
+
+
+def played_out(first, one_two=0.2, deals=96):
+    return Playouts(deals, first / 2, first, one_two, 0.1, 0.2)
+
+
+KING = play_of("♠K")
+
+
+@pytest.mark.parametrize(
+    ("advised", "other", "lead", "odds"),
+    [
+        (played_out(0.72), played_out(0.41), 0.3, Odds(Goal.FIRST, 7, KING, 4)),
+        (played_out(0.7, 0.5), played_out(0.65, 0.2), 0.3, Odds(Goal.ONE_TWO, 5, KING, 2)),
+        (played_out(0.56), played_out(0.54), 0.05, Odds(Goal.FIRST, 6, KING, close=True)),
+        (played_out(0.4), played_out(0.7), 0.3, Odds(Goal.FIRST, 4, KING, close=True)),
+        (played_out(0.5), played_out(0.55), 0.6, Odds(Goal.FIRST, 5)),
+        (played_out(0.9, deals=8), played_out(0.1, deals=8), 0.3, None),
+    ],
+)
+def test_figures_stand_side_by_side_only_where_they_bear_the_advice_out(advised, other, lead, odds):
+    view = holding("♠4 ♦5 ♠K", over="♠7")
+    advice = advise(Position(view), Pass(), Analysis((Choice(Pass(), lead, advised), Choice(KING, 0, other))))
+    assert advice.odds == odds
+    assert [fact.kind for fact in advice.reasons] == [Reason.PLAYS_OUT_BETTER] * bool(odds and odds.other_tenths)
+    for language in LANGUAGES if odds else ():
+        (line,) = evidence_lines(words(language), view, advice)
+        assert any(word in line for word in ("estimate", "估计", "估計"))
