@@ -56,7 +56,7 @@ def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
         why = puzzles.refutation_text(t, task.puzzle, shown.match, move)
     else:
         why = puzzles.explanation_text(t, task.puzzle)
-    return t(_ENDINGS[task.ending]), [*why.splitlines(), *filter(None, [_score(t, task)])]
+    return t(_ENDINGS[task.ending]), [*filter(None, [_score(t, task)]), *why.splitlines()]
 
 
 def record_text(t: Translator, record: Record) -> str:

@@ -1,8 +1,10 @@
 """A puzzle's four open hands, in the order of play."""
 
+from guandan_bot.chat.screens.hand.layout import LINE_WIDTH
 from guandan_bot.locales import Translator
 from guandan_bot.wording import puzzles
 from guandan_bot.wording.cards import cards_text, play_text
+from guandan_bot.wording.markup import plain, width
 from guandan_bot.wording.names import PLACES, TEAM_MARKS
 from guandan_bot.wording.practice import SeatNames, level_text
 from guandan_bot.wording.story import count_text
@@ -21,7 +23,7 @@ def facing_text(t: Translator, match: Match) -> str:
     if (top := match.deal.top) is None:
         return t("<b>Your lead:</b> play anything.")
     play = t("<b>To beat:</b> {play}", play=play_text(t, top.play, match.deal.level))
-    return play + " " + t("({name})", name=SeatNames(t)(top.seat))
+    return _on_a_line(play, t("({name})", name=SeatNames(t)(top.seat)))
 
 
 def _hand(t: Translator, match: Match, seat: Seat) -> str:
@@ -30,4 +32,9 @@ def _hand(t: Translator, match: Match, seat: Seat) -> str:
     if seat in deal.out:
         return f"{name} {t(PLACES[deal.out.index(seat)])}"
     hand = in_order(match.hands[seat], deal.level)[::-1]
-    return f"{name} {count_text(t, len(hand), announced=False)}  {cards_text(t, hand, deal.level)}"
+    return _on_a_line(f"{name} {count_text(t, len(hand), announced=False)}", cards_text(t, hand, deal.level))
+
+
+def _on_a_line(first: str, second: str) -> str:
+    """Or on two, as a phone would break the line inside the second."""
+    return first + (" " if width(plain(first + second)) < LINE_WIDTH else "\n") + second
