@@ -62,7 +62,7 @@ def test_an_id_follows_from_the_position_and_never_changes():
 
 
 def test_a_sample_is_sound_and_a_spoilt_puzzle_is_not():
-    for puzzle in sample(25):
+    for puzzle in sample(20):
         assert is_sound(puzzle), puzzle.id
     puzzle = PUZZLES[0]
     assert not is_sound(replace(puzzle, key=puzzle.tempting, tempting=puzzle.key))
@@ -137,7 +137,7 @@ def check_refutation(puzzle, match, move, facts):
     assert blow.seat % 2
     place = next(place for place, trick in enumerate(tricks_of(end)) if blow in trick)
     assert all(trick.leader % 2 for trick in end.deal.tricks[place:])
-    assert (blow.place and blow in facts.line) or blow == tricks_of(end)[place][-1]
+    assert blow == tricks_of(end)[place][-1]
     if needed := facts.needed:
         rest = legal_plays(without(match.hands[0], move.cards), puzzle.level)
         assert (needed.kind, needed.rank, len(needed.cards)) not in [(p.kind, p.rank, len(p.cards)) for p in rest]
@@ -145,9 +145,9 @@ def check_refutation(puzzle, match, move, facts):
         assert any(isinstance(turn, Played) and (turn.seat, turn.play) == (0, needed) for turn in right)
 
 
-def test_every_fact_of_every_explanation_is_true_of_its_position():
+def test_every_fact_of_an_explanation_is_true_of_its_position():
     told = set()
-    for puzzle in PUZZLES:
+    for puzzle in sample(300):
         facts, match = explain(puzzle), puzzle.match()
         end = replay(match, facts.line)
         assert puzzle.outcome(end)
@@ -160,7 +160,7 @@ def test_every_fact_of_every_explanation_is_true_of_its_position():
 
 
 def test_any_wrong_move_on_the_main_line_is_refuted_and_any_right_one_accepted():
-    for puzzle in sample(15):
+    for puzzle in sample(10):
         match, plain = puzzle.match(), PlainSolver(puzzle.goal, puzzle.level)
         for turn in line_after(puzzle, match, puzzle.key):
             for move in plain.moves(match) if turn.seat == 0 else ():

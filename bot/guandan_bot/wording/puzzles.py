@@ -101,8 +101,10 @@ def _refutation_text(t: Translator, match: Match, move: Play | Pass, facts: Refu
     reasons = []
     if facts.needed:
         reasons.append(t("That gives up {play}, which you need later.", play=play_label(t, facts.needed, level)))
-    if blow.place and blow in facts.line:
+    if blow == facts.line[-1]:
         reasons.append(t("Then {seat} goes out with {play}.", **said))
+    elif blow.place:
+        reasons.append(t("Once {seat} is out with {play}, your side never leads again.", **said))
     else:
         reasons.append(t("Once {seat} wins a trick with {play}, your side never leads again.", **said))
     if facts.left:

@@ -47,7 +47,7 @@ class Point(NamedTuple):
 
 class Refutation(NamedTuple):
     line: tuple[Turn, ...]
-    # The opponents' play after which your team wins no more tricks. It may be the one that was on top.
+    # The opponents' play that ends the line, or wins the trick after which your team never leads. It may be on top.
     blow: Played
     # A later play that wins the lead back or goes out on the winning line, and that the wrong move leaves you without.
     needed: Play | None
@@ -98,7 +98,7 @@ def refute(puzzle: Puzzle, match: Match, move: Play | Pass) -> Refutation:
     if puzzle.outcome(line.end):
         raise ValueError("the move wins")
     last_ours = max((trick for trick, won in enumerate(line.won) if _is_ours(won.leader)), default=-1)
-    blows = [step.turn for step in line.steps if step.trick > last_ours and step.tells and not _is_ours(step.turn.seat)]
+    blow = [step.turn for step in line.steps if step.trick == last_ours + 1][-1]
 
     best = defence_of(puzzle).best(match)
     right = _play_out(puzzle, match, best)
@@ -107,7 +107,7 @@ def refute(puzzle: Puzzle, match: Match, move: Play | Pass) -> Refutation:
     later = [step for step in right.steps if step.turn.seat == YOU][isinstance(best, Play) :]
     comebacks = (step.turn.play for step in later if step.is_comeback and step.tells)
     needed = next((play for play in comebacks if _name(play) not in kept), None)
-    return Refutation(line.turns, blows[0], needed, line.end.hands[YOU])
+    return Refutation(line.turns, blow, needed, line.end.hands[YOU])
 
 
 def _play_out(puzzle: Puzzle, match: Match, move: Play | Pass) -> _Line:
