@@ -190,7 +190,7 @@ def _can_retake(c, fact):
 
 
 def _was_given(c, fact):
-    gifts = [(gift.receiver, gift.card) for gift in c.deal.tribute + c.deal.returns]
+    gifts = [(gift.receiver, gift.card) for gift in c.deal.tribute]
     return (fact.seat, fact.card) in gifts and fact.card in c.hands[fact.seat]
 
 
@@ -225,13 +225,13 @@ CHECKS = {
     Reason.SPLITS_HIGH: lambda c, f: c.top and c.cuts(c.cards, f.play) and c.is_high(c.move) and not f.play.is_bomb,
     Reason.SPLITS_FREELY: lambda c, f: c.cuts(c.cards, f.play) and _splits(c, f, turns(c.groups)),
     Reason.REGROUPS: lambda c, f: _splits(c, f, turns(c.groups) - 1),
-    Reason.BOMBS_TO_LEAD: lambda c, f: c.top and c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) <= 3,
+    Reason.BOMBS_TO_LEAD: lambda c, f: c.over_rival and c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) <= 3,
     Reason.SPARE_BOMB: lambda c, f: c.over_rival and c.move.is_bomb and bombs(arrange(c.left, c.level)) == f.number > 0,
     Reason.FEEDS_PARTNER: lambda c, f: (
         c.leads and c.has(f, c.partner) and f.number == len(c.cards) and not c.is_high(c.move)
     ),
     Reason.TOO_MANY_TO_FOLLOW: lambda c, f: (
-        c.leads and c.has(f, *c.rivals) and not c.answers(c.hands[f.seat], c.move) and f.number < len(c.cards)
+        c.has(f, *c.rivals) and not c.answers(c.hands[f.seat], c.move) and f.number < len(c.cards)
     ),
     Reason.AVOIDS_COUNT: lambda c, f: c.leads and c.has(f, *c.rivals) and len(c.cards) < f.number <= 6,
     Reason.CAN_RETAKE: _can_retake,

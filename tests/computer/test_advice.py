@@ -70,7 +70,7 @@ def test_every_fact_that_is_stated_is_true_of_its_position():
 
 def test_every_estimate_is_the_share_of_the_guesses_that_bear_it_out():
     rng, seen = Random(0), set()
-    for match, view in positions(range(2)):
+    for match, view in positions(range(4)):
         if view.deal.phase is not Phase.PLAY:
             continue
         move, guesses = steady.choose(view, rng), guesses_at(match, view.seat, rng)
@@ -105,9 +105,9 @@ def test_no_advice_depends_on_a_count_that_is_not_announced():
     ("hands", "moves", "said"),
     [
         ("M | M | M | M", ["♣4", "♠7"], "顺掉一手，不拆牌"),
-        ("M | M | M | M", ["♣4", "♣K"], "顶下家，不让他顺小牌"),
+        ("M | M | M | M", ["♣4", "♣K"], "顶下家，不让他轻松顺牌"),
         ("bj M | M | M | M", ["♣4"], "有 大王 可以回手"),
-        ("M | ♠4 ♦5 ♣6 ♥7 ♠8 | M | M", ["♠7", "pass"], "不用炸弹就得拆牌，比如拆 顺4-8"),
+        ("M | ♠4 ♦5 ♣6 ♥7 ♠8 | M | M", ["♠7", "pass"], "没有现成的牌可跟，不想拆 顺4-8"),
         ("M | ♠4 ♦4 ♣4 ♥4 ♠3 ♠5 ♠6 ♦9 | M | M", ["♥A", "pass"], "留炸，手里还有4手牌，现在炸太早"),
         ("♠7 | M | M | M", ["♠7", "pass", "pass"], "对家走完了，没人压就由你接风"),
         (
@@ -149,3 +149,10 @@ def test_figures_stand_side_by_side_only_where_they_bear_the_advice_out(advised,
     for language in LANGUAGES if odds else ():
         (line,) = evidence_lines(words(language), view, advice)
         assert any(word in line for word in ("estimate", "估计", "估計"))
+
+
+def test_a_review_gives_both_figures_and_says_when_they_are_too_close():
+    view = holding("♠4 ♦5 ♠K", over="♠7")
+    analysis = Analysis((Choice(KING, 0.5, played_out(0.44)), Choice(Pass(), 0, played_out(0.52))))
+    (line,) = evidence_lines(words("en"), view, advise(Position(view), KING, analysis, Pass()))
+    assert line.endswith("goes out first, about 4 in 10 with K, about 5 in 10 with pass: too close to tell.")

@@ -8,7 +8,7 @@ from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowSt
 from guandan_bot.cli import replay
 from guandan_data import groups, journal, users
 from guandan_data.database import PURGE_EVERY
-from guandan_data.records import accounts, derived, wallets, weeks
+from guandan_data.records import accounts, accuracy, derived, wallets, weeks
 from guandan_engine.record import read_record
 from tests.harness import simulated
 from tests.records.audit import Audit
@@ -361,3 +361,16 @@ async def test_a_clock_briefly_set_forward_blocks_no_check_in_and_leaves_the_wee
     assert "already" in (await club.say(east, "/checkin")).text
     await club.restart(down_for=DAY)
     assert "2 days in a row" in (await club.say(east, "/checkin")).text
+
+
+@simulated
+async def test_stats_compare_the_accuracy_of_the_last_ten_deals_with_the_ten_before(club):
+    def play(books, ids):
+        for percent in (0, 0, *[60] * 10, *[90] * 9, 100):
+            books.short_deal(ids)
+            accuracy.keep(books.db, accuracy.last(books.db, accounts.find(books.db, ids[0])), percent)
+
+    await booked(club, play)
+    text = (await club.say(club.users[0], "/stats")).text
+    assert "Accuracy about 91% in the last 10 deals\nIt was 60% in the 10 before\n" + "▂" * 10 + "▇" * 9 + "█" in text
+    assert "Accuracy" not in (await club.say(club.users[1], "/stats")).text

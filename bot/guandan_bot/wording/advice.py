@@ -32,11 +32,11 @@ FACTS: dict[Reason | Flaw | Clue, str] = {
     Reason.LAST_DEFENDER: N_("your partner has no turn to beat it, so it is up to you"),
     Reason.SHEDS: N_("it gets rid of a play without needing a lead, and breaks nothing"),
     Reason.LOWEST_WHOLE: N_("it is your lowest answer that breaks nothing"),
-    Reason.RAISES: N_("it is high enough to stop the next player shedding low cards"),
+    Reason.RAISES: N_("it is high, so the next player cannot follow cheaply"),
     Reason.SPLITS_HIGH: N_("splitting {play} gives a high answer, to fight for the lead"),
     Reason.SPLITS_FREELY: N_("it splits {play}, but leaves you no more plays than now"),
     Reason.REGROUPS: N_("the rest regroups into {rest}"),
-    Reason.BOMBS_TO_LEAD: N_("a lead is worth a bomb now, with just {rest} to go"),
+    Reason.BOMBS_TO_LEAD: N_("it fights for the lead, with just {rest} to go"),
     Reason.SPARE_BOMB: N_("it fights for the lead, and you still have {bombs}"),
     Reason.FEEDS_PARTNER: N_("it may feed your partner, who has just {cards} left"),
     Reason.TOO_MANY_TO_FOLLOW: N_("{who} has just {cards} left, too few to follow it"),
@@ -121,14 +121,16 @@ def move_label(t: Translator, move: Move, level: Level) -> str:
 
 
 def _odds_text(t: Translator, level: Level, move: Move, odds: Odds) -> str:
-    said = {"goal": t(_GOALS[odds.goal]), "chance": _chance(t, odds.tenths), "move": move_label(t, move, level)}
+    said = {"goal": t(_GOALS[odds.goal]), "chance": _chance(t, odds.tenths)}
     if odds.other is None:
-        return t("Playout estimate: {goal}, {chance}.", goal=said["goal"], chance=said["chance"])
+        return t("Playout estimate: {goal}, {chance}.", **said)
     said["other"] = move_label(t, odds.other, level)
     if odds.other_tenths is None:
-        return t("Playout estimate: {goal}, {chance}. It is close between {move} and {other}.", **said)
-    theirs = _chance(t, odds.other_tenths)
-    return t("Playout estimate: {goal}, {chance} with {move}, {theirs} with {other}.", theirs=theirs, **said)
+        return t("Playout estimate: {goal}, {chance}. A close call with {other}.", **said)
+    said |= {"move": move_label(t, move, level), "theirs": _chance(t, odds.other_tenths)}
+    if odds.close:
+        return t("Playout estimate: {goal}, {chance} with {move}, {theirs} with {other}: too close to tell.", **said)
+    return t("Playout estimate: {goal}, {chance} with {move}, {theirs} with {other}.", **said)
 
 
 def _chance(t: Translator, tenths: int) -> str:

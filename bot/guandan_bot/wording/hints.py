@@ -7,6 +7,7 @@ from guandan_bot.wording.advice import evidence_lines, fact_text, reasons_text
 from guandan_bot.wording.cards import card_text, play_text
 from guandan_engine.cards import Level
 from guandan_engine.combos import Play
+from guandan_engine.computer.advice import Fact
 from guandan_engine.moves import Move, Pass
 from guandan_engine.suggest import breaks_lock
 
@@ -33,6 +34,11 @@ def _reason(t: Translator, hand: HandView, hint: Hint) -> str:
     if not advice.reasons:
         return cost or t("I find no plain reason for it")
     reason = reasons_text(t, view, advice)
-    # A reason that names a group has already owned up to splitting it.
-    is_repeat = advice.flaw is not None and advice.flaw.play is not None and advice.flaw.play == advice.reasons[0].play
-    return t("{reason}, but {cost}", reason=reason, cost=cost) if cost and not is_repeat else reason
+    if not cost or (advice.flaw and _repeats(advice.flaw, advice.reasons[0])):
+        return reason
+    return t("{reason}, but {cost}", reason=reason, cost=cost)
+
+
+def _repeats(flaw: Fact, reason: Fact) -> bool:
+    """A reason that names the group that is split, or what a bomb leaves, has already told the cost."""
+    return bool(flaw.play and flaw.play == reason.play) or bool(flaw.rest and flaw.rest == reason.rest)

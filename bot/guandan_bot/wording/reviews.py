@@ -73,7 +73,11 @@ def verdict_lines(t: Translator, moment: Moment) -> list[str]:
     if advice.flaw and moment.gap >= AS_GOOD:
         why = fact_text(t, view, advice.flaw)
         lines.append("👎 " + t("{move}: {why}.", move=move_label(t, worse, level), why=why))
-    lines += evidence_lines(t, view, advice)
+    if is_slip and not (advice.reasons or advice.flaw):
+        lines.append(t("I find no plain reason, so treat this one with care."))
+    # One move's figure says nothing about a choice between two.
+    is_compared = advice.odds is not None and advice.odds.other is not None and moment.gap > 0
+    lines += evidence_lines(t, view, advice if is_compared else advice._replace(odds=None))
     if is_slip:
         lines.append(t("Estimated cost: about {n} levels", n=levels))
     elif moment.gap >= AS_GOOD:

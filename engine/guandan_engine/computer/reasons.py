@@ -26,7 +26,7 @@ class Reason(Enum):
     ONE_PLAY_LEFT = auto()  # the cards left after it go out in one play
     BLOCKS_OPPONENT = auto()  # it beats the play of an opponent who has announced and has at most six cards
     FEEDS_PARTNER = auto()  # a lead of a single or pair, of just as many cards as the partner has announced
-    TOO_MANY_TO_FOLLOW = auto()  # a lead of more cards than an announced opponent holds, who has too few for a bomb
+    TOO_MANY_TO_FOLLOW = auto()  # more cards than an announced opponent holds, who has too few for a bomb
     CHEAPEST_ANSWER = auto()  # no lower play in the hand beats the play
     WHOLE_GROUP = auto()  # it is a group of the best split, so the other groups stay whole
     HIGHEST_CARD = auto()  # tribute: the highest card but the wilds must go

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
-from guandan_engine.computer.advice import Advice, Position, advise
+from guandan_engine.computer.advice import Advice, Position, advise, is_overturned
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.coach import MOST_SLIPS, WORTH_MENTIONING
 from guandan_engine.events import Phase
@@ -38,10 +38,15 @@ class Decision(NamedTuple):
     @property
     def cost(self) -> float:
         """In levels."""
-        return max(0, self.best.value - self.value_of(self.made))
+        return max(0, self.best.value - self.choice_of(self.made).value)
 
-    def value_of(self, move: Move) -> float:
-        return next(choice.value for choice in self.analysis.choices if choice.move == move)
+    @property
+    def is_slip(self) -> bool:
+        """Where the playouts clearly favour the move that was made, nobody can say that it was one."""
+        return self.cost >= WORTH_MENTIONING and not is_overturned(self.view, self.best, self.choice_of(self.made))
+
+    def choice_of(self, move: Move) -> Choice:
+        return next(choice for choice in self.analysis.choices if choice.move == move)
 
 
 class Verdict(Enum):
@@ -98,14 +103,17 @@ def moments(decisions: Sequence[Decision], searched: Sequence[Decision]) -> list
 
     `searched` are some of the decisions over again. A good move is taken from the rest only if these hold too few.
     """
-    costly = _unrepeated(sorted((d for d in searched if d.cost >= WORTH_MENTIONING), key=lambda d: -d.cost))
+    costly = _unrepeated(sorted((d for d in searched if d.is_slip), key=lambda d: -d.cost))
     turning = [_slip(decision) for decision in costly[:MOST_SLIPS]]
     numbers = {decision.view.decision for decision in searched}
     rest = [decision for decision in decisions if decision.view.decision not in numbers]
     good = _good_moves(searched)
     good = sorted(good if len(good) >= _MOST_GOOD else good + _good_moves(rest), key=_merit, reverse=True)
     if not turning:
-        turning = [_praise(Verdict.SOUND, move) for move in good[1:2] if move.gap >= AS_GOOD]
+        sound = [
+            move for move in good[1:] if move.gap >= AS_GOOD and (move.was_tempted or not _is_routine(move.decision))
+        ]
+        turning = [_praise(Verdict.SOUND, max(sound, key=lambda move: move.gap))] if sound else []
     turning.sort(key=lambda moment: moment.view.decision)
     if not good:
         # No choice was quite the computer's, so the nearest will do.
@@ -138,7 +146,7 @@ def _good_moves(decisions: Iterable[Decision]) -> list[_GoodMove]:
         if decision.cost >= AS_GOOD or not others:
             continue
         obvious = _shape(steady.choose(view, Random(0)))
-        gaps = {other: decision.value_of(made) - decision.value_of(other) for other in others}
+        gaps = {other: decision.choice_of(made).value - decision.choice_of(other).value for other in others}
         tempting = next((other for other in others if _shape(other) == obvious and gaps[other] >= AS_GOOD), None)
         other = tempting or others[0]
         if gaps[other] >= 0:

@@ -123,6 +123,13 @@ addEventListener("keydown", (event) => {
 
 byId("likely").addEventListener("wheel", ({ deltaY }) => byId("likely").scrollBy(deltaY, 0), { passive: true });
 
+byId("advice").addEventListener("click", (event) => {
+  const lines = state.picked?.hint?.split("\n");
+  if (!lines) return;
+  event.stopPropagation();
+  openSheet(t("Hint"), () => lines.map((line) => make("p", "", ...withSuits(line))), { ofTurn: true });
+});
+
 // As in the apps, a tap on the bare cloth puts the cards back.
 byId("felt").addEventListener("click", (event) => {
   const bare = !event.composedPath().some((node) => node instanceof HTMLButtonElement);

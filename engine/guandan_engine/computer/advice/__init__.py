@@ -7,8 +7,21 @@ from guandan_engine.computer.advice._clues import clue_for
 from guandan_engine.computer.advice._facts import Clue, Fact, Flaw
 from guandan_engine.computer.advice._flaws import flaws
 from guandan_engine.computer.advice._merits import merits
-from guandan_engine.computer.advice._odds import Goal, Odds
+from guandan_engine.computer.advice._odds import Goal, Odds, is_overturned
 from guandan_engine.computer.advice._position import Position
 from guandan_engine.computer.advice._summary import Advice, advise
 
-__all__ = ["Advice", "Clue", "Fact", "Flaw", "Goal", "Odds", "Position", "advise", "clue_for", "flaws", "merits"]
+__all__ = [
+    "Advice",
+    "Clue",
+    "Fact",
+    "Flaw",
+    "Goal",
+    "Odds",
+    "Position",
+    "advise",
+    "clue_for",
+    "flaws",
+    "is_overturned",
+    "merits",
+]

@@ -17,7 +17,7 @@ FEWEST_GUESSES, PROBABLE = 16, 0.7
 # More would not change a figure that is rounded to tenths, and each costs a listing of plays.
 MOST_GUESSES = 48
 # Early in a deal everyone probably has a bomb, which is no news.
-_LATE = 54
+_LATE = 27
 
 
 def clue_for(position: Position, move: Move, guesses: Sequence[Guess] = ()) -> Fact | None:
@@ -51,13 +51,12 @@ def _certain(position: Position, play: Play) -> Iterator[Fact]:
 def _known_cards(position: Position) -> Iterator[tuple[Card, Fact]]:
     view, deal = position.view, position.view.deal
     others = [*position.rivals, *[position.partner] * position.partner_is_in]
-    gifts = deal.tribute + deal.returns
     for seat in others:
         played = Counter(c for t in deal.turns if isinstance(t, Played) and t.seat == seat for c in t.play.cards)
         if seat in deal.refused_by and played[BIG_JOKER] < 2 // len(deal.refused_by):
             yield BIG_JOKER, Fact(Clue.REFUSED_WITH, seat, card=BIG_JOKER)
         given_back = [gift.card for gift in deal.returns if gift.giver == seat]
-        for card in (gift.card for gift in gifts if gift.receiver == seat):
+        for card in (gift.card for gift in deal.tribute if gift.receiver == seat):
             if not played[card] and card not in given_back:
                 yield card, Fact(Clue.WAS_GIVEN, seat, card=card)
     unseen = view.unseen()

@@ -32,7 +32,7 @@ class Clue(Enum):
     """Who holds what."""
 
     # Certain.
-    WAS_GIVEN = auto()  # the seat got this card in tribute or return, and has played no copy of it
+    WAS_GIVEN = auto()  # the seat got this card in tribute, and has played no copy of it
     REFUSED_WITH = auto()  # the seat showed this big joker to refuse tribute, and has not played it
     ONLY_HOLDER = auto()  # this card is unplayed, and only one other seat has cards
     # Estimates, each with the share of the guesses in which it holds.

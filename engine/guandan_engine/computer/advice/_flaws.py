@@ -24,9 +24,10 @@ def flaws(position: Position, move: Move) -> list[Fact]:
 
 def flaw_beside(position: Position, worse: Move, better: Move) -> Fact | None:
     """The gravest cost of one move that the other does not have."""
-    shared = {fact.kind for fact in flaws(position, better)}
-    if own := next((fact for fact in flaws(position, worse) if fact.kind not in shared), None):
-        return own
+    theirs = {fact.kind: fact for fact in flaws(position, better)}
+    for fact in flaws(position, worse):
+        if fact.kind not in theirs or (_breaks_bomb(fact) and not _breaks_bomb(theirs[fact.kind])):
+            return fact
     if not (isinstance(worse, Play) and isinstance(better, Play)):
         return None
     rest, better_rest = position.rest_after(worse.cards), position.rest_after(better.cards)
@@ -35,6 +36,10 @@ def flaw_beside(position: Position, worse: Move, better: Move) -> Fact | None:
     if position.top and worse.is_bomb == better.is_bomb and beats(worse, better, position.level):
         return Fact(Flaw.OVERPAYS)
     return None
+
+
+def _breaks_bomb(fact: Fact) -> bool:
+    return fact.kind is Flaw.BREAKS and fact.play is not None and fact.play.is_bomb
 
 
 def _of_pass(position: Position) -> Iterator[Fact]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from guandan_engine.cards import Seat, team_of
 from guandan_engine.combos import Kind, Play
 from guandan_engine.computer.advice._facts import Fact
-from guandan_engine.computer.advice._position import NEARLY_OUT, Position, turns_in
+from guandan_engine.computer.advice._position import NEARLY_OUT, SMALLEST_BOMB, Position, turns_in
 from guandan_engine.computer.reasons import Reason
 from guandan_engine.events import Played
 
-_SMALLEST_BOMB, _LONG = 4, 5
+_LONG = 5
 # The last play of a hand is worth planning once there are no more than this.
 _TAIL_IN_SIGHT = 6
 
@@ -53,7 +53,7 @@ def _by_counts(position: Position, play: Play, alike: list[Play]) -> Iterator[Fa
         if count == size:
             if size <= 2 and powers and min(powers) < position.power(play) >= max(powers):
                 yield Fact(Reason.HOLDS_OFF, seat, count)
-        elif 0 < count < min(size, _SMALLEST_BOMB):
+        elif 0 < count < min(size, SMALLEST_BOMB):
             yield Fact(Reason.TOO_MANY_TO_FOLLOW, seat, count)
         elif size < count <= NEARLY_OUT and (count <= 2 or _could_lead(position, count)):
             yield Fact(Reason.AVOIDS_COUNT, seat, count)

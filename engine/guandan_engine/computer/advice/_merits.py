@@ -9,7 +9,7 @@ from guandan_engine.cards import Card, power, rank_of
 from guandan_engine.combos import Play
 from guandan_engine.computer.advice._facts import Fact
 from guandan_engine.computer.advice._leads import for_lead
-from guandan_engine.computer.advice._position import Position, bombs_in, turns_in
+from guandan_engine.computer.advice._position import SMALLEST_BOMB, Position, bombs_in, turns_in
 from guandan_engine.computer.reasons import Reason, plain_reasons
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
 from guandan_engine.plays import legal_plays
@@ -63,7 +63,8 @@ def _for_pass(position: Position, plain: set[Reason]) -> Iterator[Fact]:
         yield Fact(Reason.SAVES_BOMBS)
     elif not position.whole_answers:
         answers = [play for play in legal_plays(view.hand, view.level, view.over) if not play.is_bomb]
-        yield Fact(Reason.KEEPS_GROUPS, play=position.broken_by(min(answers, key=position.power)))
+        broken = filter(None, map(position.broken_by, sorted(answers, key=position.power)))
+        yield Fact(Reason.KEEPS_GROUPS, play=min(broken, key=lambda group: group.is_bomb))
     elif position.is_high(lowest := position.whole_answers[0]) and turns_in(position.groups) > 1:
         yield Fact(Reason.KEEPS_CONTROL, play=lowest)
     if position.partner_is_to_answer and 0 < (count := position.count(position.partner)) < len(view.hand):
@@ -105,17 +106,20 @@ def _for_danger(position: Position, play: Play, plain: set[Reason]) -> Iterator[
         yield Fact(Reason.HOLDS_OFF, position.next, size)
     if Reason.BLOCKS_OPPONENT in plain:
         yield Fact(Reason.BLOCKS_OPPONENT, top.seat, position.count(top.seat))
+    if len(position.rivals) == 1 and 0 < position.count(last := position.rivals[0]) < min(size, SMALLEST_BOMB):
+        yield Fact(Reason.TOO_MANY_TO_FOLLOW, last, position.count(last))
     if position.rival_is_winning and top.seat not in position.rivals and not position.is_low(play):
         yield Fact(Reason.DENIES_TAKEOVER, top.seat)
 
 
 def _for_bomb(position: Position, rest: tuple[Play, ...], control: list[Fact]) -> Iterator[Fact]:
+    if not position.rival_is_winning:
+        return
     if turns_in(rest) <= FEW_TURNS:
         yield Fact(Reason.BOMBS_TO_LEAD, rest=rest)
-    if position.rival_is_winning:
-        yield from control
-        if bombs_in(rest):
-            yield Fact(Reason.SPARE_BOMB, number=bombs_in(rest))
+    yield from control
+    if bombs_in(rest):
+        yield Fact(Reason.SPARE_BOMB, number=bombs_in(rest))
 
 
 def _for_answer(position: Position, play: Play, control: list[Fact], broken: Play | None) -> Iterator[Fact]:

@@ -23,34 +23,54 @@ class Goal(Enum):
 
 
 class Odds(NamedTuple):
-    """Estimates, in tenths. The other choice has a figure only where it bears out the order of the two."""
+    """Estimates, in tenths."""
 
     goal: Goal
     tenths: int
     other: Move | None = None
     other_tenths: int | None = None
-    # The two are about as good, or the playouts and the network disagree.
+    # The playouts do not bear out the order of the two. Or, with one figure, they are about as good.
     close: bool = False
 
 
-def odds_for(view: SeatView, choice: Choice, other: Choice | None, *, is_better: bool = True) -> Odds | None:
-    """`is_better`: `choice` is the one of the two that is advised. None when there is nothing worth saying."""
-    own = choice.playouts
-    if own is None or own.deals < FEWEST_DEALS:
+def odds_for(view: SeatView, choice: Choice, other: Choice | None, *, is_better: bool, in_full: bool) -> Odds | None:
+    """`is_better`: `choice` is the one that is advised. `in_full` gives the other's figure even if it tells nothing."""
+    own, goals = _sample(choice), _open_goals(view)
+    if own is None:
         return None
-    goals = _open_goals(view)
-    # The goal that is most in doubt.
-    goal = min(goals, key=lambda goal: abs(_share(own, goal) - 0.5))
-    if other is None or other.playouts is None or other.playouts.deals < FEWEST_DEALS:
-        return _alone(own, goal)
-    theirs, sign = other.playouts, 1 if is_better else -1
-    gaps = {goal: sign * (_share(own, goal) - _share(theirs, goal)) for goal in goals}
-    widest = max(goals, key=lambda goal: abs(gaps[goal]))
-    if gaps[widest] >= CLEAR_GAP:
+    if other is None or (theirs := _sample(other)) is None:
+        return _alone(own, _in_doubt(own, goals))
+    better, worse = (own, theirs) if is_better else (theirs, own)
+    widest, gap = _widest_gap(better, worse, goals)
+    if gap >= CLEAR_GAP:
         return Odds(widest, _tenths(own, widest), other.move, _tenths(theirs, widest))
-    if gaps[widest] <= -CLEAR_GAP or sign * (choice.value - other.value) < CLOSE:
+    # By the better choice, so that each hint at a decision speaks of the same goal.
+    goal = _in_doubt(better, goals)
+    if in_full:
+        return Odds(goal, _tenths(own, goal), other.move, _tenths(theirs, goal), close=True)
+    if gap <= -CLEAR_GAP or abs(choice.value - other.value) < CLOSE:
         return Odds(goal, _tenths(own, goal), other.move, close=True)
     return _alone(own, goal)
+
+
+def is_overturned(view: SeatView, better: Choice, worse: Choice) -> bool:
+    """Whether the playouts clearly favour the choice that is rated lower."""
+    own, theirs = _sample(better), _sample(worse)
+    return own is not None and theirs is not None and _widest_gap(own, theirs, _open_goals(view))[1] <= -CLEAR_GAP
+
+
+def _sample(choice: Choice) -> Playouts | None:
+    return choice.playouts if choice.playouts and choice.playouts.deals >= FEWEST_DEALS else None
+
+
+def _widest_gap(better: Playouts, worse: Playouts, goals: list[Goal]) -> tuple[Goal, float]:
+    gaps = [(goal, _share(better, goal) - _share(worse, goal)) for goal in goals]
+    return max(gaps, key=lambda gap: abs(gap[1]))
+
+
+def _in_doubt(playouts: Playouts, goals: list[Goal]) -> Goal:
+    """The first that is neither safe nor out of reach, or else the nearest to that."""
+    return min(goals, key=lambda goal: max(abs(_share(playouts, goal) - 0.5), 0.5 - CLEAR_GAP))
 
 
 def _alone(playouts: Playouts, goal: Goal) -> Odds:
@@ -63,7 +83,8 @@ def _open_goals(view: SeatView) -> list[Goal]:
         return [Goal.FIRST, Goal.ONE_TWO, Goal.NOT_ONE_TWO_DOWN]
     if len(out) > 1:
         return [Goal.NOT_LAST]
-    return [Goal.ONE_TWO if out[0] == partner_of(view.seat) else Goal.NOT_ONE_TWO_DOWN, Goal.NOT_LAST]
+    # Once an opponent is first, it is as bad for the partner to be last as for this seat.
+    return [Goal.ONE_TWO, Goal.NOT_LAST] if out[0] == partner_of(view.seat) else [Goal.NOT_ONE_TWO_DOWN]
 
 
 def _share(playouts: Playouts, goal: Goal) -> float:

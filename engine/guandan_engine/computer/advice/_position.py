@@ -13,6 +13,7 @@ from guandan_engine.view import SeatView
 
 # An opponent with this many cards or fewer can go out in one ordinary play.
 NEARLY_OUT = 6
+SMALLEST_BOMB = 4
 # A play is high when the unseen cards make at most this many higher ranks of its kind.
 _MOST_ABOVE_HIGH = 2
 # A run is low when it starts no higher than this.

@@ -49,8 +49,8 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
         flaw = flaw_beside(position, rival, move) if is_better else flaw_beside(position, move, rival)
     if reasons and reasons[0].kind in _SETTLED:
         return Advice(move, tuple(reasons), is_better, flaw)
-    odds = odds_for(position.view, own, other, is_better=is_better) if own else None
-    if not reasons and is_better and odds and odds.other_tenths is not None:
+    odds = odds_for(position.view, own, other, is_better=is_better, in_full=against is not None) if own else None
+    if not reasons and is_better and odds and odds.other_tenths is not None and not odds.close:
         reasons = [Fact(Reason.PLAYS_OUT_BETTER)]
     return Advice(move, tuple(reasons), is_better, flaw, clue_for(position, move, analysis.guesses), odds)
 

@@ -1,0 +1,51 @@
+from msgspec.structs import replace
+
+from guandan_engine.computer.analysis import Analysis, Choice, Playouts
+from guandan_engine.computer.review import Decision, Verdict, accuracy, moments, worth_searching
+from guandan_engine.moves import Pass
+from tests.engine.positions import holding
+from tests.hands import play_of
+
+KING = play_of("♠K")
+
+
+def decision(number, cost, low="♠4", firsts=(None, None)):
+    """The king was best. With a cost the player passed, and with a gain, which is a negative cost, played it."""
+    view = replace(holding(f"{low} ♦5 ♠K", over="♠7"), decision=number)
+    best, other = (first and Playouts(96, 0, first, 0, 0, 0) for first in firsts)
+    analysis = Analysis((Choice(KING, 1, best), Choice(Pass(), 1 - abs(cost), other)))
+    return Decision(view, Pass() if cost > 0 else KING, analysis)
+
+
+def shown(decisions):
+    return [(moment.verdict, moment.view.decision) for moment in moments(decisions, decisions)]
+
+
+def test_accuracy_is_the_mean_score_of_five_or_more_choices():
+    decisions = [decision(number, cost) for number, cost in enumerate((-1, 0.05, 0.2, 0.35, 3))]
+    assert accuracy(decisions) == (100 + 100 + 50 + 0 + 0) / 5
+    assert accuracy(decisions[:4]) is None
+
+
+def test_the_three_costliest_slips_come_in_the_order_of_play_and_then_the_best_move():
+    costs = {"♠2": 0.3, "♠3": 0.9, "♠4": -0.2, "♠5": 0.4, "♠6": -0.6, "♦3": 2, "♦4": 0.2}
+    decisions = [decision(number, cost, low) for number, (low, cost) in enumerate(costs.items())]
+    assert shown(decisions) == [(Verdict.SLIP, 1), (Verdict.SLIP, 3), (Verdict.SLIP, 5), (Verdict.BEST, 4)]
+
+
+def test_a_good_deal_still_has_a_turning_point_and_a_poor_one_a_best_move():
+    assert shown([decision(0, -0.3), decision(1, -0.8), decision(2, -0.4)]) == [(Verdict.SOUND, 2), (Verdict.BEST, 1)]
+    assert shown([decision(0, 0.2), decision(1, 0.8)]) == [(Verdict.SLIP, 1), (Verdict.BEST, 0)]
+
+
+def test_a_slip_is_shown_once_and_not_at_all_if_the_playouts_favour_it():
+    assert shown([decision(0, 0.5), decision(1, 0.7)]) == [(Verdict.SLIP, 1)]
+    assert shown([decision(0, 0.5, firsts=(0.3, 0.6))]) == []
+
+
+def test_at_most_eight_choices_are_searched():
+    lows = [suit + rank for suit in "♠♦♣" for rank in "3456"]
+    decisions = [decision(n, (0.2, -0.05, 1)[n % 3] + n / 1000, low) for n, low in enumerate(lows * 2)]
+    searched = worth_searching(decisions)
+    assert 4 < len(searched) <= 8
+    assert max(decisions, key=lambda each: each.cost) in searched
