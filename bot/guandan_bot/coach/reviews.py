@@ -1,5 +1,6 @@
 """A finished deal's turning points and best move, for someone who played it."""
 
+import logging
 from collections.abc import Callable, Hashable
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from guandan_data.records.accuracy import PlayedDeal
 from guandan_engine.cards import Level, Seat
 from guandan_engine.computer import review
 from guandan_engine.computer.review import Moment
+
+log = logging.getLogger(__name__)
 
 REVIEWS_REMEMBERED = 256
 
@@ -82,6 +85,9 @@ class Reviews:
             return refusal
         except StorageError:
             return Refusal(Why.COACH_AWAY)
+        except Exception:
+            log.exception("A review failed.")
+            return Refusal(Why.REVIEW_FAILED)
 
     async def _review(self, deal: PlayedDeal) -> Review:
         decisions = await self._scores.decisions(deal)

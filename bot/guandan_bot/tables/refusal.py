@@ -46,6 +46,7 @@ class Why(Enum):
     NO_DEAL_TO_REVIEW = auto()
     NO_CHOICES = auto()
     REVIEWS_WAIT = auto()
+    REVIEW_FAILED = auto()
     COACH_AWAY = auto()
     MEMBERS_WATCH = auto()
     SAME_CARDS = auto()

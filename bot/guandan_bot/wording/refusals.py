@@ -55,6 +55,7 @@ _REFUSALS = {
     Why.NO_DEAL_TO_REVIEW: N_("A review needs a finished deal that you played from its start."),
     Why.NO_CHOICES: N_("You made no choice of your own in that deal, so there is nothing to review."),
     Why.REVIEWS_WAIT: N_("Other tables play the same cards, so replays and reviews wait until the round is over."),
+    Why.REVIEW_FAILED: N_("Something went wrong on my side, so nothing changed."),
     Why.COACH_AWAY: N_("The coach is still warming up. Try again in a minute."),
     Why.MEMBERS_WATCH: N_("Only members of that table's group can watch it. Tap Watch in the group."),
     Why.SAME_CARDS: N_("Every table of a duplicate round gets the same cards, so none can be watched."),
