@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import combinations
 
-from guandan_engine.arrange import arrange
+from guandan_engine.arrange import arrange, arrangements
 from guandan_engine.cards import BIG_JOKER, holds, power, without
 from guandan_engine.combos import Kind, Play, beats, laid_out, readings
 from guandan_engine.computer.advice import Clue, Flaw
@@ -215,7 +215,7 @@ CHECKS = {
     Reason.ONLY_BOMB_BEATS: lambda c, f: not c.move.is_bomb and c.only_bombs(c.unseen, c.move),
     Reason.ONE_PLAY_LEFT: lambda c, f: readings(c.left, c.level),
     Reason.ONLY_BOMBS_LEFT: lambda c, f: c.leaves(f.rest) and bombs(f.rest) and turns(f.rest) <= 1,
-    Reason.BLOCKS_OPPONENT: lambda c, f: c.has(f, *c.rivals) and f.seat == c.top.seat and f.number <= 6,
+    Reason.BLOCKS_OPPONENT: lambda c, f: c.has(f, *c.rivals) and f.seat == c.top.seat,
     Reason.HOLDS_OFF: lambda c, f: c.has(f, *c.rivals) and f.number == len(c.cards) <= 2 and c.is_highest(),
     Reason.DENIES_TAKEOVER: lambda c, f: c.over_rival and f.seat == c.top.seat and not c.hands[f.seat],
     Reason.LAST_DEFENDER: lambda c, f: c.partner_cannot_answer(),
@@ -243,6 +243,15 @@ CHECKS = {
     Reason.WEAKEST: lambda c, f: c.leads and c.is_whole(c.cards) and not c.lower() and not c.is_high(c.move),
     Reason.KEEPS_TAIL: lambda c, f: c.is_whole(c.cards) and {play.rank for play in c.lower()} == {f.play.rank},
     Reason.WHOLE_GROUP: lambda c, f: c.is_whole(c.cards),
+    Reason.OTHER_SPLIT: lambda c, f: any(
+        (group.kind, c.ranks(group.cards)) == (c.move.kind, c.ranks(c.cards))
+        for split in arrangements(c.hand, c.level)
+        for group in split
+    ),
+    Reason.SPLITS_CHEAPLY: lambda c, f: (
+        c.over_rival and not c.whole_answers and c.cuts(c.cards, f.play) and _splits(c, f, turns(c.groups) + 1)
+    ),
+    Reason.NEEDS_A_BOMB: lambda c, f: c.over_rival and c.move.is_bomb and all(map(c.only_bombs, c.hands)),
     Reason.HIGHEST_CARD: _highest_card,
     Reason.SPARE_CARD: lambda c, f: isinstance(c.move, ReturnCard) and c.is_whole(c.cards),
     Reason.HELPS_PARTNER: _helps_partner,
@@ -283,3 +292,7 @@ ESTIMATES = {
     Clue.HAS_BOMB: lambda c, f, hands: any(_can(c, hands[seat], bomb=True) for seat in c.rivals),
     Clue.HAS_NO_BOMB: lambda c, f, hands: not any(_can(c, hands[seat], bomb=True) for seat in c.rivals),
 }
+ESTIMATES[Reason.PARTNER_MAY_ANSWER] = lambda c, f, hands: (
+    c.passes and not c.partner_cannot_answer() and ESTIMATES[Clue.PARTNER_CAN_FOLLOW](c, f, hands)
+)
+ESTIMATES[Reason.LIKELY_TO_HOLD] = ESTIMATES[Clue.CANNOT_FOLLOW]

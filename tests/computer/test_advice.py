@@ -73,15 +73,15 @@ def test_every_estimate_is_the_share_of_the_guesses_that_bear_it_out():
     for match, view in positions(range(4)):
         if view.deal.phase is not Phase.PLAY:
             continue
-        move, guesses = steady.choose(view, rng), guesses_at(match, view.seat, rng)
-        fact = clue_for(Position(view), move, guesses)
-        assert not fact or (fact.share is None) == (fact.kind in CHECKS)
-        if fact and fact.share is not None:
-            case = Case(match, view.seat, move)
-            assert sum(ESTIMATES[fact.kind](case, fact, hands) for hands in guesses) / 20 == fact.share >= 0.7
-            assert fact_text(words("en"), view, fact).startswith("Estimate: ")
-            assert clue_for(Position(view), move, guesses[:15]) is None
-            seen.add(fact.kind)
+        position, guesses = Position(view), guesses_at(match, view.seat, rng)
+        for move in (steady.choose(view, rng), any_move(view, rng)):
+            advice = advise(position, move, Analysis((), tuple(guesses)))
+            for fact in (fact for fact in (*advice.reasons, advice.clue) if fact and fact.kind not in CHECKS):
+                case = Case(match, view.seat, move)
+                assert sum(ESTIMATES[fact.kind](case, fact, hands) for hands in guesses) / 20 == fact.share >= 0.7
+                assert "estimate" in fact_text(words("en"), view, fact).lower()
+                assert clue_for(position, move, guesses[:15]) is None
+                seen.add(fact.kind)
     assert seen == set(ESTIMATES)
 
 

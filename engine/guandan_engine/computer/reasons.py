@@ -57,8 +57,13 @@ class Reason(Enum):
     WEAKEST = auto()  # a lead of the lowest group of its kind, which is not high
     KEEPS_TAIL = auto()  # 留尾牌, a lead: the one lower group of its kind can go last
     REGROUPS = auto()  # it breaks a group, but the rest splits anew into fewer plays, with as many bombs
+    OTHER_SPLIT = auto()  # it breaks a group, but is itself a group of another good split of the hand
+    SPLITS_CHEAPLY = auto()  # no whole group answers, and this split costs one more play and no bomb
+    NEEDS_A_BOMB = auto()  # a bomb on an opponent's ordinary play, which no hand can beat without one
     HELPS_PARTNER = auto()  # a return to the partner of the highest lone card that may go
     CHEAP_RETURN = auto()  # a return that costs no bomb, and at most one more play
+    PARTNER_MAY_ANSWER = auto()  # an estimate, for a pass: the partner has yet to answer, and probably can
+    LIKELY_TO_HOLD = auto()  # an estimate: probably neither opponent can beat it without a bomb
     PLAYS_OUT_BETTER = auto()  # an estimate: it did clearly better than the next choice when both were played out
 
 

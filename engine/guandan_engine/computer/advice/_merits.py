@@ -9,7 +9,7 @@ from guandan_engine.cards import Card, power, rank_of
 from guandan_engine.combos import Play
 from guandan_engine.computer.advice._facts import Fact
 from guandan_engine.computer.advice._leads import for_lead
-from guandan_engine.computer.advice._position import SMALLEST_BOMB, Position, bombs_in, turns_in
+from guandan_engine.computer.advice._position import NEARLY_OUT, SMALLEST_BOMB, Position, bombs_in, turns_in
 from guandan_engine.computer.reasons import Reason, plain_reasons
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
 from guandan_engine.plays import legal_plays
@@ -92,10 +92,30 @@ def _for_play(position: Position, play: Play, plain: set[Reason]) -> Iterator[Fa
             yield Fact(Reason.REGROUPS, rest=rest)
         elif position.top and turns_in(rest) == turns_in(position.groups):
             yield Fact(Reason.SPLITS_FREELY, play=broken, rest=rest)
-    if position.rival_is_winning and not position.partner_is_to_answer:
-        yield Fact(Reason.LAST_DEFENDER)
+    if position.rival_is_winning:
+        yield from _for_contest(position, play, broken, rest)
     if not broken and not play.is_bomb:
         yield Fact(Reason.WHOLE_GROUP)
+    elif broken and not play.is_bomb and position.is_in_another_split(play):
+        yield Fact(Reason.OTHER_SPLIT)
+
+
+def _for_contest(position: Position, play: Play, broken: Play | None, rest: tuple[Play, ...]) -> Iterator[Fact]:
+    """Why an opponent's play is worth beating at some cost."""
+    top, view = position.top, position.view
+    assert top is not None
+    if (count := position.count(top.seat)) > NEARLY_OUT:
+        yield Fact(Reason.BLOCKS_OPPONENT, top.seat, count)
+    if not position.partner_is_to_answer:
+        yield Fact(Reason.LAST_DEFENDER)
+    if play.is_bomb:
+        answers = legal_plays(view.unplayed().elements(), view.level, top.play)
+        if not top.play.is_bomb and all(answer.is_bomb for answer in answers):
+            yield Fact(Reason.NEEDS_A_BOMB)
+    elif broken and not position.whole_answers:
+        keeps_bombs = bombs_in(rest) >= bombs_in(position.groups)
+        if keeps_bombs and turns_in(rest) == turns_in(position.groups) + 1:
+            yield Fact(Reason.SPLITS_CHEAPLY, play=broken, rest=rest)
 
 
 def _for_danger(position: Position, play: Play, plain: set[Reason]) -> Iterator[Fact]:

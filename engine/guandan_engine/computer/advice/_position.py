@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from guandan_engine.arrange import Arrangement, arrange
+from guandan_engine.arrange import Arrangement, arrange, arrangements
 from guandan_engine.cards import TEN, Card, Seat, holds, partner_of, rank_of, seat_after, wild_of, without
 from guandan_engine.combos import RUNS, Kind, Play, laid_out, readings, strength
 from guandan_engine.computer.reasons import known_count, unions
@@ -96,6 +96,11 @@ class Position:
         left = without(self.view.hand, cards)
         flushes = (part for part in self.parts if part.kind is Kind.STRAIGHT_FLUSH and part not in usable)
         return next((flush for flush in flushes if not holds(left, flush.cards)), None)
+
+    def is_in_another_split(self, play: Play) -> bool:
+        """Whether one of the splits that Arrange offers has it as a group, in any suits."""
+        groups = (group for split in arrangements(self.view.hand, self.level) for group in split)
+        return any(group.kind is play.kind and self._ranks(group.cards) == self._ranks(play.cards) for group in groups)
 
     def rest_after(self, cards: Sequence[Card]) -> Arrangement:
         left = without(self.view.hand, cards)

@@ -6,7 +6,7 @@ from guandan_engine._suits import ranks_and_wilds
 from guandan_engine.cards import Level
 from guandan_engine.combos import Play
 from guandan_engine.computer.advice._clues import clue_for
-from guandan_engine.computer.advice._facts import Fact
+from guandan_engine.computer.advice._facts import Clue, Fact
 from guandan_engine.computer.advice._flaws import flaw_beside
 from guandan_engine.computer.advice._merits import merits
 from guandan_engine.computer.advice._odds import Odds, odds_for
@@ -18,6 +18,11 @@ from guandan_engine.moves import Move
 _CONTROL = (Reason.UNBEATABLE, Reason.ONLY_BOMB_BEATS)
 # Nothing more needs saying of these.
 _SETTLED = (Reason.GOES_OUT, Reason.CANNOT_BEAT, Reason.HIGHEST_CARD)
+# By the clue, and whether the move is a play: an estimate that is a reason in itself.
+_CLUES_AS_REASONS: dict[tuple[object, bool], Reason] = {
+    (Clue.PARTNER_CAN_FOLLOW, False): Reason.PARTNER_MAY_ANSWER,
+    (Clue.CANNOT_FOLLOW, True): Reason.LIKELY_TO_HOLD,
+}
 
 
 class Advice(NamedTuple):
@@ -50,9 +55,12 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
     if reasons and reasons[0].kind in _SETTLED:
         return Advice(move, tuple(reasons), is_better, flaw)
     odds = odds_for(position.view, own, other, is_better=is_better, in_full=against is not None) if own else None
+    clue = clue_for(position, move, analysis.guesses)
+    if not reasons and clue and (reason := _CLUES_AS_REASONS.get((clue.kind, isinstance(move, Play)))):
+        reasons, clue = [clue._replace(kind=reason)], None
     if not reasons and is_better and odds and odds.other_tenths is not None and not odds.close:
         reasons = [Fact(Reason.PLAYS_OUT_BETTER)]
-    return Advice(move, tuple(reasons), is_better, flaw, clue_for(position, move, analysis.guesses), odds)
+    return Advice(move, tuple(reasons), is_better, flaw, clue, odds)
 
 
 def _gist(fact: Fact) -> object:
