@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong import encoding, network
 from guandan_engine.computer.strong.jit import Floats, Ints
 from guandan_engine.computer.strong.network import Weights
 from training.deal_batch import DealBatch, advance, best_of, open_batch
@@ -20,7 +20,7 @@ _BANDS = 0, 0.1, 0.25, 0.5, 1, 2, np.inf  # Estimates, in levels, that the repor
 def _step(weights: Weights, batch: DealBatch, chosen: Ints) -> tuple[Floats, Floats]:
     """Advance the batch; return the results of deals that ended, and the scores of the new options."""
     size = len(batch.tables)
-    positions, results = np.empty((size, features.POSITION), np.float32), np.empty(size, np.float32)
+    positions, results = np.empty((size, encoding.POSITION), np.float32), np.empty(size, np.float32)
     advance(batch, chosen, results, positions)
     rows = batch.starts[size]
     return results, network.forward(weights, positions, batch.moves[:rows], batch.owners[:rows]).scores
@@ -59,8 +59,7 @@ def ship(source: Path, target: Path, count: int, seed: int) -> dict[str, Any]:
     halves = {name: matrix.astype(np.float16) for name, matrix in network.load(source).items()}
     gaps, lost = trials({name: matrix.astype(np.float32) for name, matrix in halves.items()}, count, seed).T
     scale = lost.sum() / gaps.sum()
-    stored: dict[str, Any] = halves | {"levels_per_point": scale}
-    np.savez_compressed(target, **stored)
+    np.savez_compressed(target, **network.labelled(halves | {"levels_per_point": scale}))
     bands = []
     for low, high in itertools.pairwise(_BANDS):
         if (inside := (low <= scale * gaps) & (scale * gaps < high)).any():

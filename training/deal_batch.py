@@ -6,16 +6,23 @@ import numpy as np
 
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong import features as f
+from guandan_engine.computer.strong.critic import OPEN_TABLE, describe_open
+from guandan_engine.computer.strong.encoding import HAND, IN_HAND, MOVE, SHAPE
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.options import MOST, ROOM
+from guandan_engine.computer.strong.simulator import (
+    REFEREE,
+    draw,
+    list_options,
+    make_move,
+    pay_tribute,
+    result,
+    shuffle,
+)
 from guandan_engine.computer.strong.split import STACK_SHAPE
-from guandan_engine.computer.strong.table import NOBODY, OPTION, TABLE, Table
-from guandan_engine.computer.strong.threats import estimate
-from training.simulator import REFEREE, draw, list_options, make_move, pay_tribute, result, shuffle
+from guandan_engine.computer.strong.table import NOBODY, OPTION, TABLE
 
 _ACE_PERCENT, _SHORT_PERCENT, _CARELESS_PERCENT = 25, 25, 20
-_SEAT = f.HAND + 10
-OPEN_TABLE = 4 * _SEAT + f.TRICK
 _GUESS = b.RANKS + 6
 HIDDEN = 3 * _GUESS
 Records = Any  # A numpy array of records.
@@ -42,7 +49,7 @@ def open_batch(size: int, seed: int, varied: bool = False, at_ace: bool = False)
         options=np.zeros(size * MOST + ROOM, OPTION),
         starts=np.zeros(size + 1, np.int64),
         owners=np.zeros(size * MOST, np.int64),
-        moves=np.zeros((size * MOST, f.MOVE), np.float32),
+        moves=np.zeros((size * MOST, MOVE), np.float32),
         blank=np.zeros(1, TABLE),
         stack=np.zeros(STACK_SHAPE, np.int64),
         threats=np.zeros(f.THREATS_SHAPE, np.float32),
@@ -100,26 +107,6 @@ def advance(batch: DealBatch, chosen: Ints, results: Floats, positions: Floats) 
 
 
 @compiled
-def _describe_open(out: Floats, table: Table, threats: Floats, sides: Floats) -> None:
-    me = table.turn
-    for step in range(4):
-        seat = me + step & 3
-        estimate(threats[step], table.one[seat], table.two[seat], table.left[seat], table.level)
-    for kind in range(b.KINDS):
-        for key in range(16):
-            sides[0, kind, key] = threats[1, kind, key] + threats[3, kind, key]
-            sides[1, kind, key] = threats[0, kind, key] + threats[2, kind, key]
-    f.describe_trick(out[4 * _SEAT :], table)
-    for step in range(4):
-        seat, row = me + step & 3, out[step * _SEAT :]
-        f.describe_seat(row, table, seat, sides[step & 1])
-        row[f.HAND + min(table.left[seat], 7)] = 1
-        if table.top_kind != b.PASS:
-            higher = threats[step, table.top_kind, table.top_key]
-            row[f.HAND + 8], row[f.HAND + 9] = min(higher, 1), min(higher, 4) / 4
-
-
-@compiled
 def look_ahead(batch: DealBatch, rows: Ints) -> tuple[Floats, Floats]:
     """For the critic: the table after each of these options with all hands shown, and 1 or -1 for the team to move."""
     open_tables, signs = np.zeros((len(rows), OPEN_TABLE), np.float32), np.empty(len(rows), np.float32)
@@ -127,7 +114,7 @@ def look_ahead(batch: DealBatch, rows: Ints) -> tuple[Floats, Floats]:
     for index, row in enumerate(rows):
         tables[0], referees[0] = batch.tables[batch.owners[row]], batch.referees[batch.owners[row]]
         make_move(tables[0], referees[0], batch.options[row], batch.stack)
-        _describe_open(open_tables[index], tables[0], batch.threats, sides)
+        describe_open(open_tables[index], tables[0], batch.threats, sides)
         signs[index] = 1 - 2 * (tables[0].turn & 1)
     return open_tables, signs
 
@@ -135,7 +122,7 @@ def look_ahead(batch: DealBatch, rows: Ints) -> tuple[Floats, Floats]:
 @compiled
 def reveal(batch: DealBatch, hidden: Floats) -> None:
     """Describe the three hands that each mover cannot see, for the network to guess."""
-    hand, threats = np.empty(f.HAND, np.float32), batch.threats[0]
+    hand, threats = np.empty(HAND, np.float32), batch.threats[0]
     for index in range(len(batch.tables)):
         table, out = batch.tables[index], hidden[index]
         for step in range(3):
@@ -146,8 +133,8 @@ def reveal(batch: DealBatch, hidden: Floats) -> None:
             for power in range(b.RANKS):
                 out[at + power] = b.count_at(counts, power) * (0.5 if power < b.LEVEL_POWER else 1)
             for shape in range(4):
-                out[at + b.RANKS + shape] = 2 * hand[f.SHAPES_AT + 5 * shape]
-            out[at + b.RANKS + 4], out[at + b.RANKS + 5] = 3 * hand[f.BOMBS_AT], 2 * hand[f.COST_AT]
+                out[at + b.RANKS + shape] = 2 * hand[IN_HAND.shapes + SHAPE * shape]
+            out[at + b.RANKS + 4], out[at + b.RANKS + 5] = 3 * hand[IN_HAND.bombs], 2 * hand[IN_HAND.cost]
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong import encoding, network
 from guandan_engine.computer.strong.jit import Floats
 from guandan_engine.computer.strong.network import Weights
 from training.deal_batch import advance, best_of, open_batch
@@ -13,7 +13,7 @@ _MOST_TABLES = 250
 def _play(teams: tuple[Weights, Weights], seed: int, tables: int, rounds: int, at_ace: bool) -> Floats:
     """The results for seats 0 and 2 of each table's first deals, which the seed alone decides."""
     batch = open_batch(tables, seed, at_ace=at_ace)
-    positions, results = np.zeros((tables, features.POSITION), np.float32), np.zeros(tables, np.float32)
+    positions, results = np.zeros((tables, encoding.POSITION), np.float32), np.zeros(tables, np.float32)
     chosen, finished = np.full(tables, -1), np.zeros(tables, np.int64)
     record = np.zeros((tables, rounds + 1), np.float32)
     while finished.min() < rounds:
@@ -37,7 +37,7 @@ def duel(first: Weights, second: Weights, deals: int, seed: int, at_ace: bool = 
     """
     if at_ace:
         second = second | {"trunk": second["trunk"].copy()}
-        second["trunk"][features.STAKES] = 0
+        second["trunk"][encoding.STAKES] = 0
     tables = max(2, min(_MOST_TABLES, deals // 2))
     rounds = max(1, deals // (2 * tables))
     there, back = (_play(teams, seed, tables, rounds, at_ace) for teams in ((first, second), (second, first)))

@@ -4,20 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong import encoding, network
+from guandan_engine.computer.strong.critic import OPEN_TABLE
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
-from training.deal_batch import HIDDEN, OPEN_TABLE, softmax
+from training.deal_batch import HIDDEN, softmax
 
 _TRUNK, _JOINT, _JUDGED, _CRITIC = 448, 192, 96, (384, 96)
 _CLIP = 0.25
 GUESS_WEIGHT, VALUE_WEIGHT = 0.05, 0.2
 PLAYER = {
-    "trunk": (features.POSITION, _TRUNK),
+    "trunk": (encoding.POSITION, _TRUNK),
     "context": (_TRUNK, _JOINT),
     "gate": (_TRUNK, _JUDGED),
     "outlook": (_TRUNK, 1 + HIDDEN),
-    "move": (features.MOVE, _JOINT),
+    "move": (encoding.MOVE, _JOINT),
     "judge": (_JOINT, _JUDGED),
 }
 CRITIC = {"critic1": (OPEN_TABLE, _CRITIC[0]), "critic2": _CRITIC, "critic3": (_CRITIC[1], 1)}

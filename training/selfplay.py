@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong import encoding, network
+from guandan_engine.computer.strong.critic import OPEN_TABLE
 from guandan_engine.computer.strong.jit import Floats, Ints
 from guandan_engine.computer.strong.network import Weights
-from training.deal_batch import HIDDEN, OPEN_TABLE, advance, best_of, look_ahead, open_batch, reveal, softmax
+from training.deal_batch import HIDDEN, advance, best_of, look_ahead, open_batch, reveal, softmax
 from training.learning import Batch, criticise
 
 # People make moves that the network would not, so it must meet some: a careless seat chooses with this much more noise.
@@ -37,7 +38,7 @@ class SelfPlay:
         self._rng = np.random.default_rng(seed)
         self._batch = open_batch(tables, seed, varied=True)
         # One row more than the steps: the position where a round stops is where the next one starts.
-        self._positions = np.zeros((steps + 1, tables, features.POSITION), np.float32)
+        self._positions = np.zeros((steps + 1, tables, encoding.POSITION), np.float32)
         self._open = np.zeros((steps + 1, tables, OPEN_TABLE), np.float32)
         self._hidden = np.zeros((steps + 1, tables, HIDDEN), np.float32)
         self._results = np.zeros((steps, tables), np.float32)
@@ -96,7 +97,7 @@ class SelfPlay:
             moves = np.arange(starts[-1]) + (firsts[rows] - starts[:-1])[owners]
             extra, side = surprise.take(rows), seen.side[rows]
             yield Batch(
-                positions=self._positions.reshape(-1, features.POSITION).take(rows, axis=0),
+                positions=self._positions.reshape(-1, encoding.POSITION).take(rows, axis=0),
                 hidden=self._hidden.reshape(-1, HIDDEN).take(rows, axis=0),
                 returns=(seen.before[rows] + extra) * side,
                 open_tables=self._open.reshape(-1, OPEN_TABLE).take(rows, axis=0),

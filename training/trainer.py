@@ -49,7 +49,7 @@ def save(path: Path, arrays: dict[str, Any]) -> None:
     """Write all or nothing, so that stopping a run never spoils a checkpoint."""
     partial = path.with_suffix(".partial")
     with partial.open("wb") as file:
-        np.savez(file, **arrays)
+        np.savez(file, **network.labelled(arrays))
     partial.replace(path)
 
 

@@ -3,10 +3,11 @@ import json
 import numpy as np
 import pytest
 
-from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong import encoding, network
+from guandan_engine.computer.strong.critic import OPEN_TABLE
 from training import learning
 from training.calibration import ship
-from training.deal_batch import HIDDEN, OPEN_TABLE, softmax
+from training.deal_batch import HIDDEN, softmax
 from training.duel import duel
 from training.optimiser import Soap
 from training.selfplay import SelfPlay, surprises
@@ -65,7 +66,7 @@ def test_a_duel_is_even_between_equals_and_the_shipped_weights_beat_random_ones(
 def test_at_ace_only_the_first_of_a_duel_knows_the_stakes():
     shipped = network.load()
     blind = shipped | {"trunk": shipped["trunk"].copy()}
-    blind["trunk"][features.STAKES] = 0
+    blind["trunk"][encoding.STAKES] = 0
     assert duel(blind, shipped, deals=40, seed=0, at_ace=True)["levels_interval"] == 0
     assert duel(shipped, shipped, deals=40, seed=0, at_ace=True)["levels_interval"] > 0
     assert duel(blind, shipped, deals=40, seed=0)["levels_interval"] == 0
@@ -73,7 +74,7 @@ def test_at_ace_only_the_first_of_a_duel_knows_the_stakes():
 
 def halved(matrix):
     """With half of each hidden layer."""
-    fixed = features.POSITION, features.MOVE, OPEN_TABLE, 1 + HIDDEN, 1
+    fixed = encoding.POSITION, encoding.MOVE, OPEN_TABLE, 1 + HIDDEN, 1
     inputs, outputs = (size if size in fixed else size // 2 for size in matrix[:-1].shape)
     return matrix[[*range(inputs), -1], :outputs]
 

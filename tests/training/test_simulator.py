@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_engine.cards import ACE, DECK, LEVELS, SEATS, TWO
-from guandan_engine.computer.strong import features
+from guandan_engine.computer.strong import encoding, features, simulator
 from guandan_engine.computer.strong.options import ROOM
 from guandan_engine.computer.strong.reading import move_of, records, table_of, unpack
 from guandan_engine.computer.strong.split import STACK_SHAPE
@@ -20,7 +20,6 @@ from guandan_engine.moves import PayTribute
 from guandan_engine.rules import Rules
 from guandan_engine.state import Match, fold
 from guandan_engine.view import seat_view
-from training import simulator
 
 OUTS = [(), (0, 2), (3, 1), (1, 0, 3), (2, 3, 1), (0, 3, 1)]
 
@@ -30,7 +29,7 @@ def hands_of(table):
 
 
 def described(table):
-    out = np.zeros(features.POSITION, np.float32)
+    out = np.zeros(encoding.POSITION, np.float32)
     features.describe_position(out, table, np.zeros(features.THREATS_SHAPE, np.float32))
     return out.tolist()
 

@@ -17,8 +17,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @functools.cache
 def _digest(folder: Path) -> str:
-    sources = [path.read_bytes() for place in (Path(__file__).parent, folder) for path in sorted(place.glob("*.py"))]
-    return hashlib.sha256(b"".join(text for text in sources if b"\n@compiled\n" in text)).hexdigest()[:8]
+    """A digest of all the code that can be compiled into a folder's functions."""
+    strong = Path(__file__).parent
+    folders = [strong] if folder == strong else [strong, strong.with_name("master"), folder]
+    sources = [path.read_bytes() for place in folders for path in sorted(place.glob("*.py"))]
+    used = [text for text in sources if b"\n@compiled\n" in text or b"\ndef offsets" in text]
+    return hashlib.sha256(b"".join(used)).hexdigest()[:8]
 
 
 def compiled(function: Function) -> Function:

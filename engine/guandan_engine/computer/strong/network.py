@@ -1,10 +1,11 @@
 """The network that scores moves. The position is read once; each move adds only two small layers."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from guandan_engine.computer.strong.encoding import ENCODING, INPUTS
 from guandan_engine.computer.strong.jit import Floats, Ints
 
 SHIPPED = Path(__file__).with_name("weights.npz")
@@ -20,8 +21,29 @@ class Activations(NamedTuple):
 
 
 def load(path: Path = SHIPPED) -> Weights:
-    with np.load(path, allow_pickle=False) as stored:
-        return {name: stored[name].astype(np.float32) for name in stored.files}
+    """Weights laid out for today's features, whichever encoding they were trained on."""
+    with np.load(path, allow_pickle=False) as file:
+        stored = dict(file)
+    if (version := int(stored.pop("encoding", 1))) > ENCODING:
+        raise ValueError(f"{path} has encoding {version}, and this version reads up to {ENCODING}")
+    for name in INPUTS:
+        if (inputs := stored.pop(f"{name}_inputs", None)) is not None:
+            stored[name] = _rearranged(stored[name], inputs.tolist(), INPUTS[name])
+    return {name: matrix.astype(np.float32) for name, matrix in stored.items()}
+
+
+def labelled(weights: dict[str, Any]) -> dict[str, Any]:
+    """What to store: the weights, with their encoding and the names of their inputs."""
+    return weights | {"encoding": ENCODING} | {f"{name}_inputs": inputs for name, inputs in INPUTS.items()}
+
+
+def _rearranged(matrix: Floats, stored: list[str], wanted: list[str]) -> Floats:
+    if gone := sorted(set(stored) - set(wanted)):
+        raise ValueError(f"the weights need the feature {gone[0]}, which this version does not have")
+    rows = np.zeros((len(wanted) + 1, matrix.shape[1]), np.float32)
+    rows[[wanted.index(name) for name in stored]] = matrix[:-1]
+    rows[-1] = matrix[-1]
+    return rows
 
 
 def layer(inputs: Floats, weights: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from guandan_engine.cards import DECK, SEATS, TEN, power, seat_after
 from guandan_engine.combos import Play, strength
-from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong import encoding, features, network
 from guandan_engine.computer.strong.options import ROOM, list_gifts, list_moves, weigh
 from guandan_engine.computer.strong.reading import move_of, option_of, pack, records, table_of
 from guandan_engine.computer.strong.split import STACK_SHAPE
@@ -50,9 +50,9 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
         options[found] = option_of(also, level)
         weigh(table, options[found], stack)
 
-    position, threats = np.zeros((1, features.POSITION), np.float32), np.zeros(features.THREATS_SHAPE, np.float32)
+    position, threats = np.zeros((1, encoding.POSITION), np.float32), np.zeros(features.THREATS_SHAPE, np.float32)
     # A spare row either way, so that `also` cannot change how the other scores are rounded.
-    rows = np.zeros((found + 1, features.MOVE), np.float32)
+    rows = np.zeros((found + 1, encoding.MOVE), np.float32)
     features.describe_position(position[0], table, threats)
     features.describe_moves(rows, table, options, found + (also is not None), threats)
     seen = network.forward(_weights(), position, rows, np.zeros(found + 1, np.int64))

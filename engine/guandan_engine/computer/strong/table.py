@@ -69,6 +69,13 @@ def set_hand(table: Table, seat: int, one: int, two: int, stack: Ints) -> None:
 
 
 @compiled
+def unseen_cards(table: Table) -> tuple[int, int]:
+    """The cards that are neither played nor the mover's."""
+    one, two = b.together(table.gone_one, table.gone_two, table.one[table.turn], table.two[table.turn])
+    return b.DECK & ~two, b.DECK & ~one
+
+
+@compiled
 def note_gift(table: Table, giver: int, taker: int, card: int, tribute: bool) -> None:
     """Remember a tribute or a returned card (a bit's number), which everyone sees."""
     table.known[giver] &= ~(1 << card)
