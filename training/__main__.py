@@ -8,10 +8,12 @@ from pathlib import Path
 # Each worker is one process with one thread. This must be set before numpy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+from guandan_engine.computer.master import guesser
 from guandan_engine.computer.strong import network
 from training.calibration import ship
 from training.duel import duel
 from training.puzzles.miner import SHIPPED_BOOK, mine
+from training.guessing import train_guesser
 from training.trainer import Settings, train
 
 
@@ -45,6 +47,10 @@ def main() -> None:
     book.add_argument("--deals", type=int, default=2000)
     book.add_argument("--count", type=int, default=1200, help="the most to keep")
     book.add_argument("--seed", type=int, default=0)
+    teach = commands.add_parser("guesser", help="train the network that guesses the hidden hands")
+    teach.add_argument("target", type=Path, nargs="?", default=guesser.SHIPPED)
+    teach.add_argument("--minutes", type=float, default=10, help="of processor time")
+    teach.add_argument("--seed", type=int, default=0)
     args = vars(parser.parse_args())
     command = args.pop("command")
     for name in "start", "first", "second", "source":
@@ -59,6 +65,8 @@ def main() -> None:
         if args["target"].is_dir() or not args["target"].parent.is_dir():
             parser.error(f"{args['target']} cannot be written")
         print(json.dumps(mine(**args)))
+    elif command == "guesser":
+        print(json.dumps(train_guesser(**args)))
     elif command == "train":
         folder, start = args.pop("folder"), args.pop("start")
         train(folder, Settings(**args), start)

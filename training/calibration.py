@@ -34,7 +34,7 @@ def _play_out(weights: Weights, source: DealBatch, chosen: Ints) -> Floats:
         results, scores = _step(weights, batch, chosen)
         final[playing], on = results, results == 0
         chosen, playing = best_of(scores, batch.starts[: len(playing) + 1])[on], playing[on]
-        batch = batch._replace(tables=batch.tables[on], referees=batch.referees[on])
+        batch = batch._replace(tables=batch.tables[on], referees=batch.referees[on], lengths=batch.lengths[on])
     return final
 
 

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from guandan_engine.computer.master.history import MOST_TURNS, TURN, note_turn
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong import features as f
 from guandan_engine.computer.strong.critic import OPEN_TABLE, describe_open
@@ -20,7 +21,7 @@ from guandan_engine.computer.strong.simulator import (
     shuffle,
 )
 from guandan_engine.computer.strong.split import STACK_SHAPE
-from guandan_engine.computer.strong.table import NOBODY, OPTION, TABLE
+from guandan_engine.computer.strong.table import NOBODY, OPTION, TABLE, Option
 
 _ACE_PERCENT, _SHORT_PERCENT, _CARELESS_PERCENT = 25, 25, 20
 _GUESS = b.RANKS + 6
@@ -35,6 +36,8 @@ class DealBatch(NamedTuple):
     starts: Ints  # Where each table's options start, and where the last table's end.
     owners: Ints
     moves: Floats
+    turns: Records  # [table, turn]: the deal so far, and how many turns it has had.
+    lengths: Ints
     blank: Records
     stack: Ints
     threats: Floats
@@ -50,6 +53,8 @@ def open_batch(size: int, seed: int, varied: bool = False, at_ace: bool = False)
         starts=np.zeros(size + 1, np.int64),
         owners=np.zeros(size * MOST, np.int64),
         moves=np.zeros((size * MOST, MOVE), np.float32),
+        turns=np.zeros((size, MOST_TURNS), TURN),
+        lengths=np.zeros(size, np.int64),
         blank=np.zeros(1, TABLE),
         stack=np.zeros(STACK_SHAPE, np.int64),
         threats=np.zeros(f.THREATS_SHAPE, np.float32),
@@ -64,7 +69,7 @@ def open_batch(size: int, seed: int, varied: bool = False, at_ace: bool = False)
 
 @compiled
 def _redeal(batch: DealBatch, index: int, free: int) -> None:
-    batch.tables[index] = batch.blank[0]
+    batch.tables[index], batch.lengths[index] = batch.blank[0], 0
     table, referee = batch.tables[index], batch.referees[index]
     at_ace = batch.at_ace or (batch.varied and draw(referee, 100) < _ACE_PERCENT)
     short = batch.varied and draw(referee, 100) < _SHORT_PERCENT
@@ -76,6 +81,14 @@ def _redeal(batch: DealBatch, index: int, free: int) -> None:
 
 
 @compiled
+def _make(batch: DealBatch, index: int, move: Option) -> None:
+    if move.kind != b.GIVE:
+        note_turn(batch.turns[index, batch.lengths[index]], batch.tables[index], move)
+        batch.lengths[index] += 1
+    make_move(batch.tables[index], batch.referees[index], move, batch.stack)
+
+
+@compiled
 def advance(batch: DealBatch, chosen: Ints, results: Floats, positions: Floats) -> None:
     """Make each table's chosen move (none if negative) and play on to its next real choice, which is then described.
 
@@ -84,7 +97,7 @@ def advance(batch: DealBatch, chosen: Ints, results: Floats, positions: Floats) 
     tables, referees, options, stack, threats = batch.tables, batch.referees, batch.options, batch.stack, batch.threats
     for index in range(len(tables)):
         if chosen[index] >= 0:
-            make_move(tables[index], referees[index], options[chosen[index]], stack)
+            _make(batch, index, options[chosen[index]])
     start = 0
     results[:], positions[:] = 0, 0
     for index in range(len(tables)):
@@ -96,7 +109,7 @@ def advance(batch: DealBatch, chosen: Ints, results: Floats, positions: Floats) 
             found = list_options(table, referee, mine, stack)
             if found > 1:
                 break
-            make_move(table, referee, mine[0], stack)
+            _make(batch, index, mine[0])
         rows = batch.moves[start : start + found]
         rows[:] = 0
         f.describe_position(positions[index], table, threats)

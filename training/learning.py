@@ -72,12 +72,12 @@ def criticise(weights: Weights, open_tables: Floats) -> tuple[Floats, Floats, Fl
     return first, second, layer(second, weights["critic3"])[:, 0]
 
 
-def _layer_gradient(inputs: Floats, errors: Floats) -> Floats:
+def layer_gradient(inputs: Floats, errors: Floats) -> Floats:
     return np.vstack([inputs.T @ errors, np.ones(len(errors), np.float32) @ errors])
 
 
 @compiled
-def _through_rectifier(errors: Floats, outputs: Floats) -> Floats:
+def through_rectifier(errors: Floats, outputs: Floats) -> Floats:
     for row in range(len(errors)):
         for column in range(errors.shape[1]):
             errors[row, column] *= np.float32(outputs[row, column] > 0)
@@ -109,8 +109,8 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
     errors[batch.chosen] -= push
 
     gate = _sum_by_owner(seen.judged * errors[:, None], owners, size)
-    judge = _through_rectifier(seen.gate.take(owners, axis=0) * errors[:, None], seen.judged)
-    joint = _through_rectifier(judge @ weights["judge"][:-1].T, seen.joint)
+    judge = through_rectifier(seen.gate.take(owners, axis=0) * errors[:, None], seen.judged)
+    joint = through_rectifier(judge @ weights["judge"][:-1].T, seen.joint)
     context = _sum_by_owner(joint, owners, size)
     outlook = network.outlook(weights, seen.trunk) - np.column_stack([batch.returns, batch.hidden])
     figures = {
@@ -122,10 +122,10 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
     outlook[:, 1:] *= GUESS_WEIGHT
     heads = {"context": context, "gate": gate, "outlook": outlook}
     trunk = np.hstack(list(heads.values())) @ np.hstack([weights[name][:-1] for name in heads]).T
-    gradients = {name: _layer_gradient(seen.trunk, head) for name, head in heads.items()}
-    gradients["trunk"] = _layer_gradient(batch.positions, _through_rectifier(trunk, seen.trunk))
-    gradients["judge"] = _layer_gradient(seen.joint, judge)
-    gradients["move"] = _layer_gradient(batch.moves, joint)
+    gradients = {name: layer_gradient(seen.trunk, head) for name, head in heads.items()}
+    gradients["trunk"] = layer_gradient(batch.positions, through_rectifier(trunk, seen.trunk))
+    gradients["judge"] = layer_gradient(seen.joint, judge)
+    gradients["move"] = layer_gradient(batch.moves, joint)
     gradients["move"][-1] = 0  # The context's biases serve both.
     return gradients, figures
 
@@ -133,11 +133,11 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
 def critic_gradients(weights: Weights, batch: Batch) -> tuple[Weights, dict[str, float]]:
     first, second, values = criticise(weights, batch.open_tables)
     third_errors = (values - batch.open_returns)[:, None]
-    second_errors = _through_rectifier(third_errors * weights["critic3"][:-1].T, second)
-    first_errors = _through_rectifier(second_errors @ weights["critic2"][:-1].T, first)
+    second_errors = through_rectifier(third_errors * weights["critic3"][:-1].T, second)
+    first_errors = through_rectifier(second_errors @ weights["critic2"][:-1].T, first)
     gradients = {
-        "critic1": _layer_gradient(batch.open_tables, first_errors),
-        "critic2": _layer_gradient(first, second_errors),
-        "critic3": _layer_gradient(second, third_errors),
+        "critic1": layer_gradient(batch.open_tables, first_errors),
+        "critic2": layer_gradient(first, second_errors),
+        "critic3": layer_gradient(second, third_errors),
     }
     return gradients, {"critic error": float(np.square(third_errors).mean())}

@@ -22,7 +22,7 @@ from unittest.mock import patch
 from msgspec import Struct
 
 PACKAGES = ("guandan_engine", "guandan_data", "guandan_bot.sandbox")
-INTERNAL = ("._", "guandan_engine.computer.strong.")
+INTERNAL = ("._", "guandan_engine.computer.strong.", "guandan_engine.computer.master.")
 SINGLE_NAMES = (
     "guandan_bot.cli:main",
     "guandan_bot.app:running",

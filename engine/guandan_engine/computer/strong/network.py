@@ -1,5 +1,6 @@
 """The network that scores moves. The position is read once; each move adds only two small layers."""
 
+import functools
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,9 @@ def load(path: Path = SHIPPED) -> Weights:
         if (inputs := stored.pop(f"{name}_inputs", None)) is not None:
             stored[name] = _rearranged(stored[name], inputs.tolist(), INPUTS[name])
     return {name: matrix.astype(np.float32) for name, matrix in stored.items()}
+
+
+shipped = functools.cache(load)
 
 
 def labelled(weights: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Choose and rank a seat's moves."""
 
-import functools
+from collections.abc import Iterator
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +22,13 @@ from guandan_engine.state import Match, fold
 from guandan_engine.tribute import returnable, tribute_choices
 from guandan_engine.view import SeatView, seat_view
 
-_MOST_LEVELS = 3.0
+MOST_LEVELS = 3.0
 _HARMLESS = 60  # The most that a safe lead may spoil the split: less than breaking up a group does.
-_weights = functools.cache(network.load)
+
+
+class Opinion(NamedTuple):
+    expected: float  # Levels, after the best move.
+    losses: list[tuple[Move, float]]  # Best first, with the levels that each gives up.
 
 
 def choose(view: SeatView, rng: Random) -> Move:
@@ -36,6 +41,11 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
 
     `also`, any legal move, is in the list too, and never ahead of the move that `choose` makes.
     """
+    expected, losses = opinion(view, also)
+    return [(move, max(-MOST_LEVELS, expected - loss)) for move, loss in losses]
+
+
+def opinion(view: SeatView, also: Move | None = None) -> Opinion:
     stack, options = np.empty(STACK_SHAPE, np.int64), records(ROOM, OPTION)
     table, phase = table_of(view, stack), view.deal.phase
     level = int(table.level)
@@ -55,9 +65,9 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
     rows = np.zeros((found + 1, encoding.MOVE), np.float32)
     features.describe_position(position[0], table, threats)
     features.describe_moves(rows, table, options, found + (also is not None), threats)
-    seen = network.forward(_weights(), position, rows, np.zeros(found + 1, np.int64))
+    seen = network.forward(network.shipped(), position, rows, np.zeros(found + 1, np.int64))
     scores: list[float] = seen.scores.tolist()
-    expected = float(np.clip(network.outlook(_weights(), seen.trunk)[0, 0], -_MOST_LEVELS, _MOST_LEVELS))
+    expected = float(np.clip(network.outlook(network.shipped(), seen.trunk)[0, 0], -MOST_LEVELS, MOST_LEVELS))
 
     safe = any(_is_plain_set(moves[index]) and options[index].loss <= _HARMLESS for index in range(found))
     allowed = [index for index in range(found) if not (safe and _lets_last_card_out(view, moves[index]))]
@@ -67,8 +77,8 @@ def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]
         twin = move_of(options[found], level, phase)
         moves = [also if move == twin else move for move in moves] if twin in moves else [*moves, also]
     order = sorted(range(len(moves)), key=lambda index: (index != best, -scores[index]))
-    lost = float(_weights()["levels_per_point"]) * np.maximum(0, scores[best] - seen.scores)
-    return [(moves[index], max(-_MOST_LEVELS, expected - float(lost[index]))) for index in order]
+    lost = float(network.shipped()["levels_per_point"]) * np.maximum(0, scores[best] - seen.scores)
+    return Opinion(expected, [(moves[index], float(lost[index])) for index in order])
 
 
 def _going_out(view: SeatView, move: Move) -> tuple[int, ...]:
@@ -91,14 +101,19 @@ def _lets_last_card_out(view: SeatView, move: Move) -> bool:
     return following == 1 or (last == 1 and partner != 1)
 
 
-def warm_up() -> None:
-    """Compile everything and load the weights, by playing the opening of a deal with a tribute."""
+def practice_views() -> Iterator[SeatView]:
+    """The opening of a deal with a tribute, which meets every kind of decision."""
     match, rng = Match(Rules()), Random(0)
     deck = sorted(DECK)
     hands = tuple(tuple(deck[27 * seat : 27 * seat + 27]) for seat in SEATS)
     match = fold(match, open_deal(1, match.standing, hands, previous=(SEATS[3], SEATS[2], SEATS[1])))
     for _ in range(6):
         view = seat_view(match, match.deal.due[0])
-        move = choose(view, rng)
-        ranked(view, move)
-        match = fold(match, decide(match, view.seat, move))
+        yield view
+        match = fold(match, decide(match, view.seat, choose(view, rng)))
+
+
+def warm_up() -> None:
+    """Compile everything and load the weights."""
+    for view in practice_views():
+        ranked(view, choose(view, Random(0)))

@@ -1,6 +1,6 @@
 """Translate between the engine's views and moves and the packed records."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 import numpy as np
@@ -75,26 +75,39 @@ def move_of(option: Option, level: int, phase: Phase) -> Move:
     return Play(kind, Rank(rank), cards)
 
 
-def table_of(view: SeatView, stack: Ints) -> Table:
-    """Replay what the seat has seen through the same code that keeps the simulator's tables."""
-    table, deal, level = cast(Table, records(1, t.TABLE)[0]), view.deal, view.level - TWO
-    table.level, table.turn = level, view.seat
+def replay(view: SeatView, table: Table) -> Iterator[Option]:
+    """Bring a blank table through the deal's turns, as the simulator would. Each is yielded before it is made."""
+    deal, level = view.deal, view.level - TWO
+    table.level = level
     table.holder = table.first_out = table.giving_to = NOBODY
     for team in (0, 1):
         if plays_to_pass(view, team):
             table.stake[team] = t.PASS_WITH_SECOND if view.rules.ace_gain == 3 else t.PASS_WITH_THIRD
     for seat in deal.refused_by:
-        table.known[seat] = pack([BIG_JOKER])[0]
+        table.known[seat], table.known_twice[seat] = pack([BIG_JOKER] * (2 // len(deal.refused_by)))
     for gifts, tribute in (deal.tribute, True), (deal.returns, False):
         for gift in gifts:
             t.note_gift(table, gift.giver, gift.receiver, gift.card - _FIRST_CARD, tribute)
+    table.left[:] = view.counts
+    for turn in deal.turns:
+        if isinstance(turn, Played):
+            table.left[turn.seat] += len(turn.play.cards)
     move = records(1, t.OPTION)
     for turns in *(trick.turns for trick in deal.tricks), deal.trick:
         t.end_trick(table)
         for turn in turns:
             move[0] = option_of(turn.play if isinstance(turn, Played) else Pass(), level)
+            table.turn = turn.seat
+            yield move[0]
             t.note_move(table, turn.seat, move[0])
-    table.left[:] = view.counts
+    table.turn = view.seat
+
+
+def table_of(view: SeatView, stack: Ints) -> Table:
+    """The table as the seat knows it now."""
+    table, deal = cast(Table, records(1, t.TABLE)[0]), view.deal
+    for _ in replay(view, table):
+        pass
     table.first_out = next((seat for seat in (*deal.out, 0, 1, 2, 3) if not view.counts[seat]), NOBODY)
     t.set_hand(table, view.seat, *pack(view.hand), stack)
     if deal.phase is not Phase.PLAY:

@@ -15,6 +15,10 @@ _CARDS = np.array([card for card in range(60) if b.DECK >> card & 1] * 2)
 _TEN = 8
 
 
+class Dice(Protocol):
+    random: int
+
+
 class Referee(Protocol):
     """What the rules need beyond the table."""
 
@@ -36,10 +40,10 @@ REFEREE = record_type(Referee)
 
 
 @compiled
-def draw(referee: Referee, below: int) -> int:
-    """A random number from the deal's own generator, so that a seed always gives the same deal."""
-    referee.random = referee.random * 6364136223846793005 + 1442695040888963407
-    mixed = (referee.random ^ referee.random >> 29 & 0x7FFFFFFFF) * 2685821657736338717
+def draw(dice: Dice, below: int) -> int:
+    """A random number from a record's own generator, so that a seed always gives the same deal."""
+    dice.random = dice.random * 6364136223846793005 + 1442695040888963407
+    mixed = (dice.random ^ dice.random >> 29 & 0x7FFFFFFFF) * 2685821657736338717
     return (mixed >> 33 & 0x7FFFFFFF) * below >> 31
 
 
@@ -81,6 +85,7 @@ def pay_tribute(
         table.turn = first
         for seat in payers:
             table.known[seat] = table.one[seat] & 1 << 4 * b.BIG_JOKER
+            table.known_twice[seat] = table.two[seat] & 1 << 4 * b.BIG_JOKER
         return
     cards = _tribute_card(table, payers[0], options, stack), _tribute_card(table, payers[1], options, stack)
     swap = b.power_of(_card_number(cards[1]) >> 2, table.level) > b.power_of(_card_number(cards[0]) >> 2, table.level)

@@ -91,7 +91,7 @@ def _place_wilds(groups: int, wilds: int, small: bool) -> tuple[int, int]:
 
 
 @compiled
-def _flushes(one: int, wilds: int) -> int:
+def flushes(one: int, wilds: int) -> int:
     """A bit for each straight flush, by its index among the runs, that the cards and wilds can make."""
     cards = one << 4 | one >> 4 * b.ACE & 15
     whole = one_short = two_short = -1
@@ -125,10 +125,10 @@ def split(one: int, two: int, level: int, stack: Ints) -> tuple[int, int, int]:
             best_cost, best_groups, best_runs = spent + cost, groups, runs
         if b.total(counts) + wilds < 5:
             continue
-        flushes, plain_cost = _flushes(one, wilds) * (first < b.FLUSH_RUNS), _plain_cost(plain)
-        for run in range(first if flushes else max(first, b.FLUSH_RUNS), b.ALL_RUNS):
+        possible, plain_cost = flushes(one, wilds) * (first < b.FLUSH_RUNS), _plain_cost(plain)
+        for run in range(first if possible else max(first, b.FLUSH_RUNS), b.ALL_RUNS):
             flush = run < b.FLUSH_RUNS
-            if flush and not flushes >> run & 1:
+            if flush and not possible >> run & 1:
                 continue
             if flush:
                 taken = one >> b.RUN_SUIT[run] & b.RUN_RANKS[run]

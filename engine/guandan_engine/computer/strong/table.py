@@ -33,6 +33,7 @@ class Table(Protocol):
     gone_two: int
     played: Annotated[Ints, 4]
     known: Annotated[Ints, 4]
+    known_twice: Annotated[Ints, 4]  # Both big jokers, when one seat refused tribute alone.
     ceiling: Annotated[Ints, 4]
     gave: Annotated[Ints, 4]
     bombs: Annotated[Ints, 4]
@@ -106,7 +107,8 @@ def note_move(table: Table, seat: int, move: Option) -> None:
             table.last_lead[seat] = move.kind
     table.gone_one, table.gone_two = b.together(table.gone_one, table.gone_two, move.one, move.two)
     table.played[seat] += b.tally(move.one) + b.tally(move.two)
-    table.known[seat] &= ~move.one
+    table.known[seat] &= ~move.one | table.known_twice[seat] & ~move.two
+    table.known_twice[seat] &= ~move.one
     table.left[seat] -= move.size
     if table.left[seat] == 0 and table.first_out == NOBODY:
         table.first_out = seat

@@ -1,0 +1,98 @@
+"""Play guessed deals out, with the network in all four seats. They go in step, so that it runs on large batches."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong.encoding import MOVE, POSITION
+from guandan_engine.computer.strong.jit import Floats, Ints, compiled
+from guandan_engine.computer.strong.network import Weights
+from guandan_engine.computer.strong.options import MOST, ROOM, Options
+from guandan_engine.computer.strong.simulator import list_options, make_move, result
+from guandan_engine.computer.strong.split import STACK_SHAPE
+from guandan_engine.computer.strong.table import OPTION, set_hand
+
+
+class _Deals(NamedTuple):
+    tables: Any
+    referees: Any
+    playing: Ints  # The deals that wait for a choice, in the order of the rows below.
+    positions: Floats
+    starts: Ints
+    options: Any
+    owners: Ints
+    moves: Floats
+    stack: Ints
+    threats: Floats
+
+
+@compiled
+def _begin(deals: _Deals, guesses: Ints, moves: Options, count: int) -> None:
+    for index in range(len(guesses)):
+        first = index * count
+        for seat in range(4):
+            if seat != deals.tables[first].turn:
+                set_hand(deals.tables[first], seat, guesses[index, seat, 0], guesses[index, seat, 1], deals.stack)
+        for move in range(count - 1, -1, -1):
+            deals.tables[first + move] = deals.tables[first]
+            make_move(deals.tables[first + move], deals.referees[first + move], moves[move], deals.stack)
+
+
+@compiled
+def _choose(deals: _Deals, waiting: int, scores: Floats) -> None:
+    for row in range(waiting):
+        best, index = deals.starts[row], deals.playing[row]
+        for move in range(best + 1, deals.starts[row + 1]):
+            if scores[move] > scores[best]:
+                best = move
+        make_move(deals.tables[index], deals.referees[index], deals.options[best], deals.stack)
+
+
+@compiled
+def _go_on(deals: _Deals, waiting: int) -> int:
+    """Play each deal on to its next real choice, and describe that. Returns how many deals have not ended."""
+    row = start = 0
+    for index in deals.playing[:waiting]:
+        table, referee, options = deals.tables[index], deals.referees[index], deals.options[start:]
+        found = 0
+        while found < 2 and not result(table, referee):
+            found = list_options(table, referee, options, deals.stack)
+            if found == 1:
+                make_move(table, referee, options[0], deals.stack)
+        if found < 2:
+            continue
+        moves = deals.moves[start : start + found]
+        moves[:] = 0
+        deals.positions[row] = 0
+        features.describe_position(deals.positions[row], table, deals.threats)
+        features.describe_moves(moves, table, options, found, deals.threats)
+        deals.owners[start : start + found] = row
+        deals.playing[row] = index
+        row, start = row + 1, start + found
+        deals.starts[row] = start
+    return row
+
+
+def play_out(weights: Weights, start: tuple[Any, Any], guesses: Ints, moves: Any) -> tuple[Any, Any]:
+    """The last table and referee of each `[guess, move]`. `start` holds one of each, as arrays."""
+    size = len(guesses) * len(moves)
+    deals = _Deals(
+        tables=start[0].repeat(size),
+        referees=start[1].repeat(size),
+        playing=np.arange(size),
+        positions=np.empty((size, POSITION), np.float32),
+        starts=np.zeros(size + 1, np.int64),
+        options=np.empty(size * MOST + ROOM, OPTION),
+        owners=np.empty(size * MOST, np.int64),
+        moves=np.empty((size * MOST, MOVE), np.float32),
+        stack=np.empty(STACK_SHAPE, np.int64),
+        threats=np.zeros(features.THREATS_SHAPE, np.float32),
+    )
+    _begin(deals, guesses, moves, len(moves))
+    waiting = size
+    while waiting := _go_on(deals, waiting):
+        rows = deals.starts[waiting]
+        seen = network.forward(weights, deals.positions[:waiting], deals.moves[:rows], deals.owners[:rows])
+        _choose(deals, waiting, seen.scores)
+    return deals.tables.reshape(-1, len(moves)), deals.referees.reshape(-1, len(moves))

@@ -1,0 +1,47 @@
+"""A seat's view, made ready for guessing and playing out."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from guandan_engine.computer.master.history import TURN, note_turn
+from guandan_engine.computer.strong.jit import Floats
+from guandan_engine.computer.strong.options import weigh
+from guandan_engine.computer.strong.reading import option_of, records, replay, table_of
+from guandan_engine.computer.strong.simulator import REFEREE, WORTH
+from guandan_engine.computer.strong.split import STACK_SHAPE
+from guandan_engine.computer.strong.table import FOR_LEVELS, OPTION, TABLE
+from guandan_engine.moves import Move
+from guandan_engine.view import SeatView
+
+
+class Position(NamedTuple):
+    # An array of one record each.
+    tables: Any
+    referees: Any
+    turns: Any
+    options: Any  # The moves to compare.
+    worth: Floats  # [team, partner's place - 2]: what a win is worth.
+
+
+def position_of(view: SeatView, moves: list[Move]) -> Position:
+    stack, deal = np.empty(STACK_SHAPE, np.int64), view.deal
+    tables, referees, turns = records(1, TABLE), records(1, REFEREE), records(len(deal.turns), TURN)
+    for turn, move in zip(turns, replay(view, tables[0]), strict=True):
+        note_turn(turn, tables[0], move)
+    table = tables[0] = table_of(view, stack)
+    referee = referees[0]
+    # A set position may begin with empty hands.
+    out = [*deal.out, *(seat for seat, count in enumerate(view.counts) if not count and seat not in deal.out)]
+    referee.outs, referee.out[: len(out)] = len(out), out
+    referee.passes = len(deal.trick) - 1 - deal.trick.index(deal.top) if deal.top else 0
+    options = records(len(moves), OPTION)
+    for index, made in enumerate(moves):
+        options[index] = option_of(made, int(table.level))
+        weigh(table, options[index], stack)
+    worth = WORTH[table.stake]
+    if deal.deciding:
+        worth[:] = worth.max()
+    elif view.rules.double_gains_four and view.rules.climbs:
+        worth[table.stake == FOR_LEVELS, 0] = 4
+    return Position(tables, referees, turns, options, worth)
