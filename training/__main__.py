@@ -12,8 +12,8 @@ from guandan_engine.computer.master import guesser
 from guandan_engine.computer.strong import network
 from training.calibration import ship
 from training.duel import duel
-from training.puzzles.miner import SHIPPED_BOOK, mine
 from training.guessing import train_guesser
+from training.puzzles.miner import SHIPPED_BOOK, mine
 from training.trainer import Settings, train
 
 

@@ -74,7 +74,7 @@ def _true_flush(draft: Draft, table: Table, seat: int) -> int:
 @compiled
 def _add_row(questions: Questions, other: int, clues: Floats) -> Floats:
     questions.asked[questions.sizes[1], other] = questions.sizes[0]
-    row = questions.rows[questions.sizes[0]]
+    row: Floats = questions.rows[questions.sizes[0]]
     questions.sizes[0] += 1
     for feature in range(IN_ROW.draft):
         row[feature] = clues[feature]

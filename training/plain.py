@@ -21,7 +21,8 @@ def plain_score(table: Table, move: Option) -> float:
     if table.holder == NOBODY:
         if move.kind <= b.PAIR and move.size == rival:
             return move.key / 2 - 12.0
-        return score + 0.7 * move.size + 8 * (move.kind <= b.PAIR and move.size == table.left[me ^ 2])
+        feeds_partner = move.kind <= b.PAIR and move.size == int(table.left[me ^ 2])
+        return score + 0.7 * move.size + 8 * feeds_partner
     if table.holder == me ^ 2:
         return score - 3
     pressed = 12 * (table.left[table.holder] <= _DANGER) + 10 * (move.cost < 60)

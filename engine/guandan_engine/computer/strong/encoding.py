@@ -4,7 +4,7 @@ Weights are stored with the names of their inputs. A feature may be added anywhe
 play as before. A feature whose meaning changes gets a new name.
 """
 
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from guandan_engine.computer.strong.bits import KINDS, RANKS
 
@@ -108,8 +108,8 @@ Part = TypeVar("Part", bound=tuple[int, ...])
 
 def offsets(widths: Part) -> tuple[Part, int]:
     """Where each of a part's features starts, and the part's whole width."""
-    starts = (sum(widths[:place]) for place in range(len(widths)))
-    return type(widths)(*starts), sum(widths)
+    part: Any = type(widths)
+    return part(*(sum(widths[:place]) for place in range(len(widths)))), sum(widths)
 
 
 def _names(**parts: NamedTuple) -> list[str]:
