@@ -14,6 +14,7 @@ from guandan_bot.computer.thinker import Worker
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Limits, Telegram
 from guandan_bot.settings import Rates, Settings
 from guandan_data.link import Link, Linker, T, Work
+from guandan_engine.computer.analysis import Stop
 from testkit import virtual_time
 
 UNLIMITED = Rates(10**6, 10**6, 10**8)
@@ -56,6 +57,11 @@ class NoWorker:
         return None
 
 
+def rounds(most: int) -> Stop:
+    begun = count()
+    return lambda: next(begun) >= most
+
+
 class InlineWorker(NoWorker):
     """The real players, in this process. A search gets so many rounds, however long they take."""
 
@@ -63,10 +69,9 @@ class InlineWorker(NoWorker):
         self.rounds = rounds
 
     async def ask(self, question: Question) -> Answer | None:
-        from guandan_bot.computer.worker import answer
+        from guandan_bot.computer.desk import answer
 
-        begun = count()
-        return answer(question, lambda: next(begun) >= self.rounds)
+        return answer(question, rounds(self.rounds if question.search_cpu else 0))
 
 
 class Stage:

@@ -30,6 +30,7 @@ NAMES = (
     "GUANDAN_DB",
     "GUANDAN_LANGUAGE",
     "GUANDAN_PAUSE",
+    "GUANDAN_WORKERS",
     "GUANDAN_GROUP_RATE",
     "GUANDAN_PRIVATE_RATE",
     "GUANDAN_TOTAL_RATE",
@@ -42,6 +43,7 @@ NAMES = (
     "GUANDAN_GROUPS",
 )
 LARGEST_FILE = 64 << 10
+MOST_WORKERS = 64
 # What a Chinese keyboard or a word processor makes of the signs that a line needs.
 _LOOSE_SIGNS = str.maketrans({"＝": "=", "“": '"', "”": '"', "‘": "'", "’": "'", "\u3000": " ", "\xa0": " "})
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\x1a]")
@@ -102,6 +104,8 @@ class Settings:
     # The ids of the groups that the bot serves. Empty for all.
     groups: frozenset[int] = frozenset()
     web: Web | None = None
+    # The most processes that think for the computer. None: as many as the machine has room for.
+    workers: int | None = None
 
 
 def load(environment: Mapping[str, str], env_file: Path) -> Settings:
@@ -135,6 +139,7 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
         _address("GUANDAN_METRICS", given["GUANDAN_METRICS"]) if "GUANDAN_METRICS" in given else None,
         _groups(given["GUANDAN_GROUPS"]) if "GUANDAN_GROUPS" in given else frozenset(),
         _web(given) if "GUANDAN_WEB_URL" in given else None,
+        _workers(given["GUANDAN_WORKERS"]) if "GUANDAN_WORKERS" in given else None,
     )
 
 
@@ -195,6 +200,12 @@ def _number(given: Mapping[str, str], name: str, default: float, least: float, m
         pass
     bounds = f"from {least:g} to {most:g}" if most < 1e6 else f"of at least {least:g}"
     raise BadSetting(f"{name} is {given[name][:40]!r}; it should be a number {bounds}.")
+
+
+def _workers(value: str) -> int:
+    if not (value.isdecimal() and len(value) < 4 and 1 <= int(value) <= MOST_WORKERS):
+        raise BadSetting(f"GUANDAN_WORKERS is {value[:40]!r}; it should be a whole number from 1 to {MOST_WORKERS}.")
+    return int(value)
 
 
 def _url(name: str, value: str) -> str:

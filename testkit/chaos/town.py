@@ -20,7 +20,7 @@ _KINDS: list[Kind] = ["group", "forum", "supergroup", "group"]
 _OPTIONS = [
     ("turn_seconds", ["20", "20", "30", "45"], 0.8),
     ("stake", ["10", "50", "50", "0"], 0.5),
-    ("strength", ["easy", "steady", "strong"], 0.2),
+    ("strength", ["easy", "steady", "strong", "master"], 0.2),
     ("quiet", ["on", "off", "off"], 0.2),
     ("multipliers", ["on"], 0.1),
     ("hide_counts", ["on", "off"], 0.15),

@@ -1,6 +1,6 @@
 """The benchmarks count correctly. Their targets are not tested here."""
 
-from benchmarks import pace, taps, tournament
+from benchmarks import pace, strength, taps, tournament
 
 
 def test_taps_counts_a_button_a_bombs_confirmation_and_the_grid():
@@ -27,3 +27,17 @@ def test_a_small_club_night_is_played_out_and_timed():
     figures = tournament.measure(people=4, words="1 round 1 deal")
     assert (figures["people"], figures["rounds"], figures["forfeits"], figures["flood_errors"]) == (4, 1, 0, 0)
     assert figures["prompts"] > 50
+
+
+def test_the_ladder_plays_each_shuffle_from_both_sides(monkeypatch):
+    monkeypatch.setitem(strength.NEXT_WEAKER, "steady", "steady")
+    levels = [strength.play("steady", 0, number).levels for number in range(4)]
+    assert levels[::2] == [-gain for gain in levels[1::2]]
+    assert {abs(gain) for gain in levels} <= {1, 2, 3}
+
+
+def test_the_ladders_interval_is_over_shuffles():
+    outcomes = [strength.Outcome(levels, ([1, 3], [0.5, 0.5]), 0.25) for levels in (3, -1, 3, 3)]
+    figures = strength.summary("master", outcomes)
+    assert (figures["won"], figures["levels_a_deal"], figures["levels_a_deal_95"]) == (0.75, 2, 1.96)
+    assert (figures["against"], figures["cpu_s_a_seat_deal"], figures["most_cpu_s_a_seat_deal"]) == ("strong", 2, 3)

@@ -58,6 +58,10 @@ SPELLINGS = {
     ("house", "off"): "无附加规则|no house rules",
     ("deals", "4"): "4|四副|只打4副|4盤|four deals|4 games",
     ("preset", "doubling"): "double|翻倍場",
+    ("strength", "master"): "大师|大師|大师级|電腦：大師|大师电脑|难度 大师|Master|master bots|bots: master",
+    ("strength", "strong"): "高手|strong",
+    ("strength", "steady"): "穩健|steady computers",
+    ("strength", "easy"): "新手|簡單|easy",
 }
 
 

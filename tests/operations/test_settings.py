@@ -102,6 +102,7 @@ BAD = {
     "GUANDAN_DB": [".", "/", "new-folder/", "~nobody-of-this-name/bot.db", "a\0b"],
     "GUANDAN_LANGUAGE": ["fr"],
     "GUANDAN_PAUSE": ["-1", "61", "nan", "soon", "0,5"],
+    "GUANDAN_WORKERS": ["0", "65", "1.5", "many", "-1"],
     "GUANDAN_GROUP_RATE": ["0", "inf"],
     "GUANDAN_PRIVATE_RATE": ["many"],
     "GUANDAN_TOTAL_RATE": ["1,800"],

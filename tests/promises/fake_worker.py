@@ -29,4 +29,7 @@ while True:
         time.sleep(60)
     while fault == "waits" and not orders.with_suffix(".go").exists():
         time.sleep(0.01)
-    answer = {"choices": [({"type": "pass", "decision": question["view"]["decision"]}, 0.0)]}
+    answer = {
+        "number": question["number"],
+        "choices": [({"type": "pass", "decision": question["view"]["decision"]}, 0.0)],
+    }

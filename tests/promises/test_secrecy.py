@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.chat.screens.hand import taps
+from guandan_bot.computer.desk import answer
 from guandan_bot.computer.questions import Question
-from guandan_bot.computer.worker import answer
 from guandan_bot.tables import play
 from guandan_engine.cards import DECK, SEATS, without
 from guandan_engine.combos import Play
@@ -21,7 +21,7 @@ from guandan_engine.rules import PRESETS
 from guandan_engine.state import Match, fold
 from guandan_engine.view import seat_view
 from testkit import virtual_time
-from testkit.stage import Stage
+from testkit.stage import Stage, rounds
 from tests.harness import club_on
 from tests.tables.bench import given
 
@@ -155,7 +155,7 @@ def test_seeing_a_partners_hand_shows_nothing_of_the_other_two(tmp_path, monkeyp
     assert first[-1] != partner_differs[-1]
 
 
-@pytest.mark.parametrize("strength", ["easy", "steady", "strong"])
+@pytest.mark.parametrize("strength", ["easy", "steady", "strong", "master"])
 def test_a_seeded_computer_makes_the_same_move_whatever_is_hidden(strength):
     hands, moves = history(7, 60)
     for length in range(0, 60, 3):
@@ -170,5 +170,5 @@ def test_a_seeded_computer_makes_the_same_move_whatever_is_hidden(strength):
             offered=tuple(replace(offer, card=next(cards)) for offer in match.offered),
         )
         assert other != match
-        first, second = (answer(Question(seat_view(world, seat), strength, length)) for world in (match, other))
+        first, second = (answer(Question(seat_view(w, seat), strength, length), rounds(1)) for w in (match, other))
         assert first == second

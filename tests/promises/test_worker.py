@@ -10,8 +10,8 @@ from random import Random
 import msgspec
 import pytest
 
-from guandan_bot.computer import process
-from guandan_bot.computer.process import WorkerProcess
+from guandan_bot.computer import pool
+from guandan_bot.computer.process import worker_process
 from guandan_bot.computer.questions import BUDGETS, Answer, Priority, Question, WireChoice, frame
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.wire import WirePass, WireTribute, to_wire
@@ -30,7 +30,8 @@ STEADY = play_of("♠9")
 @asynccontextmanager
 async def worker_that(fault, folder):
     (folder / "orders").write_text(fault)
-    worker = WorkerProcess((sys.executable, str(Path(__file__).with_name("fake_worker.py")), f"{folder}/orders"))
+    command = (sys.executable, str(Path(__file__).with_name("fake_worker.py")), f"{folder}/orders")
+    worker = pool.Pool(1, lambda: worker_process(command))
     running = asyncio.create_task(worker.run())
     try:
         await until(lambda: worker.ready)
@@ -79,7 +80,7 @@ async def test_steady_stands_in_for_a_broken_worker_until_a_new_one_starts(fault
         computer = Thinker(worker, Random(0))
         with monkeypatch.context() as hurry:
             hurry.setitem(BUDGETS, Priority.MOVE, 0.1)
-            hurry.setattr(process, "HUNG_AFTER", 0.5)
+            hurry.setattr(pool, "HUNG_AFTER", 0.5)
             assert await computer.choose(VIEW, "strong") == STEADY
             await until(lambda: not worker.ready)
         assert await computer.choose(VIEW, "strong") == STEADY
@@ -110,13 +111,13 @@ async def test_moves_go_before_hints_and_reviews_however_many_of_those_wait(tmp_
 
         in_progress = ask(Priority.REVIEW)
         await until(lambda: asked(tmp_path))
-        *reviews, one_too_many = [ask(Priority.REVIEW) for _ in range(process.MOST_WAITING + 1)]
+        *reviews, one_too_many = [ask(Priority.REVIEW) for _ in range(pool.MOST_WAITING + 1)]
         hint, move = ask(Priority.HINT), ask(Priority.MOVE)
         assert await one_too_many is None
         let_go(tmp_path)
         assert all(await asyncio.gather(in_progress, *reviews, hint, move))
     order = [priority for _, priority, _ in asked(tmp_path)]
-    assert order == [Priority.REVIEW, Priority.MOVE, Priority.HINT] + [Priority.REVIEW] * process.MOST_WAITING
+    assert order == [Priority.REVIEW, Priority.MOVE, Priority.HINT] + [Priority.REVIEW] * pool.MOST_WAITING
 
 
 async def test_the_worker_is_told_what_is_left_of_a_budget_after_the_queue(tmp_path):
@@ -141,7 +142,7 @@ async def test_each_question_carries_its_priority_and_budget():
     await computer.ranked(VIEW)
     await computer.ranked(VIEW, STEADY, priority=Priority.REVIEW)
     assert [(question.priority, question.budget) for question in worker.questions] == list(BUDGETS.items())
-    assert max(BUDGETS.values()) < process.HUNG_AFTER
+    assert max(BUDGETS.values()) < pool.HUNG_AFTER
 
 
 @simulated

@@ -24,6 +24,7 @@ from tests.hands import play_of
 
 PASS = ["PASS", "PASS", "PASS"]
 STAGES = {Phase.PLAY: "play", Phase.TRIBUTE: "tribute", Phase.RETURN: "back"}
+TOLD = ("seat", "play", "left", "place")
 LEAD = {
     "type": "act",
     "stage": "play",
@@ -71,6 +72,9 @@ def arena(player, deals, passes=True):
     for _ in range(deals):
         agents.reverse()
         for seat, agent in enumerate(agents):
+            if out := match.deal.out:
+                order = [*out, *(other for other in SEATS if other not in out)]
+                tell(agent, "notify", {"stage": "episodeOver", "order": order})
             tell(agent, "notify", {"stage": "beginning", "myPos": seat})
         events = next_deal(match, rng)
         while (match := fold(match, events)).deal.due:
@@ -108,12 +112,25 @@ def test_each_strength_plays_whole_deals_with_tribute(strength):
     assert {view.deal.phase for view, _ in arena(player_of(strength), deals=3)} == set(STAGES)
 
 
+def test_master_searches_from_what_the_arena_tells_it(monkeypatch):
+    asked = []
+
+    def one_round(limit):
+        asked.append(limit)
+        return asked.count(limit) > 1
+
+    monkeypatch.setattr("guandan_bot.computer.allowance.Limit.is_near", one_round)
+    assert {view.deal.phase for view, _ in arena(player_of("master"), deals=3)} == set(STAGES)
+    assert len(asked) > len(set(asked)) > 3
+
+
 @pytest.mark.parametrize("passes", [True, False])
 def test_the_player_is_shown_what_its_seat_really_knows(passes):
     def known(view):
         deal = view.deal
-        turns = [[(turn.seat, getattr(turn, "play", None)) for turn in t.turns] for t in deal.tricks] if passes else []
-        gifts = deal.tribute, deal.returns, deal.refused_by
+        tricks = [*(trick.turns for trick in deal.tricks), deal.trick] if passes else []
+        turns = [[[getattr(turn, name, None) for name in TOLD] for turn in trick] for trick in tricks]
+        gifts = deal.previous, deal.tribute, deal.returns, deal.refused_by
         return view.seat, view.hand, view.level, view.counts, view.over, view.unseen(), deal.out, gifts, turns
 
     spy = Spy()
@@ -129,6 +146,16 @@ def test_the_levels_say_who_plays_to_pass_ace(ours, theirs, at_stake):
     spy, begin = Spy(), {"type": "notify", "stage": "beginning", "myPos": 1}
     talk(spy, begin, LEAD | {"curRank": "A", "selfRank": ours, "oppoRank": theirs})
     assert [plays_for_ace(spy.view.standing, team) for team in (0, 1)] == at_stake
+
+
+@pytest.mark.parametrize(
+    ("order", "previous"),
+    [([3, 1, 0, 2], (3, 1)), ([3, 2, 1, 0], (3, 2, 1)), (None, ()), ([3, 3, 1, 0], ())],
+)
+def test_a_deal_may_begin_with_the_last_finishing_order(order, previous):
+    spy, begin = Spy(), {"type": "notify", "stage": "beginning", "myPos": 0, "prevOrder": order}
+    assert len(talk(spy, begin, {"type": "notify", "stage": "anti-tribute", "antiPos": [0]}, LEAD)) == 1
+    assert spy.view.deal.previous == previous
 
 
 def test_a_move_that_the_arena_does_not_offer_becomes_the_most_alike():

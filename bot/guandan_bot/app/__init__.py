@@ -25,7 +25,8 @@ from guandan_bot.chat.handlers.dispatch import Dispatcher
 from guandan_bot.chat.handlers.housekeeping import announce_weeks, apologise
 from guandan_bot.chat.handlers.menus import set_menus
 from guandan_bot.chat.services import Services
-from guandan_bot.computer.process import WorkerProcess
+from guandan_bot.computer.machine import room_for_workers
+from guandan_bot.computer.pool import Pool
 from guandan_bot.computer.thinker import Thinker, Worker
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.runtime.tasks import Tasks
@@ -54,7 +55,8 @@ class World:
     # The wall clock.
     now: Callable[[], float] = time.time
     rng: Random = field(default_factory=SystemRandom)
-    worker: Worker = field(default_factory=WorkerProcess)
+    # None for a pool of processes.
+    worker: Worker | None = None
     # For the graphical table's port.
     listen: Listen = listening
 
@@ -80,6 +82,7 @@ class App:
 async def running(settings: Settings, world: World | None = None, *, drop_webhook: bool = False) -> AsyncIterator[App]:
     """Raises Unusable, CannotListen, BadToken or TokenConflict before it has started."""
     world, monitor, chores = world or World(), Monitor(), Tasks()
+    worker = world.worker or Pool(settings.workers or room_for_workers())
     async with AsyncExitStack() as stack:
         db = await Database.open(settings.db, world.link)
         stack.push_async_callback(db.close)
@@ -88,7 +91,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         api = Api(settings.token, settings.api_url, world.request or AiohttpRequest(settings.api_url))
         await stack.enter_async_context(api)
         links, clock = await connect(api, settings, drop_webhook), SteadyClock(world.now)
-        services = assemble(settings, clock, world.rng, db, Thinker(world.worker, world.rng), api, links)
+        services = assemble(settings, clock, world.rng, db, Thinker(worker, world.rng), api, links)
         stack.push_async_callback(chores.finish, 0)
         stack.push_async_callback(services.scheduler.stop, 2)
 
@@ -117,7 +120,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         receiving = asyncio.create_task(hook.watch() if hook else polling.poll(api, intake, clock.now))
         stack.push_async_callback(_cancel, receiving)
         for chore in (
-            world.worker.run(),
+            worker.run(),
             _revive(services, timers, restored),
             set_menus(services),
             services.menus.run(),
@@ -126,7 +129,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             _keep_house(services, intake),
         ):
             chores.start(chore)
-        monitor.watch(services, intake)
+        monitor.watch(services, intake, worker if isinstance(worker, Pool) else None)
         yield App(services, intake, receiving, door)
 
 

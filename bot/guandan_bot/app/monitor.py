@@ -11,6 +11,8 @@ from prometheus_client.registry import Collector
 
 from guandan_bot.chat.delivery.intake import Intake
 from guandan_bot.chat.services import Services
+from guandan_bot.computer.pool import Pool
+from guandan_bot.computer.questions import Priority, Search
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
 
@@ -35,8 +37,10 @@ class Monitor(Collector):
     def __init__(self) -> None:
         self.watched: tuple[Services, Intake] | None = None
         self._began = 0.0
+        self._pool: Pool | None = None
 
-    def watch(self, services: Services, intake: Intake) -> None:
+    def watch(self, services: Services, intake: Intake, pool: Pool | None = None) -> None:
+        self._pool = pool
         self.watched, self._began = (services, intake), services.steady_now()
 
     def app(self) -> web.Application:
@@ -83,3 +87,20 @@ class Monitor(Collector):
         )
         yield CounterMetricFamily("guandan_flood_errors", "429 answers from Telegram.", services.api.throttled)
         yield CounterMetricFamily("guandan_stand_in_moves", "Moves made without the worker.", services.thinker.stood_in)
+        if self._pool:
+            yield from pool_metrics(self._pool)
+
+
+def pool_metrics(pool: Pool) -> Iterator[Metric]:
+    waiting = GaugeMetricFamily("guandan_worker_queue", "Questions that wait for a worker.", labels=["purpose"])
+    cpu = CounterMetricFamily("guandan_worker_cpu_seconds", "CPU spent on answers.", labels=["purpose"])
+    searches = CounterMetricFamily("guandan_searches", "How far searches got.", labels=["purpose", "outcome"])
+    for priority in Priority:
+        purpose = priority.name.lower()
+        waiting.add_metric([purpose], pool.waiting(priority))
+        cpu.add_metric([purpose], pool.cpu[priority])
+        for outcome in Search:
+            searches.add_metric([purpose, outcome.value], pool.searched[priority, outcome])
+    yield from (waiting, cpu, searches)
+    yield GaugeMetricFamily("guandan_workers", "Workers that are answering.", pool.ready)
+    yield GaugeMetricFamily("guandan_workers_allowed", "The most workers that may be started.", pool.size)

@@ -1,1 +1,1 @@
-"""Computer players, run in a process of their own."""
+"""Computer players, run in processes of their own."""

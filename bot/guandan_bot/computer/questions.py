@@ -1,7 +1,7 @@
 """What passes between the bot and its worker: a seat's view one way, and moves the other."""
 
 import struct
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 import msgspec
@@ -25,6 +25,16 @@ class Priority(IntEnum):
 
 # In seconds, time in the queue included. A review has longer because it waits for everything else.
 BUDGETS = {Priority.MOVE: 2.0, Priority.HINT: 2.0, Priority.REVIEW: 4.0}
+# A search ends within so many seconds of being asked for.
+LONGEST_SEARCH = 1.0
+
+
+class Search(StrEnum):
+    """How far a search got."""
+
+    FULL = "full"
+    SHORTENED = "shortened"
+    SKIPPED = "skipped"
 
 
 class Question(Struct, frozen=True):
@@ -40,6 +50,11 @@ class Question(Struct, frozen=True):
     budget: float = BUDGETS[Priority.MOVE]
     # Play the best of the ranked moves out.
     analysed: bool = False
+    # The seconds of CPU that a search may take, and the seconds until it must end. With none, `strong` answers.
+    search_cpu: float = 0
+    search_time: float = 0
+    # Answers name it, as they may come in another order.
+    number: int = 0
 
 
 class WireChoice(NamedTuple):
@@ -53,6 +68,11 @@ class Answer(Struct, frozen=True):
     # Best first.
     choices: tuple[WireChoice, ...] = ()
     guesses: tuple[Guess, ...] = ()
+    number: int = 0
+    # The seconds that the worker spent on it.
+    cpu: float = 0
+    # None if the question needed no search.
+    search: Search | None = None
 
 
 def frame(message: Question | Answer) -> bytes:

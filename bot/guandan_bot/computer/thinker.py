@@ -5,7 +5,8 @@ import logging
 from random import Random
 from typing import Protocol
 
-from guandan_bot.computer.questions import BUDGETS, Answer, Priority, Question
+from guandan_bot.computer.allowance import allowance
+from guandan_bot.computer.questions import BUDGETS, LONGEST_SEARCH, Answer, Priority, Question
 from guandan_bot.tables.counts import recount
 from guandan_bot.tables.wire import WireMove, from_wire, to_wire
 from guandan_engine.computer.analysis import Analysis, Choice
@@ -15,6 +16,9 @@ from guandan_engine.moves import Move, Pass
 from guandan_engine.view import SeatView
 
 log = logging.getLogger(__name__)
+
+# The end of a pause that is kept for the answer to come back.
+ANSWER_TAKES = 0.1
 
 
 class Worker(Protocol):
@@ -31,16 +35,29 @@ class Thinker:
         self.stood_in = 0
 
     async def choose(self, view: SeatView, strength: Strength) -> Move:
+        """At once, so `master` plays as `strong`."""
+        move, _ = await self._move(view, strength, 0, 0)
+        return move
+
+    async def ponder(self, view: SeatView, pause: float, spent: float) -> tuple[Move, float]:
+        """`master`'s move within the pause, given the CPU that its seat has spent on this deal; and the CPU it took."""
+        seconds = min(LONGEST_SEARCH, pause - ANSWER_TAKES)
+        cpu = allowance(spent, len(view.hand)) if seconds > 0 else 0
+        return await self._move(view, "master", cpu, max(0, seconds))
+
+    async def _move(self, view: SeatView, strength: Strength, cpu: float, seconds: float) -> tuple[Move, float]:
         if view.over and legal_moves(view) == [Pass()]:
-            return Pass()
+            return Pass(), 0
         view = recount(view)
         seed = self._rng.getrandbits(32)
-        if answer := await self._ask(Question(view, strength, seed, budget=BUDGETS[Priority.MOVE])):
-            return from_wire(answer.choices[0].move)
+        question = Question(view, strength, seed, budget=BUDGETS[Priority.MOVE], search_cpu=cpu, search_time=seconds)
+        if answer := await self._ask(question):
+            return from_wire(answer.choices[0].move), answer.cpu
         self.stood_in += 1
-        # `strong` needs numba, which only the worker loads.
-        stand_in = chooser("steady" if strength == "strong" else strength)
-        return stand_in(view, Random(seed))
+        # The two strongest need numba, which only the workers load.
+        stand_in = chooser("easy" if strength == "easy" else "steady")
+        # A lost search may have used all that it was allowed.
+        return stand_in(view, Random(seed)), cpu
 
     async def ranked(
         self, view: SeatView, also: Move | None = None, *, priority: Priority = Priority.HINT
@@ -65,6 +82,8 @@ class Thinker:
             priority=priority,
             budget=BUDGETS[priority],
             analysed=analysed,
+            search_cpu=LONGEST_SEARCH if analysed else 0,
+            search_time=LONGEST_SEARCH if analysed else 0,
         )
         if (answer := await self._ask(question)) is None:
             return None

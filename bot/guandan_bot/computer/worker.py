@@ -1,55 +1,54 @@
-"""The worker process. It alone loads numpy and numba, and it ends when the bot closes its input."""
+"""A worker process. Only workers load numpy and numba, and each ends when the bot closes its input."""
 
 import os
 import signal
 import sys
 import threading
 import time
-from random import Random
+from queue import SimpleQueue
 
 import msgspec
 
-from guandan_bot.computer.questions import LENGTH, Answer, Question, WireChoice, frame
-from guandan_bot.tables.wire import from_wire, to_wire
-from guandan_engine.computer.analysis import Stop
-from guandan_engine.computer.strengths import chooser
+from guandan_bot.computer.desk import Desk
+from guandan_bot.computer.questions import LENGTH, Answer, Question, frame
 
 
-def answer(question: Question, stop: Stop | None = None) -> Answer:
-    from guandan_engine.computer import strong
-
-    view = question.view
-    if not question.ranked:
-        return Answer((WireChoice(to_wire(chooser(question.strength)(view, Random(question.seed)), view.decision)),))
-    moves = strong.ranked(view, None if question.also is None else from_wire(question.also))
-    return Answer(tuple(WireChoice(to_wire(move, view.decision), value) for move, value in moves))
-
-
-def _end_with(parent: int) -> None:
-    """A worker that is still compiling reads no input, and would outlive a killed bot by minutes."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(0)
+def _listen(inbox: SimpleQueue[Question]) -> None:
+    """It reads from the start, or a worker that is still compiling would outlive a killed bot by minutes."""
+    questions = msgspec.msgpack.Decoder(Question)
+    try:
+        # Not sys.stdin, whose lock the interpreter needs when it exits.
+        with os.fdopen(0, "rb", closefd=False) as source:
+            while head := source.read(LENGTH.size):
+                inbox.put(questions.decode(source.read(*LENGTH.unpack(head))))
+    finally:
+        os._exit(0)
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)  # taps come before thinking
-        parent = int(sys.argv[1]) if sys.argv[1:] else os.getppid()
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    from guandan_engine.computer import strong
+    sink, sys.stdout = sys.stdout.buffer, sys.stderr
 
-    source, sink, questions = sys.stdin.buffer, sys.stdout.buffer, msgspec.msgpack.Decoder(Question)
-    sys.stdout = sys.stderr
-    strong.warm_up()
-    reply = Answer()  # the first, empty answer says that it is ready
-    while True:
-        sink.write(frame(reply))
+    def reply(answer: Answer) -> None:
+        sink.write(frame(answer))
         sink.flush()
-        if not (head := source.read(LENGTH.size)):
-            return
-        reply = answer(questions.decode(source.read(*LENGTH.unpack(head))))
+
+    desk = Desk(reply, time.process_time, time.monotonic)
+    listener = threading.Thread(target=_listen, args=(desk.inbox,), daemon=True)
+    # On Windows, loading a library can wait for a thread that is reading the input.
+    if sys.platform != "win32":
+        listener.start()
+    from guandan_engine.computer import master, strong
+
+    strong.warm_up()
+    master.warm_up()
+    if sys.platform == "win32":
+        listener.start()
+    reply(Answer())  # the first, empty answer says that it is ready
+    while True:
+        desk.answer_next()
 
 
 if __name__ == "__main__":

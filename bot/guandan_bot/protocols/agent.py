@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from guandan_bot.computer.local import player_of
 from guandan_bot.protocols.lines import serve_lines
 from guandan_bot.protocols.vocabulary import (
     Malformed,
@@ -21,7 +22,7 @@ from guandan_bot.protocols.vocabulary import (
 )
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Level, Seat, partner_of, team_of
 from guandan_engine.combos import LONGEST_PLAY, RUN_SPANS, Play, beats
-from guandan_engine.computer.strengths import Chooser, Strength, chooser
+from guandan_engine.computer.strengths import Chooser, Strength
 from guandan_engine.events import Gift, Passed, Phase, Played, Standing
 from guandan_engine.moves import Move, Pass
 from guandan_engine.rules import Rules
@@ -40,6 +41,13 @@ class _Message(Struct):
 
 class _Beginning(Struct, rename="camel"):
     my_pos: _Position
+
+
+class _Order(Struct, rename="camel"):
+    """The last deal's finishing order. Some arenas give it at that deal's end, and some as the next begins."""
+
+    order: Any = None
+    prev_order: Any = None
 
 
 class _Gifts(Struct):
@@ -76,6 +84,7 @@ class Agent:
     def __init__(self, player: Chooser) -> None:
         self._player, self._rng = player, Random(0)
         self._seat, self._deal, self._counts, self._played = SEATS[0], Deal(), [HAND_SIZE] * 4, 0
+        self._previous: tuple[Seat, ...] = ()
 
     def answer(self, line: bytes) -> dict[str, int] | None:
         message = msgspec.json.decode(line, type=_Message)
@@ -88,6 +97,9 @@ class Agent:
                 return {"actIndex": _nearest(self._player(view, self._rng), question.action_list)}
             case "notify", "beginning":
                 self._begin(SEATS[msgspec.json.decode(line, type=_Beginning).my_pos])
+                self._previous = _went_out(msgspec.json.decode(line, type=_Order).prev_order) or self._previous
+            case "notify", "episodeOver":
+                self._previous = _went_out(msgspec.json.decode(line, type=_Order).order)
             case "notify", "tribute":
                 self._deal = replace(self._deal, tribute=_read_gifts(line))
             case "notify", "back":
@@ -101,7 +113,7 @@ class Agent:
         return None
 
     def _begin(self, seat: Seat) -> None:
-        self._seat, self._deal, self._counts, self._played = seat, Deal(), [HAND_SIZE] * 4, 0
+        self._seat, self._deal, self._counts, self._played = seat, Deal(self._deal.number + 1), [HAND_SIZE] * 4, 0
 
     def _note(self, seat: Seat, play: Play | None) -> None:
         deal, top = self._deal, self._deal.top
@@ -149,7 +161,10 @@ class Agent:
             deal = replace(deal, tricks=(*deal.tricks, Trick(deal.trick, top.seat, top.seat)), trick=())
         if over and holder is not None and not (deal.top and (deal.top.seat, deal.top.play) == (holder, over)):
             deal = replace(deal, trick=(*deal.trick, Played(SEATS[holder], over, counts[holder])))
-        deal = replace(deal, level=level, phase=phase, due=(self._seat,))
+        has_tribute = phase is not Phase.PLAY or deal.tribute or deal.refused_by
+        deal = replace(
+            deal, level=level, phase=phase, due=(self._seat,), previous=self._previous if has_tribute else ()
+        )
         return SeatView(Rules(), standing, deal, 0, None, tuple(counts), self._seat, hand)
 
 
@@ -159,6 +174,14 @@ def _standing(question: _Question, level: Level, team: int) -> Standing:
         # Nothing says whose deal it is, so even at A it is played for levels.
         return Standing((min(level, LEVELS[-2]),) * 2)
     return Standing((theirs, ours) if team else (ours, theirs), owner=team if ours == level else 1 - team)
+
+
+def _went_out(order: Any) -> tuple[Seat, ...]:
+    """Of all four in their finishing order, those who owe no tribute. An order that cannot be read is ignored."""
+    if not (isinstance(order, list) and len(order) == len(SEATS) and all(seat in order for seat in SEATS)):
+        return ()
+    seats = tuple(sorted(SEATS, key=order.index))
+    return seats[: 2 if seats[1] == partner_of(seats[0]) else 3]
 
 
 def _read_gifts(line: bytes) -> tuple[Gift, ...]:
@@ -197,15 +220,6 @@ def _nearest(move: Move, actions: list[tuple[str, str, list[str] | str]]) -> int
         )
 
     return max(range(len(actions)), key=likeness)
-
-
-def player_of(strength: Strength) -> Chooser:
-    if strength == "strong":
-        from guandan_engine.computer import strong
-
-        # Compile now, and not while the arena waits for the first move.
-        strong.warm_up()
-    return chooser(strength)
 
 
 def serve(strength: Strength) -> None:

@@ -42,6 +42,12 @@ def computer_due(table: Table, now: float, pace: float, presence: Presence) -> S
     return next((s for s in due if table.chairs[s].by_computer and _due_at(table, s, pace, presence) <= now), None)
 
 
+def computer_moves_at(table: Table, seat: Seat, pace: float) -> float:
+    clock = table.chairs[seat].clock
+    assert clock is not None
+    return clock.asked if table.hurried else clock.asked + pace
+
+
 def tick(change: Change) -> None:
     """Do the first thing whose time has come, a computer's move apart."""
     table, presence = change.table, change.presence
@@ -132,7 +138,7 @@ def _due_at(table: Table, seat: Seat, pace: float, presence: Presence) -> float:
     clock = chair.clock
     assert clock is not None
     if chair.by_computer:
-        return clock.asked if table.hurried else clock.asked + pace
+        return computer_moves_at(table, seat, pace)
     if clock.pass_at:
         return clock.pass_at
     if clock.deadline is None:

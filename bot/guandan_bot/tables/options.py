@@ -85,7 +85,10 @@ def choose_all(options: Options, choices: Mapping[str, str]) -> Options:
     if any(choices.get(name, house_rules.OFF) != house_rules.OFF for name in ("deals", "minutes", "goal")):
         rules = replace(rules, deals=None, minutes=None)
     for name, word in sorted(choices.items(), key=lambda choice: choice[0] != HOUSE):
-        rules = _choose_rule(rules, name, word)
+        if name in TABLE_CHOICES:
+            options = choose(options, name, word)
+        else:
+            rules = _choose_rule(rules, name, word)
     return replace(options, rules=house_rules.with_an_end(rules))
 
 

@@ -9,6 +9,7 @@ from typing import Protocol
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables import clocks, play
 from guandan_bot.tables.change import Change
+from guandan_bot.tables.forethought import Forethought, Ponderer
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.registry import TableRegistry
@@ -24,7 +25,7 @@ RETRY = 0.5
 FAILURES_TO_QUARANTINE = 3
 
 
-class Chooser(Protocol):
+class Chooser(Ponderer, Protocol):
     async def choose(self, view: SeatView, strength: Strength) -> Move:
         """Always a legal move."""
 
@@ -36,6 +37,7 @@ class Timers:
         self._timers: dict[int, asyncio.TimerHandle] = {}
         self._awake: set[int] = set()
         self._tasks = Tasks()
+        self._forethought = Forethought(chooser, tables.pace)
         self._stopped = False
 
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
@@ -51,11 +53,14 @@ class Timers:
     def arm(self, table_id: int) -> None:
         if timer := self._timers.pop(table_id, None):
             timer.cancel()
-        table = self._tables.get(table_id)
+        table = self._tables.whole(table_id)
+        if table is None or table.closed:
+            self._forethought.forget(table_id)
         if table is None or table_id in self._awake or self._stopped:
             return
         try:
             wake = clocks.next_wake(table, self._pace, self._presence)
+            self._forethought.begin(table, self._now())
         except Exception:
             wake = 0  # waking it reports the fault and sets it aside
         if wake is not None:
@@ -69,6 +74,7 @@ class Timers:
         for timer in self._timers.values():
             timer.cancel()
         await self._tasks.finish(3)
+        self._forethought.stop()
 
     def _wake(self, table_id: int) -> None:
         del self._timers[table_id]
@@ -108,7 +114,10 @@ class Timers:
             await self._tables.apply(table_id, clocks.tick)
             return self._tables.whole(table_id) is not table
         view = view_from(table, seat)
-        move = await self._chooser.choose(view, table.strength_at(seat))
+        if thought := self._forethought.take(table, seat):
+            move = await thought
+        else:
+            move = await self._chooser.choose(view, table.strength_at(seat))
 
         def make(change: Change) -> None:
             # A person may have come back, or paused, while the computer thought.

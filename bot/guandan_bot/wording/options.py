@@ -34,13 +34,14 @@ ABOUT = {
         "huaian: return any card, and first with second scores 4."
     ),
     "deals": N_("A short match goes to the higher level, then to more points."),
+    "strength": N_("master guesses the hidden hands from the play, and tries its moves out. No bot sees your cards."),
     "hints": N_("A deal is rated only when four people play it without hints."),
     "stake": N_("Each deal moves points × stake in play coins, and costs each player a fee of 20% of the stake."),
 } | house_rules.ABOUT
 _WORDS = {
     "preset": {"standard": N_("standard"), "doubling": N_("doubling"), "huaian": N_("huaian"), "custom": N_("custom")},
     "deals": {"0": N_("through {goal}")},
-    "strength": {"easy": N_("easy"), "steady": N_("steady"), "strong": N_("strong")},
+    "strength": {"easy": N_("easy"), "steady": N_("steady"), "strong": N_("strong"), "master": N_("master")},
     "hints": {"auto": N_("with bots")},
     "hide_counts": {"off": N_("shown"), "on": N_("hidden until announced")},
     "quiet": {"off": N_("every trick"), "on": N_("results only")},

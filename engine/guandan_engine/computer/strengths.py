@@ -9,7 +9,7 @@ from guandan_engine.moves import Move
 from guandan_engine.view import SeatView
 
 # Weakest first. Each is a module beside this one, with a `choose`.
-Strength = Literal["easy", "steady", "strong"]
+Strength = Literal["easy", "steady", "strong", "master"]
 STRENGTHS: tuple[Strength, ...] = get_args(Strength)
 DEFAULT_STRENGTH: Strength = "strong"
 
@@ -17,5 +17,5 @@ Chooser = Callable[[SeatView, Random], Move]
 
 
 def chooser(strength: Strength) -> Chooser:
-    """`strong` brings in numpy and numba, so it is imported only when asked for."""
+    """`strong` and `master` bring in numpy and numba, so each is imported only when asked for."""
     return cast(Chooser, import_module(f"{__package__}.{strength}").choose)

@@ -29,8 +29,8 @@ _TRIBUTE = "[进上]?贡"
 _TRIES = rf"(?P<value>{NUMBER}) (?:次|把|副|局)"
 # The phrases are written in simplified characters.
 _SIMPLIFIED = str.maketrans(
-    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎長結謝來帶衝敗",
-    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩长结谢来带冲败",
+    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎長結謝來帶衝敗電腦難簡單穩師",
+    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩长结谢来带冲败电脑难简单稳师",
 )
 
 
@@ -52,7 +52,20 @@ def _phrase(option: str, word: str, *patterns: str) -> list[Phrase]:
     return [Phrase(option, word, re.compile(f"(?:{pattern})(?!(?<=[a-z])[a-z])")) for pattern in spaced]
 
 
+def _strength(word: str, chinese: str) -> list[Phrase]:
+    return _phrase(
+        "strength",
+        word,
+        f"(?:(?:电脑|机器人|难度) :? )?{chinese}[级档]?(?:电脑|机器人|难度|场)?",
+        f"(?:(?:bots?|computers?) :? )?{word}(?: (?:bots?|computers?))?",
+    )
+
+
 PHRASES = (
+    *_strength("easy", "(?:新手|简单)"),
+    *_strength("steady", "稳健"),
+    *_strength("strong", "高手"),
+    *_strength("master", "大师"),
     *_phrase(HOUSE, OFF, "no house rules?", "(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
     *_phrase("minutes", OFF, "不[限计]时间?", "no time limit|untimed"),
     *_phrase("minutes", "", f"(?:(?:[限计]时|时长|打|timed?|time limit|for) :? )?(?P<value>{DURATION})(?:制|赛)?"),

@@ -1,4 +1,4 @@
-"""The words after /new: a length, a preset and house rules, in English or Chinese."""
+"""The words after /new: a length, a preset, house rules and the computers' strength, in English or Chinese."""
 
 import re
 import unicodedata

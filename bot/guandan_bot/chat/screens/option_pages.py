@@ -76,7 +76,7 @@ class OptionPages:
             label, tap = value_text(self.t, self.options.rules, name, word), self.choose(name, word)
             return Button(f"✓ {label}", tap, "primary") if word == now else Button(label, tap)
 
-        return packed(map(button, self._words(name, now)), 3)
+        return packed(map(button, self._words(name, now)), 2 if name == "strength" else 3)
 
     def _words(self, name: str, now: str) -> list[str]:
         rules = self.options.rules

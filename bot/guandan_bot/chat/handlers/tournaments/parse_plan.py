@@ -67,6 +67,8 @@ def plan_words(t: Translator, text: str, now: float, zone: str, drift: float = 0
     except parse_new.BadWords as error:
         is_length = isinstance(error, parse_new.BadValue) and error.option == "minutes"
         raise Declined(_limits_text(t) if is_length else parse_new.refusal(t, error)) from None
+    if "strength" in choices:
+        raise Declined(t("A tournament has no choice of computer: a steady one stands in for anyone who is away."))
     changes |= _length({name: choices.pop(name) for name in ("deals", "minutes") if name in choices})
     for name, (least, most) in _RANGES.items():
         if isinstance(number := changes.get(name), int) and not least <= number <= most:

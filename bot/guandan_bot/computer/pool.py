@@ -1,0 +1,199 @@
+"""The workers, and which question goes to which.
+
+A quick question goes to an idle worker, or else to one that answers it between the rounds of its search. A search
+waits for an idle worker. The more that wait, the less CPU each gets, and one that waits too long becomes a quick one.
+"""
+
+import asyncio
+import logging
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from guandan_bot.computer.process import BROKEN, worker_process
+from guandan_bot.computer.questions import Answer, Priority, Question, Search
+
+log = logging.getLogger(__name__)
+
+# Longer than any question's budget.
+HUNG_AFTER = 5
+# For each priority, so that reviews cannot take a move's place.
+MOST_WAITING = 100
+# For each priority and worker. Any more could not begin in time.
+MOST_SEARCHES_WAITING = 4
+# How many quick questions a searching worker is sent to answer after its round.
+MOST_BESIDE_A_SEARCH = 32
+# Someone is waiting for a hint, while `master` has its pause.
+_SEARCH_ORDER = (Priority.HINT, Priority.MOVE, Priority.REVIEW)
+
+
+class Line(Protocol):
+    def send(self, question: Question) -> None: ...
+
+    async def receive(self) -> Answer:
+        """Raises one of BROKEN when the worker has ended."""
+
+
+@dataclass(eq=False)
+class _Asked:
+    question: Question
+    since: float
+    answer: asyncio.Future[Answer | None]
+    sent: float = 0
+
+    def resolve(self, answer: Answer | None) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
+
+
+@dataclass(eq=False)
+class _Worker:
+    line: Line
+    patience: asyncio.Timeout
+    # By number, the oldest first.
+    in_hand: dict[int, _Asked] = field(default_factory=dict)
+
+    @property
+    def has_room(self) -> bool:
+        if self.patience.expired():
+            return False
+        searching = any(asked.question.search_cpu for asked in self.in_hand.values())
+        return len(self.in_hand) <= (MOST_BESIDE_A_SEARCH if searching else 0)
+
+    def expect_answer(self) -> None:
+        oldest = next(iter(self.in_hand.values()), None)
+        if not self.patience.expired():
+            self.patience.reschedule(oldest.sent + HUNG_AFTER if oldest else None)
+
+
+class Pool:
+    def __init__(self, size: int, start: Callable[[], AbstractAsyncContextManager[Line]] = worker_process) -> None:
+        self.size, self._start = size, start
+        self._workers: list[_Worker] = []
+        self._quick: dict[Priority, deque[_Asked]] = {priority: deque() for priority in sorted(Priority)}
+        self._searches: dict[Priority, deque[_Asked]] = {priority: deque() for priority in _SEARCH_ORDER}
+        self._numbers = count(1)
+        self._crowded = asyncio.Event()
+        # For the metrics.
+        self.searched: Counter[tuple[Priority, Search]] = Counter()
+        self.cpu: defaultdict[Priority, float] = defaultdict(float)
+
+    @property
+    def ready(self) -> int:
+        """How many workers are answering."""
+        return len(self._workers)
+
+    def waiting(self, priority: Priority) -> int:
+        return len(self._quick[priority]) + len(self._searches[priority])
+
+    async def run(self) -> None:
+        """Runs until cancelled. The first worker compiles, and the others load its code when questions have to wait."""
+        async with asyncio.TaskGroup() as keepers:
+            for _ in range(self.size):
+                started = asyncio.Event()
+                keepers.create_task(self._keep_worker(started))
+                await started.wait()
+                log.info("The strong computer player is ready (worker %d of at most %d).", self.ready, self.size)
+                self._crowded.clear()
+                await self._crowded.wait()
+
+    async def ask(self, question: Question) -> Answer | None:
+        loop, priority = asyncio.get_running_loop(), question.priority
+        if not self.ready or self.waiting(priority) >= MOST_WAITING:
+            return None
+        asked = _Asked(question, loop.time(), loop.create_future())
+        searches, too_late = self._searches[priority], None
+        if question.search_cpu and len(searches) < MOST_SEARCHES_WAITING * self.ready:
+            searches.append(asked)
+            too_late = loop.call_later(question.search_time / 2, self._give_up_search, asked)
+        else:
+            self._queue_quick(asked)
+        self._hand_out()
+        try:
+            return await asked.answer
+        finally:
+            if too_late:
+                too_late.cancel()
+            # A caller who gives up leaves the queue.
+            for queue in (searches, self._quick[priority]):
+                if asked in queue:
+                    queue.remove(asked)
+
+    def _give_up_search(self, asked: _Asked) -> None:
+        if asked in (searches := self._searches[asked.question.priority]):
+            searches.remove(asked)
+            self._queue_quick(asked)
+            self._hand_out()
+
+    def _queue_quick(self, asked: _Asked) -> None:
+        asked.question = replace(asked.question, search_cpu=0, search_time=0)
+        self._quick[asked.question.priority].append(asked)
+
+    def _hand_out(self) -> None:
+        for queue in self._quick.values():
+            while queue and (worker := self._least_busy()):
+                self._send(worker, queue.popleft())
+        for queue in self._searches.values():
+            while queue and (worker := self._least_busy()) and not worker.in_hand:
+                asked = queue.popleft()
+                sharers = 1 + sum(map(len, self._searches.values())) / self.ready
+                asked.question = replace(asked.question, search_cpu=asked.question.search_cpu / sharers)
+                self._send(worker, asked)
+        if any(map(self.waiting, Priority)):
+            self._crowded.set()
+
+    def _least_busy(self) -> _Worker | None:
+        with_room = (worker for worker in self._workers if worker.has_room)
+        return min(with_room, key=lambda worker: len(worker.in_hand), default=None)
+
+    def _send(self, worker: _Worker, asked: _Asked) -> None:
+        asked.sent, number = asyncio.get_running_loop().time(), next(self._numbers)
+        question, waited = asked.question, asked.sent - asked.since
+        left = max(0, question.search_time - waited)
+        worker.in_hand[number] = asked
+        worker.expect_answer()
+        worker.line.send(replace(question, number=number, budget=question.budget - waited, search_time=left))
+
+    async def _keep_worker(self, started: asyncio.Event) -> None:
+        """Starts a new one whenever it ends."""
+        wait, now = 1, asyncio.get_running_loop().time
+        while True:
+            began = None
+            with suppress(*BROKEN):
+                async with self._start() as line, asyncio.timeout(None) as patience:
+                    began = now()
+                    started.set()
+                    await self._use(_Worker(line, patience))
+            if began is not None and now() - began > 60:
+                wait = 1
+            stand_in = "The others go on" if self.ready else "`steady` stands in"
+            log.warning("The computer's worker stopped. %s, and it restarts in %d s.", stand_in, wait)
+            await asyncio.sleep(wait)
+            wait = min(2 * wait, 600)
+
+    async def _use(self, worker: _Worker) -> None:
+        """Returns if it answers what it was not asked."""
+        self._workers.append(worker)
+        try:
+            while True:
+                self._hand_out()
+                answer = await worker.line.receive()
+                if (asked := worker.in_hand.pop(answer.number, None)) is None:
+                    return
+                worker.expect_answer()
+                self.cpu[asked.question.priority] += answer.cpu
+                if answer.search:
+                    self.searched[asked.question.priority, answer.search] += 1
+                asked.resolve(answer)
+        finally:
+            self._workers.remove(worker)
+            for asked in worker.in_hand.values():
+                asked.resolve(None)
+            for queue in () if self.ready else (*self._quick.values(), *self._searches.values()):
+                while queue:
+                    queue.popleft().resolve(None)
