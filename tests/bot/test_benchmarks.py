@@ -1,6 +1,8 @@
 """The benchmarks count correctly. Their targets are not tested here."""
 
-from benchmarks import pace, strength, taps, tournament
+from random import Random
+
+from benchmarks import coach, pace, strength, taps, tournament
 
 
 def test_taps_counts_a_button_a_bombs_confirmation_and_the_grid():
@@ -41,3 +43,10 @@ def test_the_ladders_interval_is_over_shuffles():
     figures = strength.summary("master", outcomes)
     assert (figures["won"], figures["levels_a_deal"], figures["levels_a_deal_95"]) == (0.75, 2, 1.96)
     assert (figures["against"], figures["cpu_s_a_seat_deal"], figures["most_cpu_s_a_seat_deal"]) == ("strong", 2, 3)
+
+
+def test_each_sampled_hint_is_counted_under_one_reason():
+    figures = coach.measure_hints(deals=2, hints=4, rng=Random(0))
+    assert figures["hints"] == 4 < figures["choices"]
+    assert sum(figures["reasons"].values()) == 1
+    assert figures["unexplained_share"] == figures["reasons"].get("none", 0)
