@@ -124,7 +124,7 @@ def test_the_first_reason_is_the_one_that_a_player_would_give(hands, moves, said
 
 
 def played_out(first, one_two=0.2, deals=96):
-    return Playouts(deals, first / 2, first, one_two, 0.1, 0.2)
+    return Playouts(deals, first / 2, first, one_two, 0.1, 0.2, 0.3)
 
 
 KING = play_of("♠K")

@@ -13,7 +13,7 @@ KING = play_of("♠K")
 def decision(number, cost, low="♠4", firsts=(None, None)):
     """The king was best. With a cost the player passed, and with a gain, which is a negative cost, played it."""
     view = replace(holding(f"{low} ♦5 ♠K", over="♠7"), decision=number)
-    best, other = (first and Playouts(96, 0, first, 0, 0, 0) for first in firsts)
+    best, other = (first and Playouts(96, 0, first, 0, 0, 0, 0) for first in firsts)
     analysis = Analysis((Choice(KING, 1, best), Choice(Pass(), 1 - abs(cost), other)))
     return Decision(view, Pass() if cost > 0 else KING, analysis)
 

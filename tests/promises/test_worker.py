@@ -181,7 +181,8 @@ async def test_a_ranking_without_the_move_asked_about_is_no_ranking():
 
 
 async def test_an_analysis_crosses_the_pipe_whole_and_its_guesses_must_fit_the_counts():
-    playouts, guess = Playouts(24, 0.5, 0.75, 0.25, 0, 0.125), after(deal_from("♠3 ♠4 | ♠9 | ♠5 | ♠6"), "♠3").hands
+    playouts = Playouts(24, 0.5, 0.75, 0.25, 0, 0.125, 0.25)
+    guess = after(deal_from("♠3 ♠4 | ♠9 | ♠5 | ♠6"), "♠3").hands
     sent = Answer((WireChoice(WirePass(VIEW.decision), 1.5, playouts),), (guess,))
     computer = Thinker(Answering(msgspec.msgpack.decode(frame(sent)[4:], type=Answer)), Random(0))
     assert await computer.analyse(VIEW, Pass()) == Analysis((Choice(Pass(), 1.5, playouts),), (guess,))

@@ -21,6 +21,7 @@ class Playouts(NamedTuple):
     one_two: float  # The mover's team finished 1-2.
     lost_one_two: float  # The opponents did.
     seat_last: float  # The mover still held cards at the end.
+    team_last: float  # The mover or their partner did.
 
 
 class Choice(NamedTuple):

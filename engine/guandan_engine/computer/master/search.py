@@ -77,9 +77,10 @@ class Search:
         return Estimates(gains, errors)
 
     def playouts(self, move: int) -> Playouts | None:
-        first, second, _, left = self._endings[move].T
+        first, second, third, left = self._endings[move].T
         if not len(first):
             return None
         ours, swept = first & 1 == self._seat & 1, second == first ^ 2
-        shares = first == self._seat, ours, ours & swept, ~ours & swept, left > 0
+        partner_out = (np.stack([first, second, third]) == self._seat ^ 2).any(0)
+        shares = first == self._seat, ours, ours & swept, ~ours & swept, left > 0, (left > 0) | ~partner_out
         return Playouts(len(first), *(float(share.mean()) for share in shares))
