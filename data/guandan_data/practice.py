@@ -23,7 +23,6 @@ class Record(NamedTuple):
     # Days in a row, up to today or yesterday.
     streak: int
     best_streak: int
-    today: Daily | None
 
 
 class Solver(NamedTuple):
@@ -61,6 +60,11 @@ def set_rating(db: Connection, user_id: int, rating: float) -> None:
     db.execute("INSERT OR REPLACE INTO solvers VALUES (?, ?)", (user_id, rating))
 
 
+def daily_outcome(db: Connection, user_id: int, day: int) -> Daily | None:
+    row = db.execute("SELECT outcome FROM daily_results WHERE user_id = ? AND day = ?", (user_id, day)).fetchone()
+    return Daily(row[0]) if row else None
+
+
 def note_daily(db: Connection, user_id: int, day: int, outcome: Daily, at: float) -> None:
     """Only a miss can be followed by another outcome."""
     db.execute(
@@ -74,9 +78,8 @@ def record(db: Connection, user_id: int, today: int) -> Record:
     rating = db.execute("SELECT rating FROM solvers WHERE user_id = ?", (user_id,)).fetchone()
     counts = "SELECT count(*), coalesce(sum(solved), 0) FROM puzzle_results WHERE user_id = ?"
     tried, solved = db.execute(counts, (user_id,)).fetchone()
-    daily = db.execute("SELECT outcome FROM daily_results WHERE user_id = ? AND day = ?", (user_id, today)).fetchone()
     streak, best = _streaks(db, user_id, today)
-    return Record(rating and rating[0], tried, solved, streak, best, daily and Daily(daily[0]))
+    return Record(rating and rating[0], tried, solved, streak, best)
 
 
 def join(db: Connection, group_id: int, user_id: int) -> None:

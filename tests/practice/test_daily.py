@@ -3,7 +3,7 @@
 from guandan_bot.practice import solving
 from guandan_data.records import weeks
 from tests.harness import simulated
-from tests.practice.tools import fail, panel, record, shown, solve
+from tests.practice.tools import fail, insist, panel, record, shown, solve
 
 
 async def solve_daily(club, user):
@@ -34,7 +34,7 @@ async def test_a_group_sees_the_position_and_its_own_solvers(club):
     await solve(club, south)
     await solve(club, east)
     await fail(club, west)
-    await club.tap(west, "Answer")
+    await insist(club, west, "Answer")
     await club.tap(west, "Retry")
     await solve(club, west)
     await solve_daily(club, outsider)
@@ -75,6 +75,43 @@ async def test_a_streak_counts_days_in_beijing_and_ends_with_a_missed_one(club):
     assert "East 🔥2" in (await club.say(ann, "/puzzle", club.group)).text
     await to_next_day(club, 2)
     assert "Daily streak 0 · best 2" in (await club.say(ann, "/stats")).text
+
+
+@simulated
+async def test_the_answer_never_costs_a_streak_without_a_warning(club):
+    ann = club.users[0]
+    await solve_daily(club, ann)
+    await to_next_day(club)
+    await club.say(ann, "/puzzle daily")
+    await fail(club, ann)
+    assert "still counts for your streak" in panel(club, ann).text
+    assert "cannot count for your streak" in await club.tap(ann, "Answer")
+    await club.tap(ann, "Retry")
+    assert "cannot count for your streak" in await insist(club, ann, "Give up")
+    await club.tap(ann, "Retry")
+    await solve(club, ann)
+    assert "does not count for your streak" in panel(club, ann).text
+    assert "🔥" not in panel(club, ann).text
+
+
+@simulated
+async def test_one_that_is_solved_says_so_and_its_answer_is_free(club):
+    ann = club.users[0]
+    await solve_daily(club, ann)
+    assert "already solved" in (await club.say(ann, "/puzzle daily")).text
+    assert not await club.tap(ann, "Give up")
+    assert (await record(club.services, ann)).streak == 1
+
+
+@simulated
+async def test_the_days_first_go_earns_a_star_at_a_puzzle_met_before(club, monkeypatch):
+    ann = club.users[0]
+    await club.say(ann, "/puzzle")
+    met = shown(club.services, ann).task.puzzle
+    await fail(club, ann)
+    monkeypatch.setattr(solving, "of_the_day", lambda day: met)
+    await solve_daily(club, ann)
+    assert (await club.say(ann, "/puzzle", club.group)).text.endswith("⭐ East")
 
 
 @simulated

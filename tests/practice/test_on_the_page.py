@@ -70,6 +70,17 @@ async def test_a_mistake_is_played_out_and_the_answer_can_be_stepped_through(clu
 
 
 @on_the_web
+async def test_the_page_asks_before_an_answer_that_would_cost_the_streak(club):
+    ann = club.users[0]
+    page = await Page.open(club.app, ann, "pd")
+    await send(page, shown(club.services, ann).task.puzzle.tempting)
+    await settled(page)
+    assert "streak" in next(action["confirm"] for action in page.actions if action["name"] == "answer")
+    await page.tap("start_over")
+    assert "streak" in next(action["confirm"] for action in page.actions if action["name"] == "answer")
+
+
+@on_the_web
 async def test_a_match_that_starts_takes_the_page_to_its_table(club):
     ann = club.users[0]
     lobby = await club.lobby()

@@ -64,11 +64,16 @@ async def test_a_wrong_move_is_refuted_and_only_the_first_go_counts(club, monkey
 
 
 @simulated
-async def test_giving_up_asks_once_and_loses_the_puzzle(club):
+async def test_giving_up_loses_the_puzzle_only_after_a_warning_has_been_read(club):
     ann = club.users[0]
     await club.say(ann, "/puzzle")
-    assert "count as lost" in await club.tap(ann, "Give up")
+    give_up = next(button for button in panel(club, ann).buttons if "Give up" in button.label)
+    double_tap = await asyncio.gather(*(ann.tap(panel(club, ann), give_up) for _ in range(2)))
+    assert all("is lost" in answer.text for answer in double_tap)
+    await club.settle(600)
+    assert "is lost" in await club.tap(ann, "Give up")
     assert not (await record(club.services, ann)).tried
+    await club.settle(2)
     await club.tap(ann, "Give up")
     assert "🔑" in panel(club, ann).text
     assert (await record(club.services, ann)).rating < 1000

@@ -66,6 +66,14 @@ async def fail(club, user):
     await make(club, user, shown(club.services, user).task.puzzle.tempting)
 
 
+async def insist(club, user, label):
+    """Tap, read the warning, and tap again. Returns the warning."""
+    warning = await club.tap(user, label)
+    await club.settle(2)
+    await club.tap(user, label)
+    return warning
+
+
 async def record(services, user):
     return await services.db.read(lambda db: practice.record(db, user.id, services.practice.today))
 

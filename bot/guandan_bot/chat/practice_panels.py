@@ -1,5 +1,6 @@
 """Each person's practice panel. What they type is for practice only while it is in their chat."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ PRACTICE = "practice"
 REMEMBERED = 10_000
 # For so many seconds after someone last used the panel, they are taken to be at it.
 STILL_AT_IT = 120
+# In seconds after a warning: a tap sooner than the first is half of a double tap, and one after the second is new.
+WARNING_READ, WARNING_FORGOTTEN = 1, 60
 
 
 @dataclass
@@ -30,8 +33,8 @@ class _Use:
     # The go and decision last shown, and the first message that showed them.
     turn: tuple[int, int] | None = None
     message_id: int = 0
-    # The go in which they were told what giving up costs.
-    warned: int = 0
+    # The go in which they were told what the answer costs, and when.
+    warned: tuple[int, float] = (0, 0)
 
 
 class PracticePanels:
@@ -78,11 +81,12 @@ class PracticePanels:
         self._open.add(user_id)
         self._draw(user_id, Urgency.ASKED, bring_down=not self.is_panel(user_id, tapped))
 
-    def warn_once(self, user_id: int, go: int) -> bool:
-        """True the first time in each go."""
-        use = self._use(user_id)
-        warned, use.warned = use.warned, go
-        return warned != go
+    def note_warning(self, user_id: int, go: int) -> None:
+        if self._since_warning(user_id, go) > WARNING_FORGOTTEN:
+            self._use(user_id).warned = go, self._tables.clock.now()
+
+    def has_read_warning(self, user_id: int, go: int) -> bool:
+        return WARNING_READ <= self._since_warning(user_id, go) <= WARNING_FORGOTTEN
 
     def is_panel(self, user_id: int, message_id: int | None) -> bool:
         return message_id is not None and message_id == self._panels.message_id(user_id, PRACTICE)
@@ -128,6 +132,10 @@ class PracticePanels:
                 use.turn, use.message_id = _turn(shown), self._panels.message_id(user_id, PRACTICE) or 0
 
         return PanelContent(screen, final=not is_open, on_shown=note)
+
+    def _since_warning(self, user_id: int, go: int) -> float:
+        warned_in, at = self._uses.get(user_id, _Use()).warned
+        return self._tables.clock.now() - at if warned_in == go else math.inf
 
     def _use(self, user_id: int) -> _Use:
         use = self._uses.setdefault(user_id, _Use())

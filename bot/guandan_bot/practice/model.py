@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.wire import WireMove
+from guandan_data.practice import Daily
 from guandan_engine import puzzles
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.computer.strengths import Strength
@@ -32,10 +33,21 @@ class Solving(Struct, frozen=True, omit_defaults=True, tag="puzzle"):
     rating: int = 0
     change: int = 0
     streak: int = 0
+    # How far they had got with the day's puzzle before this go.
+    earlier: Daily | None = None
 
     @property
     def puzzle(self) -> puzzles.Puzzle:
         return puzzles.shipped()[self.puzzle_id]
+
+    @property
+    def risks_rating(self) -> bool:
+        return self.first_go and not self.ending
+
+    @property
+    def risks_streak(self) -> bool:
+        """The day's puzzle is unsolved, and solving it would still count."""
+        return bool(self.day) and self.earlier in (None, Daily.MISSED) and self.ending in (None, Ending.FAILED)
 
 
 class Retrying(Struct, frozen=True, omit_defaults=True, tag="retry"):

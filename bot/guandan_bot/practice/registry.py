@@ -99,7 +99,7 @@ class Practice:
                 raise Refusal(Why.STALE)
             await self.precedence.make_way(actor)
             if task.ending is not Ending.SAW_ANSWER:
-                task = replace(task, first_go=task.first_go and not task.ending, mistake=None)
+                task = replace(task, first_go=task.risks_rating, mistake=None)
                 await self._end(actor, Attempt(attempt.id, task, task.puzzle.match()), task, Ending.SAW_ANSWER)
 
     async def move(self, actor: Actor, go: int, wire: WireMove) -> None:

@@ -12,7 +12,7 @@ from guandan_bot.wording.cards import card_text, play_label, rank_text
 from guandan_bot.wording.hints import move_text
 from guandan_bot.wording.names import PLACES, Names
 from guandan_bot.wording.outcome import signed
-from guandan_data.practice import Record
+from guandan_data.practice import Daily, Record
 from guandan_engine.cards import SEATS, Level, Seat, partner_of, team_of, wild_of
 from guandan_engine.combos import Play
 from guandan_engine.events import DealEnded
@@ -45,7 +45,18 @@ def level_text(t: Translator, level: Level) -> str:
 
 def difficulty_text(t: Translator, task: Solving) -> str:
     text = t("Difficulty {n}", n=task.puzzle.rating)
-    return text + " · " + (t("you {rating}", rating=task.rating - task.change) if task.first_go else t("not rated"))
+    if task.first_go:
+        return text + " · " + t("you {rating}", rating=task.rating - task.change)
+    return text + " · " + (t("already solved") if task.earlier in (Daily.FIRST_GO, Daily.LATER_GO) else t("not rated"))
+
+
+def answer_cost(t: Translator, task: Solving) -> str:
+    """What seeing the answer now would lose, if anything."""
+    if task.risks_rating and task.risks_streak:
+        return t("If you see the answer, this puzzle is lost, and the day cannot count for your streak.")
+    if task.risks_rating:
+        return t("If you see the answer, this puzzle is lost.")
+    return t("If you see the answer, the day cannot count for your streak.") if task.risks_streak else ""
 
 
 def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
@@ -56,7 +67,7 @@ def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
         why = puzzles.refutation_text(t, task.puzzle, shown.match, move)
     else:
         why = puzzles.explanation_text(t, task.puzzle)
-    return t(_ENDINGS[task.ending]), [*filter(None, [_score(t, task)]), *why.splitlines()]
+    return t(_ENDINGS[task.ending]), [*_score(t, task), *why.splitlines()]
 
 
 def record_text(t: Translator, record: Record) -> str:
@@ -98,13 +109,17 @@ def retry_ending(t: Translator, shown: RetryView) -> tuple[str, list[str]]:
     ]
 
 
-def _score(t: Translator, task: Solving) -> str:
+def _score(t: Translator, task: Solving) -> list[str]:
     parts = []
     if task.first_go:
         parts.append(t("Puzzle rating {rating} ({change})", rating=task.rating, change=signed(task.change)))
-    if task.day and task.streak and task.ending is Ending.SOLVED:
+    if task.risks_streak:
+        parts.append(t("Solve it on a retry, and it still counts for your streak."))
+    elif task.ending is Ending.SOLVED and task.earlier is Daily.SAW_ANSWER:
+        parts.append(t("You had seen the answer, so it does not count for your streak."))
+    elif task.day and task.streak and task.ending is Ending.SOLVED:
         parts.append(t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", task.streak))
-    return " · ".join(parts)
+    return parts
 
 
 def _verdict(t: Translator, task: Retrying, result: DealEnded) -> str:

@@ -15,6 +15,7 @@ from guandan_bot.practice import solving
 from guandan_bot.practice.view import PracticeView, PuzzleView
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.practice import answer_cost
 from guandan_bot.wording.refusals import refusal_text
 from guandan_data import practice
 
@@ -78,10 +79,11 @@ async def start_over(tap: CallbackRequest, button: taps.StartOver) -> None:
 
 @router.button(taps.ShowAnswer)
 async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
-    shown = await _require_current(tap, button)
-    costs_rating = isinstance(shown, PuzzleView) and shown.task.first_go and not shown.is_over
-    if costs_rating and tap.services.practice_panels.warn_once(tap.user.id, button.go):
-        tap.tell(tap.t("This puzzle would count as lost. Tap again to see the answer."), alert=True)
+    shown, panels = await _require_current(tap, button), tap.services.practice_panels
+    cost = answer_cost(tap.t, shown.task) if isinstance(shown, PuzzleView) else ""
+    if cost and not panels.has_read_warning(tap.user.id, button.go):
+        panels.note_warning(tap.user.id, button.go)
+        tap.tell(cost + "\n" + tap.t("Tap again to see it."), alert=True)
         return
     await _take_up(tap, lambda actor: tap.services.practice.show_answer(actor, button.go))
 

@@ -113,7 +113,8 @@ class Scene:
             return [review, Action("start_over", t("🔁 Another go"), go, "primary"), *self._to_game()]
         failed = shown.task.ending is Ending.FAILED
         again = Action("start_over", t("🔁 Retry"), go, "primary" if failed else "")
-        answer = [] if shown.task.ending is Ending.SAW_ANSWER else [Action("answer", t("💡 Answer"), go)]
+        to_answer = Action("answer", t("💡 Answer"), go, confirm=practice.answer_cost(t, shown.task))
+        answer = [] if shown.task.ending is Ending.SAW_ANSWER else [to_answer]
         following = Action("puzzle", t("Next puzzle ›"), style="" if failed else "primary", to=links.NEXT_PUZZLE)
         return [again, *answer, following]
 
@@ -123,7 +124,7 @@ class Scene:
         if not isinstance(shown, PuzzleView):
             actions.append(Action("start_over", t("🔁 Another go"), go))
         else:
-            question = t("Show the answer? This puzzle then counts as lost.") if shown.task.first_go else ""
+            question = practice.answer_cost(t, shown.task)
             actions += [] if shown.is_over else [Action("answer", t("🏳 Give up"), go, confirm=question)]
             actions += links.puzzle_actions(t)[:1] if shown.task.day else [links.daily_action(t)]
         return [*actions, *(self._to_game() or [Action("open", t("Done"), to="")])]
