@@ -104,6 +104,13 @@ def solvers(db: Connection, group_id: int, day: int, most: int) -> tuple[list[So
     return named, len(rows)
 
 
+def groups_listing(db: Connection, user_id: int) -> list[int]:
+    """Those whose `solvers` can name the person."""
+    query = """SELECT group_id FROM group_solvers WHERE user_id = :user
+        UNION SELECT scope FROM tallies JOIN accounts ON id = account WHERE user_id = :user"""
+    return [group_id for (group_id,) in db.execute(query, {"user": user_id})]
+
+
 def rekey(db: Connection, old: int, new: int) -> None:
     db.execute("UPDATE OR REPLACE group_solvers SET group_id = ? WHERE group_id = ?", (new, old))
 

@@ -38,7 +38,6 @@ async def test_a_group_sees_the_position_and_its_own_solvers(club):
     await club.tap(west, "Retry")
     await solve(club, west)
     await solve_daily(club, outsider)
-    await club.tap(north, "Who has solved", club.group)
     text = club.group.by_id[post.id].text
     assert text.endswith("⭐ East\n✅ South")
     assert not any(spoiler in text for spoiler in ("🔑", "❌", "→"))
@@ -51,12 +50,35 @@ async def test_whoever_has_played_in_the_group_is_listed_and_the_list_follows_a_
     east, south = club.users[:2]
     await club.start("/new 1", people=1)
     await club.play_out([east])
-    await club.say(south, "/puzzle", club.group)
+    post = await club.say(south, "/puzzle", club.group)
     await solve_daily(club, east)
+    assert club.group.by_id[post.id].text.endswith("⭐ East")
     await solve_daily(club, south)
     club.group.migrate()
     await club.settle()
     assert (await club.say(club.users[2], "/puzzle", club.group)).text.endswith("⭐ East\n⭐ South")
+
+
+@simulated
+async def test_the_list_grows_after_a_restart_and_a_post_keeps_to_its_own_day(club):
+    east, south = club.users[:2]
+    post = await club.say(east, "/puzzle", club.group)
+    await club.restart()
+    await south.tap(post, "🧩 Solve it in private")
+    await club.settle()
+    await solve(club, south)
+    listed = club.group.by_id[post.id].text
+    assert listed.endswith("⭐ South")
+    assert "out of date" in (await east.tap(post, data=f"pzwho:{club.services.practice.today + 1}")).text
+    await to_next_day(club)
+    await east.tap(post, "🧩 Solve it in private")
+    await club.settle()
+    await solve(club, east)
+    assert (await record(club.services, east)).streak == 1
+    assert club.group.by_id[post.id].text == listed
+    club.expects_no_refusal = False  # The restart forgot that this edit would change nothing.
+    assert "earlier day" in await club.tap(east, "Who has solved", club.group)
+    assert club.group.by_id[post.id].text == listed
 
 
 @simulated

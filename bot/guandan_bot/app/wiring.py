@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
+from guandan_bot.chat.daily_posts import DailyPosts
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
@@ -84,6 +85,7 @@ def assemble(
     scoreboards = Scoreboards(tournaments, people, panels, feeds)
     practice = Practice(tables, thinker)
     practice_panels = PracticePanels(practice, tables, people, panels, links)
+    replies = Replies(api, scheduler, panels)
     services = Services(
         settings=settings,
         now=clock.wall,
@@ -106,13 +108,14 @@ def assemble(
         scheduler=scheduler,
         panels=panels,
         feeds=feeds,
-        replies=Replies(api, scheduler, panels),
+        replies=replies,
         menus=ChatMenus(db, api, commands_in),
         presenter=presenter,
         scoreboards=scoreboards,
         watch_panels=watch_panels,
         search_panels=search_panels,
         practice_panels=practice_panels,
+        daily_posts=DailyPosts(db, replies),
     )
     tables.watchers += [watch_panels, spectators, talk, matchmaker, selections, presenter]
     searches.listeners.append(search_panels)
@@ -126,6 +129,7 @@ def assemble(
     tables.watchers.append(practice.precedence)
     practice.precedence.on_needed.append(practice_panels.put_aside)
     practice.listeners.append(practice_panels.changed)
+    practice.on_daily_solved.append(services.daily_posts.solved)
     narrator.on_posted.append(practice_panels.posted)
     scheduler.on_unavailable = people.lose
     scheduler.on_moved = partial(follow_group, services)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from guandan_bot.chat.daily_posts import DailyPosts
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
@@ -62,3 +63,4 @@ class Services:
     watch_panels: WatchPanels
     search_panels: SearchPanels
     practice_panels: PracticePanels
+    daily_posts: DailyPosts

@@ -4,7 +4,7 @@ Each request raises Refusal or IllegalMove if nothing has changed. `go` is a vie
 """
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from sqlite3 import Connection
 
 from msgspec.structs import replace
@@ -37,6 +37,8 @@ class Practice:
         self._attempts = Attempts(tables.db, tables.clock)
         self.precedence = Precedence(tables)
         self.listeners: list[Listener] = []
+        # Each is given the person and the day.
+        self.on_daily_solved: list[Callable[[int, int], Awaitable[None]]] = []
 
     def take_up(self) -> None:
         """The stored tables must be back first."""
@@ -159,6 +161,9 @@ class Practice:
         await self._keep(
             actor, lambda db: replace(attempt, task=solving.end(db, actor.id, task, ending, now, today)), steps
         )
+        if ending is Ending.SOLVED and task.risks_streak:
+            for tell in self.on_daily_solved:
+                await tell(actor.id, task.day)
 
     async def _keep(self, actor: Actor, make: Callable[[Connection], Attempt], steps: Sequence[Match] = ()) -> None:
         attempt = await self._attempts.keep(actor, make)

@@ -73,11 +73,20 @@ class Replies:
         # What recent menus show, as an edit that changes nothing still spends the chat's allowance.
         self._menus: dict[tuple[int, int], Screen] = {}
 
-    def send(self, chat_id: int, thread_id: int | None, screen: Screen, then: Callable[[], None] | None = None) -> None:
-        """`then` is called once it is in the chat."""
+    def send(
+        self,
+        chat_id: int,
+        thread_id: int | None,
+        screen: Screen,
+        then: Callable[[], None] | None = None,
+        on_sent: Callable[[int, int], None] | None = None,
+    ) -> None:
+        """`then` is called once it is in the chat, and `on_sent` too, with the chat's id and the message's."""
 
         async def deliver(chat: int) -> None:
-            await self._send(chat, thread_id, screen)
+            message_id = await self._send(chat, thread_id, screen)
+            if on_sent:
+                on_sent(chat, message_id)
             if then:
                 then()
 
@@ -106,8 +115,10 @@ class Replies:
 
         self._submit(chat_id, ("edit", message_id), deliver)
 
-    async def _send(self, chat_id: int, thread_id: int | None, screen: Screen) -> None:
-        self._remember(chat_id, await self._api.send(chat_id, thread_id, screen), screen)
+    async def _send(self, chat_id: int, thread_id: int | None, screen: Screen) -> int:
+        message_id = await self._api.send(chat_id, thread_id, screen)
+        self._remember(chat_id, message_id, screen)
+        return message_id
 
     def _remember(self, chat_id: int, message_id: int, screen: Screen) -> None:
         if screen.keyboard:

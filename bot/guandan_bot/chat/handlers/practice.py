@@ -3,21 +3,19 @@
 import re
 from collections.abc import Awaitable, Callable
 
+from guandan_bot.chat.handlers.daily_post import post_daily
 from guandan_bot.chat.handlers.practice_context import show_panel
 from guandan_bot.chat.handlers.records.guards import require_private
 from guandan_bot.chat.handlers.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.handlers.router import Router
 from guandan_bot.chat.screens.practice import taps
-from guandan_bot.chat.screens.practice.daily import MOST_NAMED, daily_screen
 from guandan_bot.chat.screens.screen import Screen
 from guandan_bot.chat.screens.taps import TryAgain
-from guandan_bot.practice import solving
 from guandan_bot.practice.view import PracticeView, PuzzleView
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.practice import answer_cost
 from guandan_bot.wording.refusals import refusal_text
-from guandan_data import practice
 
 router = Router()
 _DAILY = re.compile(r"daily|today|day|[每今][日天].{0,2}", re.IGNORECASE)
@@ -27,8 +25,7 @@ _DAILY = re.compile(r"daily|today|day|[每今][日天].{0,2}", re.IGNORECASE)
 @router.link("puzzle")
 async def puzzle_command(message: MessageRequest) -> None:
     if message.in_group:
-        await _note_member(message)
-        message.reply(await _daily_screen(message))
+        await post_daily(message)
     elif not message.text or _DAILY.fullmatch(message.text):
         await open_puzzle(message, daily=bool(message.text))
     else:
@@ -47,20 +44,8 @@ async def next_puzzle(tap: CallbackRequest, _: taps.NextPuzzle) -> None:
 
 @router.button(taps.DailyPuzzle)
 async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
-    if tap.in_group:
-        await _note_member(tap)
-        tap.open("puzzle_daily")
-    else:
-        await open_puzzle(tap, daily=True)
-
-
-@router.button(taps.RefreshSolvers)
-async def refresh_solvers(tap: CallbackRequest, _: taps.RefreshSolvers) -> None:
-    if not tap.in_group:
-        raise Refusal(Why.STALE)
-    await _note_member(tap)
-    tap.edit(await _daily_screen(tap))
-    tap.tell(tap.t("The list is up to date."))
+    require_private(tap)
+    await open_puzzle(tap, daily=True)
 
 
 @router.button(TryAgain)
@@ -125,14 +110,3 @@ async def _require_current(tap: CallbackRequest, button: taps.GoTap) -> Practice
     if shown is None or shown.table_id != button.go:
         raise Refusal(Why.STALE)
     return shown
-
-
-async def _note_member(request: Request) -> None:
-    if request.user.id:
-        await request.services.db.write(lambda db: practice.join(db, request.chat_id, request.user.id))
-
-
-async def _daily_screen(request: Request) -> Screen:
-    day = request.services.practice.today
-    named, solvers = await request.services.db.read(lambda db: practice.solvers(db, request.chat_id, day, MOST_NAMED))
-    return daily_screen(await request.chat_words(), day, solving.of_the_day(day), named, solvers)

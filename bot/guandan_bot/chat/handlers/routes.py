@@ -3,6 +3,7 @@
 from guandan_bot.chat.handlers import (
     coach,
     company,
+    daily_post,
     defaults,
     lesson,
     lobbies,
@@ -33,6 +34,7 @@ ROUTES = Router(
     opening.router,
     picking.router,
     practice.router,
+    daily_post.router,
     search.router,
     seating.router,
     settings.router,

@@ -16,8 +16,8 @@ MOST_NAMED = 15
 def daily_screen(t: Translator, day: int, puzzle: Puzzle, named: list[Solver], solvers: int) -> Screen:
     title, match = f"<b>{puzzle_title(t, day)}</b>\n" + t("Difficulty {n}", n=puzzle.rating), puzzle.match()
     text = joined(title, position_text(t, puzzle, match) + "\n" + facing_text(t, match), _solvers(t, named, solvers))
-    solve = Button(t("🧩 Solve it in private"), taps.DailyPuzzle(), "primary")
-    return Screen(text, [[solve], [Button(t("🔄 Who has solved it?"), taps.RefreshSolvers())]])
+    solve = Button(t("🧩 Solve it in private"), taps.SolveInPrivate(day), "primary")
+    return Screen(text, [[solve], [Button(t("🔄 Who has solved it?"), taps.RefreshSolvers(day))]])
 
 
 def _solvers(t: Translator, named: list[Solver], solvers: int) -> str:

@@ -11,7 +11,16 @@ class DailyPuzzle(Tap, frozen=True, tag="pzday"):
     pass
 
 
-class RefreshSolvers(Tap, frozen=True, tag="pzwho"):
+class PostTap(Tap, frozen=True):
+    # The day whose puzzle the group's post shows.
+    day: int
+
+
+class SolveInPrivate(PostTap, frozen=True, tag="pzsolve"):
+    pass
+
+
+class RefreshSolvers(PostTap, frozen=True, tag="pzwho"):
     pass
 
 
