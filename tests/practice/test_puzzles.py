@@ -113,7 +113,15 @@ async def test_a_puzzle_cannot_be_skipped_by_asking_again(club):
 
 @pytest.mark.parametrize(
     ("text", "daily"),
-    [("残局", False), ("/殘局", False), ("／PUZZLE", False), ("每日残局", True), ("/puzzle 今日", True)],
+    [
+        ("残局", False),
+        ("/殘局", False),
+        ("／PUZZLE", False),
+        ("每日残局", True),
+        ("/puzzle 今日", True),
+        ("/puzzle 今天的残局", True),
+        ("/puzzle 下一题", False),
+    ],
 )
 @simulated(language="zh-hans")
 async def test_it_is_asked_for_as_people_type(club, text, daily):
@@ -137,7 +145,7 @@ async def test_the_start_screen_and_help_lead_to_it(club):
 async def test_moves_are_typed_or_picked_as_at_a_table(club, monkeypatch):
     puzzle, ann = always_give(monkeypatch), club.users[0]
     await club.say(ann, "/puzzle")
-    for text, why in (("hello", "did not read"), ("pass", "cannot pass"), ("hint", "Hints are off")):
+    for text, why in (("hello", "did not read"), ("pass", "cannot pass"), ("hint", "no hints")):
         await club.settle(3)
         assert why in (await club.say(ann, text)).text
     go = shown(club.services, ann).table_id

@@ -11,7 +11,7 @@ from typing import Any
 from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.delivery.update_types import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
 from guandan_bot.chat.delivery.update_types import User as Sender
-from guandan_bot.chat.handlers import command_words, housekeeping, lesson, start, typed_moves
+from guandan_bot.chat.handlers import command_words, housekeeping, lesson, practice_words, start, typed_moves
 from guandan_bot.chat.handlers.answers import Answers
 from guandan_bot.chat.handlers.command_words import Word
 from guandan_bot.chat.handlers.floods import Floods
@@ -151,6 +151,8 @@ class Dispatcher:
             t = await said.chat_words()
             text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
             said.reply(Screen(text, [[Button(t("New table"), taps.NewTable())]]))
+            return
+        if await practice_words.answered(said, name):
             return
         if word:
             await command_words.act_on(said, word)

@@ -18,7 +18,8 @@ from guandan_bot.wording.practice import answer_cost
 from guandan_bot.wording.refusals import refusal_text
 
 router = Router()
-_DAILY = re.compile(r"daily|today|day|[每今][日天].{0,2}", re.IGNORECASE)
+_DAILY = re.compile(r"daily|today|day|[每今][日天].{0,3}", re.IGNORECASE)
+_NEXT = re.compile(r"next|new|下一[题題个個道]|", re.IGNORECASE)
 
 
 @router.command("puzzle")
@@ -26,14 +27,14 @@ _DAILY = re.compile(r"daily|today|day|[每今][日天].{0,2}", re.IGNORECASE)
 async def puzzle_command(message: MessageRequest) -> None:
     if message.in_group:
         await post_daily(message)
-    elif not message.text or _DAILY.fullmatch(message.text):
-        await open_puzzle(message, daily=bool(message.text))
+    elif (daily := _DAILY.fullmatch(message.text)) or _NEXT.fullmatch(message.text):
+        await open_puzzle(message, daily=bool(daily))
     else:
         raise Declined(message.t("Send /puzzle for one at your level, or <code>/puzzle daily</code> for today's."))
 
 
 async def open_puzzle(request: Request, *, daily: bool) -> None:
-    await _take_up(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
+    await take_up(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
 
 
 @router.button(taps.NextPuzzle)
@@ -51,15 +52,13 @@ async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
 @router.button(TryAgain)
 async def try_again(tap: CallbackRequest, button: TryAgain) -> None:
     require_private(tap)
-    await _take_up(
-        tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision)
-    )
+    await take_up(tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision))
 
 
 @router.button(taps.StartOver)
 async def start_over(tap: CallbackRequest, button: taps.StartOver) -> None:
     require_private(tap)
-    await _take_up(tap, lambda actor: tap.services.practice.start_over(actor, button.go))
+    await take_up(tap, lambda actor: tap.services.practice.start_over(actor, button.go))
 
 
 @router.button(taps.ShowAnswer)
@@ -70,13 +69,13 @@ async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
         panels.note_warning(tap.user.id, button.go)
         tap.tell(cost + "\n" + tap.t("Tap again to see it."), alert=True)
         return
-    await _take_up(tap, lambda actor: tap.services.practice.show_answer(actor, button.go))
+    await take_up(tap, lambda actor: tap.services.practice.show_answer(actor, button.go))
 
 
 @router.button(taps.GoOn)
 async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
     await _require_current(tap, button)
-    await _take_up(tap, tap.services.practice.precedence.make_way)
+    await take_up(tap, tap.services.practice.precedence.make_way)
     if not tap.services.practice_panels.is_panel(tap.user.id, tap.message_id):
         tap.edit(Screen(tap.t("It goes on below.")))
 
@@ -87,7 +86,7 @@ async def put_aside(tap: CallbackRequest, button: taps.PutAside) -> None:
     tap.services.practice_panels.put_aside(tap.user.id)
 
 
-async def _take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) -> None:
+async def take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) -> None:
     services, user_id = request.services, request.user.id
     try:
         await request.ask(work)

@@ -38,9 +38,12 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
     table, t = message.services.tables.of_user(message.user.id), message.t
     progress = lesson_in_use(message)
     if not (table or progress or practice_in_use(message)):
-        if message.services.practice_panels.is_open(message.user.id) and not may_answer():
+        has_practised = message.services.practice_panels.is_open(message.user.id)
+        if has_practised and not may_answer():
             return
         point_to_tournament(message)
+        if has_practised:
+            raise Declined(t("That go is over, so nothing was played. Type “again” for another, or /start for a game."))
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )
