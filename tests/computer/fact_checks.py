@@ -172,7 +172,8 @@ def _only_a_bomb_answers(c):
 
 def _raises(c, _):
     needless = not c.over_rival or not _is_lowest_answer(c, c.move)
-    return needless and c.next in c.rivals and not c.is_low(c.move) and c.is_whole(c.cards)
+    fits = c.is_whole(c.cards) or (c.is_high(c.move) and not c.over_rival)
+    return needless and c.next in c.rivals and not c.is_low(c.move) and fits
 
 
 def _splits(c, fact, most_turns):
@@ -215,14 +216,17 @@ CHECKS = {
     Reason.ONLY_BOMB_BEATS: lambda c, f: not c.move.is_bomb and c.only_bombs(c.unseen, c.move),
     Reason.ONE_PLAY_LEFT: lambda c, f: readings(c.left, c.level),
     Reason.ONLY_BOMBS_LEFT: lambda c, f: c.leaves(f.rest) and bombs(f.rest) and turns(f.rest) <= 1,
-    Reason.BLOCKS_OPPONENT: lambda c, f: c.has(f, *c.rivals) and f.seat == c.top.seat,
+    Reason.BLOCKS_OPPONENT: lambda c, f: c.has(f, *c.rivals) and f.seat == c.top.seat and f.number <= 6,
+    Reason.CONTESTS_LEAD: lambda c, f: c.has(f, *c.rivals) and f.seat == c.top.seat and f.number > 6,
     Reason.HOLDS_OFF: lambda c, f: c.has(f, *c.rivals) and f.number == len(c.cards) <= 2 and c.is_highest(),
     Reason.DENIES_TAKEOVER: lambda c, f: c.over_rival and f.seat == c.top.seat and not c.hands[f.seat],
     Reason.LAST_DEFENDER: lambda c, f: c.partner_cannot_answer(),
     Reason.SHEDS: lambda c, f: c.top and c.is_whole(c.cards) and not c.move.is_bomb and not c.is_high(c.move),
     Reason.LOWEST_WHOLE: lambda c, f: c.is_whole(c.cards) and _is_lowest_answer(c, c.move),
     Reason.RAISES: _raises,
-    Reason.SPLITS_HIGH: lambda c, f: c.top and c.cuts(c.cards, f.play) and c.is_high(c.move) and not f.play.is_bomb,
+    Reason.SPLITS_HIGH: lambda c, f: (
+        c.over_rival and c.cuts(c.cards, f.play) and c.is_high(c.move) and not f.play.is_bomb
+    ),
     Reason.SPLITS_FREELY: lambda c, f: c.cuts(c.cards, f.play) and _splits(c, f, turns(c.groups)),
     Reason.REGROUPS: lambda c, f: _splits(c, f, turns(c.groups) - 1),
     Reason.BOMBS_TO_LEAD: lambda c, f: c.over_rival and c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) <= 3,
@@ -260,7 +264,7 @@ CHECKS = {
     Flaw.LETS_OUT: lambda c, f: c.has(f, *c.rivals) and f.number == len(c.cards) and not c.is_high(c.move),
     Flaw.BREAKS: lambda c, f: c.cuts(c.cards, f.play),
     Flaw.OVERTAKES_PARTNER: lambda c, f: c.top.seat == c.partner and (c.move.is_bomb or c.is_high(c.move)),
-    Flaw.SPENDS_BOMB: lambda c, f: c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) > 1,
+    Flaw.SPENDS_BOMB: lambda c, f: c.move.is_bomb and c.leaves(f.rest) and turns(f.rest) == f.number > 1,
     Flaw.SPENDS_WILD: lambda c, f: "wild" in c.ranks(c.cards) and not c.move.is_bomb,
     Flaw.SPENDS_CONTROL: lambda c, f: c.is_high(c.move) and _keeps_lower(c, f) and holds(c.left, f.play.cards),
     Flaw.KEEPS_WEAKEST: lambda c, f: c.leads and _keeps_lower(c, f) and holds(c.left, f.play.cards),
@@ -276,6 +280,7 @@ CHECKS = {
 COMPARISONS = {
     Flaw.LEAVES_MORE: lambda c, b, f: c.leaves(f.rest) and turns(f.rest) - turns(arrange(b.left, b.level)) == f.number,
     Flaw.OVERPAYS: lambda c, b, f: c.top and c.beats(c.move, b.move),
+    Flaw.LEADS_HIGH: lambda c, b, f: c.leads and c.is_high(c.move) and not b.is_high(b.move),
 }
 
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.locales import LANGUAGES, words
-from guandan_bot.wording.advice import FACTS, evidence_lines, fact_text
+from guandan_bot.wording.advice import FACTS, evidence_lines, fact_text, move_label
 from guandan_engine.computer import steady
 from guandan_engine.computer.advice import Clue, Flaw, Goal, Odds, Position, advise, clue_for, flaws, merits
 from guandan_engine.computer.analysis import Analysis, Choice, Playouts
@@ -135,8 +135,9 @@ KING = play_of("♠K")
     [
         (played_out(0.72), played_out(0.41), 0.3, Odds(Goal.FIRST, 7, KING, 4)),
         (played_out(0.7, 0.5), played_out(0.65, 0.2), 0.3, Odds(Goal.ONE_TWO, 5, KING, 2)),
-        (played_out(0.56), played_out(0.54), 0.05, Odds(Goal.FIRST, 6, KING, close=True)),
-        (played_out(0.4), played_out(0.7), 0.3, Odds(Goal.FIRST, 4, KING, close=True)),
+        (played_out(0.56), played_out(0.54), 0.05, Odds(Goal.FIRST, 6)),
+        (played_out(0.4), played_out(0.7), 0.3, Odds(Goal.FIRST, 4)),
+        (played_out(0.6, deals=16), played_out(0.4, deals=16), 0.3, Odds(Goal.FIRST, 6)),
         (played_out(0.5), played_out(0.55), 0.6, Odds(Goal.FIRST, 5)),
         (played_out(0.9, deals=8), played_out(0.1, deals=8), 0.3, None),
     ],
@@ -156,3 +157,61 @@ def test_a_review_gives_both_figures_and_says_when_they_are_too_close():
     analysis = Analysis((Choice(KING, 0.5, played_out(0.44)), Choice(Pass(), 0, played_out(0.52))))
     (line,) = evidence_lines(words("en"), view, advise(Position(view), KING, analysis, Pass()))
     assert line.endswith("goes out first, about 4 in 10 with K, about 5 in 10 with pass: too close to tell.")
+
+
+@pytest.mark.parametrize(
+    ("best", "second", "said"),
+    [
+        ((0.05, 0.54), (0, 0.56), ["🎲 试打估计我方头游约6成，和“K”差别不大。"]),
+        ((0.3, 0.4), (0, 0.7), ["🎲 试打估计我方头游约7成，和“K”差别不大。"]),
+        ((0.3, 0.7), (0, 0.4), ["🎲 试打估计我方头游：“不出”约4成，“K”约7成。"]),
+        ((0.6, 0.5), (0, 0.56), ["📉 估计比“K”亏 0.6 级左右。"]),
+        ((0.8, 0.5), (0, None), ["📉 估计比“K”亏 0.8 级左右。"]),
+        ((0, None), (0, None), []),
+        ((-3, 0.3), (-3, 0.3), []),
+    ],
+)
+def test_a_later_hint_says_how_it_stands_to_the_first(best, second, said):
+    view = holding("♠4 ♦5 ♠K", over="♠7")
+    choices = (
+        Choice(move, value, first and played_out(first))
+        for move, (value, first) in {KING: best, Pass(): second}.items()
+    )
+    assert evidence_lines(words("zh_Hans"), view, advise(Position(view), Pass(), Analysis(tuple(choices)))) == said
+
+
+def test_once_an_opponent_is_out_the_figures_tell_a_small_loss_from_a_larger_one():
+    view = seat_view(after(deal_from(f"♠7 | ♠4 ♦5 ♠K | {MANY} | {MANY}"), "♠7"), 1)
+    king, passing = (Playouts(96, 0, 0, 0, 0.1, 0.2, last) for last in (0.3, 0.7))
+    analysis = Analysis((Choice(KING, -1.4, king), Choice(Pass(), -1.8, passing)))
+    assert advise(Position(view), KING, analysis).odds == Odds(Goal.TEAM_NOT_LAST, 7, Pass(), 3)
+
+
+def test_even_the_first_hint_says_that_it_breaks_up_a_bomb():
+    for eights, flaw in ("♠8 ♦8 ♣8 ♥8", Flaw.BREAKS), ("♠8 ♠8 ♦8 ♣8 ♥8", None):
+        advice = advise(Position(holding(f"{eights} ♠3 ♦5", over="♠7")), play_of("♠8"), NO_SEARCH)
+        assert (advice.flaw and advice.flaw.kind) is flaw
+
+
+def test_nothing_is_said_for_a_move_that_misses_going_out():
+    out, single = play_of("♠A ♦A"), play_of("♠A")
+    analysis = Analysis((Choice(out, 1, played_out(0.9)), Choice(single, 0.95, played_out(0.9))))
+    advice = advise(Position(holding("♠A ♦A")), single, analysis)
+    assert (advice.reasons, advice.flaw.kind, advice.odds) == ((), Flaw.MISSES_OUT, None)
+
+
+def test_a_flaw_does_not_say_the_reason_again():
+    view = seat_view(after(deal_from(" | ".join([MANY] * 4)), "♣4"), 1)
+    advice = advise(Position(view), play_of("♠7"), NO_SEARCH, Pass())
+    assert ([fact.kind for fact in advice.reasons], advice.flaw) == ([Reason.SHEDS], None)
+
+
+def test_a_full_house_that_is_kept_is_named_with_its_lowest_pair():
+    position = Position(holding("♠3 ♦3 ♣3 ♠5 ♦5 ♠9 ♦9 ♠Q ♦Q ♠A ♦A ♣A"))
+    (reason,) = advise(position, play_of("♠3 ♦3 ♣3 ♠5 ♦5"), NO_SEARCH).reasons
+    assert fact_text(words("zh_Hans"), position.view, reason) == "有 AAA带99 可以回手"
+
+
+@pytest.mark.parametrize(("cards", "label"), [("♠2", "☆2♠\ufe0f"), ("♥2", "★2♥\ufe0f"), ("♠2 ♦2", "对☆2"), ("♠3", "3")])
+def test_a_level_card_keeps_its_mark_in_a_sentence(cards, label):
+    assert move_label(words("zh_Hans"), play_of(cards), holding("♠3").level) == label

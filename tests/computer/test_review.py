@@ -35,7 +35,9 @@ def test_the_three_costliest_slips_come_in_the_order_of_play_and_then_the_best_m
 
 
 def test_a_good_deal_still_has_a_turning_point_and_a_poor_one_a_best_move():
-    assert shown([decision(0, -0.3), decision(1, -0.8), decision(2, -0.4)]) == [(Verdict.SOUND, 2), (Verdict.BEST, 1)]
+    good = [decision(0, -0.3, "♠3"), decision(1, -0.8), decision(2, -0.4, "♠6")]
+    assert shown(good) == [(Verdict.SOUND, 2), (Verdict.BEST, 1)]
+    assert shown([decision(0, -0.3), decision(1, -0.8)]) == [(Verdict.BEST, 1)]
     assert shown([decision(0, 0.2), decision(1, 0.8)]) == [(Verdict.SLIP, 1), (Verdict.BEST, 0)]
 
 
@@ -56,3 +58,25 @@ def test_slips_can_be_had_from_a_ranking_alone():
     view = decision(0, 0).view
     slips = [slip_in(view, Pass(), [(KING, 1), (Pass(), 1 - cost)]) for cost in (0.125, 0.5, 1)]
     assert costliest(slips) == [Slip(view, Pass(), KING, 1), Slip(view, Pass(), KING, 0.5)]
+
+
+def test_nobody_is_blamed_with_no_reason_and_playouts_that_cannot_tell():
+    view, low, high = holding("♠3 ♦3 ♠9 ♦9 ♠J ♦J"), play_of("♠9"), play_of("♠J")
+    for first, verdicts in (0.5, []), (0.8, [Verdict.SLIP]):
+        better, made = (Playouts(96, 0, share, 0, 0, 0, 0) for share in (first, 0.5))
+        analysis = Analysis((Choice(high, 1, better), Choice(low, 0.5, made)))
+        assert [verdict for verdict, _ in shown([Decision(view, low, analysis)])] == verdicts
+
+
+def test_praise_comes_without_figures_that_tell_nothing():
+    for firsts, has_figures in ((0.5, 0.5), False), ((0.8, 0.5), True):
+        decisions = [decision(0, -0.4, firsts=firsts)]
+        (moment,) = moments(decisions, decisions)
+        assert (moment.advice.odds is not None) == has_figures
+
+
+def test_holding_a_bomb_back_can_be_a_turning_point_even_if_it_was_not_searched():
+    view, bomb = replace(holding("♠3 ♦3 ♣3 ♥3 ♠4 ♠6", over="♠7"), decision=9), play_of("♠3 ♦3 ♣3 ♥3")
+    held = Decision(view, Pass(), Analysis((Choice(Pass(), 1), Choice(bomb, 0.7))))
+    searched = [decision(0, -0.8), decision(1, -0.02)]
+    assert {moment.view.decision for moment in moments([*searched, held], searched)} == {0, 9}

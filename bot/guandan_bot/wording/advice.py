@@ -1,9 +1,9 @@
 """The coach's facts in players' words. An estimate always says that it is one."""
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.wording.cards import card_text, play_label
+from guandan_bot.wording.cards import LEVEL, card_text, play_label, rank_text
 from guandan_engine.cards import Level, Seat
-from guandan_engine.combos import Play
+from guandan_engine.combos import Kind, Play
 from guandan_engine.computer.advice import Advice, Clue, Fact, Flaw, Goal, Odds
 from guandan_engine.computer.reasons import Reason
 from guandan_engine.moves import Move, Pass
@@ -27,6 +27,7 @@ FACTS: dict[Reason | Flaw | Clue, str] = {
     Reason.ONE_PLAY_LEFT: N_("the rest of your hand then goes in one play"),
     Reason.ONLY_BOMBS_LEFT: N_("it leaves you just {rest}"),
     Reason.BLOCKS_OPPONENT: N_("it takes the trick from {who}, who is down to {cards}"),
+    Reason.CONTESTS_LEAD: N_("it fights for the lead with {who}, who is down to {cards}"),
     Reason.HOLDS_OFF: N_("play your highest, as {who} has just {cards} left"),
     Reason.DENIES_TAKEOVER: N_("{who} is out, and a pass may hand their partner the lead"),
     Reason.LAST_DEFENDER: N_("your partner has no turn to beat it, so it is up to you"),
@@ -62,7 +63,7 @@ FACTS: dict[Reason | Flaw | Clue, str] = {
     Flaw.LETS_OUT: N_("{who} has just {cards} left, and may go out on it"),
     Flaw.BREAKS: N_("it breaks up {play}"),
     Flaw.OVERTAKES_PARTNER: N_("it spends strength on your own partner's play"),
-    Flaw.SPENDS_BOMB: N_("it spends a bomb with {rest} still to go"),
+    Flaw.SPENDS_BOMB: N_("it spends a bomb with {plays} still to go"),
     Flaw.SPENDS_WILD: N_("it spends a wild card on an ordinary play"),
     Flaw.SPENDS_CONTROL: N_("it spends a high play, and leaves {play} behind"),
     Flaw.LETS_RUN: N_("it lets {who} run, who is down to {cards}"),
@@ -72,6 +73,7 @@ FACTS: dict[Reason | Flaw | Clue, str] = {
     Flaw.KEEPS_WEAKEST: N_("it leaves your weaker {play} in hand"),
     Flaw.LEAVES_MORE: N_("it leaves you {plays} more to get rid of"),
     Flaw.OVERPAYS: N_("it is higher than was needed"),
+    Flaw.LEADS_HIGH: N_("it spends a high play that could have won a lead back"),
     Clue.WAS_GIVEN: N_("Certain: {who} still holds the {card} from the tribute."),
     Clue.REFUSED_WITH: N_("Certain: {who} still holds a {card} that refused the tribute."),
     Clue.ONLY_HOLDER: N_("Certain: {who} holds {card}, as nobody else has cards."),
@@ -87,6 +89,7 @@ _GOALS = {
     Goal.ONE_TWO: N_("your side finishes 1-2"),
     Goal.NOT_ONE_TWO_DOWN: N_("you escape a 1-2 loss"),
     Goal.NOT_LAST: N_("you are not last"),
+    Goal.TEAM_NOT_LAST: N_("neither of you is last"),
 }
 
 
@@ -102,7 +105,7 @@ def fact_text(t: Translator, view: SeatView, fact: Fact) -> str:
         cards=t.plural("{n} card", "{n} cards", fact.number),
         plays=_plays(t, fact.number),
         bombs=_bombs(t, fact.number),
-        play=play_label(t, fact.play, view.level) if fact.play else "",
+        play=move_label(t, fact.play, view.level) if fact.play else "",
         card=card_text(t, fact.card, view.level) if fact.card else "",
         rest=_rest(t, fact.rest),
         chance="" if fact.share is None else _chance(t, round(10 * fact.share)),
@@ -116,13 +119,23 @@ def reasons_text(t: Translator, view: SeatView, advice: Advice) -> str:
 
 def evidence_lines(t: Translator, view: SeatView, advice: Advice) -> list[str]:
     lines = ["🔎 " + fact_text(t, view, advice.clue)] if advice.clue else []
-    return [*lines, "🎲 " + _odds_text(t, view.level, advice.move, advice.odds)] if advice.odds else lines
+    if advice.odds:
+        lines.append("🎲 " + _odds_text(t, view.level, advice.move, advice.odds))
+    elif advice.behind:
+        other, levels = move_label(t, advice.behind[0], view.level), f"{advice.behind[1]:.1f}"
+        lines.append("📉 " + t("Estimate: about {n} levels worse than {other}.", n=levels, other=other))
+    return lines
 
 
 def move_label(t: Translator, move: Move, level: Level) -> str:
-    if isinstance(move, Play):
-        return play_label(t, move, level)
-    return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
+    """In a sentence a level card needs its mark, or a 3 that wins the lead back reads as nonsense."""
+    if not isinstance(move, Play):
+        return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
+    if move.kind is Kind.SINGLE and move.rank == level:
+        return card_text(t, move.cards[0], level)
+    label, rank = play_label(t, move, level), rank_text(t, level)
+    is_set = move.kind in (Kind.PAIR, Kind.TRIPLE, Kind.FULL_HOUSE)
+    return label.replace(rank, LEVEL + rank, 1) if is_set and move.rank == level else label
 
 
 def _odds_text(t: Translator, level: Level, move: Move, odds: Odds) -> str:

@@ -30,7 +30,7 @@ def _reason(t: Translator, hand: HandView, hint: Hint) -> str:
     view, advice = hand.view, hint.advice
     if breaks_lock(advice.move, view, hand.arrangement.locked):
         return t("it breaks a locked group")
-    cost = fact_text(t, view, advice.flaw) if advice.flaw and not advice.is_better else ""
+    cost = fact_text(t, view, advice.flaw) if advice.flaw else ""
     if not advice.reasons:
         return cost or t("I find no plain reason for it")
     reason = reasons_text(t, view, advice)

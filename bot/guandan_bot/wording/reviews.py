@@ -77,7 +77,7 @@ def verdict_lines(t: Translator, moment: Moment) -> list[str]:
         lines.append(t("I find no plain reason, so treat this one with care."))
     # One move's figure says nothing about a choice between two.
     is_compared = advice.odds is not None and advice.odds.other is not None and moment.gap > 0
-    lines += evidence_lines(t, view, advice if is_compared else advice._replace(odds=None))
+    lines += evidence_lines(t, view, advice._replace(odds=advice.odds if is_compared else None, behind=None))
     if is_slip:
         lines.append(t("Estimated cost: about {n} levels", n=levels))
     elif moment.gap >= AS_GOOD:

@@ -44,7 +44,7 @@ class Reason(Enum):
     DENIES_TAKEOVER = auto()  # it beats the last play of an opponent, whose partner would otherwise lead
     SHEDS = auto()  # 顺牌: a whole group that is not high, played in answer
     LOWEST_WHOLE = auto()  # it is high, but no lower answer leaves every group whole
-    RAISES = auto()  # 顶下家: a higher whole answer than was needed, with an opponent next
+    RAISES = auto()  # 顶下家: a higher answer than was needed, with an opponent next
     SPLITS_HIGH = auto()  # 拆牌: this group, which is no bomb, is split to give a high answer
     SPLITS_FREELY = auto()  # an answer that breaks a group, but leaves no more plays and no fewer bombs
     LAST_DEFENDER = auto()  # the partner has passed or is out, so a pass would leave the trick to the opponents
@@ -65,6 +65,7 @@ class Reason(Enum):
     PARTNER_MAY_ANSWER = auto()  # an estimate, for a pass: the partner has yet to answer, and probably can
     LIKELY_TO_HOLD = auto()  # an estimate: probably neither opponent can beat it without a bomb
     PLAYS_OUT_BETTER = auto()  # an estimate: it did clearly better than the next choice when both were played out
+    CONTESTS_LEAD = auto()  # it beats the play of an opponent who has announced, and has more than six cards
 
 
 def reason_for(view: SeatView, move: Move, arrangement: Arrangement = ()) -> Reason:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
+from guandan_engine.cards import partner_of
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
 from guandan_engine.computer.advice import Advice, Position, advise, is_overturned
@@ -104,15 +105,14 @@ def moments(decisions: Sequence[Decision], searched: Sequence[Decision]) -> list
     `searched` are some of the decisions over again. A good move is taken from the rest only if these hold too few.
     """
     costly = _unrepeated(sorted((d for d in searched if d.is_slip), key=lambda d: -d.cost))
-    turning = [_slip(decision) for decision in costly[:MOST_SLIPS]]
+    turning = [slip for slip in map(_slip, costly) if not _is_baseless(slip.advice)][:MOST_SLIPS]
     numbers = {decision.view.decision for decision in searched}
     rest = [decision for decision in decisions if decision.view.decision not in numbers]
     good = _good_moves(searched)
-    good = sorted(good if len(good) >= _MOST_GOOD else good + _good_moves(rest), key=_merit, reverse=True)
+    if sum(move.gap >= AS_GOOD for move in good) < _MOST_GOOD:
+        good = sorted(good + _good_moves(rest), key=_merit, reverse=True)
     if not turning:
-        sound = [
-            move for move in good[1:] if move.gap >= AS_GOOD and (move.was_tempted or not _is_routine(move.decision))
-        ]
+        sound = [move for move in good[1:] if _is_notable(move) and not _is_repeat(move.decision, good[0].decision)]
         turning = [_praise(Verdict.SOUND, max(sound, key=lambda move: move.gap))] if sound else []
     turning.sort(key=lambda moment: moment.view.decision)
     if not good:
@@ -128,12 +128,19 @@ def _slip(decision: Decision) -> Moment:
     return Moment(Verdict.SLIP, view, made, better, decision.cost, advise(Position(view), better, analysis, made))
 
 
+def _is_baseless(advice: Advice) -> bool:
+    """Nobody is blamed on the network's word alone, when the playouts were tried and do not bear it out."""
+    return not (advice.reasons or advice.flaw) and advice.odds is not None and advice.odds.close
+
+
 def _praise(verdict: Verdict, move: _GoodMove) -> Moment:
     view, made, analysis = move.decision
     position = Position(view)
     advice = advise(position, made, analysis, move.other)
     if not advice.reasons:
         advice = advice._replace(reasons=advise(position, made, analysis).reasons)
+    if advice.odds and advice.odds.close:
+        advice = advice._replace(odds=None)
     return Moment(verdict, view, made, move.other, move.gap, advice)
 
 
@@ -154,14 +161,26 @@ def _good_moves(decisions: Iterable[Decision]) -> list[_GoodMove]:
     return sorted(found, key=_merit, reverse=True)
 
 
-def _merit(move: _GoodMove) -> tuple[bool, bool, float]:
-    """A move that `steady` would have missed goes before any that is plain to see."""
-    return move.was_tempted, not _is_routine(move.decision), move.gap
+def _merit(move: _GoodMove) -> tuple[bool, bool, bool, bool, float]:
+    """A move that `steady` would have missed goes before any that is plain to see, and a play before a pass."""
+    is_play = isinstance(move.decision.made, Play)
+    return move.was_tempted, not _is_routine(move.decision), move.gap >= AS_GOOD, is_play, move.gap
+
+
+def _is_notable(move: _GoodMove) -> bool:
+    return move.gap >= AS_GOOD and (move.was_tempted or not _is_routine(move.decision))
+
+
+def _is_repeat(one: Decision, other: Decision) -> bool:
+    return (one.view.hand, one.made) == (other.view.hand, other.made)
 
 
 def _is_routine(decision: Decision) -> bool:
-    """Going out or passing is no feat, unless there was a likely way to go wrong."""
-    return not isinstance(decision.made, Play) or len(decision.made.cards) == len(decision.view.hand)
+    """Going out, a return or leaving the partner's play alone is no feat, unless there was a likely way to go wrong."""
+    view, made, _ = decision
+    if isinstance(made, Play):
+        return len(made.cards) == len(view.hand)
+    return view.deal.top is None or view.deal.top.seat == partner_of(view.seat)
 
 
 def _is_close_endgame(decision: Decision) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from guandan_engine.cards import ACE, BIG_JOKER, Card, Seat, power, rank_of
 from guandan_engine.combos import Kind, Play, readings
 from guandan_engine.computer.advice._facts import Clue, Fact
-from guandan_engine.computer.advice._position import Position
+from guandan_engine.computer.advice._position import NEARLY_OUT, Position
 from guandan_engine.computer.analysis import Guess
 from guandan_engine.events import Phase, Played
 from guandan_engine.moves import Move, Pass
@@ -28,7 +28,7 @@ def clue_for(position: Position, move: Move, guesses: Sequence[Guess] = ()) -> F
         return None
     if isinstance(move, Pass) and not legal_plays(view.hand, view.level, play):
         return None
-    if known := next(_certain(position, play), None):
+    if known := next(_certain(position, play, passing=play is not move), None):
         return known
     if len(guesses) < FEWEST_GUESSES:
         return None
@@ -39,12 +39,18 @@ def clue_for(position: Position, move: Move, guesses: Sequence[Guess] = ()) -> F
     return None
 
 
-def _certain(position: Position, play: Play) -> Iterator[Fact]:
-    """A card's holder matters when singles are played, and the card is among the highest."""
+def _certain(position: Position, play: Play, *, passing: bool) -> Iterator[Fact]:
+    """A high card's holder matters when a single is meant to win the trick or is left to them, and one on one."""
     if play.kind is not Kind.SINGLE or position.is_low(play):
         return
+
+    def matters(fact: Fact) -> bool:
+        if fact.kind is Clue.ONLY_HOLDER:
+            return True
+        return position.partner_is_to_answer and fact.seat == position.partner if passing else position.is_high(play)
+
     floor = max(position.power(play) + 1, ACE)
-    facts = [(power(rank_of(card), position.level), fact) for card, fact in _known_cards(position)]
+    facts = [(power(rank_of(card), position.level), fact) for card, fact in _known_cards(position) if matters(fact)]
     yield from (fact for height, fact in sorted(facts, key=lambda pair: -pair[0]) if height >= floor)
 
 
@@ -81,7 +87,9 @@ def _questions(position: Position, play: Play, *, passing: bool) -> Iterator[tup
         return lambda guess: BIG_JOKER in guess[seat]
 
     if can_be_followed and position.partner_is_in:
-        feeding = position.top is None and position.count(partner) > 0
+        lets_out = position.count(position.next) == len(play.cards)
+        is_short = 0 < position.count(partner) <= NEARLY_OUT
+        feeding = position.top is None and is_short and not (lets_out or position.is_high(play))
         if position.partner_is_to_answer if passing else feeding:
             yield Fact(Clue.PARTNER_CAN_FOLLOW, partner), lambda guess: can([partner], guess, bomb=False)
     if passing:

@@ -26,6 +26,7 @@ class Flaw(Enum):
     # Beside a better move.
     LEAVES_MORE = auto()  # it leaves this many more plays, and no more bombs
     OVERPAYS = auto()  # it answers with a higher play of the same sort
+    LEADS_HIGH = auto()  # it leads a high play, which could have won a lead back, where the better one is not high
 
 
 class Clue(Enum):

@@ -35,7 +35,18 @@ def flaw_beside(position: Position, worse: Move, better: Move) -> Fact | None:
         return Fact(Flaw.LEAVES_MORE, number=turns_in(rest) - turns_in(better_rest), rest=rest)
     if position.top and worse.is_bomb == better.is_bomb and beats(worse, better, position.level):
         return Fact(Flaw.OVERPAYS)
+    if not position.top and position.is_high(worse) and not (position.is_high(better) or better.is_bomb):
+        return Fact(Flaw.LEADS_HIGH)
     return None
+
+
+def lost_bomb(position: Position, move: Move) -> Fact | None:
+    """Nobody should learn that a hint broke up a bomb only after playing it."""
+    if isinstance(move, Pass) or (isinstance(move, Play) and move.is_bomb):
+        return None
+    broken = next(filter(_breaks_bomb, flaws(position, move)), None)
+    cards = move.cards if isinstance(move, Play) else (move.card,)
+    return broken if broken and bombs_in(position.rest_after(cards)) < bombs_in(position.groups) else None
 
 
 def _breaks_bomb(fact: Fact) -> bool:
@@ -65,7 +76,7 @@ def _of_play(position: Position, play: Play) -> Iterator[Fact]:
         yield Fact(Flaw.OVERTAKES_PARTNER)
     if play.is_bomb:
         if turns_in(rest := position.rest_after(play.cards)) > 1:
-            yield Fact(Flaw.SPENDS_BOMB, rest=rest)
+            yield Fact(Flaw.SPENDS_BOMB, number=turns_in(rest), rest=rest)
         return
     if wild_of(position.level) in play.cards:
         yield Fact(Flaw.SPENDS_WILD)

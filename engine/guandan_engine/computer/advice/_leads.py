@@ -23,10 +23,12 @@ def for_lead(position: Position, play: Play, control: list[Fact], broken: Play |
     lower = {other.rank: other for other in alike if position.power(other) < position.power(play)}
     yield from _by_counts(position, play, alike)
     yield from control
-    if not (position.is_high(play) or (broken and broken.is_bomb)):
+    # Whoever goes out on it leaves no lead to win back.
+    may_go_out = position.count(position.next) == len(play.cards)
+    if not (position.is_high(play) or may_go_out or (broken and broken.is_bomb)):
         kept = position.kept_alike(play)
-        if kept and position.is_high(kept[-1]):
-            yield Fact(Reason.CAN_RETAKE, play=kept[-1])
+        if kept and position.is_high(highest := max(kept, key=position.power)):
+            yield Fact(Reason.CAN_RETAKE, play=highest)
     if all(_has_passed_on(position, seat, play) for seat in position.rivals):
         yield Fact(Reason.OPPONENTS_PASSED, position.rivals[0] if len(position.rivals) == 1 else None)
     if position.partner_is_in and position.is_low(play) and _last_led(position, position.partner) is play.kind:

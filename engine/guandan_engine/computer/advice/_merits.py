@@ -105,7 +105,7 @@ def _for_contest(position: Position, play: Play, broken: Play | None, rest: tupl
     top, view = position.top, position.view
     assert top is not None
     if (count := position.count(top.seat)) > NEARLY_OUT:
-        yield Fact(Reason.BLOCKS_OPPONENT, top.seat, count)
+        yield Fact(Reason.CONTESTS_LEAD, top.seat, count)
     if not position.partner_is_to_answer:
         yield Fact(Reason.LAST_DEFENDER)
     if play.is_bomb:
@@ -147,7 +147,11 @@ def _for_answer(position: Position, play: Play, control: list[Fact], broken: Pla
     is_high, answers = position.is_high(play), position.whole_answers
     if broken:
         if is_high and not broken.is_bomb:
-            yield Fact(Reason.SPLITS_HIGH, play=broken)
+            # Nobody fights their own partner for the lead.
+            if position.rival_is_winning:
+                yield Fact(Reason.SPLITS_HIGH, play=broken)
+            elif position.next in position.rivals:
+                yield Fact(Reason.RAISES, position.next)
         return
     is_lowest = all(position.power(other) >= position.power(play) for other in answers)
     needless = not is_lowest or (is_high and not position.rival_is_winning)

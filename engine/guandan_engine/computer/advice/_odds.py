@@ -1,6 +1,7 @@
 """How two choices turned out when they were played out, by the measure that tells them apart."""
 
 from enum import Enum, auto
+from math import sqrt
 from typing import NamedTuple
 
 from guandan_engine.cards import partner_of
@@ -9,10 +10,12 @@ from guandan_engine.moves import Move
 from guandan_engine.view import SeatView
 
 FEWEST_DEALS = 16
-# A smaller gap between two shares is within the sample's noise.
-CLEAR_GAP = 0.15
+# With so many deals, a smaller gap between two shares is within the sample's noise.
+CLEAR_GAP, _ENOUGH_DEALS = 0.15, 64
 # In levels.
 CLOSE = 0.15
+# Values are cut off here, so two that are equal may still be far apart.
+_FLOOR = -3
 
 
 class Goal(Enum):
@@ -20,6 +23,7 @@ class Goal(Enum):
     ONE_TWO = auto()  # 双上
     NOT_ONE_TWO_DOWN = auto()  # 不被双下
     NOT_LAST = auto()  # the seat is not 末游
+    TEAM_NOT_LAST = auto()  # nor is its partner
 
 
 class Odds(NamedTuple):
@@ -34,29 +38,41 @@ class Odds(NamedTuple):
 
 
 def odds_for(view: SeatView, choice: Choice, other: Choice | None, *, is_better: bool, in_full: bool) -> Odds | None:
-    """`is_better`: `choice` is the one that is advised. `in_full` gives the other's figure even if it tells nothing."""
+    """`is_better`: `choice` is the one that is advised. `in_full` gives the other's figure even if it tells nothing.
+
+    Most choices are close, so that is said only to someone who looks at the lesser of the two.
+    """
     own, goals = _sample(choice), _open_goals(view)
     if own is None:
         return None
     if other is None or (theirs := _sample(other)) is None:
-        return _alone(own, _in_doubt(own, goals))
+        return _alone(own, _in_doubt(own, goals)) if is_better else None
     better, worse = (own, theirs) if is_better else (theirs, own)
-    widest, gap = _widest_gap(better, worse, goals)
-    if gap >= CLEAR_GAP:
+    (widest, gap), clear = _widest_gap(better, worse, goals), _clear_gap(own, theirs)
+    if gap >= clear:
         return Odds(widest, _tenths(own, widest), other.move, _tenths(theirs, widest))
     # By the better choice, so that each hint at a decision speaks of the same goal.
     goal = _in_doubt(better, goals)
     if in_full:
         return Odds(goal, _tenths(own, goal), other.move, _tenths(theirs, goal), close=True)
-    if gap <= -CLEAR_GAP or abs(choice.value - other.value) < CLOSE:
+    if is_better:
+        return _alone(own, goal)
+    if gap <= -clear or (other.value - choice.value < CLOSE and choice.value > _FLOOR):
         return Odds(goal, _tenths(own, goal), other.move, close=True)
-    return _alone(own, goal)
+    return None
 
 
 def is_overturned(view: SeatView, better: Choice, worse: Choice) -> bool:
     """Whether the playouts clearly favour the choice that is rated lower."""
     own, theirs = _sample(better), _sample(worse)
-    return own is not None and theirs is not None and _widest_gap(own, theirs, _open_goals(view))[1] <= -CLEAR_GAP
+    if own is None or theirs is None:
+        return False
+    return _widest_gap(own, theirs, _open_goals(view))[1] <= -_clear_gap(own, theirs)
+
+
+def _clear_gap(one: Playouts, other: Playouts) -> float:
+    """A search that the load cut short needs a wider one."""
+    return CLEAR_GAP * sqrt(max(1, _ENOUGH_DEALS / min(one.deals, other.deals)))
 
 
 def _sample(choice: Choice) -> Playouts | None:
@@ -83,8 +99,10 @@ def _open_goals(view: SeatView) -> list[Goal]:
         return [Goal.FIRST, Goal.ONE_TWO, Goal.NOT_ONE_TWO_DOWN]
     if len(out) > 1:
         return [Goal.NOT_LAST]
+    if out[0] == partner_of(view.seat):
+        return [Goal.ONE_TWO, Goal.NOT_LAST]
     # Once an opponent is first, it is as bad for the partner to be last as for this seat.
-    return [Goal.ONE_TWO, Goal.NOT_LAST] if out[0] == partner_of(view.seat) else [Goal.NOT_ONE_TWO_DOWN]
+    return [Goal.NOT_ONE_TWO_DOWN, Goal.TEAM_NOT_LAST]
 
 
 def _share(playouts: Playouts, goal: Goal) -> float:
@@ -93,6 +111,7 @@ def _share(playouts: Playouts, goal: Goal) -> float:
         Goal.ONE_TWO: playouts.one_two,
         Goal.NOT_ONE_TWO_DOWN: 1 - playouts.lost_one_two,
         Goal.NOT_LAST: 1 - playouts.seat_last,
+        Goal.TEAM_NOT_LAST: 1 - playouts.team_last,
     }[goal]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from guandan_engine.arrange import Arrangement, arrange, arrangements
-from guandan_engine.cards import TEN, Card, Seat, holds, partner_of, rank_of, seat_after, wild_of, without
+from guandan_engine.cards import TEN, Card, Seat, holds, partner_of, power, rank_of, seat_after, wild_of, without
 from guandan_engine.combos import RUNS, Kind, Play, laid_out, readings, strength
 from guandan_engine.computer.reasons import known_count, unions
 from guandan_engine.plays import legal_plays
@@ -67,10 +67,10 @@ class Position:
         return not play.is_bomb and self.power(play) <= (_LOW_RUN if play.kind in RUNS else TEN)
 
     def whole_plays(self, like: Play) -> list[Play]:
-        """The plays of this ordinary kind that break no group, the lowest first."""
+        """The plays of this ordinary kind that break no group, the lowest first, and with it the lowest pair."""
         parts = [part for part in self.parts if not part.is_bomb]
         plays = (play for cards in unions(parts, len(like.cards)) for play in readings(cards, self.level))
-        return sorted((play for play in plays if play.kind is like.kind), key=self.power)
+        return sorted((play for play in plays if play.kind is like.kind), key=self._height)
 
     def kept_alike(self, play: Play) -> list[Play]:
         """The whole plays of its kind that are still in hand after it, the lowest first."""
@@ -105,6 +105,9 @@ class Position:
     def rest_after(self, cards: Sequence[Card]) -> Arrangement:
         left = without(self.view.hand, cards)
         return arrange(left, self.level) if left else ()
+
+    def _height(self, play: Play) -> tuple[int, int]:
+        return self.power(play), sum(power(rank_of(card), self.level) for card in play.cards)
 
     def _drawn_on(self, wanted: Counter[int], usable: list[Play]) -> Iterator[Play]:
         """The groups that must be cut to make up these ranks, once the whole ones have been used."""

@@ -6,10 +6,10 @@ from guandan_engine._suits import ranks_and_wilds
 from guandan_engine.cards import Level
 from guandan_engine.combos import Play
 from guandan_engine.computer.advice._clues import clue_for
-from guandan_engine.computer.advice._facts import Clue, Fact
-from guandan_engine.computer.advice._flaws import flaw_beside
+from guandan_engine.computer.advice._facts import Clue, Fact, Flaw
+from guandan_engine.computer.advice._flaws import flaw_beside, lost_bomb
 from guandan_engine.computer.advice._merits import merits
-from guandan_engine.computer.advice._odds import Odds, odds_for
+from guandan_engine.computer.advice._odds import CLOSE, Odds, odds_for
 from guandan_engine.computer.advice._position import Position, turns_in
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.reasons import Reason
@@ -23,6 +23,15 @@ _CLUES_AS_REASONS: dict[tuple[object, bool], Reason] = {
     (Clue.PARTNER_CAN_FOLLOW, False): Reason.PARTNER_MAY_ANSWER,
     (Clue.CANNOT_FOLLOW, True): Reason.LIKELY_TO_HOLD,
 }
+# A reason for one move, and the flaw of another that only says it again.
+_ECHOES: set[tuple[object, object]] = {
+    (Reason.GOES_OUT, Flaw.MISSES_OUT),
+    (Reason.PARTNER_WINNING, Flaw.OVERTAKES_PARTNER),
+    (Reason.TOO_EARLY_TO_BOMB, Flaw.SPENDS_BOMB),
+    (Reason.BLOCKS_OPPONENT, Flaw.LETS_RUN),
+    (Reason.SHEDS, Flaw.MISSES_SHED),
+    (Reason.LAST_DEFENDER, Flaw.GIVES_LEAD),
+}
 
 
 class Advice(NamedTuple):
@@ -31,10 +40,12 @@ class Advice(NamedTuple):
     reasons: tuple[Fact, ...]
     # Than the move that it is set against.
     is_better: bool = True
-    # What the worse of the two moves costs, and the better does not.
+    # Against a given move: what the worse of the two costs, and the better does not. Otherwise, what this one costs.
     flaw: Fact | None = None
     clue: Fact | None = None
     odds: Odds | None = None
+    # Where no playouts tell it: the better move, and its estimated lead in levels.
+    behind: tuple[Move, float] | None = None
 
 
 def advise(position: Position, move: Move, analysis: Analysis, against: Move | None = None) -> Advice:
@@ -49,9 +60,15 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
     other = _find(choices, against, level) if against else next((c for c in choices if c is not own), None)
     is_better = not (own and other) or choices.index(own) < choices.index(other)
     rival = against or (other.move if other else None)
-    flaw = None
-    if rival is not None:
-        flaw = flaw_beside(position, rival, move) if is_better else flaw_beside(position, move, rival)
+    flaw = flaw_beside(position, move, rival) if rival and not is_better else None
+    if against is None:
+        flaw = flaw or lost_bomb(position, move)
+        if flaw and flaw.kind is Flaw.MISSES_OUT:
+            return Advice(move, (), is_better, flaw)
+    elif is_better:
+        flaw = flaw_beside(position, against, move)
+        if flaw and reasons and (reasons[0].kind, flaw.kind) in _ECHOES:
+            flaw = None
     if reasons and reasons[0].kind in _SETTLED:
         return Advice(move, tuple(reasons), is_better, flaw)
     odds = odds_for(position.view, own, other, is_better=is_better, in_full=against is not None) if own else None
@@ -60,7 +77,10 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
         reasons, clue = [clue._replace(kind=reason)], None
     if not reasons and is_better and odds and odds.other_tenths is not None and not odds.close:
         reasons = [Fact(Reason.PLAYS_OUT_BETTER)]
-    return Advice(move, tuple(reasons), is_better, flaw, clue, odds)
+    behind = None
+    if own and other and not odds and other.value - own.value >= CLOSE:
+        behind = other.move, other.value - own.value
+    return Advice(move, tuple(reasons), is_better, flaw, clue, odds, behind)
 
 
 def _gist(fact: Fact) -> object:
