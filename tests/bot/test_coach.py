@@ -1,8 +1,11 @@
 import asyncio
 import re
 
+from guandan_bot.chat.screens.records.stats import _bars
 from guandan_bot.computer.questions import Priority
+from guandan_bot.tables import play
 from guandan_bot.wording.markup import LONGEST_TEXT
+from guandan_engine.deal import legal_moves
 from testkit.players import beginner, greens
 from testkit.stage import InlineWorker, NoWorker
 from tests.bot.reading import bare, green
@@ -131,7 +134,7 @@ async def test_a_review_has_a_best_move_a_way_to_try_again_and_the_accuracy_that
     assert len(review.buttons) == review.text.count("\nYou: ")
     (percent,) = re.findall(r"Accuracy about (\d+)%", review.text)
 
-    assert "in the last 2 deals" in (stats := (await club.say(east, "/stats")).text)
+    assert "last 2 deals" in (stats := (await club.say(east, "/stats")).text)
     kept = await club.services.db.read(lambda db: db.execute("SELECT percent FROM accuracies ORDER BY deal").fetchall())
     assert kept[1] == (int(percent),)
     assert f"Accuracy about {round((kept[0][0] + kept[1][0]) / 2)}%" in stats
@@ -162,6 +165,51 @@ async def test_a_slow_review_neither_holds_up_a_turn_nor_buries_its_panel(club):
     *_, review, panel = user.chat.messages
     assert [message for message in user.chat.messages if "Review of deal 1" in message.text] == [review]
     assert panel == club.panel(user)
+
+
+@simulated
+async def test_a_slow_review_says_so_once_and_a_quick_one_does_not(club):
+    east = club.users[0]
+    await club.start("/new 1", people=1)
+    await club.play_out()
+    await with_worker(club, Watched(seconds=1))
+    for _ in range(3):
+        await club.say(east, "/review")
+    await club.settle(9)
+    await club.say(east, "/review")
+    await club.settle(3)
+    said = [message.text[:9] for message in east.chat.messages[-7:] if not message.text.startswith("/")]
+    assert said == ["Playing y", "🎓 Review ", "🎓 Review "]
+
+
+@simulated
+async def test_a_hint_that_comes_after_its_turn_has_gone_is_not_given(club):
+    east = club.users[0]
+    await with_worker(club, Watched(seconds=1))
+    await club.start("/new 1", people=1)
+    await club.play_until(lambda: club.due and not club.view(east).over)
+    view = club.view(east)
+    asking = asyncio.create_task(east.tap(club.panel(east), "Hint"))
+    await club.settle(0.3)
+    # As from the graphical table.
+    await club.services.tables.apply(club.table.id, lambda change: play.make(change, 0, legal_moves(view)[0]))
+    assert "💡" not in (await asking).text
+
+
+@simulated
+async def test_stats_keep_their_trend_while_the_newest_deal_cannot_be_scored(club):
+    east, trends = club.users[0], []
+    for worker in InlineWorker(), NoWorker():
+        await club.start("/new 1", people=1)
+        await club.play_out()
+        await with_worker(club, worker)
+        trends += re.findall("Accuracy.*", (await club.say(east, "/stats")).text)
+    assert trends == [trends[0]] * 2
+
+
+def test_the_bars_show_a_beginners_progress_and_a_steady_run():
+    assert _bars([20, 30, 48]) == "▁▃█"
+    assert _bars([96, 97, 96]) == "▄▅▄"
 
 
 def mostly_passing(message, rng):

@@ -286,3 +286,31 @@ def test_the_pool_fits_the_cores_and_memory_that_the_bot_may_use(cores, files, w
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     assert machine.room_for_workers(tmp_path) == workers
+
+
+async def test_a_position_that_trips_the_player_costs_one_answer_and_not_the_worker(caplog):
+    def think(question, stop):
+        raise IndexError("♠9")
+
+    class Tripping:
+        async def ask(self, question):
+            desk.inbox.put(question)
+            desk.answer_next()
+            return answers.pop()
+
+    answers = []
+    desk, thinker = Desk(answers.append, lambda: 0, lambda: 0, think), Thinker(Tripping(), Random(0))
+    assert await thinker.analyse(VIEW) is None
+    assert await thinker.choose(VIEW, "strong") == steady.choose(VIEW, Random(0))
+    assert caplog.messages == ["The computer player failed on one position (IndexError)."] * 2
+
+
+def test_two_reviews_on_one_worker_wait_their_turns_and_neither_keeps_it_over_a_second():
+    async def main():
+        async with pool_on(Machine(rounds=20)) as (pool, thinker):
+            await asyncio.gather(*(thinker.analyse(VIEW, priority=Priority.REVIEW) for _ in range(2)))
+            assert pool.searched == {(Priority.REVIEW, Search.FULL): 2}
+        async with pool_on(Machine(rounds=10**6)) as (pool, thinker):
+            assert await timed(pool.ask(Question(VIEW, analysed=True, search_cpu=3, search_time=3))) < 1
+
+    virtual_time.run(main())

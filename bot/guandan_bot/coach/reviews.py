@@ -1,5 +1,6 @@
 """A finished deal's turning points and best move, for someone who played it."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Hashable
 from sqlite3 import Connection
@@ -23,6 +24,8 @@ from guandan_engine.computer.review import Moment
 log = logging.getLogger(__name__)
 
 REVIEWS_REMEMBERED = 256
+# Seconds. A longer silence looks as if the request was lost.
+SLOW_AFTER = 1
 
 
 class Review(NamedTuple):
@@ -57,17 +60,24 @@ class Reviews:
             raise Refusal(Why.NO_DEAL_TO_REVIEW)
         return found
 
-    def order(self, reader: Hashable, deal: PlayedDeal, deliver: Callable[[Review | Refusal], None]) -> None:
+    def order(
+        self,
+        reader: Hashable,
+        deal: PlayedDeal,
+        deliver: Callable[[Review | Refusal], None],
+        when_slow: Callable[[], None] = lambda: None,
+    ) -> None:
         """It takes seconds, in which the reader's moves must not wait. A newer order replaces one that is not done."""
         is_served = reader in self._wanted
         self._wanted[reader] = deal, deliver
         if not is_served:
-            self._tasks.start(self._serve(reader))
+            self._tasks.start(self._serve(reader, when_slow))
 
     async def stop(self) -> None:
         await self._tasks.finish(0)
 
-    async def _serve(self, reader: Hashable) -> None:
+    async def _serve(self, reader: Hashable, when_slow: Callable[[], None]) -> None:
+        slow = asyncio.get_running_loop().call_later(SLOW_AFTER, when_slow)
         try:
             while True:
                 deal, _ = self._wanted[reader]
@@ -76,6 +86,7 @@ class Reviews:
                 if wanted.id == deal.id:
                     return deliver(outcome)
         finally:
+            slow.cancel()
             del self._wanted[reader]
 
     async def _attempt(self, deal: PlayedDeal) -> Review | Refusal:

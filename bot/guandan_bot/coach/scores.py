@@ -45,11 +45,11 @@ class Scores:
         return percent
 
     async def trend(self, account: int, scope: int, computers: bool) -> list[int]:
-        """The latest deals' figures, oldest first. None is skipped for not having been reviewed."""
+        """The latest deals' figures, oldest first. Those that cannot be scored now are left out."""
         deals = await self._db.read(lambda db: accuracy.recent(db, account, scope, computers, TREND_DEALS))
-        percents = []
+        percents = [deal.percent for deal in deals]
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(TREND_WITHIN):
-                for deal in deals:
-                    percents.append(await self.accuracy(deal))
+                for place, deal in enumerate(deals):
+                    percents[place] = await self.accuracy(deal)
         return [percent for percent in reversed(percents) if percent is not None]

@@ -62,7 +62,11 @@ class Desk:
             search = Search.SKIPPED if search in (None, Search.SKIPPED) else Search.SHORTENED
             return True
 
-        found = self._think(question, stop)
+        try:
+            found = self._think(question, stop)
+        except Exception as error:
+            # A position that trips the player would end the worker each time it was asked, and so weaken every table.
+            found = Answer(failure=type(error).__name__)
         spent = self._uncharged() - began
         self._charged += spent
         self._reply(replace(found, number=question.number, cpu=spent, search=search))

@@ -16,7 +16,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from guandan_bot.computer.process import BROKEN, worker_process
-from guandan_bot.computer.questions import Answer, Priority, Question, Search
+from guandan_bot.computer.questions import LONGEST_SEARCH, Answer, Priority, Question, Search
 
 log = logging.getLogger(__name__)
 
@@ -154,7 +154,7 @@ class Pool:
     def _send(self, worker: _Worker, asked: _Asked) -> None:
         asked.sent, number = asyncio.get_running_loop().time(), next(self._numbers)
         question, waited = asked.question, asked.sent - asked.since
-        left = max(0, question.search_time - waited)
+        left = min(LONGEST_SEARCH, max(0, question.search_time - waited))
         worker.in_hand[number] = asked
         worker.expect_answer()
         worker.line.send(replace(question, number=number, budget=question.budget - waited, search_time=left))

@@ -25,8 +25,10 @@ class Priority(IntEnum):
 
 # In seconds, time in the queue included. A review has longer because it waits for everything else.
 BUDGETS = {Priority.MOVE: 2.0, Priority.HINT: 2.0, Priority.REVIEW: 4.0}
-# A search ends within so many seconds of being asked for.
+# A search keeps its worker for no more seconds than this.
 LONGEST_SEARCH = 1.0
+# And it ends within so many of being asked for. A review's can afford to wait for another search to end.
+SEARCH_WITHIN = {Priority.MOVE: LONGEST_SEARCH, Priority.HINT: LONGEST_SEARCH, Priority.REVIEW: 3.0}
 
 
 class Search(StrEnum):
@@ -73,6 +75,8 @@ class Answer(Struct, frozen=True):
     cpu: float = 0
     # None if the question needed no search.
     search: Search | None = None
+    # The kind of error that left it without choices. A message might quote cards.
+    failure: str = ""
 
 
 def frame(message: Question | Answer) -> bytes:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Protocol
 
 from guandan_bot.computer.allowance import allowance
-from guandan_bot.computer.questions import BUDGETS, LONGEST_SEARCH, Answer, Priority, Question
+from guandan_bot.computer.questions import BUDGETS, LONGEST_SEARCH, SEARCH_WITHIN, Answer, Priority, Question
 from guandan_bot.tables.counts import recount
 from guandan_bot.tables.wire import WireMove, from_wire, to_wire
 from guandan_engine.computer.analysis import Analysis, Choice
@@ -41,7 +41,7 @@ class Thinker:
 
     async def ponder(self, view: SeatView, pause: float, spent: float) -> tuple[Move, float]:
         """`master`'s move within the pause, given the CPU that its seat has spent on this deal; and the CPU it took."""
-        seconds = min(LONGEST_SEARCH, pause - ANSWER_TAKES)
+        seconds = min(SEARCH_WITHIN[Priority.MOVE], pause - ANSWER_TAKES)
         cpu = allowance(spent, len(view.hand)) if seconds > 0 else 0
         return await self._move(view, "master", cpu, max(0, seconds))
 
@@ -83,7 +83,7 @@ class Thinker:
             budget=BUDGETS[priority],
             analysed=analysed,
             search_cpu=LONGEST_SEARCH if analysed else 0,
-            search_time=LONGEST_SEARCH if analysed else 0,
+            search_time=SEARCH_WITHIN[priority] if analysed else 0,
         )
         if (answer := await self._ask(question)) is None:
             return None
@@ -98,6 +98,8 @@ class Thinker:
                 answer = await self._worker.ask(question)
             if answer and _is_sound(question.view, answer):
                 return answer
+            if answer and answer.failure:
+                log.warning("The computer player failed on one position (%s).", answer.failure)
         except TimeoutError:
             pass
         except Exception as error:

@@ -39,4 +39,9 @@ async def _review(request: Request, deal: tuple[int, int] | None = None) -> None
         screen = review_screen(t, review) if isinstance(review, Review) else Screen(refusal_text(t, review))
         services.replies.send(user_id, None, screen, then=lambda: services.presenter.unbury(user_id))
 
-    reviews.order(user_id, await reviews.find(user_id, deal), deliver)
+    def say_to_wait() -> None:
+        # A tap has had its answer. At a table, one more message would only move the panel again.
+        if isinstance(request, MessageRequest) and not services.tables.of_user(user_id):
+            request.tell(t("Playing your choices out…"))
+
+    reviews.order(user_id, await reviews.find(user_id, deal), deliver, say_to_wait)

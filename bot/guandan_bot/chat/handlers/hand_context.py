@@ -9,6 +9,7 @@ from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.screens.hand.selection import Selection
 from guandan_bot.tables import play
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.tables.wire import to_wire
 from guandan_bot.wording.hints import move_text
@@ -32,6 +33,9 @@ class HandContext(ABC):
     def paused(self) -> bool:
         return False
 
+    def check_still_due(self) -> None:  # noqa: B027
+        """After a wait, in which a table may have gone on."""
+
     def check(self, move: Move) -> None:
         if fault := fault_in(self.view, move):
             raise IllegalMove(fault)
@@ -47,6 +51,11 @@ class TableContext(HandContext):
     @property
     def paused(self) -> bool:
         return self.table.paused
+
+    def check_still_due(self) -> None:
+        now = self.services.tables.view(self.table.table_id, self.user_id).view
+        if now.decision != self.view.decision or not now.is_due:
+            raise Refusal(Why.STALE)
 
     async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
         self.services.selections.keep(self.user_id, selection)

@@ -109,6 +109,7 @@ async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
 async def show_hint(context: HandContext) -> str:
     """Returns the move and its reason. The panel shows those, and the evidence too."""
     hint = await context.services.coach.hints.after(context.table, context.selection.hints_taken)
+    context.check_still_due()
     move, lines = hint.advice.move, hint_lines(context.request.t, context.table, hint)
     cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
     selection = context.selection.select(cards)

@@ -17,8 +17,8 @@ from guandan_data.records.stats import Pairing, Stats
 from guandan_data.records.tallies import Tally
 from guandan_data.tournaments import Titles
 
-# A bar for each deal's accuracy, from the lowest at this percentage to the tallest at 100.
-_BARS, _LOWEST_BAR = "▁▂▃▄▅▆▇█", 50
+# A bar for each deal's accuracy. They span at least so many points, so that a steady run looks steady.
+_BARS, _LEAST_SPAN = "▁▂▃▄▅▆▇█", 20
 # With fewer deals, one half of them says little about the other.
 _FEWEST_TO_COMPARE = 6
 
@@ -126,17 +126,24 @@ def _accuracy(t: Translator, percents: Sequence[int]) -> list[str]:
     earlier, latest = percents[:half], percents[half:]
     lines = [
         t.plural(
-            "🎯 Accuracy about <b>{percent}%</b> in the last {n} deal",
-            "🎯 Accuracy about <b>{percent}%</b> in the last {n} deals",
+            "🎯 Accuracy about <b>{percent}%</b>, last {n} deal",
+            "🎯 Accuracy about <b>{percent}%</b>, last {n} deals",
             len(latest),
             percent=round(fmean(latest)),
         )
     ]
     if earlier:
         lines.append(t("It was {percent}% in the {n} before", percent=round(fmean(earlier)), n=len(earlier)))
-    heights = (max(0, percent - _LOWEST_BAR) * (len(_BARS) - 1) / (100 - _LOWEST_BAR) for percent in percents)
-    bars = "".join(_BARS[round(height)] for height in heights)
-    return ["", *lines, *[bars] * (len(percents) > 1)]
+    if len(percents) > 1:
+        lines += [t("Deal by deal, the latest {percent}%:", percent=percents[-1]), _bars(percents)]
+    return ["", *lines]
+
+
+def _bars(percents: Sequence[int]) -> str:
+    """They span the player's own range, so that a beginner's progress shows as well as an expert's."""
+    span = max(max(percents) - min(percents), _LEAST_SPAN)
+    lowest = (max(percents) + min(percents) - span) / 2
+    return "".join(_BARS[round((percent - lowest) / span * (len(_BARS) - 1))] for percent in percents)
 
 
 def _pairings(t: Translator, stats: Stats, in_group: bool) -> list[str]:
