@@ -15,7 +15,8 @@ from tests.practice.tools import always_give, best, choices, is_long, record, sh
 
 # The pairs of things on the cloth that cover each other.
 OVERLAPS = """() => {
-    const things = [...document.querySelectorAll(".open-hand > div, .laid > *, .seat > .avatar, #advice, #likely")]
+    const kinds = ".open-hand > div, .laid > *, .seat > .avatar, .seat:not(.me) .medal, #advice, #likely";
+    const things = [...document.querySelectorAll(kinds)]
         .filter(each => each.checkVisibility()).map(each => [each, each.getBoundingClientRect()]);
     const meet = (a, b) => a.left < b.right - 2 && b.left < a.right - 2 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
     const name = each => each.id || each.parentElement.className;
@@ -87,6 +88,20 @@ async def test_the_fullest_puzzles_can_be_read(site, browser, monkeypatch):
                 assert not await ann.page.evaluate(OVERLAPS), (puzzle.id, size)
                 assert not await ann.page.evaluate(OFF_SCREEN), (puzzle.id, size)
                 assert min(await ann.page.eval_on_selector_all(".open-hand .rank", RANK_HEIGHTS)) >= 12
+
+
+async def test_a_place_covers_none_of_the_cards_left(site, browser, monkeypatch):
+    def loses_at_once(puzzle):
+        return puzzle.goal == "stop_one_two" and len(puzzle.hands[1]) == 1 and puzzle.tempting == Pass()
+
+    always_give(monkeypatch, loses_at_once)
+    async with phone(browser, site.url_for(site.telegram.user("Ann", "en"), "pn")) as ann:
+        await ann.my_turn()
+        await make(ann, Pass())
+        assert await ann.page.locator(".seat.top .medal").count() == 1
+        for size in (UPRIGHT, SIDEWAYS):
+            await ann.resize(size)
+            assert not await ann.page.evaluate(OVERLAPS), size
 
 
 async def test_try_again_is_compared_with_the_deal_and_gives_the_game_back(site, browser):
