@@ -25,8 +25,20 @@ def test_an_explanation_gives_the_idea_the_line_and_the_refutation():
 
 def test_a_refutation_does_not_give_the_answer_away():
     t = words("en")
-    assert "which you need later" in explanation_text(t, WAIT)
+    assert "you need it to come back in" in explanation_text(t, WAIT)
     assert "need" not in refutation_text(t, WAIT, WAIT.match(), WAIT.tempting)
+
+
+def test_a_losing_pass_is_blamed_on_the_play_let_through_and_lists_no_whole_hand():
+    puzzle = read_puzzle("620 first 8 | ♣9 ♥9 ♣10 ♠Q ♣Q ♦Q ♦Q ♥K ♦K | sj | ♥4 | ♠3 | - | 1: ♥10 | ♠Q ♣Q ♦Q ♦Q | pass")
+    assert refutation_text(words("zh_Hans"), puzzle, puzzle.match(), puzzle.tempting).splitlines() == [
+        "❌ 错着：<b>不出</b>。放过下家的 10，你方就再也拿不到出牌权。",
+        "变化：你 不出 ｜ 下家 小王（出完）",
+    ]
+
+
+def test_a_line_that_plays_on_for_the_loser_is_called_an_example():
+    assert "Nothing saves it after that" in refutation_text(words("en"), WAIT, WAIT.match(), WAIT.tempting)
 
 
 def test_a_goal_leaves_out_a_partner_who_has_finished():

@@ -44,6 +44,8 @@ _IDEAS = {
     Idea.PARTNER_COMES_IN: N_("Your partner comes in later with {play}."),
     Idea.RUNS_ON: N_("You win the trick, and go on with {play}."),
 }
+# More cards left than this say nothing of why a move lost.
+MOST_LEFT = 4
 
 
 def seat_name(t: Translator, seat: Seat) -> str:
@@ -99,18 +101,26 @@ def _refutation_text(t: Translator, match: Match, move: Play | Pass, facts: Refu
     level, blow = match.deal.level, facts.blow
     said = {"seat": t(_SUBJECTS[blow.seat]), "play": play_label(t, blow.play, level)}
     reasons = []
-    if facts.needed:
+    if facts.needed and _move_label(t, facts.needed, level) == _move_label(t, move, level):
+        reasons.append(t("It is too soon: you need it to come back in."))
+    elif facts.needed:
         reasons.append(t("That gives up {play}, which you need later.", play=play_label(t, facts.needed, level)))
     if blow == facts.line[-1]:
         reasons.append(t("Then {seat} goes out with {play}.", **said))
     elif blow.place:
         reasons.append(t("Once {seat} is out with {play}, your side never leads again.", **said))
+    elif blow == match.deal.top:
+        reasons.append(t("Once {seat} is allowed to win with {play}, your side never leads again.", **said))
     else:
         reasons.append(t("Once {seat} wins a trick with {play}, your side never leads again.", **said))
-    if facts.left:
+    if 0 < len(facts.left) <= MOST_LEFT:
         reasons.append(t("You are left with {cards}.", cards=cards_text(t, in_order(facts.left, level), level)))
     verdict = t("❌ <b>{move}</b> loses. {reasons}", move=_move_label(t, move, level), reasons=_joined(t, reasons))
-    return verdict + "\n" + t("Refutation: {line}", line=line_text(t, match, facts.line))
+    line = line_text(t, match, facts.line)
+    # The line makes the player's later plays for them, and they may think that they had better ones.
+    if any(isinstance(turn, Played) and not turn.seat for turn in facts.line[1:]):
+        return verdict + "\n" + t("Nothing saves it after that. For example: {line}", line=line)
+    return verdict + "\n" + t("Refutation: {line}", line=line)
 
 
 def _move_label(t: Translator, move: Play | Pass, level: Level) -> str:
