@@ -15,9 +15,9 @@ from random import Random
 from statistics import fmean, median
 
 from benchmarks.soundness import check_puzzles
+from guandan_bot.computer.desk import unsearched
 from guandan_engine.computer import easy, master, review, steady, strong
 from guandan_engine.computer.advice import Position, advise
-from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.strengths import Chooser
 from guandan_engine.deal import decide, legal_moves
 from guandan_engine.match import next_deal
@@ -48,10 +48,6 @@ def played_deals(players: Sequence[Chooser], deals: int, rng: Random) -> Iterato
         yield choices
 
 
-def unsearched(view: SeatView, also: Move | None = None) -> Analysis:
-    return Analysis(tuple(Choice(*choice) for choice in strong.ranked(view, also)))
-
-
 def is_unexplained_unsearched(view: SeatView) -> bool:
     analysis = unsearched(view)
     return not advise(Position(view), analysis.choices[0].move, analysis).reasons
@@ -72,7 +68,7 @@ def measure_hints(deals: int, hints: int, rng: Random) -> dict[str, object]:
         if advice.clue:
             evidence["certain_clue" if advice.clue.share is None else "estimated_clue"] += 1
         if odds := advice.odds:
-            evidence["close_call" if odds.close else "odds_alone" if odds.other is None else "odds_compared"] += 1
+            evidence["odds_alone" if odds.other is None else "odds_compared"] += 1
 
     def shares(counts: Counter[str]) -> dict[str, float]:
         return {name: round(count / len(sample), 3) for name, count in counts.most_common()}

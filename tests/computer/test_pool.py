@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from guandan_bot.app.monitor import pool_metrics
 from guandan_bot.computer import machine
 from guandan_bot.computer.allowance import A_DEAL, A_MOVE, Limit, allowance
-from guandan_bot.computer.desk import Desk
+from guandan_bot.computer.desk import Desk, answer
 from guandan_bot.computer.local import MeteredMaster
 from guandan_bot.computer.pool import Pool
 from guandan_bot.computer.questions import Answer, Priority, Question, Search, WireChoice
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.computer import steady
+from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
 from testkit import virtual_time
 from tests.hands import after, deal_from
@@ -314,3 +315,10 @@ def test_two_reviews_on_one_worker_wait_their_turns_and_neither_keeps_it_over_a_
             assert await timed(pool.ask(Question(VIEW, analysed=True, search_cpu=3, search_time=3))) < 1
 
     virtual_time.run(main())
+
+
+def test_a_mistake_keeps_its_cost_in_a_deal_that_looks_lost(monkeypatch):
+    losses = [(steady.choose(VIEW, Random(0)), 0), (Pass(), 0.5)]
+    monkeypatch.setattr("guandan_engine.computer.strong.player.opinion", lambda view, also: (-3, losses))
+    best, other = answer(Question(VIEW, ranked=True)).choices
+    assert best.value - other.value == 0.5

@@ -372,5 +372,6 @@ async def test_stats_compare_the_accuracy_of_the_last_ten_deals_with_the_ten_bef
 
     await booked(club, play)
     text = (await club.say(club.users[0], "/stats")).text
-    assert "Accuracy about 91% in the last 10 deals\nIt was 60% in the 10 before\n" + "▂" * 10 + "▇" * 9 + "█" in text
+    assert "Accuracy about 91%, last 10 deals\nIt was 60% in the 10 before\n" in text
+    assert text.endswith("the latest 100%:\n" + "▁" * 5 + "▆" * 9 + "█")
     assert "Accuracy" not in (await club.say(club.users[1], "/stats")).text

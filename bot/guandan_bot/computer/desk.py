@@ -11,6 +11,8 @@ from guandan_bot.computer.questions import Answer, Question, Search, WireChoice
 from guandan_bot.tables.wire import from_wire, to_wire
 from guandan_engine.computer.analysis import Analysis, Choice, Stop
 from guandan_engine.computer.strengths import chooser
+from guandan_engine.moves import Move
+from guandan_engine.view import SeatView
 
 
 def answer(question: Question, stop: Stop | None = None) -> Answer:
@@ -20,15 +22,23 @@ def answer(question: Question, stop: Stop | None = None) -> Answer:
     return Answer(choices, found.guesses)
 
 
+def unsearched(view: SeatView, also: Move | None = None) -> Analysis:
+    """The network's ranking. Values have no floor, or in a deal that looks lost every move would score in full."""
+    from guandan_engine.computer.strong.player import opinion
+
+    expected, losses = opinion(view, also)
+    return Analysis(tuple(Choice(move, expected - loss) for move, loss in losses))
+
+
 def _think(question: Question, stop: Stop | None) -> Analysis:
-    from guandan_engine.computer import master, strong
+    from guandan_engine.computer import master
 
     view, rng = question.view, Random(question.seed)
     also = None if question.also is None else from_wire(question.also)
     if question.analysed:
         return master.analyse(view, rng, also, stop)
     if question.ranked:
-        return Analysis(tuple(Choice(move, value) for move, value in strong.ranked(view, also)))
+        return unsearched(view, also)
     move = master.choose(view, rng, stop) if question.strength == "master" else chooser(question.strength)(view, rng)
     return Analysis((Choice(move, 0),))
 

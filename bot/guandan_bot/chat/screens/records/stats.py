@@ -19,6 +19,8 @@ from guandan_data.tournaments import Titles
 
 # A bar for each deal's accuracy. They span at least so many points, so that a steady run looks steady.
 _BARS, _LEAST_SPAN = "▁▂▃▄▅▆▇█", 20
+# More would wrap on a phone.
+_MOST_BARS = 15
 # With fewer deals, one half of them says little about the other.
 _FEWEST_TO_COMPARE = 6
 
@@ -135,7 +137,7 @@ def _accuracy(t: Translator, percents: Sequence[int]) -> list[str]:
     if earlier:
         lines.append(t("It was {percent}% in the {n} before", percent=round(fmean(earlier)), n=len(earlier)))
     if len(percents) > 1:
-        lines += [t("Deal by deal, the latest {percent}%:", percent=percents[-1]), _bars(percents)]
+        lines += [t("Deal by deal, the latest {percent}%:", percent=percents[-1]), _bars(percents[-_MOST_BARS:])]
     return ["", *lines]
 
 
