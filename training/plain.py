@@ -25,5 +25,5 @@ def plain_score(table: Table, move: Option) -> float:
         return score + 0.7 * move.size + 8 * feeds_partner
     if table.holder == me ^ 2:
         return score - 3
-    pressed = 12 * (table.left[table.holder] <= _DANGER) + 10 * (move.cost < 60)
+    pressed = 12 * (int(table.left[table.holder]) <= _DANGER) + 10 * (move.cost < 60)
     return score + pressed + (2 if move.kind >= b.BOMB4 else 7)
