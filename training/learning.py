@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from guandan_engine.computer.strong import encoding, network
-from guandan_engine.computer.strong.critic import OPEN_TABLE
+from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
-from guandan_engine.computer.strong.network import Weights, layer, rectify
+from guandan_engine.computer.strong.network import Weights
 from training.deal_batch import HIDDEN, softmax
 
 _TRUNK, _JOINT, _JUDGED, _CRITIC = 448, 192, 96, (384, 96)
@@ -63,13 +63,6 @@ def widened(narrow: Weights, rng: np.random.Generator) -> Weights:
         matrix[:, :outputs] = 0
         matrix[:inputs, :outputs], matrix[-1, :outputs] = old[:-1], old[-1]
     return weights
-
-
-def criticise(weights: Weights, open_tables: Floats) -> tuple[Floats, Floats, Floats]:
-    """The critic's two hidden layers, and the levels that it expects for each mover's team."""
-    first = rectify(layer(open_tables, weights["critic1"]))
-    second = rectify(layer(first, weights["critic2"]))
-    return first, second, layer(second, weights["critic3"])[:, 0]
 
 
 def layer_gradient(inputs: Floats, errors: Floats) -> Floats:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from guandan_engine.computer.strong import encoding, network
-from guandan_engine.computer.strong.critic import OPEN_TABLE
+from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise
 from guandan_engine.computer.strong.jit import Floats, Ints
 from guandan_engine.computer.strong.network import Weights
 from training.deal_batch import HIDDEN, advance, best_of, look_ahead, open_batch, reveal, softmax
-from training.learning import Batch, criticise
+from training.learning import Batch
 
 # People make moves that the network would not, so it must meet some: a careless seat chooses with this much more noise.
 _CARELESSNESS = 3

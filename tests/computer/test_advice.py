@@ -168,7 +168,6 @@ def test_a_review_gives_both_figures_and_says_when_they_are_too_close():
         ((0.6, 0.5), (0, 0.56), ["📉 估计比“K”亏 0.6 级左右。"]),
         ((0.8, 0.5), (0, None), ["📉 估计比“K”亏 0.8 级左右。"]),
         ((0, None), (0, None), []),
-        ((-3, 0.3), (-3, 0.3), []),
     ],
 )
 def test_a_later_hint_says_how_it_stands_to_the_first(best, second, said):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from guandan_engine.computer.strong import encoding, network
-from guandan_engine.computer.strong.critic import OPEN_TABLE
+from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise
 from training import learning
 from training.calibration import ship
 from training.deal_batch import HIDDEN, softmax
@@ -27,7 +27,7 @@ def loss(weights, batch):
         + EXPLORATION * (chances * np.log(chances)).sum()
         + learning.VALUE_WEIGHT / 2 * np.square(outlook[:, 0] - batch.returns).sum()
         + learning.GUESS_WEIGHT / 2 * np.square(outlook[:, 1:] - batch.hidden).sum()
-        + np.square(learning.criticise(weights, batch.open_tables)[2].astype(float) - batch.open_returns).sum() / 2
+        + np.square(criticise(weights, batch.open_tables)[2].astype(float) - batch.open_returns).sum() / 2
     )
 
 
@@ -86,7 +86,7 @@ def test_narrower_weights_are_widened_without_changing_an_answer():
 
     def answers(weights):
         seen = network.forward(weights, batch.positions, batch.moves, batch.owners)
-        values = learning.criticise(weights, batch.open_tables)[2]
+        values = criticise(weights, batch.open_tables)[2]
         return np.concatenate([seen.scores, network.outlook(weights, seen.trunk).ravel(), values])
 
     assert wide["trunk"].shape[1] == 2 * narrow["trunk"].shape[1]

@@ -14,8 +14,6 @@ FEWEST_DEALS = 16
 CLEAR_GAP, _ENOUGH_DEALS = 0.15, 64
 # In levels.
 CLOSE = 0.15
-# Values are cut off here, so two that are equal may still be far apart.
-_FLOOR = -3
 
 
 class Goal(Enum):
@@ -57,7 +55,7 @@ def odds_for(view: SeatView, choice: Choice, other: Choice | None, *, is_better:
         return Odds(goal, _tenths(own, goal), other.move, _tenths(theirs, goal), close=True)
     if is_better:
         return _alone(own, goal)
-    if gap <= -clear or (other.value - choice.value < CLOSE and choice.value > _FLOOR):
+    if gap <= -clear or other.value - choice.value < CLOSE:
         return Odds(goal, _tenths(own, goal), other.move, close=True)
     return None
 

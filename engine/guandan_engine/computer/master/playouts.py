@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from guandan_engine.computer.strong import features, network
+from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise, describe_open
 from guandan_engine.computer.strong.encoding import MOVE, POSITION
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights
@@ -12,6 +13,17 @@ from guandan_engine.computer.strong.options import MOST, ROOM, Options
 from guandan_engine.computer.strong.simulator import list_options, make_move, result
 from guandan_engine.computer.strong.split import STACK_SHAPE
 from guandan_engine.computer.strong.table import OPTION, set_hand
+
+# After how many choices the critic values each deal. Early looks are steadier, and later ones truer.
+_LOOKS = np.array([2, 4, 7, 11, 11])
+
+
+class Played(NamedTuple):
+    """For each `[guess, move]`."""
+
+    tables: Any  # As they were left.
+    referees: Any
+    looks: Floats  # The levels that the first mover's team could expect at each look. NaN where there was none.
 
 
 class _Deals(NamedTuple):
@@ -74,8 +86,18 @@ def _go_on(deals: _Deals, waiting: int) -> int:
     return row
 
 
-def play_out(weights: Weights, start: tuple[Any, Any], guesses: Ints, moves: Any) -> tuple[Any, Any]:
-    """The last table and referee of each `[guess, move]`. `start` holds one of each, as arrays."""
+@compiled
+def _lay_open(deals: _Deals, waiting: int) -> Floats:
+    rows, sides = np.zeros((waiting, OPEN_TABLE), np.float32), np.empty_like(deals.threats)
+    for row in range(waiting):
+        describe_open(rows[row], deals.tables[deals.playing[row]], deals.threats, sides)
+    return rows
+
+
+def play_out(
+    weights: Weights, start: tuple[Any, Any], guesses: Ints, moves: Any, *, look: bool, finish: bool
+) -> Played:
+    """`start` is a table and a referee, each in an array. Without `finish`, play stops at the last look."""
     size = len(guesses) * len(moves)
     deals = _Deals(
         tables=start[0].repeat(size),
@@ -90,9 +112,18 @@ def play_out(weights: Weights, start: tuple[Any, Any], guesses: Ints, moves: Any
         threats=np.zeros(features.THREATS_SHAPE, np.float32),
     )
     _begin(deals, guesses, moves, len(moves))
-    waiting = size
+    waiting, choices, looks = size, 0, np.full((size, len(_LOOKS)), np.nan, np.float32)
     while waiting := _go_on(deals, waiting):
+        if look and choices in _LOOKS:
+            playing = deals.playing[:waiting]
+            sides = 1 - 2 * ((deals.tables["turn"][playing] ^ start[0]["turn"]) & 1)
+            values = criticise(weights, _lay_open(deals, waiting))[2] * sides
+            looks[playing[:, None], np.flatnonzero(choices == _LOOKS)] = values[:, None]
+        if choices == _LOOKS[-1] and not finish:
+            break
+        choices += 1
         rows = deals.starts[waiting]
         seen = network.forward(weights, deals.positions[:waiting], deals.moves[:rows], deals.owners[:rows])
         _choose(deals, waiting, seen.scores)
-    return deals.tables.reshape(-1, len(moves)), deals.referees.reshape(-1, len(moves))
+    shape = len(guesses), len(moves)
+    return Played(deals.tables.reshape(shape), deals.referees.reshape(shape), looks.reshape(*shape, -1))

@@ -6,18 +6,24 @@ import numpy as np
 
 from guandan_engine.computer.analysis import Playouts
 from guandan_engine.computer.master import guesser
+from guandan_engine.computer.master.manners import UNPLAYED_CARD
 from guandan_engine.computer.master.playouts import play_out
 from guandan_engine.computer.master.position import Position
 from guandan_engine.computer.strong import network
 from guandan_engine.computer.strong.jit import Floats, Ints
 
-# In levels: how far the true gap between two close moves strays from the network's estimate of it.
-_DOUBT = 0.3
+# Cards left in all four hands. With more, how a playout ends is mostly luck, and the critic's early looks tell more.
+ENDGAME = 48
 # Guesses and playouts are themselves imperfect, so no number of them counts for more than this many true ones.
 _TRUST = 150
-# A few playouts that agree may still hide a rare swing.
-_UNSEEN_SWING = 4.0
-_GUESSES_AT_ONCE = 96
+# In levels squared: a few playouts that agree may still hide a rare swing.
+_UNSEEN_IN_RESULTS, _UNSEEN_IN_LOOKS = 3.0, 0.7
+_GUESSES_AT_ONCE = 64
+
+
+def doubt(cards: int) -> float:
+    """How far, in levels, the true gap between two moves strays from the network's estimate with so many cards left."""
+    return min(0.5, 13 / cards)
 
 
 class Estimates(NamedTuple):
@@ -28,13 +34,20 @@ class Estimates(NamedTuple):
 
 
 class Search:
-    def __init__(self, position: Position, losses: list[float], rng: np.random.Generator) -> None:
-        """`losses` are the network's: what each of the position's options gives up against the first."""
+    def __init__(self, position: Position, losses: list[float], rng: np.random.Generator, *, in_full: bool) -> None:
+        """`losses` are the network's: what each of the position's options gives up against the first.
+
+        Before the endgame a playout stops at the critic's last look, unless `in_full`.
+        """
         self._position, self._losses, self._rng = position, np.array(losses, np.float32), rng
-        self._seat = int(position.tables[0].turn)
+        self._seat, self._cards = int(position.tables[0].turn), int(position.tables[0].left.sum())
+        self._early = self._cards > ENDGAME
+        self._to_the_end = in_full or not self._early
         self._spare: Ints = np.zeros((0, 4, 2), np.int64)
         self.guesses: Ints = self._spare
-        # For each move and guess: the seats that went out, in order, then the mover's cards at the end.
+        # For each move and guess: the levels for the mover's team.
+        self._values: list[Floats] = [np.zeros(0, np.float32) for _ in losses]
+        # Likewise: the seats that went out, in order, then the mover's cards at the end.
         self._endings: list[Ints] = [np.zeros((0, 4), np.int64) for _ in losses]
 
     def play(self, moves: list[int], count: int) -> bool:
@@ -45,40 +58,47 @@ class Search:
         guesses, self._spare = self._spare[:count], self._spare[count:]
         if not len(guesses):
             return False
-        tables, referees = play_out(network.shipped(), (tables, referees), guesses, options[moves])
+        tables, referees, looks = play_out(
+            network.shipped(), (tables, referees), guesses, options[moves], look=self._early, finish=self._to_the_end
+        )
         out = np.where(np.arange(3) < referees["outs"][..., None], referees["out"][..., :3], -1)
-        endings = np.dstack([out, tables["left"][..., self._seat]])
+        left, values = tables["left"][..., self._seat], self._levels_won(out)
+        if self._early:
+            values = np.where(np.isnan(looks), values[..., None], looks).mean(axis=-1)
+        else:
+            values = values - UNPLAYED_CARD * left
         for place, move in enumerate(moves):
-            self._endings[move] = np.vstack([self._endings[move], endings[:, place]])
+            self._values[move] = np.append(self._values[move], values[:, place])
+            self._endings[move] = np.vstack([self._endings[move], np.column_stack([out[:, place], left[:, place]])])
         self.guesses = np.vstack([self.guesses, guesses])
         return True
 
-    def levels(self, move: int) -> Floats:
-        """What the mover's team won after this move, for each guess."""
-        first, second, third, _ = self._endings[move].T
+    def _levels_won(self, out: Ints) -> Floats:
+        first, second, third = np.moveaxis(out, -1, 0)
         place = np.select([second == first ^ 2, third == first ^ 2], [0, 1], 2)
         won: Floats = self._position.worth[first & 1, place] * (1 - 2 * ((first ^ self._seat) & 1))
         return won
 
-    def cards_left(self, move: int) -> Ints:
-        return self._endings[move][:, 3]
-
     def estimates(self) -> Estimates:
-        first = self.levels(0)
-        gains, errors = -self._losses, np.full_like(self._losses, _DOUBT)
+        spread, unseen = doubt(self._cards), _UNSEEN_IN_LOOKS if self._early else _UNSEEN_IN_RESULTS
+        gains, errors = -self._losses, np.full_like(self._losses, spread)
         errors[0] = 0
         for move in range(1, len(gains)):
-            if count := len(levels := self.levels(move)):
-                gaps = levels - first[:count]
-                noise = (gaps.var() + _UNSEEN_SWING / count) * (1 / count + 1 / _TRUST)
-                belief = _DOUBT**2 / (_DOUBT**2 + noise)
+            if count := len(self._values[move]):
+                gaps = self._values[move] - self._values[0][:count]
+                noise = (gaps.var() + unseen / count) * (1 / count + 1 / _TRUST)
+                belief = spread**2 / (spread**2 + noise)
                 gains[move] += belief * (gaps.mean() - gains[move])
-                errors[move] = _DOUBT * (1 - belief) ** 0.5
+                errors[move] = spread * (1 - belief) ** 0.5
         return Estimates(gains, errors)
+
+    def outlook(self, expected: float) -> float:
+        """The levels to expect after the first move. The network's own figure counts as a few playouts."""
+        return float(np.append(self._values[0], [expected] * 4).mean())
 
     def playouts(self, move: int) -> Playouts | None:
         first, second, third, left = self._endings[move].T
-        if not len(first):
+        if not len(first) or not self._to_the_end:
             return None
         ours, swept = first & 1 == self._seat & 1, second == first ^ 2
         partner_out = (np.stack([first, second, third]) == self._seat ^ 2).any(0)

@@ -6,6 +6,7 @@ from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.encoding import HAND, TRICK, offsets
 from guandan_engine.computer.strong.features import describe_seat, describe_trick
 from guandan_engine.computer.strong.jit import Floats, compiled
+from guandan_engine.computer.strong.network import Weights, layer, rectify
 from guandan_engine.computer.strong.table import Table
 from guandan_engine.computer.strong.threats import estimate
 
@@ -41,3 +42,10 @@ def describe_open(out: Floats, table: Table, threats: Floats, sides: Floats) -> 
             higher = threats[step, table.top_kind, table.top_key]
             row[_IN_SEAT.can_answer] = min(higher, 1)
             row[_IN_SEAT.answers] = min(higher, 4) / 4
+
+
+def criticise(weights: Weights, open_tables: Floats) -> tuple[Floats, Floats, Floats]:
+    """The critic's two hidden layers, and the levels that it expects for each mover's team."""
+    first = rectify(layer(open_tables, weights["critic1"]))
+    second = rectify(layer(first, weights["critic2"]))
+    return first, second, layer(second, weights["critic3"])[:, 0]

@@ -70,7 +70,7 @@ def opinion(view: SeatView, also: Move | None = None) -> Opinion:
     expected = float(np.clip(network.outlook(network.shipped(), seen.trunk)[0, 0], -MOST_LEVELS, MOST_LEVELS))
 
     safe = any(_is_plain_set(moves[index]) and options[index].loss <= _HARMLESS for index in range(found))
-    allowed = [index for index in range(found) if not (safe and _lets_last_card_out(view, moves[index]))]
+    allowed = [index for index in range(found) if not (safe and lets_last_card_out(view, moves[index]))]
     best = max(allowed, key=lambda index: (_going_out(view, moves[index]), scores[index]))
     if also is not None:
         # It takes the place of the same move with its cards in another order.
@@ -81,16 +81,20 @@ def opinion(view: SeatView, also: Move | None = None) -> Opinion:
     return Opinion(expected, [(moves[index], float(lost[index])) for index in order])
 
 
+def goes_out(view: SeatView, move: Move) -> bool:
+    return isinstance(move, Play) and len(move.cards) == len(view.hand)
+
+
 def _going_out(view: SeatView, move: Move) -> tuple[int, ...]:
     """Going out comes before any score, and its strongest reading before the others."""
-    return strength(move, view.level) if isinstance(move, Play) and len(move.cards) == len(view.hand) else ()
+    return strength(move, view.level) if isinstance(move, Play) and goes_out(view, move) else ()
 
 
 def _is_plain_set(move: Move) -> bool:
     return isinstance(move, Play) and len(move.cards) > 1 and not move.is_bomb
 
 
-def _lets_last_card_out(view: SeatView, move: Move) -> bool:
+def lets_last_card_out(view: SeatView, move: Move) -> bool:
     """Whether this leads a low single to an opponent with one card.
 
     With several singles to lose the network sometimes would, and no partner forgives it.
