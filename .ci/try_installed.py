@@ -16,7 +16,8 @@ from guandan_engine.puzzles import shipped
 assert "site-packages" in str(files("guandan_bot")), "this is the checkout, not the wheel"
 assert words("zh_Hans")("Pass") == "不出"
 assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address in document.files()}
-assert any(file.name.endswith(".npz") for file in files("guandan_engine").joinpath("computer/strong").iterdir())
+for weights in "strong/weights.npz", "master/guesser.npz":
+    assert files("guandan_engine").joinpath(f"computer/{weights}").is_file()
 assert shipped()
 
 with tempfile.TemporaryDirectory() as folder:
