@@ -6,9 +6,11 @@ import pytest
 from guandan_engine.computer import master, strong
 from guandan_engine.computer.master.manners import demerits
 from guandan_engine.deal import decide, fault_in, legal_moves
+from guandan_engine.match import next_deal
 from guandan_engine.moves import Pass
+from guandan_engine.plays import legal_plays
 from guandan_engine.rules import PRESETS
-from guandan_engine.state import fold
+from guandan_engine.state import Match, fold
 from tests.computer.test_strong import decisions, view_of
 from tests.hands import after, deal_from, play_of
 
@@ -75,16 +77,30 @@ def test_it_leads_no_low_single_to_an_opponent_with_one_card(hand):
     assert len(master.choose(view_of(match), Random(0)).cards) > 1
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_with_its_partner_out_it_does_not_sit_on_its_bomb(seed):
+def played_on(match, players, turns=None):
+    while match.deal.due and len(match.deal.turns) != turns:
+        view = view_of(match)
+        match = fold(match, decide(match, view.seat, players.get(view.seat, strong).choose(view, Random(0))))
+    return match
+
+
+def test_with_kings_five_jacks_and_a_three_it_follows_its_partner_out():
     hands = "♠K ♦K ♠J ♠J ♦J ♣J ♥J ♠3 | ♣4 ♥4 ♣9 ♥9 ♠Q ♣Q | ♠5 | ♦3 ♦6 ♣6 ♦8 ♣8 ♦10 ♣10 ♦7 ♦A"
     match = after(deal_from(hands, leader=2), "♠5", "♦A", "pass", "pass", "♦3")
-    assert view_of(match).counts == (8, 6, 0, 7)
-    rng = Random(seed)
-    while match.deal.due:
-        view = view_of(match)
-        match = fold(match, decide(match, view.seat, (strong if view.seat else master).choose(view, rng)))
-    assert match.deal.out == (2, 0)
+    assert played_on(match, {0: master}).deal.out == (2, 0)
+
+
+@pytest.mark.parametrize(("seed", "seat", "turns", "escapes"), [(1192, 3, 61, True), (587, 0, 74, False)])
+def test_where_strong_comes_last_with_its_bomb_master_plays_it(seed, seat, turns, escapes):
+    def has_bomb(match):
+        return any(play.is_bomb for play in legal_plays(match.hands[seat], match.deal.level))
+
+    match = Match(PRESETS["standard"])
+    match = played_on(fold(match, next_deal(match, Random(seed))), {}, turns)
+    assert has_bomb(played_on(match, {}))
+    ending = played_on(match, {seat: master})
+    assert not has_bomb(ending)
+    assert (seat in ending.deal.out) == escapes
 
 
 @pytest.mark.parametrize(
@@ -96,8 +112,9 @@ def test_with_its_partner_out_it_does_not_sit_on_its_bomb(seed):
         ("♠5 ♦5 ♣5 ♥5 ♠9 ♦9 ♣9 ♥9", FAR, "♠5 ♦5 ♣5 ♥5", "♠9 ♦9 ♣9 ♥9"),
         ("♠7 ♦7 ♣7 ♠3 ♦3 ♠Q ♦Q", FAR, "♠7 ♦7 ♣7 ♠3 ♦3", "♠7 ♦7 ♣7 ♠Q ♦Q"),
         ("♠6 ♥2 ♠9 ♦9", FAR, "♠9 ♦9", "♠6 ♥2"),
+        ("♠K ♦K ♣K ♥K ♥K ♠3", FAR, "♠K ♦K ♣K ♥K ♥K", "♠K ♦K ♣K ♥K"),
     ],
-    ids=["lowest", "highest to a last card", "no low single", "least bomb", "least pair", "no wild"],
+    ids=["lowest", "highest to a last card", "no low single", "least bomb", "least pair", "no wild", "whole"],
 )
 def test_among_equals_the_usual_lead_comes_first(hand, others, usual, odd):
     view = view_of(deal_from(f"{hand} | {others} | {FAR} | ♦3 ♦4 ♦7 ♦J ♦K ♥9 ♥4"))

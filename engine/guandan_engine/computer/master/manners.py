@@ -1,7 +1,7 @@
 """Among moves that are worth about the same, which one a person expects."""
 
-from guandan_engine.cards import partner_of, power, rank_of, seat_after, wild_of
-from guandan_engine.combos import Kind, Play, laid_out, strength
+from guandan_engine.cards import partner_of, power, rank_of, seat_after, wild_of, without
+from guandan_engine.combos import RUNS, Kind, Play, laid_out, strength
 from guandan_engine.computer.strong.player import lets_last_card_out
 from guandan_engine.moves import Move
 from guandan_engine.view import SeatView
@@ -32,9 +32,15 @@ def _demerit(view: SeatView, play: Play, plays: list[Play]) -> float:
 
 
 def _spent(view: SeatView, play: Play) -> tuple[int, ...]:
-    """Orders plays of one kind, the usual one first: the lowest, or the highest if an opponent could go out on it."""
+    """Least for the usual play of its kind: a whole group, and the lowest, or the highest to block a last play."""
     tier, order = strength(play, view.level)
     if not play.is_bomb and len(play.cards) in (view.counts[seat_after(view.seat, steps)] for steps in (1, 3)):
         order = -order
     pair = power(rank_of(laid_out(play, view.level)[3]), view.level) if play.kind is Kind.FULL_HOUSE else 0
-    return play.cards.count(wild_of(view.level)), tier, order, pair
+    return _splits_a_rank(view, play), play.cards.count(wild_of(view.level)), tier, order, pair
+
+
+def _splits_a_rank(view: SeatView, play: Play) -> bool:
+    wild = wild_of(view.level)
+    played, kept = ({rank_of(c) for c in cards if c != wild} for cards in (play.cards, without(view.hand, play.cards)))
+    return play.kind not in RUNS and bool(played & kept)

@@ -8,14 +8,18 @@ from guandan_engine.cards import SEATS
 from guandan_engine.computer import strong
 from guandan_engine.computer.analysis import Analysis, Choice, Stop
 from guandan_engine.computer.master.manners import demerits
+from guandan_engine.computer.master.playouts import ENDGAME
 from guandan_engine.computer.master.position import position_of
-from guandan_engine.computer.master.search import ENDGAME, Search, doubt
+from guandan_engine.computer.master.search import Search, doubt
 from guandan_engine.computer.strong.jit import Floats
 from guandan_engine.computer.strong.player import goes_out, opinion, practice_views
 from guandan_engine.computer.strong.reading import unpack
 from guandan_engine.events import Phase
+from guandan_engine.match import open_deal
 from guandan_engine.moves import Move
-from guandan_engine.view import SeatView
+from guandan_engine.rules import Rules
+from guandan_engine.state import Match, fold
+from guandan_engine.view import SeatView, seat_view
 
 Ranking = list[tuple[Move, float]]
 # A move is searched if the network puts it within this many doubts of its best.
@@ -100,3 +104,6 @@ def warm_up() -> None:
     strong.warm_up()
     *_, view = practice_views()
     _search(view, opinion(view).losses[:2], Random(0), in_full=False).play([0], 2)
+    short_hands = tuple(view.hand[seat:12:4] for seat in SEATS)
+    ending = fold(Match(Rules()), open_deal(1, view.standing, short_hands, leader=SEATS[0]))
+    analyse(seat_view(ending, SEATS[0]), Random(0))

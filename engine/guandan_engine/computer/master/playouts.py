@@ -4,18 +4,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from guandan_engine.computer.master.position import Position
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise, describe_open
 from guandan_engine.computer.strong.encoding import MOVE, POSITION
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
-from guandan_engine.computer.strong.network import Weights
 from guandan_engine.computer.strong.options import MOST, ROOM, Options
-from guandan_engine.computer.strong.simulator import list_options, make_move, result
+from guandan_engine.computer.strong.simulator import draw, list_options, make_move, result
 from guandan_engine.computer.strong.split import STACK_SHAPE
 from guandan_engine.computer.strong.table import OPTION, set_hand
 
+# Cards left in all four hands. With more, how a playout ends is mostly luck, and the critic's early looks tell more.
+ENDGAME = 48
 # After how many choices the critic values each deal. Early looks are steadier, and later ones truer.
 _LOOKS = np.array([2, 4, 7, 11, 11])
+# Noise in the other seats' scores in an endgame. Without it, a search with few hidden cards would count on one reply.
+_LOOSENESS = 1.5
 
 
 class Played(NamedTuple):
@@ -49,6 +53,16 @@ def _begin(deals: _Deals, guesses: Ints, moves: Options, count: int) -> None:
         for move in range(count - 1, -1, -1):
             deals.tables[first + move] = deals.tables[first]
             make_move(deals.tables[first + move], deals.referees[first + move], moves[move], deals.stack)
+
+
+@compiled
+def _loosen(deals: _Deals, waiting: int, scores: Floats, mover: int) -> None:
+    """Add Gumbel noise to the others' scores. A guess has the same dice after each move, so luck partly cancels."""
+    for row in range(waiting):
+        index = deals.playing[row]
+        if deals.tables[index].turn != mover:
+            for move in range(deals.starts[row], deals.starts[row + 1]):
+                scores[move] -= _LOOSENESS * np.log(-np.log((draw(deals.referees[index], 1 << 20) + 0.5) / (1 << 20)))
 
 
 @compiled
@@ -94,14 +108,13 @@ def _lay_open(deals: _Deals, waiting: int) -> Floats:
     return rows
 
 
-def play_out(
-    weights: Weights, start: tuple[Any, Any], guesses: Ints, moves: Any, *, look: bool, finish: bool
-) -> Played:
-    """`start` is a table and a referee, each in an array. Without `finish`, play stops at the last look."""
+def play_out(start: Position, guesses: Ints, moves: list[int], rng: np.random.Generator, *, finish: bool) -> Played:
+    """Before the endgame the critic looks on, and play stops at its last look unless it is to `finish`."""
+    weights, mover, look = network.shipped(), int(start.tables[0].turn), start.cards > ENDGAME
     size = len(guesses) * len(moves)
     deals = _Deals(
-        tables=start[0].repeat(size),
-        referees=start[1].repeat(size),
+        tables=start.tables.repeat(size),
+        referees=start.referees.repeat(size),
         playing=np.arange(size),
         positions=np.empty((size, POSITION), np.float32),
         starts=np.zeros(size + 1, np.int64),
@@ -111,19 +124,22 @@ def play_out(
         stack=np.empty(STACK_SHAPE, np.int64),
         threats=np.zeros(features.THREATS_SHAPE, np.float32),
     )
-    _begin(deals, guesses, moves, len(moves))
+    deals.referees["random"] = rng.integers(2**63, size=len(guesses)).repeat(len(moves))
+    _begin(deals, guesses, start.options[moves], len(moves))
     waiting, choices, looks = size, 0, np.full((size, len(_LOOKS)), np.nan, np.float32)
     while waiting := _go_on(deals, waiting):
         if look and choices in _LOOKS:
             playing = deals.playing[:waiting]
-            sides = 1 - 2 * ((deals.tables["turn"][playing] ^ start[0]["turn"]) & 1)
+            sides = 1 - 2 * ((deals.tables["turn"][playing] ^ mover) & 1)
             values = criticise(weights, _lay_open(deals, waiting))[2] * sides
             looks[playing[:, None], np.flatnonzero(choices == _LOOKS)] = values[:, None]
-        if choices == _LOOKS[-1] and not finish:
+        if look and choices == _LOOKS[-1] and not finish:
             break
         choices += 1
         rows = deals.starts[waiting]
         seen = network.forward(weights, deals.positions[:waiting], deals.moves[:rows], deals.owners[:rows])
+        if not look:
+            _loosen(deals, waiting, seen.scores, mover)
         _choose(deals, waiting, seen.scores)
     shape = len(guesses), len(moves)
     return Played(deals.tables.reshape(shape), deals.referees.reshape(shape), looks.reshape(*shape, -1))

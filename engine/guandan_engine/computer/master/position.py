@@ -23,6 +23,10 @@ class Position(NamedTuple):
     options: Any  # The moves to compare.
     worth: Floats  # [team, partner's place - 2]: what a win is worth.
 
+    @property
+    def cards(self) -> int:
+        return int(self.tables[0].left.sum())
+
 
 def position_of(view: SeatView, moves: list[Move]) -> Position:
     stack, deal = np.empty(STACK_SHAPE, np.int64), view.deal

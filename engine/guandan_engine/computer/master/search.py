@@ -7,13 +7,10 @@ import numpy as np
 from guandan_engine.computer.analysis import Playouts
 from guandan_engine.computer.master import guesser
 from guandan_engine.computer.master.manners import UNPLAYED_CARD
-from guandan_engine.computer.master.playouts import play_out
+from guandan_engine.computer.master.playouts import ENDGAME, play_out
 from guandan_engine.computer.master.position import Position
-from guandan_engine.computer.strong import network
 from guandan_engine.computer.strong.jit import Floats, Ints
 
-# Cards left in all four hands. With more, how a playout ends is mostly luck, and the critic's early looks tell more.
-ENDGAME = 48
 # Guesses and playouts are themselves imperfect, so no number of them counts for more than this many true ones.
 _TRUST = 150
 # In levels squared: a few playouts that agree may still hide a rare swing.
@@ -40,7 +37,7 @@ class Search:
         Before the endgame a playout stops at the critic's last look, unless `in_full`.
         """
         self._position, self._losses, self._rng = position, np.array(losses, np.float32), rng
-        self._seat, self._cards = int(position.tables[0].turn), int(position.tables[0].left.sum())
+        self._seat, self._cards = int(position.tables[0].turn), position.cards
         self._early = self._cards > ENDGAME
         self._to_the_end = in_full or not self._early
         self._spare: Ints = np.zeros((0, 4, 2), np.int64)
@@ -52,15 +49,13 @@ class Search:
 
     def play(self, moves: list[int], count: int) -> bool:
         """Play these moves out from more guesses; a move left out once stays out. False if no guess fits."""
-        tables, referees, turns, options, _ = self._position
+        table, turns = self._position.tables[0], self._position.turns
         if len(self._spare) < count:
-            self._spare = guesser.guess(guesser.shipped(), tables[0], turns, max(count, _GUESSES_AT_ONCE), self._rng)
+            self._spare = guesser.guess(guesser.shipped(), table, turns, max(count, _GUESSES_AT_ONCE), self._rng)
         guesses, self._spare = self._spare[:count], self._spare[count:]
         if not len(guesses):
             return False
-        tables, referees, looks = play_out(
-            network.shipped(), (tables, referees), guesses, options[moves], look=self._early, finish=self._to_the_end
-        )
+        tables, referees, looks = play_out(self._position, guesses, moves, self._rng, finish=self._to_the_end)
         out = np.where(np.arange(3) < referees["outs"][..., None], referees["out"][..., :3], -1)
         left, values = tables["left"][..., self._seat], self._levels_won(out)
         if self._early:
