@@ -1,15 +1,24 @@
+import subprocess
+import sys
 from itertools import count, islice
+from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
+from msgspec.structs import replace
 
+from guandan_engine.cards import ACE, TEN
 from guandan_engine.computer import master, strong
+from guandan_engine.computer.master import guesser, search
 from guandan_engine.computer.master.manners import demerits
+from guandan_engine.computer.strong.player import opinion
 from guandan_engine.deal import decide, fault_in, legal_moves
+from guandan_engine.events import Standing
 from guandan_engine.match import next_deal
 from guandan_engine.moves import Pass
 from guandan_engine.plays import legal_plays
-from guandan_engine.rules import PRESETS
+from guandan_engine.rules import PRESETS, Rules
 from guandan_engine.state import Match, fold
 from tests.computer.test_strong import decisions, view_of
 from tests.hands import after, deal_from, play_of
@@ -57,6 +66,108 @@ def test_a_sure_win_is_valued_and_counted_as_one():
     assert best.move == play_of("sj sj bj bj")
     assert (best.playouts.team_first, best.playouts.one_two, best.playouts.seat_last) == (1, 1, 0)
     assert best.value == pytest.approx(3, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "level", "owner", "deciding", "worth"),
+    [
+        (Rules(), TEN, 0, False, 2),
+        (Rules(), ACE, 0, False, 3),
+        (Rules(), ACE, 1, False, 2),
+        (Rules(goal=TEN), TEN, 0, False, 3),
+        (PRESETS["doubling"], ACE, 0, False, 0.5),
+        (Rules(), TEN, 0, True, 3),
+    ],
+    ids=["levels", "passing A", "their A", "passing a goal", "too little to pass", "deciding"],
+)
+def test_a_forced_one_three_is_worth_what_the_deal_is_played_for(rules, level, owner, deciding, worth):
+    standing = Standing((level, level), owner=owner)
+    match = after(deal_from("bj ♠3 | ♣4 ♣6 | ♠4 | ♦5", rules=rules, leader=2, standing=standing), "♠4", "♦5")
+    best = master.analyse(view_of(replace(match, deal=replace(match.deal, deciding=deciding))), Random(0)).choices[0]
+    assert best.value == pytest.approx(worth, abs=0.15)
+
+
+def test_before_the_endgame_a_winning_hand_is_valued_above_a_losing_one():
+    hands = [
+        "sj sj bj bj ♠A ♠A ♦A ♦A ♣A ♣A ♠K ♠K ♦K ♦K ♣K ♣K ♠2 ♠2 ♦2 ♦2 ♣3 ♦4",
+        "♠3 ♦3 ♣4 ♠6 ♦6 ♣7 ♠8 ♦9 ♣9 ♠J ♦J ♣Q ♥3 ♥4 ♥6 ♥7 ♥8 ♥9 ♥J ♠4 ♦7 ♣8",
+    ]
+    others = "♠5 ♦5 ♣5 ♥5 ♠10 ♦10 ♣10 ♥10 ♠Q ♦Q ♥Q ♥K ♥A"
+    views = (view_of(deal_from(f"{hand} | {others} | {FAR} | {others}")) for hand in hands)
+    good, bad = (master.analyse(view, Random(0), stop=rounds(3)).choices[0] for view in views)
+    assert good.value > max(2, bad.value + 1)
+    assert good.playouts.team_first > bad.playouts.team_first
+
+
+def test_a_pass_on_a_partner_who_is_out_takes_the_lead():
+    match = after(deal_from("♠3 | ♣3 ♣4 ♣6 | bj | ♦5 ♦6 ♦9", leader=2), "bj", "pass")
+    (passing,) = master.analyse(view_of(match), Random(0), stop=rounds(1)).choices
+    assert passing.playouts.one_two > 0.99
+
+
+def test_no_move_costs_more_than_is_left_to_play_for():
+    match = after(deal_from("bj ♠4 ♦5 ♣6 ♥7 ♠8 | ♠9 | ♠3 | ♦K", leader=2), "♠3", "♦K")
+    choices = master.analyse(view_of(match), Random(0)).choices
+    assert (choices[0].move, choices[-1].move) == (play_of("bj"), Pass())
+    assert choices[0].value - choices[-1].value == pytest.approx(1)
+
+
+def test_with_no_search_a_lost_deal_still_has_better_and_worse_moves():
+    lowest = 0
+    for view in map(view_of, decisions("standard", seed=5, deals=2)):
+        values = [choice.value for choice in master.analyse(view, Random(0), stop=rounds(0)).choices]
+        assert [values[0] - value for value in values] == pytest.approx([loss for _, loss in opinion(view).losses])
+        lowest = min(lowest, values[-1])
+    assert lowest < -3
+
+
+def test_when_no_guess_fits_it_is_strong(monkeypatch):
+    monkeypatch.setattr(guesser, "guess", lambda *_: np.zeros((0, 4, 2), np.int64))
+    for view in map(view_of, islice(decisions("standard", seed=5, deals=1), 0, None, 3)):
+        assert master.choose(view, Random(0)) == strong.choose(view, Random(0))
+        choices, guesses = master.analyse(view, Random(0))
+        assert not guesses
+        assert {choice.playouts for choice in choices} == {None}
+
+
+@pytest.mark.parametrize("think", [master.choose, master.analyse])
+def test_each_round_has_leave_to_start(monkeypatch, think):
+    def noted(stop):
+        return lambda: steps.append("stop" if stop() else "go") or steps[-1] == "stop"
+
+    steps, play = [], search.Search.play
+    monkeypatch.setattr(search.Search, "play", lambda *args: steps.append("round") or play(*args))
+    for view in map(view_of, islice(decisions("standard", seed=5, deals=1), 0, None, 8)):
+        think(view, Random(0), stop=noted(rounds(2)))
+        steps.append("end")
+    before_rounds = [steps[place - 1] for place, step in enumerate(steps) if step == "round"]
+    assert set(before_rounds) == {"go"}
+    assert "stop" in steps
+
+
+def check_that_warming_up_compiles_everything():
+    def compiled():
+        modules = [module for name, module in sys.modules.items() if name.startswith("guandan_engine")]
+        return {
+            (name, signature)
+            for module in modules
+            for name, function in vars(module).items()
+            for signature in getattr(function, "signatures", ())
+        }
+
+    master.warm_up()
+    warm = compiled()
+    for view in map(view_of, islice(decisions("standard", seed=5, deals=2), 0, None, 5)):
+        master.choose(view, Random(0), rounds(1))
+        master.analyse(view, Random(0), legal_moves(view)[-1], rounds(1))
+    assert warm
+    assert compiled() == warm, sorted(name for name, _ in compiled() - warm)
+
+
+def test_nothing_is_left_to_compile_after_warming_up():
+    # In a process of its own, as the other tests compile whatever they need.
+    script = "from tests.computer import test_master; test_master.check_that_warming_up_compiles_everything()"
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
 
 
 def test_it_goes_out_over_its_partner():

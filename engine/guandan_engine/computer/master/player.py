@@ -77,10 +77,9 @@ def choose(view: SeatView, rng: Random, stop: Stop | None = None) -> Move:
 
 def analyse(view: SeatView, rng: Random, also: Move | None = None, stop: Stop | None = None) -> Analysis:
     """A due seat's sensible moves, best first. The best few, and `also`, are played out from the same guesses."""
-    stop = stop or _never
+    stop, (expected, ranking) = stop or _never, opinion(view, also)
     if view.deal.phase is not Phase.PLAY or stop():
-        return Analysis(tuple(Choice(*ranked) for ranked in strong.ranked(view, also)))
-    expected, ranking = opinion(view, also)
+        return Analysis(tuple(Choice(move, expected - loss) for move, loss in ranking))
     chosen = [pair for place, pair in enumerate(ranking) if place < _ANALYSIS_MOVES or pair[0] == also]
     search, moves = _search(view, chosen, rng, in_full=True), list(range(len(chosen)))
     size = _round_size(sum(view.counts), len(moves))
@@ -93,8 +92,11 @@ def analyse(view: SeatView, rng: Random, also: Move | None = None, stop: Stop | 
         gains = np.minimum(gains, 0)
     choices = [Choice(chosen[move][0], expected + float(gains[move]), search.playouts(move)) for move in moves]
     choices += [Choice(move, expected - loss) for move, loss in ranking if (move, loss) not in chosen]
+    choices.sort(key=lambda choice: -choice.value)
+    # Manners and unplayed cards count in a value, but nobody should be told of a loss that the deal cannot bring.
+    least = choices[0].value - search.at_stake()
     return Analysis(
-        tuple(sorted(choices, key=lambda choice: -choice.value)),
+        tuple(choice._replace(value=max(least, choice.value)) for choice in choices),
         tuple(tuple(unpack(*hands[seat]) for seat in SEATS) for hands in search.guesses.tolist()),
     )
 

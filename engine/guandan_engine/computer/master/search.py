@@ -91,6 +91,13 @@ class Search:
         """The levels to expect after the first move. The network's own figure counts as a few playouts."""
         return float(np.append(self._values[0], [expected] * 4).mean())
 
+    def at_stake(self) -> float:
+        """The levels between the best finish and the worst that can still come about."""
+        referee, worth = self._position.referees[0], self._position.worth
+        if not referee.outs:
+            return float(worth[:, 0].sum())
+        return float(np.ptp(worth[referee.out[0] & 1, referee.outs - 1 :]))
+
     def playouts(self, move: int) -> Playouts | None:
         first, second, third, left = self._endings[move].T
         if not len(first) or not self._to_the_end:
