@@ -199,6 +199,12 @@ def test_nothing_is_said_for_a_move_that_misses_going_out():
     assert (advice.reasons, advice.flaw.kind, advice.odds) == ((), Flaw.MISSES_OUT, None)
 
 
+def test_a_group_that_a_pass_keeps_is_named_once():
+    position = Position(holding("♠4 ♦5 ♣6 ♥7 ♠8", over="♦7"))
+    advice = advise(position, Pass(), NO_SEARCH, play_of("♠8"))
+    assert ([fact.kind for fact in advice.reasons], advice.flaw) == ([Reason.KEEPS_GROUPS], None)
+
+
 def test_a_flaw_does_not_say_the_reason_again():
     view = seat_view(after(deal_from(" | ".join([MANY] * 4)), "♣4"), 1)
     advice = advise(Position(view), play_of("♠7"), NO_SEARCH, Pass())

@@ -80,3 +80,11 @@ def test_holding_a_bomb_back_can_be_a_turning_point_even_if_it_was_not_searched(
     held = Decision(view, Pass(), Analysis((Choice(Pass(), 1), Choice(bomb, 0.7))))
     searched = [decision(0, -0.8), decision(1, -0.02)]
     assert {moment.view.decision for moment in moments([*searched, held], searched)} == {0, 9}
+
+
+def test_praise_is_set_against_the_best_play_of_a_shape():
+    view = holding("♠A ♣A ♦A ♠J ♣J ♠6 ♠6 ♠7 ♥7 ♠8 ♣8", over="♠3 ♠3 ♦3 ♥4 ♦4")
+    sensible, foolish = play_of("♠A ♣A ♦A ♠J ♣J"), play_of("♠A ♣A ♦A ♠6 ♠6")
+    decisions = [Decision(view, Pass(), Analysis((Choice(Pass(), 1), Choice(sensible, 0.95), Choice(foolish, 0.5))))]
+    (moment,) = moments(decisions, decisions)
+    assert moment.other == sensible

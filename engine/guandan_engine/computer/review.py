@@ -154,7 +154,9 @@ def _good_moves(decisions: Iterable[Decision]) -> list[_GoodMove]:
             continue
         obvious = _shape(steady.choose(view, Random(0)))
         gaps = {other: decision.choice_of(made).value - decision.choice_of(other).value for other in others}
-        tempting = next((other for other in others if _shape(other) == obvious and gaps[other] >= AS_GOOD), None)
+        # The best of its shape, or a move would be praised for beating a full house with a foolish pair.
+        rival = next((other for other in others if _shape(other) == obvious), None)
+        tempting = rival if rival is not None and gaps[rival] >= AS_GOOD else None
         other = tempting or others[0]
         if gaps[other] >= 0:
             found.append(_GoodMove(decision, other, gaps[other], tempting is not None))

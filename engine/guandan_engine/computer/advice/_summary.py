@@ -67,7 +67,7 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
             return Advice(move, (), is_better, flaw)
     elif is_better:
         flaw = flaw_beside(position, against, move)
-        if flaw and reasons and (reasons[0].kind, flaw.kind) in _ECHOES:
+        if flaw and reasons and _is_echo(reasons[0], flaw):
             flaw = None
     if reasons and reasons[0].kind in _SETTLED:
         return Advice(move, tuple(reasons), is_better, flaw)
@@ -81,6 +81,12 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
     if own and other and not odds and other.value - own.value >= CLOSE:
         behind = other.move, other.value - own.value
     return Advice(move, tuple(reasons), is_better, flaw, clue, odds, behind)
+
+
+def _is_echo(reason: Fact, flaw: Fact) -> bool:
+    if (reason.kind, flaw.kind) == (Reason.KEEPS_GROUPS, Flaw.BREAKS):
+        return reason.play == flaw.play
+    return (reason.kind, flaw.kind) in _ECHOES
 
 
 def _gist(fact: Fact) -> object:
