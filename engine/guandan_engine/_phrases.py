@@ -51,6 +51,8 @@ _STANDS_FOR = re.compile(r" ?(?:当作?|做|代替?|变|=|\bas(?: an?)? ) ?(?:10
 _WITH_OR_WILD = re.compile(
     rf"(?<=[^ +加带和配个张对双俩两人红])配 ?[个张]?(?={any_of(*COUNTS, *SUITS)}|百搭|逢人配|癞子)"
 )
+# On a button, the stars in 顺3-7★ and 三个10★ count wilds among the cards named, not beside them.
+_STARRED_LABEL = re.compile(r"(-(?:10|[2-9jqka])[♠♥♣♦]?|(?:三个|triple )10)★+")
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,8 @@ def _ways(words: str, level: Level) -> list[Description]:
     ways = describe(written_out(words), level)
     for spelling in unlikely_spellings(words):
         ways += _doubted(describe(written_out(spelling), level))
+    if _STARRED_LABEL.search(words):
+        ways += _doubted(describe(written_out(_STARRED_LABEL.sub(r"\1", words)), level))
     if _WITH_OR_WILD.search(words):
         return _doubted(ways + describe(written_out(_WITH_OR_WILD.sub("带", words)), level))
     return ways

@@ -15,6 +15,9 @@ _REWRITES = [
     for pattern, replacement in (
         # The star that marks a wild on screen is no second card.
         (r"★(?=(10|\w)♥|♥)|(?<=♥)★|(?<=♥\w)★|(?<=♥10)★", ""),
+        # As English buttons write a joker and a straight flush.
+        (r"🃏(?=small|big)", "🃏 "),
+        (rf"^💣(?={_RANK}-{_RANK}[♠♥♣♦])", "同花顺"),
         (r"(?<=[对尖圈勾钩混配])儿", ""),
         (r"[小老](?=[2-9])", ""),
         (r"(?<!of )\ban? (?=[a-z]{3})(?!with|and|plus|over|high|through|bomb$)", ""),
