@@ -12,6 +12,7 @@ from guandan_engine.cards import ACE, TEN
 from guandan_engine.computer import master, strong
 from guandan_engine.computer.master import guesser, search
 from guandan_engine.computer.master.manners import demerits
+from guandan_engine.computer.master.position import position_of
 from guandan_engine.computer.strong.player import opinion
 from guandan_engine.deal import decide, fault_in, legal_moves
 from guandan_engine.events import Standing
@@ -76,15 +77,21 @@ def test_a_sure_win_is_valued_and_counted_as_one():
         (Rules(), ACE, 1, False, 2),
         (Rules(goal=TEN), TEN, 0, False, 3),
         (PRESETS["doubling"], ACE, 0, False, 0.5),
-        (Rules(), TEN, 0, True, 3),
+        (Rules(), TEN, 0, True, 2),
     ],
-    ids=["levels", "passing A", "their A", "passing a goal", "too little to pass", "deciding"],
+    ids=["levels", "passing A", "their A", "passing a goal", "too little to pass", "already decided"],
 )
 def test_a_forced_one_three_is_worth_what_the_deal_is_played_for(rules, level, owner, deciding, worth):
     standing = Standing((level, level), owner=owner)
     match = after(deal_from("bj ♠3 | ♣4 ♣6 | ♠4 | ♦5", rules=rules, leader=2, standing=standing), "♠4", "♦5")
     best = master.analyse(view_of(replace(match, deal=replace(match.deal, deciding=deciding))), Random(0)).choices[0]
     assert best.value == pytest.approx(worth, abs=0.15)
+
+
+def test_in_a_deciding_deal_going_out_first_is_all_that_counts():
+    match = deal_from(f"bj ♠3 | {FAR} | ♠4 ♦6 ♣8 | {FAR}")
+    view = view_of(replace(match, deal=replace(match.deal, deciding=True)))
+    assert position_of(view, []).worth.tolist() == [[3, 3, 3]] * 2
 
 
 def test_before_the_endgame_a_winning_hand_is_valued_above_a_losing_one():

@@ -44,7 +44,8 @@ def position_of(view: SeatView, moves: list[Move]) -> Position:
         options[index] = option_of(made, int(table.level))
         weigh(table, options[index], stack)
     worth = WORTH[table.stake]
-    if deal.deciding:
+    # The first player out settles a deciding deal. After that, the places still earn points.
+    if deal.deciding and not out:
         worth[:] = worth.max()
     elif view.rules.double_gains_four and view.rules.climbs:
         worth[table.stake == FOR_LEVELS, 0] = 4
