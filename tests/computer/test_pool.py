@@ -319,6 +319,6 @@ def test_two_reviews_on_one_worker_wait_their_turns_and_neither_keeps_it_over_a_
 
 def test_a_mistake_keeps_its_cost_in_a_deal_that_looks_lost(monkeypatch):
     losses = [(steady.choose(VIEW, Random(0)), 0), (Pass(), 0.5)]
-    monkeypatch.setattr("guandan_engine.computer.strong.player.opinion", lambda view, also: (-3, losses))
+    monkeypatch.setattr("guandan_engine.computer.master.player.opinion", lambda view, also: (-3, losses))
     best, other = answer(Question(VIEW, ranked=True)).choices
     assert best.value - other.value == 0.5

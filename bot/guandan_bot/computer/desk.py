@@ -24,10 +24,9 @@ def answer(question: Question, stop: Stop | None = None) -> Answer:
 
 def unsearched(view: SeatView, also: Move | None = None) -> Analysis:
     """The network's ranking. Values have no floor, or in a deal that looks lost every move would score in full."""
-    from guandan_engine.computer.strong.player import opinion
+    from guandan_engine.computer import master
 
-    expected, losses = opinion(view, also)
-    return Analysis(tuple(Choice(move, expected - loss) for move, loss in losses))
+    return master.analyse(view, Random(0), also, stop=lambda: True)
 
 
 def _think(question: Question, stop: Stop | None) -> Analysis:

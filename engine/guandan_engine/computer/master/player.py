@@ -22,7 +22,7 @@ from guandan_engine.state import Match, fold
 from guandan_engine.view import SeatView, seat_view
 
 Ranking = list[tuple[Move, float]]
-# A move is searched if the network puts it within this many doubts of its best.
+# A move is searched if the network puts it behind its best by at most this many times `doubt`, its usual error.
 _CLOSE = 2.5
 _MOST_MOVES, _MOST_ENDGAME_MOVES = 4, 6
 _MOST_GUESSES = 128
@@ -50,12 +50,12 @@ def _demerits(view: SeatView, ranking: Ranking) -> Floats:
     return np.array(demerits(view, [move for move, _ in ranking]), np.float32)
 
 
-def _race(search: Search, handicaps: Floats, cards: int, stop: Stop) -> int:
+def _race(search: Search, penalties: Floats, cards: int, stop: Stop) -> int:
     """Play on while more than one move could be the best. The first is the yardstick, and stays to the end."""
-    racing, leader = list(range(len(handicaps))), 0
+    racing, leader = list(range(len(penalties))), 0
     while search.play(moves := sorted({0, *racing}), _round_size(cards, len(moves))):
         gains, errors = search.estimates()
-        gains -= handicaps
+        gains -= penalties
         leader = racing[int(gains[racing].argmax())]
         hopes = gains + _HOPE * np.maximum(errors, errors[leader]) - gains[leader]
         racing = [move for move in racing if move == leader or hopes[move] > _WORTH_FINDING]
@@ -86,8 +86,8 @@ def analyse(view: SeatView, rng: Random, also: Move | None = None, stop: Stop | 
     for _ in range(_ANALYSIS_ROUNDS):
         if not search.play(moves, size) or len(search.guesses) >= _MOST_GUESSES or stop():
             break
-    expected, handicaps = search.outlook(expected), _demerits(view, chosen)
-    gains = search.estimates().gains - handicaps + handicaps[0]
+    expected, penalties = search.outlook(expected), _demerits(view, chosen)
+    gains = search.estimates().gains - penalties + penalties[0]
     if goes_out(view, chosen[0][0]):
         gains = np.minimum(gains, 0)
     choices = [Choice(chosen[move][0], expected + float(gains[move]), search.playouts(move)) for move in moves]
@@ -106,6 +106,7 @@ def warm_up() -> None:
     strong.warm_up()
     *_, view = practice_views()
     _search(view, opinion(view).losses[:2], Random(0), in_full=False).play([0], 2)
+    # An endgame's playouts use other compiled code.
     short_hands = tuple(view.hand[seat:12:4] for seat in SEATS)
     ending = fold(Match(Rules()), open_deal(1, view.standing, short_hands, leader=SEATS[0]))
     analyse(seat_view(ending, SEATS[0]), Random(0))
