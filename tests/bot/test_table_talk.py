@@ -54,7 +54,7 @@ def test_a_full_keyboard_has_both_talk_and_open_table_until_cards_are_selected()
     assert full
     for screen in full:
         last_row = open_table.offered(t, links, screen).keyboard[-1]
-        assert [button.label for button in last_row[-2:]] == ["😀 Talk", "Open table"]
+        assert [button.label for button in last_row[-2:]] == ["😀 Talk", "Table"]
 
 
 @simulated

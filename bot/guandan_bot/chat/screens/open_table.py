@@ -30,7 +30,7 @@ def offered(t: Translator, links: Links, screen: Screen, to: str = "") -> Screen
     last = [button for button in rows[-1] if not isinstance(button.action, str)]
     if len(last) >= MOST_A_ROW:
         return screen
-    return replace(screen, keyboard=[*rows[:-1], [*last, replace(row[0], label=t("Open table"))]])
+    return replace(screen, keyboard=[*rows[:-1], [*last, replace(row[0], label=t("Table"))]])
 
 
 def doorway_screen(t: Translator, links: Links, to: str) -> Screen:
