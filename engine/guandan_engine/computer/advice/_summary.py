@@ -46,6 +46,8 @@ class Advice(NamedTuple):
     odds: Odds | None = None
     # Where no playouts tell it: the better move, and its estimated lead in levels.
     behind: tuple[Move, float] | None = None
+    # Against a given move: the bomb that this one breaks up, and the other keeps.
+    price: Fact | None = None
 
 
 def advise(position: Position, move: Move, analysis: Analysis, against: Move | None = None) -> Advice:
@@ -80,7 +82,8 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
     behind = None
     if own and other and not odds and other.value - own.value >= CLOSE:
         behind = other.move, other.value - own.value
-    return Advice(move, tuple(reasons), is_better, flaw, clue, odds, behind)
+    price = lost_bomb(position, move) if against and not lost_bomb(position, against) else None
+    return Advice(move, tuple(reasons), is_better, flaw, clue, odds, behind, price)
 
 
 def _is_echo(reason: Fact, flaw: Fact) -> bool:
