@@ -16,7 +16,7 @@ from guandan_engine.puzzles import shipped
 assert "site-packages" in str(files("guandan_bot")), "this is the checkout, not the wheel"
 assert words("zh_Hans")("Pass") == "不出"
 assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address in document.files()}
-for weights in "strong/weights.npz", "master/guesser.npz":
+for weights in "strong/weights.npz", "master/guesser.npz", "master/novice.npz", "master/mimic.npz":
     assert files("guandan_engine").joinpath(f"computer/{weights}").is_file()
 assert shipped()
 

@@ -8,12 +8,13 @@ from pathlib import Path
 # Each worker is one process with one thread. This must be set before numpy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from guandan_engine.computer.master import guesser
+from guandan_engine.computer.master import company, guesser
 from guandan_engine.computer.strong import network
 from training.calibration import ship
 from training.duel import duel
 from training.guessing import train_guesser
 from training.puzzles.miner import SHIPPED_BOOK, mine
+from training.small_players import imitate_steady, self_play, train_small
 from training.trainer import Settings, train
 
 
@@ -47,10 +48,15 @@ def main() -> None:
     book.add_argument("--deals", type=int, default=2000)
     book.add_argument("--count", type=int, default=1200, help="the most to keep")
     book.add_argument("--seed", type=int, default=0)
-    teach = commands.add_parser("guesser", help="train the network that guesses the hidden hands")
-    teach.add_argument("target", type=Path, nargs="?", default=guesser.SHIPPED)
-    teach.add_argument("--minutes", type=float, default=10, help="of processor time")
-    teach.add_argument("--seed", type=int, default=0)
+    for name, purpose, shipped, minutes in (
+        ("guesser", "train the network that guesses the hidden hands", guesser.SHIPPED, 10),
+        ("novice", "train a small player for the playouts, by self-play", company.NOVICE, 3),
+        ("mimic", "train a small player for the playouts, to play as steady does", company.MIMIC, 3),
+    ):
+        teach = commands.add_parser(name, help=purpose)
+        teach.add_argument("target", type=Path, nargs="?", default=shipped)
+        teach.add_argument("--minutes", type=float, default=minutes, help="of processor time")
+        teach.add_argument("--seed", type=int, default=0)
     args = vars(parser.parse_args())
     command = args.pop("command")
     for name in "start", "first", "second", "source":
@@ -59,14 +65,16 @@ def main() -> None:
     for name in "minutes", "workers", "deals", "trials", "count":
         if args.get(name, 1) <= 0:
             parser.error(f"--{name} must be above 0")
+    if (target := args.get("target")) and (target.is_dir() or not target.parent.is_dir()):
+        parser.error(f"{target} cannot be written")
     if command == "ship":
         print(json.dumps(ship(args["source"], args["target"], args["trials"], args["seed"])))
     elif command == "puzzles":
-        if args["target"].is_dir() or not args["target"].parent.is_dir():
-            parser.error(f"{args['target']} cannot be written")
         print(json.dumps(mine(**args)))
     elif command == "guesser":
         print(json.dumps(train_guesser(**args)))
+    elif command in ("novice", "mimic"):
+        print(json.dumps(train_small(self_play if command == "novice" else imitate_steady, **args)))
     elif command == "train":
         folder, start = args.pop("folder"), args.pop("start")
         train(folder, Settings(**args), start)

@@ -9,25 +9,31 @@ import numpy as np
 
 from guandan_engine.computer.master import draft as d
 from guandan_engine.computer.master.clues import FLUSH, IN_ROW, LOTS, ROW
+from guandan_engine.computer.master.company import Decisions, Style, pick_styles, styled_scores
 from guandan_engine.computer.master.draft import COPIES, DRAFT, Draft
 from guandan_engine.computer.master.guesser import FLUSH_CASES, describe_flush, describe_lot, describe_seats
 from guandan_engine.computer.strong import bits as b
-from guandan_engine.computer.strong import network
 from guandan_engine.computer.strong.encoding import POSITION
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
 from guandan_engine.computer.strong.split import flushes
 from guandan_engine.computer.strong.table import NOBODY, Table
-from training.company import Style, styled
 from training.deal_batch import DealBatch, advance, best_of, open_batch
 from training.learning import layer_gradient, through_rectifier
 from training.optimiser import Soap
 
-LAYERS = {"first": (ROW, 128), "second": (128, 64), "copies": (64, COPIES)}
-_COMPANY = {Style.EXACT: 0.5, Style.LOOSE: 0.2, Style.CARELESS: 0.05, Style.PLAIN: 0.25}
+LAYERS = {"first": (ROW, 192), "second": (192, 96), "copies": (96, COPIES)}
+_COMPANY = {
+    Style.EXACT: 0.3,
+    Style.LOOSE: 0.1,
+    Style.CARELESS: 0.05,
+    Style.NOVICE: 0.2,
+    Style.MIMIC: 0.2,
+    Style.PLAIN: 0.15,
+}
 _TABLES, _POSITIONS = 512, 400
-_LATE = 64  # Cards left, from which the search is used most.
-_LATE_SHARE, _EARLY_SHARE = 0.5, 0.05
+_LATE = 64  # Cards left, from which the search gains most.
+_LATE_SHARE, _EARLY_SHARE = 0.5, 0.15
 _RATE = 4e-3
 
 
@@ -166,17 +172,17 @@ def gradients(weights: Weights, questions: Questions) -> tuple[Weights, float]:
 
 def lessons(seed: int, tables: int = _TABLES, positions: int = _POSITIONS) -> Iterator[tuple[Questions, int]]:
     """Questions without end, with the number of positions that they are about. Each lot overwrites the last."""
-    rng, player, batch = np.random.default_rng(seed), network.load(), open_batch(tables, seed)
+    rng, batch = np.random.default_rng(seed), open_batch(tables, seed)
     questions, asked = blank_questions(positions + tables), 0
     seen, results = np.zeros((tables, POSITION), np.float32), np.ones(tables, np.float32)
     chosen, styles = np.full(tables, -1), np.zeros((tables, 4), np.int64)
+    playing = np.arange(tables)
+    due = Decisions(batch.tables, batch.referees, playing, seen, batch.starts, batch.options, batch.owners, batch.moves)
     while True:
         advance(batch, chosen, results, seen)
         new = results != 0
-        styles[new] = rng.choice(list(_COMPANY), (new.sum(), 4), p=list(_COMPANY.values()))
-        rows = batch.starts[-1]
-        scores = network.forward(player, seen, batch.moves[:rows], batch.owners[:rows]).scores
-        chosen = best_of(styled(batch, scores, styles[np.arange(tables), batch.tables["turn"]], rng), batch.starts)
+        styles[new] = pick_styles(_COMPANY, 4 * new.sum(), rng).reshape(-1, 4)
+        chosen = best_of(styled_scores(due, styles[playing, batch.tables["turn"]]), batch.starts)
         shares = np.where(batch.tables["left"].sum(axis=1) <= _LATE, _LATE_SHARE, _EARLY_SHARE)
         picked = np.flatnonzero((rng.random(tables) < shares) & (batch.tables["giving_to"] == NOBODY))
         _ask(questions, batch, picked, np.zeros(len(picked), DRAFT))

@@ -7,21 +7,31 @@ import numpy as np
 from guandan_engine.computer.strong import encoding, network
 from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
-from guandan_engine.computer.strong.network import Weights
+from guandan_engine.computer.strong.network import Activations, Weights
 from training.deal_batch import HIDDEN, softmax
 
-_TRUNK, _JOINT, _JUDGED, _CRITIC = 448, 192, 96, (384, 96)
 _CLIP = 0.25
 GUESS_WEIGHT, VALUE_WEIGHT = 0.05, 0.2
-PLAYER = {
-    "trunk": (encoding.POSITION, _TRUNK),
-    "context": (_TRUNK, _JOINT),
-    "gate": (_TRUNK, _JUDGED),
-    "outlook": (_TRUNK, 1 + HIDDEN),
-    "move": (encoding.MOVE, _JOINT),
-    "judge": (_JOINT, _JUDGED),
-}
-CRITIC = {"critic1": (OPEN_TABLE, _CRITIC[0]), "critic2": _CRITIC, "critic3": (_CRITIC[1], 1)}
+Layers = dict[str, tuple[int, int]]  # Each layer's inputs and outputs.
+
+
+def layer_sizes(trunk: int, joint: int, judged: int, critic: tuple[int, int]) -> Layers:
+    return {
+        "trunk": (encoding.POSITION, trunk),
+        "context": (trunk, joint),
+        "gate": (trunk, judged),
+        "outlook": (trunk, 1 + HIDDEN),
+        "move": (encoding.MOVE, joint),
+        "judge": (joint, judged),
+        "critic1": (OPEN_TABLE, critic[0]),
+        "critic2": critic,
+        "critic3": (critic[1], 1),
+    }
+
+
+_FULL_SIZE = layer_sizes(trunk=448, joint=192, judged=96, critic=(384, 96))
+CRITIC = {name: size for name, size in _FULL_SIZE.items() if name.startswith("critic")}
+PLAYER = {name: size for name, size in _FULL_SIZE.items() if name not in CRITIC}
 
 
 class Batch(NamedTuple):
@@ -41,13 +51,19 @@ class Batch(NamedTuple):
     opinions: Floats  # The critic's value of each move.
 
 
-def fresh_weights(rng: np.random.Generator) -> Weights:
+class _Inputs(NamedTuple):
+    positions: Floats
+    moves: Floats
+    owners: Ints
+
+
+def fresh_weights(rng: np.random.Generator, layers: Layers = _FULL_SIZE) -> Weights:
     weights: Weights = {}
-    for name, (inputs, outputs) in (PLAYER | CRITIC).items():
+    for name, (inputs, outputs) in layers.items():
         scale = {"gate": 0.05, "outlook": 0.2, "critic3": 0.2, "context": 0.7}.get(name, 1.4) / inputs**0.5
         weights[name] = (scale * rng.standard_normal((inputs + 1, outputs))).astype(np.float32)
         weights[name][-1] = 0
-    weights["gate"][-1] = 0.15 * rng.choice([-1, 1], _JUDGED)
+    weights["gate"][-1] = 0.15 * rng.choice([-1, 1], layers["gate"][1])
     return weights
 
 
@@ -87,9 +103,25 @@ def _sum_by_owner(rows: Floats, owners: Ints, size: int) -> Floats:
     return sums
 
 
+def _backward(weights: Weights, inputs: _Inputs, seen: Activations, errors: Floats, **heads: Floats) -> Weights:
+    """Each layer's gradient, from the errors of the scores and of any other heads on the trunk."""
+    size, owners = len(inputs.positions), inputs.owners
+    judge = through_rectifier(seen.gate.take(owners, axis=0) * errors[:, None], seen.judged)
+    joint = through_rectifier(judge @ weights["judge"][:-1].T, seen.joint)
+    heads["gate"] = _sum_by_owner(seen.judged * errors[:, None], owners, size)
+    heads["context"] = _sum_by_owner(joint, owners, size)
+    trunk = np.hstack(list(heads.values())) @ np.hstack([weights[name][:-1] for name in heads]).T
+    gradients = {name: layer_gradient(seen.trunk, head) for name, head in heads.items()}
+    gradients["trunk"] = layer_gradient(inputs.positions, through_rectifier(trunk, seen.trunk))
+    gradients["judge"] = layer_gradient(seen.joint, judge)
+    gradients["move"] = layer_gradient(inputs.moves, joint)
+    gradients["move"][-1] = 0  # The context's biases serve both.
+    return gradients
+
+
 def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tuple[Weights, dict[str, float]]:
     """Gradients of the player's loss, summed over the batch, and figures to watch."""
-    size, owners = len(batch.positions), batch.owners
+    owners = batch.owners
     seen = network.forward(weights, batch.positions, batch.moves, owners)
     chances = softmax(seen.scores, batch.starts)
     logs = np.log(chances)
@@ -101,10 +133,6 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
     errors = chances * ((push + usual)[owners] - batch.opinions + exploration * (logs + entropy[owners]))
     errors[batch.chosen] -= push
 
-    gate = _sum_by_owner(seen.judged * errors[:, None], owners, size)
-    judge = through_rectifier(seen.gate.take(owners, axis=0) * errors[:, None], seen.judged)
-    joint = through_rectifier(judge @ weights["judge"][:-1].T, seen.joint)
-    context = _sum_by_owner(joint, owners, size)
     outlook = network.outlook(weights, seen.trunk) - np.column_stack([batch.returns, batch.hidden])
     figures = {
         "entropy": float(entropy.mean()),
@@ -113,14 +141,16 @@ def player_gradients(weights: Weights, batch: Batch, exploration: float) -> tupl
     }
     outlook[:, 0] *= VALUE_WEIGHT
     outlook[:, 1:] *= GUESS_WEIGHT
-    heads = {"context": context, "gate": gate, "outlook": outlook}
-    trunk = np.hstack(list(heads.values())) @ np.hstack([weights[name][:-1] for name in heads]).T
-    gradients = {name: layer_gradient(seen.trunk, head) for name, head in heads.items()}
-    gradients["trunk"] = layer_gradient(batch.positions, through_rectifier(trunk, seen.trunk))
-    gradients["judge"] = layer_gradient(seen.joint, judge)
-    gradients["move"] = layer_gradient(batch.moves, joint)
-    gradients["move"][-1] = 0  # The context's biases serve both.
-    return gradients, figures
+    return _backward(weights, _Inputs(batch.positions, batch.moves, owners), seen, errors, outlook=outlook), figures
+
+
+def imitation_gradients(weights: Weights, positions: Floats, moves: Floats, starts: Ints, chosen: Ints) -> Weights:
+    """Gradients of the chosen moves' surprise."""
+    inputs = _Inputs(positions, moves, np.repeat(np.arange(len(positions)), np.diff(starts)))
+    seen = network.forward(weights, *inputs)
+    errors = softmax(seen.scores, starts)
+    errors[chosen] -= 1
+    return _backward(weights, inputs, seen, errors)
 
 
 def critic_gradients(weights: Weights, batch: Batch) -> tuple[Weights, dict[str, float]]:

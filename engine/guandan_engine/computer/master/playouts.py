@@ -1,16 +1,17 @@
-"""Play guessed deals out, with the network in all four seats. They go in step, so that it runs on large batches."""
+"""Play guessed deals out. They go in step, so that the networks run on large batches."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from guandan_engine.computer.master.company import Decisions, Style, pick_styles, styled_scores
 from guandan_engine.computer.master.position import Position
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise, describe_open
 from guandan_engine.computer.strong.encoding import MOVE, POSITION
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.options import MOST, ROOM, Options
-from guandan_engine.computer.strong.simulator import draw, list_options, make_move, result
+from guandan_engine.computer.strong.simulator import list_options, make_move, result
 from guandan_engine.computer.strong.split import STACK_SHAPE
 from guandan_engine.computer.strong.table import OPTION, set_hand
 
@@ -18,8 +19,9 @@ from guandan_engine.computer.strong.table import OPTION, set_hand
 ENDGAME = 48
 # After how many choices the critic values each deal. Early looks are steadier, and later ones truer.
 _LOOKS = np.array([2, 4, 7, 11, 11])
-# Noise in the other seats' scores in an endgame. Without it, a search with few hidden cards would count on one reply.
-_LOOSENESS = 1.5
+# How the others play an endgame. A search that knew only the network's replies would find moves that work only on it.
+_OPPONENTS = {Style.LOOSE: 0.2, Style.CARELESS: 0.1, Style.NOVICE: 0.3, Style.MIMIC: 0.25, Style.PLAIN: 0.15}
+_PARTNERS = {Style.LOOSE: 0.8, Style.NOVICE: 0.1, Style.MIMIC: 0.1}
 
 
 class Played(NamedTuple):
@@ -42,6 +44,10 @@ class _Deals(NamedTuple):
     stack: Ints
     threats: Floats
 
+    def decisions(self, waiting: int) -> Decisions:
+        rows = self.playing[:waiting], self.positions, self.starts
+        return Decisions(self.tables, self.referees, *rows, self.options, self.owners, self.moves)
+
 
 @compiled
 def _begin(deals: _Deals, guesses: Ints, moves: Options, count: int) -> None:
@@ -53,16 +59,6 @@ def _begin(deals: _Deals, guesses: Ints, moves: Options, count: int) -> None:
         for move in range(count - 1, -1, -1):
             deals.tables[first + move] = deals.tables[first]
             make_move(deals.tables[first + move], deals.referees[first + move], moves[move], deals.stack)
-
-
-@compiled
-def _loosen(deals: _Deals, waiting: int, scores: Floats, mover: int) -> None:
-    """Add Gumbel noise to the others' scores. A guess has the same dice after each move, so luck partly cancels."""
-    for row in range(waiting):
-        index = deals.playing[row]
-        if deals.tables[index].turn != mover:
-            for move in range(deals.starts[row], deals.starts[row + 1]):
-                scores[move] -= _LOOSENESS * np.log(-np.log((draw(deals.referees[index], 1 << 20) + 0.5) / (1 << 20)))
 
 
 @compiled
@@ -108,6 +104,15 @@ def _lay_open(deals: _Deals, waiting: int) -> Floats:
     return rows
 
 
+def _seat_styles(start: Position, guesses: int, rng: np.random.Generator) -> Ints:
+    """As `[guess, seat]`. Before the endgame all play as the network does, since the critic's values assume that."""
+    mover, styles = int(start.tables[0].turn), np.full((guesses, 4), Style.EXACT)
+    if start.cards <= ENDGAME:
+        for step, shares in enumerate((_OPPONENTS, _PARTNERS, _OPPONENTS), 1):
+            styles[:, mover + step & 3] = pick_styles(shares, guesses, rng)
+    return styles
+
+
 def play_out(start: Position, guesses: Ints, moves: list[int], rng: np.random.Generator, *, finish: bool) -> Played:
     """Before the endgame the critic looks on, and play stops at its last look unless it is to `finish`."""
     weights, mover, look = network.shipped(), int(start.tables[0].turn), start.cards > ENDGAME
@@ -124,22 +129,21 @@ def play_out(start: Position, guesses: Ints, moves: list[int], rng: np.random.Ge
         stack=np.empty(STACK_SHAPE, np.int64),
         threats=np.zeros(features.THREATS_SHAPE, np.float32),
     )
+    # A guess has the same players and the same dice after each move, so that luck partly cancels.
+    styles = _seat_styles(start, len(guesses), rng).repeat(len(moves), axis=0)
     deals.referees["random"] = rng.integers(2**63, size=len(guesses)).repeat(len(moves))
     _begin(deals, guesses, start.options[moves], len(moves))
     waiting, choices, looks = size, 0, np.full((size, len(_LOOKS)), np.nan, np.float32)
     while waiting := _go_on(deals, waiting):
+        playing = deals.playing[:waiting]
+        due = deals.tables["turn"][playing]
         if look and choices in _LOOKS:
-            playing = deals.playing[:waiting]
-            sides = 1 - 2 * ((deals.tables["turn"][playing] ^ mover) & 1)
+            sides = 1 - 2 * ((due ^ mover) & 1)
             values = criticise(weights, _lay_open(deals, waiting))[2] * sides
             looks[playing[:, None], np.flatnonzero(choices == _LOOKS)] = values[:, None]
         if look and choices == _LOOKS[-1] and not finish:
             break
         choices += 1
-        rows = deals.starts[waiting]
-        seen = network.forward(weights, deals.positions[:waiting], deals.moves[:rows], deals.owners[:rows])
-        if not look:
-            _loosen(deals, waiting, seen.scores, mover)
-        _choose(deals, waiting, seen.scores)
+        _choose(deals, waiting, styled_scores(deals.decisions(waiting), styles[playing, due]))
     shape = len(guesses), len(moves)
     return Played(deals.tables.reshape(shape), deals.referees.reshape(shape), looks.reshape(*shape, -1))

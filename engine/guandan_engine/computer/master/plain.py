@@ -1,4 +1,4 @@
-"""A player unlike the network, for it to meet in training. Like a casual player, it follows rules of thumb."""
+"""A player unlike any network. Like a casual player, it follows rules of thumb."""
 
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.jit import compiled

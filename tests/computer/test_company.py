@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from guandan_engine.computer.master import playouts
+from guandan_engine.computer.master.company import Decisions, Style, styled_scores
+from guandan_engine.computer.master.position import position_of
+from guandan_engine.computer.strong import encoding, network
+from guandan_engine.computer.strong.player import opinion
+from guandan_engine.computer.strong.reading import pack
+from tests.computer.test_strong import decisions, view_of
+from training.deal_batch import advance, best_of, open_batch
+
+TABLES = 120
+
+
+def waiting(seed):
+    batch, positions = open_batch(TABLES, seed), np.zeros((TABLES, encoding.POSITION), np.float32)
+    advance(batch, np.full(TABLES, -1), np.zeros(TABLES, np.float32), positions)
+    rows = np.arange(TABLES), positions, batch.starts
+    return batch, Decisions(batch.tables, batch.referees, *rows, batch.options, batch.owners, batch.moves)
+
+
+def test_the_exact_style_is_the_network():
+    batch, due = waiting(1)
+    rows = batch.starts[-1]
+    scores = network.forward(network.shipped(), due.positions, batch.moves[:rows], batch.owners[:rows]).scores
+    assert styled_scores(due, np.full(TABLES, Style.EXACT)) == pytest.approx(scores, abs=1e-3)
+
+
+def test_a_seats_scores_do_not_depend_on_who_plays_at_the_other_tables():
+    styles = np.arange(TABLES) % len(Style)
+    batch, due = waiting(2)
+    mixed, style_of_move = styled_scores(due, styles), styles[batch.owners[: batch.starts[-1]]]
+    for style in Style:
+        alone = styled_scores(waiting(2)[1], np.full(TABLES, style))
+        assert mixed[style_of_move == style] == pytest.approx(alone[style_of_move == style], abs=1e-3)
+
+
+@pytest.mark.parametrize("style", Style)
+def test_no_style_sees_a_hidden_hand(style):
+    styles, (batch, blind) = np.full(TABLES, style), waiting(3)
+    hidden = np.arange(4) != batch.tables["turn"][:, None]
+    for private in "one", "two", "cost", "groups", "runs":
+        batch.tables[private][hidden] = 0
+    assert styled_scores(blind, styles).tolist() == styled_scores(waiting(3)[1], styles).tolist()
+
+
+@pytest.mark.parametrize("style", [Style.CARELESS, Style.NOVICE, Style.MIMIC, Style.PLAIN])
+def test_each_style_often_plays_as_the_network_would_and_often_does_not(style):
+    (batch, due), agreed = waiting(4), []
+    for _ in range(60):
+        exact, styled = (best_of(styled_scores(due, np.full(TABLES, s)), batch.starts) for s in (Style.EXACT, style))
+        agreed.append(exact == styled)
+        advance(batch, exact, np.zeros(TABLES, np.float32), due.positions)
+    assert 0.55 < np.mean(agreed) < 0.9
+
+
+def played_twice(cards):
+    """One move twice over, from the true hands again and again: each playout's cards left at the end."""
+    match = next(match for match in decisions("standard", seed=5, deals=1) if sum(map(len, match.hands)) <= cards)
+    view = view_of(match)
+    position = position_of(view, [opinion(view).losses[0][0]] * 2)
+    guesses = np.array([[pack(hand) for hand in match.hands]] * 24)
+    return playouts.play_out(position, guesses, [0, 1], np.random.default_rng(0), finish=True).tables["left"]
+
+
+def test_in_an_endgame_the_others_vary_from_guess_to_guess_but_not_from_move_to_move():
+    left = played_twice(playouts.ENDGAME)
+    assert left[:, 0].tolist() == left[:, 1].tolist()
+    assert len(np.unique(left[:, 0], axis=0)) > 3
+
+
+def test_before_the_endgame_all_four_play_as_the_critic_expects():
+    assert len(np.unique(played_twice(80).reshape(-1, 4), axis=0)) == 1
