@@ -5,7 +5,7 @@ from guandan_bot.locales import words
 from guandan_bot.wording.reviews import summary_lines, verdict_lines
 from guandan_engine.cards import ACE, TEN
 from guandan_engine.computer.analysis import Analysis, Choice
-from guandan_engine.computer.review import Decision, moments
+from guandan_engine.computer.review import Decision, Verdict, moments
 from guandan_engine.events import Standing
 from guandan_engine.rules import Rules
 from guandan_engine.view import seat_view
@@ -23,7 +23,7 @@ def slip(made, better, **deal):
 @pytest.mark.parametrize(
     ("made", "better", "prices"),
     [
-        ("♠7", "♠4 ♦4 ♣4 ♠10 ♦10", ["⚖️ 444带对10 的代价：拆了 4炸 4444。"]),
+        ("♠7", "♠4 ♦4 ♣4 ♠10 ♦10", ["⚖️ 代价是拆了 4炸 4444。"]),
         ("♠4 ♦4", "♠4 ♦4 ♣4 ♠10 ♦10", []),
         ("♠4 ♦4", "♠7", []),
     ],
@@ -31,6 +31,13 @@ def slip(made, better, **deal):
 )
 def test_a_review_says_when_its_advice_breaks_up_a_bomb_that_the_player_kept(made, better, prices):
     assert [line for line in verdict_lines(words("zh_Hans"), slip(made, better)) if "⚖️" in line] == prices
+
+
+def test_praise_with_no_reason_is_not_given_a_price():
+    moment = slip("♠7", "♠4 ♦4 ♣4 ♠10 ♦10")
+    praise = moment._replace(verdict=Verdict.BEST, advice=moment.advice._replace(reasons=()))
+    assert praise.advice.price
+    assert "⚖️" not in "".join(verdict_lines(words("en"), praise))
 
 
 @pytest.mark.parametrize(
@@ -46,4 +53,4 @@ def test_a_review_says_when_its_advice_breaks_up_a_bomb_that_the_player_kept(mad
 def test_a_review_says_what_a_level_means_where_the_match_is_at_stake(rules, levels, owner, is_said):
     moment = slip("♠7", "♠10 ♦10", rules=rules, standing=Standing(levels, owner=owner))
     lines = summary_lines(words("en"), Review(1, 1, moment.view.level, 1, None, [moment]))
-    assert any("a won match as 3 levels" in line for line in lines) == is_said
+    assert any("passing it as 3 levels" in line for line in lines) == is_said

@@ -199,6 +199,15 @@ def test_nothing_is_said_for_a_move_that_misses_going_out():
     assert (advice.reasons, advice.flaw.kind, advice.odds) == ((), Flaw.MISSES_OUT, None)
 
 
+@pytest.mark.parametrize(("last_card", "can_retake"), [("♠Q", False), ("♠3", True)])
+def test_winning_the_lead_back_is_no_reason_when_an_opponent_probably_goes_out(last_card, can_retake):
+    match = deal_from(f"♠8 ♦9 ♦A bj | {MANY} | {MANY} | ♠4 {last_card}", leader=3)
+    match = after(match, "♠4", "♦A", "pass", "pass", "pass")
+    advice = advise(Position(seat_view(match, 0)), play_of("♠8"), Analysis((), (match.hands,) * 16))
+    assert (advice.clue is not None and advice.clue.kind is Clue.CAN_GO_OUT) != can_retake
+    assert (Reason.CAN_RETAKE in [fact.kind for fact in advice.reasons]) == can_retake
+
+
 def test_a_group_that_a_pass_keeps_is_named_once():
     position = Position(holding("♠4 ♦5 ♣6 ♥7 ♠8", over="♦7"))
     advice = advise(position, Pass(), NO_SEARCH, play_of("♠8"))

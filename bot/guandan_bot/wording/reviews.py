@@ -9,7 +9,6 @@ from guandan_bot.wording.story import payer_to
 from guandan_engine.cards import seat_after
 from guandan_engine.computer.review import AS_GOOD, Moment, Verdict
 from guandan_engine.events import Phase
-from guandan_engine.scoring import plays_for_ace
 from guandan_engine.view import SeatView
 
 
@@ -24,13 +23,13 @@ def summary_lines(t: Translator, review: Review) -> list[str]:
         lines = [t("🎯 Accuracy about <b>{percent}%</b>, over {n} choices", percent=review.accuracy, n=review.choices)]
     if all(moment.verdict is not Verdict.SLIP for moment in review.moments):
         lines.append(t("Nothing stood out: the computer finds no costly choice of yours."))
-    if any(_is_played_to_pass(moment.view) for moment in review.moments):
-        lines.append(t("This deal could end the match, so the estimates count a won match as 3 levels."))
+    if any(moment.is_played_to_pass for moment in review.moments):
+        stakes = t(
+            "Playing to pass {goal}: the estimates count passing it as 3 levels, and a win that falls short as half.",
+            goal=rank_text(t, review.level),
+        )
+        lines.append(stakes)
     return lines
-
-
-def _is_played_to_pass(view: SeatView) -> bool:
-    return not view.deal.deciding and any(plays_for_ace(view.standing, team, view.rules) for team in (0, 1))
 
 
 def caveat(t: Translator) -> str:
@@ -77,9 +76,9 @@ def verdict_lines(t: Translator, moment: Moment) -> list[str]:
     if advice.reasons:
         why = reasons_text(t, view, advice)
         lines.append("👍 " + t("{move}: {why}.", move=move_label(t, advice.move, level), why=why))
-    if advice.price and all(reason.play != advice.price.play for reason in advice.reasons):
-        why = fact_text(t, view, advice.price)
-        lines.append("⚖️ " + t("{move} has a price: {why}.", move=move_label(t, advice.move, level), why=why))
+    # Praise with a price and no reason would read as blame.
+    if advice.price and (is_slip or advice.reasons) and all(fact.play != advice.price.play for fact in advice.reasons):
+        lines.append("⚖️ " + t("Its price: {why}.", why=fact_text(t, view, advice.price)))
     if advice.flaw and moment.gap >= AS_GOOD:
         why = fact_text(t, view, advice.flaw)
         lines.append("👎 " + t("{move}: {why}.", move=move_label(t, worse, level), why=why))

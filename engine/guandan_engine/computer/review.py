@@ -8,6 +8,7 @@ from typing import NamedTuple
 from guandan_engine.cards import partner_of
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
+from guandan_engine.computer._stakes import plays_to_pass
 from guandan_engine.computer.advice import Advice, Position, advise, is_overturned
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.coach import MOST_SLIPS, WORTH_MENTIONING
@@ -67,6 +68,11 @@ class Moment(NamedTuple):
     gap: float
     # For the better of the two.
     advice: Advice
+
+    @property
+    def is_played_to_pass(self) -> bool:
+        """Whether either team can pass A in this deal, which changes what a level stands for."""
+        return any(plays_to_pass(self.view, team) for team in (0, 1))
 
 
 class _GoodMove(NamedTuple):

@@ -53,11 +53,11 @@ class Advice(NamedTuple):
 def advise(position: Position, move: Move, analysis: Analysis, against: Move | None = None) -> Advice:
     """Why to make `move`, and not the best other choice. Given `against`, only what sets the two apart is said."""
     choices, level = analysis.choices, position.level
-    reasons = merits(position, move)
+    found = merits(position, move)
     if against is not None:
         shared = {_gist(fact) for fact in merits(position, against)}
-        reasons = [fact for fact in reasons if _gist(fact) not in shared]
-    reasons = _plan(reasons)
+        found = [fact for fact in found if _gist(fact) not in shared]
+    reasons = _plan(found)
     own = _find(choices, move, level)
     other = _find(choices, against, level) if against else next((c for c in choices if c is not own), None)
     is_better = not (own and other) or choices.index(own) < choices.index(other)
@@ -75,6 +75,9 @@ def advise(position: Position, move: Move, analysis: Analysis, against: Move | N
         return Advice(move, tuple(reasons), is_better, flaw)
     odds = odds_for(position.view, own, other, is_better=is_better, in_full=against is not None) if own else None
     clue = clue_for(position, move, analysis.guesses)
+    if clue and clue.kind is Clue.CAN_GO_OUT:
+        # Winning the lead back is no comfort once an opponent has gone out on the play.
+        reasons = _plan([fact for fact in found if fact.kind is not Reason.CAN_RETAKE])
     if not reasons and clue and (reason := _CLUES_AS_REASONS.get((clue.kind, isinstance(move, Play)))):
         reasons, clue = [clue._replace(kind=reason)], None
     if not reasons and is_better and odds and odds.other_tenths is not None and not odds.close:
