@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 from pathlib import Path
 
@@ -63,8 +64,10 @@ def main() -> None:
         if args.get(name) and not args[name].is_file():
             parser.error(f"there is no file {args[name]}")
     for name in "minutes", "workers", "deals", "trials", "count":
-        if args.get(name, 1) <= 0:
-            parser.error(f"--{name} must be above 0")
+        if not 0 < args.get(name, 1) < math.inf:
+            parser.error(f"--{name} must be a number above 0")
+    if args["seed"] < 0:
+        parser.error("--seed must be 0 or more")
     if (target := args.get("target")) and (target.is_dir() or not target.parent.is_dir()):
         parser.error(f"{target} cannot be written")
     if command == "ship":

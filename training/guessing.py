@@ -218,5 +218,6 @@ def train_guesser(target: Path, minutes: float, seed: int) -> dict[str, float]:
         if step % 200 == 0:
             print(f"positions {positions:,}, nats saved {np.mean(saved[-200:]):.3f}", flush=True)
     halves: dict[str, Any] = {name: matrix.astype(np.float16) for name, matrix in weights.items()}
-    np.savez_compressed(target, **halves)
+    with target.open("wb") as file:
+        np.savez_compressed(file, **halves)
     return {"positions": positions, "nats_saved": round(float(np.mean(saved[-200:])), 2)}

@@ -110,5 +110,6 @@ def train_small(teacher: Teacher, target: Path, minutes: float, seed: int) -> di
             direction = optimisers[name].direction(gradient) + _DECAY * weights[name]
             weights[name] -= _RATE * min(1, step / _WARM_UP) * (1 - done) * direction
     halves: dict[str, Any] = {name: weights[name].astype(np.float16) for name in _PLAYING}
-    np.savez_compressed(target, **network.labelled(halves))
+    with target.open("wb") as file:
+        np.savez_compressed(file, **network.labelled(halves))
     return duel(network.load(target), network.load(), _DUEL_DEALS, seed)

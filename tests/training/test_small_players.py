@@ -1,5 +1,7 @@
-from itertools import islice
+import sys
+from itertools import count, islice
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from guandan_engine.computer.master import company
 from guandan_engine.computer.strong import network
 from training import learning, small_players
+from training.__main__ import main
 from training.deal_batch import best_of, softmax
 
 
@@ -41,12 +44,37 @@ def test_an_imitation_gradient_matches_the_slope_of_the_surprise(lesson, name):
     assert (surprise(0.002) - surprise(-0.002)) / 0.004 == pytest.approx(length, rel=0.03)
 
 
-@pytest.mark.parametrize(
-    ("teacher", "shipped"), [(small_players.self_play, company.NOVICE), (small_players.imitate_steady, company.MIMIC)]
-)
-def test_a_short_run_writes_a_weak_player_of_the_shipped_size(tmp_path, monkeypatch, teacher, shipped):
+def test_self_play_gives_every_layer_of_a_small_network_a_gradient():
+    weights = learning.fresh_weights(np.random.default_rng(0), small_players._LAYERS)
+    gradients = next(small_players.self_play(weights, seed=0))
+    assert {name: g.shape for name, g in gradients.items() if g.any()} == {name: w.shape for name, w in weights.items()}
+
+
+def test_a_short_run_writes_a_player_of_the_shipped_size_that_has_learnt(tmp_path, monkeypatch, lesson):
+    # A clock that ticks once a step, so that a busy machine learns as much.
+    monkeypatch.setattr(small_players, "time", SimpleNamespace(process_time=count(1).__next__))
     monkeypatch.setattr(small_players, "_DUEL_DEALS", 100)
-    figures = small_players.train_small(teacher, tmp_path / "small.npz", minutes=0.005, seed=0)
-    written, wanted = ({n: w.shape for n, w in network.load(p).items()} for p in (tmp_path / "small.npz", shipped))
-    assert written == wanted
-    assert figures["levels"] < -1
+    figures = small_players.train_small(small_players.imitate_steady, tmp_path / "small", minutes=0.5, seed=0)
+    written, (*_, starts, chosen) = network.load(tmp_path / "small"), lesson
+    for shipped in map(network.load, (company.NOVICE, company.MIMIC)):
+        assert {name: w.shape for name, w in written.items()} == {name: w.shape for name, w in shipped.items()}
+    assert figures["deals"] == 100
+    untrained = learning.fresh_weights(np.random.default_rng(0), small_players._LAYERS)
+    before, after = (np.mean(best_of(scores(w, lesson), starts) == chosen) for w in (untrained, written))
+    assert after > before + 0.1
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("--minutes nan", "--minutes must be a number above 0"),
+        ("--minutes inf", "--minutes must be a number above 0"),
+        ("--seed -1", "--seed must be 0 or more"),
+    ],
+)
+def test_a_bad_setting_is_refused_before_anything_is_written(tmp_path, monkeypatch, capsys, typed, cause):
+    monkeypatch.setattr(sys, "argv", ["training", "mimic", str(tmp_path / "small.npz"), *typed.split()])
+    with pytest.raises(SystemExit):
+        main()
+    assert cause in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
