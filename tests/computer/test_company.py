@@ -14,10 +14,14 @@ TABLES = 120
 
 
 def waiting(seed):
+    """Tables in mid-deal, with leads and answers of all kinds."""
     batch, positions = open_batch(TABLES, seed), np.zeros((TABLES, encoding.POSITION), np.float32)
-    advance(batch, np.full(TABLES, -1), np.zeros(TABLES, np.float32), positions)
-    rows = np.arange(TABLES), positions, batch.starts
-    return batch, Decisions(batch.tables, batch.referees, *rows, batch.options, batch.owners, batch.moves)
+    rows, chosen = (np.arange(TABLES), positions, batch.starts), np.full(TABLES, -1)
+    due = Decisions(batch.tables, batch.referees, *rows, batch.options, batch.owners, batch.moves)
+    for _ in range(25):
+        advance(batch, chosen, np.zeros(TABLES, np.float32), positions)
+        chosen = best_of(styled_scores(due, np.full(TABLES, Style.MIMIC)), batch.starts)
+    return batch, due
 
 
 def test_the_exact_style_is_the_network():
@@ -42,6 +46,7 @@ def test_no_style_sees_a_hidden_hand(style):
     hidden = np.arange(4) != batch.tables["turn"][:, None]
     for private in "one", "two", "cost", "groups", "runs":
         batch.tables[private][hidden] = 0
+    advance(batch, np.full(TABLES, -1), np.zeros(TABLES, np.float32), blind.positions)
     assert styled_scores(blind, styles).tolist() == styled_scores(waiting(3)[1], styles).tolist()
 
 
@@ -53,6 +58,18 @@ def test_each_style_often_plays_as_the_network_would_and_often_does_not(style):
         agreed.append(exact == styled)
         advance(batch, exact, np.zeros(TABLES, np.float32), due.positions)
     assert 0.55 < np.mean(agreed) < 0.9
+
+
+def test_the_mover_plays_exactly_its_partner_mostly_so_and_its_opponents_in_every_other_style():
+    late = [match for match in decisions("standard", seed=5, deals=1) if sum(map(len, match.hands)) <= playouts.ENDGAME]
+    views = {view.seat: view for view in map(view_of, late)}
+    assert len(views) == 4
+    for seat, view in views.items():
+        styles = playouts._seat_styles(position_of(view, []), 400, np.random.default_rng(0))
+        mover, following, partner, last = np.roll(styles, -seat, axis=1).T
+        assert set(mover) == {Style.EXACT}
+        assert np.mean(partner == Style.LOOSE) > 0.7
+        assert set(following) == set(last) == set(Style) - {Style.EXACT}
 
 
 def played_twice(cards):

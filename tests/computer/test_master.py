@@ -106,6 +106,16 @@ def test_before_the_endgame_a_winning_hand_is_valued_above_a_losing_one():
     assert good.playouts.team_first > bad.playouts.team_first
 
 
+@pytest.mark.parametrize(("cards", "share"), [(80, 0.75), (40, 1)])
+def test_playouts_that_all_agree_are_believed_in_an_endgame_and_less_before_it(cards, share):
+    view = next(view for view in map(view_of, decisions("standard", seed=5, deals=1)) if sum(view.counts) <= cards)
+    position = position_of(view, [opinion(view).losses[0][0]] * 2)
+    # The same move twice plays out the same, so the loss that is claimed for the second is false.
+    twins = search.Search(position, [0, 0.2], np.random.default_rng(0), in_full=False)
+    twins.play([0, 1], 64)
+    assert twins.estimates().gains.tolist() == pytest.approx([0, -0.2 * (1 - share)], abs=0.005)
+
+
 def test_a_pass_on_a_partner_who_is_out_takes_the_lead():
     match = after(deal_from("♠3 | ♣3 ♣4 ♣6 | bj | ♦5 ♦6 ♦9", leader=2), "bj", "pass")
     (passing,) = master.analyse(view_of(match), Random(0), stop=rounds(1)).choices
