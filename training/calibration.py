@@ -11,6 +11,7 @@ from guandan_engine.computer.strong import encoding, network
 from guandan_engine.computer.strong.jit import Floats, Ints
 from guandan_engine.computer.strong.network import Weights
 from training.deal_batch import DealBatch, advance, best_of, open_batch
+from training.fitting import half_precision, write_compressed
 
 _TABLES = 500
 _APART = 7  # Decisions between two trials at one table.
@@ -56,10 +57,10 @@ def trials(weights: Weights, count: int, seed: int) -> Floats:
 
 def ship(source: Path, target: Path, count: int, seed: int) -> dict[str, Any]:
     """Write the weights at half precision, with the levels that one point of score is worth; report the fit."""
-    halves = {name: matrix.astype(np.float16) for name, matrix in network.load(source).items()}
+    halves = half_precision(network.load(source))
     gaps, lost = trials({name: matrix.astype(np.float32) for name, matrix in halves.items()}, count, seed).T
     scale = lost.sum() / gaps.sum()
-    np.savez_compressed(target, **network.labelled(halves | {"levels_per_point": scale}))
+    write_compressed(target, network.labelled(halves | {"levels_per_point": scale}))
     bands = []
     for low, high in itertools.pairwise(_BANDS):
         if (inside := (low <= scale * gaps) & (scale * gaps < high)).any():

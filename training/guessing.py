@@ -1,6 +1,5 @@
 """Teach the guesser where the unseen cards lie, from deals played in mixed company."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,8 +18,8 @@ from guandan_engine.computer.strong.network import Weights, layer, rectify
 from guandan_engine.computer.strong.split import flushes
 from guandan_engine.computer.strong.table import NOBODY, Table
 from training.deal_batch import DealBatch, advance, best_of, open_batch
+from training.fitting import fit, half_precision, write_compressed
 from training.learning import layer_gradient, through_rectifier
-from training.optimiser import Soap
 
 LAYERS = {"first": (ROW, 192), "second": (192, 96), "copies": (96, COPIES)}
 _COMPANY = {
@@ -204,20 +203,18 @@ def fresh_weights(rng: np.random.Generator) -> Weights:
 def train_guesser(target: Path, minutes: float, seed: int) -> dict[str, float]:
     """Train for this much processor time. Each position is used once, so the last ones measure the result."""
     weights = fresh_weights(np.random.default_rng(seed))
-    optimisers = {name: Soap(matrix.shape) for name, matrix in weights.items()}
-    began, positions, saved = 0.0, 0, []
-    for step, (questions, asked) in enumerate(lessons(seed), 1):
-        found, nats = gradients(weights, questions)
-        began = began or time.process_time()
-        positions += asked
-        saved.append(nats / asked)
-        if (done := (time.process_time() - began) / (60 * minutes)) >= 1:
-            break
-        for name, gradient in found.items():
-            weights[name] -= _RATE * min(1, step / 30) * (1 - done) * optimisers[name].direction(gradient)
-        if step % 200 == 0:
-            print(f"positions {positions:,}, nats saved {np.mean(saved[-200:]):.3f}", flush=True)
-    halves: dict[str, Any] = {name: matrix.astype(np.float16) for name, matrix in weights.items()}
-    with target.open("wb") as file:
-        np.savez_compressed(file, **halves)
-    return {"positions": positions, "nats_saved": round(float(np.mean(saved[-200:])), 2)}
+    positions: list[int] = []
+    saved: list[float] = []
+
+    def watched() -> Iterator[Weights]:
+        for questions, asked in lessons(seed):
+            found, nats = gradients(weights, questions)
+            positions.append(asked)
+            saved.append(nats / asked)
+            if len(saved) % 200 == 0:
+                print(f"positions {sum(positions):,}, nats saved {np.mean(saved[-200:]):.3f}", flush=True)
+            yield found
+
+    fit(weights, watched(), minutes, _RATE)
+    write_compressed(target, half_precision(weights))
+    return {"positions": sum(positions), "nats_saved": round(float(np.mean(saved[-200:])), 2)}

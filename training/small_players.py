@@ -1,10 +1,9 @@
 """Train the two small networks that play other seats in master's playouts."""
 
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,14 +23,15 @@ from guandan_engine.rules import Rules
 from guandan_engine.state import Match, fold
 from guandan_engine.view import SeatView, seat_view
 from training.duel import duel
+from training.fitting import fit, half_precision, write_compressed
 from training.learning import critic_gradients, fresh_weights, imitation_gradients, layer_sizes, player_gradients
-from training.optimiser import Soap
 from training.selfplay import SelfPlay
 from training.trainer import Settings
 
 _LAYERS = layer_sizes(trunk=128, joint=64, judged=32, critic=(128, 32))
+# The layers that choosing a move needs. The others serve only in training.
 _PLAYING = "trunk", "context", "gate", "move", "judge"
-_RATE, _DECAY, _WARM_UP = 2.5e-3, 0.03, 30
+_RATE, _DECAY = 2.5e-3, 0.03
 _EXPLORATION = 0.02
 # `steady` is slow beside the network, so each of its choices is learnt from a few times.
 _NEW_CHOICES, _BATCH = 128, 512
@@ -100,16 +100,7 @@ def imitate_steady(weights: Weights, seed: int) -> Iterator[Weights]:
 def train_small(teacher: Teacher, target: Path, minutes: float, seed: int) -> dict[str, float]:
     """Train for this much processor time, and report a duel with the shipped network."""
     weights = fresh_weights(np.random.default_rng(seed), _LAYERS)
-    optimisers = {name: Soap(matrix.shape) for name, matrix in weights.items()}
-    began = 0.0
-    for step, gradients in enumerate(teacher(weights, seed), 1):
-        began = began or time.process_time()
-        if (done := (time.process_time() - began) / (60 * minutes)) >= 1:
-            break
-        for name, gradient in gradients.items():
-            direction = optimisers[name].direction(gradient) + _DECAY * weights[name]
-            weights[name] -= _RATE * min(1, step / _WARM_UP) * (1 - done) * direction
-    halves: dict[str, Any] = {name: weights[name].astype(np.float16) for name in _PLAYING}
-    with target.open("wb") as file:
-        np.savez_compressed(file, **network.labelled(halves))
+    fit(weights, teacher(weights, seed), minutes, _RATE, _DECAY)
+    playing = {name: weights[name] for name in _PLAYING}
+    write_compressed(target, network.labelled(half_precision(playing)))
     return duel(network.load(target), network.load(), _DUEL_DEALS, seed)

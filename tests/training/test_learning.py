@@ -102,8 +102,8 @@ def test_wider_weights_than_the_trainers_are_refused():
 
 
 def test_shipping_keeps_the_weights_and_finds_that_worse_scores_lose_levels(tmp_path):
-    report = ship(network.SHIPPED, tmp_path / "weights.npz", count=500, seed=0)
-    packed, shipped = network.load(tmp_path / "weights.npz"), network.load()
+    report = ship(network.SHIPPED, tmp_path / "weights.new", count=500, seed=0)
+    packed, shipped = network.load(tmp_path / "weights.new"), network.load()
     assert np.array_equal(packed["judge"], shipped["judge"])
     assert report["levels_per_point"] == pytest.approx(packed["levels_per_point"], abs=1e-4)
     assert packed["levels_per_point"] == pytest.approx(shipped["levels_per_point"], rel=0.5)

@@ -7,6 +7,7 @@ from guandan_bot.wording.cards import play_text, rank_text
 from guandan_bot.wording.hints import move_text
 from guandan_bot.wording.story import payer_to
 from guandan_engine.cards import seat_after
+from guandan_engine.computer.advice import Fact
 from guandan_engine.computer.review import AS_GOOD, Moment, Verdict
 from guandan_engine.events import Phase
 from guandan_engine.view import SeatView
@@ -65,6 +66,15 @@ def situation_lines(t: Translator, view: SeatView) -> list[str]:
     ]
 
 
+def _price_to_tell(moment: Moment) -> Fact | None:
+    """The bomb that the better move breaks up, unless a reason has named it already."""
+    price, reasons = moment.advice.price, moment.advice.reasons
+    # Praise with a price and no reason would read as blame.
+    if moment.verdict is not Verdict.SLIP and not reasons:
+        return None
+    return price if price and all(fact.play != price.play for fact in reasons) else None
+
+
 def verdict_lines(t: Translator, moment: Moment) -> list[str]:
     """The move that was made, set against the other."""
     view, advice, level = moment.view, moment.advice, moment.view.level
@@ -76,9 +86,8 @@ def verdict_lines(t: Translator, moment: Moment) -> list[str]:
     if advice.reasons:
         why = reasons_text(t, view, advice)
         lines.append("👍 " + t("{move}: {why}.", move=move_label(t, advice.move, level), why=why))
-    # Praise with a price and no reason would read as blame.
-    if advice.price and (is_slip or advice.reasons) and all(fact.play != advice.price.play for fact in advice.reasons):
-        lines.append("⚖️ " + t("Its price: {why}.", why=fact_text(t, view, advice.price)))
+    if price := _price_to_tell(moment):
+        lines.append("⚖️ " + t("Its price: {why}.", why=fact_text(t, view, price)))
     if advice.flaw and moment.gap >= AS_GOOD:
         why = fact_text(t, view, advice.flaw)
         lines.append("👎 " + t("{move}: {why}.", move=move_label(t, worse, level), why=why))

@@ -15,9 +15,9 @@ from guandan_engine.computer.strong.simulator import draw
 
 
 class Style(IntEnum):
-    EXACT = 0  # The network, then the network with some noise and with much.
-    LOOSE = 1
-    CARELESS = 2
+    EXACT = 0  # `strong`'s network.
+    LOOSE = 1  # The same with some noise.
+    CARELESS = 2  # The same with much noise.
     NOVICE = 3  # A small network with a few minutes of self-play.
     MIMIC = 4  # A small network that has learnt to play as `steady` does.
     PLAIN = 5  # Rules of thumb.
@@ -26,7 +26,8 @@ class Style(IntEnum):
 NOVICE, MIMIC = Path(__file__).with_name("novice.npz"), Path(__file__).with_name("mimic.npz")
 # By style: how much Gumbel noise is added to the scores.
 _NOISE = np.array([0, 1.5, 4, 1, 1, 1], np.float32)
-_SIDES = 1 << 20
+# A roll of a die with this many sides stands for a number between 0 and 1.
+_DIE_SIDES = 1 << 20
 
 
 class Decisions(NamedTuple):
@@ -44,10 +45,10 @@ class Decisions(NamedTuple):
 
 @functools.cache
 def _networks() -> list[tuple[Weights, Any]]:
-    """Each network, and by style whether it is the one that plays."""
+    """Each network, with a mask of the styles that it plays."""
     styles = np.array(Style)
     return [
-        (network.shipped(), styles <= Style.CARELESS),
+        (network.shipped(), np.isin(styles, (Style.EXACT, Style.LOOSE, Style.CARELESS))),
         (network.load(NOVICE), styles == Style.NOVICE),
         (network.load(MIMIC), styles == Style.MIMIC),
     ]
@@ -66,12 +67,12 @@ def _add_rules_and_noise(decisions: Decisions, styles: Ints, scores: Floats) -> 
             if styles[row] == Style.PLAIN:
                 scores[move] = plain_score(decisions.tables[index], decisions.options[move])
             if styles[row] != Style.EXACT:
-                chance = (draw(decisions.referees[index], _SIDES) + 0.5) / _SIDES
+                chance = (draw(decisions.referees[index], _DIE_SIDES) + 0.5) / _DIE_SIDES
                 scores[move] -= _NOISE[styles[row]] * np.log(-np.log(chance))
 
 
 def styled_scores(decisions: Decisions, styles: Ints) -> Floats:
-    """Each option's score, as its row's mover, who has this style, sees it."""
+    """Score every option. `styles` holds the style of the seat that is to move in each row."""
     positions, owners = decisions.positions[: len(styles)], decisions.owners[: decisions.starts[len(styles)]]
     scores = np.zeros(len(owners), np.float32)
     for weights, plays in _networks():

@@ -45,8 +45,10 @@ class _Deals(NamedTuple):
     threats: Floats
 
     def decisions(self, waiting: int) -> Decisions:
-        rows = self.playing[:waiting], self.positions, self.starts
-        return Decisions(self.tables, self.referees, *rows, self.options, self.owners, self.moves)
+        playing = self.playing[:waiting]
+        return Decisions(
+            self.tables, self.referees, playing, self.positions, self.starts, self.options, self.owners, self.moves
+        )
 
 
 @compiled
@@ -109,7 +111,7 @@ def _seat_styles(start: Position, guesses: int, rng: np.random.Generator) -> Int
     mover, styles = int(start.tables[0].turn), np.full((guesses, 4), Style.EXACT)
     if start.cards <= ENDGAME:
         for step, shares in enumerate((_OPPONENTS, _PARTNERS, _OPPONENTS), 1):
-            styles[:, mover + step & 3] = pick_styles(shares, guesses, rng)
+            styles[:, (mover + step) % 4] = pick_styles(shares, guesses, rng)
     return styles
 
 

@@ -15,8 +15,8 @@ from guandan_engine.computer.strong.jit import Floats, Ints
 _TRUST = 150
 # In levels squared: a few playouts that agree may still hide a rare swing.
 _UNSEEN_IN_RESULTS, _UNSEEN_IN_LOOKS = 3.0, 0.7
-# Before the endgame the guesses err alike, and only this share of what they show holds on the true hands.
-_HOLDS_EARLY = 0.75
+# Before the endgame, only this share of a gain that the playouts find is also there on the true hands.
+_EARLY_SHARE_TRUE = 0.75
 _GUESSES_AT_ONCE = 64
 
 
@@ -78,16 +78,16 @@ class Search:
 
     def estimates(self) -> Estimates:
         spread, unseen = doubt(self._cards), _UNSEEN_IN_LOOKS if self._early else _UNSEEN_IN_RESULTS
-        holds = _HOLDS_EARLY if self._early else 1.0
-        gains, errors = -self._losses, np.full_like(self._losses, holds * spread)
+        share = _EARLY_SHARE_TRUE if self._early else 1.0
+        gains, errors = -self._losses, np.full_like(self._losses, share * spread)
         errors[0] = 0
         for move in range(1, len(gains)):
             if count := len(self._values[move]):
                 gaps = self._values[move] - self._values[0][:count]
                 noise = (gaps.var() + unseen / count) * (1 / count + 1 / _TRUST)
                 belief = spread**2 / (spread**2 + noise)
-                gains[move] += holds * belief * (gaps.mean() - gains[move])
-                errors[move] = holds * spread * (1 - belief) ** 0.5
+                gains[move] += share * belief * (gaps.mean() - gains[move])
+                errors[move] = share * spread * (1 - belief) ** 0.5
         return Estimates(gains, errors)
 
     def outlook(self, expected: float) -> float:
