@@ -8,7 +8,7 @@ import pytest
 
 from guandan_engine.computer.master import company
 from guandan_engine.computer.strong import network
-from training import learning, small_players
+from training import fitting, learning, small_players
 from training.__main__ import main
 from training.deal_batch import best_of, softmax
 
@@ -52,7 +52,7 @@ def test_self_play_gives_every_layer_of_a_small_network_a_gradient():
 
 def test_a_short_run_writes_a_player_of_the_shipped_size_that_has_learnt(tmp_path, monkeypatch, lesson):
     # A clock that ticks once a step, so that a busy machine learns as much.
-    monkeypatch.setattr(small_players, "time", SimpleNamespace(process_time=count(1).__next__))
+    monkeypatch.setattr(fitting, "time", SimpleNamespace(process_time=count(1).__next__))
     monkeypatch.setattr(small_players, "_DUEL_DEALS", 100)
     figures = small_players.train_small(small_players.imitate_steady, tmp_path / "small", minutes=0.5, seed=0)
     written, (*_, starts, chosen) = network.load(tmp_path / "small"), lesson
