@@ -23,9 +23,9 @@ from random import Random
 from sqlite3 import Connection
 
 from benchmarks.crowd import NOW, Crowd
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.records.boards import board_screen
-from guandan_bot.chat.screens.records.stats import stats_screen
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.records.screens.boards import board_screen
+from guandan_bot.chat.records.screens.stats import stats_screen
 from guandan_bot.locales import words
 from guandan_data import journal, tournaments
 from guandan_data.database import Database

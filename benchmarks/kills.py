@@ -18,7 +18,7 @@ from random import Random
 
 from benchmarks.load.process import DATABASE, GUANDAN, UNLIMITED, Child, launched
 from benchmarks.load.seeding import Party, Seeder
-from guandan_bot.chat.screens.hand import taps
+from guandan_bot.chat.hand import taps
 from guandan_bot.sandbox import NO_LIMITS, Message, Sandbox, Tap, Telegram, User, serve
 from guandan_bot.tables import store
 from guandan_data import journal, schema, tables

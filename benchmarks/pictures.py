@@ -10,7 +10,7 @@ import statistics
 import time
 from collections.abc import Callable
 
-from guandan_bot.chat.screens.pictures import THEMES, HandPicture, Picture, ResultPicture, StatsPicture, ThemePicture
+from guandan_bot.chat.pictures import THEMES, HandPicture, Picture, ResultPicture, StatsPicture, ThemePicture
 from guandan_engine.cards import ACE, DECK, HAND_SIZE, SEATS, TEN, Level
 from guandan_engine.events import Ending, MatchEnded, Standing
 from guandan_engine.rules import PRESETS

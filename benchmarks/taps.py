@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.keyboard import Keyboard
-from guandan_bot.chat.screens.hand.selection import Page, Selection
-from guandan_bot.chat.screens.screen import Button
+from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.keyboard import Keyboard
+from guandan_bot.chat.hand.screens.selection import Page, Selection
+from guandan_bot.chat.screen import Button
 from guandan_bot.locales import words
 from guandan_bot.protocols.vocabulary import read_card, read_cards, read_level, read_play
 from guandan_bot.tables.arrangement import HandArrangement

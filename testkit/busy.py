@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.news import post_screen
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
 from guandan_bot.sandbox import Change, Group, Message, Telegram, User
 from guandan_bot.tables.model import Table

@@ -27,11 +27,12 @@ from typing import Any, Self
 from guandan_bot.app import App, World, running
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram, User, mini_apps
 from guandan_bot.settings import Address, Web
-from guandan_bot.tables import lobby, opening, play
+from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Solo
+from guandan_bot.tables.seating import lobby, opening
 from guandan_engine.match import GivenDeal
 from testkit.stage import Stage
 

@@ -8,12 +8,13 @@ from sqlite3 import Connection
 from time import time
 
 from guandan_bot.sandbox import Group, Telegram, User
-from guandan_bot.tables import lobby, origin, play, seats, store
+from guandan_bot.tables import origin, play, store
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options, choose
 from guandan_bot.tables.presence import Presence
+from guandan_bot.tables.seating import lobby, seats
 from guandan_data import users
 from guandan_data.database import Database
 from guandan_engine.computer import steady

@@ -10,7 +10,7 @@ from benchmarks.load.seeding import Party
 from benchmarks.load.trials import Figures
 from benchmarks.web.crowd import HOLDS_BACK
 from guandan_bot.app import App
-from guandan_bot.chat.screens.news import post_screen
+from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.sandbox import Change, Limits

@@ -12,7 +12,7 @@ import msgspec
 from PIL import Image
 
 from guandan_bot.chat.delivery import api
-from guandan_bot.chat.screens.pictures import Picture
+from guandan_bot.chat.pictures import Picture
 from guandan_bot.sandbox import Chat, Message
 from testkit.chaos.stored import Cards, Json
 from testkit.players import labels

@@ -4,9 +4,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.panel import hand_screen
-from guandan_bot.chat.screens.hand.selection import Page, Selection
+from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.panel import hand_screen
+from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.options import Options

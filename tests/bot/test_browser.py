@@ -8,12 +8,12 @@ import pytest
 
 from guandan_bot.app import World, running
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.handlers.parse_new import with_words
-from guandan_bot.chat.screens.hand.grid import CARDS_A_ROW, face
-from guandan_bot.chat.screens.hand.taps import PassTurn
-from guandan_bot.chat.screens.option_pages import OPTION_PAGES, OptionPages
-from guandan_bot.chat.screens.screen import Button, Screen
-from guandan_bot.chat.screens.taps import DefaultsPage, SetDefault
+from guandan_bot.chat.hand.screens.grid import CARDS_A_ROW, face
+from guandan_bot.chat.hand.taps import PassTurn
+from guandan_bot.chat.lobby.screens.option_pages import OPTION_PAGES, OptionPages
+from guandan_bot.chat.lobby.taps import DefaultsPage, SetDefault
+from guandan_bot.chat.parsing.table_options import with_words
+from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, serve
 from guandan_bot.settings import Settings

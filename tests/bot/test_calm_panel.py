@@ -2,9 +2,9 @@
 
 import pytest
 
-from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.panel import hand_screen
-from guandan_bot.chat.screens.hand.selection import Page, Selection
+from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.panel import hand_screen
+from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.wording.cards import play_label
 from guandan_data.users import Preferences

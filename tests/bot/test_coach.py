@@ -1,7 +1,7 @@
 import asyncio
 import re
 
-from guandan_bot.chat.screens.records.stats import _bars
+from guandan_bot.chat.records.screens.stats import _bars
 from guandan_bot.computer.questions import Priority
 from guandan_bot.tables import play
 from guandan_bot.wording.markup import LONGEST_TEXT

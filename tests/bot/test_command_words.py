@@ -2,9 +2,9 @@
 
 import pytest
 
-from guandan_bot.chat.handlers import command_words
-from guandan_bot.chat.handlers.routes import ROUTES
-from guandan_bot.chat.screens import lesson
+from guandan_bot.chat.lesson import screens as lesson
+from guandan_bot.chat.routing import command_words
+from guandan_bot.chat.routing.routes import ROUTES
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_engine.typed import Unreadable, Why, read_typed
 from tests.bot.reading import story

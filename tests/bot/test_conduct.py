@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from guandan_bot.chat.handlers.housekeeping import announce_weeks
-from guandan_bot.tables import ending
+from guandan_bot.chat.routing.housekeeping import announce_weeks
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.conduct import ending
 from guandan_bot.tables.options import Options
 from guandan_data import outbox
 from testkit.stage import real_limits

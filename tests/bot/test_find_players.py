@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tables import matching, matchmaker, search
+from guandan_bot.matchmaking import matching, matchmaker, search
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records import accounts, derived

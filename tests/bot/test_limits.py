@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from msgspec.structs import fields, replace
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.handlers.routes import ROUTES
-from guandan_bot.chat.screens.hand import taps
-from guandan_bot.chat.screens.hand.panel import hand_screen
-from guandan_bot.chat.screens.hand.selection import Page, Selection
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.news import post_screen
+from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.panel import hand_screen
+from guandan_bot.chat.hand.screens.selection import Page, Selection
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.routing.routes import ROUTES
+from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
 from guandan_bot.tables.arrangement import HandArrangement

@@ -1,8 +1,7 @@
 import pytest
 
-from guandan_bot.chat.handlers.parse_new import BadLength, Clash, UnknownWord, with_words
-from guandan_bot.tables import house_rules
-from guandan_bot.tables.options import CHOICES, Options, chosen
+from guandan_bot.chat.parsing.table_options import BadLength, Clash, UnknownWord, with_words
+from guandan_bot.tables.options import CHOICES, Options, chosen, house_rules
 from guandan_bot.tables.origin import Group
 from tests.bot.reading import green, story
 from tests.harness import simulated

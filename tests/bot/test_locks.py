@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from PIL import Image
 
 from benchmarks.pictures import tallest_hand
-from guandan_bot.chat.screens.hand.panel import hand_screen
-from guandan_bot.chat.screens.hand.selection import Page, Selection
-from guandan_bot.chat.screens.pictures import hand
+from guandan_bot.chat.hand.screens.panel import hand_screen
+from guandan_bot.chat.hand.screens.selection import Page, Selection
+from guandan_bot.chat.pictures import hand
 from guandan_bot.locales import words
 from guandan_data.users import Preferences
 from guandan_engine.cards import DECK, SEATS

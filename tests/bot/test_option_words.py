@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from guandan_bot.chat.handlers import parse_new
-from guandan_bot.chat.handlers.parse_new import BadWords, choices_in, with_words
+from guandan_bot.chat.parsing import table_options
+from guandan_bot.chat.parsing.table_options import BadWords, choices_in, with_words
 from guandan_bot.locales import words
-from guandan_bot.tables import house_rules
-from guandan_bot.tables.options import Options, choose, chosen
+from guandan_bot.tables.options import Options, choose, chosen, house_rules
 from guandan_bot.wording.markup import plain
 from guandan_engine.rules import PRESETS, Rules
 from tests.engine.positions import seeded
@@ -103,7 +102,7 @@ def test_any_two_spellings_read_as_they_do_alone_or_are_said_to_clash():
         if first[0] == second[0] or one in ("固定级牌", "fixed", "fixed level", "rotating", "double"):
             continue
         if house_rules.clash(first, second):
-            with pytest.raises(parse_new.Clash):
+            with pytest.raises(table_options.Clash):
                 choices_in(f"{one} {other}")
         else:
             assert choices_in(f"{one} {other}") == dict([first, second]), (one, other)
@@ -138,7 +137,7 @@ def test_tries_may_name_their_goal():
 def test_a_refusal_quotes_the_words_and_names_the_cause(text, answer):
     with pytest.raises(BadWords) as caught:
         choices_in(text)
-    assert answer in plain(parse_new.refusal(words("en"), caught.value))
+    assert answer in plain(table_options.refusal(words("en"), caught.value))
 
 
 PIECES = sorted({character for texts in SPELLINGS.values() for character in texts} | set("İ零百²٣<."))
@@ -150,7 +149,7 @@ def test_any_text_is_read_or_refused(text):
     try:
         rules = with_words(Options(), text).rules
     except BadWords as error:
-        answer = parse_new.refusal(words("zh_Hans"), error)
+        answer = table_options.refusal(words("zh_Hans"), error)
         assert "<" not in answer.replace("<code>", "").replace("</code>", "")
     else:
         assert rules.climbs or rules.deals or rules.minutes

@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.chat.screens.hand.heading import heading
-from guandan_bot.chat.screens.results import result_screen
+from guandan_bot.chat.hand.screens.panel import heading
+from guandan_bot.chat.story.screens import result_screen
 from guandan_bot.locales import words
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.origin import Group, Quick, Round

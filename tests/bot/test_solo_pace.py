@@ -2,7 +2,7 @@
 
 import pytest
 
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 from testkit import players, solo, virtual_time
 from testkit.chaos.reading import pictures_as_values
 from testkit.stage import real_limits

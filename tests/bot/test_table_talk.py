@@ -5,13 +5,14 @@ from itertools import islice
 
 import pytest
 
-from guandan_bot.chat.screens import open_table
-from guandan_bot.chat.screens.hand.keyboard import MOST_ROWS
-from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.hand.screens.keyboard import MOST_ROWS
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.locales import LANGUAGES, words
-from guandan_bot.tables import partner, seats, talk
+from guandan_bot.tables.company import partner, talk
 from guandan_bot.tables.origin import Quick, Round
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import seats
 from guandan_bot.wording.talk import phrase_text
 from guandan_data.users import Preferences
 from guandan_engine.cards import SEATS

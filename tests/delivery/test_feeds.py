@@ -4,7 +4,7 @@ import pytest
 
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import PanelContent
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TextNews, TrickNews
 from guandan_engine.notation import read_level
 from tests.harness import simulated

@@ -4,8 +4,8 @@ import pytest
 
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import PanelContent
-from guandan_bot.chat.screens.pictures import ThemePicture
-from guandan_bot.chat.screens.screen import Button, Screen
+from guandan_bot.chat.pictures import ThemePicture
+from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
 from guandan_engine.notation import read_level
 from tests.harness import simulated

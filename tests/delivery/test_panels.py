@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import Urgency
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 from tests.harness import simulated
 
 NAME = "test"

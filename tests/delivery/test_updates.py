@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from guandan_bot.chat.screens import taps
+from guandan_bot.chat.lobby import taps
 from guandan_bot.sandbox import NO_LIMITS
 from guandan_data import inbox
 from testkit import players, virtual_time

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guandan_bot.chat.screens.pictures import THEMES
+from guandan_bot.chat.pictures import THEMES
 from tests.page import scenes
 from tests.page.phone import DESKTOP, SIDEWAYS, UPRIGHT, node_file, phone
 from tests.page.tables import FIFTEEN_RANKS, ORDINARY, TEN_OF_A_RANK, deal, solo

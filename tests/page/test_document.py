@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import msgspec
 import pytest
 
-from guandan_bot.chat.screens.pictures import THEMES
+from guandan_bot.chat.pictures import THEMES
 from guandan_bot.web import document, replies, state
 
 

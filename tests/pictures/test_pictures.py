@@ -9,18 +9,10 @@ from msgspec.structs import replace
 from PIL import Image, ImageChops
 
 from benchmarks.pictures import fullest_result, longest_stats, tallest_hand
-from guandan_bot.chat.screens.pictures import (
-    THEMES,
-    HandPicture,
-    ResultPicture,
-    StatsPicture,
-    ThemePicture,
-    hand,
-    result,
-)
-from guandan_bot.chat.screens.pictures.cards import Cut
-from guandan_bot.chat.screens.pictures.stats import axis
-from guandan_bot.chat.screens.pictures.themes import GOLD
+from guandan_bot.chat.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, hand, result
+from guandan_bot.chat.pictures.cards import Cut
+from guandan_bot.chat.pictures.stats import axis
+from guandan_bot.chat.pictures.themes import GOLD
 from guandan_engine.cards import DECK, FACES
 from guandan_engine.events import Ending, MatchEnded, Standing
 from guandan_engine.notation import read_cards, read_level

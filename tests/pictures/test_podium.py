@@ -2,9 +2,9 @@ from itertools import combinations
 
 import pytest
 
-from guandan_bot.chat.screens.pictures import THEMES, PodiumPicture
-from guandan_bot.chat.screens.pictures.podium import Step
-from guandan_bot.chat.screens.pictures.themes import MEDALS
+from guandan_bot.chat.pictures import THEMES, PodiumPicture
+from guandan_bot.chat.pictures.podium import Step
+from guandan_bot.chat.pictures.themes import MEDALS
 from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.standings import standings
 from tests.pictures.test_pictures import area_of, on_phone, plainly_differ, seen

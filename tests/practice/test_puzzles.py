@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from guandan_bot.chat.screens.hand.selection import Selection
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.practice.panel import practice_screen
+from guandan_bot.chat.hand.screens.selection import Selection
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.practice.screens.panel import practice_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.practice import solving
 from guandan_bot.practice.model import Attempt, Ending, Solving

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.screens.taps import TryAgain
+from guandan_bot.chat.review.taps import TryAgain
 from guandan_bot.practice.view import RetryView
 from guandan_data import journal
 from guandan_engine.deal import legal_moves

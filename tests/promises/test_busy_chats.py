@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.news import post_screen
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
 from guandan_bot.tables.posts import Post, Scene, TrickNews
 from guandan_engine.events import Standing

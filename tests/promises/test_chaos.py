@@ -14,7 +14,10 @@ from msgspec.structs import replace
 
 from guandan_bot.chat import presenter
 from guandan_bot.chat.delivery import feeds, intake
-from guandan_bot.tables import away, clocks, ending, pause, presence, registry, stakes, store, story, view
+from guandan_bot.tables import presence, registry, store, story, view
+from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.conduct import away, ending, pause
+from guandan_bot.tables.seating import stakes
 from guandan_data import inbox
 from guandan_data.records import boards, derived, ledger, wallets
 from guandan_engine.events import Passed
@@ -155,8 +158,8 @@ def a_player_who_is_out_sees_their_partners_hand(patch):
 
 
 def clocks_run_through_our_own_trouble(patch):
-    patch.setattr(clocks, "after_restart", lambda *_: None)
-    patch.setattr(clocks, "PROMPT_CAP", 0)
+    patch.setattr(turns, "after_restart", lambda *_: None)
+    patch.setattr(turns, "PROMPT_CAP", 0)
     patch.setattr(presence.Presence, "failing_until", lambda *_: -math.inf)
     patch.setattr(presence.Presence, "heard_until", lambda *_: math.inf)
 

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tables import counts, partner
+from guandan_bot.tables import counts
+from guandan_bot.tables.company import partner
 from guandan_bot.web import attention, hall, moves
 from testkit import players, virtual_time
 from testkit.chaos import town

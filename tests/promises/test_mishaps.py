@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from telegram import InputFile
 
 from guandan_bot.chat.delivery.rate_limit import RateLimit
-from guandan_bot.chat.handlers.housekeeping import follow_group
-from guandan_bot.chat.screens.pictures import ThemePicture
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.pictures import ThemePicture
+from guandan_bot.chat.routing.housekeeping import follow_group
+from guandan_bot.chat.screen import Screen
 from guandan_bot.sandbox import ApiError, bad_gateway
 from guandan_bot.sandbox.groups import LOST_RIGHTS
 from guandan_data import outbox

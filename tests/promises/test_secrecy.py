@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.chat.screens.hand import taps
+from guandan_bot.chat.hand import taps
 from guandan_bot.computer.desk import answer
 from guandan_bot.computer.questions import Question
 from guandan_bot.tables import play

@@ -2,8 +2,8 @@ import sqlite3
 
 import pytest
 
-from guandan_bot.chat.screens.pictures import THEMES
-from guandan_bot.chat.screens.records.coins import PRICES, THEME_NAMES
+from guandan_bot.chat.pictures import THEMES
+from guandan_bot.chat.records.screens.coins import PRICES, THEME_NAMES
 from guandan_data.records import privacy, results, wallets
 from tests.records.books import DAY, Books
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, ShowStats, StepReplay, TakeTheme
+from guandan_bot.chat.records.taps import ExportDeal, OpenReplay, ShowStats, StepReplay, TakeTheme
 from guandan_bot.cli import replay
 from guandan_data import groups, journal, users
 from guandan_data.database import PURGE_EVERY

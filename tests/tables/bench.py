@@ -3,14 +3,16 @@
 from dataclasses import replace
 from random import Random
 
-from guandan_bot.tables import clocks, lobby, play, seats, stakes
+from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
 from guandan_bot.tables.change import Change
+from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options, choose
 from guandan_bot.tables.origin import Group
 from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.presence import Presence, Prompt, Sighting
+from guandan_bot.tables.seating import lobby, seats, stakes
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.computer.steady import timeout_move
 from guandan_engine.deal import legal_moves
@@ -71,13 +73,13 @@ class Bench:
         """Let clocks and computers run."""
         end = self.now + seconds
         while not self.table.closed and not until():
-            wake = clocks.next_wake(self.table, 1, self.presence)
+            wake = turns.next_wake(self.table, 1, self.presence)
             if wake is None or wake > end:
                 self.now = end
                 return
             self.now = max(self.now, wake)
-            seat = clocks.computer_due(self.table, self.now, 1, self.presence)
-            self.step(clocks.tick if seat is None else lambda change: play.make(change, seat, self.best(seat)))  # noqa: B023
+            seat = turns.computer_due(self.table, self.now, 1, self.presence)
+            self.step(turns.tick if seat is None else lambda change: play.make(change, seat, self.best(seat)))  # noqa: B023
 
     def best(self, seat):
         view = seat_view(self.table.match, seat)

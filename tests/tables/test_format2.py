@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from guandan_bot.chat.handlers.routes import ROUTES
-from guandan_bot.tables import pause, seats, store
+from guandan_bot.chat.routing.routes import ROUTES
+from guandan_bot.tables import store
+from guandan_bot.tables.conduct import pause
 from guandan_bot.tables.model import Forgotten
 from guandan_bot.tables.origin import Group, Solo
+from guandan_bot.tables.seating import seats
 from tests.tables.bench import GROUP, Bench
 
 STORED = json.loads((Path(__file__).parents[1] / "fixtures/format2-tables.json").read_text("utf-8"))

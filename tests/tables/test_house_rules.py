@@ -2,9 +2,11 @@
 
 import pytest
 
-from guandan_bot.tables import admission, clocks, ending, pause, seats, timing
+from guandan_bot.tables.clocks import match_time, turns
+from guandan_bot.tables.conduct import ending, pause
 from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import admission, seats
 from tests.tables.bench import GROUP, RED_WINS, Bench, given
 
 BLUE_WINS = "♣3 ♣4 ♣6 | ♠K ♠A | ♥3 ♥4 ♥6 | ♦K ♦A"
@@ -16,7 +18,7 @@ def timed(**words):
 
 
 def left(bench):
-    return timing.seconds_left(bench.table, bench.now)
+    return match_time.seconds_left(bench.table, bench.now)
 
 
 def next_deal(bench):
@@ -105,7 +107,7 @@ def test_someone_who_runs_a_timed_matchs_clock_down_on_other_people_gets_short_t
         bench.wait(55)
         bench.move()
         reach_the_first_seat()
-    assert clocks.seconds_allowed(bench.table, bench.table.chairs[0].clock) == turn
+    assert turns.seconds_allowed(bench.table, bench.table.chairs[0].clock) == turn
     assert bench.told(1).count(Notice.SLOW) == (turn < 60)
 
 
@@ -136,7 +138,7 @@ def test_downtime_is_given_back_even_if_the_machines_clock_was_set_back(state, d
     bench.wait(20)
     {"in play": bench.move, "in the break": bench.finish_deal, "paused": lambda: bench.act(1, pause.pause)}[state]()
     bench.now += down_for
-    clocks.after_restart(bench.table, bench.now, 1)
+    turns.after_restart(bench.table, bench.now, 1)
     if state == "paused":
         bench.act(1, pause.resume)
     assert left(bench) == 100

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tables import places
-from guandan_bot.tables.forgetting import erase
-from guandan_bot.tables.matching import LONG_WAIT, SETTLES_IN, Ticket, next_four, seating
-from guandan_bot.tables.matchmaker import OPTIONS
+from guandan_bot.matchmaking.matching import LONG_WAIT, SETTLES_IN, Ticket, next_four, seating
+from guandan_bot.matchmaking.matchmaker import OPTIONS
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.origin import Quick
-from guandan_bot.tables.seats import sit
+from guandan_bot.tables.seating import places
+from guandan_bot.tables.seating.forgetting import erase
+from guandan_bot.tables.seating.seats import sit
 from tests.tables.bench import Bench
 
 NOW = 1000

@@ -2,11 +2,14 @@
 
 import pytest
 
-from guandan_bot.tables import admission, away, clocks, ending, forgetting, lobby, pause, play, seats, stakes
-from guandan_bot.tables.ending import Outcome
+from guandan_bot.tables import play
+from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.conduct import away, ending, pause
+from guandan_bot.tables.conduct.ending import Outcome
 from guandan_bot.tables.model import Forgotten, Player
 from guandan_bot.tables.posts import Absence, LeftNews, Notice, Scene
 from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.seating import admission, forgetting, lobby, seats, stakes
 from guandan_engine.cards import ACE, TWO
 from guandan_engine.events import Ending, Standing
 from tests.tables.bench import ADMIN, GROUP, RED_WINS, Bench, given
@@ -103,7 +106,7 @@ def test_pauses_add_up_and_run_on_only_when_all_the_others_agree():
     assert pause.ends_at(bench.table) == bench.now + 200
     bench.act(3, pause.agree_to_wait)
     bench.act(4, pause.agree_to_wait)
-    bench.wait(clocks.PAUSED_LIFE - 1)
+    bench.wait(turns.PAUSED_LIFE - 1)
     assert bench.table.paused
     bench.wait(2)
     assert bench.table.match.ended.ending is Ending.LAST_DEAL, "the computers finish a rated deal that expires"
@@ -134,7 +137,7 @@ def test_idlers_pause_a_friendly_deal_which_expires_unscored_but_finish_a_rated_
     for bench in (friendly, rated):
         bench.wait(3600)
         assert bench.table.paused
-        bench.wait(clocks.PAUSED_LIFE)
+        bench.wait(turns.PAUSED_LIFE)
     assert friendly.table.match.ended.ending is Ending.BROKE_UP
     assert rated.table.match.ended.ending is Ending.LAST_DEAL
     assert rated.results[0].news.idle == (0, 1, 2, 3)
@@ -322,7 +325,7 @@ def test_a_people_only_tables_host_admits_latecomers():
 def test_everyone_else_is_told_that_a_lobby_has_closed():
     closed, expired = Bench(2), Bench(2)
     closed.act(1, ending.vote, now=False)
-    expired.wait(clocks.LOBBY_LIFE)
+    expired.wait(turns.LOBBY_LIFE)
     assert (closed.told(1), closed.told(2)) == ([], [Notice.LOBBY_CLOSED])
     assert expired.told(1) == expired.told(2) == [Notice.LOBBY_EXPIRED]
 

@@ -8,9 +8,12 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
-from guandan_bot.tables import admission, away, clocks, ending, lobby, pause, play, seats, stakes
+from guandan_bot.tables import play
+from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.conduct import away, ending, pause
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.seating import admission, lobby, seats, stakes
 from guandan_engine.cards import ACE, TWO
 from guandan_engine.events import Standing
 from tests.tables.bench import ADMIN, RED_WINS, given
@@ -129,14 +132,14 @@ class TableMachine(RuleBasedStateMachine):
                 self.bench.move()
                 self.bench.wait(0)
 
-    @rule(seconds=st.sampled_from([0.5, 9, 45, 400, 700, clocks.PAUSED_LIFE]))
+    @rule(seconds=st.sampled_from([0.5, 9, 45, 400, 700, turns.PAUSED_LIFE]))
     def wait(self, seconds):
         self.bench.wait(seconds)
 
     def teardown(self):
         # A referee that has just found a fault has notes that are half made.
         if hasattr(self, "bench") and not sys.exception():
-            self.bench.wait(3 * clocks.PAUSED_LIFE)
+            self.bench.wait(3 * turns.PAUSED_LIFE)
             assert self.bench.table.closed, "a table that is left alone ends"
             self.exercised |= self.bench.exercised
 

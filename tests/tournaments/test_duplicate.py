@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from random import Random
 
-from guandan_bot.chat.screens.records.taps import ExportDeal, OpenReplay, StepReplay
+from guandan_bot.chat.records.taps import ExportDeal, OpenReplay, StepReplay
 from guandan_bot.tournaments import rounds
 from guandan_bot.tournaments.scores import round_scores
 from testkit import virtual_time

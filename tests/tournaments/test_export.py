@@ -3,7 +3,7 @@ from io import StringIO
 
 import pytest
 
-from guandan_bot.chat.screens.tournaments.export import standings_csv
+from guandan_bot.chat.tournaments.screens.export import standings_csv
 from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.standings import standings
 from tests.tournaments.events import match, round_of

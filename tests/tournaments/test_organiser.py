@@ -2,7 +2,7 @@
 
 import asyncio
 
-from guandan_bot.tables import timing
+from guandan_bot.tables.clocks import match_time
 from guandan_bot.tournaments.model import Stage
 from guandan_data import groups
 from testkit import players
@@ -10,7 +10,7 @@ from tests.tournaments.night import at_a_club
 
 
 def seconds_left(night):
-    return timing.seconds_left(night.tables()[1], night.services.steady_now())
+    return match_time.seconds_left(night.tables()[1], night.services.steady_now())
 
 
 @at_a_club

@@ -2,8 +2,9 @@
 
 import asyncio
 
-from guandan_bot.tables import play, slow_play
+from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.clocks import slow_play
 from guandan_bot.tables.model import Player
 from tests.harness import simulated
 from tests.tournaments.night import at_a_club

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.chat.handlers.request import Declined
-from guandan_bot.chat.handlers.tournaments.parse_plan import plan_words
+from guandan_bot.chat.parsing.tournament_plan import plan_words
+from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import words
 from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.plan import Plan

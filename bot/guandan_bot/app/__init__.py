@@ -15,15 +15,15 @@ from guandan_bot.app.graphical import hall_for
 from guandan_bot.app.monitor import Monitor, TableLog
 from guandan_bot.app.serving import Listen, listening
 from guandan_bot.app.wiring import assemble
-from guandan_bot.chat.channel import ChatChannel
 from guandan_bot.chat.delivery import polling, webhook
 from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.channel import ChatChannel
 from guandan_bot.chat.delivery.connecting import connect
 from guandan_bot.chat.delivery.intake import Intake
 from guandan_bot.chat.delivery.transport import AiohttpRequest
-from guandan_bot.chat.handlers.dispatch import Dispatcher
-from guandan_bot.chat.handlers.housekeeping import announce_weeks, apologise
-from guandan_bot.chat.handlers.menus import set_menus
+from guandan_bot.chat.guide.handlers.menus import set_menus
+from guandan_bot.chat.routing.dispatch import Dispatcher
+from guandan_bot.chat.routing.housekeeping import announce_weeks, apologise
 from guandan_bot.chat.services import Services
 from guandan_bot.computer.machine import room_for_workers
 from guandan_bot.computer.pool import Pool
@@ -32,8 +32,8 @@ from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.settings import Settings
 from guandan_bot.tables import restore
+from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.timers import Timers
 from guandan_bot.tournaments.director import Director
 from guandan_bot.web import standings
 from guandan_bot.web.door import Door

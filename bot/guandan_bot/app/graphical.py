@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from guandan_bot.chat.handlers.gate import Gate
+from guandan_bot.chat.routing.gate import Gate
 from guandan_bot.chat.services import Services
 from guandan_bot.tables.actor import Role
 from guandan_bot.web.hall import Hall

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from guandan_bot.chat.daily_posts import DailyPosts
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
@@ -14,33 +13,33 @@ from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import RateLimit
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.delivery.scheduler import Scheduler
-from guandan_bot.chat.handlers.housekeeping import follow_group
-from guandan_bot.chat.handlers.menus import commands_in
-from guandan_bot.chat.learners import Learners
-from guandan_bot.chat.narrator import Narrator
-from guandan_bot.chat.practice_panels import PracticePanels
+from guandan_bot.chat.delivery.solo_pace import SoloPace
+from guandan_bot.chat.find.panels import SearchPanels
+from guandan_bot.chat.guide.handlers.menus import commands_in
+from guandan_bot.chat.hand.panels import Selections
+from guandan_bot.chat.lesson.panels import Learners
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.practice.panels import DailyPosts, PracticePanels
 from guandan_bot.chat.presenter import Presenter
-from guandan_bot.chat.scoreboards import Scoreboards
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.search_panels import SearchPanels
-from guandan_bot.chat.selections import Selections
+from guandan_bot.chat.routing.housekeeping import follow_group
 from guandan_bot.chat.services import Services
-from guandan_bot.chat.solo_pace import SoloPace
-from guandan_bot.chat.watch_panels import WatchPanels
+from guandan_bot.chat.story.panels import Narrator
+from guandan_bot.chat.tournaments.panels import Scoreboards
+from guandan_bot.chat.watch.panels import WatchPanels
 from guandan_bot.coach import Coach
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.matchmaking.matchmaker import Matchmaker
+from guandan_bot.matchmaking.search import Searches
 from guandan_bot.practice.registry import Practice
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
 from guandan_bot.tables.capacity import Capacity
-from guandan_bot.tables.matchmaker import Matchmaker
+from guandan_bot.tables.company.talk import Talk
+from guandan_bot.tables.company.watching import Spectators
 from guandan_bot.tables.origin import Group, Origin, Quick, Solo
 from guandan_bot.tables.people import People
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.search import Searches
-from guandan_bot.tables.talk import Talk
-from guandan_bot.tables.watching import Spectators
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.database import Database
 

@@ -3,27 +3,31 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from guandan_bot.chat.buried_lobbies import BuriedLobbies
+from guandan_bot.chat.conduct.screens import vote_screen
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.screens import lobby, open_table, search
-from guandan_bot.chat.screens.hand.company import Company
-from guandan_bot.chat.screens.hand.panel import hand_screen, warning_screen
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.tournaments import invitation
-from guandan_bot.chat.screens.vote import vote_screen
-from guandan_bot.chat.selections import Selections
-from guandan_bot.chat.solo_pace import SoloPace, Timing, is_playing_solo, is_watching
+from guandan_bot.chat.delivery.solo_pace import SoloPace, Timing, is_playing_solo, is_watching
+from guandan_bot.chat.find import screens as search
+from guandan_bot.chat.hand.panels import Selections
+from guandan_bot.chat.hand.screens.company import Company
+from guandan_bot.chat.hand.screens.panel import hand_screen, warning_screen
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.lobby.panels import BuriedLobbies
+from guandan_bot.chat.lobby.screens import lobby
+from guandan_bot.chat.mini_app import screens as open_table
+from guandan_bot.chat.tournaments.screens import invitation
 from guandan_bot.locales import words
-from guandan_bot.tables import clocks, ending, stakes
+from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.company.talk import Remark, Talk
+from guandan_bot.tables.conduct import ending
 from guandan_bot.tables.model import Chair, Clock, Table
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.talk import Remark, Talk
+from guandan_bot.tables.seating import stakes
 from guandan_data.users import User
 
 # A private chat has one of each. In a group, a panel's name ends with its table's id.
@@ -238,7 +242,7 @@ class Presenter:
             if not (table and self._reads_chat(user)) or not (serial := _warned(table.chair_of(user_id))):
                 return None
             view = self.tables.view(table.id, user_id)
-            screen = warning_screen(self.people.words(user), view, clocks.warning_time(table))
+            screen = warning_screen(self.people.words(user), view, turns.warning_time(table))
             return PanelContent(screen, alert=f"{table.id}:{serial}")
 
         table = self.tables.of_user(user_id)

@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from guandan_bot.chat.screens.records.faults import refusal_text
-from guandan_bot.chat.screens.records.replay import replay_pages
+from guandan_bot.chat.records.screens.faults import refusal_text
+from guandan_bot.chat.records.screens.replay import replay_pages
 from guandan_bot.locales import Translator, language_of, words
 from guandan_bot.wording.markup import escape, plain
 from guandan_engine.record import LARGEST, RecordError, read_record

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from guandan_bot.tables import opening, places
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.seating import opening, places
 
 
 class Precedence:

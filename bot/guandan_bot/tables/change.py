@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import slow_play, story
+from guandan_bot.tables import story
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.clocks import slow_play
 from guandan_bot.tables.model import Clock, Player, Table
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import News, Notice, NoticeNews, ResultNews

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import pause, rotation, slow_play, stopping, timing
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
+from guandan_bot.tables.clocks import match_time, slow_play
+from guandan_bot.tables.conduct import pause, stopping
 from guandan_bot.tables.model import Chair, Computer, Person
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import rotation
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_engine.cards import SEATS, Seat, team_of
 from guandan_engine.deal import decide
@@ -30,7 +32,7 @@ def give(change: Change, deals: Iterable[GivenDeal]) -> None:
 def begin(change: Change) -> None:
     table = change.table
     table.match, table.ready_by = Match(table.options.rules), None
-    timing.start(change)
+    match_time.start(change)
     deal(change)
 
 
@@ -81,7 +83,7 @@ def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False) -> 
         stop_if_done(change)
         pause.pause_if_idle(change)
     else:
-        timing.announce_if_up(change)
+        match_time.announce_if_up(change)
 
 
 def arrange(change: Change, actor: Actor, arrangement: HandArrangement | None = None) -> None:
@@ -101,7 +103,7 @@ def stop_if_done(change: Change) -> None:
     """Between deals, end a match that is out of time, was asked to end, or that people have left."""
     if not change.match.deal.result:
         return
-    timing.call_if_up(change)
+    match_time.call_if_up(change)
     change.emit(stopping.events_for(change.table))
 
 

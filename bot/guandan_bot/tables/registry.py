@@ -16,11 +16,12 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 from msgspec.structs import replace
 
 from guandan_bot.runtime.clock import SteadyClock
-from guandan_bot.tables import partner, store, view
+from guandan_bot.tables import store, view
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.change import Change
+from guandan_bot.tables.company import partner
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued

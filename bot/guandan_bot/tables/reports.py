@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from guandan_bot.tables import places
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.seating import places
 from guandan_engine.cards import SEATS, TWO, Seat
 from guandan_engine.events import Ending
 

@@ -5,7 +5,8 @@ from sqlite3 import Connection
 
 import msgspec
 
-from guandan_bot.tables import clocks, format2, store, timing
+from guandan_bot.tables import format2, store
+from guandan_bot.tables.clocks import match_time, turns
 from guandan_bot.tables.model import Pause, Table
 from guandan_data import tables
 
@@ -26,7 +27,7 @@ def open_tables(db: Connection, now: float, pace: float) -> tuple[list[Table], s
             tables.free_seats(db, table_id)
             broken.add(table_id)
             continue
-        clocks.after_restart(table, now, pace)
+        turns.after_restart(table, now, pace)
         if unseated := [user_id for user_id in table.seated if seats.get(user_id) != table_id]:
             _reseat(db, table, unseated, now)
         restored.append(table)
@@ -44,7 +45,7 @@ def _reseat(db: Connection, table: Table, user_ids: list[int], now: float) -> No
     if table.host not in table.seated:
         table.host = next(iter(table.seated), 0)
     if table.pause:
-        timing.extend(table, now - table.pause.since)
+        match_time.extend(table, now - table.pause.since)
     table.pause = Pause(now) if table.match else None
     table.idle_since = now
     for chair in table.chairs:

@@ -5,12 +5,14 @@ from sqlite3 import Connection
 import msgspec
 from msgspec.structs import replace
 
-from guandan_bot.tables import defaults, format2, reports, stakes
+from guandan_bot.tables import format2, reports
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Forgotten, Table
+from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import stakes
 from guandan_data import groups, inbox, journal, outbox, practice, records, tables, tournaments
 from guandan_data.records import held, results, wallets
 

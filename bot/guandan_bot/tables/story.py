@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import counts, stopping
+from guandan_bot.tables import counts
+from guandan_bot.tables.conduct import stopping
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Absence, DealNews, GiftNews, News, ResultNews, TrickNews
 from guandan_engine.cards import SEATS, Seat

@@ -3,8 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_bot.tables import clocks, counts, partner, pause, timing
+from guandan_bot.tables import counts
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.clocks import match_time, turns
+from guandan_bot.tables.company import partner
+from guandan_bot.tables.conduct import pause
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Origin, Quick
@@ -76,12 +79,12 @@ def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableV
         paused=table.paused,
         pause_ends=pause_ends and pause_ends + drift,
         may_extend_pause=pause_ends is not None and user_id in pause.yet_to_agree(table),
-        deadline=(clock.deadline or clocks.promised_deadline(table, clock, now)) + drift if clock else None,
-        seconds=round(clocks.seconds_allowed(table, clock)) if clock else 0,
+        deadline=(clock.deadline or turns.promised_deadline(table, clock, now)) + drift if clock else None,
+        seconds=round(turns.seconds_allowed(table, clock)) if clock else 0,
         auto_passing=bool(chair.clock and chair.clock.pass_at),
         time_up_at=table.time_up_at + drift if table.time_up_at and not table.paused else None,
         origin=table.origin,
-        seconds_left=timing.seconds_left(table, now),
+        seconds_left=match_time.seconds_left(table, now),
         may_see_partner=partner.may_look(table, seat),
     )
 

@@ -4,10 +4,11 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from guandan_bot.tables import places, timing
+from guandan_bot.tables.clocks import match_time
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.reports import levels_of
+from guandan_bot.tables.seating import places
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.outcomes import Outcome, Side
 from guandan_bot.tournaments.scores import Score, round_scores
@@ -96,7 +97,7 @@ def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine
 
 
 def progress(table: Table, tables: TableRegistry) -> Progress:
-    left = timing.seconds_left(table, tables.clock.now())
+    left = match_time.seconds_left(table, tables.clock.now())
     running = table.time_up_at is not None and left and not table.paused
     return Progress(
         table.id,

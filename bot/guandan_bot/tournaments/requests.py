@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import defaults
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Group
 from guandan_bot.tournaments import organiser, plan, rights, store, withdrawal
 from guandan_bot.tournaments.model import Tournament

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
-from guandan_bot.tables import directing, play
+from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
+from guandan_bot.tables.conduct import directing
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.refusal import Refusal

@@ -4,12 +4,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 
-from guandan_bot.tables import away, ending, lobby, opening, pause, seats, stakes
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.ending import Outcome
+from guandan_bot.tables.conduct import away, ending, pause
+from guandan_bot.tables.conduct.ending import Outcome
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import Policy
+from guandan_bot.tables.seating import lobby, opening, seats, stakes
 from guandan_bot.web.parts import Declined, Parts
 from guandan_bot.web.requests import Act
 from guandan_bot.web.viewer import Viewer

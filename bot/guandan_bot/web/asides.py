@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from guandan_bot.tables import talk
+from guandan_bot.tables.company import talk
+from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import NoticeNews, Post
-from guandan_bot.tables.talk import Remark
 from guandan_bot.web.replies import Call, Note, Talk
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain

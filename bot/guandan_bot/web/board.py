@@ -1,7 +1,7 @@
 """What everyone sees of a table. It is made from public views alone."""
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables import clocks
+from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
@@ -93,10 +93,10 @@ def _timer(table: Table, seat: Seat) -> Timer | None:
     chair = table.chairs[seat]
     if chair.by_computer or not (clock := chair.clock) or clock.stopped:
         return None
-    ends = clocks.promised_deadline(table, clock, clock.asked)
-    if clock.deadline and not clocks.began_on_time(table, clock):
+    ends = turns.promised_deadline(table, clock, clock.asked)
+    if clock.deadline and not turns.began_on_time(table, clock):
         ends = round(clock.deadline, 1)
-    return Timer(ends, round(clocks.seconds_allowed(table, clock) + clock.extra))
+    return Timer(ends, round(turns.seconds_allowed(table, clock) + clock.extra))
 
 
 def _gifts(deal: Deal) -> list[Given]:

@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables import talk
+from guandan_bot.tables.company import talk
+from guandan_bot.tables.company.talk import Phrase
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.talk import Phrase
 from guandan_bot.tables.view import TableView
 from guandan_bot.web import hand
 from guandan_bot.web.line import encode

@@ -1,8 +1,8 @@
 """What a visitor is told in place of a table."""
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables import opening
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.seating import opening
 from guandan_bot.web.init_data import BadLaunch
 from guandan_bot.web.parts import Parts
 from guandan_bot.web.practice.links import puzzle_actions

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Iterator
 
-from guandan_bot.tables import places
+from guandan_bot.tables.company.talk import Remark
+from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued, ResultNews
-from guandan_bot.tables.talk import Remark
-from guandan_bot.tables.watching import Spectator
+from guandan_bot.tables.seating import places
 from guandan_bot.web import asides, drawing, farewells
 from guandan_bot.web.attention import Attention
 from guandan_bot.web.offering import Offering

@@ -7,11 +7,11 @@ from typing import Protocol, TypeVar
 from guandan_bot.coach import Coach
 from guandan_bot.practice.registry import Practice
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
+from guandan_bot.tables.company.talk import Talk
+from guandan_bot.tables.company.watching import Spectators
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.people import People
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.talk import Talk
-from guandan_bot.tables.watching import Spectators
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.users import User
 

@@ -1,9 +1,10 @@
 """What a table says to one reader: whose turn it is, what waits for them, and what they may do."""
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables import ending, pause, places, stakes
+from guandan_bot.tables.conduct import ending, pause
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
+from guandan_bot.tables.seating import places, stakes
 from guandan_bot.web.state import Action, Dialog, Turn
 from guandan_bot.wording import story, vote
 from guandan_bot.wording.markup import plain

@@ -1,8 +1,8 @@
 """The house rules in words."""
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables import house_rules
-from guandan_bot.tables.house_rules import OFF
+from guandan_bot.tables.options import house_rules
+from guandan_bot.tables.options.house_rules import OFF
 from guandan_engine.rules import Rules
 
 NAMES = {

@@ -1,7 +1,7 @@
 """The words of table talk."""
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables.talk import Phrase
+from guandan_bot.tables.company.talk import Phrase
 
 SAYINGS = {
     Phrase.HELLO: N_("Hello, all"),

@@ -1,8 +1,8 @@
 """The vote to end a table, in words."""
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables import ending, stopping
-from guandan_bot.tables.ending import Outcome
+from guandan_bot.tables.conduct import ending, stopping
+from guandan_bot.tables.conduct.ending import Outcome
 from guandan_bot.tables.model import Table
 from guandan_bot.wording.names import Names, player_name
 

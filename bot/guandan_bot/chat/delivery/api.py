@@ -19,8 +19,8 @@ from telegram.request import BaseRequest
 from guandan_bot.chat.delivery.client import Client, Failures
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, NoPictures, NoTopic, Rejected, Unchanged
 from guandan_bot.chat.delivery.retrying import retrying
-from guandan_bot.chat.screens.pictures import HandPicture, Picture
-from guandan_bot.chat.screens.screen import Button, Screen, WebApp
+from guandan_bot.chat.pictures import HandPicture, Picture
+from guandan_bot.chat.screen import Button, Screen, WebApp
 from guandan_bot.tables.actor import Role
 from guandan_bot.wording.markup import plain
 

@@ -6,7 +6,7 @@ from guandan_bot.chat.delivery import webhook
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Rejected
 from guandan_bot.chat.delivery.retrying import PASSING, retrying
-from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.links import Links
 from guandan_bot.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Missing,
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 from guandan_bot.tables.posts import Post, Queued, ResultNews, TrickNews
 from guandan_bot.wording.markup import fits_a_message
 from guandan_data import outbox

@@ -13,7 +13,7 @@ from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Missing, Rejected, TransientError, Undeletable
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 from guandan_data import outbox
 from guandan_data.database import Database
 from guandan_data.link import Work

@@ -18,7 +18,7 @@ from guandan_bot.chat.delivery.errors import (
 from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from telegram.request import BaseRequest
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble
 from guandan_bot.chat.delivery.transport import AiohttpRequest
-from guandan_bot.chat.screens.links import Links
+from guandan_bot.chat.links import Links
 from guandan_bot.cli.chat_check.recorder import Recorder
 from guandan_bot.cli.chat_check.report import RUNNING, WEBHOOK, CannotGoOn, Report
 from guandan_bot.cli.chat_check.samples import Samples

@@ -6,12 +6,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, Rejected
-from guandan_bot.chat.screens import guide, lesson
-from guandan_bot.chat.screens.hand.panel import hand_screen
-from guandan_bot.chat.screens.hand.selection import Selection
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.pictures import THEMES, ThemePicture
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.hand.screens.panel import hand_screen
+from guandan_bot.chat.hand.screens.selection import Selection
+from guandan_bot.chat.lesson import screens as lesson
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.pictures import THEMES, ThemePicture
+from guandan_bot.chat.screen import Screen
 from guandan_bot.cli.chat_check.report import CannotGoOn
 from guandan_bot.cli.chat_check.sender import Sender
 from guandan_bot.locales import Translator

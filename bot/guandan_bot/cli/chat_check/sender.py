@@ -10,7 +10,7 @@ from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Missing, Rejected, Throttled, Trouble
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
 from guandan_bot.chat.delivery.retrying import retrying
-from guandan_bot.chat.screens.screen import Screen
+from guandan_bot.chat.screen import Screen
 from guandan_bot.cli.chat_check import echo
 from guandan_bot.cli.chat_check.recorder import Recorder
 from guandan_bot.cli.chat_check.report import CannotGoOn, Report

@@ -6,8 +6,8 @@ from functools import partial
 
 from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.delivery.update_types import CallbackQuery
-from guandan_bot.chat.screens.links import Links
-from guandan_bot.chat.screens.screen import Button, Screen, Tap
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.screen import Button, Screen, Tap
 from guandan_bot.cli.chat_check.report import CannotGoOn
 from guandan_bot.cli.chat_check.sender import Sender
 from guandan_bot.cli.chat_check.updates import Updates

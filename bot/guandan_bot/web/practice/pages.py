@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from guandan_bot.practice.model import Ending
 from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
-from guandan_bot.tables import opening
+from guandan_bot.tables.seating import opening
 from guandan_bot.web import hand
 from guandan_bot.web.hall import Hall
 from guandan_bot.web.happenings import happenings, laid

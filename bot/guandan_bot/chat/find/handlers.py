@@ -1,0 +1,98 @@
+"""Find players."""
+
+import unicodedata
+
+from guandan_bot.chat.find import taps
+from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.routing.router import Router
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import opening
+
+router = Router()
+
+_WITH_PARTNER = ("partner", "pair", "搭档", "搭檔", "组队", "組隊", "双人", "雙人")
+_STOP = ("stop", "cancel", "取消")
+
+
+@router.command("find")
+@router.link("find")
+async def find_command(message: MessageRequest) -> None:
+    words, t = unicodedata.normalize("NFKC", message.text).lower(), message.t
+    if message.in_group:
+        seating.send_to_private(message, "find")
+    elif any(word in words for word in _STOP):
+        await stop(message)
+    elif words and not any(word in words for word in _WITH_PARTNER):
+        raise Declined(t("Send /find by itself, or <code>/find partner</code> to bring a partner."))
+    else:
+        await _begin(message, with_partner=True if words else None)
+
+
+@router.button(taps.FindPlayers)
+async def find_tapped(tap: CallbackRequest, _: taps.FindPlayers) -> None:
+    if tap.in_group:
+        tap.open("find")
+    else:
+        await _begin(tap, with_partner=None)
+
+
+@router.button(taps.WithPartner)
+async def partner_tapped(tap: CallbackRequest, button: taps.WithPartner) -> None:
+    _require_private(tap)
+    await _begin(tap, with_partner=button.on)
+
+
+@router.button(taps.SamePartner)
+async def same_partner(tap: CallbackRequest, button: taps.SamePartner) -> None:
+    _require_private(tap)
+    await tap.ask(lambda actor: tap.services.searches.keep_partner(actor, button.table))
+    _show(tap)
+
+
+@router.link("pair")
+async def pair_link(message: MessageRequest) -> None:
+    await message.ask(lambda actor: message.services.searches.join_partner(actor, message.text))
+    message.services.search_panels.bring_down(message.user.id)
+
+
+@router.button(taps.ReadyToPlay)
+async def ready(tap: CallbackRequest, button: taps.ReadyToPlay) -> None:
+    _require_private(tap)
+    tables, t = tap.services.tables, tap.t
+    table = tables.get(button.table)
+    if table is None:
+        raise Declined(t("That table did not come together."))
+    if tap.user.id not in table.seated:
+        await tap.ask(lambda actor: opening.take_seat(tables, actor, button.table))
+
+
+@router.button(taps.CancelSearch)
+async def cancel_tapped(tap: CallbackRequest, _: taps.CancelSearch) -> None:
+    _require_private(tap)
+    await stop(tap)
+
+
+async def stop(request: Request) -> None:
+    t = request.t
+    if not request.services.searches.of_user(request.user.id):
+        raise Declined(t("You are not looking for players."))
+    await request.services.matchmaker.cancel(request.user.id)
+
+
+async def _begin(request: Request, *, with_partner: bool | None) -> None:
+    await request.ask(lambda actor: request.services.searches.begin(actor, with_partner=with_partner))
+    _show(request)
+
+
+def _show(request: Request) -> None:
+    services, user_id = request.services, request.user.id
+    if (own := services.tables.of_user(user_id)) and own.origin.has_company:
+        services.presenter.hand(user_id, bring_down=True)
+    elif not (isinstance(request, CallbackRequest) and services.panels.owns(user_id, request.message_id)):
+        services.search_panels.bring_down(user_id)
+
+
+def _require_private(tap: CallbackRequest) -> None:
+    if tap.in_group:
+        raise Refusal(Why.STALE)

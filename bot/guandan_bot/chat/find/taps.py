@@ -1,0 +1,23 @@
+"""The buttons of Find players."""
+
+from guandan_bot.chat.screen import TableTap, Tap
+
+
+class FindPlayers(Tap, frozen=True, tag="find"):
+    pass
+
+
+class WithPartner(Tap, frozen=True, tag="fpair"):
+    on: bool
+
+
+class SamePartner(TableTap, frozen=True, tag="fsame"):
+    """Under the result of a quick match."""
+
+
+class CancelSearch(Tap, frozen=True, tag="fstop"):
+    pass
+
+
+class ReadyToPlay(TableTap, frozen=True, tag="fready"):
+    """At a quick match."""

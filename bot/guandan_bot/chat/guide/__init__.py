@@ -1,0 +1,1 @@
+"""The welcome, help, rules and personal settings."""

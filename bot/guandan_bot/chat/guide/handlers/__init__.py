@@ -1,0 +1,1 @@
+"""The handlers of this feature's commands and buttons."""

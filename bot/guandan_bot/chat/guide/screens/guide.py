@@ -1,0 +1,151 @@
+"""The welcome, help and settings."""
+
+from guandan_bot.chat.conduct import taps as conduct_taps
+from guandan_bot.chat.find import taps as find_taps
+from guandan_bot.chat.guide import taps
+from guandan_bot.chat.lesson import taps as lesson_taps
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.lobby import taps as lobby_taps
+from guandan_bot.chat.mini_app import screens as open_table
+from guandan_bot.chat.practice.taps import DailyPuzzle, NextPuzzle
+from guandan_bot.chat.screen import Button, Row, Screen
+from guandan_bot.locales import LANGUAGES, N_, Translator
+from guandan_bot.wording.markup import short_name
+from guandan_data.users import Preferences
+
+# (name, description, in groups, in private)
+Command = tuple[str, str, bool, bool]
+
+# In a group each command carries the bot's name, and the whole list would fill two screens.
+_MAIN_COMMANDS = ("new", "hand", "leave", "end", "tournament", "puzzle", "leaderboard", "rules")
+PREFERENCES = {
+    "by_rank": N_("Sort my hand by rank"),
+    "picture": N_("Show my hand as a picture"),
+    "confirm": N_("Confirm every play but the last"),
+    "auto_pass": N_("Pass when nothing beats it"),
+    "muted": N_("Mute table talk"),
+}
+
+
+def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool) -> Screen:
+    text = t(
+        "<b>🀄 Guandan (掼蛋)</b>\n"
+        "Four players, two decks, two teams. Shed your 27 cards first, help your partner shed theirs, "
+        "and climb together from level 2 through A.\n\n"
+        "With friends, the table is in your group and your hand comes here. Computers fill any empty seat."
+    )
+    if seated:
+        play = [[Button(t("Back to my table"), conduct_taps.ShowHand(), "primary")]]
+    elif suspended:
+        play = [
+            [
+                Button(t("▶ Resume my game"), lobby_taps.PlaySolo(), "primary"),
+                Button(t("New game"), lobby_taps.PlaySolo(True)),
+            ]
+        ]
+    else:
+        play = [[Button(t("▶ Play now against 3 computers"), lobby_taps.PlaySolo(), "primary")]]
+    rest = [
+        [Button("🔍 " + t("Find players"), find_taps.FindPlayers())],
+        [Button(t("🧩 Puzzles"), NextPuzzle()), Button(t("📅 Daily puzzle"), DailyPuzzle())],
+        [Button(t("🎓 Learn in two minutes"), lesson_taps.Learn())],
+        [Button(t("👥 Add me to a group"), links.add_to_group)],
+    ]
+    return Screen(text, [open_table.private_row(t, links), *play, *rest, _languages(t, in_settings=False)])
+
+
+def greeting_screen(t: Translator, links: Links) -> Screen:
+    text = t(
+        "<b>🀄 Guandan, anyone?</b>\n"
+        "Tap below or send {new} to open a table. Hands go out privately, tricks show here, "
+        "and computers fill any empty seat. {help} tells more.",
+        new=links.command("new"),
+        help=links.command("help"),
+    )
+    return Screen(text, [[Button(t("New table"), lobby_taps.NewTable(), "primary")]])
+
+
+def to_private_screen(t: Translator, name: str, url: str) -> Screen:
+    text = t("{name}, please go on in our private chat.", name=short_name(name))
+    return Screen(text, [[Button(t("Open the private chat"), url, "primary")]])
+
+
+def play_in_private_screen(t: Translator, name: str, links: Links) -> Screen:
+    text = t("{name}, nothing was played. Make your plays in our private chat.", name=short_name(name))
+    return Screen(text, [[Button(t("Open the private chat"), links.private_chat, "primary")]])
+
+
+def unlisted_group_text(t: Translator, group_id: int) -> str:
+    return t(
+        "This bot serves only certain groups, so I am leaving. "
+        "Whoever runs it can allow this one by adding <code>{id}</code> to GUANDAN_GROUPS.",
+        id=group_id,
+    )
+
+
+def no_new_table_text(t: Translator, group_id: int) -> str:
+    return t(
+        "This bot no longer serves the group <code>{id}</code>. Open tables can finish, but no new one can open.",
+        id=group_id,
+    )
+
+
+def members_only_text(t: Translator, links: Links, *, unconfirmed: bool) -> str:
+    lines = [t("This bot is only for the members of certain groups.")]
+    if unconfirmed:
+        lines.append(
+            t(
+                "Telegram did not tell me whether you are one. If so, send {help} there, then come back.",
+                help=links.command("help"),
+            )
+        )
+    return "\n".join([*lines, t("/privacy and /forgetme work for anyone.")])
+
+
+def help_screen(t: Translator, links: Links, commands: list[Command], in_group: bool) -> Screen:
+    lines = [
+        f"{links.command(name, in_group)} {t(about)}"
+        for name, about, _, for_private in commands
+        if (name in _MAIN_COMMANDS if in_group else for_private)
+    ]
+    if in_group:
+        lines.append(t("Type / to see the other commands."))
+    how = t(
+        "<b>How to play</b>\n"
+        "On your turn, tap a green button to make that play, or tap cards and then Play. "
+        "You can also type a play in the private chat, such as <code>33344</code> or <code>pass</code>.\n"
+        "★ wild · ☆ level card · 🤝 partner · ❗ few cards left · 💤 the computer stands in\n\n"
+        "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset. "
+        "<code>/new 60 min, to 10, no tribute</code> adds house rules."
+    )
+    if not in_group:
+        how += "\n\n" + t(
+            "<b>With others</b>\n"
+            "/find looks for people to play. 😀 on your panel sends a phrase, "
+            "and Watch in a group shows its table here."
+        )
+        lines.append(t("Plain words work here too, such as hint, auto, auto off, pause and resume."))
+    return Screen(how + "\n\n" + "\n".join(lines))
+
+
+def settings_screen(t: Translator, preferences: Preferences) -> Screen:
+    rows = [
+        [Button(("✅ " if (on := getattr(preferences, name)) else "⬜ ") + t(label), taps.Prefer(name, not on))]
+        for name, label in PREFERENCES.items()
+    ]
+    text = t("<b>⚙️ Your settings</b>\nTap one to switch it. /themes changes the look of the pictures.")
+    return Screen(text, [*rows, _languages(t, in_settings=True)])
+
+
+def language_screen(t: Translator, in_group: bool) -> Screen:
+    text = (
+        t("🌐 Which language shall I use in this group?") if in_group else t("🌐 Which language shall I use with you?")
+    )
+    return Screen(text, [_languages(t, in_settings=False)])
+
+
+def _languages(t: Translator, *, in_settings: bool) -> Row:
+    return [
+        Button(f"✓{name}" if code == t.language else name, taps.SetLanguage(code, in_settings))
+        for code, name in LANGUAGES.items()
+    ]

@@ -1,0 +1,1 @@
+"""The private panel: a player's hand and its keyboard."""

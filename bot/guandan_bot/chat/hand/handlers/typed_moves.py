@@ -1,0 +1,207 @@
+"""Text in the private chat, which may be a move or table talk."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
+from guandan_bot.chat.hand.handlers.moves import make_typed, ready_to_move
+from guandan_bot.chat.lesson import screens as lesson
+from guandan_bot.chat.lesson.handlers.context import LessonContext, lesson_in_use, real_turn
+from guandan_bot.chat.lesson.handlers.lesson import turn_to_table
+from guandan_bot.chat.lesson.panels import Attention, Progress
+from guandan_bot.chat.parsing.talk import read_phrase
+from guandan_bot.chat.practice.handlers.context import PracticeContext, practice_in_use
+from guandan_bot.chat.presenter import HAND, alert_of
+from guandan_bot.chat.routing.finding import own_table, point_to_tournament
+from guandan_bot.chat.routing.recent import Recent
+from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.company import talk
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.refusals import refusal_text
+from guandan_engine.moves import IllegalMove, Move
+from guandan_engine.typed import LONGEST_TEXT, Unreadable, read_typed
+
+_REFUSALS = (Declined, Refusal, IllegalMove, Unreadable)
+_YES = re.compile(
+    r"(?:(?:是的?|[对對]的?|好的?|[确確][定认認]|[没沒][错錯]|可以|出|y(?:es|eah|ep)?|ok(?:ay)?|sure|confirm)"
+    r"(?:[吧啊呀啦]|,? please)?[ ,.。!~]*)+"
+)
+# For so many seconds after a step was shown, its answer may still be on its way.
+STILL_ANSWERING = 120
+
+
+async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
+    """Moves are never limited, but explanations are."""
+    table, t = message.services.tables.of_user(message.user.id), message.t
+    progress = lesson_in_use(message)
+    if not (table or progress or practice_in_use(message)):
+        has_practised = message.services.practice_panels.is_open(message.user.id)
+        if has_practised and not may_answer():
+            return
+        point_to_tournament(message)
+        if has_practised:
+            raise Declined(t("That go is over, so nothing was played. Type “again” for another, or /start for a game."))
+        raise Declined(
+            t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
+        )
+    try:
+        if table and talk.is_possible(table) and (phrase := read_phrase(message.text)) is not None:
+            message.services.talk.say(Actor(message.player), table.id, phrase)
+        elif _is_yes(message.text) and (context := hand_in_front(message)).selection.asking:
+            await _accept_offer(message, context)
+        elif table and table.match and progress:
+            await _read_for_either(message, TableContext(message, table.id), progress, may_answer)
+        else:
+            await _read(message, hand_in_front(message))
+    except _REFUSALS:
+        is_limited = table or message.services.practice_panels.is_open(message.user.id)
+        if not is_limited or may_answer():
+            raise
+
+
+def hand_in_front(message: MessageRequest) -> HandContext:
+    """Practice's, the lesson's or the table's, whichever the person turned to last."""
+    if practising := practice_in_use(message):
+        return practising
+    table = message.services.tables.of_user(message.user.id)
+    progress = lesson_in_use(message)
+    if progress and (not (table and table.match) or _lesson_is_last(message, progress)):
+        return LessonContext(message, progress.step)
+    return TableContext(message, own_table(message).id)
+
+
+def _lesson_is_last(message: MessageRequest, progress: Progress) -> bool:
+    """Whether they have neither used their real hand nor been sent a turn since the step was shown."""
+    return progress.attention is Attention.LESSON and real_turn(message) in ("", progress.real_turn)
+
+
+async def _read_for_either(
+    message: MessageRequest, at_table: TableContext, progress: Progress, may_answer: Callable[[], bool]
+) -> None:
+    """For a learner who is also in a match. Text that may be for the lesson is never played at the table."""
+    solves = _solves(message, progress)
+    real_moves = _legal_moves(message, at_table)
+    lesson_is_last = _lesson_is_last(message, progress)
+    if progress.attention is Attention.TABLE and not solves:
+        await _read(message, at_table)
+    elif real_moves and not (solves and lesson_is_last):
+        await _ask_which(message, at_table, progress, real_moves, may_answer)
+    elif lesson_is_last or (solves and not at_table.view.is_due):
+        try:
+            await _read(message, LessonContext(message, progress.step))
+        except _REFUSALS as refusal:
+            why = str(refusal) if isinstance(refusal, Declined) else refusal_text(message.t, refusal)
+            if may_answer():
+                message.reply(lesson.taken_for_lesson_screen(message.t, why, progress.step))
+    else:
+        await _read(message, at_table)
+
+
+async def _ask_which(
+    message: MessageRequest,
+    at_table: TableContext,
+    progress: Progress,
+    moves: tuple[Move, ...],
+    may_answer: Callable[[], bool],
+) -> None:
+    await message.services.learners.keep(message.user.id, replace(progress, attention=Attention.ASKED), message.write)
+    if may_answer():
+        message.reply(lesson.which_screen(message.t, progress.step))
+        await make_typed(at_table, moves, sure=False)
+
+
+def _solves(message: MessageRequest, progress: Progress) -> bool:
+    in_lesson = LessonContext(message, progress.step)
+    return any(in_lesson.is_solved_by(move) for move in _legal_moves(message, in_lesson))
+
+
+def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, ...]:
+    try:
+        return read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked).moves
+    except (IllegalMove, Unreadable):
+        return ()
+
+
+async def _read(message: MessageRequest, context: HandContext) -> None:
+    meant = read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked)
+    if context.paused:
+        raise Refusal(Why.PAUSED)
+    doubtful = False
+    if isinstance(context, TableContext):
+        _require_prompt(message, context)
+        doubtful = _may_be_a_late_answer(message) or _may_be_for_practice(message)
+    elif isinstance(context, PracticeContext):
+        _require_shown(message, context)
+    await make_typed(context, meant.moves, sure=meant.sure and not doubtful)
+
+
+def _may_be_a_late_answer(message: MessageRequest) -> bool:
+    """Whether the text may be meant for a lesson that has just ended, or that the match has just cut short."""
+    progress = message.services.learners.get(message.user.id)
+    if progress is None:
+        return False
+    if progress.attention is Attention.GRADUATED:
+        return real_turn(message) == progress.real_turn
+    just_shown = message.services.now() - progress.shown_at < STILL_ANSWERING
+    return progress.attention is Attention.LESSON and just_shown and _solves(message, progress)
+
+
+def _may_be_for_practice(message: MessageRequest) -> bool:
+    """Whether the text may be meant for a go that other people's match has just cut short."""
+    services, user_id = message.services, message.user.id
+    table = services.tables.of_user(user_id)
+    if not (table and table.origin.has_company and services.practice_panels.was_just_used(user_id)):
+        return False
+    shown = services.practice.in_memory(user_id)
+    return bool(shown and shown.can_move and _legal_moves(message, PracticeContext(message, shown)))
+
+
+def _is_yes(text: str) -> bool:
+    return len(text) <= LONGEST_TEXT and bool(_YES.fullmatch(unicodedata.normalize("NFKC", text).lower()))
+
+
+async def _accept_offer(message: MessageRequest, context: HandContext) -> None:
+    t = message.t
+    move, *others = ready_to_move(context).selection.asked(context.view)
+    if others:
+        raise Declined(t("There is more than one choice, so nothing was played. Tap the one you mean."))
+    if isinstance(context, TableContext):
+        _require_prompt(message, context)
+    await context.move(move)
+    if isinstance(context, TableContext):
+        await turn_to_table(message)
+
+
+def _require_prompt(message: MessageRequest, context: TableContext) -> None:
+    """Text names no decision, so a second "pass" must not answer the next turn."""
+    table = message.services.tables.require(context.table.table_id)
+    clock = table.chair_of(message.user.id).prompt
+    panels, t = message.services.panels, message.t
+    if clock and not panels.alerted_before(message.user.id, HAND, alert_of(table, clock), message.message_id):
+        raise Declined(t("That was sent before this turn began, so nothing was played."))
+
+
+def _require_shown(message: MessageRequest, context: PracticeContext) -> None:
+    if not message.services.practice_panels.was_shown(message.user.id, context.table, message.message_id):
+        raise Declined(message.t("That was sent before this turn began, so nothing was played."))
+
+
+POINT_EVERY = 120
+
+
+class GroupPlays:
+    def __init__(self) -> None:
+        self._pointed = Recent(POINT_EVERY)
+
+    async def point_to_private(self, request: Request) -> None:
+        """From someone who only watches, cards are a remark."""
+        services = request.services
+        table = services.tables.of_user(request.user.id)
+        if table and table.group_id == request.chat_id and self._pointed.add_if_new(request.user.id):
+            t = services.people.words(await services.people.get(request.user.id))
+            request.reply(guide.play_in_private_screen(t, request.user.name, services.links))

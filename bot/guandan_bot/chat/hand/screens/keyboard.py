@@ -1,0 +1,221 @@
+"""The hand's keyboard. Rows keep their places while cards are picked, so that quick fingers hit what they aim at."""
+
+from functools import cached_property
+from itertools import groupby
+
+from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.grid import even_rows, face, grid, rows_for
+from guandan_bot.chat.hand.screens.selection import Page, Selection, gift_of
+from guandan_bot.chat.hand.screens.wording import answer_labels, marked
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, packed
+from guandan_bot.locales import Translator
+from guandan_bot.tables.view import HandView
+from guandan_bot.wording.cards import KINDS, play_label
+from guandan_engine.arrange import straight_flushes
+from guandan_engine.cards import Card
+from guandan_engine.combos import Play, readings
+from guandan_engine.events import Phase
+from guandan_engine.moves import Move, Pass
+from guandan_engine.suggest import breaks_bomb, breaks_lock, every_play, return_order, suggestions
+from guandan_engine.tribute import returnable, tribute_choices
+
+# On any page. More would push the table off a phone's screen.
+MOST_ROWS, MOST_GREEN = 9, 8
+PLAYS_A_ROW = 5
+SUGGESTED_RETURNS = 4
+# More plays than this are listed by kind.
+PLAYS_A_PAGE = 24
+_PAGES_A_KIND = 100
+
+
+class Keyboard:
+    def __init__(self, t: Translator, table: HandView, selection: Selection, by_rank: bool) -> None:
+        self.t, self.table, self.selection, self.by_rank = t, table, selection, by_rank
+        self.view, self.level = table.view, table.view.level
+        self.locked = table.arrangement.locked
+        self.move_at = table.table_id, self.view.decision
+        self.hand_at = table.table_id, self.view.deal.number
+
+    def rows(self) -> list[Row]:
+        table, selection = self.table, self.selection
+        if table.can_move and selection.asking:
+            return self.question()
+        if selection.page is Page.LAST_TRICK:
+            return [[self.back()]] if not table.can_move else [*self.offers(), [*self.passing(), self.back()]]
+        if table.can_move and self.view.deal.phase is not Phase.PLAY:
+            return self.offers()
+        if table.can_move and selection.page in (Page.MORE, Page.KIND):
+            return self.more()
+        if selection.page is Page.FLUSHES:
+            return [*self.paged(self.flushes(), Page.FLUSHES), [self.back(Page.ARRANGE)]]
+        if selection.page is Page.ARRANGE:
+            return [*self.grid(), self.actions(), *self.arranging()]
+        return [*(self.offers() if table.can_move else ()), *self.grid(), self.actions(), self.tools()]
+
+    def offers(self) -> list[Row]:
+        if self.view.deal.phase is not Phase.PLAY:
+            return self.gifts()
+        # A green Play counts among the green buttons.
+        green = self.suggested[: MOST_GREEN - 1] if self.can_play_selection else self.suggested
+        return _balanced([self.play_button(play, green=play in green) for play in self.suggested])
+
+    @cached_property
+    def can_play_selection(self) -> bool:
+        return self.table.can_move and bool(readings(self.selection.cards, self.level, self.view.over))
+
+    @cached_property
+    def suggested(self) -> list[Play]:
+        """As many as fit above the grid and the two rows below it."""
+        room = MOST_ROWS - rows_for(len(self.view.hand)) - 2
+
+        def fits(plays: list[Play]) -> bool:
+            if len(plays) <= room:
+                return True
+            return len(_packed([Button(play_label(self.t, play, self.level), "") for play in plays])) <= room
+
+        return suggestions(self.view, self.table.groups, self.locked, fits)
+
+    def play_button(self, play: Play, *, green: bool) -> Button:
+        label = marked(play_label(self.t, play, self.level), self.table, play)
+        return Button(label, taps.PlayCards.of(*self.move_at, play), "success" if green else None)
+
+    def gifts(self) -> list[Row]:
+        view = self.view
+        paying = view.deal.phase is Phase.TRIBUTE
+        cards = tribute_choices(view.hand, self.level) if paying else returnable(view)
+        locked = [card for card in cards if breaks_lock(gift_of(card, view), view, self.locked)]
+        suggested = ([card for card in cards if card not in locked] or cards) if paying else self.spare_cards(locked)
+        buttons = []
+        for card in cards:
+            hinted = bool(self.selection.hint) and card in self.selection.cards
+            label = face(self.t, card, self.level, ticked=hinted, locked=card in locked)
+            give = taps.GiveCard(*self.move_at, card)
+            buttons.append(Button(label, give, "primary" if hinted else "success" if card in suggested else None))
+        return [*even_rows(buttons), [] if paying else self.hint()]
+
+    def spare_cards(self, locked: list[Card]) -> list[Card]:
+        """The returns to suggest. When each costs a bomb or a lock, the one that costs least."""
+        groups = self.table.groups
+        order = return_order(self.view, groups, self.locked)
+        spare = [card for card in order if card not in locked and not breaks_bomb(card, self.view, groups)]
+        return spare[:SUGGESTED_RETURNS] or order[:1]
+
+    def question(self) -> list[Row]:
+        moves = self.selection.asked(self.view)[:MOST_GREEN]
+        answers = zip(answer_labels(self.t, self.table, moves), moves, strict=True)
+        return [*([Button(label, self.confirming(move), "success")] for label, move in answers), [self.back()]]
+
+    def confirming(self, move: Move) -> taps.MoveTap:
+        if isinstance(move, Play):
+            return taps.PlayCards.of(*self.move_at, move, confirmed=True)
+        if isinstance(move, Pass):
+            return taps.PassTurn(*self.move_at)
+        return taps.GiveCard(*self.move_at, move.card, confirmed=True)
+
+    def more(self) -> list[Row]:
+        plays = every_play(self.view, self.table.groups, self.locked)
+        kinds = {kind: list(same) for kind, same in groupby(plays, key=lambda play: play.kind)}
+        if len(plays) <= PLAYS_A_PAGE:
+            rows = [row for same in kinds.values() for row in self.listed(same)]
+            if len(rows) < MOST_ROWS:
+                return [*rows, [*self.passing(), self.back()]]
+        if self.selection.page is Page.MORE:
+            buttons = [
+                Button(
+                    f"{self.t(KINDS[kind])} ({len(same)})", self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND)
+                )
+                for kind, same in kinds.items()
+            ]
+            return [*packed(buttons, 3, PRIVATE_ROW), [*self.passing(), self.back()]]
+        kind = self.selection.page_number // _PAGES_A_KIND
+        rows = self.listed([play for play in plays if taps.KINDS.index(play.kind) == kind])
+        return [*self.paged(rows, Page.KIND), [*self.passing(), self.back(Page.MORE)]]
+
+    def listed(self, plays: list[Play]) -> list[Row]:
+        """Only the suggested ones are green. Of plays that would look alike, the first stands for all."""
+        buttons: dict[str, Button] = {}
+        for play in plays:
+            button = self.play_button(play, green=play in self.suggested)
+            buttons.setdefault(button.label, button)
+        return _balanced(list(buttons.values()))
+
+    def paged(self, rows: list[Row], page: Page) -> list[Row]:
+        """The rows of the open page and the way to its neighbours, leaving room for one more row."""
+        number, size = self.selection.page_number, MOST_ROWS - 2
+        first = number % _PAGES_A_KIND * size
+        if first >= len(rows):
+            # The list has shrunk since the page was opened.
+            number, first = number - number % _PAGES_A_KIND, 0
+        earlier = [Button(self.t("‹ Previous"), self.turn(page, number - 1))] if first else []
+        later = [Button(self.t("Next ›"), self.turn(page, number + 1))] if first + size < len(rows) else []
+        return [*rows[first : first + size], [*earlier, *later]]
+
+    def flushes(self) -> list[Row]:
+        return _packed(
+            [
+                Button(play_label(self.t, play, self.level), taps.SelectCards(*self.hand_at, taps.spell(play.cards)))
+                for play in straight_flushes(self.view.hand, self.level)
+            ]
+        )
+
+    def grid(self) -> list[Row]:
+        return grid(self.t, self.hand_at, self.view.hand, self.level, self.selection.selected, self.locked)
+
+    def actions(self) -> Row:
+        t = self.t
+        play = Button(t("Play"), taps.PlaySelected(*self.move_at), "success" if self.can_play_selection else None)
+        if not self.table.can_move:
+            return [play]
+        return [*self.passing(), *self.hint(), Button(t("More…"), self.turn(Page.MORE)), play]
+
+    def passing(self) -> Row:
+        return [Button(self.t("Pass"), taps.PassTurn(*self.move_at))] if self.view.over else []
+
+    def hint(self) -> Row:
+        return [Button(self.t("Hint"), taps.AskHint(*self.move_at))] if self.table.hints else []
+
+    def tools(self) -> Row:
+        t = self.t
+        arrange = Button(t("Arrange"), self.turn(Page.ARRANGE))
+        if not self.selection.selected:
+            return [arrange, *self.last_trick()]
+        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
+
+    def arranging(self) -> list[Row]:
+        t, arrangement = self.t, self.table.arrangement
+        splits, flushes = len(arrangement.splits(self.level)), len(straight_flushes(self.view.hand, self.level))
+        sort = Button(
+            t("By groups") if self.by_rank else t("By rank"), taps.SortByRank(*self.hand_at, not self.by_rank)
+        )
+        split = t("Split {n}/{of}", n=arrangement.split % splits + 1, of=splits)
+        unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if arrangement.locked else []
+        return [
+            [
+                sort,
+                Button(split, taps.UseSplit(*self.hand_at, (arrangement.split + 1) % splits)),
+                Button(t("Flushes: {n}", n=flushes), self.turn(Page.FLUSHES)),
+            ],
+            [Button(t("🔒 Lock"), taps.Lock(*self.hand_at, True)), *unlock, self.back()],
+        ]
+
+    def locking(self) -> Row:
+        lockable = len(self.selection.selected) > 1 and readings(self.selection.cards, self.level)
+        return [Button(self.t("🔒 Lock"), taps.Lock(*self.hand_at, True))] if lockable else []
+
+    def last_trick(self) -> Row:
+        return [Button(self.t("Last trick"), self.turn(Page.LAST_TRICK))] if self.view.deal.tricks else []
+
+    def back(self, page: Page = Page.MAIN) -> Button:
+        return Button(self.t("‹ Back"), self.turn(page))
+
+    def turn(self, page: Page, number: int = 0) -> taps.TurnPage:
+        return taps.TurnPage(*self.hand_at, page, number)
+
+
+def _packed(buttons: Row, most: int = PLAYS_A_ROW) -> list[Row]:
+    return packed(buttons, most, PRIVATE_ROW)
+
+
+def _balanced(buttons: Row) -> list[Row]:
+    """The fewest rows, as even as they can be."""
+    return min((_packed(buttons, most) for most in range(1, PLAYS_A_ROW + 1)), key=len)

@@ -1,0 +1,123 @@
+"""The private panel's text. What a decision needs comes last, next to the keyboard."""
+
+from guandan_bot.chat.hand.screens.company import Company, partner_text, remarks_text
+from guandan_bot.chat.hand.screens.sections import Sections, joined
+from guandan_bot.chat.hand.screens.selection import Page, Selection
+from guandan_bot.chat.hand.screens.table_keyboard import TableKeyboard
+from guandan_bot.chat.screen import Screen
+from guandan_bot.locales import Translator
+from guandan_bot.tables.origin import Round
+from guandan_bot.tables.view import TableView
+from guandan_bot.wording import standing, story
+from guandan_bot.wording.markup import LONGEST_CAPTION, countdown, fits_a_message
+from guandan_bot.wording.names import Names, table_name
+from guandan_data.users import Preferences
+from guandan_engine.cards import Seat, team_of
+from guandan_engine.events import Phase
+
+_ALONE = Company()
+
+
+def hand_screen(
+    t: Translator,
+    table: TableView,
+    selection: Selection,
+    preferences: Preferences,
+    group_link: str | None = None,
+    company: Company = _ALONE,
+) -> Screen:
+    by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
+    panel, view = _TableSections(t, table, selection, by_rank), table.view
+    keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted).rows()
+    talk = remarks_text(t, panel.names, company.remarks)
+    if selection.page is Page.LAST_TRICK and view.deal.tricks:
+        return Screen(joined(panel.last_trick(), panel.hand(), talk, panel.status()), keyboard)
+    if view.deal.result:
+        return Screen(joined(heading(t, table), talk, panel.status()), keyboard)
+    above = heading(t, table), panel.seats(), panel.exchange(), panel.counter()
+    partner = partner_text(t, company.partner_hand, view.level, by_rank)
+    if preferences.picture:
+        # The picture stands between the caption and the keyboard, so the play to beat and the clock come last of all.
+        caption = joined(*above, partner, talk, panel.note(), panel.turn())
+        if fits_a_message(caption, LONGEST_CAPTION):
+            return Screen(caption, keyboard, panel.picture(preferences.theme))
+    return Screen(joined(*above, panel.hand(), partner, talk, panel.status()), keyboard)
+
+
+def warning_screen(t: Translator, table: TableView, seconds: float) -> Screen:
+    """It repeats what the turn asks, as it may push that part of the panel off the screen."""
+    warning = t("⏰ {n} seconds left for your move. /hand shows your cards.", n=seconds)
+    return Screen(warning + "\n" + _TableSections(t, table, Selection(), by_rank=False).prompt())
+
+
+class _TableSections(Sections):
+    table: TableView
+
+    def __init__(self, t: Translator, table: TableView, selection: Selection, by_rank: bool) -> None:
+        names = Names(t, table.players, table.view.seat, table.view.first_seats)
+        super().__init__(t, table, selection, by_rank, names)
+
+    def badge(self, seat: Seat) -> str:
+        return "💤" if self.table.away[seat] else ""
+
+    def counter(self) -> str:
+        return super().counter() if self.table.options.counter else ""
+
+    def turn(self) -> str:
+        t, table = self.t, self.table
+        if not table.can_move:
+            return self.waiting()
+        if not table.deadline:
+            return self.prompt()
+        when = countdown(table.deadline, t("in {n} seconds", n=table.seconds))
+        return self.prompt() + "\n" + t("⏱ Time runs out {when}", when=when)
+
+    def prompt(self) -> str:
+        if self.table.auto_passing and (top := self.deal.top):
+            return self.to_beat(top) + "\n" + self.t("Nothing beats it, so you pass in a moment.")
+        return super().prompt()
+
+    def waiting(self) -> str:
+        t, table, deal = self.t, self.table, self.deal
+        if table.pause_ends:
+            when = countdown(table.pause_ends, t("within ten minutes"))
+            return t(
+                "⏸ The table is paused. It goes on by itself {when}, unless all the others agree to wait.", when=when
+            )
+        if table.paused:
+            return t("⏸ The table is paused.")
+        if deal.result:
+            coming = t("A deciding deal is on its way.") if deal.decider else t("The next deal is on its way.")
+            return story.outcome_text(t, deal.result) + "\n" + coming
+        if table.away[self.view.seat]:
+            playing = t("💤 The computer is playing for you.")
+            return playing + "\n" + t("🔓 It may break your locked groups.") if table.arrangement.locked else playing
+        names = self.names.listed(deal.due)
+        if deal.phase is Phase.TRIBUTE:
+            return t("⏳ Waiting for tribute from {names}", names=names)
+        if deal.phase is Phase.RETURN:
+            return t("⏳ Waiting for a card back from {names}", names=names)
+        turn = t("⏳ {name} to play", name=names)
+        return f"{self.to_beat(deal.top)}\n{turn}" if deal.top else turn
+
+
+def heading(t: Translator, table: TableView) -> str:
+    view = table.view
+    names = Names(t, table.players, view.seat, view.first_seats)
+    title = standing.title_of(t, view)
+    if table.last_deal:
+        title += " · " + t("last deal")
+    # The first words are all that a phone's notification shows.
+    lead = t("👉 Your turn") + " · " if table.can_move else ""
+    score = standing.score_of(t, view, names, team_of(view.seat))
+    lines = f"<b>{lead}{title}</b>", score, _occasion(t, table), standing.stakes_of(t, view, names)
+    return "\n".join(filter(None, lines))
+
+
+def _occasion(t: Translator, table: TableView) -> str:
+    """The round and the match clock."""
+    origin, deal = table.origin, table.view.deal
+    parts = [table_name(t, origin.number, origin.round)] if isinstance(origin, Round) else []
+    if table.seconds_left is not None and not (deal.deciding or deal.decider):
+        parts.append(standing.time_text(t, table.seconds_left))
+    return " · ".join(parts)

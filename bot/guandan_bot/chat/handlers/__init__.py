@@ -1,1 +1,0 @@
-"""Each handler turns an update into a request to a table, or a query."""

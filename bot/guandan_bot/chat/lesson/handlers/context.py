@@ -1,0 +1,98 @@
+"""A hand that is played in the lesson."""
+
+from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
+from guandan_bot.chat.hand.screens.selection import Selection
+from guandan_bot.chat.lesson import screens as lesson
+from guandan_bot.chat.lesson.panels import Attention, Progress
+from guandan_bot.chat.presenter import alert_of
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, Request
+from guandan_bot.chat.screen import Screen
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_engine.moves import Move
+
+
+class LessonContext(HandContext):
+    def __init__(self, request: Request, step: int, *, afresh: bool = False) -> None:
+        if not 0 < step <= len(lesson.STEPS):
+            raise Refusal(Why.STALE)
+        progress = request.services.learners.get(request.user.id)
+        if afresh or progress is None or progress.step != step:
+            progress = Progress(step)
+        table = lesson.position(step, progress.arrangement)
+        super().__init__(request, table, progress.selection.at(lesson.LESSON, table.view))
+        self.step = step
+
+    async def open(self) -> Screen:
+        """Store that the learner is at this step, and draw it."""
+        request, turn = self.request, real_turn(self.request)
+        table = self.services.tables.of_user(self.user_id)
+        progress = Progress(
+            self.step,
+            self.selection,
+            self.table.arrangement,
+            real_turn=turn,
+            table=table.id if table else 0,
+            in_match=bool(table and table.match),
+            shown_at=self.services.now(),
+        )
+        await self.services.learners.keep(self.user_id, progress, request.write)
+        self.services.practice_panels.put_aside(self.user_id)
+        by_rank = request.user.preferences.by_rank
+        return lesson.lesson_screen(request.t, self.step, self.table, self.selection, by_rank, real_turn=bool(turn))
+
+    async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
+        self.selection = selection
+        self.table = lesson.position(self.step, arrangement or self.table.arrangement)
+        self._put(await self.open())
+
+    def is_solved_by(self, move: Move) -> bool:
+        return lesson.STEPS[self.step - 1].exercise.is_solved_by(move)
+
+    async def move(self, move: Move) -> None:
+        t = self.request.t
+        self.check(move)
+        if not self.is_solved_by(move):
+            raise Declined(t(lesson.STEPS[self.step - 1].nudge))
+        if self.step < len(lesson.STEPS):
+            self._put(await LessonContext(self.request, self.step + 1).open())
+        else:
+            await self._graduate()
+            self._put(lesson.graduation_screen(t, self.services.links))
+        if isinstance(self.request, CallbackRequest):
+            self.request.tell(t("✅ Well played."))
+
+    async def _graduate(self) -> None:
+        services, request = self.services, self.request
+        table, turn = services.tables.of_user(self.user_id), real_turn(request)
+        if not (table and turn):
+            await services.learners.close(self.user_id, request.write)
+            return
+        graduated = Progress(self.step, attention=Attention.GRADUATED, real_turn=turn)
+        await services.learners.keep(self.user_id, graduated, request.write)
+        # A second "yes" must not accept an older offer on the real hand.
+        services.selections.keep(self.user_id, TableContext(request, table.id).selection.ask(()))
+
+    def _put(self, screen: Screen) -> None:
+        if isinstance(self.request, CallbackRequest):
+            self.request.edit(screen)
+        else:
+            self.request.reply(screen)
+
+
+def lesson_in_use(request: Request) -> Progress | None:
+    """The lesson that text may be for. One left before they sat down, or before the match began, takes only taps."""
+    progress = request.services.learners.get(request.user.id)
+    if progress is None or progress.attention is Attention.GRADUATED:
+        return None
+    table = request.services.tables.of_user(request.user.id)
+    if table and (progress.table, progress.in_match) != (table.id, table.match is not None):
+        return None
+    return progress
+
+
+def real_turn(request: Request) -> str:
+    """Names the turn that waits for the person at their table. Empty if none does."""
+    table = request.services.tables.of_user(request.user.id)
+    clock = table.chair_of(request.user.id).prompt if table else None
+    return alert_of(table, clock) if table and clock else ""

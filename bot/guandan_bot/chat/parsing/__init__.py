@@ -1,0 +1,1 @@
+"""Reading what people type: options, plans, times and table talk."""

@@ -1,0 +1,89 @@
+"""A starting time as people type it: 20:30, 明晚8点半, friday 7pm, 10分钟后."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from guandan_bot.chat.parsing.numbers import DURATION, NUMBER, read_minutes, read_number
+
+_WEEKDAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
+_WEEKDAYS |= {name: day for day, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}
+_DAYS_AHEAD = {"今": 0, "明": 1, "后": 2, "後": 2, "today": 0, "tonight": 0, "tomorrow": 1}
+_DAY = (
+    r"(?P<near>[今明后後]|today|tonight|tomorrow)[天日]?"
+    r"|(?P<next>下)?[本这這]?(?:[周週]|星期|[礼禮]拜)(?P<weekday>[一二三四五六日天])"
+    r"|(?:on\s+)?(?P<english>mon|tue|wed|thu|fri|sat|sun)(?:s|rs?)?(?:(?:nes|ur)?day)?"
+    rf"|(?P<month>{NUMBER})月(?P<day>{NUMBER})[日号號]"
+)
+_PERIOD = r"(?P<morning>上午|早上?|凌晨)|(?P<noon>中午)|(?P<evening>下午|傍晚|晚上?|夜里|夜裡)"
+# What follows 点 is minutes only if it counts nothing else.
+_MINUTE = (
+    r"(?P<half>半)(?!\s*[个個]?[小钟鐘])|(?P<quarters>[一三])刻"
+    rf"|(?P<past>{NUMBER})(?:分(?![钟鐘])|(?=$|[\s,、。;开開]))"
+)
+_CLOCK = (
+    r"(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2})(?![0-9]|\s*[个個小]|\s*h(?:ou)?rs?)|(?=\s*[ap]\.?m\b))"
+    r"\s*(?:(?P<meridiem>[ap])\.?m\b\.?)?"
+    rf"|(?P<dian>{NUMBER})\s*[点點时時](?:[钟鐘整]|{_MINUTE})?"
+)
+_OPENING, _CLOSING = r"(?:(?:start(?:s|ing)?|begins?)\s+)?", r"(?:\s*(?:准时|準時)?[开開][始赛賽打])?"
+AT = re.compile(rf"{_OPENING}(?:{_DAY})?\s*(?:{_PERIOD})?\s*(?:at\s+)?(?<![0-9])(?:{_CLOCK}){_CLOSING}")
+AFTER = re.compile(rf"{_OPENING}(?:\bin\s+(?P<before>{DURATION})|(?P<after>{DURATION})\s*[以之]?[后後]){_CLOSING}")
+
+
+class BadTime(ValueError):
+    """No such time exists, or it has passed."""
+
+
+def read_delay(found: re.Match[str]) -> int:
+    """In seconds. `found` matches AFTER."""
+    return 60 * read_minutes(found["before"] or found["after"])
+
+
+def read_time(found: re.Match[str], now: datetime) -> datetime:
+    """The next time that it can mean. `found` matches AT."""
+    try:
+        days = _days(found, now.date())
+        times = [time(hour, _minute(found)) for hour in _hours(found)]
+    except (ValueError, OverflowError):
+        raise BadTime(found[0]) from None
+    later = [at for day in days for clock in times if (at := datetime.combine(day, clock, now.tzinfo)) > now]
+    if not later:
+        raise BadTime(found[0])
+    return later[0]
+
+
+def _days(found: re.Match[str], today: date) -> list[date]:
+    if found["month"]:
+        named = date(today.year, read_number(found["month"]), read_number(found["day"]))
+        return [named if named >= today else named.replace(year=today.year + 1)]
+    if found["near"]:
+        ahead = [_DAYS_AHEAD[found["near"]]]
+    elif weekday := found["weekday"] or found["english"]:
+        offset = _WEEKDAYS[weekday] - today.weekday()
+        ahead = [offset + 7] if found["next"] else [offset % 7, offset % 7 + 7]
+    else:
+        ahead = [0, 1]
+    return [today + timedelta(days) for days in ahead]
+
+
+def _hours(found: re.Match[str]) -> list[int]:
+    """The likelier comes first: a club that says 8 means the evening."""
+    typed = found["hour"] or found["dian"]
+    hour = read_number(typed)
+    if hour > 12 or typed.startswith("0"):
+        return [hour]
+    if found["meridiem"]:
+        return [hour % 12 + 12 * (found["meridiem"] == "p")]
+    if found["morning"]:
+        return [hour % 12]
+    if found["evening"] or found["near"] == "tonight" or (found["noon"] and hour < 11):
+        return [hour % 12 + 12]
+    if hour == 12 or found["noon"]:
+        return [hour]
+    return [hour + 12] if hour < 9 else [hour, hour + 12]
+
+
+def _minute(found: re.Match[str]) -> int:
+    if found["quarters"]:
+        return 15 * read_number(found["quarters"])
+    return 30 if found["half"] else read_number(found["minute"] or found["past"] or "0")

@@ -1,0 +1,110 @@
+"""/puzzle, Try again, and the buttons around a go."""
+
+import re
+from collections.abc import Awaitable, Callable
+
+from guandan_bot.chat.practice import taps
+from guandan_bot.chat.practice.handlers.context import show_panel
+from guandan_bot.chat.practice.handlers.daily import post_daily
+from guandan_bot.chat.review.taps import TryAgain
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, require_private
+from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.screen import Screen
+from guandan_bot.practice.view import PracticeView, PuzzleView
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.practice import answer_cost
+from guandan_bot.wording.refusals import refusal_text
+
+router = Router()
+_DAILY = re.compile(r"daily|today|day|[每今][日天].{0,3}", re.IGNORECASE)
+_NEXT = re.compile(r"next|new|下一[题題个個道]|", re.IGNORECASE)
+
+
+@router.command("puzzle")
+@router.link("puzzle")
+async def puzzle_command(message: MessageRequest) -> None:
+    if message.in_group:
+        await post_daily(message)
+    elif (daily := _DAILY.fullmatch(message.text)) or _NEXT.fullmatch(message.text):
+        await open_puzzle(message, daily=bool(daily))
+    else:
+        raise Declined(message.t("Send /puzzle for one at your level, or <code>/puzzle daily</code> for today's."))
+
+
+async def open_puzzle(request: Request, *, daily: bool) -> None:
+    await take_up(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
+
+
+@router.button(taps.NextPuzzle)
+async def next_puzzle(tap: CallbackRequest, _: taps.NextPuzzle) -> None:
+    require_private(tap)
+    await open_puzzle(tap, daily=False)
+
+
+@router.button(taps.DailyPuzzle)
+async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
+    require_private(tap)
+    await open_puzzle(tap, daily=True)
+
+
+@router.button(TryAgain)
+async def try_again(tap: CallbackRequest, button: TryAgain) -> None:
+    require_private(tap)
+    await take_up(tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision))
+
+
+@router.button(taps.StartOver)
+async def start_over(tap: CallbackRequest, button: taps.StartOver) -> None:
+    require_private(tap)
+    await take_up(tap, lambda actor: tap.services.practice.start_over(actor, button.go))
+
+
+@router.button(taps.ShowAnswer)
+async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
+    shown, panels = await _require_current(tap, button), tap.services.practice_panels
+    cost = answer_cost(tap.t, shown.task) if isinstance(shown, PuzzleView) else ""
+    if cost and not panels.has_read_warning(tap.user.id, button.go):
+        panels.note_warning(tap.user.id, button.go)
+        tap.tell(cost + "\n" + tap.t("Tap again to see it."), alert=True)
+        return
+    await take_up(tap, lambda actor: tap.services.practice.show_answer(actor, button.go))
+
+
+@router.button(taps.GoOn)
+async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
+    await _require_current(tap, button)
+    await take_up(tap, tap.services.practice.precedence.make_way)
+    if not tap.services.practice_panels.is_panel(tap.user.id, tap.message_id):
+        tap.edit(Screen(tap.t("It goes on below.")))
+
+
+@router.button(taps.PutAside)
+async def put_aside(tap: CallbackRequest, button: taps.PutAside) -> None:
+    await _require_current(tap, button)
+    tap.services.practice_panels.put_aside(tap.user.id)
+
+
+async def take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) -> None:
+    services, user_id = request.services, request.user.id
+    try:
+        await request.ask(work)
+    except Refusal as refusal:
+        if refusal.why is not Why.TABLE_FIRST or isinstance(request, CallbackRequest):
+            raise
+        request.reply(refusal_text(request.t, refusal))
+        # The command and its answer have pushed the hand up the screen.
+        if not services.tables.presence.is_attending(user_id):
+            services.presenter.hand(user_id, bring_down=True)
+        return
+    if services.learners.get(user_id):
+        await services.learners.close(user_id, services.db.write)
+    show_panel(request)
+
+
+async def _require_current(tap: CallbackRequest, button: taps.GoTap) -> PracticeView:
+    require_private(tap)
+    shown = await tap.services.practice.find(tap.user.id)
+    if shown is None or shown.table_id != button.go:
+        raise Refusal(Why.STALE)
+    return shown

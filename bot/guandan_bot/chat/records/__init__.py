@@ -1,0 +1,1 @@
+"""Statistics, boards, coins, themes, history and privacy."""

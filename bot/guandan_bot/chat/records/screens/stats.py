@@ -1,0 +1,168 @@
+"""/stats."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.pictures import StatsPicture
+from guandan_bot.chat.records.screens.parts import tab
+from guandan_bot.chat.records.screens.people import name_of, names_by_account
+from guandan_bot.chat.records.taps import ShowStats
+from guandan_bot.chat.screen import Screen
+from guandan_bot.locales import Translator
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.outcome import signed
+from guandan_data.records.boards import EVERYWHERE
+from guandan_data.records.stats import Pairing, Stats
+from guandan_data.records.tallies import Tally
+from guandan_data.tournaments import Titles
+
+# A bar for each deal's accuracy. They span at least so many points, so that a steady run looks steady.
+_BARS, _LEAST_SPAN = "▁▂▃▄▅▆▇█", 20
+# More would wrap on a phone.
+_MOST_BARS = 15
+# With fewer deals, one half of them says little about the other.
+_FEWEST_TO_COMPARE = 6
+
+
+def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
+    title = t("📊 <b>{name}</b> has not finished a deal yet.", name=short_name(name))
+    return Screen(f"{title}\n\n{_invitation(t, links, in_group)}")
+
+
+def stats_screen(
+    t: Translator,
+    stats: Stats,
+    seal: int,
+    theme: str,
+    links: Links,
+    in_group: bool,
+    titles: Titles,
+    accuracies: Sequence[int] = (),
+) -> Screen:
+    everywhere = stats.scope == EVERYWHERE
+    tally = stats.tally
+    where = t("Everywhere") if everywhere else t("This group")
+    company = t("With computers") if stats.computers else t("Four people")
+    lines = [f"📊 <b>{name_of(t, stats.person)}</b> · {where} · {company}", _rating(t, stats)]
+    if stats.balance is not None:
+        lines.append(t("💰 Coins <b>{coins:,}</b>", coins=stats.balance))
+    if titles.played:
+        lines.append(_titles(t, titles))
+    lines.append("")
+    if tally.deals:
+        lines += _figures(t, tally) + _pairings(t, stats, in_group) + _accuracy(t, accuracies)
+    elif stats.deals_apart:
+        lines.append(t("No deals of this kind yet. The other tab has {n}.", n=stats.deals_apart))
+    else:
+        lines += [t("No deals here yet."), _invitation(t, links, in_group)]
+
+    def tap(everywhere: bool, computers: bool) -> ShowStats:
+        return ShowStats(stats.person.account, seal, everywhere, computers)
+
+    scopes = [
+        tab(t("This group"), tap(False, stats.computers), not everywhere),
+        tab(t("Everywhere"), tap(True, stats.computers), everywhere),
+    ]
+    companies = [
+        tab(t("Four people"), tap(everywhere, False), not stats.computers),
+        tab(t("With computers"), tap(everywhere, True), stats.computers),
+    ]
+    keyboard = [scopes, companies] if in_group else [companies]
+    return Screen("\n".join(lines), keyboard, StatsPicture(stats.ratings, tally.places, theme))
+
+
+def _invitation(t: Translator, links: Links, in_group: bool) -> str:
+    return t(
+        "Start a game with {new}. Collect daily coins with {checkin}.",
+        new=links.command("new", in_group),
+        checkin=links.command("checkin", in_group),
+    )
+
+
+def _rating(t: Translator, stats: Stats) -> str:
+    if not stats.ratings:
+        return t("⭐ Unrated: a rated deal needs four people and no hints")
+    text = t("⭐ Rating <b>{rating}</b>", rating=stats.ratings[-1])
+    if stats.rank:
+        text += " · " + t("rank {rank:,} of {people:,}", rank=stats.rank[0], people=stats.rank[1])
+    return text
+
+
+def _titles(t: Translator, titles: Titles) -> str:
+    medals = [f"{medal}{n}" for medal, n in zip("🥇🥈🥉", titles[1:], strict=True) if n]
+    return " · ".join([t("🏆 Tournaments {n}", n=titles.played), *medals])
+
+
+def _figures(t: Translator, tally: Tally) -> list[str]:
+    lines = [
+        t(
+            "Deals {n:,} · won {wins:,} (<b>{rate:.0%}</b>)",
+            n=tally.deals,
+            wins=tally.wins,
+            rate=tally.wins / tally.deals,
+        )
+    ]
+    if tally.matches:
+        rate = tally.match_wins / tally.matches
+        lines.append(
+            t("Matches {n:,} · won {wins:,} (<b>{rate:.0%}</b>)", n=tally.matches, wins=tally.match_wins, rate=rate)
+        )
+    return [
+        *lines,
+        t("Points {points} · passed A {aces}", points=signed(tally.points), aces=tally.aces),
+        t("1st {a} · 2nd {b} · 3rd {c} · last {d}", a=tally.firsts, b=tally.seconds, c=tally.thirds, d=tally.lasts),
+        t("1-2 finishes: won {up} · lost {down}", up=tally.doubles_up, down=tally.doubles_down),
+        t("Tributes: paid {paid} · refused {refused}", paid=tally.tributes, refused=tally.refusals),
+        "",
+        t("💣 Bombs {bombs} · straight flushes {flushes}", bombs=tally.bombs, flushes=tally.flushes),
+        t("🔥 Winning streak {now} · best {best}", now=tally.streak, best=tally.best_streak),
+    ]
+
+
+def _accuracy(t: Translator, percents: Sequence[int]) -> list[str]:
+    """`percents` run oldest first."""
+    if not percents:
+        return []
+    half = len(percents) // 2 if len(percents) >= _FEWEST_TO_COMPARE else 0
+    earlier, latest = percents[:half], percents[half:]
+    lines = [
+        t.plural(
+            "🎯 Accuracy about <b>{percent}%</b>, last {n} deal",
+            "🎯 Accuracy about <b>{percent}%</b>, last {n} deals",
+            len(latest),
+            percent=round(fmean(latest)),
+        )
+    ]
+    if earlier:
+        lines.append(t("It was {percent}% in the {n} before", percent=round(fmean(earlier)), n=len(earlier)))
+    if len(percents) > 1:
+        lines += [t("Deal by deal, the latest {percent}%:", percent=percents[-1]), _bars(percents[-_MOST_BARS:])]
+    return ["", *lines]
+
+
+def _bars(percents: Sequence[int]) -> str:
+    """They span the player's own range, so that a beginner's progress shows as well as an expert's."""
+    span = max(max(percents) - min(percents), _LEAST_SPAN)
+    lowest = (max(percents) + min(percents) - span) / 2
+    return "".join(_BARS[round((percent - lowest) / span * (len(_BARS) - 1))] for percent in percents)
+
+
+def _pairings(t: Translator, stats: Stats, in_group: bool) -> list[str]:
+    def may_name(pairing: Pairing) -> bool:
+        # A group learns no stranger's name unless they have opted in.
+        return not in_group or pairing.known_here or pairing.other.listed or pairing.other.name is None
+
+    pairings = filter(None, (stats.partner, stats.rival))
+    names = names_by_account(t, (pairing.other for pairing in pairings if may_name(pairing)))
+
+    def named(pairing: Pairing) -> str:
+        return names.get(pairing.other.account) or t("unnamed player")
+
+    lines = []
+    if best := stats.partner:
+        lines.append(t("🤝 Best partner {name}: won {n} of {deals}", name=named(best), n=best.wins, deals=best.deals))
+    if worst := stats.rival:
+        lost = worst.deals - worst.wins
+        lines.append(t("⚔️ Toughest rival {name}: lost {n} of {deals}", name=named(worst), n=lost, deals=worst.deals))
+    return lines

@@ -1,0 +1,1 @@
+"""From Telegram's updates to the handler that answers each."""

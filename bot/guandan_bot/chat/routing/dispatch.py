@@ -1,0 +1,266 @@
+"""From Telegram's updates to handlers, and from their refusals back to the user."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Awaitable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from guandan_bot.chat.delivery.errors import Trouble
+from guandan_bot.chat.delivery.update_types import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
+from guandan_bot.chat.delivery.update_types import User as Sender
+from guandan_bot.chat.guide.handlers import start
+from guandan_bot.chat.guide.handlers.greeter import Greeter
+from guandan_bot.chat.hand.handlers import typed_moves
+from guandan_bot.chat.hand.handlers.typed_moves import GroupPlays
+from guandan_bot.chat.lesson.handlers import lesson
+from guandan_bot.chat.lobby import taps as lobby_taps
+from guandan_bot.chat.practice.handlers import words
+from guandan_bot.chat.routing import command_words, housekeeping
+from guandan_bot.chat.routing.answers import Answers
+from guandan_bot.chat.routing.command_words import Word
+from guandan_bot.chat.routing.floods import Floods
+from guandan_bot.chat.routing.gate import Gate
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.routing.routes import ROUTES
+from guandan_bot.chat.routing.updates import sift
+from guandan_bot.chat.screen import Button, Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import opening
+from guandan_bot.tournaments import requests
+from guandan_bot.tournaments.problems import TournamentRefusal
+from guandan_bot.wording.problems import problem_text
+from guandan_bot.wording.refusals import refusal_text
+from guandan_data.database import StorageError
+from guandan_data.users import User
+from guandan_engine.moves import IllegalMove
+from guandan_engine.typed import Unreadable
+
+log = logging.getLogger(__name__)
+
+_COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:@(\w+))?\s*(.*)", re.ASCII | re.IGNORECASE | re.DOTALL)
+_NEED_NO_NAME = frozenset(
+    {"start", "help", "rules", "end", "pause", "resume", "defaults", "language", "timezone", "leaderboard", "privacy"}
+) | {"tournament", "standings", "puzzle"}
+
+
+class Dispatcher:
+    sift = staticmethod(sift)
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._answers = Answers(services)
+        self._floods = Floods(services.settings.rates)
+        self.gate = Gate(services)
+        self._greeter = Greeter(services)
+        self._group_plays = GroupPlays()
+
+    async def handle(self, update: Update) -> None:
+        if update.callback_query:
+            await self._tapped(update.update_id, update.callback_query)
+        elif update.my_chat_member:
+            await self._membership(update.update_id, update.my_chat_member)
+        elif message := update.message:
+            if message.migrate_to_chat_id or message.migrate_from_chat_id:
+                old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
+                await housekeeping.follow_group(self._services, old or message.chat.id, new or message.chat.id)
+            elif message.left_chat_member:
+                self.gate.members.left_a_group(message.left_chat_member.id)
+                self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
+                await requests.left_group(self._services.tournaments, message.chat.id, message.left_chat_member.id)
+                await housekeeping.unlist_solver(self._services, message.chat.id, message.left_chat_member.id)
+                await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
+            else:
+                await self._said(update.update_id, message)
+
+    def turn_away(self, update: Update) -> None:
+        if query := update.callback_query:
+            t = self._services.people.words(User(0, "", query.from_user.language_code))
+            self._answers.give_briefly(query.id, t("Too many taps at once, so this one was skipped."))
+
+    async def stop(self) -> None:
+        await self.gate.stop()
+        await self._greeter.stop()
+        await self._answers.stop()
+
+    async def _tapped(self, update_id: int, query: CallbackQuery) -> None:
+        message = query.message
+        chat = message.chat if message else Chat(0, "private")
+        tap = CallbackRequest(
+            **self._place(update_id, query.from_user, chat, message.topic if message else None),
+            message_id=message.message_id if message else 0,
+            on_picture=bool(message and message.photo),
+            on_its_menu=bool(message and message.reply_markup),
+        )
+
+        async def run() -> None:
+            found = ROUTES.read(query.data)
+            if found is None or query.from_user.is_bot or (chat.is_private and chat.id != tap.user.id):
+                raise Refusal(Why.STALE)
+            # Our files have no buttons, and no screen could take the place of one.
+            if message and message.document:
+                raise Refusal(Why.STALE)
+            button, handler = found
+            if not await self.gate.admits_tap(tap, button):
+                return
+            self._greeter.note_group(tap)
+            if button.stores_sender:
+                await self._meet(tap, proved=False)
+            else:
+                tap.user = await self._services.people.find(tap.user.id) or tap.user
+            await handler(tap, button)
+            if lesson.is_for_a_table(button):
+                await lesson.turn_to_table(tap)
+
+        done = await _guarded(tap, run())
+        self._answers.give(query.id, tap, declined=not done)
+
+    async def _said(self, update_id: int, message: Message) -> None:
+        name, addressee, rest = _parse_command(message.text or "")
+        if addressee and addressee.lower() != self._services.links.username.lower():
+            return
+        said = MessageRequest(
+            **self._place(update_id, message.from_user, message.chat, message.topic),
+            anonymous=bool(message.sender_chat and message.sender_chat.id == message.chat.id),
+            text=rest.strip(),
+            replied_to=_replied_to(message),
+            message_id=message.message_id,
+        )
+        if said.in_group and name not in ROUTES.commands and not addressee:
+            if message.text == "" and _replies_to(message, self._services.api.bot_id):
+                await self._group_plays.point_to_private(said)
+            return
+        word = None if name in ROUTES.commands or said.in_group else command_words.read_word(message.text or "")
+        if word:
+            name, said.text = word.name, ""
+        has_hand = self._services.tables.of_user(said.user.id) or self._services.practice_panels.is_open(said.user.id)
+        if (name or not has_hand) and not self._floods.admit(said):
+            return
+        await _guarded(said, self._command(said, name, word))
+
+    async def _command(self, said: MessageRequest, name: str, word: Word | None) -> None:
+        if not await self.gate.admits_message(said, name):
+            return
+        self._greeter.note_group(said)
+        if self.gate.skips_check(said, name):
+            # They may be a stranger, of whom nothing is stored.
+            said.user = await self._services.people.find(said.user.id) or said.user
+        elif said.user.id:
+            await self._meet(said, proved=not said.in_group)
+        elif name not in _NEED_NO_NAME:
+            t = await said.chat_words()
+            text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
+            said.reply(Screen(text, [[Button(t("New table"), lobby_taps.NewTable())]]))
+            return
+        if await words.answered(said, name):
+            return
+        if word:
+            await command_words.act_on(said, word)
+        elif name == "start" and said.in_group:
+            await self._greeter.greet(said, unless_just_greeted=bool(said.text))
+        elif name == "start" and (link := said.text.partition("_")[0]) in ROUTES.links:
+            said.text = said.text.partition("_")[2]
+            await ROUTES.links[link](said)
+        elif name:
+            await ROUTES.commands.get(name, start.unknown_command)(said)
+        else:
+            await typed_moves.typed(said, partial(self._floods.admit, said))
+        if name in ("hand", command_words.AUTO_OFF):
+            await lesson.turn_to_table(said)
+
+    async def _membership(self, update_id: int, change: ChatMemberUpdated) -> None:
+        was_in, is_in = change.old_chat_member.is_in, change.new_chat_member.is_in
+        if change.chat.is_private and not is_in:
+            await self._services.people.lose(change.chat.id)
+        elif not is_in:
+            await self._greeter.left(change.chat.id)
+        else:
+            request = Request(**self._place(update_id, change.from_user, change.chat, None))
+            if not was_in and request.in_group:
+                await self._added_to_group(request)
+            elif not was_in and await self._services.people.find(request.user.id):
+                await self._meet(request, proved=True)
+                await self._services.menus.send_if_chosen(request.chat_id)
+
+    async def _added_to_group(self, request: Request) -> None:
+        # If Telegram does not say whether it is a listed group's new id, its next command is judged.
+        with suppress(Trouble):
+            if await self.gate.admits_group(request):
+                self._greeter.note_group(request)
+                await self._greeter.joined(request)
+                await self._services.menus.send_if_chosen(request.chat_id)
+
+    def _place(self, update_id: int, sender: Sender | None, chat: Chat, topic: int | None) -> dict[str, Any]:
+        self._services.scheduler.retry_now(chat.id)
+        return {
+            "services": self._services,
+            "update_id": update_id,
+            "user": User(sender.id, sender.full_name, sender.language_code) if sender else User(0, ""),
+            "chat_id": chat.id,
+            "in_group": not chat.is_private,
+            "thread_id": topic,
+            "title": chat.title,
+        }
+
+    async def _meet(self, request: Request, *, proved: bool) -> None:
+        """`proved`: the private chat works, as they have written in it or unblocked the bot."""
+        services, seen = self._services, request.user
+        request.user = known = await services.people.find(seen.id) or seen
+        language = seen.client_language or known.client_language
+        request.user = await services.people.change(
+            seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
+        )
+        await lesson.note_leaving(request)
+        await services.practice_panels.recall(seen.id)
+
+
+async def _guarded(request: Request, work: Awaitable[None]) -> bool:
+    """Whether the work was done. If not, the user is told why."""
+    try:
+        await work
+    except Declined as declined:
+        request.tell(str(declined))
+    except (Refusal, IllegalMove, Unreadable) as refusal:
+        request.tell(refusal_text(request.t, refusal, _at_bot(request)))
+    except TournamentRefusal as refusal:
+        request.tell(problem_text(request.t, refusal, _at_bot(request)))
+    except StorageError:
+        t = request.t
+        request.tell(t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment."))
+    except Trouble:
+        t = request.t
+        request.tell(t("Telegram did not answer me, so nothing changed. Try again in a moment."))
+    except Exception:
+        log.exception("A handler failed.")
+        t = request.t
+        request.tell(t("Something went wrong on my side, so nothing changed."))
+    else:
+        return True
+    return False
+
+
+def _at_bot(request: Request) -> str:
+    return f"@{request.services.links.username}" if request.in_group else ""
+
+
+def _parse_command(text: str) -> tuple[str, str | None, str]:
+    """The command's name, the bot that it names, and what follows. Without a command, all the text follows."""
+    command = _COMMAND.fullmatch(unicodedata.normalize("NFKC", text) if text.startswith("／") else text)
+    return (command[1].lower(), command[2], command[3]) if command else ("", None, text)
+
+
+def _replies_to(message: Message, user_id: int) -> bool:
+    reply = message.reply_to_message
+    return bool(reply and reply.from_user and reply.from_user.id == user_id)
+
+
+def _replied_to(message: Message) -> Player | None:
+    """In a forum every message replies to its topic's first, which is no reply at all."""
+    reply = message.reply_to_message
+    if not reply or not reply.from_user or reply.from_user.is_bot or reply.message_id == message.topic:
+        return None
+    return Player(reply.from_user.id, reply.from_user.full_name)

@@ -1,0 +1,59 @@
+"""Which table a command is about."""
+
+from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.seating import places
+
+
+def own_table(request: Request) -> Table:
+    table, t = request.services.tables.of_user(request.user.id), request.t
+    if table is None:
+        point_to_tournament(request)
+        new = request.services.links.command("new", request.in_group)
+        raise Declined(t("You are not at a table. Open one with {new}.", new=new))
+    return table
+
+
+def point_to_tournament(request: Request) -> None:
+    """Raises Declined for an entrant who is at no table, and who should not be told to open one."""
+    tournament, t = request.services.tournaments.of_user(request.user.id), request.t
+    if not (tournament and tournament.is_entrant(request.user.id)):
+        return
+    hand = request.services.links.command("hand", request.in_group)
+    if awaiting_table(request):
+        text = t("You have yet to sit down at your table. {hand} brings up Ready and Withdraw.", hand=hand)
+    else:
+        text = t("You are at no table just now. {hand} shows your tournament, with Withdraw.", hand=hand)
+    raise Declined(text)
+
+
+def awaiting_table(request: Request) -> Table | None:
+    """One that keeps an empty seat for them."""
+    tables = request.services.tables.all()
+    return next((table for table in tables if any(p.id == request.user.id for p in places.awaited(table))), None)
+
+
+def named_table(message: MessageRequest, command: str, label: str) -> Table:
+    """The one whose number is given; else the sender's own, or the group's only one."""
+    if not message.in_group:
+        return own_table(message)
+    tables, t = message.services.tables, message.t
+    own, here = tables.of_user(message.user.id), tables.of_origin(message.chat_id)
+    if own and not label and (own.group_id == message.chat_id or not here):
+        return own
+    if not here:
+        raise Declined(t("No table is open in this group."))
+    named = [table for table in here if label in ("", str(table.label))]
+    if len(named) != 1:
+        raise Declined(
+            t(
+                "Which table? Open here: {labels}. Add its number, as in <code>{example}</code>.",
+                labels=t(", ").join(str(table.label) for table in here),
+                example=f"{message.services.links.command(command)} {here[0].label}",
+            )
+        )
+    return named[0]
+
+
+def linked_table(message: MessageRequest) -> Table | None:
+    return message.services.tables.get(int(message.text)) if message.text.isdecimal() else None

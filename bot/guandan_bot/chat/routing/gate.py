@@ -1,0 +1,183 @@
+"""GUANDAN_GROUPS: the bot serves only the listed groups and their members."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from functools import partial
+from sqlite3 import Connection
+
+from guandan_bot.chat.delivery.errors import Moved, Trouble
+from guandan_bot.chat.delivery.retrying import retrying
+from guandan_bot.chat.find import taps as find_taps
+from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.lobby import taps as lobby_taps
+from guandan_bot.chat.routing.housekeeping import follow_if_moved, is_supergroup
+from guandan_bot.chat.routing.members import Members, Standing
+from guandan_bot.chat.routing.recent import Recent
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.screen import Screen, Tap
+from guandan_bot.chat.services import Services
+from guandan_bot.chat.tournaments.taps import RunAgain
+from guandan_bot.runtime.tasks import Tasks
+from guandan_data import groups, supergroups
+
+log = logging.getLogger(__name__)
+
+TELL_A_STRANGER_EVERY = 600
+# The bot leaves after so long even if it could not say why.
+SAY_WHY_WITHIN = 30
+LEAVE_WITHIN = 300
+_FOR_ANYONE = frozenset({"privacy", "forgetme"})
+_OPENING_LINKS = ("play", "find", "pair")
+_OPENING_TAPS = (
+    lobby_taps.NewTable,
+    lobby_taps.PlaySolo,
+    lobby_taps.Rematch,
+    find_taps.FindPlayers,
+    find_taps.WithPartner,
+    RunAgain,
+)
+
+
+class Gate:
+    """A table that is open when its group or its player comes off the list may finish, but no other may open.
+
+    Each check raises Declined or Trouble, or returns False when there is nothing more to say.
+    """
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._named = services.settings.groups
+        self.members = Members(services)
+        self._tasks = Tasks()
+        self._told = Recent(TELL_A_STRANGER_EVERY)
+        self._leaving = Recent(LEAVE_WITHIN)
+
+    async def admits_message(self, message: MessageRequest, command: str) -> bool:
+        opens_table = command in ("new", "find") or (command == "start" and message.text.startswith(_OPENING_LINKS))
+        opens_table |= command == "tournament" and self._opens_tournament(message)
+        if command == "start" and not message.in_group:
+            self._start_afresh(message.user.id)
+        return self.skips_check(message, command) or await self._admits(message, opens_table=opens_table)
+
+    def skips_check(self, message: MessageRequest, command: str) -> bool:
+        """There is a list, but this is for anyone."""
+        asked = message.text if command == "start" else command
+        return bool(self._named) and not message.in_group and asked in _FOR_ANYONE
+
+    async def admits_tap(self, tap: CallbackRequest, button: Tap) -> bool:
+        if not self._named or not (tap.in_group or button.stores_sender):
+            return True
+        if not await self._admits(tap, opens_table=isinstance(button, _OPENING_TAPS)):
+            return False
+        if isinstance(button, lobby_taps.Rematch) and not tap.in_group:
+            group_id = await self._services.db.read(lambda db: groups.of_table(db, button.table))
+            if group_id is not None and group_id not in await self._listed():
+                raise Declined(guide.no_new_table_text(tap.t, group_id))
+        return True
+
+    async def admits_group(self, request: Request) -> bool:
+        """The bot has just been added to it."""
+        self._leaving.discard(request.chat_id)
+        return await self._admits(request, opens_table=False)
+
+    async def admits_visitor(self, user_id: int, *, opens_table: bool, like: int | None) -> bool:
+        """At the graphical table. `like` is the table that a new one would be the rematch of."""
+        if not self._named or (self._is_playing(user_id) and not opens_table):
+            return True
+        listed = await self._listed()
+        if like and await self._services.db.read(lambda db: groups.of_table(db, like)) not in (None, *listed):
+            return False
+        return await self.members.standing(user_id, listed) is Standing.MEMBER
+
+    async def stop(self) -> None:
+        await self._tasks.finish(1)
+
+    def _opens_tournament(self, message: MessageRequest) -> bool:
+        return message.in_group and not self._services.tournaments.of_group(message.chat_id)
+
+    def _is_playing(self, user_id: int) -> bool:
+        return bool(self._services.tables.of_user(user_id) or self._services.tournaments.of_user(user_id))
+
+    def _start_afresh(self, user_id: int) -> None:
+        """They may just have joined, so /start is always looked up and answered. The limit on commands bounds it."""
+        self.members.forget_refusal(user_id)
+        for standing in Standing:
+            self._told.discard((user_id, standing))
+
+    async def _admits(self, request: Request, *, opens_table: bool) -> bool:
+        if not self._named:
+            return True
+        if request.in_group:
+            return await self._admits_in_group(request, opens_table)
+        return await self._admits_in_private(request, opens_table)
+
+    async def _admits_in_group(self, request: Request, opens_table: bool) -> bool:
+        chat_id = request.chat_id
+        if await self._is_listed(chat_id):
+            self.members.saw(request.user.id)
+            return True
+        if self._services.tables.of_origin(chat_id) or self._services.tournaments.of_group(chat_id):
+            if opens_table:
+                raise Declined(guide.no_new_table_text(request.t, chat_id))
+            return True
+        text = guide.unlisted_group_text(await request.chat_words(), chat_id)
+        if self._leaving.add_if_new(chat_id):
+            log.warning("Group %d is not in GUANDAN_GROUPS, so the bot is leaving it.", chat_id)
+            self._tasks.start(self._leave(chat_id, request.thread_id, text))
+        if isinstance(request, CallbackRequest):
+            request.tell(text)
+        return False
+
+    async def _admits_in_private(self, request: Request, opens_table: bool) -> bool:
+        user_id = request.user.id
+        if self._is_playing(user_id) and not opens_table:
+            return True
+        standing = await self.members.standing(user_id, await self._listed())
+        if standing is Standing.MEMBER:
+            return True
+        if isinstance(request, CallbackRequest) or self._told.add_if_new((user_id, standing)):
+            request.user = await self._services.people.find(user_id) or request.user
+            unconfirmed = standing is Standing.UNCONFIRMED
+            raise Declined(guide.members_only_text(request.t, self._services.links, unconfirmed=unconfirmed))
+        return False
+
+    async def _listed(self) -> list[int]:
+        """By their present ids."""
+
+        def present_ids(db: Connection) -> list[int]:
+            return [supergroups.present_id(db, group_id) for group_id in sorted(self._named)]
+
+        return await self._services.db.read(present_ids)
+
+    async def _is_listed(self, chat_id: int) -> bool:
+        if chat_id in self._named:
+            return True
+        listed = await self._listed()
+        if chat_id in listed:
+            return True
+        # It may be a listed group's new id that we have not been told of, or a listed supergroup's old one.
+        for group_id in listed if is_supergroup(chat_id) else [chat_id]:
+            if not is_supergroup(group_id):
+                await retrying(partial(follow_if_moved, self._services, group_id), on_failure=_give_up_if_slow)
+        return await self._services.db.read(lambda db: supergroups.present_id(db, chat_id)) in await self._listed()
+
+    async def _leave(self, chat_id: int, thread_id: int | None, text: str) -> None:
+        api = self._services.api
+        try:
+            async with asyncio.timeout(SAY_WHY_WITHIN):
+                await retrying(partial(api.send, chat_id, thread_id, Screen(text)))
+        except Moved:
+            # The supergroup's own updates will be judged.
+            return
+        except (TimeoutError, Trouble):
+            pass
+        with suppress(TimeoutError, Trouble):
+            async with asyncio.timeout(LEAVE_WITHIN - SAY_WHY_WITHIN):
+                await retrying(partial(api.bot.leave_chat, chat_id))
+
+
+def _give_up_if_slow(error: Exception, wait: float) -> None:
+    """Every table's clock waits while an update is being handled."""
+    if wait >= 1:
+        raise error

@@ -1,0 +1,105 @@
+"""Jobs that touch several of the chat's parts, and answer no request."""
+
+from contextlib import suppress
+from functools import partial
+from sqlite3 import Connection
+
+import msgspec
+from msgspec.structs import replace
+
+from guandan_bot.chat.presenter import HAND, VOTE
+from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.chat.tournaments.panels import INVITATION
+from guandan_bot.locales import words
+from guandan_bot.matchmaking.search import End
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.seating import forgetting
+from guandan_bot.tournaments import requests
+from guandan_data import groups, lessons, menus, outbox, practice
+from guandan_data.link import Work
+from guandan_data.records import weeks
+
+
+async def follow_group(services: Services, old: int, new: int) -> None:
+    """A group has become a supergroup."""
+
+    def moved() -> None:
+        services.panels.release_chat(old)
+        services.feeds.add(replace(queued, chat_id=new) for queued in services.feeds.take(old))
+
+    async with services.tournaments.moving(old, new):
+        await services.tables.rekey(old, new, moved)
+    await services.menus.send_if_chosen(new)
+
+
+async def forget(services: Services, user_id: int, work: Work[object]) -> None:
+    """`work` runs in the transaction that removes the person. Raises Refusal."""
+    had_menu = await services.db.read(lambda db: menus.language_of(db, user_id))
+
+    def erase(db: Connection) -> None:
+        work(db)
+        lessons.remove(db, user_id)
+        menus.remove(db, user_id)
+        practice.forget(db, user_id)
+
+    with suppress(Refusal):
+        await services.matchmaker.cancel(user_id, End.MOVED_ON)
+    forgetting.require_settled(services.tables, user_id)
+    await requests.forget(services.tournaments, user_id)
+    await forgetting.forget(services.tables, user_id, erase)
+    services.spectators.forget(user_id)
+    if had_menu:
+        services.menus.send(user_id)
+    services.feeds.take(user_id)
+    services.feeds.revise(lambda post: post.without(user_id))
+    for name in (HAND, VOTE, *(f"{INVITATION}:{tournament.id}" for tournament in services.tournaments.all())):
+        if message_id := services.panels.message_id(user_id, name):
+            services.panels.delete(user_id, message_id)
+    services.practice_panels.forget(user_id)
+    services.practice.drop(user_id)
+    services.panels.release_chat(user_id)
+    services.people.drop(user_id)
+    services.learners.drop(user_id)
+    await services.db.purge()
+
+
+async def unlist_solver(services: Services, group_id: int, user_id: int) -> None:
+    await services.db.write(lambda db: practice.leave(db, group_id, user_id))
+
+
+async def announce_weeks(services: Services) -> None:
+    """Post the winners of every week that has closed, once each, however long ago that was."""
+    now = services.now()
+
+    def announce(db: Connection, group_id: int, week: int) -> list[Queued]:
+        if not weeks.mark_announced(db, group_id, week):
+            return []
+        language = groups.load(db, group_id).language or services.settings.language
+        post = Post(Scene(language=language), WeekNews(week), now)
+        return [Queued(outbox.add_post(db, group_id, msgspec.json.encode(post)), group_id, post)]
+
+    for group_id, week in await services.db.read(lambda db: weeks.due(db, now)):
+        services.feeds.add(await services.db.write(partial(announce, group_id=group_id, week=week)))
+
+
+def apologise(services: Services, table: Table) -> None:
+    t = words(table.language)
+    text = t("⚠️ A fault in the bot stopped this table. It is saved, and you are free to open another.")
+    for chat_id in table.seated if table.origin.keeps_seats else [table.origin.id]:
+        services.replies.send(chat_id, Scene.of(table).thread_id, Screen(text))
+
+
+_SUPERGROUPS = -(10**12)
+
+
+def is_supergroup(chat_id: int) -> bool:
+    return chat_id < _SUPERGROUPS
+
+
+async def follow_if_moved(services: Services, group_id: int) -> None:
+    """Raises Trouble if Telegram does not say."""
+    if new_id := await services.api.supergroup_of(group_id):
+        await follow_group(services, group_id, new_id)

@@ -1,0 +1,156 @@
+"""What a handler is given: who asked, where, and how to answer."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+from typing import NamedTuple, ParamSpec
+
+from guandan_bot.chat.delivery.errors import Trouble
+from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.locales import Translator, words
+from guandan_bot.tables.actor import Actor, Role, RoleNeeded
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.registry import Policy
+from guandan_data import groups, inbox
+from guandan_data.link import T, Work
+from guandan_data.users import User
+
+P = ParamSpec("P")
+
+
+class Declined(Exception):
+    """Raised by a handler, with HTML that tells the user why nothing was done."""
+
+
+@dataclass(kw_only=True)
+class Request:
+    services: Services
+    update_id: int
+    user: User
+    chat_id: int
+    in_group: bool
+    # Set only in a forum topic.
+    thread_id: int | None = None
+    title: str = ""
+    # An admin writing as the group; `user` is then nobody.
+    anonymous: bool = False
+
+    @property
+    def player(self) -> Player:
+        return Player(self.user.id, self.user.name)
+
+    @property
+    def t(self) -> Translator:
+        """The user's language."""
+        return self.services.people.words(self.user)
+
+    async def chat_words(self) -> Translator:
+        """The language for something that the whole chat will read."""
+        if not self.in_group:
+            return self.t
+        group = await self.services.db.read(lambda db: groups.load(db, self.chat_id))
+        return words(group.language) if group.language else self.t
+
+    async def write(self, work: Work[T]) -> T:
+        """Store the request's effect, and that it has had it, so that a crash cannot repeat it."""
+        now = self.services.steady_now()
+
+        def once(db: Connection) -> T:
+            inbox.finish(db, self.update_id, now)
+            return work(db)
+
+        return await self.services.db.write(once)
+
+    async def ask(self, work: Callable[[Actor], Awaitable[T]]) -> T:
+        """Ask something of the tables. A role is looked up when a rule needs it, so an old menu gives no rights."""
+        group_id = self.chat_id if self.in_group else None
+        actor = Actor(self.player, group_id, self.update_id, self.user.preferences.auto_pass)
+        try:
+            return await work(actor)
+        except RoleNeeded as needed:
+            return await work(replace(actor, role=await self.role_in(needed.group_id)))
+
+    async def act(self, table_id: int, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.ask(lambda actor: self.services.tables.act(table_id, actor, policy, *args, **kwargs))
+
+    async def role_in(self, group_id: int) -> Role:
+        if not self.user.id:
+            return Role.ADMIN if self.anonymous else Role.OUTSIDER
+        try:
+            return await self.services.api.role_in(group_id, self.user.id)
+        except Trouble:
+            # In private only membership is asked, and a recent Join is proof enough of that.
+            if self.in_group:
+                raise
+            return Role.UNDISCLOSED
+
+    async def is_admin(self) -> bool:
+        return self.in_group and await self.role_in(self.chat_id) is Role.ADMIN
+
+    def reply(self, screen: Screen | str) -> None:
+        screen = Screen(screen) if isinstance(screen, str) else screen
+        self.services.replies.send(self.chat_id, self.thread_id, screen)
+
+    def tell(self, text: str) -> None:
+        """A short word to the user: a message, or the answer to their tap."""
+        self.reply(text)
+
+
+@dataclass(kw_only=True)
+class MessageRequest(Request):
+    """A command, or text in the private chat."""
+
+    # What follows the command.
+    text: str
+    # The person whose message this replies to.
+    replied_to: Player | None = None
+    message_id: int = 0
+
+
+class Toast(NamedTuple):
+    # HTML.
+    text: str
+    alert: bool = False
+
+
+class Link(NamedTuple):
+    url: str
+
+
+@dataclass(kw_only=True)
+class CallbackRequest(Request):
+    """A button tap. It is answered once the handler returns, with whatever `tell` or `open` set last."""
+
+    message_id: int
+    on_picture: bool = False
+    # In a group: the message has a button of this kind.
+    on_its_menu: bool = False
+    # One or the other, as a client that is given text ignores the link.
+    answer: Toast | Link = Toast("")  # noqa: RUF009
+
+    def tell(self, text: str, *, alert: bool = False) -> None:
+        self.answer = Toast(text, alert)
+
+    def open(self, payload: str) -> None:
+        """Take the user to the private chat, where their app sends `/start payload`."""
+        self.answer = Link(self.services.links.start(payload))
+
+    def edit(self, screen: Screen) -> None:
+        """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""
+        if self.in_group and not self.on_its_menu:
+            return
+        self.services.replies.edit(self.chat_id, self.thread_id, self.message_id, self.on_picture, screen)
+
+
+def stale(tap: CallbackRequest) -> Declined:
+    return Declined(tap.t("This button is out of date. Send the command again."))
+
+
+def require_private(tap: CallbackRequest) -> None:
+    if tap.in_group:
+        raise Declined(tap.t("This works only in your private chat with the bot."))
+
+
+def held_back(request: Request) -> Declined:
+    return Declined(request.t("Other tables play the same cards, so replays and reviews wait until the round is over."))

@@ -1,0 +1,44 @@
+"""Every command, start link and button that the bot answers."""
+
+from guandan_bot.chat.conduct import handlers as conduct
+from guandan_bot.chat.find import handlers as search
+from guandan_bot.chat.guide.handlers import settings, start
+from guandan_bot.chat.hand.handlers import moves, picking
+from guandan_bot.chat.lesson.handlers import lesson
+from guandan_bot.chat.lobby.handlers import defaults, lobbies, opening, seating
+from guandan_bot.chat.mini_app import handlers as open_table
+from guandan_bot.chat.practice.handlers import daily, practice
+from guandan_bot.chat.records.handlers import boards, coins, history, privacy, stats, zones
+from guandan_bot.chat.review import handlers as review
+from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.tournaments.handlers import console, entering, event, standings
+from guandan_bot.chat.watch import handlers as watch
+
+ROUTES = Router(
+    review.router,
+    lesson.router,
+    lobbies.router,
+    moves.router,
+    open_table.router,
+    opening.router,
+    picking.router,
+    practice.router,
+    daily.router,
+    search.router,
+    seating.router,
+    settings.router,
+    start.router,
+    conduct.router,
+    watch.router,
+    defaults.router,
+    boards.router,
+    coins.router,
+    history.router,
+    privacy.router,
+    stats.router,
+    zones.router,
+    console.router,
+    entering.router,
+    event.router,
+    standings.router,
+)

@@ -1,1 +1,0 @@
-"""The private panel: the table, the hand and its keyboard."""

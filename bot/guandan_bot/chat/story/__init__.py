@@ -1,0 +1,1 @@
+"""The posts that tell of tricks, results and who came or went."""

@@ -1,0 +1,85 @@
+"""Turning stored posts, and the trick that is still growing, into messages for their readers."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from guandan_bot.chat.delivery.panels import PanelContent
+from guandan_bot.chat.delivery.rate_limit import is_group
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.records.screens.boards import winners_text
+from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.story import screens as news
+from guandan_bot.chat.tournaments.screens.announcements import announcement_screen
+from guandan_bot.locales import words
+from guandan_bot.tables.people import People
+from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews, Scene, TournamentNews, WeekNews
+from guandan_bot.tournaments import board
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_data.records import boards
+from guandan_data.records.boards import Board, Measure, Page
+
+
+class Narrator:
+    def __init__(self, tournaments: TournamentRegistry, people: People, links: Links) -> None:
+        self._tournaments, self._tables, self._db = tournaments, tournaments.tables, tournaments.tables.db
+        self._people, self._links = people, links
+        self.on_posted: list[Callable[[int, list[Post]], None]] = []
+
+    async def post(self, chat_id: int, post: Post) -> Screen | None:
+        if isinstance(post.news, TournamentNews):
+            return await self._announcement(chat_id, post.news)
+        if not is_group(chat_id):
+            reader = await self._people.get(chat_id)
+            if not reader.reachable or (_is_passing(post) and self._tables.presence.is_attending(chat_id)):
+                return None
+            return news.post_screen(self._people.words(reader), post, self._links, reader.preferences.theme, reader.id)
+        t, theme = words(post.scene.language), ""
+        if isinstance(post.news, WeekNews):
+            return Screen(winners_text(t, await self._winners(chat_id, post.news.week), post.news.week, self._links))
+        if isinstance(post.news, ResultNews):
+            theme = (await self._people.get(post.scene.host)).preferences.theme
+        return news.post_screen(t, post, self._links, theme)
+
+    def has_open_trick(self, chat_id: int, table_id: int) -> bool:
+        table = self._tables.get(table_id)
+        if not (table and table.match and table.seated) or table.group_id != chat_id or table.options.quiet:
+            return False
+        if all(map(self._tables.presence.is_attending, table.seated)):
+            # Each edit would cost a message that none of its players reads. The trick is posted once it is won.
+            return False
+        return bool(table.match.deal.trick) and not table.match.deal.result
+
+    def open_trick(self, chat_id: int, table_id: int) -> PanelContent | None:
+        if not self.has_open_trick(chat_id, table_id):
+            return None
+        table, view = self._tables.require(table_id), self._tables.audience_view(table_id)
+        scene, away = Scene.of(table), [chair.away is not None for chair in table.chairs]
+        return PanelContent(
+            news.open_trick_screen(words(table.language), scene, view, away, self._links), scene.thread_id
+        )
+
+    def posted(self, chat_id: int, posts: list[Post]) -> None:
+        for tell in self.on_posted:
+            tell(chat_id, posts)
+
+    async def _announcement(self, chat_id: int, news: TournamentNews) -> Screen | None:
+        reader = None if is_group(chat_id) else await self._people.get(chat_id)
+        tournament = await self._tournaments.find(news.tournament)
+        if tournament is None or (reader and not reader.reachable):
+            return None
+        view = await board.view_of(tournament, self._tables)
+        if reader:
+            return announcement_screen(self._people.words(reader), view, news, reader.id)
+        return announcement_screen(words(view.language), view, news, None)
+
+    async def _winners(self, group_id: int, week: int) -> dict[Board, Page]:
+        def read(db: Connection) -> dict[Board, Page]:
+            closed = [Board(group_id, week, measure) for measure in Measure]
+            return {each: boards.page(db, each) for each in closed}
+
+        return await self._db.read(read)
+
+
+def _is_passing(post: Post) -> bool:
+    """The graphical table's own word of it is enough. What concerns coins or a seat is kept in the chat as well."""
+    return isinstance(post.news, NoticeNews) and post.news.notice in (Notice.TIME_UP, Notice.SLOW)

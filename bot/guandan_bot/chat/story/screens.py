@@ -1,0 +1,182 @@
+"""Posts, and the trick that is still growing."""
+
+from guandan_bot.chat.conduct import taps as conduct_taps
+from guandan_bot.chat.find import taps as find_taps
+from guandan_bot.chat.links import Links
+from guandan_bot.chat.lobby import taps as lobby_taps
+from guandan_bot.chat.lobby.screens.lobby import joining_rows
+from guandan_bot.chat.pictures import ResultPicture
+from guandan_bot.chat.records.taps import OpenReplay
+from guandan_bot.chat.review import taps as review_taps
+from guandan_bot.chat.screen import Button, Row, Screen
+from guandan_bot.locales import Translator
+from guandan_bot.tables.posts import (
+    DealNews,
+    GiftNews,
+    LeftNews,
+    Notice,
+    NoticeNews,
+    Post,
+    ResultNews,
+    Scene,
+    TextNews,
+    TournamentNews,
+    TrickNews,
+    WeekNews,
+)
+from guandan_bot.wording import story
+from guandan_bot.wording.cards import rank_text
+from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
+from guandan_bot.wording.names import TEAMS, Names, table_title
+from guandan_bot.wording.notices import notice_text
+from guandan_bot.wording.outcome import decider_text
+from guandan_bot.wording.results import began_the_deal, result_sections
+from guandan_engine.cards import SEATS, Seat
+from guandan_engine.view import PublicView
+
+
+def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int | None = None) -> Screen:
+    """`reader` is None in a group."""
+    scene, news = post.scene, post.news
+    names = Names(t, scene.players, first_seats=scene.first_seats)
+    match news:
+        case TrickNews():
+            return Screen(_trick(t, scene, names, news))
+        case DealNews():
+            return Screen(_deal(t, scene, names, news), _buttons(t, scene, links))
+        case GiftNews():
+            lines = story.gift_lines(t, names, news.gifts, news.level, returned=news.leader is not None)
+            lines += [] if news.leader is None else [t("{name} leads.", name=names.marked(news.leader))]
+            return Screen("\n".join([table_title(t, scene, t("Tribute")), *lines]))
+        case ResultNews():
+            return result_screen(t, scene, news, theme, reader)
+        case NoticeNews():
+            return notice_screen(t, scene, news)
+        case LeftNews():
+            return left_screen(t, scene, news)
+        case TextNews():
+            return Screen(news.text)
+        case WeekNews() | TournamentNews():
+            raise ValueError("this post is written from what it refers to")
+
+
+def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[bool], links: Links) -> Screen:
+    names, deal = Names(t, scene.players, first_seats=scene.first_seats), view.deal
+
+    def held(seat: Seat) -> str:
+        name = names(seat) + "💤" if away[seat] else names(seat)
+        return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
+
+    counts = [held(seat) for seat in SEATS if seat not in deal.out]
+    levels = view.standing if view.rules.climbs else None
+    trick = TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick, standing=levels)
+    turn = t("⏳ {name} to play", name=names.listed(deal.due))
+    text = f"{_trick(t, scene, names, trick)}\n\n{turn}\n"
+    text += "\n".join(" · ".join(counts[first : first + 2]) for first in range(0, len(counts), 2))
+    return Screen(text, _buttons(t, scene, links))
+
+
+def _buttons(t: Translator, scene: Scene, links: Links) -> list[Row]:
+    starters = scene.starters or scene.players
+    free = sorted((seat for seat in SEATS if not scene.players[seat]), key=lambda seat: not starters[seat])
+    return joining_rows(t, scene.table, free, links)
+
+
+def _trick(t: Translator, scene: Scene, names: Names, news: TrickNews) -> str:
+    title = table_title(t, scene, t("Trick {n}", n=news.number), t("level {level}", level=rank_text(t, news.level)))
+    lines = [title, story.levels_text(t, news.standing)] if news.standing else [title]
+    lines += story.turn_lines(t, names, news.turns, news.level)
+    if (won := news.won) and won.leader != won.winner:
+        lines.append(t("🌬 {name} takes over the lead from their partner.", name=names(won.leader)))
+    elif won:
+        lines.append(t("✅ {name} wins the trick.", name=names(won.winner)))
+    return "\n".join(lines)
+
+
+def _deal(t: Translator, scene: Scene, names: Names, news: DealNews) -> str:
+    standing = news.standing
+    lines = [table_title(t, scene, story.deal_title(t, news.number, standing.level, deciding=news.deciding))]
+    for team in (0, 1):
+        owner = t(" (owner)") if standing.owner == team else ""
+        level = f" {rank_text(t, standing.levels[team])}{owner}" if news.rules.climbs else ""
+        lines.append(f"{t(TEAMS[team])}{level} · {names.listed(SEATS[team::2])}")
+    if news.deciding:
+        lines.append(decider_text(t, names, standing))
+    if news.drawn:
+        lines.append(story.drawn_text(t, names, news.drawn, standing.level))
+    elif news.payers:
+        lines.append(t("⏳ Waiting for tribute from {names}", names=names.listed(news.payers)))
+    elif news.leader is not None:
+        if news.refused_by:
+            lines.append(story.refusal_text(t, names, news.refused_by))
+        lines.append(t("{name} leads.", name=names.marked(news.leader)))
+    return "\n".join(lines)
+
+
+def notice_screen(t: Translator, scene: Scene, news: NoticeNews) -> Screen:
+    text = "\n".join(filter(None, (table_title(t, scene), notice_text(t, scene, news))))
+    return Screen(text, [row] if (row := _notice_buttons(t, scene.table, news)) else [])
+
+
+def left_screen(t: Translator, scene: Scene, news: LeftNews) -> Screen:
+    lines = [table_title(t, scene), t("🚪 You have left, and the computer plays your seat.")]
+    if news.deal_counts:
+        lines.append(t("This deal still counts for you."))
+    if news.coins:
+        lines.append(t("You still pay or win its coins."))
+    if news.rating:
+        lines.append(t("Your rating can fall by it, and rises only if you made most of your moves."))
+    if news.forfeits:
+        lines.append(t("⚠️ If you are not back when it ends, you take a lost match and cannot sit in this one again."))
+    if news.deal_counts:
+        lines.append(t("To undo this, come back before the deal ends, while your seat is free."))
+    return Screen(
+        "\n".join(filter(None, lines)), [[Button(t("Back to my seat"), lobby_taps.Join(scene.table), "primary")]]
+    )
+
+
+def _notice_buttons(t: Translator, table: int, news: NoticeNews) -> Row:
+    match news.notice:
+        case Notice.PAUSED | Notice.IDLE:
+            wait = [Button(t("Wait longer"), conduct_taps.WaitLonger(table))] if news.number else []
+            return [Button(t("▶ Resume"), conduct_taps.Resume(table)), *wait]
+        case Notice.ASKS_TO_JOIN if news.player:
+            return [
+                Button(t("Admit"), lobby_taps.AnswerLatecomer(table, news.player.id, True), "primary"),
+                Button(t("Decline"), lobby_taps.AnswerLatecomer(table, news.player.id, False)),
+            ]
+        case Notice.ADMITTED:
+            return [Button(t("Take my seat"), lobby_taps.Join(table), "primary")]
+    return []
+
+
+def result_screen(t: Translator, scene: Scene, news: ResultNews, theme: str, reader: int | None) -> Screen:
+    """`reader` is None in a group."""
+    text = "\n\n".join(map("\n".join, result_sections(t, scene, news, reader)))
+    if not (news.fresh and news.result):
+        return Screen(text, [_next_match(t, scene, news)])
+    goal = news.rules.goal if news.rules.climbs else None
+    picture = ResultPicture(news.result, None if scene.duplicate else news.ended, theme, goal)
+    keyboard = [_next_match(t, scene, news), _looking_back(t, scene, news, reader)]
+    return Screen(text, keyboard, picture if fits_a_message(text, LONGEST_CAPTION) else None)
+
+
+def _next_match(t: Translator, scene: Scene, news: ResultNews) -> Row:
+    if scene.round or not news.ended:
+        return []
+    if scene.quick:
+        return [
+            Button(t("Find players"), find_taps.FindPlayers(), "primary"),
+            Button(t("Same partner"), find_taps.SamePartner(scene.table)),
+        ]
+    return [Button(t("Rematch"), lobby_taps.Rematch(scene.table), "primary")]
+
+
+def _looking_back(t: Translator, scene: Scene, news: ResultNews, reader: int | None) -> Row:
+    """A duplicate deal is not in the records until its round is over."""
+    if scene.duplicate:
+        return []
+    review = (
+        [Button(t("Review"), review_taps.Review(scene.table, news.number))] if began_the_deal(scene, reader) else []
+    )
+    return [Button(t("Replay"), OpenReplay(scene.table, news.number)), *review]

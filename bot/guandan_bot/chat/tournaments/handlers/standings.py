@@ -1,0 +1,117 @@
+"""/standings, a group's past tournaments, and Export."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from guandan_bot.chat.mini_app import screens as open_table
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, stale
+from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.tournaments import taps
+from guandan_bot.chat.tournaments.handlers.common import linked_numbers, readable
+from guandan_bot.chat.tournaments.screens.export import standings_csv
+from guandan_bot.chat.tournaments.screens.standings import (
+    EVENTS_A_PAGE,
+    past_events_screen,
+    standings_screen,
+    with_last_event,
+)
+from guandan_bot.locales import Translator
+from guandan_bot.tournaments import requests
+from guandan_bot.tournaments.model import Member, Tournament
+from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.markup import plain
+from guandan_data import groups
+
+router = Router()
+
+
+@router.command("standings")
+async def standings_command(message: MessageRequest) -> None:
+    tournaments, t = message.services.tournaments, await message.chat_words()
+    if message.in_group:
+        live, last = tournaments.of_group(message.chat_id), await tournaments.finished(message.chat_id, 1)
+        # While entries are open, last week's are the only standings.
+        tournament = live if live and (live.entries or not last) else next(iter(last), None)
+    else:
+        tournament = await requests.latest_of(tournaments, message.user.id)
+    if tournament is None:
+        raise Declined(t("There are no standings yet. /tournament in a group opens entries."))
+    message.reply(_screen(message, t, tournament, 0))
+
+
+@router.button(taps.OpenStandings)
+async def open_standings(tap: CallbackRequest, button: taps.OpenStandings) -> None:
+    tournament = await readable(tap, button.tournament)
+    if tap.in_group:
+        # A whole club's taps would crowd the group.
+        tap.open(f"standings_{tournament.id}")
+    else:
+        tap.reply(_screen(tap, tap.t, tournament, 0))
+
+
+@router.link("standings")
+async def standings_link(message: MessageRequest) -> None:
+    message.reply(_screen(message, message.t, await readable(message, *linked_numbers(message)), 0))
+
+
+@router.button(taps.ShowStandings)
+async def turn_standings(tap: CallbackRequest, button: taps.ShowStandings) -> None:
+    tap.edit(_screen(tap, await tap.chat_words(), await readable(tap, button.tournament), button.page))
+
+
+def _screen(request: Request, t: Translator, tournament: Tournament, page: int) -> Screen:
+    screen = standings_screen(t, tournament, page, request.player)
+    return screen if request.in_group else open_table.offered(t, request.services.links, screen, f"s{tournament.id}")
+
+
+@router.button(taps.PastEvents)
+async def past_events(tap: CallbackRequest, button: taps.PastEvents) -> None:
+    page = button.page
+    found = await tap.services.tournaments.finished(tap.chat_id, EVENTS_A_PAGE + 1, max(0, page) * EVENTS_A_PAGE)
+    if page < 0 or not found:
+        raise stale(tap)
+    t, zone = await tap.chat_words(), await _zone(tap, tap.chat_id)
+    tap.edit(past_events_screen(t, found[:EVENTS_A_PAGE], zone, page, older=len(found) > EVENTS_A_PAGE))
+
+
+@router.button(taps.Export)
+async def export_tapped(tap: CallbackRequest, button: taps.Export) -> None:
+    tournament = await readable(tap, button.tournament)
+    if tap.in_group:
+        tap.open(f"export_{tournament.id}")
+    else:
+        await _export(tap, tournament.id)
+
+
+@router.link("export")
+async def export_link(message: MessageRequest) -> None:
+    await _export(message, *linked_numbers(message))
+
+
+async def with_tournaments(request: Request, history: Screen) -> Screen:
+    """A group's /history, with its last tournament."""
+    last = await request.services.tournaments.finished(request.chat_id, 1) if request.in_group else []
+    return with_last_event(request.t, history, last[0], await _zone(request, request.chat_id)) if last else history
+
+
+async def _export(request: Request, tournament_id: int) -> None:
+    tournament, t = await readable(request, tournament_id), request.t
+    if tournament.ended_at is None:
+        raise Declined(t("The standings can be exported once the tournament is over."))
+    entries = dict(enumerate(tournament.entries))
+    players = {number: [_full_name(t, member) for member in entry.members] for number, entry in entries.items()}
+    content = standings_csv(tournament.standings(), players, [n for n, entry in entries.items() if entry.withdrawn])
+    day = datetime.fromtimestamp(tournament.ended_at, ZoneInfo(await _zone(request, tournament.group_id)))
+    caption = t("The final standings, for a spreadsheet.")
+    request.services.replies.document(
+        request.chat_id, None, f"guandan-{day:%Y-%m-%d}-{tournament.id}.csv", content, caption
+    )
+
+
+def _full_name(t: Translator, member: Member) -> str:
+    return member.player.name if member.player and member.player.id else plain(words.member_name(t, member))
+
+
+async def _zone(request: Request, group_id: int) -> str:
+    return (await request.services.db.read(lambda db: groups.load(db, group_id))).timezone

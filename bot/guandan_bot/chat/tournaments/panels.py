@@ -1,0 +1,171 @@
+"""Which panels a change in a tournament touches: its message in the group, and each player's invitation."""
+
+import asyncio
+from functools import partial
+
+from guandan_bot.chat.delivery.feeds import Feeds
+from guandan_bot.chat.delivery.panels import PanelContent, Panels
+from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.tournaments.screens.invitation import invitation_screen
+from guandan_bot.chat.tournaments.screens.scoreboard import group_screen
+from guandan_bot.locales import words
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.origin import Round
+from guandan_bot.tables.people import People
+from guandan_bot.tables.posts import Post, Queued, TournamentNews
+from guandan_bot.tables.seating import places
+from guandan_bot.tournaments import board
+from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_bot.tournaments.step import Happening
+
+# Each name ends with its tournament's id.
+SCOREBOARD, INVITATION = "tournament", "invitation"
+# Tables' changes gather for so many seconds, so that one edit shows several.
+GATHER = 6
+# Someone who is still not ready is alerted again with so many seconds left.
+LAST_CALL = 90
+
+
+class Scoreboards:
+    def __init__(self, tournaments: TournamentRegistry, people: People, panels: Panels, feeds: Feeds) -> None:
+        self._tournaments, self._tables = tournaments, tournaments.tables
+        self._people, self._panels, self._feeds = people, panels, feeds
+        self._progress: dict[int, board.Progress] = {}
+        self._last_calls: dict[int, asyncio.TimerHandle] = {}
+
+    def take_up(self, panels: list[tuple[int, str]]) -> None:
+        """After a restart."""
+        for chat_id, name in panels:
+            kind, _, tournament_id = name.partition(":")
+            if kind == SCOREBOARD:
+                self._scoreboard(chat_id, int(tournament_id), Urgency.GROUP)
+            elif kind == INVITATION:
+                self._invitation(chat_id, int(tournament_id), Urgency.OWN)
+        for tournament in self._tournaments.all():
+            self._scoreboard(tournament.group_id, tournament.id, Urgency.GROUP)
+            for table in self._tables.of_tournament(tournament.group_id, tournament.id):
+                self.changed(None, table, [])
+
+    async def stop(self) -> None:
+        for timer in self._last_calls.values():
+            timer.cancel()
+
+    def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
+        self._feeds.add(posts)
+        started = before is not None and before.stage is Stage.ENTRIES and after.stage is Stage.BREAK
+        # An entry is answered by its tap, so a rush of them need not hold up the group's replies.
+        asked = started or before is None or before.plan != after.plan
+        self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, bring_down=started)
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        if isinstance(origin := after.origin, Round):
+            self._show_progress(after, origin)
+            if before is None or _invitations(before) != _invitations(after):
+                self._invite(before, after, origin)
+        # An invitation says what to do about the table that its reader is at.
+        for user_id in after.seated.keys() ^ (before.seated.keys() if before else ()):
+            self._refresh_invitations(user_id)
+
+    def reachability_changed(self, user_id: int) -> None:
+        if self._tables.presence.is_reachable(user_id) and (table := self.kept_for(user_id)):
+            assert isinstance(table.origin, Round)
+            self._invitation(user_id, table.origin.tournament, Urgency.OWN)
+
+    def prompt_seen(self, user_id: int) -> None:
+        """An invitation has no clock of its own."""
+
+    def posted(self, chat_id: int, posts: list[Post]) -> None:
+        """The scoreboard follows each round's post down the chat."""
+        for news in (post.news for post in posts):
+            if isinstance(news, TournamentNews) and news.kind == Happening.ROUND_OVER:
+                tournament = self._tournaments.get(news.tournament)
+                if tournament and tournament.group_id == chat_id:
+                    self._scoreboard(chat_id, tournament.id, Urgency.GROUP, bring_down=True)
+
+    def bring_down(self, tournament: Tournament) -> None:
+        self._scoreboard(tournament.group_id, tournament.id, Urgency.ASKED, bring_down=True)
+
+    def invite_again(self, user_id: int) -> bool:
+        """False unless a tournament's table is keeping a seat for them."""
+        if table := self.kept_for(user_id):
+            assert isinstance(table.origin, Round)
+            self._invitation(user_id, table.origin.tournament, Urgency.OWN, bring_down=True)
+        return table is not None
+
+    def kept_for(self, user_id: int, tournament_id: int | None = None) -> Table | None:
+        """A table at which their seat is empty."""
+        for tournament in self._tournaments.all():
+            if tournament_id in (None, tournament.id):
+                for table in self._tables.of_tournament(tournament.group_id, tournament.id):
+                    if any(player.id == user_id for player in places.awaited(table)):
+                        return table
+        return None
+
+    def _show_progress(self, table: Table, origin: Round) -> None:
+        progress = board.progress(table, self._tables)
+        if self._progress.get(table.id) != progress:
+            self._scoreboard(origin.id, origin.tournament, Urgency.GROUP, delay=GATHER)
+        self._progress[table.id] = progress
+        if table.closed:
+            del self._progress[table.id]
+
+    def _invite(self, before: Table | None, after: Table, origin: Round) -> None:
+        was = {player.id for player in places.awaited(before)} if before else set()
+        now = {player.id for player in places.awaited(after)}
+        # Someone who leaves a match is told how to come back, and needs no invitation.
+        news = now - was - (after.sat if after.match else frozenset())
+        for user_id in sorted(was | now):
+            if user_id in news:
+                self._invitation(user_id, origin.tournament, Urgency.PROMPT)
+            elif user_id in was:
+                self._invitation(user_id, origin.tournament, Urgency.OWN)
+        if timer := self._last_calls.pop(after.id, None):
+            timer.cancel()
+        if after.ready_by is not None and not (after.closed or after.paused):
+            wait = max(0, after.ready_by - LAST_CALL - self._tables.clock.now()) + 0.1
+            self._last_calls[after.id] = asyncio.get_running_loop().call_later(wait, self._call_again, now)
+
+    def _call_again(self, user_ids: set[int]) -> None:
+        for user_id in sorted(user_ids):
+            self._refresh_invitations(user_id)
+
+    def _refresh_invitations(self, user_id: int) -> None:
+        for tournament in self._tournaments.all():
+            if self._panels.exists(user_id, f"{INVITATION}:{tournament.id}"):
+                self._invitation(user_id, tournament.id, Urgency.OWN)
+
+    def _scoreboard(
+        self, chat_id: int, tournament_id: int, urgency: Urgency, *, bring_down: bool = False, delay: float = 0
+    ) -> None:
+        render = partial(self._scoreboard_content, chat_id, tournament_id)
+        name = f"{SCOREBOARD}:{tournament_id}"
+        self._panels.refresh(chat_id, name, render, urgency, bring_down=bring_down, delay=delay)
+
+    async def _scoreboard_content(self, chat_id: int, tournament_id: int) -> PanelContent | None:
+        tournament = await self._tournaments.find(tournament_id)
+        # The podium's post takes the scoreboard's place.
+        if tournament is None or tournament.group_id != chat_id or tournament.has_ended:
+            return None
+        view = await board.view_of(tournament, self._tables)
+        return PanelContent(group_screen(words(view.language), view), tournament.topic)
+
+    def _invitation(self, user_id: int, tournament_id: int, urgency: Urgency, *, bring_down: bool = False) -> None:
+        render = partial(self._invitation_content, user_id, tournament_id)
+        self._panels.refresh(user_id, f"{INVITATION}:{tournament_id}", render, urgency, bring_down=bring_down)
+
+    async def _invitation_content(self, user_id: int, tournament_id: int) -> PanelContent | None:
+        user, table = await self._people.get(user_id), self.kept_for(user_id, tournament_id)
+        if table is None or not user.reachable:
+            return None
+        clock = self._tables.clock
+        screen = invitation_screen(
+            self._people.words(user), table, user_id, clock.drift(), self._tables.of_user(user_id)
+        )
+        is_late = table.ready_by is None or (table.ready_by - clock.now() <= LAST_CALL and not table.paused)
+        return PanelContent(screen, alert=f"{table.id}:{is_late}")
+
+
+def _invitations(table: Table) -> object:
+    """All that a table's invitations show."""
+    return table.places, table.players, table.ready_by, table.paused, table.closed

@@ -1,0 +1,119 @@
+"""A tournament's posts, for its group and for each person whom they concern."""
+
+from guandan_bot.chat.screen import Button, Row, Screen
+from guandan_bot.chat.tournaments import taps
+from guandan_bot.chat.tournaments.screens import results
+from guandan_bot.chat.tournaments.screens.entry import asked_text, reserve_text
+from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.posts import TournamentNews
+from guandan_bot.tournaments import board
+from guandan_bot.tournaments.board import TournamentView
+from guandan_bot.tournaments.director import WHY_NOT_STARTED
+from guandan_bot.tournaments.model import Member, Stage
+from guandan_bot.tournaments.plan import MOST_ROUNDS
+from guandan_bot.tournaments.problems import TournamentRefusal
+from guandan_bot.tournaments.step import Happening
+from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.names import player_name
+from guandan_bot.wording.problems import problem_text
+
+_SENTENCES = {
+    Happening.PAIRED: N_("🤝 {name} is your partner in the tournament."),
+    Happening.DECLINED: N_("{name} will not be your partner. You are still entered, alone."),
+    Happening.PARTNER_LEFT: N_("{name} is no longer your partner. You are still entered, alone."),
+    Happening.REMOVED: N_("{name} has taken you out of the tournament."),
+    Happening.BYE: N_("🏆 You have no match in round {round}, and score for it all the same."),
+    Happening.NO_SHOW: N_("🏆 Round {round}, table {table} ends in a forfeit."),
+    Happening.PAUSED: N_("⏸ {name} paused the tournament. All its clocks have stopped."),
+    Happening.RESUMED: N_("▶ {name} resumed the tournament."),
+    Happening.TIME_ADDED: N_("⏱ {name} added {n} minutes to round {round}."),
+    Happening.WITHDRAWN: N_("🚪 {name} withdrew {entry} from the tournament. Their results stand."),
+    Happening.TWO_FORFEITS: N_("🚪 {entry}: withdrawn after two forfeits. Their results stand."),
+    Happening.FORFEIT: N_("⚖️ {name} awarded a forfeit in round {round}, table {table}."),
+    Happening.CORRECTED: N_("⚖️ {name} set the result of round {round}, table {table}."),
+    Happening.LAST_ROUND: N_("🏁 {name} made round {round} the last."),
+    Happening.FINISHED_EARLY: N_("🏁 {name} finished the tournament. Rounds that were completed count, and no other."),
+    Happening.CANCELLED: N_("🏁 {name} called the tournament off."),
+    Happening.EXPIRED: N_("⌛ The tournament has closed with no round played."),
+}
+_WITH_A_RESULT = (Happening.NO_SHOW, Happening.FORFEIT, Happening.CORRECTED)
+_PARTNER_LOST = (Happening.DECLINED, Happening.PARTNER_LEFT)
+
+
+def announcement_screen(t: Translator, view: TournamentView, news: TournamentNews, reader: int | None) -> Screen | None:
+    """`reader` is None in the group. None when the post no longer says anything true."""
+    tournament, kind = view.tournament, Happening(news.kind)
+    match kind:
+        case Happening.ROUND_OVER:
+            return results.round_screen(t, view, news.round, reader)
+        case Happening.OVER:
+            return results.final_screen(t, tournament, reader)
+        case Happening.ASKED:
+            return _request(t, view, news.players[0])
+        case Happening.REMINDER:
+            return _reminder(t, view, reader)
+        case Happening.NOT_STARTED:
+            cause = problem_text(t, TournamentRefusal(WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
+            text = t("⏰ The tournament could not start at its set time. {cause}", cause=cause)
+            return Screen(text + "\n" + t("Entries stay open until the organiser taps Start."), sound=True)
+    text = _sentence(t, view, news, kind)
+    if kind in _WITH_A_RESULT:
+        text += _result(t, view, news)
+    if reader:
+        text = f"<b>{short_name(tournament.title, 30)}</b>\n{text}"
+    find: Row = [Button(t("Choose a partner"), taps.FindPartner(tournament.id))]
+    return Screen(text, [find] if kind in _PARTNER_LOST else [])
+
+
+def _sentence(t: Translator, view: TournamentView, news: TournamentNews, kind: Happening) -> str:
+    actor = news.players[0] if news.players else None
+    name = player_name(t, actor) if actor else t("An admin")
+    entry = "" if news.entry is None else words.entry_name(t, view.tournament, news.entry)
+    if kind is Happening.RESERVE:
+        return reserve_text(t)
+    if kind is Happening.REPLACED:
+        old, new = (words.member_name(t, Member(player)) for player in news.players[1:])
+        if news.players[1] == news.players[2]:
+            return t("🔁 {name} put {new} back in: {entry}.", name=name, new=new, entry=entry)
+        return t("🔁 {name} replaced {old} with {new}: {entry}.", name=name, old=old, new=new, entry=entry)
+    if kind is Happening.LEFT:
+        if news.number:
+            return t("🚪 {name} has withdrawn. A computer takes their place until a reserve does.", name=name)
+        return t("🚪 {name} has withdrawn from the tournament. Their results stand.", name=name)
+    return t(_SENTENCES[kind], name=name, entry=entry, round=news.round, table=news.table, n=news.number)
+
+
+def _result(t: Translator, view: TournamentView, news: TournamentNews) -> str:
+    tournament = view.tournament
+    if news.round > tournament.round_number:
+        return ""
+    round = tournament.rounds[news.round - 1]
+    pairing = round.pairings[news.table - 1]
+    outcome = pairing.outcome and board.told(pairing.outcome, round.duplicate)
+    if outcome is None:
+        return ""
+    return f"\n{words.sides_text(t, tournament, pairing.sides)}\n{words.outcome_text(t, outcome, round.duplicate)}"
+
+
+def _request(t: Translator, view: TournamentView, asker: Player | None) -> Screen | None:
+    tournament = view.tournament
+    if not (asker and asker.id):
+        return None
+    accept = Button(t("Accept"), taps.AnswerPartner(tournament.id, asker.id, True), "primary")
+    decline = Button(t("Decline"), taps.AnswerPartner(tournament.id, asker.id, False))
+    return Screen(asked_text(t, tournament, asker), [[accept, decline]], sound=True)
+
+
+def _reminder(t: Translator, view: TournamentView, reader: int | None) -> Screen | None:
+    tournament = view.tournament
+    if tournament.stage is not Stage.ENTRIES:
+        return None
+    if reader:
+        text = t("🏆 Your tournament in {group} is about to begin.", group=short_name(tournament.title, 30))
+        button = Button(t("Withdraw"), taps.Withdraw(tournament.id))
+    else:
+        text = t("🏆 The tournament is about to begin. Entered so far: {n}.", n=len(tournament.entrants))
+        button = Button(t("Enter"), taps.Enter(tournament.id), "primary")
+    return Screen(f"{text}\n{words.start_text(t, view)}", [[button]], sound=True)

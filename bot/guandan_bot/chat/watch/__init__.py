@@ -1,0 +1,1 @@
+"""Watching a table from a private chat."""

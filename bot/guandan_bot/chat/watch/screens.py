@@ -1,0 +1,115 @@
+"""A spectator's panel. It is redrawn only every few seconds, so it shows the moves since, and not just the last."""
+
+from guandan_bot.chat.conduct import taps as conduct_taps
+from guandan_bot.chat.hand.screens.company import remarks_text
+from guandan_bot.chat.screen import Button, Row, Screen
+from guandan_bot.chat.watch import taps
+from guandan_bot.locales import Translator
+from guandan_bot.tables.clocks import match_time
+from guandan_bot.tables.company.talk import Remark
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Scene
+from guandan_bot.wording import standing, story
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.names import PLACES, Names, table_title
+from guandan_engine.cards import SEATS, Seat
+from guandan_engine.events import Phase
+from guandan_engine.view import PublicView, public_view
+
+MOST_TURNS = 8
+
+
+def watch_screen(t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...], now: float) -> Screen:
+    names = Names(t, table.players, first_seats=view.first_seats)
+    clock = (
+        "" if view.deal.deciding or view.deal.decider else standing.time_text(t, match_time.seconds_left(table, now))
+    )
+    heading = _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names), clock
+    sections = (
+        "\n".join(filter(None, heading)),
+        standing.stakes_of(t, view, names),
+        "\n".join(_seat(t, table, names, view, seat) for seat in SEATS),
+        _opening(t, names, view),
+        _turns(t, names, view),
+        remarks_text(t, names, remarks),
+        _status(t, table, names, view),
+    )
+    return Screen("\n\n".join(filter(None, sections)), [_stop(t, table)])
+
+
+def unstarted_screen(t: Translator, table: Table) -> Screen:
+    return Screen(_title(t, table) + "\n" + t("This table has not started yet."), [_stop(t, table)])
+
+
+def over_screen(t: Translator, table: Table) -> Screen:
+    """For a table that has closed."""
+    title = table_title(t, Scene.of(table), _where(table))
+    if not (table.match and table.match.ended):
+        return Screen(title + "\n" + t("This table has closed."))
+    view = public_view(table.match)
+    outcome, lines = standing.result_of(t, view, Names(t, table.players, first_seats=view.first_seats))
+    return Screen("\n".join([title, f"<b>{outcome}</b>", *lines]))
+
+
+def put_aside_screen(t: Translator, table_id: int) -> Screen:
+    text = t("You are in a game against the computers. Put it aside and watch? /start brings it back later.")
+    aside = Button(t("Put it aside and watch"), taps.SuspendAndWatch(table_id), "primary")
+    return Screen(text, [[aside], [Button(t("Keep playing"), conduct_taps.ShowHand())]])
+
+
+def _title(t: Translator, table: Table) -> str:
+    return "👀 " + table_title(t, Scene.of(table), _where(table))
+
+
+def _where(table: Table) -> str:
+    return short_name(Scene.of(table).title, 20)
+
+
+def _stop(t: Translator, table: Table) -> Row:
+    return [Button(t("Stop watching"), taps.StopWatching(table.id))]
+
+
+def _seat(t: Translator, table: Table, names: Names, view: PublicView, seat: Seat) -> str:
+    deal, name = view.deal, names.marked(seat) + ("💤" if table.chairs[seat].away else "")
+    if seat in deal.out:
+        return f"{name} {t(PLACES[deal.out.index(seat)])}"
+    return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
+
+
+def _opening(t: Translator, names: Names, view: PublicView) -> str:
+    deal = view.deal
+    if deal.tricks:
+        return ""
+    lines = [story.drawn_text(t, names, deal.drawn, view.level)] if deal.drawn else []
+    if deal.refused_by:
+        lines.append(story.refusal_text(t, names, deal.refused_by))
+    lines += story.gift_lines(t, names, deal.tribute, view.level, returned=False)
+    return "\n".join(lines + story.gift_lines(t, names, deal.returns, view.level, returned=True))
+
+
+def _turns(t: Translator, names: Names, view: PublicView) -> str:
+    """The latest turns, which reach back into the last trick while this one is young."""
+    deal, lines = view.deal, []
+    earlier = deal.tricks[-1].turns if deal.tricks else ()
+    for title, turns, most in (
+        (t("Last trick"), earlier, MOST_TURNS - len(deal.trick)),
+        (t("Trick {n}", n=len(deal.tricks) + 1), deal.trick, MOST_TURNS),
+    ):
+        # The last three turns of a finished trick are only its passes.
+        if turns and most >= len(SEATS):
+            lines += [f"<b>{title}</b>", *story.turn_lines(t, names, turns[-most:], view.level)]
+    return "\n".join(lines)
+
+
+def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
+    deal, due = view.deal, names.listed(view.deal.due)
+    if table.paused:
+        return t("⏸ The table is paused.")
+    if deal.result:
+        outcome, lines = standing.result_of(t, view, names)
+        return "\n".join([f"<b>{outcome}</b>", *lines, t("The next deal is on its way.")])
+    if deal.phase is Phase.TRIBUTE:
+        return t("⏳ Waiting for tribute from {names}", names=due)
+    if deal.phase is Phase.RETURN:
+        return t("⏳ Waiting for a card back from {names}", names=due)
+    return t("⏳ {name} to play", name=due)

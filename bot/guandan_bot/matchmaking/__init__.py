@@ -1,0 +1,1 @@
+"""Find players: the queue, and the quick matches that it opens."""

@@ -1,0 +1,148 @@
+"""Opening quick matches for those who search. When one falls through, the blameless go back to the front."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from guandan_bot.matchmaking import matching
+from guandan_bot.matchmaking.matching import Ticket
+from guandan_bot.matchmaking.search import LONGEST_SEARCH, End, Searches
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.origin import Quick
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.seating import opening, places
+from guandan_data.database import StorageError
+from guandan_engine.rules import PRESETS
+
+log = logging.getLogger(__name__)
+
+DEALS = 2
+OPTIONS = Options(replace(PRESETS["standard"], deals=DEALS), turn_seconds=45, people_only=True)
+# Matching every few seconds, and not at each arrival, is what leaves a choice of rating.
+EVERY = 3
+
+
+def awaits_ready(table: Table) -> bool:
+    return isinstance(table.origin, Quick) and table.match is None and not table.closed
+
+
+class Matchmaker:
+    def __init__(self, tables: TableRegistry, searches: Searches, language: str) -> None:
+        self._tables, self._searches, self._language = tables, searches, language
+        self._awaiting: set[int] = set()
+
+    async def load(self) -> None:
+        """After the tables have been restored."""
+        await self._searches.load()
+        for table in self._tables.all():
+            self.changed(None, table, [])
+
+    async def run(self) -> None:
+        while True:
+            await self._searches.under_way.wait()
+            await asyncio.sleep(EVERY)
+            try:
+                await self._match()
+            except StorageError:
+                continue
+            except Exception:
+                log.exception("Quick matches could not be made.")
+
+    async def cancel(self, user_id: int, end: End = End.CANCELLED) -> None:
+        """Raises Refusal if their match has just started."""
+
+        def call_off(change: Change) -> None:
+            if change.table.match:
+                raise Refusal(Why.STARTED)
+            self._searches.end({user_id: end})
+            change.table.closed = True
+
+        ticket = self._searches.of_user(user_id)
+        if ticket and ticket.table_id is not None:
+            await self._tables.apply(ticket.table_id, call_off)
+        else:
+            self._searches.end({user_id: end})
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        if awaits_ready(after):
+            self._awaiting.add(after.id)
+            self._follow(before, after)
+        elif after.id in self._awaiting and after.closed:
+            self._awaiting.remove(after.id)
+            self._fall_through(before or after)
+        elif after.origin.has_company:
+            self._awaiting.discard(after.id)
+            self._searches.end(dict.fromkeys(after.seated, End.MOVED_ON))
+
+    def _follow(self, before: Table | None, table: Table) -> None:
+        if before is None:
+            # A ticket may have changed while the table was being stored.
+            kept = {player.id for player in table.places if player}
+            for ticket in self._searches.tickets():
+                if ticket.is_queued and all(player.id in kept for player in ticket.players):
+                    ticket.table_id = table.id
+        else:
+            self._searches.end(dict.fromkeys(before.seated.keys() - table.seated.keys(), End.MOVED_ON))
+        for ticket in self._tickets_for(table):
+            self._searches.tell_of(ticket)
+
+    def _fall_through(self, table: Table) -> None:
+        """If nobody called it off, time ran out."""
+        if self._is_whole(table):
+            self._searches.end({player.id: End.NOT_READY for player in places.awaited(table)})
+        for ticket in self._tickets_for(table):
+            ticket.table_id, ticket.returned = None, True
+            self._searches.tell_of(ticket)
+
+    def _tickets_for(self, table: Table) -> list[Ticket]:
+        return [ticket for ticket in self._searches.tickets() if ticket.table_id == table.id]
+
+    def _is_whole(self, table: Table) -> bool:
+        return sum(len(ticket.players) for ticket in self._tickets_for(table)) == len(table.places)
+
+    async def _match(self) -> None:
+        self._end_hopeless_searches()
+        for table in map(self._tables.get, sorted(self._awaiting)):
+            if table and not self._is_whole(table):
+                with suppress(Refusal):
+                    await self._tables.apply(table.id, _close_if_unstarted)
+        while (four := matching.next_four(self._searches.tickets(), self._tables.clock.now())) and self._has_room():
+            await self._open(four)
+        for listener in self._searches.listeners:
+            listener.time_passed()
+
+    def _end_hopeless_searches(self) -> None:
+        now, presence = self._tables.clock.now(), self._tables.presence
+        for ticket in self._searches.tickets():
+            ids = [player.id for player in ticket.players]
+            if blocked := [user_id for user_id in ids if not presence.is_reachable(user_id)]:
+                self._searches.end(dict.fromkeys(blocked, End.MOVED_ON))
+            elif ticket.table_id is None and now - ticket.since > LONGEST_SEARCH:
+                self._searches.end(dict.fromkeys(ids, End.NOBODY_CAME))
+
+    def _has_room(self) -> bool:
+        try:
+            self._tables.capacity.require_room(len(self._tables), self._tables.clock.now(), len(self._awaiting))
+        except Refusal:
+            return False
+        return True
+
+    async def _open(self, tickets: list[Ticket]) -> None:
+        players = matching.seating(tickets)
+        table = Table(0, Quick(0), language=self._language, options=OPTIONS, places=players)
+        await self._tables.open_kept(table, places.wait)
+        for player in players:
+            # A solo game's next prompt would bury the call to the table.
+            with suppress(Refusal):
+                await opening.make_way(self._tables, Actor(player))
+
+
+def _close_if_unstarted(change: Change) -> None:
+    change.table.closed = change.table.match is None

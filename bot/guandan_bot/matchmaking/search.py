@@ -1,0 +1,181 @@
+"""Find players: who is searching, alone or with a partner, and what ends a search."""
+
+import asyncio
+import secrets
+from enum import Enum, auto
+from sqlite3 import Connection
+from typing import Protocol
+
+from guandan_bot.matchmaking.matching import Ticket
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.origin import Quick
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.seating import opening
+from guandan_data import seekers, users
+from guandan_data.records import accounts, ratings
+from guandan_data.tables import last_seats
+from guandan_engine.cards import SEATS, partner_of
+
+MOST_SEARCHING = 400
+# Seconds. After that, few would still be looking at their phone.
+LONGEST_SEARCH = 15 * 60
+
+
+class End(Enum):
+    """Why a person's search is over."""
+
+    # They have a seat, or have turned to something else and need no word.
+    MOVED_ON = auto()
+    CANCELLED = auto()
+    NOT_READY = auto()
+    PARTNER_GONE = auto()
+    NOBODY_CAME = auto()
+
+
+class Listener(Protocol):
+    def search_changed(self, user_id: int) -> None: ...
+
+    def search_ended(self, user_id: int, end: End) -> None: ...
+
+    def time_passed(self) -> None:
+        """The number waiting may have changed, and a wait may have become long."""
+
+
+class Searches:
+    """It is stored lazily, so it outlives a restart."""
+
+    def __init__(self, tables: TableRegistry) -> None:
+        self._tables, self._db, self._now = tables, tables.db, tables.clock.now
+        self._of_user: dict[int, Ticket] = {}
+        self.under_way = asyncio.Event()
+        self.listeners: list[Listener] = []
+
+    def of_user(self, user_id: int) -> Ticket | None:
+        return self._of_user.get(user_id)
+
+    def tickets(self) -> list[Ticket]:
+        return list(dict.fromkeys(self._of_user.values()))
+
+    def waiting(self) -> int:
+        """People, not tickets."""
+        return sum(ticket.is_queued for ticket in self._of_user.values())
+
+    async def load(self) -> None:
+        def read(db: Connection) -> list[Ticket]:
+            tickets = []
+            for seeker in seekers.load(db):
+                found = [users.load(db, user_id) for user_id in (seeker.user_id, seeker.partner_id) if user_id]
+                players = tuple(Player(user.id, user.name) for user in found if user)
+                if len(players) == len(found):
+                    tickets.append(Ticket(players, _rating(db, players), min(seeker.since, now), seeker.invite))
+            return tickets
+
+        now = self._now()
+        for ticket in await self._db.read(read):
+            self._index(ticket)
+
+    async def begin(self, actor: Actor, *, with_partner: bool | None = None) -> None:
+        """Raises Refusal. With None, a search that is under way goes on as it is, and a new one is alone."""
+        rating = await self._db.read(lambda db: _rating(db, (actor.player,)))
+        ticket = self.of_user(actor.id)
+        if ticket is None:
+            await self._admit(actor)
+        elif with_partner is None or with_partner == bool(ticket.invite):
+            return
+        elif ticket.table_id is not None or len(ticket.players) > 1:
+            raise Refusal(Why.STALE)
+        self._keep(Ticket((actor.player,), rating, self._now(), secrets.token_hex(8) if with_partner else ""))
+
+    async def keep_partner(self, actor: Actor, table_id: int) -> None:
+        """Raises Refusal. Two who were partners at that table search together once both have asked."""
+        seats = await self._db.read(lambda db: last_seats(db, table_id))
+        if actor.id not in seats:
+            raise Refusal(Why.STALE)
+        partner_id = next((user for user, seat in seats.items() if seat == partner_of(SEATS[seats[actor.id]])), 0)
+
+        def asked_by_partner() -> Ticket | None:
+            theirs = self.of_user(partner_id)
+            return theirs if theirs and theirs.last_table == table_id else None
+
+        if (own := self.of_user(actor.id)) and own is self.of_user(partner_id):
+            return
+        if not asked_by_partner():
+            await self.begin(actor, with_partner=True)
+            if (own := self.of_user(actor.id)) and own.invite:
+                own.last_table = table_id
+                self.tell_of(own)
+        # They may have asked meanwhile.
+        if theirs := asked_by_partner():
+            await self.join_partner(actor, theirs.invite)
+
+    async def join_partner(self, actor: Actor, invite: str) -> None:
+        """Raises Refusal. An invitation seats one partner, in place of any search of their own."""
+        host, own = self._inviting(invite), self.of_user(actor.id)
+        if host is own:
+            return
+        players = (*host.players, actor.player)
+        rating = await self._db.read(lambda db: _rating(db, players))
+        await self._admit(actor)
+        # Someone else may have used the link meanwhile.
+        self._inviting(invite)
+        self.end({actor.id: End.MOVED_ON})
+        self._keep(Ticket(players, rating, self._now()))
+
+    def end(self, ends: dict[int, End]) -> None:
+        """A search also ends for the partner of anyone named."""
+        for ticket in dict.fromkeys(filter(None, map(self.of_user, ends))):
+            self._erase(ticket)
+            for player in ticket.players:
+                for listener in self.listeners:
+                    listener.search_ended(player.id, ends.get(player.id, End.PARTNER_GONE))
+
+    def tell_of(self, ticket: Ticket) -> None:
+        for player in ticket.players:
+            for listener in self.listeners:
+                listener.search_changed(player.id)
+
+    async def _admit(self, actor: Actor) -> None:
+        tables, origin = self._tables, Quick(0)
+        if (own := tables.of_user(actor.id)) and own.origin.has_company:
+            raise Refusal(Why.SEATED_ELSEWHERE)
+        if len(self._of_user) >= MOST_SEARCHING:
+            raise Refusal(Why.BUSY)
+        tables.capacity.require_room(len(tables), self._now())
+        try:
+            tables.capacity.require_patience(actor.id, origin, self._now())
+        except Refusal as refusal:
+            raise Refusal(Why.SEARCHED_TOO_OFTEN, number=refusal.number) from None
+        await opening.make_way(tables, actor)
+        tables.capacity.note_opening(actor.id, origin, self._now())
+
+    def _inviting(self, invite: str) -> Ticket:
+        for ticket in self._of_user.values():
+            if invite and ticket.invite == invite:
+                return ticket
+        raise Refusal(Why.INVITE_OVER)
+
+    def _index(self, ticket: Ticket) -> None:
+        for player in ticket.players:
+            self._of_user[player.id] = ticket
+        self.under_way.set()
+
+    def _keep(self, ticket: Ticket) -> None:
+        self._index(ticket)
+        host, *partners = (player.id for player in ticket.players)
+        seeker = seekers.Seeker(host, next(iter(partners), None), ticket.since, ticket.invite)
+        self._db.write_soon(lambda db: seekers.save(db, seeker))
+        self.tell_of(ticket)
+
+    def _erase(self, ticket: Ticket) -> None:
+        for player in ticket.players:
+            del self._of_user[player.id]
+        if not self._of_user:
+            self.under_way.clear()
+        self._db.write_soon(lambda db: seekers.remove(db, ticket.players[0].id))
+
+
+def _rating(db: Connection, players: tuple[Player, ...]) -> int:
+    found = (accounts.find(db, player.id) for player in players)
+    return sum(ratings.FIRST if account is None else ratings.current(db, account) for account in found) // len(players)

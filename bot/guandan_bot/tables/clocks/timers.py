@@ -1,0 +1,130 @@
+"""Waking each table when its next clock, computer move or deal is due."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.tables import play
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.clocks.prefetch import Forethought, Ponderer
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.view import view_from
+from guandan_data.database import StorageError
+from guandan_engine.computer.strengths import Strength
+from guandan_engine.moves import Move
+from guandan_engine.view import SeatView
+
+log = logging.getLogger(__name__)
+
+RETRY = 0.5
+FAILURES_TO_QUARANTINE = 3
+
+
+class Chooser(Ponderer, Protocol):
+    async def choose(self, view: SeatView, strength: Strength) -> Move:
+        """Always a legal move."""
+
+
+class Timers:
+    def __init__(self, tables: TableRegistry, chooser: Chooser, on_quarantine: Callable[[Table], None]) -> None:
+        self._tables, self._chooser, self._on_quarantine = tables, chooser, on_quarantine
+        self._now, self._pace, self._presence = tables.clock.now, tables.pace, tables.presence
+        self._timers: dict[int, asyncio.TimerHandle] = {}
+        self._awake: set[int] = set()
+        self._tasks = Tasks()
+        self._forethought = Forethought(chooser, tables.pace)
+        self._stopped = False
+
+    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+        self.arm(after.id)
+
+    def reachability_changed(self, user_id: int) -> None:
+        self.prompt_seen(user_id)
+
+    def prompt_seen(self, user_id: int) -> None:
+        if table := self._tables.of_user(user_id):
+            self.arm(table.id)
+
+    def arm(self, table_id: int) -> None:
+        if timer := self._timers.pop(table_id, None):
+            timer.cancel()
+        table = self._tables.whole(table_id)
+        if table is None or table.closed:
+            self._forethought.forget(table_id)
+        if table is None or table_id in self._awake or self._stopped:
+            return
+        try:
+            wake = turns.next_wake(table, self._pace, self._presence)
+            self._forethought.begin(table, self._now())
+        except Exception:
+            wake = 0  # waking it reports the fault and sets it aside
+        if wake is not None:
+            # The extra millisecond keeps rounding from waking a table just too early.
+            delay = wake - self._now()
+            delay = delay + 0.001 if delay > 0 else 0
+            self._timers[table_id] = asyncio.get_running_loop().call_later(delay, self._wake, table_id)
+
+    async def stop(self) -> None:
+        self._stopped = True
+        for timer in self._timers.values():
+            timer.cancel()
+        await self._tasks.finish(3)
+        self._forethought.stop()
+
+    def _wake(self, table_id: int) -> None:
+        del self._timers[table_id]
+        self._awake.add(table_id)
+        self._tasks.start(self._run(table_id))
+
+    async def _run(self, table_id: int) -> None:
+        try:
+            for _ in range(FAILURES_TO_QUARANTINE):
+                try:
+                    if not await self._step(table_id):
+                        await asyncio.sleep(RETRY)
+                    return
+                except StorageError:
+                    await asyncio.sleep(4 * RETRY)
+                    return
+                except Exception:
+                    if self._tables.get(table_id) is None:
+                        return  # it closed meanwhile
+                    log.exception("Table %d failed a step.", table_id)
+                    await asyncio.sleep(RETRY)
+            with suppress(StorageError):
+                if table := await self._tables.quarantine(table_id):
+                    log.error("Table %d is set aside until the next start.", table_id)
+                    self._on_quarantine(table)
+        finally:
+            self._awake.discard(table_id)
+            self.arm(table_id)
+
+    async def _step(self, table_id: int) -> bool:
+        """False if nothing could be done yet."""
+        table = self._tables.whole(table_id)
+        if table is None:
+            return True
+        seat = turns.computer_due(table, self._now(), self._pace, self._presence)
+        if seat is None or table.match is None:
+            await self._tables.apply(table_id, turns.tick)
+            return self._tables.whole(table_id) is not table
+        view = view_from(table, seat)
+        if thought := self._forethought.take(table, seat):
+            move = await thought
+        else:
+            move = await self._chooser.choose(view, table.strength_at(seat))
+
+        def make(change: Change) -> None:
+            # A person may have come back, or paused, while the computer thought.
+            chair = change.table.chairs[seat]
+            if chair.by_computer and chair.clock and not change.table.paused and change.match.decision == view.decision:
+                play.make(change, seat, move)
+
+        await self._tables.apply(table_id, make)
+        return True

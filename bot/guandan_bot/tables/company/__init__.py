@@ -1,0 +1,1 @@
+"""Spectators, table talk and a look at the partner's hand."""

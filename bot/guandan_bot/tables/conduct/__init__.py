@@ -1,0 +1,1 @@
+"""托管, pauses, votes, and how a match ends before its time."""

@@ -1,0 +1,1 @@
+"""Who sits where: opening a table, the lobby, joining and leaving."""
