@@ -13,11 +13,11 @@ NAME = "test"
 def panel_in(club, user):
     user.chat.started = True
 
-    async def show(text, alert, *, bring_down=False):
+    async def show(text, alert, *, resend_at_bottom=False):
         async def render():
             return PanelContent(Screen(text), alert=alert)
 
-        club.services.presenter.panels.refresh(user.id, NAME, render, Urgency.PROMPT, bring_down=bring_down)
+        club.services.presenter.panels.refresh(user.id, NAME, render, Urgency.PROMPT, resend_at_bottom=resend_at_bottom)
         await club.settle()
         return user.chat.find(text)
 
@@ -34,7 +34,7 @@ async def test_an_alert_keeps_its_first_place_when_brought_down_and_across_a_res
     first = await panel.show("Your turn", "1")
     late = user.say("late")
     for _ in range(2):
-        assert (await panel.show("Your turn", "1", bring_down=True)).id > late.id > first.id
+        assert (await panel.show("Your turn", "1", resend_at_bottom=True)).id > late.id > first.id
         assert panel.alerted_before("1", early, late) == [False, True]
         await club.restart()
         assert panel.alerted_before("1", early, late) == [False, True]

@@ -131,7 +131,7 @@ async def test_a_refusal_that_arrives_after_the_player_is_back_does_not_shut_the
 
     monkeypatch.setattr(club.telegram, "respond", slow_to_refuse)
     user.chat.blocked = True
-    club.services.presenter.hand(user.id, bring_down=True)
+    club.services.presenter.hand(user.id, resend_at_bottom=True)
     await club.settle()
     await club.say(user, "/start")
     await club.settle(5)

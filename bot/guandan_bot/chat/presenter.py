@@ -83,7 +83,9 @@ class Presenter:
                 self.feeds.refresh(after.group_id, after.id)
         if (before and _vote(before)) != _vote(after):
             if after.group_id:
-                self._group_vote(after.group_id, after.id, bring_down=bool(before and _stage(before) != _stage(after)))
+                self._group_vote(
+                    after.group_id, after.id, resend_at_bottom=bool(before and _stage(before) != _stage(after))
+                )
             for user_id in now:
                 self._private_vote(user_id)
         for user_id in was.keys() - now.keys():
@@ -131,21 +133,21 @@ class Presenter:
         """A hand stays at the foot of a private chat, and a lobby near the foot of a group."""
         if not is_group(chat_id):
             if self.tables.of_user(chat_id) and not self.tables.presence.is_attending(chat_id):
-                self.hand(chat_id, bring_down=True)
+                self.hand(chat_id, resend_at_bottom=True)
             return
         ended = {post.scene.table for post in posts if isinstance(post.news, ResultNews) and post.news.ended}
         for table in self.tables.of_origin(chat_id):
             if table.rematch_of in ended:
-                self.lobby(table, bring_down=True)
+                self.lobby(table, resend_at_bottom=True)
             elif self._buries_lobby(table, posts):
-                self._lobby(chat_id, table.id, table.language, Urgency.GROUP, bring_down=True)
+                self._lobby(chat_id, table.id, table.language, Urgency.GROUP, resend_at_bottom=True)
 
-    def hand(self, user_id: int, urgency: Urgency = Urgency.OWN, *, bring_down: bool = False) -> None:
+    def hand(self, user_id: int, urgency: Urgency = Urgency.OWN, *, resend_at_bottom: bool = False) -> None:
         table, timing = self.tables.of_user(user_id), Timing(urgency)
         if table and is_playing_solo(table):
             selected = self.selections.has_chosen(user_id)
-            timing = self.solo.redraw(table, user_id, urgency, bring_down=bring_down, selected=selected)
-        self._draw_hand(user_id, timing, bring_down)
+            timing = self.solo.redraw(table, user_id, urgency, resend_at_bottom=resend_at_bottom, selected=selected)
+        self._draw_hand(user_id, timing, resend_at_bottom)
 
     def unbury(self, user_id: int) -> None:
         """Bring a hand down below a long message, ahead of all else if its player is due."""
@@ -158,27 +160,29 @@ class Presenter:
         delay = self.solo.selection_delay(user_id) if table and is_playing_solo(table) else 0
         self._draw_hand(user_id, Timing(urgency, delay))
 
-    def lobby(self, table: Table, *, bring_down: bool = False) -> None:
+    def lobby(self, table: Table, *, resend_at_bottom: bool = False) -> None:
         if table.group_id is None:
             for user_id in table.seated:
-                self.hand(user_id, bring_down=bring_down)
+                self.hand(user_id, resend_at_bottom=resend_at_bottom)
         else:
-            self._lobby(table.group_id, table.id, table.language, Urgency.ASKED, bring_down)
+            self._lobby(table.group_id, table.id, table.language, Urgency.ASKED, resend_at_bottom)
 
     def bring_vote_down(self, table: Table, chat_id: int) -> None:
         if chat_id == table.group_id:
-            self._group_vote(chat_id, table.id, bring_down=True)
+            self._group_vote(chat_id, table.id, resend_at_bottom=True)
         else:
-            self._private_vote(chat_id, bring_down=True)
+            self._private_vote(chat_id, resend_at_bottom=True)
 
     def _buries_lobby(self, table: Table, posts: list[Post]) -> bool:
         if table.match or Scene.of(table).thread_id != posts[0].scene.thread_id:
             return False
         return self.buried.bury(table.id, len(posts), self.tables.clock.now())
 
-    def _draw_hand(self, user_id: int, timing: Timing, bring_down: bool = False) -> None:
+    def _draw_hand(self, user_id: int, timing: Timing, resend_at_bottom: bool = False) -> None:
         render = partial(self._hand_content, user_id)
-        self.panels.refresh(user_id, HAND, render, timing.urgency, bring_down=bring_down, delay=timing.delay)
+        self.panels.refresh(
+            user_id, HAND, render, timing.urgency, resend_at_bottom=resend_at_bottom, delay=timing.delay
+        )
 
     def _post(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         """A solo game's tricks wait for a prompt, if one is to come, as posting them sends the hand again."""
@@ -196,7 +200,9 @@ class Presenter:
         if not playing or ((prompted or watching) and has_room):
             self.feeds.flush(user_id)
 
-    def _lobby(self, chat_id: int, table_id: int, language: str, urgency: Urgency, bring_down: bool = False) -> None:
+    def _lobby(
+        self, chat_id: int, table_id: int, language: str, urgency: Urgency, resend_at_bottom: bool = False
+    ) -> None:
         async def render() -> PanelContent | None:
             table = self.tables.get(table_id)
             if table is None:
@@ -209,21 +215,21 @@ class Presenter:
             unreachable = [user for user in table.seated if not (await self.people.get(user)).reachable]
             return PanelContent(lobby.lobby_screen(t, table, unreachable), topic)
 
-        self.panels.refresh(chat_id, f"{LOBBY}:{table_id}", render, urgency, bring_down=bring_down)
+        self.panels.refresh(chat_id, f"{LOBBY}:{table_id}", render, urgency, resend_at_bottom=resend_at_bottom)
 
-    def _group_vote(self, chat_id: int, table_id: int, bring_down: bool = False) -> None:
+    def _group_vote(self, chat_id: int, table_id: int, resend_at_bottom: bool = False) -> None:
         async def render() -> PanelContent | None:
             table = self.tables.get(table_id)
             if not (table and table.group_id == chat_id and ending.is_voting(table)):
                 return None
             return PanelContent(vote_screen(words(table.language), table), Scene.of(table).thread_id)
 
-        self.panels.refresh(chat_id, f"{VOTE}:{table_id}", render, Urgency.ASKED, bring_down=bring_down)
+        self.panels.refresh(chat_id, f"{VOTE}:{table_id}", render, Urgency.ASKED, resend_at_bottom=resend_at_bottom)
 
-    def _private_vote(self, user_id: int, bring_down: bool = False) -> None:
+    def _private_vote(self, user_id: int, resend_at_bottom: bool = False) -> None:
         async def keep_the_hand_below() -> None:
             if (self.panels.message_id(user_id, VOTE) or 0) > (self.panels.message_id(user_id, HAND) or 0):
-                self.hand(user_id, bring_down=True)
+                self.hand(user_id, resend_at_bottom=True)
 
         async def render() -> PanelContent | None:
             user, table = await self.people.get(user_id), self.tables.of_user(user_id)
@@ -234,7 +240,7 @@ class Presenter:
 
         table = self.tables.of_user(user_id)
         if self.panels.exists(user_id, VOTE) or (table and ending.is_voting(table)):
-            self.panels.refresh(user_id, VOTE, render, Urgency.OWN, bring_down=bring_down)
+            self.panels.refresh(user_id, VOTE, render, Urgency.OWN, resend_at_bottom=resend_at_bottom)
 
     def _warning(self, user_id: int) -> None:
         async def render() -> PanelContent | None:

@@ -32,7 +32,7 @@ async def hand_command(message: MessageRequest) -> None:
     if not message.user.reachable:
         seating.send_to_private(message, f"join_{table.id}")
         return
-    message.services.presenter.hand(message.user.id, Urgency.PROMPT, bring_down=True)
+    message.services.presenter.hand(message.user.id, Urgency.PROMPT, resend_at_bottom=True)
     if message.in_group:
         to_hand = Button(t("My hand"), message.services.links.private_chat)
         message.reply(Screen(t("Your cards are in our private chat."), [[to_hand]]))
@@ -41,7 +41,7 @@ async def hand_command(message: MessageRequest) -> None:
 @router.button(taps.ShowHand)
 async def hand_tapped(tap: CallbackRequest, _: taps.ShowHand) -> None:
     own_table(tap)
-    tap.services.presenter.hand(tap.user.id, Urgency.PROMPT, bring_down=True)
+    tap.services.presenter.hand(tap.user.id, Urgency.PROMPT, resend_at_bottom=True)
 
 
 @router.command("auto")

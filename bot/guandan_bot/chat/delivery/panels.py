@@ -66,10 +66,17 @@ class Panels:
         return list(self._shown)
 
     def refresh(
-        self, chat_id: int, name: str, render: Render, urgency: Urgency, *, bring_down: bool = False, delay: float = 0
+        self,
+        chat_id: int,
+        name: str,
+        render: Render,
+        urgency: Urgency,
+        *,
+        resend_at_bottom: bool = False,
+        delay: float = 0,
     ) -> None:
-        """`bring_down` sends it again at the foot of the chat."""
-        if bring_down:
+        """`resend_at_bottom` sends it again at the foot of the chat."""
+        if resend_at_bottom:
             self._buried.add((chat_id, name))
         self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency, delay)
 
@@ -78,7 +85,7 @@ class Panels:
         self._scheduler.withdraw(chat_id, name)
 
     def stay(self, chat_id: int, name: str) -> None:
-        """Take back a `bring_down` that has yet to be made."""
+        """Take back a `resend_at_bottom` that has yet to be made."""
         self._buried.discard((chat_id, name))
 
     def message_id(self, chat_id: int, name: str) -> int | None:

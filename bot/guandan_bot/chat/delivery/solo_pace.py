@@ -57,7 +57,7 @@ def is_watching(table: Table, user_id: int) -> bool:
 class SoloPace:
     scheduler: Scheduler
 
-    def redraw(self, table: Table, user_id: int, urgency: Urgency, *, bring_down: bool, selected: bool) -> Timing:
+    def redraw(self, table: Table, user_id: int, urgency: Urgency, *, resend_at_bottom: bool, selected: bool) -> Timing:
         """`selected`: the player had cards selected, or a hint, before this change.
 
         What is ASKED or a PROMPT never waits.
@@ -69,7 +69,7 @@ class SoloPace:
         if urgency is not Urgency.OWN or seat in deal.due:
             return Timing(urgency)
         turns = deal.trick or (deal.tricks[-1].turns if deal.tricks else ())
-        just_moved = bool(turns) and turns[-1].seat == seat and not bring_down
+        just_moved = bool(turns) and turns[-1].seat == seat and not resend_at_bottom
         if just_moved and table.chairs[seat].away is not None:
             return Timing(urgency, WATCHING_DELAY)
         if just_moved and seat in deal.out:

@@ -53,7 +53,7 @@ async def same_partner(tap: CallbackRequest, button: taps.SamePartner) -> None:
 @router.link("pair")
 async def pair_link(message: MessageRequest) -> None:
     await message.ask(lambda actor: message.services.searches.join_partner(actor, message.text))
-    message.services.search_panels.bring_down(message.user.id)
+    message.services.search_panels.resend_at_bottom(message.user.id)
 
 
 @router.button(taps.ReadyToPlay)
@@ -88,9 +88,9 @@ async def _begin(request: Request, *, with_partner: bool | None) -> None:
 def _show(request: Request) -> None:
     services, user_id = request.services, request.user.id
     if (own := services.tables.of_user(user_id)) and own.origin.has_company:
-        services.presenter.hand(user_id, bring_down=True)
+        services.presenter.hand(user_id, resend_at_bottom=True)
     elif not (isinstance(request, CallbackRequest) and services.panels.owns(user_id, request.message_id)):
-        services.search_panels.bring_down(user_id)
+        services.search_panels.resend_at_bottom(user_id)
 
 
 def _require_private(tap: CallbackRequest) -> None:

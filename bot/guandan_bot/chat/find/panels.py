@@ -28,8 +28,8 @@ class SearchPanels:
             if name == SEARCH:
                 self._draw(user_id, Urgency.LATER)
 
-    def bring_down(self, user_id: int) -> None:
-        self._draw(user_id, Urgency.OWN, bring_down=True)
+    def resend_at_bottom(self, user_id: int) -> None:
+        self._draw(user_id, Urgency.OWN, resend_at_bottom=True)
 
     def search_changed(self, user_id: int) -> None:
         ticket = self.searches.of_user(user_id)
@@ -53,8 +53,10 @@ class SearchPanels:
             for player in ticket.players if ticket.is_queued else ():
                 self._draw(player.id, Urgency.SPARE)
 
-    def _draw(self, user_id: int, urgency: Urgency, *, bring_down: bool = False) -> None:
-        self.panels.refresh(user_id, SEARCH, partial(self._content, user_id), urgency, bring_down=bring_down)
+    def _draw(self, user_id: int, urgency: Urgency, *, resend_at_bottom: bool = False) -> None:
+        self.panels.refresh(
+            user_id, SEARCH, partial(self._content, user_id), urgency, resend_at_bottom=resend_at_bottom
+        )
 
     async def _content(self, user_id: int) -> PanelContent | None:
         user, ticket = await self.people.get(user_id), self.searches.of_user(user_id)

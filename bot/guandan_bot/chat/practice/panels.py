@@ -88,7 +88,7 @@ class PracticePanels:
         use = self._use(user_id)
         use.at, use.selection = self._tables.clock.now(), selection or use.selection
         self._open.add(user_id)
-        self._draw(user_id, Urgency.ASKED, bring_down=not self.is_panel(user_id, tapped))
+        self._draw(user_id, Urgency.ASKED, resend_at_bottom=not self.is_panel(user_id, tapped))
 
     def note_warning(self, user_id: int, go: int) -> None:
         if self._since_warning(user_id, go) > WARNING_FORGOTTEN:
@@ -119,10 +119,12 @@ class PracticePanels:
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         """Such as the last tricks of the solo game that has just been put aside."""
         if chat_id in self._open and self.was_just_used(chat_id):
-            self._draw(chat_id, Urgency.OWN, bring_down=True)
+            self._draw(chat_id, Urgency.OWN, resend_at_bottom=True)
 
-    def _draw(self, user_id: int, urgency: Urgency, *, bring_down: bool = False) -> None:
-        self._panels.refresh(user_id, PRACTICE, partial(self._content, user_id), urgency, bring_down=bring_down)
+    def _draw(self, user_id: int, urgency: Urgency, *, resend_at_bottom: bool = False) -> None:
+        self._panels.refresh(
+            user_id, PRACTICE, partial(self._content, user_id), urgency, resend_at_bottom=resend_at_bottom
+        )
 
     async def _content(self, user_id: int) -> PanelContent | None:
         user, shown = await self._people.find(user_id), await self._practice.find(user_id)

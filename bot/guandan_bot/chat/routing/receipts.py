@@ -15,6 +15,6 @@ async def acknowledge(request: Request, table: Table, receipt: Receipt) -> None:
         request.tell(notice_text(request.t, scene, receipt.news))
     elif not request.in_group:
         # The panel shows the effect, and the command has pushed it up the chat.
-        request.services.presenter.hand(request.user.id, bring_down=True)
+        request.services.presenter.hand(request.user.id, resend_at_bottom=True)
     elif receipt.posted_in != request.chat_id:
         request.reply(notice_screen(await request.chat_words(), scene, receipt.news))

@@ -56,7 +56,7 @@ class Scoreboards:
         started = before is not None and before.stage is Stage.ENTRIES and after.stage is Stage.BREAK
         # An entry is answered by its tap, so a rush of them need not hold up the group's replies.
         asked = started or before is None or before.plan != after.plan
-        self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, bring_down=started)
+        self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, resend_at_bottom=started)
 
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         if isinstance(origin := after.origin, Round):
@@ -81,16 +81,16 @@ class Scoreboards:
             if isinstance(news, TournamentNews) and news.kind == Happening.ROUND_OVER:
                 tournament = self._tournaments.get(news.tournament)
                 if tournament and tournament.group_id == chat_id:
-                    self._scoreboard(chat_id, tournament.id, Urgency.GROUP, bring_down=True)
+                    self._scoreboard(chat_id, tournament.id, Urgency.GROUP, resend_at_bottom=True)
 
-    def bring_down(self, tournament: Tournament) -> None:
-        self._scoreboard(tournament.group_id, tournament.id, Urgency.ASKED, bring_down=True)
+    def resend_at_bottom(self, tournament: Tournament) -> None:
+        self._scoreboard(tournament.group_id, tournament.id, Urgency.ASKED, resend_at_bottom=True)
 
     def invite_again(self, user_id: int) -> bool:
         """False unless a tournament's table is keeping a seat for them."""
         if table := self.kept_for(user_id):
             assert isinstance(table.origin, Round)
-            self._invitation(user_id, table.origin.tournament, Urgency.OWN, bring_down=True)
+            self._invitation(user_id, table.origin.tournament, Urgency.OWN, resend_at_bottom=True)
         return table is not None
 
     def kept_for(self, user_id: int, tournament_id: int | None = None) -> Table | None:
@@ -136,11 +136,11 @@ class Scoreboards:
                 self._invitation(user_id, tournament.id, Urgency.OWN)
 
     def _scoreboard(
-        self, chat_id: int, tournament_id: int, urgency: Urgency, *, bring_down: bool = False, delay: float = 0
+        self, chat_id: int, tournament_id: int, urgency: Urgency, *, resend_at_bottom: bool = False, delay: float = 0
     ) -> None:
         render = partial(self._scoreboard_content, chat_id, tournament_id)
         name = f"{SCOREBOARD}:{tournament_id}"
-        self._panels.refresh(chat_id, name, render, urgency, bring_down=bring_down, delay=delay)
+        self._panels.refresh(chat_id, name, render, urgency, resend_at_bottom=resend_at_bottom, delay=delay)
 
     async def _scoreboard_content(self, chat_id: int, tournament_id: int) -> PanelContent | None:
         tournament = await self._tournaments.find(tournament_id)
@@ -150,9 +150,13 @@ class Scoreboards:
         view = await board.view_of(tournament, self._tables)
         return PanelContent(group_screen(words(view.language), view), tournament.topic)
 
-    def _invitation(self, user_id: int, tournament_id: int, urgency: Urgency, *, bring_down: bool = False) -> None:
+    def _invitation(
+        self, user_id: int, tournament_id: int, urgency: Urgency, *, resend_at_bottom: bool = False
+    ) -> None:
         render = partial(self._invitation_content, user_id, tournament_id)
-        self._panels.refresh(user_id, f"{INVITATION}:{tournament_id}", render, urgency, bring_down=bring_down)
+        self._panels.refresh(
+            user_id, f"{INVITATION}:{tournament_id}", render, urgency, resend_at_bottom=resend_at_bottom
+        )
 
     async def _invitation_content(self, user_id: int, tournament_id: int) -> PanelContent | None:
         user, table = await self._people.get(user_id), self.kept_for(user_id, tournament_id)

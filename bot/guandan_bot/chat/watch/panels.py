@@ -63,7 +63,7 @@ class WatchPanels:
 
     def open(self, user_id: int, table_id: int) -> None:
         """It is sent once, at the foot of the chat. From then on it is only edited, and so buries nothing."""
-        self._draw((user_id, table_id), Urgency.GROUP, bring_down=True)
+        self._draw((user_id, table_id), Urgency.GROUP, resend_at_bottom=True)
 
     def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
         """It must hear of a closed table before `Spectators` does."""
@@ -101,7 +101,7 @@ class WatchPanels:
         rested = self._tables.clock.now() - self._between_own
         return next((key for key in self._stale if self._drawn_at.get(key, rested) <= rested), None)
 
-    def _draw(self, key: _Key, urgency: Urgency, *, bring_down: bool = False) -> None:
+    def _draw(self, key: _Key, urgency: Urgency, *, resend_at_bottom: bool = False) -> None:
         user_id, table_id = key
         self._stale.pop(key, None)
         closed = self._closed.pop(key, None)
@@ -110,7 +110,7 @@ class WatchPanels:
         else:
             self._drawn_at.pop(key, None)
         render = partial(self._content, user_id, table_id, closed)
-        self._panels.refresh(user_id, _name(table_id), render, urgency, bring_down=bring_down)
+        self._panels.refresh(user_id, _name(table_id), render, urgency, resend_at_bottom=resend_at_bottom)
 
     def _is_watching(self, user_id: int, table_id: int) -> bool:
         table = self._spectators.table_of(user_id, VIA)

@@ -103,7 +103,9 @@ class TableContext(HandContext):
             self.request.tell("✅ " + t("You: {move}", move=move_text(t, move, self.view.level)))
 
     def _redraw(self, urgency: Urgency) -> None:
-        self.services.presenter.hand(self.user_id, urgency, bring_down=not isinstance(self.request, CallbackRequest))
+        self.services.presenter.hand(
+            self.user_id, urgency, resend_at_bottom=not isinstance(self.request, CallbackRequest)
+        )
 
 
 def _page_of(selection: Selection) -> object:

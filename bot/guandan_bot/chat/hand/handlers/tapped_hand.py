@@ -22,6 +22,6 @@ def tapped_hand(tap: CallbackRequest, table_id: int, step: int) -> HandContext:
         return practising
     context, panels = TableContext(tap, table_id), tap.services.panels
     if panels.is_stray(tap.user.id, HAND, tap.message_id):
-        tap.services.presenter.hand(tap.user.id, bring_down=True)
+        tap.services.presenter.hand(tap.user.id, resend_at_bottom=True)
         panels.delete(tap.user.id, tap.message_id)
     return context

@@ -45,7 +45,7 @@ async def rematch(tap: CallbackRequest, button: taps.Rematch) -> None:
     table = await tap.ask(lambda actor: opening.rematch(tables, actor, button.table, tap.t.language))
     again = own is not None and own.id == table.id
     if table.group_id is None:
-        tap.services.presenter.hand(tap.user.id, bring_down=again)
+        tap.services.presenter.hand(tap.user.id, resend_at_bottom=again)
     elif again or tap.user.id not in table.seated:
         # The button stands under the last match, so it agrees to no stake that has risen since.
         await seating.join(tap, table, terms=0)
@@ -68,7 +68,7 @@ async def _new(request: Request, edit: Callable[[Options], Options] | None) -> N
     own = tables.of_user(user_id)
     table = await request.ask(lambda actor: opening.new_table(tables, actor, origin, request.t.language, edit))
     if own and own.id == table.id:
-        request.services.presenter.lobby(table, bring_down=True)
+        request.services.presenter.lobby(table, resend_at_bottom=True)
     elif isinstance(request, CallbackRequest) and request.in_group:
         _say_opened(request, table)
 
@@ -86,4 +86,4 @@ async def _play_solo(request: Request, *, anew: bool = False) -> None:
     own = tables.of_user(request.user.id)
     table = await request.ask(lambda actor: opening.play_solo(tables, actor, request.t.language, anew=anew))
     if own and own.id == table.id:
-        request.services.presenter.hand(request.user.id, bring_down=True)
+        request.services.presenter.hand(request.user.id, resend_at_bottom=True)

@@ -94,7 +94,7 @@ async def arrive(request: Request, table: Table | None) -> None:
     if table is None:
         raise Refusal(Why.GONE)
     if user.id in table.seated:
-        request.services.presenter.hand(user.id, bring_down=True)
+        request.services.presenter.hand(user.id, resend_at_bottom=True)
     elif own and own.match and not own.origin.has_company and user.id in table.invited:
         text = t(
             "You are in a game against the computers. Put it aside and join {group}? /start brings it back later.",

@@ -95,7 +95,7 @@ async def take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) ->
         request.reply(refusal_text(request.t, refusal))
         # The command and its answer have pushed the hand up the screen.
         if not services.tables.presence.is_attending(user_id):
-            services.presenter.hand(user_id, bring_down=True)
+            services.presenter.hand(user_id, resend_at_bottom=True)
         return
     if services.learners.get(user_id):
         await services.learners.close(user_id, services.db.write)

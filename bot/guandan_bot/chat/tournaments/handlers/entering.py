@@ -70,7 +70,7 @@ async def show_entry(message: MessageRequest, tournament_id: int) -> None:
     message.reply(entry.entry_screen(message.t, await live_view(message, tournament_id), user_id))
     own = services.tables.of_user(user_id)
     if not services.scoreboards.invite_again(user_id) and own and isinstance(own.origin, Round):
-        services.presenter.hand(user_id, bring_down=True)
+        services.presenter.hand(user_id, resend_at_bottom=True)
 
 
 @router.button(taps.FindPartner)

@@ -92,7 +92,7 @@ async def _show_again(message: MessageRequest, live: Tournament, edit: Callable[
             raise
     if live.topic is not None or message.thread_id is None:
         # If its topic has been deleted, it then lands in General.
-        services.scoreboards.bring_down(live)
+        services.scoreboards.resend_at_bottom(live)
     if live.topic == message.thread_id:
         return
     # A topic's id is that of its first message.
