@@ -23,7 +23,8 @@ SPELLINGS = {
     ("minutes", "90"): "一个半小时|1.5小时|1.5h|1小时30分钟|1h30m|1h30|1小时30|一小時半|九十分鐘",
     ("minutes", "30"): "半小时|半個鐘頭|half an hour",
     ("minutes", "120"): "两小时|一百二十分钟|2 hours",
-    ("minutes", "off"): "不限时|不限時間|untimed|no time limit",
+    ("turn_seconds", "0"): "不限时|不限時間|no clock",
+    ("minutes", "off"): "不计时|不限時長|untimed|no time limit",
     (
         "goal",
         "10",
@@ -161,7 +162,7 @@ def test_any_text_is_read_or_refused(text):
         ("2", "60分钟", Rules(minutes=60)),
         ("60分钟 过10", "2", Rules(deals=2, goal=10)),
         ("2", "4副 40分钟", Rules(deals=4, minutes=40)),
-        ("2 40分钟", "不限时", Rules(deals=2)),
+        ("2 40分钟", "不计时", Rules(deals=2)),
         ("", "团团转", Rules(changing_partners=True, deals=6)),
         ("", "团团转 30分钟", Rules(changing_partners=True, minutes=30)),
         ("过10 3 tries", "团团转 3", Rules(changing_partners=True, deals=3)),

@@ -63,7 +63,8 @@ CHOICES: dict[str, dict[str, object]] = {
 
 def usual(options: Options) -> Plan:
     """From a group's table options."""
-    return Plan(rules=_fitted(options.rules), turn_seconds=options.turn_seconds, hide_counts=options.hide_counts)
+    turn_seconds = options.turn_seconds or Plan().turn_seconds
+    return Plan(rules=_fitted(options.rules), turn_seconds=turn_seconds, hide_counts=options.hide_counts)
 
 
 def playing_like(plan: Plan, other: Plan) -> Plan:

@@ -35,11 +35,13 @@ ABOUT = {
     ),
     "deals": N_("A short match goes to the higher level, then to more points."),
     "strength": N_("master guesses the hidden hands from the play, and tries its moves out. No bot sees your cards."),
+    "turn_seconds": N_("With no clock a turn never runs out. Such a table is unrated, and has no stake."),
     "hints": N_("A deal is rated only when four people play it without hints."),
     "stake": N_("Each deal moves points × stake in play coins, and costs each player a fee of 20% of the stake."),
 } | house_rules.ABOUT
 _WORDS = {
     "preset": {"standard": N_("standard"), "doubling": N_("doubling"), "huaian": N_("huaian"), "custom": N_("custom")},
+    "turn_seconds": {"0": N_("no clock (unrated)")},
     "deals": {"0": N_("through {goal}")},
     "strength": {"easy": N_("easy"), "steady": N_("steady"), "strong": N_("strong"), "master": N_("master")},
     "hints": {"auto": N_("with bots")},
@@ -88,6 +90,9 @@ def change_text(t: Translator, before: Options, after: Options, name: str) -> st
     if name == HOUSE:
         return t("Every house rule is off.")
     lines = [option_text(t, after, name), house_rules.turned_off_text(t, before.rules, name, chosen(after, name))]
+    for other in ("stake", "turn_seconds"):
+        if other != name and chosen(before, other) != chosen(after, other):
+            lines.append(t("Turned off, as they cannot be combined: {rules}", rules=option_text(t, before, other)))
     if name != "deals" and before.rules.deals != after.rules.deals:
         lines.append(t("With no goal to pass, the match now has {n} deals.", n=after.rules.deals))
     return "\n".join(filter(None, lines))

@@ -67,7 +67,8 @@ PHRASES = (
     *_strength("strong", "高手"),
     *_strength("master", "大师"),
     *_phrase(HOUSE, OFF, "no house rules?", "(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
-    *_phrase("minutes", OFF, "不[限计]时间?", "no time limit|untimed"),
+    *_phrase("turn_seconds", "0", "不限时(?!长)间?", "no (?:turn )?(?:clock|timer)"),
+    *_phrase("minutes", OFF, "不计时间?|不限时长", "no time limit|untimed"),
     *_phrase("minutes", "", f"(?:(?:[限计]时|时长|打|timed?|time limit|for) :? )?(?P<value>{DURATION})(?:制|赛)?"),
     *_phrase("minutes", "", f"(?:[限计]时|时长|timed?|time limit) :? (?P<value>{NUMBER})"),
     *_phrase(

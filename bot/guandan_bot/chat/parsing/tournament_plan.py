@@ -23,6 +23,8 @@ _PHRASES: tuple[tuple[str, object, str], ...] = (
     ("format", Format.SWISS, rf"swiss|瑞士(?:[轮輪]|移位)?{_EVENT}|[积積]分(?:[编編]排)?{_EVENT}"),
     ("format", Format.KNOCKOUT, rf"knock[\s-]*out|(?:single[\s-]*)?elimination|(?:[单單][败敗]?)?淘汰{_EVENT}"),
     ("format", Format.INDIVIDUAL, rf"individuals?|singles|[个個单單]人{_EVENT}"),
+    # A tournament's turns always have a clock, so these words are about the round.
+    ("minutes", None, r"不限[时時][间間]?"),
     ("duplicate", False, r"(?:no|not)[\s-]*duplicate|(?:不要|不用|不|非|取消)[复複]式"),
     ("duplicate", True, rf"duplicate(?:\s*deals)?|[复複]式{_EVENT}"),
     (
@@ -66,6 +68,8 @@ def plan_words(t: Translator, text: str, now: float, zone: str, drift: float = 0
     except table_options.BadWords as error:
         is_length = isinstance(error, table_options.BadValue) and error.option == "minutes"
         raise Declined(_limits_text(t) if is_length else table_options.refusal(t, error)) from None
+    if "turn_seconds" in choices:
+        raise Declined(_limits_text(t))
     if "strength" in choices:
         raise Declined(t("A tournament has no choice of computer: a steady one stands in for anyone who is away."))
     changes |= _length({name: choices.pop(name) for name in ("deals", "minutes") if name in choices})
@@ -93,7 +97,7 @@ def _own_words(t: Translator, text: str, now: datetime, drift: float) -> tuple[d
         text = take("starts_at", _start(t, found, now) - drift, found)
     for name, value, pattern in _PATTERNS:
         while found := pattern.search(text):
-            text = take(name, read_number(found["value"]) if value is None else value, found)
+            text = take(name, read_number(found["value"]) if "value" in pattern.groupindex else value, found)
     return changes, _FILLERS.sub(" ", text)
 
 

@@ -16,6 +16,7 @@ MOST_DEALS = 999
 
 class Options(Struct, frozen=True):
     rules: Rules = PRESETS["standard"]
+    # 0: no clock.
     turn_seconds: int = 60
     strength: Strength = DEFAULT_STRENGTH
     # None: on unless four people began the deal.
@@ -35,7 +36,7 @@ def _numbers(*numbers: int) -> dict[str, object]:
 
 
 TABLE_CHOICES: dict[str, dict[str, object]] = {
-    "turn_seconds": _numbers(20, 30, 45, 60, 90, 120, 300),
+    "turn_seconds": _numbers(20, 30, 45, 60, 90, 120, 300, 0),
     "strength": {word: word for word in STRENGTHS},
     "hints": {"auto": None, **SWITCH},
     "hide_counts": SWITCH,
@@ -73,8 +74,17 @@ def chosen(options: Options, name: str) -> str:
     return next((word for word, choice in CHOICES[name].items() if choice == value), str(value))
 
 
+def clash(first: tuple[str, str], second: tuple[str, str]) -> bool:
+    words = dict([first, second])
+    return (words.get("turn_seconds") == "0" and words.get("stake", "0") != "0") or house_rules.clash(first, second)
+
+
 def choose(options: Options, name: str, word: str) -> Options:
     if word in TABLE_CHOICES.get(name, ()):
+        if clash((name, word), ("stake", chosen(options, "stake"))):
+            options = replace(options, stake=0)
+        if clash((name, word), ("turn_seconds", chosen(options, "turn_seconds"))):
+            options = replace(options, turn_seconds=Options().turn_seconds)
         return replace(options, **{name: TABLE_CHOICES[name][word]})
     return replace(options, rules=house_rules.with_an_end(_choose_rule(options.rules, name, word)))
 
