@@ -43,7 +43,7 @@ async def inline(connect: Callable[[], sqlite3.Connection]) -> Link:
 
 @asynccontextmanager
 async def no_port(*_: object) -> AsyncIterator[None]:
-    """Simulated time waits for no socket, so pages come in by `App.door`."""
+    """Simulated time waits for no socket, so pages come in by `App.acceptor`."""
     yield
 
 

@@ -150,14 +150,14 @@ class Page:
     """What the page does on its socket: it pings and says what it has seen while visible, and keeps the State."""
 
     def __init__(self, app: App) -> None:
-        assert app.door is not None
+        assert app.acceptor is not None
         self.wire, self.visible = Wire(self._take), True
         # Every message, as it came and as read.
         self.raw: list[bytes] = []
         self.received: list[Json] = []
         self.state: Json = {}
         self._ids, self._changed = count(1), asyncio.Event()
-        self._tasks = [asyncio.create_task(app.door.serve(self.wire))]
+        self._tasks = [asyncio.create_task(app.acceptor.serve(self.wire))]
 
     @classmethod
     async def open(cls, app: App, user: User, to: str = "", *, init_data: str | None = None) -> Self:

@@ -133,7 +133,7 @@ class Machine:
                     self.downtimes[-1][1] = now()
                     if self._step_at_start != self._clock_step or self.clock_set_at > self.downtimes[-1][0]:
                         self.misdated_at, self._step_at_start = now(), self._clock_step
-                    self.port.open(app.door)
+                    self.port.open(app.acceptor)
                     self.up.set()
                     app.receiving.add_done_callback(lambda _: self.stop())
                     await life.over.wait()

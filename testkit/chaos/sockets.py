@@ -8,7 +8,7 @@ from typing import Protocol
 
 import msgspec
 
-from guandan_bot.web.door import Door
+from guandan_bot.web.acceptor import SocketAcceptor
 from testkit.chaos.stored import Json
 
 # How long a bot that is stopping waits for its sockets.
@@ -95,7 +95,7 @@ class Socket:
 class Port:
     def __init__(self, observer: Observer) -> None:
         self._observer = observer
-        self._door: Door | None = None
+        self._acceptor: SocketAcceptor | None = None
         self._context = Context()
         self.sockets: dict[Socket, asyncio.Task[None]] = {}
 
@@ -105,29 +105,29 @@ class Port:
         try:
             yield
         finally:
-            door, self._door = self._door, None
-            if door:
-                door.shut()
+            acceptor, self._acceptor = self._acceptor, None
+            if acceptor:
+                acceptor.shut()
             if tasks := list(self.sockets.values()):
                 await asyncio.wait(tasks, timeout=_SHUTDOWN)
             self.cut()
             for task in tasks:
                 task.cancel()
 
-    def open(self, door: Door | None) -> None:
+    def open(self, acceptor: SocketAcceptor | None) -> None:
         """Sockets are served in the caller's context, so they stand still while the bot is frozen."""
-        self._door, self._context = door, copy_context()
+        self._acceptor, self._context = acceptor, copy_context()
 
     def connect(self, user: int) -> Socket | None:
-        if self._door is None:
+        if self._acceptor is None:
             return None
         socket = Socket(user, self._observer)
-        task = self.sockets[socket] = asyncio.create_task(self._door.serve(socket), context=self._context.copy())
+        task = self.sockets[socket] = asyncio.create_task(self._acceptor.serve(socket), context=self._context.copy())
         task.add_done_callback(lambda _: self.sockets.pop(socket))
         return socket
 
     def cut(self) -> None:
         """The bot has died, and reads and writes nothing more."""
-        self._door = None
+        self._acceptor = None
         for socket in self.sockets:
             socket.abort()

@@ -7,7 +7,8 @@ import pytest
 
 from guandan_bot.tables import counts
 from guandan_bot.tables.company import partner
-from guandan_bot.web import attention, hall, moves
+from guandan_bot.web import viewers
+from guandan_bot.web.table import attention, moves
 from testkit import players, virtual_time
 from testkit.chaos import town
 from testkit.chaos.catching_up import STILL_FOR
@@ -72,10 +73,10 @@ def a_spectator_is_sent_a_hand(patch):
     def draw(self, room, viewer, *, step=False):
         real(self, room, viewer, step=step)
         if not viewer.at_home:
-            viewer.show(0, {b"hand": b'{"piles":[{"cards":[%d]}]}' % self.parts.tables.whole(1).match.hands[0][0]})
+            viewer.show(0, {b"hand": b'{"piles":[{"cards":[%d]}]}' % self.services.tables.whole(1).match.hands[0][0]})
 
-    real = hall.Hall._draw
-    patch.setattr(hall.Hall, "_draw", draw)
+    real = viewers.ViewerRegistry._draw
+    patch.setattr(viewers.ViewerRegistry, "_draw", draw)
 
 
 def a_dead_page_keeps_the_chat_quiet(patch):
@@ -87,8 +88,8 @@ def spectators_are_not_kept_up_to_date(patch):
         if viewer.at_home or not step:
             real(self, room, viewer, step=step)
 
-    real = hall.Hall._draw
-    patch.setattr(hall.Hall, "_draw", draw)
+    real = viewers.ViewerRegistry._draw
+    patch.setattr(viewers.ViewerRegistry, "_draw", draw)
 
 
 PLANTED = [

@@ -9,7 +9,7 @@ import pytest
 from guandan_bot.cli import check_web
 from guandan_bot.settings import Address, Webhook
 from guandan_bot.web import document
-from guandan_bot.web.door import LONGEST_REQUEST
+from guandan_bot.web.acceptor import LONGEST_REQUEST
 from testkit.web import Site, free_port, launch
 
 

@@ -57,7 +57,7 @@ async def test_without_the_settings_there_is_no_sign_of_it(club):
     await club.start()
     messages = [*club.group.messages, *club.users[0].chat.messages]
     assert not [button for message in messages for button in message.buttons if "Open table" in button.label]
-    assert (club.app.door, club.telegram.calls["setChatMenuButton"]) == (None, 0)
+    assert (club.app.acceptor, club.telegram.calls["setChatMenuButton"]) == (None, 0)
 
 
 def test_the_button_is_on_every_turns_panel_which_stays_within_nine_rows():

@@ -6,7 +6,7 @@ import pytest
 
 from guandan_bot.tables import play
 from guandan_bot.tables.wire import to_wire
-from guandan_bot.web.line import encode
+from guandan_bot.web.send_queue import encode
 from testkit import virtual_time
 from testkit.web import Page, WebStage
 from tests.harness import club_on

@@ -11,7 +11,7 @@ from random import Random, SystemRandom
 from aiohttp import web
 from telegram.request import BaseRequest
 
-from guandan_bot.app.graphical import hall_for
+from guandan_bot.app.graphical import viewer_registry
 from guandan_bot.app.monitor import Monitor, TableLog
 from guandan_bot.app.serving import Listen, listening
 from guandan_bot.app.wiring import assemble
@@ -35,9 +35,9 @@ from guandan_bot.tables import restore
 from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
 from guandan_bot.tournaments.director import Director
-from guandan_bot.web import standings
-from guandan_bot.web.door import Door
+from guandan_bot.web.acceptor import SocketAcceptor
 from guandan_bot.web.server import WebServer
+from guandan_bot.web.tournaments import standings
 from guandan_data.database import Database, StorageError
 from guandan_data.link import Linker, on_thread
 
@@ -70,7 +70,7 @@ class App:
     # It ends only with an error that the operator must mend.
     receiving: asyncio.Task[None]
     # Where the graphical table's sockets come in.
-    door: Door | None = None
+    acceptor: SocketAcceptor | None = None
 
     @property
     def bot(self) -> Services:
@@ -109,14 +109,14 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         restored = await _restore(services)
         await director.take_up()
         hook = settings.webhook and webhook.WebhookServer(settings.webhook, api, intake, clock.now)
-        door = None
+        acceptor = None
         if settings.web:
-            hall = hall_for(services, dispatcher.gate)
-            chores.start(hall.run())
-            chores.start(standings.keep_current(hall))
-            door = Door(hall, settings.token)
+            registry = viewer_registry(services, dispatcher.gate)
+            chores.start(registry.run())
+            chores.start(standings.keep_current(registry))
+            acceptor = SocketAcceptor(registry, settings.token)
         await intake.resume()
-        await _listen(stack, settings, world, hook, door)
+        await _listen(stack, settings, world, hook, acceptor)
         receiving = asyncio.create_task(hook.watch() if hook else polling.poll(api, intake, clock.now))
         stack.push_async_callback(_cancel, receiving)
         for chore in (
@@ -130,11 +130,15 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         ):
             chores.start(chore)
         monitor.watch(services, intake, worker if isinstance(worker, Pool) else None)
-        yield App(services, intake, receiving, door)
+        yield App(services, intake, receiving, acceptor)
 
 
 async def _listen(
-    stack: AsyncExitStack, settings: Settings, world: World, hook: webhook.WebhookServer | None, door: Door | None
+    stack: AsyncExitStack,
+    settings: Settings,
+    world: World,
+    hook: webhook.WebhookServer | None,
+    acceptor: SocketAcceptor | None,
 ) -> None:
     """The webhook and the graphical table may share a port."""
     table_app = web.Application()
@@ -143,10 +147,10 @@ async def _listen(
             table_app = hook.app()
         else:
             await stack.enter_async_context(listening(hook.app(), settings.webhook.listen, "GUANDAN_WEBHOOK_LISTEN"))
-    if door and settings.web:
-        WebServer(settings.web, door).add_to(table_app)
+    if acceptor and settings.web:
+        WebServer(settings.web, acceptor).add_to(table_app)
         await stack.enter_async_context(world.listen(table_app, settings.web.listen, "GUANDAN_WEB_LISTEN"))
-        stack.callback(door.shut)
+        stack.callback(acceptor.shut)
 
 
 async def _restore(services: Services) -> list[Table]:

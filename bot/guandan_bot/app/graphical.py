@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from guandan_bot.chat.routing.gate import Gate
 from guandan_bot.chat.services import Services
 from guandan_bot.tables.actor import Role
-from guandan_bot.web.hall import Hall
-from guandan_bot.web.parts import Parts
 from guandan_bot.web.practice.pages import PracticePages
+from guandan_bot.web.services import WebServices
+from guandan_bot.web.viewers import ViewerRegistry
 
 
 @dataclass
@@ -21,9 +21,9 @@ class _Membership:
         return await self.gate.admits_visitor(user_id, opens_table=opens_table, like=like)
 
 
-def hall_for(services: Services, gate: Gate) -> Hall:
+def viewer_registry(services: Services, gate: Gate) -> ViewerRegistry:
     """The stored tables must be back first."""
-    parts = Parts(
+    web_services = WebServices(
         tables=services.tables,
         tournaments=services.tournaments,
         people=services.people,
@@ -34,6 +34,6 @@ def hall_for(services: Services, gate: Gate) -> Hall:
         membership=_Membership(gate),
         chat_link=services.links.private_chat,
     )
-    hall = Hall(parts)
-    PracticePages(hall).listen()
-    return hall
+    registry = ViewerRegistry(web_services)
+    PracticePages(registry).listen()
+    return registry

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from string import Template
 
 from guandan_bot.locales import LANGUAGES, words
@@ -16,9 +16,11 @@ _MESSAGE = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
 
 
 def sources() -> dict[str, str]:
-    folder = resources.files(__package__).joinpath("static")
-    names = sorted(file.name for file in folder.iterdir() if file.name.endswith((".html", ".js", ".css", ".svg")))
-    return {name: folder.joinpath(name).read_text("utf-8") for name in names}
+    """Return the texts by path. They are sorted by file name, which is the order in which style sheets apply."""
+    folder = Path(__file__).with_name("static")
+    paths = sorted(folder.rglob("*"), key=lambda path: (path.name, path))
+    served = (path for path in paths if path.suffix in (".html", ".js", ".css", ".svg"))
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in served}
 
 
 def messages() -> set[str]:

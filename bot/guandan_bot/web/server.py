@@ -12,8 +12,8 @@ from yarl import URL
 
 from guandan_bot.settings import Web
 from guandan_bot.web import document
-from guandan_bot.web.door import LONGEST_REQUEST, Door
-from guandan_bot.web.line import CLOSE_WITHIN
+from guandan_bot.web.acceptor import LONGEST_REQUEST, SocketAcceptor
+from guandan_bot.web.send_queue import CLOSE_WITHIN
 
 _TYPES = {
     "": "text/html; charset=utf-8",
@@ -31,8 +31,8 @@ class _File(NamedTuple):
 
 
 class WebServer:
-    def __init__(self, settings: Web, door: Door) -> None:
-        self._door, url = door, URL(settings.url)
+    def __init__(self, settings: Web, acceptor: SocketAcceptor) -> None:
+        self._acceptor, url = acceptor, URL(settings.url)
         self._origin, self._prefix = str(url.origin()), url.path
         socket_origin = url.origin().with_scheme("wss" if url.scheme == "https" else "ws")
         policy = (
@@ -77,7 +77,7 @@ class WebServer:
         response = web.WebSocketResponse(timeout=CLOSE_WITHIN, compress=False, max_msg_size=LONGEST_REQUEST)
         with suppress(ConnectionError):
             await response.prepare(request)
-            await self._door.serve(_WebSocket(response, request.transport))
+            await self._acceptor.serve(_WebSocket(response, request.transport))
         return response
 
 

@@ -9,11 +9,9 @@ from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.web import actions, farewells, moves
-from guandan_bot.web.hall import Hall
-from guandan_bot.web.line import encode
-from guandan_bot.web.opening import open_address
-from guandan_bot.web.parts import Declined
+from guandan_bot.web import close_reasons
+from guandan_bot.web.addresses import open_address
+from guandan_bot.web.hall.screen import refused
 from guandan_bot.web.practice import links
 from guandan_bot.web.practice import requests as practice
 from guandan_bot.web.replies import Done, Pong
@@ -32,7 +30,11 @@ from guandan_bot.web.requests import (
     Seen,
     Select,
 )
+from guandan_bot.web.send_queue import encode
+from guandan_bot.web.services import Declined
+from guandan_bot.web.table import actions, moves
 from guandan_bot.web.viewer import Viewer
+from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.problems import problem_text
 from guandan_bot.wording.refusals import refusal_text
@@ -47,44 +49,44 @@ _PONG = encode(Pong())
 class Session:
     """It answers one page's requests in order. A hint is the exception, as the computer may think for seconds."""
 
-    def __init__(self, hall: Hall, viewer: Viewer, *, is_stored: bool) -> None:
-        self._hall, self._parts, self._viewer = hall, hall.parts, viewer
+    def __init__(self, registry: ViewerRegistry, viewer: Viewer, *, is_stored: bool) -> None:
+        self._registry, self._services, self._viewer = registry, registry.services, viewer
         self._is_stored = is_stored
         self._hints = Tasks()
 
     async def open(self, to: str) -> None:
         viewer = self._viewer
-        done, why = await self._attempt(open_address(self._hall, viewer, to))
+        done, why = await self._attempt(open_address(self._registry, viewer, to))
         if not done:
-            self._hall.look_away(viewer)
-            viewer.line.send(farewells.refused(viewer.t, self._parts, why))
+            self._registry.look_away(viewer)
+            viewer.queue.send(refused(viewer.t, self._services, why))
 
     async def handle(self, request: Request) -> None:
         viewer = self._viewer
-        viewer.heard_at = self._parts.tables.clock.now()
+        viewer.heard_at = self._services.tables.clock.now()
         visible = request.visible if isinstance(request, Ping) else viewer.visible
         if viewer.silent or visible != viewer.visible:
             viewer.visible, viewer.silent, viewer.seen_by = visible, False, None
-            self._hall.report(viewer)
+            self._registry.report(viewer)
         match request:
             case Ping():
-                viewer.line.send(_PONG)
-                if self._parts.people.in_memory(viewer.user.id) is not viewer.user:
+                viewer.queue.send(_PONG)
+                if self._services.people.in_memory(viewer.user.id) is not viewer.user:
                     await self._attempt(self._catch_up())
             case Seen():
-                self._hall.attention.seen(viewer, Prompt(request.table, request.prompt))
+                self._registry.attention.seen(viewer, Prompt(request.table, request.prompt))
             case Select() if viewer.practising:
-                await self._attempt(practice.read_selection(self._hall, viewer, request))
+                await self._attempt(practice.read_selection(self._registry, viewer, request))
             case Select():
-                moves.read_selection(self._parts, viewer, request)
+                moves.read_selection(self._services, viewer, request)
             case Open():
                 await self.open(request.to)
             case Prefer():
                 await self._attempt(self._prefer(request))
             case Hello():
-                viewer.dismiss(farewells.misused(viewer.t))
+                viewer.dismiss(close_reasons.misused(viewer.t))
             case AskHint() if self._hints:
-                viewer.line.send(Done(request.id, False))
+                viewer.queue.send(Done(request.id, False))
             case AskHint():
                 self._hints.start(self._answer(request))
             case _:
@@ -95,25 +97,25 @@ class Session:
 
     async def _answer(self, request: Asking) -> None:
         done, text = await self._attempt(self._do(request))
-        self._viewer.line.send(Done(request.id, done, plain(text)))
+        self._viewer.queue.send(Done(request.id, done, plain(text)))
 
     async def _do(self, request: Asking) -> str | None:
-        parts, viewer = self._parts, self._viewer
+        services, viewer = self._services, self._viewer
         if practice.is_request(request):
-            return await practice.answer(self._hall, viewer, request)
+            return await practice.answer(self._registry, viewer, request)
         match request:
             case MakeMove():
-                await moves.make_move(parts, viewer, request)
+                await moves.make_move(services, viewer, request)
             case AskHint():
-                await moves.give_hint(parts, viewer, request)
+                await moves.give_hint(services, viewer, request)
             case FindFlushes():
-                moves.find_flushes(parts, viewer, request)
+                moves.find_flushes(services, viewer, request)
             case Arrange():
-                return await moves.arrange(parts, viewer, request)
+                return await moves.arrange(services, viewer, request)
             case Act():
                 if request.name in actions.SEATING and not viewer.at_home:
-                    self._hall.go_home(viewer)
-                return await actions.act(parts, viewer, request)
+                    self._registry.go_home(viewer)
+                return await actions.act(services, viewer, request)
         return None
 
     async def _attempt(self, work: Awaitable[object]) -> tuple[bool, str]:
@@ -135,10 +137,10 @@ class Session:
             return False, t("Something went wrong on my side, so nothing changed.")
 
     async def _prefer(self, request: Prefer) -> None:
-        people = self._parts.people
+        people = self._services.people
         wishes = {name: wish for name, wish in asdict(request).items() if wish is not None}
         await self._catch_up()
-        if self._viewer.line.closing:
+        if self._viewer.queue.closing:
             return
         user = self._viewer.user
         language = wishes.pop("language", user.language)
@@ -150,10 +152,10 @@ class Session:
 
     async def _catch_up(self) -> bool:
         """Follow what the reader has chosen, here or in the chat. False if there was nothing new."""
-        viewer, people = self._viewer, self._parts.people
+        viewer, people = self._viewer, self._services.people
         user = await people.find(viewer.user.id)
         if user is None and self._is_stored:
-            viewer.dismiss(farewells.forgotten(viewer.t))
+            viewer.dismiss(close_reasons.forgotten(viewer.t))
         self._is_stored = user is not None
         if user is None or user is viewer.user:
             return False
@@ -162,7 +164,7 @@ class Session:
             return False
         viewer.welcome()
         if viewer.practising:
-            await practice.open_address(self._hall, viewer, links.CURRENT)
+            await practice.open_address(self._registry, viewer, links.CURRENT)
         else:
-            self._hall.redraw(viewer)
+            self._registry.redraw(viewer)
         return True

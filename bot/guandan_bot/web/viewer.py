@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.web.line import Line
 from guandan_bot.web.replies import Bye, Welcome
+from guandan_bot.web.send_queue import SendQueue
 from guandan_bot.web.state import Action, Dialog, Hand
 from guandan_data.users import User
 from guandan_engine.state import Deal
@@ -31,7 +31,7 @@ class Practising:
 
 @dataclass(eq=False, slots=True)
 class Viewer:
-    line: Line
+    queue: SendQueue
     user: User
     t: Translator
     visible: bool
@@ -80,16 +80,16 @@ class Viewer:
             fields.append(b'"happened":%b' % (happened or b"[]"))
         if fields:
             sent.update(parts)
-            self.line.send(b'{"type":"state","now":%.2f,%b}' % (now, b",".join(fields)))
+            self.queue.send(b'{"type":"state","now":%.2f,%b}' % (now, b",".join(fields)))
 
     def welcome(self) -> None:
         chosen = self.user.preferences
-        self.line.send(
+        self.queue.send(
             Welcome(
                 self.t.language, chosen.theme, chosen.sound, chosen.haptics, chosen.muted, chosen.confirm, HEARTBEAT
             )
         )
 
     def dismiss(self, bye: Bye) -> None:
-        self.line.send(bye)
-        self.line.close()
+        self.queue.send(bye)
+        self.queue.close()

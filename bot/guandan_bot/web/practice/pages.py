@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from guandan_bot.practice.model import Ending
 from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
 from guandan_bot.tables.seating import opening
-from guandan_bot.web import hand
-from guandan_bot.web.hall import Hall
-from guandan_bot.web.happenings import happenings, laid
-from guandan_bot.web.line import encode
 from guandan_bot.web.practice.scene import Scene
+from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import Happening
+from guandan_bot.web.table import hand
+from guandan_bot.web.table.board import happenings, laid
 from guandan_bot.web.viewer import Practising, Viewer
+from guandan_bot.web.viewers import ViewerRegistry
 from guandan_engine.state import Deal
 
 # In pauses (GUANDAN_PAUSE): between two moves, and for all that follows one move of the reader's.
@@ -20,54 +20,56 @@ STEP, LONGEST_RUN = 0.8, 10
 
 
 class PracticePages:
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, registry: ViewerRegistry) -> None:
+        self._registry = registry
 
     def listen(self) -> None:
-        practice = self._hall.parts.practice
+        practice = self._registry.services.practice
         practice.listeners.append(self._changed)
         practice.precedence.on_needed.append(self._send_home)
 
     def _changed(self, user_id: int, shown: PracticeView, steps: Sequence[PracticeView]) -> None:
-        for viewer in self._hall.pages_of(user_id):
+        for viewer in self._registry.pages_of(user_id):
             if viewer.practising:
-                show(self._hall, viewer, shown, steps)
+                show(self._registry, viewer, shown, steps)
 
     def _send_home(self, user_id: int) -> None:
-        for viewer in self._hall.pages_of(user_id):
+        for viewer in self._registry.pages_of(user_id):
             if viewer.practising:
-                self._hall.go_home(viewer)
+                self._registry.go_home(viewer)
 
 
-def show(hall: Hall, viewer: Viewer, shown: PracticeView, steps: Sequence[PracticeView] = ()) -> None:
+def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: Sequence[PracticeView] = ()) -> None:
     """`steps` lead up to the go as it stands, or in a failed puzzle on from it."""
     earlier = viewer.practising
     if not (earlier and earlier.go == shown.table_id):
-        hall.look_away(viewer)
+        registry.look_away(viewer)
         earlier = None
-    has_game = opening.suspended_game(hall.parts.tables, viewer.user.id) is not None
+    has_game = opening.suspended_game(registry.services.tables, viewer.user.id) is not None
     scene = Scene(viewer.t, shown, has_game=has_game)
     viewer.practising = practising = Practising(shown.table_id, earlier.deal if earlier and steps else None)
     if isinstance(shown, PuzzleView) and shown.task.ending is Ending.SAW_ANSWER:
         viewer.start_afresh()
-        viewer.line.send(scene.answer())
+        viewer.queue.send(scene.answer())
         return
     # An ending has a frame of its own, so that the last move is seen before it.
     frames = [*steps, steps[-1]] if steps and shown.is_over else list(steps) or [shown]
-    pause = hall.parts.tables.pace * min(STEP, LONGEST_RUN / len(frames))
+    pause = registry.services.tables.pace * min(STEP, LONGEST_RUN / len(frames))
 
     def draw(number: int) -> None:
-        if viewer.practising is not practising or viewer.line.closing:
+        if viewer.practising is not practising or viewer.queue.closing:
             return
         is_last = number == len(frames) - 1
-        _draw(hall, viewer, scene, frames[number], practising, is_last=is_last)
+        _draw(registry, viewer, scene, frames[number], practising, is_last=is_last)
         if not is_last:
             asyncio.get_running_loop().call_later(pause, draw, number + 1)
 
     draw(0)
 
 
-def _draw(hall: Hall, viewer: Viewer, scene: Scene, at: PracticeView, practising: Practising, *, is_last: bool) -> None:
+def _draw(
+    registry: ViewerRegistry, viewer: Viewer, scene: Scene, at: PracticeView, practising: Practising, *, is_last: bool
+) -> None:
     t, view, arrangement = viewer.t, at.view, at.arrangement
     with_ending = is_last and at.is_over
     turn = hand.turn_of(at, 0) if is_last and at.can_move else None
@@ -90,10 +92,10 @@ def _draw(hall: Hall, viewer: Viewer, scene: Scene, at: PracticeView, practising
     }
     happened = _happened(viewer, practising.deal, view.deal, with_ending=with_ending)
     practising.deal = view.deal
-    now = hall.parts.tables.clock.now()
+    now = registry.services.tables.clock.now()
     viewer.show(now, {name: encode(part) for name, part in parts.items()}, encode(happened) if happened else b"")
     if turn:
-        viewer.line.send(hand.Chooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
+        viewer.queue.send(hand.Chooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
 
 
 def _happened(viewer: Viewer, before: Deal | None, after: Deal, *, with_ending: bool) -> list[Happening]:

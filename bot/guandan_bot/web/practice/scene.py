@@ -8,11 +8,10 @@ from guandan_bot.locales import Translator
 from guandan_bot.practice import solving
 from guandan_bot.practice.model import Ending
 from guandan_bot.practice.view import PracticeView, PuzzleView
-from guandan_bot.web.board import board_of
-from guandan_bot.web.happenings import happenings
 from guandan_bot.web.practice import links
 from guandan_bot.web.replies import Frame, Replay
 from guandan_bot.web.state import About, Action, Board, Dialog, OpenHands, Reader, Result, Sitter, Turn
+from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.wording import practice, puzzles, story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import plain

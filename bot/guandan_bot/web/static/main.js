@@ -1,24 +1,24 @@
 // Takes in what the server sends, and draws the page from the one state.
 
-/** @import * as P from "./protocol" */
-import { drawBar } from "./bar.js";
 import * as bridge from "./bridge.js";
-import { drawControls, nextFlush, pick, playIfEager } from "./controls.js";
 import { byId, setLanguage, setText, t } from "./dom.js";
-import { say, show } from "./effects.js";
-import { isPressing } from "./gestures.js";
-import { drawHand } from "./hand.js";
-import "./menus.js";
+/** @import * as P from "./protocol" */
+import { drawBar } from "./table/bar.js";
+import { drawControls, nextFlush, pick, playIfEager } from "./table/controls.js";
+import { say, show } from "./table/effects.js";
+import { isPressing } from "./table/gestures.js";
+import { drawHand } from "./table/hand.js";
+import "./table/menus.js";
 import { drawCall, drawPage } from "./pages.js";
-import { drawPanels, showsHand } from "./panels.js";
-import { drawPuzzle } from "./puzzle.js";
-import { drawReplay } from "./replay.js";
+import { drawPuzzle } from "./practice/puzzle.js";
 import { readChosen, reportSeen } from "./requests.js";
-import { drawSeats } from "./seats.js";
 import { closeSheet, drawSheet, isSheetOpen, toast } from "./sheet.js";
 import * as socket from "./socket.js";
 import { cue } from "./sound.js";
 import { keyOf, onChange, state, table, update } from "./state.js";
+import { drawPanels, showsHand } from "./table/panels.js";
+import { drawReplay } from "./table/replay.js";
+import { drawSeats } from "./table/seats.js";
 import { settle } from "./taps.js";
 
 // What the socket already holds is taken in whole, and drawn once.

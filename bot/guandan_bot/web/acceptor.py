@@ -1,0 +1,120 @@
+"""Letting a socket in, and holding it to its limits."""
+
+import asyncio
+from contextlib import suppress
+
+from guandan_bot.locales import words
+from guandan_bot.web import close_reasons, init_data
+from guandan_bot.web.requests import Arrange, AskHint, Hello, Open, Prefer, parse
+from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket
+from guandan_bot.web.session import Session
+from guandan_bot.web.viewer import Viewer
+from guandan_bot.web.viewers import ViewerRegistry
+from guandan_data.database import StorageError
+from guandan_data.users import User
+
+# In bytes. Hello is the longest, with Telegram's data in it.
+LONGEST_REQUEST = 8 << 10
+HELLO_WITHIN = 10
+# Sockets that have yet to say who they are. The one that has waited longest makes way.
+MOST_UNNAMED = 1000
+# Each person may send so many requests at once, and then so many a second, over all their sockets.
+AT_ONCE, A_SECOND = 200, 20
+# These cost more than a selection does, and count as so many.
+_WEIGHTS: dict[type, int] = {Hello: 20, Open: 20, Prefer: 5, AskHint: 5, Arrange: 3}
+
+
+class SocketAcceptor:
+    def __init__(self, registry: ViewerRegistry, token: str) -> None:
+        self._registry, self._services, self._token = registry, registry.services, token
+        self._clock = registry.services.tables.clock
+        self._unnamed: dict[SendQueue, None] = {}
+        # When each person's recent requests will have been paid off.
+        self._paid_off: dict[int, float] = {}
+        self._pruned_at = self._clock.now()
+        self._shut = False
+
+    async def serve(self, socket: Socket) -> None:
+        """Until it closes."""
+        queue = SendQueue(socket)
+        writing = asyncio.create_task(queue.run())
+        try:
+            if hello := await self._hello(socket, queue):
+                await self._admit(socket, queue, hello)
+            queue.close()
+            await asyncio.wait([writing], timeout=CLOSE_WITHIN)
+        finally:
+            writing.cancel()
+
+    def shut(self) -> None:
+        self._shut = True
+        for queue in self._unnamed:
+            queue.abort()
+        for viewer in self._registry:
+            viewer.dismiss(close_reasons.restarting(viewer.t))
+
+    async def _hello(self, socket: Socket, queue: SendQueue) -> Hello | None:
+        self._unnamed[queue] = None
+        if len(self._unnamed) > MOST_UNNAMED:
+            oldest = next(iter(self._unnamed))
+            del self._unnamed[oldest]
+            oldest.abort()
+        try:
+            async with asyncio.timeout(HELLO_WITHIN):
+                message = await socket.receive()
+        except TimeoutError:
+            return None
+        finally:
+            self._unnamed.pop(queue, None)
+        if isinstance(hello := parse(message or ""), Hello):
+            return hello
+        queue.send(close_reasons.misused(words(self._services.people.default_language)))
+        return None
+
+    async def _admit(self, socket: Socket, queue: SendQueue, hello: Hello) -> None:
+        people = self._services.people
+        try:
+            visitor, start_param = init_data.check(hello.init_data, self._token, self._clock.wall())
+        except init_data.BadLaunch as error:
+            queue.send(close_reasons.bad_launch(people.words(User(0, "", error.language_code)), error))
+            return
+        user = User(visitor.id, visitor.name, visitor.language_code, reachable=visitor.allows_write_to_pm)
+        if not self._allows(user.id, hello):
+            queue.send(close_reasons.too_fast(people.words(user)))
+            return
+        # While the disk cannot be read the socket just closes, and the page tries again.
+        with suppress(StorageError):
+            stored = await people.find(user.id)
+            user = stored or user
+            if not await self._services.membership.admits(user.id):
+                queue.send(close_reasons.members_only(people.words(user)))
+            elif not self._shut:
+                viewer = Viewer(queue, user, people.words(user), hello.visible, self._clock.now())
+                await self._converse(socket, viewer, hello.to or start_param, is_stored=stored is not None)
+
+    async def _converse(self, socket: Socket, viewer: Viewer, to: str, *, is_stored: bool) -> None:
+        session = Session(self._registry, viewer, is_stored=is_stored)
+        self._registry.enter(viewer)
+        try:
+            viewer.welcome()
+            await session.open(to)
+            while (message := await socket.receive()) is not None and not viewer.queue.closing:
+                if (request := parse(message)) is None:
+                    viewer.dismiss(close_reasons.misused(viewer.t))
+                elif self._allows(viewer.user.id, request):
+                    await session.handle(request)
+                else:
+                    viewer.dismiss(close_reasons.too_fast(viewer.t))
+        finally:
+            self._registry.leave(viewer, stopping=self._shut)
+            await session.finish()
+
+    def _allows(self, user_id: int, request: object) -> bool:
+        now = self._clock.now()
+        if now - self._pruned_at > AT_ONCE / A_SECOND:
+            self._paid_off, self._pruned_at = {user: at for user, at in self._paid_off.items() if at > now}, now
+        paid_off = max(now, self._paid_off.get(user_id, now)) + _WEIGHTS.get(type(request), 1) / A_SECOND
+        if paid_off - now > AT_ONCE / A_SECOND:
+            return False
+        self._paid_off[user_id] = paid_off
+        return True

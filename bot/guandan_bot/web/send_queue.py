@@ -1,0 +1,73 @@
+"""One socket's way out. Sending never waits, so no reader can hold up a table."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from typing import Protocol
+
+import msgspec
+from msgspec import Struct
+
+# In bytes. The longest message, a replay, is well under this.
+MOST_UNSENT = 512 << 10
+CLOSE_WITHIN = 2
+
+encode = msgspec.json.Encoder().encode
+
+
+class Socket(Protocol):
+    async def receive(self) -> str | bytes | None:
+        """None once it has closed."""
+
+    async def send(self, message: bytes) -> None:
+        """It waits while the reader is behind. Raises ConnectionError."""
+
+    async def close(self) -> None: ...
+
+    def abort(self) -> None:
+        """Cut it off with nothing more sent."""
+
+
+class SendQueue:
+    def __init__(self, socket: Socket) -> None:
+        self._socket = socket
+        self._unsent: deque[bytes] = deque()
+        self._size = 0
+        self._bell = asyncio.Event()
+        self.closing = False
+
+    def send(self, message: Struct | bytes) -> None:
+        if self.closing:
+            return
+        data = message if isinstance(message, bytes) else encode(message)
+        self._size += len(data)
+        if self._size > MOST_UNSENT:
+            self.abort()
+            return
+        self._unsent.append(data)
+        self._bell.set()
+
+    def close(self) -> None:
+        """Once what is waiting has gone, or after a moment if it will not go."""
+        if not self.closing:
+            self.closing = True
+            self._bell.set()
+            asyncio.get_running_loop().call_later(CLOSE_WITHIN, self.abort)
+
+    def abort(self) -> None:
+        self.closing = True
+        self._unsent.clear()
+        self._bell.set()
+        self._socket.abort()
+
+    async def run(self) -> None:
+        with suppress(ConnectionError):
+            while self._unsent or not self.closing:
+                if self._unsent:
+                    data = self._unsent.popleft()
+                    await self._socket.send(data)
+                    self._size -= len(data)
+                else:
+                    self._bell.clear()
+                    await self._bell.wait()
+            await self._socket.close()

@@ -1,0 +1,53 @@
+"""The parts of the bot that the graphical table uses."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
+
+from guandan_bot.coach import Coach
+from guandan_bot.practice.registry import Practice
+from guandan_bot.tables.actor import Actor, Role, RoleNeeded
+from guandan_bot.tables.company.talk import Talk
+from guandan_bot.tables.company.watching import Spectators
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.people import People
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_data.users import User
+
+T = TypeVar("T")
+
+
+class Declined(Exception):
+    """Nothing was done. It holds HTML that tells the reader why."""
+
+
+class Membership(Protocol):
+    """What only Telegram can say."""
+
+    async def role_in(self, group_id: int, user_id: int) -> Role: ...
+
+    async def admits(self, user_id: int, *, opens_table: bool = False, like: int | None = None) -> bool:
+        """Whether GUANDAN_GROUPS lets the person in. `like` is the table that a new one would be the rematch of."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WebServices:
+    tables: TableRegistry
+    tournaments: TournamentRegistry
+    people: People
+    practice: Practice
+    coach: Coach
+    spectators: Spectators
+    talk: Talk
+    membership: Membership
+    # The t.me address of the private chat.
+    chat_link: str
+
+    async def ask(self, user: User, work: Callable[[Actor], Awaitable[T]]) -> T:
+        """Ask something of the tables, as in private. A role is looked up only when a rule needs it."""
+        actor = Actor(Player(user.id, user.name), auto_pass=user.preferences.auto_pass)
+        try:
+            return await work(actor)
+        except RoleNeeded as needed:
+            return await work(replace(actor, role=await self.membership.role_in(needed.group_id, user.id)))

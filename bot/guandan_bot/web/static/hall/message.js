@@ -1,0 +1,28 @@
+// What a visitor sees with no table: a message and its buttons.
+
+/** @import * as P from "../protocol" */
+import { close } from "../bridge.js";
+import { fan } from "../cards.js";
+import { button, make, t } from "../dom.js";
+import { connect } from "../socket.js";
+
+// The ace of spades down to its ten: an ornament, and nobody's cards.
+const ORNAMENT = [40, 44, 48, 52, 56];
+
+export function message(/** @type {string} */ text, /** @type {HTMLElement[]} */ buttons, { ornament = true } = {}) {
+  const cards = fan(ORNAMENT, 0);
+  cards.setAttribute("aria-hidden", "true");
+  const line = make("p", "", text);
+  line.setAttribute("role", "status");
+  return make("div", "message", ornament && cards, line, make("div", "actions", ...buttons));
+}
+
+export const toChat = () => button("key", close, t("Back to the chat"));
+
+export function closeReason(/** @type {P.Bye} */ { why, text }) {
+  const again = why === "replaced" || why === "misused" ? [button("key primary", connect, t("Play here"))] : [];
+  // The server cannot know the language of a visitor whom nobody has vouched for.
+  const forged =
+    why === "forged" && t("Telegram has not vouched for this page. Tap Open table in the chat with the bot.");
+  return message(forged || text, [...again, toChat()], { ornament: false });
+}

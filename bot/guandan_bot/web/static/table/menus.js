@@ -1,0 +1,84 @@
+// The sheets that the bar opens: the menu with the settings, the last trick, and table talk.
+
+import { hasFullscreen, isFullscreen, setFullscreen } from "../bridge.js";
+import { withSuits } from "../cards.js";
+import { button, byId, language, make, named, t } from "../dom.js";
+import { actionButtons, openSheet, sheetButton, withBack } from "../sheet.js";
+import { send } from "../socket.js";
+import { scene, state, table } from "../state.js";
+import { avatar, laidPlay, nameOf } from "./seats.js";
+
+const LANGUAGES = { zh_Hans: "简体中文", zh_Hant: "繁體中文", en: "English" };
+
+function setting(/** @type {"sound" | "haptics" | "muted" | "confirm"} */ name, /** @type {string} */ label) {
+  const on = Boolean(state.welcome?.[name]);
+  const toggle = button("switch", () => send({ type: "prefer", [name]: !on }), label);
+  toggle.setAttribute("role", "switch");
+  toggle.setAttribute("aria-checked", String(on));
+  return toggle;
+}
+
+function languages() {
+  const options = Object.entries(LANGUAGES).map(([name, label]) => {
+    const option = button("", () => send({ type: "prefer", language: name }), label);
+    option.lang = name.replace("_", "-");
+    option.setAttribute("aria-pressed", String(name === language));
+    return option;
+  });
+  return named(make("div", "segments", ...options), t("语言 · Language"), "group");
+}
+
+function section(/** @type {string} */ title, /** @type {string[]} */ lines) {
+  const list = make("ul", "", ...lines.map((line) => make("li", "", ...withSuits(line))));
+  return lines.length > 0 && make("section", "", make("h3", "", title), list);
+}
+
+function menu() {
+  const fullscreen = isFullscreen() ? t("Leave full screen") : t("Full screen");
+  return [
+    make(
+      "div",
+      "actions grid",
+      ...withBack(table()?.reader.actions ?? []),
+      hasFullscreen && sheetButton("key", () => setFullscreen(!isFullscreen()), fullscreen),
+    ),
+    make(
+      "div",
+      "switches",
+      setting("sound", t("Sound")),
+      setting("haptics", t("Vibration")),
+      setting("confirm", t("Confirm every play but the last")),
+      setting("muted", t("Hide table talk")),
+    ),
+    languages(),
+    section(t("This table's rules"), scene()?.about.rules ?? []),
+    section(t("Handling the cards"), [
+      t("Tap cards, or sweep across them. The tab under a pile takes all of it."),
+      t("Hold a card, then drag it onto another pile. Drag several clear of the hand for a new pile."),
+      t("Keys: arrows and Space choose, P plays, N passes, H hints, L locks, Esc clears."),
+    ]),
+  ];
+}
+
+function lastTrick() {
+  const view = table();
+  const opening = section(t("How this deal opened"), state.opening);
+  if (!view?.last_trick.length) return [make("p", "", t("No trick has been finished in this deal.")), opening];
+  const turns = view.last_trick.map((laid) => {
+    const sitter = view.about.sitters[laid.seat];
+    const play = laidPlay(laid, view.board?.level ?? 0);
+    return make("li", "", avatar(sitter, laid.seat), make("bdi", "name", nameOf(sitter)), play);
+  });
+  // A long trick scrolls, and so must be reachable by keyboard.
+  return [Object.assign(make("ol", "trick", ...turns), { tabIndex: 0 }), opening];
+}
+
+const phrases = () => [make("div", "actions phrases", ...actionButtons(table()?.phrases ?? []))];
+
+byId("open-menu").addEventListener("click", () =>
+  openSheet(() => t("Menu"), menu, { facts: () => [state.welcome, table()?.reader.actions] }),
+);
+byId("open-trick").addEventListener("click", () =>
+  openSheet(t("Last trick"), lastTrick, { facts: () => table()?.last_trick }),
+);
+byId("open-talk").addEventListener("click", () => openSheet(t("Table talk"), phrases));

@@ -1,0 +1,111 @@
+// What waits for people, and results. With cards in hand it lies on the cloth; otherwise it takes the hand's place.
+
+import { rankName, withSuits } from "../cards.js";
+import { button, byId, classesOf, fill, make, named, picture, t } from "../dom.js";
+import { actionButtons } from "../sheet.js";
+import { changed, state, table } from "../state.js";
+import { settle } from "../taps.js";
+/** @import * as P from "../protocol" */
+import { teams } from "./bar.js";
+import { countdown } from "./clocks.js";
+import { avatar, nameOf } from "./seats.js";
+
+// Play goes on during a vote, so it folds away once it is answered.
+let folded = false;
+let buttonsInTray = "";
+
+const paragraphs = (/** @type {string[]} */ lines) =>
+  lines.filter(Boolean).map((line) => make("p", "", ...withSuits(line)));
+const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
+
+function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {
+  const text = make("div", "lines", ...paragraphs(lines));
+  if (ends) text.firstElementChild?.append(countdown("long", ends));
+  return make("div", `dialog ${kind}`, text, actions(all));
+}
+
+function notice(/** @type {P.Dialog} */ waiting) {
+  if (waiting.kind !== "vote") return dialog(waiting);
+  const fold = (/** @type {boolean} */ away) => {
+    folded = away;
+    changed();
+  };
+  if (folded) return button("chip folded", () => fold(false), t("Vote"));
+  const element = dialog(waiting);
+  const close = button("round", () => {}, picture("close"));
+  element.append(named(close, t("Close")));
+  for (const answer of element.querySelectorAll("button")) answer.addEventListener("click", () => fold(true));
+  return element;
+}
+
+function climb(/** @type {P.Board} */ board, /** @type {P.Result} */ result) {
+  const steps = teams().map(({ name, team }) => {
+    const [from, to] = [rankName(result.before[team]), rankName(board.levels[team])];
+    const moved = from !== to && make("span", "from", from, picture("later"));
+    return make("span", `climb team-${team}`, name, moved, make("b", classesOf({ risen: moved }), to));
+  });
+  return make("div", "climbs", ...steps);
+}
+
+/** The reader's own comes first, with their partner's under it. */
+function earnings(/** @type {P.Result} */ result, /** @type {P.Seat | null} */ mine) {
+  const sitters = table()?.about.sitters ?? [];
+  const seats = [0, 1, 2, 3].map((step) => ((mine ?? 0) + step) % 4).filter((seat) => result.earnings[seat]);
+  const entry = (/** @type {P.Seat} */ seat) =>
+    named(make("p", "", avatar(sitters[seat], seat), result.earnings[seat]), nameOf(sitters[seat]), "group");
+  return seats.length > 0 && make("div", "earnings", ...seats.map(entry));
+}
+
+function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /** @type {P.Seat | null} */ seat) {
+  const decided = seat !== null && result.winners.length > 0;
+  const lost = decided && !result.winners.includes(seat);
+  const seal = decided && make("span", "seal", lost ? t("Lost") : t("Won"));
+  const ends = result.next_deal_at;
+  return make(
+    "div",
+    classesOf({ result: true, lost }),
+    make(
+      "div",
+      "banner",
+      make("h2", "", seal, seal ? result.title.replace("🏆", "") : result.title),
+      !board.points && climb(board, result),
+    ),
+    make(
+      "div",
+      "lines",
+      earnings(result, seat),
+      ...paragraphs(result.lines),
+      ends !== null && make("p", "next", t("Next deal"), countdown("long", ends)),
+    ),
+  );
+}
+
+/** The reader has cards to look at, their own or their partner's. */
+export const showsHand = (/** @type {P.State} */ view) =>
+  !view.board?.result && (state.held.length > 0 || Boolean(view.partner_hand?.piles.length));
+
+function tray(/** @type {P.State} */ { board, reader }) {
+  const result = board?.result && outcome(board, board.result, reader.seat);
+  const idle = !result && !reader.dialogs.length;
+  const rest = idle ? [dialog({ kind: "idle", lines: [reader.status], actions: reader.actions, ends: null })] : [];
+  return [result, ...reader.dialogs.map(dialog), ...rest];
+}
+
+export function drawPanels() {
+  const view = table();
+  const onCloth = view && showsHand(view) ? view.reader.dialogs : [];
+  folded &&= onCloth.some(({ kind }) => kind === "vote");
+  fill(byId("notices"), [onCloth, folded], () => onCloth.map(notice));
+
+  const inTray = view && !showsHand(view) ? view : null;
+  const result = inTray?.board?.result;
+  const status = !result && !inTray?.reader.dialogs.length && inTray?.reader.status;
+  const facts = inTray && [result, inTray.reader.dialogs, inTray.reader.actions, status];
+  // Start comes to stand where Rematch stood.
+  const buttons = JSON.stringify(inTray?.reader.dialogs.map((each) => each.actions));
+  if (buttons !== buttonsInTray) settle(byId("tray"));
+  buttonsInTray = buttons;
+  fill(byId("tray"), facts, () => (inTray ? tray(inTray) : []));
+  // It scrolls when it is long, and so must be reachable by keyboard.
+  byId("tray").tabIndex = 0;
+}

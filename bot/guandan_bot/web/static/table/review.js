@@ -1,0 +1,31 @@
+// The review of a deal: a sheet for each position.
+
+/** @import * as P from "../protocol" */
+import { fan, withSuits } from "../cards.js";
+import { make } from "../dom.js";
+import { actionButtons, withBack } from "../sheet.js";
+
+const paragraphs = (/** @type {string[]} */ lines) => lines.map((line) => make("p", "", ...withSuits(line)));
+
+function moment(/** @type {P.Moment} */ { title, situation, level, piles, verdict, actions }) {
+  return make(
+    "section",
+    "moment",
+    make("h2", "", title),
+    make("div", "situation", ...paragraphs(situation)),
+    make("div", "piles", ...piles.map((cards) => fan(cards, level))),
+    make("div", "verdict", ...paragraphs(verdict)),
+    make("div", "actions", ...actionButtons(actions)),
+  );
+}
+
+export function review(/** @type {P.Review} */ { lines, moments, note, actions }) {
+  const summary = make("div", "lines summary", ...paragraphs(lines));
+  summary.setAttribute("role", "status");
+  return [
+    summary,
+    make("div", "actions", ...withBack(actions)),
+    ...moments.map(moment),
+    make("div", "lines", ...paragraphs([note])),
+  ];
+}

@@ -1,0 +1,127 @@
+// The four seats, and what lies on the cloth before each.
+
+/** @import * as P from "../protocol" */
+import { fan, withSuits } from "../cards.js";
+import { byId, classesOf, fill, make, named, picture, t } from "../dom.js";
+import { scene, state, table } from "../state.js";
+import { countdown } from "./clocks.js";
+
+// Play runs anticlockwise, so the next player sits on the right.
+const SIDES = ["me", "right", "top", "left"];
+const FACES = 6;
+const CARDS_IN_A_ROW = 14;
+
+export const sideOf = (/** @type {P.Seat} */ seat) => SIDES[(seat - (scene()?.mine ?? 0) + 4) % 4];
+export const seatElement = (/** @type {P.Seat} */ seat) =>
+  /** @type {HTMLElement} */ (document.querySelector(`.seat.${sideOf(seat)}`));
+export const laidElement = (/** @type {P.Seat} */ seat) =>
+  /** @type {HTMLElement} */ (document.querySelector(`.laid.${sideOf(seat)}`));
+
+/** The picture already says who is a computer. */
+export const nameOf = (/** @type {P.Sitter} */ sitter) =>
+  sitter.kind === "computer" ? sitter.name.replace("🤖", "") : sitter.name;
+
+/** A face follows from a name, unless an earlier name already has it. So it goes with its person from seat to seat. */
+function faceOf(/** @type {P.Seat} */ seat) {
+  const sitters = scene()?.about.sitters ?? [];
+  const people = sitters.filter(({ kind }) => kind === "person" || kind === "kept");
+  /** @type {number[]} */
+  const faces = [];
+  for (const { name } of people.sort((a, b) => a.name.localeCompare(b.name))) {
+    let face = [...name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0) % FACES;
+    while (faces.includes(face)) face = (face + 1) % FACES;
+    faces.push(face);
+  }
+  return faces[people.indexOf(sitters[seat])] ?? -1;
+}
+
+export function avatar(/** @type {P.Sitter} */ { kind }, /** @type {P.Seat} */ seat) {
+  const symbol = kind === "computer" ? "face-computer" : `face-${faceOf(seat)}`;
+  return make("span", `avatar team-${seat % 2} ${kind}`, kind !== "empty" && picture(symbol, "portrait"));
+}
+
+export function medal(/** @type {number} */ place) {
+  return make("span", `medal place-${place}`, [t("1st"), t("2nd"), t("3rd"), t("4th")][place - 1]);
+}
+
+function count(/** @type {P.Place} */ { count, announced }) {
+  const back = make("span", classesOf({ back: true, announced }), count === null ? "" : String(count));
+  return named(back, count === null ? t("Cards left: hidden") : t("Cards left: {n}", { n: count }), "img");
+}
+
+function drawSeat(
+  /** @type {P.Sitter} */ sitter,
+  /** @type {P.Seat} */ seat,
+  /** @type {P.Place | undefined} */ place,
+) {
+  const element = seatElement(seat);
+  element.classList.toggle("due", Boolean(place?.due));
+  element.classList.toggle("mine", seat === table()?.reader.seat);
+  named(element, nameOf(sitter) || t("empty"));
+  fill(element, [sitter, seat, faceOf(seat), place && { ...place, last: null }], () => [
+    avatar(sitter, seat),
+    place?.timer && countdown("clock", place.timer.ends, place.timer.seconds),
+    make("bdi", "name", nameOf(sitter) || t("empty")),
+    place && (place.place ? medal(place.place) : count(place)),
+    typeof place?.total === "number" && make("span", "tag total", t("{n} pt", { n: place.total })),
+    sitter.away && make("span", "tag away", t("Away")),
+  ]);
+}
+
+export function laidPlay(/** @type {P.Laid} */ { kind, cards, name, bomb }, /** @type {number} */ level) {
+  if (!kind) return make("span", "passed", t("Pass"));
+  const caption = cards.length > 3 && make("span", classesOf({ tag: true, bomb }), name);
+  return make("span", "play", fan(cards, level), caption);
+}
+
+function gift(/** @type {P.Given} */ { card, returned }, /** @type {number} */ level) {
+  return make("span", "play", fan([card], level), make("span", "tag", returned ? t("Return") : t("Tribute")));
+}
+
+function leftOver(/** @type {P.Card[]} */ cards, /** @type {number} */ level) {
+  const half = cards.length > CARDS_IN_A_ROW ? Math.ceil(cards.length / 2) : cards.length;
+  const rows = [cards.slice(0, half), cards.slice(half)].filter((row) => row.length);
+  return make("span", classesOf({ "left-over": true, long: rows.length > 1 }), ...rows.map((row) => fan(row, level)));
+}
+
+function drawLaid(/** @type {P.Seat} */ seat, /** @type {P.Board | null} */ board, /** @type {boolean} */ opening) {
+  const element = laidElement(seat);
+  const level = board?.level ?? 0;
+  const place = board?.places[seat];
+  const left = (state.shown?.type === "state" && board?.result?.left[seat]) || [];
+  const gifts =
+    board && opening && !(place?.due && seat === table()?.reader.seat)
+      ? board.gifts.filter(({ giver }) => giver === seat)
+      : [];
+  // As at a real table, a seat's last turn is swept aside when its next one comes.
+  const last = place?.due ? null : place?.last;
+  element.classList.toggle("best", board?.top === seat && !board.result);
+  element.classList.toggle("beaten", board?.top !== seat && !left.length && !gifts.length);
+  const view = table();
+  const thinking = place?.due && view && !board?.paused && seat !== view.reader.seat;
+  fill(element, [left, gifts, last, level, thinking], () => {
+    if (thinking && !gifts.length) return [make("span", "thinking", make("i"), make("i"), make("i"))];
+    if (left.length) return [leftOver(left, level)];
+    return last ? [laidPlay(last, level)] : gifts.map((given) => gift(given, level));
+  });
+}
+
+export function drawSeats() {
+  const shown = scene();
+  if (!shown) return;
+  const { about, board } = shown;
+  const view = table();
+  // Nobody has played yet.
+  const opening = board?.top === null && !board.result;
+  about.sitters.forEach((sitter, seat) => {
+    const place = board?.places[seat];
+    // The board hides a count from everyone alike, its holder included.
+    drawSeat(sitter, seat, place && seat === view?.reader.seat ? { ...place, count: state.held.length } : place);
+    drawLaid(seat, board, opening);
+  });
+  // The last lines stay through the first trick, out of the plays' way.
+  const told = view && board && !board.result ? board.opening.slice(opening ? 0 : -2) : [];
+  const lines = board ? told : about.rules;
+  byId("opening").className = classesOf({ aside: board && !opening, rules: !board });
+  fill(byId("opening"), lines, () => lines.map((line) => make("p", "", ...withSuits(line))));
+}

@@ -1,0 +1,1 @@
+"""A table on the page: live, watched, replayed or reviewed."""

@@ -1,0 +1,196 @@
+"""What everyone sees of a table. It is made from public views alone."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from guandan_bot.locales import Translator
+from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.counts import HIDDEN
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import Scene
+from guandan_bot.web.state import About, Board, Given, Happening, Laid, Place, Result, Sitter, Timer
+from guandan_bot.wording import standing, story
+from guandan_bot.wording.cards import play_name
+from guandan_bot.wording.markup import plain
+from guandan_bot.wording.names import PLACES, Names, player_name, table_title
+from guandan_bot.wording.options import summary
+from guandan_data.records.results import Settlement
+from guandan_engine.cards import SEATS, Level, Seat, team_of
+from guandan_engine.combos import laid_out
+from guandan_engine.events import Played, Turn
+from guandan_engine.state import Deal
+from guandan_engine.view import PublicView
+
+Timers = tuple[Timer | None, ...]
+NO_TIMERS: Timers = (None,) * len(SEATS)
+
+
+def about_of(t: Translator, table: Table, names: Names) -> About:
+    rules = plain(summary(t, table.options)).replace(" · ", "\n").replace("▪️", "").splitlines()
+    sitters = [_sitter(t, table, names, seat) for seat in SEATS]
+    return About(table.id, plain(table_title(t, Scene.of(table))), sitters, rules, table.hints)
+
+
+def timers_of(table: Table) -> Timers:
+    return tuple(_timer(table, seat) for seat in SEATS)
+
+
+def board_of(
+    t: Translator,
+    view: PublicView,
+    names: Names,
+    *,
+    timers: Timers = NO_TIMERS,
+    table: Table | None = None,
+    settlement: Settlement | None = None,
+) -> Board:
+    """A replay has no `table`."""
+    deal, top = view.deal, view.deal.top
+    last = {turn.seat: turn for turn in deal.trick}
+    places = [
+        Place(
+            None if view.counts[seat] == HIDDEN else view.counts[seat],
+            seat in deal.announced,
+            deal.result.place(seat) if deal.result else deal.out.index(seat) + 1 if seat in deal.out else 0,
+            laid(t, last[seat], deal.level) if seat in last else None,
+            seat in deal.due,
+            timers[seat],
+            view.standing.totals[seat] if view.standing.totals else None,
+        )
+        for seat in SEATS
+    ]
+    heading = standing.title_of(t, view)
+    if table and table.last_deal and not table.closed:
+        heading += " · " + t("last deal")
+    paused, is_opening = bool(table and table.paused), not deal.tricks
+    return Board(
+        deal.number,
+        view.decision,
+        plain(heading),
+        deal.level,
+        view.standing.levels,
+        view.standing.owner,
+        deal.phase,
+        places,
+        top.seat if top else None,
+        _gifts(deal) if is_opening else [],
+        _opening(t, names, view) if is_opening else [],
+        paused,
+        table.time_up_at if table and not (paused or table.closed) else None,
+        _result(t, view, names, table, settlement) if deal.result or view.ended else None,
+        "" if view.rules.climbs else plain(standing.score_of(t, view, names)),
+    )
+
+
+def _sitter(t: Translator, table: Table, names: Names, seat: Seat) -> Sitter:
+    chair = table.chairs[seat]
+    if chair.player:
+        return Sitter(plain(names(seat)), "person", chair.away is not None)
+    if not table.match and table.places and (kept := table.places[seat]):
+        return Sitter(plain(player_name(t, kept)), "kept")
+    if table.match or table.places or not table.origin.has_company:
+        return Sitter(plain(names(seat)), "computer")
+    return Sitter(t("empty"), "empty")
+
+
+def _timer(table: Table, seat: Seat) -> Timer | None:
+    """A player who is about to pass automatically has one like any other, or it would give their hand away."""
+    chair = table.chairs[seat]
+    if chair.by_computer or not (clock := chair.clock) or clock.stopped:
+        return None
+    ends = turns.promised_deadline(table, clock, clock.asked)
+    if clock.deadline and not turns.began_on_time(table, clock):
+        ends = round(clock.deadline, 1)
+    return Timer(ends, round(turns.seconds_allowed(table, clock) + clock.extra))
+
+
+def _gifts(deal: Deal) -> list[Given]:
+    paid = [Given(gift.giver, gift.receiver, gift.card, False) for gift in deal.tribute]
+    return paid + [Given(gift.giver, gift.receiver, gift.card, True) for gift in deal.returns]
+
+
+def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
+    deal, lines = view.deal, standing.stakes_of(t, view, names).splitlines()
+    if deal.drawn:
+        lines.append(story.drawn_text(t, names, deal.drawn, deal.level))
+    if deal.refused_by:
+        lines.append(story.refusal_text(t, names, deal.refused_by))
+    lines += story.gift_lines(t, names, deal.tribute, deal.level, returned=False)
+    lines += story.gift_lines(t, names, deal.returns, deal.level, returned=True)
+    return [plain(line) for line in lines]
+
+
+def _result(t: Translator, view: PublicView, names: Names, table: Table | None, paid: Settlement | None) -> Result:
+    result, ended = view.deal.result, view.ended
+    title, lines = standing.result_of(t, view, names, bool(table and table.is_duplicate))
+    return Result(
+        _winners(view),
+        plain(title),
+        [plain(line).strip() for line in lines],
+        result.before.levels if result else view.standing.levels,
+        result.left if result else ((),) * len(SEATS),
+        ended is not None,
+        table.next_deal_at if table and not (ended or table.paused) else None,
+        [_earnings(t, paid, seat) if paid else "" for seat in SEATS],
+    )
+
+
+def _winners(view: PublicView) -> list[Seat]:
+    """In 团团转 a match is won by people, and not by a team."""
+    result, ended = view.deal.result, view.ended
+    if ended and ended.winners:
+        return list(ended.winners)
+    team = ended.winner if ended else result.winner if result else None
+    return [seat for seat in SEATS if team_of(seat) == team]
+
+
+def _earnings(t: Translator, paid: Settlement, seat: Seat) -> str:
+    parts = [f"🪙{paid.coins[seat]:+,d}"] if paid.coins and paid.coins[seat] else []
+    if paid.ratings:
+        parts.append(t("rating {change}", change=format(paid.ratings[seat], "+d")))
+    return plain(" · ".join(parts))
+
+
+@lru_cache(maxsize=8192)
+def laid(t: Translator, turn: Turn, level: Level) -> Laid:
+    if not isinstance(turn, Played):
+        return Laid(turn.seat, None, (), t("pass"))
+    play = turn.play
+    return Laid(turn.seat, play.kind, laid_out(play, level), play_name(t, play), play.is_bomb)
+
+
+def happenings(t: Translator, before: Deal | None, after: Deal) -> Iterator[Happening]:
+    if before is None or before.number != after.number:
+        before = Deal()
+        yield Happening("deal")
+        if after.drawn:
+            yield Happening("drawn", after.drawn[0], cards=(after.drawn[1],))
+    if not before.refused_by:
+        yield from (Happening("refused", seat, text=t("Tribute refused")) for seat in after.refused_by)
+    if not before.tribute:
+        yield from (Happening("tribute", gift.giver, gift.receiver, (gift.card,)) for gift in after.tribute)
+    if not before.returns:
+        yield from (Happening("return", gift.giver, gift.receiver, (gift.card,)) for gift in after.returns)
+    known = len(before.trick)
+    for trick in after.tricks[len(before.tricks) :]:
+        yield from _turns(t, trick.turns[known:], after.level)
+        yield Happening("trick", trick.winner)
+        if trick.leader != trick.winner:
+            yield Happening("carry", trick.leader, text=t("Takes the lead"))
+        known = 0
+    yield from _turns(t, after.trick[known:], after.level)
+    if after.result and not before.result:
+        yield Happening("end")
+
+
+def _turns(t: Translator, turns: Sequence[Turn], level: Level) -> Iterator[Happening]:
+    for turn in turns:
+        if not isinstance(turn, Played):
+            yield Happening("pass", turn.seat, text=t("pass"))
+            continue
+        shown = laid(t, turn, level)
+        yield Happening("bomb" if shown.bomb else "play", turn.seat, cards=shown.cards, text=shown.name)
+        if turn.announces:
+            yield Happening("announce", turn.seat, text=t.plural("{n} card left", "{n} cards left", turn.left))
+        if turn.place:
+            yield Happening("out", turn.seat, text=plain(t(PLACES[turn.place - 1])))

@@ -1,0 +1,47 @@
+"""What a page is told beside its table's state: table talk, notices, and that its reader is wanted."""
+
+from collections.abc import Iterable
+
+from guandan_bot.tables.company import talk
+from guandan_bot.tables.company.talk import Remark
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import NoticeNews, Post
+from guandan_bot.web.replies import Call, Note, Talk
+from guandan_bot.web.viewer import Viewer
+from guandan_bot.wording.markup import plain
+from guandan_bot.wording.notices import notice_text
+from guandan_bot.wording.talk import phrase_text
+
+
+def pass_on_talk(remark: Remark, viewers: Iterable[Viewer]) -> None:
+    for viewer in viewers:
+        if talk.hears(viewer.user, remark):
+            viewer.queue.send(Talk(remark.seat, phrase_text(viewer.t, remark.phrase)))
+
+
+def pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
+    """`viewers` are the pages of the person that it was posted to."""
+    if isinstance(post.news, NoticeNews):
+        for viewer in viewers:
+            viewer.queue.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
+
+
+def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> None:
+    """The chat's alert lies behind the page, where someone deep in a replay would miss it."""
+    text, t = "", viewer.t
+    if not viewer.at_home and own and own.chair_of(viewer.user.id).prompt:
+        text = t("👉 Your turn")
+    elif not viewer.at_home and awaited_at:
+        text = t("Your table is waiting for you.")
+    if text != viewer.call:
+        viewer.call = text
+        viewer.queue.send(Call(text))
+
+
+def tell_of_time_out(before: Table, after: Table, viewers: Iterable[Viewer]) -> None:
+    """Or a card would leave the hand with no word of why."""
+    for was, now in zip(before.chairs, after.chairs, strict=True):
+        if now.timeouts > was.timeouts and now.player and now.player == was.player:
+            for viewer in viewers:
+                if viewer.user.id == now.player.id:
+                    viewer.queue.send(Note(viewer.t("Your time ran out, so that move was made for you.")))

@@ -1,0 +1,89 @@
+"""A finished deal, step by step, with all four hands open."""
+
+from collections.abc import Iterator
+from sqlite3 import Connection
+
+from guandan_bot.locales import Translator
+from guandan_bot.tables.model import FORMER_PLAYER, Player
+from guandan_bot.web.replies import Frame, Replay
+from guandan_bot.web.services import Declined
+from guandan_bot.web.state import About, Action, Sitter
+from guandan_bot.web.table.board import board_of, happenings
+from guandan_bot.wording import story
+from guandan_bot.wording.markup import plain
+from guandan_bot.wording.names import Names
+from guandan_data.records import accounts, held, history
+from guandan_engine.cards import SEATS, in_order
+from guandan_engine.events import Asked, DealEnded, Event, Passed, Played
+from guandan_engine.partners import first_seats
+from guandan_engine.state import Match, evolve
+from guandan_engine.view import public_view
+
+
+def find(db: Connection, t: Translator, user_id: int, table_id: int, number: int) -> tuple[history.Replay, int | None]:
+    """With the reader's account. Raises Declined."""
+    if not history.may_replay(db, user_id, table_id):
+        raise Declined(
+            t("A replay is for the deal's players and its group. Tap Replay under its result in that group.")
+        )
+    if held.holds(db, table_id):
+        raise Declined(t("Other tables are playing the same cards, so this replay waits for the round to end."))
+    if (found := history.replay(db, table_id, number)) is None:
+        raise Declined(t("Only a finished deal can be replayed."))
+    return found, accounts.find(db, user_id)
+
+
+def replay_of(t: Translator, past: history.Replay, account: int | None) -> Replay:
+    players = [_player(person) if person else None for person in past.seats]
+    names = Names(t, players, first_seats=first_seats(past.rules, past.number))
+    sitters = [Sitter(plain(names(seat)), "person" if players[seat] else "computer") for seat in SEATS]
+    seat = next((s for s, person in zip(SEATS, past.seats, strict=True) if person and person.account == account), None)
+    earlier, later = past.number - 1, past.number + 1
+    neighbours = {earlier: t("‹ Deal {n}", n=earlier), later: t("Deal {n} ›", n=later)}
+    actions = [
+        Action("replay", label, to=f"r{past.table_id}_{number}")
+        for number, label in neighbours.items()
+        if 1 <= number <= past.finished
+    ]
+    if seat is not None:
+        actions.append(Action("review", t("Review"), to=f"v{past.table_id}_{past.number}"))
+    about = About(past.table_id, t("Replay"), sitters, [], False)
+    return Replay(about, seat, list(_frames(t, past, names)), [*actions, Action("open", t("Done"), to="")])
+
+
+def _player(person: accounts.Person) -> Player:
+    return FORMER_PLAYER if person.name is None else Player(person.account, person.name)
+
+
+def _frames(t: Translator, past: history.Replay, names: Names) -> Iterator[Frame]:
+    match, shown = Match(past.rules), None
+    for event, following in zip(past.events, [*past.events[1:], None], strict=True):
+        match = evolve(match, event)
+        if _ends_a_frame(event, following):
+            deal = match.deal
+            hands = [in_order(hand, deal.level)[::-1] for hand in match.hands]
+            board = board_of(t, public_view(match), names)
+            happened = list(happenings(t, shown.deal if shown else None, deal))
+            yield Frame(board, hands, plain(_caption(t, names, shown, match)), happened)
+            shown = match
+
+
+def _ends_a_frame(event: Event, following: Event | None) -> bool:
+    """A trick's last pass has a frame of its own, before the trick is cleared away."""
+    if isinstance(event, Played | Passed):
+        return not isinstance(following, Asked)
+    return isinstance(event, Asked | DealEnded)
+
+
+def _caption(t: Translator, names: Names, before: Match | None, after: Match) -> str:
+    deal = after.deal
+    if before is None:
+        return t("as dealt")
+    if deal.result:
+        return story.outcome_text(t, deal.result)
+    if deal.trick:
+        turn = deal.trick[-1]
+        return t("{name}: {play}", name=names(turn.seat), play=story.action_text(t, turn, deal.level, brief=True))
+    if deal.tribute and not deal.returns:
+        return " · ".join(story.gift_lines(t, names, deal.tribute, deal.level, returned=False))
+    return t("{name} leads", name=names.listed(deal.due))

@@ -1,0 +1,101 @@
+"""A table that pages are looking at. What they share is worked out once for each step and language."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from guandan_bot.locales import Translator
+from guandan_bot.tables.counts import HIDDEN
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.web.send_queue import encode
+from guandan_bot.web.table import board
+from guandan_bot.web.table.board import happenings, laid
+from guandan_bot.web.viewer import Viewer
+from guandan_bot.wording.names import Names
+from guandan_data.records.results import Settlement
+from guandan_engine.state import Match
+from guandan_engine.view import PublicView, public_view
+
+
+@dataclass(slots=True)
+class Shared:
+    """In one language."""
+
+    names: Names
+    # Parts of State, as JSON.
+    parts: dict[bytes, bytes]
+    happened: bytes = b""
+    is_current: bool = False
+    # What every reader is told who is not due, once one has been.
+    status: str = ""
+    # How many tricks had been won when `last_trick` was made.
+    tricks: int = -1
+
+
+class Room:
+    def __init__(self, tables: TableRegistry, table: Table) -> None:
+        self._tables = tables
+        self.table = table
+        self.viewers: list[Viewer] = []
+        self.settlement: Settlement | None = None
+        self._earlier: Match | None = table.match
+        self._timers, self._outline = board.timers_of(table), _outline(table)
+        # It counts the steps that changed more than the cards and the clocks.
+        self.edition = 0
+        self._shared: dict[Translator, Shared] = {}
+
+    def step(self, after: Table) -> bool:
+        """False if nothing that everyone sees has changed, as when a clock starts on time or a hand is arranged."""
+        before, timers = self.table, board.timers_of(after)
+        self.table, self._earlier = after, before.match
+        outline = _outline(after)
+        if outline != self._outline:
+            self._outline, self.edition = outline, self.edition + 1
+            self._shared.clear()
+        elif before.match is after.match and (timers, before.prompts) == (self._timers, after.prompts):
+            return False
+        self._timers = timers
+        if after.in_play:
+            self.settlement = None
+        for shared in self._shared.values():
+            shared.is_current, shared.status = False, ""
+        return True
+
+    def shared(self, t: Translator) -> Shared:
+        table = self.table
+        if (shared := self._shared.get(t)) is None:
+            names = Names(t, table.players, first_seats=table.first_seats)
+            shared = self._shared[t] = Shared(names, {b"about": encode(board.about_of(t, table, names))})
+        if not shared.is_current:
+            self._draw(t, shared)
+            shared.is_current = True
+        return shared
+
+    def _draw(self, t: Translator, shared: Shared) -> None:
+        table, earlier = self.table, self._earlier
+        if table.match is None:
+            shared.parts |= {b"board": b"null", b"last_trick": b"[]"}
+            return
+        view = self._view(table.match)
+        deal = view.deal
+        shown = board.board_of(t, view, shared.names, timers=self._timers, table=table, settlement=self.settlement)
+        shared.parts[b"board"] = encode(shown)
+        if shared.tricks != len(deal.tricks):
+            turns, shared.tricks = deal.tricks[-1].turns if deal.tricks else (), len(deal.tricks)
+            shared.parts[b"last_trick"] = encode([laid(t, turn, deal.level) for turn in turns])
+        happened = [] if earlier is table.match else list(happenings(t, earlier.deal if earlier else None, deal))
+        shared.happened = encode(happened) if happened else b""
+
+    def _view(self, match: Match) -> PublicView:
+        if not self.table.closed:
+            return self._tables.audience_view(self.table.id)
+        # The registry has let it go.
+        result = match.deal.result
+        return replace(public_view(match), counts=tuple(map(len, result.left)) if result else (HIDDEN,) * 4)
+
+
+def _outline(table: Table) -> object:
+    """All that names, dialogs and actions are made from."""
+    chairs = [(chair.player, chair.away, chair.starter, chair.terms) for chair in table.chairs]
+    return chairs, table.deal_number, table.in_play, replace(table, chairs=[], match=None, prompts=0)
