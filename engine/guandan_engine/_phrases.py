@@ -1,7 +1,6 @@
 """What a typed message says, read without looking at the hand: a pass, or cards and what to do with them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 
 from guandan_engine._grammar import Description, NamedCard, describe
@@ -19,7 +18,7 @@ from guandan_engine._words import (
     PASS,
     RANKS,
     SUITS,
-    TO_SIMPLIFIED,
+    VARIANTS,
     VERBS,
     WILD,
     Verb,
@@ -27,6 +26,7 @@ from guandan_engine._words import (
 )
 from guandan_engine.cards import Level
 from guandan_engine.combos import Kind
+from guandan_engine.text import fold
 
 # An English word ends where the letters end; a Chinese one needs no space.
 _EDGE = r"(?!(?<=[a-z])[a-z])"
@@ -67,7 +67,7 @@ class Phrase:
 
 def read_phrase(text: str, level: Level) -> Phrase | None:
     """None for chat. Negations and questions are chat because their words are not in the vocabulary."""
-    as_typed = unicodedata.normalize("NFKC", text).translate(TO_SIMPLIFIED).strip()
+    as_typed = fold(text, keep_case=True).translate(VARIANTS).strip()
     words, hesitates = _HESITATION.subn("", " ".join(as_typed.lower().split()))
     words = words.rstrip("。.!~, ")
     words, openers = _OPENING.subn("", words)

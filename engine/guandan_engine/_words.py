@@ -39,16 +39,8 @@ def any_of(*words: str) -> str:
     return "(?:" + "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True)) + ")"
 
 
-_TRADITIONAL = (
-    "過过 對对 個个 張张 帶带 紅红 塊块 彈弹 順顺 連连 鋼钢 貢贡 還还 鉤钩 鈎钩 凱凯 癩癞 賴赖 兩两 倆俩 條条 單单 "
-    "飛飞 機机 壓压 萬万 雙双 貓猫 兒儿 蘆芦 進进 級级 給给 來来 蓋盖 頂顶 沒没 讓让 隻只 頭头 鐵铁 階阶 磚砖 煙烟 "
-    "積积 虜虏 參参 謀谋 聽听 財财 槍枪 轟轰 謝谢 請请 幫帮 囉啰 嘍喽 唄呗 當当 從从 線线 動动 棄弃 權权 納纳 墊垫 "
-    "雜杂 龍龙 輪轮 與与 喫吃 姊姐 丟丢 喲哟 ’' ×x ✕x ✖x ➕+"
-)
-# Emoji style marks and zero-width spaces are dropped.
-TO_SIMPLIFIED = str.maketrans(
-    {pair[0]: pair[1] for pair in _TRADITIONAL.split()} | dict.fromkeys("\ufe0e\ufe0f\u200b\u20e3")
-)
+# Other ways to write the same sign or character, which folding leaves apart.
+VARIANTS = str.maketrans("姊’×✕✖➕", "姐'xxx+")
 
 NUMERALS = {numeral: n for n, numeral in enumerate("一二三四五六七八九十", 1)}
 NUMBER_WORDS = {

@@ -5,12 +5,12 @@ import io
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from guandan_engine.computer.strengths import DEFAULT_STRENGTH, STRENGTHS
+from guandan_engine.text import fold
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -74,7 +74,7 @@ def _port(text: str) -> int:
 
 def _chat_id(text: str) -> int:
     # A Chinese keyboard types full-width signs, and a web page may hold a typographic minus.
-    typed = unicodedata.normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
+    typed = fold(text).strip().replace("\N{MINUS SIGN}", "-")
     if not re.fullmatch(r"-?[1-9][0-9]{0,15}", typed):
         raise argparse.ArgumentTypeError("a chat's id is a number, such as 123456789, or -1001234567890 for a group")
     return int(typed)

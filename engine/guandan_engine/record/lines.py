@@ -1,18 +1,17 @@
 """A record as numbered lines of plain words, however it was saved or typed."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from guandan_engine.cards import SEATS, Card, Seat
 from guandan_engine.moves import Fault
 from guandan_engine.notation import NotationError, read_cards
-from guandan_engine.record.model import LARGEST, Problem, RecordError, is_visible, one_line
-from guandan_engine.text import decode
+from guandan_engine.record.model import LARGEST, Problem, RecordError, one_line
+from guandan_engine.text import decode, fold
 
 _QUOTED = 60
 _BREAK = re.compile(r"\r*\n|\r")
-_SAME = str.maketrans("♤♡♧♢−–,、", "♠♥♣♦--  ", "\ufe0e\ufe0f")
+_SAME = str.maketrans("♤♡♧♢−–,、", "♠♥♣♦--  ")
 _SUIT = re.compile(r"([♠♥♣♦])\s*")
 
 
@@ -49,7 +48,7 @@ def read_lines(content: bytes | str) -> list[Line]:
     lines = []
     for number, raw in enumerate(_BREAK.split(whole), 1):
         text = one_line(raw)
-        folded = unicodedata.normalize("NFKC", "".join(filter(is_visible, text))).strip()
+        folded = fold(text, keep_case=True).strip()
         if folded and not folded.startswith("#"):
             key, _, rest = folded.partition(":") if ":" in folded else ("", "", folded)
             lines.append(Line(number, text, " ".join(words_of(key)), words_of(rest)))

@@ -1,7 +1,5 @@
 """A table in play: the hand, 托管, pauses and leaving."""
 
-import unicodedata
-
 from guandan_bot.chat.conduct import taps
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
@@ -18,6 +16,7 @@ from guandan_bot.tables.conduct.ending import Outcome
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import seats
 from guandan_bot.wording.vote import outcome_text
+from guandan_engine.text import fold
 
 router = Router()
 
@@ -116,11 +115,11 @@ async def leave_tapped(tap: CallbackRequest, button: lobby_taps.Leave) -> None:
 
 def _label(message: MessageRequest) -> str:
     """A table's number. Anything else after the command is the sender's reason, and is not for us."""
-    text = unicodedata.normalize("NFKC", message.text)
+    text = fold(message.text)
     return text if text.isdecimal() else ""
 
 
-_NOW = ("now", "立即", "马上", "馬上", "现在", "現在")
+_NOW = ("now", "立即", "马上", "现在")
 
 
 @router.command("end")
@@ -128,7 +127,7 @@ async def end_command(message: MessageRequest) -> None:
     if tournament := console.tournament_meant(message):
         await console.end_by_command(message, tournament)
         return
-    words = unicodedata.normalize("NFKC", message.text).lower().split()
+    words = fold(message.text).split()
     table = named_table(message, "end", next((word for word in words if word.isdecimal()), ""))
     outcome = await message.act(table.id, ending.vote, now=any(word in _NOW for word in words))
     after = message.services.tables.get(table.id)

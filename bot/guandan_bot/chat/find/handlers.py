@@ -1,24 +1,23 @@
 """Find players."""
 
-import unicodedata
-
 from guandan_bot.chat.find import taps
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
+from guandan_engine.text import fold
 
 router = Router()
 
-_WITH_PARTNER = ("partner", "pair", "搭档", "搭檔", "组队", "組隊", "双人", "雙人")
+_WITH_PARTNER = ("partner", "pair", "搭档", "组队", "双人")
 _STOP = ("stop", "cancel", "取消")
 
 
 @router.command("find")
 @router.link("find")
 async def find_command(message: MessageRequest) -> None:
-    words, t = unicodedata.normalize("NFKC", message.text).lower(), message.t
+    words, t = fold(message.text), message.t
     if message.in_group:
         seating.send_to_private(message, "find")
     elif any(word in words for word in _STOP):

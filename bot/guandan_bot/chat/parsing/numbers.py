@@ -2,7 +2,7 @@
 
 import re
 
-_DIGITS = {digit: n for n, digit in enumerate("一二三四五六七八九", 1)} | {"两": 2, "兩": 2}
+_DIGITS = {digit: n for n, digit in enumerate("一二三四五六七八九", 1)} | {"两": 2}
 _DIGIT = f"[{''.join(_DIGITS)}]"
 _UNITS = {"十": 10, "百": 100}
 _ENGLISH = {word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)}
@@ -11,13 +11,13 @@ NUMBER = (
     f"|(?:{'|'.join(_ENGLISH)})(?![a-z]))"
 )
 
-_MINUTES = r"(?:分[钟鐘]?|minutes?|mins?|m)(?![a-z])"
-_HOURS = r"(?:小[时時]|[钟鐘][头頭]?|hours?|hrs?|h)(?![a-z])"
+_MINUTES = r"(?:分钟?|minutes?|mins?|m)(?![a-z])"
+_HOURS = r"(?:小时|钟头?|hours?|hrs?|h)(?![a-z])"
 # The 30 of 1h30, unless it counts something else.
-_BARE_MINUTES = r"[0-5][0-9](?![0-9]|[副局把盘盤秒]|[轮輪](?![流换換])|\s*(?:deal|game|hand|round|s(?:ec|\b)))"
+_BARE_MINUTES = r"[0-5][0-9](?![0-9]|[副局把盘秒]|轮(?![流换])|\s*(?:deal|game|hand|round|s(?:ec|\b)))"
 _DURATION = re.compile(
-    rf"(?:半[个個]?|half\s*(?:an\s*)?){_HOURS}"
-    rf"|(?P<hours>[0-9]+\.[0-9]+|{NUMBER}|an)[\s-]*(?P<half>[个個]半)?[个個]?{_HOURS}"
+    rf"(?:半个?|half\s*(?:an\s*)?){_HOURS}"
+    rf"|(?P<hours>[0-9]+\.[0-9]+|{NUMBER}|an)[\s-]*(?P<half>个半)?个?{_HOURS}"
     rf"(?:(?P<and_half>半)|\s*(?P<more>{NUMBER})\s*{_MINUTES}|(?P<bare>{_BARE_MINUTES}))?"
     rf"|(?P<minutes>{NUMBER})[\s-]*{_MINUTES}"
 )

@@ -27,11 +27,6 @@ _LEVEL = f"(?P<value>{_ANY_LEVEL})"
 _PARTNER = "(?:对家|队友|搭档|拍档|对门)"
 _TRIBUTE = "[进上]?贡"
 _TRIES = rf"(?P<value>{NUMBER}) (?:次|把|副|局)"
-# The phrases are written in simplified characters.
-_SIMPLIFIED = str.maketrans(
-    "標準競國經規則場過級機隨進貢還給對隊檔門無許賽決勝團轉換輪雙時計於內沒盤鋪關閉數間義設鉤鈎長結謝來帶衝敗電腦難簡單穩師",
-    "标准竞国经规则场过级机随进贡还给对队档门无许赛决胜团转换轮双时计于内没盘铺关闭数间义设钩钩长结谢来带冲败电脑难简单稳师",
-)
 
 
 class Phrase(NamedTuple):
@@ -39,11 +34,6 @@ class Phrase(NamedTuple):
     # The option's word, unless the pattern finds a `value`.
     word: str
     pattern: re.Pattern[str]
-
-
-def simplified(text: str) -> str:
-    """It keeps the text's length."""
-    return text.translate(_SIMPLIFIED)
 
 
 def _phrase(option: str, word: str, *patterns: str) -> list[Phrase]:

@@ -7,27 +7,27 @@ from guandan_bot.chat.parsing.numbers import DURATION, NUMBER, read_minutes, rea
 
 _WEEKDAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
 _WEEKDAYS |= {name: day for day, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}
-_DAYS_AHEAD = {"今": 0, "明": 1, "后": 2, "後": 2, "today": 0, "tonight": 0, "tomorrow": 1}
+_DAYS_AHEAD = {"今": 0, "明": 1, "后": 2, "today": 0, "tonight": 0, "tomorrow": 1}
 _DAY = (
-    r"(?P<near>[今明后後]|today|tonight|tomorrow)[天日]?"
-    r"|(?P<next>下)?[本这這]?(?:[周週]|星期|[礼禮]拜)(?P<weekday>[一二三四五六日天])"
+    r"(?P<near>[今明后]|today|tonight|tomorrow)[天日]?"
+    r"|(?P<next>下)?[本这]?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])"
     r"|(?:on\s+)?(?P<english>mon|tue|wed|thu|fri|sat|sun)(?:s|rs?)?(?:(?:nes|ur)?day)?"
-    rf"|(?P<month>{NUMBER})月(?P<day>{NUMBER})[日号號]"
+    rf"|(?P<month>{NUMBER})月(?P<day>{NUMBER})[日号]"
 )
-_PERIOD = r"(?P<morning>上午|早上?|凌晨)|(?P<noon>中午)|(?P<evening>下午|傍晚|晚上?|夜里|夜裡)"
+_PERIOD = r"(?P<morning>上午|早上?|凌晨)|(?P<noon>中午)|(?P<evening>下午|傍晚|晚上?|夜里)"
 # What follows 点 is minutes only if it counts nothing else.
 _MINUTE = (
-    r"(?P<half>半)(?!\s*[个個]?[小钟鐘])|(?P<quarters>[一三])刻"
-    rf"|(?P<past>{NUMBER})(?:分(?![钟鐘])|(?=$|[\s,、。;开開]))"
+    r"(?P<half>半)(?!\s*个?[小钟])|(?P<quarters>[一三])刻"
+    rf"|(?P<past>{NUMBER})(?:分(?!钟)|(?=$|[\s,、。;开]))"
 )
 _CLOCK = (
-    r"(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2})(?![0-9]|\s*[个個小]|\s*h(?:ou)?rs?)|(?=\s*[ap]\.?m\b))"
+    r"(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2})(?![0-9]|\s*[个小]|\s*h(?:ou)?rs?)|(?=\s*[ap]\.?m\b))"
     r"\s*(?:(?P<meridiem>[ap])\.?m\b\.?)?"
-    rf"|(?P<dian>{NUMBER})\s*[点點时時](?:[钟鐘整]|{_MINUTE})?"
+    rf"|(?P<dian>{NUMBER})\s*[点时](?:[钟整]|{_MINUTE})?"
 )
-_OPENING, _CLOSING = r"(?:(?:start(?:s|ing)?|begins?)\s+)?", r"(?:\s*(?:准时|準時)?[开開][始赛賽打])?"
+_OPENING, _CLOSING = r"(?:(?:start(?:s|ing)?|begins?)\s+)?", r"(?:\s*(?:准时)?开[始赛打])?"
 AT = re.compile(rf"{_OPENING}(?:{_DAY})?\s*(?:{_PERIOD})?\s*(?:at\s+)?(?<![0-9])(?:{_CLOCK}){_CLOSING}")
-AFTER = re.compile(rf"{_OPENING}(?:\bin\s+(?P<before>{DURATION})|(?P<after>{DURATION})\s*[以之]?[后後]){_CLOSING}")
+AFTER = re.compile(rf"{_OPENING}(?:\bin\s+(?P<before>{DURATION})|(?P<after>{DURATION})\s*[以之]?后){_CLOSING}")
 
 
 class BadTime(ValueError):

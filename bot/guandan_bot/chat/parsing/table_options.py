@@ -1,15 +1,15 @@
 """The words after /new: a length, a preset, house rules and the computers' strength, in English or Chinese."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import combinations
 
 from guandan_bot.chat.parsing.numbers import read_minutes, read_number
-from guandan_bot.chat.parsing.option_phrases import BACK_TO, LEVEL_WORDS, PHRASES, Phrase, simplified
+from guandan_bot.chat.parsing.option_phrases import BACK_TO, LEVEL_WORDS, PHRASES, Phrase
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import MOST_DEALS, Options, choose_all, house_rules
 from guandan_bot.wording.markup import short_name
+from guandan_engine.text import fold
 
 LONGEST = 200
 # Punctuation, and words that add nothing to an option.
@@ -95,8 +95,8 @@ def _phrases_in(text: str) -> Iterator[tuple[Phrase, re.Match[str], str]]:
     """Each with its spelling, for quoting."""
     if len(text) > LONGEST:
         raise TooLong(text)
-    text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-    plain = simplified("".join(character.lower()[0] for character in text))
+    text = "".join(character * len(fold(character)) for character in text)
+    plain = "".join(fold(character)[0] for character in text)
     start = _after_gap(plain, 0)
     while start < len(plain):
         matches = ((phrase, phrase.pattern.match(plain, start)) for phrase in PHRASES)

@@ -1,8 +1,9 @@
 """A word after /tournament that asks for one of its buttons, and is no plan."""
 
 import re
-import unicodedata
 from enum import Enum, auto
+
+from guandan_engine.text import fold
 
 
 class Action(Enum):
@@ -14,15 +15,15 @@ class Action(Enum):
 
 
 _WORDS = {
-    Action.ENTRY: "报名 報名 参加 參加 退赛 退賽 退出 enter join withdraw leave",
-    Action.PAUSE: "暂停 暫停 pause",
-    Action.RESUME: "继续 繼續 恢复 恢復 resume continue",
-    Action.END: "取消 结束 結束 停止 解散 提前结束 提前結束 cancel end stop finish calloff",
-    Action.MENU: "开始 開始 开赛 開賽 设置 設置 設定 管理 start begin menu settings",
+    Action.ENTRY: "报名 参加 退赛 退出 enter join withdraw leave",
+    Action.PAUSE: "暂停 pause",
+    Action.RESUME: "继续 恢复 resume continue",
+    Action.END: "取消 结束 停止 解散 提前结束 cancel end stop finish calloff",
+    Action.MENU: "开始 开赛 设置 设定 管理 start begin menu settings",
 }
 _ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
-_PADDING = re.compile(r"[\s.。!]|比[赛賽]")
+_PADDING = re.compile(r"[\s.。!]|比赛")
 
 
 def action_in(text: str) -> Action | None:
-    return _ACTIONS.get(_PADDING.sub("", unicodedata.normalize("NFKC", text).lower()))
+    return _ACTIONS.get(_PADDING.sub("", fold(text)))

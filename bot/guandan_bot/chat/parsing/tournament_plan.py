@@ -1,7 +1,6 @@
 """The words after /tournament. What is not particular to a tournament is read as it is after /new."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -15,39 +14,38 @@ from guandan_bot.tournaments import plan
 from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.plan import Plan
 from guandan_bot.wording.markup import short_name
+from guandan_engine.text import fold
 
-_EVENT = "(?:[赛賽]制?|制)?"
+_EVENT = "(?:赛制?|制)?"
 # Each is an option, its value or None for the number found, and the ways to type it.
 _PHRASES: tuple[tuple[str, object, str], ...] = (
-    ("format", Format.ROUND_ROBIN, rf"round[\s-]*robin|[单單大]?循[环環]{_EVENT}"),
-    ("format", Format.SWISS, rf"swiss|瑞士(?:[轮輪]|移位)?{_EVENT}|[积積]分(?:[编編]排)?{_EVENT}"),
-    ("format", Format.KNOCKOUT, rf"knock[\s-]*out|(?:single[\s-]*)?elimination|(?:[单單][败敗]?)?淘汰{_EVENT}"),
-    ("format", Format.INDIVIDUAL, rf"individuals?|singles|[个個单單]人{_EVENT}"),
+    ("format", Format.ROUND_ROBIN, rf"round[\s-]*robin|[单大]?循环{_EVENT}"),
+    ("format", Format.SWISS, rf"swiss|瑞士(?:轮|移位)?{_EVENT}|积分(?:编排)?{_EVENT}"),
+    ("format", Format.KNOCKOUT, rf"knock[\s-]*out|(?:single[\s-]*)?elimination|(?:单败?)?淘汰{_EVENT}"),
+    ("format", Format.INDIVIDUAL, rf"individuals?|singles|[个单]人{_EVENT}"),
     # A tournament's turns always have a clock, so these words are about the round.
-    ("minutes", None, r"不限[时時][间間]?"),
-    ("duplicate", False, r"(?:no|not)[\s-]*duplicate|(?:不要|不用|不|非|取消)[复複]式"),
-    ("duplicate", True, rf"duplicate(?:\s*deals)?|[复複]式{_EVENT}"),
+    ("minutes", None, r"不限时间?"),
+    ("duplicate", False, r"(?:no|not)[\s-]*duplicate|(?:不要|不用|不|非|取消)复式"),
+    ("duplicate", True, rf"duplicate(?:\s*deals)?|复式{_EVENT}"),
     (
         "people_only",
         True,
         r"(?:people|humans?)[\s-]*only|no[\s-]*(?:bots?|computers?)"
-        r"|(?:[仅僅只]?限|[纯純全只仅僅]要?)?真人(?:[赛賽局])?|(?:不要|不用|不加|不[带帶]|[无無])(?:[电電][脑腦]|[机機]器人)",
+        r"|(?:[仅只]?限|[纯全只仅]要?)?真人(?:[赛局])?|(?:不要|不用|不加|不带|无)(?:电脑|机器人)",
     ),
     (
         "fill_to",
         plan.USUAL_FILL,
-        r"(?:fill\s*)?(?:with\s*)?(?:bots|computers)|[加带帶]?(?:[电電][脑腦]|[机機]器人)(?:[补補][位齐齊满滿])?",
+        r"(?:fill\s*)?(?:with\s*)?(?:bots|computers)|[加带]?(?:电脑|机器人)(?:补[位齐满])?",
     ),
-    ("rounds", None, rf"[共打]?(?P<value>{NUMBER})[\s-]*(?:rounds?|[轮輪场場]){_EVENT}"),
-    ("turn_seconds", None, rf"(?:每手|每步|出牌)?(?P<value>{NUMBER})[\s-]*(?:秒[钟鐘]?|seconds?|secs?|s)"),
+    ("rounds", None, rf"[共打]?(?P<value>{NUMBER})[\s-]*(?:rounds?|[轮场]){_EVENT}"),
+    ("turn_seconds", None, rf"(?:每手|每步|出牌)?(?P<value>{NUMBER})[\s-]*(?:秒钟?|seconds?|secs?|s)"),
 )
 _PATTERNS = [
     (name, value, re.compile(rf"(?!(?<=[a-z])[a-z]|(?<=[0-9])[0-9])(?:{ways})(?!(?<=[a-z])[a-z])"))
     for name, value, ways in _PHRASES
 ]
-_FILLERS = re.compile(
-    r"每[轮輪场場]|(?:比|[双雙]人)[赛賽]|[或和]者?|[×*]|[.!]\s*$|\b(?:(?:a|per|each)\s+round|each|of|or)\b"
-)
+_FILLERS = re.compile(r"每[轮场]|(?:比|双人)赛|[或和]者?|[×*]|[.!]\s*$|\b(?:(?:a|per|each)\s+round|each|of|or)\b")
 _RANGES = {
     "rounds": (1, plan.MOST_ROUNDS),
     "deals": (1, plan.MOST_DEALS),
@@ -83,7 +81,7 @@ def _own_words(t: Translator, text: str, now: datetime, drift: float) -> tuple[d
     """The changes that they ask for, and the words left over."""
     if len(text) > table_options.LONGEST:
         raise table_options.TooLong(text)
-    text = "".join(c for c in unicodedata.normalize("NFKC", text).lower() if unicodedata.category(c) != "Cf")
+    text = fold(text)
     changes: dict[str, object] = {}
     typed: dict[str, str] = {}
 

@@ -1,7 +1,6 @@
 """Words in the private chat that act as commands, such as 托管. None of them is a play or a pass."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from guandan_bot.chat.find import handlers as search
@@ -14,6 +13,7 @@ from guandan_bot.chat.routing.receipts import acknowledge
 from guandan_bot.chat.routing.request import Declined, MessageRequest
 from guandan_bot.chat.routing.routes import ROUTES
 from guandan_bot.tables.conduct import away
+from guandan_engine.text import fold
 from guandan_engine.typed import LONGEST_TEXT
 
 # These have words and no command.
@@ -21,46 +21,44 @@ AUTO_ON, AUTO_OFF, HINT, STOP_SEARCH, READY = "auto on", "auto off", "hint", "fi
 DAILY_PUZZLE = "puzzle daily"
 
 _WORDS = {
-    AUTO_ON: "托管 託管 开托管 開託管 開托管 开启托管 開啟託管 我要托管 我要託管 帮我托管 幫我託管 "
-    "auto autoon autoplay",
-    AUTO_OFF: "取消托管 取消託管 解除托管 解除託管 关闭托管 關閉託管 停止托管 停止託管 退出托管 退出託管 结束托管 "
-    "結束託管 不托管 不託管 不要托管 不要託管 我回来了 我回來了 回来了 回來了 autooff stopauto cancelauto imback",
+    AUTO_ON: "托管 开托管 开启托管 我要托管 帮我托管 auto autoon autoplay",
+    AUTO_OFF: "取消托管 解除托管 关闭托管 停止托管 退出托管 结束托管 不托管 "
+    "不要托管 我回来了 回来了 autooff stopauto cancelauto imback",
     HINT: "提示 hint",
-    "pause": "暂停 暫停 暂停一下 暫停一下 暂停牌局 暫停牌局 暂停游戏 暫停遊戲 pause",
-    "resume": "继续 繼續 继续牌局 繼續牌局 继续游戏 繼續遊戲 恢复 恢復 取消暂停 取消暫停 resume continue unpause",
+    "pause": "暂停 暂停一下 暂停牌局 暂停游戏 pause",
+    "resume": "继续 继续牌局 继续游戏 恢复 取消暂停 resume continue unpause",
     "hand": "手牌 看牌 看手牌 我的牌 我的手牌 hand myhand cards mycards",
     # Not 上一圈, which can mean "play a queen".
-    "last": "上一轮 上一輪 last lasttrick",
-    "leave": "离桌 離桌 离开牌桌 離開牌桌 leavetable leavethetable",
+    "last": "上一轮 last lasttrick",
+    "leave": "离桌 离开牌桌 leavetable leavethetable",
     "end": "散桌 endtable endthetable",
-    "new": "开桌 開桌 开一桌 開一桌 newtable",
-    # Not 配對, which can mean a pair made with a wild.
-    "find": "匹配 开始匹配 開始配對 快速匹配 快速配對 找人 找人对战 找人對戰 找人打牌 找牌友 find findplayers",
-    STOP_SEARCH: "取消匹配 取消配对 取消配對 停止匹配 停止配對 退出匹配 不找了 stoplooking cancelsearch",
-    "start": "开始 開始 菜单 菜單 選單 start menu",
-    "tournament": "比赛 比賽 我的比赛 我的比賽 锦标赛 錦標賽 报名 報名 退赛 退賽 退出比赛 退出比賽 tournament withdraw",
-    READY: "准备 準備 准备好 準備好 已准备 已準備 ready imready",
-    "standings": "积分榜 積分榜 名次 比赛排名 比賽排名 standings",
-    "review": "复盘 復盤 覆盤 複盤 review",
-    "puzzle": "残局 殘局 解残局 解殘局 残局练习 殘局練習 残局挑战 殘局挑戰 做题 做題 下一题 下一題 "
-    "puzzle puzzles nextpuzzle",
-    DAILY_PUZZLE: "每日残局 每日殘局 今日残局 今日殘局 残局每日 殘局每日 每日一题 每日一題 dailypuzzle puzzledaily",
-    "stats": "战绩 戰績 我的战绩 我的戰績 stats statistics",
+    "new": "开桌 开一桌 newtable",
+    # Not 配对, which can mean a pair made with a wild.
+    "find": "匹配 开始匹配 开始配对 快速匹配 快速配对 找人 找人对战 找人打牌 找牌友 find findplayers",
+    STOP_SEARCH: "取消匹配 取消配对 停止匹配 停止配对 退出匹配 不找了 stoplooking cancelsearch",
+    "start": "开始 菜单 选单 start menu",
+    "tournament": "比赛 我的比赛 锦标赛 报名 退赛 退出比赛 tournament withdraw",
+    READY: "准备 准备好 已准备 ready imready",
+    "standings": "积分榜 名次 比赛排名 standings",
+    "review": "复盘 覆盘 review",
+    "puzzle": "残局 解残局 残局练习 残局挑战 做题 下一题 puzzle puzzles nextpuzzle",
+    DAILY_PUZZLE: "每日残局 今日残局 残局每日 每日一题 dailypuzzle puzzledaily",
+    "stats": "战绩 我的战绩 stats statistics",
     "leaderboard": "排行榜 排行 排名 leaderboard rankings",
-    "checkin": "签到 簽到 checkin",
-    "history": "历史 歷史 回放 history",
-    "themes": "主题 主題 themes",
-    "privacy": "隐私 隱私 privacy",
-    "learn": "教程 新手教程 教学 教學 新手教學 learn tutorial",
-    "rules": "规则 規則 rules",
-    "settings": "设置 設置 设定 設定 settings",
-    "language": "语言 語言 language",
-    "help": "帮助 幫助 说明 說明 怎么玩 怎麼玩 help",
+    "checkin": "签到 checkin",
+    "history": "历史 回放 history",
+    "themes": "主题 themes",
+    "privacy": "隐私 privacy",
+    "learn": "教程 新手教程 教学 新手教学 learn tutorial",
+    "rules": "规则 rules",
+    "settings": "设置 设定 settings",
+    "language": "语言 language",
+    "help": "帮助 说明 怎么玩 help",
 }
 # These could be chat, so they only bring the command's name.
 _LOOSE_WORDS = {
-    "leave": "离开 離開 退出 不玩了 leave quit exit",
-    "end": "结束 結束 结束游戏 結束遊戲 结束牌局 結束牌局 解散 end stop",
+    "leave": "离开 退出 不玩了 leave quit exit",
+    "end": "结束 结束游戏 结束牌局 解散 end stop",
 }
 SURE = {word: name for name, words in _WORDS.items() for word in words.split()}
 LOOSE = {word: name for name, words in _LOOSE_WORDS.items() for word in words.split()}
@@ -69,8 +67,8 @@ _CHANGES_THE_TABLE = frozenset({AUTO_ON, "pause", "leave", "end"})
 # A Chinese keyboard's slash key gives 、.
 _SLASHES = "/、"
 _SPACES_AND_ENDINGS = re.compile(r"[\s'’-]+|[.。,!?~…、;]+$")
-_OPENERS = re.compile(r"^(?:[请請先那]|我[先想要]|[帮幫]我|please,?)+")
-_PARTICLES = re.compile(r"(?:[吧啦啊呀哦喔噢哈呗唄喽嘍咯囉嘛]|一下|,?(?:[谢謝]{2}|please))+$")
+_OPENERS = re.compile(r"^(?:[请先那]|我[先想要]|帮我|please,?)+")
+_PARTICLES = re.compile(r"(?:[吧啦啊呀哦喔噢哈呗喽咯啰嘛]|一下|,?(?:谢谢|please))+$")
 
 
 class Word(NamedTuple):
@@ -81,7 +79,7 @@ class Word(NamedTuple):
 def read_word(text: str) -> Word | None:
     if len(text) > LONGEST_TEXT:
         return None
-    text = unicodedata.normalize("NFKC", text).lower().strip()
+    text = fold(text).strip()
     word = _SPACES_AND_ENDINGS.sub("", text.lstrip(_SLASHES))
     bare = _PARTICLES.sub("", _OPENERS.sub("", word))
     # 啦 stands for 了 in 我回来啦.

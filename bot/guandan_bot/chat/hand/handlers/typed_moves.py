@@ -1,7 +1,6 @@
 """Text in the private chat, which may be a move or table talk."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -24,11 +23,12 @@ from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.refusals import refusal_text
 from guandan_engine.moves import IllegalMove, Move
+from guandan_engine.text import fold
 from guandan_engine.typed import LONGEST_TEXT, Unreadable, read_typed
 
 _REFUSALS = (Declined, Refusal, IllegalMove, Unreadable)
 _YES = re.compile(
-    r"(?:(?:是的?|[对對]的?|好的?|[确確][定认認]|[没沒][错錯]|可以|出|y(?:es|eah|ep)?|ok(?:ay)?|sure|confirm)"
+    r"(?:(?:是的?|对的?|好的?|确[定认]|没错|可以|出|y(?:es|eah|ep)?|ok(?:ay)?|sure|confirm)"
     r"(?:[吧啊呀啦]|,? please)?[ ,.。!~]*)+"
 )
 # For so many seconds after a step was shown, its answer may still be on its way.
@@ -162,7 +162,7 @@ def _may_be_for_practice(message: MessageRequest) -> bool:
 
 
 def _is_yes(text: str) -> bool:
-    return len(text) <= LONGEST_TEXT and bool(_YES.fullmatch(unicodedata.normalize("NFKC", text).lower()))
+    return len(text) <= LONGEST_TEXT and bool(_YES.fullmatch(fold(text)))
 
 
 async def _accept_offer(message: MessageRequest, context: HandContext) -> None:

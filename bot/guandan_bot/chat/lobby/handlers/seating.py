@@ -1,7 +1,5 @@
 """Getting a seat: Join, the trip to the private chat, and a host's answer to a latecomer."""
 
-import unicodedata
-
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.routing.finding import awaiting_table, linked_table
@@ -15,6 +13,7 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import admission, lobby, opening
 from guandan_bot.wording.markup import short_name
 from guandan_engine.cards import SEATS
+from guandan_engine.text import fold
 
 router = Router()
 
@@ -40,7 +39,7 @@ async def seat_tapped(tap: CallbackRequest, button: taps.Sit) -> None:
 async def join_command(message: MessageRequest) -> None:
     tables, user_id, t = message.services.tables, message.user.id, message.t
     if message.in_group:
-        label = unicodedata.normalize("NFKC", message.text)
+        label = fold(message.text)
         candidates = [table for table in tables.of_origin(message.chat_id) if label in ("", str(table.label))]
     else:
         candidates = [table for table in tables.all() if user_id in table.played and not table.suspended]

@@ -15,10 +15,11 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.practice import answer_cost
 from guandan_bot.wording.refusals import refusal_text
+from guandan_engine.text import fold
 
 router = Router()
-_DAILY = re.compile(r"daily|today|day|[每今][日天].{0,3}", re.IGNORECASE)
-_NEXT = re.compile(r"next|new|下一[题題个個道]|", re.IGNORECASE)
+_DAILY = re.compile(r"daily|today|day|[每今][日天].{0,3}")
+_NEXT = re.compile(r"next|new|下一[题个道]|")
 
 
 @router.command("puzzle")
@@ -26,7 +27,7 @@ _NEXT = re.compile(r"next|new|下一[题題个個道]|", re.IGNORECASE)
 async def puzzle_command(message: MessageRequest) -> None:
     if message.in_group:
         await post_daily(message)
-    elif (daily := _DAILY.fullmatch(message.text)) or _NEXT.fullmatch(message.text):
+    elif (daily := _DAILY.fullmatch(fold(message.text))) or _NEXT.fullmatch(fold(message.text)):
         await open_puzzle(message, daily=bool(daily))
     else:
         raise Declined(message.t("Send /puzzle for one at your level, or <code>/puzzle daily</code> for today's."))

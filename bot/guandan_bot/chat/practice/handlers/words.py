@@ -1,7 +1,6 @@
 """Commands and words from someone whose practice panel is open. Most would else be told that they are at no table."""
 
 import re
-import unicodedata
 
 from msgspec.structs import replace
 
@@ -14,9 +13,10 @@ from guandan_bot.chat.routing.request import MessageRequest
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
 from guandan_bot.wording.practice import answer_cost
+from guandan_engine.text import fold
 
-_ANSWER = re.compile(r"(?:[查看]*答案|正解|放[弃棄]|[认認][输輸]|(?:show ?)?answer|give ?up)[吧啦了.。!]*")
-_AGAIN = re.compile(r"(?:(?:再[试試来來打]|重[试試来來打做])(?:一次)?|retry|(?:try ?)?again)[吧啦.。!]*")
+_ANSWER = re.compile(r"(?:[查看]*答案|正解|放弃|认输|(?:show ?)?answer|give ?up)[吧啦了.。!]*")
+_AGAIN = re.compile(r"(?:(?:再[试来打]|重[试来打做])(?:一次)?|retry|(?:try ?)?again)[吧啦.。!]*")
 
 
 async def answered(message: MessageRequest, name: str) -> bool:
@@ -25,7 +25,7 @@ async def answered(message: MessageRequest, name: str) -> bool:
     is_open = not message.in_group and services.practice_panels.is_open(user_id)
     if (shown := services.practice.in_memory(user_id) if is_open else None) is None:
         return False
-    text = "" if name else unicodedata.normalize("NFKC", message.text).lower()
+    text = "" if name else fold(message.text)
     if isinstance(shown, PuzzleView) and (name == HINT or _ANSWER.fullmatch(text)):
         await _offer_answer(message, shown, wants_hint=name == HINT)
     elif _AGAIN.fullmatch(text):

@@ -1,7 +1,6 @@
 """/timezone."""
 
 import re
-import unicodedata
 from functools import cache
 from importlib.resources import files
 from sqlite3 import Connection
@@ -15,6 +14,7 @@ from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.wording.markup import escape
 from guandan_data import groups
 from guandan_data.records import weeks
+from guandan_engine.text import fold
 
 router = Router()
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?0?([0-9]{1,2})(?::?00)?")
@@ -57,7 +57,7 @@ def zone_named(text: str) -> str | None:
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("_", " ").split())
+    return " ".join(fold(text).replace("_", " ").split())
 
 
 @cache

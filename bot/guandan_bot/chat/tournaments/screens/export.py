@@ -8,6 +8,7 @@ from io import StringIO
 
 from guandan_bot.tournaments.outcomes import EntryId
 from guandan_bot.tournaments.standings import Line
+from guandan_engine.text import fold
 
 # The tie-breaks stand in the order in which they are tried.
 COLUMNS = (
@@ -22,7 +23,7 @@ _DIGIT = re.compile(r"\d|[〇一二三四五六七八九十][年日]")
 # What a spreadsheet reads beside digits in a number, a sum of money, a date or a time.
 _BESIDE_DIGITS = re.compile(
     r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t(ember)?)?|oct(ober)?|(nov|dec)(ember)?"
-    r"|(hk|nt|us)\$|[上下]午|[ap]m?|[\d\s.,:/()%+\-$¥€£et年月日时時分秒〇一二三四五六七八九十]"
+    r"|(hk|nt|us)\$|[上下]午|[ap]m?|[\d\s.,:/()%+\-$¥€£et年月日时分秒〇一二三四五六七八九十]"
 )
 
 
@@ -72,17 +73,11 @@ def _as_text(name: str) -> str:
 
 
 def _is_formula(text: str) -> bool:
-    return _plain(text).lstrip('" ').startswith(_FORMULA_STARTS)
+    return fold(text).strip().lstrip('" ').startswith(_FORMULA_STARTS)
 
 
 def _is_value(text: str) -> bool:
-    plain = _plain(text)
+    plain = fold(text).strip()
     if _CONSTANT.fullmatch(plain):
         return True
     return bool(_DIGIT.search(plain)) and not _BESIDE_DIGITS.sub("", plain)
-
-
-def _plain(text: str) -> str:
-    """Full-width forms as their ASCII, in lower case, and nothing invisible."""
-    letters = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf").strip()
