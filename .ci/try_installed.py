@@ -1,5 +1,6 @@
 """Try an installed copy: its sandbox starts and serves its page, and its words, weights and puzzles came with it."""
 
+import asyncio
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from guandan_bot.locales import words
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.web import document
 from guandan_engine.puzzles import shipped
 
@@ -19,6 +21,7 @@ assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address
 for weights in "strong/weights.npz", "master/guesser.npz", "master/novice.npz", "master/mimic.npz":
     assert files("guandan_engine").joinpath(f"computer/{weights}").is_file()
 assert shipped()
+assert virtual_time.run(asyncio.sleep(86_400, "a day later")) == "a day later"
 
 with tempfile.TemporaryDirectory() as folder:
     environment = os.environ | {"GUANDAN_DB": str(Path(folder, "guandan.db")), "TELEGRAM_BOT_TOKEN": ""}

@@ -10,11 +10,11 @@ from pathlib import Path
 from random import Random
 from statistics import quantiles
 
-from guandan_bot.sandbox import Button, Change, Group, Message, User
+from guandan_bot.sandbox import Button, Change, Group, Message, User, virtual_time
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, TrickNews
 from guandan_engine.events import Played
-from testkit import busy, players, solo, virtual_time
+from testkit import busy, players, solo
 from testkit.stage import real_limits
 
 THINK, HURRIED, LATENCY = 3, 0.3, 0.05

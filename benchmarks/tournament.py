@@ -9,13 +9,13 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.pace import p95
-from guandan_bot.sandbox import Change, Group, User
+from guandan_bot.sandbox import Change, Group, User, virtual_time
+from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tournaments.model import Stage, Tournament
-from testkit import club_night, players, virtual_time
+from testkit import club_night, players
 from testkit.stage import real_limits
-from testkit.virtual_time import now
 
 LATENCY = 0.05
 # In seconds, each drawn evenly: a player's thought, the time to tap Ready, and the gap between commands in the group.

@@ -11,11 +11,11 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
 from guandan_bot.sandbox import Change, Group, Message, Telegram, User
+from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, ResultNews, TrickNews
 from testkit import players
 from testkit.stage import real_limits
-from testkit.virtual_time import now
 
 THINK, LATENCY, TABLES = 3, 0.05, 8
 

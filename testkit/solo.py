@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 
 from guandan_bot.sandbox import Button, Change, Message, User
+from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued, TrickNews
 from testkit import players
 from testkit.stage import real_limits
-from testkit.virtual_time import now
 
 LATENCY = 0.05
 

@@ -11,11 +11,10 @@ from random import Random
 from guandan_bot.app import App, World, running
 from guandan_bot.computer.questions import Answer, Question
 from guandan_bot.computer.thinker import Worker
-from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Limits, Telegram
+from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Limits, Telegram, virtual_time
 from guandan_bot.settings import Rates, Settings
 from guandan_data.link import Link, Linker, T, Work
 from guandan_engine.computer.analysis import Stop
-from testkit import virtual_time
 
 UNLIMITED = Rates(10**6, 10**6, 10**8)
 

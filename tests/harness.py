@@ -13,8 +13,9 @@ import logging
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
+from guandan_bot.sandbox import virtual_time
 from guandan_engine.view import seat_view
-from testkit import players, virtual_time
+from testkit import players
 from testkit.stage import Stage
 from tests.sandbox.schema import check_requests
 

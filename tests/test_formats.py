@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from guandan_bot.sandbox import virtual_time
 from guandan_data import schema
 from guandan_engine.notation import write_cards
-from testkit import virtual_time
 from testkit.stage import Stage
 from tests.harness import club_on
 from tests.tournaments.night import Night

@@ -13,12 +13,12 @@ from guandan_bot.app import App
 from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
 from guandan_bot.runtime.tasks import Tasks
-from guandan_bot.sandbox import Change, Limits
+from guandan_bot.sandbox import Change, Limits, virtual_time
 from guandan_bot.settings import Settings
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued, TrickNews
 from guandan_bot.wording.markup import plain
-from testkit import players, virtual_time
+from testkit import players
 from testkit.web import Page, WebStage
 
 # Seconds between one group's opening a table and the next's, and for the last posts to arrive.

@@ -5,13 +5,13 @@ import sqlite3
 from collections import defaultdict
 
 from guandan_bot.sandbox import Group, Message, User
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import reading
 from testkit.chaos.broken import broken
 from testkit.chaos.machine import Machine
 from testkit.chaos.record import Record, Watcher
 from testkit.chaos.sockets import Socket
 from testkit.chaos.stored import Cards, Json, Table, cards_of
-from testkit.virtual_time import now
 
 # How long a table must have stood still for its panels to be judged.
 STILL_FOR = 8

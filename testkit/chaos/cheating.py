@@ -2,11 +2,11 @@
 
 import asyncio
 
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import reading
 from testkit.chaos.people import Person
 from testkit.chaos.stored import Table
 from testkit.chaos.town import Town
-from testkit.virtual_time import now
 
 
 def _playing(town: Town, person: Person) -> Table | None:

@@ -3,12 +3,12 @@
 import asyncio
 
 from guandan_bot.sandbox import Group
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.broken import broken
 from testkit.chaos.mischief import Deed
 from testkit.chaos.people import Person
 from testkit.chaos.stored import Json, has_ended
 from testkit.chaos.town import Town
-from testkit.virtual_time import now
 
 _PLANS = [
     "2 rounds 1 deal",

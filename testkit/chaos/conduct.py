@@ -4,11 +4,11 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.machine import Machine
 from testkit.chaos.record import Record, Watcher
 from testkit.chaos.stored import Json, Options, Snapshot, Table
-from testkit.virtual_time import now
 
 LONGEST_PAUSES = 600
 # How long the bot may take to catch up after trouble.

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import standings
 from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.coins import PRICES, Coins, day_of
@@ -13,7 +14,6 @@ from testkit.chaos.machine import Machine
 from testkit.chaos.record import Record, Watcher
 from testkit.chaos.standings import HOME_ZONE, TALLIED, Deal, Match, Ratings, week_of
 from testkit.chaos.stored import Json, Snapshot, Table
-from testkit.virtual_time import now
 
 # The bot skips commands past about this many a minute from one person.
 MOST_COMMANDS = 9

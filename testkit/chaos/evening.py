@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from random import Random
 from typing import TypeVar
 
-from testkit import virtual_time
+from guandan_bot.sandbox import virtual_time
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import club_nights, mischief, page_mischief, weather
 from testkit.chaos.broken import broken
 from testkit.chaos.catching_up import STILL_FOR
@@ -13,7 +14,6 @@ from testkit.chaos.record import Watcher
 from testkit.chaos.stored import Json, Table
 from testkit.chaos.town import Town
 from testkit.chaos.witness import Outcome, Witness, witnessed
-from testkit.virtual_time import now
 
 F = TypeVar("F", bound=Callable[..., Awaitable[None]])
 

@@ -14,6 +14,7 @@ from telegram.error import NetworkError
 from guandan_bot.app import World, running
 from guandan_bot.computer.questions import Answer, Question, WireChoice
 from guandan_bot.sandbox import InProcessRequest, Telegram
+from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.settings import Settings
 from guandan_bot.tables.wire import to_wire
 from guandan_data.database import StorageError
@@ -26,7 +27,6 @@ from guandan_engine.moves import Move, PayTribute
 from testkit.chaos import freezing, sockets
 from testkit.chaos.proxy import Proxy
 from testkit.chaos.stored import Json
-from testkit.virtual_time import now
 
 Point = Literal["before_commit", "after_commit", "after_send"]
 POINTS: tuple[Point, ...] = ("before_commit", "after_commit", "after_send")

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from guandan_bot.sandbox import Message
+from guandan_bot.sandbox.virtual_time import EPOCH, now
 from testkit.chaos import reading
 from testkit.chaos.broken import broken
 from testkit.chaos.machine import Machine
@@ -14,7 +15,6 @@ from testkit.chaos.record import Record, Watcher
 from testkit.chaos.sockets import Socket
 from testkit.chaos.stored import Cards, Json, Snapshot, Table, cards_of
 from testkit.players import labels
-from testkit.virtual_time import EPOCH, now
 
 CANNOT_SAVE = labels("I cannot save right now, so nothing changed. Clocks wait; try again in a moment.")
 # A deadline is shown in whole seconds, and a message takes a moment to arrive.

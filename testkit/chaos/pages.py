@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.people import Mood, Person
 from testkit.chaos.sockets import Socket, updated
 from testkit.chaos.stored import Json
 from testkit.chaos.witness import Witness
-from testkit.virtual_time import now
 from testkit.web import launch
 
 HEARTBEAT = 5

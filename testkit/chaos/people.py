@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from guandan_bot.sandbox import Answer, Change, Message, User
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import reading
 from testkit.chaos.moves import CANNOT_SAVE
-from testkit.virtual_time import now
 
 _TYPED = {rank: str(rank) for rank in range(2, 11)} | dict(zip(range(11, 17), [*"JQKA", "小王", "大王"], strict=True))
 

@@ -11,9 +11,9 @@ from unittest.mock import patch
 from aiohttp import web
 
 from guandan_bot.sandbox import webhook
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import freezing
 from testkit.chaos.stored import Json
-from testkit.virtual_time import now
 
 # How long Telegram waits for a response.
 PATIENCE = 60

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import msgspec
 from msgspec.structs import replace
 
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.broken import broken
 from testkit.chaos.stored import SEATS, Cards, Json, Snapshot, Table, cards_of, moved_round
-from testkit.virtual_time import now
 
 # Temporary rows roll back with their transaction, so the log holds only what was committed.
 _TRIGGERS = """

@@ -4,11 +4,12 @@ import asyncio
 from random import Random
 from unittest.mock import patch
 
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import play
 from guandan_bot.tournaments import rounds
 from guandan_engine.cards import DECK, SEATS
 from guandan_engine.match import GivenDeal, given_deal
-from testkit import club_night, virtual_time
+from testkit import club_night
 from testkit.chaos.broken import broken
 from testkit.chaos.machine import Point
 from testkit.chaos.pages import Page

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from guandan_bot.sandbox import Group, Message, Telegram
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import reading
 from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.record import Record, Watcher
 from testkit.chaos.stored import Json, Snapshot, Table, has_ended
 from testkit.players import labels
-from testkit.virtual_time import now
 
 FIRST_LEVEL = 2
 # The least time that someone whom the bot can reach has to say that they are ready.

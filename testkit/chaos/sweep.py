@@ -6,13 +6,13 @@ from functools import partial
 from random import Random
 from unittest.mock import patch
 
-from guandan_bot.sandbox import Message, User
+from guandan_bot.sandbox import Message, User, virtual_time
 from guandan_bot.tables import play
 from guandan_engine.cards import DECK, SEATS
 from guandan_engine.events import Event
 from guandan_engine.match import open_deal
 from guandan_engine.state import Match
-from testkit import players, virtual_time
+from testkit import players
 from testkit.chaos import reading
 from testkit.chaos.broken import broken
 from testkit.chaos.catching_up import STILL_FOR

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from guandan_bot.sandbox import ApiError, Group, Request, Timeout, bad_gateway, too_many_requests
+from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.machine import POINTS
 from testkit.chaos.town import Town
-from testkit.virtual_time import now
 
 Spell = Callable[[Town], Awaitable[None]]
 _RIVAL = "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"

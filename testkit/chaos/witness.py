@@ -14,6 +14,7 @@ from typing import ParamSpec
 
 from guandan_bot.computer.questions import Question
 from guandan_bot.sandbox import ApiError, Change, Request, Telegram, Timeout
+from guandan_bot.sandbox.virtual_time import EPOCH, now
 from guandan_bot.settings import Address, Settings, Web, Webhook
 from testkit.chaos import reading
 from testkit.chaos.broken import Broken, broken
@@ -28,7 +29,6 @@ from testkit.chaos.rounds import Rounds
 from testkit.chaos.secrecy import Secrets
 from testkit.chaos.sockets import Socket
 from testkit.chaos.stored import Json
-from testkit.virtual_time import EPOCH, now
 
 P = ParamSpec("P")
 Fault = Callable[[Request], ApiError | Timeout | None]

@@ -3,7 +3,8 @@
 import pytest
 
 from guandan_bot.chat.screen import Screen
-from testkit import players, solo, virtual_time
+from guandan_bot.sandbox import virtual_time
+from testkit import players, solo
 from testkit.chaos.reading import pictures_as_values
 from testkit.stage import real_limits
 from tests.harness import simulated

@@ -6,11 +6,12 @@ from random import Random
 
 import pytest
 
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables.company import watching
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.seating import places
-from testkit import players, virtual_time
+from testkit import players
 from testkit.chaos.reading import pictures_as_values
 from testkit.stage import real_limits
 from tests.bot.reading import bare, green, story

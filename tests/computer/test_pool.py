@@ -17,11 +17,11 @@ from guandan_bot.computer.local import MeteredMaster
 from guandan_bot.computer.pool import Pool
 from guandan_bot.computer.questions import Answer, Priority, Question, Search, WireChoice
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.computer import steady
 from guandan_engine.moves import Pass
 from guandan_engine.view import seat_view
-from testkit import virtual_time
 from tests.hands import after, deal_from
 from tests.harness import simulated
 

@@ -1,7 +1,6 @@
 from msgspec.structs import replace
 
 from guandan_engine.computer.analysis import Analysis, Choice, Playouts
-from guandan_engine.computer.coach import Slip, costliest, slip_in
 from guandan_engine.computer.review import Decision, Verdict, accuracy, moments, worth_searching
 from guandan_engine.moves import Pass
 from tests.engine.positions import holding
@@ -52,12 +51,6 @@ def test_at_most_eight_choices_are_searched():
     searched = worth_searching(decisions)
     assert 4 < len(searched) <= 8
     assert max(decisions, key=lambda each: each.cost) in searched
-
-
-def test_slips_can_be_had_from_a_ranking_alone():
-    view = decision(0, 0).view
-    slips = [slip_in(view, Pass(), [(KING, 1), (Pass(), 1 - cost)]) for cost in (0.125, 0.5, 1)]
-    assert costliest(slips) == [Slip(view, Pass(), KING, 1), Slip(view, Pass(), KING, 0.5)]
 
 
 def test_nobody_is_blamed_with_no_reason_and_playouts_that_cannot_tell():

@@ -10,8 +10,8 @@ from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
 from guandan_bot.chat.screen import Screen
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.settings import Settings
-from testkit import virtual_time
 from tests.harness import simulated
 
 GROUP, PERSON = -100, 100

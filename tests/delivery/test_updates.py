@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from guandan_bot.chat.lobby import taps
-from guandan_bot.sandbox import NO_LIMITS
+from guandan_bot.sandbox import NO_LIMITS, virtual_time
 from guandan_data import inbox
-from testkit import players, virtual_time
+from testkit import players
 from testkit.stage import real_limits
 from tests.harness import simulated
 

@@ -23,10 +23,10 @@ from guandan_bot.sandbox import (
     bad_gateway,
     methods,
     too_many_requests,
+    virtual_time,
 )
 from guandan_bot.sandbox.messages import Button, Message
 from guandan_bot.settings import Settings
-from testkit import virtual_time
 from testkit.stage import Stage
 from tests.sandbox.schema import check_requests
 

@@ -7,7 +7,7 @@ from guandan_data import journal, practice
 from guandan_data.records import history
 from guandan_engine import puzzles
 from guandan_engine.combos import Play
-from guandan_engine.computer import coach
+from guandan_engine.computer import review
 from guandan_engine.events import Played
 from guandan_engine.moves import Pass
 from guandan_engine.notation import write_cards
@@ -82,4 +82,6 @@ async def choices(services, user):
     """Of their last deal: the button that tries it again, what they saw, and the move that they made."""
     table_id, number, seat, rules = await services.db.read(lambda db: history.last_deal(db, user.id))
     steps = await services.db.read(lambda db: journal.steps(db, table_id, number))
-    return [(TryAgain(table_id, number, view.decision), view, made) for view, made in coach.choices(rules, steps, seat)]
+    return [
+        (TryAgain(table_id, number, view.decision), view, made) for view, made in review.choices(rules, steps, seat)
+    ]

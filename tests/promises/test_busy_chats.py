@@ -8,10 +8,11 @@ import pytest
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables.posts import Post, Scene, TrickNews
 from guandan_engine.events import Standing
 from guandan_engine.notation import read_level
-from testkit import busy, players, solo, virtual_time
+from testkit import busy, players, solo
 from testkit.chaos.reading import pictures_as_values
 from testkit.stage import real_limits
 from tests.harness import simulated

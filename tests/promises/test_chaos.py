@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from guandan_bot.chat import presenter
 from guandan_bot.chat.delivery import feeds, intake
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import presence, registry, store, story, view
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.conduct import away, ending, pause
@@ -21,7 +22,7 @@ from guandan_bot.tables.seating import stakes
 from guandan_data import inbox
 from guandan_data.records import boards, derived, ledger, wallets
 from guandan_engine.events import Passed
-from testkit import players, virtual_time
+from testkit import players
 from testkit.chaos import cheating, evening, sweep, town
 from testkit.chaos.broken import CONDUCT
 from testkit.chaos.witness import witnessed

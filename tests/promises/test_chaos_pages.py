@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import counts
 from guandan_bot.tables.company import partner
 from guandan_bot.web import viewers
 from guandan_bot.web.table import attention, moves
-from testkit import players, virtual_time
+from testkit import players
 from testkit.chaos import town
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.witness import witnessed

@@ -11,11 +11,11 @@ from guandan_bot.chat.delivery.rate_limit import RateLimit
 from guandan_bot.chat.pictures import ThemePicture
 from guandan_bot.chat.routing.housekeeping import follow_group
 from guandan_bot.chat.screen import Screen
-from guandan_bot.sandbox import ApiError, bad_gateway
+from guandan_bot.sandbox import ApiError, bad_gateway, virtual_time
 from guandan_bot.sandbox.groups import LOST_RIGHTS
 from guandan_data import outbox
 from guandan_data.users import Preferences
-from testkit import players, virtual_time
+from testkit import players
 from testkit.busy import Story
 from testkit.chaos import reading
 from testkit.chaos.witness import witnessed

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guandan_bot.chat.hand import taps
 from guandan_bot.computer.desk import answer
 from guandan_bot.computer.questions import Question
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import play
 from guandan_engine.cards import DECK, SEATS, without
 from guandan_engine.combos import Play
@@ -20,7 +21,6 @@ from guandan_engine.moves import IllegalMove, Pass
 from guandan_engine.rules import PRESETS
 from guandan_engine.state import Match, fold
 from guandan_engine.view import seat_view
-from testkit import virtual_time
 from testkit.stage import Stage, rounds
 from tests.harness import club_on
 from tests.tables.bench import given

@@ -4,11 +4,11 @@ import asyncio
 from random import Random
 from statistics import median
 
-from guandan_bot.sandbox import Limits
+from guandan_bot.sandbox import Limits, virtual_time
 from guandan_bot.settings import Settings
 from guandan_bot.tables import play
 from guandan_data import tables
-from testkit import players, virtual_time
+from testkit import players
 from testkit.stage import Stage, real_limits
 from tests.harness import simulated
 

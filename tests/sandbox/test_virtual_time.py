@@ -4,8 +4,7 @@ import threading
 import pytest
 from telegram.ext import ApplicationBuilder, CommandHandler
 
-from guandan_bot.sandbox import Telegram
-from testkit import virtual_time
+from guandan_bot.sandbox import Telegram, virtual_time
 from tests.sandbox.tools import bot_for
 
 

@@ -5,9 +5,9 @@ import sqlite3
 from random import Random
 
 from guandan_bot.chat.records.taps import ExportDeal, OpenReplay, StepReplay
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tournaments import rounds
 from guandan_bot.tournaments.scores import round_scores
-from testkit import virtual_time
 from testkit.stage import Stage
 from tests.harness import club_on
 from tests.tournaments.night import Night, at_a_club

@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 
-from testkit import virtual_time
+from guandan_bot.sandbox import virtual_time
 from testkit.web import Page
 from tests.tables.bench import given
 from tests.web.pages import HANDS, changes, move, on_the_web, playing, reading, seated

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import play
 from guandan_bot.tables.wire import to_wire
 from guandan_bot.web.send_queue import encode
-from testkit import virtual_time
 from testkit.web import Page, WebStage
 from tests.harness import club_on
 from tests.promises.test_secrecy import history, opening, twin

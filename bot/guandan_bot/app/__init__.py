@@ -63,7 +63,7 @@ class World:
 
 @dataclass
 class App:
-    """Only `receiving` is public."""
+    """The running bot."""
 
     services: Services
     intake: Intake
@@ -71,11 +71,6 @@ class App:
     receiving: asyncio.Task[None]
     # Where the graphical table's sockets come in.
     acceptor: SocketAcceptor | None = None
-
-    @property
-    def bot(self) -> Services:
-        """The name that `services` was released under."""
-        return self.services
 
 
 @asynccontextmanager

@@ -14,7 +14,7 @@ from guandan_engine.text import fold
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(arguments)
+    args = argument_parser().parse_args(arguments)
     try:
         match args.command:
             case "judge":
@@ -80,7 +80,7 @@ def _chat_id(text: str) -> int:
     return int(typed)
 
 
-def _parser() -> argparse.ArgumentParser:
+def argument_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="guandan",
         description="Guandan in Telegram. With no command it runs the bot if a token is set, and else the sandbox.",

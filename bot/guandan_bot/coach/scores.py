@@ -10,7 +10,7 @@ from guandan_data import journal
 from guandan_data.database import Database, StorageError
 from guandan_data.records import accuracy
 from guandan_data.records.accuracy import PlayedDeal
-from guandan_engine.computer import coach, review
+from guandan_engine.computer import review
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.review import Decision
 
@@ -29,7 +29,7 @@ class Scores:
         if all(step.chosen_by != deal.seat for step in steps):
             return []
         decisions = []
-        for view, made in coach.choices(deal.rules, steps, deal.seat):
+        for view, made in review.choices(deal.rules, steps, deal.seat):
             ranked = await self._thinker.ranked(view, made, priority=Priority.REVIEW)
             if ranked is None:
                 raise Refusal(Why.COACH_AWAY)

@@ -13,8 +13,6 @@ from .messages import Button, Message
 from .mini_apps import Launch
 from .taps import ANSWER_SECONDS, Answer, Tap
 
-__all__ = ["ANONYMOUS_ADMIN", "ANSWER_SECONDS", "Answer", "Tap", "User"]
-
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 _CHANNEL_USER = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
 _CHANNEL_BASE = -1_000_000_000_000

@@ -1,23 +1,28 @@
 """Judging a deal's choices: its accuracy, and which of them deserve a search and a place in the review."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
-from guandan_engine.cards import partner_of
+from guandan_engine.cards import Seat, partner_of
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
 from guandan_engine.computer._stakes import plays_to_pass
 from guandan_engine.computer.advice import Advice, Position, advise, is_overturned
 from guandan_engine.computer.analysis import Analysis, Choice
-from guandan_engine.computer.coach import MOST_SLIPS, WORTH_MENTIONING
-from guandan_engine.events import Phase
-from guandan_engine.moves import Move
-from guandan_engine.view import SeatView
+from guandan_engine.deal import legal_moves
+from guandan_engine.events import CardOffered, Event, Passed, Phase, Played
+from guandan_engine.moves import Move, Pass, ReturnCard
+from guandan_engine.rules import Rules
+from guandan_engine.state import Match, fold
+from guandan_engine.view import SeatView, seat_view
 
 # In levels, as are all costs here. A choice that costs less is as good as the best.
 AS_GOOD = 0.1
+# Smaller differences are within the network's own noise.
+WORTH_MENTIONING = 0.25
+MOST_SLIPS = 3
 # For accuracy: a choice that costs the first scores in full, and one that costs the second scores nothing.
 FULL_MARKS, NO_MARKS = 0.05, 0.35
 # Fewer choices give no accuracy.
@@ -81,6 +86,23 @@ class _GoodMove(NamedTuple):
     gap: float
     # `other` is what `steady` would have played, and is clearly worse.
     was_tempted: bool
+
+
+def choices(
+    rules: Rules, steps: Iterable[tuple[Sequence[Event], Seat | None]], seat: Seat
+) -> Iterator[tuple[SeatView, Move]]:
+    """Yield each real choice that the seat's own player made in a deal, with what they could see."""
+    match = Match(rules)
+    for events, chosen_by in steps:
+        if chosen_by == seat and len(legal_moves(view := seat_view(match, seat))) > 1:
+            match events[0]:
+                case Played(play=play):
+                    yield view, play
+                case Passed():
+                    yield view, Pass()
+                case CardOffered(card=card) if view.deal.phase is Phase.RETURN:
+                    yield view, ReturnCard(card)
+        match = fold(match, events)
 
 
 def accuracy(decisions: Sequence[Decision]) -> int | None:
