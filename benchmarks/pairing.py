@@ -11,7 +11,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from guandan_bot.tournaments.outcomes import Format, Outcome, Round
+from guandan_bot.tournaments.outcomes import Format, PairedRound, TableResult
 from guandan_bot.tournaments.pairing import next_round
 
 EVENTS, ROUNDS = 5, 9
@@ -19,7 +19,7 @@ EVENTS, ROUNDS = 5, 9
 FIELDS = ((Format.SWISS, 64), (Format.INDIVIDUAL, 128), (Format.INDIVIDUAL, 9))
 
 
-async def longest_stall(until: asyncio.Future[Round | None]) -> float:
+async def longest_stall(until: asyncio.Future[PairedRound | None]) -> float:
     longest = 0.0
     while not until.done():
         start = time.perf_counter()
@@ -28,9 +28,10 @@ async def longest_stall(until: asyncio.Future[Round | None]) -> float:
     return longest
 
 
-def with_results(round: Round, chance: Random) -> Round:
+def with_results(round: PairedRound, chance: Random) -> PairedRound:
     pairings = [
-        replace(pairing, outcome=Outcome((chance.randint(2, 9), chance.randint(2, 9)))) for pairing in round.pairings
+        replace(pairing, outcome=TableResult((chance.randint(2, 9), chance.randint(2, 9))))
+        for pairing in round.pairings
     ]
     return replace(round, pairings=tuple(pairings))
 
@@ -38,7 +39,7 @@ def with_results(round: Round, chance: Random) -> Round:
 async def measure(format: Format, entries: int) -> dict[str, float]:
     times, stalls, chance = [], [], Random(0)
     for _ in range(EVENTS):
-        rounds: list[Round] = []
+        rounds: list[PairedRound] = []
         for _ in range(ROUNDS):
             start = time.perf_counter()
             call = asyncio.to_thread(next_round, format, entries, range(entries), rounds, chance, ROUNDS)

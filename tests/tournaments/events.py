@@ -2,18 +2,18 @@
 
 from random import Random
 
-from guandan_bot.tournaments.outcomes import Format, Outcome, Pairing, Round
+from guandan_bot.tournaments.outcomes import Format, PairedRound, TablePairing, TableResult
 from guandan_bot.tournaments.pairing import next_round
 from guandan_bot.tournaments.standings import twice_forfeited
 
 
 def match(first, second, levels=(2, 2), **outcome):
     sides = tuple(side if isinstance(side, tuple) else (side,) for side in (first, second))
-    return Pairing(sides, Outcome(levels, **outcome))
+    return TablePairing(sides, TableResult(levels, **outcome))
 
 
 def round_of(*matches, byes=(), duplicate=False):
-    return Round(matches, byes, duplicate)
+    return PairedRound(matches, byes, duplicate)
 
 
 def chance_outcome(format, duplicate, rng):
@@ -21,10 +21,10 @@ def chance_outcome(format, duplicate, rng):
     levels = (rng.randint(2, 4), rng.randint(2, 4)) if rng.random() < 0.9 else (rng.randint(2, 15), 2)
     gains = tuple(rng.choice((-3, -2, -1, 1, 2, 3)) for _ in range(rng.randint(1, 3))) if duplicate else ()
     if rng.random() < 0.05:
-        return Outcome(levels, forfeited=rng.choice([(0,), (1,), (0, 1)]), gains=gains)
+        return TableResult(levels, forfeited=rng.choice([(0,), (1,), (0, 1)]), gains=gains)
     if format is Format.KNOCKOUT and levels[0] == levels[1]:
-        return Outcome(levels, winner=rng.randrange(2))
-    return Outcome(levels, gains=gains)
+        return TableResult(levels, winner=rng.randrange(2))
+    return TableResult(levels, gains=gains)
 
 
 def play(format, entries, planned, seed, leaving=0.0, duplicate=False):
@@ -35,10 +35,10 @@ def play(format, entries, planned, seed, leaving=0.0, duplicate=False):
     rng, active, rounds = Random(seed), set(range(entries)), []
     while len(rounds) < planned and (paired := next_round(format, entries, active, rounds, rng, planned)):
         pairings = [
-            Pairing(pairing.sides, pairing.outcome or chance_outcome(format, duplicate, rng))
+            TablePairing(pairing.sides, pairing.outcome or chance_outcome(format, duplicate, rng))
             for pairing in paired.pairings
         ]
-        round = Round(tuple(pairings), paired.byes, duplicate)
+        round = PairedRound(tuple(pairings), paired.byes, duplicate)
         yield active, rounds, round
         rounds = [*rounds, round]
         if leaving:

@@ -10,8 +10,8 @@ from guandan_bot.locales import words
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.outcomes import Format, Outcome, Pairing, Round
-from guandan_bot.tournaments.plan import Plan
+from guandan_bot.tournaments.outcomes import Format, PairedRound, TablePairing, TableResult
+from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.wording.markup import fits_a_message
 from guandan_data import tournaments
 from guandan_engine.cards import Rank
@@ -149,9 +149,9 @@ async def test_the_scoreboard_names_the_last_few_who_are_not_ready(night):
 def test_the_scoreboard_of_a_full_field_fits_a_message(name, language):
     people = [Player(number, name) for number in range(1, 145)]
     sides = [((n, n + 1), (n + 2, n + 3)) for n in range(0, 128, 4)]
-    tournament = Tournament(1, -1, Plan(Format.INDIVIDUAL), stage=Stage.BREAK, reserves=tuple(people[128:]))
+    tournament = Tournament(1, -1, TournamentPlan(Format.INDIVIDUAL), stage=Stage.BREAK, reserves=tuple(people[128:]))
     tournament.entries = tuple(Entry((Member(player),)) for player in people[:128])
-    tournament.rounds = (Round(tuple(Pairing(match, Outcome((15, 10))) for match in sides)),)
+    tournament.rounds = (PairedRound(tuple(TablePairing(match, TableResult((15, 10))) for match in sides)),)
     view = board.TournamentView(tournament, board.table_lines(tournament, None), language, "UTC", 0, None, 0)
     text = group_screen(words(language), view).text
     assert fits_a_message(text)

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tournaments.outcomes import Format, Outcome, Pairing
+from guandan_bot.tournaments.outcomes import Format, TablePairing, TableResult
 from guandan_bot.tournaments.pairing import matching, most_rounds, next_round, usual_rounds
 from guandan_bot.tournaments.standings import standings
 from tests.tournaments.events import match, play, played, round_of
@@ -171,7 +171,7 @@ def test_a_round_robin_gives_walkovers_against_those_who_left():
             assert walkovers == sorted(walkovers)
             for pairing in round.pairings[walkovers.count(False) :]:
                 side = int(pairing.sides[1][0] in active)
-                assert pairing.outcome == Outcome(winner=side, forfeited=(1 - side,))
+                assert pairing.outcome == TableResult(winner=side, forfeited=(1 - side,))
 
 
 def test_a_knockouts_top_seeds_have_the_byes_and_meet_last():
@@ -220,7 +220,7 @@ def test_a_seed_gives_the_same_event_again(format):
 
 def test_no_round_is_paired_while_one_is_in_play():
     with pytest.raises(ValueError, match="complete"):
-        next_round(SWISS, 2, range(2), [round_of(Pairing(((0,), (1,))))], Random(0))
+        next_round(SWISS, 2, range(2), [round_of(TablePairing(((0,), (1,))))], Random(0))
 
 
 def test_the_usual_number_of_rounds():

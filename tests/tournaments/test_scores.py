@@ -2,8 +2,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tournaments.outcomes import PASSED_ACE, Pairing
-from guandan_bot.tournaments.scores import Score, bye_score, round_scores
+from guandan_bot.tournaments.outcomes import PASSED_ACE, Score, TablePairing, bye_score, round_scores
 from tests.tournaments.events import match, round_of
 
 
@@ -47,7 +46,7 @@ def test_a_bye_is_worth_less_than_a_win_and_as_great_a_lead_as_a_walkover():
 
 def test_a_round_in_play_has_no_scores():
     with pytest.raises(ValueError, match="every match is over"):
-        scores(match(0, 1), Pairing(((2,), (3,))))
+        scores(match(0, 1), TablePairing(((2,), (3,))))
 
 
 def test_a_duplicate_deal_counts_against_the_others_who_held_those_cards():

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from guandan_bot.tournaments.outcomes import Format, Pairing
+from guandan_bot.tournaments.outcomes import Format, TablePairing
 from guandan_bot.tournaments.standings import TieBreak, standings, twice_forfeited
 from tests.tournaments.events import match, played, round_of
 from tests.tournaments.recount import recount
@@ -82,7 +82,7 @@ def test_entries_that_nothing_parts_share_a_rank():
 
 def test_a_round_in_play_counts_for_nothing():
     first = round_of(match(0, 1, (5, 2)), match(2, 3, (2, 3)))
-    second = round_of(match(0, 3, (2, 9)), Pairing(((1,), (2,))))
+    second = round_of(match(0, 3, (2, 9)), TablePairing(((1,), (2,))))
     assert standings(Format.SWISS, 4, [first, second]) == standings(Format.SWISS, 4, [first])
 
 
@@ -108,7 +108,7 @@ def test_a_knockout_match_stopped_level_goes_to_the_higher_seed_but_a_final_is_s
 
 def test_two_forfeits_withdraw_an_entry():
     first = round_of(match(0, 1, forfeited=(0, 1)), match(2, 3, forfeited=(1,)))
-    in_play = round_of(match(0, 2, forfeited=(0,)), Pairing(((1,), (3,))))
+    in_play = round_of(match(0, 2, forfeited=(0,)), TablePairing(((1,), (3,))))
     assert twice_forfeited([first]) == set()
     assert twice_forfeited([first, in_play]) == {0}
 

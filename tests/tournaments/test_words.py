@@ -10,8 +10,8 @@ from guandan_bot.chat.parsing.tournament_plan import plan_words
 from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import words
 from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.plan import Plan
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_engine.rules import PRESETS, Rules
 
 ZONE = "Asia/Shanghai"
@@ -20,7 +20,7 @@ NOW = datetime(2026, 3, 4, 15, 0, tzinfo=ZoneInfo(ZONE))
 
 
 def read(text):
-    return plan_words(words("en"), text, NOW.timestamp(), ZONE)(Plan())
+    return plan_words(words("en"), text, NOW.timestamp(), ZONE)(TournamentPlan())
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def read(text):
 )
 def test_the_ways_to_say_a_plan(texts, changes):
     for text in texts:
-        assert read(text) == replace(Plan(), **changes), text
+        assert read(text) == replace(TournamentPlan(), **changes), text
 
 
 @pytest.mark.parametrize(
@@ -120,11 +120,11 @@ def test_bad_words_name_their_cause(text, cause):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("淘汰 复式", Problem.DUPLICATE_KNOCKOUT),
-        ("循环 3轮", Problem.ROUNDS_FOLLOW_FIELD),
-        ("只限真人 电脑补位", Problem.COMPUTERS_BARRED),
-        ("团团转", Problem.UNFIT_RULES),
-        ("过10", Problem.UNFIT_RULES),
+        ("淘汰 复式", Cause.DUPLICATE_KNOCKOUT),
+        ("循环 3轮", Cause.ROUNDS_FOLLOW_FIELD),
+        ("只限真人 电脑补位", Cause.COMPUTERS_BARRED),
+        ("团团转", Cause.UNFIT_RULES),
+        ("过10", Cause.UNFIT_RULES),
     ],
 )
 def test_choices_that_cannot_hold_are_refused(text, problem):

@@ -102,7 +102,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             stack.push_async_callback(part.stop)
 
         restored = await _restore(services)
-        await director.take_up()
+        await director.restore()
         hook = settings.webhook and webhook.WebhookServer(settings.webhook, api, intake, clock.now)
         acceptor = None
         if settings.web:
@@ -166,7 +166,7 @@ async def _restore(services: Services) -> list[Table]:
     await services.matchmaker.load()
     services.search_panels.take_up(panels)
     await services.feeds.load()
-    services.scoreboards.take_up(panels)
+    services.scoreboards.restore(panels)
     return sorted(restored, key=lambda table: table.paused or not table.match)
 
 

@@ -134,7 +134,7 @@ class TournamentNews(_News, frozen=True, tag="TournamentNews"):
     """Entries and standings are looked up when it is sent."""
 
     tournament: int
-    # One of `tournaments.news.Happening`.
+    # One of `tournaments.step.NewsKind`.
     kind: str
     round: int = 0
     table: int = 0

@@ -10,18 +10,17 @@ from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.reports import levels_of
 from guandan_bot.tables.seating import places
 from guandan_bot.tournaments.model import Stage, Tournament
-from guandan_bot.tournaments.outcomes import Outcome, Side
-from guandan_bot.tournaments.scores import Score, round_scores
+from guandan_bot.tournaments.outcomes import Score, Side, TableResult, round_scores
 from guandan_data import groups
 
 
-class State(Enum):
+class TableStage(Enum):
     WAITING = auto()
     PLAYING = auto()
     FINISHED = auto()
 
 
-class Progress(Struct, frozen=True):
+class TableProgress(Struct, frozen=True):
     """A table that is open. Its times are by the wall clock."""
 
     table_id: int
@@ -40,10 +39,10 @@ class Progress(Struct, frozen=True):
 class TableLine(Struct, frozen=True):
     number: int
     sides: tuple[Side, Side]
-    state: State
-    progress: Progress | None = None
+    state: TableStage
+    progress: TableProgress | None = None
     # In a duplicate round, one that the cards decided is kept back until the round is over.
-    outcome: Outcome | None = None
+    outcome: TableResult | None = None
     # Once the round is over.
     scores: tuple[Score, Score] | None = None
 
@@ -82,24 +81,26 @@ def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine
     round, in_play = tournament.rounds[-1], tournament.stage is Stage.ROUND
     if not in_play:
         scored = zip(round.pairings, round_scores(round), strict=True)
-        return [TableLine(n, p.sides, State.FINISHED, None, p.outcome, s) for n, (p, s) in enumerate(scored, 1)]
+        return [TableLine(n, p.sides, TableStage.FINISHED, None, p.outcome, s) for n, (p, s) in enumerate(scored, 1)]
     open_tables = tables.of_round(tournament.group_id, tournament.id, tournament.round_number)
     lines = []
     for number, pairing in enumerate(round.pairings, 1):
         if pairing.outcome:
-            lines.append(TableLine(number, pairing.sides, State.FINISHED, None, told(pairing.outcome, round.duplicate)))
+            lines.append(
+                TableLine(number, pairing.sides, TableStage.FINISHED, None, told(pairing.outcome, round.duplicate))
+            )
         elif table := open_tables.get(number):
-            state = State.PLAYING if table.match else State.WAITING
+            state = TableStage.PLAYING if table.match else TableStage.WAITING
             lines.append(TableLine(number, pairing.sides, state, progress(table, tables)))
         else:
-            lines.append(TableLine(number, pairing.sides, State.WAITING))
+            lines.append(TableLine(number, pairing.sides, TableStage.WAITING))
     return lines
 
 
-def progress(table: Table, tables: TableRegistry) -> Progress:
+def progress(table: Table, tables: TableRegistry) -> TableProgress:
     left = match_time.seconds_left(table, tables.clock.now())
     running = table.time_up_at is not None and left and not table.paused
-    return Progress(
+    return TableProgress(
         table.id,
         table.deal_number,
         None if table.is_duplicate else levels_of(table),
@@ -110,12 +111,12 @@ def progress(table: Table, tables: TableRegistry) -> Progress:
     )
 
 
-def told(outcome: Outcome, duplicate: bool) -> Outcome | None:
+def told(outcome: TableResult, duplicate: bool) -> TableResult | None:
     """What may be said of an outcome while its round is in play."""
     if not duplicate:
         return outcome
     if outcome.forfeited or outcome.ruled:
-        return Outcome(
+        return TableResult(
             winner=outcome.winner if outcome.ruled else None, forfeited=outcome.forfeited, ruled=outcome.ruled
         )
     return None

@@ -15,11 +15,11 @@ from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
-from guandan_bot.tournaments import pairing, round_tables, rounds, starting, store
+from guandan_bot.tournaments import pairing, round_tables, rounds, store
 from guandan_bot.tournaments.model import Stage, Tournament
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.registry import TournamentRegistry
-from guandan_bot.tournaments.step import Happening, Step
+from guandan_bot.tournaments.step import NewsKind, TournamentStep
 from guandan_data.database import StorageError
 
 log = logging.getLogger(__name__)
@@ -29,11 +29,11 @@ ENTRIES_LIFE, PAUSED_LIFE = 8 * DAY, 3 * DAY
 RETRY_DISK, RETRY_FAULT = 2, 60
 # Stored posts hold a cause's place here, so new ones go last.
 WHY_NOT_STARTED = (
-    Problem.TOO_FEW,
-    Problem.TOO_FEW_FOR_DUPLICATE,
-    Problem.TOO_MANY_FOR_ROUND_ROBIN,
-    Problem.NO_ROOM,
-    Problem.TIME_MISSED,
+    Cause.TOO_FEW,
+    Cause.TOO_FEW_FOR_DUPLICATE,
+    Cause.TOO_MANY_FOR_ROUND_ROBIN,
+    Cause.NO_ROOM,
+    Cause.TIME_MISSED,
 )
 
 
@@ -45,8 +45,8 @@ class Director:
         self._tasks = Tasks()
         self._stopping = False
 
-    async def take_up(self) -> None:
-        """After a restart."""
+    async def restore(self) -> None:
+        """Carry on with the live tournaments after a restart."""
         live = [tournament.id for tournament in self._registry.all()]
         for tournament_id in live:
             self._wake(tournament_id)
@@ -116,7 +116,7 @@ class Director:
         reports = await self._tables.db.read(lambda db: store.reports(db, tournament))
         await round_tables.open_missing(self._tables, tournament, reports)
 
-        def follow(step: Step) -> None:
+        def follow(step: TournamentStep) -> None:
             rounds.take_reports(step, reports)
             if step.tournament.rounds[-1].is_complete:
                 rounds.end(step)
@@ -129,13 +129,13 @@ class Director:
         if starts_at is None:
             await apply(rounds.finish)
         elif self._now() < starts_at:
-            await apply(starting.remind)
-        elif self._now() > starts_at + starting.LATEST_START:
-            await apply(partial(_miss_start, Problem.TIME_MISSED))
+            await apply(rounds.remind)
+        elif self._now() > starts_at + rounds.LATEST_START:
+            await apply(partial(_miss_start, Cause.TIME_MISSED))
         else:
             ratings = await self._tables.db.read(lambda db: store.ratings_of(db, tournament))
             try:
-                await apply(partial(starting.start, ratings=ratings))
+                await apply(partial(rounds.start, ratings=ratings))
             except TournamentRefusal as refusal:
                 await apply(partial(_miss_start, refusal.problem))
 
@@ -160,12 +160,12 @@ def _next_due(tournament: Tournament) -> float | None:
         return tournament.paused_at + PAUSED_LIFE
     if tournament.stage is not Stage.ENTRIES:
         return tournament.break_ends
-    return starting.reminder_time(tournament) or tournament.plan.starts_at or tournament.opened_at + ENTRIES_LIFE
+    return rounds.reminder_time(tournament) or tournament.plan.starts_at or tournament.opened_at + ENTRIES_LIFE
 
 
-def _miss_start(problem: Problem, step: Step) -> None:
+def _miss_start(problem: Cause, step: TournamentStep) -> None:
     """The entries stay open, for the organiser to start by hand."""
     tournament = step.tournament
     tournament.plan, tournament.opened_at = replace(tournament.plan, starts_at=None), step.now
-    news = step.happened(Happening.NOT_STARTED, number=WHY_NOT_STARTED.index(problem))
+    news = step.happened(NewsKind.NOT_STARTED, number=WHY_NOT_STARTED.index(problem))
     step.announce(news, [tournament.organiser] if tournament.organiser else [])

@@ -5,9 +5,9 @@ from enum import StrEnum
 from msgspec import Struct
 
 from guandan_bot.tables.model import Player
-from guandan_bot.tournaments.outcomes import EntryId, Pairing, Round, Side
-from guandan_bot.tournaments.plan import Plan
-from guandan_bot.tournaments.standings import Line, standings
+from guandan_bot.tournaments.outcomes import EntryId, PairedRound, Side, TablePairing
+from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.standings import StandingsRow, standings
 
 
 class Stage(StrEnum):
@@ -68,7 +68,7 @@ Place = tuple[EntryId, int]
 class Tournament(Struct, omit_defaults=True):
     id: int
     group_id: int
-    plan: Plan
+    plan: TournamentPlan
     # None for an anonymous admin, or someone who is forgotten or has left the group. Its admins can always act.
     organiser: Player | None = None
     title: str = ""
@@ -91,7 +91,7 @@ class Tournament(Struct, omit_defaults=True):
     entries: tuple[Entry, ...] = ()
     reserves: tuple[Player, ...] = ()
     planned_rounds: int = 0
-    rounds: tuple[Round, ...] = ()
+    rounds: tuple[PairedRound, ...] = ()
     break_ends: float | None = None
     paused_at: float | None = None
     # By the wall clock.
@@ -118,7 +118,7 @@ class Tournament(Struct, omit_defaults=True):
         return len(self.rounds)
 
     @property
-    def pairings(self) -> tuple[Pairing, ...]:
+    def pairings(self) -> tuple[TablePairing, ...]:
         return self.rounds[-1].pairings if self.rounds else ()
 
     @property
@@ -169,7 +169,7 @@ class Tournament(Struct, omit_defaults=True):
     def people_of(self, *sides: Side) -> list[Player]:
         return [player for side in sides for entry in side for player in self.entries[entry].people]
 
-    def places(self, pairing: Pairing) -> tuple[Player | None, ...]:
+    def places(self, pairing: TablePairing) -> tuple[Player | None, ...]:
         """By seat; None for a computer."""
 
         def seated(side: Side) -> list[Player | None]:
@@ -179,7 +179,7 @@ class Tournament(Struct, omit_defaults=True):
         (first, third), (second, fourth) = map(seated, pairing.sides)
         return first, second, third, fourth
 
-    def standings(self, after: int | None = None) -> list[Line]:
+    def standings(self, after: int | None = None) -> list[StandingsRow]:
         """After so many rounds, or all that have been played."""
         played = self.rounds[: self.rounds_played][:after]
         return standings(self.plan.format, len(self.entries), played)

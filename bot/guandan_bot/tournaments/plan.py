@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guandan_bot.tables.options import Options
 from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_engine.rules import Rules
 
 FEWEST_PEOPLE, MOST_PEOPLE = 4, 128
@@ -22,7 +22,7 @@ MINUTES_A_DEAL, MINUTES_A_QUICK_DEAL = 7, 4
 USUAL_FILL = 8
 
 
-class Plan(Struct, frozen=True):
+class TournamentPlan(Struct, frozen=True):
     format: Format = Format.SWISS
     # None leaves it to the size of the field.
     rounds: int | None = None
@@ -61,24 +61,24 @@ CHOICES: dict[str, dict[str, object]] = {
 }
 
 
-def usual(options: Options) -> Plan:
+def usual(options: Options) -> TournamentPlan:
     """From a group's table options."""
-    turn_seconds = options.turn_seconds or Plan().turn_seconds
-    return Plan(rules=_fitted(options.rules), turn_seconds=turn_seconds, hide_counts=options.hide_counts)
+    turn_seconds = options.turn_seconds or TournamentPlan().turn_seconds
+    return TournamentPlan(rules=_fitted(options.rules), turn_seconds=turn_seconds, hide_counts=options.hide_counts)
 
 
-def playing_like(plan: Plan, other: Plan) -> Plan:
+def playing_like(plan: TournamentPlan, other: TournamentPlan) -> TournamentPlan:
     """With the other's choice of all that a group's defaults set."""
     return replace(plan, rules=other.rules, turn_seconds=other.turn_seconds, hide_counts=other.hide_counts)
 
 
-def choose(plan: Plan, name: str, word: str) -> Plan:
+def choose(plan: TournamentPlan, name: str, word: str) -> TournamentPlan:
     if word not in CHOICES.get(name, ()):
-        raise TournamentRefusal(Problem.STALE)
+        raise TournamentRefusal(Cause.STALE)
     return with_changes(plan, {name: CHOICES[name][word]})
 
 
-def with_changes(plan: Plan, changes: dict[str, object]) -> Plan:
+def with_changes(plan: TournamentPlan, changes: dict[str, object]) -> TournamentPlan:
     """An earlier choice gives way to a new one. Two new ones that cannot both hold are refused."""
     plan = replace(plan, **changes)
     if plan.field_sets_rounds and "rounds" not in changes:
@@ -88,12 +88,16 @@ def with_changes(plan: Plan, changes: dict[str, object]) -> Plan:
     if plan.people_only and "fill_to" not in changes:
         plan = replace(plan, fill_to=0)
     if not (plan.deals or plan.minutes):
-        plan = replace(plan, minutes=Plan().minutes) if "deals" in changes else replace(plan, deals=Plan().deals)
+        plan = (
+            replace(plan, minutes=TournamentPlan().minutes)
+            if "deals" in changes
+            else replace(plan, deals=TournamentPlan().deals)
+        )
     _require_sound(plan)
     return replace(plan, rules=_fitted(plan.rules))
 
 
-def table_options(plan: Plan, *, has_people: bool = True) -> Options:
+def table_options(plan: TournamentPlan, *, has_people: bool = True) -> Options:
     deals = duplicate_deals(plan) if plan.duplicate else plan.deals
     if not (deals or has_people):
         # Computers alone do not wait between moves, and would play to A within any time.
@@ -111,25 +115,25 @@ def table_options(plan: Plan, *, has_people: bool = True) -> Options:
     return Options(rules, plan.turn_seconds, "steady", hints=False, hide_counts=plan.hide_counts)
 
 
-def computers_to_seat(plan: Plan, people: int) -> int:
+def computers_to_seat(plan: TournamentPlan, people: int) -> int:
     """In an individual event, those that fill the field and complete its last table."""
     seats = max(people, plan.fill_to)
     return 0 if plan.people_only else seats + -seats % 4 - people
 
 
-def duplicate_deals(plan: Plan) -> int:
+def duplicate_deals(plan: TournamentPlan) -> int:
     return plan.deals or math.ceil((plan.minutes or 0) / MINUTES_A_QUICK_DEAL)
 
 
-def _require_sound(plan: Plan) -> None:
+def _require_sound(plan: TournamentPlan) -> None:
     if plan.rounds and plan.field_sets_rounds:
-        raise TournamentRefusal(Problem.ROUNDS_FOLLOW_FIELD)
+        raise TournamentRefusal(Cause.ROUNDS_FOLLOW_FIELD)
     if plan.duplicate and plan.format is Format.KNOCKOUT:
-        raise TournamentRefusal(Problem.DUPLICATE_KNOCKOUT)
+        raise TournamentRefusal(Cause.DUPLICATE_KNOCKOUT)
     if plan.people_only and plan.fill_to:
-        raise TournamentRefusal(Problem.COMPUTERS_BARRED)
+        raise TournamentRefusal(Cause.COMPUTERS_BARRED)
     if not plan.rules.climbs or plan.rules.goal != Rules().goal or plan.rules.no_draws:
-        raise TournamentRefusal(Problem.UNFIT_RULES)
+        raise TournamentRefusal(Cause.UNFIT_RULES)
 
 
 def _fitted(rules: Rules) -> Rules:

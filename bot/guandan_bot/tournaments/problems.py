@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 
-class Problem(Enum):
+class Cause(Enum):
     OVER = auto()
     STALE = auto()
     ALREADY_OPEN = auto()
@@ -40,6 +40,6 @@ class Problem(Enum):
 class TournamentRefusal(Exception):
     """Nothing was changed. `name` and `number` fill in the message."""
 
-    def __init__(self, problem: Problem, name: str = "", number: int = 0) -> None:
+    def __init__(self, problem: Cause, name: str = "", number: int = 0) -> None:
         super().__init__(problem)
         self.problem, self.name, self.number = problem, name, number

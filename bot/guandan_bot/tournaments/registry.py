@@ -16,8 +16,8 @@ from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tournaments import store
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
-from guandan_bot.tournaments.step import Step
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.step import TournamentStep
 from guandan_data import tournaments
 
 log = logging.getLogger(__name__)
@@ -25,15 +25,15 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 P = ParamSpec("P")
 # A rule that says what a person's request does to a tournament, or refuses it.
-Policy = Callable[Concatenate[Step, Actor, P], T]
+Policy = Callable[Concatenate[TournamentStep, Actor, P], T]
 
 
-class Watcher(Protocol):
+class TournamentWatcher(Protocol):
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None: ...
 
 
 @dataclass
-class _Slot:
+class _LiveTournament:
     tournament: Tournament
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -43,8 +43,8 @@ class TournamentRegistry:
 
     def __init__(self, tables: TableRegistry) -> None:
         self.tables, self._db = tables, tables.db
-        self.watchers: list[Watcher] = []
-        self._slots: dict[int, _Slot] = {}
+        self.watchers: list[TournamentWatcher] = []
+        self._slots: dict[int, _LiveTournament] = {}
         self._opening = asyncio.Lock()
 
     def all(self) -> list[Tournament]:
@@ -58,7 +58,7 @@ class TournamentRegistry:
         """One that has not ended."""
         tournament = self.get(tournament_id)
         if tournament is None or tournament.has_ended:
-            raise TournamentRefusal(Problem.OVER)
+            raise TournamentRefusal(Cause.OVER)
         return tournament
 
     def of_group(self, group_id: int) -> Tournament | None:
@@ -86,17 +86,19 @@ class TournamentRegistry:
             except msgspec.DecodeError:
                 log.error("Tournament %d cannot be read, and is set aside.", stored.id)
                 continue
-            self._slots[tournament.id] = _Slot(tournament)
+            self._slots[tournament.id] = _LiveTournament(tournament)
             self.tables.capacity.reserve(tournament.id, tournament.tables_needed)
 
-    async def open(self, tournament: Tournament, actor: Actor, first_step: Callable[[Step], object]) -> Tournament:
+    async def open(
+        self, tournament: Tournament, actor: Actor, first_step: Callable[[TournamentStep], object]
+    ) -> Tournament:
         async with self._opening:
             if self.of_group(tournament.group_id):
-                raise TournamentRefusal(Problem.ALREADY_OPEN)
+                raise TournamentRefusal(Cause.ALREADY_OPEN)
             step = self.begin(replace(tournament, opened_at=self.tables.clock.now()))
             first_step(step)
             posts = await self.store(step, actor.request_id)
-            self._slots[step.tournament.id] = _Slot(step.tournament)
+            self._slots[step.tournament.id] = _LiveTournament(step.tournament)
             self._publish(None, step.tournament, posts)
             return step.tournament
 
@@ -113,7 +115,9 @@ class TournamentRegistry:
         async with slot.lock if slot else self._opening:
             yield
 
-    async def apply(self, tournament_id: int, change: Callable[[Step], T], request_id: int | None = None) -> T:
+    async def apply(
+        self, tournament_id: int, change: Callable[[TournamentStep], T], request_id: int | None = None
+    ) -> T:
         """Take a step, under the tournament's lock. If it raises, or cannot be stored, nothing has changed."""
         slot = self._slots[tournament_id]
         before = slot.tournament
@@ -144,10 +148,10 @@ class TournamentRegistry:
                 before, slot.tournament = slot.tournament, replace(slot.tournament, group_id=new)
                 self._publish(before, slot.tournament, [])
 
-    def begin(self, tournament: Tournament) -> Step:
-        return Step(copy(tournament), self.tables.clock.now(), self.tables)
+    def begin(self, tournament: Tournament) -> TournamentStep:
+        return TournamentStep(copy(tournament), self.tables.clock.now(), self.tables)
 
-    async def store(self, step: Step, request_id: int | None = None) -> list[Queued]:
+    async def store(self, step: TournamentStep, request_id: int | None = None) -> list[Queued]:
         wall = self.tables.clock.wall()
         return await self._db.write(lambda db: store.commit(db, step, request_id, wall))
 

@@ -9,14 +9,18 @@ from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Group
 from guandan_bot.tournaments import organiser, plan, rights, store, withdrawal
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.plan import Plan
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data import groups, tournaments
 
 
 async def open_entries(
-    registry: TournamentRegistry, actor: Actor, place: Group, language: str, edit: Callable[[Plan], Plan]
+    registry: TournamentRegistry,
+    actor: Actor,
+    place: Group,
+    language: str,
+    edit: Callable[[TournamentPlan], TournamentPlan],
 ) -> Tournament:
     """`edit` applies the words that came with the request to the group's usual options."""
     db = registry.tables.db
@@ -32,7 +36,7 @@ async def run_again(registry: TournamentRegistry, actor: Actor, old_id: int, pla
     """The same plan, with fresh entries and no set time. Locked defaults hold, but for an admin."""
     old = await registry.find(old_id)
     if old is None or old.group_id != place.id:
-        raise TournamentRefusal(Problem.STALE)
+        raise TournamentRefusal(Cause.STALE)
     rights.require_organiser(old, actor)
     again = replace(old.plan, starts_at=None)
     usual = await registry.tables.db.read(lambda db: defaults.of_origin(db, place.id))
@@ -51,7 +55,7 @@ async def readable(registry: TournamentRegistry, actor: Actor, tournament_id: in
     """Live or past, for its group's members."""
     tournament = await registry.find(tournament_id)
     if tournament is None:
-        raise TournamentRefusal(Problem.STALE)
+        raise TournamentRefusal(Cause.STALE)
     rights.require_member(tournament, actor)
     return tournament
 

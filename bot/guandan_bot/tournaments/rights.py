@@ -2,13 +2,13 @@
 
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 
 
 def require_organiser(tournament: Tournament, actor: Actor) -> None:
     """The group's admins act for the organiser."""
     if not tournament.is_organiser(actor.id) and actor.role_in(tournament.group_id) is not Role.ADMIN:
-        raise TournamentRefusal(Problem.ORGANISER_ONLY)
+        raise TournamentRefusal(Cause.ORGANISER_ONLY)
 
 
 def require_member(tournament: Tournament, actor: Actor) -> None:
@@ -20,4 +20,4 @@ def require_member(tournament: Tournament, actor: Actor) -> None:
             return
         if actor.role_in(tournament.group_id) in (Role.ADMIN, Role.MEMBER):
             return
-    raise TournamentRefusal(Problem.MEMBERS_ONLY)
+    raise TournamentRefusal(Cause.MEMBERS_ONLY)

@@ -1,22 +1,100 @@
-"""A round's beginning, its tables' outcomes, its end, and the end of the whole."""
+"""Closing the entries: singles are paired by lot, the field is seeded, and room is reserved."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from random import Random
+from statistics import fmean
 
 import msgspec
 from msgspec.structs import replace
 
 from guandan_bot.tables.model import Player
+from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.reports import Report
 from guandan_bot.tournaments import plan, store
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.outcomes import EntryId, Format, Outcome, Round
+from guandan_bot.tournaments.outcomes import EntryId, Format, PairedRound, TableResult
+from guandan_bot.tournaments.pairing import usual_rounds
+from guandan_bot.tournaments.plan import (
+    FEWEST_FOR_DUPLICATE,
+    FEWEST_PEOPLE,
+    MOST_ROUNDS,
+    TournamentPlan,
+    computers_to_seat,
+)
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.standings import twice_forfeited
-from guandan_bot.tournaments.step import Happening, Step
+from guandan_bot.tournaments.step import NewsKind, TournamentStep
 from guandan_data import tournaments
+from guandan_data.records.ratings import FIRST
 from guandan_data.tournaments import UNPLACED
 from guandan_engine.cards import LEVELS, SEATS
 from guandan_engine.match import GivenDeal, shuffled_hands
+
+REMINDER_BEFORE = 10 * 60
+# A set time that passed longer ago than this, while the bot was down, finds nobody waiting.
+LATEST_START = 15 * 60
+
+
+def start(step: TournamentStep, ratings: Mapping[int, int]) -> None:
+    tournament, plan = step.tournament, step.tournament.plan
+    if tournament.stage is not Stage.ENTRIES:
+        raise TournamentRefusal(Cause.STARTED)
+    people = len(tournament.entrants)
+    if not people or max(people, plan.fill_to) < FEWEST_PEOPLE:
+        raise TournamentRefusal(Cause.TOO_FEW, number=people)
+    teams, tournament.reserves = _draw(step)
+    step.tables.rng.shuffle(teams)
+    teams.sort(key=lambda team: -fmean(ratings.get(player.id, FIRST) if player else 0 for player in team))
+    tournament.entries = tuple(Entry(tuple(map(Member, team))) for team in teams)
+    tournament.planned_rounds = _rounds(plan, len(teams))
+    tournament.signups, tournament.stage, tournament.break_ends = (), Stage.BREAK, step.now
+    _reserve_room(step)
+    step.tell(step.happened(NewsKind.RESERVE), tournament.reserves)
+
+
+def reminder_time(tournament: Tournament) -> float | None:
+    starts_at = tournament.plan.starts_at
+    return None if starts_at is None or tournament.reminded else starts_at - REMINDER_BEFORE
+
+
+def remind(step: TournamentStep) -> None:
+    step.tournament.reminded = True
+    step.announce(step.happened(NewsKind.REMINDER), step.tournament.entrants)
+
+
+def _draw(step: TournamentStep) -> tuple[list[tuple[Player | None, ...]], tuple[Player, ...]]:
+    """The entries' players, and the reserves."""
+    plan, signups = step.tournament.plan, step.tournament.signups
+    singles = [signup.players[0] for signup in signups if len(signup.players) == 1]
+    teams: list[tuple[Player | None, ...]] = [signup.players for signup in signups if len(signup.players) > 1]
+    step.tables.rng.shuffle(singles)
+    if plan.is_individual:
+        computers = computers_to_seat(plan, len(singles))
+        return [(player,) for player in (*singles, *[None] * computers)], ()
+    reserves = (singles.pop(),) if plan.people_only and len(singles) % 2 else ()
+    teams += zip_longest(singles[0::2], singles[1::2])
+    return teams + [(None, None)] * (plan.fill_to // 2 - len(teams)), reserves
+
+
+def _rounds(plan: TournamentPlan, entries: int) -> int:
+    players = entries if plan.is_individual else 2 * entries
+    if plan.duplicate and players < FEWEST_FOR_DUPLICATE:
+        raise TournamentRefusal(Cause.TOO_FEW_FOR_DUPLICATE)
+    rounds = plan.rounds or usual_rounds(plan.format, entries)
+    if rounds > MOST_ROUNDS:
+        raise TournamentRefusal(Cause.TOO_MANY_FOR_ROUND_ROBIN, number=MOST_ROUNDS)
+    return rounds
+
+
+def _reserve_room(step: TournamentStep) -> None:
+    capacity, needed = step.tables.capacity, step.tournament.tables_needed
+    try:
+        capacity.require_room(len(step.tables), step.now, more=needed)
+    except Refusal:
+        raise TournamentRefusal(Cause.NO_ROOM, number=needed) from None
+    capacity.reserve(step.tournament.id, needed)
+
 
 # In pauses (GUANDAN_PAUSE).
 BREAK = 60
@@ -41,47 +119,47 @@ def has_more(tournament: Tournament) -> bool:
     return has_people and tournament.round_number < tournament.planned_rounds
 
 
-def settle_field(step: Step) -> None:
+def settle_field(step: TournamentStep) -> None:
     """Who is to be paired."""
     tournament = step.tournament
     for number in sorted(due_out(tournament)):
         entry = tournament.entries[number]
-        step.announce(step.happened(Happening.TWO_FORFEITS, entry=number), entry.people)
+        step.announce(step.happened(NewsKind.TWO_FORFEITS, entry=number), entry.people)
         step.set_entry(number, replace(entry, withdrawn=True))
     if tournament.plan.is_individual and not tournament.plan.people_only:
         _complete_tables(step)
 
 
-def begin(step: Step, round: Round) -> None:
+def begin(step: TournamentStep, round: PairedRound) -> None:
     """Store the pairings. The director opens the tables afterwards."""
     tournament = step.tournament
     tournament.rounds += (replace(round, duplicate=tournament.plan.duplicate),)
     tournament.stage, tournament.break_ends = Stage.ROUND, None
     tournament.added_minutes, tournament.conceded, tournament.unseated = 0, {}, {}
     walkovers = [side for pairing in round.pairings if pairing.outcome for side in pairing.sides]
-    step.tell(step.happened(Happening.BYE), tournament.people_of(round.byes, *walkovers))
+    step.tell(step.happened(NewsKind.BYE), tournament.people_of(round.byes, *walkovers))
     if tournament.plan.duplicate:
         deals = msgspec.json.encode(_shuffled(plan.duplicate_deals(tournament.plan), step.tables.rng))
         step.work.append(lambda db: tournaments.save_deals(db, tournament.id, deals))
 
 
-def take_reports(step: Step, reports: Mapping[int, Report | None]) -> None:
+def take_reports(step: TournamentStep, reports: Mapping[int, Report | None]) -> None:
     """A result that the organiser has set stands."""
     tournament = step.tournament
     for table, pairing in enumerate(tournament.pairings, 1):
         if pairing.outcome or not (report := reports.get(table)):
             continue
         forfeited = tournament.conceded.get(table) or report.absent_teams
-        outcome = Outcome(report.levels, report.winner, forfeited, report.gains)
+        outcome = TableResult(report.levels, report.winner, forfeited, report.gains)
         if tournament.plan.is_individual:
             absent = (pairing.sides[seat % 2][seat // 2] for seat in report.absent_seats)
             outcome = replace(outcome, absent=() if table in tournament.conceded else tuple(absent))
         step.set_outcome(table, outcome)
         if forfeited:
-            step.tell(step.happened(Happening.NO_SHOW, table=table), tournament.people_of(*pairing.sides))
+            step.tell(step.happened(NewsKind.NO_SHOW, table=table), tournament.people_of(*pairing.sides))
 
 
-def end(step: Step) -> None:
+def end(step: TournamentStep) -> None:
     """Every table has an outcome, and has closed."""
     tournament = step.tournament
     round = tournament.rounds[-1]
@@ -89,29 +167,29 @@ def end(step: Step) -> None:
     since = step.now if tournament.paused_at is None else tournament.paused_at
     tournament.stage, tournament.break_ends = Stage.BREAK, since + BREAK * step.tables.pace
     sides = [side for pairing in round.pairings for side in pairing.sides]
-    step.announce(step.happened(Happening.ROUND_OVER), tournament.people_of(round.byes, *sides))
+    step.announce(step.happened(NewsKind.ROUND_OVER), tournament.people_of(round.byes, *sides))
     step.work.append(lambda db: store.release_deals(db, tournament.id))
 
 
-def finish(step: Step, by: Player | None = None) -> None:
+def finish(step: TournamentStep, by: Player | None = None) -> None:
     """A round in play counts for nothing. With no round played there is no podium."""
     tournament = step.tournament
     tournament.rounds = tournament.rounds[: tournament.rounds_played]
     tournament.break_ends = tournament.paused_at = None
     if not tournament.rounds:
         tournament.stage = Stage.CANCELLED
-        kind = Happening.CANCELLED if by else Happening.EXPIRED
+        kind = NewsKind.CANCELLED if by else NewsKind.EXPIRED
         step.announce(step.happened(kind, by), (*tournament.entrants, *tournament.reserves))
         return
     tournament.stage, tournament.ended_at = Stage.OVER, step.tables.clock.wall()
     if by:
-        step.announce(step.happened(Happening.FINISHED_EARLY, by))
-    step.announce(step.happened(Happening.OVER), filter(None, (*tournament.entrants, tournament.organiser)))
+        step.announce(step.happened(NewsKind.FINISHED_EARLY, by))
+    step.announce(step.happened(NewsKind.OVER), filter(None, (*tournament.entrants, tournament.organiser)))
     ranks = _placings(tournament)
     step.work.append(lambda db: tournaments.place(db, tournament.id, ranks))
 
 
-def _complete_tables(step: Step) -> None:
+def _complete_tables(step: TournamentStep) -> None:
     """Computers join an individual event, or drop out of it, so that nobody has to sit a round out."""
     tournament = step.tournament
     active = sorted(still_in(tournament))

@@ -8,8 +8,19 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from guandan_bot.tournaments.outcomes import EntryId, Format, Pairing, Round
-from guandan_bot.tournaments.scores import DRAW, LOSS, WIN, Exact, exact_bye_score, exact_scores, survivors
+from guandan_bot.tournaments.outcomes import (
+    DRAW,
+    LOSS,
+    WIN,
+    EntryId,
+    Exact,
+    Format,
+    PairedRound,
+    TablePairing,
+    exact_bye_score,
+    exact_scores,
+    survivors,
+)
 
 
 class TieBreak(StrEnum):
@@ -28,7 +39,7 @@ class TieBreak(StrEnum):
         return "ours" if self is TieBreak.ROUND_REACHED else "N49"
 
 
-class Line(Struct, frozen=True):
+class StandingsRow(Struct, frozen=True):
     entry: EntryId
     # Entries that nothing separates share a rank: 1, 2, 2, 4.
     rank: int
@@ -73,7 +84,7 @@ class _Tally:
     met: list[tuple[EntryId, float]] = field(default_factory=list)
 
 
-def standings(format: Format, entries: int, rounds: Sequence[Round]) -> list[Line]:
+def standings(format: Format, entries: int, rounds: Sequence[PairedRound]) -> list[StandingsRow]:
     """Every entry's line, best first. A round still in play counts for nothing."""
     complete = [round for round in rounds if round.is_complete]
     order = tallies = [_Tally(entry) for entry in range(entries)]
@@ -89,7 +100,7 @@ def standings(format: Format, entries: int, rounds: Sequence[Round]) -> list[Lin
             order = _rank(tallies)
     forfeits = _forfeits(complete)
     return [
-        Line(
+        StandingsRow(
             entry=tally.entry,
             rank=tally.rank,
             match_points=tally.match_points,
@@ -109,22 +120,22 @@ def standings(format: Format, entries: int, rounds: Sequence[Round]) -> list[Lin
     ]
 
 
-def twice_forfeited(rounds: Sequence[Round]) -> set[EntryId]:
+def twice_forfeited(rounds: Sequence[PairedRound]) -> set[EntryId]:
     """Those whom two forfeits withdraw (N34). Never coming to a match that a partner played counts as one."""
     return {entry for entry, count in _forfeits(rounds).items() if count >= 2}
 
 
-def _forfeits(rounds: Sequence[Round]) -> Counter[EntryId]:
+def _forfeits(rounds: Sequence[PairedRound]) -> Counter[EntryId]:
     return Counter(entry for round in rounds for pairing in round.pairings for entry in _defaulters(pairing))
 
 
-def _defaulters(pairing: Pairing) -> set[EntryId]:
+def _defaulters(pairing: TablePairing) -> set[EntryId]:
     if not pairing.outcome:
         return set()
     return set(pairing.outcome.absent).union(*(pairing.sides[side] for side in pairing.outcome.forfeited))
 
 
-def _add(round: Round, tallies: list[_Tally]) -> None:
+def _add(round: PairedRound, tallies: list[_Tally]) -> None:
     for pairing, scores in zip(round.pairings, exact_scores(round), strict=True):
         for side, (points, level_score) in enumerate(scores):
             for entry in pairing.sides[side]:

@@ -11,11 +11,11 @@ from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tournaments.model import Entry, Tournament
-from guandan_bot.tournaments.outcomes import EntryId, Outcome
+from guandan_bot.tournaments.outcomes import EntryId, TableResult
 from guandan_data.link import Work
 
 
-class Happening(StrEnum):
+class NewsKind(StrEnum):
     """Stored posts hold these words, so none may change."""
 
     ASKED = "asked"
@@ -46,7 +46,7 @@ class Happening(StrEnum):
 
 
 @dataclass
-class Step:
+class TournamentStep:
     tournament: Tournament
     now: float
     # To read. Only the director changes a tournament's tables.
@@ -66,7 +66,7 @@ class Step:
         self.tell(news, people)
 
     def happened(
-        self, kind: Happening, *players: Player | None, table: int = 0, entry: int | None = None, number: int = 0
+        self, kind: NewsKind, *players: Player | None, table: int = 0, entry: int | None = None, number: int = 0
     ) -> TournamentNews:
         """The first of the players is whoever did it."""
         tournament = self.tournament
@@ -81,7 +81,7 @@ class Step:
         entries = self.tournament.entries
         self.tournament.entries = (*entries[:number], entry, *entries[number + 1 :])
 
-    def set_outcome(self, table: int, outcome: Outcome) -> None:
+    def set_outcome(self, table: int, outcome: TableResult) -> None:
         *earlier, round = self.tournament.rounds
         pairings = list(round.pairings)
         pairings[table - 1] = replace(pairings[table - 1], outcome=outcome)

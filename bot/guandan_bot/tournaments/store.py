@@ -7,7 +7,7 @@ import msgspec
 from guandan_bot.tables.posts import Post, Queued, Scene
 from guandan_bot.tables.reports import Report
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.step import Step
+from guandan_bot.tournaments.step import TournamentStep
 from guandan_data import inbox, outbox, tournaments
 from guandan_data.records import accounts, held, ratings
 from guandan_engine.match import GivenDeal
@@ -20,7 +20,7 @@ def read(stored: tournaments.Stored) -> Tournament:
     return tournament
 
 
-def commit(db: Connection, step: Step, request_id: int | None, at: float) -> list[Queued]:
+def commit(db: Connection, step: TournamentStep, request_id: int | None, at: float) -> list[Queued]:
     """A new tournament gets its id here. `at` is by the wall clock."""
     tournament = step.tournament
     if request_id is not None:

@@ -7,24 +7,24 @@ from guandan_bot.tables.model import FORMER_PLAYER, Player
 from guandan_bot.tournaments import entries
 from guandan_bot.tournaments.model import Member, Stage
 from guandan_bot.tournaments.outcomes import EntryId
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
-from guandan_bot.tournaments.step import Happening, Step
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.step import NewsKind, TournamentStep
 
 
-def withdraw(step: Step, actor: Actor, confirmed: bool = False) -> None:
+def withdraw(step: TournamentStep, actor: Actor, confirmed: bool = False) -> None:
     """After the start it must be confirmed. A partner plays on, with a computer until the organiser finds a reserve."""
     tournament = step.tournament
     if tournament.signup_of(actor.id) or tournament.is_reserve(actor.id):
         entries.drop(step, actor.player)
     elif not tournament.is_entrant(actor.id):
-        raise TournamentRefusal(Problem.NOT_ENTERED)
+        raise TournamentRefusal(Cause.NOT_ENTERED)
     elif not confirmed:
-        raise TournamentRefusal(Problem.STARTED)
+        raise TournamentRefusal(Cause.STARTED)
     else:
         _step_out(step, actor.player)
 
 
-def take_out(step: Step, number: EntryId) -> None:
+def take_out(step: TournamentStep, number: EntryId) -> None:
     """A match in play is forfeited once all of one side have withdrawn."""
     tournament = step.tournament
     entry = tournament.entries[number]
@@ -40,7 +40,7 @@ def take_out(step: Step, number: EntryId) -> None:
                 tournament.conceded = tournament.conceded | {table: (*tournament.conceded.get(table, ()), side)}
 
 
-def take_back_concession(step: Step, number: EntryId) -> None:
+def take_back_concession(step: TournamentStep, number: EntryId) -> None:
     """The entry is back in, and its match goes on if its table is still open."""
     tournament = step.tournament
     for table, sides in tournament.conceded.items():
@@ -49,7 +49,7 @@ def take_back_concession(step: Step, number: EntryId) -> None:
             tournament.conceded = {at: gone for at, gone in (tournament.conceded | {table: still}).items() if gone}
 
 
-def left_group(step: Step, user_id: int) -> None:
+def left_group(step: TournamentStep, user_id: int) -> None:
     """Someone who is already playing may play on, but directs it no longer."""
     tournament = step.tournament
     if tournament.is_organiser(user_id):
@@ -60,7 +60,7 @@ def left_group(step: Step, user_id: int) -> None:
             entries.drop(step, player)
 
 
-def forget(step: Step, user_id: int) -> None:
+def forget(step: TournamentStep, user_id: int) -> None:
     tournament, nameless = step.tournament, Player(user_id, "")
     if tournament.has_ended:
         tournament.signups, tournament.reserves = (), ()
@@ -81,7 +81,7 @@ def forget(step: Step, user_id: int) -> None:
     step.forgotten = user_id
 
 
-def _step_out(step: Step, player: Player) -> None:
+def _step_out(step: TournamentStep, player: Player) -> None:
     tournament = step.tournament
     number = tournament.entry_of(player.id)
     assert number is not None
@@ -93,7 +93,7 @@ def _step_out(step: Step, player: Player) -> None:
     tournament.unseat(player.id, (number, place))
     if not entry.people:
         take_out(step, number)
-    step.announce(step.happened(Happening.LEFT, player, entry=number, number=len(entry.people)), entry.people)
+    step.announce(step.happened(NewsKind.LEFT, player, entry=number, number=len(entry.people)), entry.people)
 
 
 def _is(member: Member, user_id: int) -> bool:

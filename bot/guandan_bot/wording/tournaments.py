@@ -6,12 +6,12 @@ from zoneinfo import ZoneInfo
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import RULE_CHOICES, Options, chosen
-from guandan_bot.tournaments.board import Progress, State, TableLine, TournamentView
+from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Member, Tournament
-from guandan_bot.tournaments.outcomes import PASSED_ACE, EntryId, Format, Outcome, Side
-from guandan_bot.tournaments.plan import Plan
-from guandan_bot.tournaments.scores import Score
-from guandan_bot.tournaments.standings import Line, TieBreak
+from guandan_bot.tournaments.outcomes import PASSED_ACE, EntryId, Format, Score, Side, TableResult
+from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.standings import StandingsRow, TieBreak
 from guandan_bot.wording import house_rules
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import countdown, plain, short_name, width
@@ -39,7 +39,7 @@ TIE_BREAKS = {
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-def format_text(t: Translator, plan: Plan, rounds: int | None = None) -> str:
+def format_text(t: Translator, plan: TournamentPlan, rounds: int | None = None) -> str:
     parts = [t(FORMATS[plan.format])]
     if rounds := rounds or plan.rounds:
         parts.append(t.plural("{n} round", "{n} rounds", rounds))
@@ -48,7 +48,7 @@ def format_text(t: Translator, plan: Plan, rounds: int | None = None) -> str:
     return " · ".join(parts)
 
 
-def length_text(t: Translator, plan: Plan) -> str:
+def length_text(t: Translator, plan: TournamentPlan) -> str:
     deals = t.plural("{n} deal", "{n} deals", plan.deals) if plan.deals else ""
     minutes = t.plural("{n} minute", "{n} minutes", plan.minutes) if plan.minutes else ""
     if deals and minutes:
@@ -121,7 +121,7 @@ def number_text(number: float, signed: bool = False) -> str:
     return f"{rounded:+g}" if signed and rounded else f"{rounded:g}"
 
 
-def outcome_text(t: Translator, outcome: Outcome, duplicate: bool) -> str:
+def outcome_text(t: Translator, outcome: TableResult, duplicate: bool) -> str:
     if len(outcome.forfeited) == 2:
         return t("both forfeit")
     if outcome.forfeited:
@@ -145,11 +145,11 @@ def state_text(t: Translator, line: TableLine, view: TournamentView) -> str:
         if duplicate and not (line.outcome.forfeited or line.outcome.ruled):
             return f"✓ {TEAM_MARKS[0]}{scores_text(line.scores, duplicate)}{TEAM_MARKS[1]}"
         return f"✓ {outcome_text(t, line.outcome, duplicate)} ({scores_text(line.scores, duplicate)})"
-    if line.state is State.FINISHED:
+    if line.state is TableStage.FINISHED:
         return "✓ " + (outcome_text(t, line.outcome, duplicate) if line.outcome else t("finished"))
-    if line.progress is None or (line.state is State.WAITING and not line.progress.awaited):
+    if line.progress is None or (line.state is TableStage.WAITING and not line.progress.awaited):
         return t("about to begin")
-    if line.state is State.WAITING:
+    if line.state is TableStage.WAITING:
         return t("waiting for {n}", n=len(line.progress.awaited))
     return " · ".join(_progress(t, line.progress, view.now))
 
@@ -160,7 +160,7 @@ def sides_text(t: Translator, tournament: Tournament, sides: tuple[Side, Side], 
     return both if width(plain(both)) <= PHONE_LINE else f"{TEAM_MARKS[0]}{red}\n{TEAM_MARKS[1]}{blue}"
 
 
-def standing_text(t: Translator, tournament: Tournament, line: Line, most: int = NAME_WIDTH) -> str:
+def standing_text(t: Translator, tournament: Tournament, line: StandingsRow, most: int = NAME_WIDTH) -> str:
     """With the tie-break that put it above the next, unless its figures show that."""
     name = entry_name(t, tournament, line.entry, most)
     if tournament.entries[line.entry].withdrawn:
@@ -173,11 +173,11 @@ def standing_text(t: Translator, tournament: Tournament, line: Line, most: int =
     return text + "  " + t("↓ ahead on {rule}", rule=t(TIE_BREAKS[line.decided_by]))
 
 
-def columns_text(t: Translator, plan: Plan) -> str:
+def columns_text(t: Translator, plan: TournamentPlan) -> str:
     return t("Match points · duplicate score") if plan.duplicate else t("Match points · level score")
 
 
-def tie_breaks_text(t: Translator, plan: Plan) -> str:
+def tie_breaks_text(t: Translator, plan: TournamentPlan) -> str:
     if plan.format is Format.KNOCKOUT:
         return t("Entries are ranked by the round that they reached.")
     rules = [t(name) for rule, name in TIE_BREAKS.items() if rule is not TieBreak.ROUND_REACHED]
@@ -186,7 +186,7 @@ def tie_breaks_text(t: Translator, plan: Plan) -> str:
     return t("Ties go by {rules} (2022 national rules, article 49).", rules=t(", ").join(rules))
 
 
-def _progress(t: Translator, progress: Progress, now: float) -> list[str]:
+def _progress(t: Translator, progress: TableProgress, now: float) -> list[str]:
     parts = [levels_text(t, progress.levels)] if progress.levels else []
     parts.append(t("deal {n}", n=progress.deal))
     if progress.deciding:
@@ -197,3 +197,51 @@ def _progress(t: Translator, progress: Progress, now: float) -> list[str]:
         minutes = t("{n} min", n=max(1, math.ceil((progress.time_up_at - now) / 60)))
         parts.append("⏱" + countdown(progress.time_up_at, minutes))
     return parts
+
+
+_PROBLEMS = {
+    Cause.OVER: N_("That tournament has ended. {tournament} opens another."),
+    Cause.STALE: N_("That button is out of date, so nothing changed."),
+    Cause.ALREADY_OPEN: N_("This group already has a tournament. {tournament} shows it."),
+    Cause.ORGANISER_ONLY: N_("Only the organiser or a group admin can do that."),
+    Cause.MEMBERS_ONLY: N_(
+        "That tournament is for its group's members. If you are one, tap Enter or send /standings in the group."
+    ),
+    Cause.STARTED: N_("The tournament has already started."),
+    Cause.NOT_STARTED: N_("The tournament has not started yet."),
+    Cause.FULL: N_("The tournament is full, with {n} people."),
+    Cause.NOT_ENTERED: N_("You are not entered in this tournament."),
+    Cause.REMOVED: N_("The organiser has taken you out of this tournament."),
+    Cause.NO_PARTNERS: N_("In an individual event everyone enters alone, and has a new partner each round."),
+    Cause.HAS_PARTNER: N_("You are already {name}'s partner."),
+    Cause.PARTNER_TAKEN: N_("That person has found a partner, asked someone else or withdrawn."),
+    Cause.OWN_LINK: N_("That is your own link. Send it to the person you want as your partner."),
+    Cause.ASKED_TOO_OFTEN: N_("You can ask {n} times in a tournament. Others can still ask you, or use your link."),
+    Cause.TOO_FEW: N_(
+        "A tournament needs four people, or at least one with computers filling the field. The organiser can add them."
+    ),
+    Cause.TOO_FEW_FOR_DUPLICATE: N_("Duplicate needs two tables, so eight players."),
+    Cause.TOO_MANY_FOR_ROUND_ROBIN: N_("A round robin of so many would take over {n} rounds. Choose Swiss."),
+    Cause.NO_ROOM: N_("The bot has no room for this many tables right now. Try again in a few minutes."),
+    Cause.TIME_MISSED: N_("The bot was not running at the set time."),
+    Cause.ROUNDS_FOLLOW_FIELD: N_("In a round robin or a knockout, the number of entries sets the rounds."),
+    Cause.DUPLICATE_KNOCKOUT: N_("A knockout cannot be duplicate, as its final has only one table."),
+    Cause.COMPUTERS_BARRED: N_("Computers cannot fill a tournament that is for people only."),
+    Cause.UNFIT_RULES: N_(
+        "A tournament scores the climb from 2 to A, so it takes no goal level, fixed level, changing partners "
+        "or “no draws”. A knockout has no draws, and an individual event changes partners."
+    ),
+    Cause.TABLE_CLOSED: N_("That table has closed. {tournament} shows where you stand."),
+    Cause.NOT_TIMED: N_("This tournament's rounds are not timed."),
+    Cause.ENOUGH_TIME: N_("A round can gain {n} minutes at most."),
+    Cause.NO_ROUND: N_("No round is in play."),
+    Cause.ROUND_PASSED: N_("Another round has begun since that button, so nothing changed."),
+    Cause.NEEDS_WINNER: N_("A knockout match needs a winner."),
+    Cause.PLAYED_THIS_ROUND: N_("{name} may have seen another hand of this round, and can stand in once it is over."),
+}
+
+
+def problem_text(t: Translator, refusal: TournamentRefusal, at_bot: str = "") -> str:
+    """`at_bot` follows each command, as a group needs."""
+    name = short_name(refusal.name)
+    return t(_PROBLEMS[refusal.problem], name=name, n=refusal.number, tournament=f"/tournament{at_bot}")

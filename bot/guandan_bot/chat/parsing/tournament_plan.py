@@ -12,7 +12,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables.options import Options, choose_all
 from guandan_bot.tournaments import plan
 from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.plan import Plan
+from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.wording.markup import short_name
 from guandan_engine.text import fold
 
@@ -54,7 +54,9 @@ _RANGES = {
 }
 
 
-def plan_words(t: Translator, text: str, now: float, zone: str, drift: float = 0) -> Callable[[Plan], Plan]:
+def plan_words(
+    t: Translator, text: str, now: float, zone: str, drift: float = 0
+) -> Callable[[TournamentPlan], TournamentPlan]:
     """What the words do to a plan. `now` is by the wall clock, which is `drift` ahead of ours. Raises Declined."""
     try:
         changes, rest = _own_words(t, text, datetime.fromtimestamp(now, ZoneInfo(zone)), drift)

@@ -12,7 +12,7 @@ from guandan_bot.chat.pictures.shapes import lettering
 from guandan_bot.chat.pictures.tables import WIDTH
 from guandan_bot.chat.pictures.themes import BLACK, BROWN, GOLD, MEDALS, WHITE, Colour, mix, theme_of
 from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.standings import Line
+from guandan_bot.tournaments.standings import StandingsRow
 
 _HEIGHT, _FLOOR, _STEP_WIDTH, _PITCH = 900, 842, 284, 296
 # Each rank's side of the middle, and its step's height.
@@ -36,7 +36,7 @@ class PodiumPicture(Struct, frozen=True):
     theme: str
 
     @classmethod
-    def of(cls, format: Format, lines: Sequence[Line], theme: str) -> Self:
+    def of(cls, format: Format, lines: Sequence[StandingsRow], theme: str) -> Self:
         steps = []
         for rank, group in groupby((line for line in lines if line.rank <= 3), key=lambda line: line.rank):
             first, *others = group

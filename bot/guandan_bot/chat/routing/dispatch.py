@@ -33,8 +33,8 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
 from guandan_bot.tournaments import requests
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.wording.problems import problem_text
 from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.tournaments import problem_text
 from guandan_data.database import StorageError
 from guandan_data.users import User
 from guandan_engine.moves import IllegalMove

@@ -17,7 +17,7 @@ from guandan_bot.tables.seating import places
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.registry import TournamentRegistry
-from guandan_bot.tournaments.step import Happening
+from guandan_bot.tournaments.step import NewsKind
 
 # Each name ends with its tournament's id.
 SCOREBOARD, INVITATION = "tournament", "invitation"
@@ -31,11 +31,11 @@ class Scoreboards:
     def __init__(self, tournaments: TournamentRegistry, people: People, panels: Panels, feeds: Feeds) -> None:
         self._tournaments, self._tables = tournaments, tournaments.tables
         self._people, self._panels, self._feeds = people, panels, feeds
-        self._progress: dict[int, board.Progress] = {}
+        self._progress: dict[int, board.TableProgress] = {}
         self._last_calls: dict[int, asyncio.TimerHandle] = {}
 
-    def take_up(self, panels: list[tuple[int, str]]) -> None:
-        """After a restart."""
+    def restore(self, panels: list[tuple[int, str]]) -> None:
+        """Carry on with the live tournaments after a restart."""
         for chat_id, name in panels:
             kind, _, tournament_id = name.partition(":")
             if kind == SCOREBOARD:
@@ -78,7 +78,7 @@ class Scoreboards:
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         """The scoreboard follows each round's post down the chat."""
         for news in (post.news for post in posts):
-            if isinstance(news, TournamentNews) and news.kind == Happening.ROUND_OVER:
+            if isinstance(news, TournamentNews) and news.kind == NewsKind.ROUND_OVER:
                 tournament = self._tournaments.get(news.tournament)
                 if tournament and tournament.group_id == chat_id:
                     self._scoreboard(chat_id, tournament.id, Urgency.GROUP, resend_at_bottom=True)

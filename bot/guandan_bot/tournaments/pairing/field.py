@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from guandan_bot.tournaments.outcomes import EntryId, Format, Outcome, Pairing, Round, Side
+from guandan_bot.tournaments.outcomes import EntryId, Format, PairedRound, Side, TablePairing, TableResult
 from guandan_bot.tournaments.standings import standings
 
 Match = tuple[Side, Side]
@@ -17,7 +17,7 @@ Meetings = list[list[int]]
 @dataclass(frozen=True)
 class Field:
     entries: int
-    rounds: Sequence[Round]
+    rounds: Sequence[PairedRound]
     rng: Random
     # The active entries, best first, with 0 for the leader. Equal ranks are ordered by lot.
     places: dict[EntryId, int]
@@ -27,7 +27,7 @@ class Field:
 
     @classmethod
     def after(
-        cls, format: Format, entries: int, active: Collection[EntryId], rounds: Sequence[Round], rng: Random
+        cls, format: Format, entries: int, active: Collection[EntryId], rounds: Sequence[PairedRound], rng: Random
     ) -> Self:
         lines = [line for line in standings(format, entries, rounds) if line.entry in active]
         rng.shuffle(lines)
@@ -47,7 +47,7 @@ class Field:
     def partners(self) -> Meetings:
         return self._count((one, other) for match in self._matches() for one, other in match)
 
-    def lay_out(self, matches: Iterable[Match], byes: Iterable[EntryId]) -> Round:
+    def lay_out(self, matches: Iterable[Match], byes: Iterable[EntryId]) -> PairedRound:
         """The leader's match is table 1. A withdrawn entry forfeits, and has no bye."""
         firsts: Counter[EntryId] = Counter()
         for first, second in self._matches():
@@ -55,17 +55,19 @@ class Field:
             firsts.subtract(second)
         pairings = [self._pairing(match, firsts) for match in matches]
         pairings.sort(key=lambda pairing: (pairing.outcome is not None, self._best_place(pairing)))
-        return Round(tuple(pairings), tuple(sorted(entry for entry in byes if entry in self.places)))
+        return PairedRound(tuple(pairings), tuple(sorted(entry for entry in byes if entry in self.places)))
 
-    def _pairing(self, match: Match, firsts: Counter[EntryId]) -> Pairing:
+    def _pairing(self, match: Match, firsts: Counter[EntryId]) -> TablePairing:
         """The first side goes to those who have had it less."""
         first, second = sorted(match, key=lambda side: (sum(firsts[entry] for entry in side), self.rng.random()))
         gone = tuple(index for index, side in enumerate((first, second)) if side[0] not in self.places)
         if not gone:
-            return Pairing((first, second))
-        return Pairing((first, second), Outcome(winner=1 - gone[0] if len(gone) == 1 else None, forfeited=gone))
+            return TablePairing((first, second))
+        return TablePairing(
+            (first, second), TableResult(winner=1 - gone[0] if len(gone) == 1 else None, forfeited=gone)
+        )
 
-    def _best_place(self, pairing: Pairing) -> int:
+    def _best_place(self, pairing: TablePairing) -> int:
         return min(self.places.get(entry, self.entries) for side in pairing.sides for entry in side)
 
     def _matches(self) -> list[Match]:

@@ -3,16 +3,15 @@
 from itertools import takewhile
 from random import Random
 
-from guandan_bot.tournaments.outcomes import EntryId, Round
-from guandan_bot.tournaments.pairing.draws import best_draws
+from guandan_bot.tournaments.outcomes import EntryId, PairedRound
 from guandan_bot.tournaments.pairing.field import Field, Match, Meetings
-from guandan_bot.tournaments.pairing.matching import TIER, Two, cheapest
+from guandan_bot.tournaments.pairing.matching import TIER, Two, best_draws, cheapest
 
 # How many changes of seat are tried while an opponent is still repeated.
 SWAPS = 6000
 
 
-def pair(field: Field, ahead: int) -> Round | None:
+def pair(field: Field, ahead: int) -> PairedRound | None:
     if len(field.places) < 4:
         return None
     partners, opponents = field.partners(), field.opponents()

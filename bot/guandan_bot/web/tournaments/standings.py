@@ -8,7 +8,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.board import TableLine, TournamentView
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.standings import Line, TieBreak
+from guandan_bot.tournaments.standings import StandingsRow, TieBreak
 from guandan_bot.web.replies import Row, Sheet, Standings
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import Action
@@ -54,7 +54,7 @@ async def _refresh(registry: ViewerRegistry, tournament_id: int, viewers: list[V
             await asyncio.sleep(0)
 
 
-def _send(registry: ViewerRegistry, viewer: Viewer, view: TournamentView, lines: list[Line]) -> None:
+def _send(registry: ViewerRegistry, viewer: Viewer, view: TournamentView, lines: list[StandingsRow]) -> None:
     user_id = viewer.user.id
     message = encode(_standings(viewer.t, view, lines, user_id, registry.awaited_at(user_id)))
     if viewer.sent.get(b"standings") != message:
@@ -63,7 +63,7 @@ def _send(registry: ViewerRegistry, viewer: Viewer, view: TournamentView, lines:
 
 
 def _standings(
-    t: Translator, view: TournamentView, lines: list[Line], user_id: int, awaited_at: Table | None
+    t: Translator, view: TournamentView, lines: list[StandingsRow], user_id: int, awaited_at: Table | None
 ) -> Standings:
     tournament, played = view.tournament, view.tournament.rounds_played
     own, sheets, notes = tournament.entry_of(user_id), [], [words.format_text(t, tournament.plan)]
@@ -84,7 +84,7 @@ def _standings(
     return Standings(tournament.title, [plain(note) for note in notes], sheets, actions)
 
 
-def _standing(t: Translator, tournament: Tournament, line: Line, own: int | None) -> Row:
+def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: int | None) -> Row:
     name = words.entry_name(t, tournament, line.entry)
     if tournament.entries[line.entry].withdrawn:
         name = t("{name} (withdrawn)", name=name)

@@ -8,7 +8,7 @@ from guandan_bot.chat.screen import Screen
 from guandan_bot.tournaments import board, requests
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.registry import Policy
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ async def live_view(request: Request, tournament_id: int) -> TournamentView:
 def linked_numbers(message: MessageRequest, count: int = 1) -> list[int]:
     parts = message.text.split("_")
     if len(parts) != count or not all(part.isascii() and part.isdecimal() and len(part) < 16 for part in parts):
-        raise TournamentRefusal(Problem.STALE)
+        raise TournamentRefusal(Cause.STALE)
     return list(map(int, parts))
 
 

@@ -14,7 +14,7 @@ from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Round
 from guandan_bot.tournaments import organiser, plan, requests
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 
 router = Router()
 
@@ -97,7 +97,7 @@ async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
     await _require_organiser(tap, button.tournament)
     screen = console_tables.result_page(tap.t, await live_view(tap, button.tournament), button)
     if screen is None:
-        raise TournamentRefusal(Problem.ROUND_PASSED)
+        raise TournamentRefusal(Cause.ROUND_PASSED)
     tap.edit(screen)
 
 

@@ -11,7 +11,7 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.seating import opening
 from guandan_bot.tournaments import entries, withdrawal
 from guandan_bot.tournaments.model import Signup, Stage
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 
 router = Router()
 
@@ -86,7 +86,7 @@ async def partner_tapped(tap: CallbackRequest, button: taps.FindPartner) -> None
 async def team_link(message: MessageRequest) -> None:
     (tournament_id,) = linked_numbers(message)
     if message.services.tournaments.require(tournament_id).stage is not Stage.ENTRIES:
-        raise TournamentRefusal(Problem.STARTED)
+        raise TournamentRefusal(Cause.STARTED)
     await act(message, tournament_id, entries.enter)
     await _show_partners(message, tournament_id)
 
@@ -136,7 +136,7 @@ async def withdraw(tap: CallbackRequest, button: taps.Withdraw) -> None:
     try:
         await act(tap, button.tournament, withdrawal.withdraw, button.confirmed)
     except TournamentRefusal as refusal:
-        if refusal.problem is not Problem.STARTED:
+        if refusal.problem is not Cause.STARTED:
             raise
         if tap.in_group:
             tap.open(f"entry_{button.tournament}")
@@ -154,7 +154,7 @@ async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
     require_private(tap)
     table = tables.get(button.table)
     if table is None or not isinstance(table.origin, Round):
-        raise TournamentRefusal(Problem.TABLE_CLOSED)
+        raise TournamentRefusal(Cause.TABLE_CLOSED)
     if tap.user.id not in table.seated:
         await tap.ask(lambda actor: opening.take_seat(tables, actor, button.table))
     tap.tell(t("You are ready."))

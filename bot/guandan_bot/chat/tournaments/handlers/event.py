@@ -15,8 +15,8 @@ from guandan_bot.chat.tournaments.panels import SCOREBOARD
 from guandan_bot.tables.origin import Group
 from guandan_bot.tournaments import organiser, plan, requests
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.plan import Plan
-from guandan_bot.tournaments.problems import Problem, TournamentRefusal
+from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_data import groups
 
 router = Router()
@@ -80,15 +80,17 @@ async def _follow_action(message: MessageRequest) -> bool:
     return True
 
 
-async def _show_again(message: MessageRequest, live: Tournament, edit: Callable[[Plan], Plan]) -> None:
+async def _show_again(
+    message: MessageRequest, live: Tournament, edit: Callable[[TournamentPlan], TournamentPlan]
+) -> None:
     """The organiser's words change its plan."""
     services, t = message.services, message.t
     if message.text:
         try:
             await act(message, live.id, organiser.change_plan, edit)
         except TournamentRefusal as refusal:
-            if refusal.problem in (Problem.ORGANISER_ONLY, Problem.STARTED):
-                raise TournamentRefusal(Problem.ALREADY_OPEN) from None
+            if refusal.problem in (Cause.ORGANISER_ONLY, Cause.STARTED):
+                raise TournamentRefusal(Cause.ALREADY_OPEN) from None
             raise
     if live.topic is not None or message.thread_id is None:
         # If its topic has been deleted, it then lands in General.

@@ -2,7 +2,7 @@
 
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens import results
+from guandan_bot.chat.tournaments.screens import standings
 from guandan_bot.chat.tournaments.screens.entry import asked_text, reserve_text
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
@@ -13,48 +13,48 @@ from guandan_bot.tournaments.director import WHY_NOT_STARTED
 from guandan_bot.tournaments.model import Member, Stage
 from guandan_bot.tournaments.plan import MOST_ROUNDS
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.tournaments.step import Happening
+from guandan_bot.tournaments.step import NewsKind
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import player_name
-from guandan_bot.wording.problems import problem_text
+from guandan_bot.wording.tournaments import problem_text
 
 _SENTENCES = {
-    Happening.PAIRED: N_("🤝 {name} is your partner in the tournament."),
-    Happening.DECLINED: N_("{name} will not be your partner. You are still entered, alone."),
-    Happening.PARTNER_LEFT: N_("{name} is no longer your partner. You are still entered, alone."),
-    Happening.REMOVED: N_("{name} has taken you out of the tournament."),
-    Happening.BYE: N_("🏆 You have no match in round {round}, and score for it all the same."),
-    Happening.NO_SHOW: N_("🏆 Round {round}, table {table} ends in a forfeit."),
-    Happening.PAUSED: N_("⏸ {name} paused the tournament. All its clocks have stopped."),
-    Happening.RESUMED: N_("▶ {name} resumed the tournament."),
-    Happening.TIME_ADDED: N_("⏱ {name} added {n} minutes to round {round}."),
-    Happening.WITHDRAWN: N_("🚪 {name} withdrew {entry} from the tournament. Their results stand."),
-    Happening.TWO_FORFEITS: N_("🚪 {entry}: withdrawn after two forfeits. Their results stand."),
-    Happening.FORFEIT: N_("⚖️ {name} awarded a forfeit in round {round}, table {table}."),
-    Happening.CORRECTED: N_("⚖️ {name} set the result of round {round}, table {table}."),
-    Happening.LAST_ROUND: N_("🏁 {name} made round {round} the last."),
-    Happening.FINISHED_EARLY: N_("🏁 {name} finished the tournament. Rounds that were completed count, and no other."),
-    Happening.CANCELLED: N_("🏁 {name} called the tournament off."),
-    Happening.EXPIRED: N_("⌛ The tournament has closed with no round played."),
+    NewsKind.PAIRED: N_("🤝 {name} is your partner in the tournament."),
+    NewsKind.DECLINED: N_("{name} will not be your partner. You are still entered, alone."),
+    NewsKind.PARTNER_LEFT: N_("{name} is no longer your partner. You are still entered, alone."),
+    NewsKind.REMOVED: N_("{name} has taken you out of the tournament."),
+    NewsKind.BYE: N_("🏆 You have no match in round {round}, and score for it all the same."),
+    NewsKind.NO_SHOW: N_("🏆 Round {round}, table {table} ends in a forfeit."),
+    NewsKind.PAUSED: N_("⏸ {name} paused the tournament. All its clocks have stopped."),
+    NewsKind.RESUMED: N_("▶ {name} resumed the tournament."),
+    NewsKind.TIME_ADDED: N_("⏱ {name} added {n} minutes to round {round}."),
+    NewsKind.WITHDRAWN: N_("🚪 {name} withdrew {entry} from the tournament. Their results stand."),
+    NewsKind.TWO_FORFEITS: N_("🚪 {entry}: withdrawn after two forfeits. Their results stand."),
+    NewsKind.FORFEIT: N_("⚖️ {name} awarded a forfeit in round {round}, table {table}."),
+    NewsKind.CORRECTED: N_("⚖️ {name} set the result of round {round}, table {table}."),
+    NewsKind.LAST_ROUND: N_("🏁 {name} made round {round} the last."),
+    NewsKind.FINISHED_EARLY: N_("🏁 {name} finished the tournament. Rounds that were completed count, and no other."),
+    NewsKind.CANCELLED: N_("🏁 {name} called the tournament off."),
+    NewsKind.EXPIRED: N_("⌛ The tournament has closed with no round played."),
 }
-_WITH_A_RESULT = (Happening.NO_SHOW, Happening.FORFEIT, Happening.CORRECTED)
-_PARTNER_LOST = (Happening.DECLINED, Happening.PARTNER_LEFT)
+_WITH_A_RESULT = (NewsKind.NO_SHOW, NewsKind.FORFEIT, NewsKind.CORRECTED)
+_PARTNER_LOST = (NewsKind.DECLINED, NewsKind.PARTNER_LEFT)
 
 
 def announcement_screen(t: Translator, view: TournamentView, news: TournamentNews, reader: int | None) -> Screen | None:
     """`reader` is None in the group. None when the post no longer says anything true."""
-    tournament, kind = view.tournament, Happening(news.kind)
+    tournament, kind = view.tournament, NewsKind(news.kind)
     match kind:
-        case Happening.ROUND_OVER:
-            return results.round_screen(t, view, news.round, reader)
-        case Happening.OVER:
-            return results.final_screen(t, tournament, reader)
-        case Happening.ASKED:
+        case NewsKind.ROUND_OVER:
+            return standings.round_screen(t, view, news.round, reader)
+        case NewsKind.OVER:
+            return standings.final_screen(t, tournament, reader)
+        case NewsKind.ASKED:
             return _request(t, view, news.players[0])
-        case Happening.REMINDER:
+        case NewsKind.REMINDER:
             return _reminder(t, view, reader)
-        case Happening.NOT_STARTED:
+        case NewsKind.NOT_STARTED:
             cause = problem_text(t, TournamentRefusal(WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
             text = t("⏰ The tournament could not start at its set time. {cause}", cause=cause)
             return Screen(text + "\n" + t("Entries stay open until the organiser taps Start."), sound=True)
@@ -67,18 +67,18 @@ def announcement_screen(t: Translator, view: TournamentView, news: TournamentNew
     return Screen(text, [find] if kind in _PARTNER_LOST else [])
 
 
-def _sentence(t: Translator, view: TournamentView, news: TournamentNews, kind: Happening) -> str:
+def _sentence(t: Translator, view: TournamentView, news: TournamentNews, kind: NewsKind) -> str:
     actor = news.players[0] if news.players else None
     name = player_name(t, actor) if actor else t("An admin")
     entry = "" if news.entry is None else words.entry_name(t, view.tournament, news.entry)
-    if kind is Happening.RESERVE:
+    if kind is NewsKind.RESERVE:
         return reserve_text(t)
-    if kind is Happening.REPLACED:
+    if kind is NewsKind.REPLACED:
         old, new = (words.member_name(t, Member(player)) for player in news.players[1:])
         if news.players[1] == news.players[2]:
             return t("🔁 {name} put {new} back in: {entry}.", name=name, new=new, entry=entry)
         return t("🔁 {name} replaced {old} with {new}: {entry}.", name=name, old=old, new=new, entry=entry)
-    if kind is Happening.LEFT:
+    if kind is NewsKind.LEFT:
         if news.number:
             return t("🚪 {name} has withdrawn. A computer takes their place until a reserve does.", name=name)
         return t("🚪 {name} has withdrawn from the tournament. Their results stand.", name=name)

@@ -10,7 +10,7 @@ from guandan_bot.chat.tournaments.screens.entry import heading
 from guandan_bot.chat.tournaments.screens.scoreboard import break_text
 from guandan_bot.locales import Translator
 from guandan_bot.tournaments import plan, rounds
-from guandan_bot.tournaments.board import State, TournamentView
+from guandan_bot.tournaments.board import TableStage, TournamentView
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.organiser import MORE_MINUTES
 from guandan_bot.wording import tournaments as words
@@ -43,7 +43,7 @@ def _first_page(t: Translator, view: TournamentView) -> Screen:
         start = Button(t("Start"), taps.Start(tournament.id), "primary")
         return Screen("\n".join(lines), [*console_plan.option_rows(t, tournament), rest, [start]])
     if tournament.stage is Stage.ROUND:
-        finished = sum(line.state is State.FINISHED for line in view.lines)
+        finished = sum(line.state is TableStage.FINISHED for line in view.lines)
         progress = t("{done} of {n} tables have finished", done=finished, n=len(view.lines))
         lines.append(f"{words.round_title(t, tournament)} · {progress}")
     if tournament.stage is Stage.ROUND and tournament.added_minutes:

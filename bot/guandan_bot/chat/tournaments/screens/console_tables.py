@@ -5,7 +5,7 @@ from functools import partial
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.locales import Translator
-from guandan_bot.tournaments.board import State, TableLine, TournamentView
+from guandan_bot.tournaments.board import TableLine, TableStage, TournamentView
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.outcomes import FIRST_LEVEL, PASSED_ACE, Format
 from guandan_bot.wording import tournaments as words
@@ -30,7 +30,7 @@ def result_page(t: Translator, view: TournamentView, draft: taps.DraftResult) ->
         needs_winner = red == blue and tournament.plan.format is Format.KNOCKOUT
         confirm = winners if needs_winner else [Button(t("Set this result"), correct(), "primary")]
         rows = [*_steppers(t, taps.DraftResult(tournament.id, draft.round, line.number, red, blue)), confirm]
-    if line.state is not State.FINISHED:
+    if line.state is not TableStage.FINISHED:
         lines.append(t("⚠️ The match ends at once."))
     return Screen("\n".join(lines), [*rows, [Button(t("‹ Back"), taps.Console(tournament.id, TABLE, line.number))]])
 
@@ -67,7 +67,7 @@ def _forfeit_page(t: Translator, view: TournamentView, at: taps.Console) -> Scre
         return None
     name = words.side_name(t, tournament, line.sides[at.part], 20)
     lines = [*_about(t, view, line), "", t("<b>Award a forfeit against {name}?</b>", name=name)]
-    if line.state is not State.FINISHED:
+    if line.state is not TableStage.FINISHED:
         lines.append(t("⚠️ The match ends at once."))
     award = taps.Forfeit(tournament.id, tournament.round_number, line.number, at.part)
     back = Button(t("‹ Back"), taps.Console(tournament.id, TABLE, line.number))

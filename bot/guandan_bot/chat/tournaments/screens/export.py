@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from io import StringIO
 
 from guandan_bot.tournaments.outcomes import EntryId
-from guandan_bot.tournaments.standings import Line
+from guandan_bot.tournaments.standings import StandingsRow
 from guandan_engine.text import fold
 
 # The tie-breaks stand in the order in which they are tried.
@@ -28,7 +28,7 @@ _BESIDE_DIGITS = re.compile(
 
 
 def standings_csv(
-    lines: Sequence[Line], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
+    lines: Sequence[StandingsRow], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
 ) -> bytes:
     """A row for each line. `players` holds plain names, not HTML."""
     text = StringIO()
@@ -39,7 +39,7 @@ def standings_csv(
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _row(line: Line, names: Sequence[str], withdrew: bool) -> dict[str, object]:
+def _row(line: StandingsRow, names: Sequence[str], withdrew: bool) -> dict[str, object]:
     return {
         "rank": line.rank,
         "players": _as_text(" & ".join(names)),

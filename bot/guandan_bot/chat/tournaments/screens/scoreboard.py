@@ -5,7 +5,7 @@ from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.watch import taps as watch_taps
 from guandan_bot.locales import Translator
 from guandan_bot.tournaments import rounds
-from guandan_bot.tournaments.board import State, TournamentView
+from guandan_bot.tournaments.board import TableStage, TournamentView
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.plan import FEWEST_PEOPLE
 from guandan_bot.wording import tournaments as words
@@ -91,7 +91,7 @@ def _scoreboard(t: Translator, view: TournamentView, name_width: int) -> Screen:
         lines += ["", t("Reserves: {names}", names=t(", ").join(names))]
     if tournament.stage is Stage.BREAK or tournament.paused:
         lines += ["", break_text(t, view)]
-    elif any(line.state is State.WAITING for line in view.lines):
+    elif any(line.state is TableStage.WAITING for line in view.lines):
         lines += ["", t("Players: tap Ready in your private chat.")]
         awaited = [player for line in view.lines if line.progress for player in line.progress.awaited]
         if 0 < len(awaited) <= MOST_CALLED:

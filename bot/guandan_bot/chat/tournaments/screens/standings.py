@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
+from guandan_bot.chat.pictures import PodiumPicture
 from guandan_bot.chat.screen import Button, Row, Screen, packed
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.screens.paging import page_of
+from guandan_bot.chat.tournaments.screens.scoreboard import break_text
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Player
-from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.standings import Line
+from guandan_bot.tournaments import outcomes
+from guandan_bot.tournaments.board import TournamentView
+from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.outcomes import EntryId, Format, PairedRound
+from guandan_bot.tournaments.standings import StandingsRow
 from guandan_bot.wording import tournaments as words
-from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.markup import plain, short_name
 
 LINES_A_PAGE, EVENTS_A_PAGE = 16, 5
 
@@ -32,7 +37,7 @@ def standings_screen(t: Translator, tournament: Tournament, page: int, asker: Pl
     return Screen("\n".join(texts), [arrows, export])
 
 
-def table_of(t: Translator, tournament: Tournament, lines: Sequence[Line], own: int | None = None) -> list[str]:
+def table_of(t: Translator, tournament: Tournament, lines: Sequence[StandingsRow], own: int | None = None) -> list[str]:
     rows = [("👉 " if line.entry == own else "") + words.standing_text(t, tournament, line) for line in lines]
     return [f"<i>{words.columns_text(t, tournament.plan)}</i>", *rows]
 
@@ -59,3 +64,73 @@ def event_text(t: Translator, event: Tournament, zone: str) -> str:
     named = t(", ").join(winners[:2]) + ("…" if winners[2:] else "")
     when = words.date_text(t, event.ended_at or 0, zone)
     return f"{when} · {words.format_text(t, event.plan, event.round_number)}" + (f"\n🥇 {named}" if named else "")
+
+
+# A caption is short, and ties can put any number on the podium.
+MOST_ON_PODIUM = 6
+
+
+def round_screen(t: Translator, view: TournamentView, number: int, reader: int | None) -> Screen | None:
+    tournament = view.tournament
+    lines, entry = tournament.standings(after=number), tournament.entry_of(reader or 0)
+    if reader is None:
+        title = t("🏆 Standings after round {n}", n=number)
+        texts = [f"<b>{title}</b>", *table_of(t, tournament, lines[:LINES_A_PAGE])]
+        if len(lines) > LINES_A_PAGE:
+            texts.append(t("… and {n} more", n=len(lines) - LINES_A_PAGE))
+        return Screen("\n".join(texts), [[Button(t("Standings"), taps.OpenStandings(tournament.id))]])
+    if entry is None:
+        return None
+    line = next(line for line in lines if line.entry == entry)
+    result = _own_result(t, tournament.rounds[number - 1], entry)
+    texts = [f"<b>🏆 {words.round_title(t, tournament, number)}</b> · {result}", _own_place(t, tournament, line, lines)]
+    if tournament.plan.format is Format.KNOCKOUT and line.rounds_survived < number:
+        texts.append(t("You are out of the knockout."))
+    elif tournament.stage is Stage.BREAK and tournament.round_number == number:
+        # A post is never edited, so a countdown in it would run on past its time.
+        texts.append(plain(break_text(t, view)))
+    return Screen("\n".join(texts), [[Button(t("Standings"), taps.OpenStandings(tournament.id))]])
+
+
+def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> Screen:
+    lines, entry = tournament.standings(), tournament.entry_of(reader or 0)
+    texts = [
+        t("<b>🏆 The tournament in {group} is over</b>", group=short_name(tournament.title, 30)),
+        words.format_text(t, tournament.plan, tournament.round_number),
+        "",
+    ]
+    medallists = [line for line in lines if line.rank in words.MEDALS and not line.only_forfeited]
+    for line in medallists[:MOST_ON_PODIUM]:
+        texts.append(f"{words.MEDALS[line.rank]} {words.entry_name(t, tournament, line.entry, 20)}")
+    own = next((line for line in lines if line.entry == entry), None)
+    has_picture = reader is None or own in medallists
+    if has_picture and tournament.plan.format is not Format.KNOCKOUT:
+        # The key to the picture's figures.
+        texts.append("<i>★" + words.columns_text(t, tournament.plan).replace(" · ", " ▲") + "</i>")
+    picture = PodiumPicture.of(tournament.plan.format, medallists, "")
+    standings = Button(t("Standings"), taps.OpenStandings(tournament.id))
+    export = Button(t("Export"), taps.Export(tournament.id))
+    if reader is None:
+        again = Button(t("Run again"), taps.RunAgain(tournament.id), "primary")
+        return Screen("\n".join(texts), [[standings, export], [again]], picture)
+    if own:
+        texts += ["", _own_place(t, tournament, own, lines)]
+    return Screen("\n".join(texts), [[standings, export]], picture if has_picture else None)
+
+
+def _own_result(t: Translator, round: PairedRound, entry: EntryId) -> str:
+    for pairing, both in zip(round.pairings, outcomes.round_scores(round), strict=True):
+        for side, own in enumerate(pairing.sides):
+            if entry in own:
+                verdicts = {outcomes.WIN: t("Won"), outcomes.DRAW: t("Drawn"), outcomes.LOSS: t("Lost")}
+                figures = words.scores_text((both[side], both[1 - side]), round.duplicate)
+                return f"{verdicts[both[side].match_points]} {figures}"
+    return t("Bye")
+
+
+def _own_place(t: Translator, tournament: Tournament, line: StandingsRow, lines: list[StandingsRow]) -> str:
+    place = t("You are number {rank} of {n}.", rank=line.rank, n=len(lines))
+    figures = (
+        f"{words.number_text(line.match_points)} · {words.number_text(line.level_score, tournament.plan.duplicate)}"
+    )
+    return f"{place}\n" + t("{option}: {value}", option=words.columns_text(t, tournament.plan), value=figures)
