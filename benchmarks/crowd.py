@@ -28,7 +28,8 @@ _FINISHES = {3: (1, 4, 2, 4), 2: (1, 2, 3, 4), 1: (1, 2, 4, 3)}
 _SUMS = f"""
 INSERT INTO accounts SELECT id, id, id % 3 = 0 FROM users;
 INSERT INTO matches SELECT table_id, scope, CAST('{{}}' AS BLOB), 'last_deal', 0, max(at) FROM made GROUP BY table_id;
-INSERT INTO deals SELECT id, table_id, number, at, week, computers, stake, seat0, seat1, seat2, seat3, 0 FROM made;
+INSERT INTO deals (id, table_id, number, at, week, hints, stake, seat0, seat1, seat2, seat3)
+    SELECT id, table_id, number, at, week, computers, stake, seat0, seat1, seat2, seat3 FROM made;
 INSERT INTO results SELECT account, deal, seat, place, points, rating, change FROM seated ORDER BY account, deal;
 INSERT INTO parts SELECT account, table_id, seat % 2, count(*), sum(points) FROM seated GROUP BY account, table_id;
 INSERT INTO ratings SELECT id, 25, 4 FROM users;

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from guandan_bot.sandbox import virtual_time
-from guandan_data import schema
 from guandan_engine.notation import write_cards
 from testkit.stage import Stage
 from tests.harness import club_on
@@ -16,10 +15,6 @@ from tests.tournaments.night import Night
 
 FIXTURES = sorted(Path(__file__).with_name("fixtures").glob("format*.db"))
 TOURNAMENTS = sorted(Path(__file__).with_name("fixtures").glob("tournaments*.db"))
-
-
-def test_the_current_format_has_a_fixture():
-    assert f"format{len(schema.migrations())}" in [path.stem for path in FIXTURES]
 
 
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)

@@ -29,6 +29,11 @@ def append(db: Connection, table_id: int, deal: int, events: Sequence[Event], ch
     )
 
 
+def last_deal(db: Connection, table_id: int) -> int:
+    """Return the number of the table's latest deal, finished or not."""
+    return int(db.execute("SELECT coalesce(max(deal), 0) FROM events WHERE table_id = ?", (table_id,)).fetchone()[0])
+
+
 def steps(db: Connection, table_id: int, deal: int) -> list[Step]:
     rows = db.execute(
         "SELECT body, chosen_by FROM events WHERE table_id = ? AND deal = ? ORDER BY step", (table_id, deal)

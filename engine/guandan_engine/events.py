@@ -21,6 +21,8 @@ class Ending(StrEnum):
     PASSED_ACE = "passed_ace"
     LAST_DEAL = "last_deal"  # a short match ran out, or the table stopped between deals
     BROKE_UP = "broke_up"
+    RESIGNED = "resigned"
+    FORFEITED = "forfeited"
 
 
 class Gift(Struct, frozen=True, array_like=True):

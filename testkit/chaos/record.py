@@ -30,7 +30,7 @@ CREATE TEMP TRIGGER on_coins AFTER INSERT ON main.ledger
     BEGIN INSERT INTO log VALUES ('coins', 0, 0, json_object(
         'account', new.account, 'kind', new.kind, 'at', new.at, 'theme', new.theme
     )); END;
-CREATE TEMP TRIGGER on_forfeit AFTER INSERT ON main.forfeits
+CREATE TEMP TRIGGER on_forfeit AFTER INSERT ON main.outcomes WHEN new.outcome = 'left'
     BEGIN INSERT INTO log VALUES ('forfeit', 0, 0, json_object('table', new.table_id, 'account', new.account)); END;
 CREATE TEMP TRIGGER on_tournament AFTER UPDATE OF snapshot ON main.tournaments
     BEGIN INSERT INTO log VALUES ('tournament', 0, 0, new.snapshot); END;

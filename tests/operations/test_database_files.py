@@ -2,6 +2,7 @@ import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
+from operator import methodcaller
 
 import pytest
 
@@ -61,27 +62,55 @@ async def test_an_unusable_file_is_refused_with_its_bytes_untouched(path, ruin, 
     assert not list(path.parent.glob("copy*"))
 
 
-async def test_an_upgrade_copies_the_file_first(path, monkeypatch):
-    known = schema.migrations()
-    monkeypatch.setattr(schema, "migrations", lambda: [*known, "UPDATE groups SET timezone = 'Asia/Shanghai';"])
+def add_format(monkeypatch, *steps):
+    """Add a format whose migrations are these statements or functions, and return the number of the one before."""
+    known, released = schema.migrations(), schema.current_format()
+    runs = [step if callable(step) else methodcaller("execute", step) for step in steps]
+    monkeypatch.setattr(schema, "migrations", lambda: [*known, *(schema.Migration(released + 1, run) for run in runs)])
+    return released
+
+
+def test_formats_are_numbered_without_a_gap():
+    assert {migration.format for migration in schema.migrations()} == set(range(1, schema.current_format() + 1))
+
+
+async def test_an_upgrade_copies_the_file_first_and_runs_a_formats_steps_in_order(path, monkeypatch):
+    steps = "UPDATE groups SET timezone = 'Asia'", "UPDATE groups SET timezone = timezone || '/Shanghai'"
+    released = add_format(monkeypatch, *steps)
     await open_and_close(path)
-    copy = path.with_name(f"bot.db.format{len(known)}.bak")
-    assert (schema.inspect(copy), query(copy, "SELECT timezone FROM groups")) == (len(known), [("UTC",)])
-    assert (schema.inspect(path), query(path, "SELECT timezone FROM groups")) == (len(known) + 1, [("Asia/Shanghai",)])
+    copy = path.with_name(f"bot.db.format{released}.bak")
+    assert (schema.inspect(copy), query(copy, "SELECT timezone FROM groups")) == (released, [("UTC",)])
+    assert (schema.inspect(path), query(path, "SELECT timezone FROM groups")) == (released + 1, [("Asia/Shanghai",)])
 
 
-async def test_an_upgrade_that_fails_half_way_changes_nothing(path, monkeypatch):
-    known, before = schema.migrations(), path.read_bytes()
-    monkeypatch.setattr(schema, "migrations", lambda: [*known, "DELETE FROM groups;", "DROP TABLE missing;"])
+@pytest.mark.parametrize(
+    "fault",
+    ["DROP TABLE missing", lambda db: 1 / 0, lambda db: db.commit(), lambda db: db.executescript("SELECT 1")],
+    ids=["SQL", "Python", "commit", "executescript"],
+)
+async def test_an_upgrade_that_fails_half_way_changes_nothing(path, monkeypatch, fault):
+    before = path.read_bytes()
+    add_format(monkeypatch, "DELETE FROM groups", fault)
     with pytest.raises(schema.Unusable, match="could not be upgraded"):
         await Database.open(path)
     assert path.read_bytes() == before
 
 
+async def test_a_rebuild_of_the_records_follows_the_last_step_and_any_other_waits_to_be_taken(path, monkeypatch):
+    add_format(
+        monkeypatch,
+        "INSERT INTO rebuilds (name) VALUES ('records'), ('medals')",
+        "INSERT INTO ledger (at, account, kind, amount) VALUES (0, 1, 'start', 70)",
+    )
+    await open_and_close(path)
+    assert query(path, "SELECT balance FROM wallets") == [(70,)]
+    with closing(sqlite3.connect(path)) as db:
+        assert [schema.take_rebuild(db, name) for name in ("records", "medals", "medals")] == [False, True, False]
+
+
 async def test_no_upgrade_is_made_without_its_copy(path, monkeypatch):
-    known = schema.migrations()
-    monkeypatch.setattr(schema, "migrations", lambda: [*known, "DELETE FROM groups;"])
-    path.with_name(f"bot.db.format{len(known)}.bak").mkdir()
+    released = add_format(monkeypatch, "DELETE FROM groups")
+    path.with_name(f"bot.db.format{released}.bak").mkdir()
     with pytest.raises(schema.Unusable, match="could not be copied"):
         await Database.open(path)
     assert query(path, "SELECT id FROM groups") == [(-1,)]

@@ -172,8 +172,8 @@ def coins_move_twice(patch):
 
 
 def a_match_counts_twice(patch):
-    count = derived.count_match
-    patch.setattr(derived, "count_match", lambda *terms: (count(*terms), count(*terms)))
+    count = derived.count_outcome
+    patch.setattr(derived, "count_outcome", lambda *terms: (count(*terms), count(*terms)))
 
 
 def coins_never_move(patch):
@@ -196,7 +196,7 @@ def a_check_in_pays_nothing(patch):
 
 
 def matches_are_never_counted(patch):
-    patch.setattr(derived, "count_match", lambda *terms, **how: None)
+    patch.setattr(derived, "count_outcome", lambda *terms, **how: None)
 
 
 def boards_count_twice(patch):

@@ -121,7 +121,8 @@ class Audit:
 
     def _match(self, table, scopes, finished, winner):
         lineups = self.lineups[table]
-        leavers = {who for (who,) in self.db.execute("SELECT account FROM forfeits WHERE table_id = ?", (table,))}
+        left = "SELECT account FROM outcomes WHERE table_id = ? AND outcome = 'left'"
+        leavers = {who for (who,) in self.db.execute(left, (table,))}
         for who in {who for seats in lineups for who in seats if who}:
             own = [seats for seats in lineups if who in seats]
             if who in leavers or (finished and (who in lineups[0] or len(own) >= len(lineups) / 2)):

@@ -45,9 +45,9 @@ def new_database(path=":memory:", people=range(1, 9)):
 
 
 @contextmanager
-def format_2(folder):
-    """(connection, path) of a copy of the released format's fixture, not upgraded yet."""
-    path = shutil.copyfile(Path(__file__).parents[1] / "fixtures" / "format2.db", folder / "bot.db")
+def released(fixture, folder):
+    """Yield (connection, path) for a copy of a released format's fixture, not upgraded yet."""
+    path = shutil.copyfile(Path(__file__).parents[1] / "fixtures" / f"{fixture}.db", folder / "bot.db")
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         yield db, path
 

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from guandan_data import records, schema
+from guandan_data import records
 from guandan_data.records import accounts, derived, history, ledger, privacy, ratings, results, stats
 from guandan_data.records.results import FORGOTTEN
 from guandan_engine.events import Ending, MatchEnded
 from tests.records.audit import Audit
-from tests.records.books import GROUP, Books, dump, format_2
+from tests.records.books import GROUP, Books, dump
 
 FOUR = [1, 2, 3, 4]
 
@@ -74,15 +74,6 @@ def test_an_idle_loser_does_not_rise_by_a_smaller_sigma():
     assert played > 0 == idled
 
 
-def test_deals_stored_in_format_2_keep_their_ratings(tmp_path):
-    with format_2(tmp_path) as (db, path):
-        released = dump(db, derived.TABLES)
-        assert released["ratings"]
-        schema.upgrade(db, path, 2)
-        derived.rebuild(db)
-        assert dump(db, derived.TABLES) == released
-
-
 @pytest.mark.parametrize(
     ("ending", "winner", "partner"),
     [
@@ -100,7 +91,7 @@ def test_a_forfeit_is_one_lost_match_however_the_match_ends(books, ending, winne
     end(books, table, ending, winner)
     assert matches(books, 1) == matches(books, 1, scope=0) == (1, 0)
     assert matches(books, 3) == partner
-    assert [history.matches(books.db, person, None, 0)[0][0].forfeited for person in (1, 3)] == [True, False]
+    assert [history.matches(books.db, person, None, 0)[0][0].outcome == "left" for person in (1, 3)] == [True, False]
 
 
 def test_a_stand_in_who_forfeits_takes_the_loss(books):

@@ -81,7 +81,7 @@ def test_every_figure_agrees_with_a_recount_of_the_events(copy):
     assert seen >= {"aces", "refusals", "tributes", "flushes", "doubles_down", "match_wins"}
     assert audit.counted > 100
     assert audit.fees
-    assert copy.execute("SELECT count(*) FROM forfeits").fetchone()[0] >= 3
+    assert copy.execute("SELECT count(*) FROM outcomes WHERE outcome = 'left'").fetchone()[0] >= 3
 
 
 def test_rebuild_restores_every_derived_table(copy, tmp_path, capsys):

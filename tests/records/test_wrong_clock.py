@@ -8,7 +8,7 @@ import pytest
 from guandan_data import groups, inbox, schema
 from guandan_data.records import accounts, boards, derived, privacy, wallets, weeks
 from guandan_data.records.boards import Board, Measure
-from tests.records.books import DAY, FRIDAY, GROUP, Books, dump, format_2
+from tests.records.books import DAY, FRIDAY, GROUP, Books, dump, released
 
 WEEK = date(2026, 12, 21).toordinal()
 MONDAY = FRIDAY + 2.5 * DAY
@@ -99,7 +99,7 @@ def test_a_week_announced_early_with_no_play_since_is_not_announced_twice():
 
 
 def test_the_upgrade_frees_a_week_that_format_2_closed_early(tmp_path):
-    with format_2(tmp_path) as (db, path):
+    with released("format2", tmp_path) as (db, path):
         db.executemany("INSERT INTO weeks VALUES (-7, ?, 1)", [(WEEK,), (WEEK + 70,)])
         schema.upgrade(db, path, 2)
         groups.change(db, -7, timezone="America/Vancouver")

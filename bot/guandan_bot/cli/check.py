@@ -72,5 +72,5 @@ def _database(settings: Settings) -> Finding:
         return False, "database", f"{path} cannot be written. Mend its permissions, or set GUANDAN_DB."
     if not version:
         return True, "database", f"{path} will be made at the first start"
-    later = "" if version == len(schema.migrations()) else "; the next start copies and upgrades it"
+    later = "" if version == schema.current_format() else "; the next start copies and upgrades it"
     return True, "database", f"{path} is sound, in format {version}{later}"

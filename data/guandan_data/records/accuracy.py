@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from guandan_data.records import winners
+from guandan_data.records import deals
 from guandan_data.records.boards import EVERYWHERE
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.rules import Rules
@@ -59,6 +59,6 @@ def _select(db: Connection, account: int, condition: str, *values: int, most: in
         (account, *values, most),
     ).fetchall()
     return [
-        PlayedDeal(account, deal, table, number, SEATS[seat], winners.rules_of(db, table), bool(scored), percent)
+        PlayedDeal(account, deal, table, number, SEATS[seat], deals.rules_of(db, table), bool(scored), percent)
         for deal, table, number, seat, scored, percent in rows
     ]

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from sqlite3 import Connection
 
+import msgspec
 from msgspec import Struct
 
+from guandan_engine.rules import Rules
 
-def is_rated(computers: bool, hints: bool) -> bool:
-    """`computers`: one of them began the deal."""
-    return not computers and not hints
+
+def is_rated(computers: bool, hints: bool, unrated: bool = False) -> bool:
+    """Return whether a deal moves ratings: no computer began it, hints are off, and its table did not opt out."""
+    return not (computers or hints or unrated)
 
 
 class FinishedDeal(Struct, frozen=True):
@@ -23,7 +26,9 @@ class FinishedDeal(Struct, frozen=True):
     # The accounts that began it; None for a computer.
     seats: tuple[int | None, ...]
     # Seats whose person left most of their moves to others.
-    idle: tuple[int, ...] = ()
+    idle: tuple[int, ...]
+    # Its table's terms rule out ratings, whoever plays.
+    unrated: bool
 
     @property
     def computers(self) -> bool:
@@ -31,7 +36,7 @@ class FinishedDeal(Struct, frozen=True):
 
     @property
     def rated(self) -> bool:
-        return is_rated(self.computers, self.hints)
+        return is_rated(self.computers, self.hints, self.unrated)
 
     @property
     def people(self) -> dict[int, int]:
@@ -55,12 +60,19 @@ def every(db: Connection) -> Iterator[FinishedDeal]:
     return _select(db, "1")
 
 
+def rules_of(db: Connection, table_id: int) -> Rules:
+    (stored,) = db.execute("SELECT rules FROM matches WHERE table_id = ?", (table_id,)).fetchone()
+    return msgspec.json.decode(stored, type=Rules)
+
+
 def _select(db: Connection, condition: str, *values: int) -> Iterator[FinishedDeal]:
     rows = db.execute(
-        f"""SELECT id, table_id, number, group_id, at, week, hints, stake, idle, seat0, seat1, seat2, seat3
+        f"""SELECT id, table_id, number, group_id, at, week, hints, stake, idle, unrated, seat0, seat1, seat2, seat3
         FROM deals JOIN matches USING (table_id) WHERE {condition} ORDER BY id""",
         values,
     )
-    for deal_id, table_id, number, group_id, at, week, hints, stake, idle_bits, *seats in rows:
+    for deal_id, table_id, number, group_id, at, week, hints, stake, idle_bits, unrated, *seats in rows:
         idle = tuple(seat for seat in range(len(seats)) if idle_bits & (1 << seat))
-        yield FinishedDeal(deal_id, table_id, number, group_id, at, week, bool(hints), stake, tuple(seats), idle)
+        yield FinishedDeal(
+            deal_id, table_id, number, group_id, at, week, bool(hints), stake, tuple(seats), idle, bool(unrated)
+        )

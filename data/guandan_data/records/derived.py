@@ -1,24 +1,24 @@
 """Working out the derived tables: a deal at a time as play goes on, or all over again."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 from sqlite3 import Connection
 
 from guandan_data import journal
-from guandan_data.records import boards, deals, forfeits, ledger, ratings, tallies, weeks, winners
+from guandan_data.records import boards, deals, ledger, outcomes, ratings, tallies, weeks
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
 from guandan_data.records.deals import FinishedDeal
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_data.records.tallies import Tally
 from guandan_engine.cards import SEATS, team_of
-from guandan_engine.events import Ending, Event
+from guandan_engine.events import Event
 
 SCOPED = ("tallies", "pairs", "scores", "buckets")
 TABLES = ("wallets", "ratings", "results", "parts", *SCOPED)
 
 
 def count_deal(db: Connection, deal: FinishedDeal, events: Sequence[Event]) -> None:
-    """Its coins must be in the ledger already."""
+    """Add a deal to its players' results, ratings, totals and boards. Its coins are in the ledger already."""
     ended = tallies.ending(events)
     rated = ratings.rate(db, list(deal.people.values()), ended.winner, deal.idle) if deal.rated else None
     for seat, account in deal.people.items():
@@ -43,33 +43,17 @@ def rating_changes(db: Connection, deal: FinishedDeal) -> tuple[int, ...]:
     return tuple(db.execute(change, (account, deal.id)).fetchone()[0] for account in deal.seats) if deal.rated else ()
 
 
-def credited(played: Sequence[FinishedDeal]) -> dict[int, int]:
-    """Teams by account, of those for whom a match counts: who began its first finished deal, or half of them."""
-    teams = {account: seat % 2 for deal in reversed(played) for seat, account in deal.people.items()}
-    begun = Counter(account for deal in played for account in deal.seats)
-    return {who: team for who, team in teams.items() if who in played[0].seats or 2 * begun[who] >= len(played)}
-
-
-def count_match(db: Connection, table_id: int, *, only_group: bool = False) -> None:
-    """Credit its result to all but those who forfeited. A match that broke up, or is still going, has none."""
-    ending, winner = db.execute("SELECT ending, winner FROM matches WHERE table_id = ?", (table_id,)).fetchone()
-    if ending in (None, Ending.BROKE_UP):
+def count_outcome(
+    db: Connection, first: FinishedDeal, account: int, outcome: MatchOutcome, *, only_group: bool = False
+) -> None:
+    """Add a match to the person's totals. Its first deal says whether it was a game with computers."""
+    if outcome is MatchOutcome.NO_RESULT:
         return
-    played = deals.of_match(db, table_id)
-    forfeited = forfeits.of_match(db, table_id)
-    teams, rules = credited(played), winners.rules_of(db, table_id)
-    if rules.changing_partners:
-        won = winners.of_changing_partners(db, rules, played) or set()
-    else:
-        won = {account for account, team in teams.items() if team == winner}
-    for account in teams:
-        if account not in forfeited:
-            _add_match(db, played[0], account, won=account in won, only_group=only_group)
-
-
-def count_forfeit(db: Connection, table_id: int, account: int, *, only_group: bool = False) -> None:
-    """A lost match, counted at once, however the match goes on."""
-    _add_match(db, deals.of_match(db, table_id)[0], account, won=False, only_group=only_group)
+    tally = Tally(matches=1, match_wins=outcome is MatchOutcome.WON)
+    if not only_group:
+        tallies.add(db, EVERYWHERE, account, first.computers, tally)
+    if first.group_id:
+        tallies.add(db, first.group_id, account, first.computers, tally)
 
 
 def rebuild(db: Connection) -> int:
@@ -110,18 +94,9 @@ def rekey(db: Connection, old: int, new: int) -> None:
 
 
 def _recount_match(db: Connection, table_id: int, *, only_group: bool) -> None:
-    for account in forfeits.of_match(db, table_id):
-        count_forfeit(db, table_id, account, only_group=only_group)
-    count_match(db, table_id, only_group=only_group)
-
-
-def _add_match(db: Connection, first: FinishedDeal, account: int, *, won: bool, only_group: bool) -> None:
-    """The match's first deal says whether it was a game with computers."""
-    tally = Tally(matches=1, match_wins=won)
-    if not only_group:
-        tallies.add(db, EVERYWHERE, account, first.computers, tally)
-    if first.group_id:
-        tallies.add(db, first.group_id, account, first.computers, tally)
+    first = deals.of_match(db, table_id)[0]
+    for account, outcome in outcomes.by_account(db, table_id).items():
+        count_outcome(db, first, account, outcome, only_group=only_group)
 
 
 def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events: Sequence[Event]) -> None:

@@ -5,12 +5,12 @@ from sqlite3 import Connection
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from guandan_data import groups, journal
-from guandan_data.records import accounts, deals, derived, forfeits, winners
+from guandan_data.records import accounts, deals, outcomes
 from guandan_data.records.accounts import Person
 from guandan_data.records.deals import FinishedDeal
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Ending, Event
 from guandan_engine.partners import first_seats
@@ -27,20 +27,19 @@ class PastMatch(Struct, frozen=True):
     at: datetime
     # None while it goes on.
     ending: Ending | None
-    # With changing partners: their own `team` if they won, and the other if someone else did.
-    winner: int | None
+    # None while it goes on, unless they left.
+    outcome: MatchOutcome | None
+    rules: Rules
+    # The first deal that they began, their team in it, and who sat there; None for a computer.
+    first_deal: int
     team: int
-    # Whether its result counts for them.
-    credited: bool
+    seats: tuple[Person | None, ...]
     deals: int
     points: int
-    # As seated in the first deal that they began; None for a computer.
-    seats: tuple[Person | None, ...]
-    # Whether they took a lost match for leaving it.
-    forfeited: bool = False
-    rules: Rules = Rules()
-    # As `partners.first_seats` gives them for that deal.
-    first_seats: tuple[Seat, ...] = SEATS
+
+    @property
+    def first_seats(self) -> tuple[Seat, ...]:
+        return first_seats(self.rules, self.first_deal)
 
 
 class Replay(Struct, frozen=True):
@@ -64,32 +63,26 @@ def last_deal(db: Connection, user_id: int) -> tuple[int, int, Seat, Rules] | No
         WHERE account = ? ORDER BY deal DESC LIMIT 1""",
         (accounts.find(db, user_id),),
     ).fetchone()
-    return (row[0], row[1], SEATS[row[2]], winners.rules_of(db, row[0])) if row else None
+    return (row[0], row[1], SEATS[row[2]], deals.rules_of(db, row[0])) if row else None
 
 
 def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tuple[list[PastMatch], bool]:
     """A page of the person's matches, in one group or anywhere, newest first; and whether there are older ones."""
-    account = accounts.find(db, user_id)
+    if (account := accounts.find(db, user_id)) is None:
+        return [], False
     rows = db.execute(
-        """SELECT table_id, ending, winner, team, deals, points FROM parts CROSS JOIN matches USING (table_id)
+        """SELECT table_id, ending, team, deals, points FROM parts CROSS JOIN matches USING (table_id)
         WHERE account = :account AND (:group IS NULL OR group_id = :group)
         ORDER BY parts.table_id DESC LIMIT :most OFFSET :skipped""",
         {"account": account, "group": group_id, "most": PAGE + 1, "skipped": page * PAGE},
     ).fetchall()
     found = []
-    for table_id, ending, winner, team, begun, points in rows[:PAGE]:
-        played = deals.of_match(db, table_id)
-        first = next(deal for deal in played if account in deal.seats)
+    for table_id, ending, team, begun, points in rows[:PAGE]:
+        first = next(deal for deal in deals.of_match(db, table_id) if account in deal.seats)
         at = datetime.fromtimestamp(first.at, ZoneInfo(groups.load(db, first.group_id or 0).timezone))
-        forfeited = account in forfeits.of_match(db, table_id)
-        credited = forfeited or account in derived.credited(played)
-        seats = _seated(db, first)
-        ending = ending and Ending(ending)
-        rules = winners.rules_of(db, table_id)
-        if rules.changing_partners and ending and (won := winners.of_changing_partners(db, rules, played)) is not None:
-            winner = team if account in won else 1 - team
-        past = PastMatch(table_id, at, ending, winner, team, credited, begun, points, seats, forfeited)
-        found.append(replace(past, rules=rules, first_seats=first_seats(rules, first.number)))
+        outcome, rules = outcomes.by_account(db, table_id).get(account), deals.rules_of(db, table_id)
+        seats, ending = _seated(db, first), ending and Ending(ending)
+        found.append(PastMatch(table_id, at, ending, outcome, rules, first.number, team, seats, begun, points))
     return found, len(rows) > PAGE
 
 
@@ -119,7 +112,7 @@ def replay(db: Connection, table_id: int, number: int) -> Replay | None:
         return None
     (finished,) = db.execute("SELECT max(number) FROM deals WHERE table_id = ?", (table_id,)).fetchone()
     events = journal.events(db, table_id, number)
-    return Replay(table_id, number, finished, winners.rules_of(db, table_id), _seated(db, deal), events)
+    return Replay(table_id, number, finished, deals.rules_of(db, table_id), _seated(db, deal), events)
 
 
 def _seated(db: Connection, deal: FinishedDeal) -> tuple[Person | None, ...]:

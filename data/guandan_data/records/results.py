@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from guandan_data import journal
-from guandan_data.records import accounts, deals, derived, forfeits, ledger, tallies, wallets, weeks
+from guandan_data.records import accounts, deals, derived, ledger, outcomes, tallies, wallets, weeks
 from guandan_data.records.deals import FinishedDeal
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_engine.events import MatchEnded
 from guandan_engine.rules import Rules
 
@@ -31,6 +32,10 @@ class Sitting(Struct, frozen=True):
     forfeits: tuple[int, ...] = ()
     # By seat, the account that a FORGOTTEN player had.
     former_accounts: dict[int, int] = {}
+    # Seats whose person takes no loss when the match ends: a leaver's partner.
+    spared: tuple[int, ...] = ()
+    # No ratings move, even among four people with no hints.
+    unrated: bool = False
 
 
 class Settlement(Struct, frozen=True):
@@ -42,28 +47,44 @@ class Settlement(Struct, frozen=True):
 
 
 def record_deal(db: Connection, sitting: Sitting, number: int, at: float) -> Settlement:
-    """The deal's events, to its end, are in the journal. A second call changes nothing and answers the same."""
+    """Store and settle a deal whose events are in the journal. A second call changes nothing and returns the same."""
     deal = deals.find(db, sitting.table_id, number) or _store(db, sitting, number, at)
     moved = ledger.moved_in(db, deal.id)
     coins = tuple(moved.get(account, 0) if account else 0 for account in deal.seats) if moved else ()
     return Settlement(coins, wallets.fee(deal.stake) if moved else 0, derived.rating_changes(db, deal))
 
 
-def record_match(db: Connection, sitting: Sitting, ended: MatchEnded, at: float) -> None:
-    """A match with no finished deal leaves no record."""
+def record_match(db: Connection, sitting: Sitting, ended: MatchEnded, at: float) -> tuple[MatchOutcome | None, ...]:
+    """Store everyone's outcome, and return each seat's. A second call changes nothing and returns the same.
+
+    A computer's is None. So is everyone's in a match with no finished deal, which leaves no record.
+    """
+    table_id = sitting.table_id
+    if not (played := deals.of_match(db, table_id)):
+        return (None,) * len(sitting.players)
+    seated = [_find_account(db, sitting, seat, played[-1]) for seat in range(len(sitting.players))]
     closed = db.execute(
         "UPDATE matches SET ending = ?, winner = ?, ended_at = ? WHERE table_id = ? AND ending IS NULL",
-        (ended.ending, ended.winner, at, sitting.table_id),
+        (ended.ending, ended.winner, at, table_id),
     )
     if closed.rowcount:
-        if sitting.forfeits:
-            _forfeit(db, sitting, deals.of_match(db, sitting.table_id)[-1])
-        derived.count_match(db, sitting.table_id)
+        judged = outcomes.judge(sitting.rules, played, ended, journal.last_deal(db, table_id))
+        for seat, account in enumerate(seated):
+            if account in judged and seat in sitting.forfeits:
+                judged[account] = MatchOutcome.LEFT
+            elif account in judged and seat in sitting.spared and judged[account] is MatchOutcome.LOST:
+                judged[account] = MatchOutcome.NO_RESULT
+        _store_outcomes(db, played[0], judged)
+    stored = outcomes.by_account(db, table_id)
+    return tuple(
+        None if user is None else stored.get(account or 0, MatchOutcome.NO_RESULT)
+        for user, account in zip(sitting.players, seated, strict=True)
+    )
 
 
 def _store(db: Connection, sitting: Sitting, number: int, at: float) -> FinishedDeal:
     events = journal.events(db, sitting.table_id, number)
-    seats = [_account_at(db, sitting, seat) for seat in range(len(sitting.players))]
+    seats = [_open_account(db, sitting, seat) for seat in range(len(sitting.players))]
     for user in filter(None, sitting.players):
         # Everyone who has played has a wallet, so a group's coin board does not depend on when it was opened.
         wallets.balance(db, user, at)
@@ -75,8 +96,9 @@ def _store(db: Connection, sitting: Sitting, number: int, at: float) -> Finished
     week = weeks.current(db, group_id, at)
     idle_bits = sum(1 << seat for seat in set(sitting.idle))
     db.execute(
-        "INSERT INTO deals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (sitting.table_id, number, at, week, sitting.hints, sitting.stake, *seats, idle_bits),
+        """INSERT INTO deals (table_id, number, at, week, hints, stake, seat0, seat1, seat2, seat3, idle, unrated)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (sitting.table_id, number, at, week, sitting.hints, sitting.stake, *seats, idle_bits, sitting.unrated),
     )
     deal = deals.find(db, sitting.table_id, number)
     assert deal is not None
@@ -86,17 +108,29 @@ def _store(db: Connection, sitting: Sitting, number: int, at: float) -> Finished
     with_wallets = [account if account and accounts.user_of(db, account) else None for account in seats]
     wallets.settle(db, deal.id, with_wallets, tallies.ending(events), sitting.stake, at)
     derived.count_deal(db, deal, events)
-    _forfeit(db, sitting, deal)
+    leavers = {account: MatchOutcome.LEFT for seat, account in deal.people.items() if seat in sitting.forfeits}
+    if leavers:
+        _store_outcomes(db, deals.of_match(db, sitting.table_id)[0], leavers)
     return deal
 
 
-def _forfeit(db: Connection, sitting: Sitting, deal: FinishedDeal) -> None:
-    for seat, account in deal.people.items():
-        if seat in sitting.forfeits and forfeits.add(db, sitting.table_id, account):
-            derived.count_forfeit(db, sitting.table_id, account)
+def _store_outcomes(db: Connection, first: FinishedDeal, decided: dict[int, MatchOutcome]) -> None:
+    for account, outcome in decided.items():
+        if outcomes.add(db, first.table_id, account, outcome):
+            derived.count_outcome(db, first, account, outcome)
 
 
-def _account_at(db: Connection, sitting: Sitting, seat: int) -> int | None:
+def _find_account(db: Connection, sitting: Sitting, seat: int, last: FinishedDeal) -> int | None:
+    """Return the account of the seat's person, if they have one."""
+    user = sitting.players[seat]
+    if user != FORGOTTEN:
+        return accounts.find(db, user) if user else None
+    # Someone forgotten before they had an account was given a nameless one with their deal.
+    account = sitting.former_accounts.get(seat) or last.seats[seat]
+    return None if account and accounts.user_of(db, account) else account
+
+
+def _open_account(db: Connection, sitting: Sitting, seat: int) -> int | None:
     user = sitting.players[seat]
     if user is None:
         return None

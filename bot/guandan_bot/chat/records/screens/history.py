@@ -10,6 +10,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.outcome import signed
 from guandan_data.records.history import PAGE, PastMatch
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_engine.events import Ending
 from guandan_engine.notation import write_rank
 
@@ -55,18 +56,20 @@ def _utc_offset(at: datetime) -> str:
 
 
 def _outcome(t: Translator, match: PastMatch) -> str:
-    if match.forfeited:
-        return t("❌ Lost by leaving")
-    if match.ending is None:
-        return t("⏳ Unfinished")
-    if match.ending is Ending.BROKE_UP:
-        return t("➖ Broke up")
-    if not match.credited:
-        return t("➖ Stood in")
-    if match.winner is None:
-        return t("🤝 Drawn")
-    if match.winner != match.team:
-        return t("❌ Lost")
-    if match.ending is Ending.PASSED_ACE:
-        return t("🏆 Won, passed {goal}", goal=write_rank(match.rules.goal))
-    return t("🏆 Won")
+    match match.outcome:
+        case None:
+            return t("⏳ Unfinished")
+        case MatchOutcome.WON if match.ending is Ending.PASSED_ACE:
+            return t("🏆 Won, passed {goal}", goal=write_rank(match.rules.goal))
+        case MatchOutcome.WON:
+            return t("🏆 Won")
+        case MatchOutcome.LOST:
+            return t("❌ Lost")
+        case MatchOutcome.DRAWN:
+            return t("🤝 Drawn")
+        case MatchOutcome.LEFT:
+            return t("❌ Lost by leaving")
+        case MatchOutcome.NO_RESULT if match.ending is Ending.BROKE_UP:
+            return t("➖ Broke up")
+        case MatchOutcome.NO_RESULT:
+            return t("➖ Stood in") if match.first_deal > 1 else t("➖ Not counted")
