@@ -30,7 +30,7 @@ async def chromium():
     """A headless browser. Without Playwright or Chromium the calling test is skipped, or fails in CI."""
     give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
     if find_spec("playwright") is None:
-        give_up("no Playwright; `uv run --group browser pytest` also plays the chat page in a browser")
+        give_up("no Playwright; `uv run --group browser pytest -m browser` plays the chat page in a browser")
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
         give_up("no Chromium on PATH; install it (apt install chromium) to play the chat page in a browser")

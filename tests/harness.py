@@ -13,6 +13,8 @@ import logging
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
+import pytest
+
 from guandan_bot.sandbox import virtual_time
 from guandan_engine.view import seat_view
 from testkit import players
@@ -20,6 +22,11 @@ from testkit.stage import Stage
 from tests.sandbox.schema import check_requests
 
 NAMES = ("East", "South", "West", "North")
+
+
+def slow(*values):
+    """Mark one case of a parametrized test as slow."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 class Club:

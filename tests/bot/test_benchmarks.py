@@ -2,6 +2,8 @@
 
 from random import Random
 
+import pytest
+
 from benchmarks import coach, pace, strength, taps, tournament
 
 
@@ -19,12 +21,14 @@ def test_taps_counts_a_button_a_bombs_confirmation_and_the_grid():
     }
 
 
+@pytest.mark.slow
 def test_under_telegrams_limits_no_request_is_refused_and_every_trick_arrives_whole():
     figures = pace.measure(deals=2)
     assert figures["tricks"] > 10
     assert (figures["flood_errors"], figures["slow_flood_errors"], figures["tricks_not_whole"]) == (0, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_small_club_night_is_played_out_and_timed():
     figures = tournament.measure(people=4, words="1 round 1 deal")
     assert (figures["people"], figures["rounds"], figures["forfeits"], figures["flood_errors"]) == (4, 1, 0, 0)
@@ -45,6 +49,7 @@ def test_the_ladders_interval_is_over_shuffles():
     assert (figures["against"], figures["cpu_s_a_seat_deal"], figures["most_cpu_s_a_seat_deal"]) == ("strong", 2, 3)
 
 
+@pytest.mark.slow
 def test_each_sampled_hint_is_counted_under_one_reason():
     figures = coach.measure_hints(deals=2, hints=4, rng=Random(0))
     assert figures["hints"] == 4 < figures["choices"]

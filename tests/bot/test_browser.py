@@ -29,6 +29,7 @@ from tests.browser import PHONE, SMALL_PHONE, chromium, click_if_there, cut_labe
 from tests.hands import after, deal_from
 
 
+@pytest.mark.browser
 async def test_one_click_starts_a_game_that_can_be_played_through_a_tribute(tmp_path):
     async with chromium() as browser, serve(limits=NO_LIMITS) as sandbox:
         settings = Settings(tmp_path / "bot.db", sandbox.token, sandbox.url, pause=0, rates=UNLIMITED)
@@ -68,6 +69,7 @@ def screen_of(rows):
     return Screen("掼" * 30, [[Button(label, PassTurn(1, 1)) for label in row] for row in rows])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 async def test_no_label_of_a_panel_is_cut_at_360_px(language):
     t = words(language)
@@ -101,6 +103,7 @@ _HEADROOM = """(messages, words) => messages.map(message => {
 })"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["zh_Hans", "en"])
 async def test_the_play_to_beat_its_player_and_the_clock_are_on_screen_with_the_keyboard(language):
     t = words(language)
@@ -118,6 +121,7 @@ async def test_the_play_to_beat_its_player_and_the_clock_are_on_screen_with_the_
         assert min(await page.eval_on_selector_all("#private .message", _HEADROOM, to_beat)) >= 0
 
 
+@pytest.mark.browser
 @pytest.mark.parametrize("language", LANGUAGES)
 async def test_no_option_is_cut_in_a_group_at_360_px(language):
     typed = ("", "淮安 过10 120分钟 两把不过 双上升4级 还对家小牌 加赛", "团团转 随机级牌 不进贡", "三把不过回J")

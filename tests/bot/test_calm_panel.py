@@ -35,6 +35,7 @@ def plays_on(screen):
     return [button.action.play for button in buttons(screen) if isinstance(button.action, taps.PlayCards)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "language"), list(enumerate([*LANGUAGES] * 2)))
 def test_every_page_of_every_turn_is_calm_and_reaches_each_shown_group(seed, language):
     for table in sample(seed, 25):

@@ -1,3 +1,5 @@
+import pytest
+
 from guandan_bot.tables.model import Away
 from guandan_engine.events import Phase
 from tests.bot.reading import green, story
@@ -145,6 +147,7 @@ async def test_the_next_deal_starts_by_itself_after_a_break(club, rig):
     assert club.table.match.deal.number == 2
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_leaver_keeps_the_deal_and_a_latecomer_takes_the_seat(club):
     await club.start("/new 1")
@@ -229,6 +232,7 @@ async def test_both_teams_end_at_once_and_a_majority_ends_after_the_deal(club):
     assert all(not user.chat.find("Us") for user in club.users)
 
 
+@pytest.mark.slow
 @simulated
 async def test_play_goes_on_where_it_stood_with_a_full_clock_after_a_restart(club):
     await club.start()

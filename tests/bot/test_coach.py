@@ -1,6 +1,8 @@
 import asyncio
 import re
 
+import pytest
+
 from guandan_bot.chat.records.screens.stats import _bars
 from guandan_bot.computer.questions import Priority
 from guandan_bot.tables import play
@@ -119,6 +121,7 @@ async def test_more_taps_on_hint_go_round_one_search(club):
     assert said[-1] in club.panel(east).text
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_review_has_a_best_move_a_way_to_try_again_and_the_accuracy_that_stats_keep(club):
     east = club.users[0]
@@ -150,6 +153,7 @@ async def test_a_review_has_a_best_move_a_way_to_try_again_and_the_accuracy_that
     assert not await club.services.db.read(lambda db: db.execute("SELECT * FROM accuracies").fetchall())
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_slow_review_neither_holds_up_a_turn_nor_buries_its_panel(club):
     await club.start("/new 2")
@@ -167,6 +171,7 @@ async def test_a_slow_review_neither_holds_up_a_turn_nor_buries_its_panel(club):
     assert panel == club.panel(user)
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_slow_review_says_so_once_and_a_quick_one_does_not(club):
     east = club.users[0]

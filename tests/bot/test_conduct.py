@@ -316,6 +316,7 @@ async def test_names_that_shorten_alike_are_told_apart(club):
     assert "Alexander the…②" in story(club.group)
 
 
+@pytest.mark.slow
 @simulated(stage=real_limits)
 async def test_starting_and_ending_solo_games_crowds_nobody_out(club):
     pest = club.telegram.user("Pest")
@@ -337,6 +338,7 @@ async def test_starting_and_ending_solo_games_crowds_nobody_out(club):
     assert all(club.services.tables.of_user(user.id) for user in others)
 
 
+@pytest.mark.slow
 @simulated(stage=real_limits)
 async def test_toggling_and_reopening_put_few_posts_in_a_groups_queue(club):
     await club.start(people=2)

@@ -49,6 +49,7 @@ def stored(club):
     return club.services.db.write(lambda db: db.execute("SELECT * FROM seekers").fetchall())
 
 
+@pytest.mark.slow
 @simulated(stage=real_limits)
 async def test_four_strangers_play_a_short_rated_match_wholly_in_private(club):
     users = club.users[:1] + [club.telegram.user(name, "en") for name in ("Ann", "Bob", "Cai")]
@@ -246,6 +247,7 @@ async def test_searches_invitations_and_calls_outlive_restarts(club):
     assert await stored(club) == []
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_pause_and_a_vote_reach_each_player_privately(club):
     await start(club)
@@ -284,6 +286,7 @@ async def start_in_seat_order(club):
     club.users.sort(key=lambda user: table.seat_of(user.id))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["in the deal", "before a vote", "between deals"])
 @pytest.mark.parametrize(
     ("leaver", "expected"),
@@ -417,6 +420,7 @@ async def test_stored_ratings_decide_when_there_is_a_choice(club):
     assert tables == [{user.id for user in users[first::2]} for first in (0, 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 4])
 @simulated
 async def test_in_any_order_of_taps_each_search_has_one_panel_and_only_people_are_dealt_in(club, seed):

@@ -72,6 +72,7 @@ async def send():
     return send_screen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("hand", HANDS)
 async def test_every_page_of_the_worst_hands_fits_and_more_reaches_every_play(send, hand, language):
@@ -101,6 +102,7 @@ async def test_the_longest_trick_fits_and_names_stay_text(send, language):
     assert not re.search("\u202e|@admin|t\\.me", message.text)
 
 
+@pytest.mark.slow
 @given(st.text(max_size=200))
 @settings(derandomize=True, max_examples=200, deadline=None)
 def test_any_name_is_one_short_line_of_text(name):

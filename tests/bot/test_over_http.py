@@ -12,7 +12,7 @@ from guandan_bot.sandbox import NO_LIMITS, Telegram, serve
 from guandan_bot.settings import Settings
 from testkit import players
 from testkit.stage import UNLIMITED, NoWorker
-from tests.harness import NAMES
+from tests.harness import NAMES, slow
 from tests.sandbox.schema import check_requests
 
 
@@ -22,8 +22,8 @@ def timid(message, rng):
     return passing if passing and rng.random() < 0.9 else players.beginner(message, rng)
 
 
-@pytest.mark.parametrize("people", [4, 1])
-@pytest.mark.parametrize("preset", ["standard", "doubling", "huaian"])
+@pytest.mark.parametrize("people", [4, slow(1)])
+@pytest.mark.parametrize("preset", [slow("standard"), "doubling", slow("huaian")])
 async def test_a_match_to_passing_a_by_taps_alone(tmp_path, preset, people):
     telegram = Telegram(limits=NO_LIMITS)
     users = [telegram.user(name) for name in NAMES[:people]]

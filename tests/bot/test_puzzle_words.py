@@ -47,6 +47,7 @@ def test_a_goal_leaves_out_a_partner_who_has_finished():
     assert goal_text(t, WAIT) == "Your partner went out first. Go out next, for a 1-2 finish."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_explanations_are_short_and_wholly_in_their_language(language):
     t = words(language)

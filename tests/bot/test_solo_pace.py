@@ -27,6 +27,7 @@ def card(panel, label):
     return next(button for button in panel.buttons if button.data.startswith("c:") and label in button.label)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [solo.hint_then_play, solo.card_by_card])
 def test_hints_and_picks_stay_within_20_a_minute_and_every_move_is_confirmed(tmp_path, style):
     with pictures_as_values():
@@ -88,6 +89,7 @@ async def test_someone_who_is_out_is_told_each_trick(club, rig):
     assert user.chat.find("Trick 2")
 
 
+@pytest.mark.slow
 @simulated(stage=real_limits)
 async def test_on_auto_tricks_are_posted_as_they_finish_within_the_limit(club):
     user = club.users[0]

@@ -232,6 +232,7 @@ async def evening(db, spectators_a_table):
         return sorted(waits), edits
 
 
+@pytest.mark.slow
 def test_two_hundred_spectators_hold_up_no_prompt_at_ten_tables_and_take_fair_turns(tmp_path):
     with pictures_as_values():
         (alone, _), (watched, edits) = (virtual_time.run(evening(tmp_path / f"{n}.db", n)) for n in (0, 20))

@@ -52,6 +52,7 @@ def guesses_at(match, seat, rng):
     return guesses
 
 
+@pytest.mark.slow
 def test_every_fact_that_is_stated_is_true_of_its_position():
     rng, seen = Random(0), set()
     for match, view in positions(range(6)):
@@ -68,6 +69,7 @@ def test_every_fact_that_is_stated_is_true_of_its_position():
     assert seen == {*CHECKS, *COMPARISONS}
 
 
+@pytest.mark.slow
 def test_every_estimate_is_the_share_of_the_guesses_that_bear_it_out():
     rng, seen = Random(0), set()
     for match, view in positions(range(4)):

@@ -10,6 +10,9 @@ from guandan_engine.computer.strong.reading import pack
 from tests.computer.test_strong import decisions, view_of
 from training.deal_batch import advance, best_of, open_batch
 
+# They wait for numba to compile.
+pytestmark = pytest.mark.slow
+
 TABLES = 120
 
 

@@ -16,6 +16,9 @@ from guandan_engine.view import seat_view
 from tests.computer.test_strong import decisions, view_of
 from tests.hands import deal_from
 
+# They wait for numba to compile.
+pytestmark = pytest.mark.slow
+
 
 def guesses_at(view, count=8):
     tables, _, turns, *_ = position_of(view, [])

@@ -24,6 +24,9 @@ from guandan_engine.state import Match, fold
 from tests.computer.test_strong import decisions, view_of
 from tests.hands import after, deal_from, play_of
 
+# They wait for numba to compile.
+pytestmark = pytest.mark.slow
+
 FAR = "♣3 ♣4 ♣6 ♣J ♥J ♥K ♥7 ♥8 ♣9"
 
 

@@ -37,6 +37,7 @@ def decisions(rules, seed, deals):
             match = fold(match, decide(match, match.deal.due[0], move))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", PRESETS)
 def test_every_ranking_is_legal_distinct_ordered_and_includes_the_move_asked_about(rules):
     rng, phases = Random(1), set()
@@ -135,6 +136,7 @@ def test_a_first_place_counts_for_less_at_ace_when_only_first_and_second_pass(mo
     assert worth("A") < worth("5") - 0.15
 
 
+@pytest.mark.slow
 def test_code_is_compiled_even_where_no_cache_can_be_kept(tmp_path):
     names = {}
     exec(compile("def twice(n): return 2 * n", str(tmp_path / "nowhere.py"), "exec"), names)

@@ -23,6 +23,7 @@ def test_no_warning_filter_and_no_environment_variable_is_set():
     assert (warnings.filters, os.environ) == before
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_match_with_a_429_for_each_method_emits_no_warning(club, recwarn):
     refused = set()

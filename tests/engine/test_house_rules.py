@@ -214,6 +214,7 @@ def test_players_who_share_the_lead_share_the_win_or_race_for_it():
     assert [first_seats(ROTATING, 2)[seat] for seat in match.ended.winners] == [3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strength", "seeds"), [("steady", [12, 15, 16]), ("strong", [1, 2])])
 def test_a_computer_plays_for_the_goal_as_it_does_for_a_and_for_nothing_at_a_fixed_a(strength, seeds):
     choose, differs = chooser(strength), 0
@@ -265,6 +266,7 @@ def deals_of(rules, rng):
         yield match, events
 
 
+@pytest.mark.slow
 @seeded(25)
 @given(HOUSE_RULES, SEEDS)
 def test_any_mix_of_house_rules_ends_adds_up_and_reads_back(rules, seed):

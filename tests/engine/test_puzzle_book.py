@@ -145,6 +145,7 @@ def check_refutation(puzzle, match, move, facts):
         assert any(isinstance(turn, Played) and (turn.seat, turn.play) == (0, needed) for turn in right)
 
 
+@pytest.mark.slow
 def test_every_fact_of_an_explanation_is_true_of_its_position():
     told = set()
     for puzzle in sample(300):
@@ -159,6 +160,7 @@ def test_every_fact_of_an_explanation_is_true_of_its_position():
     assert told == set(Idea)
 
 
+@pytest.mark.slow
 def test_any_wrong_move_on_the_main_line_is_refuted_and_any_right_one_accepted():
     for puzzle in sample(10):
         match, plain = puzzle.match(), PlainSolver(puzzle.goal, puzzle.level)

@@ -54,6 +54,7 @@ def test_every_choice_of_cards_is_listed_in_every_reading():
         assert sorted(listed) == sorted(expected)
 
 
+@pytest.mark.slow
 def test_the_two_solvers_agree_on_every_move_along_a_random_line():
     rng, verdicts = Random(1), []
     for _ in range(150):

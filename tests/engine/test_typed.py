@@ -313,6 +313,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @seeded(600)
 @given(st.integers(0, 9), st.lists(st.sampled_from(PIECES), max_size=7).map("".join) | st.text(max_size=12))
 def test_any_text_is_refused_or_gives_legal_moves(seed, text):

@@ -5,6 +5,8 @@ from functools import partial
 from itertools import combinations
 from random import Random
 
+import pytest
+
 from guandan_engine.arrange import arrange
 from guandan_engine.cards import ACE, BIG, rank_of, suit_of, wild_of
 from guandan_engine.combos import Play, readings
@@ -80,6 +82,7 @@ def crowded_view(rng, size):
     return holding(write_cards(hand), level=write_rank(level))
 
 
+@pytest.mark.slow
 def test_sure_move_is_exactly_what_the_text_named():
     rng, made = Random(1), Counter()
     views = [view for view in due_views(Rules(), 1, 4) if view.deal.phase is not Phase.PLAY or rng.random() < 0.1]
@@ -105,6 +108,7 @@ def leaves_whole(hand, group, cards):
     return Counter(cards) <= Counter(hand) - Counter(group) or Counter(group) <= Counter(cards)
 
 
+@pytest.mark.slow
 def test_locked_groups_are_spared_whenever_some_choice_of_suits_spares_them():
     rng, seen = Random(2), Counter()
     for _ in range(40):

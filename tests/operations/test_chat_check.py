@@ -367,6 +367,7 @@ def test_what_is_no_id_is_refused(typed, capsys):
     assert "a chat's id is a number" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 @pytest.mark.parametrize(("stop", "status"), [(None, 0), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
 async def test_the_command_clears_up_however_it_ends(server, tmp_path, stop, status):

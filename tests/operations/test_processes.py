@@ -29,6 +29,7 @@ def proc(pid, name):
     return Path(f"/proc/{pid}/{name}").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "advice"),
     [
@@ -56,6 +57,7 @@ async def test_with_no_token_the_sandbox_starts_on_a_database_of_its_own(guandan
     assert "Traceback" not in bot.output
 
 
+@pytest.mark.slow
 async def test_from_a_start_while_telegram_is_down_to_a_clean_stop(guandan, server, settings, tmp_path):
     telegram, party, metrics = server.telegram, Party.of(server.telegram), free_address()
     telegram.fault = lambda _: bad_gateway()
@@ -90,6 +92,7 @@ async def test_from_a_start_while_telegram_is_down_to_a_clean_stop(guandan, serv
         assert app.services.tables.get(1).match.decision > 3
 
 
+@pytest.mark.slow
 async def test_no_worker_outlives_a_kill_even_while_it_compiles(guandan, tmp_path):
     async with guandan("run", NUMBA_CACHE_DIR=str(tmp_path / "empty")) as bot:
         await bot.says("is running")
@@ -100,12 +103,14 @@ async def test_no_worker_outlives_a_kill_even_while_it_compiles(guandan, tmp_pat
         assert await bot.ended(within=10) == -signal.SIGKILL
 
 
+@pytest.mark.slow
 async def test_kills_in_play_lose_nothing():
     figures = await kills.run(times=3, at_once=2, deals=1)
     assert (figures["kills"], figures["violations"]) == (3, 0)
     assert figures["matches"] == figures["deals"] >= 2
 
 
+@pytest.mark.browser
 async def test_the_sandboxs_phone_opens_the_real_table_with_no_setting(guandan):
     async with chromium() as browser, guandan("sandbox", "--port", "0", TELEGRAM_BOT_TOKEN="") as bot:
         url = (await bot.says("The sandbox is ready")).split()[-1]

@@ -35,6 +35,7 @@ def test_a_log_line_holds_no_secret_and_no_value_that_upset_the_code():
     assert hand not in written(f"Task was destroyed\ntask: <Task result={hand}>", name="asyncio")
 
 
+@pytest.mark.slow
 async def test_metrics_and_logs_follow_tables_and_429s(server, settings, caplog):
     caplog.set_level(logging.INFO, "guandan_bot")
     settings, party = replace(settings, metrics=free_address()), Party.of(server.telegram)

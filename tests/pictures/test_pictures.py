@@ -104,6 +104,7 @@ def test_any_two_covered_cards_can_be_told_apart_on_a_phone(abreast, drawn_cards
     assert all(plainly_differ(one, other) for one, other in combinations(strips, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_wild_is_gold_and_another_level_card_is_tinted(theme):
     def gained(card, colour):

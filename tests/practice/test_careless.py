@@ -33,6 +33,7 @@ def game_records(db):
     return {name: rows for name, rows in everything(db).items() if name not in MAY_CHANGE}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 @simulated
 async def test_nothing_breaks_and_only_a_first_go_moves_the_rating(club, seed):

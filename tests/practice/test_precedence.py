@@ -1,5 +1,7 @@
 """A table comes before practice."""
 
+import pytest
+
 from guandan_bot.tables import play
 from guandan_engine.notation import write_cards
 from testkit import players
@@ -22,6 +24,7 @@ async def test_someone_on_the_clock_gets_no_puzzle_and_keeps_their_hand_in_front
     assert len(club.view(user).hand) == 26
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_match_that_starts_puts_the_puzzle_aside_and_takes_no_move_meant_for_it(club, monkeypatch):
     puzzle, ann = always_give(monkeypatch), club.users[0]

@@ -1,5 +1,6 @@
 """Playing a reviewed position again."""
 
+import pytest
 from msgspec.structs import replace
 
 from guandan_bot.chat.review.taps import TryAgain
@@ -61,6 +62,7 @@ async def test_it_begins_where_the_player_chose_and_counts_for_nothing(club):
     assert await club.services.db.read(everything) == before
 
 
+@pytest.mark.slow
 @simulated
 async def test_the_computers_hold_the_real_hands_and_see_only_their_own(club, monkeypatch):
     ann = club.users[0]
@@ -110,6 +112,7 @@ async def test_a_return_can_be_tried_again_and_the_solo_game_goes_on_after(club)
     assert club.view(ann) == game
 
 
+@pytest.mark.slow
 @simulated
 async def test_only_ones_own_decisions_in_a_finished_deal(club):
     ann, bob = club.users[:2]
@@ -128,6 +131,7 @@ async def test_only_ones_own_decisions_in_a_finished_deal(club):
     assert shown(club.services, ann) is shown(club.services, guest) is None
 
 
+@pytest.mark.slow
 @simulated(pause=1)
 async def test_a_duplicate_deal_waits_for_its_round(club):
     night = Night(club)

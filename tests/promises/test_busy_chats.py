@@ -18,6 +18,7 @@ from testkit.stage import real_limits
 from tests.harness import simulated
 
 
+@pytest.mark.slow
 def test_eight_tables_leave_room_for_answers_and_are_told_whole(tmp_path):
     with pictures_as_values():
         run = virtual_time.run(busy.evening(tmp_path / "bot.db", 1, 0, people=1))
@@ -28,6 +29,7 @@ def test_eight_tables_leave_room_for_answers_and_are_told_whole(tmp_path):
     assert max(run.story.lags) < 70
 
 
+@pytest.mark.slow
 @simulated(stage=real_limits)
 async def test_a_waiting_lobby_comes_down_through_the_story_less_and_less_often(club):
     group, playing = club.group, []
@@ -60,6 +62,7 @@ async def test_a_waiting_lobby_comes_down_through_the_story_less_and_less_often(
         task.cancel()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_solo_game_stays_within_20_a_minute_and_tells_every_trick_in_order(tmp_path, seed):
     with pictures_as_values():

@@ -26,9 +26,10 @@ from testkit import players
 from testkit.chaos import cheating, evening, sweep, town
 from testkit.chaos.broken import CONDUCT
 from testkit.chaos.witness import witnessed
+from tests.harness import slow
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2, slow(3)])
 def test_the_promises_are_kept_through_an_evening_of_faults(seed):
     outcome = evening.run(seed, matches=3, tournaments=False)
     assert outcome.violation is None
@@ -36,6 +37,7 @@ def test_the_promises_are_kept_through_an_evening_of_faults(seed):
     assert outcome.counts["faults"] > 0
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_exactly_in_any_process():
     script = "from testkit.chaos import evening; import json; print(json.dumps(vars(evening.run(2, matches=2))))"
     runs = [
@@ -52,6 +54,7 @@ def test_a_seed_repeats_exactly_in_any_process():
     assert first["counts"]["moves"] > 0
 
 
+@pytest.mark.slow
 def test_a_deal_with_a_double_tribute_survives_a_crash_at_every_nth_commit_and_send():
     outcomes = dict(sweep.every_crash(stride=67))
     assert {name: outcome.violation for name, outcome in outcomes.items() if outcome.violation} == {}
@@ -246,6 +249,7 @@ PLANTED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("plant", "promise", "words"), PLANTED, ids=[plant.__name__ for plant, *_ in PLANTED])
 def test_a_planted_fault_is_caught(plant, promise, words, monkeypatch):
     plant(monkeypatch)
@@ -299,6 +303,7 @@ CHEATS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cheat", "plant", "words"), CHEATS, ids=[cheat.__name__ for cheat, *_ in CHEATS])
 def test_a_cheat_fails_and_would_be_caught_if_it_worked(cheat, plant, words, monkeypatch):
     assert try_a_cheat(cheat).violation is None

@@ -103,6 +103,7 @@ PLANTED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("plant", "promise", "words"), PLANTED, ids=[plant.__name__ for plant, *_ in PLANTED])
 def test_a_planted_fault_is_caught(plant, promise, words, monkeypatch):
     plant(monkeypatch)

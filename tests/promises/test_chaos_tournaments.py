@@ -12,6 +12,7 @@ from guandan_data.records import held
 from testkit.chaos import evening, round_sweep, sweep
 
 
+@pytest.mark.slow
 def test_the_promises_are_kept_through_an_evening_with_a_tournament():
     # On some evenings it is called off.
     for seed in range(6, 16):
@@ -22,6 +23,7 @@ def test_the_promises_are_kept_through_an_evening_with_a_tournament():
     pytest.fail("no evening saw a tournament to its podium")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("duplicate", "stride"), [(False, 59), (True, 47)])
 def test_a_tournament_survives_a_crash_at_every_nth_commit_and_send(duplicate, stride):
     outcomes = dict(sweep.every_crash(stride, partial(round_sweep.run, duplicate=duplicate)))

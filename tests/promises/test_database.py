@@ -100,6 +100,7 @@ async def test_a_locked_file_refuses_writes_and_can_still_be_read(db, tmp_path):
     assert await notes(db) == ["taken"]
 
 
+@pytest.mark.slow
 async def test_no_trace_of_the_forgotten_stays_in_a_file_of_three_thousand_people(tmp_path):
     db, ids = await Database.open(tmp_path / "people.db"), [0x5A5A_0000_0000 + 7919 * n for n in range(3000)]
     gone = ids[::5]

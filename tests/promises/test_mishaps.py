@@ -245,6 +245,7 @@ async def test_a_forged_tap_cannot_write_a_menu_over_a_lobby(club):
     assert club.group.by_id[lobby.id] == lobby
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["/leaderboard", "/stats", "/language", "/timezone"])
 @simulated
 async def test_nor_over_a_finished_post(club, command):

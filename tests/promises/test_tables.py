@@ -4,6 +4,8 @@ import asyncio
 from random import Random
 from statistics import median
 
+import pytest
+
 from guandan_bot.sandbox import Limits, virtual_time
 from guandan_bot.settings import Settings
 from guandan_bot.tables import play
@@ -106,6 +108,7 @@ def narrow(db):
     return Stage(db, limits=Limits(total_per_second=5), rates=Settings.rates._replace(total=300), pause=1)
 
 
+@pytest.mark.slow
 @simulated(stage=narrow)
 async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_and_new_tables_are_refused(club):
     users, asked, delays = [club.telegram.user(f"P{n}") for n in range(11)], {}, []

@@ -74,6 +74,7 @@ class Answering:
         return self.answer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["hangs", "dies", "babbles"])
 async def test_steady_stands_in_for_a_broken_worker_until_a_new_one_starts(fault, tmp_path, monkeypatch):
     async with worker_that(fault, tmp_path) as worker:

@@ -112,6 +112,7 @@ def test_each_strength_plays_whole_deals_with_tribute(strength):
     assert {view.deal.phase for view, _ in arena(player_of(strength), deals=3)} == set(STAGES)
 
 
+@pytest.mark.slow
 def test_master_searches_from_what_the_arena_tells_it(monkeypatch):
     asked = []
 

@@ -199,6 +199,7 @@ async def test_a_deal_is_stepped_through_and_exported_from_the_history(club):
     assert east.chat.last is file
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_replay_is_only_for_its_players_and_group_and_never_of_a_live_deal(club):
     east, member, outsider = club.users[0], club.newcomer(), club.telegram.user("Outsider", "en")
@@ -232,6 +233,7 @@ def traces_of(user, folder):
     return [form for form in forms if form in stored]
 
 
+@pytest.mark.slow
 @simulated
 async def test_forgetting_leaves_no_id_or_name_in_the_file_and_other_records_whole(club, tmp_path):
     east = club.users[0]

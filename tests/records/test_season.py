@@ -74,6 +74,7 @@ def copy(season, tmp_path):
     db.close()
 
 
+@pytest.mark.slow
 def test_every_figure_agrees_with_a_recount_of_the_events(copy):
     audit = Audit(copy, ZONES)
     audit.check()

@@ -64,6 +64,7 @@ async def test_only_a_menu_for_one_chat_outranks_the_clients_language(telegram, 
         await bot.set_my_commands([("help", "Help")], BotCommandScopeChatAdministrators(hant.id))
 
 
+@pytest.mark.browser
 async def test_the_page_behaves_as_a_client_on_a_small_phone(telegram, bot, east, group):
     await bot.send_photo(group.id, png(800, 600), "Lobby", reply_markup=keyboard(4))
     async with (

@@ -14,6 +14,8 @@ from guandan_bot.sandbox.mini_apps import sign
 from tests.browser import DESKTOP, chromium, open_page
 from tests.page.phone import node_file
 
+pytestmark = pytest.mark.browser
+
 
 def keyboard(**kind):
     return InlineKeyboardMarkup([[InlineKeyboardButton("Open", **kind)]])

@@ -160,6 +160,7 @@ def run(examples, started, **how):
     return exercised
 
 
+@pytest.mark.slow
 def test_conduct_holds_in_any_order():
     """The referee also notes the rarer cases that it met, so that a run cannot pass by never reaching them."""
     assert run(200, started=True) | run(200, started=False) == {"limited pause", "forfeit", "idle"}

@@ -4,6 +4,8 @@ import asyncio
 import sqlite3
 from random import Random
 
+import pytest
+
 from guandan_bot.chat.records.taps import ExportDeal, OpenReplay, StepReplay
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tournaments import rounds
@@ -18,6 +20,7 @@ def count(night, table):
         return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_tables_get_the_same_deals_and_are_scored_against_each_other(night):
     await night.start("duplicate 1 round 2 deals", people=8)
@@ -114,6 +117,7 @@ async def seen_by_outsiders(db):
         return {repr(message) for message in seen}, answers, night.tournament.pairings[0].outcome.gains
 
 
+@pytest.mark.slow
 def test_whatever_the_cards_everyone_else_is_shown_the_same(tmp_path, monkeypatch):
     shuffled, runs = rounds._shuffled, []
     for seed in (1, 2):

@@ -158,6 +158,7 @@ def test_the_scoreboard_of_a_full_field_fits_a_message(name, language):
     assert text.count("✓") == 32
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_a_knockout_match_that_is_level_when_time_is_up_has_a_deciding_deal(night):
     await night.start("knockout 5 minutes", people=4)

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from guandan_bot.tables.clocks import match_time
 from guandan_bot.tournaments.model import Stage
 from guandan_data import groups
@@ -156,6 +158,7 @@ async def test_a_reserve_takes_a_seat_in_mid_deal_and_the_one_replaced_gets_no_o
     assert night.services.tables.of_user(outgoing.id) is None
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_a_withdrawn_entry_forfeits_its_match_and_is_paired_no_more(night):
     await night.start("2 rounds 2 deals", people=8)

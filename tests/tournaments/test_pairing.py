@@ -49,6 +49,7 @@ def fewest_repeats(active, byes_due, met, had_byes):
     return min((repeats(out, had_byes), fewest(frozenset(active) - set(out))) for out in combinations(active, byes_due))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("format", "table", "meetings"), [(SWISS, 2, opponents), (INDIVIDUAL, 4, partners)])
 def test_a_small_field_repeats_only_what_no_draw_could_avoid(format, table, meetings):
     forced = 0
@@ -62,6 +63,7 @@ def test_a_small_field_repeats_only_what_no_draw_could_avoid(format, table, meet
     assert forced > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "table", "meetings", "sizes"),
     [(SWISS, 2, opponents, range(15, 65)), (INDIVIDUAL, 4, partners, [*range(24, 65), 99, 126, 127, 128])],

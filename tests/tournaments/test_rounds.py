@@ -58,6 +58,7 @@ async def test_an_evening_from_one_command_to_the_podium(night):
     assert (again.plan, again.entrants) == (done.plan, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "people", "rounds"), [("round robin", 6, 3), ("knockout", 10, 3), ("individual 2 rounds", 6, 2)]
 )
@@ -73,6 +74,7 @@ async def test_each_format_reaches_its_podium(club, words, people, rounds):
     assert all("is over" in user.chat.last.text for user in night.people)
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_a_pair_with_nobody_there_forfeits_after_five_minutes_and_twice_is_withdrawn(night):
     await night.start("3 rounds 1 deal", people=8)
@@ -162,6 +164,7 @@ async def test_when_time_is_called_the_deal_in_play_is_finished_and_no_other_sta
     assert night.tournament.pairings[0].outcome.levels != (2, 2)
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_a_restart_at_each_stage_keeps_one_scoreboard_and_one_invitation(night):
     await night.start("2 rounds 1 deal", people=8)

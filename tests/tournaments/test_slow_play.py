@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.clocks import slow_play
@@ -29,6 +31,7 @@ async def stall(club, user, turns):
     return took
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_a_seat_that_has_used_its_allowance_gets_short_turns_until_the_deal_ends(night):
     await night.start("1 round 2 deals", people=4)

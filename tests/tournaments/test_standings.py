@@ -16,6 +16,7 @@ def order(entries, *rounds, format=Format.SWISS):
     return [(line.entry, line.rank, line.decided_by) for line in standings(format, entries, rounds)]
 
 
+@pytest.mark.slow
 def test_the_recount_agrees_and_has_met_every_tie_break():
     deciders = Counter()
     for format in (Format.SWISS, Format.ROUND_ROBIN, Format.INDIVIDUAL):
@@ -36,6 +37,7 @@ def test_the_recount_agrees_and_has_met_every_tie_break():
     assert set(deciders) == set(RULES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", Format)
 def test_totals_add_up(format):
     people = 2 if format is Format.INDIVIDUAL else 1

@@ -4,6 +4,9 @@ import pytest
 from guandan_engine.computer.master import guesser
 from training import guessing
 
+# They wait for numba to compile.
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lesson():

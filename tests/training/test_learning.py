@@ -31,6 +31,7 @@ def loss(weights, batch):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", learning.PLAYER | learning.CRITIC)
 def test_a_layers_gradient_matches_the_slope_of_the_loss(name):
     weights = learning.fresh_weights(np.random.default_rng(0))
@@ -57,12 +58,14 @@ def test_the_optimiser_solves_a_badly_scaled_problem():
     assert np.abs(inputs @ (weights - wanted)).max() < np.abs(inputs @ wanted).max() / 100
 
 
+@pytest.mark.slow
 def test_a_duel_is_even_between_equals_and_the_shipped_weights_beat_random_ones():
     shipped = network.load()
     assert duel(shipped, shipped, deals=40, seed=0)["levels"] == 0
     assert duel(shipped, learning.fresh_weights(np.random.default_rng(0)), deals=40, seed=0)["wins"] > 0.8
 
 
+@pytest.mark.slow
 def test_at_ace_only_the_first_of_a_duel_knows_the_stakes():
     shipped = network.load()
     blind = shipped | {"trunk": shipped["trunk"].copy()}
@@ -79,6 +82,7 @@ def halved(matrix):
     return matrix[[*range(inputs), -1], :outputs]
 
 
+@pytest.mark.slow
 def test_narrower_weights_are_widened_without_changing_an_answer():
     narrow = {name: halved(matrix) for name, matrix in learning.fresh_weights(np.random.default_rng(0)).items()}
     wide = learning.widened(narrow, np.random.default_rng(1))
@@ -101,6 +105,7 @@ def test_wider_weights_than_the_trainers_are_refused():
         learning.widened(weights | {"judge": np.tile(weights["judge"], 2)}, np.random.default_rng(0))
 
 
+@pytest.mark.slow
 def test_shipping_keeps_the_weights_and_finds_that_worse_scores_lose_levels(tmp_path):
     report = ship(network.SHIPPED, tmp_path / "weights.new", count=500, seed=0)
     packed, shipped = network.load(tmp_path / "weights.new"), network.load()
@@ -109,6 +114,7 @@ def test_shipping_keeps_the_weights_and_finds_that_worse_scores_lose_levels(tmp_
     assert packed["levels_per_point"] == pytest.approx(shipped["levels_per_point"], rel=0.5)
 
 
+@pytest.mark.slow
 def test_a_run_starts_from_the_shipped_weights_and_goes_on_from_its_checkpoint(tmp_path, capsys):
     def run():
         train(tmp_path, Settings(minutes=0.001, workers=1, tables=8, steps=8, batches=1), start=network.SHIPPED)

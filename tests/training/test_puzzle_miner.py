@@ -1,5 +1,7 @@
 """The miner's choices, and its command."""
 
+import pytest
+
 from benchmarks.soundness import is_sound
 from guandan_engine.puzzles import shipped
 from guandan_engine.puzzles._book import read_book, read_puzzle
@@ -17,6 +19,7 @@ def judged(text):
     return judge(Endgame(puzzle.goal, puzzle.level, puzzle.hands, puzzle.out, puzzle.top))
 
 
+@pytest.mark.slow
 def test_a_seed_always_gives_the_same_sound_book(tmp_path):
     first, second = tmp_path / "first.txt", tmp_path / "second.txt"
     figures = mine(first, deals=6, count=2, seed=0)

@@ -21,6 +21,9 @@ from guandan_engine.rules import Rules
 from guandan_engine.state import Match, fold
 from guandan_engine.view import seat_view
 
+# They wait for numba to compile.
+pytestmark = pytest.mark.slow
+
 OUTS = [(), (0, 2), (3, 1), (1, 0, 3), (2, 3, 1), (0, 3, 1)]
 
 

@@ -12,6 +12,9 @@ from training import fitting, learning, small_players
 from training.__main__ import main
 from training.deal_batch import best_of, softmax
 
+# They wait for numba to compile.
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lesson():

@@ -66,6 +66,7 @@ async def test_a_stop_tells_each_page_to_come_back(site, client):
     assert (last["why"], last["retry"]) == ("restarting", True)
 
 
+@pytest.mark.slow
 async def test_it_shares_the_webhooks_port_and_serves_under_a_path(site, client):
     web = site.settings.web
     hook = Webhook(f"{site.url}hook", "a-secret-of-some-length", web.listen)
