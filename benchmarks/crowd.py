@@ -24,30 +24,42 @@ _CIRCLE = 10
 _MATCH = 5
 _STAKE = wallets.STAKES[0]
 _FINISHES = {3: (1, 4, 2, 4), 2: (1, 2, 3, 4), 1: (1, 2, 4, 3)}
+_MADE = "id, table_id, number, scope, at, week, computers, stake, seat0, seat1, seat2, seat3"
+_SEATED = "deal, seat, account, table_id, scope, week, computers, place, points, coins, rating, change"
 
 _SUMS = f"""
-INSERT INTO accounts SELECT id, id, id % 3 = 0 FROM users;
-INSERT INTO matches SELECT table_id, scope, CAST('{{}}' AS BLOB), 'last_deal', 0, max(at) FROM made GROUP BY table_id;
+INSERT INTO accounts (id, user_id, listed) SELECT id, id, id % 3 = 0 FROM users;
+INSERT INTO matches (table_id, group_id, rules, ending, winner, ended_at)
+    SELECT table_id, scope, CAST('{{}}' AS BLOB), 'last_deal', 0, max(at) FROM made GROUP BY table_id;
 INSERT INTO deals (id, table_id, number, at, week, hints, stake, seat0, seat1, seat2, seat3)
     SELECT id, table_id, number, at, week, computers, stake, seat0, seat1, seat2, seat3 FROM made;
-INSERT INTO results SELECT account, deal, seat, place, points, rating, change FROM seated ORDER BY account, deal;
-INSERT INTO parts SELECT account, table_id, seat % 2, count(*), sum(points) FROM seated GROUP BY account, table_id;
-INSERT INTO ratings SELECT id, 25, 4 FROM users;
-INSERT INTO ledger SELECT NULL, {NOW - _SPAN}, id, 'start', {wallets.STARTING_COINS}, NULL, NULL FROM users;
-INSERT INTO ledger SELECT NULL, {NOW}, account, 'deal', coins, deal, NULL FROM seated WHERE coins;
-INSERT INTO wallets SELECT account, sum(amount), 0, 0, 0 FROM ledger GROUP BY account;
-INSERT INTO tallies SELECT scope, account, computers, count(*), sum(points > 0), sum(points),
+INSERT INTO results (account, deal, seat, place, points, rating, change)
+    SELECT account, deal, seat, place, points, rating, change FROM seated ORDER BY account, deal;
+INSERT INTO parts (account, table_id, team, deals, points)
+    SELECT account, table_id, seat % 2, count(*), sum(points) FROM seated GROUP BY account, table_id;
+INSERT INTO ratings (account, mu, sigma) SELECT id, 25, 4 FROM users;
+INSERT INTO ledger (at, account, kind, amount) SELECT {NOW - _SPAN}, id, 'start', {wallets.STARTING_COINS} FROM users;
+INSERT INTO ledger (at, account, kind, amount, deal) SELECT {NOW}, account, 'deal', coins, deal FROM seated WHERE coins;
+INSERT INTO wallets (account, balance, checked_in, streak, relieved)
+    SELECT account, sum(amount), 0, 0, 0 FROM ledger GROUP BY account;
+INSERT INTO tallies (scope, account, computers, deals, wins, points, firsts, seconds, thirds, lasts,
+    doubles_up, doubles_down, aces, bombs, flushes, tributes, refusals, matches, match_wins, streak, best_streak)
+    SELECT scope, account, computers, count(*), sum(points > 0), sum(points),
     sum(place = 1), sum(place = 2), sum(place = 3), sum(place = 4), sum(points = 3), sum(points = -3), 0,
     2 * count(*), count(*) / 3, count(*) / 3, count(*) / 9, count(*) / {_MATCH}, sum(points > 0) / {_MATCH}, 1, 3
     FROM seated GROUP BY scope, account, computers;
-INSERT INTO pairs SELECT a.scope, a.account, a.computers, a.seat % 2 = b.seat % 2, b.account,
+INSERT INTO pairs (scope, account, computers, partners, other, deals, wins)
+    SELECT a.scope, a.account, a.computers, a.seat % 2 = b.seat % 2, b.account,
     count(*), sum(a.points > 0)
     FROM seated a JOIN seated b ON a.deal = b.deal AND a.seat != b.seat GROUP BY 1, 2, 3, 4, 5;
-INSERT INTO scores SELECT account, week, iif(computers, {Measure.COMPUTER_POINTS}, {Measure.POINTS}), scope, sum(points)
+INSERT INTO scores (account, week, measure, scope, score)
+    SELECT account, week, iif(computers, {Measure.COMPUTER_POINTS}, {Measure.POINTS}), scope, sum(points)
     FROM seated GROUP BY 1, 2, 3, 4;
-INSERT INTO scores SELECT account, week, {Measure.RATING}, scope, sum(change) FROM seated WHERE rating GROUP BY 1, 2, 4;
-INSERT INTO scores SELECT account, week, {Measure.COINS}, scope, sum(coins) FROM seated WHERE coins GROUP BY 1, 2, 4;
-INSERT INTO scores SELECT account, 0, measure, scope, sum(score) + CASE measure
+INSERT INTO scores (account, week, measure, scope, score)
+    SELECT account, week, {Measure.RATING}, scope, sum(change) FROM seated WHERE rating GROUP BY 1, 2, 4;
+INSERT INTO scores (account, week, measure, scope, score)
+    SELECT account, week, {Measure.COINS}, scope, sum(coins) FROM seated WHERE coins GROUP BY 1, 2, 4;
+INSERT INTO scores (account, week, measure, scope, score) SELECT account, 0, measure, scope, sum(score) + CASE measure
     WHEN {Measure.RATING} THEN {ratings.FIRST} WHEN {Measure.COINS} THEN {wallets.STARTING_COINS} ELSE 0 END
     FROM scores GROUP BY account, measure, scope;
 """
@@ -63,18 +75,22 @@ class Crowd:
         with closing(sqlite3.connect(path)) as db:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -300000")
             schema.upgrade(db, path, 0)
-            people = ((n, f"玩家{n}", "zh", None, True, b"{}") for n in range(1, self.players + 1))
-            db.executemany("INSERT INTO users VALUES (?, ?, ?, ?, ?, ?)", people)
+            people = ((n, f"玩家{n}", "zh", True, b"{}") for n in range(1, self.players + 1))
+            db.executemany(
+                "INSERT INTO users (id, name, client_language, reachable, preferences) VALUES (?, ?, ?, ?, ?)",
+                people,
+            )
             self._play(db)
             db.executescript(_SUMS)
             # Each player is in one group, so their rows for everywhere are the same again.
             for table in ("tallies", "pairs", "scores"):
                 names = [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
                 columns = ", ".join("0" if name == "scope" else name for name in names)
-                db.execute(f"INSERT INTO {table} SELECT {columns} FROM {table}")
+                db.execute(f"INSERT INTO {table} ({', '.join(names)}) SELECT {columns} FROM {table}")
             for shift in boards.SHIFTS:
                 db.execute(
-                    f"""INSERT INTO buckets SELECT scope, week, measure, {shift}, score >> {shift}, count(*)
+                    f"""INSERT INTO buckets (scope, week, measure, shift, bucket, people)
+                    SELECT scope, week, measure, {shift}, score >> {shift}, count(*)
                     FROM scores GROUP BY 1, 2, 3, 5"""
                 )
             db.commit()
@@ -83,12 +99,8 @@ class Crowd:
             os.fsync(file)
 
     def _play(self, db: sqlite3.Connection) -> None:
-        db.executescript(
-            """CREATE TEMP TABLE made (id, table_id, number, scope, at, week, computers, stake,
-                seat0, seat1, seat2, seat3);
-            CREATE TEMP TABLE seated (deal, seat, account, table_id, scope, week, computers, place, points, coins,
-                rating, change, PRIMARY KEY (deal, seat)) WITHOUT ROWID"""
-        )
+        db.execute(f"CREATE TEMP TABLE made ({_MADE})")
+        db.execute(f"CREATE TEMP TABLE seated ({_SEATED}, PRIMARY KEY (deal, seat)) WITHOUT ROWID")
         chance = Random(0)
         rating = [ratings.FIRST] * (self.players + 1)
         for table, (scope, seats) in enumerate(self._tables(chance), 1):
@@ -111,9 +123,9 @@ class Crowd:
                         rated = (None, None) if computers else (rating[who], change)
                         outcome = (place, sign * gain, sign * gain * stake, *rated)
                         rows.append((deal, seat, who, table, scope, week, computers, *outcome))
-                db.executemany(f"INSERT INTO seated VALUES ({', '.join('?' * 12)})", rows)
+                db.executemany(f"INSERT INTO seated ({_SEATED}) VALUES ({', '.join('?' * 12)})", rows)
                 made = (deal, table, number, scope, at, week, computers, stake, *seats)
-                db.execute(f"INSERT INTO made VALUES ({', '.join('?' * 12)})", made)
+                db.execute(f"INSERT INTO made ({_MADE}) VALUES ({', '.join('?' * 12)})", made)
 
     def _tables(self, chance: Random) -> Iterator[tuple[int, list[int | None]]]:
         """Everyone hosts in turn, so that nobody is left without a deal."""

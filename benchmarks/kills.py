@@ -22,7 +22,7 @@ from guandan_bot.chat.hand import taps
 from guandan_bot.sandbox import NO_LIMITS, Message, Sandbox, Tap, Telegram, User, serve
 from guandan_bot.tables import store
 from guandan_data import journal, schema, tables
-from guandan_data.records import derived
+from guandan_data.records import derived, tallies
 from guandan_engine.events import CardOffered, DealEnded, Event, Passed, Played
 from guandan_engine.state import Match, fold
 from testkit import players
@@ -166,7 +166,13 @@ def _buttons(turn: Turn, event: Event) -> list[str]:
 
 
 def _totals(db: sqlite3.Connection) -> list[object]:
-    return [Counter(db.execute(f"SELECT * FROM {table}")) for table in ("results", "ratings", "tallies", "pairs")]
+    columns = {
+        "results": "account, deal, seat, place, points, rating, change",
+        "ratings": "account, mu, sigma",
+        "tallies": f"scope, account, computers, {tallies.COLUMNS}",
+        "pairs": "scope, account, computers, partners, other, deals, wins",
+    }
+    return [Counter(db.execute(f"SELECT {names} FROM {table}")) for table, names in columns.items()]
 
 
 async def run(times: int, seed: int = 0, at_once: int = 4, deals: int = 2) -> dict[str, object]:

@@ -40,7 +40,10 @@ def host_options(db: Connection, group_id: int, user_id: int) -> bytes | None:
 
 
 def save_host_options(db: Connection, group_id: int, user_id: int, options: bytes) -> None:
-    db.execute("INSERT OR REPLACE INTO host_options VALUES (?, ?, ?)", (group_id, user_id, options))
+    db.execute(
+        "INSERT OR REPLACE INTO host_options (group_id, user_id, options) VALUES (?, ?, ?)",
+        (group_id, user_id, options),
+    )
 
 
 def clear_host_options(db: Connection, group_id: int) -> None:

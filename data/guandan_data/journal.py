@@ -22,7 +22,7 @@ class Step(NamedTuple):
 
 def append(db: Connection, table_id: int, deal: int, events: Sequence[Event], chosen_by: Seat | None = None) -> None:
     db.execute(
-        """INSERT INTO events VALUES
+        """INSERT INTO events (table_id, deal, step, chosen_by, body) VALUES
         (:table, :deal, (SELECT coalesce(max(step), 0) + 1 FROM events WHERE table_id = :table AND deal = :deal),
         :chosen_by, :body)""",
         {"table": table_id, "deal": deal, "chosen_by": chosen_by, "body": msgspec.json.encode(events)},

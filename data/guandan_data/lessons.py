@@ -8,7 +8,7 @@ def every(db: Connection) -> list[tuple[int, bytes]]:
 
 
 def save(db: Connection, user_id: int, progress: bytes) -> None:
-    db.execute("INSERT OR REPLACE INTO lessons VALUES (?, ?)", (user_id, progress))
+    db.execute("INSERT OR REPLACE INTO lessons (user_id, progress) VALUES (?, ?)", (user_id, progress))
 
 
 def remove(db: Connection, user_id: int) -> None:

@@ -27,7 +27,7 @@ def save_panel(db: Connection, chat_id: int, name: str, shown: bytes | None) -> 
     if shown is None:
         db.execute("DELETE FROM panels WHERE chat_id = ? AND name = ?", (chat_id, name))
     else:
-        db.execute("INSERT OR REPLACE INTO panels VALUES (?, ?, ?, NULL)", (chat_id, name, shown))
+        db.execute("INSERT OR REPLACE INTO panels (chat_id, name, shown) VALUES (?, ?, ?)", (chat_id, name, shown))
 
 
 def save_contents(db: Connection, contents: Iterable[tuple[str, int, str]]) -> None:

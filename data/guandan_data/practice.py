@@ -37,7 +37,7 @@ def attempt(db: Connection, user_id: int) -> bytes | None:
 
 
 def save_attempt(db: Connection, user_id: int, body: bytes) -> None:
-    db.execute("INSERT OR REPLACE INTO attempts VALUES (?, ?)", (user_id, body))
+    db.execute("INSERT OR REPLACE INTO attempts (user_id, body) VALUES (?, ?)", (user_id, body))
 
 
 def played(db: Connection, user_id: int) -> dict[str, float]:
@@ -52,12 +52,13 @@ def has_played(db: Connection, user_id: int, puzzle: str) -> bool:
 
 def note_result(db: Connection, user_id: int, puzzle: str, solved: bool, at: float) -> None:
     """A later go changes only the time."""
-    insert = "INSERT INTO puzzle_results VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = excluded.at"
+    insert = """INSERT INTO puzzle_results (user_id, puzzle, solved, at)
+        VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = excluded.at"""
     db.execute(insert, (user_id, puzzle, solved, at))
 
 
 def set_rating(db: Connection, user_id: int, rating: float) -> None:
-    db.execute("INSERT OR REPLACE INTO solvers VALUES (?, ?)", (user_id, rating))
+    db.execute("INSERT OR REPLACE INTO solvers (user_id, rating) VALUES (?, ?)", (user_id, rating))
 
 
 def daily_outcome(db: Connection, user_id: int, day: int) -> Daily | None:
@@ -68,7 +69,7 @@ def daily_outcome(db: Connection, user_id: int, day: int) -> Daily | None:
 def note_daily(db: Connection, user_id: int, day: int, outcome: Daily, at: float) -> None:
     """Only a miss can be followed by another outcome."""
     db.execute(
-        """INSERT INTO daily_results VALUES (?, ?, ?, ?)
+        """INSERT INTO daily_results (user_id, day, outcome, at) VALUES (?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET outcome = excluded.outcome, at = excluded.at WHERE outcome = ?""",
         (user_id, day, outcome, at, Daily.MISSED),
     )
@@ -83,7 +84,7 @@ def record(db: Connection, user_id: int, today: int) -> Record:
 
 
 def join(db: Connection, group_id: int, user_id: int) -> None:
-    db.execute("INSERT OR IGNORE INTO group_solvers VALUES (?, ?)", (group_id, user_id))
+    db.execute("INSERT OR IGNORE INTO group_solvers (group_id, user_id) VALUES (?, ?)", (group_id, user_id))
 
 
 def leave(db: Connection, group_id: int, user_id: int) -> None:

@@ -18,7 +18,7 @@ def load(db: Connection) -> list[Seeker]:
 
 
 def save(db: Connection, seeker: Seeker) -> None:
-    db.execute("INSERT OR REPLACE INTO seekers VALUES (?, ?, ?, ?)", seeker)
+    db.execute("INSERT OR REPLACE INTO seekers (user_id, partner_id, since, invite) VALUES (?, ?, ?, ?)", seeker)
 
 
 def remove(db: Connection, user_id: int) -> None:

@@ -18,7 +18,10 @@ def save(db: Connection, table_id: int, snapshot: bytes) -> None:
 def close(db: Connection, table_id: int, snapshot: bytes, last_seats: Iterable[tuple[int, int]]) -> None:
     """`last_seats` holds (user, seat)."""
     db.execute("UPDATE tables SET live = 0, snapshot = ? WHERE id = ?", (snapshot, table_id))
-    db.executemany("INSERT INTO last_seats VALUES (?, ?, ?)", [(user, table_id, seat) for user, seat in last_seats])
+    db.executemany(
+        "INSERT INTO last_seats (user_id, table_id, seat) VALUES (?, ?, ?)",
+        [(user, table_id, seat) for user, seat in last_seats],
+    )
 
 
 def live(db: Connection) -> list[tuple[int, int, bytes]]:
@@ -34,7 +37,9 @@ def load(db: Connection, table_id: int) -> tuple[int | None, bytes] | None:
 
 def sit(db: Connection, user_id: int, table_id: int) -> bool:
     """False if the person sits at another table."""
-    return db.execute("INSERT OR IGNORE INTO seats VALUES (?, ?, NULL)", (user_id, table_id)).rowcount == 1
+    return (
+        db.execute("INSERT OR IGNORE INTO seats (user_id, table_id) VALUES (?, ?)", (user_id, table_id)).rowcount == 1
+    )
 
 
 def stand(db: Connection, user_id: int, table_id: int) -> None:
@@ -44,11 +49,6 @@ def stand(db: Connection, user_id: int, table_id: int) -> None:
 def free_seats(db: Connection, table_id: int) -> list[int]:
     """Let everyone up from a table that cannot go on, and say who they were."""
     return [user for (user,) in db.execute("DELETE FROM seats WHERE table_id = ? RETURNING user_id", (table_id,))]
-
-
-def last_seat(db: Connection, user_id: int, table_id: int) -> int | None:
-    row = db.execute("SELECT seat FROM last_seats WHERE user_id = ? AND table_id = ?", (user_id, table_id)).fetchone()
-    return int(row[0]) if row else None
 
 
 def last_seats(db: Connection, table_id: int) -> dict[int, int]:

@@ -178,7 +178,8 @@ class Counting(Watcher):
         _compare(f"the tallies of {', '.join(TALLIED)}", {row[:3]: row[3:] for row in rows}, due)
         scores = standings.scores(matches, self._ratings, {a: balances[a] for a in self._users if a in balances})
         _compare("the boards", _by_key(db.execute("SELECT scope, week, measure, account, score FROM scores")), scores)
-        _compare("the counts behind ranks", _by_key(db.execute("SELECT * FROM buckets")), standings.buckets(scores))
+        buckets = db.execute("SELECT scope, week, measure, shift, bucket, people FROM buckets")
+        _compare("the counts behind ranks", _by_key(buckets), standings.buckets(scores))
 
     def _enter(self, entry: Json) -> None:
         """The ledger says only when. How much is for the count to say."""

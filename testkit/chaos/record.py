@@ -15,31 +15,33 @@ from testkit.chaos.stored import SEATS, Cards, Json, Snapshot, Table, cards_of, 
 _TRIGGERS = """
 CREATE TEMP TABLE log (kind, id, number, body);
 CREATE TEMP TRIGGER on_step AFTER INSERT ON main.events
-    BEGIN INSERT INTO log VALUES ('step', new.table_id, new.chosen_by, new.body); END;
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('step', new.table_id, new.chosen_by, new.body); END;
 CREATE TEMP TRIGGER on_table AFTER UPDATE OF snapshot ON main.tables
-    BEGIN INSERT INTO log VALUES ('table', new.id, new.chat_id, new.snapshot); END;
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('table', new.id, new.chat_id, new.snapshot); END;
 CREATE TEMP TRIGGER on_update AFTER INSERT ON main.inbox
-    BEGIN INSERT INTO log VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
 CREATE TEMP TRIGGER on_handled AFTER UPDATE ON main.inbox
-    BEGIN INSERT INTO log VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('update', new.update_id, new.body IS NULL, NULL); END;
 CREATE TEMP TRIGGER on_account AFTER INSERT ON main.accounts
-    BEGIN INSERT INTO log VALUES ('account', 0, 0, json_object('id', new.id, 'user', new.user_id)); END;
+    BEGIN INSERT INTO log (kind, id, number, body)
+          VALUES ('account', 0, 0, json_object('id', new.id, 'user', new.user_id)); END;
 CREATE TEMP TRIGGER on_forgotten AFTER UPDATE OF user_id ON main.accounts
-    BEGIN INSERT INTO log VALUES ('forgotten', 0, 0, json_object('user', old.user_id)); END;
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('forgotten', 0, 0, json_object('user', old.user_id)); END;
 CREATE TEMP TRIGGER on_coins AFTER INSERT ON main.ledger
-    BEGIN INSERT INTO log VALUES ('coins', 0, 0, json_object(
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('coins', 0, 0, json_object(
         'account', new.account, 'kind', new.kind, 'at', new.at, 'theme', new.theme
     )); END;
 CREATE TEMP TRIGGER on_forfeit AFTER INSERT ON main.outcomes WHEN new.outcome = 'left'
-    BEGIN INSERT INTO log VALUES ('forfeit', 0, 0, json_object('table', new.table_id, 'account', new.account)); END;
+    BEGIN INSERT INTO log (kind, id, number, body)
+          VALUES ('forfeit', 0, 0, json_object('table', new.table_id, 'account', new.account)); END;
 CREATE TEMP TRIGGER on_tournament AFTER UPDATE OF snapshot ON main.tournaments
-    BEGIN INSERT INTO log VALUES ('tournament', 0, 0, new.snapshot); END;
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('tournament', 0, 0, new.snapshot); END;
 CREATE TEMP TRIGGER on_news AFTER INSERT ON main.posts WHEN instr(new.body, '"TournamentNews"')
-    BEGIN INSERT INTO log VALUES ('news', 0, 0, json_object(
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('news', 0, 0, json_object(
         'chat', new.chat_id, 'post', json(CAST(new.body AS TEXT))
     )); END;
 CREATE TEMP TRIGGER on_deal AFTER INSERT ON main.deals
-    BEGIN INSERT INTO log SELECT 'deal', 0, 0, json_object(
+    BEGIN INSERT INTO log (kind, id, number, body) SELECT 'deal', 0, 0, json_object(
         'id', new.id, 'table', new.table_id, 'number', new.number, 'at', new.at,
         'seats', json_array(new.seat0, new.seat1, new.seat2, new.seat3),
         'zone', (SELECT timezone FROM groups WHERE id = matches.group_id),
@@ -111,7 +113,7 @@ class Record:
         db.executescript(_TRIGGERS)
 
     def catch_up(self, db: sqlite3.Connection) -> None:
-        if not (rows := db.execute("SELECT * FROM log ORDER BY rowid").fetchall()):
+        if not (rows := db.execute("SELECT kind, id, number, body FROM log ORDER BY rowid").fetchall()):
             return
         db.execute("DELETE FROM log")
         for kind, key, number, body in rows:

@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from guandan_data import records
 from guandan_data.records import accounts, derived, history, ledger, privacy, ratings, results, stats
 from guandan_data.records.results import FORGOTTEN
 from guandan_engine.events import Ending, MatchEnded
@@ -109,7 +108,7 @@ def test_a_supergroup_counts_each_forfeit_once(books, groups, ends):
     tables = [books.sitting([], group=group).table_id for group in groups]
     for table, group in zip(tables, groups, strict=True):
         books.short_deal(FOUR, group=group, table=table, forfeits=(0,))
-    records.rekey(books.db, -7, GROUP)
+    derived.rekey(books.db, -7, GROUP)
     for table in tables if ends else ():
         end(books, table, Ending.LAST_DEAL, 0)
     assert matches(books, 1) == matches(books, 1, scope=0) == (len(groups), 0)

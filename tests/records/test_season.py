@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.cli import rebuild
-from guandan_data import groups, journal, records
+from guandan_data import groups, journal
 from guandan_data.database import Database
 from guandan_data.records import derived, privacy, results, wallets
 from guandan_engine.match import next_deal, stop
@@ -118,8 +118,8 @@ def test_rebuild_makes_no_database_where_there_is_none(tmp_path):
 
 def test_merging_two_groups_counts_their_deals_in_order(copy):
     copy.execute("BEGIN")
-    records.rekey(copy, ABROAD, GROUP)
-    records.rekey(copy, ABROAD, GROUP)
+    derived.rekey(copy, ABROAD, GROUP)
+    derived.rekey(copy, ABROAD, GROUP)
     merged = dump(copy, derived.TABLES)
     derived.rebuild(copy)
     assert dump(copy, derived.TABLES) == merged
@@ -132,7 +132,7 @@ def test_a_supergroup_keeps_its_records(played_since):
     books.match([1, 2, 3, 4], group=-7, stake=10)
     if played_since:
         books.match([1, 5, 3, 2], seed=1, stake=10)
-    records.rekey(books.db, -7, GROUP)
+    derived.rekey(books.db, -7, GROUP)
     audit = Audit(books.db)
     audit.check()
     assert audit.members.keys() == {0, GROUP}

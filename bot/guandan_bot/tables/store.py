@@ -13,8 +13,8 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import stakes
-from guandan_data import groups, inbox, journal, outbox, practice, records, tables, tournaments
-from guandan_data.records import held, results, wallets
+from guandan_data import groups, inbox, journal, outbox, practice, tables, tournaments
+from guandan_data.records import derived, held, results, wallets
 
 _TABLES = msgspec.json.Decoder(Table)
 
@@ -76,7 +76,7 @@ def save(db: Connection, table: Table) -> None:
 
 def rekey(db: Connection, old: int, new: int, moved: list[Table]) -> None:
     groups.rekey(db, old, new)
-    records.rekey(db, old, new)
+    derived.rekey(db, old, new)
     practice.rekey(db, old, new)
     tournaments.rekey(db, old, new)
     for table in moved:

@@ -8,7 +8,7 @@ CREATE TABLE accounts (
 );
 
 CREATE TABLE secret (key BLOB NOT NULL);
-INSERT INTO secret VALUES (randomblob(32));
+INSERT INTO secret (key) VALUES (randomblob(32));
 
 -- Keyed hashes of what forgotten people had collected.
 CREATE TABLE forgotten (hash BLOB PRIMARY KEY) WITHOUT ROWID;

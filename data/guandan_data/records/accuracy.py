@@ -39,7 +39,8 @@ def recent(db: Connection, account: int, scope: int, computers: bool, most: int)
 def keep(db: Connection, deal: PlayedDeal, percent: int | None) -> int | None:
     """Returns the figure that stands, which is the first one kept. Nothing is kept of someone who is forgotten."""
     db.execute(
-        "INSERT OR IGNORE INTO accuracies SELECT id, ?, ? FROM accounts WHERE id = ? AND user_id IS NOT NULL",
+        """INSERT OR IGNORE INTO accuracies (account, deal, percent)
+        SELECT id, ?, ? FROM accounts WHERE id = ? AND user_id IS NOT NULL""",
         (deal.id, percent, deal.account),
     )
     row = db.execute("SELECT percent FROM accuracies WHERE account = ? AND deal = ?", (deal.account, deal.id))

@@ -147,6 +147,7 @@ def _move(db: Connection, board: Board, account: int, before: int | None, after:
             db.execute(f"UPDATE buckets SET people = people - 1 {where}", (*board, shift, old))
         if new is not None:
             db.execute(
-                "INSERT INTO buckets VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET people = people + 1",
+                """INSERT INTO buckets (scope, week, measure, shift, bucket, people)
+                VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET people = people + 1""",
                 (*board, shift, new),
             )

@@ -26,10 +26,11 @@ def count_deal(db: Connection, deal: FinishedDeal, events: Sequence[Event]) -> N
         points = ended.points_of(SEATS[seat])
         rating, change = rated[seat] if rated else (None, None)
         db.execute(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", (account, deal.id, seat, place, points, rating, change)
+            "INSERT INTO results (account, deal, seat, place, points, rating, change) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (account, deal.id, seat, place, points, rating, change),
         )
         db.execute(
-            """INSERT INTO parts VALUES (?, ?, ?, 1, ?)
+            """INSERT INTO parts (account, table_id, team, deals, points) VALUES (?, ?, ?, 1, ?)
             ON CONFLICT DO UPDATE SET deals = deals + 1, points = points + excluded.points""",
             (account, deal.table_id, team_of(SEATS[seat]), points),
         )
@@ -117,7 +118,7 @@ def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events:
             boards.put(db, Board(scope, ALL_TIME, Measure.COINS), account, held.balance)
     winner = tallies.ending(events).winner
     db.executemany(
-        """INSERT INTO pairs VALUES (?, ?, ?, ?, ?, 1, ?)
+        """INSERT INTO pairs (scope, account, computers, partners, other, deals, wins) VALUES (?, ?, ?, ?, ?, 1, ?)
         ON CONFLICT DO UPDATE SET deals = deals + 1, wins = wins + excluded.wins""",
         [
             (scope, account, deal.computers, seat % 2 == across % 2, other, seat % 2 == winner)

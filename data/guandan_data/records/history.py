@@ -90,7 +90,7 @@ def admit(db: Connection, user_id: int, chat_id: int, table_id: int) -> bool:
     """Let a person who asked in the match's own group replay it in private. False in any other chat."""
     if not db.execute("SELECT 1 FROM matches WHERE table_id = ? AND group_id = ?", (table_id, chat_id)).fetchone():
         return False
-    db.execute("INSERT OR IGNORE INTO viewers VALUES (?, ?)", (accounts.of(db, user_id), table_id))
+    db.execute("INSERT OR IGNORE INTO viewers (account, table_id) VALUES (?, ?)", (accounts.of(db, user_id), table_id))
     return True
 
 

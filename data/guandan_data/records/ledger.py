@@ -30,10 +30,6 @@ class Wallet(Struct, frozen=True):
     streak: int = 0
     relieved: int = 0
 
-    def streak_on(self, day: int) -> int:
-        """The streak that a check-in on this day would make."""
-        return self.streak + 1 if self.checked_in == day - 1 else 1
-
 
 def wallet(db: Connection, account: int) -> Wallet | None:
     row = db.execute(
@@ -53,7 +49,10 @@ def enter(
     theme: str | None = None,
 ) -> None:
     """Raises sqlite3.IntegrityError rather than take a balance below zero."""
-    added = db.execute("INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?)", (at, account, kind, amount, deal, theme))
+    added = db.execute(
+        "INSERT INTO ledger (at, account, kind, amount, deal, theme) VALUES (?, ?, ?, ?, ?, ?)",
+        (at, account, kind, amount, deal, theme),
+    )
     assert added.lastrowid is not None
     if account is not None:
         _apply(db, added.lastrowid, at, account, kind, amount)
@@ -98,5 +97,8 @@ def _apply(db: Connection, entry: int, at: float, account: int, kind: str, amoun
         held = replace(held, checked_in=day, streak=earlier + 1)
     elif kind == Kind.RELIEF:
         held = replace(held, relieved=day)
-    db.execute("INSERT OR REPLACE INTO wallets VALUES (?, ?, ?, ?, ?)", (account, *astuple(held)))
+    db.execute(
+        "INSERT OR REPLACE INTO wallets (account, balance, checked_in, streak, relieved) VALUES (?, ?, ?, ?, ?)",
+        (account, *astuple(held)),
+    )
     boards.follow(db, Measure.COINS, account, held.balance)

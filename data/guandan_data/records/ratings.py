@@ -32,7 +32,9 @@ def rate(db: Connection, seats: Sequence[int], winner: int, idle: Collection[int
         if seat % 2 == winner or after[seat].ordinal() > unchanged.ordinal():
             after[seat] = unchanged
     for account, rating in zip(seats, after, strict=True):
-        db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?)", (account, rating.mu, rating.sigma))
+        db.execute(
+            "INSERT OR REPLACE INTO ratings (account, mu, sigma) VALUES (?, ?, ?)", (account, rating.mu, rating.sigma)
+        )
         boards.follow(db, Measure.RATING, account, shown(rating))
     return [(shown(rating), shown(rating) - was) for rating, was in zip(after, old, strict=True)]
 

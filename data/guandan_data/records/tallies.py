@@ -12,7 +12,7 @@ from guandan_engine.events import DealEnded, DealStarted, Event, Played, Tribute
 
 
 class Tally(Struct, frozen=True):
-    """In the order of the table's columns."""
+    """Totals over deals and matches. Each field is a column of `tallies`."""
 
     deals: int = 0
     wins: int = 0
@@ -38,6 +38,9 @@ class Tally(Struct, frozen=True):
     @property
     def places(self) -> tuple[int, int, int, int]:
         return self.firsts, self.seconds, self.thirds, self.lasts
+
+
+COLUMNS = ", ".join(Tally.__struct_fields__)
 
 
 def ending(events: Sequence[Event]) -> DealEnded:
@@ -74,8 +77,8 @@ def of_deal(events: Sequence[Event], seat: Seat) -> Tally:
 
 def load(db: Connection, scope: int, account: int, computers: bool) -> Tally:
     key = (scope, account, computers)
-    row = db.execute("SELECT * FROM tallies WHERE scope = ? AND account = ? AND computers = ?", key).fetchone()
-    return Tally(*row[len(key) :]) if row else Tally()
+    row = db.execute(f"SELECT {COLUMNS} FROM tallies WHERE scope = ? AND account = ? AND computers = ?", key).fetchone()
+    return Tally(*row) if row else Tally()
 
 
 def add(db: Connection, scope: int, account: int, computers: bool, more: Tally) -> None:
@@ -86,4 +89,7 @@ def add(db: Connection, scope: int, account: int, computers: bool, more: Tally) 
         streak = before.streak + 1 if more.wins else 0
         total = replace(total, streak=streak, best_streak=max(streak, before.best_streak))
     row = (scope, account, computers, *astuple(total))
-    db.execute(f"INSERT OR REPLACE INTO tallies VALUES ({', '.join('?' * len(row))})", row)
+    db.execute(
+        f"INSERT OR REPLACE INTO tallies (scope, account, computers, {COLUMNS}) VALUES ({', '.join('?' * len(row))})",
+        row,
+    )

@@ -107,7 +107,7 @@ def close(db: Connection, user_id: int, account: int, at: float) -> None:
     today = weeks.day_of(at)
     daily = [(kind, day) for kind in (Kind.CHECK_IN, Kind.RELIEF) for day in ledger.days_paid(db, account, kind, today)]
     for kind, day in [(Kind.START, 0), *daily]:
-        db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (accounts.keyed_hash(db, user_id, kind, day),))
+        db.execute("INSERT OR IGNORE INTO forgotten (hash) VALUES (?)", (accounts.keyed_hash(db, user_id, kind, day),))
 
 
 def _open(db: Connection, user_id: int, at: float) -> tuple[int, Wallet, int]:

@@ -43,7 +43,9 @@ def current(db: Connection, group_id: int | None, at: float) -> int:
 def note_play(db: Connection, group_id: int, week: int) -> None:
     """Play in a week that was announced too early makes it due again when it ends."""
     db.execute(
-        "INSERT INTO weeks VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET announced = 0 WHERE announced", (group_id, week)
+        """INSERT INTO weeks (group_id, week, announced)
+        VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET announced = 0 WHERE announced""",
+        (group_id, week),
     )
 
 
@@ -66,7 +68,7 @@ def mark_announced(db: Connection, group_id: int, week: int) -> bool:
 
 def rekey(db: Connection, old: int, new: int) -> None:
     db.execute(
-        """INSERT INTO weeks SELECT ?, week, announced FROM weeks WHERE group_id = ?
+        """INSERT INTO weeks (group_id, week, announced) SELECT ?, week, announced FROM weeks WHERE group_id = ?
         ON CONFLICT (group_id, week) DO UPDATE SET announced = max(announced, excluded.announced)""",
         (new, old),
     )
