@@ -4,8 +4,8 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 import msgspec
+from cachetools import LRUCache
 
-from guandan_bot.coach.memory import Memory
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import HandView
@@ -31,14 +31,14 @@ class Hints:
 
     def __init__(self, thinker: Thinker) -> None:
         self._thinker = thinker
-        self._analysed: Memory[bytes, Analysis] = Memory(POSITIONS_REMEMBERED)
+        self._analysed: LRUCache[bytes, Analysis] = LRUCache(POSITIONS_REMEMBERED)
 
     async def after(self, hand: HandView, taken: int) -> Hint:
         """The one that follows so many at this decision. Raises Refusal where hints are off."""
         if not hand.hints:
             raise Refusal(Why.NO_HINTS)
         view, key = hand.view, blake2b(msgspec.msgpack.encode(hand.view), digest_size=16).digest()
-        analysis = self._analysed.get(key) or self._analysed.keep(key, await self._analyse(hand))
+        analysis = self._analysed.get(key) or self._analysed.setdefault(key, await self._analyse(hand))
         ranked = [choice.move for choice in analysis.choices]
         moves = sparing_first(ranked, view, hand.groups, hand.arrangement.locked)[:MOST_HINTS]
         place = taken % len(moves)

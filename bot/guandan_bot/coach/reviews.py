@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from guandan_bot.coach.memory import Memory
+from cachetools import LRUCache
+
 from guandan_bot.coach.scores import Scores
 from guandan_bot.computer.questions import Priority
 from guandan_bot.computer.thinker import Thinker
@@ -41,7 +42,7 @@ class Review(NamedTuple):
 class Reviews:
     def __init__(self, db: Database, thinker: Thinker, scores: Scores, tournaments: TournamentRegistry) -> None:
         self._db, self._thinker, self._scores, self._tournaments = db, thinker, scores, tournaments
-        self._finished: Memory[tuple[int, Seat], Review] = Memory(REVIEWS_REMEMBERED)
+        self._finished: LRUCache[tuple[int, Seat], Review] = LRUCache(REVIEWS_REMEMBERED)
         self._tasks = Tasks()
         self._wanted: dict[Hashable, tuple[PlayedDeal, Callable[[Review | Refusal], None]]] = {}
 
@@ -112,4 +113,4 @@ class Reviews:
         moments = review.moments(decisions, searched)
         done = Review(deal.table_id, deal.number, decisions[0].view.level, len(decisions), percent, moments)
         # One that the load cut short is worth doing again.
-        return self._finished.keep((deal.id, deal.seat), done) if was_thorough else done
+        return self._finished.setdefault((deal.id, deal.seat), done) if was_thorough else done

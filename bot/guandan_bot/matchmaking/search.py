@@ -144,11 +144,11 @@ class Searches:
             raise Refusal(Why.BUSY)
         tables.capacity.require_room(len(tables), self._now())
         try:
-            tables.capacity.require_patience(actor.id, origin, self._now())
+            tables.capacity.check_open_rate(actor.id, origin)
         except Refusal as refusal:
             raise Refusal(Why.SEARCHED_TOO_OFTEN, number=refusal.number) from None
         await opening.make_way(tables, actor)
-        tables.capacity.note_opening(actor.id, origin, self._now())
+        tables.capacity.note_opening(actor.id, origin)
 
     def _inviting(self, invite: str) -> Ticket:
         for ticket in self._of_user.values():

@@ -1,13 +1,13 @@
 """Where goes are kept: each person's latest on disk, and those in use in memory too."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
 import msgspec
+from cachetools import LRUCache
 
 from guandan_bot.practice.model import Attempt, Solving
 from guandan_bot.runtime.clock import SteadyClock
@@ -23,7 +23,7 @@ REMEMBERED = 2000
 class Attempts:
     def __init__(self, db: Database, clock: SteadyClock) -> None:
         self._db, self._clock = db, clock
-        self._recent: OrderedDict[int, Attempt] = OrderedDict()
+        self._recent: LRUCache[int, Attempt] = LRUCache(REMEMBERED)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, user_id: int) -> asyncio.Lock:
@@ -37,7 +37,7 @@ class Attempts:
         if user_id not in self._recent:
             stored = _decoded(await self._db.read(lambda db: practice.attempt(db, user_id)))
             if stored and user_id not in self._recent:
-                self._remember(user_id, stored)
+                self._recent[user_id] = stored
         return self._recent.get(user_id)
 
     async def keep(self, actor: Actor, make: Callable[[Connection], Attempt]) -> Attempt:
@@ -55,18 +55,12 @@ class Attempts:
             return attempt
 
         attempt = await self._db.write(store)
-        self._remember(actor.id, attempt)
+        self._recent[actor.id] = attempt
         return attempt
 
     def drop(self, user_id: int) -> None:
         """From memory only."""
         self._recent.pop(user_id, None)
-
-    def _remember(self, user_id: int, attempt: Attempt) -> None:
-        self._recent[user_id] = attempt
-        self._recent.move_to_end(user_id)
-        if len(self._recent) > REMEMBERED:
-            self._recent.popitem(last=False)
 
 
 def _decoded(body: bytes | None) -> Attempt | None:

@@ -1,1 +1,1 @@
-"""Background tasks and the clock, which every layer uses."""
+"""Background tasks, the clock, caches and rate limits, which every layer uses."""

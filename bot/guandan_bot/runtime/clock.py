@@ -4,6 +4,11 @@ import asyncio
 from collections.abc import Callable
 
 
+def loop_time() -> float:
+    """Return the running event loop's monotonic time, which tests can simulate."""
+    return asyncio.get_running_loop().time()
+
+
 class SteadyClock:
     """Unix time as it stood at the start, moved on by the event loop's monotonic clock."""
 
@@ -16,5 +21,5 @@ class SteadyClock:
         return self._start + self._monotonic()
 
     def drift(self) -> int:
-        """What to add to one of our times to show it. It is in whole seconds, so that jitter redraws nothing."""
+        """Return what to add to one of our times to show it, in whole seconds, so that jitter redraws nothing."""
         return round(self.wall() - self.now())

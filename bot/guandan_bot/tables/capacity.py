@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 
+from guandan_bot.runtime.rate_limiter import RateLimiter
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
@@ -26,18 +27,16 @@ class Capacity:
         is_attending: Callable[[int], bool] = lambda user_id: False,
     ) -> None:
         """`load` is the share in use, and `table_load` the share that a table in play adds."""
-        self._load, self._table_load, self._openings_a_minute = load, table_load, openings_a_minute
-        self._is_attending = is_attending
+        self._load, self._table_load, self._is_attending = load, table_load, is_attending
         # When each new table started, and with whom.
         self._started: dict[int, tuple[float, tuple[int, ...]]] = {}
         # How many tables each tournament needs, and those of them that are in play.
         self._reserved: dict[int, int] = {}
         self._in_use: set[int] = set()
-        # When each person's recent openings will have been paid off.
-        self._paid_off: dict[tuple[int, type[Origin]], float] = {}
+        self._openings = {kind: RateLimiter(OPENINGS_AT_ONCE, 60 / n) for kind, n in openings_a_minute.items()}
 
     def require_room(self, open_tables: int, now: float, more: int = 0) -> None:
-        """Tables that have just started are counted ahead of their load, or a crowd would all be let in at once."""
+        """Raise Refusal if the bot is full. Tables that have just started are counted ahead of their load."""
         self._started = {table: start for table, start in self._started.items() if now - start[0] < 5 * SETTLES_IN}
         settling = sum(math.exp((at - now) / SETTLES_IN) * self._share(people) for at, people in self._started.values())
         to_come = more + max(0, sum(self._reserved.values()) - len(self._in_use))
@@ -52,16 +51,13 @@ class Capacity:
         else:
             self._reserved.pop(tournament, None)
 
-    def require_patience(self, user_id: int, origin: Origin, now: float) -> None:
-        owed = self._paid_off.get((user_id, type(origin)), now) - now
-        wait = owed - (OPENINGS_AT_ONCE - 1) * self._interval(origin)
-        if wait > 0:
+    def check_open_rate(self, user_id: int, origin: Origin) -> None:
+        """Raise Refusal if the person has opened too many tables of this kind lately."""
+        if wait := self._openings[type(origin)].wait(user_id):
             raise Refusal(Why.OPENED_TOO_OFTEN, number=math.ceil(wait))
 
-    def note_opening(self, user_id: int, origin: Origin, now: float) -> None:
-        self._paid_off = {key: at for key, at in self._paid_off.items() if at > now}
-        key = user_id, type(origin)
-        self._paid_off[key] = self._paid_off.get(key, now) + self._interval(origin)
+    def note_opening(self, user_id: int, origin: Origin) -> None:
+        self._openings[type(origin)].spend(user_id)
 
     def note_step(self, before: Table | None, after: Table, now: float) -> None:
         """A table that nobody sits at any longer will bring no more load."""
@@ -76,6 +72,3 @@ class Capacity:
 
     def _share(self, people: tuple[int, ...]) -> float:
         return 1 - (1 - STORY_SHARE) * sum(map(self._is_attending, people)) / len(people)
-
-    def _interval(self, origin: Origin) -> float:
-        return 60 / self._openings_a_minute[type(origin)]

@@ -1,12 +1,12 @@
 """Users as last seen, kept in memory for those who are active. Presence is told whether each can be reached."""
 
 import asyncio
-from collections import OrderedDict
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator, language_of, words
+from guandan_bot.runtime.caches import EvictingCache
 from guandan_bot.tables.presence import Presence
 from guandan_data import users
 from guandan_data.database import Database
@@ -18,7 +18,7 @@ REMEMBERED = 20_000
 class People:
     def __init__(self, db: Database, presence: Presence, default_language: str) -> None:
         self._db, self._presence, self.default_language = db, presence, default_language
-        self._known: OrderedDict[int, User] = OrderedDict()
+        self._known: EvictingCache[int, User] = EvictingCache(REMEMBERED, presence.forget)
         # A handler and a failed delivery can change one person at once.
         self._changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -28,7 +28,6 @@ class People:
             if stored is None:
                 return self._known.get(user_id)
             self._remember(self._known.get(user_id, stored))
-        self._known.move_to_end(user_id)
         return self._known[user_id]
 
     def in_memory(self, user_id: int) -> User | None:
@@ -47,7 +46,7 @@ class People:
             return user
 
     async def lose(self, user_id: int) -> None:
-        """The user has blocked the bot."""
+        """Record that the user has blocked the bot."""
         if await self.find(user_id):
             await self.change(user_id, reachable=False)
 
@@ -61,5 +60,3 @@ class People:
     def _remember(self, user: User) -> None:
         self._known[user.id] = user
         self._presence.report_reachable(user.id, user.reachable)
-        if len(self._known) > REMEMBERED:
-            self.drop(next(iter(self._known)))

@@ -128,7 +128,7 @@ class TableRegistry:
         """Raises Refusal unless the person may open this table now."""
         if len(self.of_origin(table.origin.id)) >= table.origin.most_tables:
             raise Refusal(Why.TOO_MANY_TABLES, number=table.origin.most_tables)
-        self.capacity.require_patience(actor.id, table.origin, self.clock.now())
+        self.capacity.check_open_rate(actor.id, table.origin)
         self.capacity.require_room(len(self), self.clock.now())
 
     async def open(self, table: Table, actor: Actor, first_step: Callable[[Change], object]) -> Table:
@@ -138,7 +138,7 @@ class TableRegistry:
             change = self._begin(replace(table, label=label, idle_since=self.clock.now()))
             first_step(change)
             await self._commit(None, change, actor.request_id)
-            self.capacity.note_opening(actor.id, table.origin, change.now)
+            self.capacity.note_opening(actor.id, table.origin)
             return self.require(change.table.id)
 
     async def open_kept(self, table: Table, first_step: Callable[[Change], object]) -> int:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from guandan_bot.locales import words
+from guandan_bot.runtime.rate_limiter import RateLimiter
 from guandan_bot.web import close_reasons, init_data
 from guandan_bot.web.requests import Arrange, AskHint, Hello, Open, Prefer, parse
 from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket
@@ -29,9 +30,7 @@ class SocketAcceptor:
         self._registry, self._services, self._token = registry, registry.services, token
         self._clock = registry.services.tables.clock
         self._unnamed: dict[SendQueue, None] = {}
-        # When each person's recent requests will have been paid off.
-        self._paid_off: dict[int, float] = {}
-        self._pruned_at = self._clock.now()
+        self._limiter = RateLimiter(AT_ONCE, 1 / A_SECOND)
         self._shut = False
 
     async def serve(self, socket: Socket) -> None:
@@ -110,11 +109,4 @@ class SocketAcceptor:
             await session.finish()
 
     def _allows(self, user_id: int, request: object) -> bool:
-        now = self._clock.now()
-        if now - self._pruned_at > AT_ONCE / A_SECOND:
-            self._paid_off, self._pruned_at = {user: at for user, at in self._paid_off.items() if at > now}, now
-        paid_off = max(now, self._paid_off.get(user_id, now)) + _WEIGHTS.get(type(request), 1) / A_SECOND
-        if paid_off - now > AT_ONCE / A_SECOND:
-            return False
-        self._paid_off[user_id] = paid_off
-        return True
+        return self._limiter.allow(user_id, _WEIGHTS.get(type(request), 1))

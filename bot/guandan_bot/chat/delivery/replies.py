@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from cachetools import LRUCache
+
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import (
     ChatUnavailable,
@@ -71,7 +73,7 @@ class Replies:
         self._api, self._scheduler, self._panels = api, scheduler, panels
         self._queues: dict[int, _Queue] = {}
         # What recent menus show, as an edit that changes nothing still spends the chat's allowance.
-        self._menus: dict[tuple[int, int], Screen] = {}
+        self._menus: LRUCache[tuple[int, int], Screen] = LRUCache(MENUS_REMEMBERED)
 
     def send(
         self,
@@ -123,8 +125,6 @@ class Replies:
     def _remember(self, chat_id: int, message_id: int, screen: Screen) -> None:
         if screen.keyboard:
             self._menus[chat_id, message_id] = screen
-        if len(self._menus) > MENUS_REMEMBERED:
-            del self._menus[next(iter(self._menus))]
 
     def _submit(self, chat_id: int, key: object, deliver: _Deliver) -> None:
         if (queue := self._queues.get(chat_id)) is None:

@@ -1,6 +1,5 @@
 """Where each person is in the lesson. It is stored, or an answer sent after a restart would go to a real table."""
 
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from enum import StrEnum
@@ -9,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from guandan_bot.chat.hand.screens.selection import Selection
+from guandan_bot.runtime.caches import EvictingCache
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_data import lessons
 from guandan_data.database import Database
@@ -48,7 +48,7 @@ class Learners:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._progress: OrderedDict[int, Progress] = OrderedDict()
+        self._progress: EvictingCache[int, Progress] = EvictingCache(REMEMBERED, self._remove_stored)
 
     async def load(self) -> None:
         for user_id, stored in await self._db.read(lessons.every):
@@ -63,10 +63,6 @@ class Learners:
             return
         await write(lambda db: lessons.save(db, user_id, msgspec.json.encode(progress)))
         self._progress[user_id] = progress
-        self._progress.move_to_end(user_id)
-        if len(self._progress) > REMEMBERED:
-            oldest, _ = self._progress.popitem(last=False)
-            self._db.write_soon(lambda db: lessons.remove(db, oldest))
 
     async def close(self, user_id: int, write: Write) -> None:
         await write(lambda db: lessons.remove(db, user_id))
@@ -75,3 +71,6 @@ class Learners:
     def drop(self, user_id: int) -> None:
         """From memory only."""
         self._progress.pop(user_id, None)
+
+    def _remove_stored(self, user_id: int) -> None:
+        self._db.write_soon(lambda db: lessons.remove(db, user_id))

@@ -1,12 +1,13 @@
 """Each person's practice panel. What they type is for practice only while it is in their chat."""
 
 import math
-from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency
@@ -50,7 +51,7 @@ class PracticePanels:
     def __init__(self, practice: Practice, tables: TableRegistry, people: People, panels: Panels, links: Links) -> None:
         self._practice, self._tables, self._people, self._panels, self._links = practice, tables, people, panels, links
         self._open: set[int] = set()
-        self._uses: OrderedDict[int, _Use] = OrderedDict()
+        self._uses: LRUCache[int, _Use] = LRUCache(REMEMBERED)
 
     def take_up(self, panels: list[tuple[int, str]]) -> None:
         for user_id in (chat_id for chat_id, name in panels if name == PRACTICE):
@@ -149,11 +150,7 @@ class PracticePanels:
         return self._tables.clock.now() - at if warned_in == go else math.inf
 
     def _use(self, user_id: int) -> _Use:
-        use = self._uses.setdefault(user_id, _Use())
-        self._uses.move_to_end(user_id)
-        if len(self._uses) > REMEMBERED:
-            self._uses.popitem(last=False)
-        return use
+        return self._uses.setdefault(user_id, _Use())
 
 
 def _turn(shown: PracticeView) -> tuple[int, int]:

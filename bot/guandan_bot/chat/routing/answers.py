@@ -5,9 +5,9 @@ from html import escape
 
 from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.guide.screens import guide
-from guandan_bot.chat.routing.recent import Recent
 from guandan_bot.chat.routing.request import CallbackRequest, Link, Toast
 from guandan_bot.chat.services import Services
+from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.wording.markup import plain, short_name
 
@@ -23,7 +23,7 @@ class Answers:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._tasks = Tasks()
-        self._fell_back = Recent(FALL_BACK_EVERY)
+        self._fell_back = ExpiringSet(FALL_BACK_EVERY)
 
     def give(self, query_id: str, tap: CallbackRequest, *, declined: bool) -> None:
         """`declined`: the tap did nothing, so only its answer tells what came of it."""

@@ -13,11 +13,11 @@ from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.routing.housekeeping import follow_if_moved, is_supergroup
 from guandan_bot.chat.routing.members import Members, Standing
-from guandan_bot.chat.routing.recent import Recent
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.tournaments.taps import RunAgain
+from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.runtime.tasks import Tasks
 from guandan_data import groups, supergroups
 
@@ -50,8 +50,8 @@ class Gate:
         self._named = services.settings.groups
         self.members = Members(services)
         self._tasks = Tasks()
-        self._told = Recent(TELL_A_STRANGER_EVERY)
-        self._leaving = Recent(LEAVE_WITHIN)
+        self._told = ExpiringSet(TELL_A_STRANGER_EVERY)
+        self._leaving = ExpiringSet(LEAVE_WITHIN)
 
     async def admits_message(self, message: MessageRequest, command: str) -> bool:
         opens_table = command in ("new", "find") or (command == "start" and message.text.startswith(_OPENING_LINKS))

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from guandan_bot.chat.delivery.errors import Moved, Trouble
 from guandan_bot.chat.routing.housekeeping import follow_group
-from guandan_bot.chat.routing.recent import Recent
 from guandan_bot.chat.services import Services
+from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.tables.actor import Role
 from guandan_data import groups
 
@@ -26,12 +26,12 @@ class Members:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._known = {
-            Standing.MEMBER: Recent(MEMBER_FOR),
-            Standing.STRANGER: Recent(STRANGER_FOR),
-            Standing.UNCONFIRMED: Recent(STRANGER_FOR),
+            Standing.MEMBER: ExpiringSet(MEMBER_FOR),
+            Standing.STRANGER: ExpiringSet(STRANGER_FOR),
+            Standing.UNCONFIRMED: ExpiringSet(STRANGER_FOR),
         }
-        self._seen = Recent(SEEN_FOR)
-        self._seen_leaving = Recent(SEEN_FOR)
+        self._seen = ExpiringSet(SEEN_FOR)
+        self._seen_leaving = ExpiringSet(SEEN_FOR)
 
     def saw(self, user_id: int) -> None:
         """They have used the bot in a listed group."""

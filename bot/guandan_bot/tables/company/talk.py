@@ -5,6 +5,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
+from guandan_bot.runtime.rate_limiter import RateLimiter
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
@@ -56,8 +57,7 @@ class Talk:
         self._tables = tables
         # Each table's latest remark from each person, the newest last.
         self._latest: dict[int, dict[int, Remark]] = {}
-        # When each person's recent remarks will have been paid off.
-        self._paid_off: dict[int, float] = {}
+        self._limiter = RateLimiter(AT_ONCE, EVERY)
         self.on_said: list[Callable[[Remark], None]] = []
 
     def say(self, actor: Actor, table_id: int, number: int) -> Remark:
@@ -68,7 +68,8 @@ class Talk:
             raise Refusal(Why.STALE)
         if not is_possible(table):
             raise Refusal(Why.NOBODY_TO_HEAR if table.match else Why.NOT_STARTED)
-        self._spend(actor.id, now)
+        if not self._limiter.allow(actor.id):
+            raise Refusal(Why.TALKED_TOO_OFTEN, number=math.ceil(self._limiter.wait(actor.id)))
         remark, latest = Remark(table_id, actor.id, seat, Phrase(number), now), self._latest.setdefault(table_id, {})
         latest.pop(actor.id, None)
         latest[actor.id] = remark
@@ -87,10 +88,3 @@ class Talk:
             seated = after.seated
             if kept := {user_id: remark for user_id, remark in latest.items() if seated.get(user_id) == remark.seat}:
                 self._latest[after.id] = kept
-
-    def _spend(self, user_id: int, now: float) -> None:
-        self._paid_off = {user: at for user, at in self._paid_off.items() if at > now}
-        paid_off = self._paid_off.get(user_id, now)
-        if (wait := paid_off - now - (AT_ONCE - 1) * EVERY) > 0:
-            raise Refusal(Why.TALKED_TOO_OFTEN, number=math.ceil(wait))
-        self._paid_off[user_id] = paid_off + EVERY

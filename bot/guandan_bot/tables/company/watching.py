@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
@@ -30,8 +31,8 @@ class Spectators:
         self._tables = tables
         self._table_of: dict[Spectator, int] = {}
         self._at: dict[int, dict[Spectator, None]] = {}
-        # When each person last asked to watch from inside each group.
-        self._seen_in: dict[tuple[int, int], float] = {}
+        # Each person and group, where they lately asked to watch from inside it.
+        self._seen_in = ExpiringSet(TRUSTED_FOR)
         # Each is told the spectator and the table's id when their watching ends, for any reason.
         self.on_stopped: list[Callable[[Spectator, int], None]] = []
 
@@ -74,13 +75,14 @@ class Spectators:
         self._remove(Spectator(user_id, via))
 
     def left_group(self, group_id: int, user_id: int) -> None:
-        self._seen_in.pop((user_id, group_id), None)
+        self._seen_in.discard((user_id, group_id))
         for spectator in self._of(user_id):
             if self._tables.require(self._table_of[spectator]).origin.club_id == group_id:
                 self._remove(spectator)
 
     def forget(self, user_id: int) -> None:
-        self._seen_in = {key: at for key, at in self._seen_in.items() if key[0] != user_id}
+        for key in [key for key in self._seen_in if key[0] == user_id]:
+            self._seen_in.discard(key)
         for spectator in self._of(user_id):
             self._remove(spectator)
 
@@ -97,12 +99,11 @@ class Spectators:
 
     def _require_member(self, table: Table, actor: Actor) -> None:
         """A link can be forwarded. Where the group does not say who is in it, a recent tap there is the proof."""
-        group_id, now = table.origin.club_id, self._tables.clock.now()
+        group_id = table.origin.club_id
         if group_id is None or not actor.id or actor.group_id not in (None, group_id):
             raise Refusal(Why.MEMBERS_WATCH)
-        self._seen_in = {key: at for key, at in self._seen_in.items() if now - at < TRUSTED_FOR}
         if actor.is_in(group_id):
-            self._seen_in[actor.id, group_id] = now
+            self._seen_in.add((actor.id, group_id))
             return
         role = actor.role_in(group_id)
         if role is Role.OUTSIDER or (role is Role.UNDISCLOSED and (actor.id, group_id) not in self._seen_in):

@@ -6,9 +6,9 @@ from contextlib import suppress
 from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.routing.housekeeping import follow_if_moved, is_supergroup
-from guandan_bot.chat.routing.recent import Recent
 from guandan_bot.chat.routing.request import Request
 from guandan_bot.chat.services import Services
+from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.runtime.tasks import Tasks
 from guandan_data import supergroups
 from guandan_data.database import StorageError
@@ -22,8 +22,8 @@ class Greeter:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._tasks = Tasks()
-        self._greeted = Recent(60)
-        self._noted = Recent(3600)
+        self._greeted = ExpiringSet(60)
+        self._noted = ExpiringSet(3600)
 
     def note_group(self, request: Request) -> None:
         """A supergroup keeps the title, which is then the only sign of which group it was."""

@@ -16,8 +16,8 @@ from guandan_bot.chat.parsing.talk import read_phrase
 from guandan_bot.chat.practice.handlers.context import PracticeContext, practice_in_use
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.chat.routing.finding import own_table, point_to_tournament
-from guandan_bot.chat.routing.recent import Recent
 from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
+from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why
@@ -196,7 +196,7 @@ POINT_EVERY = 120
 
 class GroupPlays:
     def __init__(self) -> None:
-        self._pointed = Recent(POINT_EVERY)
+        self._pointed = ExpiringSet(POINT_EVERY)
 
     async def point_to_private(self, request: Request) -> None:
         """From someone who only watches, cards are a remark."""
