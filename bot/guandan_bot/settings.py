@@ -13,15 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
 from guandan_bot.locales import language_of
 from guandan_engine.text import UNICODE, decode
 
 log = logging.getLogger(__name__)
-# dotenv is given one statement at a time, so its own warning would always blame line 1.
-logging.getLogger("dotenv").setLevel(logging.ERROR)
 
 TELEGRAM = "https://api.telegram.org"
 NAMES = (
@@ -44,17 +42,14 @@ NAMES = (
 )
 LARGEST_FILE = 64 << 10
 MOST_WORKERS = 64
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"))
+# Stands in for a backslash while dotenv reads, or "C:\new" would gain a line break.
+_BACKSLASH = "\ue000"
 # What a Chinese keyboard or a word processor makes of the signs that a line needs.
-_LOOSE_SIGNS = str.maketrans({"＝": "=", "“": '"', "”": '"', "‘": "'", "’": "'", "\u3000": " ", "\xa0": " "})
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\x1a]")
-# How Windows' two shells spell `export`.
-_SET = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)", re.IGNORECASE | re.MULTILINE)
+_PLAIN_SIGNS = str.maketrans("＝“”‘’\\", f"=\"\"''{_BACKSLASH}") | _INVISIBLE
 _DASHES = str.maketrans(dict.fromkeys("−–—‐", "-"))
 # What stands between the signs that people part or wrap a list with.
 _GROUP_ID = re.compile(r"""[^\s,;、。\[\]()"'“”‘’]+""")
-_BACKSLASH = "\ue000"
-# A line that is not blank or a comment. A quoted value may run over several lines.
-_STATEMENT = re.compile(r"""(?:^[^\n#=]+=[ \t]*(?:"[^"]*"|'[^']*')|^[^\S\n]*[^\s#]).*""", re.MULTILINE)
 # GB18030 includes GBK, the code page of Chinese Windows.
 _ENCODINGS = (*UNICODE, "gb18030")
 
@@ -109,7 +104,7 @@ class Settings:
 
 
 def load(environment: Mapping[str, str], env_file: Path) -> Settings:
-    """The environment wins over the file, and an empty value is no value."""
+    """Read and check the settings. The environment wins over the file, and an empty value is no value."""
     written = read_env_file(env_file)
     # `docker --env-file` and `set` leave the quotes on.
     given = written | {name: bare for name, value in environment.items() if (bare := value.strip().strip("\"'"))}
@@ -144,6 +139,7 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
 
 
 def read_env_file(path: Path) -> dict[str, str]:
+    """Return the values in the file, if there is one. A line that cannot be read is refused, never skipped."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises in a folder that may not be read)
         if os.path.isfile(f"{path}.txt"):  # noqa: PTH113
             log.warning("%s.txt is not read. Rename it to %s.", path, path)
@@ -158,26 +154,12 @@ def read_env_file(path: Path) -> dict[str, str]:
     text = decode(raw, _ENCODINGS)
     if text is None:
         raise BadSetting(f"{path} is not UTF-8, UTF-16 or GBK text. Save it as UTF-8.")
-    return _values(_tidied(text), path)
-
-
-def _tidied(text: str) -> str:
-    text = re.sub(r"\r\n?", "\n", text)
-    text = _INVISIBLE.sub("", text).translate(_LOOSE_SIGNS)
-    # A backslash is kept as it is, or "C:\new" would gain a line break.
-    return _SET.sub("", text).replace("\\", _BACKSLASH)
-
-
-def _values(text: str, path: Path) -> dict[str, str]:
-    """dotenv skips what it cannot read, so it gets each statement alone, and an empty result is refused."""
     values = {}
-    for statement in _STATEMENT.finditer(text):
-        found = dotenv_values(stream=io.StringIO(statement[0]), interpolate=False)
-        name, value = next(iter(found.items()), ("", None))
-        if value is None:
-            line = text.count("\n", 0, statement.start()) + 1
+    for name, value, (source, line), error in parse_stream(io.StringIO(text.translate(_PLAIN_SIGNS), newline=None)):
+        if error or (name and value is None):
+            line += source.removesuffix(source.lstrip()).count("\n")
             raise BadSetting(f"Line {line} of {path} should look like NAME=value, in a file saved as UTF-8.")
-        if value.strip()[:1] not in ("", "#"):
+        if name and value and value.strip():
             values[name.upper()] = value.strip().replace(_BACKSLASH, "\\")
     return values
 
@@ -226,7 +208,7 @@ def _address(name: str, value: str) -> Address:
 
 
 def _groups(value: str) -> frozenset[int]:
-    ids = _GROUP_ID.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", value)).translate(_DASHES))
+    ids = _GROUP_ID.findall(unicodedata.normalize("NFKC", value).translate(_DASHES | _INVISIBLE))
     for word in ids or [value]:
         if not re.fullmatch(r"-[1-9]\d{0,15}", word, re.ASCII):
             raise BadSetting(

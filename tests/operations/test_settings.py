@@ -40,8 +40,6 @@ LOOSE = {
     "curly quotes": values(r"\1=“\2”"),
     "spaces": values(r"  \1 =\t\2  "),
     "export": values(r"export \1=\2"),
-    "set": values(r"set \1=\2"),
-    "$env": values(r'$env:\1 = "\2"'),
     "comments": values(r"\1=\2  # mine"),
     "lower case": PLAIN.replace("GUANDAN_PAUSE", "guandan_pause"),
     "chinese keyboard": values("\\1\u3000＝\\2").replace("6:A", "6：A"),
@@ -136,10 +134,10 @@ def test_a_dollar_sign_is_kept(load):
 
 @pytest.mark.parametrize("after", ["", 'GUANDAN_LANGUAGE="en"\n', 'GUANDAN_PAUSE=2\nGUANDAN_LANGUAGE="en"\n'])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("line", [TOKEN, f"TELEGRAM_BOT_TOKEN: {TOKEN}", f'TELEGRAM_BOT_TOKEN="{TOKEN}', f"={TOKEN}"])
+@pytest.mark.parametrize("line", ["{}", "NAME: {}", 'NAME="{}', "={}", "set NAME={}"])
 def test_a_line_that_is_no_setting_is_named_by_number(load, line, end, after, caplog):
     with pytest.raises(BadSetting, match="Line 4 of") as refusal:
-        load(f"GUANDAN_PAUSE=1\n\n# mine\n{line}\n{after}".replace("\n", end))
+        load(f"GUANDAN_PAUSE=1\n# mine\n\n{line.format(TOKEN)}\n{after}".replace("\n", end))
     assert TOKEN not in str(refusal.value)
     assert not caplog.messages
 
@@ -171,3 +169,8 @@ def test_the_example_lists_every_setting_with_its_default(load):
     assert tuple(re.findall(r"(?m)^#?([A-Z_]+)=", text)) == settings.NAMES
     defaults = re.sub(r"(?m)^#(?=TELEGRAM_API_URL|GUANDAN_(LANGUAGE|PAUSE|\w+_RATE))", "", text)
     assert load(text) == load(defaults) == load("")
+
+
+def test_a_line_of_powershell_is_not_skipped_in_silence(load, caplog):
+    load('$env:GUANDAN_GROUPS = "-1"')
+    assert caplog.messages == ["$ENV:GUANDAN_GROUPS is not a setting. Did you mean GUANDAN_GROUPS?"]
