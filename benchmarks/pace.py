@@ -98,7 +98,7 @@ async def play(db: Path, deals: int, seed: int, private_per_minute: int = 60, th
     watch, hands, redraws = Stopwatch(users, group), list[float](), list[float]()
     async with stage.bot() as app:
         app.services.tables.watchers.append(watch)
-        await players.start_table(group, users, f"/new {deals}")
+        await players.start_table(group, users, f"/new {deals} deals")
         tasks = [asyncio.create_task(players.play(u, Random(seed + u.id), think, watch.choose)) for u in users]
         if think < THINK:
             tasks.append(asyncio.create_task(fidget(users[0], hands, redraws)))

@@ -119,7 +119,7 @@ async def sitting(db: Path, deals: int, seed: int, think: float = 5, style: Styl
     stage.telegram.subscribe(run.seen)
     async with stage.bot() as app:
         app.services.tables.watchers.append(run)
-        user.command(f"/new {deals}")
+        user.command(f"/new {deals} deals")
         await asyncio.sleep(think)
         await players.tap_label(user, None, "Start")
         rng = Random(seed)

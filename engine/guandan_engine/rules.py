@@ -78,7 +78,7 @@ PRESETS = {
 
 
 # The fields that a preset sets. The others are the match's length and its house rules.
-_OF_A_PRESET = (
+PRESET_FIELDS = (
     "random_first_level",
     "ace_gain",
     "return_any",
@@ -93,7 +93,7 @@ _OF_A_PRESET = (
 
 def with_preset(rules: Rules, preset: str) -> Rules:
     """The match's length and house rules are kept."""
-    return replace(rules, **{name: getattr(PRESETS[preset], name) for name in _OF_A_PRESET})
+    return replace(rules, **{name: getattr(PRESETS[preset], name) for name in PRESET_FIELDS})
 
 
 def preset_of(rules: Rules) -> str | None:

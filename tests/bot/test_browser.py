@@ -12,7 +12,7 @@ from guandan_bot.chat.hand.screens.grid import CARDS_A_ROW, face
 from guandan_bot.chat.hand.taps import PassTurn
 from guandan_bot.chat.lobby.screens.option_pages import OPTION_PAGES, OptionPages
 from guandan_bot.chat.lobby.taps import DefaultsPage, SetDefault
-from guandan_bot.chat.parsing.table_options import with_words
+from guandan_bot.chat.parsing.table_options import read_table_options
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, serve
@@ -124,8 +124,9 @@ async def test_the_play_to_beat_its_player_and_the_clock_are_on_screen_with_the_
 @pytest.mark.browser
 @pytest.mark.parametrize("language", LANGUAGES)
 async def test_no_option_is_cut_in_a_group_at_360_px(language):
-    typed = ("", "淮安 过10 120分钟 两把不过 双上升4级 还对家小牌 加赛", "团团转 随机级牌 不进贡", "三把不过回J")
-    lobbies = [OptionPages(words(language), with_words(Options(), text), DefaultsPage, SetDefault) for text in typed]
+    typed = ("", "淮安 过10 120分钟 两把不过 双上升4级 还对家小牌 加赛", "团团转 随机级牌 不进贡", "三把不过回J 不限时")
+    t = words(language)
+    lobbies = [OptionPages(t, read_table_options(t, text).apply(Options()), DefaultsPage, SetDefault) for text in typed]
     rows = list({tuple(row) for lobby in lobbies for page in OPTION_PAGES for row in lobby.rows(page)})
     async with chromium() as browser, serve(limits=NO_LIMITS) as sandbox:
         telegram = sandbox.telegram

@@ -145,7 +145,7 @@ async def test_a_flood_of_commands_is_refused_once_and_then_dropped(club):
 @simulated
 async def test_master_can_be_typed_for_a_table_but_not_for_a_tournament(club):
     user = club.users[0]
-    assert "no choice of computer" in (await club.say(user, "/tournament 大师", club.group)).text
+    assert "A tournament has no such choice" in (await club.say(user, "/tournament 大师", club.group)).text
     assert "Bots: master" in (await club.say(user, "/new 2副 大師")).text
     await club.tap(user, "Start")
     assert (club.table.options.rules.deals, club.table.strength_at(1)) == (2, "master")

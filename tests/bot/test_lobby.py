@@ -1,7 +1,9 @@
 import pytest
 
-from guandan_bot.chat.parsing.table_options import BadLength, Clash, UnknownWord, with_words
-from guandan_bot.tables.options import CHOICES, Options, chosen, house_rules
+from guandan_bot.chat.parsing.table_options import read_table_options
+from guandan_bot.locales import words as translator
+from guandan_bot.tables.options import Options, chosen
+from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tables.origin import Group
 from tests.bot.reading import green, story
 from tests.harness import simulated
@@ -26,17 +28,8 @@ def names(club):
     ],
 )
 def test_new_reads_a_length_and_a_preset(words, preset, deals):
-    options = with_words(Options(), words)
+    options = read_table_options(translator("en"), words).apply(Options())
     assert (chosen(options, "preset"), options.rules.deals) == (preset, deals)
-
-
-@pytest.mark.parametrize(
-    ("words", "error"),
-    [("0", BadLength), ("1000", BadLength), ("-1", UnknownWord), ("2 3", Clash), ("2.5", UnknownWord)],
-)
-def test_new_refuses_other_words(words, error):
-    with pytest.raises(error):
-        with_words(Options(), words)
 
 
 @simulated
@@ -129,7 +122,7 @@ async def test_every_option_is_reached_by_taps_and_its_host_starts_from_them_nex
         for tag, _, *rest in (button.data.split(":") for button in club.group.last.buttons):
             reached |= {rest[0]} if tag == "opt" else set()
             pages += [rest[0]] if tag == "page" and rest[0] not in (*visited, *pages) else []
-    assert reached == {"preset", "deals", *CHOICES, *house_rules.CHOICES}
+    assert reached == set(CATALOGUE)
     for option in ("preset:huaian", "deals:7", "three_tries_at_ace:on", "turn_seconds:30"):
         await host.tap(lobby, data=f"opt:{club.table.id}:{option}")
     chosen_options = club.table.options

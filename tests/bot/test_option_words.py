@@ -6,24 +6,47 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from guandan_bot.chat.parsing import table_options
-from guandan_bot.chat.parsing.table_options import BadWords, choices_in, with_words
+from guandan_bot.chat.guide.screens import rules as rules_screens
+from guandan_bot.chat.parsing.table_options import read_table_options
+from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import words
-from guandan_bot.tables.options import Options, choose, chosen, house_rules
+from guandan_bot.tables.options import Options, changed, choose, chosen, clash, offered
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE_RULES
 from guandan_bot.wording.markup import plain
+from guandan_bot.wording.options import change_text, summary
 from guandan_engine.rules import PRESETS, Rules
+from guandan_engine.text import fold
 from tests.engine.positions import seeded
+from tests.harness import simulated
+
+
+def read(text):
+    return read_table_options(words("en"), text)
+
+
+def choices_in(text):
+    typed = read(text)
+    assert not typed.unused, text
+    return typed.choices
+
+
+def with_words(options, text):
+    return read(text).apply(options)
+
 
 SPELLINGS = {
     (
         "minutes",
         "60",
-    ): "60分钟|60分鐘|６０分|限时60|限時 60 分鐘|六十分钟|一小时|一個鐘|1个小时|60 minutes|60min|60m|1h|an hour|"
+    ): "60分钟|60分鐘|６０分|时长60|限時 60 分鐘|六十分钟|一小时|一個鐘|1个小时|60 minutes|60min|60m|1h|an hour|"
     "timed 60|時長：60分鐘|60-minute|打60分钟|one hour|60分钟！",
     ("minutes", "90"): "一个半小时|1.5小时|1.5h|1小时30分钟|1h30m|1h30|1小时30|一小時半|九十分鐘",
     ("minutes", "30"): "半小时|半個鐘頭|half an hour",
     ("minutes", "120"): "两小时|一百二十分钟|2 hours",
     ("turn_seconds", "0"): "不限时|不限時間|no clock",
+    ("turn_seconds", "30"): "限时30秒|每手30秒|三十秒|30s|turn: 30 seconds|30 seconds a turn",
+    ("stake", "50"): "底分50|stake 50",
+    ("people_only", "on"): "只限真人|不要電腦|people only|no bots",
     ("minutes", "off"): "不计时|不限時長|untimed|no time limit",
     (
         "goal",
@@ -31,7 +54,7 @@ SPELLINGS = {
     ): "过10|過10|过十|打到10|打到过10|過 １０|through 10|to 10|goal: 10|pass 10|up to 10|打到10就结束|过10吧|（过10）",
     ("goal", "6"): "过6|打過六|goal 6",
     ("goal", "J"): "过J|过勾|過鉤|to jack",
-    ("goal", "A"): "过A|打到A|A|full|through ace|过尖",
+    ("goal", "A"): "过A|打到A|2到A|2 to A|从2打到A|從２打到Ａ|from 2 to ace|2-A|A|full|through ace|过尖",
     (
         "no_tribute",
         "on",
@@ -78,7 +101,9 @@ def test_each_option_is_read_however_it_is_typed(choice, spellings):
         ("团团转打3副", {"changing_partners": "on", "deals": "3"}),
         ("60分钟一局", {"minutes": "60"}),
         ("来一局 过10", {"goal": "10"}),
-        ("打2", {"deals": "2"}),
+        ("五局 每局打2", {"deals": "5", "fixed_level": "2"}),
+        ("2到10", {"goal": "10"}),
+        ("淮安 2", {"preset": "huaian", "deals": "2"}),
         ("一局", {"deals": "1"}),
         ("一副 过10", {"deals": "1", "goal": "10"}),
         ("1小时12副", {"minutes": "60", "deals": "12"}),
@@ -99,11 +124,12 @@ def test_words_may_run_together_or_stand_apart(gap):
 def test_any_two_spellings_read_as_they_do_alone_or_are_said_to_clash():
     typed = [(choice, text) for choice, texts in SPELLINGS.items() for text in texts.split("|")]
     for (first, one), (second, other) in product(typed, typed):
-        # These can take the next word as their own, as in "fixed 4".
-        if first[0] == second[0] or one in ("固定级牌", "fixed", "fixed level", "rotating", "double"):
+        # These can take the next word as their own, as in "fixed 4", and beside a goal 4 could be a level.
+        takes_next = one in ("固定级牌", "fixed", "fixed level", "rotating", "double")
+        if first[0] == second[0] or takes_next or ("4" in (one, other) and "goal" in (first[0], second[0])):
             continue
-        if house_rules.clash(first, second):
-            with pytest.raises(table_options.Clash):
+        if clash(first, second):
+            with pytest.raises(Declined, match="cannot be combined"):
                 choices_in(f"{one} {other}")
         else:
             assert choices_in(f"{one} {other}") == dict([first, second]), (one, other)
@@ -122,7 +148,15 @@ def test_tries_may_name_their_goal():
         ("过10 3 tries 回J", "“过10” and “回J” cannot be combined."),
         ("不进贡 low return", "“不进贡” and “low return” cannot be combined."),
         ("30分钟 1h", "“30分钟” and “1h” cannot be combined."),
-        ("2 3", "“2” and “3” cannot be combined."),
+        ("2副 3副", "“2副” and “3副” cannot be combined."),
+        ("不限时 底分50", "“不限时” and “底分50” cannot be combined."),
+        ("2 3", "I did not use “2”, “3”. That number could mean several things"),
+        ("0", "A short match has 1 to 999 deals."),
+        ("1000副", "A short match has 1 to 999 deals."),
+        ("0秒", "A turn lasts 20 to 300 seconds"),
+        ("底分7", "The choices are 0, 10"),
+        ("三局两胜", "no best-of series"),
+        ("best of 3 games", "no best-of series"),
         ("0分钟", "A timed match lasts 1 to 600 minutes."),
         ("11 hours", "A timed match lasts 1 to 600 minutes."),
         ("过2", "The goal is a level from 3 to A."),
@@ -130,15 +164,68 @@ def test_tries_may_name_their_goal():
         ("fixed 1", "A fixed level is one from 2 to A."),
         ("四把不过", "two or three tries"),
         ("退回5", "two or three tries"),
-        ("-5分钟", "I could not use “-5分钟”"),
-        ("不进贡 Fast", "I could not use “Fast”"),
+        ("-5分钟", "I did not use “-5分钟”"),
+        ("2.5", "I did not use “2.5”"),
         ("过10 " * 60, "the limit is 200 characters"),
     ],
 )
 def test_a_refusal_quotes_the_words_and_names_the_cause(text, answer):
-    with pytest.raises(BadWords) as caught:
-        choices_in(text)
-    assert answer in plain(table_options.refusal(words("en"), caught.value))
+    with pytest.raises(Declined) as caught:
+        read(text).remark("")
+    assert answer in plain(caught.value.args[0]).replace("․", ".")
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "unused"),
+    [
+        ("不进贡 Fast", {"no_tribute": "on"}, ["Fast"]),
+        ("淮安 過2", {"preset": "huaian"}, ["過2"]),
+        ("大师 不要翻倍", {"strength": "master"}, ["不要翻倍"]),
+        ("不要 翻倍，两副", {"deals": "2"}, ["不要 翻倍"]),
+        ("not master bots 2 deals", {"deals": "2"}, ["not master bots"]),
+        ("4 people huaian", {"preset": "huaian"}, ["4", "people"]),
+        ("5 to A", {"goal": "A"}, ["5"]),
+        ("从5打到A", {}, ["从5打到A"]),
+        ("a quick one", {}, ["a", "quick", "one"]),
+        ("30", {}, ["30"]),
+        ("二十", {}, ["二十"]),
+        ("打2", {}, ["打2"]),
+        ("限时30", {}, ["限时30"]),
+        ("2-3副", {}, ["2-3副"]),
+        ("㎞ ５副", {"deals": "5"}, ["㎞"]),
+    ],
+)
+def test_a_word_that_is_unknown_or_in_doubt_is_named_and_the_rest_are_used(text, choices, unused):
+    typed = read(text)
+    assert typed.choices == choices
+    assert sorted(word for named in typed.unused.values() for word in named) == sorted(unused)
+
+
+@simulated
+async def test_what_was_understood_opens_the_lobby_and_the_rest_is_named(club):
+    await club.say(club.users[0], "/new 2副 <b>fast no clock", club.group)
+    assert (club.table.options.rules.deals, club.table.options.turn_seconds) == (2, 0)
+    assert club.group.find("Turn: no clock (unrated)")
+    assert "Tap Options" in club.group.find("I did not use “<b>fast”").text
+    assert "Such a table is unrated" in (await club.say(club.users[0], "/rules")).text
+
+
+@simulated
+async def test_defaults_take_what_was_understood_and_name_the_rest(club):
+    club.group.promote(club.users[0])
+    await club.say(club.users[0], "/defaults 限时30秒 随便", club.group)
+    assert club.group.find("Turn: 30 s")
+    assert club.group.find("I did not use “随便”")
+
+
+@simulated
+async def test_a_stake_cannot_be_typed_for_a_game_against_the_computers(club):
+    user = club.users[0]
+    reply = await club.say(user, "/new 底分50")
+    assert "only for a table with other people" in reply.text
+    await club.say(user, "/new 底分50 2副")
+    options = club.services.tables.of_user(user.id).options
+    assert (options.stake, options.rules.deals) == (0, 2)
 
 
 PIECES = sorted({character for texts in SPELLINGS.values() for character in texts} | set("İ零百²٣<."))
@@ -148,12 +235,12 @@ PIECES = sorted({character for texts in SPELLINGS.values() for character in text
 @given(st.text(PIECES, max_size=8))
 def test_any_text_is_read_or_refused(text):
     try:
-        rules = with_words(Options(), text).rules
-    except BadWords as error:
-        answer = table_options.refusal(words("zh_Hans"), error)
-        assert "<" not in answer.replace("<code>", "").replace("</code>", "")
-    else:
+        typed = read_table_options(words("zh_Hans"), text)
+        rules, answer = typed.apply(Options()).rules, typed.remark("")
         assert rules.climbs or rules.deals or rules.minutes
+    except Declined as error:
+        answer = error.args[0]
+    assert "<" not in answer
 
 
 @pytest.mark.parametrize(
@@ -164,6 +251,9 @@ def test_any_text_is_read_or_refused(text):
         ("2", "4副 40分钟", Rules(deals=4, minutes=40)),
         ("2 40分钟", "不计时", Rules(deals=2)),
         ("", "团团转", Rules(changing_partners=True, deals=6)),
+        ("1", "团团转", Rules(changing_partners=True, deals=6)),
+        ("12", "团团转", Rules(changing_partners=True, deals=12)),
+        ("1", "2到A", Rules()),
         ("", "团团转 30分钟", Rules(changing_partners=True, minutes=30)),
         ("过10 3 tries", "团团转 3", Rules(changing_partners=True, deals=3)),
         ("团团转", "过A", Rules()),
@@ -175,11 +265,12 @@ def test_words_win_over_the_last_tables_options_and_leave_the_rest(last_time, te
     assert with_words(with_words(Options(), last_time), text).rules == rules
 
 
-EVERY_CHOICE = [(name, word) for name, choices in house_rules.CHOICES.items() for word in choices]
+EVERY_CHOICE = [(name, word) for name, option in CATALOGUE.items() for word in option.values]
+HOUSE_CHOICES = [(option.name, word) for option in HOUSE_RULES for word in option.values]
 
 
 def test_every_house_rule_goes_with_every_preset_in_either_order():
-    for preset, (name, word) in product(PRESETS, EVERY_CHOICE):
+    for preset, (name, word) in product(PRESETS, HOUSE_CHOICES):
         options = choose(choose(Options(), name, word), "preset", preset)
         assert options == choose(choose(Options(), "preset", preset), name, word)
         assert (chosen(options, "preset"), chosen(options, name)) == (preset, word)
@@ -192,5 +283,39 @@ def test_no_order_of_taps_leaves_two_rules_that_clash_or_a_match_with_no_end(tap
     for name, word in taps:
         options = choose(options, name, word)
     rules = options.rules
-    assert not any(house_rules.clash(*pair) for pair in combinations(house_rules.in_force(rules), 2))
+    assert not any(clash(*pair) for pair in combinations(changed(options, CATALOGUE.values()), 2))
     assert rules.climbs or rules.deals or rules.minutes
+
+
+@pytest.mark.parametrize(
+    ("before", "choice", "after", "lost"),
+    [
+        (Options(stake=50), ("turn_seconds", "0"), Options(turn_seconds=0), "Stake"),
+        (Options(turn_seconds=0), ("stake", "50"), Options(stake=50), "no clock (unrated)"),
+    ],
+)
+def test_no_clock_and_a_stake_turn_each_other_off_and_say_so(before, choice, after, lost):
+    assert choose(before, *choice) == after
+    assert change_text(words("en"), before, after, choice[0]).endswith(f"cannot be combined: {lost}")
+
+
+def test_every_value_can_be_chosen_is_offered_and_shows_in_the_summary():
+    for name, word in EVERY_CHOICE:
+        options = choose(Options(), name, word)
+        assert chosen(options, name) == word
+        assert word in offered(options, name)
+        assert options == Options() or summary(words("en"), options) != summary(words("en"), Options())
+
+
+def test_each_description_is_whole():
+    for option in CATALOGUE.values():
+        assert set(option.clashes) <= set(CATALOGUE)
+        assert all(fold(pattern) == pattern for pattern in option.typed.values())
+        assert all("{}" in word or option.takes(word) for word in option.typed)
+    assert all(option.about and option.typed for option in HOUSE_RULES)
+
+
+def test_rules_explains_a_house_rule_that_its_sections_do_not_know(monkeypatch):
+    monkeypatch.setattr(rules_screens, "_IN_THE_SECTIONS", ())
+    screen = rules_screens.rules_screen(words("en"), Options(Rules(double_gains_four=True)), of_table=True)
+    assert CATALOGUE["double_gains_four"].about in screen.text

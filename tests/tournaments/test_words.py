@@ -1,5 +1,6 @@
 """The words after /tournament."""
 
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -9,10 +10,12 @@ from msgspec.structs import replace
 from guandan_bot.chat.parsing.tournament_plan import plan_words
 from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import words
+from guandan_bot.tables.options import Options
 from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.plan import TournamentPlan, usual
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_engine.rules import PRESETS, Rules
+from tests.harness import simulated
 
 ZONE = "Asia/Shanghai"
 # A Wednesday afternoon.
@@ -20,7 +23,9 @@ NOW = datetime(2026, 3, 4, 15, 0, tzinfo=ZoneInfo(ZONE))
 
 
 def read(text):
-    return plan_words(words("en"), text, NOW.timestamp(), ZONE)(TournamentPlan())
+    edit, remark = plan_words(words("en"), text, NOW.timestamp(), ZONE)
+    assert not remark
+    return edit(TournamentPlan())
 
 
 @pytest.mark.parametrize(
@@ -95,12 +100,29 @@ def test_a_time_takes_no_number_that_counts_something_else(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("banana", "could not use “banana”"),
+        ("banana", "did not use “banana”"),
         ("<b>", "&lt;b&gt;"),
         ("0 rounds", "1–15 rounds"),
         ("99轮", "1–15 rounds"),
         ("5000副", "1–20 deals"),
         ("2分钟", "5–180 minutes"),
+        ("no clock", "20–300 seconds"),
+        ("团团转", "no such choice"),
+        ("底分50", "no such choice"),
+        ("3", "could mean several things"),
+        ("三局两胜", "no best-of series"),
+        ("晚上12点", "more than one time"),
+        ("今晚十二点", "more than one time"),
+        ("今晚0点", "more than one time"),
+        ("周六晚上1点", "more than one time"),
+        ("周五9点", "more than one time"),
+        ("周五，晚上8点", "send it by itself"),
+        ("19:30 周五", "send it by itself"),
+        ("this friday 7:30pm", "send it by itself"),
+        ("Jan 8 7pm", "send it by itself"),
+        ("2027-01-08 19:00", "send it by itself"),
+        ("3/8 19:00", "send it by itself"),
+        ("周五 19:30-21:30", "did not use “周五 19:30-21:30”"),
         ("3秒", "20–300 seconds"),
         ("淘汰 循环", "cannot be combined"),
         ("3轮 4轮", "cannot be combined"),
@@ -123,8 +145,6 @@ def test_bad_words_name_their_cause(text, cause):
         ("淘汰 复式", Cause.DUPLICATE_KNOCKOUT),
         ("循环 3轮", Cause.ROUNDS_FOLLOW_FIELD),
         ("只限真人 电脑补位", Cause.COMPUTERS_BARRED),
-        ("团团转", Cause.UNFIT_RULES),
-        ("过10", Cause.UNFIT_RULES),
     ],
 )
 def test_choices_that_cannot_hold_are_refused(text, problem):
@@ -136,3 +156,31 @@ def test_choices_that_cannot_hold_are_refused(text, problem):
 def test_a_round_starts_from_2_and_no_leaver_wipes_it_out():
     rules = read("doubling").rules
     assert (rules.multipliers, rules.random_first_level, rules.afresh_on_leave) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "unused"),
+    [
+        ("3轮 打过A", {"rounds": 3}, ["打过A"]),
+        ("掼蛋比赛 3轮", {"rounds": 3}, ["掼蛋比赛"]),
+        ("周赛 16队 4轮", {"rounds": 4}, ["周赛", "16队"]),
+        ("一局定胜负 限时70分钟", {"deals": None, "minutes": 70}, ["一局定胜负"]),
+        ("60分钟 从2打起 A必打", {"deals": None, "minutes": 60}, ["从2打起", "A必打"]),
+        ("3轮 周五，晚上8点", {"rounds": 3}, ["周五", "晚上8点"]),
+    ],
+)
+def test_what_was_understood_is_planned_and_the_rest_is_named(text, changes, unused):
+    edit, remark = plan_words(words("en"), text, NOW.timestamp(), ZONE)
+    assert edit(TournamentPlan()) == replace(TournamentPlan(), **changes)
+    assert re.findall("“(.*?)”", remark) == unused
+
+
+@simulated
+async def test_entries_open_beside_the_words_that_were_not_used(club):
+    await club.say(club.users[0], "/tournament 3轮 打过A", club.group)
+    assert club.services.tournaments.of_group(club.group.id).plan.rounds == 3
+    assert "Tap Organiser" in club.group.find("I did not use “打过A”").text
+
+
+def test_a_group_whose_tables_have_no_clock_has_one_in_its_tournaments():
+    assert usual(Options(turn_seconds=0)).turn_seconds == 60

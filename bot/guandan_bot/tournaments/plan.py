@@ -5,7 +5,8 @@ import math
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_bot.tables.options import Options
+from guandan_bot.tables.options import Options, reset
+from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_engine.rules import Rules
@@ -132,20 +133,9 @@ def _require_sound(plan: TournamentPlan) -> None:
         raise TournamentRefusal(Cause.DUPLICATE_KNOCKOUT)
     if plan.people_only and plan.fill_to:
         raise TournamentRefusal(Cause.COMPUTERS_BARRED)
-    if not plan.rules.climbs or plan.rules.goal != Rules().goal or plan.rules.no_draws:
-        raise TournamentRefusal(Cause.UNFIT_RULES)
 
 
 def _fitted(rules: Rules) -> Rules:
-    """A round is scored on the climb from 2 to A, which no leaver can wipe out."""
-    return replace(
-        rules,
-        random_first_level=False,
-        afresh_on_leave=False,
-        deals=None,
-        minutes=None,
-        no_draws=False,
-        fixed_level=None,
-        changing_partners=False,
-        goal=Rules().goal,
-    )
+    """Return the rules without those that a tournament does not take, and without a length, which the plan gives."""
+    unfit = (option for option in CATALOGUE.values() if not option.in_tournaments)
+    return replace(reset(Options(rules), unfit).rules, deals=None, minutes=None)

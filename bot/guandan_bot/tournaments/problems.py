@@ -27,7 +27,6 @@ class Cause(Enum):
     ROUNDS_FOLLOW_FIELD = auto()
     DUPLICATE_KNOCKOUT = auto()
     COMPUTERS_BARRED = auto()
-    UNFIT_RULES = auto()
     TABLE_CLOSED = auto()
     NOT_TIMED = auto()
     ENOUGH_TIME = auto()

@@ -1,83 +1,28 @@
-"""Options in words."""
+"""Options in words: one at a time, as a summary, and as the answer to a choice."""
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables.options import HOUSE, RULE_CHOICES, Options, chosen
-from guandan_bot.wording import house_rules
+from guandan_bot.tables.options import Options, changed, chosen, turned_off_by
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, HOUSE_RULES, PRESET_RULES, TABLE_OPTIONS
+from guandan_bot.tables.options.description import OFF, ON
 from guandan_engine.notation import write_rank
 from guandan_engine.rules import PRESETS, Rules
 
-NAMES = {
-    "preset": N_("Rules"),
-    "deals": N_("Length"),
-    "turn_seconds": N_("Turn"),
-    "strength": N_("Bots"),
-    "hints": N_("Hints"),
-    "hide_counts": N_("Card counts"),
-    "counter": N_("Counter"),
-    "quiet": N_("Group posts"),
-    "people_only": N_("People only"),
-    "stake": N_("Stake"),
-    "random_first_level": N_("First level"),
-    "ace_gain": N_("To pass {goal}"),
-    "return_any": N_("Return"),
-    "announce_at": N_("Announce at"),
-    "points": N_("Points"),
-    "multipliers": N_("Multipliers"),
-    "multiplier_cap": N_("Multiplier cap"),
-    "afresh_on_leave": N_("If someone leaves"),
-    "three_tries_at_ace": N_("Three fails at {goal}"),
-} | house_rules.NAMES
-ABOUT = {
-    "preset": N_(
-        "standard: the 2022 competition rules.\n"
-        "doubling: a random first level, and big bombs double the points.\n"
-        "huaian: return any card, and first with second scores 4."
-    ),
-    "deals": N_("A short match goes to the higher level, then to more points."),
-    "strength": N_("master guesses the hidden hands from the play, and tries its moves out. No bot sees your cards."),
-    "turn_seconds": N_("With no clock a turn never runs out. Such a table is unrated, and has no stake."),
-    "hints": N_("A deal is rated only when four people play it without hints."),
-    "stake": N_("Each deal moves points × stake in play coins, and costs each player a fee of 20% of the stake."),
-} | house_rules.ABOUT
-_WORDS = {
-    "preset": {"standard": N_("standard"), "doubling": N_("doubling"), "huaian": N_("huaian"), "custom": N_("custom")},
-    "turn_seconds": {"0": N_("no clock (unrated)")},
-    "deals": {"0": N_("through {goal}")},
-    "strength": {"easy": N_("easy"), "steady": N_("steady"), "strong": N_("strong"), "master": N_("master")},
-    "hints": {"auto": N_("with bots")},
-    "hide_counts": {"off": N_("shown"), "on": N_("hidden until announced")},
-    "quiet": {"off": N_("every trick"), "on": N_("results only")},
-    "stake": {"0": N_("friendly")},
-    "random_first_level": {"off": "2", "on": N_("random")},
-    "ace_gain": {"2": N_("1st with 2nd or 3rd"), "3": N_("1st with 2nd only")},
-    "return_any": {"off": N_("10 or lower"), "on": N_("any but a wild")},
-    "points": {"321": "3 / 2 / 1", "421": "4 / 2 / 1"},
-    "multiplier_cap": {"0": N_("none")},
-    "afresh_on_leave": {"off": N_("play on"), "on": N_("start afresh")},
-    "three_tries_at_ace": {"off": N_("stay at {goal}"), "on": N_("back to 2")},
-}
-_SWITCH = {"off": N_("off"), "on": N_("on")}
+# A summary always gives these.
+_MAIN = ("preset", "deals", "turn_seconds", "strength")
+_SWITCH = {OFF: N_("off"), ON: N_("on")}
+_HOUSE_MARK = "▪️"
 
 
 def name_text(t: Translator, rules: Rules, name: str) -> str:
-    return t(NAMES[name], goal=write_rank(rules.goal))
+    return t(CATALOGUE[name].label, goal=write_rank(rules.goal))
 
 
 def value_text(t: Translator, rules: Rules, name: str, word: str) -> str:
-    if name in house_rules.NAMES:
-        return house_rules.value_text(t, name, word)
     if (name, word) == ("deals", "0") and not rules.climbs:
         return t("no limit")
-    if special := _WORDS.get(name, {}).get(word) or _SWITCH.get(word):
-        return t(special, goal=write_rank(rules.goal))
-    match name:
-        case "deals":
-            return t.plural("{n} deal", "{n} deals", int(word))
-        case "turn_seconds":
-            return t("{n} s", n=word)
-        case "announce_at":
-            return t.plural("{n} card", "{n} cards", int(word))
-    return f"🪙{word}" if name == "stake" else f"×{word}"
+    option = CATALOGUE[name]
+    label = option.value_labels.get(word) or _SWITCH.get(word)
+    return t(label, goal=write_rank(rules.goal)) if label else option.value_text(t, word)
 
 
 def option_text(t: Translator, options: Options, name: str) -> str:
@@ -86,25 +31,42 @@ def option_text(t: Translator, options: Options, name: str) -> str:
 
 
 def change_text(t: Translator, before: Options, after: Options, name: str) -> str:
-    """The answer to choosing an option. Further lines say what else that has changed."""
+    """Return the answer to choosing an option. Further lines say what else that has changed."""
     if name == HOUSE:
         return t("Every house rule is off.")
-    lines = [option_text(t, after, name), house_rules.turned_off_text(t, before.rules, name, chosen(after, name))]
-    for other in ("stake", "turn_seconds"):
-        if other != name and chosen(before, other) != chosen(after, other):
-            lines.append(t("Turned off, as they cannot be combined: {rules}", rules=option_text(t, before, other)))
+    lines = [option_text(t, after, name)]
+    if lost := [_lost_text(t, before.rules, *other) for other in turned_off_by(before, name, chosen(after, name))]:
+        lines.append(t("Turned off, as they cannot be combined: {rules}", rules=t(", ").join(lost)))
     if name != "deals" and before.rules.deals != after.rules.deals:
         lines.append(t("With no goal to pass, the match now has {n} deals.", n=after.rules.deals))
-    return "\n".join(filter(None, lines))
+    return "\n".join(lines)
 
 
 def summary(t: Translator, options: Options) -> str:
-    """The main options, and every other that differs from the usual."""
-    usual = Options(rules=PRESETS.get(chosen(options, "preset"), PRESETS["standard"]))
-    main = ("preset", "deals", "turn_seconds", "strength")
-    others = (name for name in NAMES if name not in (*main, *house_rules.NAMES))
-    unusual = [name for name in others if chosen(options, name) != chosen(usual, name)]
-    unusual.sort(key=lambda name: name not in RULE_CHOICES)
-    texts = [option_text(t, options, name) for name in (*main, *unusual)]
-    house = house_rules.summary_lines(t, options.rules)
-    return "\n".join([" · ".join(texts[:2]), " · ".join(texts[2:4]), *house, *texts[4:]])
+    """Return the main options, two to a line, and then every other that differs from the usual."""
+    main = [option_text(t, options, name) for name in _MAIN]
+    return "\n".join([" · ".join(main[:2]), " · ".join(main[2:]), *unusual_lines(t, options)])
+
+
+def summary_list(t: Translator, options: Options) -> list[str]:
+    """Return the summary with one option to an item, and no marks."""
+    return [*(option_text(t, options, name) for name in _MAIN), *unusual_lines(t, options, mark="")]
+
+
+def unusual_lines(t: Translator, options: Options, mark: str = _HOUSE_MARK) -> list[str]:
+    """Return a line for each house rule that is on, and each lesser option that is not as its preset has it."""
+    usual = Options(PRESETS.get(chosen(options, "preset"), PRESETS["standard"]))
+    # With no number of deals, the length already gives the goal.
+    house = [name for name, _ in changed(options, HOUSE_RULES) if name != "goal" or options.rules.deals]
+    others = [name for name, _ in changed(options, PRESET_RULES + TABLE_OPTIONS, usual) if name not in _MAIN]
+    return [mark + _choice_text(t, options, name) for name in house] + [option_text(t, options, n) for n in others]
+
+
+def _lost_text(t: Translator, rules: Rules, name: str, word: str) -> str:
+    """Name a choice that was turned off. One such as "no clock" goes by its value, as its name says the opposite."""
+    return value_text(t, rules, name, word) if word == "0" else name_text(t, rules, name)
+
+
+def _choice_text(t: Translator, options: Options, name: str) -> str:
+    """Return an option that is on, in a few words. A switch needs only its name."""
+    return name_text(t, options.rules, name) if chosen(options, name) == ON else option_text(t, options, name)

@@ -5,20 +5,18 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables.options import RULE_CHOICES, Options, chosen
+from guandan_bot.tables.options import Options
 from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Member, Tournament
 from guandan_bot.tournaments.outcomes import PASSED_ACE, EntryId, Format, Score, Side, TableResult
 from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.standings import StandingsRow, TieBreak
-from guandan_bot.wording import house_rules
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import countdown, plain, short_name, width
 from guandan_bot.wording.names import TEAM_MARKS
-from guandan_bot.wording.options import option_text
+from guandan_bot.wording.options import option_text, unusual_lines
 from guandan_engine.cards import Rank
-from guandan_engine.rules import PRESETS
 
 # In digits. A longer line breaks in mid-name on a phone.
 NAME_WIDTH, PHONE_LINE = 11, 31
@@ -59,14 +57,11 @@ def length_text(t: Translator, plan: TournamentPlan) -> str:
 def plan_lines(t: Translator, view: TournamentView) -> list[str]:
     plan = view.tournament.plan
     options = Options(plan.rules, plan.turn_seconds, hide_counts=plan.hide_counts)
-    usual = Options(PRESETS.get(chosen(options, "preset"), PRESETS["standard"]))
-    unusual = [name for name in (*RULE_CHOICES, "hide_counts") if chosen(options, name) != chosen(usual, name)]
     lines = [
         format_text(t, plan, view.tournament.planned_rounds),
         length_text(t, plan),
         " · ".join(option_text(t, options, name) for name in ("preset", "turn_seconds")),
-        *house_rules.summary_lines(t, plan.rules),
-        *(option_text(t, options, name) for name in unusual),
+        *unusual_lines(t, options),
     ]
     if plan.people_only:
         lines.append(t("People only"))
@@ -227,10 +222,6 @@ _PROBLEMS = {
     Cause.ROUNDS_FOLLOW_FIELD: N_("In a round robin or a knockout, the number of entries sets the rounds."),
     Cause.DUPLICATE_KNOCKOUT: N_("A knockout cannot be duplicate, as its final has only one table."),
     Cause.COMPUTERS_BARRED: N_("Computers cannot fill a tournament that is for people only."),
-    Cause.UNFIT_RULES: N_(
-        "A tournament scores the climb from 2 to A, so it takes no goal level, fixed level, changing partners "
-        "or “no draws”. A knockout has no draws, and an individual event changes partners."
-    ),
     Cause.TABLE_CLOSED: N_("That table has closed. {tournament} shows where you stand."),
     Cause.NOT_TIMED: N_("This tournament's rounds are not timed."),
     Cause.ENOUGH_TIME: N_("A round can gain {n} minutes at most."),

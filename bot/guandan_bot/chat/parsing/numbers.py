@@ -25,7 +25,7 @@ DURATION = "(?:" + re.sub(r"\?P<\w+>", "?:", _DURATION.pattern) + ")"
 
 
 def read_number(text: str) -> int:
-    """`text` matches NUMBER."""
+    """Return the value of a text that matches NUMBER."""
     if text.isascii():
         return _ENGLISH.get(text) or int(text)
     total = digit = 0
@@ -38,7 +38,7 @@ def read_number(text: str) -> int:
 
 
 def read_minutes(text: str) -> int:
-    """`text` matches DURATION, or is a bare NUMBER."""
+    """Return the minutes in a text that matches DURATION, or the value of a bare NUMBER."""
     found = _DURATION.fullmatch(text)
     if not found or found["minutes"]:
         return read_number(found["minutes"] if found else text)

@@ -14,7 +14,7 @@ _DAY = (
     r"|(?:on\s+)?(?P<english>mon|tue|wed|thu|fri|sat|sun)(?:s|rs?)?(?:(?:nes|ur)?day)?"
     rf"|(?P<month>{NUMBER})月(?P<day>{NUMBER})[日号]"
 )
-_PERIOD = r"(?P<morning>上午|早上?|凌晨)|(?P<noon>中午)|(?P<evening>下午|傍晚|晚上?|夜里)"
+_PERIOD = r"(?P<morning>上午|早上?|凌晨)|(?P<noon>中午)|(?P<evening>下午|傍晚|(?P<night>晚上?|夜里))"
 # What follows 点 is minutes only if it counts nothing else.
 _MINUTE = (
     r"(?P<half>半)(?!\s*个?[小钟])|(?P<quarters>[一三])刻"
@@ -34,22 +34,36 @@ class BadTime(ValueError):
     """No such time exists, or it has passed."""
 
 
+class UnclearTime(ValueError):
+    """The words could mean more than one time."""
+
+
 def read_delay(found: re.Match[str]) -> int:
-    """In seconds. `found` matches AFTER."""
+    """Return the delay in seconds. `found` matches AFTER."""
     return 60 * read_minutes(found["before"] or found["after"])
 
 
 def read_time(found: re.Match[str], now: datetime) -> datetime:
-    """The next time that it can mean. `found` matches AT."""
+    """Return the next time that the words can mean. `found` matches AT."""
     try:
         days = _days(found, now.date())
         times = [time(hour, _minute(found)) for hour in _hours(found)]
     except (ValueError, OverflowError):
         raise BadTime(found[0]) from None
+    if _is_unclear(found):
+        raise UnclearTime(found[0])
     later = [at for day in days for clock in times if (at := datetime.combine(day, clock, now.tzinfo)) > now]
     if not later:
         raise BadTime(found[0])
     return later[0]
+
+
+def _is_unclear(found: re.Match[str]) -> bool:
+    """Return whether a night's hour may fall on the next day, or a named day's may be morning or evening."""
+    is_night = found["night"] or found["near"] == "tonight"
+    if is_night and read_number(found["hour"] or found["dian"]) in (12, 0, 1, 2, 3, 4):
+        return True
+    return len(_hours(found)) > 1 and any(found[day] for day in ("near", "weekday", "english", "month"))
 
 
 def _days(found: re.Match[str], today: date) -> list[date]:
@@ -67,7 +81,7 @@ def _days(found: re.Match[str], today: date) -> list[date]:
 
 
 def _hours(found: re.Match[str]) -> list[int]:
-    """The likelier comes first: a club that says 8 means the evening."""
+    """Return the hours that it can mean, the likelier first. A club that says 8 means the evening."""
     typed = found["hour"] or found["dian"]
     hour = read_number(typed)
     if hour > 12 or typed.startswith("0"):

@@ -1,147 +1,158 @@
-"""The words after /new: a length, a preset, house rules and the computers' strength, in English or Chinese."""
+"""The words after /new and /defaults. Each is either used or named, and none is guessed at."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 
-from guandan_bot.chat.parsing.numbers import read_minutes, read_number
-from guandan_bot.chat.parsing.option_phrases import BACK_TO, LEVEL_WORDS, PHRASES, Phrase
+from guandan_bot.chat.parsing.phrases import Phrase, Piece, split
+from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables.options import MOST_DEALS, Options, choose_all, house_rules
+from guandan_bot.tables.options import NEEDS_COMPANY, Options, choose_all, clash
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE
+from guandan_bot.tables.options.description import OFF
 from guandan_bot.wording.markup import short_name
-from guandan_engine.text import fold
 
 LONGEST = 200
-# Punctuation, and words that add nothing to an option.
-_GAP = re.compile(r"(?:[\s,、。;+/!|·~()【】]|[和吧啊]|模式|玩法|就?结束|谢谢|来(?=一)|(?:and|with|please)(?![a-z]))*")
-_RANGES = {
-    "minutes": N_("A timed match lasts 1 to {n} minutes."),
-    "goal": N_("The goal is a level from 3 to A."),
-    "fixed_level": N_("A fixed level is one from 2 to A."),
-    "tries": N_("A team has two or three tries, and then goes back to 2 or to J."),
-}
+_UNKNOWN = N_("I do not know what that means.")
+_WHAT_NUMBER = N_("That number could mean several things: say what it counts, as in 3 deals or 30 seconds.")
+
+PHRASES = (
+    *(Phrase(name, word, pattern) for name, option in CATALOGUE.items() for word, pattern in option.typed.items()),
+    Phrase(HOUSE, OFF, "no house rules?|(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
+    # Words that add nothing to an option.
+    Phrase("", "", "[和吧啊]|模式|玩法|就?结束|谢谢|来(?=一)|and|with|please"),
+    Phrase("", "", "(?:限时 :? |打 )?<number>", _WHAT_NUMBER),
+    Phrase(
+        "",
+        "",
+        "<number>[局盘副]<number>胜制?|(?:best of|bo) <number>(?: <deals>)?",
+        N_("There is no best-of series: a match ends at its goal, or after a number of deals or minutes."),
+    ),
+)
+_TABLE_PHRASES = (
+    # From 20 up it could as well be seconds or minutes, and beside a goal it could be a level.
+    Phrase("deals", "{}", "(?![2-9][0-9]|[0-9]{3}|.[十百])<number>", _WHAT_NUMBER, rivals=("deals", "goal")),
+    Phrase("goal", "A", "a", _UNKNOWN),
+    *PHRASES,
+)
 
 
-class BadWords(ValueError):
-    """Its arguments are the words, as they were typed."""
+class Unusable(Exception):
+    """A known phrase cannot be used. The argument is HTML that says why."""
 
 
-class TooLong(BadWords):
-    pass
+@dataclass
+class TypedOptions:
+    """What some words ask for, and which of them were not used."""
+
+    t: Translator
+    # Each option's name, with its word.
+    choices: dict[str, str] = field(default_factory=dict)
+    # Each reason, with the words that it left out, as they were typed.
+    unused: dict[str, list[str]] = field(default_factory=dict)
+
+    def apply(self, options: Options) -> Options:
+        return choose_all(options, self.choices)
+
+    def remark(self, advice: str) -> str:
+        """Return HTML that names the unused words and ends with the advice, or nothing if all were used.
+
+        Raises Declined with it if no word was of use, so that a command opens nothing by mistake.
+        """
+        t = self.t
+        lines = [
+            t("I did not use {words}. {reason}", words=t(", ").join(_quoted(t, word) for word in words), reason=reason)
+            for reason, words in self.unused.items()
+        ]
+        text = "\n".join([*lines, advice]) if lines else ""
+        if text and not self.choices:
+            raise Declined(text)
+        return text
 
 
-class UnknownWord(BadWords):
-    pass
+def read_table_options(t: Translator, text: str, *, has_company: bool = True) -> TypedOptions:
+    """Read the words after /new or /defaults. Raises Declined if two of them clash."""
+
+    def check(name: str, word: str) -> None:
+        if name in NEEDS_COMPANY and not has_company:
+            raise Unusable(t("That is only for a table with other people."))
+
+    return read_options(t, text, _TABLE_PHRASES, check)
 
 
-class BadLength(BadWords):
-    pass
-
-
-class BadValue(BadWords):
-    def __init__(self, typed: str, option: str) -> None:
-        super().__init__(typed)
-        self.option = option
-
-
-class Clash(BadWords):
-    pass
-
-
-def with_words(options: Options, text: str) -> Options:
-    return choose_all(options, choices_in(text))
-
-
-def choices_in(text: str) -> dict[str, str]:
-    """Each option that is asked for, with its word. Raises BadWords."""
-    choices: dict[str, str] = {}
-    typed: dict[str, str] = {}
-    for phrase, found, spelling in _phrases_in(text):
-        name, word = phrase.option, _word(phrase, found, spelling)
-        if choices.setdefault(name, word) != word:
-            raise Clash(typed[name], spelling)
-        typed[name] = spelling
-    _join_tries(choices, typed)
-    _drop_one_match(choices, typed)
-    for first, second in combinations(choices.items(), 2):
-        if house_rules.clash(first, second):
-            raise Clash(typed[first[0]], typed[second[0]])
-    return choices
-
-
-def refusal(t: Translator, error: BadWords) -> str:
-    word, *others = (short_name(typed, 24) for typed in error.args)
-    match error:
-        case TooLong():
-            return t("That is too long for a table's options: the limit is {n} characters.", n=LONGEST)
-        case BadLength():
-            return t("A short match has 1 to {n} deals.", n=MOST_DEALS)
-        case BadValue():
-            return (
-                t("“{word}” is not possible.", word=word) + " " + t(_RANGES[error.option], n=house_rules.MOST_MINUTES)
-            )
-        case Clash():
-            return t(
-                "“{first}” and “{second}” cannot be combined. Leave one of them out.", first=word, second=others[0]
-            )
-    return t(
-        "I could not use “{word}”. You can give a length, a preset (standard, doubling or huaian) and house rules, "
-        "such as <code>/new 2 huaian</code> or <code>/new 60 min, to 10, no tribute</code>.",
-        word=word,
-    )
-
-
-def _phrases_in(text: str) -> Iterator[tuple[Phrase, re.Match[str], str]]:
-    """Each with its spelling, for quoting."""
+def read_options(
+    t: Translator, text: str, phrases: Sequence[Phrase], check: Callable[[str, str], None]
+) -> TypedOptions:
+    """Read words by the given phrases. `check` raises Unusable for a name and word that the command does not take."""
     if len(text) > LONGEST:
-        raise TooLong(text)
-    text = "".join(character * len(fold(character)) for character in text)
-    plain = "".join(fold(character)[0] for character in text)
-    start = _after_gap(plain, 0)
-    while start < len(plain):
-        matches = ((phrase, phrase.pattern.match(plain, start)) for phrase in PHRASES)
-        phrase, found = next((pair for pair in matches if pair[1]), (None, None))
-        if not (phrase and found):
-            raise UnknownWord(text[start:].split()[0])
-        yield phrase, found, text[start : found.end()].strip()
-        start = _after_gap(plain, found.end())
-
-
-def _after_gap(text: str, start: int) -> int:
-    gap = _GAP.match(text, start)
-    return gap.end() if gap else start
-
-
-def _word(phrase: Phrase, found: re.Match[str], spelling: str) -> str:
-    name, value = phrase.option, found.groupdict().get("value")
-    if not value:
-        return phrase.word
-    if name == "deals":
-        if not 0 < read_number(value) <= MOST_DEALS:
-            raise BadLength(spelling)
-        return str(read_number(value))
-    if name == "minutes":
-        word = str(read_minutes(value))
-    else:
-        word = LEVEL_WORDS.get(value) or (value.upper() if value in ("j", "q", "k", "a") else str(read_number(value)))
-    whole = {"tries": ("tries", f"{word}-2"), BACK_TO: ("tries", f"3-{word}")}.get(name, (name, word))
-    if not house_rules.is_choice(*whole):
-        raise BadValue(spelling, whole[0])
-    return word
-
-
-def _drop_one_match(choices: dict[str, str], typed: dict[str, str]) -> None:
-    """Beside a time or a goal, 一局 is the whole match and not one deal."""
-    has_length = any(choices.get(name, house_rules.OFF) != house_rules.OFF for name in ("minutes", "goal"))
+        raise Declined(t("That is too long for a table's options: the limit is {n} characters.", n=LONGEST))
+    read, pieces = TypedOptions(t), list(split(text, phrases))
+    choices, typed = read.choices, dict[str, str]()
+    for piece in pieces:
+        try:
+            name = _option_meant(t, piece, pieces)
+            if not name:
+                continue
+            word = piece.word()
+            check(name, word)
+            _require_possible(t, piece, name, word)
+        except Unusable as unusable:
+            read.unused.setdefault(unusable.args[0], []).append(piece.typed)
+            continue
+        earlier = choices.get(name, word)
+        if _filled(earlier, word) != _filled(word, earlier):
+            raise _clash(t, typed[name], piece.typed)
+        choices[name], typed[name] = _filled(word, earlier), piece.typed
+    for name in choices.keys() & CATALOGUE.keys():
+        choices[name] = _filled(choices[name], CATALOGUE[name].usual_parts)
+    # Beside a time or a goal, 一局 is the whole match and not one deal.
+    has_length = any(choices.get(name, OFF) != OFF for name in ("minutes", "goal"))
     if has_length and choices.get("deals") == "1" and typed["deals"].endswith("局"):
         del choices["deals"]
+    for first, second in combinations(choices.items(), 2):
+        if clash(first, second):
+            raise _clash(t, typed[first[0]], typed[second[0]])
+    return read
 
 
-def _join_tries(choices: dict[str, str], typed: dict[str, str]) -> None:
-    """Either half will do: there are three tries, and they lead back to 2, unless the words say otherwise."""
-    tries, level = choices.get("tries"), choices.pop(BACK_TO, None)
-    if tries == house_rules.OFF and level:
-        raise Clash(typed["tries"], typed[BACK_TO])
-    if tries != house_rules.OFF and (tries or level):
-        choices["tries"] = f"{tries or 3}-{level or 2}"
-        typed["tries"] = typed.get(BACK_TO) or typed["tries"]
+def _option_meant(t: Translator, piece: Piece, pieces: list[Piece]) -> str:
+    """Return the name of the option that a piece sets, which is empty for filler. Raises Unusable if it is in doubt."""
+    if not (phrase := piece.phrase):
+        raise Unusable(t(_UNKNOWN))
+    others = (other.phrase for other in pieces if other is not piece)
+    if phrase.doubt and (not phrase.option or any(_casts_doubt(other, phrase) for other in others)):
+        raise Unusable(t(phrase.doubt))
+    return phrase.option
+
+
+def _casts_doubt(other: Phrase | None, phrase: Phrase) -> bool:
+    return other is None or bool(other.doubt and not other.option) or other.option in phrase.rivals
+
+
+def _require_possible(t: Translator, piece: Piece, name: str, word: str) -> None:
+    option = CATALOGUE.get(name)
+    # The word 0 may stand for "no limit", which is not what "0 deals" or "0 seconds" asks for.
+    is_zero = word == "0" and piece.phrase and piece.phrase.word == "{}"
+    if option and (not option.takes(_filled(word, option.usual_parts)) or (is_zero and option.numbers)):
+        limits = option.limits or N_("The choices are {words}.")
+        numbers, words = option.numbers, t(", ").join(option.values)
+        raise Unusable(t(limits, least=numbers.start, most=numbers.stop - 1, words=words))
+
+
+def _filled(word: str, other: str) -> str:
+    """Return a word with its missing part taken from another: 3- and -J give 3-J."""
+    (head, dash, tail), (other_head, _, other_tail) = word.partition("-"), other.partition("-")
+    return f"{head or other_head}-{tail or other_tail}" if dash else word
+
+
+def _clash(t: Translator, first: str, second: str) -> Declined:
+    text = t(
+        "{first} and {second} cannot be combined. Leave one of them out.",
+        first=_quoted(t, first),
+        second=_quoted(t, second),
+    )
+    return Declined(text)
+
+
+def _quoted(t: Translator, typed: str) -> str:
+    return t("“{words}”", words=short_name(typed, 3 * LONGEST))

@@ -1,17 +1,21 @@
-"""A table's options. Their names and words travel in buttons, so none may be renamed."""
+"""A table's options, and choosing them by the names and words that `catalogue` gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_bot.tables.options import house_rules
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, HOUSE_RULES
+from guandan_bot.tables.options.description import OFF, ON, Choice, Option
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data.records.wallets import STAKES
-from guandan_engine.computer.strengths import DEFAULT_STRENGTH, STRENGTHS, Strength
-from guandan_engine.rules import PRESETS, Rules, preset_of, with_preset
+from guandan_engine.computer.strengths import DEFAULT_STRENGTH, Strength
+from guandan_engine.rules import PRESETS, Rules
 
-MOST_DEALS = 999
+# In three deals of changing partners, everyone partners everyone.
+_FULL_ROTATION = 3
+# The length of a match that has no goal to end it.
+_USUAL_DEALS = 2 * _FULL_ROTATION
+NEEDS_COMPANY = tuple(name for name, option in CATALOGUE.items() if option.needs_company)
 
 
 class Options(Struct, frozen=True):
@@ -28,94 +32,96 @@ class Options(Struct, frozen=True):
     stake: int = 0
 
 
-SWITCH: dict[str, object] = {"off": False, "on": True}
-
-
-def _numbers(*numbers: int) -> dict[str, object]:
-    return {str(number): number for number in numbers}
-
-
-TABLE_CHOICES: dict[str, dict[str, object]] = {
-    "turn_seconds": _numbers(20, 30, 45, 60, 90, 120, 300, 0),
-    "strength": {word: word for word in STRENGTHS},
-    "hints": {"auto": None, **SWITCH},
-    "hide_counts": SWITCH,
-    "counter": SWITCH,
-    "quiet": SWITCH,
-    "people_only": SWITCH,
-    "stake": _numbers(0, *STAKES),
-}
-RULE_CHOICES: dict[str, dict[str, object]] = {
-    "random_first_level": SWITCH,
-    "ace_gain": _numbers(2, 3),
-    "return_any": SWITCH,
-    "announce_at": _numbers(10, 6),
-    "points": {"321": (3, 2, 1), "421": (4, 2, 1)},
-    "multipliers": SWITCH,
-    "multiplier_cap": {"0": None, **_numbers(4, 8, 16, 32, 64)},
-    "afresh_on_leave": SWITCH,
-    "three_tries_at_ace": SWITCH,
-}
-CHOICES = TABLE_CHOICES | RULE_CHOICES
-NEEDS_COMPANY = ("people_only", "stake")
-# With the word "off", this name turns every house rule off.
-HOUSE = "house"
+_DEFAULT = Options()
 
 
 def chosen(options: Options, name: str) -> str:
-    """The word for an option's present value."""
-    if name == "preset":
-        return preset_of(options.rules) or "custom"
+    """Return the word for an option's present value."""
+    option = CATALOGUE[name]
+    fields = _fields(options, option)
+    listed = (word for word in option.values if option.fields(word) == fields)
+    return option.overridden(options.rules) or next(listed, str(fields.get(name, "custom")))
+
+
+def changed(options: Options, among: Iterable[Option], usual: Options = _DEFAULT) -> list[Choice]:
+    """Return the choices that differ from the usual ones."""
+    differing = (option.name for option in among if _fields(options, option) != _fields(usual, option))
+    return [(name, chosen(options, name)) for name in differing]
+
+
+def offered(options: Options, name: str) -> list[str]:
+    """Return the words that a form lists for an option. The present one is among them, if it can be chosen."""
+    option, rules, now = CATALOGUE[name], options.rules, chosen(options, name)
+    words = list(option.values)
     if name == "deals":
-        return str(options.rules.deals or 0)
-    if name in house_rules.CHOICES:
-        return house_rules.chosen(options.rules, name)
-    value = getattr(options.rules if name in RULE_CHOICES else options, name)
-    return next((word for word, choice in CHOICES[name].items() if choice == value), str(value))
-
-
-def clash(first: tuple[str, str], second: tuple[str, str]) -> bool:
-    words = dict([first, second])
-    return (words.get("turn_seconds") == "0" and words.get("stake", "0") != "0") or house_rules.clash(first, second)
+        # Each length offers its neighbours, so that any can be reached.
+        near = {rules.deals + step for step in (-1, 0, 1, 10)} if rules.deals else set()
+        lengths = sorted({*map(int, words), *(n for n in near if n in option.numbers)})
+        return [str(n) for n in lengths if n or rules.climbs or rules.minutes]
+    if name == "fixed_level" and rules.changing_partners:
+        words.remove(OFF)
+    return [*words, now] if now not in words and option.takes(now) else words
 
 
 def choose(options: Options, name: str, word: str) -> Options:
-    if word in TABLE_CHOICES.get(name, ()):
-        if clash((name, word), ("stake", chosen(options, "stake"))):
-            options = replace(options, stake=0)
-        if clash((name, word), ("turn_seconds", chosen(options, "turn_seconds"))):
-            options = replace(options, turn_seconds=Options().turn_seconds)
-        return replace(options, **{name: TABLE_CHOICES[name][word]})
-    return replace(options, rules=house_rules.with_an_end(_choose_rule(options.rules, name, word)))
+    """Return the options with one choice made, and whatever clashes with it turned off.
+
+    >>> choose(Options(stake=10), "turn_seconds", "0").stake
+    0
+    """
+    return with_an_end(_choose(options, name, word))
 
 
 def choose_all(options: Options, choices: Mapping[str, str]) -> Options:
-    """A length that is asked for replaces the whole of the old one, be that deals or minutes."""
+    """Make several choices at once. A length that is asked for replaces the whole of the old one."""
+    if any(choices.get(name, OFF) != OFF for name in ("deals", "minutes", "goal")):
+        options = _with_fields(options, {"deals": None, "minutes": None})
+    if choices.get("changing_partners") == ON and (options.rules.deals or 0) < _FULL_ROTATION:
+        options = _with_fields(options, {"deals": None})
+    # A preset, or turning every house rule off, must not undo the choices beside it.
+    for name in sorted(choices, key=lambda name: name not in (HOUSE, "preset")):
+        options = _choose(options, name, choices[name])
+    return with_an_end(options)
+
+
+def clash(first: Choice, second: Choice) -> bool:
+    """Return whether two choices cannot be combined."""
+    pairs = ((first, second), (second, first))
+    return any(name in CATALOGUE and CATALOGUE[name].undoes(word, other) for (name, word), other in pairs)
+
+
+def turned_off_by(options: Options, name: str, word: str) -> list[Choice]:
+    """Return the present choices that clash with a new one."""
+    return [other for other in changed(options, CATALOGUE.values()) if clash((name, word), other)]
+
+
+def reset(options: Options, among: Iterable[Option], usual: Options = _DEFAULT) -> Options:
+    """Return the options with some of them put back to their usual values."""
+    for option in among:
+        options = _with_fields(options, _fields(usual, option))
+    return options
+
+
+def with_an_end(options: Options) -> Options:
+    """Give a number of deals to a match that nothing else would end."""
     rules = options.rules
-    if any(choices.get(name, house_rules.OFF) != house_rules.OFF for name in ("deals", "minutes", "goal")):
-        rules = replace(rules, deals=None, minutes=None)
-    for name, word in sorted(choices.items(), key=lambda choice: choice[0] != HOUSE):
-        if name in TABLE_CHOICES:
-            options = choose(options, name, word)
-        else:
-            rules = _choose_rule(rules, name, word)
-    return replace(options, rules=house_rules.with_an_end(rules))
+    return options if rules.climbs or rules.deals or rules.minutes else _with_fields(options, {"deals": _USUAL_DEALS})
 
 
-def _choose_rule(rules: Rules, name: str, word: str) -> Rules:
-    if name == "preset" and word in PRESETS:
-        return with_preset(rules, word)
-    if name == "deals" and word.isdecimal() and int(word) <= MOST_DEALS:
-        return replace(rules, deals=int(word) or None)
-    if (name, word) == (HOUSE, house_rules.OFF):
-        return house_rules.cleared(rules)
-    # The presets' three tries and the house rule's say the same thing, so only one is on.
-    if name == "tries":
-        rules = replace(rules, three_tries_at_ace=False)
-    elif name == "three_tries_at_ace":
-        rules = house_rules.choose(rules, "tries", house_rules.OFF)
-    if house_rules.is_choice(name, word):
-        return house_rules.choose(rules, name, word)
-    if word in RULE_CHOICES.get(name, ()):
-        return replace(rules, **{name: RULE_CHOICES[name][word]})
-    raise Refusal(Why.STALE)
+def _choose(options: Options, name: str, word: str) -> Options:
+    if (name, word) == (HOUSE, OFF):
+        return reset(options, HOUSE_RULES)
+    if name not in CATALOGUE or not CATALOGUE[name].takes(word):
+        raise Refusal(Why.STALE)
+    options = reset(options, (CATALOGUE[other] for other, _ in turned_off_by(options, name, word)))
+    return _with_fields(options, CATALOGUE[name].fields(word))
+
+
+def _fields(options: Options, option: Option) -> dict[str, object]:
+    return {name: getattr(options if hasattr(options, name) else options.rules, name) for name in option.field_names}
+
+
+def _with_fields(options: Options, fields: Mapping[str, object]) -> Options:
+    own = {name: value for name, value in fields.items() if hasattr(options, name)}
+    rules = replace(options.rules, **{name: value for name, value in fields.items() if name not in own})
+    return replace(options, rules=rules, **own)

@@ -13,7 +13,7 @@ from guandan_bot.wording import standing, story
 from guandan_bot.wording.cards import play_name
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import PLACES, Names, player_name, table_title
-from guandan_bot.wording.options import summary
+from guandan_bot.wording.options import summary_list
 from guandan_data.records.results import Settlement
 from guandan_engine.cards import SEATS, Level, Seat, team_of
 from guandan_engine.combos import laid_out
@@ -26,7 +26,7 @@ NO_TIMERS: Timers = (None,) * len(SEATS)
 
 
 def about_of(t: Translator, table: Table, names: Names) -> About:
-    rules = plain(summary(t, table.options)).replace(" · ", "\n").replace("▪️", "").splitlines()
+    rules = [plain(line) for line in summary_list(t, table.options)]
     sitters = [_sitter(t, table, names, seat) for seat in SEATS]
     return About(table.id, plain(table_title(t, Scene.of(table))), sitters, rules, table.hints)
 

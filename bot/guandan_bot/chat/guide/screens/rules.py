@@ -2,11 +2,24 @@
 
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
-from guandan_bot.tables.options import Options
-from guandan_bot.wording.house_rules import ABOUT
+from guandan_bot.tables.options import Options, house_rules
+from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.wording.options import summary
 from guandan_engine.notation import write_rank
 from guandan_engine.rules import Rules
+
+# The house rules that the sections work into their own sentences. Any other is given by its explanation.
+_IN_THE_SECTIONS = (
+    "minutes",
+    "goal",
+    "no_tribute",
+    "changing_partners",
+    "fixed_level",
+    "double_gains_four",
+    "no_draws",
+    "tries",
+    "low_return_to_partner",
+)
 
 
 def rules_screen(t: Translator, options: Options, *, of_table: bool) -> Screen:
@@ -19,8 +32,18 @@ def rules_screen(t: Translator, options: Options, *, of_table: bool) -> Screen:
         _levels(t, rules) if rules.climbs else _points(t, rules),
         _tribute(t, rules),
         _ending(t, rules),
+        _other_rules(t, options),
     ]
     return Screen("\n\n".join(filter(None, sections)))
+
+
+def _other_rules(t: Translator, options: Options) -> str:
+    names = [name for name, _ in house_rules.in_force(options.rules) if name not in _IN_THE_SECTIONS]
+    if options.stake:
+        names.append("stake")
+    if not options.turn_seconds:
+        names.append("turn_seconds")
+    return "\n".join(["<b>" + t("Also") + "</b>", *(t(CATALOGUE[name].about) for name in names)]) if names else ""
 
 
 def _cards(t: Translator) -> str:
@@ -74,7 +97,7 @@ def _levels(t: Translator, rules: Rules) -> str:
 
 
 def _points(t: Translator, rules: Rules) -> str:
-    """Where nobody climbs."""
+    """Return the section on scoring for a match in which nobody climbs."""
     (best, middle, least), level = rules.points, rules.standing_level
     lines = [
         t(
@@ -88,7 +111,9 @@ def _points(t: Translator, rules: Rules) -> str:
         t("Nobody climbs: every deal is at {level}.", level=write_rank(level))
         if isinstance(level, int)
         else t("Nobody climbs: each deal's level is drawn."),
-        t(ABOUT["changing_partners"]) if rules.changing_partners else t("The team with more points wins the match."),
+        t(CATALOGUE["changing_partners"].about)
+        if rules.changing_partners
+        else t("The team with more points wins the match."),
     ]
     return "\n".join(lines + _multipliers(t, rules))
 
@@ -101,7 +126,7 @@ def _multipliers(t: Translator, rules: Rules) -> list[str]:
 
 
 def _ending(t: Translator, rules: Rules) -> str:
-    lines = [t(ABOUT["minutes"])] if rules.minutes else []
+    lines = [t(CATALOGUE["minutes"].about)] if rules.minutes else []
     if rules.climbs and (rules.deals or rules.minutes):
         by_level = t("The higher level wins, and equal levels draw.")
         lines.append(
@@ -110,13 +135,13 @@ def _ending(t: Translator, rules: Rules) -> str:
     if rules.no_draws and rules.changing_partners:
         lines.append(t("If the lead is shared there is one more deal, and the first of the leaders to go out wins."))
     elif rules.no_draws:
-        lines.append(t(ABOUT["no_draws"]))
+        lines.append(t(CATALOGUE["no_draws"].about))
     return "\n".join(["<b>" + t("The end") + "</b>", *lines]) if lines else ""
 
 
 def _tribute(t: Translator, rules: Rules) -> str:
     if not rules.has_tribute:
-        return "<b>" + t("Tribute") + "</b>\n" + t(ABOUT["no_tribute"])
+        return "<b>" + t("Tribute") + "</b>\n" + t(CATALOGUE["no_tribute"].about)
     return t(
         "<b>Tribute</b>\n"
         "Last place gives first place their highest card, wilds apart; after 1st and 2nd, both losers pay. "

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from guandan_bot.chat.lobby import taps
-from guandan_bot.chat.lobby.handlers.opening import option_words
 from guandan_bot.chat.lobby.screens.option_pages import MAIN, OPTION_PAGES, defaults_screen, page_of
+from guandan_bot.chat.parsing.table_options import read_table_options
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.tables.options import Options, choose, defaults
@@ -20,11 +20,15 @@ async def defaults_command(message: MessageRequest) -> None:
     t = message.t
     if not message.in_group:
         raise Declined(t("Defaults belong to a group, so send this there. Here I remember your last game's options."))
-    if message.text:
-        current = await _change(message, option_words(message))
+    typed = read_table_options(t, message.text)
+    remark = typed.remark(t("Tap <b>Options</b> under /defaults to choose by buttons."))
+    if typed.choices:
+        current = await _change(message, typed.apply)
     else:
         current = await message.services.db.read(lambda db: defaults.of_origin(db, message.chat_id))
     message.reply(defaults_screen(await message.chat_words(), current))
+    if remark:
+        message.reply(remark)
 
 
 @router.button(taps.DefaultsPage)

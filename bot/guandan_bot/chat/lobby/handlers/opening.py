@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.parsing import table_options
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.parsing.table_options import read_table_options
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.options import Options, choose_all
+from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Group, Solo
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
@@ -18,7 +18,17 @@ router = Router()
 
 @router.command("new")
 async def new_command(message: MessageRequest) -> None:
-    await _new(message, option_words(message) if message.text else None)
+    t = message.t
+    typed = read_table_options(t, message.text, has_company=message.in_group)
+    remark = typed.remark(
+        t(
+            "Tap <b>Options</b> in the lobby (/new) to choose by buttons, or type words such as "
+            "<code>/new 2 deals, huaian, 30 seconds</code>."
+        )
+    )
+    await _new(message, typed.apply if message.text else None)
+    if remark:
+        message.reply(remark)
 
 
 @router.button(taps.NewTable)
@@ -51,15 +61,6 @@ async def rematch(tap: CallbackRequest, button: taps.Rematch) -> None:
         await seating.join(tap, table, terms=0)
     else:
         _say_opened(tap, table)
-
-
-def option_words(message: MessageRequest) -> Callable[[Options], Options]:
-    """What the words after a command do to some options. Raises Declined."""
-    try:
-        choices = table_options.choices_in(message.text)
-    except table_options.BadWords as error:
-        raise Declined(table_options.refusal(message.t, error)) from None
-    return lambda options: choose_all(options, choices)
 
 
 async def _new(request: Request, edit: Callable[[Options], Options] | None) -> None:

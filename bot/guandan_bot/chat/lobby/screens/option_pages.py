@@ -6,31 +6,21 @@ from dataclasses import dataclass
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.screen import Button, Row, Screen, Tap, packed
 from guandan_bot.locales import Translator
-from guandan_bot.tables.options import (
-    CHOICES,
-    HOUSE,
-    MOST_DEALS,
-    RULE_CHOICES,
-    TABLE_CHOICES,
-    Options,
-    chosen,
-    house_rules,
-)
+from guandan_bot.tables.options import Options, chosen, house_rules, offered
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, PAGES
 from guandan_bot.tables.options.defaults import Defaults
+from guandan_bot.tables.options.description import OFF, ON
 from guandan_bot.tables.seating.lobby import MAIN_PAGE
-from guandan_bot.wording.options import ABOUT, NAMES, name_text, option_text, summary, value_text
-from guandan_engine.rules import PRESETS
+from guandan_bot.wording.options import name_text, option_text, summary, value_text
 
 MAIN, OPTIONS, RULES = MAIN_PAGE, "options", "rules"
-OPTION_PAGES = (OPTIONS, RULES, HOUSE, "preset", "deals", *CHOICES, *house_rules.CHOICES)
-_LENGTHS = ("0", "1", "2", "3", "4", "6", "8", "12")
+# A page lists options, or the values of the option that it is named after.
+OPTION_PAGES = (*PAGES, *CATALOGUE)
 
 
-def page_of(option: str) -> str:
-    """The page that lists an option."""
-    if option in (HOUSE, *house_rules.CHOICES):
-        return HOUSE
-    return RULES if option in RULE_CHOICES else OPTIONS
+def page_of(name: str) -> str:
+    """Return the page that lists an option. The button that turns every house rule off is on theirs."""
+    return next((page for page, listed in PAGES.items() if CATALOGUE.get(name) in listed), HOUSE)
 
 
 @dataclass
@@ -43,39 +33,35 @@ class OptionPages:
     left_out: tuple[str, ...] = ()
 
     def explanation(self, page: str) -> str:
-        """Empty on a page that lists plain options."""
+        """Return the text above a page's buttons, which is empty on a page that lists plain options."""
+        t = self.t
         if page == HOUSE:
-            return self._about_house_rules()
-        if page not in NAMES:
+            # A switch has no page of its own, so the ones that are on are explained here.
+            on = [t(CATALOGUE[name].about) for name, word in house_rules.in_force(self.options.rules) if word == ON]
+            return "\n".join(["<b>" + t("House rules") + "</b>", *(on or [t("Each goes with any preset.")])])
+        if page not in CATALOGUE:
             return ""
-        about = ABOUT.get(page)
-        return f"<b>{name_text(self.t, self.options.rules, page)}</b>" + (f"\n{self.t(about)}" if about else "")
+        about = CATALOGUE[page].about
+        return f"<b>{name_text(t, self.options.rules, page)}</b>" + (f"\n{t(about)}" if about else "")
 
     def rows(self, page: str) -> list[Row]:
         t = self.t
+        if page not in PAGES:
+            return self._values(page)
+        rows = packed((self._option(option.name) for option in PAGES[page] if option.name not in self.left_out), 2)
         if page == OPTIONS:
-            names = [name for name in ("preset", "deals", *TABLE_CHOICES) if name not in self.left_out]
-            further = [Button(t("House rules…"), self.turn(HOUSE)), Button(t("Each rule…"), self.turn(RULES))]
-            return [*packed(map(self._option, names), 2), further]
-        if page == HOUSE:
-            rows = packed(map(self._option, house_rules.CHOICES), 2)
-            clear = Button(t("Turn them all off"), self.choose(HOUSE, house_rules.OFF))
-            return [*rows, [clear]] if house_rules.in_force(self.options.rules) else rows
-        return packed(map(self._option, RULE_CHOICES), 2) if page == RULES else self._values(page)
+            rows.append([Button(t("House rules…"), self.turn(HOUSE)), Button(t("Each rule…"), self.turn(RULES))])
+        elif page == HOUSE and house_rules.in_force(self.options.rules):
+            rows.append([Button(t("Turn them all off"), self.choose(HOUSE, OFF))])
+        return rows
 
     def back(self, page: str) -> Button:
         t = self.t
         return Button(t("‹ Back"), self.turn({OPTIONS: MAIN, RULES: OPTIONS, HOUSE: OPTIONS}.get(page, page_of(page))))
 
-    def _about_house_rules(self) -> str:
-        """A switch has no page of its own, so the ones that are on are explained here."""
-        t, chosen_rules = self.t, house_rules.in_force(self.options.rules)
-        switches = [t(ABOUT[name]) for name, word in chosen_rules if word == "on"]
-        return "\n".join(["<b>" + t("House rules") + "</b>", *(switches or [t("Each goes with any preset.")])])
-
     def _option(self, name: str) -> Button:
-        """One with two values switches at a tap; any other opens its list."""
-        others = set(CHOICES.get(name) or house_rules.CHOICES.get(name) or ()) - {chosen(self.options, name)}
+        """Return an option's button, which switches one that has two values, and opens the list of any other."""
+        others = set(CATALOGUE[name].values) - {chosen(self.options, name)}
         tap = self.choose(name, others.pop()) if len(others) == 1 else self.turn(name)
         return Button(option_text(self.t, self.options, name), tap)
 
@@ -86,21 +72,7 @@ class OptionPages:
             label, tap = value_text(self.t, self.options.rules, name, word), self.choose(name, word)
             return Button(f"✓ {label}", tap, "primary") if word == now else Button(label, tap)
 
-        return packed(map(button, self._words(name, now)), 2 if name == "strength" else 3)
-
-    def _words(self, name: str, now: str) -> list[str]:
-        rules = self.options.rules
-        if name == "preset":
-            return list(PRESETS)
-        if name == "deals":
-            # Each choice offers its neighbours, so any length can be reached.
-            near = {n for step in (-1, 0, 1, 10) if 0 < (n := int(now) + step) <= MOST_DEALS and int(now)}
-            return [str(n) for n in sorted(near.union(map(int, _LENGTHS))) if n or rules.climbs or rules.minutes]
-        words = list(CHOICES.get(name) or house_rules.CHOICES[name])
-        if name == "fixed_level" and rules.changing_partners:
-            words.remove(house_rules.OFF)
-        # Any number of minutes can be typed.
-        return [*words, now] if name == "minutes" and now not in words else words
+        return packed(map(button, offered(self.options, name)), 2 if name == "strength" else 3)
 
 
 def defaults_screen(t: Translator, defaults: Defaults, page: str = MAIN) -> Screen:

@@ -31,12 +31,14 @@ async def tournament_command(message: MessageRequest) -> None:
         await _in_private(message)
         return
     group = await services.db.read(lambda db: groups.load(db, message.chat_id))
-    edit = plan_words(message.t, message.text, services.now(), group.timezone, services.tables.clock.drift())
+    edit, remark = plan_words(message.t, message.text, services.now(), group.timezone, services.tables.clock.drift())
     if live := services.tournaments.of_group(message.chat_id):
         await _show_again(message, live, edit)
     else:
         place, language = _place(message), message.t.language
         await message.ask(lambda actor: requests.open_entries(services.tournaments, actor, place, language, edit))
+    if remark:
+        message.reply(remark)
 
 
 @router.button(taps.RunAgain)
