@@ -2,9 +2,9 @@
 
 import pytest
 
-from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.routing import command_words
 from guandan_bot.chat.routing.routes import ROUTES
+from guandan_bot.practice.lesson import position
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_engine.typed import Unreadable, Why, read_typed
 from tests.bot.reading import story
@@ -15,7 +15,7 @@ HANDS = "♠3 ♦3 ♣3 ♠4 ♦4 ♠9 | ♠5 ♠6 | ♠7 ♠8 | ♠K ♠Q"
 
 
 def test_no_word_is_a_play_or_a_pass_and_each_has_its_command():
-    view = lesson.position(2, HandArrangement()).view
+    view = position(2, HandArrangement()).view
     for word, name in (command_words.SURE | command_words.LOOSE).items():
         assert name in ROUTES.commands or name in ("auto on", "auto off", "hint", "find stop", "ready", "puzzle daily")
         with pytest.raises(Unreadable) as refusal:

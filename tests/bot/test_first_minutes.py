@@ -1,6 +1,6 @@
 from guandan_bot.chat.guide.handlers.menus import COMMANDS
-from guandan_bot.chat.lesson.screens import STEPS
 from guandan_bot.chat.routing.routes import ROUTES
+from guandan_bot.practice.lesson import STEPS
 from testkit.stage import real_limits
 from tests.bot.reading import cards, green, story
 from tests.harness import simulated

@@ -2,8 +2,8 @@
 
 import pytest
 
-from guandan_bot.chat.lesson.screens import STEPS
 from guandan_bot.chat.lesson.taps import Learn
+from guandan_bot.practice.lesson import STEPS
 from guandan_data import lessons
 from tests.bot.reading import story
 from tests.harness import simulated

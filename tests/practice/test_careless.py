@@ -36,7 +36,7 @@ def game_records(db):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 @simulated
-async def test_nothing_breaks_and_only_a_first_go_moves_the_rating(club, seed):
+async def test_nothing_breaks_and_only_a_first_attempt_moves_the_rating(club, seed):
     ann, rng = club.users[0], Random(seed)
     await club.start("/new 1", people=1)
     await club.play_out([ann])

@@ -126,7 +126,7 @@ async def test_one_that_is_solved_says_so_and_its_answer_is_free(club):
 
 
 @simulated
-async def test_the_days_first_go_earns_a_star_at_a_puzzle_met_before(club, monkeypatch):
+async def test_the_days_first_attempt_earns_a_star_at_a_puzzle_met_before(club, monkeypatch):
     ann = club.users[0]
     await club.say(ann, "/puzzle")
     met = shown(club.services, ann).task.puzzle

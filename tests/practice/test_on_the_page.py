@@ -22,7 +22,7 @@ async def settled(page):
 
 
 @on_the_web
-async def test_a_go_is_shared_by_the_chat_and_the_page(club, monkeypatch):
+async def test_an_attempt_is_shared_by_the_chat_and_the_page(club, monkeypatch):
     puzzle, ann = always_give(monkeypatch), club.users[0]
     await club.say(ann, "/puzzle")
     assert panel(club, ann).buttons[-1].label.endswith("Open table")
@@ -61,7 +61,7 @@ async def test_a_mistake_is_played_out_and_the_answer_can_be_stepped_through(clu
     await page.tap("start_over")
     assert page.turn
     assert not (await page.ask("move", table=wrong[0], move=wrong[1]))["ok"]
-    await page.tap("answer")
+    await page.tap("give_up")
     answer = page.last("replay")
     assert answer["notes"][0].startswith("🔑")
     assert answer["frames"][1]["board"]["places"][0]["last"]["cards"]
@@ -77,7 +77,7 @@ async def test_the_page_asks_before_an_answer_that_would_cost_the_streak(club):
     await settled(page)
     assert "streak" in next(action["confirm"] for action in page.actions if action["name"] == "answer")
     await page.tap("start_over")
-    assert "streak" in next(action["confirm"] for action in page.actions if action["name"] == "answer")
+    assert "streak" in next(action["confirm"] for action in page.actions if action["name"] == "give_up")
 
 
 @on_the_web

@@ -43,7 +43,7 @@ async def test_a_puzzle_shows_every_hand_and_is_solved_for_rating(club, monkeypa
 
 
 @simulated
-async def test_a_wrong_move_is_refuted_and_only_the_first_go_counts(club, monkeypatch):
+async def test_a_wrong_move_is_refuted_and_only_the_first_attempt_counts(club, monkeypatch):
     always_give(monkeypatch)
     ann = club.users[0]
     await club.say(ann, "/puzzle")
@@ -203,7 +203,7 @@ async def test_stale_and_double_taps_change_nothing(club):
 
 
 @simulated
-async def test_a_go_survives_a_restart(club, monkeypatch):
+async def test_an_attempt_survives_a_restart(club, monkeypatch):
     puzzle, ann = always_give(monkeypatch), club.users[0]
     await club.say(ann, "/puzzle")
     await make(club, ann, puzzle.key)

@@ -57,7 +57,7 @@ async def test_it_begins_where_the_player_chose_and_counts_for_nothing(club):
     gains = [r.gain if r.winner == view.seat % 2 else -r.gain for r in (ended.view.deal.result, ended.task.result)]
     this, real = (line for line in panel(club, ann).text.splitlines() if line.startswith(("This time", "Real deal")))
     assert (this[-4:], real[-4:]) == (f"({gains[0]:+d})", f"({gains[1]:+d})")
-    await club.tap(ann, "Another go")
+    await club.tap(ann, "Retry")
     assert shown(club.services, ann).view == view
     assert await club.services.db.read(everything) == before
 

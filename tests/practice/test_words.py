@@ -53,7 +53,7 @@ async def test_after_a_mistake_words_do_what_the_buttons_do(club):
     ann = club.users[0]
     await club.say(ann, "/puzzle")
     await fail(club, ann)
-    assert "That go is over" in (await club.say(ann, "pass")).text
+    assert "That attempt is over" in (await club.say(ann, "pass")).text
     assert "Your turn" in (await club.say(ann, "再试一次")).text
     await club.say(ann, "答案")
     assert shown(club.services, ann).task.ending is Ending.SAW_ANSWER

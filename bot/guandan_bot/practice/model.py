@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.wire import WireMove
@@ -25,7 +25,7 @@ class Solving(Struct, frozen=True, omit_defaults=True, tag="puzzle"):
     # The day whose puzzle it is, or 0.
     day: int = 0
     # Only this go moves the rating.
-    first_go: bool = False
+    first_attempt: bool = field(default=False, name="first_go")
     ending: Ending | None = None
     # The move that lost. It is not made, so the match stands as it was before it.
     mistake: WireMove | None = None
@@ -42,11 +42,11 @@ class Solving(Struct, frozen=True, omit_defaults=True, tag="puzzle"):
 
     @property
     def risks_rating(self) -> bool:
-        return self.first_go and not self.ending
+        return self.first_attempt and not self.ending
 
     @property
     def risks_streak(self) -> bool:
-        """The day's puzzle is unsolved, and solving it would still count."""
+        """Return whether the day's puzzle is unsolved, and solving it would still count."""
         return bool(self.day) and self.earlier in (None, Daily.MISSED) and self.ending in (None, Ending.FAILED)
 
 
@@ -70,6 +70,11 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     # How many turns the deal had had before the person's last move; None until they make one.
     moved_at: int | None = None
     arrangement: HandArrangement = HandArrangement()
+
+    @property
+    def hand_id(self) -> int:
+        """Return what buttons and requests name it by. It is negative, so that it is never a table's id."""
+        return -self.id
 
     @property
     def seat(self) -> Seat:

@@ -20,7 +20,7 @@ class Precedence:
         # Told of each person that a table has begun to need.
         self.on_needed: list[Callable[[int], None]] = []
 
-    def take_up(self) -> None:
+    def restore(self) -> None:
         for table in self._tables.all():
             self._note_awaited(table)
 

@@ -1,6 +1,6 @@
 """What a person may ask of practice. A move and every reply to it are one step, stored before anyone hears of it.
 
-Each request raises Refusal or IllegalMove if nothing has changed. `go` is a view's `table_id`.
+Each request raises Refusal or IllegalMove if nothing has changed. `hand_id` is a view's `table_id`.
 """
 
 import logging
@@ -19,6 +19,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.seating import opening
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_data.records import weeks
 from guandan_engine import puzzles
@@ -40,9 +41,9 @@ class Practice:
         # Each is given the person and the day.
         self.on_daily_solved: list[Callable[[int, int], Awaitable[None]]] = []
 
-    def take_up(self) -> None:
-        """The stored tables must be back first."""
-        self.precedence.take_up()
+    def restore(self) -> None:
+        """Get ready after a start, once the stored tables are back."""
+        self.precedence.restore()
         puzzles.shipped()
 
     @property
@@ -54,21 +55,30 @@ class Practice:
         return view_of(attempt) if attempt else None
 
     def in_memory(self, user_id: int) -> PracticeView | None:
-        """Only sure just after `find`."""
+        """Return the person's attempt without reading the disk. Call `find` first."""
         attempt = self._attempts.in_memory(user_id)
         return view_of(attempt) if attempt else None
+
+    def is_current(self, user_id: int, hand_id: int) -> bool:
+        """Return whether the id names the person's attempt in memory."""
+        attempt = self._attempts.in_memory(user_id)
+        return attempt is not None and attempt.hand_id == hand_id
+
+    def has_game(self, user_id: int) -> bool:
+        """Return whether the person has a suspended solo game to go back to."""
+        return opening.suspended_game(self._tables, user_id) is not None
 
     def drop(self, user_id: int) -> None:
         self._attempts.drop(user_id)
 
     async def puzzle(self, actor: Actor, *, daily: bool = False) -> None:
-        """The next one for the person's rating, or the day's. A go at it that they left is taken up again."""
+        """Begin the next puzzle for the person's rating, or the day's, or resume an unfinished attempt at it."""
         async with self._attempts.lock(actor.id):
             await self.precedence.make_way(actor)
             today, last = self.today, await self._attempts.find(actor.id)
             day = today if daily else 0
             left = last.task if last and not last.is_over else None
-            if isinstance(left, Solving) and left.day == day and (daily or left.first_go):
+            if isinstance(left, Solving) and left.day == day and (daily or left.first_attempt):
                 return
 
             def make(db: Connection) -> Attempt:
@@ -81,9 +91,9 @@ class Practice:
         async with self._attempts.lock(actor.id):
             await self._retry(actor, table_id, deal, decision)
 
-    async def start_over(self, actor: Actor, go: int) -> None:
+    async def start_over(self, actor: Actor, hand_id: int) -> None:
         async with self._attempts.lock(actor.id):
-            last, today = await self._require(actor, go), self.today
+            last, today = await self._require(actor, hand_id), self.today
             if isinstance(task := last.task, Retrying):
                 await self._retry(actor, task.table, task.deal, task.decision)
                 return
@@ -93,20 +103,20 @@ class Practice:
                 actor, lambda db: Attempt(number, solving.begin(db, actor.id, puzzle, day, today), puzzle.match())
             )
 
-    async def show_answer(self, actor: Actor, go: int) -> None:
-        """Before a first go has ended, that loses it."""
+    async def show_answer(self, actor: Actor, hand_id: int) -> None:
+        """End a puzzle by showing its answer, which loses an unfinished first attempt."""
         async with self._attempts.lock(actor.id):
-            attempt = await self._require(actor, go)
+            attempt = await self._require(actor, hand_id)
             if not isinstance(task := attempt.task, Solving):
                 raise Refusal(Why.STALE)
             await self.precedence.make_way(actor)
             if task.ending is not Ending.SAW_ANSWER:
-                task = replace(task, first_go=task.risks_rating, mistake=None)
+                task = replace(task, first_attempt=task.risks_rating, mistake=None)
                 await self._end(actor, Attempt(attempt.id, task, task.puzzle.match()), task, Ending.SAW_ANSWER)
 
-    async def move(self, actor: Actor, go: int, wire: WireMove) -> None:
+    async def move(self, actor: Actor, hand_id: int, wire: WireMove) -> None:
         async with self._attempts.lock(actor.id):
-            attempt = await self._playable(actor, go)
+            attempt = await self._playable(actor, hand_id)
             before, task = attempt.match, attempt.task
             if wire.decision != before.decision:
                 raise Refusal(Why.STALE)
@@ -125,10 +135,11 @@ class Practice:
             else:
                 await self._keep(actor, lambda db: moved, steps)
 
-    async def arrange(self, actor: Actor, go: int, arrangement: HandArrangement) -> None:
+    async def arrange(self, actor: Actor, hand_id: int, lay_out: Callable[[PracticeView], HandArrangement]) -> None:
         async with self._attempts.lock(actor.id):
-            attempt = await self._playable(actor, go)
-            await self._keep(actor, lambda db: replace(attempt, arrangement=arrangement))
+            attempt = await self._playable(actor, hand_id)
+            arranged = replace(attempt, arrangement=lay_out(view_of(attempt)))
+            await self._keep(actor, lambda db: arranged)
 
     async def _retry(self, actor: Actor, table_id: int, deal: int, decision: int) -> None:
         table, last = self._tables.get(table_id), await self._attempts.find(actor.id)
@@ -141,14 +152,14 @@ class Practice:
         steps = [match, *await retrying.play_on(self._thinker, task, match, auto_pass=False)]
         await self._keep(actor, lambda db: Attempt(self._id_after(last), task, steps[-1]))
 
-    async def _require(self, actor: Actor, go: int) -> Attempt:
+    async def _require(self, actor: Actor, hand_id: int) -> Attempt:
         attempt = await self._attempts.find(actor.id)
-        if attempt is None or attempt.id != -go:
+        if attempt is None or attempt.hand_id != hand_id:
             raise Refusal(Why.STALE)
         return attempt
 
-    async def _playable(self, actor: Actor, go: int) -> Attempt:
-        attempt = await self._require(actor, go)
+    async def _playable(self, actor: Actor, hand_id: int) -> Attempt:
+        attempt = await self._require(actor, hand_id)
         if attempt.is_over:
             raise Refusal(Why.STALE)
         self.precedence.require_free(actor.id)
@@ -176,5 +187,5 @@ class Practice:
                 log.exception("A step of practice could not be shown.")
 
     def _id_after(self, last: Attempt | None) -> int:
-        """From the time, as someone who was forgotten may still have old buttons."""
+        """Return a new id. It follows the time, as someone who was forgotten may still have old buttons."""
         return max(last.id + 1 if last else 1, int(self._tables.clock.wall()))

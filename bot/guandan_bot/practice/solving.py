@@ -40,21 +40,21 @@ def next_for(db: Connection, user_id: int, today: int) -> Puzzle:
 
 
 def begin(db: Connection, user_id: int, puzzle: Puzzle, day: int, today: int) -> Solving:
-    record, first_go = practice.record(db, user_id, today), not practice.has_played(db, user_id, puzzle.id)
+    record, first_attempt = practice.record(db, user_id, today), not practice.has_played(db, user_id, puzzle.id)
     rating, earlier = round(record.rating or FIRST_RATING), practice.daily_outcome(db, user_id, day)
-    return Solving(puzzle.id, day, first_go, rating=rating, streak=record.streak, earlier=earlier)
+    return Solving(puzzle.id, day, first_attempt, rating=rating, streak=record.streak, earlier=earlier)
 
 
 def end(db: Connection, user_id: int, task: Solving, ending: Ending, at: float, today: int) -> Solving:
     solved, record = ending is Ending.SOLVED, practice.record(db, user_id, today)
     before = after = record.rating or FIRST_RATING
-    if task.first_go:
+    if task.first_attempt:
         after = rating_after(before, record.tried, task.puzzle.rating, solved)
         practice.set_rating(db, user_id, after)
     practice.note_result(db, user_id, task.puzzle_id, solved, at)
     if task.day:
         # The day's first go, even at a puzzle that they have met before.
-        practice.note_daily(db, user_id, task.day, _daily(ending, first_go=task.earlier is None), at)
+        practice.note_daily(db, user_id, task.day, _daily(ending, first_attempt=task.earlier is None), at)
     streak = practice.record(db, user_id, today).streak
     return replace(task, ending=ending, rating=round(after), change=round(after) - round(before), streak=streak)
 
@@ -93,9 +93,9 @@ def _choose(book: list[Puzzle], played: Mapping[str, float], rating: float, rng:
     return min(book, key=lambda puzzle: played[puzzle.id])
 
 
-def _daily(ending: Ending, *, first_go: bool) -> Daily:
+def _daily(ending: Ending, *, first_attempt: bool) -> Daily:
     if ending is Ending.SOLVED:
-        return Daily.FIRST_GO if first_go else Daily.LATER_GO
+        return Daily.FIRST_GO if first_attempt else Daily.LATER_GO
     return Daily.MISSED if ending is Ending.FAILED else Daily.SAW_ANSWER
 
 

@@ -8,9 +8,12 @@ from guandan_engine.events import Turn
 from guandan_engine.state import Match
 from guandan_engine.view import seat_view
 
+# The page's address for a person's current attempt.
+PAGE_ADDRESS = "p"
+
 
 class _PracticeView(HandView, frozen=True, kw_only=True):
-    """Its `table_id` is the go's id, negated."""
+    """An attempt as its player sees it. Its `table_id` is the attempt's `hand_id`."""
 
     is_over: bool
     # The person's last move, and what has followed it.
@@ -37,7 +40,7 @@ PracticeView = PuzzleView | RetryView
 def view_of(attempt: Attempt) -> PracticeView:
     task, match, moved_at = attempt.task, attempt.match, attempt.moved_at
     view, over = seat_view(match, attempt.seat), attempt.is_over
-    hand = -attempt.id, view, attempt.arrangement.fitted_to(view.hand)
+    hand = attempt.hand_id, view, attempt.arrangement.fitted_to(view.hand)
     latest = () if moved_at is None else tuple(match.deal.turns[moved_at:])
     if isinstance(task, Solving):
         return PuzzleView(*hand, is_over=over, latest=latest, is_untouched=moved_at is None, task=task, match=match)
@@ -45,5 +48,5 @@ def view_of(attempt: Attempt) -> PracticeView:
 
 
 def view_at(attempt: Attempt, match: Match) -> PracticeView:
-    """Of a moment on the way to the go as it now stands."""
+    """Return the view of an earlier or later position of the attempt."""
     return view_of(replace(attempt, match=match))

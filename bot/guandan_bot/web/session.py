@@ -5,6 +5,7 @@ from collections.abc import Awaitable
 
 from msgspec.structs import asdict, replace
 
+from guandan_bot.practice.view import PAGE_ADDRESS
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.refusal import Refusal
@@ -12,7 +13,6 @@ from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_bot.web import close_reasons
 from guandan_bot.web.addresses import open_address
 from guandan_bot.web.hall.screen import refused
-from guandan_bot.web.practice import links
 from guandan_bot.web.practice import requests as practice
 from guandan_bot.web.replies import Done, Pong
 from guandan_bot.web.requests import (
@@ -75,8 +75,6 @@ class Session:
                     await self._attempt(self._catch_up())
             case Seen():
                 self._registry.attention.seen(viewer, Prompt(request.table, request.prompt))
-            case Select() if viewer.practising:
-                await self._attempt(practice.read_selection(self._registry, viewer, request))
             case Select():
                 moves.read_selection(self._services, viewer, request)
             case Open():
@@ -101,8 +99,6 @@ class Session:
 
     async def _do(self, request: Asking) -> str | None:
         services, viewer = self._services, self._viewer
-        if practice.is_request(request):
-            return await practice.answer(self._registry, viewer, request)
         match request:
             case MakeMove():
                 await moves.make_move(services, viewer, request)
@@ -112,6 +108,8 @@ class Session:
                 moves.find_flushes(services, viewer, request)
             case Arrange():
                 return await moves.arrange(services, viewer, request)
+            case Act() if request.name in practice.PERFORMED:
+                await practice.perform(services, viewer, request)
             case Act():
                 if request.name in actions.SEATING and not viewer.at_home:
                     self._registry.go_home(viewer)
@@ -164,7 +162,7 @@ class Session:
             return False
         viewer.welcome()
         if viewer.practising:
-            await practice.open_address(self._registry, viewer, links.CURRENT)
+            await practice.open_address(self._registry, viewer, PAGE_ADDRESS)
         else:
             self._registry.redraw(viewer)
         return True

@@ -38,13 +38,15 @@ class Sitter(Struct, frozen=True):
 class About(Struct, frozen=True):
     """What seldom changes."""
 
-    # Negative in a puzzle or Try again.
+    # What requests name the hand by: the id of a table, or of an attempt.
     table: int
     # "Table 2", or "" for a solo game.
     title: str
     sitters: list[Sitter]
     rules: list[str]
     hints: bool
+    # For Open after a reload, where it is not a table: that must not begin another puzzle.
+    address: str = ""
 
 
 class Laid(Struct, frozen=True):

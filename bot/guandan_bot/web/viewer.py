@@ -24,7 +24,7 @@ class DrawnHand(NamedTuple):
 @dataclass(eq=False, slots=True)
 class Practising:
     # Its `About.table`.
-    go: int
+    hand_id: int
     # As it was last shown.
     deal: Deal | None
 

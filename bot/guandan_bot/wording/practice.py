@@ -4,8 +4,9 @@ from datetime import date
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.practice import solving
+from guandan_bot.practice.actions import PracticeAction
 from guandan_bot.practice.model import Ending, Retrying, Solving
-from guandan_bot.practice.view import PuzzleView, RetryView
+from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
 from guandan_bot.tables.wire import from_wire
 from guandan_bot.wording import puzzles, story
 from guandan_bot.wording.cards import card_text, play_label, rank_text
@@ -24,12 +25,35 @@ _ENDINGS = {
     Ending.SAW_ANSWER: N_("💡 The answer"),
 }
 
+ACTION_LABELS = {
+    PracticeAction.CLOSE: N_("Close"),
+    PracticeAction.GIVE_UP: N_("🏳 Give up"),
+    PracticeAction.REVIEW: N_("‹ Review"),
+    PracticeAction.START_OVER: N_("🔁 Retry"),
+    PracticeAction.ANSWER: N_("💡 Answer"),
+    PracticeAction.DAILY_PUZZLE: N_("📅 Daily puzzle"),
+    PracticeAction.NEXT_PUZZLE: N_("Next puzzle ›"),
+    PracticeAction.RESUME_GAME: N_("▶ Resume my game"),
+}
+
 
 class SeatNames(Names):
-    """By where they sit."""
+    """Names for a puzzle's players, by where they sit."""
 
     def __init__(self, t: Translator) -> None:
         self._t, self._names = t, [puzzles.seat_name(t, seat).capitalize() for seat in SEATS]
+
+
+def seat_names(t: Translator, shown: PracticeView) -> Names:
+    if isinstance(shown, PuzzleView):
+        return SeatNames(t)
+    return Names(t, (None,) * len(SEATS), shown.view.seat, shown.view.first_seats)
+
+
+def attempt_title(t: Translator, shown: PracticeView) -> str:
+    if isinstance(shown, PuzzleView):
+        return puzzle_title(t, shown.task.day)
+    return t("🔁 Try again") + " · " + story.deal_title(t, shown.task.deal, shown.view.level)
 
 
 def puzzle_title(t: Translator, day: int) -> str:
@@ -45,13 +69,13 @@ def level_text(t: Translator, level: Level) -> str:
 
 def difficulty_text(t: Translator, task: Solving) -> str:
     text = t("Difficulty {n}", n=task.puzzle.rating)
-    if task.first_go:
+    if task.first_attempt:
         return text + " · " + t("you {rating}", rating=task.rating - task.change)
     return text + " · " + (t("already solved") if task.earlier in (Daily.FIRST_GO, Daily.LATER_GO) else t("not rated"))
 
 
 def answer_cost(t: Translator, task: Solving) -> str:
-    """What seeing the answer now would lose, if anything."""
+    """Return a warning of what seeing the answer now would lose, or nothing."""
     if task.risks_rating and task.risks_streak:
         return t("If you see the answer, this puzzle is lost, and the day cannot count for your streak.")
     if task.risks_rating:
@@ -60,7 +84,7 @@ def answer_cost(t: Translator, task: Solving) -> str:
 
 
 def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
-    """A title and its lines."""
+    """Return the title and the lines that tell how it ended."""
     task = shown.task
     assert task.ending is not None
     if task.mistake and isinstance(move := from_wire(task.mistake), Play | Pass):
@@ -71,12 +95,12 @@ def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
 
 
 def record_text(t: Translator, record: Record) -> str:
-    """Empty for someone who has played no puzzle."""
+    """Return the puzzle rating and streak, or nothing for someone who has played no puzzle."""
     if not record.tried:
         return ""
     rating = round(record.rating or solving.FIRST_RATING)
     text = t(
-        "🧩 Puzzle rating <b>{rating}</b> · {solved} of {tried} at the first go",
+        "🧩 Puzzle rating <b>{rating}</b> · {solved} of {tried} at the first attempt",
         rating=rating,
         solved=record.solved,
         tried=record.tried,
@@ -84,10 +108,6 @@ def record_text(t: Translator, record: Record) -> str:
     if record.best_streak:
         text += "\n" + t("📅 Daily streak {streak} · best {best}", streak=record.streak, best=record.best_streak)
     return text
-
-
-def retry_title(t: Translator, shown: RetryView) -> str:
-    return t("🔁 Try again") + " · " + story.deal_title(t, shown.task.deal, shown.view.level)
 
 
 def retry_note(t: Translator, shown: RetryView) -> str:
@@ -99,7 +119,7 @@ def retry_note(t: Translator, shown: RetryView) -> str:
 
 
 def retry_ending(t: Translator, shown: RetryView) -> tuple[str, list[str]]:
-    """A title and its lines."""
+    """Return the title and the lines that tell how it ended."""
     task, result = shown.task, shown.view.deal.result
     assert result is not None
     return _verdict(t, task, result), [
@@ -111,7 +131,7 @@ def retry_ending(t: Translator, shown: RetryView) -> tuple[str, list[str]]:
 
 def _score(t: Translator, task: Solving) -> list[str]:
     parts = []
-    if task.first_go:
+    if task.first_attempt:
         parts.append(t("Puzzle rating {rating} ({change})", rating=task.rating, change=signed(task.change)))
     if task.risks_streak:
         parts.append(t("Solve it on a retry, and it still counts for your streak."))

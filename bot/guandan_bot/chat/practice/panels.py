@@ -14,8 +14,8 @@ from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.practice.screens.daily import MOST_NAMED, daily_screen
-from guandan_bot.chat.practice.screens.panel import aside_screen, practice_screen
+from guandan_bot.chat.practice.screens.panel import closed_screen, practice_screen
+from guandan_bot.chat.practice.screens.position import MOST_NAMED, daily_screen
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.practice import solving
@@ -24,7 +24,7 @@ from guandan_bot.practice.view import PracticeView
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import opening
+from guandan_bot.tables.view import HandView
 from guandan_data import practice
 from guandan_data.database import Database, StorageError
 
@@ -53,7 +53,7 @@ class PracticePanels:
         self._open: set[int] = set()
         self._uses: LRUCache[int, _Use] = LRUCache(REMEMBERED)
 
-    def take_up(self, panels: list[tuple[int, str]]) -> None:
+    def restore(self, panels: list[tuple[int, str]]) -> None:
         for user_id in (chat_id for chat_id, name in panels if name == PRACTICE):
             self._open.add(user_id)
             if self._practice.precedence.is_needed(user_id):
@@ -73,10 +73,10 @@ class PracticePanels:
         use = self._uses.get(user_id)
         return use is not None and self._tables.clock.now() - use.at < STILL_AT_IT
 
-    def selection(self, user_id: int, shown: PracticeView) -> Selection:
+    def selection(self, user_id: int, shown: HandView) -> Selection:
         return self._uses.get(user_id, _Use()).selection.at(shown.table_id, shown.view)
 
-    def was_shown(self, user_id: int, shown: PracticeView, message_id: int) -> bool:
+    def was_shown(self, user_id: int, shown: HandView, message_id: int) -> bool:
         """Whether this turn had reached the chat when the message was written. After a restart we take it so."""
         use = self._uses.get(user_id)
         return use is None or (use.turn == _turn(shown) and use.message_id < message_id)
@@ -91,12 +91,12 @@ class PracticePanels:
         self._open.add(user_id)
         self._draw(user_id, Urgency.ASKED, resend_at_bottom=not self.is_panel(user_id, tapped))
 
-    def note_warning(self, user_id: int, go: int) -> None:
-        if self._since_warning(user_id, go) > WARNING_FORGOTTEN:
-            self._use(user_id).warned = go, self._tables.clock.now()
+    def note_warning(self, user_id: int, hand_id: int) -> None:
+        if self._since_warning(user_id, hand_id) > WARNING_FORGOTTEN:
+            self._use(user_id).warned = hand_id, self._tables.clock.now()
 
-    def has_read_warning(self, user_id: int, go: int) -> bool:
-        return WARNING_READ <= self._since_warning(user_id, go) <= WARNING_FORGOTTEN
+    def has_read_warning(self, user_id: int, hand_id: int) -> bool:
+        return WARNING_READ <= self._since_warning(user_id, hand_id) <= WARNING_FORGOTTEN
 
     def is_panel(self, user_id: int, message_id: int | None) -> bool:
         return message_id is not None and message_id == self._panels.message_id(user_id, PRACTICE)
@@ -132,10 +132,10 @@ class PracticePanels:
         if not (user and user.reachable and shown):
             self._open.discard(user_id)
             return None
-        t, has_game = self._people.words(user), opening.suspended_game(self._tables, user_id) is not None
+        t, has_game = self._people.words(user), self._practice.has_game(user_id)
         is_open = user_id in self._open
         if not (is_open or shown.is_over):
-            return PanelContent(aside_screen(t, shown, has_game=has_game), final=True)
+            return PanelContent(closed_screen(t, shown, has_game=has_game), final=True)
         selection, by_rank = self.selection(user_id, shown), user.preferences.by_rank
         screen = practice_screen(t, shown, selection, self._links, by_rank=by_rank, has_game=has_game)
 
@@ -145,15 +145,15 @@ class PracticePanels:
 
         return PanelContent(screen, final=not is_open, on_shown=note)
 
-    def _since_warning(self, user_id: int, go: int) -> float:
+    def _since_warning(self, user_id: int, hand_id: int) -> float:
         warned_in, at = self._uses.get(user_id, _Use()).warned
-        return self._tables.clock.now() - at if warned_in == go else math.inf
+        return self._tables.clock.now() - at if warned_in == hand_id else math.inf
 
     def _use(self, user_id: int) -> _Use:
         return self._uses.setdefault(user_id, _Use())
 
 
-def _turn(shown: PracticeView) -> tuple[int, int]:
+def _turn(shown: HandView) -> tuple[int, int]:
     return shown.table_id, shown.view.decision
 
 

@@ -24,22 +24,22 @@ class RefreshSolvers(PostTap, frozen=True, tag="pzwho"):
     pass
 
 
-class GoTap(Tap, frozen=True):
+class AttemptTap(Tap, frozen=True):
     # The view's `table_id`.
-    go: int
+    hand_id: int
 
 
-class StartOver(GoTap, frozen=True, tag="pzover"):
+class StartOver(AttemptTap, frozen=True, tag="pzover"):
     pass
 
 
-class ShowAnswer(GoTap, frozen=True, tag="pzkey"):
+class ShowAnswer(AttemptTap, frozen=True, tag="pzkey"):
     pass
 
 
-class PutAside(GoTap, frozen=True, tag="pzstop"):
+class PutAside(AttemptTap, frozen=True, tag="pzstop"):
     pass
 
 
-class GoOn(GoTap, frozen=True, tag="pzon"):
+class GoOn(AttemptTap, frozen=True, tag="pzon"):
     pass

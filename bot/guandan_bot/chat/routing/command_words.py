@@ -110,6 +110,6 @@ async def act_on(message: MessageRequest, word: Word) -> None:
     elif word.name == DAILY_PUZZLE:
         await practice.open_puzzle(message, daily=True)
     elif word.name == HINT:
-        await moves.show_hint(moves.ready_to_move(typed_moves.hand_in_front(message)))
+        await moves.show_hint(typed_moves.hand_in_front(message))
     else:
         await ROUTES.commands[word.name](message)

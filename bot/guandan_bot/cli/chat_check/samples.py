@@ -9,13 +9,13 @@ from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, Rejected
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Selection
-from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.pictures import THEMES, ThemePicture
 from guandan_bot.chat.screen import Screen
 from guandan_bot.cli.chat_check.report import CannotGoOn
 from guandan_bot.cli.chat_check.sender import Sender
 from guandan_bot.locales import Translator
+from guandan_bot.practice.lesson import position
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.view import TableView
@@ -30,7 +30,7 @@ class Samples:
         self._sender = sender
         self._t = t
         self._links = links
-        hand = lesson.position(1, HandArrangement())
+        hand = position(1, HandArrangement())
         table = TableView(hand.table_id, hand.view, hand.arrangement, options=Options(), players=(None,) * 4)
         self._table = replace(table, deadline=now() + _CLOCK_SECONDS, seconds=_CLOCK_SECONDS)
 

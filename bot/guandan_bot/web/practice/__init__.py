@@ -1,1 +1,1 @@
-"""Puzzles and Try again on the page. They are drawn as a table is, and their `About.table` is negative."""
+"""Puzzles and Try again on the page. They are drawn as a table is."""

@@ -3,8 +3,7 @@
 from guandan_bot.locales import Translator
 from guandan_bot.web.state import Action
 
-# The go in hand; a puzzle for the reader's rating; and the day's.
-CURRENT, NEXT_PUZZLE, DAILY_PUZZLE = "p", "pn", "pd"
+NEXT_PUZZLE, DAILY_PUZZLE = "pn", "pd"
 
 
 def try_again_action(t: Translator, table_id: int, deal: int, decision: int) -> Action:
@@ -12,8 +11,4 @@ def try_again_action(t: Translator, table_id: int, deal: int, decision: int) -> 
 
 
 def puzzle_actions(t: Translator) -> list[Action]:
-    return [Action("puzzle", t("🧩 Puzzles"), to=NEXT_PUZZLE), daily_action(t)]
-
-
-def daily_action(t: Translator) -> Action:
-    return Action("daily", t("📅 Daily puzzle"), to=DAILY_PUZZLE)
+    return [Action("puzzle", t("🧩 Puzzles"), to=NEXT_PUZZLE), Action("daily", t("📅 Daily puzzle"), to=DAILY_PUZZLE)]

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from guandan_bot.practice.model import Ending
 from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
-from guandan_bot.tables.seating import opening
-from guandan_bot.web.practice.scene import Scene
+from guandan_bot.web.practice.scene import AttemptScene
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import Happening
 from guandan_bot.web.table import hand
@@ -40,13 +39,12 @@ class PracticePages:
 
 
 def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: Sequence[PracticeView] = ()) -> None:
-    """`steps` lead up to the go as it stands, or in a failed puzzle on from it."""
+    """Show an attempt, playing `steps` one by one. They lead up to it, or in a failed puzzle on from it."""
     earlier = viewer.practising
-    if not (earlier and earlier.go == shown.table_id):
+    if not (earlier and earlier.hand_id == shown.table_id):
         registry.look_away(viewer)
         earlier = None
-    has_game = opening.suspended_game(registry.services.tables, viewer.user.id) is not None
-    scene = Scene(viewer.t, shown, has_game=has_game)
+    scene = AttemptScene(viewer.t, shown, has_game=registry.services.practice.has_game(viewer.user.id))
     viewer.practising = practising = Practising(shown.table_id, earlier.deal if earlier and steps else None)
     if isinstance(shown, PuzzleView) and shown.task.ending is Ending.SAW_ANSWER:
         viewer.start_afresh()
@@ -68,7 +66,13 @@ def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: S
 
 
 def _draw(
-    registry: ViewerRegistry, viewer: Viewer, scene: Scene, at: PracticeView, practising: Practising, *, is_last: bool
+    registry: ViewerRegistry,
+    viewer: Viewer,
+    scene: AttemptScene,
+    at: PracticeView,
+    practising: Practising,
+    *,
+    is_last: bool,
 ) -> None:
     t, view, arrangement = viewer.t, at.view, at.arrangement
     with_ending = is_last and at.is_over

@@ -1,13 +1,15 @@
 """What a page is shown of a go."""
 
 from itertools import pairwise
+from typing import Literal
 
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator
 from guandan_bot.practice import solving
+from guandan_bot.practice.actions import PracticeAction, available, suggested
 from guandan_bot.practice.model import Ending
-from guandan_bot.practice.view import PracticeView, PuzzleView
+from guandan_bot.practice.view import PAGE_ADDRESS, PracticeView, PuzzleView, RetryView
 from guandan_bot.web.practice import links
 from guandan_bot.web.replies import Frame, Replay
 from guandan_bot.web.state import About, Action, Board, Dialog, OpenHands, Reader, Result, Sitter, Turn
@@ -15,34 +17,36 @@ from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.wording import practice, puzzles, story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import plain
-from guandan_bot.wording.names import Names
 from guandan_engine.cards import SEATS, Card, in_order, team_of
 from guandan_engine.events import Hands, Phase
 from guandan_engine.state import Match
 from guandan_engine.view import PublicView, public_view
 
+_ADDRESSES = {
+    PracticeAction.CLOSE: "",
+    PracticeAction.DAILY_PUZZLE: links.DAILY_PUZZLE,
+    PracticeAction.NEXT_PUZZLE: links.NEXT_PUZZLE,
+}
 
-class Scene:
-    """`has_game`: a solo game has been put aside."""
+
+class AttemptScene:
+    """Draws the parts of State for an attempt. `has_game`: the person has a suspended solo game."""
 
     def __init__(self, t: Translator, shown: PracticeView, *, has_game: bool) -> None:
         self._t, self._shown, self._has_game = t, shown, has_game
-        if isinstance(shown, PuzzleView):
-            self._names: Names = practice.SeatNames(t)
-        else:
-            self._names = Names(t, (None,) * len(SEATS), shown.view.seat, shown.view.first_seats)
+        self._names = practice.seat_names(t, shown)
 
     def about(self) -> About:
         shown, names = self._shown, self._names
         sitters = [Sitter(plain(names(seat)), "person" if seat == shown.view.seat else "computer") for seat in SEATS]
-        return About(shown.table_id, "", sitters, [], shown.hints)
+        return About(shown.table_id, "", sitters, [], shown.hints, PAGE_ADDRESS)
 
     def board(self, view: PublicView, *, with_ending: bool = False) -> Board:
         t, shown = self._t, self._shown
-        if isinstance(shown, PuzzleView):
-            heading, note = practice.puzzle_title(t, shown.task.day), practice.difficulty_text(t, shown.task)
-        else:
-            heading, note = practice.retry_title(t, shown), practice.retry_note(t, shown)
+        heading = practice.attempt_title(t, shown)
+        note = (
+            practice.difficulty_text(t, shown.task) if isinstance(shown, PuzzleView) else practice.retry_note(t, shown)
+        )
         board = replace(board_of(t, view, self._names), heading=plain(heading), points=plain(note), result=None)
         places = [replace(place, total=None, due=place.due and not with_ending) for place in board.places]
         return replace(board, places=places, result=self._result(view) if with_ending else None)
@@ -55,11 +59,12 @@ class Scene:
         return OpenHands(plain(puzzles.goal_text(t, puzzle)), level, _hands(at.match))
 
     def reader(self, at: PracticeView, turn: Turn | None, *, with_ending: bool) -> Reader:
-        dialogs = [Dialog("over", [], self._afterwards())] if with_ending else []
-        return Reader(at.view.seat, plain(self._status(at, turn)), turn, dialogs, self._menu())
+        dialogs = [Dialog("over", [], self._actions())] if with_ending else []
+        menu = [Action("open", self._t("Done"), to="")] if self._shown.is_over else self._actions()
+        return Reader(at.view.seat, plain(self._status(at, turn)), turn, dialogs, menu)
 
     def answer(self) -> Replay:
-        """The main line, to step through."""
+        """Return a puzzle's main line, to step through."""
         t, shown = self._t, self._shown
         assert isinstance(shown, PuzzleView)
         puzzle = shown.task.puzzle
@@ -72,10 +77,10 @@ class Scene:
             happened = [each for each in happenings(t, before.deal, match.deal) if each.what != "end"]
             frames.append(Frame(self.board(public_view(match)), _hands(match), plain(text), happened))
         _, lines = practice.puzzle_ending(t, shown)
-        return Replay(self.about(), shown.view.seat, frames, self._afterwards(), [plain(line) for line in lines])
+        return Replay(self.about(), shown.view.seat, frames, self._actions(), [plain(line) for line in lines])
 
     def _result(self, view: PublicView) -> Result:
-        """`view` is of the last position shown, which for a failed puzzle is the end of its refutation."""
+        """Return how it ended. `view` is the last position shown: for a failed puzzle, its refutation's end."""
         t, shown = self._t, self._shown
         left: Hands = ((),) * len(SEATS)
         if isinstance(shown, PuzzleView):
@@ -104,32 +109,21 @@ class Scene:
         prompt = t("👉 Your turn") if turn.passing else t("<b>Your lead:</b> play anything.")
         return t("✅ Right so far.") + " " + prompt if isinstance(at, PuzzleView) and at.latest else prompt
 
-    def _afterwards(self) -> list[Action]:
-        t, shown = self._t, self._shown
-        go = -shown.table_id
-        if not isinstance(shown, PuzzleView):
-            review = Action("review", t("‹ Review"), to=f"v{shown.task.table}_{shown.task.deal}")
-            return [review, Action("start_over", t("🔁 Another go"), go, "primary"), *self._to_game()]
-        failed = shown.task.ending is Ending.FAILED
-        again = Action("start_over", t("🔁 Retry"), go, "primary" if failed else "")
-        to_answer = Action("answer", t("💡 Answer"), go, confirm=practice.answer_cost(t, shown.task))
-        answer = [] if shown.task.ending is Ending.SAW_ANSWER else [to_answer]
-        following = Action("puzzle", t("Next puzzle ›"), style="" if failed else "primary", to=links.NEXT_PUZZLE)
-        return [again, *answer, following]
+    def _actions(self) -> list[Action]:
+        return [self._action(action) for action in available(self._shown, has_game=self._has_game)]
 
-    def _menu(self) -> list[Action]:
+    def _action(self, action: PracticeAction) -> Action:
         t, shown = self._t, self._shown
-        go, actions = -shown.table_id, []
-        if not isinstance(shown, PuzzleView):
-            actions.append(Action("start_over", t("🔁 Another go"), go))
-        else:
-            question = practice.answer_cost(t, shown.task)
-            actions += [] if shown.is_over else [Action("answer", t("🏳 Give up"), go, confirm=question)]
-            actions += links.puzzle_actions(t)[:1] if shown.task.day else [links.daily_action(t)]
-        return [*actions, *(self._to_game() or [Action("open", t("Done"), to="")])]
-
-    def _to_game(self) -> list[Action]:
-        return [Action("solo", self._t("Go on with my game"))] if self._has_game else []
+        style: Literal["", "primary"] = "primary" if action is suggested(shown) else ""
+        drawn = Action(action, t(practice.ACTION_LABELS[action]), style=style, to=_ADDRESSES.get(action))
+        match action, shown:
+            case PracticeAction.RESUME_GAME, _:
+                return replace(drawn, name="solo")
+            case PracticeAction.REVIEW, RetryView(task=real):
+                return replace(drawn, to=f"v{real.table}_{real.deal}")
+            case PracticeAction.GIVE_UP | PracticeAction.ANSWER, PuzzleView(task=task):
+                return replace(drawn, confirm=practice.answer_cost(t, task))
+        return drawn
 
 
 def _hands(match: Match) -> list[tuple[Card, ...]]:

@@ -15,7 +15,14 @@ export type Action = {
   link: string;
 };
 export type Sitter = { name: string; kind: "person" | "computer" | "empty" | "kept"; away: boolean };
-export type About = { table: number; title: string; sitters: Sitter[]; rules: string[]; hints: boolean };
+export type About = {
+  table: number;
+  title: string;
+  sitters: Sitter[];
+  rules: string[];
+  hints: boolean;
+  address: string;
+};
 export type Laid = { seat: Seat; kind: string | null; cards: Card[]; name: string; bomb: boolean };
 export type Timer = { ends: number; seconds: number };
 export type Place = {

@@ -3,14 +3,14 @@
 /** @import * as P from "./protocol" */
 import { isVisible } from "./bridge.js";
 import { send } from "./socket.js";
-import { changed, chosenCards, keyOf, state, table } from "./state.js";
+import { changed, chosenCards, keyOf, scene, state, table } from "./state.js";
 
 let lastId = 0;
 let seen = "";
 
 /** Sends a request that a Done answers, and returns its id. */
 export function ask(/** @type {string} */ type, fields = {}) {
-  send({ type, id: ++lastId, table: table()?.about.table ?? 0, ...fields });
+  send({ type, id: ++lastId, table: scene()?.about.table ?? 0, ...fields });
   return lastId;
 }
 

@@ -58,10 +58,9 @@ function receive(/** @type {Reply} */ reply) {
   if (reply.type === "state") informed = true;
   if (reply.type === "state" && reply.reader) due = reply.reader.turn !== null;
   if (reply.type === "bye") dismissed = !reply.retry;
-  const table = (reply.type === "state" || reply.type === "replay") && reply.about?.table;
-  // A reload goes on with the puzzle or Try again in hand, and does not begin another.
-  if (table && table < 0) remember("p");
-  else if (table && reply.type === "state") arriveAt(`t${table}`);
+  const about = reply.type === "state" || reply.type === "replay" ? reply.about : undefined;
+  if (about?.address) remember(about.address);
+  else if (about && reply.type === "state") arriveAt(`t${about.table}`);
   page.onReply(reply);
 }
 

@@ -1,14 +1,14 @@
-"""Requests about one's own cards: a move, a hint, a selection and the piles."""
+"""Requests about one's own cards, at a table or in practice: a move, a hint, a selection and the piles."""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from guandan_bot.coach import hints
-from guandan_bot.tables import play
-from guandan_bot.tables.actor import Actor
+from guandan_bot.hands import HandInPlay, PracticeHand, TableHand, rearranged
+from guandan_bot.practice.view import PuzzleView
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.change import Change
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.view import HandView, TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_bot.web.replies import Hint
 from guandan_bot.web.requests import Arrange, AskHint, FindFlushes, MakeMove, Select
@@ -17,109 +17,80 @@ from guandan_bot.web.table import hand
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.hints import hint_lines
 from guandan_bot.wording.markup import plain
-from guandan_engine.cards import Seat, holds
+from guandan_engine.cards import Seat
 from guandan_engine.combos import Play
 from guandan_engine.events import Phase, Played
-from guandan_engine.moves import Fault, IllegalMove, Pass
+from guandan_engine.moves import IllegalMove, Pass
 from guandan_engine.state import Match
 
 
+def hand_named(services: WebServices, viewer: Viewer, hand_id: int) -> HandInPlay:
+    """Return the hand that a request names by its `About.table`."""
+    user_id = viewer.user.id
+    if viewer.practising or services.practice.is_current(user_id, hand_id):
+        return PracticeHand(services.practice, user_id, hand_id)
+    return TableHand(services.tables, user_id, hand_id)
+
+
 async def make_move(services: WebServices, viewer: Viewer, request: MakeMove) -> None:
-    """It is on disk when this returns."""
-    tables = services.tables
+    """Make the move and store it. Repeating one that a table has already taken is no error."""
     try:
-        await services.ask(viewer.user, lambda actor: tables.act(request.table, actor, play.choose, request.move))
+        await services.ask(
+            viewer.user, lambda actor: hand_named(services, viewer, request.table).move(actor, request.move)
+        )
     except (Refusal, IllegalMove):
-        table = tables.get(request.table)
+        table = services.tables.get(request.table)
         seat = table.seated.get(viewer.user.id) if table else None
         if not (table and table.match and seat is not None and _stands(table.match, seat, request.move)):
             raise
 
 
 def read_selection(services: WebServices, viewer: Viewer, request: Select) -> None:
-    table = services.tables.of_user(viewer.user.id)
-    if table and table.match:
-        own = services.tables.view(table.id, viewer.user.id)
+    """Say what the cards make in the hand that the page shows, if it shows one."""
+    hand_id = viewer.practising.hand_id if viewer.practising else viewer.table_id
+    with suppress(Refusal):
+        own = hand_named(services, viewer, hand_id or 0).view()
         viewer.queue.send(_chooser(viewer, own).reading(request.cards))
 
 
 async def give_hint(services: WebServices, viewer: Viewer, request: AskHint) -> None:
-    own = _due(services, viewer, request)
-    hint = await _next_hint(services, viewer, own)
-    await services.ask(viewer.user, lambda actor: services.tables.act(request.table, actor, play.arrange))
-    # The turn may have passed while the computer thought.
-    _due(services, viewer, request)
-    _send(viewer, own, hint)
-
-
-async def send_hint(services: WebServices, viewer: Viewer, own: HandView) -> None:
-    """Where there is no table."""
-    _send(viewer, own, await _next_hint(services, viewer, own))
-
-
-async def _next_hint(services: WebServices, viewer: Viewer, own: HandView) -> hints.Hint:
-    decision, taken = viewer.hints
-    return await services.coach.hints.after(own, taken if decision == own.view.decision else 0)
-
-
-def _send(viewer: Viewer, own: HandView, hint: hints.Hint) -> None:
-    viewer.hints = own.view.decision, hint.choice
+    in_play, (decision, taken) = hand_named(services, viewer, request.table), viewer.hints
+    hint = await in_play.hint(services.coach.hints, request.decision, taken if decision == request.decision else 0)
+    await services.ask(viewer.user, in_play.arrange)
+    own, viewer.hints = in_play.require_due(request.decision), (request.decision, hint.choice)
     choice = replace(_chooser(viewer, own).choice(hint.advice.move), confirm="")
-    viewer.queue.send(Hint(own.view.decision, choice, plain("\n".join(hint_lines(viewer.t, own, hint)))))
+    viewer.queue.send(Hint(request.decision, choice, plain("\n".join(hint_lines(viewer.t, own, hint)))))
 
 
 def find_flushes(services: WebServices, viewer: Viewer, request: FindFlushes) -> None:
-    viewer.queue.send(hand.flushes_of(viewer.t, services.tables.view(request.table, viewer.user.id).view))
+    viewer.queue.send(hand.flushes_of(viewer.t, hand_named(services, viewer, request.table).view().view))
 
 
 async def arrange(services: WebServices, viewer: Viewer, request: Arrange) -> str:
-    def lay_out(change: Change, actor: Actor) -> bool:
-        # Under the table's lock, so that no move falls between reading the hand and arranging it.
-        own = services.tables.view(request.table, actor.id)
-        arrangement = arranged(own, request)
-        play.arrange(change, actor, arrangement)
-        return bool(request.split) and len(arrangement.splits(own.view.level)) == 1
+    """Lay the hand out as asked. Return a note for the reader if there was no other split."""
 
-    user, t = viewer.user, viewer.t
-    has_one_split = await services.ask(user, lambda actor: services.tables.act(request.table, actor, lay_out))
-    if request.by_rank is not None:
+    def lay_out(own: HandView) -> HandArrangement:
+        if request.deal != own.view.deal.number:
+            raise Refusal(Why.STALE)
+        return rearranged(own, own=request.own, split=request.split, by_rank=request.by_rank)
+
+    in_play, user, t = hand_named(services, viewer, request.table), viewer.user, viewer.t
+    await services.ask(user, lambda actor: in_play.arrange(actor, lay_out))
+    own = in_play.view()
+    # A puzzle starts in an order of its own, so changing that says nothing of the person's taste.
+    if request.by_rank is not None and not isinstance(own, PuzzleView):
         chosen = (await services.people.get(user.id)).preferences
         viewer.user = await services.people.change(user.id, preferences=replace(chosen, by_rank=request.by_rank))
+    has_one_split = request.split and len(own.arrangement.splits(own.view.level)) == 1
     return t("This hand has no other good split.") if has_one_split else ""
-
-
-def arranged(own: HandView, request: Arrange) -> HandArrangement:
-    arrangement, level = own.arrangement, own.view.level
-    if request.deal != own.view.deal.number:
-        raise Refusal(Why.STALE)
-    if request.own is not None:
-        if not holds(own.view.hand, (card for pile in request.own for card in pile)):
-            raise IllegalMove(Fault.NOT_HELD)
-        arrangement = arrangement.with_own(request.own, level)
-    if request.split is not None:
-        arrangement = replace(arrangement, split=request.split % len(arrangement.splits(level)), by_rank=False)
-    if request.by_rank is not None:
-        arrangement = replace(arrangement, by_rank=request.by_rank)
-    return arrangement
 
 
 def _chooser(viewer: Viewer, own: HandView) -> hand.Chooser:
     return hand.Chooser(viewer.t, own, viewer.user.preferences.confirm)
 
 
-def _due(services: WebServices, viewer: Viewer, request: AskHint) -> TableView:
-    own = services.tables.view(request.table, viewer.user.id)
-    if own.paused:
-        raise Refusal(Why.PAUSED)
-    if not own.view.is_due:
-        raise IllegalMove(Fault.NOT_DUE)
-    if own.view.decision != request.decision:
-        raise Refusal(Why.STALE)
-    return own
-
-
 def _stands(match: Match, seat: Seat, wire: WireMove) -> bool:
-    """Whether a refused move was only a repeat, sent again because its answer was lost."""
+    """Return whether a refused move was only a repeat, sent again because its answer was lost."""
     deal, move = match.deal, from_wire(wire)
     if not isinstance(move, Play | Pass):
         face_down = wire.decision == match.decision and deal.phase is not Phase.PLAY and seat not in deal.due

@@ -1,6 +1,7 @@
-"""Offering automatic passing, once, to someone who keeps passing with nothing to play."""
+"""The hand that a request from the chat is about, and how a table's is drawn afterwards."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -11,10 +12,9 @@ from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.routing.request import CallbackRequest, Request
 from guandan_bot.chat.screen import Button, Screen
-from guandan_bot.tables import play
+from guandan_bot.hands import HandInPlay, TableHand
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.view import HandView, TableView
+from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import to_wire
 from guandan_bot.wording.hints import move_text
 from guandan_data.database import StorageError
@@ -27,7 +27,7 @@ OFFER_AFTER = 3
 
 
 async def count_pass(request: Request, view: SeatView) -> None:
-    """`view` is the one that the person passed in."""
+    """Count a pass made in `view` with nothing to play, and offer automatic passing once after a few."""
     preferences, t = request.user.preferences, request.t
     if preferences.auto_pass or preferences.forced_passes >= OFFER_AFTER:
         return
@@ -43,58 +43,53 @@ async def count_pass(request: Request, view: SeatView) -> None:
 
 
 class HandContext(ABC):
-    def __init__(self, request: Request, table: HandView, selection: Selection) -> None:
+    """A hand in play, with what one request from the chat has selected in it. Each kind draws its own panel."""
+
+    def __init__(self, request: Request, hand: HandInPlay, selection_in: Callable[[HandView], Selection]) -> None:
         self.request, self.services, self.user_id = request, request.services, request.user.id
-        self.table, self.view, self.selection = table, table.view, selection
+        self.hand, self.table = hand, hand.view()
+        self.view, self.selection = self.table.view, selection_in(self.table)
 
-    @abstractmethod
     async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
-        """With an `arrangement`, the hand is laid out anew."""
+        """Draw the hand with this selection, and lay it out anew if there is an `arrangement`."""
+        await self.request.ask(lambda actor: self.hand.arrange(actor, (lambda _: arrangement) if arrangement else None))
+        await self._draw(selection, rearranged=arrangement is not None)
 
-    @abstractmethod
-    async def move(self, move: Move) -> None: ...
-
-    @property
-    def paused(self) -> bool:
-        return False
-
-    def check_still_due(self) -> None:  # noqa: B027
-        """After a wait, in which a table may have gone on."""
+    async def move(self, move: Move) -> None:
+        await self.request.ask(lambda actor: self.hand.move(actor, to_wire(move, self.view.decision)))
+        await self._moved(move)
 
     def check(self, move: Move) -> None:
         if fault := fault_in(self.view, move):
             raise IllegalMove(fault)
 
+    @abstractmethod
+    async def _draw(self, selection: Selection, *, rearranged: bool) -> None: ...
+
+    @abstractmethod
+    async def _moved(self, move: Move) -> None: ...
+
 
 class TableContext(HandContext):
-    table: TableView
-
     def __init__(self, request: Request, table_id: int) -> None:
-        table = request.services.tables.view(table_id, request.user.id)
-        super().__init__(request, table, request.services.selections.get(request.user.id, table))
-
-    @property
-    def paused(self) -> bool:
-        return self.table.paused
-
-    def check_still_due(self) -> None:
-        now = self.services.tables.view(self.table.table_id, self.user_id).view
-        if now.decision != self.view.decision or not now.is_due:
-            raise Refusal(Why.STALE)
+        services, user_id = request.services, request.user.id
+        hand = TableHand(services.tables, user_id, table_id)
+        super().__init__(request, hand, lambda own: services.selections.get(user_id, own))
 
     async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
         self.services.selections.keep(self.user_id, selection)
-        await self.request.act(self.table.table_id, play.arrange, arrangement)
+        await super().show(selection, arrangement)
+
+    async def _draw(self, selection: Selection, *, rearranged: bool) -> None:
         # On their own turn there is no later prompt to save the chat's allowance for.
         urgency = Urgency.PROMPT if self.table.can_move else Urgency.ASKED
-        same_buttons = arrangement is None and _page_of(selection) == _page_of(self.selection) and not selection.asking
+        same_buttons = not rearranged and _page_of(selection) == _page_of(self.selection) and not selection.asking
         if same_buttons and isinstance(self.request, CallbackRequest):
             self.services.presenter.selection(self.user_id, urgency)
         else:
             self._redraw(urgency)
 
-    async def move(self, move: Move) -> None:
-        await self.request.act(self.table.table_id, play.choose, to_wire(move, self.view.decision))
+    async def _moved(self, move: Move) -> None:
         if isinstance(move, Pass):
             await count_pass(self.request, self.view)
         self._redraw(Urgency.OWN)

@@ -11,28 +11,18 @@ from guandan_bot.chat.hand.screens.selection import gift_of
 from guandan_bot.chat.hand.screens.wording import question_text, selection_text
 from guandan_bot.chat.routing.request import CallbackRequest, Declined
 from guandan_bot.chat.routing.router import Router
-from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.hints import hint_lines
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
-from guandan_engine.moves import Fault, IllegalMove, Move, Pass
+from guandan_engine.moves import Move, Pass
 from guandan_engine.suggest import breaks_lock
 
 router = Router()
 
 
 def _context(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
-    context = ready_to_move(tapped_hand(tap, button.table, button.decision))
-    if button.decision != context.view.decision:
-        raise Refusal(Why.STALE)
-    return context
-
-
-def ready_to_move(context: HandContext) -> HandContext:
-    if context.paused:
-        raise Refusal(Why.PAUSED)
-    if not context.view.is_due:
-        raise IllegalMove(Fault.NOT_DUE)
+    context = tapped_hand(tap, button.table, button.decision)
+    context.hand.require_due(button.decision)
     return context
 
 
@@ -45,7 +35,7 @@ async def ask(context: HandContext, moves: Sequence[Move]) -> None:
 
 
 async def make_typed(context: HandContext, moves: Sequence[Move], *, sure: bool) -> None:
-    """A bomb that was spelled out needs no second word."""
+    """Make a typed move, or offer it if it is unsure or needs confirming. A spelled-out bomb does not."""
     if sure and not _needs_confirming(context, moves[0], bombs=False):
         await context.move(moves[0])
     else:
@@ -107,9 +97,8 @@ async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
 
 
 async def show_hint(context: HandContext) -> str:
-    """Returns the move and its reason. The panel shows those, and the evidence too."""
-    hint = await context.services.coach.hints.after(context.table, context.selection.hints_taken)
-    context.check_still_due()
+    """Select the next hint on the panel, with its evidence. Return its first line: the move and its reason."""
+    hint = await context.hand.hint(context.services.coach.hints, context.view.decision, context.selection.hints_taken)
     move, lines = hint.advice.move, hint_lines(context.request.t, context.table, hint)
     cards = move.cards if isinstance(move, Play) else () if isinstance(move, Pass) else (move.card,)
     selection = context.selection.select(cards)

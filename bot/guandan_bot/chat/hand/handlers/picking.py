@@ -11,6 +11,7 @@ from guandan_bot.chat.hand.screens.wording import selection_text
 from guandan_bot.chat.routing.finding import own_table
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest
 from guandan_bot.chat.routing.router import Router
+from guandan_bot.hands import rearranged
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import Card, holds
@@ -89,12 +90,9 @@ async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
 @router.button(taps.UseSplit)
 async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
     context, t = _context(tap, button), tap.t
-    splits = len(context.table.arrangement.splits(context.view.level))
-    if splits == 1:
+    if len(context.table.arrangement.splits(context.view.level)) == 1:
         tap.tell(t("This hand has no other good split."))
-    await context.show(
-        context.selection, replace(context.table.arrangement, split=button.number % splits, by_rank=False)
-    )
+    await context.show(context.selection, rearranged(context.table, split=button.number))
 
 
 @router.button(taps.SortByRank)

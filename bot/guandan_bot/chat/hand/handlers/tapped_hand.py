@@ -1,21 +1,22 @@
 """Which hand a panel's button belongs to."""
 
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
-from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson.handlers.context import LessonContext
 from guandan_bot.chat.practice.handlers.context import practice_in_use
 from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.routing.request import CallbackRequest
+from guandan_bot.practice import lesson
 from guandan_bot.tables.refusal import Refusal, Why
 
 
 def tapped_hand(tap: CallbackRequest, table_id: int, step: int) -> HandContext:
-    """`step` is the button's deal or decision, which in the lesson is its step."""
+    """Return the hand that a button names. `step` is its deal or decision, which in the lesson is its step."""
     if tap.in_group:
         raise Refusal(Why.STALE)
     if table_id == lesson.LESSON:
         return LessonContext(tap, step)
-    if table_id < 0:
+    # A button's id says what it is for, even once that has gone: an attempt's is below the lesson's.
+    if table_id < lesson.LESSON:
         practising = practice_in_use(tap)
         if practising is None or practising.table.table_id != table_id:
             raise Refusal(Why.STALE)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
-from guandan_bot.chat.hand.handlers.moves import make_typed, ready_to_move
+from guandan_bot.chat.hand.handlers.moves import make_typed
 from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson.handlers.context import LessonContext, lesson_in_use, real_turn
 from guandan_bot.chat.lesson.handlers.lesson import turn_to_table
@@ -21,6 +21,7 @@ from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.view import TableView
 from guandan_bot.wording.refusals import refusal_text
 from guandan_engine.moves import IllegalMove, Move
 from guandan_engine.text import fold
@@ -45,7 +46,9 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
             return
         point_to_tournament(message)
         if has_practised:
-            raise Declined(t("That go is over, so nothing was played. Type “again” for another, or /start for a game."))
+            raise Declined(
+                t("That attempt is over, so nothing was played. Type “again” for another, or /start for a game.")
+            )
         raise Declined(
             t("You are not in a game, so nothing was played. /start begins one, and /help lists the commands.")
         )
@@ -117,7 +120,7 @@ async def _ask_which(
 
 def _solves(message: MessageRequest, progress: Progress) -> bool:
     in_lesson = LessonContext(message, progress.step)
-    return any(in_lesson.is_solved_by(move) for move in _legal_moves(message, in_lesson))
+    return any(in_lesson.hand.step.is_solved_by(move) for move in _legal_moves(message, in_lesson))
 
 
 def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, ...]:
@@ -129,7 +132,7 @@ def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, .
 
 async def _read(message: MessageRequest, context: HandContext) -> None:
     meant = read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked)
-    if context.paused:
+    if isinstance(context.table, TableView) and context.table.paused:
         raise Refusal(Why.PAUSED)
     doubtful = False
     if isinstance(context, TableContext):
@@ -167,7 +170,8 @@ def _is_yes(text: str) -> bool:
 
 async def _accept_offer(message: MessageRequest, context: HandContext) -> None:
     t = message.t
-    move, *others = ready_to_move(context).selection.asked(context.view)
+    context.hand.require_due(context.view.decision)
+    move, *others = context.selection.asked(context.view)
     if others:
         raise Declined(t("There is more than one choice, so nothing was played. Tap the one you mean."))
     if isinstance(context, TableContext):

@@ -7,20 +7,20 @@ from guandan_bot.chat.lesson.panels import Attention, Progress
 from guandan_bot.chat.presenter import alert_of
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, Request
 from guandan_bot.chat.screen import Screen
-from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.hands import LessonHand, WrongAnswer
+from guandan_bot.practice.lesson import STEPS
 from guandan_engine.moves import Move
 
 
 class LessonContext(HandContext):
+    hand: LessonHand
+
     def __init__(self, request: Request, step: int, *, afresh: bool = False) -> None:
-        if not 0 < step <= len(lesson.STEPS):
-            raise Refusal(Why.STALE)
         progress = request.services.learners.get(request.user.id)
         if afresh or progress is None or progress.step != step:
             progress = Progress(step)
-        table = lesson.position(step, progress.arrangement)
-        super().__init__(request, table, progress.selection.at(lesson.LESSON, table.view))
+        hand = LessonHand(step, progress.arrangement)
+        super().__init__(request, hand, lambda own: progress.selection.at(own.table_id, own.view))
         self.step = step
 
     async def open(self) -> Screen:
@@ -41,20 +41,19 @@ class LessonContext(HandContext):
         by_rank = request.user.preferences.by_rank
         return lesson.lesson_screen(request.t, self.step, self.table, self.selection, by_rank, real_turn=bool(turn))
 
-    async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
-        self.selection = selection
-        self.table = lesson.position(self.step, arrangement or self.table.arrangement)
+    async def move(self, move: Move) -> None:
+        try:
+            await super().move(move)
+        except WrongAnswer as wrong:
+            raise Declined(self.request.t(str(wrong))) from None
+
+    async def _draw(self, selection: Selection, *, rearranged: bool) -> None:
+        self.selection, self.table = selection, self.hand.view()
         self._put(await self.open())
 
-    def is_solved_by(self, move: Move) -> bool:
-        return lesson.STEPS[self.step - 1].exercise.is_solved_by(move)
-
-    async def move(self, move: Move) -> None:
+    async def _moved(self, move: Move) -> None:
         t = self.request.t
-        self.check(move)
-        if not self.is_solved_by(move):
-            raise Declined(t(lesson.STEPS[self.step - 1].nudge))
-        if self.step < len(lesson.STEPS):
+        if self.step < len(STEPS):
             self._put(await LessonContext(self.request, self.step + 1).open())
         else:
             await self._graduate()

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.hand.taps import HandTap, MoveTap
-from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson import taps
 from guandan_bot.chat.lesson.handlers.context import LessonContext
 from guandan_bot.chat.lesson.panels import Attention
@@ -15,6 +14,7 @@ from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.screen import Screen, Tap
+from guandan_bot.practice.lesson import LESSON
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.database import StorageError
 
@@ -41,8 +41,8 @@ async def _learn(request: Request, step: int) -> None:
     request.reply(await LessonContext(request, step, afresh=True).open())
 
 
-@router.button(lesson.CloseLesson)
-async def close_lesson(tap: CallbackRequest, _: lesson.CloseLesson) -> None:
+@router.button(taps.CloseLesson)
+async def close_lesson(tap: CallbackRequest, _: taps.CloseLesson) -> None:
     if tap.in_group:
         raise Refusal(Why.STALE)
     t = tap.t
@@ -52,7 +52,7 @@ async def close_lesson(tap: CallbackRequest, _: lesson.CloseLesson) -> None:
 
 def is_for_a_table(button: Tap) -> bool:
     if isinstance(button, MoveTap | HandTap):
-        return button.table > lesson.LESSON
+        return button.table > LESSON
     return isinstance(button, lobby_taps.PlaySolo | conduct_taps.ShowHand)
 
 

@@ -3,28 +3,21 @@
 from guandan_bot.chat.hand.handlers.context import HandContext
 from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.routing.request import CallbackRequest, Request
+from guandan_bot.hands import PracticeHand
 from guandan_bot.practice.view import PracticeView
-from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.wire import to_wire
 from guandan_engine.moves import Move
 
 
 class PracticeContext(HandContext):
-    table: PracticeView
-
     def __init__(self, request: Request, shown: PracticeView) -> None:
-        super().__init__(request, shown, request.services.practice_panels.selection(request.user.id, shown))
+        services, user_id = request.services, request.user.id
+        hand = PracticeHand(services.practice, user_id, shown.table_id)
+        super().__init__(request, hand, lambda own: services.practice_panels.selection(user_id, own))
 
-    async def show(self, selection: Selection, arrangement: HandArrangement | None = None) -> None:
-        if arrangement:
-            await self.request.ask(
-                lambda actor: self.services.practice.arrange(actor, self.table.table_id, arrangement)
-            )
+    async def _draw(self, selection: Selection, *, rearranged: bool) -> None:
         show_panel(self.request, selection)
 
-    async def move(self, move: Move) -> None:
-        wire = to_wire(move, self.view.decision)
-        await self.request.ask(lambda actor: self.services.practice.move(actor, self.table.table_id, wire))
+    async def _moved(self, move: Move) -> None:
         show_panel(self.request, Selection())
 
 

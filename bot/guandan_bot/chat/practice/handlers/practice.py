@@ -34,7 +34,7 @@ async def puzzle_command(message: MessageRequest) -> None:
 
 
 async def open_puzzle(request: Request, *, daily: bool) -> None:
-    await take_up(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
+    await open_panel(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
 
 
 @router.button(taps.NextPuzzle)
@@ -52,30 +52,32 @@ async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
 @router.button(TryAgain)
 async def try_again(tap: CallbackRequest, button: TryAgain) -> None:
     require_private(tap)
-    await take_up(tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision))
+    await open_panel(
+        tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision)
+    )
 
 
 @router.button(taps.StartOver)
 async def start_over(tap: CallbackRequest, button: taps.StartOver) -> None:
     require_private(tap)
-    await take_up(tap, lambda actor: tap.services.practice.start_over(actor, button.go))
+    await open_panel(tap, lambda actor: tap.services.practice.start_over(actor, button.hand_id))
 
 
 @router.button(taps.ShowAnswer)
 async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
     shown, panels = await _require_current(tap, button), tap.services.practice_panels
     cost = answer_cost(tap.t, shown.task) if isinstance(shown, PuzzleView) else ""
-    if cost and not panels.has_read_warning(tap.user.id, button.go):
-        panels.note_warning(tap.user.id, button.go)
+    if cost and not panels.has_read_warning(tap.user.id, button.hand_id):
+        panels.note_warning(tap.user.id, button.hand_id)
         tap.tell(cost + "\n" + tap.t("Tap again to see it."), alert=True)
         return
-    await take_up(tap, lambda actor: tap.services.practice.show_answer(actor, button.go))
+    await open_panel(tap, lambda actor: tap.services.practice.show_answer(actor, button.hand_id))
 
 
 @router.button(taps.GoOn)
 async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
     await _require_current(tap, button)
-    await take_up(tap, tap.services.practice.precedence.make_way)
+    await open_panel(tap, tap.services.practice.precedence.make_way)
     if not tap.services.practice_panels.is_panel(tap.user.id, tap.message_id):
         tap.edit(Screen(tap.t("It goes on below.")))
 
@@ -86,7 +88,8 @@ async def put_aside(tap: CallbackRequest, button: taps.PutAside) -> None:
     tap.services.practice_panels.put_aside(tap.user.id)
 
 
-async def take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) -> None:
+async def open_panel(request: Request, work: Callable[[Actor], Awaitable[None]]) -> None:
+    """Ask something of practice, and show its panel in place of any lesson."""
     services, user_id = request.services, request.user.id
     try:
         await request.ask(work)
@@ -103,9 +106,9 @@ async def take_up(request: Request, work: Callable[[Actor], Awaitable[None]]) ->
     show_panel(request)
 
 
-async def _require_current(tap: CallbackRequest, button: taps.GoTap) -> PracticeView:
+async def _require_current(tap: CallbackRequest, button: taps.AttemptTap) -> PracticeView:
     require_private(tap)
     shown = await tap.services.practice.find(tap.user.id)
-    if shown is None or shown.table_id != button.go:
+    if shown is None or shown.table_id != button.hand_id:
         raise Refusal(Why.STALE)
     return shown

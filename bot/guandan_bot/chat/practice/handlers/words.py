@@ -29,7 +29,7 @@ async def answered(message: MessageRequest, name: str) -> bool:
     if isinstance(shown, PuzzleView) and (name == HINT or _ANSWER.fullmatch(text)):
         await _offer_answer(message, shown, wants_hint=name == HINT)
     elif _AGAIN.fullmatch(text):
-        await practice.take_up(message, lambda actor: services.practice.start_over(actor, shown.table_id))
+        await practice.open_panel(message, lambda actor: services.practice.start_over(actor, shown.table_id))
     elif services.tables.of_user(user_id) or services.tournaments.of_user(user_id):
         return False
     else:
@@ -38,13 +38,13 @@ async def answered(message: MessageRequest, name: str) -> bool:
 
 
 async def _offer_answer(message: MessageRequest, shown: PuzzleView, *, wants_hint: bool) -> None:
-    t, go, cost = message.t, shown.table_id, answer_cost(message.t, shown.task)
+    t, hand_id, cost = message.t, shown.table_id, answer_cost(message.t, shown.task)
     if not (cost or wants_hint):
-        await practice.take_up(message, lambda actor: message.services.practice.show_answer(actor, go))
+        await practice.open_panel(message, lambda actor: message.services.practice.show_answer(actor, hand_id))
         return
-    message.services.practice_panels.note_warning(message.user.id, go)
+    message.services.practice_panels.note_warning(message.user.id, hand_id)
     lines = t("A puzzle has no hints, only its answer.") if wants_hint else "", cost
-    message.reply(Screen("\n".join(filter(None, lines)), [[Button(t("💡 Answer"), taps.ShowAnswer(go))]]))
+    message.reply(Screen("\n".join(filter(None, lines)), [[Button(t("💡 Answer"), taps.ShowAnswer(hand_id))]]))
 
 
 def _as_at_a_table(message: MessageRequest, name: str, shown: PracticeView) -> bool:

@@ -1,41 +1,131 @@
 """The one panel in which a person practises."""
 
-from msgspec.structs import replace
-
-from guandan_bot.chat.hand.screens.selection import Selection
+from guandan_bot.chat.hand import taps as hand_taps
+from guandan_bot.chat.hand.screens.keyboard import Keyboard
+from guandan_bot.chat.hand.screens.sections import Sections, joined
+from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby.taps import PlaySolo
 from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.practice import taps
-from guandan_bot.chat.practice.screens.puzzle import puzzle_screen
-from guandan_bot.chat.practice.screens.retry import retry_screen
-from guandan_bot.chat.screen import Button, Row, Screen
+from guandan_bot.chat.practice.screens.position import facing_text, position_text
+from guandan_bot.chat.review.taps import Review
+from guandan_bot.chat.screen import Button, Row, Screen, Tap
 from guandan_bot.locales import Translator
-from guandan_bot.practice.view import PracticeView, PuzzleView
-from guandan_bot.wording.practice import puzzle_title, retry_title
+from guandan_bot.practice.actions import PracticeAction, available, suggested
+from guandan_bot.practice.view import PAGE_ADDRESS, PracticeView, PuzzleView, RetryView
+from guandan_bot.wording import story
+from guandan_bot.wording.practice import (
+    ACTION_LABELS,
+    attempt_title,
+    difficulty_text,
+    puzzle_ending,
+    retry_ending,
+    retry_note,
+    seat_names,
+)
+from guandan_engine.cards import Seat
 
-# The graphical table's address for the go in hand.
-_ON_THE_PAGE = "p"
+# Of what has followed the reader's last move in Try again.
+MOST_LINES = 8
 
 
 def practice_screen(
     t: Translator, shown: PracticeView, selection: Selection, links: Links, *, by_rank: bool, has_game: bool
 ) -> Screen:
-    """`has_game`: a solo game has been put aside."""
-    if isinstance(shown, PuzzleView):
-        screen = puzzle_screen(t, shown, selection)
-    else:
-        screen = retry_screen(t, shown, selection, by_rank)
+    """Draw an attempt. `has_game`: the person has a suspended solo game."""
+    buttons = [action_button(t, shown, action) for action in available(shown, has_game=has_game)]
     if shown.is_over:
-        return replace(screen, keyboard=[*screen.keyboard, _to_game(t, has_game)])
-    return open_table.offered(t, links, screen, _ON_THE_PAGE)
+        text = _puzzle_ending(t, shown) if isinstance(shown, PuzzleView) else _retry_ending(t, shown)
+        return Screen(text, [buttons[at : at + 2] for at in range(0, len(buttons), 2)])
+    if isinstance(shown, PuzzleView):
+        screen = Screen(_puzzle(t, shown, selection), _Keyboard(t, shown, selection, True, buttons).rows())
+    else:
+        by_rank = by_rank if shown.arrangement.by_rank is None else shown.arrangement.by_rank
+        screen = Screen(_retry(t, shown, selection, by_rank), _Keyboard(t, shown, selection, by_rank, buttons).rows())
+    return open_table.offered(t, links, screen, PAGE_ADDRESS)
 
 
-def aside_screen(t: Translator, shown: PracticeView, *, has_game: bool) -> Screen:
-    title = puzzle_title(t, shown.task.day) if isinstance(shown, PuzzleView) else retry_title(t, shown)
-    text = f"<b>{title}</b>\n" + t("Put aside for later. What you type is no longer played here.")
-    return Screen(text, [[Button(t("Go on with it"), taps.GoOn(shown.table_id)), *_to_game(t, has_game)]])
+def closed_screen(t: Translator, shown: PracticeView, *, has_game: bool) -> Screen:
+    text = f"<b>{attempt_title(t, shown)}</b>\n" + t("Put aside for later. What you type is no longer played here.")
+    to_game = [action_button(t, shown, PracticeAction.RESUME_GAME)] if has_game else []
+    return Screen(text, [[Button(t("Go on with it"), taps.GoOn(shown.table_id)), *to_game]])
 
 
-def _to_game(t: Translator, has_game: bool) -> Row:
-    return [Button(t("▶ Resume my game"), PlaySolo())] if has_game else []
+def action_button(t: Translator, shown: PracticeView, action: PracticeAction) -> Button:
+    return Button(t(ACTION_LABELS[action]), _tap(shown, action), "primary" if action is suggested(shown) else None)
+
+
+def _tap(shown: PracticeView, action: PracticeAction) -> Tap:
+    match action:
+        case PracticeAction.CLOSE:
+            return taps.PutAside(shown.table_id)
+        case PracticeAction.GIVE_UP | PracticeAction.ANSWER:
+            return taps.ShowAnswer(shown.table_id)
+        case PracticeAction.REVIEW:
+            assert isinstance(shown, RetryView)
+            return Review(shown.task.table, shown.task.deal)
+        case PracticeAction.START_OVER:
+            return taps.StartOver(shown.table_id)
+        case PracticeAction.DAILY_PUZZLE:
+            return taps.DailyPuzzle()
+        case PracticeAction.NEXT_PUZZLE:
+            return taps.NextPuzzle()
+        case PracticeAction.RESUME_GAME:
+            return PlaySolo()
+
+
+def _puzzle(t: Translator, shown: PuzzleView, selection: Selection) -> str:
+    sections = _PuzzleSections(t, shown, selection, True, seat_names(t, shown))
+    latest = "\n".join(story.turn_lines(t, sections.names, shown.latest, shown.view.level))
+    turn = (t("✅ Right so far.") + " " if latest else "") + t("👉 Your turn") + "\n" + sections.status()
+    return joined(_puzzle_heading(t, shown), latest, position_text(t, shown.task.puzzle, shown.match), turn)
+
+
+def _puzzle_ending(t: Translator, shown: PuzzleView) -> str:
+    task, (title, lines) = shown.task, puzzle_ending(t, shown)
+    # The explanation speaks of the first position, and a refutation of the one before the mistake.
+    match = shown.match if task.mistake else task.puzzle.match()
+    position = position_text(t, task.puzzle, match) + "\n" + facing_text(t, match)
+    ending = "\n".join(lines if task.mistake else [f"<b>{title}</b>", *lines])
+    return joined(_puzzle_heading(t, shown), position, ending)
+
+
+def _puzzle_heading(t: Translator, shown: PuzzleView) -> str:
+    return f"<b>{attempt_title(t, shown)}</b>\n{difficulty_text(t, shown.task)}"
+
+
+def _retry(t: Translator, shown: RetryView, selection: Selection, by_rank: bool) -> str:
+    sections = Sections(t, shown, selection, by_rank, seat_names(t, shown))
+    if selection.page is Page.LAST_TRICK and shown.view.deal.tricks:
+        above = sections.last_trick()
+    else:
+        heading = f"<b>{attempt_title(t, shown)}</b>\n{retry_note(t, shown)}"
+        above = joined(heading, sections.seats(), sections.exchange(), sections.counter() if shown.task.counter else "")
+    return joined(above, sections.hand(), sections.status())
+
+
+def _retry_ending(t: Translator, shown: RetryView) -> str:
+    lines = story.turn_lines(t, seat_names(t, shown), shown.latest, shown.view.level)
+    finish = "\n".join(["…", *lines[-MOST_LINES:]] if len(lines) > MOST_LINES else lines)
+    verdict, comparison = retry_ending(t, shown)
+    return joined(f"<b>{attempt_title(t, shown)}</b>", finish, "\n".join([f"<b>{verdict}</b>", *comparison]))
+
+
+class _PuzzleSections(Sections):
+    def placed(self, seat: Seat) -> str:
+        return self.names(seat)
+
+
+class _Keyboard(Keyboard):
+    """The hand's keyboard, with the attempt's actions among its tools."""
+
+    def __init__(self, t: Translator, shown: PracticeView, selection: Selection, by_rank: bool, buttons: Row) -> None:
+        super().__init__(t, shown, selection, by_rank)
+        self._buttons = buttons
+
+    def tools(self) -> Row:
+        if isinstance(self.table, PuzzleView):
+            return [*self._buttons, Button(self.t("Clear"), hand_taps.SelectCards(*self.hand_at, ""))]
+        # While cards are selected, their own tools fill the row.
+        return [*self._buttons[: 1 if self.selection.selected else None], *super().tools()]

@@ -1,13 +1,17 @@
-"""A puzzle's four open hands, in the order of play."""
+"""A puzzle's four open hands, and the group's post of the day's puzzle, which tells nothing of its answer."""
 
 from guandan_bot.chat.hand.screens.layout import LINE_WIDTH
+from guandan_bot.chat.hand.screens.sections import joined
+from guandan_bot.chat.practice import taps
+from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.wording import puzzles
 from guandan_bot.wording.cards import cards_text, play_text
-from guandan_bot.wording.markup import plain, width
+from guandan_bot.wording.markup import plain, short_name, width
 from guandan_bot.wording.names import PLACES, TEAM_MARKS
-from guandan_bot.wording.practice import SeatNames, level_text
+from guandan_bot.wording.practice import SeatNames, level_text, puzzle_title
 from guandan_bot.wording.story import count_text
+from guandan_data.practice import Solver
 from guandan_engine.cards import SEATS, Seat, in_order, team_of
 from guandan_engine.puzzles import Puzzle
 from guandan_engine.state import Match
@@ -38,3 +42,25 @@ def _hand(t: Translator, match: Match, seat: Seat) -> str:
 def _on_a_line(first: str, second: str) -> str:
     """Or on two, as a phone would break the line inside the second."""
     return first + (" " if width(plain(first + second)) < LINE_WIDTH else "\n") + second
+
+
+MOST_NAMED = 15
+
+
+def daily_screen(t: Translator, day: int, puzzle: Puzzle, named: list[Solver], solvers: int) -> Screen:
+    title, match = f"<b>{puzzle_title(t, day)}</b>\n" + t("Difficulty {n}", n=puzzle.rating), puzzle.match()
+    text = joined(title, position_text(t, puzzle, match) + "\n" + facing_text(t, match), _solvers(t, named, solvers))
+    solve = Button(t("🧩 Solve it in private"), taps.SolveInPrivate(day), "primary")
+    return Screen(text, [[solve], [Button(t("🔄 Who has solved it?"), taps.RefreshSolvers(day))]])
+
+
+def _solvers(t: Translator, named: list[Solver], solvers: int) -> str:
+    if not solvers:
+        return t("Nobody here has solved it yet.")
+    lines = [t("<b>Solved here: {n}</b> (⭐ first attempt, 🔥 days in a row)", n=solvers)]
+    for solver in named:
+        streak = f" 🔥{solver.streak}" if solver.streak > 1 else ""
+        lines.append(f"{'⭐' if solver.first_go else '✅'} {short_name(solver.name)}{streak}")
+    if solvers > len(named):
+        lines.append("…")
+    return "\n".join(lines)
