@@ -6,7 +6,6 @@ import ipaddress
 import logging
 import os
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +16,7 @@ from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
 from guandan_bot.locales import language_of
-from guandan_engine.text import UNICODE, decode
+from guandan_engine.text import UNICODE, decode, fold
 
 log = logging.getLogger(__name__)
 
@@ -208,7 +207,7 @@ def _address(name: str, value: str) -> Address:
 
 
 def _groups(value: str) -> frozenset[int]:
-    ids = _GROUP_ID.findall(unicodedata.normalize("NFKC", value).translate(_DASHES | _INVISIBLE))
+    ids = _GROUP_ID.findall(fold(value).translate(_DASHES | _INVISIBLE))
     for word in ids or [value]:
         if not re.fullmatch(r"-[1-9]\d{0,15}", word, re.ASCII):
             raise BadSetting(

@@ -48,7 +48,7 @@ _LEVELS = {write_rank(level): level for level in LEVELS}
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    """Cards between spaces, in any case, with or without the emoji mark after a suit."""
+    """Read cards between spaces, in any case, with or without the emoji mark after a suit."""
     try:
         return tuple(_CARDS[word] for word in text.replace("\ufe0f", "").upper().split())
     except KeyError as error:

@@ -13,7 +13,7 @@ _EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"
 
 
 def decode(content: bytes, encodings: Sequence[str] = UNICODE) -> str | None:
-    """None if the content is in none of the encodings."""
+    """Return the content as text, or None if it is in none of the encodings."""
     # Tokens and cards look like noise, hence the threshold. It is judged whole, as samples cut UTF-16 in mid-character.
     best = from_bytes(content, cp_isolation=list(encodings), threshold=1, steps=1, chunk_size=len(content)).best()
     return None if best is None else str(best)

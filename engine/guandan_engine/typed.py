@@ -41,7 +41,7 @@ class Typed(Struct, frozen=True):
 
 
 def read_typed(text: str, view: SeatView, arrangement: Arrangement, locked: Locked = ()) -> Typed:
-    """Raises Unreadable, or IllegalMove when the cards are held but may not be played now."""
+    """Return the moves that a text can mean. Raises Unreadable, or IllegalMove for held cards that cannot go now."""
     if len(text) > LONGEST_TEXT:
         raise Unreadable(Why.TOO_LONG)
     if (phrase := read_phrase(text, view.level)) is None:
@@ -95,7 +95,7 @@ def _is_bomb(move: Move) -> bool:
 
 
 def _verb_fits(verb: Verb | None, view: SeatView) -> bool:
-    """A verb that does not fit was probably meant for an earlier or a later turn."""
+    """Return whether the verb suits this turn. One that does not was probably meant for an earlier or a later one."""
     match verb:
         case Verb.PLAY | Verb.LOOSE:
             return view.deal.phase is Phase.PLAY

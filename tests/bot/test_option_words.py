@@ -54,7 +54,10 @@ SPELLINGS = {
     ): "过10|過10|过十|打到10|打到过10|過 １０|through 10|to 10|goal: 10|pass 10|up to 10|打到10就结束|过10吧|（过10）",
     ("goal", "6"): "过6|打過六|goal 6",
     ("goal", "J"): "过J|过勾|過鉤|to jack",
-    ("goal", "A"): "过A|打到A|2到A|2 to A|从2打到A|從２打到Ａ|from 2 to ace|2-A|A|full|through ace|过尖",
+    (
+        "goal",
+        "A",
+    ): "过A|打到A|2到A|2 to A|从2打到A|從２打到Ａ|from 2 to ace|2-A|2 ~ A|level 2 to A|A|full|through ace|过尖",
     (
         "no_tribute",
         "on",
@@ -190,6 +193,8 @@ def test_a_refusal_quotes_the_words_and_names_the_cause(text, answer):
         ("30", {}, ["30"]),
         ("二十", {}, ["二十"]),
         ("打2", {}, ["打2"]),
+        ("限时1分钟", {}, ["限时1分钟"]),
+        ("2 min turns", {}, ["2 min turns"]),
         ("限时30", {}, ["限时30"]),
         ("2-3副", {}, ["2-3副"]),
         ("㎞ ５副", {"deals": "5"}, ["㎞"]),

@@ -45,7 +45,9 @@ def change_text(t: Translator, before: Options, after: Options, name: str) -> st
 def summary(t: Translator, options: Options) -> str:
     """Return the main options, two to a line, and then every other that differs from the usual."""
     main = [option_text(t, options, name) for name in _MAIN]
-    return "\n".join([" · ".join(main[:2]), " · ".join(main[2:]), *unusual_lines(t, options)])
+    # "No clock" is too long to share a phone's line.
+    second = " · " if options.turn_seconds else "\n"
+    return "\n".join([" · ".join(main[:2]), second.join(main[2:]), *unusual_lines(t, options)])
 
 
 def summary_list(t: Translator, options: Options) -> list[str]:

@@ -17,6 +17,13 @@ _UNKNOWN = N_("I do not know what that means.")
 _WHAT_NUMBER = N_("That number could mean several things: say what it counts, as in 3 deals or 30 seconds.")
 
 PHRASES = (
+    # 限时 names the turn as well as the match, and a few minutes would suit either.
+    Phrase(
+        "",
+        "",
+        "(?:每[手步]|出牌) (?:限时 )?:? <duration>|<duration> (?:(?:a|per) turn|turns)|限时 :? [1-5一二两三四五] 分钟?",
+        N_("Give a turn in seconds and a match in minutes, as in 90 seconds or 40 minutes."),
+    ),
     *(Phrase(name, word, pattern) for name, option in CATALOGUE.items() for word, pattern in option.typed.items()),
     Phrase(HOUSE, OFF, "no house rules?|(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
     # Words that add nothing to an option.

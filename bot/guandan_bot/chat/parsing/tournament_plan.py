@@ -109,8 +109,8 @@ def _start(t: Translator, now: datetime, drift: float, found: re.Match[str]) -> 
         raise Unusable(text) from None
     except start_time.UnclearTime:
         text = t(
-            "It could mean more than one time: give the day and a 24-hour time, as in "
-            "<code>/tournament friday 21:00</code>."
+            "It could mean more than one time. Give the day, and say morning or evening, as in "
+            "<code>/tournament friday 9pm</code> or <code>/tournament saturday 1am</code>."
         )
         raise Unusable(text) from None
     if delay > plan.LONGEST_NOTICE_DAYS * 24 * 3600:

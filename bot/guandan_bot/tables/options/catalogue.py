@@ -185,9 +185,9 @@ HOUSE_RULES = (
         value_text=lambda t, word: t("pass {goal}", goal=word),
         about=N_("This level takes the place of A: it cannot be skipped, and passing it wins the match."),
         typed={
-            "A": "打a|full",
-            "{}": "(?:(?:[从由打]|from)? [2二] )?(?:打?[到至]过?|through|up to|to|until) <level>"
-            "|(?:打?过|目标 :? 过?|pass|goal :?) <level>|2[-~](?![0-9])<level>",
+            "A": "打a|full(?! house)",
+            "{}": "(?:(?:[从由打]|from|level)? [2二] )?(?:打?[到至]过?|through|up to|to|until) <level>"
+            "|(?:打?过|目标 :? 过?|pass|goal :?) <level>|2 [-~—] (?![0-9])<level>",
         },
         limits=N_("The goal is a level from 3 to A."),
         clashes=("tries",),

@@ -26,20 +26,20 @@ def of_origin(db: Connection, origin_id: int) -> Defaults:
 
 
 def for_host(db: Connection, origin_id: int, user_id: int) -> Defaults:
-    """A host starts from their own last table there, unless the defaults are locked or have changed since."""
+    """Return the options of the host's last table there, or the defaults if those are locked or have changed since."""
     defaults = of_origin(db, origin_id)
     own = None if defaults.locked else groups.host_options(db, origin_id, user_id)
     return Defaults(_read(own), False) if own else defaults
 
 
 def without_own_house_rules(db: Connection, origin: Origin, options: Options) -> Options:
-    """Those of a group's defaults stay."""
+    """Return the options with no house rules but those of the group's defaults."""
     usual = Options() if origin.group_id is None else of_origin(db, origin.id).options
     return replace(options, rules=house_rules.put_back(options.rules, usual.rules))
 
 
 def remember(db: Connection, table: Table) -> None:
-    """One member's table never changes what the others start from."""
+    """Store a table's options for its host's next one. What the other members start from does not change."""
     options = msgspec.json.encode(table.options)
     if table.group_id is None:
         groups.change(db, table.origin.id, options=options)
@@ -59,7 +59,7 @@ def to_edit(db: Connection, actor: Actor, group_id: int) -> Defaults:
 def change(
     db: Connection, actor: Actor, group_id: int, edit: Callable[[Options], Options], locked: bool | None = None
 ) -> Defaults:
-    """Tables that are already open keep their options."""
+    """Edit a group's defaults, as an admin. Tables that are already open keep their options."""
     before = to_edit(db, actor, group_id)
     after = Defaults(edit(before.options), before.locked if locked is None else locked)
     groups.change(db, group_id, options=msgspec.json.encode(after.options), locked=after.locked)
