@@ -27,10 +27,12 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.records.screens.boards import board_screen
 from guandan_bot.chat.records.screens.stats import stats_screen
 from guandan_bot.locales import words
-from guandan_data import journal, tournaments
+from guandan_bot.records import views
+from guandan_data import journal
 from guandan_data.database import Database
-from guandan_data.records import accounts, boards, results, stats, weeks
+from guandan_data.records import accounts, boards, results, weeks
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
+from guandan_data.users import User
 from guandan_engine.deal import decide, legal_moves
 from guandan_engine.events import Event
 from guandan_engine.match import next_deal
@@ -45,14 +47,14 @@ Ask = Callable[[Database, int, int], Awaitable[object]]
 
 
 async def ask_stats(db: Database, user_id: int, group_id: int, *, everywhere: bool, computers: bool) -> object:
-    def read(db: Connection) -> tuple[stats.Stats, int, tournaments.Titles]:
-        account = accounts.find(db, user_id) or 0
-        found = stats.load(db, account, group_id, EVERYWHERE if everywhere else group_id, computers)
-        assert found.tally.deals or found.deals_apart
-        return found, accounts.seal(db, group_id, account), tournaments.titles(db, user_id)
+    def read(db: Connection) -> tuple[views.Profile, int]:
+        reader = views.Reader(User(user_id, ""), group_id)
+        profile = views.stored_profile(db, reader, user_id, NOW, everywhere, computers)
+        assert profile.stats
+        assert profile.stats.tally.deals or profile.stats.deals_apart
+        return profile, accounts.seal(db, group_id, profile.stats.person.account)
 
-    found, seal, titles = await db.read(read)
-    return stats_screen(T, found, seal, "classic", LINKS, True, titles)
+    return stats_screen(T, *await db.read(read), LINKS, in_group=True)
 
 
 async def ask_board(
@@ -60,17 +62,18 @@ async def ask_board(
 ) -> object:
     """A deep page is the one below the asker, wherever they rank."""
 
-    def read(db: Connection) -> tuple[Board, boards.Page, accounts.Person]:
+    def read(db: Connection) -> views.Leaderboard:
         scope = EVERYWHERE if everywhere else group_id
         account = accounts.find(db, user_id) or 0
         board = Board(scope, weeks.current(db, scope, NOW) if weekly else ALL_TIME, measure)
         edge = (boards.score_of(db, board, account) or 0, account) if deep else None
-        return board, boards.page(db, board, account, edge), accounts.person(db, account)
+        choice = views.BoardChoice(everywhere, weekly, measure, edge)
+        return views.leaderboard(db, views.Reader(User(user_id, "玩家"), group_id), NOW, choice)
 
-    board, page, person = await db.read(read)
+    view = await db.read(read)
     # In a small crowd, a group can go a week without a coin deal or one with computers.
-    assert page.lines or (weekly and not everywhere)
-    return board_screen(T, board, page, person, in_group=True)
+    assert view.page.lines or (weekly and not everywhere)
+    return board_screen(T, view, in_group=True)
 
 
 def screens() -> dict[str, Ask]:

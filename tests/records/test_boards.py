@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.chat.records.handlers.zones import zone_named
+from guandan_bot.records.zones import zone_named
 from guandan_data import groups
 from guandan_data.records import accounts, boards, history, results, stats, weeks
 from guandan_data.records.boards import Board, Measure

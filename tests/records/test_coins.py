@@ -3,7 +3,8 @@ import sqlite3
 import pytest
 
 from guandan_bot.chat.pictures import THEMES
-from guandan_bot.chat.records.screens.coins import PRICES, THEME_NAMES
+from guandan_bot.records.themes import PRICES
+from guandan_bot.wording.records import THEME_NAMES
 from guandan_data.records import privacy, results, wallets
 from tests.records.books import DAY, Books
 

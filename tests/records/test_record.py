@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.chat.records.screens.faults import CAUSES
 from guandan_bot.cli import replay
+from guandan_bot.cli.replay import CAUSES
 from guandan_engine.moves import Fault
 from guandan_engine.record import LARGEST, Problem, Record, RecordError, read_record, write_record
 from guandan_engine.rules import PRESETS, Rules

@@ -21,7 +21,7 @@ from guandan_bot.chat.lesson.panels import Learners
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.practice.panels import DailyPosts, PracticePanels
 from guandan_bot.chat.presenter import Presenter
-from guandan_bot.chat.routing.housekeeping import follow_group
+from guandan_bot.chat.routing.housekeeping import drop_forgotten, follow_group
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.story.panels import Narrator
 from guandan_bot.chat.tournaments.panels import Scoreboards
@@ -31,6 +31,7 @@ from guandan_bot.computer.thinker import Thinker
 from guandan_bot.matchmaking.matchmaker import Matchmaker
 from guandan_bot.matchmaking.search import Searches
 from guandan_bot.practice.registry import Practice
+from guandan_bot.records.privacy import Privacy
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.settings import Rates, Settings
 from guandan_bot.tables.capacity import Capacity
@@ -99,6 +100,7 @@ def assemble(
         thinker=thinker,
         practice=practice,
         coach=Coach(db, thinker, tournaments),
+        privacy=Privacy(tables, tournaments, matchmaker, spectators, practice, people),
         api=api,
         links=links,
         people=people,
@@ -117,6 +119,7 @@ def assemble(
         daily_posts=DailyPosts(db, replies),
     )
     tables.watchers += [watch_panels, spectators, talk, matchmaker, selections, presenter]
+    services.privacy.on_forgotten.append(partial(drop_forgotten, services))
     searches.listeners.append(search_panels)
     spectators.on_stopped.append(watch_panels.stopped)
     talk.on_said += [presenter.said, watch_panels.said]

@@ -61,6 +61,11 @@ class Screen(Struct, frozen=True):
     sound: bool = False
 
 
+def tab(label: str, tap: Tap, chosen: bool) -> Button:
+    """Return one of a row of tabs. The chosen one is ticked too, as old apps show no colour."""
+    return Button(f"✓{label}", tap, "primary") if chosen else Button(label, tap)
+
+
 def packed(buttons: Iterable[Button], most: int = 4, room: float = GROUP_ROW) -> list[Row]:
     """Rows that keep the order and cut no label; buttons in a row share its width equally."""
     rows: list[Row] = []

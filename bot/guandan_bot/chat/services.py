@@ -22,6 +22,7 @@ from guandan_bot.computer.thinker import Thinker
 from guandan_bot.matchmaking.matchmaker import Matchmaker
 from guandan_bot.matchmaking.search import Searches
 from guandan_bot.practice.registry import Practice
+from guandan_bot.records.privacy import Privacy
 from guandan_bot.settings import Settings
 from guandan_bot.tables.company.talk import Talk
 from guandan_bot.tables.company.watching import Spectators
@@ -47,6 +48,7 @@ class Services:
     thinker: Thinker
     practice: Practice
     coach: Coach
+    privacy: Privacy
     api: Api
     links: Links
     people: People

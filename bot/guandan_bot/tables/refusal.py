@@ -63,6 +63,10 @@ class Why(Enum):
     ORGANISER_PAUSED = auto()
     TABLE_FIRST = auto()
     NOT_YOUR_POSITION = auto()
+    NOT_YOUR_REPLAY = auto()
+    DEAL_UNFINISHED = auto()
+    COINS_HELD = auto()
+    COINS_SHORT = auto()
 
 
 class Refusal(Exception):

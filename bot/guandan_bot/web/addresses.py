@@ -57,6 +57,6 @@ async def _open_table(registry: ViewerRegistry, viewer: Viewer, table_id: int) -
 
 async def _open_replay(registry: ViewerRegistry, viewer: Viewer, table_id: int, deal: int) -> None:
     t, user_id = viewer.t, viewer.user.id
-    past, account = await registry.services.tables.db.read(lambda db: replay.find(db, t, user_id, table_id, deal))
+    past, account = await registry.services.tables.db.read(lambda db: replay.find(db, user_id, table_id, deal))
     registry.look_away(viewer)
     viewer.queue.send(replay.replay_of(t, past, account))

@@ -76,6 +76,12 @@ _REFUSALS = {
     Why.NOT_YOUR_POSITION: N_(
         "You can try again only in a finished deal that you began, and in a duplicate round only once it is over."
     ),
+    Why.NOT_YOUR_REPLAY: N_(
+        "A replay is for the deal's players and its group. Tap Replay under its result in that group."
+    ),
+    Why.DEAL_UNFINISHED: N_("Only a finished deal can be replayed."),
+    Why.COINS_HELD: N_("Your coins are at stake at a table. Buy the theme when that game is over."),
+    Why.COINS_SHORT: N_("You need {n:,} more coins. Win them at a coin table, or use /checkin each day."),
 }
 _FAULTS = {
     Fault.NOT_DUE: N_("It is not your turn."),

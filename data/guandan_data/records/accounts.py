@@ -8,9 +8,15 @@ from msgspec import Struct
 
 class Person(Struct, frozen=True):
     account: int
-    # None once they are forgotten.
+    # None once they are forgotten, and when it is withheld from this reader.
     name: str | None
+    # They chose to be named among strangers.
     listed: bool
+    withheld: bool = False
+
+    def unnamed(self) -> "Person":
+        """Return the person as someone sees them who may not learn their name."""
+        return self if self.name is None else Person(self.account, None, self.listed, withheld=True)
 
 
 def find(db: Connection, user_id: int) -> int | None:

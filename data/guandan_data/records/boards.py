@@ -32,6 +32,10 @@ class Board(NamedTuple):
     week: int
     measure: Measure
 
+    def names(self, person: Person) -> bool:
+        """Return whether the board shows this name. The board for everywhere has only those who chose so."""
+        return self.scope != EVERYWHERE or person.listed
+
 
 class Line(Struct, frozen=True):
     # Equal scores share a rank.
@@ -94,7 +98,7 @@ def rank(db: Connection, board: Board, score: int) -> int:
 
 def line_of(db: Connection, board: Board, account: int) -> Line | None:
     score = score_of(db, board, account)
-    return None if score is None else Line(rank(db, board, score), score, accounts.person(db, account))
+    return None if score is None else Line(rank(db, board, score), score, _person(db, board, account))
 
 
 def page(
@@ -107,12 +111,17 @@ def page(
     rows.sort(reverse=True)
     ranks = {score: rank(db, board, score) for score in {score for score, _ in rows}}
     return Page(
-        [Line(ranks[score], score, accounts.person(db, account)) for score, account in rows],
+        [Line(ranks[score], score, _person(db, board, account)) for score, account in rows],
         size(db, board),
         more_above=bool(rows and _beside(db, board, rows[0], True, 1)),
         more_below=bool(rows and _beside(db, board, rows[-1], False, 1)),
         own=line_of(db, board, asker) if asker else None,
     )
+
+
+def _person(db: Connection, board: Board, account: int) -> Person:
+    person = accounts.person(db, account)
+    return person if board.names(person) else person.unnamed()
 
 
 def _beside(db: Connection, board: Board, edge: tuple[int, int], up: bool, most: int) -> list[tuple[int, int]]:

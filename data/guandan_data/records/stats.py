@@ -1,4 +1,4 @@
-"""All that /stats shows of a person."""
+"""A person's statistics in one scope."""
 
 from sqlite3 import Connection
 
@@ -14,8 +14,6 @@ class Pairing(Struct, frozen=True):
     other: Person
     deals: int
     wins: int
-    # Whether the other has played in the chat that is asking.
-    known_here: bool
 
 
 class Stats(Struct, frozen=True):
@@ -37,8 +35,11 @@ def has_played(db: Connection, scope: int, account: int) -> bool:
     return db.execute("SELECT 1 FROM tallies WHERE scope = ? AND account = ?", (scope, account)).fetchone() is not None
 
 
-def load(db: Connection, account: int, chat_id: int, scope: int, computers: bool | None = None) -> Stats:
-    """Left to choose, it shows games among people unless there are only games with computers."""
+def load(db: Connection, account: int, shown_in: int | None, scope: int, computers: bool | None = None) -> Stats:
+    """Return the person's statistics, for the group `shown_in` or for themselves.
+
+    Left to choose, it gives games among people unless there are only games with computers.
+    """
     kinds = [tallies.load(db, scope, account, kind) for kind in (False, True)]
     if computers is None:
         computers = not kinds[False].deals and bool(kinds[True].deals)
@@ -55,7 +56,12 @@ def load(db: Connection, account: int, chat_id: int, scope: int, computers: bool
             ORDER BY (wins + 1.0) / (deals + 2) {order}, deals DESC, other LIMIT 1""",
             (scope, account, computers, partners),
         ).fetchone()
-        return Pairing(accounts.person(db, row[0]), row[1], row[2], has_played(db, chat_id, row[0])) if row else None
+        if row is None:
+            return None
+        other = accounts.person(db, row[0])
+        # A group learns no stranger's name unless they have opted in.
+        is_named = not shown_in or other.listed or has_played(db, shown_in, other.account)
+        return Pairing(other if is_named else other.unnamed(), row[1], row[2])
 
     return Stats(
         accounts.person(db, account),

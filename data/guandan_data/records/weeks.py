@@ -40,6 +40,12 @@ def current(db: Connection, group_id: int | None, at: float) -> int:
     return max(week_of(at, groups.load(db, group_id).timezone), closed[0] + 7 if closed else 0)
 
 
+def closing(db: Connection, group_id: int, at: float) -> tuple[str, float]:
+    """Return the group's time zone, and when its open week closes."""
+    zone = groups.load(db, group_id).timezone
+    return zone, midnight(current(db, group_id, at) + 7, zone)
+
+
 def note_play(db: Connection, group_id: int, week: int) -> None:
     """Play in a week that was announced too early makes it due again when it ends."""
     db.execute(

@@ -1,6 +1,5 @@
 """Jobs that touch several of the chat's parts, and answer no request."""
 
-from contextlib import suppress
 from functools import partial
 from sqlite3 import Connection
 
@@ -12,15 +11,11 @@ from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.tournaments.panels import INVITATION
 from guandan_bot.locales import words
-from guandan_bot.matchmaking.search import End
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
-from guandan_bot.tables.refusal import Refusal
-from guandan_bot.tables.seating import forgetting
-from guandan_bot.tournaments import requests
-from guandan_data import groups, lessons, menus, outbox, practice
-from guandan_data.link import Work
+from guandan_data import groups, outbox, practice
 from guandan_data.records import weeks
+from guandan_data.users import User
 
 
 async def follow_group(services: Services, old: int, new: int) -> None:
@@ -35,23 +30,11 @@ async def follow_group(services: Services, old: int, new: int) -> None:
     await services.menus.send_if_chosen(new)
 
 
-async def forget(services: Services, user_id: int, work: Work[object]) -> None:
-    """`work` runs in the transaction that removes the person. Raises Refusal."""
-    had_menu = await services.db.read(lambda db: menus.language_of(db, user_id))
-
-    def erase(db: Connection) -> None:
-        work(db)
-        lessons.remove(db, user_id)
-        menus.remove(db, user_id)
-        practice.forget(db, user_id)
-
-    with suppress(Refusal):
-        await services.matchmaker.cancel(user_id, End.MOVED_ON)
-    forgetting.require_settled(services.tables, user_id)
-    await requests.forget(services.tournaments, user_id)
-    await forgetting.forget(services.tables, user_id, erase)
-    services.spectators.forget(user_id)
-    if had_menu:
+def drop_forgotten(services: Services, user: User) -> None:
+    """Drop all that the chat keeps of someone who has been forgotten."""
+    user_id = user.id
+    # Choosing a language is what gives a chat a menu of its own.
+    if user.language:
         services.menus.send(user_id)
     services.feeds.take(user_id)
     services.feeds.revise(lambda post: post.without(user_id))
@@ -59,11 +42,8 @@ async def forget(services: Services, user_id: int, work: Work[object]) -> None:
         if message_id := services.panels.message_id(user_id, name):
             services.panels.delete(user_id, message_id)
     services.practice_panels.forget(user_id)
-    services.practice.drop(user_id)
     services.panels.release_chat(user_id)
-    services.people.drop(user_id)
     services.learners.drop(user_id)
-    await services.db.purge()
 
 
 async def unlist_solver(services: Services, group_id: int, user_id: int) -> None:

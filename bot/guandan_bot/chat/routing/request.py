@@ -150,7 +150,3 @@ def stale(tap: CallbackRequest) -> Declined:
 def require_private(tap: CallbackRequest) -> None:
     if tap.in_group:
         raise Declined(tap.t("This works only in your private chat with the bot."))
-
-
-def held_back(request: Request) -> Declined:
-    return Declined(request.t("Other tables play the same cards, so replays and reviews wait until the round is over."))

@@ -8,7 +8,7 @@ from guandan_bot.chat.lesson.handlers import lesson
 from guandan_bot.chat.lobby.handlers import defaults, lobbies, opening, seating
 from guandan_bot.chat.mini_app import handlers as open_table
 from guandan_bot.chat.practice.handlers import daily, practice
-from guandan_bot.chat.records.handlers import boards, coins, history, privacy, stats, zones
+from guandan_bot.chat.records import handlers as records
 from guandan_bot.chat.review import handlers as review
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.tournaments.handlers import console, entering, event, standings
@@ -31,12 +31,7 @@ ROUTES = Router(
     conduct.router,
     watch.router,
     defaults.router,
-    boards.router,
-    coins.router,
-    history.router,
-    privacy.router,
-    stats.router,
-    zones.router,
+    records.router,
     console.router,
     entering.router,
     event.router,

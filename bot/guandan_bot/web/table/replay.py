@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 
 from guandan_bot.locales import Translator
+from guandan_bot.records import views
 from guandan_bot.tables.model import FORMER_PLAYER, Player
 from guandan_bot.web.replies import Frame, Replay
-from guandan_bot.web.services import Declined
 from guandan_bot.web.state import About, Action, Sitter
 from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.wording import story
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names
-from guandan_data.records import accounts, held, history
+from guandan_data.records import accounts, history
 from guandan_engine.cards import SEATS, in_order
 from guandan_engine.events import Asked, DealEnded, Event, Passed, Played
 from guandan_engine.partners import first_seats
@@ -20,17 +20,9 @@ from guandan_engine.state import Match, evolve
 from guandan_engine.view import public_view
 
 
-def find(db: Connection, t: Translator, user_id: int, table_id: int, number: int) -> tuple[history.Replay, int | None]:
-    """With the reader's account. Raises Declined."""
-    if not history.may_replay(db, user_id, table_id):
-        raise Declined(
-            t("A replay is for the deal's players and its group. Tap Replay under its result in that group.")
-        )
-    if held.holds(db, table_id):
-        raise Declined(t("Other tables are playing the same cards, so this replay waits for the round to end."))
-    if (found := history.replay(db, table_id, number)) is None:
-        raise Declined(t("Only a finished deal can be replayed."))
-    return found, accounts.find(db, user_id)
+def find(db: Connection, user_id: int, table_id: int, number: int) -> tuple[history.Replay, int | None]:
+    """Return the deal and the reader's account. Raises Refusal."""
+    return views.replay(db, user_id, table_id, number), accounts.find(db, user_id)
 
 
 def replay_of(t: Translator, past: history.Replay, account: int | None) -> Replay:

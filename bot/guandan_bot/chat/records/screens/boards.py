@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from datetime import date
 
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.records.screens.parts import tab
-from guandan_bot.chat.records.screens.people import names_by_account
 from guandan_bot.chat.records.taps import ListMe, ShowBoard
-from guandan_bot.chat.screen import Button, Row, Screen
+from guandan_bot.chat.screen import Button, Row, Screen, tab
 from guandan_bot.locales import N_, Translator
+from guandan_bot.records.views import Leaderboard
 from guandan_bot.wording.outcome import signed
-from guandan_data.records.accounts import Person
+from guandan_bot.wording.records import names_by_account, scope_name
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Line, Measure, Page
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -36,55 +35,41 @@ _HOW_TO_JOIN = {
 }
 
 
-def board_screen(t: Translator, board: Board, page: Page, asker: Person | None, in_group: bool) -> Screen:
-    """`asker` is None for an anonymous admin."""
+def board_screen(t: Translator, view: Leaderboard, in_group: bool) -> Screen:
+    board, page, marked = view.board, view.page, view.marked
     everywhere = board.scope == EVERYWHERE
     weekly = board.week != ALL_TIME
     people = [line.person for line in page.lines]
-    if asker:
-        people.append(asker)
-    names = names_by_account(t, (person for person in people if _may_name(board, person)))
-    # The asker, if this message may point them out.
-    marked = asker if asker and shows_own_rank(board, asker, in_group) else None
-    where = t("Everywhere") if everywhere else t("This group")
+    names = names_by_account(t, [*people, marked] if marked and board.names(marked) else people)
     when = _days(t, board.week) if weekly else t("All time")
-    lines = [f"<b>{_title(t, board)}</b>", f"{where} · {when}", ""]
+    lines = [f"<b>{_title(t, board)}</b>", f"{scope_name(t, board.scope)} · {when}", ""]
     for line in page.lines:
         own = marked is not None and line == page.own
-        unnamed = t("You") if own else t("unnamed player")
-        text = _line(board, line, names.get(line.person.account, unnamed))
+        text = _line(board, line, t("You") if own and line.person.withheld else names[line.person.account])
         lines.append(f"<b>{text}</b> ◀" if own else text)
     lines += [""] if page.lines else [t("Nobody is on this board yet."), ""]
     if marked:
-        lines.append(own_rank(t, board, page, names[marked.account] if in_group else t("You")))
+        lines.append(own_rank(t, view, names[marked.account] if in_group else t("You")))
     if everywhere:
         lines.append(t("<i>This board names only those who choose to be named.</i>"))
 
-    def view(*, everywhere: bool = everywhere, weekly: bool = weekly, measure: int = board.measure) -> ShowBoard:
+    def tap(*, everywhere: bool = everywhere, weekly: bool = weekly, measure: int = board.measure) -> ShowBoard:
         return ShowBoard(everywhere, weekly, int(measure))
 
+    scopes = [tab(scope_name(t, s), tap(everywhere=s == EVERYWHERE), s == board.scope) for s in view.scopes]
+    labels = {True: t("Show my name"), False: t("Hide my name")}
     keyboard = [
-        _arrows(t, view(), page),
-        [tab(t(label), view(measure=measure), measure == board.measure) for measure, label in _TABS.items()],
-        [tab(t("This week"), view(weekly=True), weekly), tab(t("All time"), view(weekly=False), not weekly)],
+        _arrows(t, tap(), page),
+        [tab(t(label), tap(measure=measure), measure == board.measure) for measure, label in _TABS.items()],
+        [tab(t("This week"), tap(weekly=True), weekly), tab(t("All time"), tap(weekly=False), not weekly)],
+        scopes if len(scopes) > 1 else [],
+        [Button(labels[listed], ListMe(listed, weekly, int(board.measure))) for listed in view.listings],
     ]
-    if in_group:
-        here = tab(t("This group"), view(everywhere=False), not everywhere)
-        keyboard.append([here, tab(t("Everywhere"), view(everywhere=True), everywhere)])
-    if everywhere:
-        # A group's message is read by people who chose either way.
-        choices = (True, False) if in_group else (not (asker and asker.listed),)
-        labels = {True: t("Show my name"), False: t("Hide my name")}
-        keyboard.append([Button(labels[choice], ListMe(choice, weekly, int(board.measure))) for choice in choices])
     return Screen("\n".join(lines).rstrip(), [row for row in keyboard if row])
 
 
-def shows_own_rank(board: Board, asker: Person, in_group: bool) -> bool:
-    """A whole group reads its message, so there it cannot say "You" in place of a name."""
-    return not in_group or _may_name(board, asker)
-
-
-def own_rank(t: Translator, board: Board, page: Page, who: str) -> str:
+def own_rank(t: Translator, view: Leaderboard, who: str) -> str:
+    board, page = view.board, view.page
     if not page.own:
         return t("{who}: not ranked.", who=who) + "\n" + t(_HOW_TO_JOIN[board.measure])
     place = t("rank {rank:,} of {people:,}", rank=page.own.rank, people=page.people)
@@ -116,10 +101,6 @@ def _score(board: Board, score: int) -> str:
     if board.week == ALL_TIME and board.measure == Measure.RATING:
         return str(score)
     return f"{score:,}" if board.week == ALL_TIME and board.measure == Measure.COINS else signed(score)
-
-
-def _may_name(board: Board, person: Person) -> bool:
-    return board.scope != EVERYWHERE or person.listed
 
 
 def _line(board: Board, line: Line, name: str) -> str:

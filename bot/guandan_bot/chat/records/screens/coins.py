@@ -1,28 +1,13 @@
 """/checkin and /themes."""
 
 from guandan_bot.chat.pictures import ThemePicture
-from guandan_bot.chat.records.screens.parts import tab
 from guandan_bot.chat.records.taps import ShowTheme, TakeTheme
-from guandan_bot.chat.screen import Button, Screen, packed
-from guandan_bot.locales import N_, Translator
+from guandan_bot.chat.screen import Button, Screen, packed, tab
+from guandan_bot.locales import Translator
+from guandan_bot.records.themes import Shop
 from guandan_bot.wording.markup import countdown, short_name
+from guandan_bot.wording.records import THEME_LOOKS, THEME_NAMES
 from guandan_data.records.wallets import STAKES, TOPPED_UP_TO, CheckIn, minimum
-
-PRICES = {"classic": 0, "night": 500, "porcelain": 1000, "ink": 2000, "festival": 3000}
-THEME_NAMES = {
-    "classic": N_("Classic"),
-    "night": N_("Night"),
-    "porcelain": N_("Porcelain"),
-    "ink": N_("Ink"),
-    "festival": N_("Festival"),
-}
-_LOOKS = {
-    "classic": N_("Green baize and white cards."),
-    "night": N_("Dark cards under the stars, easy on the eyes."),
-    "porcelain": N_("Blue and white, with a colour for each suit."),
-    "ink": N_("Mountains in ink on rice paper."),
-    "festival": N_("Lanterns, red and gold."),
-}
 
 
 def check_in_text(t: Translator, name: str, done: CheckIn) -> str:
@@ -43,10 +28,10 @@ def check_in_text(t: Translator, name: str, done: CheckIn) -> str:
     return "\n".join([*lines, t("Next check-in: +{n}, {when}", n=done.next_reward, when=when)])
 
 
-def theme_screen(t: Translator, theme: str, in_use: str, bought: set[str], balance: int) -> Screen:
-    price = 0 if theme in bought else PRICES[theme]
-    keyboard = packed((tab(t(THEME_NAMES[other]), ShowTheme(other), other == theme) for other in PRICES), 3)
-    if theme == in_use:
+def theme_screen(t: Translator, shop: Shop, theme: str) -> Screen:
+    price = shop.prices[theme]
+    keyboard = packed((tab(t(THEME_NAMES[other]), ShowTheme(other), other == theme) for other in shop.prices), 3)
+    if theme == shop.in_use:
         status = t("You are using this theme.")
     elif price:
         status = t("It costs <b>{price:,}</b> coins, once.", price=price)
@@ -56,10 +41,10 @@ def theme_screen(t: Translator, theme: str, in_use: str, bought: set[str], balan
         keyboard.append([Button(t("Use this theme"), TakeTheme(theme, 0))])
     lines = [
         f"🎨 <b>{t(THEME_NAMES[theme])}</b>",
-        t(_LOOKS[theme]),
+        t(THEME_LOOKS[theme]),
         "",
         status,
-        t("💰 Coins <b>{coins:,}</b>", coins=balance),
+        t("💰 Coins <b>{coins:,}</b>", coins=shop.balance),
         t("<i>A theme changes the pictures of your hand, results and statistics.</i>"),
     ]
     return Screen("\n".join(lines), keyboard, ThemePicture(theme))

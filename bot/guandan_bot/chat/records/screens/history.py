@@ -3,22 +3,19 @@
 from datetime import datetime
 
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.records.screens.people import seat_names
 from guandan_bot.chat.records.taps import OpenReplay, ShowHistory
 from guandan_bot.chat.screen import Button, Screen, packed
 from guandan_bot.locales import Translator
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.outcome import signed
+from guandan_bot.wording.records import past_outcome, seat_names
 from guandan_data.records.history import PAGE, PastMatch
-from guandan_data.records.outcomes import MatchOutcome
-from guandan_engine.events import Ending
-from guandan_engine.notation import write_rank
 
 
 def history_screen(
     t: Translator, name: str, matches: list[PastMatch], page: int, older: bool, links: Links, in_group: bool
 ) -> Screen:
-    """A group gets one page, of its own matches; the rest are in the private chat."""
+    """Draw a page of past matches. A group gets one page, of its own; the rest are in the private chat."""
     title = (
         t("📜 <b>{name}</b>: matches in this group", name=short_name(name)) if in_group else t("📜 <b>Your matches</b>")
     )
@@ -45,31 +42,11 @@ def _entry(t: Translator, number: int, match: PastMatch) -> str:
     teams = t("{ours} vs {theirs}", ours=ours, theirs=theirs)
     if match.rules.changing_partners:
         teams = t("Changing partners: {names}", names=t(", ").join(names))
-    return "\n".join([f"<b>{number}. {_outcome(t, match)}</b>", when, figures, teams])
+    return "\n".join([f"<b>{number}. {past_outcome(t, match)}</b>", when, figures, teams])
 
 
 def _utc_offset(at: datetime) -> str:
-    """Such as UTC+8 or UTC-3:30. Each match has its own group's time zone."""
+    """Write an offset, such as UTC+8 or UTC-3:30. Each match has its own group's time zone."""
     offset = f"{at:%z}"
     hours, minutes = int(offset[:3]), offset[3:5]
     return f"UTC{hours:+}" if minutes == "00" else f"UTC{hours:+}:{minutes}"
-
-
-def _outcome(t: Translator, match: PastMatch) -> str:
-    match match.outcome:
-        case None:
-            return t("⏳ Unfinished")
-        case MatchOutcome.WON if match.ending is Ending.PASSED_ACE:
-            return t("🏆 Won, passed {goal}", goal=write_rank(match.rules.goal))
-        case MatchOutcome.WON:
-            return t("🏆 Won")
-        case MatchOutcome.LOST:
-            return t("❌ Lost")
-        case MatchOutcome.DRAWN:
-            return t("🤝 Drawn")
-        case MatchOutcome.LEFT:
-            return t("❌ Lost by leaving")
-        case MatchOutcome.NO_RESULT if match.ending is Ending.BROKE_UP:
-            return t("➖ Broke up")
-        case MatchOutcome.NO_RESULT:
-            return t("➖ Stood in") if match.first_deal > 1 else t("➖ Not counted")

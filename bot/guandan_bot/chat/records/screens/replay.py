@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from guandan_bot.chat.records.screens.people import seat_names
 from guandan_bot.chat.records.taps import ExportDeal, StepReplay
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.cards import card_text, cards_text, play_text
 from guandan_bot.wording.names import PLACES, TEAM_MARKS, TEAMS, told_apart
 from guandan_bot.wording.outcome import signed
+from guandan_bot.wording.records import seat_names
 from guandan_data.records.history import Replay
 from guandan_engine.cards import SEATS, Level, in_order, team_of
 from guandan_engine.events import DealEnded, Event, Hands, Passed, Played, TrickWon, Turn

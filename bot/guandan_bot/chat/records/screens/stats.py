@@ -5,13 +5,14 @@ from statistics import fmean
 
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.pictures import StatsPicture
-from guandan_bot.chat.records.screens.parts import tab
-from guandan_bot.chat.records.screens.people import name_of, names_by_account
 from guandan_bot.chat.records.taps import ShowStats
-from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.screen import Screen, tab
 from guandan_bot.locales import Translator
+from guandan_bot.records.views import Profile
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.outcome import signed
+from guandan_bot.wording.practice import record_text
+from guandan_bot.wording.records import name_of, names_by_account, scope_name
 from guandan_data.records.boards import EVERYWHERE
 from guandan_data.records.stats import Pairing, Stats
 from guandan_data.records.tallies import Tally
@@ -25,24 +26,17 @@ _MOST_BARS = 15
 _FEWEST_TO_COMPARE = 6
 
 
-def no_games(t: Translator, name: str, links: Links, in_group: bool) -> Screen:
+def no_games(t: Translator, profile: Profile, name: str, links: Links, in_group: bool) -> Screen:
     title = t("📊 <b>{name}</b> has not finished a deal yet.", name=short_name(name))
-    return Screen(f"{title}\n\n{_invitation(t, links, in_group)}")
+    return Screen(_with_puzzles(t, profile, [title, "", _invitation(t, links, in_group)]))
 
 
-def stats_screen(
-    t: Translator,
-    stats: Stats,
-    seal: int,
-    theme: str,
-    links: Links,
-    in_group: bool,
-    titles: Titles,
-    accuracies: Sequence[int] = (),
-) -> Screen:
+def stats_screen(t: Translator, profile: Profile, seal: int, links: Links, in_group: bool) -> Screen:
+    stats, titles = profile.stats, profile.titles
+    assert stats is not None
     everywhere = stats.scope == EVERYWHERE
     tally = stats.tally
-    where = t("Everywhere") if everywhere else t("This group")
+    where = scope_name(t, stats.scope)
     company = t("With computers") if stats.computers else t("Four people")
     lines = [f"📊 <b>{name_of(t, stats.person)}</b> · {where} · {company}", _rating(t, stats)]
     if stats.balance is not None:
@@ -51,7 +45,7 @@ def stats_screen(
         lines.append(_titles(t, titles))
     lines.append("")
     if tally.deals:
-        lines += _figures(t, tally) + _pairings(t, stats, in_group) + _accuracy(t, accuracies)
+        lines += _figures(t, tally) + _pairings(t, stats) + _accuracy(t, profile.accuracies)
     elif stats.deals_apart:
         lines.append(t("No deals of this kind yet. The other tab has {n}.", n=stats.deals_apart))
     else:
@@ -60,16 +54,17 @@ def stats_screen(
     def tap(everywhere: bool, computers: bool) -> ShowStats:
         return ShowStats(stats.person.account, seal, everywhere, computers)
 
-    scopes = [
-        tab(t("This group"), tap(False, stats.computers), not everywhere),
-        tab(t("Everywhere"), tap(True, stats.computers), everywhere),
-    ]
+    scopes = [tab(scope_name(t, s), tap(s == EVERYWHERE, stats.computers), s == stats.scope) for s in profile.scopes]
     companies = [
         tab(t("Four people"), tap(everywhere, False), not stats.computers),
         tab(t("With computers"), tap(everywhere, True), stats.computers),
     ]
-    keyboard = [scopes, companies] if in_group else [companies]
-    return Screen("\n".join(lines), keyboard, StatsPicture(stats.ratings, tally.places, theme))
+    keyboard = [scopes, companies] if len(scopes) > 1 else [companies]
+    return Screen(_with_puzzles(t, profile, lines), keyboard, StatsPicture(stats.ratings, tally.places, profile.theme))
+
+
+def _with_puzzles(t: Translator, profile: Profile, lines: list[str]) -> str:
+    return "\n\n".join(filter(None, ("\n".join(lines), record_text(t, profile.puzzles))))
 
 
 def _invitation(t: Translator, links: Links, in_group: bool) -> str:
@@ -121,7 +116,7 @@ def _figures(t: Translator, tally: Tally) -> list[str]:
 
 
 def _accuracy(t: Translator, percents: Sequence[int]) -> list[str]:
-    """`percents` run oldest first."""
+    """Describe the trend of the accuracies, which run oldest first."""
     if not percents:
         return []
     half = len(percents) // 2 if len(percents) >= _FEWEST_TO_COMPARE else 0
@@ -142,22 +137,17 @@ def _accuracy(t: Translator, percents: Sequence[int]) -> list[str]:
 
 
 def _bars(percents: Sequence[int]) -> str:
-    """They span the player's own range, so that a beginner's progress shows as well as an expert's."""
+    """Draw a bar for each deal. They span the player's own range, so that a beginner's progress shows too."""
     span = max(max(percents) - min(percents), _LEAST_SPAN)
     lowest = (max(percents) + min(percents) - span) / 2
     return "".join(_BARS[round((percent - lowest) / span * (len(_BARS) - 1))] for percent in percents)
 
 
-def _pairings(t: Translator, stats: Stats, in_group: bool) -> list[str]:
-    def may_name(pairing: Pairing) -> bool:
-        # A group learns no stranger's name unless they have opted in.
-        return not in_group or pairing.known_here or pairing.other.listed or pairing.other.name is None
-
-    pairings = filter(None, (stats.partner, stats.rival))
-    names = names_by_account(t, (pairing.other for pairing in pairings if may_name(pairing)))
+def _pairings(t: Translator, stats: Stats) -> list[str]:
+    names = names_by_account(t, (pairing.other for pairing in (stats.partner, stats.rival) if pairing))
 
     def named(pairing: Pairing) -> str:
-        return names.get(pairing.other.account) or t("unnamed player")
+        return names[pairing.other.account]
 
     lines = []
     if best := stats.partner:

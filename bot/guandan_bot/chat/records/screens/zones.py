@@ -1,23 +1,11 @@
 """/timezone."""
 
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.records.screens.parts import tab
 from guandan_bot.chat.records.taps import SetZone
-from guandan_bot.chat.screen import Screen, packed
-from guandan_bot.locales import N_, Translator
+from guandan_bot.chat.screen import Screen, packed, tab
+from guandan_bot.locales import Translator
+from guandan_bot.records.zones import OFFERED
 from guandan_bot.wording.markup import countdown, escape
-
-OFFERED = {
-    "Asia/Shanghai": N_("Beijing"),
-    "Asia/Singapore": N_("Singapore"),
-    "Asia/Tokyo": N_("Tokyo"),
-    "Australia/Sydney": N_("Sydney"),
-    "Europe/London": N_("London"),
-    "Europe/Paris": N_("Paris"),
-    "America/New_York": N_("New York"),
-    "America/Chicago": N_("Chicago"),
-    "America/Vancouver": N_("Vancouver"),
-}
 
 
 def zone_screen(t: Translator, zone: str, closes_at: float, links: Links) -> Screen:

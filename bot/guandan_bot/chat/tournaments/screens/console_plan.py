@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from guandan_bot.chat.records.screens.parts import tab
-from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed, tab
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.screens.paging import page_of
 from guandan_bot.locales import N_, Translator

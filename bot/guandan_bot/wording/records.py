@@ -1,44 +1,90 @@
-"""What the records call people, so that no two on a screen look the same."""
+"""The records in words: themes, outcomes, and people's names, of which no two on a screen look the same."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from os.path import commonprefix
 
-from guandan_bot.locales import Translator
+from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import told_apart
 from guandan_data.records.accounts import Person
+from guandan_data.records.boards import EVERYWHERE
+from guandan_data.records.history import PastMatch
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_engine.cards import SEATS
+from guandan_engine.events import Ending
+from guandan_engine.notation import write_rank
 
+THEME_NAMES = {
+    "classic": N_("Classic"),
+    "night": N_("Night"),
+    "porcelain": N_("Porcelain"),
+    "ink": N_("Ink"),
+    "festival": N_("Festival"),
+}
+THEME_LOOKS = {
+    "classic": N_("Green baize and white cards."),
+    "night": N_("Dark cards under the stars, easy on the eyes."),
+    "porcelain": N_("Blue and white, with a colour for each suit."),
+    "ink": N_("Mountains in ink on rice paper."),
+    "festival": N_("Lanterns, red and gold."),
+}
 # How wide each part of a name that is cut in the middle may be, and how many characters the second has at least.
 _PART_WIDTH = 8
 _SHORTEST_END = 3
 
 
+def scope_name(t: Translator, scope: int) -> str:
+    return t("Everywhere") if scope == EVERYWHERE else t("This group")
+
+
+def past_outcome(t: Translator, match: PastMatch) -> str:
+    match match.outcome:
+        case None:
+            return t("⏳ Unfinished")
+        case MatchOutcome.WON if match.ending is Ending.PASSED_ACE:
+            return t("🏆 Won, passed {goal}", goal=write_rank(match.rules.goal))
+        case MatchOutcome.WON:
+            return t("🏆 Won")
+        case MatchOutcome.LOST:
+            return t("❌ Lost")
+        case MatchOutcome.DRAWN:
+            return t("🤝 Drawn")
+        case MatchOutcome.LEFT:
+            return t("❌ Lost by leaving")
+        case MatchOutcome.NO_RESULT if match.ending is Ending.BROKE_UP:
+            return t("➖ Broke up")
+        case MatchOutcome.NO_RESULT:
+            return t("➖ Stood in") if match.first_deal > 1 else t("➖ Not counted")
+
+
 def name_of(t: Translator, person: Person) -> str:
+    if person.withheld:
+        return t("unnamed player")
     return t("former player") if person.name is None else short_name(person.name)
 
 
 def seat_names(t: Translator, seats: Sequence[Person | None], first_seats: Sequence[int] = SEATS) -> list[str]:
-    """As HTML. Names that are the same in full gain their seat's number."""
+    """Return each seat's name as HTML. Names that are the same in full gain their seat's number."""
     names = _shortened(t, filter(None, seats))
     numbered = zip(first_seats, seats, strict=True)
     return told_apart([names[person.account] if person else _bot(t, seat) for seat, person in numbered], first_seats)
 
 
 def full_seat_names(t: Translator, seats: Sequence[Person | None], first_seats: Sequence[int] = SEATS) -> list[str]:
-    """As plain text, for a file."""
+    """Return each seat's whole name as plain text, for a file."""
     numbered = zip(first_seats, seats, strict=True)
     return [(person.name or t("former player")) if person else _bot(t, seat) for seat, person in numbered]
 
 
 def names_by_account(t: Translator, people: Iterable[Person]) -> dict[int, str]:
-    """As HTML, for people without seats. Names that are the same in full are numbered, the oldest account first."""
-    names = _shortened(t, people)
+    """Return each person's name as HTML. Names that are the same in full are numbered, the oldest account first."""
+    people = list(people)
+    names = _shortened(t, (person for person in people if not person.withheld))
     for accounts in _look_alikes(names):
         for index, account in enumerate(accounts):
             names[account] += chr(ord("①") + index)
-    return names
+    return {person.account: name_of(t, person) for person in people} | names
 
 
 def _bot(t: Translator, seat: int) -> str:
@@ -46,7 +92,7 @@ def _bot(t: Translator, seat: int) -> str:
 
 
 def _shortened(t: Translator, people: Iterable[Person]) -> dict[int, str]:
-    """Long names that begin alike are cut in the middle, to show where they differ."""
+    """Shorten the names. Long ones that begin alike are cut in the middle, to show where they differ."""
     by_account = {person.account: person for person in people}
     names = {account: name_of(t, person) for account, person in by_account.items()}
     for accounts in _look_alikes(names):
@@ -61,7 +107,7 @@ def _shortened(t: Translator, people: Iterable[Person]) -> dict[int, str]:
 
 
 def _look_alikes(names: Mapping[int, str]) -> list[list[int]]:
-    """Each set of accounts that share a name, in order."""
+    """Return each set of accounts that share a name, in order."""
     sharing = defaultdict(list)
     for account, name in sorted(names.items()):
         sharing[name].append(account)

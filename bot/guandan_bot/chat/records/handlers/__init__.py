@@ -1,1 +1,0 @@
-"""The commands and buttons of the records."""

@@ -1,0 +1,64 @@
+"""Forgetting a person, in every part of the bot."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+
+from guandan_bot.matchmaking.matchmaker import Matchmaker
+from guandan_bot.matchmaking.search import End
+from guandan_bot.practice.registry import Practice
+from guandan_bot.tables.company.watching import Spectators
+from guandan_bot.tables.people import People
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.seating import forgetting
+from guandan_bot.tournaments import requests
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_data import lessons, menus, practice
+from guandan_data.link import Work
+from guandan_data.records import privacy
+from guandan_data.users import User
+
+CONFIRM_WITHIN = 600
+
+
+@dataclass
+class Privacy:
+    tables: TableRegistry
+    tournaments: TournamentRegistry
+    matchmaker: Matchmaker
+    spectators: Spectators
+    practice: Practice
+    people: People
+    # Each front end drops what it keeps of the person, who is given as they were.
+    on_forgotten: list[Callable[[User], None]] = field(default_factory=list)
+
+    async def forget(self, user_id: int, asked_at: float, work: Work[object]) -> None:
+        """Forget someone who has confirmed the question put at `asked_at`. `work` runs in the last transaction.
+
+        Raises Refusal if the question is old, or a deal has yet to move their coins.
+        """
+        now = self.tables.clock.wall()
+        if not 0 <= now - asked_at <= CONFIRM_WITHIN:
+            raise Refusal(Why.STALE)
+        user = await self.people.get(user_id)
+
+        def erase(db: Connection) -> None:
+            work(db)
+            privacy.forget(db, user_id, now)
+            lessons.remove(db, user_id)
+            menus.remove(db, user_id)
+            practice.forget(db, user_id)
+
+        with suppress(Refusal):
+            await self.matchmaker.cancel(user_id, End.MOVED_ON)
+        forgetting.require_settled(self.tables, user_id)
+        await requests.forget(self.tournaments, user_id)
+        await forgetting.forget(self.tables, user_id, erase)
+        self.spectators.forget(user_id)
+        self.practice.drop(user_id)
+        for listener in self.on_forgotten:
+            listener(user)
+        self.people.drop(user_id)
+        await self.tables.db.purge()
