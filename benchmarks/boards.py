@@ -31,7 +31,7 @@ from guandan_bot.records import views
 from guandan_data import journal
 from guandan_data.database import Database
 from guandan_data.records import accounts, boards, results, weeks
-from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
+from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, Measure
 from guandan_data.users import User
 from guandan_engine.deal import decide, legal_moves
 from guandan_engine.events import Event
@@ -48,8 +48,8 @@ Ask = Callable[[Database, int, int], Awaitable[object]]
 
 async def ask_stats(db: Database, user_id: int, group_id: int, *, everywhere: bool, computers: bool) -> object:
     def read(db: Connection) -> tuple[views.Profile, int]:
-        reader = views.Reader(User(user_id, ""), group_id)
-        profile = views.stored_profile(db, reader, user_id, NOW, everywhere, computers)
+        asker = views.Asker(User(user_id, ""), group_id)
+        profile = views.stored_profile(db, asker, user_id, NOW, everywhere, computers)
         assert profile.stats
         assert profile.stats.tally.deals or profile.stats.deals_apart
         return profile, accounts.seal(db, group_id, profile.stats.person.account)
@@ -65,10 +65,10 @@ async def ask_board(
     def read(db: Connection) -> views.Leaderboard:
         scope = EVERYWHERE if everywhere else group_id
         account = accounts.find(db, user_id) or 0
-        board = Board(scope, weeks.current(db, scope, NOW) if weekly else ALL_TIME, measure)
+        board = BoardKey(scope, weeks.current(db, scope, NOW) if weekly else ALL_TIME, measure)
         edge = (boards.score_of(db, board, account) or 0, account) if deep else None
         choice = views.BoardChoice(everywhere, weekly, measure, edge)
-        return views.leaderboard(db, views.Reader(User(user_id, "玩家"), group_id), NOW, choice)
+        return views.leaderboard(db, views.Asker(User(user_id, "玩家"), group_id), NOW, choice)
 
     view = await db.read(read)
     # In a small crowd, a group can go a week without a coin deal or one with computers.
@@ -98,7 +98,7 @@ def check_ranks(db: Connection, crowd: Crowd) -> None:
     """The quick ranks must equal a plain count."""
     plain = "SELECT count(*) + 1 FROM scores WHERE scope = ? AND week = ? AND measure = ? AND score > ?"
     for scope, week, measure in product((EVERYWHERE, crowd.LARGEST_GROUP), (ALL_TIME, weeks.week_of(NOW)), Measure):
-        board = Board(scope, week, measure)
+        board = BoardKey(scope, week, measure)
         for account in range(1, crowd.players, crowd.players // 20):
             score = boards.score_of(db, board, account) or 0
             assert (boards.rank(db, board, score),) == db.execute(plain, (*board, score)).fetchone()

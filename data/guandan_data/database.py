@@ -26,7 +26,7 @@ class StorageError(Exception):
 
 
 class Database:
-    """Work is a function of a connection. It runs on another thread, so it must not touch shared state."""
+    """Runs work, a function of a connection. That is on another thread, so work must not touch shared state."""
 
     def __init__(self, writer: Link, reader: Link, resources: AsyncExitStack) -> None:
         self._writer = writer
@@ -84,7 +84,7 @@ class Database:
         return await done
 
     def write_soon(self, work: Work[object]) -> None:
-        """For what a crash may lose, such as a message's id. It keeps its order and rides with the next commit."""
+        """Queue work that a crash may lose, such as a message's id. It keeps its order and joins the next commit."""
         self._jobs.append((work, None))
         self._start_soon()
 

@@ -33,7 +33,7 @@ def change(db: Connection, chat_id: int, **fields: object) -> None:
 
 
 def host_options(db: Connection, group_id: int, user_id: int) -> bytes | None:
-    """Those of the last table that the person hosted here."""
+    """Return the options of the last table that the person hosted here."""
     query = "SELECT options FROM host_options WHERE group_id = ? AND user_id = ?"
     row = db.execute(query, (group_id, user_id)).fetchone()
     return bytes(row[0]) if row else None
@@ -51,19 +51,19 @@ def clear_host_options(db: Connection, group_id: int) -> None:
 
 
 def of_table(db: Connection, table_id: int) -> int | None:
-    """None for a solo game, whose chat is a person's."""
+    """Return the table's group, or None for a solo game."""
     row = db.execute("SELECT chat_id FROM tables WHERE id = ? AND chat_id < 0", (table_id,)).fetchone()
     return row[0] if row else None
 
 
 def played_in(db: Connection, user_id: int) -> set[int]:
-    """The chats in which the person has finished a match."""
+    """Return the chats in which the person has finished a match."""
     query = "SELECT DISTINCT chat_id FROM last_seats JOIN tables ON id = table_id WHERE user_id = ?"
     return {chat_id for (chat_id,) in db.execute(query, (user_id,))}
 
 
 def rekey(db: Connection, old: int, new: int) -> None:
-    """A group became a supergroup. Its old messages cannot be edited under the new id."""
+    """Move a group's rows to its supergroup's id, except its panels, which cannot be edited there."""
     db.execute("UPDATE OR REPLACE groups SET id = ? WHERE id = ?", (new, old))
     db.execute("UPDATE OR REPLACE host_options SET group_id = ? WHERE group_id = ?", (new, old))
     db.execute("UPDATE OR REPLACE menus SET chat_id = ?, sent = NULL WHERE chat_id = ?", (new, old))

@@ -22,7 +22,7 @@ Linker = Callable[[Callable[[], sqlite3.Connection]], Awaitable[Link]]
 
 class _ThreadLink(aiosqlite.Connection):
     async def run(self, work: Work[T]) -> T:
-        """A whole transaction crosses to the thread once, so no other task's statements can fall inside it."""
+        """Run the work on the thread in one go, so that no other task's statements fall inside its transaction."""
         return cast(T, await self._execute(work, self._conn))  # type: ignore[no-untyped-call]
 
 

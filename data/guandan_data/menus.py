@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 
 def every(db: Connection) -> list[tuple[int, str, str | None]]:
-    """(chat, language, a digest of what was last sent)."""
+    """Return (chat, language, a digest of what was last sent)."""
     return db.execute("SELECT chat_id, language, sent FROM menus").fetchall()
 
 

@@ -19,7 +19,7 @@ def remove_posts(db: Connection, post_ids: Iterable[int]) -> None:
 
 
 def posts(db: Connection) -> list[tuple[int, int, bytes]]:
-    """(id, chat, body), oldest first."""
+    """Return (id, chat, body), oldest first."""
     return db.execute("SELECT id, chat_id, body FROM posts ORDER BY id").fetchall()
 
 
@@ -31,12 +31,12 @@ def save_panel(db: Connection, chat_id: int, name: str, shown: bytes | None) -> 
 
 
 def save_contents(db: Connection, contents: Iterable[tuple[str, int, str]]) -> None:
-    """`contents` holds (content, chat, name)."""
+    """Store what each panel shows. `contents` holds (content, chat, name)."""
     db.executemany("UPDATE panels SET content = ? WHERE chat_id = ? AND name = ?", contents)
 
 
 def take_panels(db: Connection) -> list[tuple[int, str, bytes, str | None]]:
-    """(chat, name, shown, content). A content is given out once, as it is out of date from the next edit."""
+    """Return (chat, name, shown, content) of each panel, and clear the contents, which the next edit outdates."""
     rows = db.execute("SELECT chat_id, name, shown, content FROM panels").fetchall()
     db.execute("UPDATE panels SET content = NULL WHERE content IS NOT NULL")
     return rows

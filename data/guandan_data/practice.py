@@ -10,15 +10,15 @@ class Daily(StrEnum):
 
     MISSED = "missed"
     SAW_ANSWER = "saw_answer"
-    FIRST_GO = "first_go"
-    LATER_GO = "later_go"
+    FIRST_ATTEMPT = "first_go"
+    LATER_ATTEMPT = "later_go"
 
 
-class Record(NamedTuple):
+class PuzzleRecord(NamedTuple):
     # None before their first puzzle.
     rating: float | None
     tried: int
-    # At the first go.
+    # At the first attempt.
     solved: int
     # Days in a row, up to today or yesterday.
     streak: int
@@ -27,7 +27,7 @@ class Record(NamedTuple):
 
 class Solver(NamedTuple):
     name: str
-    first_go: bool
+    first_attempt: bool
     streak: int
 
 
@@ -41,7 +41,7 @@ def save_attempt(db: Connection, user_id: int, body: bytes) -> None:
 
 
 def played(db: Connection, user_id: int) -> dict[str, float]:
-    """When the person last played each puzzle that they have."""
+    """Return when the person last played each puzzle that they have."""
     return dict(db.execute("SELECT puzzle, at FROM puzzle_results WHERE user_id = ?", (user_id,)))
 
 
@@ -51,7 +51,7 @@ def has_played(db: Connection, user_id: int, puzzle: str) -> bool:
 
 
 def note_result(db: Connection, user_id: int, puzzle: str, solved: bool, at: float) -> None:
-    """A later go changes only the time."""
+    """Store a puzzle's first result. A later attempt changes only the time."""
     insert = """INSERT INTO puzzle_results (user_id, puzzle, solved, at)
         VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = excluded.at"""
     db.execute(insert, (user_id, puzzle, solved, at))
@@ -67,7 +67,7 @@ def daily_outcome(db: Connection, user_id: int, day: int) -> Daily | None:
 
 
 def note_daily(db: Connection, user_id: int, day: int, outcome: Daily, at: float) -> None:
-    """Only a miss can be followed by another outcome."""
+    """Store how the day's puzzle went. Only a miss can be replaced."""
     db.execute(
         """INSERT INTO daily_results (user_id, day, outcome, at) VALUES (?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET outcome = excluded.outcome, at = excluded.at WHERE outcome = ?""",
@@ -75,12 +75,12 @@ def note_daily(db: Connection, user_id: int, day: int, outcome: Daily, at: float
     )
 
 
-def record(db: Connection, user_id: int, today: int) -> Record:
+def record(db: Connection, user_id: int, today: int) -> PuzzleRecord:
     rating = db.execute("SELECT rating FROM solvers WHERE user_id = ?", (user_id,)).fetchone()
     counts = "SELECT count(*), coalesce(sum(solved), 0) FROM puzzle_results WHERE user_id = ?"
     tried, solved = db.execute(counts, (user_id,)).fetchone()
     streak, best = _streaks(db, user_id, today)
-    return Record(rating and rating[0], tried, solved, streak, best)
+    return PuzzleRecord(rating and rating[0], tried, solved, streak, best)
 
 
 def join(db: Connection, group_id: int, user_id: int) -> None:
@@ -92,21 +92,21 @@ def leave(db: Connection, group_id: int, user_id: int) -> None:
 
 
 def solvers(db: Connection, group_id: int, day: int, most: int) -> tuple[list[Solver], int]:
-    """The first of those who have played in the group, or asked for a puzzle there, to solve it; and their number."""
+    """Return the first of the group's players and puzzlers to solve the day's puzzle, and how many have."""
     rows = db.execute(
         """SELECT user_id, name, outcome FROM daily_results JOIN users ON users.id = user_id
         WHERE day = :day AND outcome IN (:first, :later) AND user_id IN (
             SELECT user_id FROM group_solvers WHERE group_id = :group
             UNION SELECT user_id FROM tallies JOIN accounts ON id = account WHERE scope = :group
         ) ORDER BY outcome = :later, at""",
-        {"day": day, "group": group_id, "first": Daily.FIRST_GO, "later": Daily.LATER_GO},
+        {"day": day, "group": group_id, "first": Daily.FIRST_ATTEMPT, "later": Daily.LATER_ATTEMPT},
     ).fetchall()
-    named = [Solver(name, how == Daily.FIRST_GO, _streaks(db, user, day)[0]) for user, name, how in rows[:most]]
+    named = [Solver(name, how == Daily.FIRST_ATTEMPT, _streaks(db, user, day)[0]) for user, name, how in rows[:most]]
     return named, len(rows)
 
 
 def groups_listing(db: Connection, user_id: int) -> list[int]:
-    """Those whose `solvers` can name the person."""
+    """Return the groups whose `solvers` can name the person."""
     query = """SELECT group_id FROM group_solvers WHERE user_id = :user
         UNION SELECT scope FROM tallies JOIN accounts ON id = account WHERE user_id = :user"""
     return [group_id for (group_id,) in db.execute(query, {"user": user_id})]
@@ -122,10 +122,10 @@ def forget(db: Connection, user_id: int) -> None:
 
 
 def _streaks(db: Connection, user_id: int, today: int) -> tuple[int, int]:
-    """The present one, and the longest."""
+    """Return the present streak and the longest."""
     query = "SELECT day FROM daily_results WHERE user_id = ? AND outcome IN (?, ?) AND day <= ? ORDER BY day"
     run = best = last = 0
-    for (day,) in db.execute(query, (user_id, Daily.FIRST_GO, Daily.LATER_GO, today)):
+    for (day,) in db.execute(query, (user_id, Daily.FIRST_ATTEMPT, Daily.LATER_ATTEMPT, today)):
         run = run + 1 if day == last + 1 else 1
         best, last = max(best, run), day
     return run if last >= today - 1 else 0, best

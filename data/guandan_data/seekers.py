@@ -12,7 +12,7 @@ class Seeker(NamedTuple):
 
 
 def load(db: Connection) -> list[Seeker]:
-    """The longest waiting first."""
+    """Return all who wait, the longest waiting first."""
     rows = db.execute("SELECT user_id, partner_id, since, invite FROM seekers ORDER BY since")
     return [Seeker(*row) for row in rows]
 

@@ -23,7 +23,7 @@ def note_leaving(db: Connection, supergroup_id: int) -> None:
 
 
 def titled(db: Connection, title: str, most: int) -> list[int]:
-    """Basic groups of this title that are not known to have moved."""
+    """Return basic groups of this title that are not known to have moved."""
     query = "SELECT id FROM basic_groups WHERE supergroup_id IS NULL AND title = ? LIMIT ?"
     return [group_id for (group_id,) in db.execute(query, (title, most))]
 
@@ -39,6 +39,6 @@ def present_id(db: Connection, group_id: int) -> int:
 
 
 def stayed_in(db: Connection, supergroup_id: int) -> bool:
-    """Whether the bot came with the move, and has not been removed since."""
+    """Return whether the bot came with the move, and has not been removed since."""
     query = "SELECT 1 FROM basic_groups WHERE supergroup_id = ? AND stayed"
     return db.execute(query, (supergroup_id,)).fetchone() is not None

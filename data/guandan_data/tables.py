@@ -16,7 +16,7 @@ def save(db: Connection, table_id: int, snapshot: bytes) -> None:
 
 
 def close(db: Connection, table_id: int, snapshot: bytes, last_seats: Iterable[tuple[int, int]]) -> None:
-    """`last_seats` holds (user, seat)."""
+    """Close the table, keeping what remains of it. `last_seats` holds (user, seat)."""
     db.execute("UPDATE tables SET live = 0, snapshot = ? WHERE id = ?", (snapshot, table_id))
     db.executemany(
         "INSERT INTO last_seats (user_id, table_id, seat) VALUES (?, ?, ?)",
@@ -25,18 +25,18 @@ def close(db: Connection, table_id: int, snapshot: bytes, last_seats: Iterable[t
 
 
 def live(db: Connection) -> list[tuple[int, int, bytes]]:
-    """(id, chat, snapshot) of each open table."""
+    """Return (id, chat, snapshot) of each open table."""
     return db.execute("SELECT id, chat_id, snapshot FROM tables WHERE live").fetchall()
 
 
 def load(db: Connection, table_id: int) -> tuple[int | None, bytes] | None:
-    """(chat, snapshot), whether the table is open or closed."""
+    """Return (chat, snapshot), whether the table is open or closed."""
     row = db.execute("SELECT chat_id, snapshot FROM tables WHERE id = ?", (table_id,)).fetchone()
     return (row[0], row[1]) if row else None
 
 
 def sit(db: Connection, user_id: int, table_id: int) -> bool:
-    """False if the person sits at another table."""
+    """Seat the person. Return False if they sit at another table."""
     return (
         db.execute("INSERT OR IGNORE INTO seats (user_id, table_id) VALUES (?, ?)", (user_id, table_id)).rowcount == 1
     )
@@ -47,12 +47,12 @@ def stand(db: Connection, user_id: int, table_id: int) -> None:
 
 
 def free_seats(db: Connection, table_id: int) -> list[int]:
-    """Let everyone up from a table that cannot go on, and say who they were."""
+    """Free every seat of a table that cannot go on, and return who sat there."""
     return [user for (user,) in db.execute("DELETE FROM seats WHERE table_id = ? RETURNING user_id", (table_id,))]
 
 
 def last_seats(db: Connection, table_id: int) -> dict[int, int]:
-    """Each user's seat when the match ended."""
+    """Return each user's seat when the match ended."""
     return dict(db.execute("SELECT user_id, seat FROM last_seats WHERE table_id = ?", (table_id,)))
 
 
@@ -70,7 +70,7 @@ def pickers(db: Connection) -> list[tuple[int, bytes]]:
 
 
 def seats(db: Connection) -> dict[int, int]:
-    """Each seated user's table."""
+    """Return each seated user's table."""
     return dict(db.execute("SELECT user_id, table_id FROM seats"))
 
 

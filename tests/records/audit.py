@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from openskill.models import PlackettLuce
 
 from guandan_data.records import boards, ledger, ratings, stats
-from guandan_data.records.boards import Board, Measure
+from guandan_data.records.boards import BoardKey, Measure
 
 PLACES = {0: "firsts", 1: "seconds", 2: "thirds", 3: "lasts"}
 
@@ -151,7 +151,7 @@ class Audit:
         for key, scores in self.scores.items():
             scores = {who: score for who, score in scores.items() if everyone[who]}
             ranked = {(who, score, 1 + sum(s > score for s in scores.values())) for who, score in scores.items()}
-            assert {(line.person.account, line.score, line.rank) for line in whole(db, Board(*key))} == ranked, key
+            assert {(line.person.account, line.score, line.rank) for line in whole(db, BoardKey(*key))} == ranked, key
 
     def _check_stats(self, found, who):
         key = (found.scope, who, found.computers)

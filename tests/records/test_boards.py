@@ -6,12 +6,12 @@ import pytest
 from guandan_bot.records.zones import zone_named
 from guandan_data import groups
 from guandan_data.records import accounts, boards, history, results, stats, weeks
-from guandan_data.records.boards import Board, Measure
+from guandan_data.records.boards import BoardKey, Measure
 from guandan_engine.events import Ending, MatchEnded
 from tests.records.audit import whole
 from tests.records.books import DAY, FRIDAY, GROUP, Books
 
-BOARD = Board(GROUP, 0, Measure.POINTS)
+BOARD = BoardKey(GROUP, 0, Measure.POINTS)
 MONDAY = FRIDAY + 2.5 * DAY
 
 

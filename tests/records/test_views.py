@@ -3,7 +3,7 @@
 import pytest
 
 from guandan_bot.records import themes, views
-from guandan_bot.records.views import BoardChoice, Reader
+from guandan_bot.records.views import Asker, BoardChoice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records import accounts
 from guandan_data.records.boards import EVERYWHERE, Measure
@@ -32,7 +32,7 @@ def books():
     ],
 )
 def test_a_board_holds_no_name_that_it_may_not_show(books, group_id, everywhere, named, marked, listings):
-    view = views.leaderboard(books.db, Reader(P1, group_id), books.now, BoardChoice(everywhere, True, Measure.POINTS))
+    view = views.leaderboard(books.db, Asker(P1, group_id), books.now, BoardChoice(everywhere, True, Measure.POINTS))
     assert {line.person.name for line in [*view.page.lines, view.page.own]} == named
     assert (view.marked is not None, view.listings) == (marked, listings)
 
@@ -41,7 +41,7 @@ def test_a_board_holds_no_name_that_it_may_not_show(books, group_id, everywhere,
     ("group_id", "scope", "partner"), [(GROUP, GROUP, "P3"), (ELSEWHERE, EVERYWHERE, None), (None, EVERYWHERE, "P3")]
 )
 def test_a_profile_opens_where_there_are_deals_and_names_no_stranger_to_a_group(books, group_id, scope, partner):
-    stats = views.stored_profile(books.db, Reader(P1, group_id), 1, books.now, None, None).stats
+    stats = views.stored_profile(books.db, Asker(P1, group_id), 1, books.now, None, None).stats
     assert (stats.scope, stats.partner.other.name) == (scope, partner)
 
 
@@ -56,9 +56,9 @@ def test_a_replay_is_of_a_finished_deal_and_for_its_players(books, user_id, numb
 @simulated
 async def test_outside_a_group_a_person_is_shown_only_their_own_profile(club):
     services = club.services
-    assert (await views.profile(services.db, services.coach.scores, Reader(P1), 1, services.now())).stats is None
+    assert (await views.profile(services.db, services.coach.scores, Asker(P1), 1, services.now())).stats is None
     with pytest.raises(Refusal):
-        await views.profile(services.db, services.coach.scores, Reader(P1), 2, services.now())
+        await views.profile(services.db, services.coach.scores, Asker(P1), 2, services.now())
 
 
 @simulated

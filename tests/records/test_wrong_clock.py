@@ -7,7 +7,7 @@ import pytest
 
 from guandan_data import groups, inbox, schema
 from guandan_data.records import accounts, boards, derived, privacy, wallets, weeks
-from guandan_data.records.boards import Board, Measure
+from guandan_data.records.boards import BoardKey, Measure
 from tests.records.books import DAY, FRIDAY, GROUP, Books, dump, released
 
 WEEK = date(2026, 12, 21).toordinal()
@@ -75,7 +75,7 @@ def test_a_week_closed_by_a_clock_that_was_ahead_opens_again_and_is_announced_at
     assert announce(books, now + ahead) == [WEEK]
     assert weeks.current(books.db, GROUP, now) == WEEK
     books.short_deal([1, 2, 3, 4])
-    assert boards.score_of(books.db, Board(GROUP, WEEK, Measure.POINTS), accounts.find(books.db, 1)) == 6
+    assert boards.score_of(books.db, BoardKey(GROUP, WEEK, Measure.POINTS), accounts.find(books.db, 1)) == 6
     assert [announce(books, at) for at in (MONDAY - 1, MONDAY, MONDAY + 1)] == [[], [WEEK], []]
     assert weeks.current(books.db, GROUP, MONDAY) == WEEK + 7
 

@@ -95,7 +95,7 @@ def _choose(book: list[Puzzle], played: Mapping[str, float], rating: float, rng:
 
 def _daily(ending: Ending, *, first_attempt: bool) -> Daily:
     if ending is Ending.SOLVED:
-        return Daily.FIRST_GO if first_attempt else Daily.LATER_GO
+        return Daily.FIRST_ATTEMPT if first_attempt else Daily.LATER_ATTEMPT
     return Daily.MISSED if ending is Ending.FAILED else Daily.SAW_ANSWER
 
 

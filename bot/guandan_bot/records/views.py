@@ -1,4 +1,4 @@
-"""What one reader is shown of the records. A name that they may not see is withheld before it gets here."""
+"""What one asker is shown of the records. A name that they may not see is withheld before it gets here."""
 
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import practice, tournaments, users
 from guandan_data.database import Database
 from guandan_data.records import accounts, boards, held, history, stats, weeks
-from guandan_data.records.accounts import Person
-from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure, Page
+from guandan_data.records.accounts import AccountHolder
+from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, BoardPage, Measure
 from guandan_data.users import User
 
 
-class Reader(NamedTuple):
+class Asker(NamedTuple):
     """Who asks, and who else will see the answer."""
 
     # None for an admin who writes as the group.
@@ -40,7 +40,7 @@ class Profile(Struct, frozen=True):
     stats: stats.Stats | None
     scopes: tuple[int, ...]
     titles: tournaments.Titles
-    puzzles: practice.Record
+    puzzles: practice.PuzzleRecord
     theme: str
     # Of the latest deals, oldest first.
     accuracies: tuple[int, ...] = ()
@@ -56,19 +56,19 @@ class BoardChoice(NamedTuple):
 
 
 class Leaderboard(Struct, frozen=True):
-    board: Board
-    page: Page
+    board: BoardKey
+    page: BoardPage
     scopes: tuple[int, ...]
-    # The reader, if the board may point them out. In a group that would give away someone who is not listed.
-    marked: Person | None
-    # The values of `Person.listed` to offer. A group's board is read by people who chose either way.
+    # The asker, if the board may point them out. In a group that would give away someone who is not listed.
+    marked: AccountHolder | None
+    # The values of `AccountHolder.listed` to offer. A group's board is read by people who chose either way.
     listings: tuple[bool, ...]
 
 
 async def profile(
     db: Database,
     scores: Scores,
-    reader: Reader,
+    asker: Asker,
     user_id: int,
     now: float,
     everywhere: bool | None = None,
@@ -78,9 +78,9 @@ async def profile(
 
     Raises Refusal for someone else's outside a group: a group sees the statistics of anyone who writes there.
     """
-    if not reader.group_id and not (reader.user and reader.user.id == user_id):
+    if not asker.group_id and not (asker.user and asker.user.id == user_id):
         raise Refusal(Why.STALE)
-    found = await db.read(lambda db: stored_profile(db, reader, user_id, now, everywhere, computers))
+    found = await db.read(lambda db: stored_profile(db, asker, user_id, now, everywhere, computers))
     if found.stats is None:
         return found
     trend = await scores.trend(found.stats.person.account, found.stats.scope, found.stats.computers)
@@ -88,36 +88,36 @@ async def profile(
 
 
 def stored_profile(
-    db: Connection, reader: Reader, user_id: int, now: float, everywhere: bool | None, computers: bool | None
+    db: Connection, asker: Asker, user_id: int, now: float, everywhere: bool | None, computers: bool | None
 ) -> Profile:
     """Return all of a profile but its accuracies, which the coach may have to work out."""
     account = accounts.find(db, user_id) or 0
-    played_in = [scope for scope in reader.scopes if stats.has_played(db, scope, account)]
-    scope = played_in[0] if played_in and everywhere is None else reader.scope(bool(everywhere))
+    played_in = [scope for scope in asker.scopes if stats.has_played(db, scope, account)]
+    scope = played_in[0] if played_in and everywhere is None else asker.scope(bool(everywhere))
     return Profile(
-        stats.load(db, account, reader.group_id, scope, computers) if played_in else None,
-        reader.scopes,
+        stats.load(db, account, asker.group_id, scope, computers) if played_in else None,
+        asker.scopes,
         tournaments.titles(db, user_id, scope or None),
         practice.record(db, user_id, weeks.day_of(now)),
         (users.load(db, user_id) or User(user_id, "")).preferences.theme,
     )
 
 
-def leaderboard(db: Connection, reader: Reader, now: float, choice: BoardChoice | None = None) -> Leaderboard:
+def leaderboard(db: Connection, asker: Asker, now: float, choice: BoardChoice | None = None) -> Leaderboard:
     """Return a page of a board. Left to choose, it is the top of the first board here that has anyone on it."""
-    choice = choice or _first_filled(db, reader, now)
-    scope = reader.scope(choice.everywhere)
-    board = Board(scope, weeks.current(db, scope, now) if choice.weekly else ALL_TIME, choice.measure)
+    choice = choice or _first_filled(db, asker, now)
+    scope = asker.scope(choice.everywhere)
+    board = BoardKey(scope, weeks.current(db, scope, now) if choice.weekly else ALL_TIME, choice.measure)
     person = None
-    if reader.user:
-        person = replace(accounts.person(db, accounts.find(db, reader.user.id) or 0), name=reader.user.name)
+    if asker.user:
+        person = replace(accounts.person(db, accounts.find(db, asker.user.id) or 0), name=asker.user.name)
     page = boards.page(db, board, person.account if person else None, choice.edge, choice.up)
-    marked = person if person and (not reader.group_id or board.names(person)) else None
-    listings = (True, False) if reader.group_id else (not (person and person.listed),)
-    return Leaderboard(board, page, reader.scopes, marked, listings if scope == EVERYWHERE else ())
+    marked = person if person and (not asker.group_id or board.names(person)) else None
+    listings = (True, False) if asker.group_id else (not (person and person.listed),)
+    return Leaderboard(board, page, asker.scopes, marked, listings if scope == EVERYWHERE else ())
 
 
-def replay(db: Connection, user_id: int, table_id: int, number: int) -> history.Replay:
+def replay(db: Connection, user_id: int, table_id: int, number: int) -> history.PastDeal:
     """Return a finished deal with all four hands. Raises Refusal unless the person may see it now."""
     if not history.may_replay(db, user_id, table_id):
         raise Refusal(Why.NOT_YOUR_REPLAY)
@@ -128,10 +128,10 @@ def replay(db: Connection, user_id: int, table_id: int, number: int) -> history.
     return found
 
 
-def _first_filled(db: Connection, reader: Reader, now: float) -> BoardChoice:
-    scope = reader.scopes[0]
+def _first_filled(db: Connection, asker: Asker, now: float) -> BoardChoice:
+    scope = asker.scopes[0]
     for week in (weeks.current(db, scope, now), ALL_TIME):
         for measure in (Measure.RATING, Measure.POINTS, Measure.COMPUTER_POINTS):
-            if boards.size(db, Board(scope, week, measure)):
+            if boards.size(db, BoardKey(scope, week, measure)):
                 return BoardChoice(False, week != ALL_TIME, measure)
     return BoardChoice(False, True, Measure.RATING)

@@ -13,7 +13,7 @@ from guandan_bot.wording.cards import card_text, play_label, rank_text
 from guandan_bot.wording.hints import move_text
 from guandan_bot.wording.names import PLACES, Names
 from guandan_bot.wording.outcome import signed
-from guandan_data.practice import Daily, Record
+from guandan_data.practice import Daily, PuzzleRecord
 from guandan_engine.cards import SEATS, Level, Seat, partner_of, team_of, wild_of
 from guandan_engine.combos import Play
 from guandan_engine.events import DealEnded
@@ -71,7 +71,11 @@ def difficulty_text(t: Translator, task: Solving) -> str:
     text = t("Difficulty {n}", n=task.puzzle.rating)
     if task.first_attempt:
         return text + " · " + t("you {rating}", rating=task.rating - task.change)
-    return text + " · " + (t("already solved") if task.earlier in (Daily.FIRST_GO, Daily.LATER_GO) else t("not rated"))
+    return (
+        text
+        + " · "
+        + (t("already solved") if task.earlier in (Daily.FIRST_ATTEMPT, Daily.LATER_ATTEMPT) else t("not rated"))
+    )
 
 
 def answer_cost(t: Translator, task: Solving) -> str:
@@ -94,7 +98,7 @@ def puzzle_ending(t: Translator, shown: PuzzleView) -> tuple[str, list[str]]:
     return t(_ENDINGS[task.ending]), [*_score(t, task), *why.splitlines()]
 
 
-def record_text(t: Translator, record: Record) -> str:
+def record_text(t: Translator, record: PuzzleRecord) -> str:
     """Return the puzzle rating and streak, or nothing for someone who has played no puzzle."""
     if not record.tried:
         return ""

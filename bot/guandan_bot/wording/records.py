@@ -7,7 +7,7 @@ from os.path import commonprefix
 from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import told_apart
-from guandan_data.records.accounts import Person
+from guandan_data.records.accounts import AccountHolder
 from guandan_data.records.boards import EVERYWHERE
 from guandan_data.records.history import PastMatch
 from guandan_data.records.outcomes import MatchOutcome
@@ -58,26 +58,28 @@ def past_outcome(t: Translator, match: PastMatch) -> str:
             return t("➖ Stood in") if match.first_deal > 1 else t("➖ Not counted")
 
 
-def name_of(t: Translator, person: Person) -> str:
+def name_of(t: Translator, person: AccountHolder) -> str:
     if person.withheld:
         return t("unnamed player")
     return t("former player") if person.name is None else short_name(person.name)
 
 
-def seat_names(t: Translator, seats: Sequence[Person | None], first_seats: Sequence[int] = SEATS) -> list[str]:
+def seat_names(t: Translator, seats: Sequence[AccountHolder | None], first_seats: Sequence[int] = SEATS) -> list[str]:
     """Return each seat's name as HTML. Names that are the same in full gain their seat's number."""
     names = _shortened(t, filter(None, seats))
     numbered = zip(first_seats, seats, strict=True)
     return told_apart([names[person.account] if person else _bot(t, seat) for seat, person in numbered], first_seats)
 
 
-def full_seat_names(t: Translator, seats: Sequence[Person | None], first_seats: Sequence[int] = SEATS) -> list[str]:
+def full_seat_names(
+    t: Translator, seats: Sequence[AccountHolder | None], first_seats: Sequence[int] = SEATS
+) -> list[str]:
     """Return each seat's whole name as plain text, for a file."""
     numbered = zip(first_seats, seats, strict=True)
     return [(person.name or t("former player")) if person else _bot(t, seat) for seat, person in numbered]
 
 
-def names_by_account(t: Translator, people: Iterable[Person]) -> dict[int, str]:
+def names_by_account(t: Translator, people: Iterable[AccountHolder]) -> dict[int, str]:
     """Return each person's name as HTML. Names that are the same in full are numbered, the oldest account first."""
     people = list(people)
     names = _shortened(t, (person for person in people if not person.withheld))
@@ -91,7 +93,7 @@ def _bot(t: Translator, seat: int) -> str:
     return t("🤖Bot {n}", n=seat + 1)
 
 
-def _shortened(t: Translator, people: Iterable[Person]) -> dict[int, str]:
+def _shortened(t: Translator, people: Iterable[AccountHolder]) -> dict[int, str]:
     """Shorten the names. Long ones that begin alike are cut in the middle, to show where they differ."""
     by_account = {person.account: person for person in people}
     names = {account: name_of(t, person) for account, person in by_account.items()}

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from msgspec import Struct
 
 
-class Person(Struct, frozen=True):
+class AccountHolder(Struct, frozen=True):
     account: int
     # None once they are forgotten, and when it is withheld from this reader.
     name: str | None
@@ -14,9 +14,9 @@ class Person(Struct, frozen=True):
     listed: bool
     withheld: bool = False
 
-    def unnamed(self) -> "Person":
+    def unnamed(self) -> "AccountHolder":
         """Return the person as someone sees them who may not learn their name."""
-        return self if self.name is None else Person(self.account, None, self.listed, withheld=True)
+        return self if self.name is None else AccountHolder(self.account, None, self.listed, withheld=True)
 
 
 def find(db: Connection, user_id: int) -> int | None:
@@ -25,7 +25,7 @@ def find(db: Connection, user_id: int) -> int | None:
 
 
 def of(db: Connection, user_id: int | None) -> int:
-    """The person's account, opened if need be. None opens one that belongs to nobody."""
+    """Return the person's account, opened if need be. None opens one that belongs to nobody."""
     account = (user_id and find(db, user_id)) or db.execute(
         "INSERT INTO accounts (user_id) VALUES (?)", (user_id,)
     ).lastrowid
@@ -38,11 +38,11 @@ def user_of(db: Connection, account: int) -> int | None:
     return int(row[0]) if row else None
 
 
-def person(db: Connection, account: int) -> Person:
+def person(db: Connection, account: int) -> AccountHolder:
     row = db.execute(
         "SELECT name, listed FROM accounts LEFT JOIN users ON users.id = user_id WHERE accounts.id = ?", (account,)
     ).fetchone()
-    return Person(account, row[0], bool(row[1])) if row else Person(account, None, False)
+    return AccountHolder(account, row[0], bool(row[1])) if row else AccountHolder(account, None, False)
 
 
 def set_listed(db: Connection, user_id: int, listed: bool) -> None:
@@ -55,5 +55,5 @@ def keyed_hash(db: Connection, *parts: object) -> bytes:
 
 
 def seal(db: Connection, chat_id: int, account: int) -> int:
-    """Carried by a button, as proof that the bot offered this account's statistics in this chat."""
+    """Return the proof, carried by a button, that the bot offered this account's statistics in this chat."""
     return int.from_bytes(keyed_hash(db, "seal", chat_id, account)[:6])

@@ -31,7 +31,7 @@ def find(db: Connection, account: int, table_id: int, number: int) -> PlayedDeal
 
 
 def recent(db: Connection, account: int, scope: int, computers: bool, most: int) -> list[PlayedDeal]:
-    """The newest first, in a group or everywhere, and with computers or among four people."""
+    """Return the person's latest deals in a scope, with computers or among four people, newest first."""
     company = "(seat0 IS NULL OR seat1 IS NULL OR seat2 IS NULL OR seat3 IS NULL) = ?"
     return _select(db, account, f"{company} AND (? OR group_id = ?)", computers, scope == EVERYWHERE, scope, most=most)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from guandan_data.records import accounts
-from guandan_data.records.accounts import Person
+from guandan_data.records.accounts import AccountHolder
 
 EVERYWHERE = ALL_TIME = 0
 PAGE = 10
@@ -19,7 +19,7 @@ _BOARD = "scope = ? AND week = ? AND measure = ?"
 
 
 class Measure(IntEnum):
-    """For all time, a rating and a balance are as they stand; for a week, what was gained at the table."""
+    """What a board ranks. For all time, ratings and coins are as they stand; for a week, what play gained."""
 
     RATING = 0
     POINTS = 1
@@ -27,66 +27,66 @@ class Measure(IntEnum):
     COMPUTER_POINTS = 3
 
 
-class Board(NamedTuple):
+class BoardKey(NamedTuple):
     scope: int
     week: int
     measure: Measure
 
-    def names(self, person: Person) -> bool:
+    def names(self, person: AccountHolder) -> bool:
         """Return whether the board shows this name. The board for everywhere has only those who chose so."""
         return self.scope != EVERYWHERE or person.listed
 
 
-class Line(Struct, frozen=True):
+class BoardLine(Struct, frozen=True):
     # Equal scores share a rank.
     rank: int
     score: int
-    person: Person
+    person: AccountHolder
 
 
-class Page(Struct, frozen=True):
-    lines: list[Line]
+class BoardPage(Struct, frozen=True):
+    lines: list[BoardLine]
     people: int
     more_above: bool
     more_below: bool
-    own: Line | None
+    own: BoardLine | None
 
 
-def score_of(db: Connection, board: Board, account: int) -> int | None:
+def score_of(db: Connection, board: BoardKey, account: int) -> int | None:
     row = db.execute(f"SELECT score FROM scores WHERE {_BOARD} AND account = ?", (*board, account)).fetchone()
     return int(row[0]) if row else None
 
 
-def put(db: Connection, board: Board, account: int, score: int) -> None:
-    """A forgotten person is on no board."""
+def put(db: Connection, board: BoardKey, account: int, score: int) -> None:
+    """Set the person's score, unless they were forgotten."""
     if accounts.user_of(db, account):
         _move(db, board, account, score_of(db, board, account), score)
 
 
-def add(db: Connection, board: Board, account: int, gain: int) -> None:
+def add(db: Connection, board: BoardKey, account: int, gain: int) -> None:
     put(db, board, account, (score_of(db, board, account) or 0) + gain)
 
 
 def follow(db: Connection, measure: Measure, account: int, score: int) -> None:
-    """A person has one rating and one balance, shown everywhere and on each group's board that has them."""
-    put(db, Board(EVERYWHERE, ALL_TIME, measure), account, score)
+    """Set the person's one rating or balance, everywhere and on each group's board that has them."""
+    put(db, BoardKey(EVERYWHERE, ALL_TIME, measure), account, score)
     held = "SELECT scope, score FROM scores WHERE account = ? AND week = ? AND measure = ?"
     for scope, before in db.execute(held, (account, ALL_TIME, measure)).fetchall():
-        _move(db, Board(scope, ALL_TIME, measure), account, before, score)
+        _move(db, BoardKey(scope, ALL_TIME, measure), account, before, score)
 
 
 def remove(db: Connection, account: int) -> None:
     held = "SELECT scope, week, measure, score FROM scores WHERE account = ?"
     for scope, week, measure, score in db.execute(held, (account,)).fetchall():
-        _move(db, Board(scope, week, measure), account, score, None)
+        _move(db, BoardKey(scope, week, measure), account, score, None)
 
 
-def size(db: Connection, board: Board) -> int:
+def size(db: Connection, board: BoardKey) -> int:
     top = f"SELECT coalesce(sum(people), 0) FROM buckets WHERE {_BOARD} AND shift = ?"
     return int(db.execute(top, (*board, SHIFTS[-1])).fetchone()[0])
 
 
-def rank(db: Connection, board: Board, score: int) -> int:
+def rank(db: Connection, board: BoardKey, score: int) -> int:
     above = f"SELECT coalesce(sum(people), 0) FROM buckets WHERE {_BOARD} AND shift = ? AND bucket > ? AND bucket <= ?"
     place = 1
     for shift in SHIFTS:
@@ -96,22 +96,22 @@ def rank(db: Connection, board: Board, score: int) -> int:
     return place
 
 
-def line_of(db: Connection, board: Board, account: int) -> Line | None:
+def line_of(db: Connection, board: BoardKey, account: int) -> BoardLine | None:
     score = score_of(db, board, account)
-    return None if score is None else Line(rank(db, board, score), score, _person(db, board, account))
+    return None if score is None else BoardLine(rank(db, board, score), score, _person(db, board, account))
 
 
 def page(
-    db: Connection, board: Board, asker: int | None = None, edge: tuple[int, int] | None = None, up: bool = False
-) -> Page:
-    """The top, or the lines below (or, with `up`, above) the line whose (score, account) is `edge`."""
+    db: Connection, board: BoardKey, asker: int | None = None, edge: tuple[int, int] | None = None, up: bool = False
+) -> BoardPage:
+    """Return the top, or the lines below (or, with `up`, above) the line whose (score, account) is `edge`."""
     rows = _beside(db, board, edge, up, PAGE) if edge else []
     if not rows or (up and len(rows) < PAGE):
         rows = _beside(db, board, (_BEYOND, 0), False, PAGE)
     rows.sort(reverse=True)
     ranks = {score: rank(db, board, score) for score in {score for score, _ in rows}}
-    return Page(
-        [Line(ranks[score], score, _person(db, board, account)) for score, account in rows],
+    return BoardPage(
+        [BoardLine(ranks[score], score, _person(db, board, account)) for score, account in rows],
         size(db, board),
         more_above=bool(rows and _beside(db, board, rows[0], True, 1)),
         more_below=bool(rows and _beside(db, board, rows[-1], False, 1)),
@@ -119,12 +119,12 @@ def page(
     )
 
 
-def _person(db: Connection, board: Board, account: int) -> Person:
+def _person(db: Connection, board: BoardKey, account: int) -> AccountHolder:
     person = accounts.person(db, account)
     return person if board.names(person) else person.unnamed()
 
 
-def _beside(db: Connection, board: Board, edge: tuple[int, int], up: bool, most: int) -> list[tuple[int, int]]:
+def _beside(db: Connection, board: BoardKey, edge: tuple[int, int], up: bool, most: int) -> list[tuple[int, int]]:
     # Two searches, because SQLite would walk a long run of equal scores to compare the pair at once.
     sign, order = (">", "ASC") if up else ("<", "DESC")
     select = f"SELECT score, account FROM scores INDEXED BY scores_in_order WHERE {_BOARD}"
@@ -134,7 +134,7 @@ def _beside(db: Connection, board: Board, edge: tuple[int, int], up: bool, most:
     return rows + db.execute(further, (*board, edge[0], most - len(rows))).fetchall()
 
 
-def _move(db: Connection, board: Board, account: int, before: int | None, after: int | None) -> None:
+def _move(db: Connection, board: BoardKey, account: int, before: int | None, after: int | None) -> None:
     if before == after:
         return
     if after is None:

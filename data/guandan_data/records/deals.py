@@ -40,7 +40,7 @@ class FinishedDeal(Struct, frozen=True):
 
     @property
     def people(self) -> dict[int, int]:
-        """Accounts by seat."""
+        """Return accounts by seat."""
         return {seat: account for seat, account in enumerate(self.seats) if account is not None}
 
 

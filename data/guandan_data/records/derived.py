@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from guandan_data import journal
 from guandan_data.records import boards, deals, ledger, outcomes, ratings, tallies, weeks
-from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Measure
+from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, Measure
 from guandan_data.records.deals import FinishedDeal
 from guandan_data.records.outcomes import MatchOutcome
 from guandan_data.records.tallies import Tally
@@ -58,7 +58,7 @@ def count_outcome(
 
 
 def rebuild(db: Connection) -> int:
-    """Regenerate every derived table, and say from how many deals."""
+    """Regenerate every derived table, and return from how many deals."""
     for table in TABLES:
         db.execute(f"DELETE FROM {table}")
     ledger.add_up(db)
@@ -75,7 +75,7 @@ def rebuild(db: Connection) -> int:
 
 
 def rekey(db: Connection, old: int, new: int) -> None:
-    """A group became a supergroup. Its totals move over, and deals already played under the new id count on top."""
+    """Move a group's totals to its supergroup's id. Deals already played under the new id count on top."""
     earlier = deals.of_group(db, old) if old != new else []
     if not earlier:
         return
@@ -108,14 +108,14 @@ def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events:
         tally = tallies.of_deal(events, SEATS[seat])
         tallies.add(db, scope, account, deal.computers, tally)
         for period in (ALL_TIME, week):
-            boards.add(db, Board(scope, period, points), account, tally.points)
+            boards.add(db, BoardKey(scope, period, points), account, tally.points)
         if changes:
-            boards.add(db, Board(scope, week, Measure.RATING), account, changes[seat])
-            boards.put(db, Board(scope, ALL_TIME, Measure.RATING), account, ratings.current(db, account))
+            boards.add(db, BoardKey(scope, week, Measure.RATING), account, changes[seat])
+            boards.put(db, BoardKey(scope, ALL_TIME, Measure.RATING), account, ratings.current(db, account))
         if account in coins:
-            boards.add(db, Board(scope, week, Measure.COINS), account, coins[account])
+            boards.add(db, BoardKey(scope, week, Measure.COINS), account, coins[account])
         if held := ledger.wallet(db, account):
-            boards.put(db, Board(scope, ALL_TIME, Measure.COINS), account, held.balance)
+            boards.put(db, BoardKey(scope, ALL_TIME, Measure.COINS), account, held.balance)
     winner = tallies.ending(events).winner
     db.executemany(
         """INSERT INTO pairs (scope, account, computers, partners, other, deals, wins) VALUES (?, ?, ?, ?, ?, 1, ?)

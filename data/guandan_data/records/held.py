@@ -45,7 +45,7 @@ def release(db: Connection, table_ids: Iterable[int]) -> None:
 
 
 def forget(db: Connection, user_id: int, account: int | None) -> None:
-    """The deals will still count for the other three."""
+    """Take the person's id out of the held results, which will still count for the other three."""
     for row_id, body in db.execute("SELECT id, body FROM held_results").fetchall():
         result = msgspec.json.decode(body, type=Result)
         sitting = result.sitting

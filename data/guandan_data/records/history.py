@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from guandan_data import groups, journal
 from guandan_data.records import accounts, deals, outcomes
-from guandan_data.records.accounts import Person
+from guandan_data.records.accounts import AccountHolder
 from guandan_data.records.deals import FinishedDeal
 from guandan_data.records.outcomes import MatchOutcome
 from guandan_engine.cards import SEATS, Seat
@@ -33,7 +33,7 @@ class PastMatch(Struct, frozen=True):
     # The first deal that they began, their team in it, and who sat there; None for a computer.
     first_deal: int
     team: int
-    seats: tuple[Person | None, ...]
+    seats: tuple[AccountHolder | None, ...]
     deals: int
     points: int
 
@@ -42,13 +42,13 @@ class PastMatch(Struct, frozen=True):
         return first_seats(self.rules, self.first_deal)
 
 
-class Replay(Struct, frozen=True):
+class PastDeal(Struct, frozen=True):
     table_id: int
     number: int
     # How many of the match's deals have finished.
     finished: int
     rules: Rules
-    seats: tuple[Person | None, ...]
+    seats: tuple[AccountHolder | None, ...]
     events: list[Event]
 
     @property
@@ -57,7 +57,7 @@ class Replay(Struct, frozen=True):
 
 
 def last_deal(db: Connection, user_id: int) -> tuple[int, int, Seat, Rules] | None:
-    """(table, deal number, seat, rules) of the last finished deal that the person began."""
+    """Return (table, deal number, seat, rules) of the last finished deal that the person began."""
     row = db.execute(
         """SELECT table_id, number, seat FROM results JOIN deals ON id = deal
         WHERE account = ? ORDER BY deal DESC LIMIT 1""",
@@ -67,7 +67,7 @@ def last_deal(db: Connection, user_id: int) -> tuple[int, int, Seat, Rules] | No
 
 
 def matches(db: Connection, user_id: int, group_id: int | None, page: int) -> tuple[list[PastMatch], bool]:
-    """A page of the person's matches, in one group or anywhere, newest first; and whether there are older ones."""
+    """Return a page of the person's matches, in a group or anywhere, newest first, and whether there are more."""
     if (account := accounts.find(db, user_id)) is None:
         return [], False
     rows = db.execute(
@@ -95,7 +95,7 @@ def admit(db: Connection, user_id: int, chat_id: int, table_id: int) -> bool:
 
 
 def may_replay(db: Connection, user_id: int, table_id: int) -> bool:
-    """The seats are for a substitute, who has no result of their own yet."""
+    """Return whether the person has played or sat at the table, or asked for its replay in its group."""
     known = db.execute(
         """SELECT 1 FROM parts WHERE account = :account AND table_id = :table
         UNION ALL SELECT 1 FROM viewers WHERE account = :account AND table_id = :table
@@ -106,14 +106,14 @@ def may_replay(db: Connection, user_id: int, table_id: int) -> bool:
     return known.fetchone() is not None
 
 
-def replay(db: Connection, table_id: int, number: int) -> Replay | None:
-    """None unless the deal has finished: one that is live or was broken off is never shown."""
+def replay(db: Connection, table_id: int, number: int) -> PastDeal | None:
+    """Return a finished deal, or None: one that is live or was broken off is never shown."""
     if (deal := deals.find(db, table_id, number)) is None:
         return None
     (finished,) = db.execute("SELECT max(number) FROM deals WHERE table_id = ?", (table_id,)).fetchone()
     events = journal.events(db, table_id, number)
-    return Replay(table_id, number, finished, deals.rules_of(db, table_id), _seated(db, deal), events)
+    return PastDeal(table_id, number, finished, deals.rules_of(db, table_id), _seated(db, deal), events)
 
 
-def _seated(db: Connection, deal: FinishedDeal) -> tuple[Person | None, ...]:
+def _seated(db: Connection, deal: FinishedDeal) -> tuple[AccountHolder | None, ...]:
     return tuple(accounts.person(db, account) if account else None for account in deal.seats)

@@ -13,7 +13,7 @@ from guandan_data.records.boards import Measure
 _OWN_ENTRIES = "FROM ledger WHERE deal IS NULL AND account = ? AND kind = ?"
 
 
-class Kind(StrEnum):
+class EntryKind(StrEnum):
     START = "start"
     CHECK_IN = "check_in"
     RELIEF = "relief"
@@ -42,13 +42,13 @@ def enter(
     db: Connection,
     at: float,
     account: int | None,
-    kind: Kind,
+    kind: EntryKind,
     amount: int,
     *,
     deal: int | None = None,
     theme: str | None = None,
 ) -> None:
-    """Raises sqlite3.IntegrityError rather than take a balance below zero."""
+    """Add an entry and apply it. Raises sqlite3.IntegrityError rather than take a balance below zero."""
     added = db.execute(
         "INSERT INTO ledger (at, account, kind, amount, deal, theme) VALUES (?, ?, ?, ?, ?, ?)",
         (at, account, kind, amount, deal, theme),
@@ -58,17 +58,17 @@ def enter(
         _apply(db, added.lastrowid, at, account, kind, amount)
 
 
-def days_paid(db: Connection, account: int, kind: Kind, since: int) -> set[int]:
-    """The days from `since` on that have had this daily gift. Later days were paid while the wall clock was ahead."""
+def days_paid(db: Connection, account: int, kind: EntryKind, since: int) -> set[int]:
+    """Return the days from `since` on that have had this daily gift, even those paid by a clock that was ahead."""
     rows = db.execute(f"SELECT at {_OWN_ENTRIES} AND at >= ?", (account, kind, weeks.midnight(since)))
     return {weeks.day_of(at) for (at,) in rows}
 
 
 def streak_before(db: Connection, account: int, day: int, last_entry: int | None = None) -> int:
-    """How many days in a row before `day` have a check-in, in whatever order they were entered."""
+    """Return how many days in a row before `day` have a check-in, in whatever order they were entered."""
     earlier = f"SELECT at {_OWN_ENTRIES} AND at < ? AND id <= coalesce(?, id) ORDER BY at DESC"
     streak = 0
-    with closing(db.execute(earlier, (account, Kind.CHECK_IN, weeks.midnight(day), last_entry))) as rows:
+    with closing(db.execute(earlier, (account, EntryKind.CHECK_IN, weeks.midnight(day), last_entry))) as rows:
         for (at,) in rows:
             if weeks.day_of(at) != day - streak - 1:
                 break
@@ -77,7 +77,7 @@ def streak_before(db: Connection, account: int, day: int, last_entry: int | None
 
 
 def moved_in(db: Connection, deal: int) -> dict[int, int]:
-    """Each account's net change, fee included; empty if the deal was not for coins."""
+    """Return each account's net change, fee included; empty if the deal was not for coins."""
     sums = "SELECT account, sum(amount) FROM ledger WHERE deal = ? AND account IS NOT NULL GROUP BY account"
     return dict(db.execute(sums, (deal,)))
 
@@ -92,10 +92,10 @@ def _apply(db: Connection, entry: int, at: float, account: int, kind: str, amoun
     held = wallet(db, account) or Wallet()
     day = weeks.day_of(at)
     held = replace(held, balance=held.balance + amount)
-    if kind == Kind.CHECK_IN:
+    if kind == EntryKind.CHECK_IN:
         earlier = held.streak if held.checked_in == day - 1 else streak_before(db, account, day, entry)
         held = replace(held, checked_in=day, streak=earlier + 1)
-    elif kind == Kind.RELIEF:
+    elif kind == EntryKind.RELIEF:
         held = replace(held, relieved=day)
     db.execute(
         "INSERT OR REPLACE INTO wallets (account, balance, checked_in, streak, relieved) VALUES (?, ?, ?, ?, ?)",

@@ -6,7 +6,7 @@ from guandan_data.records import accounts, accuracy, boards, wallets
 
 
 def forget(db: Connection, user_id: int, at: float) -> None:
-    """Their deals stay, under an account that belongs to nobody, so other people's records are whole."""
+    """Cut the link to the person's account. Their deals stay under it, so other people's records are whole."""
     if (account := accounts.find(db, user_id)) is None:
         return
     wallets.close(db, user_id, account, at)

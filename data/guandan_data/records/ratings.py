@@ -15,12 +15,12 @@ _MODEL = PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 / 3
 
 
 def shown(rating: PlackettLuceRating) -> int:
-    """The cautious estimate, so that a few lucky deals do not top a board."""
+    """Return the cautious estimate, so that a few lucky deals do not top a board."""
     return FIRST + round(20 * (rating.mu - 3 * rating.sigma))
 
 
 def rate(db: Connection, seats: Sequence[int], winner: int, idle: Collection[int] = ()) -> list[tuple[int, int]]:
-    """Each seat's (shown rating, change). The rating of a seat in `idle` can only fall."""
+    """Move the four ratings, and return each seat's (shown rating, change). One in `idle` can only fall."""
     before = [_load(db, account) for account in seats]
     old = [shown(rating) for rating in before]
     teams = _MODEL.rate([before[0::2], before[1::2]], ranks=[winner, 1 - winner])
@@ -44,7 +44,7 @@ def current(db: Connection, account: int) -> int:
 
 
 def recent(db: Connection, account: int) -> tuple[int, ...]:
-    """The rating before the latest rated deals and after each, oldest first; empty for the unrated."""
+    """Return the rating before the latest rated deals and after each, oldest first; empty for the unrated."""
     rows = db.execute(
         """SELECT rating, change FROM results INDEXED BY results_rated
         WHERE account = ? AND rating IS NOT NULL ORDER BY deal DESC LIMIT ?""",

@@ -5,19 +5,19 @@ from sqlite3 import Connection
 from msgspec import Struct
 
 from guandan_data.records import accounts, boards, ledger, ratings, tallies
-from guandan_data.records.accounts import Person
-from guandan_data.records.boards import ALL_TIME, Board, Measure
+from guandan_data.records.accounts import AccountHolder
+from guandan_data.records.boards import ALL_TIME, BoardKey, Measure
 from guandan_data.records.tallies import Tally
 
 
 class Pairing(Struct, frozen=True):
-    other: Person
+    other: AccountHolder
     deals: int
     wins: int
 
 
 class Stats(Struct, frozen=True):
-    person: Person
+    person: AccountHolder
     scope: int
     computers: bool
     tally: Tally
@@ -43,7 +43,7 @@ def load(db: Connection, account: int, shown_in: int | None, scope: int, compute
     kinds = [tallies.load(db, scope, account, kind) for kind in (False, True)]
     if computers is None:
         computers = not kinds[False].deals and bool(kinds[True].deals)
-    board = Board(scope, ALL_TIME, Measure.RATING)
+    board = BoardKey(scope, ALL_TIME, Measure.RATING)
     line = boards.line_of(db, board, account)
     wallet = ledger.wallet(db, account)
 

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from msgspec import Struct
 
 from guandan_data.records import accounts, ledger, weeks
-from guandan_data.records.ledger import Kind, Wallet
+from guandan_data.records.ledger import EntryKind, Wallet
 from guandan_engine.cards import SEATS, Seat, team_of
 from guandan_engine.events import DealEnded
 
@@ -29,7 +29,7 @@ class CheckIn(Struct, frozen=True):
 
 
 def minimum(stake: int) -> int:
-    """The balance that a seat needs."""
+    """Return the balance that a seat needs."""
     return 10 * stake
 
 
@@ -38,44 +38,44 @@ def fee(stake: int) -> int:
 
 
 def balance(db: Connection, user_id: int, at: float) -> int:
-    """Needs a write transaction, as it grants a newcomer's starting coins."""
+    """Return the person's coins. It needs a write transaction, as it grants a newcomer's starting coins."""
     return _open(db, user_id, at)[1].balance
 
 
 def check_in(db: Connection, user_id: int, at: float) -> CheckIn:
-    """Once a day a reward; and once a day, for whoever still cannot afford a seat, a top-up."""
+    """Give the day's reward and, to whoever still cannot afford a seat, the day's top-up."""
     account, held, welcome = _open(db, user_id, at)
     day = weeks.day_of(at)
     reward = relief = 0
-    if not _had_gift(db, user_id, account, Kind.CHECK_IN, day):
+    if not _had_gift(db, user_id, account, EntryKind.CHECK_IN, day):
         reward = _reward_on(db, account, day)
-        ledger.enter(db, at, account, Kind.CHECK_IN, reward)
+        ledger.enter(db, at, account, EntryKind.CHECK_IN, reward)
     coins = held.balance + reward
-    if coins < minimum(STAKES[0]) and not _had_gift(db, user_id, account, Kind.RELIEF, day):
+    if coins < minimum(STAKES[0]) and not _had_gift(db, user_id, account, EntryKind.RELIEF, day):
         relief = TOPPED_UP_TO - coins
-        ledger.enter(db, at, account, Kind.RELIEF, relief)
+        ledger.enter(db, at, account, EntryKind.RELIEF, relief)
     streak = ledger.streak_before(db, account, day + 1)
     next_day = day + 1
-    while _had_gift(db, user_id, account, Kind.CHECK_IN, next_day):
+    while _had_gift(db, user_id, account, EntryKind.CHECK_IN, next_day):
         next_day += 1
     next_reward = _reward_on(db, account, next_day)
     return CheckIn(welcome, reward, relief, streak, coins + relief, next_reward, weeks.midnight(next_day))
 
 
 def themes(db: Connection, user_id: int) -> set[str]:
-    """Those that the person has bought."""
+    """Return the themes that the person has bought."""
     bought = "SELECT theme FROM ledger WHERE account = ? AND theme IS NOT NULL"
     return {theme for (theme,) in db.execute(bought, (accounts.find(db, user_id),))}
 
 
 def buy(db: Connection, user_id: int, theme: str, price: int, at: float) -> bool:
-    """Whether the person now owns the theme. Nobody pays twice."""
+    """Buy a theme, and return whether the person now owns it. Nobody pays twice."""
     account, held, _ = _open(db, user_id, at)
     if theme in themes(db, user_id):
         return True
     if held.balance < price:
         return False
-    ledger.enter(db, at, account, Kind.THEME, -price, theme=theme)
+    ledger.enter(db, at, account, EntryKind.THEME, -price, theme=theme)
     return True
 
 
@@ -94,38 +94,42 @@ def settle(db: Connection, deal: int, seats: Sequence[int | None], ended: DealEn
     moved[winners[0]] += odd
     fees = {seat: min(fee(stake), held[seat] + moved[seat]) for seat in people}
     for seat, account in people.items():
-        ledger.enter(db, at, account, Kind.DEAL, moved[seat], deal=deal)
-        ledger.enter(db, at, account, Kind.FEE, -fees[seat], deal=deal)
-    ledger.enter(db, at, None, Kind.FEE, sum(fees.values()), deal=deal)
+        ledger.enter(db, at, account, EntryKind.DEAL, moved[seat], deal=deal)
+        ledger.enter(db, at, account, EntryKind.FEE, -fees[seat], deal=deal)
+    ledger.enter(db, at, None, EntryKind.FEE, sum(fees.values()), deal=deal)
 
 
 def close(db: Connection, user_id: int, account: int, at: float) -> None:
     """Empty the wallet, keeping only keyed hashes of what a new one must not collect again."""
     if (held := ledger.wallet(db, account)) is None:
         return
-    ledger.enter(db, at, account, Kind.CLOSE, -held.balance)
+    ledger.enter(db, at, account, EntryKind.CLOSE, -held.balance)
     today = weeks.day_of(at)
-    daily = [(kind, day) for kind in (Kind.CHECK_IN, Kind.RELIEF) for day in ledger.days_paid(db, account, kind, today)]
-    for kind, day in [(Kind.START, 0), *daily]:
+    daily = [
+        (kind, day)
+        for kind in (EntryKind.CHECK_IN, EntryKind.RELIEF)
+        for day in ledger.days_paid(db, account, kind, today)
+    ]
+    for kind, day in [(EntryKind.START, 0), *daily]:
         db.execute("INSERT OR IGNORE INTO forgotten (hash) VALUES (?)", (accounts.keyed_hash(db, user_id, kind, day),))
 
 
 def _open(db: Connection, user_id: int, at: float) -> tuple[int, Wallet, int]:
-    """(account, wallet, the starting coins given just now)."""
+    """Return (account, wallet, the starting coins given just now)."""
     account = accounts.of(db, user_id)
     if held := ledger.wallet(db, account):
         return account, held, 0
-    welcome = 0 if _collected(db, user_id, Kind.START, 0) else STARTING_COINS
-    ledger.enter(db, at, account, Kind.START, welcome)
+    welcome = 0 if _collected(db, user_id, EntryKind.START, 0) else STARTING_COINS
+    ledger.enter(db, at, account, EntryKind.START, welcome)
     return account, Wallet(welcome), welcome
 
 
-def _had_gift(db: Connection, user_id: int, account: int, kind: Kind, day: int) -> bool:
+def _had_gift(db: Connection, user_id: int, account: int, kind: EntryKind, day: int) -> bool:
     return day in ledger.days_paid(db, account, kind, day) or _collected(db, user_id, kind, day)
 
 
-def _collected(db: Connection, user_id: int, kind: Kind, day: int) -> bool:
-    """Whether the person had this gift before they were forgotten."""
+def _collected(db: Connection, user_id: int, kind: EntryKind, day: int) -> bool:
+    """Return whether the person had this gift before they were forgotten."""
     trace = accounts.keyed_hash(db, user_id, kind, day)
     return db.execute("SELECT 1 FROM forgotten WHERE hash = ?", (trace,)).fetchone() is not None
 

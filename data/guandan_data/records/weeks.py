@@ -21,12 +21,12 @@ def week_of(at: float, zone: str = HOME_ZONE) -> int:
 
 
 def midnight(day: int, zone: str = HOME_ZONE) -> float:
-    """When the day begins."""
+    """Return when the day begins."""
     return datetime.combine(date.fromordinal(day), time(), ZoneInfo(zone)).timestamp()
 
 
 def current(db: Connection, group_id: int | None, at: float) -> int:
-    """The open week.
+    """Return the open week.
 
     An announced week is closed from the instant at which it ended. So a change of time zone does not reopen it,
     but a wall clock that was ahead and has been put right does.
@@ -47,7 +47,7 @@ def closing(db: Connection, group_id: int, at: float) -> tuple[str, float]:
 
 
 def note_play(db: Connection, group_id: int, week: int) -> None:
-    """Play in a week that was announced too early makes it due again when it ends."""
+    """Note that the group played in this week. If it was announced too early, it is due again when it ends."""
     db.execute(
         """INSERT INTO weeks (group_id, week, announced)
         VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET announced = 0 WHERE announced""",
@@ -56,7 +56,7 @@ def note_play(db: Connection, group_id: int, week: int) -> None:
 
 
 def due(db: Connection, at: float) -> list[tuple[int, int]]:
-    """(group, week) of each week that has closed and is not announced yet, oldest first."""
+    """Return (group, week) of each week that has closed and is not announced yet, oldest first."""
     rows = db.execute(
         """SELECT group_id, week, timezone FROM weeks INDEXED BY weeks_open LEFT JOIN groups ON id = group_id
         WHERE NOT announced AND week < ? ORDER BY week""",
@@ -66,7 +66,7 @@ def due(db: Connection, at: float) -> list[tuple[int, int]]:
 
 
 def mark_announced(db: Connection, group_id: int, week: int) -> bool:
-    """False if it already was."""
+    """Mark the week as announced. Return False if it already was."""
     ended_at = midnight(week + 7, groups.load(db, group_id).timezone)
     update = "UPDATE weeks SET announced = ? WHERE group_id = ? AND week = ? AND NOT announced"
     return db.execute(update, (ended_at, group_id, week)).rowcount == 1

@@ -17,7 +17,7 @@ from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments.handlers.standings import with_tournaments
 from guandan_bot.records import themes, views, zones
-from guandan_bot.records.views import BoardChoice, Reader
+from guandan_bot.records.views import Asker, BoardChoice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.markup import escape
 from guandan_bot.wording.records import THEME_NAMES, full_seat_names
@@ -221,8 +221,8 @@ async def forget(tap: CallbackRequest, button: taps.Forget) -> None:
     tap.edit(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))
 
 
-def _reader(request: Request) -> Reader:
-    return Reader(None if request.anonymous else request.user, request.chat_id if request.in_group else None)
+def _asker(request: Request) -> Asker:
+    return Asker(None if request.anonymous else request.user, request.chat_id if request.in_group else None)
 
 
 async def _stats(
@@ -230,7 +230,7 @@ async def _stats(
 ) -> Screen:
     services, t = request.services, await request.chat_words()
     profile = await views.profile(
-        services.db, services.coach.scores, _reader(request), user_id, services.now(), everywhere, computers
+        services.db, services.coach.scores, _asker(request), user_id, services.now(), everywhere, computers
     )
     if not (stats := profile.stats):
         return no_games(t, profile, name, services.links, request.in_group)
@@ -246,14 +246,14 @@ def _measure(tap: CallbackRequest, number: int) -> Measure:
 
 async def _board(request: Request, choice: BoardChoice | None) -> tuple[Screen, str]:
     """Return the board and, for the asker alone, their own rank if the board cannot show it."""
-    t, reader, now = request.t, _reader(request), request.services.now()
-    view = await request.services.db.read(lambda db: views.leaderboard(db, reader, now, choice))
-    rank = own_rank(t, view, t("You")) if reader.user and not view.marked else ""
+    t, asker, now = request.t, _asker(request), request.services.now()
+    view = await request.services.db.read(lambda db: views.leaderboard(db, asker, now, choice))
+    rank = own_rank(t, view, t("You")) if asker.user and not view.marked else ""
     return board_screen(await request.chat_words(), view, request.in_group), rank
 
 
 async def _history(request: Request, page: int) -> Screen:
-    user, group_id = request.user, _reader(request).group_id
+    user, group_id = request.user, _asker(request).group_id
     matches, older = await request.services.db.read(lambda db: history.matches(db, user.id, group_id, page))
     return history_screen(request.t, user.name, matches, page, older, request.services.links, request.in_group)
 

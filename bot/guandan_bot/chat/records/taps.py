@@ -23,7 +23,7 @@ class ShowBoard(Tap, frozen=True, tag="rb"):
 
 
 class ListMe(Tap, frozen=True, tag="rl"):
-    """On the board for everywhere, which is then shown again."""
+    """Shows or hides the person's name on the board for everywhere, which is then drawn again."""
 
     listed: bool
     weekly: bool

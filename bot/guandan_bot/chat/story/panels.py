@@ -16,7 +16,7 @@ from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews, Scene
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.records import boards
-from guandan_data.records.boards import Board, Measure, Page
+from guandan_data.records.boards import BoardKey, BoardPage, Measure
 
 
 class Narrator:
@@ -72,9 +72,9 @@ class Narrator:
             return announcement_screen(self._people.words(reader), view, news, reader.id)
         return announcement_screen(words(view.language), view, news, None)
 
-    async def _winners(self, group_id: int, week: int) -> dict[Board, Page]:
-        def read(db: Connection) -> dict[Board, Page]:
-            closed = [Board(group_id, week, measure) for measure in Measure]
+    async def _winners(self, group_id: int, week: int) -> dict[BoardKey, BoardPage]:
+        def read(db: Connection) -> dict[BoardKey, BoardPage]:
+            closed = [BoardKey(group_id, week, measure) for measure in Measure]
             return {each: boards.page(db, each) for each in closed}
 
         return await self._db.read(read)

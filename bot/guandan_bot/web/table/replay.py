@@ -20,12 +20,12 @@ from guandan_engine.state import Match, evolve
 from guandan_engine.view import public_view
 
 
-def find(db: Connection, user_id: int, table_id: int, number: int) -> tuple[history.Replay, int | None]:
+def find(db: Connection, user_id: int, table_id: int, number: int) -> tuple[history.PastDeal, int | None]:
     """Return the deal and the reader's account. Raises Refusal."""
     return views.replay(db, user_id, table_id, number), accounts.find(db, user_id)
 
 
-def replay_of(t: Translator, past: history.Replay, account: int | None) -> Replay:
+def replay_of(t: Translator, past: history.PastDeal, account: int | None) -> Replay:
     players = [_player(person) if person else None for person in past.seats]
     names = Names(t, players, first_seats=first_seats(past.rules, past.number))
     sitters = [Sitter(plain(names(seat)), "person" if players[seat] else "computer") for seat in SEATS]
@@ -43,11 +43,11 @@ def replay_of(t: Translator, past: history.Replay, account: int | None) -> Repla
     return Replay(about, seat, list(_frames(t, past, names)), [*actions, Action("open", t("Done"), to="")])
 
 
-def _player(person: accounts.Person) -> Player:
+def _player(person: accounts.AccountHolder) -> Player:
     return FORMER_PLAYER if person.name is None else Player(person.account, person.name)
 
 
-def _frames(t: Translator, past: history.Replay, names: Names) -> Iterator[Frame]:
+def _frames(t: Translator, past: history.PastDeal, names: Names) -> Iterator[Frame]:
     match, shown = Match(past.rules), None
     for event, following in zip(past.events, [*past.events[1:], None], strict=True):
         match = evolve(match, event)

@@ -60,7 +60,7 @@ def _solvers(t: Translator, named: list[Solver], solvers: int) -> str:
     lines = [t("<b>Solved here: {n}</b> (⭐ first attempt, 🔥 days in a row)", n=solvers)]
     for solver in named:
         streak = f" 🔥{solver.streak}" if solver.streak > 1 else ""
-        lines.append(f"{'⭐' if solver.first_go else '✅'} {short_name(solver.name)}{streak}")
+        lines.append(f"{'⭐' if solver.first_attempt else '✅'} {short_name(solver.name)}{streak}")
     if solvers > len(named):
         lines.append("…")
     return "\n".join(lines)

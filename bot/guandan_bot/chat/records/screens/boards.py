@@ -10,7 +10,7 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.records.views import Leaderboard
 from guandan_bot.wording.outcome import signed
 from guandan_bot.wording.records import names_by_account, scope_name
-from guandan_data.records.boards import ALL_TIME, EVERYWHERE, Board, Line, Measure, Page
+from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, BoardLine, BoardPage, Measure
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 MOST_WINNERS = 6
@@ -76,7 +76,7 @@ def own_rank(t: Translator, view: Leaderboard, who: str) -> str:
     return f"👤 {who} · <b>{place}</b> · {_score(board, page.own.score)}"
 
 
-def winners_text(t: Translator, pages: Mapping[Board, Page], week: int, links: Links) -> str:
+def winners_text(t: Translator, pages: Mapping[BoardKey, BoardPage], week: int, links: Links) -> str:
     lines = [t("🏆 <b>The week's winners</b> ({days})", days=_days(t, week))]
     names = names_by_account(t, (line.person for page in pages.values() for line in page.lines))
     for board, page in pages.items():
@@ -88,7 +88,7 @@ def winners_text(t: Translator, pages: Mapping[Board, Page], week: int, links: L
     return "\n".join([*lines, "", t("A new week has begun: {command}", command=links.command("leaderboard"))])
 
 
-def _title(t: Translator, board: Board) -> str:
+def _title(t: Translator, board: BoardKey) -> str:
     return t((_ALL_TIME if board.week == ALL_TIME else _WEEKLY)[board.measure])
 
 
@@ -97,18 +97,18 @@ def _days(t: Translator, week: int) -> str:
     return t("{first:%b} {first.day} – {last:%b} {last.day}", first=first, last=last)
 
 
-def _score(board: Board, score: int) -> str:
+def _score(board: BoardKey, score: int) -> str:
     if board.week == ALL_TIME and board.measure == Measure.RATING:
         return str(score)
     return f"{score:,}" if board.week == ALL_TIME and board.measure == Measure.COINS else signed(score)
 
 
-def _line(board: Board, line: Line, name: str) -> str:
+def _line(board: BoardKey, line: BoardLine, name: str) -> str:
     return f"{MEDALS.get(line.rank) or f'{line.rank}.'} {name} · {_score(board, line.score)}"
 
 
-def _arrows(t: Translator, top: ShowBoard, page: Page) -> Row:
-    def beside(line: Line, up: bool) -> ShowBoard:
+def _arrows(t: Translator, top: ShowBoard, page: BoardPage) -> Row:
+    def beside(line: BoardLine, up: bool) -> ShowBoard:
         return ShowBoard(top.everywhere, top.weekly, top.measure, line.score, line.person.account, up)
 
     row = [Button(t("‹ Higher"), beside(page.lines[0], True))] if page.more_above else []

@@ -9,7 +9,7 @@ from guandan_bot.wording.cards import card_text, cards_text, play_text
 from guandan_bot.wording.names import PLACES, TEAM_MARKS, TEAMS, told_apart
 from guandan_bot.wording.outcome import signed
 from guandan_bot.wording.records import seat_names
-from guandan_data.records.history import Replay
+from guandan_data.records.history import PastDeal
 from guandan_engine.cards import SEATS, Level, in_order, team_of
 from guandan_engine.events import DealEnded, Event, Hands, Passed, Played, TrickWon, Turn
 from guandan_engine.notation import write_rank
@@ -17,7 +17,7 @@ from guandan_engine.rules import Rules
 from guandan_engine.state import Deal, Match, evolve, fold
 
 
-def replay_screen(t: Translator, replay: Replay, step: int) -> Screen:
+def replay_screen(t: Translator, replay: PastDeal, step: int) -> Screen:
     pages = replay_pages(t, replay.rules, seat_names(t, replay.seats, replay.first_seats), replay.events)
     table, deal = replay.table_id, replay.number
     last = len(pages) - 1
@@ -37,7 +37,7 @@ def replay_screen(t: Translator, replay: Replay, step: int) -> Screen:
 
 
 def replay_pages(t: Translator, rules: Rules, names: Sequence[str], events: Sequence[Event]) -> list[str]:
-    """The deal as dealt, each trick under the hands that it began with, and the result. `names` are HTML."""
+    """Write the deal as dealt, each trick under the hands that it began with, and the result. `names` are HTML."""
     names = [TEAM_MARKS[team_of(seat)] + name for seat, name in zip(SEATS, told_apart(names), strict=True)]
     match = fold(Match(rules), events[:1])
     dealt = match.hands
