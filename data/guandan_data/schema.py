@@ -75,11 +75,11 @@ def upgrade(db: sqlite3.Connection, path: Path, version: int) -> None:
     if version:
         copy(path, path.with_name(f"{path.name}.format{version}.bak"))
     try:
-        with db:
-            db.execute("BEGIN IMMEDIATE")
-            _migrate(db, version)
-    except Exception as error:
-        # A migration in Python can fail in any way on a damaged row.
+        db.execute("BEGIN IMMEDIATE")
+        _migrate(db, version)
+        db.execute("COMMIT")
+    except Exception as error:  # a migration in Python can fail in any way on a damaged row
+        db.rollback()
         raise Unusable(f"{path} could not be upgraded ({error}) and was left as it is.") from error
 
 
