@@ -15,7 +15,7 @@ from random import Random
 from statistics import fmean, median
 
 from benchmarks.soundness import check_puzzles
-from guandan_bot.computer.desk import unsearched
+from guandan_bot.computer.worker import unsearched
 from guandan_engine.computer import easy, master, review, steady, strong
 from guandan_engine.computer.advice import Position, advise
 from guandan_engine.computer.strengths import Chooser

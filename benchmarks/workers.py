@@ -10,7 +10,7 @@ import time
 from random import Random
 
 from guandan_bot.computer.pool import Pool
-from guandan_bot.computer.questions import Priority, Search
+from guandan_bot.computer.questions import Priority, SearchExtent
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.settings import Settings
 from guandan_engine.cards import SEATS
@@ -69,7 +69,7 @@ async def _trial(pool: Pool, tables: int, moves: int) -> dict[str, float]:
     return {
         "tables": tables,
         "workers": pool.ready,
-        **{outcome.value: pool.searched[Priority.MOVE, outcome] for outcome in Search},
+        **{outcome.value: pool.searched[Priority.MOVE, outcome] for outcome in SearchExtent},
         "cpu_s": round(pool.cpu[Priority.MOVE], 2),
         "longest_master_answer_s": round(max(masters), 3),
         "longest_strong_answer_s": round(plain, 3),

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from guandan_bot.app import App, World, running
-from guandan_bot.computer.questions import Answer, Question
+from guandan_bot.computer.questions import Question, WorkerAnswer
 from guandan_bot.computer.thinker import Worker
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Limits, Telegram, virtual_time
 from guandan_bot.settings import Rates, Settings
@@ -52,7 +52,7 @@ class NoWorker:
     async def run(self) -> None:
         pass
 
-    async def ask(self, question: Question) -> Answer | None:
+    async def ask(self, question: Question) -> WorkerAnswer | None:
         return None
 
 
@@ -67,8 +67,8 @@ class InlineWorker(NoWorker):
     def __init__(self, rounds: int = 1) -> None:
         self.rounds = rounds
 
-    async def ask(self, question: Question) -> Answer | None:
-        from guandan_bot.computer.desk import answer
+    async def ask(self, question: Question) -> WorkerAnswer | None:
+        from guandan_bot.computer.worker import answer
 
         return answer(question, rounds(self.rounds if question.search_cpu else 0))
 

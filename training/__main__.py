@@ -9,18 +9,18 @@ from pathlib import Path
 # Each worker is one process with one thread. This must be set before numpy loads.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from guandan_engine.computer.master import company, guesser
+from guandan_engine.computer.master import guesser, opponent_styles
 from guandan_engine.computer.strong import network
 from training.calibration import ship
 from training.duel import duel
 from training.guessing import train_guesser
 from training.puzzles.miner import SHIPPED_BOOK, mine
 from training.small_players import imitate_steady, self_play, train_small
-from training.trainer import Settings, train
+from training.trainer import TrainingSettings, train
 
 
 def main() -> None:
-    usual = Settings()
+    usual = TrainingSettings()
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("train", help="train, or go on from the folder's checkpoint")
@@ -51,8 +51,8 @@ def main() -> None:
     book.add_argument("--seed", type=int, default=0)
     for name, purpose, shipped, minutes in (
         ("guesser", "train the network that guesses the hidden hands", guesser.SHIPPED, 10),
-        ("novice", "train a small player for the playouts, by self-play", company.NOVICE, 3),
-        ("mimic", "train a small player for the playouts, to play as steady does", company.MIMIC, 3),
+        ("novice", "train a small player for the playouts, by self-play", opponent_styles.NOVICE, 3),
+        ("mimic", "train a small player for the playouts, to play as steady does", opponent_styles.MIMIC, 3),
     ):
         teach = commands.add_parser(name, help=purpose)
         teach.add_argument("target", type=Path, nargs="?", default=shipped)
@@ -80,7 +80,7 @@ def main() -> None:
         print(json.dumps(train_small(self_play if command == "novice" else imitate_steady, **args)))
     elif command == "train":
         folder, start = args.pop("folder"), args.pop("start")
-        train(folder, Settings(**args), start)
+        train(folder, TrainingSettings(**args), start)
     else:
         first, second = network.load(args.pop("first")), network.load(args.pop("second"))
         print(json.dumps(duel(first, second, **args)))

@@ -1,4 +1,4 @@
-"""Teach the guesser where the unseen cards lie, from deals played in mixed company."""
+"""Teach the guesser where the unseen cards lie, from deals played in mixed styles."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,21 +8,21 @@ import numpy as np
 
 from guandan_engine.computer.master import draft as d
 from guandan_engine.computer.master.clues import FLUSH, IN_ROW, LOTS, ROW
-from guandan_engine.computer.master.company import Decisions, Style, pick_styles, styled_scores
 from guandan_engine.computer.master.draft import COPIES, DRAFT, Draft
 from guandan_engine.computer.master.guesser import FLUSH_CASES, describe_flush, describe_lot, describe_seats
+from guandan_engine.computer.master.opponent_styles import Decisions, Style, pick_styles, styled_scores
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.encoding import POSITION
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
 from guandan_engine.computer.strong.split import flushes
-from guandan_engine.computer.strong.table import NOBODY, Table
+from guandan_engine.computer.strong.table import NOBODY, TableRecord
 from training.deal_batch import DealBatch, advance, best_of, open_batch
 from training.fitting import fit, half_precision, write_compressed
 from training.learning import layer_gradient, through_rectifier
 
 LAYERS = {"first": (ROW, 192), "second": (192, 96), "copies": (96, COPIES)}
-_COMPANY = {
+_STYLE_SHARES = {
     Style.EXACT: 0.3,
     Style.LOOSE: 0.1,
     Style.CARELESS: 0.05,
@@ -37,7 +37,7 @@ _RATE = 4e-3
 
 
 class Questions(NamedTuple):
-    """Each asks how many of a lot each hidden seat has, or what straight flush one seat has."""
+    """Training questions. Each asks how many of a lot each hidden seat has, or what straight flush one seat has."""
 
     rows: Floats
     # [question, 3]: the row of each seat, or -1. A question about a flush has one row.
@@ -59,12 +59,12 @@ def blank_questions(positions: int) -> Questions:
 
 
 @compiled
-def _unplaced(draft: Draft, table: Table, seat: int) -> tuple[int, int]:
+def _unplaced(draft: Draft, table: TableRecord, seat: int) -> tuple[int, int]:
     return b.without(table.one[seat], table.two[seat], draft.one[seat], draft.two[seat])
 
 
 @compiled
-def _true_flush(draft: Draft, table: Table, seat: int) -> int:
+def _true_flush(draft: Draft, table: TableRecord, seat: int) -> int:
     """The natural cards of the seat's straight flush that needs the fewest wilds, or 0."""
     one, two = _unplaced(draft, table, seat)
     one, _, wilds = b.naturals(one, two, table.level)
@@ -87,7 +87,7 @@ def _add_row(questions: Questions, other: int, clues: Floats) -> Floats:
 
 
 @compiled
-def _ask_position(questions: Questions, table: Table, draft: Draft, clues: Floats) -> None:
+def _ask_position(questions: Questions, table: TableRecord, draft: Draft, clues: Floats) -> None:
     """Deal the true hands as a guess would be dealt, and keep each question that has more than one answer."""
     even, picks = np.ones((3, COPIES), np.float32), np.zeros(FLUSH_CASES, np.int64)
     for other in range(3):
@@ -180,7 +180,7 @@ def lessons(seed: int, tables: int = _TABLES, positions: int = _POSITIONS) -> It
     while True:
         advance(batch, chosen, results, seen)
         new = results != 0
-        styles[new] = pick_styles(_COMPANY, 4 * new.sum(), rng).reshape(-1, 4)
+        styles[new] = pick_styles(_STYLE_SHARES, 4 * new.sum(), rng).reshape(-1, 4)
         chosen = best_of(styled_scores(due, styles[playing, batch.tables["turn"]]), batch.starts)
         shares = np.where(batch.tables["left"].sum(axis=1) <= _LATE, _LATE_SHARE, _EARLY_SHARE)
         picked = np.flatnonzero((rng.random(tables) < shares) & (batch.tables["giving_to"] == NOBODY))

@@ -26,7 +26,7 @@ from training.duel import duel
 from training.fitting import fit, half_precision, write_compressed
 from training.learning import critic_gradients, fresh_weights, imitation_gradients, layer_sizes, player_gradients
 from training.selfplay import SelfPlay
-from training.trainer import Settings
+from training.trainer import TrainingSettings
 
 _LAYERS = layer_sizes(trunk=128, joint=64, judged=32, critic=(128, 32))
 # The layers that choosing a move needs. The others serve only in training.
@@ -46,7 +46,7 @@ class Example(NamedTuple):
 
 
 def self_play(weights: Weights, seed: int) -> Iterator[Weights]:
-    usual = Settings()
+    usual = TrainingSettings()
     play = SelfPlay(seed, usual.tables, usual.steps)
     while True:
         for batch in play.round(weights, usual.batches, usual.patience, usual.doubt):
@@ -54,7 +54,7 @@ def self_play(weights: Weights, seed: int) -> Iterator[Weights]:
 
 
 def _example(view: SeatView, move: Move) -> Example | None:
-    """None where there was no choice, or the move is not among the network's options."""
+    """Return a training example, or None where there was no choice or the network does not list the move."""
     stack, options = np.empty(STACK_SHAPE, np.int64), records(ROOM, OPTION)
     table = table_of(view, stack)
     found = list_moves(table, options, stack)

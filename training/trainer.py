@@ -29,8 +29,8 @@ _AVERAGE_SECONDS = 90
 
 
 @dataclass(frozen=True)
-class Settings:
-    """A pair of numbers moves in a straight line from the first to the second over the run."""
+class TrainingSettings:
+    """A run's settings. A pair of numbers moves in a straight line from the first to the second over the run."""
 
     seed: int = 0
     minutes: float = 60
@@ -60,7 +60,7 @@ def _views(memory: Any) -> Weights:
     return weights
 
 
-def _work(number: int, settings: Settings, memory: Any, began: float, reports: Any) -> None:
+def _work(number: int, settings: TrainingSettings, memory: Any, began: float, reports: Any) -> None:
     shared, parent = _views(memory), multiprocessing.parent_process()
     optimisers = {name: Soap(matrix.shape) for name, matrix in shared.items()}
     # The time already trained is part of the seed, so that a resumed run meets new deals.
@@ -96,7 +96,7 @@ def _next_report(reports: Any, workers: Sequence[BaseProcess]) -> Any:
     raise RuntimeError("a worker failed; the same command goes on from the last checkpoint")
 
 
-def train(folder: Path, settings: Settings, start: Path | None = None) -> None:
+def train(folder: Path, settings: TrainingSettings, start: Path | None = None) -> None:
     """Train in a folder, going on from its checkpoint if it has one, else from `start`, else from random weights."""
     folder.mkdir(parents=True, exist_ok=True)
     checkpoint, progress = folder / "checkpoint.npz", folder / "progress.json"

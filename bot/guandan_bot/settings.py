@@ -154,8 +154,8 @@ def read_env_file(path: Path) -> dict[str, str]:
     if text is None:
         raise BadSetting(f"{path} is not UTF-8, UTF-16 or GBK text. Save it as UTF-8.")
     values = {}
-    for name, value, (source, line), error in parse_stream(io.StringIO(text.translate(_PLAIN_SIGNS), newline=None)):
-        if error or (name and value is None):
+    for name, value, (source, line), is_bad in parse_stream(io.StringIO(text.translate(_PLAIN_SIGNS), newline=None)):
+        if is_bad or (name and value is None):
             line += source.removesuffix(source.lstrip()).count("\n")
             raise BadSetting(f"Line {line} of {path} should look like NAME=value, in a file saved as UTF-8.")
         if name and value and value.strip():

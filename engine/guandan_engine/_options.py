@@ -14,7 +14,7 @@ from guandan_engine.combos import Kind, Play, beats, readings
 _SPARE_PAIRS = 3
 
 
-class Option(NamedTuple):
+class CandidatePlay(NamedTuple):
     play: Play
     # The turns by which the hand is better off without these cards.
     gain: float
@@ -25,7 +25,7 @@ class Option(NamedTuple):
 
 def options(
     hand: tuple[Card, ...], level: Level, over: Play | None, arrangement: Arrangement, locked: Locked = ()
-) -> list[Option]:
+) -> list[CandidatePlay]:
     """The arrangement's legal groups, then other legal plays that break no locked group."""
     free = tuple(sorted(without(hand, chain(*locked))))
     plans = best_plans(free, level)
@@ -37,7 +37,7 @@ def options(
     for play in dict.fromkeys(chain(groups, kept, others)):
         cost = play_cost(play, level)
         gain = cost if play in kept else plans[0].cost - cost_without(plans, play.cards, level)
-        found.append(Option(play, gain, max(0.0, cost - gain), play in groups or play in kept))
+        found.append(CandidatePlay(play, gain, max(0.0, cost - gain), play in groups or play in kept))
     return found
 
 

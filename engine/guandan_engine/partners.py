@@ -34,7 +34,7 @@ def leaders(totals: Sequence[int]) -> tuple[Seat, ...]:
 
 
 def first_leader_out(result: DealEnded) -> Seat:
-    """Who wins a deciding deal. If they are both last, it is the one with fewer cards, then the next to play."""
+    """Return who wins a deciding deal. If they are both last, it is the one with fewer cards, then the next to play."""
 
     def order(seat: Seat) -> tuple[int, int, int]:
         return result.place(seat), len(result.left[seat]), (seat - result.out[-1]) % len(SEATS)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from guandan_engine import _sparing
-from guandan_engine._options import Option, options
+from guandan_engine._options import CandidatePlay, options
 from guandan_engine._split import best_plans, cost_without
 from guandan_engine._suits import SuitChooser, ranks_and_wilds
 from guandan_engine.arrange import Arrangement, Locked, arrange
@@ -34,11 +34,11 @@ def suggestions(
     """
     level, over = view.level, view.over
 
-    def place(option: Option) -> tuple[int, ...]:
+    def place(option: CandidatePlay) -> tuple[int, ...]:
         sensible = option.grouped or (over is not None and option.harm <= _SLIGHT)
         return option.play.is_bomb, not sensible, *_by_kind(option.play, level)
 
-    chosen: list[Option] = []
+    chosen: list[CandidatePlay] = []
     shapes = set()
     for option in _likeliest_first(view, arrangement, locked):
         play, shape = option.play, ranks_and_wilds(option.play, level)
@@ -129,11 +129,11 @@ def _in_unlocked_suits(play: Play, view: SeatView, arrangement: Arrangement, loc
     return play
 
 
-def _likeliest_first(view: SeatView, arrangement: Arrangement, locked: Locked) -> list[Option]:
+def _likeliest_first(view: SeatView, arrangement: Arrangement, locked: Locked) -> list[CandidatePlay]:
     level, over = view.level, view.over
     found = sorted(options(view.hand, level, over, arrangement, locked), key=_doubt)
     groups = [option for option in found if option.play in arrangement]
-    last = [Option(play, 0.0, 0.0, True) for play in readings(view.hand, level, over)[:1]]
+    last = [CandidatePlay(play, 0.0, 0.0, True) for play in readings(view.hand, level, over)[:1]]
     # However many cheaper plays there are, there is room for a bomb.
     bomb = [option for option in found if option.play.is_bomb][:1] if over else []
     # With few cards left any play may be needed.
@@ -141,13 +141,13 @@ def _likeliest_first(view: SeatView, arrangement: Arrangement, locked: Locked) -
     return [*last, *groups[:1], *bomb, *groups, *likely, *found[:3]]
 
 
-def _has_bombs_enough(chosen: list[Option], arrangement: Arrangement) -> bool:
-    """Every way to make a bomb with a wild would be a wall of them."""
+def _has_bombs_enough(chosen: list[CandidatePlay], arrangement: Arrangement) -> bool:
+    """Say whether to stop listing bombs, as every way to make one with a wild would be a wall of them."""
     return sum(option.play.is_bomb and option.play not in arrangement for option in chosen) >= _MOST_MADE_UP_BOMBS
 
 
 def _same_but_for_suits(play: Play, other: Play, level: Level) -> bool:
-    """A straight flush is known by its suit."""
+    """Compare two plays without their suits, except that a straight flush is known by its suit."""
     if (play.kind, play.rank) != (other.kind, other.rank):
         return False
     if play.kind is Kind.STRAIGHT_FLUSH:
@@ -155,7 +155,7 @@ def _same_but_for_suits(play: Play, other: Play, level: Level) -> bool:
     return ranks_and_wilds(play, level) == ranks_and_wilds(other, level)
 
 
-def _doubt(option: Option) -> float:
+def _doubt(option: CandidatePlay) -> float:
     """How unlikely a good player is to want this play."""
     if option.grouped:
         return -1 - option.gain / 10

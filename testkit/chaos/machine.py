@@ -12,7 +12,7 @@ import msgspec
 from telegram.error import NetworkError
 
 from guandan_bot.app import World, running
-from guandan_bot.computer.questions import Answer, Question, WireChoice
+from guandan_bot.computer.questions import Question, WireChoice, WorkerAnswer
 from guandan_bot.sandbox import InProcessRequest, Telegram
 from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.settings import Settings
@@ -239,7 +239,7 @@ class _Worker:
     async def run(self) -> None:
         pass
 
-    async def ask(self, question: Question) -> Answer | None:
+    async def ask(self, question: Question) -> WorkerAnswer | None:
         machine, decision = self._machine, question.view.decision
         if not self._life.killed:
             machine.observer.asked(question)
@@ -252,13 +252,13 @@ class _Worker:
                 return None
             case "nonsense":
                 nonsense = machine.rng.choice(_NONSENSE)
-                return Answer(tuple(WireChoice(to_wire(move, decision), value) for move, value in nonsense))
+                return WorkerAnswer(tuple(WireChoice(to_wire(move, decision), value) for move, value in nonsense))
             case "raising":
                 raise BrokenPipeError
         await asyncio.sleep(0.05)
         moves = legal_moves(question.view)
         best = WireChoice(to_wire(max(moves, key=_shed), decision), 1)
-        return Answer((best, WireChoice(question.also)) if question.also else (best,))
+        return WorkerAnswer((best, WireChoice(question.also)) if question.also else (best,))
 
 
 def _shed(move: object) -> int:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.wording.advice import FACTS, evidence_lines, fact_text, move_label
 from guandan_engine.computer import steady
-from guandan_engine.computer.advice import Clue, Flaw, Goal, Odds, Position, advise, clue_for, flaws, merits
+from guandan_engine.computer.advice import Clue, Flaw, Milestone, Odds, Position, advise, clue_for, flaws, merits
 from guandan_engine.computer.analysis import Analysis, Choice, Playouts
 from guandan_engine.computer.reasons import Reason
 from guandan_engine.deal import legal_moves
@@ -135,12 +135,12 @@ KING = play_of("♠K")
 @pytest.mark.parametrize(
     ("advised", "other", "lead", "odds"),
     [
-        (played_out(0.72), played_out(0.41), 0.3, Odds(Goal.FIRST, 7, KING, 4)),
-        (played_out(0.7, 0.5), played_out(0.65, 0.2), 0.3, Odds(Goal.ONE_TWO, 5, KING, 2)),
-        (played_out(0.56), played_out(0.54), 0.05, Odds(Goal.FIRST, 6)),
-        (played_out(0.4), played_out(0.7), 0.3, Odds(Goal.FIRST, 4)),
-        (played_out(0.6, deals=16), played_out(0.4, deals=16), 0.3, Odds(Goal.FIRST, 6)),
-        (played_out(0.5), played_out(0.55), 0.6, Odds(Goal.FIRST, 5)),
+        (played_out(0.72), played_out(0.41), 0.3, Odds(Milestone.FIRST, 7, KING, 4)),
+        (played_out(0.7, 0.5), played_out(0.65, 0.2), 0.3, Odds(Milestone.ONE_TWO, 5, KING, 2)),
+        (played_out(0.56), played_out(0.54), 0.05, Odds(Milestone.FIRST, 6)),
+        (played_out(0.4), played_out(0.7), 0.3, Odds(Milestone.FIRST, 4)),
+        (played_out(0.6, deals=16), played_out(0.4, deals=16), 0.3, Odds(Milestone.FIRST, 6)),
+        (played_out(0.5), played_out(0.55), 0.6, Odds(Milestone.FIRST, 5)),
         (played_out(0.9, deals=8), played_out(0.1, deals=8), 0.3, None),
     ],
 )
@@ -185,7 +185,7 @@ def test_once_an_opponent_is_out_the_figures_tell_a_small_loss_from_a_larger_one
     view = seat_view(after(deal_from(f"♠7 | ♠4 ♦5 ♠K | {MANY} | {MANY}"), "♠7"), 1)
     king, passing = (Playouts(96, 0, 0, 0, 0.1, 0.2, last) for last in (0.3, 0.7))
     analysis = Analysis((Choice(KING, -1.4, king), Choice(Pass(), -1.8, passing)))
-    assert advise(Position(view), KING, analysis).odds == Odds(Goal.TEAM_NOT_LAST, 7, Pass(), 3)
+    assert advise(Position(view), KING, analysis).odds == Odds(Milestone.TEAM_NOT_LAST, 7, Pass(), 3)
 
 
 def test_even_the_first_hint_says_that_it_breaks_up_a_bomb():

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from guandan_engine.cards import ACE, TEN
 from guandan_engine.computer import master, strong
 from guandan_engine.computer.master import guesser, search
-from guandan_engine.computer.master.manners import demerits
 from guandan_engine.computer.master.position import position_of
+from guandan_engine.computer.master.tie_breaks import demerits
 from guandan_engine.computer.strong.player import opinion
 from guandan_engine.deal import decide, fault_in, legal_moves
 from guandan_engine.events import Standing

@@ -10,13 +10,13 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.app.monitor import pool_metrics
-from guandan_bot.computer import machine
+from guandan_bot.computer import process
 from guandan_bot.computer.allowance import A_DEAL, A_MOVE, Limit, allowance
-from guandan_bot.computer.desk import Desk, answer
 from guandan_bot.computer.local import MeteredMaster
 from guandan_bot.computer.pool import Pool
-from guandan_bot.computer.questions import Answer, Priority, Question, Search, WireChoice
+from guandan_bot.computer.questions import Priority, Question, SearchExtent, WireChoice, WorkerAnswer
 from guandan_bot.computer.thinker import Thinker
+from guandan_bot.computer.worker import WorkerLoop, answer
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.computer import steady
@@ -34,7 +34,7 @@ def now():
 
 
 class Machine:
-    """Its workers do as a Desk does, but sleep where it would compute."""
+    """Its workers do as a WorkerLoop does, but sleep where it would compute."""
 
     def __init__(self, rounds=10):
         self.rounds, self.starts, self.workers, self.answered = rounds, [], [], []
@@ -73,14 +73,14 @@ class Worker:
             while question.search_cpu and not self.inbox.empty():
                 await self.answer_next()
             if any(limit.is_near() for limit in limits):
-                search = Search.SHORTENED if done else Search.SKIPPED
+                search = SearchExtent.SHORTENED if done else SearchExtent.SKIPPED
                 break
             await asyncio.sleep(ROUND)
-            cpu, search = cpu + ROUND, Search.FULL
+            cpu, search = cpu + ROUND, SearchExtent.FULL
         view = question.view
         choice = WireChoice(to_wire(steady.choose(view, Random(0)), view.decision))
         self.machine.answered.append((view, cpu, search))
-        self.outbox.put_nowait(Answer((choice,), (), question.number, cpu, search))
+        self.outbox.put_nowait(WorkerAnswer((choice,), (), question.number, cpu, search))
 
 
 @asynccontextmanager
@@ -171,7 +171,7 @@ def test_a_plain_move_waits_one_round_and_the_search_that_it_interrupts_is_finis
             await asyncio.sleep(0.1)
             assert await timed(asyncio.gather(*(thinker.choose(VIEW, "strong") for _ in range(20)))) < 2 * ROUND
             assert await review
-            assert pool.searched == {(Priority.REVIEW, Search.FULL): 1}
+            assert pool.searched == {(Priority.REVIEW, SearchExtent.FULL): 1}
 
     virtual_time.run(main())
 
@@ -210,7 +210,7 @@ async def test_with_no_pause_master_does_not_search(club):
     await club.settle(STARTS_IN)
     await club.start("/new 1 master", people=1)
     await club.play_out(club.users[:1])
-    assert set(pool.searched) == {(Priority.MOVE, Search.SKIPPED)}
+    assert set(pool.searched) == {(Priority.MOVE, SearchExtent.SKIPPED)}
 
 
 def test_a_seat_that_uses_all_it_may_still_has_rounds_for_its_last_cards():
@@ -231,20 +231,20 @@ def test_a_desk_answers_between_rounds_and_charges_each_question_its_own_cpu():
                 break
             clock[0] += ROUND
             if (question.number, done) == (1, 2):
-                desk.inbox.put(Question(VIEW, number=2))
-                desk.inbox.put(Question(VIEW, "master", number=3))
-        return Answer()
+                worker_loop.inbox.put(Question(VIEW, number=2))
+                worker_loop.inbox.put(Question(VIEW, "master", number=3))
+        return WorkerAnswer()
 
-    desk = Desk(answers.append, lambda: clock[0], lambda: clock[0], think)
+    worker_loop = WorkerLoop(answers.append, lambda: clock[0], lambda: clock[0], think)
     for number, cpu, seconds in (1, 0.5, 1), (4, 0.2, 1), (5, 1, 0.2):
-        desk.inbox.put(Question(VIEW, "master", search_cpu=cpu, search_time=seconds, number=number))
-        desk.answer_next()
+        worker_loop.inbox.put(Question(VIEW, "master", search_cpu=cpu, search_time=seconds, number=number))
+        worker_loop.answer_next()
     assert [(answer.number, round(answer.cpu, 3), answer.search) for answer in answers] == [
         (2, 0.1, None),
-        (3, QUICK, Search.SKIPPED),
-        (1, 0.402, Search.FULL),
-        (4, 0.162, Search.SHORTENED),
-        (5, 0.162, Search.SHORTENED),
+        (3, QUICK, SearchExtent.SKIPPED),
+        (1, 0.402, SearchExtent.FULL),
+        (4, 0.162, SearchExtent.SHORTENED),
+        (5, 0.162, SearchExtent.SHORTENED),
     ]
 
 
@@ -280,13 +280,13 @@ def test_the_agents_master_keeps_both_limits_by_its_cpu_clock_and_is_seeded_by_t
     ],
 )
 def test_the_pool_fits_the_cores_and_memory_that_the_bot_may_use(cores, files, workers, tmp_path, monkeypatch):
-    monkeypatch.setattr(machine, "_cores", lambda: cores)
-    monkeypatch.setattr(machine, "_memory", lambda: 64 << 30)
+    monkeypatch.setattr(process, "_cores", lambda: cores)
+    monkeypatch.setattr(process, "_memory", lambda: 64 << 30)
     files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
     for name, text in (files | {"proc/self/cgroup": "0::/system.slice/guandan.service\n"}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert machine.room_for_workers(tmp_path) == workers
+    assert process.room_for_workers(tmp_path) == workers
 
 
 async def test_a_position_that_trips_the_player_costs_one_answer_and_not_the_worker(caplog):
@@ -295,12 +295,12 @@ async def test_a_position_that_trips_the_player_costs_one_answer_and_not_the_wor
 
     class Tripping:
         async def ask(self, question):
-            desk.inbox.put(question)
-            desk.answer_next()
+            worker_loop.inbox.put(question)
+            worker_loop.answer_next()
             return answers.pop()
 
     answers = []
-    desk, thinker = Desk(answers.append, lambda: 0, lambda: 0, think), Thinker(Tripping(), Random(0))
+    worker_loop, thinker = WorkerLoop(answers.append, lambda: 0, lambda: 0, think), Thinker(Tripping(), Random(0))
     assert await thinker.analyse(VIEW) is None
     assert await thinker.choose(VIEW, "strong") == steady.choose(VIEW, Random(0))
     assert caplog.messages == ["The computer player failed on one position (IndexError)."] * 2
@@ -310,7 +310,7 @@ def test_two_reviews_on_one_worker_wait_their_turns_and_neither_keeps_it_over_a_
     async def main():
         async with pool_on(Machine(rounds=20)) as (pool, thinker):
             await asyncio.gather(*(thinker.analyse(VIEW, priority=Priority.REVIEW) for _ in range(2)))
-            assert pool.searched == {(Priority.REVIEW, Search.FULL): 2}
+            assert pool.searched == {(Priority.REVIEW, SearchExtent.FULL): 2}
         async with pool_on(Machine(rounds=10**6)) as (pool, thinker):
             assert await timed(pool.ask(Question(VIEW, analysed=True, search_cpu=3, search_time=3))) < 1
 

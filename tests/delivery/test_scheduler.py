@@ -8,7 +8,7 @@ import pytest
 from guandan_bot.chat.delivery.errors import Throttled
 from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import Urgency
-from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
 from guandan_bot.chat.screen import Screen
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.settings import Settings
@@ -26,7 +26,7 @@ class Messages:
     async def run(self):
         self.sent.append(self.letter)
         self.left -= 1
-        return Outcome.MORE if self.left else Outcome.SENT
+        return JobResult.MORE if self.left else JobResult.SENT
 
 
 def order_of(chat_id, *jobs):
@@ -83,7 +83,7 @@ class Endless:
         self.times.append(asyncio.get_running_loop().time())
         if len(self.times) == 1:
             raise Throttled(30)
-        return Outcome.MORE
+        return JobResult.MORE
 
 
 def test_a_429_halves_that_chats_rate_which_recovers_slowly():

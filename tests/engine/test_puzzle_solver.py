@@ -14,7 +14,7 @@ from guandan_engine.notation import read_cards, read_level
 from guandan_engine.puzzles import Goal, best_move, can_win, line_after
 from guandan_engine.puzzles._choices import every_play, stand_ins
 from guandan_engine.puzzles._puzzle import Endgame
-from guandan_engine.puzzles._search import Search, TooLarge
+from guandan_engine.puzzles._search import Solver, TooLarge
 from guandan_engine.state import fold
 from tests.engine.positions import crowded_hand
 from tests.hands import after, play_of
@@ -94,6 +94,6 @@ def test_a_lost_defender_still_beats_what_it_can():
 
 def test_a_search_stops_at_its_limit():
     game = endgame(Goal.FIRST, "♠3 ♠5 ♠7 ♠9 | ♦4 ♦6 ♦8 ♦10 | ♣3 ♣5 ♣7 ♣9 | ♥4 ♥6 ♥8 ♥10")
-    search = Search(game, most_nodes=5)
+    search = Solver(game, most_nodes=5)
     with pytest.raises(TooLarge):
         search.wins(search.node(game.match()))

@@ -357,13 +357,13 @@ def test_stopping_while_a_message_is_on_its_way_still_clears_up(simulate, messag
 
 @pytest.mark.parametrize(("typed", "meant"), [("-100123", -100123), ("42", 42), ("－１００", -100), ("−7", -7)])
 def test_an_id_is_read_as_people_type_it(typed, meant):
-    assert cli._parser().parse_args(["check", "--chat", typed]).chat == meant
+    assert cli.argument_parser().parse_args(["check", "--chat", typed]).chat == meant
 
 
 @pytest.mark.parametrize("typed", ["@club", "0", "", "9" * 30])
 def test_what_is_no_id_is_refused(typed, capsys):
     with pytest.raises(SystemExit):
-        cli._parser().parse_args(["check", "--chat", typed])
+        cli.argument_parser().parse_args(["check", "--chat", typed])
     assert "a chat's id is a number" in capsys.readouterr().err
 
 

@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.chat.hand import taps
-from guandan_bot.computer.desk import answer
 from guandan_bot.computer.questions import Question
+from guandan_bot.computer.worker import answer
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import play
 from guandan_engine.cards import DECK, SEATS, without

@@ -12,7 +12,7 @@ import pytest
 
 from guandan_bot.computer import pool
 from guandan_bot.computer.process import worker_process
-from guandan_bot.computer.questions import BUDGETS, Answer, Priority, Question, WireChoice, frame
+from guandan_bot.computer.questions import BUDGETS, Priority, Question, WireChoice, WorkerAnswer, frame
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.wire import WirePass, WireTribute, to_wire
 from guandan_engine.combos import Kind, Play
@@ -61,7 +61,7 @@ def let_go(folder):
 class Answering:
     def __init__(self, answer, guesses=()):
         if isinstance(answer, list):
-            answer = Answer(tuple(WireChoice(*choice) for choice in answer), guesses)
+            answer = WorkerAnswer(tuple(WireChoice(*choice) for choice in answer), guesses)
         self.answer, self.questions = answer, []
 
     async def run(self):
@@ -184,8 +184,8 @@ async def test_a_ranking_without_the_move_asked_about_is_no_ranking():
 async def test_an_analysis_crosses_the_pipe_whole_and_its_guesses_must_fit_the_counts():
     playouts = Playouts(24, 0.5, 0.75, 0.25, 0, 0.125, 0.25)
     guess = after(deal_from("♠3 ♠4 | ♠9 | ♠5 | ♠6"), "♠3").hands
-    sent = Answer((WireChoice(WirePass(VIEW.decision), 1.5, playouts),), (guess,))
-    computer = Thinker(Answering(msgspec.msgpack.decode(frame(sent)[4:], type=Answer)), Random(0))
+    sent = WorkerAnswer((WireChoice(WirePass(VIEW.decision), 1.5, playouts),), (guess,))
+    computer = Thinker(Answering(msgspec.msgpack.decode(frame(sent)[4:], type=WorkerAnswer)), Random(0))
     assert await computer.analyse(VIEW, Pass()) == Analysis((Choice(Pass(), 1.5, playouts),), (guess,))
     assert await computer.analyse(VIEW, STEADY) is None
     computer = Thinker(Answering([(WirePass(VIEW.decision), 0)], (guess[:3],)), Random(0))

@@ -11,7 +11,7 @@ from training.deal_batch import HIDDEN, softmax
 from training.duel import duel
 from training.optimiser import Soap
 from training.selfplay import SelfPlay, surprises
-from training.trainer import Settings, train
+from training.trainer import TrainingSettings, train
 
 EXPLORATION = 0.05
 
@@ -117,7 +117,7 @@ def test_shipping_keeps_the_weights_and_finds_that_worse_scores_lose_levels(tmp_
 @pytest.mark.slow
 def test_a_run_starts_from_the_shipped_weights_and_goes_on_from_its_checkpoint(tmp_path, capsys):
     def run():
-        train(tmp_path, Settings(minutes=0.001, workers=1, tables=8, steps=8, batches=1), start=network.SHIPPED)
+        train(tmp_path, TrainingSettings(minutes=0.001, workers=1, tables=8, steps=8, batches=1), start=network.SHIPPED)
         decisions = json.loads((tmp_path / "progress.json").read_text())["totals"]["decisions"]
         shipped = network.load()["trunk"]
         return decisions, network.load(tmp_path / "checkpoint.npz")["trunk"][:, : shipped.shape[1]] - shipped

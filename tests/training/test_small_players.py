@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from guandan_engine.computer.master import company
+from guandan_engine.computer.master import opponent_styles
 from guandan_engine.computer.strong import network
 from training import fitting, learning, small_players
 from training.__main__ import main
@@ -30,7 +30,7 @@ def test_the_shipped_mimic_chooses_as_steady_does_far_more_often_than_the_networ
     *_, starts, chosen = lesson
     mimic, strong = (
         np.mean(best_of(scores(network.load(path), lesson), starts) == chosen)
-        for path in (company.MIMIC, network.SHIPPED)
+        for path in (opponent_styles.MIMIC, network.SHIPPED)
     )
     assert mimic > max(0.8, strong + 0.08)
 
@@ -59,7 +59,7 @@ def test_a_short_run_writes_a_player_of_the_shipped_size_that_has_learnt(tmp_pat
     monkeypatch.setattr(small_players, "_DUEL_DEALS", 100)
     figures = small_players.train_small(small_players.imitate_steady, tmp_path / "small", minutes=0.5, seed=0)
     written, (*_, starts, chosen) = network.load(tmp_path / "small"), lesson
-    for shipped in map(network.load, (company.NOVICE, company.MIMIC)):
+    for shipped in map(network.load, (opponent_styles.NOVICE, opponent_styles.MIMIC)):
         assert {name: w.shape for name, w in written.items()} == {name: w.shape for name, w in shipped.items()}
     assert figures["deals"] == 100
     untrained = learning.fresh_weights(np.random.default_rng(0), small_players._LAYERS)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import aiohttp
 import pytest
 
-from guandan_bot.cli import check_web
+from guandan_bot.cli import check
 from guandan_bot.settings import Address, Webhook
 from guandan_bot.web import document
 from guandan_bot.web.acceptor import LONGEST_REQUEST
@@ -82,7 +82,7 @@ async def test_it_shares_the_webhooks_port_and_serves_under_a_path(site, client)
 
 async def test_check_tries_the_port_and_the_address_whether_or_not_the_bot_runs(site):
     async def failures(web):
-        return [found for well, _, found in await check_web.findings(web) if not well]
+        return [found for well, _, found in await check.web_findings(web) if not well]
 
     web = site.settings.web
     nowhere = web._replace(url=f"http://127.0.0.1:{free_port()}/")

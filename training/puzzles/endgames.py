@@ -48,7 +48,7 @@ def self_play(rng: Random) -> tuple[Level, list[list[Moment]]]:
 
 
 def endgames(level: Level, moments: list[list[Moment]], rng: Random, tries: int) -> Iterator[Endgame]:
-    """Each takes its hands from moments of its own, since a deal seldom has all four short at once."""
+    """Yield endgames. Each takes its hands from moments of its own, since a deal seldom has all four short at once."""
     # `strong` keeps its bombs to the end, and too many puzzles would turn on one.
     held = [
         [moment for moment in own if moment[1] for _ in range(1 if _has_bomb(moment[1], level) else _PLAIN_HAND_ODDS)]

@@ -11,7 +11,7 @@ from guandan_engine.combos import Play
 from guandan_engine.computer import steady, strong
 from guandan_engine.moves import Move
 from guandan_engine.puzzles._defence import Defence
-from guandan_engine.puzzles._holdings import Option
+from guandan_engine.puzzles._holdings import Continuation
 from guandan_engine.puzzles._puzzle import PARTNER, YOU, Endgame, Puzzle, id_of
 from guandan_engine.puzzles._search import Node, TooLarge
 from guandan_engine.view import seat_view
@@ -86,12 +86,12 @@ def _judged(endgame: Endgame) -> Found:
     return Found(puzzle, fooled)
 
 
-def _wastes_wild(option: Option) -> bool:
-    """The network sometimes would, but it tempts no person."""
+def _wastes_wild(option: Continuation) -> bool:
+    """Say whether a wild goes as a single or in a pair. The network sometimes does that, but it tempts no person."""
     return bool(option.wilds and option.play and len(option.play.cards) <= 2)
 
 
-def _only_winner(defence: Defence, root: Node, level: Level) -> Option:
+def _only_winner(defence: Defence, root: Node, level: Level) -> Continuation:
     """The one move that wins. It must win in any suits, as a player's buttons choose those."""
     options = defence.options(root)
     key = defence.first_winner(root)

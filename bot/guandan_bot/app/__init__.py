@@ -25,8 +25,8 @@ from guandan_bot.chat.guide.handlers.menus import set_menus
 from guandan_bot.chat.routing.dispatch import Dispatcher
 from guandan_bot.chat.routing.housekeeping import announce_weeks, apologise
 from guandan_bot.chat.services import Services
-from guandan_bot.computer.machine import room_for_workers
 from guandan_bot.computer.pool import Pool
+from guandan_bot.computer.process import room_for_workers
 from guandan_bot.computer.thinker import Thinker, Worker
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.runtime.tasks import Tasks
@@ -75,7 +75,7 @@ class App:
 
 @asynccontextmanager
 async def running(settings: Settings, world: World | None = None, *, drop_webhook: bool = False) -> AsyncIterator[App]:
-    """Raises Unusable, CannotListen, BadToken or TokenConflict before it has started."""
+    """Run the bot during the block. At the start it raises Unusable, CannotListen, BadToken or TokenConflict."""
     world, monitor, chores = world or World(), Monitor(), Tasks()
     worker = world.worker or Pool(settings.workers or room_for_workers())
     async with AsyncExitStack() as stack:
@@ -135,7 +135,7 @@ async def _listen(
     hook: webhook.WebhookServer | None,
     acceptor: SocketAcceptor | None,
 ) -> None:
-    """The webhook and the graphical table may share a port."""
+    """Open the ports of the webhook and the graphical table, which may share one."""
     table_app = web.Application()
     if hook and settings.webhook:
         if settings.web and settings.web.listen == settings.webhook.listen:

@@ -22,7 +22,7 @@ class _Membership:
 
 
 def viewer_registry(services: Services, gate: Gate) -> ViewerRegistry:
-    """The stored tables must be back first."""
+    """Build the graphical table's services. The stored tables must have been restored first."""
     web_services = WebServices(
         tables=services.tables,
         tournaments=services.tournaments,

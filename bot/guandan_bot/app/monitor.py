@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from guandan_bot.chat.delivery.intake import Intake
 from guandan_bot.chat.services import Services
 from guandan_bot.computer.pool import Pool
-from guandan_bot.computer.questions import Priority, Search
+from guandan_bot.computer.questions import Priority, SearchExtent
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
 
@@ -32,7 +32,7 @@ class TableLog:
 
 
 class Monitor(Collector):
-    """It answers from the start, while the bot may still be waiting for Telegram."""
+    """Serves /health and /metrics, even while the bot is still waiting for Telegram."""
 
     def __init__(self) -> None:
         self.watched: tuple[Services, Intake] | None = None
@@ -99,7 +99,7 @@ def pool_metrics(pool: Pool) -> Iterator[Metric]:
         purpose = priority.name.lower()
         waiting.add_metric([purpose], pool.waiting(priority))
         cpu.add_metric([purpose], pool.cpu[priority])
-        for outcome in Search:
+        for outcome in SearchExtent:
             searches.add_metric([purpose, outcome.value], pool.searched[priority, outcome])
     yield from (waiting, cpu, searches)
     yield GaugeMetricFamily("guandan_workers", "Workers that are answering.", pool.ready)

@@ -59,7 +59,7 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
 
 
 def allow_many_files() -> None:
-    """Each page holds a socket, and a process usually starts with room for only 1,024."""
+    """Raise the limit on open files, which is usually 1,024, as each page holds a socket."""
     if sys.platform != "win32":
         import resource
 

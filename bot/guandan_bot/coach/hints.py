@@ -27,14 +27,14 @@ class Hint(NamedTuple):
 
 
 class Hints:
-    """A position is searched once, so that each further tap is answered at once and in the same order."""
+    """Ranks a position's moves once, so that each further tap is answered at once and in the same order."""
 
     def __init__(self, thinker: Thinker) -> None:
         self._thinker = thinker
         self._analysed: LRUCache[bytes, Analysis] = LRUCache(POSITIONS_REMEMBERED)
 
     async def after(self, hand: HandView, taken: int) -> Hint:
-        """The one that follows so many at this decision. Raises Refusal where hints are off."""
+        """Return the hint that follows `taken` others at this decision. Raises Refusal where hints are off."""
         if not hand.hints:
             raise Refusal(Why.NO_HINTS)
         view, key = hand.view, blake2b(msgspec.msgpack.encode(hand.view), digest_size=16).digest()

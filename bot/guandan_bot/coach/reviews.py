@@ -68,7 +68,7 @@ class Reviews:
         deliver: Callable[[Review | Refusal], None],
         when_slow: Callable[[], None] = lambda: None,
     ) -> None:
-        """It takes seconds, in which the reader's moves must not wait. A newer order replaces one that is not done."""
+        """Start a review in the background, and `deliver` it. A newer order replaces one that is not done."""
         is_served = reader in self._wanted
         self._wanted[reader] = deal, deliver
         if not is_served:

@@ -13,7 +13,7 @@ Clock = Callable[[], float]
 
 
 def allowance(spent: float, cards: int) -> float:
-    """For the next move of a seat that has spent so much on this deal, and holds so many cards."""
+    """Return the CPU seconds for the next move of a seat that has spent so much, and holds so many cards."""
     searches_to_come = 2 + cards / 4
     return min(A_MOVE, max(0, A_DEAL - _RESERVE - spent) / searches_to_come)
 
@@ -26,7 +26,7 @@ class Limit:
         self._end, self._longest = self._last + seconds, _ROUND
 
     def is_near(self) -> bool:
-        """Whether another round might pass it. Ask before each."""
+        """Say whether another round might pass the limit. Ask before each."""
         now = self._clock()
         self._longest, self._last = max(self._longest, now - self._last), now
         # Rounds differ, and the answer has still to be put together.

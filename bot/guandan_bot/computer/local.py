@@ -11,7 +11,7 @@ from guandan_engine.view import SeatView
 
 
 def player_of(strength: Strength) -> Chooser:
-    """It compiles now, and not while someone waits for its first move."""
+    """Return a computer player, compiled now and not while someone waits for its first move."""
     if strength in ("strong", "master"):
         from guandan_engine.computer import strong
 

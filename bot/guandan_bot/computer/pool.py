@@ -16,7 +16,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from guandan_bot.computer.process import BROKEN, worker_process
-from guandan_bot.computer.questions import LONGEST_SEARCH, Answer, Priority, Question, Search
+from guandan_bot.computer.questions import LONGEST_SEARCH, Priority, Question, SearchExtent, WorkerAnswer
 
 log = logging.getLogger(__name__)
 
@@ -32,47 +32,49 @@ MOST_BESIDE_A_SEARCH = 32
 _SEARCH_ORDER = (Priority.HINT, Priority.MOVE, Priority.REVIEW)
 
 
-class Line(Protocol):
+class WorkerConnection(Protocol):
     def send(self, question: Question) -> None: ...
 
-    async def receive(self) -> Answer:
-        """Raises one of BROKEN when the worker has ended."""
+    async def receive(self) -> WorkerAnswer:
+        """Wait for an answer. Raises one of BROKEN when the worker has ended."""
 
 
 @dataclass(eq=False)
 class _Asked:
     question: Question
     since: float
-    answer: asyncio.Future[Answer | None]
+    answer: asyncio.Future[WorkerAnswer | None]
     sent: float = 0
 
-    def resolve(self, answer: Answer | None) -> None:
+    def resolve(self, answer: WorkerAnswer | None) -> None:
         if not self.answer.done():
             self.answer.set_result(answer)
 
 
 @dataclass(eq=False)
 class _Worker:
-    line: Line
-    patience: asyncio.Timeout
+    connection: WorkerConnection
+    deadline: asyncio.Timeout
     # By number, the oldest first.
     in_hand: dict[int, _Asked] = field(default_factory=dict)
 
     @property
     def has_room(self) -> bool:
-        if self.patience.expired():
+        if self.deadline.expired():
             return False
         searching = any(asked.question.search_cpu for asked in self.in_hand.values())
         return len(self.in_hand) <= (MOST_BESIDE_A_SEARCH if searching else 0)
 
     def expect_answer(self) -> None:
         oldest = next(iter(self.in_hand.values()), None)
-        if not self.patience.expired():
-            self.patience.reschedule(oldest.sent + HUNG_AFTER if oldest else None)
+        if not self.deadline.expired():
+            self.deadline.reschedule(oldest.sent + HUNG_AFTER if oldest else None)
 
 
 class Pool:
-    def __init__(self, size: int, start: Callable[[], AbstractAsyncContextManager[Line]] = worker_process) -> None:
+    def __init__(
+        self, size: int, start: Callable[[], AbstractAsyncContextManager[WorkerConnection]] = worker_process
+    ) -> None:
         self.size, self._start = size, start
         self._workers: list[_Worker] = []
         self._quick: dict[Priority, deque[_Asked]] = {priority: deque() for priority in sorted(Priority)}
@@ -80,7 +82,7 @@ class Pool:
         self._numbers = count(1)
         self._crowded = asyncio.Event()
         # For the metrics.
-        self.searched: Counter[tuple[Priority, Search]] = Counter()
+        self.searched: Counter[tuple[Priority, SearchExtent]] = Counter()
         self.cpu: defaultdict[Priority, float] = defaultdict(float)
 
     @property
@@ -92,7 +94,7 @@ class Pool:
         return len(self._quick[priority]) + len(self._searches[priority])
 
     async def run(self) -> None:
-        """Runs until cancelled. The first worker compiles, and the others load its code when questions have to wait."""
+        """Keep workers going until cancelled. The first compiles, and the others start when questions have to wait."""
         async with asyncio.TaskGroup() as keepers:
             for _ in range(self.size):
                 started = asyncio.Event()
@@ -102,7 +104,7 @@ class Pool:
                 self._crowded.clear()
                 await self._crowded.wait()
 
-    async def ask(self, question: Question) -> Answer | None:
+    async def ask(self, question: Question) -> WorkerAnswer | None:
         loop, priority = asyncio.get_running_loop(), question.priority
         if not self.ready or self.waiting(priority) >= MOST_WAITING:
             return None
@@ -157,18 +159,18 @@ class Pool:
         left = min(LONGEST_SEARCH, max(0, question.search_time - waited))
         worker.in_hand[number] = asked
         worker.expect_answer()
-        worker.line.send(replace(question, number=number, budget=question.budget - waited, search_time=left))
+        worker.connection.send(replace(question, number=number, budget=question.budget - waited, search_time=left))
 
     async def _keep_worker(self, started: asyncio.Event) -> None:
-        """Starts a new one whenever it ends."""
+        """Run a worker, and start a new one whenever it ends."""
         wait, now = 1, asyncio.get_running_loop().time
         while True:
             began = None
             with suppress(*BROKEN):
-                async with self._start() as line, asyncio.timeout(None) as patience:
+                async with self._start() as connection, asyncio.timeout(None) as deadline:
                     began = now()
                     started.set()
-                    await self._use(_Worker(line, patience))
+                    await self._use(_Worker(connection, deadline))
             if began is not None and now() - began > 60:
                 wait = 1
             stand_in = "The others go on" if self.ready else "`steady` stands in"
@@ -177,12 +179,12 @@ class Pool:
             wait = min(2 * wait, 600)
 
     async def _use(self, worker: _Worker) -> None:
-        """Returns if it answers what it was not asked."""
+        """Pass questions to a worker until it breaks, or answers what it was not asked."""
         self._workers.append(worker)
         try:
             while True:
                 self._hand_out()
-                answer = await worker.line.receive()
+                answer = await worker.connection.receive()
                 if (asked := worker.in_hand.pop(answer.number, None)) is None:
                     return
                 worker.expect_answer()

@@ -31,7 +31,7 @@ LONGEST_SEARCH = 1.0
 SEARCH_WITHIN = {Priority.MOVE: LONGEST_SEARCH, Priority.HINT: LONGEST_SEARCH, Priority.REVIEW: 3.0}
 
 
-class Search(StrEnum):
+class SearchExtent(StrEnum):
     """How far a search got."""
 
     FULL = "full"
@@ -66,7 +66,7 @@ class WireChoice(NamedTuple):
     playouts: Playouts | None = None
 
 
-class Answer(Struct, frozen=True):
+class WorkerAnswer(Struct, frozen=True):
     # Best first.
     choices: tuple[WireChoice, ...] = ()
     guesses: tuple[Guess, ...] = ()
@@ -74,11 +74,11 @@ class Answer(Struct, frozen=True):
     # The seconds that the worker spent on it.
     cpu: float = 0
     # None if the question needed no search.
-    search: Search | None = None
+    search: SearchExtent | None = None
     # The kind of error that left it without choices. A message might quote cards.
     failure: str = ""
 
 
-def frame(message: Question | Answer) -> bytes:
+def frame(message: Question | WorkerAnswer) -> bytes:
     body = msgspec.msgpack.encode(message)
     return LENGTH.pack(len(body)) + body

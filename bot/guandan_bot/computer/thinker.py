@@ -6,7 +6,7 @@ from random import Random
 from typing import Protocol
 
 from guandan_bot.computer.allowance import allowance
-from guandan_bot.computer.questions import BUDGETS, LONGEST_SEARCH, SEARCH_WITHIN, Answer, Priority, Question
+from guandan_bot.computer.questions import BUDGETS, LONGEST_SEARCH, SEARCH_WITHIN, Priority, Question, WorkerAnswer
 from guandan_bot.tables.counts import recount
 from guandan_bot.tables.wire import WireMove, from_wire, to_wire
 from guandan_engine.computer.analysis import Analysis, Choice
@@ -23,10 +23,10 @@ ANSWER_TAKES = 0.1
 
 class Worker(Protocol):
     async def run(self) -> None:
-        """Runs for as long as the bot does."""
+        """Keep the worker going for as long as the bot runs."""
 
-    async def ask(self, question: Question) -> Answer | None:
-        """None when it cannot answer now."""
+    async def ask(self, question: Question) -> WorkerAnswer | None:
+        """Return the answer, or None if it cannot be given now."""
 
 
 class Thinker:
@@ -35,7 +35,7 @@ class Thinker:
         self.stood_in = 0
 
     async def choose(self, view: SeatView, strength: Strength) -> Move:
-        """At once, so `master` plays as `strong`."""
+        """Return a move at once, so `master` plays as `strong`."""
         move, _ = await self._move(view, strength, 0, 0)
         return move
 
@@ -92,7 +92,7 @@ class Thinker:
             return None
         return Analysis(choices, answer.guesses)
 
-    async def _ask(self, question: Question) -> Answer | None:
+    async def _ask(self, question: Question) -> WorkerAnswer | None:
         try:
             async with asyncio.timeout(question.budget):
                 answer = await self._worker.ask(question)
@@ -108,7 +108,7 @@ class Thinker:
         return None
 
 
-def _is_sound(view: SeatView, answer: Answer) -> bool:
+def _is_sound(view: SeatView, answer: WorkerAnswer) -> bool:
     if any(tuple(map(len, guess)) != view.counts for guess in answer.guesses):
         return False
     return bool(answer.choices) and all(_fits(view, choice.move) for choice in answer.choices)

@@ -66,7 +66,7 @@ class Watched:
             listener(change)
 
     async def changed(self, within: float | None = 10) -> Change:
-        """The next change, or TimeoutError."""
+        """Wait for the next change, or raise TimeoutError."""
         future: asyncio.Future[Change] = asyncio.get_running_loop().create_future()
         unsubscribe = self.subscribe(lambda change: None if future.done() else future.set_result(change))
         try:
@@ -95,7 +95,7 @@ class Chat(Watched):
 
     @property
     def messages(self) -> list[Message]:
-        """Oldest first, without those deleted."""
+        """The chat's messages, oldest first, without those deleted."""
         return list(self.by_id.values())
 
     @property

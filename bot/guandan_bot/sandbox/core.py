@@ -38,7 +38,7 @@ class Request:
 
 
 class Telegram(Watched):
-    """`keep_requests` bounds the log (0 turns it off), and `keep_messages` each chat's history.
+    """A simulated Telegram. `keep_requests` bounds its log (0 turns it off), and `keep_messages` each chat's history.
 
     With `drop_stale_taps`, a tap whose data is no longer on its message never reaches the bot.
     `main_web_app` is the address of the main Mini App, as given to BotFather.

@@ -24,7 +24,7 @@ class _Memory(msgspec.Struct):
 
 
 class Friends:
-    """Their ids are the same in every run, since the bot's database remembers them."""
+    """The chat page's four people. Their ids are the same in every run, since the bot's database remembers them."""
 
     def __init__(self, telegram: Telegram, memory: Path | None) -> None:
         self._path = memory

@@ -42,7 +42,7 @@ _NO_RIGHTS = {
 
 
 class Group(SharedChat):
-    """Its first member is its owner, and acts wherever no one else is named."""
+    """A group chat. Its first member is its owner, and acts wherever no one else is named."""
 
     def __init__(self, telegram: Network, chat_id: int, title: str, members: Sequence[User], kind: Kind) -> None:
         identity = {"id": chat_id, "title": title, "type": "group" if kind == "group" else "supergroup"}
@@ -86,7 +86,7 @@ class Group(SharedChat):
         self._service(by or self.owner, {"new_chat_members": [self.telegram.bot]})
 
     def promote_bot(self) -> None:
-        """An admin bot hears every message."""
+        """Make the bot an admin, who hears every message."""
         self._set_bot(_ADMIN)
 
     def kick_bot(self) -> None:
@@ -161,7 +161,7 @@ class Group(SharedChat):
             self._report_join(supergroup)
 
     def topic_root(self, topic: int) -> Message:
-        """A topic's messages arrive as replies to the message that opened it."""
+        """Return the message that opened a topic, to which all of its messages reply."""
         return msgspec.structs.replace(self._topics[topic], reply_to=None)
 
     def hears(self, text: str, reply_to: Message | None) -> bool:

@@ -13,7 +13,7 @@ from .parameters import Upload
 
 
 class InProcessRequest(BaseRequest):
-    """`latency` is a round trip in seconds, or a function that draws one; the call applies half-way."""
+    """Carries the library's calls straight to a `Telegram`. `latency` is a round trip in seconds, or draws one."""
 
     def __init__(self, telegram: Telegram, latency: float | Callable[[], float] = 0.0) -> None:
         self._telegram = telegram

@@ -60,7 +60,7 @@ def _send_message(telegram: _Server, request: p.SendMessage) -> Json:
 
 
 def _caption(request: p.SendPhoto | p.EditCaption | p.Media) -> Json:
-    """An edit that does not ask for the caption above puts it back below."""
+    """Return a request's caption fields. An edit that does not ask for the caption above puts it back below."""
     return content.caption(request.caption, request.parse_mode) | {"caption_above": request.show_caption_above_media}
 
 

@@ -20,7 +20,7 @@ _VERSION = "8.0"
 
 @dataclass(frozen=True)
 class Launch:
-    """`url` is what the client loads. Its fragment holds `init_data`."""
+    """An opened Mini App. `url` is what the client loads, and its fragment holds `init_data`."""
 
     url: str = field(repr=False)
     init_data: str = field(repr=False)
@@ -45,7 +45,7 @@ def sign(token: str, fields: Mapping[str, str]) -> str:
 
 
 def launch(token: str, url: str, user: Json, auth_date: int, route: Mapping[str, str], theme: Json) -> Launch:
-    """`route` holds the fields that depend on how the app was opened."""
+    """Open a Mini App with signed data. `route` holds the fields that depend on how it was opened."""
     # Telegram escapes slashes, so a bot that serialises the user again gets another hash.
     fields = {"user": _compact(user).replace("/", r"\/"), **route, "auth_date": str(auth_date)}
     # Only Telegram can make the real Ed25519 signature. This has its shape, and counts in the hash as it does.

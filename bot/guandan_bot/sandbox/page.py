@@ -38,7 +38,7 @@ class _Action(msgspec.Struct, forbid_unknown_fields=True):
     theme: dict[str, str] = {}  # the client's colours, for a Mini App
 
 
-class Page:
+class ChatPage:
     def __init__(self, telegram: Telegram, friends: Friends | None) -> None:
         self._telegram = telegram
         self._friends = friends

@@ -15,7 +15,7 @@ from .core import Telegram
 from .errors import Json, bad_request
 from .friends import Friends
 from .limits import Limits
-from .page import Page
+from .page import ChatPage
 from .parameters import Upload
 
 _LARGEST_BODY = 51 * 1024 * 1024
@@ -23,7 +23,7 @@ _LARGEST_BODY = 51 * 1024 * 1024
 
 @dataclass(frozen=True)
 class Sandbox:
-    """`url` is both the chat page and the Bot API's root."""
+    """A running sandbox. `url` is both the chat page and the Bot API's root."""
 
     url: str
     telegram: Telegram
@@ -48,7 +48,7 @@ async def serve(
     `latency` is the round trip added to each Bot API call. A port in use raises OSError.
     """
     world = telegram or Telegram(limits=limits, keep_requests=0, keep_messages=300)
-    page = Page(world, None if telegram else Friends(world, memory))
+    page = ChatPage(world, None if telegram else Friends(world, memory))
 
     async def bot_api(request: web.Request) -> web.Response:
         try:

@@ -59,7 +59,7 @@ class Updates:
         self._queue(update or self.recent[-1])
 
     def restart_ids(self, first_id: int) -> None:
-        """As after an idle week: ids go on from anywhere, lower ones included."""
+        """Number updates afresh from anywhere, lower ids included, as Telegram does after an idle week."""
         self._last_id = first_id - 1
 
     async def poll(self, request: GetUpdates) -> list[Json]:

@@ -177,7 +177,7 @@ class User:
         return edited
 
     def delete(self, message: Message) -> None:
-        """The bot is not told."""
+        """Delete a message. The bot is not told."""
         if chat := self.telegram.chats.get(message.chat_id):
             chat.remove(message.id)
 

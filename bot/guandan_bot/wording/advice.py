@@ -4,7 +4,7 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.cards import LEVEL, card_text, play_label, rank_text
 from guandan_engine.cards import Level, Seat
 from guandan_engine.combos import Kind, Play
-from guandan_engine.computer.advice import Advice, Clue, Fact, Flaw, Goal, Odds
+from guandan_engine.computer.advice import Advice, Clue, Fact, Flaw, Milestone, Odds
 from guandan_engine.computer.reasons import Reason
 from guandan_engine.moves import Move, Pass
 from guandan_engine.view import SeatView
@@ -85,11 +85,11 @@ FACTS: dict[Reason | Flaw | Clue, str] = {
     Clue.HAS_NO_BOMB: N_("Estimate: the other side has no bomb that beats it ({chance})."),
 }
 _GOALS = {
-    Goal.FIRST: N_("your side goes out first"),
-    Goal.ONE_TWO: N_("your side finishes 1-2"),
-    Goal.NOT_ONE_TWO_DOWN: N_("you escape a 1-2 loss"),
-    Goal.NOT_LAST: N_("you are not last"),
-    Goal.TEAM_NOT_LAST: N_("neither of you is last"),
+    Milestone.FIRST: N_("your side goes out first"),
+    Milestone.ONE_TWO: N_("your side finishes 1-2"),
+    Milestone.NOT_ONE_TWO_DOWN: N_("you escape a 1-2 loss"),
+    Milestone.NOT_LAST: N_("you are not last"),
+    Milestone.TEAM_NOT_LAST: N_("neither of you is last"),
 }
 
 

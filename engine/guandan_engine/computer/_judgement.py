@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from math import prod
 
 from guandan_engine._costs import play_cost
-from guandan_engine._options import Option
+from guandan_engine._options import CandidatePlay
 from guandan_engine.arrange import Arrangement, arrange
 from guandan_engine.cards import partner_of, seat_after, team_of, without
 from guandan_engine.combos import Kind, Play, strength
 from guandan_engine.computer import _weights as w
-from guandan_engine.computer._odds import Odds
+from guandan_engine.computer._odds import UnseenCards
 from guandan_engine.computer._stakes import plays_to_pass
 from guandan_engine.events import Played
 from guandan_engine.view import SeatView
@@ -25,21 +25,21 @@ _DECISIVE = 1.6
 
 class Judgement:
     def __init__(self, view: SeatView, arrangement: Arrangement) -> None:
-        self.view, self.groups, self.odds = view, arrangement, Odds(view)
+        self.view, self.groups, self.odds = view, arrangement, UnseenCards(view)
         self.partner = view.counts[partner_of(view.seat)]
         self.top = view.deal.top
         self.selfless = _needs_partner_out(view)
         self.stakes = _DECISIVE if _decides_ace(view) else 1.0
         self.led, self.won = _habits(view) if self.top is None else ({}, set())
 
-    def score(self, option: Option) -> float:
+    def score(self, option: CandidatePlay) -> float:
         if self.top is None:
             return self._lead(option)
         if self.top.seat == partner_of(self.view.seat):
             return self._over_partner(option, self.top.play)
         return self._bomb(option, self.top) if option.play.is_bomb else self._answer(option, self.top)
 
-    def _lead(self, option: Option) -> float:
+    def _lead(self, option: CandidatePlay) -> float:
         play, size, holds = option.play, len(option.play.cards), self.odds.holds(option.play)
         finish = self._finish_after(option)
         # The surer the way out, the less it matters what is kept for later.
@@ -60,7 +60,7 @@ class Judgement:
             score += (_LAST_CARD if size == 1 else w.LEAD_LETS_OUT) * self.stakes * self.odds.lets_out(play)
         return score
 
-    def _answer(self, option: Option, top: Played) -> float:
+    def _answer(self, option: CandidatePlay, top: Played) -> float:
         holds = self.odds.holds(option.play)
         return (
             option.gain
@@ -73,7 +73,7 @@ class Judgement:
             + w.ANSWER_FINISH * self._finish_gain(option)
         )
 
-    def _bomb(self, option: Option, top: Played) -> float:
+    def _bomb(self, option: CandidatePlay, top: Played) -> float:
         burden = sum(play_cost(group, self.view.level) for group in self.groups)
         return (
             option.gain
@@ -87,7 +87,7 @@ class Judgement:
             + w.BOMB_FINISH * self._finish_gain(option)
         )
 
-    def _over_partner(self, option: Option, over: Play) -> float:
+    def _over_partner(self, option: CandidatePlay, over: Play) -> float:
         if option.play.is_bomb:
             return NEVER
         blocks = w.ANSWER_BLOCKS * 2 * self._blocks(option.play, over)
@@ -120,10 +120,10 @@ class Judgement:
             return 0.0
         return self.stakes * (self.odds.lets_out(over) - self.odds.lets_out(play))
 
-    def _finish_gain(self, option: Option) -> float:
+    def _finish_gain(self, option: CandidatePlay) -> float:
         return self._finish_after(option) - self._finish_off_lead(self.groups, None)
 
-    def _finish_after(self, option: Option) -> float:
+    def _finish_after(self, option: CandidatePlay) -> float:
         """A rough chance of going out without losing control again, after this play."""
         play, view = option.play, self.view
         if play in self.groups:
@@ -137,7 +137,7 @@ class Judgement:
         return holds * self._finish_on_lead(rest) + (1 - holds) * self._finish_off_lead(rest, play.kind)
 
     def _finish_on_lead(self, groups: Sequence[Play]) -> float:
-        """The weakest group goes last, each bomb wins back the lead after another, and the rest must hold."""
+        """Estimate going out from the lead: the weakest group goes last, each bomb regains it, the rest must hold."""
         bombs = [self.odds.holds(group) for group in groups if group.is_bomb]
         plain = sorted(self.odds.holds(group) for group in groups if not group.is_bomb)[1:]
         rescued = (hold + (1 - hold) * (0.4 + 0.5 * bomb) for hold, bomb in zip(plain, bombs, strict=False))
@@ -155,7 +155,7 @@ class Judgement:
 
 
 def _needs_partner_out(view: SeatView) -> bool:
-    """In the team's own deal at A, first place is no use unless the partner finishes well too."""
+    """Say whether first place is no use unless the partner finishes well too, as in the team's own deal at A."""
     return plays_to_pass(view, team_of(view.seat)) and not view.deal.out
 
 

@@ -10,7 +10,7 @@ from guandan_engine.view import SeatView
 _ONE_PLAY = {1: 1.0, 2: 0.65, 3: 0.35, 5: 0.35, 6: 0.1}
 
 
-class Odds:
+class UnseenCards:
     def __init__(self, view: SeatView) -> None:
         self.level, unseen = view.level, view.unseen()
         self.total = unseen.total()

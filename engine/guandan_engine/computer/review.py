@@ -44,12 +44,12 @@ class Decision(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """In levels."""
+        """The levels that the move gave up against the best."""
         return max(0, self.best.value - self.choice_of(self.made).value)
 
     @property
     def is_slip(self) -> bool:
-        """Where the playouts clearly favour the move that was made, nobody can say that it was one."""
+        """Whether the move cost enough to mention, and the playouts do not clearly favour it."""
         return self.cost >= WORTH_MENTIONING and not is_overturned(self.view, self.best, self.choice_of(self.made))
 
     def choice_of(self, move: Move) -> Choice:
@@ -157,7 +157,7 @@ def _slip(decision: Decision) -> Moment:
 
 
 def _is_baseless(advice: Advice) -> bool:
-    """Nobody is blamed on the network's word alone, when the playouts were tried and do not bear it out."""
+    """Say whether only the network blames the move, when the playouts were tried and do not bear it out."""
     return not (advice.reasons or advice.flaw) and advice.odds is not None and advice.odds.close
 
 
@@ -173,7 +173,7 @@ def _praise(verdict: Verdict, move: _GoodMove) -> Moment:
 
 
 def _good_moves(decisions: Iterable[Decision]) -> list[_GoodMove]:
-    """The best first."""
+    """List the moves worth praising, the best first."""
     found = []
     for decision in decisions:
         view, made, analysis = decision
@@ -192,7 +192,7 @@ def _good_moves(decisions: Iterable[Decision]) -> list[_GoodMove]:
 
 
 def _merit(move: _GoodMove) -> tuple[bool, bool, bool, bool, float]:
-    """A move that `steady` would have missed goes before any that is plain to see, and a play before a pass."""
+    """Rank a good move: first one that `steady` would have missed, and a play before a pass."""
     is_play = isinstance(move.decision.made, Play)
     return move.was_tempted, not _is_routine(move.decision), move.gap >= AS_GOOD, is_play, move.gap
 
@@ -206,7 +206,7 @@ def _is_repeat(one: Decision, other: Decision) -> bool:
 
 
 def _is_routine(decision: Decision) -> bool:
-    """Going out, a return or leaving the partner's play alone is no feat, unless there was a likely way to go wrong."""
+    """Say whether a move is no feat: going out, a return or sparing the partner's play, with no likely mistake."""
     view, made, _ = decision
     if isinstance(made, Play):
         return len(made.cards) == len(view.hand)
@@ -222,7 +222,7 @@ def _is_close_endgame(decision: Decision) -> bool:
 
 
 def _unrepeated(slips: Iterable[Decision]) -> list[Decision]:
-    """Passing again and again with the same hand, when the same play was better, is one slip."""
+    """Keep one slip of each run of passes with the same hand, where the same play was better."""
     first: dict[object, Decision] = {}
     for slip in slips:
         first.setdefault((slip.view.hand, _shape(slip.made), _shape(slip.best.move)), slip)

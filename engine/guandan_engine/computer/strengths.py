@@ -17,5 +17,5 @@ Chooser = Callable[[SeatView, Random], Move]
 
 
 def chooser(strength: Strength) -> Chooser:
-    """`strong` and `master` bring in numpy and numba, so each is imported only when asked for."""
+    """Return a strength's function. `strong` and `master` need numpy and numba, so each is imported on demand."""
     return cast(Chooser, import_module(f"{__package__}.{strength}").choose)

@@ -7,9 +7,9 @@ from guandan_engine.combos import Play
 from guandan_engine.deal import decide
 from guandan_engine.events import Turn
 from guandan_engine.moves import Pass
-from guandan_engine.puzzles._holdings import Option
+from guandan_engine.puzzles._holdings import Continuation
 from guandan_engine.puzzles._puzzle import YOU, Endgame
-from guandan_engine.puzzles._search import Node, Search
+from guandan_engine.puzzles._search import Node, Solver
 from guandan_engine.state import Match, fold
 
 # What a lost side plays for: turns at which the player's obvious move would throw the win away, plays of the other
@@ -18,7 +18,7 @@ _TRAP, _BEATEN, _CARD = 3, 6, 1
 _HARM, _IDLE = 2, 10
 
 
-class Defence(Search):
+class Defence(Solver):
     def __init__(self, endgame: Endgame, most_nodes: float = float("inf")) -> None:
         super().__init__(endgame, most_nodes)
         self._endgame = endgame
@@ -27,7 +27,7 @@ class Defence(Search):
     def best(self, match: Match) -> Play | Pass:
         return self.move(match, self.best_option(self.node(match)))
 
-    def best_option(self, node: Node) -> Option:
+    def best_option(self, node: Node) -> Continuation:
         return self.first_winner(node) or max(self._sensible(node), key=lambda option: self._worth(node, option))
 
     def line(self, match: Match, move: Play | Pass) -> Iterator[Turn]:
@@ -40,13 +40,13 @@ class Defence(Search):
                 return
             move = self.best(match)
 
-    def _sensible(self, node: Node) -> list[Option]:
-        """Nobody in a lost position stays in when they can go out, or wrecks their hand."""
+    def _sensible(self, node: Node) -> list[Continuation]:
+        """Narrow a lost position's moves: nobody stays in when they can go out, or wrecks their hand."""
         options = self.options(node)
         return options[:1] if options[0].harm < 0 else [option for option in options if option.harm <= 1]
 
-    def _worth(self, node: Node, option: Option) -> int:
-        """To a seat that loses whatever it does."""
+    def _worth(self, node: Node, option: Continuation) -> int:
+        """Rank a move for a seat that loses whatever it does."""
         following = self.after(node, option)
         assert following is not None
         _, seat, over, holder = node
@@ -73,5 +73,5 @@ class Defence(Search):
 
 @lru_cache(maxsize=32)
 def defence_of(endgame: Endgame) -> Defence:
-    """Kept only for speed: no answer depends on what was asked before."""
+    """Return the endgame's defence, cached only for speed: no answer depends on what was asked before."""
     return Defence(endgame)

@@ -23,7 +23,7 @@ def force_of(play: Play, level: Level) -> int:
     return (_BOMB if tier else _KINDS[play.kind] * _FORCES) + tier * 32 + order
 
 
-class Option(NamedTuple):
+class Continuation(NamedTuple):
     # How many more plays the hand needs than if it were played in its best groups. A lost bomb counts too.
     harm: int
     is_bomb: bool
@@ -33,7 +33,7 @@ class Option(NamedTuple):
     rest: "Holding"
 
 
-class Hand:
+class SolverHand:
     def __init__(self, cards: Sequence[Card], level: Level) -> None:
         self.stand_in = stand_ins(cards, level)
         fields = {card: place for place, card in enumerate(sorted(set(self.stand_in.values())))}
@@ -67,20 +67,20 @@ class Hand:
 
 
 @lru_cache(maxsize=64)
-def hand_of(cards: tuple[Card, ...], level: Level) -> Hand:
-    """The miner meets one hand in many endgames."""
-    return Hand(cards, level)
+def hand_of(cards: tuple[Card, ...], level: Level) -> SolverHand:
+    """Return a hand's solver form, cached as the miner meets one hand in many endgames."""
+    return SolverHand(cards, level)
 
 
 class Holding:
-    """There is one for each part of a hand, so it is compared by identity."""
+    """What is left of a hand. There is one for each part of it, so it is compared by identity."""
 
-    def __init__(self, hand: Hand, counts: int) -> None:
+    def __init__(self, hand: SolverHand, counts: int) -> None:
         self.counts = counts
         spare = hand.spare_bits
         self._plays = [play for play in hand.plays if ((counts | spare) - play[0]) & spare == spare]
         self._hand = hand
-        self._options: dict[int, list[Option]] = {}
+        self._options: dict[int, list[Continuation]] = {}
 
     @cached_property
     def burden(self) -> int:
@@ -94,7 +94,7 @@ class Holding:
             if counts & lowest_field
         )
 
-    def options(self, over: int, partners: bool) -> list[Option]:
+    def options(self, over: int, partners: bool) -> list[Continuation]:
         """Every move against a play of this force, the partner's or not. A pass has no play."""
         key = -over if partners else over
         if (found := self._options.get(key)) is None:
@@ -102,24 +102,24 @@ class Holding:
         return found
 
     @cached_property
-    def _leads(self) -> list[Option]:
+    def _leads(self) -> list[Continuation]:
         found = []
         for counts, force, wilds, play in self._plays:
             rest, is_bomb = self._hand.part(self.counts - counts), force >= _BOMB
             harm = (not is_bomb) + rest.burden - self.burden if rest.counts else -1
-            found.append(Option(harm, is_bomb, wilds, force, play, rest))
+            found.append(Continuation(harm, is_bomb, wilds, force, play, rest))
         return sorted(found, key=_naturalness)
 
-    def _answers(self, over: int, partners: bool) -> list[Option]:
+    def _answers(self, over: int, partners: bool) -> list[Continuation]:
         ceiling = (over // _FORCES + 1) * _FORCES
         found = [way for way in self._leads if way.force > over and (way.force < ceiling or way.is_bomb)]
         # A person goes out if they can, and else leaves a partner's play alone and breaks no group for an opponent's.
         before = sum(way.harm < (0 if partners else 1) for way in found)
-        found.insert(before, Option(0, False, 0, NO_PLAY, None, self))
+        found.insert(before, Continuation(0, False, 0, NO_PLAY, None, self))
         return found
 
 
-def _naturalness(option: Option) -> tuple[int, ...]:
+def _naturalness(option: Continuation) -> tuple[int, ...]:
     if option.harm < 0:
         return option.harm, -option.force
     return option.harm, option.is_bomb, option.force % _FORCES, option.wilds

@@ -16,7 +16,7 @@ YOU, NEXT, PARTNER, PREVIOUS = SEATS
 
 
 class Goal(StrEnum):
-    """Each is the aim of the first seat's team."""
+    """What the first seat's team must achieve."""
 
     FIRST = "first"  # 争头游: either of them goes out first.
     ONE_TWO = "one_two"  # 双上
@@ -29,7 +29,7 @@ RACES = {Goal.FIRST: (1, 1), Goal.ONE_TWO: (2, 1), Goal.NOT_LAST: (2, 2), Goal.S
 
 
 class Endgame(Struct, frozen=True, cache_hash=True):
-    """The first seat is to play."""
+    """A position with short hands, in which the first seat is to play."""
 
     goal: Goal
     level: Level
@@ -75,7 +75,7 @@ class Puzzle(Endgame, frozen=True, kw_only=True):
 
 
 def id_of(endgame: Endgame) -> str:
-    """Records hold it, so what goes into it never changes."""
+    """Return a puzzle's id. Records hold it, so what goes into it never changes."""
     top = endgame.top and (endgame.top[0], endgame.top[1].kind.value, endgame.top[1].rank, endgame.top[1].cards)
     facts = endgame.goal.value, endgame.level, endgame.hands, endgame.out, top
     return sha256(repr(facts).encode()).hexdigest()[:8]

@@ -3,7 +3,7 @@
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.combos import Play
 from guandan_engine.moves import Pass
-from guandan_engine.puzzles._holdings import NO_PLAY, Holding, Option, force_of, hand_of
+from guandan_engine.puzzles._holdings import NO_PLAY, Continuation, Holding, force_of, hand_of
 from guandan_engine.puzzles._puzzle import RACES, Endgame
 from guandan_engine.state import Match
 
@@ -15,8 +15,8 @@ class TooLarge(Exception):
     pass
 
 
-class Search:
-    """It answers for an endgame and all that can follow from it, and remembers what it has solved."""
+class Solver:
+    """Solves an endgame and all that can follow from it, and remembers what it has solved."""
 
     def __init__(self, endgame: Endgame, most_nodes: float = float("inf")) -> None:
         self.most_nodes = most_nodes
@@ -29,21 +29,21 @@ class Search:
         return len(self._solved)
 
     def node(self, match: Match) -> Node:
-        """The goal must still be open."""
+        """Return the solver's form of a position whose goal is still open."""
         holdings = tuple(hand.holding(cards) for hand, cards in zip(self._hands, match.hands, strict=True))
         seat, top = match.deal.due[0], match.deal.top
         return (holdings, seat, force_of(top.play, self._level), top.seat) if top else (holdings, seat, NO_PLAY, seat)
 
-    def move(self, match: Match, option: Option) -> Play | Pass:
+    def move(self, match: Match, option: Continuation) -> Play | Pass:
         seat: Seat = match.deal.due[0]
         return self._hands[seat].in_suits_held(option.play, match.hands[seat]) if option.play else Pass()
 
-    def options(self, node: Node) -> list[Option]:
+    def options(self, node: Node) -> list[Continuation]:
         holdings, seat, over, holder = node
         return holdings[seat].options(over, holder == seat ^ 2)
 
-    def after(self, node: Node, option: Option) -> Node | None:
-        """None when the move wins the race."""
+    def after(self, node: Node, option: Continuation) -> Node | None:
+        """Return the position after a move, or None when the move wins the race."""
         holdings, seat, over, holder = node
         if option.force:
             over, holder, rest = option.force, seat, option.rest
@@ -65,11 +65,11 @@ class Search:
             won = self._solved[node] = self.first_winner(node) is not None
         return won
 
-    def wins_with(self, node: Node, option: Option) -> bool:
+    def wins_with(self, node: Node, option: Continuation) -> bool:
         following = self.after(node, option)
         return following is None or self.wins(following) != (following[1] ^ node[1]) & 1
 
-    def first_winner(self, node: Node) -> Option | None:
+    def first_winner(self, node: Node) -> Continuation | None:
         """The most natural move that wins."""
         for option in self.options(node):
             if self.wins_with(node, option):

@@ -17,8 +17,7 @@ from telegram.constants import ParseMode
 from telegram.request import BaseRequest
 
 from guandan_bot.chat.delivery.client import Client, Failures
-from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, NoPictures, NoTopic, Rejected, Unchanged
-from guandan_bot.chat.delivery.retrying import retrying
+from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, NoPictures, NoTopic, Rejected, Unchanged, retrying
 from guandan_bot.chat.pictures import HandPicture, Picture
 from guandan_bot.chat.screen import Button, Screen, WebApp
 from guandan_bot.tables.actor import Role
@@ -38,7 +37,7 @@ class Answered(Enum):
 
 
 class Api:
-    """Every method raises only delivery.errors.Trouble."""
+    """The Bot API calls that the bot makes. Every method raises only `Trouble`."""
 
     def __init__(self, token: str, api_url: str, request: BaseRequest) -> None:
         self._failures = Failures()
@@ -61,12 +60,12 @@ class Api:
         return self._failures.throttled
 
     async def get_updates(self, **parameters: object) -> list[Any]:
-        """As plain JSON: `Bot.get_updates` fails a whole batch for one update that it cannot parse, and logs them."""
+        """Fetch updates as plain JSON, as `Bot.get_updates` fails and logs a whole batch for one bad update."""
         updates: list[Any] = await self.bot.call("getUpdates", **parameters)
         return updates
 
     async def send(self, chat_id: int, thread_id: int | None, screen: Screen, *, alert: bool = False) -> int:
-        """Returns the message's id. Without its topic or the right to post pictures, it does without them."""
+        """Send a screen and return its id. If its topic is gone or pictures are forbidden, it goes without them."""
         to = {"chat_id": chat_id, "message_thread_id": thread_id, "disable_notification": not alert, **_keys(screen)}
         try:
             if screen.picture is None:
@@ -102,7 +101,7 @@ class Api:
         return await _answer(partial(self.bot.answer_callback_query, query_id, text or None, alert or None))
 
     async def answer_with_link(self, query_id: str, url: str) -> Answered:
-        """With no text, or the client would show that and not open the link."""
+        """Answer a tap with a link and no text, as the client would show the text and not open the link."""
         return await _answer(partial(self.bot.answer_callback_query, query_id, url=url))
 
     async def supergroup_of(self, group_id: int) -> int | None:
@@ -116,7 +115,7 @@ class Api:
         return None
 
     async def role_in(self, chat_id: int, user_id: int) -> Role:
-        """Telegram promises an answer only to a bot that is an admin itself."""
+        """Look up a person's role in a group. Telegram promises an answer only to a bot that is an admin itself."""
         try:
             member = await self.bot.get_chat_member(chat_id, user_id)
         except (Rejected, ChatUnavailable):
@@ -129,7 +128,7 @@ class Api:
 
 
 async def _answer(attempt: Callable[[], Awaitable[object]]) -> Answered:
-    """Try for as long as it is of use."""
+    """Answer a tap, retrying for as long as that is of use."""
     try:
         async with asyncio.timeout(ANSWER_WITHIN):
             await retrying(attempt, longest=0.5)
@@ -142,7 +141,7 @@ async def _answer(attempt: Callable[[], Awaitable[object]]) -> Answered:
 
 
 def _caption(screen: Screen) -> dict[str, Any]:
-    """A hand must sit next to its keyboard, or it scrolls off a phone."""
+    """Return the caption's arguments. A hand must sit next to its keyboard, or it scrolls off a phone."""
     above = isinstance(screen.picture, HandPicture) or None
     return {"caption": screen.text, "parse_mode": "HTML", "show_caption_above_media": above}
 
@@ -167,7 +166,7 @@ def _key(button: Button) -> dict[str, object]:
 
 @lru_cache(maxsize=16)
 def _draw(picture: Picture) -> bytes:
-    """A result goes to five chats at once, and is drawn for the first."""
+    """Draw a picture once, as a result goes to five chats."""
     return picture.draw()
 
 

@@ -11,9 +11,8 @@ from hashlib import blake2b
 from telegram import BotCommand, BotCommandScopeChat
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import Rejected, Trouble
+from guandan_bot.chat.delivery.errors import PASSING, Rejected, Trouble, retrying
 from guandan_bot.chat.delivery.rate_limit import is_group
-from guandan_bot.chat.delivery.retrying import PASSING, retrying
 from guandan_data import menus
 from guandan_data.database import Database, StorageError
 
@@ -23,7 +22,7 @@ MENUS_A_SECOND = 5
 
 
 class ChatMenus:
-    """They go one at a time and apart from the chats' messages, so that a wait for a menu holds up no prompt."""
+    """Sends each chat's command menu, one at a time and apart from its messages, so that no prompt waits."""
 
     def __init__(self, db: Database, api: Api, commands_in: Callable[[str, bool], list[BotCommand]]) -> None:
         self._db, self._api, self._commands_in = db, api, commands_in
@@ -45,7 +44,7 @@ class ChatMenus:
             self.send(chat_id)
 
     async def run(self) -> None:
-        """It begins with the menus that a stop cut short, or that a new release has changed."""
+        """Send menus until cancelled, beginning with those that a stop cut short or a new release has changed."""
         stored = await retrying(lambda: self._db.read(menus.every), on=(StorageError,))
         for chat_id, language, sent in stored:
             if sent != _digest(self._commands_in(language, is_group(chat_id))):

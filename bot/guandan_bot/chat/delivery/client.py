@@ -41,7 +41,7 @@ class Failures:
 
 
 class Client(Bot):
-    """Every method raises only `Trouble`. The library's own errors may quote the token."""
+    """The library's `Bot`, raising only `Trouble`, as its own errors may quote the token."""
 
     __slots__ = ("_failures",)
 
@@ -51,11 +51,11 @@ class Client(Bot):
         self._failures = failures
 
     async def call(self, method: str, **parameters: object) -> Any:
-        """Plain JSON in and out. `do_api_request` would warn at each call of a method that the library has."""
+        """Call a method with plain JSON in and out. `do_api_request` would warn of each method that the library has."""
         return await self._post(method, parameters)
 
     async def _post(self, endpoint: str, data: dict[str, Any] | None = None, **options: Any) -> Any:
-        """All of the library's methods go through this one."""
+        """Translate and count the errors of every call, as all of the library's methods go through this one."""
         try:
             return await super()._post(endpoint, data, **options)
         except TelegramError as error:
@@ -64,8 +64,8 @@ class Client(Bot):
         raise trouble
 
 
-class _FloodAware(BaseRequest):
-    """Reads a 429 before the library does, as merely building its `RetryAfter` emits a deprecation warning."""
+class RequestWrapper(BaseRequest):
+    """A request that passes everything but `do_request` on to another."""
 
     def __init__(self, request: BaseRequest) -> None:
         self._request = request
@@ -82,6 +82,10 @@ class _FloodAware(BaseRequest):
 
     def parse_json_payload(self, payload: bytes) -> dict[str, Any]:  # type: ignore[override]
         return self._request.parse_json_payload(payload)
+
+
+class _FloodAware(RequestWrapper):
+    """Reads a 429 before the library does, as merely building its `RetryAfter` emits a deprecation warning."""
 
     async def do_request(self, *args: Any, **options: Any) -> tuple[int, bytes]:
         status, body = await self._request.do_request(*args, **options)

@@ -4,8 +4,7 @@ import logging
 
 from guandan_bot.chat.delivery import webhook
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import Rejected
-from guandan_bot.chat.delivery.retrying import PASSING, retrying
+from guandan_bot.chat.delivery.errors import PASSING, Rejected, retrying
 from guandan_bot.chat.links import Links
 from guandan_bot.settings import Settings
 
@@ -13,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 async def connect(api: Api, settings: Settings, drop_webhook: bool) -> Links:
-    """Wait for Telegram for as long as it takes."""
+    """Check the token and the webhook, waiting for Telegram for as long as it takes."""
     warned = False
 
     async def attempt() -> Links:

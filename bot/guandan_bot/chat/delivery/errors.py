@@ -1,10 +1,14 @@
-"""Telegram's errors, sorted by what we do about them."""
+"""Telegram's errors, sorted by what we do about them, and retrying those that pass."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from telegram import error as ptb
 
 
 class FloodWait(ptb.TelegramError):
-    """Stands in for the library's `RetryAfter`."""
+    """A 429, raised in place of the library's `RetryAfter`."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__("Too Many Requests")
@@ -34,7 +38,7 @@ class Moved(Trouble):
 
 
 class ChatUnavailable(Trouble):
-    """Blocked, kicked or muted, or the topic is closed."""
+    """The bot cannot write here: it is blocked, kicked or muted, or the topic is closed."""
 
 
 class BadToken(Trouble):
@@ -46,7 +50,7 @@ class TokenConflict(Trouble):
 
 
 class Rejected(Trouble):
-    """Asking again will not help."""
+    """Telegram refused the request, and asking again will not help."""
 
 
 class Unchanged(Rejected):
@@ -108,3 +112,35 @@ def trouble_of(error: ptb.TelegramError) -> Trouble:
             text = error.message.lower()
             return next((kind for phrase, kind in _BY_PHRASE.items() if phrase in text), Rejected)(error.message)
     return TransientError(error.message[:80])
+
+
+T = TypeVar("T")
+
+PASSING = (TransientError, Throttled)
+
+
+def backoff(error: Exception, failures: int, *, first: float = 0.25, longest: float = 5) -> float:
+    """Return the wait that Telegram asks for, or else one that doubles with each earlier failure."""
+    if isinstance(error, Throttled):
+        return error.seconds
+    return min(first * (1 << min(failures, 10)), longest)
+
+
+async def retrying(
+    attempt: Callable[[], Awaitable[T]],
+    *,
+    on: tuple[type[Exception], ...] = PASSING,
+    longest: float = 5,
+    on_failure: Callable[[Exception, float], None] | None = None,
+) -> T:
+    """Call `attempt` until it succeeds. `on_failure` is told each error and the wait, and may raise to give up."""
+    failures = 0
+    while True:
+        try:
+            return await attempt()
+        except on as error:
+            wait = backoff(error, failures, longest=longest)
+            if on_failure:
+                on_failure(error, wait)
+        failures += 1
+        await asyncio.sleep(wait)

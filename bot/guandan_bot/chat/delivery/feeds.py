@@ -11,7 +11,7 @@ from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Missing, Moved, Throttled, TransientError
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
 from guandan_bot.chat.screen import Screen
 from guandan_bot.tables.posts import Post, Queued, ResultNews, TrickNews
 from guandan_bot.wording.markup import fits_a_message
@@ -26,7 +26,7 @@ TRIES_WHOLE = 3
 
 class Narrator(Protocol):
     async def post(self, chat_id: int, post: Post) -> Screen | None:
-        """None if there is nobody to read it."""
+        """Return the post's screen for this chat, or None if there is nobody to read it."""
 
     def has_open_trick(self, chat_id: int, table_id: int) -> bool: ...
 
@@ -54,7 +54,7 @@ class Feeds:
                 log.error("Post %d cannot be read, and stays unsent.", post_id)
 
     def add(self, posts: Iterable[Queued], *, hold: bool = False) -> None:
-        """Posts that are held go with the next that is not, or at `flush`."""
+        """Queue posts. Those that are held go with the next that is not, or at `flush`."""
         for queued in posts:
             key = queued.chat_id, queued.post.scene.thread_id if is_group(queued.chat_id) else None
             if (feed := self._feeds.get(key)) is None:
@@ -110,10 +110,10 @@ class _Growing:
     chat_id: int
     table_id: int
 
-    async def run(self) -> Outcome:
+    async def run(self) -> JobResult:
         # Its table's earlier posts go first, and then ask for this again.
         if self.feeds.is_behind(self.chat_id, self.table_id):
-            return Outcome.IDLE
+            return JobResult.IDLE
         # None if everyone left in mid-trick. No post will finish its message then, so it is taken away.
         content = self.feeds.narrator.open_trick(self.chat_id, self.table_id)
         return await self.feeds.panels.show(self.chat_id, trick_panel(self.table_id), content)
@@ -134,7 +134,7 @@ class _Batch:
         return {queued.post.scene.table for queued in self.posts}
 
     def add(self, queued: Queued, screen: Screen | None) -> bool:
-        """False if it must wait. A picture goes alone, and buttons go last, under their own table's posts only."""
+        """Add a post, or return False if it must wait. Pictures go alone, and buttons under their own table's posts."""
         if screen and self.screen:
             text = f"{self.screen.text}\n\n{screen.text}"
             if self.screen.picture or self.screen.keyboard or screen.picture or not fits_a_message(text):
@@ -157,12 +157,12 @@ class _Feed:
     posts: list[Queued] = field(default_factory=list)
     failures: int = 0
 
-    async def run(self) -> Outcome:
+    async def run(self) -> JobResult:
         if not self.posts:
-            return Outcome.IDLE
+            return JobResult.IDLE
         await self._post_some()
         self.feeds.retire(self)
-        return Outcome.MORE if self.posts else Outcome.SENT
+        return JobResult.MORE if self.posts else JobResult.SENT
 
     def abandon(self) -> None:
         for table_id in self._by_table():
@@ -212,7 +212,7 @@ class _Feed:
         return self.feeds.panels.message_id(self.chat_id, trick_panel(queued.post.scene.table))
 
     def _by_table(self) -> dict[int, list[Queued]]:
-        """The table that has waited longest comes first."""
+        """Order posts by table, with the table that has waited longest first."""
         tables: dict[int, list[Queued]] = {}
         for queued in self.posts:
             tables.setdefault(queued.post.scene.table, []).append(queued)

@@ -31,7 +31,7 @@ class Receiver(Protocol):
     async def handle(self, update: Update) -> None: ...
 
     def turn_away(self, update: Update) -> None:
-        """The sender has too many updates waiting."""
+        """Refuse an update whose sender has too many waiting."""
 
 
 class Intake:
@@ -49,7 +49,7 @@ class Intake:
             self._queue(sender, update)
 
     async def accept(self, updates: Iterable[object]) -> None:
-        """Takes updates as parsed JSON. Once this returns, Telegram may forget the updates."""
+        """Store and queue updates, given as parsed JSON. Once this returns, Telegram may forget them."""
         offered = await self._without_repeats_if_crowded(self._sift(updates))
         sifted, counts = [], {sender: len(queue) for sender, queue in self._waiting.items()}
         for sender, update in offered:
@@ -104,7 +104,7 @@ class Intake:
         return sifted
 
     async def _without_repeats_if_crowded(self, sifted: list[tuple[int, Update]]) -> list[tuple[int, Update]]:
-        """What Telegram sends again after a crash must not use up the sender's places."""
+        """Drop updates that Telegram sent again after a crash, where they would use up the sender's places."""
         counts = Counter(sender for sender, _ in sifted)
         if all(count + len(self._waiting.get(sender, ())) <= WAITING_A_SENDER for sender, count in counts.items()):
             return sifted

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Missing, Rejected, TransientError, Undeletable
 from guandan_bot.chat.delivery.rate_limit import Urgency
-from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
 from guandan_bot.chat.screen import Screen
 from guandan_data import outbox
 from guandan_data.database import Database
@@ -75,7 +75,7 @@ class Panels:
         resend_at_bottom: bool = False,
         delay: float = 0,
     ) -> None:
-        """`resend_at_bottom` sends it again at the foot of the chat."""
+        """Queue a redraw of the panel. `resend_at_bottom` sends it again at the foot of the chat."""
         if resend_at_bottom:
             self._buried.add((chat_id, name))
         self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency, delay)
@@ -136,15 +136,15 @@ class Panels:
         for name in [name for chat, name in self._shown if chat == chat_id]:
             self.release(chat_id, name)
 
-    async def show(self, chat_id: int, name: str, content: PanelContent | None) -> Outcome:
+    async def show(self, chat_id: int, name: str, content: PanelContent | None) -> JobResult:
         """Make the message match, with one send or edit at most."""
-        key, outcome = (chat_id, name), Outcome.SENT
+        key, outcome = (chat_id, name), JobResult.SENT
         shown = self._shown.get(key)
         if content is None or (content.final and not shown):
             if shown:
                 self.delete(chat_id, shown.message_id)
             self.release(chat_id, name)
-            return Outcome.IDLE
+            return JobResult.IDLE
         screen, alert = content.screen, bool(content.alert) and content.alert != (shown and shown.alert)
         digest, picture = _digest((screen.text, screen.keyboard)), _digest(screen.picture) if screen.picture else ""
         if not shown or alert or key in self._buried or bool(picture) != bool(shown.picture):
@@ -161,7 +161,7 @@ class Panels:
                 self.delete(chat_id, shown.message_id)
             self._keep(key, Shown(message_id, digest, picture, content.alert, self._first_id(key, content.alert)))
         elif (digest, picture) == (shown.digest, shown.picture):
-            outcome = Outcome.IDLE
+            outcome = JobResult.IDLE
         else:
             # An edit that times out may have arrived, and then we no longer know what is shown.
             self._shown[key] = replace(shown, digest="", picture=picture and "?")
@@ -171,7 +171,7 @@ class Panels:
                 self.release(chat_id, name)
                 if shown.alert:
                     self._lost[key] = shown
-                return Outcome.MORE
+                return JobResult.MORE
             if key in self._shown:
                 self._shown[key] = replace(shown, digest=digest, picture=picture)
         if content.final:
@@ -181,7 +181,7 @@ class Panels:
         return outcome
 
     def _first_id(self, key: tuple[int, str], alert: str) -> int:
-        """0 if the panel does not bear this alert."""
+        """Return the id of the first message that bore this alert, or 0 if the panel does not bear it."""
         shown = self._shown.get(key) or self._lost.get(key)
         if not (alert and shown and shown.alert == alert):
             return 0
@@ -205,7 +205,7 @@ class _Refresh:
     name: str
     render: Render
 
-    async def run(self) -> Outcome:
+    async def run(self) -> JobResult:
         return await self.panels.show(self.chat_id, self.name, await self.render())
 
     def abandon(self) -> None:
@@ -218,14 +218,14 @@ class _Delete:
     chat_id: int
     message_id: int
 
-    async def run(self) -> Outcome:
+    async def run(self) -> JobResult:
         with suppress(Rejected):
             try:
                 await self.api.bot.delete_message(self.chat_id, self.message_id)
             except Undeletable:
                 # After 48 hours only its buttons can be taken away.
                 await self.api.bot.edit_message_reply_markup(self.chat_id, self.message_id)
-        return Outcome.SENT
+        return JobResult.SENT
 
     def abandon(self) -> None:
         pass

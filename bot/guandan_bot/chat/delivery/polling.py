@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble
+from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble, retrying
 from guandan_bot.chat.delivery.intake import STALL, UPDATE_KINDS, Intake
-from guandan_bot.chat.delivery.retrying import retrying
 from guandan_data.database import StorageError
 
 log = logging.getLogger(__name__)
@@ -21,7 +20,7 @@ NEWCOMER_FOR = 20
 
 
 async def poll(api: Api, intake: Intake, now: Callable[[], float]) -> None:
-    """Runs until cancelled. Raises BadToken, or TokenConflict when another copy was here first."""
+    """Fetch updates until cancelled. Raises BadToken, or TokenConflict when another copy was here first."""
     await _Poller(api, intake, now).run()
 
 
@@ -71,6 +70,6 @@ class _Poller:
 
 
 def _offset_after(updates: list[Any]) -> int | None:
-    """Ids start again at random after an idle week, so an offset is not kept once it has done its work."""
+    """Return the offset that confirms these updates. None is kept longer, as ids restart after an idle week."""
     ids = [update.get("update_id") for update in updates if isinstance(update, dict)]
     return max((update_id + 1 for update_id in ids if isinstance(update_id, int)), default=None)

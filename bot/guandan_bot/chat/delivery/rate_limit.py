@@ -26,7 +26,7 @@ LOWEST_SHARE, RECOVERY = 0.25, 1800
 
 
 def is_group(chat_id: int) -> bool:
-    """Telegram limits groups more tightly. A queued message has only the chat's id, and a group's is negative."""
+    """Say whether a chat is a group, whose id is negative and whose limit is tighter."""
     return chat_id < 0
 
 
@@ -44,7 +44,7 @@ class RateLimit:
 
     @classmethod
     def for_all(cls, per_minute: int) -> "RateLimit":
-        """Telegram counts this one by the second."""
+        """Return the limit on all chats together, which Telegram counts by the second."""
         per_second = per_minute / 60
         return cls(max(1, per_second * 2 / 15), per_second * 5 / 6)
 
@@ -57,7 +57,7 @@ class RateLimit:
         self._tokens = min(self._burst, self._tokens - messages)
 
     def slow_down(self, now: float) -> None:
-        """Telegram has refused a message, so its limit is lower than ours."""
+        """Halve the rate after a 429, as Telegram's limit is lower than ours."""
         self._advance(now)
         self.per_second = max(self.per_second / 2, self._full_rate * LOWEST_SHARE)
 

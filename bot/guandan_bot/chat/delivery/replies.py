@@ -19,7 +19,7 @@ from guandan_bot.chat.delivery.errors import (
 )
 from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.delivery.scheduler import Outcome, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
 from guandan_bot.chat.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -30,19 +30,19 @@ _Deliver = Callable[[int], Awaitable[object]]
 
 @dataclass
 class _Queue:
-    """A chat's replies take one place in its lane, so that a run of commands cannot crowd out a table."""
+    """A chat's waiting replies. They take one place in its lane, so that commands cannot crowd out a table."""
 
     chat_id: int
     on_empty: Callable[[], object]
     waiting: dict[object, _Deliver] = field(default_factory=dict)
 
-    async def run(self) -> Outcome:
+    async def run(self) -> JobResult:
         if not self.waiting:
-            return Outcome.IDLE
+            return JobResult.IDLE
         key, deliver = next(iter(self.waiting.items()))
         skipped = False
         try:
-            skipped = await deliver(self.chat_id) is Outcome.IDLE
+            skipped = await deliver(self.chat_id) is JobResult.IDLE
         except Moved as moved:
             with suppress(Trouble):
                 await deliver(moved.chat_id)
@@ -59,9 +59,9 @@ class _Queue:
         if self.waiting.get(key) is deliver:
             del self.waiting[key]
         if self.waiting:
-            return await self.run() if skipped else Outcome.MORE
+            return await self.run() if skipped else JobResult.MORE
         self.on_empty()
-        return Outcome.IDLE if skipped else Outcome.SENT
+        return JobResult.IDLE if skipped else JobResult.SENT
 
     def abandon(self) -> None:
         self.waiting.clear()
@@ -83,7 +83,7 @@ class Replies:
         then: Callable[[], None] | None = None,
         on_sent: Callable[[int, int], None] | None = None,
     ) -> None:
-        """`then` is called once it is in the chat, and `on_sent` too, with the chat's id and the message's."""
+        """Queue a message. Once it is sent, `on_sent` is given the chat's id and its own, and `then` is called."""
 
         async def deliver(chat: int) -> None:
             message_id = await self._send(chat, thread_id, screen)
@@ -98,22 +98,22 @@ class Replies:
         self._submit(chat_id, object(), lambda chat: self._api.send_file(chat, thread_id, filename, content, caption))
 
     def edit(self, chat_id: int, thread_id: int | None, message_id: int, has_picture: bool, screen: Screen) -> None:
-        """A new message takes its place if it must gain or lose a picture, or may no longer be given one."""
+        """Queue an edit. A new message is sent instead if it must gain or lose a picture, or may not have one."""
 
-        async def deliver(chat: int) -> Outcome:
+        async def deliver(chat: int) -> JobResult:
             # Only a forged tap asks to write over a panel.
             if self._menus.get((chat, message_id)) == screen or self._panels.owns(chat, message_id):
-                return Outcome.IDLE
+                return JobResult.IDLE
             self._menus.pop((chat, message_id), None)
             if has_picture == (screen.picture is not None):
                 with suppress(NoPictures):
                     with suppress(Missing):
                         await self._api.edit(chat, message_id, screen)
                         self._remember(chat, message_id, screen)
-                    return Outcome.SENT
+                    return JobResult.SENT
             await self._send(chat, thread_id, screen)
             self._panels.delete(chat, message_id)
-            return Outcome.SENT
+            return JobResult.SENT
 
         self._submit(chat_id, ("edit", message_id), deliver)
 

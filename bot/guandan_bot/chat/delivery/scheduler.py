@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
-from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError
+from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError, backoff
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
-from guandan_bot.chat.delivery.retrying import backoff
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.settings import Rates
 from guandan_data.database import StorageError
@@ -44,19 +43,19 @@ _PATIENCE = {
 }
 
 
-class Outcome(Enum):
+class JobResult(Enum):
     IDLE = auto()  # nothing had to be sent
     SENT = auto()
     MORE = auto()  # sent, and there is more
 
 
 class SendJob(Protocol):
-    """It works out what to send only when its turn comes, and sends at most one message."""
+    """Work that sends at most one message, and decides what to send only when its turn comes."""
 
-    async def run(self) -> Outcome: ...
+    async def run(self) -> JobResult: ...
 
     def abandon(self) -> None:
-        """The chat is shut to us for good."""
+        """Drop the work, as the chat is shut to us for good."""
 
 
 @dataclass
@@ -222,7 +221,7 @@ class Scheduler:
         return not self._running and all(job.retries for lane in self._lanes.values() for job in lane.jobs.values())
 
     async def stop(self, seconds: float) -> None:
-        """What is still unsent after so long is stored, or will be drawn again at the next start."""
+        """Send what is waiting for so long, then stop. The rest is stored, or will be drawn again at the next start."""
         await self._wait_until(lambda: self.idle, seconds)
         # A request that is cut short may have arrived, and the next start would make it again.
         self._stopping = True
@@ -263,7 +262,7 @@ class Scheduler:
         return max(wait, lane.rate_wait(now, urgency), shared and shared + _PATIENCE[urgency])
 
     async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
-        job, outcome, began = lane.jobs.pop(key), Outcome.SENT, self._clock()
+        job, outcome, began = lane.jobs.pop(key), JobResult.SENT, self._clock()
         lane.running = job
         self._charge(lane, job, 1)
         self._running += 1
@@ -276,10 +275,10 @@ class Scheduler:
                     await self.on_moved(chat_id, moved.chat_id)
             except ChatUnavailable:
                 # Someone who wrote meanwhile may have let us back in since the refusal.
-                outcome = Outcome.MORE if lane.retried_at > began else await self._find_unavailable(chat_id, job)
+                outcome = JobResult.MORE if lane.retried_at > began else await self._find_unavailable(chat_id, job)
         except (Throttled, TransientError, BadToken, StorageError) as error:
             lane.held_until = self._clock() + backoff(error, lane.failures, first=0.5, longest=LONGEST_BACKOFF)
-            outcome = Outcome.MORE
+            outcome = JobResult.MORE
             if isinstance(error, Throttled):
                 lane.throttled_until = lane.held_until
                 lane.rate_limit.slow_down(self._clock())
@@ -292,13 +291,13 @@ class Scheduler:
             lane.running = None
         if _is_late(job, self._clock()) or lane.held_until > self._clock():
             lane.hindered_until = max(lane.held_until, self._clock())
-        if outcome is Outcome.IDLE:
+        if outcome is JobResult.IDLE:
             self._charge(lane, job, -1)
             return
         lane.count_overtaking(job)
         if job.urgency is not None:
             lane.sent.append(self._clock())
-        if outcome is Outcome.MORE:
+        if outcome is JobResult.MORE:
             if newer := lane.jobs.pop(key, None):
                 job.send = newer.send
                 job.urgency = min(job.urgency, newer.urgency, key=_rank)
@@ -306,18 +305,18 @@ class Scheduler:
             job.since = job.since if lane.held_until > self._clock() or job.retries else self._clock()
             lane.jobs[key] = job
 
-    async def _find_unavailable(self, chat_id: int, job: _Job) -> Outcome:
-        """A group may let us back in without a word, so we keep knocking. A person who returns always writes."""
+    async def _find_unavailable(self, chat_id: int, job: _Job) -> JobResult:
+        """Note that a chat is shut. A group is tried again, as it may reopen unannounced; a person always writes."""
         private = not is_group(chat_id)
         if private and self.on_unavailable:
             await self.on_unavailable(chat_id)
         if private or self._clock() - job.since > LAST_RETRY:
             job.send.abandon()
-            return Outcome.SENT
+            return JobResult.SENT
         # By how long it has been shut, not by how often we tried: a lively group prompts many tries.
         job.not_before = self._clock() + min(max(FIRST_RETRY, (self._clock() - job.since) / 10), SLOWEST_RETRY)
         job.retries += 1
-        return Outcome.MORE
+        return JobResult.MORE
 
     def _charge(self, lane: _Lane, job: _Job, messages: int) -> None:
         if job.urgency is not None:
@@ -337,5 +336,5 @@ def _order(lane: _Lane, job: _Job) -> tuple[float, float]:
 
 
 def _rank(urgency: Urgency | None) -> float:
-    """Clearing away an old message comes after prompts and answers, and before the rest."""
+    """Order jobs by urgency. Clearing away an old message comes after prompts and answers, and before the rest."""
     return Urgency.ASKED + 0.5 if urgency is None else urgency

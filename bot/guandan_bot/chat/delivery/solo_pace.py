@@ -47,7 +47,7 @@ def is_playing_solo(table: Table) -> bool:
 
 
 def is_watching(table: Table, user_id: int) -> bool:
-    """No prompt will come in this deal, as the player has left, is out, or has the computer play for them."""
+    """Say whether no prompt will come in this deal: the player has left, is out, or is on Auto."""
     assert table.match is not None
     seat = table.seated.get(user_id)
     return seat is None or seat in table.match.deal.out or table.chairs[seat].away is not None
@@ -58,7 +58,7 @@ class SoloPace:
     scheduler: Scheduler
 
     def redraw(self, table: Table, user_id: int, urgency: Urgency, *, resend_at_bottom: bool, selected: bool) -> Timing:
-        """`selected`: the player had cards selected, or a hint, before this change.
+        """Decide when to redraw the hand. `selected`: the player had cards selected, or a hint, before this change.
 
         What is ASKED or a PROMPT never waits.
         """

@@ -41,7 +41,7 @@ class AiohttpRequest(BaseRequest):
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
-        """The library's own logs a bad payload, which may hold a hand."""
+        """Parse a reply without logging a bad one, as the library would, since it may hold a hand."""
         reply = _decoded(payload)
         if not isinstance(reply, dict) or ("result" not in reply and reply.get("ok") is not False):
             raise NetworkError("the reply is not the Bot API's")

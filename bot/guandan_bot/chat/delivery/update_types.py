@@ -17,7 +17,7 @@ class _Part(Struct, omit_defaults=True):
 
 
 class Attachment(_Part):
-    """Only whether there is one matters."""
+    """A photo, file or the like, of which only the presence matters."""
 
 
 class User(_Part):
@@ -63,7 +63,7 @@ class BaseMessage(_Part):
 
     @property
     def topic(self) -> int | None:
-        """A chain of replies has a thread id too, though not one that a bot can post to."""
+        """The forum topic, if any. A chain of replies has a thread id too, but not one that a bot can post to."""
         return self.message_thread_id if self.is_topic_message else None
 
 
@@ -105,7 +105,7 @@ class InlineKeyboardMarkup(_Part):
 
 
 class TappedMessage(BaseMessage):
-    """One of ours, without its text, which may be a hand."""
+    """The message of ours that was tapped, without its text, which may be a hand."""
 
     photo: list[Attachment] = []
     document: Attachment | None = None
@@ -147,5 +147,5 @@ class Update(_Part):
 
 
 def _storable(text: str, longest: int) -> str:
-    """Half a surrogate pair cannot be stored."""
+    """Cut the text to length, and replace halves of surrogate pairs, which cannot be stored."""
     return text[:longest].encode(errors="replace").decode()

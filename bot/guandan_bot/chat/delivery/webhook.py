@@ -11,9 +11,8 @@ from aiohttp import web
 from telegram import WebhookInfo
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import TokenConflict
+from guandan_bot.chat.delivery.errors import TokenConflict, retrying
 from guandan_bot.chat.delivery.intake import STALL, UPDATE_KINDS, Intake
-from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.settings import Webhook
 from guandan_data.database import StorageError
 
@@ -29,7 +28,7 @@ PROBE_SECONDS = 4
 
 
 async def claim(api: Api, webhook: Webhook | None, *, drop: bool) -> None:
-    """Raises TokenConflict if the token's updates go to someone else. `drop` removes whichever webhook it has."""
+    """Raise TokenConflict if the token's updates go to someone else. `drop` removes whichever webhook it has."""
     if drop:
         await api.bot.delete_webhook()
         return

@@ -18,7 +18,7 @@ Image.preinit()
 
 
 class Canvas:
-    """Signs and text are placed by their middle, boxes by their top left corner."""
+    """A picture being drawn. Signs and text are placed by their middle, boxes by their top left corner."""
 
     def __init__(self, theme: Theme, height: int) -> None:
         self.theme = theme
@@ -34,7 +34,7 @@ class Canvas:
     def text(
         self, text: str, x: float, y: float, size: float, colour: Colour, align: float = CENTRE, widest: float = 0
     ) -> int:
-        """Returns the width it took."""
+        """Draw text, and return the width that it took."""
         mask = lettering(text, round(size), round(widest))
         self.stamp(mask, x, y, colour, align)
         return mask.width

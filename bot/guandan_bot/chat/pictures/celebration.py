@@ -14,7 +14,7 @@ _FRAME = 15
 
 
 def draw_rays(canvas: Canvas, source: int, height: int) -> None:
-    """They spread from a point `source` below the top, and fade out within `height`."""
+    """Draw rays that spread from a point `source` below the top, and fade out within `height`."""
     canvas.image.paste(GOLD, (_FRAME, _FRAME), _rays(source - _FRAME, height))
 
 

@@ -1,4 +1,4 @@
-"""A hand in columns, as the apps lay it out."""
+"""A hand in columns, as the apps lay it out, and a sample hand that shows a theme."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -10,7 +10,7 @@ from guandan_bot.chat.pictures.cards import Cut, draw_card
 from guandan_bot.chat.pictures.tables import TALLEST, WIDTH
 from guandan_bot.chat.pictures.themes import BROWN, GOLD, theme_of
 from guandan_engine.cards import Card, Level
-from guandan_engine.notation import write_rank
+from guandan_engine.notation import read_cards, read_level, write_rank
 
 Columns = Sequence[Sequence[Card]]
 
@@ -22,7 +22,7 @@ _LOW, _LOW_HEAD, _LOW_FOOT, _GROUP_GAP, _SMALLEST_CARD = 430, 24, 58, 18, 15
 
 
 class HandPicture(Struct, frozen=True):
-    """Each column reads downwards: its last card lies in front, on the baseline."""
+    """A hand in columns. Each reads downwards: its last card lies in front, on the baseline."""
 
     columns: tuple[tuple[Card, ...], ...]
     level: Level
@@ -35,7 +35,7 @@ class HandPicture(Struct, frozen=True):
         return self._draw_low() if self.low and self.columns else self._draw_tall()
 
     def _draw_low(self) -> bytes:
-        """A group that is too tall stands in several columns that touch."""
+        """Draw the low picture, in which a group that is too tall stands in several columns that touch."""
         cut, tallest = _low_cut(self.columns)
         groups = [_folded(column, tallest) for column in self.columns]
         canvas, baseline = Canvas(theme_of(self.theme), _LOW), _LOW - _LOW_FOOT
@@ -122,3 +122,13 @@ def _draw_column(
     for row, card in enumerate(column):
         in_front = len(column) - 1 - row
         draw_card(canvas, card, level, left, baseline - cut.height - in_front * step, cut, covered=in_front > 0)
+
+
+_SAMPLE = "sj bj | ♠2 ♥2 | ♠A ♥A ♣A ♦A | ♣9 ♣10 ♣J ♣Q ♣K | ♥8 ♣8 ♦8 | ♠6 ♦6 | ♠3"
+
+
+class ThemePicture(Struct, frozen=True):
+    theme: str
+
+    def draw(self) -> bytes:
+        return HandPicture(tuple(map(read_cards, _SAMPLE.split("|"))), read_level("2"), self.theme).draw()

@@ -20,7 +20,7 @@ _PLACES = {1: (0, 400), 2: (-1, 320), 3: (1, 264)}
 _PERSON, _TROPHY_Y = 150, 160
 
 
-class Step(Struct, frozen=True):
+class PodiumStep(Struct, frozen=True):
     rank: int
     # How many entries share it.
     entries: int
@@ -29,9 +29,9 @@ class Step(Struct, frozen=True):
 
 
 class PodiumPicture(Struct, frozen=True):
-    """It shows every entry whose rank is 3 or better. Their names go in the caption."""
+    """A podium with every entry whose rank is 3 or better. Their names go in the caption."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[PodiumStep, ...]
     pairs: bool
     theme: str
 
@@ -41,7 +41,7 @@ class PodiumPicture(Struct, frozen=True):
         for rank, group in groupby((line for line in lines if line.rank <= 3), key=lambda line: line.rank):
             first, *others = group
             scores = None if format is Format.KNOCKOUT else (first.match_points, first.level_score)
-            steps.append(Step(rank, 1 + len(others), scores))
+            steps.append(PodiumStep(rank, 1 + len(others), scores))
         return cls(tuple(steps), format is not Format.INDIVIDUAL, theme)
 
     def draw(self) -> bytes:
@@ -69,7 +69,7 @@ def _draw_trophy(canvas: Canvas) -> None:
     canvas.sign("star", x, y - 26, 40, colour)
 
 
-def _draw_people(canvas: Canvas, step: Step, pairs: bool, x: float, top: int) -> None:
+def _draw_people(canvas: Canvas, step: PodiumStep, pairs: bool, x: float, top: int) -> None:
     metal, y = MEDALS[step.rank - 1], top - _PERSON / 2 + 10
     for shift in (-52, 52) if pairs else (0,):
         # The dark edge parts two people, and keeps silver clear on a pale table.
@@ -79,14 +79,14 @@ def _draw_people(canvas: Canvas, step: Step, pairs: bool, x: float, top: int) ->
 
 
 def _draw_block(canvas: Canvas, colour: Colour, x: float, top: int) -> None:
-    """It reaches under the floor, which hides its lower corners."""
+    """Draw one step. It reaches under the floor, which hides its lower corners."""
     left, height = x - _STEP_WIDTH / 2, _FLOOR - top
     canvas.box(left, top, _STEP_WIDTH, height + 14, mix(colour, BLACK, 0.45), 14)
     canvas.box(left + 3, top + 3, _STEP_WIDTH - 6, height + 8, colour, 11)
     canvas.box(left + 3, top + 3, _STEP_WIDTH - 6, 22, mix(colour, WHITE, 0.45), 11)
 
 
-def _draw_step(canvas: Canvas, step: Step, x: float, top: int) -> None:
+def _draw_step(canvas: Canvas, step: PodiumStep, x: float, top: int) -> None:
     _draw_block(canvas, MEDALS[step.rank - 1], x, top)
     bottom = _FLOOR - 108 if step.scores else _FLOOR
     _draw_rank(canvas, step, x, (top + 24 + bottom) / 2)
@@ -94,7 +94,7 @@ def _draw_step(canvas: Canvas, step: Step, x: float, top: int) -> None:
         _draw_scores(canvas, *step.scores, x, bottom)
 
 
-def _draw_rank(canvas: Canvas, step: Step, x: float, y: float) -> None:
+def _draw_rank(canvas: Canvas, step: PodiumStep, x: float, y: float) -> None:
     size, metal = (164, 132, 110)[step.rank - 1], MEDALS[step.rank - 1]
     if step.entries == 1:
         canvas.token(str(step.rank), x, y, size, BROWN, metal)

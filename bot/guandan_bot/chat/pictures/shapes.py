@@ -145,7 +145,7 @@ def lettering(text: str, size: int, widest: int = 0) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def _glyph(letter: str) -> Image.Image:
-    """Set once and scaled to every size, as the font is slow to draw."""
+    """Draw a character once, to be scaled to every size, as the font is slow to draw."""
     mask = Image.new("L", (_MASTER * 3 // 2, round(_MASTER * 1.2)))
     pen, start = ImageDraw.Draw(mask), (_MASTER // 4, round(_MASTER * 0.95))
     if letter == "-":

@@ -19,7 +19,7 @@ _BLEED = 6
 
 
 class StatsPicture(Struct, frozen=True):
-    """`ratings` run oldest first; `places` counts the firsts, seconds, thirds and lasts."""
+    """A chart of `ratings`, oldest first, and of `places`: the firsts, seconds, thirds and lasts."""
 
     ratings: tuple[float, ...]
     places: tuple[int, int, int, int]

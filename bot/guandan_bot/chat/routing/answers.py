@@ -5,7 +5,7 @@ from html import escape
 
 from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.guide.screens import guide
-from guandan_bot.chat.routing.request import CallbackRequest, Link, Toast
+from guandan_bot.chat.routing.request import CallbackRequest, LinkAnswer, Toast
 from guandan_bot.chat.services import Services
 from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.runtime.tasks import Tasks
@@ -18,7 +18,7 @@ FALL_BACK_EVERY = 10
 
 
 class Answers:
-    """The sender's next tap does not wait for an answer to cross the network."""
+    """Answers taps in the background, so that the sender's next tap does not wait for the network."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
@@ -26,14 +26,14 @@ class Answers:
         self._fell_back = ExpiringSet(FALL_BACK_EVERY)
 
     def give(self, query_id: str, tap: CallbackRequest, *, declined: bool) -> None:
-        """`declined`: the tap did nothing, so only its answer tells what came of it."""
-        if isinstance(tap.answer, Link):
+        """Answer a tap. With `declined` it did nothing, so only its answer tells what came of it."""
+        if isinstance(tap.answer, LinkAnswer):
             self._tasks.start(self._open(query_id, tap, tap.answer))
         else:
             self._tasks.start(self._show(query_id, tap, tap.answer, declined))
 
     def give_briefly(self, query_id: str, text: str) -> None:
-        """With no message to fall back on."""
+        """Answer a tap, with no message to fall back on."""
         self._tasks.start(self._services.api.answer(query_id, text))
 
     async def stop(self) -> None:
@@ -48,7 +48,7 @@ class Answers:
             whose = f"{short_name(tap.user.name)}: " if tap.in_group else ""
             tap.reply(whose + escape(text, quote=False))
 
-    async def _open(self, query_id: str, tap: CallbackRequest, link: Link) -> None:
+    async def _open(self, query_id: str, tap: CallbackRequest, link: LinkAnswer) -> None:
         api, t = self._services.api, tap.t
         if await api.answer_with_link(query_id, link.url) is not Answered.REFUSED:
             return
@@ -57,7 +57,7 @@ class Answers:
         await api.answer(query_id, t("Tap “Open the private chat” below."))
 
     def _may_fall_back(self, tap: CallbackRequest) -> bool:
-        """A run of taps must not become a run of messages."""
+        """Say whether a lost answer may be sent as a message. A run of taps must not become a run of messages."""
         in_their_chat = tap.in_group or tap.chat_id == tap.user.id
         return in_their_chat and self._fell_back.add_if_new((tap.chat_id, tap.user.id))
 
@@ -69,7 +69,7 @@ class Answers:
 
 
 def _fitted(text: str, note: str) -> str:
-    """The text is cut to Telegram's limit, and the note never is."""
+    """Cut the text, and never the note, to fit Telegram's limit."""
     tail = f"\n{note}" if text and note else note
     while len((text + tail).encode("utf-16-le")) > 2 * LONGEST_ANSWER:
         text = text[: min(len(text) - 2, LONGEST_ANSWER)] + "…"

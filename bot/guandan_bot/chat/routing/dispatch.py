@@ -207,7 +207,7 @@ class Dispatcher:
         }
 
     async def _meet(self, request: Request, *, proved: bool) -> None:
-        """`proved`: the private chat works, as they have written in it or unblocked the bot."""
+        """Load and update the sender. With `proved`, their private chat is known to work."""
         services, seen = self._services, request.user
         request.user = known = await services.people.find(seen.id) or seen
         language = seen.client_language or known.client_language
@@ -219,7 +219,7 @@ class Dispatcher:
 
 
 async def _guarded(request: Request, work: Awaitable[None]) -> bool:
-    """Whether the work was done. If not, the user is told why."""
+    """Run a handler, and say whether its work was done. If not, the user is told why."""
     try:
         await work
     except Declined as declined:
@@ -259,7 +259,7 @@ def _replies_to(message: Message, user_id: int) -> bool:
 
 
 def _replied_to(message: Message) -> Player | None:
-    """In a forum every message replies to its topic's first, which is no reply at all."""
+    """Return the message replied to. In a forum every message replies to its topic's first, which does not count."""
     reply = message.reply_to_message
     if not reply or not reply.from_user or reply.from_user.is_bot or reply.message_id == message.topic:
         return None

@@ -1,25 +1,96 @@
-"""GUANDAN_GROUPS: the bot serves only the listed groups and their members."""
+"""Whom the bot serves when GUANDAN_GROUPS is set: those groups and their members."""
 
 import asyncio
 import logging
 from contextlib import suppress
+from enum import Enum, auto
 from functools import partial
 from sqlite3 import Connection
 
-from guandan_bot.chat.delivery.errors import Moved, Trouble
-from guandan_bot.chat.delivery.retrying import retrying
+from guandan_bot.chat.delivery.errors import Moved, Trouble, retrying
 from guandan_bot.chat.find import taps as find_taps
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.routing.housekeeping import follow_if_moved, is_supergroup
-from guandan_bot.chat.routing.members import Members, Standing
+from guandan_bot.chat.routing.housekeeping import follow_group, follow_if_moved, is_supergroup
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.tournaments.taps import RunAgain
 from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.tables.actor import Role
 from guandan_data import groups, supergroups
+
+# How long Telegram's word is kept. A stranger may be about to join.
+MEMBER_FOR, STRANGER_FOR = 300, 30
+SEEN_FOR = 30 * 24 * 3600
+
+
+class MemberStatus(Enum):
+    MEMBER = auto()
+    STRANGER = auto()
+    # Telegram would not or could not say, and we have no sign of our own.
+    UNCONFIRMED = auto()
+
+
+class Members:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._known = {
+            MemberStatus.MEMBER: ExpiringSet(MEMBER_FOR),
+            MemberStatus.STRANGER: ExpiringSet(STRANGER_FOR),
+            MemberStatus.UNCONFIRMED: ExpiringSet(STRANGER_FOR),
+        }
+        self._seen = ExpiringSet(SEEN_FOR)
+        self._seen_leaving = ExpiringSet(SEEN_FOR)
+
+    def saw(self, user_id: int) -> None:
+        """Record that the person has used the bot in a listed group."""
+        self._seen.add(user_id)
+        self._seen_leaving.discard(user_id)
+        self.forget_refusal(user_id)
+
+    def forget_refusal(self, user_id: int) -> None:
+        self._known[MemberStatus.STRANGER].discard(user_id)
+        self._known[MemberStatus.UNCONFIRMED].discard(user_id)
+
+    def left_a_group(self, user_id: int) -> None:
+        self._seen.discard(user_id)
+        self._seen_leaving.add(user_id)
+        self._known[MemberStatus.MEMBER].discard(user_id)
+
+    async def standing(self, user_id: int, listed: list[int]) -> MemberStatus:
+        for standing, people in self._known.items():
+            if user_id in people:
+                return standing
+        standing = await self._find(user_id, listed)
+        self._known[standing].add(user_id)
+        return standing
+
+    async def _find(self, user_id: int, listed: list[int]) -> MemberStatus:
+        roles = await asyncio.gather(*(self.role_in(group_id, user_id) for group_id in listed))
+        if Role.ADMIN in roles or Role.MEMBER in roles:
+            self._seen.add(user_id)
+            return MemberStatus.MEMBER
+        undisclosed = [group_id for group_id, role in zip(listed, roles, strict=True) if role is Role.UNDISCLOSED]
+        if not undisclosed:
+            self._seen.discard(user_id)
+            return MemberStatus.STRANGER
+        if user_id in self._seen:
+            return MemberStatus.MEMBER
+        played = await self._services.db.read(lambda db: groups.played_in(db, user_id))
+        has_sign = user_id not in self._seen_leaving and played.intersection(undisclosed)
+        return MemberStatus.MEMBER if has_sign else MemberStatus.UNCONFIRMED
+
+    async def role_in(self, group_id: int, user_id: int) -> Role:
+        try:
+            return await self._services.api.role_in(group_id, user_id)
+        except Moved as moved:
+            await follow_group(self._services, group_id, moved.chat_id)
+            return await self.role_in(moved.chat_id, user_id)
+        except Trouble:
+            return Role.UNDISCLOSED
+
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +111,7 @@ _OPENING_TAPS = (
 
 
 class Gate:
-    """A table that is open when its group or its player comes off the list may finish, but no other may open.
+    """Admits or refuses each request. A table that is open when its group or player is delisted may finish.
 
     Each check raises Declined or Trouble, or returns False when there is nothing more to say.
     """
@@ -61,7 +132,7 @@ class Gate:
         return self.skips_check(message, command) or await self._admits(message, opens_table=opens_table)
 
     def skips_check(self, message: MessageRequest, command: str) -> bool:
-        """There is a list, but this is for anyone."""
+        """Say whether the command is open to anyone although groups are listed."""
         asked = message.text if command == "start" else command
         return bool(self._named) and not message.in_group and asked in _FOR_ANYONE
 
@@ -77,18 +148,18 @@ class Gate:
         return True
 
     async def admits_group(self, request: Request) -> bool:
-        """The bot has just been added to it."""
+        """Say whether the bot stays in a group that it has just been added to."""
         self._leaving.discard(request.chat_id)
         return await self._admits(request, opens_table=False)
 
     async def admits_visitor(self, user_id: int, *, opens_table: bool, like: int | None) -> bool:
-        """At the graphical table. `like` is the table that a new one would be the rematch of."""
+        """Say whether a person may use the graphical table. `like` is the table that they want a rematch of."""
         if not self._named or (self._is_playing(user_id) and not opens_table):
             return True
         listed = await self._listed()
         if like and await self._services.db.read(lambda db: groups.of_table(db, like)) not in (None, *listed):
             return False
-        return await self.members.standing(user_id, listed) is Standing.MEMBER
+        return await self.members.standing(user_id, listed) is MemberStatus.MEMBER
 
     async def stop(self) -> None:
         await self._tasks.finish(1)
@@ -100,9 +171,9 @@ class Gate:
         return bool(self._services.tables.of_user(user_id) or self._services.tournaments.of_user(user_id))
 
     def _start_afresh(self, user_id: int) -> None:
-        """They may just have joined, so /start is always looked up and answered. The limit on commands bounds it."""
+        """Forget earlier refusals at /start, as the person may just have joined. The limit on commands bounds it."""
         self.members.forget_refusal(user_id)
-        for standing in Standing:
+        for standing in MemberStatus:
             self._told.discard((user_id, standing))
 
     async def _admits(self, request: Request, *, opens_table: bool) -> bool:
@@ -134,16 +205,16 @@ class Gate:
         if self._is_playing(user_id) and not opens_table:
             return True
         standing = await self.members.standing(user_id, await self._listed())
-        if standing is Standing.MEMBER:
+        if standing is MemberStatus.MEMBER:
             return True
         if isinstance(request, CallbackRequest) or self._told.add_if_new((user_id, standing)):
             request.user = await self._services.people.find(user_id) or request.user
-            unconfirmed = standing is Standing.UNCONFIRMED
+            unconfirmed = standing is MemberStatus.UNCONFIRMED
             raise Declined(guide.members_only_text(request.t, self._services.links, unconfirmed=unconfirmed))
         return False
 
     async def _listed(self) -> list[int]:
-        """By their present ids."""
+        """Return the listed groups, by their present ids."""
 
         def present_ids(db: Connection) -> list[int]:
             return [supergroups.present_id(db, group_id) for group_id in sorted(self._named)]
@@ -178,6 +249,6 @@ class Gate:
 
 
 def _give_up_if_slow(error: Exception, wait: float) -> None:
-    """Every table's clock waits while an update is being handled."""
+    """Stop retrying once the wait is a second, as every table's clock waits while an update is handled."""
     if wait >= 1:
         raise error

@@ -19,7 +19,7 @@ from guandan_data.users import User
 
 
 async def follow_group(services: Services, old: int, new: int) -> None:
-    """A group has become a supergroup."""
+    """Move a group's tables and records to the supergroup that it has become."""
 
     def moved() -> None:
         services.panels.release_chat(old)
@@ -80,6 +80,6 @@ def is_supergroup(chat_id: int) -> bool:
 
 
 async def follow_if_moved(services: Services, group_id: int) -> None:
-    """Raises Trouble if Telegram does not say."""
+    """Ask whether a group has become a supergroup, and follow it if so. Raises Trouble if Telegram does not say."""
     if new_id := await services.api.supergroup_of(group_id):
         await follow_group(services, group_id, new_id)

@@ -114,7 +114,7 @@ class Toast(NamedTuple):
     alert: bool = False
 
 
-class Link(NamedTuple):
+class LinkAnswer(NamedTuple):
     url: str
 
 
@@ -127,14 +127,14 @@ class CallbackRequest(Request):
     # In a group: the message has a button of this kind.
     on_its_menu: bool = False
     # One or the other, as a client that is given text ignores the link.
-    answer: Toast | Link = Toast("")  # noqa: RUF009
+    answer: Toast | LinkAnswer = Toast("")  # noqa: RUF009
 
     def tell(self, text: str, *, alert: bool = False) -> None:
         self.answer = Toast(text, alert)
 
     def open(self, payload: str) -> None:
         """Take the user to the private chat, where their app sends `/start payload`."""
-        self.answer = Link(self.services.links.start(payload))
+        self.answer = LinkAnswer(self.services.links.start(payload))
 
     def edit(self, screen: Screen) -> None:
         """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""

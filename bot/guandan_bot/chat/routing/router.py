@@ -17,7 +17,7 @@ LARGEST_NUMBER = 2**53
 
 
 class Router:
-    """Each handler module has one, and `routes.py` includes them all."""
+    """The handlers of commands, start links and buttons. Each handler module has one; `routes.py` includes them all."""
 
     def __init__(self, *included: "Router") -> None:
         self.commands: dict[str, OnText] = {}
@@ -35,14 +35,14 @@ class Router:
         return lambda handler: _claim(self.commands, name, handler)
 
     def link(self, word: str) -> Callable[[OnText], OnText]:
-        """For `/start word` and `/start word_rest` in private; the handler's text is the rest."""
+        """Register a handler for `/start word` and `/start word_rest` in private. Its text is the rest."""
         return lambda handler: _claim(self.links, word, handler)
 
     def button(self, kind: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
         return lambda handler: _claim(self.buttons, str(kind.__struct_config__.tag), (kind, handler))[1]
 
     def read(self, data: str) -> tuple[Tap, OnTap[Any]] | None:
-        """None for data that no button of ours could have sent."""
+        """Return a button's tap and handler, or None for data that no button of ours could have sent."""
         parts = data.split(":")
         if len(data) > LONGEST_DATA or not data.isascii() or parts[0] not in self.buttons:
             return None

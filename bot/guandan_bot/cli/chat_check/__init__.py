@@ -14,11 +14,11 @@ from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble
 from guandan_bot.chat.delivery.transport import AiohttpRequest
 from guandan_bot.chat.links import Links
 from guandan_bot.cli.chat_check.recorder import Recorder
-from guandan_bot.cli.chat_check.report import RUNNING, WEBHOOK, CannotGoOn, Report
+from guandan_bot.cli.chat_check.report import RUNNING, WEBHOOK, CannotGoOn, CheckReport
 from guandan_bot.cli.chat_check.samples import Samples
 from guandan_bot.cli.chat_check.sender import Sender
 from guandan_bot.cli.chat_check.tapping import Tapping
-from guandan_bot.cli.chat_check.updates import Updates
+from guandan_bot.cli.chat_check.updates import UpdateReader
 from guandan_bot.cli.run import NO_TOKEN, WRONG_TOKEN
 from guandan_bot.locales import words
 from guandan_bot.settings import Settings
@@ -39,8 +39,8 @@ def run(settings: Settings, chat_id: int) -> int:
 
 
 async def check(settings: Settings, chat_id: int, request: BaseRequest, now: Callable[[], float] = time.time) -> int:
-    """Returns the exit status. However it ends, it first deletes what it sent."""
-    report, recorder = Report(), Recorder(request)
+    """Try the bot's screens in a chat, and return the exit status. However it ends, it deletes what it sent."""
+    report, recorder = CheckReport(), Recorder(request)
     try:
         if not settings.token:
             raise CannotGoOn("token", NO_TOKEN)
@@ -66,7 +66,7 @@ async def _try_chat(settings: Settings, sender: Sender, now: Callable[[], float]
     if (await api.bot.get_webhook_info()).url:
         raise CannotGoOn("updates", WEBHOOK)
     links = Links(api.bot.username)
-    updates = Updates(api, sender.chat_id, sender.recorder.sent)
+    updates = UpdateReader(api, sender.chat_id, sender.recorder.sent)
     report.tell("Listening for a running copy of the bot.")
     await updates.make_sure_alone()
     report.ok("updates", f"nothing else fetches them; {updates.left} waiting, which stay for the bot")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from guandan_bot.cli.chat_check.recorder import Call, Json
+from guandan_bot.cli.chat_check.recorder import Json, RecordedCall
 from guandan_bot.wording.markup import plain
 
 _ENTITIES = {"b": "bold", "i": "italic", "code": "code", "blockquote": "blockquote", "tg-time": "date_time"}
@@ -11,7 +11,7 @@ _FILES = {"sendPhoto": "photo", "editMessageMedia": "photo", "sendDocument": "do
 _BUTTON_PARTS = {"text": "labels", "callback_data": "data", "url": "links", "style": "styles"}
 
 
-def differences(call: Call) -> Iterator[str]:
+def differences(call: RecordedCall) -> Iterator[str]:
     if not call.reply.get("ok"):
         yield f"{call.method} was refused ({call.reply.get('description')})"
     elif call.method.startswith(("send", "edit")):

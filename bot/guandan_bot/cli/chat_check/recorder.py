@@ -5,37 +5,26 @@ from typing import Any, NamedTuple
 
 from telegram.request import BaseRequest, RequestData
 
+from guandan_bot.chat.delivery.client import RequestWrapper
+
 Json = dict[str, Any]
 
 
-class Call(NamedTuple):
+class RecordedCall(NamedTuple):
     method: str
     parameters: Json
     reply: Json
 
 
-class Recorder(BaseRequest):
+class Recorder(RequestWrapper):
     def __init__(self, request: BaseRequest) -> None:
-        self.calls: list[Call] = []
+        super().__init__(request)
+        self.calls: list[RecordedCall] = []
         # The id of every message that was sent.
         self.sent: set[int] = set()
         # Sends with no reply, which may have arrived all the same.
         self.unsure = 0
-        self._request = request
         self._sending: set[asyncio.Task[tuple[int, bytes]]] = set()
-
-    @property
-    def read_timeout(self) -> float | None:
-        return self._request.read_timeout
-
-    async def initialize(self) -> None:
-        await self._request.initialize()
-
-    async def shutdown(self) -> None:
-        await self._request.shutdown()
-
-    def parse_json_payload(self, payload: bytes) -> Json:  # type: ignore[override]
-        return self._request.parse_json_payload(payload)
 
     async def do_request(
         self, url: str, method: str, request_data: RequestData | None = None, *args: Any, **timeouts: Any
@@ -46,7 +35,7 @@ class Recorder(BaseRequest):
         async def call() -> tuple[int, bytes]:
             status, body = await self._request.do_request(url, method, request_data, *args, **timeouts)
             reply = self.parse_json_payload(body)
-            self.calls.append(Call(name, request_data.parameters if request_data else {}, reply))
+            self.calls.append(RecordedCall(name, request_data.parameters if request_data else {}, reply))
             if is_send:
                 self.unsure -= 1
             if is_send and reply.get("ok"):

@@ -17,7 +17,7 @@ class CannotGoOn(Exception):
         self.advice = advice
 
 
-class Report:
+class CheckReport:
     def __init__(self) -> None:
         self.failures = 0
 

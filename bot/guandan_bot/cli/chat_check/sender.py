@@ -7,13 +7,12 @@ from functools import partial
 from typing import TypeVar
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import ChatUnavailable, Missing, Rejected, Throttled, Trouble
+from guandan_bot.chat.delivery.errors import ChatUnavailable, Missing, Rejected, Throttled, Trouble, retrying
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
-from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.screen import Screen
 from guandan_bot.cli.chat_check import echo
 from guandan_bot.cli.chat_check.recorder import Recorder
-from guandan_bot.cli.chat_check.report import CannotGoOn, Report
+from guandan_bot.cli.chat_check.report import CannotGoOn, CheckReport
 from guandan_bot.settings import Rates
 
 T = TypeVar("T")
@@ -23,7 +22,7 @@ CLEAR_UP_SECONDS = 30
 
 
 class Sender:
-    def __init__(self, api: Api, recorder: Recorder, chat_id: int, rates: Rates, report: Report) -> None:
+    def __init__(self, api: Api, recorder: Recorder, chat_id: int, rates: Rates, report: CheckReport) -> None:
         self.api = api
         self.recorder = recorder
         self.chat_id = chat_id
@@ -52,7 +51,7 @@ class Sender:
         raise CannotGoOn("flood limits", "Telegram keeps asking us to wait. Try again in a few minutes.")
 
     async def attempt(self, call: Callable[[], Awaitable[T]]) -> T | None:
-        """None if Telegram refused, which `differences` then tells."""
+        """Make a call and return its result, or None if Telegram refused, which `differences` then tells."""
         with suppress(Rejected, ChatUnavailable):
             return await self.paced(call)
         return None
@@ -78,7 +77,7 @@ class Sender:
         self.report.judge(subject, self.differences())
 
     def judge_refusal(self, subject: str, words: str) -> None:
-        """The last call should have been refused in these words, by which the bot knows that refusal."""
+        """Check that the last call was refused in these words, by which the bot knows that refusal."""
         found = self.differences()
         others = [difference for difference in found if words not in difference.lower()]
         if not found:

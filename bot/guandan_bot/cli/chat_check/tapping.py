@@ -10,7 +10,7 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.screen import Button, Screen, Tap
 from guandan_bot.cli.chat_check.report import CannotGoOn
 from guandan_bot.cli.chat_check.sender import Sender
-from guandan_bot.cli.chat_check.updates import Updates
+from guandan_bot.cli.chat_check.updates import UpdateReader
 from guandan_bot.locales import Translator
 
 TAP_SECONDS = 120
@@ -29,7 +29,7 @@ _NUMBERS = {CheckTap(str(number)).data: number for number in BURST}
 
 
 class Tapping:
-    def __init__(self, sender: Sender, updates: Updates, t: Translator, links: Links) -> None:
+    def __init__(self, sender: Sender, updates: UpdateReader, t: Translator, links: Links) -> None:
         self._sender = sender
         self._api = sender.api
         self._report = sender.report
@@ -108,7 +108,7 @@ class Tapping:
         return found if found or answered is Answered.SHOWN else ["the answer did not reach Telegram in time"]
 
     def _grid(self, ticked: Collection[int]) -> Screen:
-        """As on a hand, an edit changes a button's label and style, and keeps its data."""
+        """Build the test keyboard. As on a hand, an edit changes a button's label and style, and keeps its data."""
         t = self._t
         text = t("🔧 <b>3 of 3</b>\nTap all {n} numbers once each, quickly. Do not wait for the ticks.", n=len(BURST))
         keys = [
@@ -133,7 +133,7 @@ class Tapping:
         raise CannotGoOn(subject, f"No tap came within {TAP_SECONDS} s. Open the chat, and run the check again.")
 
     async def _fetch(self, wanted: Collection[str], seconds: float) -> list[CallbackQuery]:
-        """Taps on the samples, and on earlier steps, are answered here."""
+        """Fetch new updates, answering any taps on the samples and on earlier steps."""
         t = self._t
         taps = [update.callback_query for update in await self._updates.fetch(seconds) if update.callback_query]
         for tap in taps:

@@ -14,10 +14,9 @@ from itertools import takewhile
 import msgspec
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import Trouble
+from guandan_bot.chat.delivery.errors import Trouble, retrying
 from guandan_bot.chat.delivery.intake import UPDATE_KINDS
 from guandan_bot.chat.delivery.polling import BATCH
-from guandan_bot.chat.delivery.retrying import retrying
 from guandan_bot.chat.delivery.update_types import Update
 from guandan_bot.cli.chat_check.recorder import Json
 from guandan_bot.cli.chat_check.report import RUNNING, CannotGoOn
@@ -33,7 +32,7 @@ ROOM = 30
 MOST_FAILURES = 5
 
 
-class Updates:
+class UpdateReader:
     def __init__(self, api: Api, chat_id: int, our_messages: Container[int]) -> None:
         self.payload = f"check-{secrets.token_hex(4)}"
         # The chat and id of each /start that our link caused.
@@ -54,7 +53,7 @@ class Updates:
         self._blocked = False
 
     async def make_sure_alone(self) -> None:
-        """Raises TokenConflict or CannotGoOn. It confirms nothing, so a running bot loses nothing."""
+        """Raise TokenConflict or CannotGoOn unless this is the token's only reader. It confirms no update."""
         until = self._now() + LISTEN_SECONDS
         while self._now() < until:
             await self.fetch(until - self._now())
@@ -107,7 +106,7 @@ class Updates:
         )
 
     def _notice_theft(self, ids: list[int]) -> None:
-        """A busy bot's polls may never overlap ours, but updates then leave the head of the queue."""
+        """Detect another reader by updates leaving the head of the queue, as its polls may never overlap ours."""
         for update_id in list(takewhile(lambda update_id: update_id not in ids, self._not_before)):
             if self._now() - self._not_before.pop(update_id) < KEPT_SECONDS:
                 raise CannotGoOn("updates", RUNNING)

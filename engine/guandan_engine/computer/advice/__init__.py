@@ -7,7 +7,7 @@ from guandan_engine.computer.advice._clues import clue_for
 from guandan_engine.computer.advice._facts import Clue, Fact, Flaw
 from guandan_engine.computer.advice._flaws import flaws
 from guandan_engine.computer.advice._merits import merits
-from guandan_engine.computer.advice._odds import Goal, Odds, is_overturned
+from guandan_engine.computer.advice._odds import Milestone, Odds, is_overturned
 from guandan_engine.computer.advice._position import Position
 from guandan_engine.computer.advice._summary import Advice, advise
 
@@ -16,7 +16,7 @@ __all__ = [
     "Clue",
     "Fact",
     "Flaw",
-    "Goal",
+    "Milestone",
     "Odds",
     "Position",
     "advise",

@@ -21,7 +21,7 @@ _LATE = 27
 
 
 def clue_for(position: Position, move: Move, guesses: Sequence[Guess] = ()) -> Fact | None:
-    """The one that bears most on the move. What is certain comes before an estimate."""
+    """Return the clue that bears most on the move. What is certain comes before an estimate."""
     view = position.view
     play = move if isinstance(move, Play) else view.over if isinstance(move, Pass) else None
     if view.deal.phase is not Phase.PLAY or play is None or (play is move and len(play.cards) == len(view.hand)):
@@ -40,7 +40,7 @@ def clue_for(position: Position, move: Move, guesses: Sequence[Guess] = ()) -> F
 
 
 def _certain(position: Position, play: Play, *, passing: bool) -> Iterator[Fact]:
-    """A high card's holder matters when a single is meant to win the trick or is left to them, and one on one."""
+    """Find who must hold a high card. It matters when a single is meant to win or is left to them, and one on one."""
     if play.kind is not Kind.SINGLE or position.is_low(play):
         return
 

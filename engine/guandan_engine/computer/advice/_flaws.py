@@ -11,7 +11,7 @@ from guandan_engine.plays import legal_plays
 
 
 def flaws(position: Position, move: Move) -> list[Fact]:
-    """A good move can have some too, so they tell only against a move that lacks them."""
+    """List what a move costs. A good move can have flaws too, so they tell only against a move that lacks them."""
     view = position.view
     if not isinstance(move, Play | Pass):
         broken = position.broken_by(move.card)
@@ -41,7 +41,7 @@ def flaw_beside(position: Position, worse: Move, better: Move) -> Fact | None:
 
 
 def lost_bomb(position: Position, move: Move) -> Fact | None:
-    """Nobody should learn that a hint broke up a bomb only after playing it."""
+    """Report a bomb that the move breaks up, which nobody should learn only after playing it."""
     if isinstance(move, Pass) or (isinstance(move, Play) and move.is_bomb):
         return None
     broken = next(filter(_breaks_bomb, flaws(position, move)), None)

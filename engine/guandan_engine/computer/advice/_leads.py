@@ -15,7 +15,7 @@ _TAIL_IN_SIGHT = 6
 
 
 def for_lead(position: Position, play: Play, control: list[Fact], broken: Play | None) -> Iterator[Fact]:
-    """`control` says that the play is hard to beat, if it is."""
+    """Give the merits of a lead. `control` says that the play is hard to beat, if it is."""
     if play.is_bomb:
         yield from control
         return

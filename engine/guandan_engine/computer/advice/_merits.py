@@ -20,7 +20,7 @@ FEW_TURNS = 3
 
 
 def merits(position: Position, move: Move) -> list[Fact]:
-    """The most telling first. There may be none."""
+    """List what is good about a move, the most telling first. There may be nothing."""
     plain = set(plain_reasons(position.view, move, position.groups))
     match move:
         case PayTribute():

@@ -16,7 +16,7 @@ CLEAR_GAP, _ENOUGH_DEALS = 0.15, 64
 CLOSE = 0.15
 
 
-class Goal(Enum):
+class Milestone(Enum):
     FIRST = auto()  # 头游: the team goes out first
     ONE_TWO = auto()  # 双上
     NOT_ONE_TWO_DOWN = auto()  # 不被双下
@@ -25,9 +25,9 @@ class Goal(Enum):
 
 
 class Odds(NamedTuple):
-    """Estimates, in tenths."""
+    """The chances of reaching a milestone after one move or two, in tenths."""
 
-    goal: Goal
+    goal: Milestone
     tenths: int
     other: Move | None = None
     other_tenths: int | None = None
@@ -36,7 +36,7 @@ class Odds(NamedTuple):
 
 
 def odds_for(view: SeatView, choice: Choice, other: Choice | None, *, is_better: bool, in_full: bool) -> Odds | None:
-    """`is_better`: `choice` is the one that is advised. `in_full` gives the other's figure even if it tells nothing.
+    """Compare two choices' playouts. `is_better`: `choice` is advised. `in_full` gives both figures, telling or not.
 
     Most choices are close, so that is said only to someone who looks at the lesser of the two.
     """
@@ -69,7 +69,7 @@ def is_overturned(view: SeatView, better: Choice, worse: Choice) -> bool:
 
 
 def _clear_gap(one: Playouts, other: Playouts) -> float:
-    """A search that the load cut short needs a wider one."""
+    """Return the least gap that counts as clear. A search that the load cut short needs a wider one."""
     return CLEAR_GAP * sqrt(max(1, _ENOUGH_DEALS / min(one.deals, other.deals)))
 
 
@@ -77,41 +77,41 @@ def _sample(choice: Choice) -> Playouts | None:
     return choice.playouts if choice.playouts and choice.playouts.deals >= FEWEST_DEALS else None
 
 
-def _widest_gap(better: Playouts, worse: Playouts, goals: list[Goal]) -> tuple[Goal, float]:
+def _widest_gap(better: Playouts, worse: Playouts, goals: list[Milestone]) -> tuple[Milestone, float]:
     gaps = [(goal, _share(better, goal) - _share(worse, goal)) for goal in goals]
     return max(gaps, key=lambda gap: abs(gap[1]))
 
 
-def _in_doubt(playouts: Playouts, goals: list[Goal]) -> Goal:
-    """The first that is neither safe nor out of reach, or else the nearest to that."""
+def _in_doubt(playouts: Playouts, goals: list[Milestone]) -> Milestone:
+    """Pick the first milestone that is neither safe nor out of reach, or else the nearest to that."""
     return min(goals, key=lambda goal: max(abs(_share(playouts, goal) - 0.5), 0.5 - CLEAR_GAP))
 
 
-def _alone(playouts: Playouts, goal: Goal) -> Odds:
+def _alone(playouts: Playouts, goal: Milestone) -> Odds:
     return Odds(goal, _tenths(playouts, goal))
 
 
-def _open_goals(view: SeatView) -> list[Goal]:
+def _open_goals(view: SeatView) -> list[Milestone]:
     out = view.deal.out
     if not out:
-        return [Goal.FIRST, Goal.ONE_TWO, Goal.NOT_ONE_TWO_DOWN]
+        return [Milestone.FIRST, Milestone.ONE_TWO, Milestone.NOT_ONE_TWO_DOWN]
     if len(out) > 1:
-        return [Goal.NOT_LAST]
+        return [Milestone.NOT_LAST]
     if out[0] == partner_of(view.seat):
-        return [Goal.ONE_TWO, Goal.NOT_LAST]
+        return [Milestone.ONE_TWO, Milestone.NOT_LAST]
     # Once an opponent is first, it is as bad for the partner to be last as for this seat.
-    return [Goal.NOT_ONE_TWO_DOWN, Goal.TEAM_NOT_LAST]
+    return [Milestone.NOT_ONE_TWO_DOWN, Milestone.TEAM_NOT_LAST]
 
 
-def _share(playouts: Playouts, goal: Goal) -> float:
+def _share(playouts: Playouts, goal: Milestone) -> float:
     return {
-        Goal.FIRST: playouts.team_first,
-        Goal.ONE_TWO: playouts.one_two,
-        Goal.NOT_ONE_TWO_DOWN: 1 - playouts.lost_one_two,
-        Goal.NOT_LAST: 1 - playouts.seat_last,
-        Goal.TEAM_NOT_LAST: 1 - playouts.team_last,
+        Milestone.FIRST: playouts.team_first,
+        Milestone.ONE_TWO: playouts.one_two,
+        Milestone.NOT_ONE_TWO_DOWN: 1 - playouts.lost_one_two,
+        Milestone.NOT_LAST: 1 - playouts.seat_last,
+        Milestone.TEAM_NOT_LAST: 1 - playouts.team_last,
     }[goal]
 
 
-def _tenths(playouts: Playouts, goal: Goal) -> int:
+def _tenths(playouts: Playouts, goal: Milestone) -> int:
     return round(10 * _share(playouts, goal))

@@ -21,7 +21,7 @@ _LOW_RUN = 6
 
 
 class Position:
-    """An `arrangement` takes the place of the best split."""
+    """A seat's view, with the facts that advice needs. An `arrangement` takes the place of the best split."""
 
     def __init__(self, view: SeatView, arrangement: Arrangement = ()) -> None:
         self.view, self.level, self.top = view, view.level, view.deal.top
@@ -33,7 +33,7 @@ class Position:
         self.rival_is_winning = self.top is not None and self.top.seat != self.partner
 
     def count(self, seat: Seat) -> int:
-        """0 until the seat has announced."""
+        """Return how many cards a seat has left, or 0 until it has announced."""
         return known_count(self.view, seat)
 
     @property
@@ -123,7 +123,7 @@ class Position:
                 yield part
 
     def _ranks(self, cards: Iterable[Card]) -> Counter[int]:
-        """A wild counts as 0."""
+        """Return the cards' ranks, with 0 for a wild."""
         return Counter(0 if card == wild_of(self.level) else rank_of(card) for card in cards)
 
 

@@ -100,14 +100,14 @@ def _gist(fact: Fact) -> object:
 
 
 def _plan(reasons: list[Fact]) -> list[Fact]:
-    """A play that is hard to beat, and then the last one, are a single thought."""
+    """Keep the first reason, or two where they are one plan: a play that is hard to beat, and then the last one."""
     if len(reasons) > 1 and reasons[0].kind is Reason.ONE_PLAY_LEFT and reasons[1].kind in _CONTROL:
         return [reasons[1], reasons[0]]
     return reasons[:1]
 
 
 def _find(choices: tuple[Choice, ...], move: Move, level: Level) -> Choice | None:
-    """A hint may change a play's suits to spare a lock."""
+    """Find a move's choice in any suits, as a hint may change them to spare a lock."""
 
     def shape(move: Move) -> object:
         return (move.kind, move.rank, ranks_and_wilds(move, level)) if isinstance(move, Play) else move

@@ -5,11 +5,11 @@ A row asks about one seat and one *lot*: the unseen cards of one power, or the w
 
 from typing import NamedTuple
 
-from guandan_engine.computer.master.history import Turn, Turns
+from guandan_engine.computer.master.history import TurnRecord, Turns
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.encoding import offsets
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
-from guandan_engine.computer.strong.table import Table
+from guandan_engine.computer.strong.table import TableRecord
 
 WILDS, FLUSH, LOTS = b.RANKS, b.RANKS + 1, b.RANKS + 2
 _URGENT = 7  # With an opponent on this few cards, people answer if they can.
@@ -96,7 +96,7 @@ def _mark(rows: Floats, feature: int, low: int, high: int, weight: float) -> Non
 
 
 @compiled
-def _read_groups(rows: Floats, turn: Turn, weight: float) -> None:
+def _read_groups(rows: Floats, turn: TurnRecord, weight: float) -> None:
     """Clues from a turn in a trick of singles, pairs, triples or full houses."""
     size, above = min(turn.top_kind or turn.kind, b.TRIPLE) - 1, turn.top_key + 1
     if turn.kind == b.PASS and turn.over_partner:
@@ -118,7 +118,7 @@ def _read_groups(rows: Floats, turn: Turn, weight: float) -> None:
 
 
 @compiled
-def _read_powers(rows: Floats, turn: Turn, weight: float) -> None:
+def _read_powers(rows: Floats, turn: TurnRecord, weight: float) -> None:
     if b.SINGLE <= (turn.top_kind or turn.kind) <= b.FULL_HOUSE:
         _read_groups(rows, turn, weight)
     if turn.kind == b.FULL_HOUSE:
@@ -139,7 +139,7 @@ def _read_powers(rows: Floats, turn: Turn, weight: float) -> None:
 
 
 @compiled
-def _read_seat(out: Floats, turn: Turn, weight: float) -> None:
+def _read_seat(out: Floats, turn: TurnRecord, weight: float) -> None:
     if turn.kind == b.PASS:
         if not turn.over_partner:
             kind = min(turn.top_kind, b.BOMB4) - 1
@@ -159,7 +159,7 @@ def _read_seat(out: Floats, turn: Turn, weight: float) -> None:
 
 
 @compiled
-def _describe_seat(out: Floats, table: Table, seat: int) -> None:
+def _describe_seat(out: Floats, table: TableRecord, seat: int) -> None:
     left, partner = table.left[seat], table.left[seat ^ 2]
     rivals = table.left[seat + 1 & 3], table.left[seat + 3 & 3]
     out[_IN_SEAT.exact_cards + min(left, 11) - 1] = 1
@@ -173,7 +173,7 @@ def _describe_seat(out: Floats, table: Table, seat: int) -> None:
 
 
 @compiled
-def describe_clues(rows: Floats, table: Table, turns: Turns, seat: int, pool: Ints) -> None:
+def describe_clues(rows: Floats, table: TableRecord, turns: Turns, seat: int, pool: Ints) -> None:
     """Write a seat's row for each lot, but for the draft. `pool` counts each lot's cards."""
     rows[:] = 0
     whole = rows[FLUSH, IN_ROW.seat :]

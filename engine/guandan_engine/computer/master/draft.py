@@ -10,7 +10,7 @@ from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled, record_type
 from guandan_engine.computer.strong.simulator import draw
 from guandan_engine.computer.strong.split import flushes
-from guandan_engine.computer.strong.table import Table, unseen_cards
+from guandan_engine.computer.strong.table import TableRecord, unseen_cards
 
 COPIES = 9  # A seat takes from none to all eight of a lot.
 _CHOOSE = np.array([[math.comb(n, k) for k in range(COPIES)] for n in range(109)], np.float64)
@@ -65,7 +65,7 @@ def _random_card(draft: Draft, one: int, two: int) -> int:
 
 
 @compiled
-def open_draft(draft: Draft, table: Table) -> None:
+def open_draft(draft: Draft, table: TableRecord) -> None:
     """Start from a blank draft, and place the cards that tribute showed."""
     draft.pool_one, draft.pool_two = unseen_cards(table)
     for step in range(1, 4):
@@ -82,21 +82,21 @@ def open_draft(draft: Draft, table: Table) -> None:
 
 
 @compiled
-def set_aside_spare_cards(draft: Draft, table: Table) -> None:
-    """A set position may have short hands. The cards that nobody was dealt go to the mover's unused place."""
+def set_aside_spare_cards(draft: Draft, table: TableRecord) -> None:
+    """Put the cards that nobody was dealt, as in a set position, in the mover's unused place."""
     for _ in range(draft.pool.sum() - draft.room.sum()):
         place(draft, table.turn, _random_card(draft, draft.pool_one, draft.pool_two), 0, table.level)
     draft.room[table.turn] = 0
 
 
 @compiled
-def _may_hold(table: Table, seat: int, lot: int) -> bool:
-    """A payer of tribute kept no natural card above the one paid."""
+def _may_hold(table: TableRecord, seat: int, lot: int) -> bool:
+    """Say whether a seat may hold a card. A payer of tribute kept no natural card above the one paid."""
     return lot == WILDS or table.ceiling[seat] == 0 or lot < table.ceiling[seat]
 
 
 @compiled
-def flush_ways(draft: Draft, table: Table, seat: int, odds: Floats, picks: Ints) -> None:
+def flush_ways(draft: Draft, table: TableRecord, seat: int, odds: Floats, picks: Ints) -> None:
     """For no flush and for one with 0, 1 or 2 wilds: its odds in a random deal, and one drawn from the pool."""
     one, two, wilds = b.naturals(draft.pool_one, draft.pool_two, table.level)
     for lot in range(b.SMALL_JOKER):
@@ -133,7 +133,7 @@ def place_flush(draft: Draft, seat: int, cards: int, level: int) -> None:
 
 
 @compiled
-def share_odds(out: Floats, draft: Draft, table: Table, lot: int, leanings: Floats) -> None:
+def share_odds(out: Floats, draft: Draft, table: TableRecord, lot: int, leanings: Floats) -> None:
     """`out[a, b]`: the odds that the next seat has `a` of a lot, the partner `b`, and the last seat the rest.
 
     They are those of a random deal, times each seat's leaning towards that many copies.
@@ -151,7 +151,7 @@ def share_odds(out: Floats, draft: Draft, table: Table, lot: int, leanings: Floa
 
 
 @compiled
-def share(draft: Draft, table: Table, lot: int, first: int, second: int) -> None:
+def share(draft: Draft, table: TableRecord, lot: int, first: int, second: int) -> None:
     for other, taken in enumerate((first, second, draft.pool[lot] - first - second)):
         seat = table.turn + other + 1 & 3
         draft.held[seat, lot] += taken
@@ -160,7 +160,7 @@ def share(draft: Draft, table: Table, lot: int, first: int, second: int) -> None
 
 
 @compiled
-def deal_suits(draft: Draft, table: Table, hands: Ints) -> None:
+def deal_suits(draft: Draft, table: TableRecord, hands: Ints) -> None:
     """Write each hidden seat's two masks. A seat that was denied a straight flush should not get one by chance."""
     for _ in range(_SUIT_TRIES):
         pool_one, pool_two, by_chance = draft.pool_one, draft.pool_two, False

@@ -14,7 +14,7 @@ from guandan_engine.computer.strong import network
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
 from guandan_engine.computer.strong.simulator import draw
-from guandan_engine.computer.strong.table import Table
+from guandan_engine.computer.strong.table import TableRecord
 
 SHIPPED = Path(__file__).with_name("guesser.npz")
 shipped = functools.cache(functools.partial(network.load, SHIPPED))
@@ -32,7 +32,7 @@ class _Sheets(NamedTuple):
 
 
 @compiled
-def describe_seats(clues: Floats, table: Table, turns: Turns, draft: Draft) -> None:
+def describe_seats(clues: Floats, table: TableRecord, turns: Turns, draft: Draft) -> None:
     for other in range(3):
         seat = table.turn + other + 1 & 3
         if table.left[seat]:
@@ -40,13 +40,13 @@ def describe_seats(clues: Floats, table: Table, turns: Turns, draft: Draft) -> N
 
 
 @compiled
-def describe_lot(out: Floats, draft: Draft, table: Table, seat: int, lot: int) -> None:
+def describe_lot(out: Floats, draft: Draft, table: TableRecord, seat: int, lot: int) -> None:
     room = draft.room[seat]
     describe_draft(out, draft.held[seat], max(1, room), room / max(1, draft.room.sum()), lot, table.level)
 
 
 @compiled
-def describe_flush(out: Floats, draft: Draft, table: Table, seat: int, odds: Floats, picks: Ints) -> None:
+def describe_flush(out: Floats, draft: Draft, table: TableRecord, seat: int, odds: Floats, picks: Ints) -> None:
     describe_lot(out, draft, table, seat, FLUSH)
     d.flush_ways(draft, table, seat, odds, picks)
     for case in range(1, FLUSH_CASES):
@@ -66,7 +66,7 @@ def _pick(draft: Draft, odds: Floats) -> int:
 
 
 @compiled
-def _open(sheets: _Sheets, table: Table, turns: Turns, clues: Floats) -> None:
+def _open(sheets: _Sheets, table: TableRecord, turns: Turns, clues: Floats) -> None:
     for index in range(len(sheets.drafts)):
         d.open_draft(sheets.drafts[index], table)
         if index == 0:
@@ -75,14 +75,14 @@ def _open(sheets: _Sheets, table: Table, turns: Turns, clues: Floats) -> None:
 
 
 @compiled
-def _ask_flush(sheets: _Sheets, table: Table, other: int) -> None:
+def _ask_flush(sheets: _Sheets, table: TableRecord, other: int) -> None:
     seat = table.turn + other + 1 & 3
     for index, draft in enumerate(sheets.drafts):
         describe_flush(sheets.rows[index, other], draft, table, seat, sheets.odds[index], sheets.picks[index])
 
 
 @compiled
-def _deal_flush(sheets: _Sheets, table: Table, other: int, leanings: Floats) -> None:
+def _deal_flush(sheets: _Sheets, table: TableRecord, other: int, leanings: Floats) -> None:
     for index, draft in enumerate(sheets.drafts):
         for case in range(FLUSH_CASES):
             sheets.odds[index, case] *= leanings[index, case]
@@ -92,14 +92,14 @@ def _deal_flush(sheets: _Sheets, table: Table, other: int, leanings: Floats) -> 
 
 
 @compiled
-def _ask_lot(sheets: _Sheets, table: Table, lot: int) -> None:
+def _ask_lot(sheets: _Sheets, table: TableRecord, lot: int) -> None:
     for index, draft in enumerate(sheets.drafts):
         for other in range(3):
             describe_lot(sheets.rows[index, other], draft, table, table.turn + other + 1 & 3, lot)
 
 
 @compiled
-def _deal_lot(sheets: _Sheets, table: Table, lot: int, leanings: Floats) -> None:
+def _deal_lot(sheets: _Sheets, table: TableRecord, lot: int, leanings: Floats) -> None:
     odds = np.empty((COPIES, COPIES), np.float32)
     for index, draft in enumerate(sheets.drafts):
         d.share_odds(odds, draft, table, lot, leanings[index])
@@ -111,7 +111,7 @@ def _deal_lot(sheets: _Sheets, table: Table, lot: int, leanings: Floats) -> None
 
 
 @compiled
-def _finish(sheets: _Sheets, table: Table, hands: Ints) -> None:
+def _finish(sheets: _Sheets, table: TableRecord, hands: Ints) -> None:
     for index, draft in enumerate(sheets.drafts):
         hands[index, table.turn, 0], hands[index, table.turn, 1] = table.one[table.turn], table.two[table.turn]
         if not draft.failed:
@@ -119,7 +119,7 @@ def _finish(sheets: _Sheets, table: Table, hands: Ints) -> None:
 
 
 def _leanings(weights: Weights, clues: Floats, drafts: Floats) -> Floats:
-    """`clues` have been through the first layer already, as they are the same for every draft."""
+    """Score each draft. `clues` have been through the first layer already, as they are the same for all."""
     first = (drafts.reshape(-1, drafts.shape[-1]) @ weights["first"][IN_ROW.draft : -1]).reshape(-1, *clues.shape)
     first += clues
     second = rectify(layer(rectify(first).reshape(-1, clues.shape[-1]), weights["second"]))
@@ -128,7 +128,7 @@ def _leanings(weights: Weights, clues: Floats, drafts: Floats) -> Floats:
     return leanings
 
 
-def guess(weights: Weights, table: Table, turns: Turns, count: int, rng: np.random.Generator) -> Ints:
+def guess(weights: Weights, table: TableRecord, turns: Turns, count: int, rng: np.random.Generator) -> Ints:
     """Up to `count` guesses, as `[guess, seat]` and the hand's two masks. One that gets stuck is dropped."""
     sheets = _Sheets(
         drafts=np.zeros(count, DRAFT),

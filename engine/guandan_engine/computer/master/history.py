@@ -4,12 +4,12 @@ from typing import Protocol
 
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.jit import compiled, record_type
-from guandan_engine.computer.strong.table import NOBODY, Option, Table
+from guandan_engine.computer.strong.table import NOBODY, Option, TableRecord
 
 MOST_TURNS = 4 * 108  # Every card played singly, with three passes after it.
 
 
-class Turn(Protocol):
+class TurnRecord(Protocol):
     seat: int
     left: int  # The mover's cards before it.
     kind: int
@@ -24,16 +24,16 @@ class Turn(Protocol):
 
 
 class Turns(Protocol):
-    def __getitem__(self, index: int) -> Turn: ...
+    def __getitem__(self, index: int) -> TurnRecord: ...
 
     def __len__(self) -> int: ...
 
 
-TURN = record_type(Turn)
+TURN = record_type(TurnRecord)
 
 
 @compiled
-def note_turn(turn: Turn, table: Table, move: Option) -> None:
+def note_turn(turn: TurnRecord, table: TableRecord, move: Option) -> None:
     """Record a move that is about to be made."""
     seat = turn.seat = table.turn
     one, two, _ = b.naturals(move.one, move.two, table.level)

@@ -3,13 +3,13 @@
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.jit import compiled
 from guandan_engine.computer.strong.split import play_cost
-from guandan_engine.computer.strong.table import NOBODY, Option, Table
+from guandan_engine.computer.strong.table import NOBODY, Option, TableRecord
 
 _DANGER = 8
 
 
 @compiled
-def plain_score(table: Table, move: Option) -> float:
+def plain_score(table: TableRecord, move: Option) -> float:
     """How much a move appeals, on about the scale of the network's scores. A pass is 0."""
     if move.kind == b.PASS:
         return 0.0

@@ -7,10 +7,10 @@ import numpy as np
 from guandan_engine.cards import SEATS
 from guandan_engine.computer import strong
 from guandan_engine.computer.analysis import Analysis, Choice, Stop
-from guandan_engine.computer.master.manners import demerits
 from guandan_engine.computer.master.playouts import ENDGAME
 from guandan_engine.computer.master.position import position_of
 from guandan_engine.computer.master.search import Search, doubt
+from guandan_engine.computer.master.tie_breaks import demerits
 from guandan_engine.computer.strong.jit import Floats
 from guandan_engine.computer.strong.player import goes_out, opinion, practice_views
 from guandan_engine.computer.strong.reading import unpack
@@ -93,7 +93,7 @@ def analyse(view: SeatView, rng: Random, also: Move | None = None, stop: Stop | 
     choices = [Choice(chosen[move][0], expected + float(gains[move]), search.playouts(move)) for move in moves]
     choices += [Choice(move, expected - loss) for move, loss in ranking if (move, loss) not in chosen]
     choices.sort(key=lambda choice: -choice.value)
-    # Manners and unplayed cards count in a value, but nobody should be told of a loss that the deal cannot bring.
+    # Tie-breaks and unplayed cards count in a value, but nobody should be told of a loss that the deal cannot bring.
     least = choices[0].value - search.at_stake()
     return Analysis(
         tuple(choice._replace(value=max(least, choice.value)) for choice in choices),

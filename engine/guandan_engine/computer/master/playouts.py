@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from guandan_engine.computer.master.company import Decisions, Style, pick_styles, styled_scores
-from guandan_engine.computer.master.position import Position
+from guandan_engine.computer.master.opponent_styles import Decisions, Style, pick_styles, styled_scores
+from guandan_engine.computer.master.position import SearchRoot
 from guandan_engine.computer.strong import features, network
 from guandan_engine.computer.strong.critic import OPEN_TABLE, criticise, describe_open
 from guandan_engine.computer.strong.encoding import MOVE, POSITION
 from guandan_engine.computer.strong.jit import Floats, Ints, compiled
-from guandan_engine.computer.strong.options import MOST, ROOM, Options
+from guandan_engine.computer.strong.options import MOST, ROOM, OptionArray
 from guandan_engine.computer.strong.simulator import list_options, make_move, result
 from guandan_engine.computer.strong.split import STACK_SHAPE
 from guandan_engine.computer.strong.table import OPTION, set_hand
@@ -24,8 +24,8 @@ _OPPONENTS = {Style.LOOSE: 0.2, Style.CARELESS: 0.1, Style.NOVICE: 0.3, Style.MI
 _PARTNERS = {Style.LOOSE: 0.8, Style.NOVICE: 0.1, Style.MIMIC: 0.1}
 
 
-class Played(NamedTuple):
-    """For each `[guess, move]`."""
+class PlayoutResults(NamedTuple):
+    """Where the playouts stopped, for each `[guess, move]`."""
 
     tables: Any  # As they were left.
     referees: Any
@@ -52,7 +52,7 @@ class _Deals(NamedTuple):
 
 
 @compiled
-def _begin(deals: _Deals, guesses: Ints, moves: Options, count: int) -> None:
+def _begin(deals: _Deals, guesses: Ints, moves: OptionArray, count: int) -> None:
     for index in range(len(guesses)):
         first = index * count
         for seat in range(4):
@@ -106,8 +106,8 @@ def _lay_open(deals: _Deals, waiting: int) -> Floats:
     return rows
 
 
-def _seat_styles(start: Position, guesses: int, rng: np.random.Generator) -> Ints:
-    """As `[guess, seat]`. Before the endgame all play as the network does, since the critic's values assume that."""
+def _seat_styles(start: SearchRoot, guesses: int, rng: np.random.Generator) -> Ints:
+    """Pick styles, as `[guess, seat]`. Before the endgame all play as the network does, as the critic assumes."""
     mover, styles = int(start.tables[0].turn), np.full((guesses, 4), Style.EXACT)
     if start.cards <= ENDGAME:
         for step, shares in enumerate((_OPPONENTS, _PARTNERS, _OPPONENTS), 1):
@@ -115,8 +115,10 @@ def _seat_styles(start: Position, guesses: int, rng: np.random.Generator) -> Int
     return styles
 
 
-def play_out(start: Position, guesses: Ints, moves: list[int], rng: np.random.Generator, *, finish: bool) -> Played:
-    """Before the endgame the critic looks on, and play stops at its last look unless it is to `finish`."""
+def play_out(
+    start: SearchRoot, guesses: Ints, moves: list[int], rng: np.random.Generator, *, finish: bool
+) -> PlayoutResults:
+    """Play each move on from each guess. Before the endgame, stop at the critic's last look unless told to `finish`."""
     weights, mover, look = network.shipped(), int(start.tables[0].turn), start.cards > ENDGAME
     size = len(guesses) * len(moves)
     deals = _Deals(
@@ -148,4 +150,4 @@ def play_out(start: Position, guesses: Ints, moves: list[int], rng: np.random.Ge
         choices += 1
         _choose(deals, waiting, styled_scores(deals.decisions(waiting), styles[playing, due]))
     shape = len(guesses), len(moves)
-    return Played(deals.tables.reshape(shape), deals.referees.reshape(shape), looks.reshape(*shape, -1))
+    return PlayoutResults(deals.tables.reshape(shape), deals.referees.reshape(shape), looks.reshape(*shape, -1))

@@ -15,7 +15,7 @@ from guandan_engine.moves import Move
 from guandan_engine.view import SeatView
 
 
-class Position(NamedTuple):
+class SearchRoot(NamedTuple):
     # An array of one record each.
     tables: Any
     referees: Any
@@ -28,7 +28,7 @@ class Position(NamedTuple):
         return int(self.tables[0].left.sum())
 
 
-def position_of(view: SeatView, moves: list[Move]) -> Position:
+def position_of(view: SeatView, moves: list[Move]) -> SearchRoot:
     stack, deal = np.empty(STACK_SHAPE, np.int64), view.deal
     tables, referees, turns = records(1, TABLE), records(1, REFEREE), records(len(deal.turns), TURN)
     for turn, move in zip(turns, replay(view, tables[0]), strict=True):
@@ -49,4 +49,4 @@ def position_of(view: SeatView, moves: list[Move]) -> Position:
         worth[:] = worth.max()
     elif view.rules.double_gains_four and view.rules.climbs:
         worth[table.stake == FOR_LEVELS, 0] = 4
-    return Position(tables, referees, turns, options, worth)
+    return SearchRoot(tables, referees, turns, options, worth)

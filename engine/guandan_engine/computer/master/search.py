@@ -6,9 +6,9 @@ import numpy as np
 
 from guandan_engine.computer.analysis import Playouts
 from guandan_engine.computer.master import guesser
-from guandan_engine.computer.master.manners import UNPLAYED_CARD
 from guandan_engine.computer.master.playouts import ENDGAME, play_out
-from guandan_engine.computer.master.position import Position
+from guandan_engine.computer.master.position import SearchRoot
+from guandan_engine.computer.master.tie_breaks import UNPLAYED_CARD
 from guandan_engine.computer.strong.jit import Floats, Ints
 
 # Guesses and playouts are themselves imperfect, so no number of them counts for more than this many true ones.
@@ -33,7 +33,7 @@ class Estimates(NamedTuple):
 
 
 class Search:
-    def __init__(self, position: Position, losses: list[float], rng: np.random.Generator, *, in_full: bool) -> None:
+    def __init__(self, position: SearchRoot, losses: list[float], rng: np.random.Generator, *, in_full: bool) -> None:
         """`losses` are the network's: what each of the position's options gives up against the first.
 
         Before the endgame a playout stops at the critic's last look, unless `in_full`.

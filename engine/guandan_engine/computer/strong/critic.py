@@ -7,7 +7,7 @@ from guandan_engine.computer.strong.encoding import HAND, TRICK, offsets
 from guandan_engine.computer.strong.features import describe_seat, describe_trick
 from guandan_engine.computer.strong.jit import Floats, compiled
 from guandan_engine.computer.strong.network import Weights, layer, rectify
-from guandan_engine.computer.strong.table import Table
+from guandan_engine.computer.strong.table import TableRecord
 from guandan_engine.computer.strong.threats import estimate
 
 
@@ -23,7 +23,7 @@ OPEN_TABLE = 4 * _SEAT + TRICK
 
 
 @compiled
-def describe_open(out: Floats, table: Table, threats: Floats, sides: Floats) -> None:
+def describe_open(out: Floats, table: TableRecord, threats: Floats, sides: Floats) -> None:
     """Describe the four seats from the mover on, then the trick. `threats` and `sides` are scratch."""
     me = table.turn
     for step in range(4):

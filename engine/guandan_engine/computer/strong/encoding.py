@@ -13,13 +13,13 @@ ENCODING = 1
 
 
 # Each class lists a part's features in order, with their widths. Three wide is one for each other seat, in turn.
-class Hand(NamedTuple):
+class HandFeatures(NamedTuple):
     groups: int = 3 * RANKS - 2  # Singles, pairs and triples by power. Jokers make no triple.
     bombs_by_kind: int = 5
     bombs: int = 1
     safest_bomb: int = 1
     runs: int = 3
-    shapes: int = 20  # A `Shape` each for singles, pairs, triples and runs.
+    shapes: int = 20  # A `ShapeFeatures` each for singles, pairs, triples and runs.
     plays_at_most: int = 8
     losers_at_most: int = 3
     uncovered_losers: int = 1
@@ -34,7 +34,7 @@ class Hand(NamedTuple):
     bomb_safety: int = 1
 
 
-class Shape(NamedTuple):
+class ShapeFeatures(NamedTuple):
     plays: int = 1
     weakness: int = 1
     best: int = 1
@@ -42,7 +42,7 @@ class Shape(NamedTuple):
     second_worst: int = 1
 
 
-class Trick(NamedTuple):
+class TrickFeatures(NamedTuple):
     top_kind: int = KINDS - 1
     top_key: int = 1
     holder_is_out: int = 1
@@ -54,7 +54,7 @@ class Trick(NamedTuple):
     same_size: int = 3
 
 
-class Other(NamedTuple):
+class OtherFeatures(NamedTuple):
     """Another seat. Six wide is bombs or none, then singles, pairs, triples, full houses and runs."""
 
     exact_cards: int = 11
@@ -75,7 +75,7 @@ class Other(NamedTuple):
     ten_or_fewer: int = 1
 
 
-class Own(NamedTuple):
+class OwnFeatures(NamedTuple):
     unseen: int = RANKS
     held: int = RANKS
     unseen_wilds: int = 1
@@ -85,7 +85,7 @@ class Own(NamedTuple):
     bombs: int = 1
 
 
-class Play(NamedTuple):
+class PlayFeatures(NamedTuple):
     kind: int = KINDS
     exact_key: int = RANKS
     key: int = 1
@@ -121,16 +121,23 @@ def _names(**parts: NamedTuple) -> list[str]:
     ]
 
 
-IN_HAND, HAND = offsets(Hand())
-IN_SHAPE, SHAPE = offsets(Shape())
-IN_TRICK, TRICK = offsets(Trick())
-IN_OTHER, OTHER = offsets(Other())
-IN_OWN, OWN = offsets(Own())
-IN_PLAY, PLAY = offsets(Play())
+IN_HAND, HAND = offsets(HandFeatures())
+IN_SHAPE, SHAPE = offsets(ShapeFeatures())
+IN_TRICK, TRICK = offsets(TrickFeatures())
+IN_OTHER, OTHER = offsets(OtherFeatures())
+IN_OWN, OWN = offsets(OwnFeatures())
+IN_PLAY, PLAY = offsets(PlayFeatures())
 # For each layer that reads features, the name of each of its rows.
 INPUTS = {
-    "trunk": _names(hand=Hand(), trick=Trick(), next=Other(), partner=Other(), last=Other(), own=Own()),
-    "move": _names(rest=Hand(), play=Play()),
+    "trunk": _names(
+        hand=HandFeatures(),
+        trick=TrickFeatures(),
+        next=OtherFeatures(),
+        partner=OtherFeatures(),
+        last=OtherFeatures(),
+        own=OwnFeatures(),
+    ),
+    "move": _names(rest=HandFeatures(), play=PlayFeatures()),
 }
 POSITION, MOVE = len(INPUTS["trunk"]), len(INPUTS["move"])
-STAKES = slice(HAND + IN_TRICK.stakes, HAND + IN_TRICK.stakes + Trick().stakes)
+STAKES = slice(HAND + IN_TRICK.stakes, HAND + IN_TRICK.stakes + TrickFeatures().stakes)

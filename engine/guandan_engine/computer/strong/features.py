@@ -17,8 +17,8 @@ from guandan_engine.computer.strong.encoding import (
     TRICK,
 )
 from guandan_engine.computer.strong.jit import Floats, compiled
-from guandan_engine.computer.strong.options import Options
-from guandan_engine.computer.strong.table import NOBODY, Table, unseen_cards
+from guandan_engine.computer.strong.options import OptionArray
+from guandan_engine.computer.strong.table import NOBODY, TableRecord, unseen_cards
 from guandan_engine.computer.strong.threats import estimate
 
 THREATS_SHAPE = (4, b.KINDS, 16)  # The opponents together, then the three other seats in turn.
@@ -96,13 +96,13 @@ def describe_hand(out: Floats, hand: tuple[int, int, int, int, int], threats: Fl
 
 
 @compiled
-def describe_seat(out: Floats, table: Table, seat: int, threats: Floats) -> None:
+def describe_seat(out: Floats, table: TableRecord, seat: int, threats: Floats) -> None:
     wilds = b.naturals(table.one[seat], table.two[seat], table.level)[2]
     describe_hand(out, (table.cost[seat], table.groups[seat], table.runs[seat], table.left[seat], wilds), threats)
 
 
 @compiled
-def describe_trick(out: Floats, table: Table) -> None:
+def describe_trick(out: Floats, table: TableRecord) -> None:
     me = table.turn
     out[IN_TRICK.top_kind + table.top_kind] = 1
     out[IN_TRICK.top_key] = table.top_key / 10
@@ -123,7 +123,7 @@ def describe_trick(out: Floats, table: Table) -> None:
 
 
 @compiled
-def _describe_other(out: Floats, table: Table, seat: int, threats: Floats) -> None:
+def _describe_other(out: Floats, table: TableRecord, seat: int, threats: Floats) -> None:
     left = table.left[seat]
     if left <= 10:
         out[IN_OTHER.exact_cards + left] = 1
@@ -156,7 +156,7 @@ def _describe_other(out: Floats, table: Table, seat: int, threats: Floats) -> No
 
 
 @compiled
-def _describe_own(out: Floats, table: Table) -> None:
+def _describe_own(out: Floats, table: TableRecord) -> None:
     me, level = table.turn, table.level
     one, two = unseen_cards(table)
     one, two, wilds = b.naturals(one, two, level)
@@ -174,7 +174,7 @@ def _describe_own(out: Floats, table: Table) -> None:
 
 
 @compiled
-def describe_position(out: Floats, table: Table, threats: Floats) -> None:
+def describe_position(out: Floats, table: TableRecord, threats: Floats) -> None:
     """Describe what the mover knows, and fill in `threats` for `describe_moves`."""
     me, level = table.turn, table.level
     one, two = unseen_cards(table)
@@ -198,7 +198,7 @@ def describe_position(out: Floats, table: Table, threats: Floats) -> None:
 
 
 @compiled
-def describe_moves(rows: Floats, table: Table, options: Options, found: int, threats: Floats) -> None:
+def describe_moves(rows: Floats, table: TableRecord, options: OptionArray, found: int, threats: Floats) -> None:
     me = table.turn
     wilds = b.naturals(table.one[me], table.two[me], table.level)[2]
     opponents = threats[0]

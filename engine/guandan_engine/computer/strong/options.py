@@ -5,7 +5,7 @@ from typing import Protocol
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.jit import Ints, compiled
 from guandan_engine.computer.strong.split import play_cost, split
-from guandan_engine.computer.strong.table import NOBODY, Option, Table
+from guandan_engine.computer.strong.table import NOBODY, Option, TableRecord
 
 ROOM = 512  # More than any hand's options before they are thinned.
 MOST = 28
@@ -14,14 +14,14 @@ _WORST_LEAD, _WORST_ANSWER = 150, 230
 _ENDGAME_HAND, _ENDGAME_OTHER = 10, 5
 
 
-class Options(Protocol):
+class OptionArray(Protocol):
     def __getitem__(self, index: int) -> Option: ...
 
     def __setitem__(self, index: int, option: Option) -> None: ...
 
 
 @compiled
-def _flush_cards(table: Table) -> tuple[int, int]:
+def _flush_cards(table: TableRecord) -> tuple[int, int]:
     """The mover's cards in a straight flush of the split, and those in any that the hand could make."""
     one, _, wilds = b.naturals(table.one[table.turn], table.two[table.turn], table.level)
     planned = possible = 0
@@ -53,7 +53,7 @@ def _pick(one: int, two: int, wanted: int, flushes: tuple[int, int]) -> tuple[in
 
 
 @compiled
-def weigh(table: Table, option: Option, stack: Ints) -> None:
+def weigh(table: TableRecord, option: Option, stack: Ints) -> None:
     """Fill in the split that a move leaves."""
     seat = table.turn
     if option.kind == b.PASS:
@@ -65,7 +65,9 @@ def weigh(table: Table, option: Option, stack: Ints) -> None:
 
 
 @compiled
-def _add(table: Table, options: Options, found: int, shape: tuple[int, int, int, int], cards: tuple[int, int]) -> int:
+def _add(
+    table: TableRecord, options: OptionArray, found: int, shape: tuple[int, int, int, int], cards: tuple[int, int]
+) -> int:
     """Add a move of (kind, key, size, pair), with wilds for the cards that it lacks."""
     option, wild = options[found], b.wild_card(table.level)
     option.kind, option.key, option.size, option.pair = shape
@@ -75,7 +77,7 @@ def _add(table: Table, options: Options, found: int, shape: tuple[int, int, int,
 
 
 @compiled
-def _list_plays(table: Table, options: Options, found: int) -> int:
+def _list_plays(table: TableRecord, options: OptionArray, found: int) -> int:
     level, top = table.level, (table.top_kind, table.top_key, table.top_size)
     one, two, wilds = b.naturals(table.one[table.turn], table.two[table.turn], level)
     counts, flushes = b.tally(one) + b.tally(two), _flush_cards(table)
@@ -127,7 +129,7 @@ _SUITS = (1, 2, 4, 8)
 
 
 @compiled
-def list_moves(table: Table, options: Options, stack: Ints) -> int:
+def list_moves(table: TableRecord, options: OptionArray, stack: Ints) -> int:
     """Write the mover's options, a pass first where it may pass, and return how many there are."""
     found = int(table.holder != NOBODY)
     _add(table, options, found * 0, (b.PASS, 0, 0, 0), (0, 0))
@@ -151,7 +153,7 @@ def list_moves(table: Table, options: Options, stack: Ints) -> int:
 
 
 @compiled
-def list_gifts(table: Table, allowed: int, options: Options, stack: Ints) -> int:
+def list_gifts(table: TableRecord, allowed: int, options: OptionArray, stack: Ints) -> int:
     """Write one option for each rank among the allowed cards, in the suit that is missed least."""
     found = 0
     for rank in range(b.RANKS):

@@ -86,7 +86,7 @@ def goes_out(view: SeatView, move: Move) -> bool:
 
 
 def _going_out(view: SeatView, move: Move) -> tuple[int, ...]:
-    """Going out comes before any score, and its strongest reading before the others."""
+    """Rank a move that goes out above any score, and its strongest reading above the others."""
     return strength(move, view.level) if isinstance(move, Play) and goes_out(view, move) else ()
 
 

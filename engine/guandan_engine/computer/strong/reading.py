@@ -11,7 +11,7 @@ from guandan_engine.computer._stakes import plays_to_pass
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong import table as t
 from guandan_engine.computer.strong.jit import Ints
-from guandan_engine.computer.strong.table import NOBODY, Option, Table
+from guandan_engine.computer.strong.table import NOBODY, Option, TableRecord
 from guandan_engine.events import Phase, Played
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
 from guandan_engine.view import SeatView
@@ -75,7 +75,7 @@ def move_of(option: Option, level: int, phase: Phase) -> Move:
     return Play(kind, Rank(rank), cards)
 
 
-def replay(view: SeatView, table: Table) -> Iterator[Option]:
+def replay(view: SeatView, table: TableRecord) -> Iterator[Option]:
     """Bring a blank table through the deal's turns, as the simulator would. Each is yielded before it is made."""
     deal, level = view.deal, view.level - TWO
     table.level = level
@@ -103,9 +103,9 @@ def replay(view: SeatView, table: Table) -> Iterator[Option]:
     table.turn = view.seat
 
 
-def table_of(view: SeatView, stack: Ints) -> Table:
+def table_of(view: SeatView, stack: Ints) -> TableRecord:
     """The table as the seat knows it now."""
-    table, deal = cast(Table, records(1, t.TABLE)[0]), view.deal
+    table, deal = cast(TableRecord, records(1, t.TABLE)[0]), view.deal
     for _ in replay(view, table):
         pass
     table.first_out = next((seat for seat in (*deal.out, 0, 1, 2, 3) if not view.counts[seat]), NOBODY)

@@ -6,8 +6,8 @@ import numpy as np
 
 from guandan_engine.computer.strong import bits as b
 from guandan_engine.computer.strong.jit import Ints, compiled, record_type
-from guandan_engine.computer.strong.options import Options, list_gifts, list_moves
-from guandan_engine.computer.strong.table import NOBODY, Option, Table, end_trick, note_gift, note_move, set_hand
+from guandan_engine.computer.strong.options import OptionArray, list_gifts, list_moves
+from guandan_engine.computer.strong.table import NOBODY, Option, TableRecord, end_trick, note_gift, note_move, set_hand
 
 # [stake, partner's place - 2]: what a win is worth. At A a finish that does not pass only keeps the deal.
 WORTH = np.array([[3, 2, 1], [3, 3, 0.5], [3, 0.5, 0.5]], np.float32)
@@ -53,7 +53,7 @@ def _card_number(card: int) -> int:
 
 
 @compiled
-def _hand_over(table: Table, giver: int, taker: int, card: int, tribute: bool, stack: Ints) -> None:
+def _hand_over(table: TableRecord, giver: int, taker: int, card: int, tribute: bool, stack: Ints) -> None:
     one, two = b.without(table.one[giver], table.two[giver], card, 0)
     set_hand(table, giver, one, two, stack)
     one, two = b.together(table.one[taker], table.two[taker], card, 0)
@@ -62,7 +62,7 @@ def _hand_over(table: Table, giver: int, taker: int, card: int, tribute: bool, s
 
 
 @compiled
-def _tribute_card(table: Table, seat: int, options: Options, stack: Ints) -> int:
+def _tribute_card(table: TableRecord, seat: int, options: OptionArray, stack: Ints) -> int:
     table.turn = seat
     for power in range(b.BIG_JOKER, -1, -1):
         highest = table.one[seat] & ~b.wild_card(table.level) & 15 << 4 * b.rank_of(power, table.level)
@@ -74,7 +74,7 @@ def _tribute_card(table: Table, seat: int, options: Options, stack: Ints) -> int
 
 @compiled
 def pay_tribute(
-    table: Table, referee: Referee, first: int, last: int, both: bool, options: Options, stack: Ints
+    table: TableRecord, referee: Referee, first: int, last: int, both: bool, options: OptionArray, stack: Ints
 ) -> None:
     """Open a deal that follows a win by `first`. With `both`, that was a 1-2 finish and `last` is ignored."""
     payers = (first + 1 & 3, first + 3 & 3) if both else (last, last)
@@ -97,7 +97,7 @@ def pay_tribute(
 
 
 @compiled
-def shuffle(table: Table, referee: Referee, at_ace: bool, short: bool, stack: Ints) -> None:
+def shuffle(table: TableRecord, referee: Referee, at_ace: bool, short: bool, stack: Ints) -> None:
     """Deal onto a blank table. A short deal gives each seat only some of its cards."""
     referee.outs = referee.passes = referee.returns = referee.returned = 0
     referee.any_return = draw(referee, 8) == 0
@@ -119,7 +119,7 @@ def shuffle(table: Table, referee: Referee, at_ace: bool, short: bool, stack: In
 
 
 @compiled
-def _returnable(table: Table, referee: Referee) -> int:
+def _returnable(table: TableRecord, referee: Referee) -> int:
     hand = int(table.one[table.turn])
     if referee.any_return:
         return hand & ~b.wild_card(table.level)
@@ -130,7 +130,7 @@ def _returnable(table: Table, referee: Referee) -> int:
 
 
 @compiled
-def list_options(table: Table, referee: Referee, options: Options, stack: Ints) -> int:
+def list_options(table: TableRecord, referee: Referee, options: OptionArray, stack: Ints) -> int:
     """The mover's options. A player who can go out does, with the strongest reading."""
     if table.giving_to != NOBODY:
         return list_gifts(table, _returnable(table, referee), options, stack)
@@ -148,7 +148,7 @@ def list_options(table: Table, referee: Referee, options: Options, stack: Ints) 
 
 
 @compiled
-def _return_card(table: Table, referee: Referee, card: int, stack: Ints) -> None:
+def _return_card(table: TableRecord, referee: Referee, card: int, stack: Ints) -> None:
     referee.gift[referee.returned] = card
     referee.returned += 1
     if referee.returned < referee.returns:
@@ -160,7 +160,7 @@ def _return_card(table: Table, referee: Referee, card: int, stack: Ints) -> None
 
 
 @compiled
-def make_move(table: Table, referee: Referee, move: Option, stack: Ints) -> None:
+def make_move(table: TableRecord, referee: Referee, move: Option, stack: Ints) -> None:
     if move.kind == b.GIVE:
         _return_card(table, referee, move.one, stack)
         return
@@ -182,7 +182,7 @@ def make_move(table: Table, referee: Referee, move: Option, stack: Ints) -> None
 
 
 @compiled
-def result(table: Table, referee: Referee) -> float:
+def result(table: TableRecord, referee: Referee) -> float:
     """What seats 0 and 2 have won, or minus what they have lost; 0 while the deal goes on."""
     if referee.outs < 2:
         return 0.0

@@ -11,7 +11,7 @@ NOBODY = -1
 FOR_LEVELS, PASS_WITH_THIRD, PASS_WITH_SECOND = range(3)
 
 
-class Table(Protocol):
+class TableRecord(Protocol):
     level: int
     turn: int
     stake: Annotated[Ints, 2]
@@ -59,25 +59,25 @@ class Option(Protocol):
     loss: int  # How much it spoils the hand's split.
 
 
-TABLE = record_type(Table)
+TABLE = record_type(TableRecord)
 OPTION = record_type(Option)
 
 
 @compiled
-def set_hand(table: Table, seat: int, one: int, two: int, stack: Ints) -> None:
+def set_hand(table: TableRecord, seat: int, one: int, two: int, stack: Ints) -> None:
     table.one[seat], table.two[seat], table.left[seat] = one, two, b.size_of(one, two)
     table.cost[seat], table.groups[seat], table.runs[seat] = split(one, two, table.level, stack)
 
 
 @compiled
-def unseen_cards(table: Table) -> tuple[int, int]:
+def unseen_cards(table: TableRecord) -> tuple[int, int]:
     """The cards that are neither played nor the mover's."""
     one, two = b.together(table.gone_one, table.gone_two, table.one[table.turn], table.two[table.turn])
     return b.DECK & ~two, b.DECK & ~one
 
 
 @compiled
-def note_gift(table: Table, giver: int, taker: int, card: int, tribute: bool) -> None:
+def note_gift(table: TableRecord, giver: int, taker: int, card: int, tribute: bool) -> None:
     """Remember a tribute or a returned card (a bit's number), which everyone sees."""
     table.known[giver] &= ~(1 << card)
     table.known[taker] |= 1 << card
@@ -88,7 +88,7 @@ def note_gift(table: Table, giver: int, taker: int, card: int, tribute: bool) ->
 
 
 @compiled
-def note_move(table: Table, seat: int, move: Option) -> None:
+def note_move(table: TableRecord, seat: int, move: Option) -> None:
     """Remember what a play or a pass shows, and make a play the one to beat."""
     if move.kind == b.PASS:
         table.passed[seat] = 1
@@ -117,7 +117,7 @@ def note_move(table: Table, seat: int, move: Option) -> None:
 
 
 @compiled
-def end_trick(table: Table) -> None:
+def end_trick(table: TableRecord) -> None:
     table.holder, table.top_kind, table.top_key, table.top_size = NOBODY, b.PASS, 0, 0
     for seat in range(4):
         table.passed[seat] = 0

@@ -11,8 +11,7 @@ from telegram import (
     WebAppInfo,
 )
 
-from guandan_bot.chat.delivery.errors import Rejected
-from guandan_bot.chat.delivery.retrying import retrying
+from guandan_bot.chat.delivery.errors import Rejected, retrying
 from guandan_bot.chat.guide.screens.guide import Command
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import N_, words

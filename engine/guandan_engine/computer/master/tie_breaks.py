@@ -32,7 +32,7 @@ def _demerit(view: SeatView, play: Play, plays: list[Play]) -> float:
 
 
 def _spent(view: SeatView, play: Play) -> tuple[int, ...]:
-    """Least for the usual play of its kind: a whole group, and the lowest, or the highest to block a last play."""
+    """Rank a play by what it spends: least for a whole group, and the lowest, or the highest to block a last play."""
     tier, order = strength(play, view.level)
     if not play.is_bomb and len(play.cards) in (view.counts[seat_after(view.seat, steps)] for steps in (1, 3)):
         order = -order

@@ -61,7 +61,7 @@ def pick_styles(shares: dict[Style, float], count: int, rng: np.random.Generator
 
 @compiled
 def _add_rules_and_noise(decisions: Decisions, styles: Ints, scores: Floats) -> None:
-    """The noise comes from each deal's own dice, so two deals with the same dice have partly the same luck."""
+    """Add rules of thumb and noise to the scores. Two deals with the same dice have partly the same luck."""
     for row, index in enumerate(decisions.playing):
         for move in range(decisions.starts[row], decisions.starts[row + 1]):
             if styles[row] == Style.PLAIN:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from guandan_engine.computer.master import playouts
-from guandan_engine.computer.master.company import Decisions, Style, styled_scores
+from guandan_engine.computer.master.opponent_styles import Decisions, Style, styled_scores
 from guandan_engine.computer.master.position import position_of
 from guandan_engine.computer.strong import encoding, network
 from guandan_engine.computer.strong.player import opinion
