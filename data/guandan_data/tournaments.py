@@ -1,6 +1,6 @@
 """Tournaments' snapshots, their tables, and where people finished."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -45,12 +45,12 @@ def live(db: Connection) -> list[Stored]:
 
 
 def finished(db: Connection, group_id: int, most: int, skipped: int = 0) -> list[Stored]:
-    """Newest first."""
+    """Return a group's finished tournaments, newest first."""
     return _select(db, "group_id = ? AND ended_at ORDER BY id DESC LIMIT ? OFFSET ?", group_id, most, skipped)
 
 
 def naming(db: Connection, user_id: int) -> list[Stored]:
-    """Closed ones whose snapshot may hold this user."""
+    """Return the closed tournaments whose snapshot may hold this user."""
     return _select(db, "NOT live AND instr(snapshot, ?)", str(user_id).encode())
 
 
@@ -59,7 +59,8 @@ def rekey(db: Connection, old: int, new: int) -> None:
 
 
 def add_table(db: Connection, tournament: int, round_number: int, number: int, table_id: int) -> None:
-    db.execute("INSERT INTO round_tables VALUES (?, ?, ?, ?, NULL)", (tournament, round_number, number, table_id))
+    query = "INSERT INTO round_tables (tournament, round, number, table_id) VALUES (?, ?, ?, ?)"
+    db.execute(query, (tournament, round_number, number, table_id))
 
 
 def report(db: Connection, table_id: int, body: bytes) -> None:
@@ -67,7 +68,7 @@ def report(db: Connection, table_id: int, body: bytes) -> None:
 
 
 def reports(db: Connection, tournament: int, round_number: int) -> dict[int, bytes | None]:
-    """By number, for each table that has been opened. None until it has closed."""
+    """Return the report of each table that has been opened, by number. None until it has closed."""
     query = "SELECT number, report FROM round_tables WHERE tournament = ? AND round = ?"
     return dict(db.execute(query, (tournament, round_number)))
 
@@ -79,7 +80,7 @@ def table_ids(db: Connection, tournament: int) -> list[int]:
 def save_deals(db: Connection, tournament: int, deals: bytes | None) -> None:
     db.execute("DELETE FROM round_deals WHERE tournament = ?", (tournament,))
     if deals:
-        db.execute("INSERT INTO round_deals VALUES (?, ?)", (tournament, deals))
+        db.execute("INSERT INTO round_deals (tournament, deals) VALUES (?, ?)", (tournament, deals))
 
 
 def deals(db: Connection, tournament: int) -> bytes | None:
@@ -87,13 +88,14 @@ def deals(db: Connection, tournament: int) -> bytes | None:
     return bytes(row[0]) if row else None
 
 
-def place(db: Connection, tournament: int, ranks: Iterable[tuple[int, int]]) -> None:
-    """`ranks` holds (user, rank)."""
-    db.executemany("INSERT INTO placings VALUES (?, ?, ?)", [(user, tournament, rank) for user, rank in ranks])
+def place(db: Connection, tournament: int, ranks: Mapping[int, int]) -> None:
+    """Store each person's rank in a tournament's final table, by user id."""
+    rows = [(user_id, tournament, rank) for user_id, rank in ranks.items()]
+    db.executemany("INSERT INTO placings (user_id, tournament, rank) VALUES (?, ?, ?)", rows)
 
 
 def titles(db: Connection, user_id: int, group_id: int | None = None) -> Titles:
-    """In one group, or anywhere."""
+    """Count a person's tournaments and medals, in one group, or anywhere."""
     row = db.execute(
         """SELECT total(rank > 0), total(rank = 1), total(rank = 2), total(rank = 3)
         FROM placings JOIN tournaments ON id = tournament

@@ -153,8 +153,12 @@ async def test_a_reserve_takes_a_seat_in_mid_deal_and_the_one_replaced_gets_no_o
     assert night.tables()[1].players[0].id == reserve.id
 
     await outgoing.tap(night.panel, "Be a reserve")
-    answer = await night.console("Replace or withdraw", opponent.name, f"Replace {opponent.name}", outgoing.name)
-    assert "another hand of this round" in answer
+    await night.console("Replace or withdraw", opponent.name, f"Replace {opponent.name}")
+    assert "another hand of this round" in night.menu.text
+    assert outgoing.name not in [button.label for button in night.menu.buttons]
+    entry, place = night.tournament.place_of(opponent.id)
+    answer = await night.organiser.tap(night.menu, data=f"tsub:{night.id}:{entry}:{place}:{outgoing.id}")
+    assert "another hand of this round" in answer.text
     assert night.services.tables.of_user(outgoing.id) is None
 
 

@@ -88,10 +88,6 @@ def test_a_round_in_play_counts_for_nothing():
     assert standings(Format.SWISS, 4, [first, second]) == standings(Format.SWISS, 4, [first])
 
 
-def test_each_tie_break_names_its_rule():
-    assert {rule: rule.rule for rule in TieBreak} == {**dict.fromkeys(RULES[1:], "N49"), "round_reached": "ours"}
-
-
 def test_a_knockout_ranks_by_the_round_reached():
     rounds = (
         round_of(match(3, 4, (9, 2)), byes=(0, 1, 2)),

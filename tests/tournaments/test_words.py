@@ -150,7 +150,7 @@ def test_bad_words_name_their_cause(text, cause):
 def test_choices_that_cannot_hold_are_refused(text, problem):
     with pytest.raises(TournamentRefusal) as refusal:
         read(text)
-    assert refusal.value.problem is problem
+    assert refusal.value.cause is problem
 
 
 def test_a_round_starts_from_2_and_no_leaver_wipes_it_out():

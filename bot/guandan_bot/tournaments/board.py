@@ -112,7 +112,7 @@ def progress(table: Table, tables: TableRegistry) -> TableProgress:
 
 
 def told(outcome: TableResult, duplicate: bool) -> TableResult | None:
-    """What may be said of an outcome while its round is in play."""
+    """Return what may be said of an outcome while its round is in play."""
     if not duplicate:
         return outcome
     if outcome.forfeited or outcome.ruled:

@@ -91,7 +91,7 @@ class Director:
         del self._bells[tournament_id]
 
     async def _turn(self, tournament_id: int) -> float | None:
-        """Do what is due. Gives the seconds until something next is."""
+        """Do what is due, and return the seconds until something next is."""
         tournament = self._registry.get(tournament_id)
         assert tournament is not None
         await round_tables.conform(self._tables, tournament)
@@ -112,7 +112,7 @@ class Director:
         return 0
 
     async def _follow_round(self, tournament: Tournament) -> bool:
-        """Whether the tournament took a step."""
+        """Open the round's tables and record their results. Return whether the tournament took a step."""
         reports = await self._tables.db.read(lambda db: store.reports(db, tournament))
         await round_tables.open_missing(self._tables, tournament, reports)
 
@@ -133,14 +133,13 @@ class Director:
         elif self._now() > starts_at + rounds.LATEST_START:
             await apply(partial(_miss_start, Cause.TIME_MISSED))
         else:
-            ratings = await self._tables.db.read(lambda db: store.ratings_of(db, tournament))
             try:
-                await apply(partial(rounds.start, ratings=ratings))
+                await apply(rounds.start, seeds=True)
             except TournamentRefusal as refusal:
-                await apply(partial(_miss_start, refusal.problem))
+                await apply(partial(_miss_start, refusal.cause))
 
     async def _next_round(self, tournament_id: int) -> None:
-        """Pairing a large field takes a while, so it runs beside the live tables."""
+        """Pair and begin the next round. A large field takes a while, so it is paired in a thread."""
         await self._registry.apply(tournament_id, rounds.settle_field)
         tournament = self._registry.require(tournament_id)
         round = await asyncio.to_thread(
@@ -163,9 +162,9 @@ def _next_due(tournament: Tournament) -> float | None:
     return rounds.reminder_time(tournament) or tournament.plan.starts_at or tournament.opened_at + ENTRIES_LIFE
 
 
-def _miss_start(problem: Cause, step: TournamentStep) -> None:
-    """The entries stay open, for the organiser to start by hand."""
+def _miss_start(cause: Cause, step: TournamentStep) -> None:
+    """Announce a missed start. The entries stay open, for the organiser to start by hand."""
     tournament = step.tournament
     tournament.plan, tournament.opened_at = replace(tournament.plan, starts_at=None), step.now
-    news = step.happened(NewsKind.NOT_STARTED, number=WHY_NOT_STARTED.index(problem))
+    news = step.happened(NewsKind.NOT_STARTED, number=WHY_NOT_STARTED.index(cause))
     step.announce(news, [tournament.organiser] if tournament.organiser else [])

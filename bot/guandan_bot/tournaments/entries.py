@@ -1,97 +1,174 @@
-"""Entering, and finding a partner. After the start, whoever enters is a reserve."""
+"""What a player can do: enter, find a partner and withdraw. After the start, whoever enters is a reserve."""
+
+from collections.abc import Iterable
+from typing import Self
 
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import FORMER_PLAYER, Player
-from guandan_bot.tournaments import rights
-from guandan_bot.tournaments.model import Signup, Stage, Tournament
+from guandan_bot.tournaments.model import Member, Signup, Stage, Tournament
+from guandan_bot.tournaments.outcomes import EntryId
 from guandan_bot.tournaments.plan import MOST_PEOPLE
-from guandan_bot.tournaments.problems import Cause, TournamentRefusal
-from guandan_bot.tournaments.step import NewsKind, TournamentStep
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
+from guandan_bot.tournaments.step import NewsKind, TournamentAction, TournamentStep, require_member
 
 MOST_RESERVES = 16
 # Each alerts someone else.
 MOST_REQUESTS = 10
 
 
-def note_tap(step: TournamentStep, actor: Actor) -> None:
-    """For someone who must finish entering in the private chat."""
-    tournament = step.tournament
-    rights.require_member(tournament, actor)
-    if actor.id not in tournament.tapped:
-        tournament.tapped = (*tournament.tapped, actor.id)[-MOST_PEOPLE:]
+class PlayerAction(TournamentAction, frozen=True):
+    """Something that a person does about their own place."""
 
 
-def enter(step: TournamentStep, actor: Actor) -> bool:
-    """False if they had a place already."""
-    tournament = step.tournament
-    rights.require_member(tournament, actor)
-    if tournament.is_entrant(actor.id) or tournament.is_reserve(actor.id):
-        return False
-    if actor.id in tournament.removed:
-        raise TournamentRefusal(Cause.REMOVED)
-    if tournament.stage is not Stage.ENTRIES:
-        if len(tournament.reserves) >= MOST_RESERVES:
-            raise TournamentRefusal(Cause.FULL, number=len(tournament.entrants) + MOST_RESERVES)
-        tournament.reserves += (actor.player,)
-        tournament.unseat(actor.id, *tournament.unseated.get(FORMER_PLAYER.id, ()))
-    elif len(tournament.entrants) >= MOST_PEOPLE:
-        raise TournamentRefusal(Cause.FULL, number=MOST_PEOPLE)
-    else:
-        tournament.signups += (_single(step, actor.player),)
-    return True
+class Enter(PlayerAction, frozen=True):
+    """Enter alone, or after the start become a reserve."""
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        require_member(tournament, actor)
+        require(not tournament.is_entrant(actor.id), Cause.ALREADY_ENTERED)
+        require(not tournament.is_reserve(actor.id), Cause.ALREADY_RESERVE)
+        require(actor.id not in tournament.removed, Cause.REMOVED)
+        people = len(tournament.entrants)
+        if tournament.stage is Stage.ENTRIES:
+            require(people < MOST_PEOPLE, Cause.FULL, number=MOST_PEOPLE)
+        else:
+            require(len(tournament.reserves) < MOST_RESERVES, Cause.FULL, number=people + MOST_RESERVES)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        tournament = step.tournament
+        if tournament.stage is Stage.ENTRIES:
+            tournament.signups += (_single(step, actor.player),)
+        else:
+            tournament.reserves += (actor.player,)
+            tournament.unseat(actor.id, *tournament.unseated.get(FORMER_PLAYER.id, ()))
 
 
-def ask(step: TournamentStep, actor: Actor, user_id: int) -> None:
+class ProveMembership(PlayerAction, frozen=True):
+    """Remember that someone asked in the group, so that they can go on in private."""
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        require_member(tournament, actor)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        if actor.id not in step.tournament.tapped:
+            step.tournament.tapped = (*step.tournament.tapped, actor.id)[-MOST_PEOPLE:]
+
+
+class AskPartner(PlayerAction, frozen=True):
     """Ask someone who has entered alone. Two who have asked each other are partners."""
-    own, other = _two_singles(step.tournament, actor, step.tournament.signup_of(user_id))
-    if other.asked == actor.id:
-        _pair(step, other, own)
-    elif own.asked != user_id:
-        spend_request(step.tournament, actor.id)
-        _swap(step.tournament, own, replace(own, asked=user_id))
-        step.tell(step.happened(NewsKind.ASKED, actor.player), other.players)
+
+    user: int
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return (cls(player.id) for player in tournament.singles)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        own, other = _two_singles(tournament, actor.id, self.user)
+        if other.asked != actor.id and own.asked != self.user:
+            require(tournament.requests.get(actor.id, 0) < MOST_REQUESTS, Cause.ASKED_TOO_OFTEN, number=MOST_REQUESTS)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        tournament = step.tournament
+        own, other = _two_singles(tournament, actor.id, self.user)
+        if other.asked == actor.id:
+            _pair(step, other, own)
+        elif own.asked != self.user:
+            tournament.requests = tournament.requests | {actor.id: tournament.requests.get(actor.id, 0) + 1}
+            _swap(tournament, own, replace(own, asked=self.user))
+            step.tell(step.happened(NewsKind.ASKED, actor.player), other.players)
 
 
-def answer(step: TournamentStep, actor: Actor, user_id: int, accept: bool) -> None:
-    own, asker = _two_singles(step.tournament, actor, step.tournament.signup_of(user_id))
-    if asker.asked != actor.id:
-        raise TournamentRefusal(Cause.PARTNER_TAKEN)
-    if accept:
-        _pair(step, asker, own)
-    else:
-        _swap(step.tournament, asker, replace(asker, asked=None))
-        step.tell(step.happened(NewsKind.DECLINED, actor.player), asker.players)
+class AnswerPartner(PlayerAction, frozen=True):
+    """Accept or decline someone who has asked."""
+
+    user: int
+    accept: bool
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return (cls(s.players[0].id, accept) for s in tournament.signups if s.asked for accept in (True, False))
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _, asker = _two_singles(tournament, actor.id, self.user)
+        require(asker.asked == actor.id, Cause.PARTNER_TAKEN)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        own, asker = _two_singles(step.tournament, actor.id, self.user)
+        if self.accept:
+            _pair(step, asker, own)
+        else:
+            _swap(step.tournament, asker, replace(asker, asked=None))
+            step.tell(step.happened(NewsKind.DECLINED, actor.player), asker.players)
 
 
-def inviter(tournament: Tournament, actor: Actor, token: int) -> Signup:
-    """Whose link for a partner this is."""
-    rights.require_member(tournament, actor)
-    _require_pairing(tournament)
-    found = next((signup for signup in tournament.signups if token and signup.token == token), None)
-    if found is None:
-        raise TournamentRefusal(Cause.PARTNER_TAKEN)
-    if found.has(actor.id):
-        raise TournamentRefusal(Cause.OWN_LINK)
-    return found
+class AcceptLink(PlayerAction, frozen=True):
+    """Become the partner of whoever sent a link, entering first if need be."""
+
+    token: int
+
+    def sender(self, tournament: Tournament) -> Player:
+        found = [signup.players[0] for signup in tournament.signups if self.token and signup.token == self.token]
+        require(found, Cause.PARTNER_TAKEN)
+        return found[0]
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        require_member(tournament, actor)
+        _require_pairing(tournament)
+        sender = self.sender(tournament)
+        require(sender.id != actor.id, Cause.OWN_LINK)
+        if tournament.is_entrant(actor.id):
+            _two_singles(tournament, actor.id, sender.id)
+        else:
+            Enter().check(tournament, actor)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        if not step.tournament.is_entrant(actor.id):
+            Enter().apply(step, actor)
+        own, sender = _two_singles(step.tournament, actor.id, self.sender(step.tournament).id)
+        _pair(step, sender, own)
 
 
-def accept_link(step: TournamentStep, actor: Actor, token: int) -> None:
-    sender = inviter(step.tournament, actor, token)
-    enter(step, actor)
-    own, sender = _two_singles(step.tournament, actor, sender)
-    _pair(step, sender, own)
+class SplitUp(PlayerAction, frozen=True):
+    """Leave a partner. Both stay entered, alone."""
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_pairing(tournament)
+        own = tournament.signup_of(actor.id)
+        require(own and own.partner_of(actor.id), Cause.STALE)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        drop(step, actor.player)
+        step.tournament.signups += (_single(step, actor.player),)
 
 
-def split(step: TournamentStep, actor: Actor) -> None:
-    """Both stay entered, alone."""
-    _require_pairing(step.tournament)
-    own = step.tournament.signup_of(actor.id)
-    if own is None or len(own.players) == 1:
-        raise TournamentRefusal(Cause.STALE)
-    drop(step, actor.player)
-    step.tournament.signups += (_single(step, actor.player),)
+class Withdraw(PlayerAction, frozen=True):
+    """Leave the tournament. Results stand, and a partner plays on with a computer until there is a reserve."""
+
+    # Needed to give up a place after the start.
+    confirmed: bool = False
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return cls(False), cls(True)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        require(tournament.is_entrant(actor.id) or tournament.is_reserve(actor.id), Cause.NOT_ENTERED)
+        require(self.confirmed or not _is_playing(tournament, actor.id), Cause.STARTED)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        if _is_playing(step.tournament, actor.id):
+            _step_out(step, actor.player)
+        else:
+            drop(step, actor.player)
+
+
+def seeking_partner(tournament: Tournament, user_id: int) -> Signup | None:
+    """Return the person's signup, if they can still get a partner."""
+    own = tournament.signup_of(user_id)
+    return own if own and len(own.players) == 1 and not tournament.plan.is_individual else None
 
 
 def split_all(step: TournamentStep) -> None:
@@ -111,11 +188,65 @@ def drop(step: TournamentStep, player: Player) -> None:
     tournament.signups = tuple(replace(s, asked=None) if s.asked == player.id else s for s in tournament.signups)
 
 
-def spend_request(tournament: Tournament, user_id: int) -> None:
-    made = tournament.requests.get(user_id, 0)
-    if made >= MOST_REQUESTS:
-        raise TournamentRefusal(Cause.ASKED_TOO_OFTEN, number=MOST_REQUESTS)
-    tournament.requests = tournament.requests | {user_id: made + 1}
+def take_out(step: TournamentStep, number: EntryId) -> None:
+    """Withdraw an entry. A match in play is forfeited once all of one side have withdrawn."""
+    tournament = step.tournament
+    entry = tournament.entries[number]
+    for place, member in enumerate(entry.members):
+        if member.playing:
+            tournament.unseat(member.playing.id, (number, place))
+    step.set_entry(number, replace(entry, withdrawn=True))
+    if tournament.stage is not Stage.ROUND:
+        return
+    for table, pairing in enumerate(tournament.pairings, 1):
+        for side, own in enumerate(pairing.sides):
+            if number in own and not pairing.outcome and all(tournament.entries[e].withdrawn for e in own):
+                tournament.conceded = tournament.conceded | {table: (*tournament.conceded.get(table, ()), side)}
+
+
+def left_group(step: TournamentStep, user_id: int) -> None:
+    """Take away what a person had as a member of the group. Someone who is already playing may play on."""
+    tournament = step.tournament
+    if tournament.is_organiser(user_id):
+        tournament.organiser = None
+    tournament.tapped = tuple(other for other in tournament.tapped if other != user_id)
+    for player in (*tournament.entrants, *tournament.reserves):
+        if player.id == user_id:
+            drop(step, player)
+
+
+def forget(step: TournamentStep, user_id: int) -> None:
+    """Withdraw a person, and remove their name and id. Their entry keeps its results."""
+    tournament, nameless = step.tournament, Player(user_id, "")
+    if tournament.has_ended:
+        tournament.signups, tournament.reserves = (), ()
+    elif _is_playing(tournament, user_id):
+        _step_out(step, nameless)
+    drop(step, nameless)
+    left_group(step, user_id)
+    if place := tournament.place_of(user_id):
+        step.set_member(place, Member(FORMER_PLAYER, gone=True))
+    tournament.removed -= {user_id}
+    tournament.requests = {other: n for other, n in tournament.requests.items() if other != user_id}
+    tournament.unseat(FORMER_PLAYER.id, *tournament.unseated.get(user_id, ()))
+    tournament.unseated = {other: lost for other, lost in tournament.unseated.items() if other != user_id}
+    step.forgotten = user_id
+
+
+def _is_playing(tournament: Tournament, user_id: int) -> bool:
+    return tournament.stage is not Stage.ENTRIES and tournament.is_entrant(user_id)
+
+
+def _step_out(step: TournamentStep, player: Player) -> None:
+    tournament = step.tournament
+    place = tournament.place_of(player.id)
+    assert place is not None
+    number, index = place
+    step.set_member(place, replace(tournament.entries[number].members[index], gone=True))
+    tournament.unseat(player.id, place)
+    if not (partners := tournament.entries[number].people):
+        take_out(step, number)
+    step.announce(step.happened(NewsKind.LEFT, player, entry=number, number=len(partners)), partners)
 
 
 def _single(step: TournamentStep, player: Player) -> Signup:
@@ -123,18 +254,17 @@ def _single(step: TournamentStep, player: Player) -> Signup:
 
 
 def _require_pairing(tournament: Tournament) -> None:
-    if tournament.stage is not Stage.ENTRIES:
-        raise TournamentRefusal(Cause.STARTED)
-    if tournament.plan.is_individual:
-        raise TournamentRefusal(Cause.NO_PARTNERS)
+    require(tournament.stage is Stage.ENTRIES, Cause.STARTED)
+    require(not tournament.plan.is_individual, Cause.NO_PARTNERS)
 
 
-def _two_singles(tournament: Tournament, actor: Actor, other: Signup | None) -> tuple[Signup, Signup]:
+def _two_singles(tournament: Tournament, own_id: int, other_id: int) -> tuple[Signup, Signup]:
+    """Return two people's signups, and refuse unless they could become partners."""
     _require_pairing(tournament)
-    own = tournament.signup_of(actor.id)
+    own, other = tournament.signup_of(own_id), tournament.signup_of(other_id)
     if own is None:
         raise TournamentRefusal(Cause.NOT_ENTERED)
-    if partner := next((player for player in own.players if player.id != actor.id), None):
+    if partner := own.partner_of(own_id):
         raise TournamentRefusal(Cause.HAS_PARTNER, partner.name)
     if other is None or other is own or len(other.players) > 1:
         raise TournamentRefusal(Cause.PARTNER_TAKEN)

@@ -31,6 +31,9 @@ class Signup(Struct, frozen=True, omit_defaults=True):
     def has(self, user_id: int) -> bool:
         return any(player.id == user_id for player in self.players)
 
+    def partner_of(self, user_id: int) -> Player | None:
+        return next((player for player in self.players if player.id != user_id), None)
+
 
 class Member(Struct, frozen=True, omit_defaults=True):
     # None for a computer.
@@ -65,6 +68,13 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 Place = tuple[EntryId, int]
 
 
+class FinalTable(Struct, frozen=True):
+    """How a tournament ended. It names entries and no people, so forgetting someone leaves it as it is."""
+
+    rows: tuple[StandingsRow, ...]
+    medallists: tuple[EntryId, ...]
+
+
 class Tournament(Struct, omit_defaults=True):
     id: int
     group_id: int
@@ -96,6 +106,8 @@ class Tournament(Struct, omit_defaults=True):
     paused_at: float | None = None
     # By the wall clock.
     ended_at: float | None = None
+    # Set by the step that finishes it.
+    final: FinalTable | None = None
 
     # The rest lasts for one round.
     added_minutes: int = 0
@@ -114,7 +126,7 @@ class Tournament(Struct, omit_defaults=True):
 
     @property
     def round_number(self) -> int:
-        """Of the round in play, or else the last one played."""
+        """The number of the round in play, or else the last one played."""
         return len(self.rounds)
 
     @property
@@ -132,8 +144,18 @@ class Tournament(Struct, omit_defaults=True):
         return signed_up + [player for entry in self.entries for player in entry.people]
 
     @property
+    def singles(self) -> list[Player]:
+        """Those who have entered alone, before the start."""
+        return [signup.players[0] for signup in self.signups if len(signup.players) == 1]
+
+    @property
+    def medallists(self) -> list[StandingsRow]:
+        """The final table's rows that won a medal."""
+        return [row for row in self.final.rows if row.entry in self.final.medallists] if self.final else []
+
+    @property
     def tables_needed(self) -> int:
-        """The most that one round may have with people at them."""
+        """The most tables that one round may have with people at them."""
         if self.has_ended:
             return 0
         seats = sum(len(entry.members) for entry in self.entries if not entry.withdrawn)
@@ -142,12 +164,17 @@ class Tournament(Struct, omit_defaults=True):
     def signup_of(self, user_id: int) -> Signup | None:
         return next((signup for signup in self.signups if signup.has(user_id)), None)
 
-    def entry_of(self, user_id: int) -> EntryId | None:
-        """The entry that names the person, whether or not they have withdrawn."""
+    def place_of(self, user_id: int) -> Place | None:
+        """Return the place that names the person, whether or not they have withdrawn."""
         for number, entry in enumerate(self.entries):
-            if user_id and any(member.player and member.player.id == user_id for member in entry.members):
-                return number
+            for index, member in enumerate(entry.members):
+                if user_id and member.player and member.player.id == user_id:
+                    return number, index
         return None
+
+    def entry_of(self, user_id: int) -> EntryId | None:
+        place = self.place_of(user_id)
+        return None if place is None else place[0]
 
     def unseat(self, user_id: int, *places: Place) -> None:
         if self.stage is Stage.ROUND and places:
@@ -170,7 +197,7 @@ class Tournament(Struct, omit_defaults=True):
         return [player for side in sides for entry in side for player in self.entries[entry].people]
 
     def places(self, pairing: TablePairing) -> tuple[Player | None, ...]:
-        """By seat; None for a computer."""
+        """Return a table's players by seat, with None for a computer."""
 
         def seated(side: Side) -> list[Player | None]:
             entries = (self.entries[entry] for entry in side)
@@ -180,6 +207,8 @@ class Tournament(Struct, omit_defaults=True):
         return first, second, third, fourth
 
     def standings(self, after: int | None = None) -> list[StandingsRow]:
-        """After so many rounds, or all that have been played."""
+        """Return the standings after so many rounds, or else the latest: the final table, once there is one."""
+        if self.final and after in (None, self.round_number):
+            return list(self.final.rows)
         played = self.rounds[: self.rounds_played][:after]
         return standings(self.plan.format, len(self.entries), played)

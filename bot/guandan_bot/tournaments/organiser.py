@@ -1,210 +1,351 @@
-"""What the organiser can do. Once play has begun, each is announced."""
+"""What the organiser, or an admin of the group, can do. Once play has begun, each action is announced."""
 
-from collections.abc import Callable, Mapping
-
-from msgspec.structs import replace
+from collections.abc import Callable, Iterable
+from itertools import product
+from typing import Self
 
 from guandan_bot.tables.actor import Actor, Role
+from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.reports import levels_of
-from guandan_bot.tournaments import entries, rights, rounds, withdrawal
+from guandan_bot.tournaments import entries, rounds
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.outcomes import FIRST_LEVEL, PASSED_ACE, EntryId, Format, TablePairing, TableResult
-from guandan_bot.tournaments.plan import TournamentPlan, playing_like
-from guandan_bot.tournaments.problems import Cause, TournamentRefusal
-from guandan_bot.tournaments.step import NewsKind, TournamentStep
+from guandan_bot.tournaments.outcomes import FIRST_LEVEL, PASSED_ACE, EntryId, Format, TableResult
+from guandan_bot.tournaments.plan import CHOICES, TournamentPlan, playing_like, with_changes
+from guandan_bot.tournaments.problems import Cause, require
+from guandan_bot.tournaments.step import NewsKind, TournamentAction, TournamentStep, require_organiser
 
 MORE_MINUTES, MOST_ADDED_MINUTES = 5, 60
-# In pauses (GUANDAN_PAUSE): the least that is left of a break when it is resumed.
+# Seconds at the usual pace: the least that is left of a break when it is resumed.
 AFTER_A_PAUSE = 15
+_LEVELS = range(FIRST_LEVEL, PASSED_ACE + 1)
+# Only one side can pass A.
+_FINAL_LEVELS = {(red, blue) for red in _LEVELS for blue in _LEVELS} - {(PASSED_ACE, PASSED_ACE)}
 
 
-def change_plan(step: TournamentStep, actor: Actor, edit: Callable[[TournamentPlan], TournamentPlan]) -> None:
-    tournament = _before_start(step, actor)
-    before, tournament.plan = tournament.plan, edit(tournament.plan)
-    breaks_lock = tournament.locked and tournament.plan != playing_like(tournament.plan, before)
-    if breaks_lock and actor.role_in(tournament.group_id) is not Role.ADMIN:
-        raise Refusal(Why.OPTIONS_LOCKED)
-    if (starts_at := tournament.plan.starts_at) != before.starts_at:
-        tournament.reminded = starts_at is not None and starts_at - step.now <= rounds.REMINDER_BEFORE
-    if tournament.plan.is_individual:
-        entries.split_all(step)
+class OrganiserAction(TournamentAction, frozen=True):
+    """Something that is done to the whole tournament, or to other people's places in it."""
 
 
-def remove(step: TournamentStep, actor: Actor, user_id: int) -> None:
+class EditPlan(OrganiserAction, frozen=True):
+    """Change the plan before the start, as typed words do. Only an admin changes locked defaults."""
+
+    edit: Callable[[TournamentPlan], TournamentPlan]
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_unstarted(tournament, actor)
+        edited = self.edit(tournament.plan)
+        breaks_lock = tournament.locked and edited != playing_like(edited, tournament.plan)
+        if breaks_lock and actor.role_in(tournament.group_id) is not Role.ADMIN:
+            raise Refusal(Why.OPTIONS_LOCKED)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        tournament = step.tournament
+        before, tournament.plan = tournament.plan, self.edit(tournament.plan)
+        if (starts_at := tournament.plan.starts_at) != before.starts_at:
+            tournament.reminded = starts_at is not None and starts_at - step.now <= rounds.REMINDER_BEFORE
+        if tournament.plan.is_individual:
+            entries.split_all(step)
+
+
+class SetPlan(OrganiserAction, frozen=True):
+    """Make one of the plan's `CHOICES`."""
+
+    name: str
+    word: str
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return (cls(name, word) for name, values in CHOICES.items() for word in values)
+
+    @property
+    def value(self) -> object:
+        return CHOICES[self.name][self.word]
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        EditPlan(self._edit).check(tournament, actor)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        EditPlan(self._edit).apply(step, actor)
+
+    def _edit(self, plan: TournamentPlan) -> TournamentPlan:
+        require(self.word in CHOICES.get(self.name, ()), Cause.STALE)
+        return with_changes(plan, {self.name: self.value})
+
+
+class RemoveEntrant(OrganiserAction, frozen=True):
     """Take someone off the list before the start. They cannot enter again."""
-    tournament = _before_start(step, actor)
-    player = next((player for player in tournament.entrants if player.id == user_id), None)
-    if player is None:
-        raise TournamentRefusal(Cause.STALE)
-    entries.drop(step, player)
-    if user_id != actor.id:
-        tournament.removed |= {user_id}
-        step.tell(step.happened(NewsKind.REMOVED, actor.player), [player])
+
+    user: int
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return (cls(player.id) for player in tournament.entrants)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_unstarted(tournament, actor)
+        require(tournament.signup_of(self.user), Cause.STALE)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        player = next(player for player in step.tournament.entrants if player.id == self.user)
+        entries.drop(step, player)
+        if self.user != actor.id:
+            step.tournament.removed |= {self.user}
+            step.tell(step.happened(NewsKind.REMOVED, actor.player), [player])
 
 
-def start(step: TournamentStep, actor: Actor, ratings: Mapping[int, int]) -> None:
-    rights.require_organiser(step.tournament, actor)
-    rounds.start(step, ratings)
+class StartTournament(OrganiserAction, frozen=True):
+    """Close the entries. It can still fail for want of room, which depends on the moment's load."""
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_unstarted(tournament, actor)
+        rounds.rounds_for_field(tournament)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        rounds.start(step)
 
 
-def pause(step: TournamentStep, actor: Actor, on: bool) -> None:
-    tournament = _under_way(step, actor)
-    if on == tournament.paused:
-        return
-    if tournament.break_ends is not None and tournament.paused_at is not None:
-        left = max(tournament.break_ends - tournament.paused_at, AFTER_A_PAUSE * step.tables.pace)
-        tournament.break_ends = step.now + left
-    tournament.paused_at = step.now if on else None
-    step.announce(step.happened(NewsKind.PAUSED if on else NewsKind.RESUMED, actor.player))
+class SetPaused(OrganiserAction, frozen=True):
+    """Stop every clock and hold the next round, or let them go on."""
+
+    on: bool
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return cls(True), cls(False)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_started(tournament, actor)
+        require(self.on != tournament.paused, Cause.PAUSED if self.on else Cause.NOT_PAUSED)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        tournament = step.tournament
+        if tournament.break_ends is not None and tournament.paused_at is not None:
+            left = max(tournament.break_ends - tournament.paused_at, AFTER_A_PAUSE * step.tables.pace)
+            tournament.break_ends = step.now + left
+        tournament.paused_at = step.now if self.on else None
+        step.announce(step.happened(NewsKind.PAUSED if self.on else NewsKind.RESUMED, actor.player))
 
 
-def add_time(step: TournamentStep, actor: Actor, round: int, in_all: int) -> None:
-    """`in_all` is what the round will then have gained, so that a double tap adds once."""
-    tournament = _in_round(step, actor, round)
-    if not tournament.plan.minutes:
-        raise TournamentRefusal(Cause.NOT_TIMED)
-    if tournament.stage is not Stage.ROUND:
-        raise TournamentRefusal(Cause.NO_ROUND)
-    if in_all != tournament.added_minutes + MORE_MINUTES:
-        raise TournamentRefusal(Cause.STALE)
-    if in_all > MOST_ADDED_MINUTES:
-        raise TournamentRefusal(Cause.ENOUGH_TIME, number=MOST_ADDED_MINUTES)
-    tournament.added_minutes = in_all
-    step.announce(step.happened(NewsKind.TIME_ADDED, actor.player, number=MORE_MINUTES))
+class AddTime(OrganiserAction, frozen=True):
+    """Lengthen the round at every table."""
+
+    round: int
+    # What the round will then have gained, so that a double tap adds once.
+    in_all: int
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return [cls(tournament.round_number, tournament.added_minutes + MORE_MINUTES)]
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_round(tournament, actor, self.round)
+        require(tournament.plan.minutes, Cause.NOT_TIMED)
+        require(tournament.stage is Stage.ROUND, Cause.NO_ROUND)
+        require(self.in_all == tournament.added_minutes + MORE_MINUTES, Cause.STALE)
+        require(self.in_all <= MOST_ADDED_MINUTES, Cause.ENOUGH_TIME, number=MOST_ADDED_MINUTES)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        step.tournament.added_minutes = self.in_all
+        step.announce(step.happened(NewsKind.TIME_ADDED, actor.player, number=MORE_MINUTES))
 
 
-def skip_break(step: TournamentStep, actor: Actor, round: int) -> None:
-    tournament = _in_round(step, actor, round)
-    if tournament.stage is not Stage.BREAK:
-        raise TournamentRefusal(Cause.STALE)
-    pause(step, actor, False)
-    tournament.break_ends = step.now
+class SkipBreak(OrganiserAction, frozen=True):
+    """Go on to the next round, or to the podium, at once."""
+
+    round: int
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return [cls(tournament.round_number)]
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_round(tournament, actor, self.round)
+        require(tournament.stage is Stage.BREAK, Cause.STALE)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        if step.tournament.paused:
+            SetPaused(False).apply(step, actor)
+        step.tournament.break_ends = step.now
 
 
-def withdraw(step: TournamentStep, actor: Actor, number: EntryId) -> None:
-    entry = _entry(_under_way(step, actor), number)
-    if entry.withdrawn:
-        raise TournamentRefusal(Cause.STALE)
-    withdrawal.take_out(step, number)
-    step.announce(step.happened(NewsKind.WITHDRAWN, actor.player, entry=number), entry.people)
+class WithdrawEntry(OrganiserAction, frozen=True):
+    """Take an entry out of the rest of the tournament. Its results stand."""
+
+    entry: EntryId
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return map(cls, range(len(tournament.entries)))
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_started(tournament, actor)
+        require(self.entry in range(len(tournament.entries)), Cause.STALE)
+        require(not tournament.entries[self.entry].withdrawn, Cause.STALE)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        people = step.tournament.entries[self.entry].people
+        entries.take_out(step, self.entry)
+        step.announce(step.happened(NewsKind.WITHDRAWN, actor.player, entry=self.entry), people)
 
 
-def substitute(step: TournamentStep, actor: Actor, number: EntryId, place: int, user_id: int) -> None:
-    """A reserve takes one member's place, and the entry keeps its results. A withdrawn entry is back in."""
-    tournament = _under_way(step, actor)
-    entry = _entry(tournament, number)
-    reserve = next((player for player in tournament.reserves if player.id == user_id), None)
-    if reserve is None or place not in range(len(entry.members)):
-        raise TournamentRefusal(Cause.STALE)
-    if tournament.stage is Stage.ROUND and tournament.unseated.get(user_id, frozenset()) - {(number, place)}:
+class Substitute(OrganiserAction, frozen=True):
+    """Give one member's place to a reserve. The entry keeps its results, and is back in if it was withdrawn."""
+
+    entry: EntryId
+    place: int
+    user: int
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        places = [(number, place) for number, e in enumerate(tournament.entries) for place in range(len(e.members))]
+        return (cls(*place, reserve.id) for place in places for reserve in tournament.reserves)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_started(tournament, actor)
+        require(self.entry in range(len(tournament.entries)), Cause.STALE)
+        require(self.place in range(len(tournament.entries[self.entry].members)), Cause.STALE)
+        names = [reserve.name for reserve in tournament.reserves if reserve.id == self.user]
+        require(names, Cause.STALE)
         # They have seen a hand of this round, which at another seat could be an opponent's.
-        raise TournamentRefusal(Cause.PLAYED_THIS_ROUND, reserve.name)
-    outgoing = entry.members[place].player
-    if outgoing and outgoing.id:
-        tournament.unseat(outgoing.id, (number, place))
-    _vacate(step, user_id)
-    members = list(tournament.entries[number].members)
-    members[place] = Member(reserve)
-    renewed = Entry(tuple(members), excused=tournament.round_number)
-    step.set_entry(number, renewed)
-    withdrawal.take_back_concession(step, number)
-    tournament.reserves = tuple(player for player in tournament.reserves if not tournament.is_entrant(player.id))
-    news = step.happened(NewsKind.REPLACED, actor.player, outgoing, reserve, entry=number)
-    step.announce(news, (*entry.people, *renewed.people))
+        elsewhere = tournament.unseated.get(self.user, frozenset()) - {(self.entry, self.place)}
+        require(tournament.stage is not Stage.ROUND or not elsewhere, Cause.PLAYED_THIS_ROUND, names[0])
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        tournament, number = step.tournament, self.entry
+        before = tournament.entries[number]
+        reserve = next(player for player in tournament.reserves if player.id == self.user)
+        outgoing = before.members[self.place].player
+        if outgoing and outgoing.id:
+            tournament.unseat(outgoing.id, (number, self.place))
+        # Someone who withdrew and came back as a reserve is named by one entry only.
+        if former := tournament.place_of(self.user):
+            step.set_member(former, Member())
+        step.set_member((number, self.place), Member(reserve))
+        renewed = Entry(tournament.entries[number].members, excused=tournament.round_number)
+        step.set_entry(number, renewed)
+        # Its match goes on, if its table is still open.
+        for table, sides in tournament.conceded.items():
+            if step.table(table):
+                still = tuple(side for side in sides if number not in tournament.pairings[table - 1].sides[side])
+                tournament.conceded = {at: gone for at, gone in (tournament.conceded | {table: still}).items() if gone}
+        tournament.reserves = tuple(player for player in tournament.reserves if not tournament.is_entrant(player.id))
+        news = step.happened(NewsKind.REPLACED, actor.player, outgoing, reserve, entry=number)
+        step.announce(news, (*before.people, *renewed.people))
 
 
-def award_forfeit(step: TournamentStep, actor: Actor, round: int, table: int, side: int) -> None:
-    """Against that side. A match in play ends at once."""
-    tournament = _in_round(step, actor, round)
-    pairing, so_far = _pairing(tournament, table), _so_far(step, table)
-    if side not in (0, 1) or so_far.forfeited == (side,):
-        raise TournamentRefusal(Cause.STALE)
-    step.set_outcome(table, TableResult(so_far.levels, None, (side,), so_far.gains, ruled=True))
-    news = step.happened(NewsKind.FORFEIT, actor.player, table=table, number=side)
-    step.announce(news, tournament.people_of(*pairing.sides))
+class AwardForfeit(OrganiserAction, frozen=True):
+    """Rule that one side forfeits. A match in play ends at once."""
+
+    round: int
+    table: int
+    side: int
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return (cls(tournament.round_number, table, side) for table in _tables(tournament) for side in (0, 1))
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_round(tournament, actor, self.round)
+        require(self.table in _tables(tournament) and self.side in (0, 1), Cause.STALE)
+        outcome = tournament.pairings[self.table - 1].outcome
+        require(not outcome or outcome.forfeited != (self.side,), Cause.STALE)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        so_far = _result_so_far(step, self.table)
+        news = step.happened(NewsKind.FORFEIT, actor.player, table=self.table, number=self.side)
+        _rule(step, TableResult(so_far.levels, None, (self.side,), so_far.gains, ruled=True), news)
 
 
-def correct(
-    step: TournamentStep, actor: Actor, round: int, table: int, levels: tuple[int, int], winner: int | None
-) -> None:
-    """Set a result. The levels decide it; `winner` parts equal levels in a knockout, and decides a duplicate match."""
-    tournament = _in_round(step, actor, round)
-    pairing, so_far = _pairing(tournament, table), _so_far(step, table)
-    sound = all(FIRST_LEVEL <= level <= PASSED_ACE for level in levels) and levels != (PASSED_ACE, PASSED_ACE)
-    if not sound or winner not in (None, 0, 1):
-        raise TournamentRefusal(Cause.STALE)
-    if tournament.plan.duplicate:
-        levels = so_far.levels
-    elif levels[0] != levels[1]:
-        winner = levels.index(max(levels))
-    elif tournament.plan.format is not Format.KNOCKOUT:
-        winner = None
-    elif winner is None:
-        raise TournamentRefusal(Cause.NEEDS_WINNER)
-    outcome = TableResult(levels, winner, gains=so_far.gains, ruled=True)
-    if outcome != pairing.outcome:
-        step.set_outcome(table, outcome)
-        step.announce(
-            step.happened(NewsKind.CORRECTED, actor.player, table=table), tournament.people_of(*pairing.sides)
-        )
+class SetResult(OrganiserAction, frozen=True):
+    """Set a table's result, until the next round begins. A match in play ends at once."""
+
+    round: int
+    table: int
+    # None in a duplicate match, which is only won or drawn.
+    levels: tuple[int, int] | None
+    # None for a draw.
+    winner: int | None
+
+    @classmethod
+    def of(cls, plan: TournamentPlan, round: int, table: int, levels: tuple[int, int], winner: int | None) -> Self:
+        """Keep what counts under this plan: `winner` only decides a duplicate match, or a level one in a knockout."""
+        if plan.duplicate:
+            return cls(round, table, None, winner)
+        if levels[0] != levels[1]:
+            return cls(round, table, levels, levels.index(max(levels)))
+        return cls(round, table, levels, winner if plan.format is Format.KNOCKOUT else None)
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        results = dict.fromkeys(cls.of(tournament.plan, 0, 0, *r) for r in product(sorted(_FINAL_LEVELS), (0, 1, None)))
+        return (cls(tournament.round_number, n, r.levels, r.winner) for n in _tables(tournament) for r in results)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        _require_round(tournament, actor, self.round)
+        levels = self.levels or (FIRST_LEVEL, FIRST_LEVEL)
+        require(self.table in _tables(tournament) and self.winner in (None, 0, 1), Cause.STALE)
+        require(levels in _FINAL_LEVELS, Cause.STALE)
+        require(self == self.of(tournament.plan, self.round, self.table, levels, self.winner), Cause.STALE)
+        require(self.winner is not None or tournament.plan.format is not Format.KNOCKOUT, Cause.NEEDS_WINNER)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        so_far = _result_so_far(step, self.table)
+        result = TableResult(self.levels or so_far.levels, self.winner, gains=so_far.gains, ruled=True)
+        _rule(step, result, step.happened(NewsKind.CORRECTED, actor.player, table=self.table))
 
 
-def finish(step: TournamentStep, actor: Actor, round: int, now: bool) -> None:
-    """At once, or when the round in play is over. Before the start it calls the tournament off."""
-    tournament = step.tournament
-    rights.require_organiser(tournament, actor)
-    if round != tournament.round_number:
-        raise TournamentRefusal(Cause.ROUND_PASSED)
-    if now or tournament.stage is not Stage.ROUND:
-        rounds.finish(step, actor.player)
-    elif tournament.planned_rounds > round:
-        tournament.planned_rounds = round
-        step.announce(step.happened(NewsKind.LAST_ROUND, actor.player))
+class FinishEarly(OrganiserAction, frozen=True):
+    """Finish at once, or make this round the last. With no round complete, finishing calls the tournament off."""
+
+    round: int
+    now: bool
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        return cls(tournament.round_number, False), cls(tournament.round_number, True)
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        require_organiser(tournament, actor)
+        require(self.round == tournament.round_number, Cause.ROUND_PASSED)
+        require(self.now or 0 < self.round < tournament.planned_rounds, Cause.STALE)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        if self.now:
+            rounds.finish(step, actor.player)
+        else:
+            step.tournament.planned_rounds = self.round
+            step.announce(step.happened(NewsKind.LAST_ROUND, actor.player))
 
 
-def _before_start(step: TournamentStep, actor: Actor) -> Tournament:
-    rights.require_organiser(step.tournament, actor)
-    if step.tournament.stage is not Stage.ENTRIES:
-        raise TournamentRefusal(Cause.STARTED)
-    return step.tournament
+def _require_unstarted(tournament: Tournament, actor: Actor) -> None:
+    require_organiser(tournament, actor)
+    require(tournament.stage is Stage.ENTRIES, Cause.STARTED)
 
 
-def _under_way(step: TournamentStep, actor: Actor) -> Tournament:
-    rights.require_organiser(step.tournament, actor)
-    if step.tournament.stage is Stage.ENTRIES:
-        raise TournamentRefusal(Cause.NOT_STARTED)
-    return step.tournament
+def _require_started(tournament: Tournament, actor: Actor) -> None:
+    require_organiser(tournament, actor)
+    require(tournament.stage is not Stage.ENTRIES, Cause.NOT_STARTED)
 
 
-def _in_round(step: TournamentStep, actor: Actor, round: int) -> Tournament:
-    """Or in the break after it."""
-    if round != _under_way(step, actor).round_number:
-        raise TournamentRefusal(Cause.ROUND_PASSED)
-    return step.tournament
+def _require_round(tournament: Tournament, actor: Actor, round: int) -> None:
+    """Refuse unless that round is in play, or the break after it is."""
+    _require_started(tournament, actor)
+    require(round == tournament.round_number, Cause.ROUND_PASSED)
 
 
-def _entry(tournament: Tournament, number: EntryId) -> Entry:
-    if number not in range(len(tournament.entries)):
-        raise TournamentRefusal(Cause.STALE)
-    return tournament.entries[number]
+def _tables(tournament: Tournament) -> range:
+    return range(1, len(tournament.pairings) + 1)
 
 
-def _pairing(tournament: Tournament, table: int) -> TablePairing:
-    if table - 1 not in range(len(tournament.pairings)):
-        raise TournamentRefusal(Cause.STALE)
-    return tournament.pairings[table - 1]
-
-
-def _so_far(step: TournamentStep, number: int) -> TableResult:
+def _result_so_far(step: TournamentStep, number: int) -> TableResult:
     table = step.table(number)
     in_play = TableResult(levels_of(table), gains=table.gains) if table else TableResult()
     return step.tournament.pairings[number - 1].outcome or in_play
 
 
-def _vacate(step: TournamentStep, user_id: int) -> None:
-    """Someone who withdrew and came back as a reserve is named by one entry only."""
-    if (number := step.tournament.entry_of(user_id)) is not None:
-        entry = step.tournament.entries[number]
-        members = (Member() if member.player and member.player.id == user_id else member for member in entry.members)
-        step.set_entry(number, replace(entry, members=tuple(members)))
+def _rule(step: TournamentStep, result: TableResult, news: TournamentNews) -> None:
+    pairing = step.tournament.pairings[news.table - 1]
+    if result != pairing.outcome:
+        step.set_outcome(news.table, result)
+        step.announce(news, step.tournament.people_of(*pairing.sides))

@@ -1,4 +1,4 @@
-"""What is stored of each round. Standings and pairings are worked out from this alone."""
+"""What is stored of each round, and what it is worth: match points (场分) and level score (级差分)."""
 
 from enum import StrEnum
 from fractions import Fraction
@@ -79,12 +79,8 @@ class ExactScore(NamedTuple):
 
 
 def round_scores(round: PairedRound) -> list[tuple[Score, Score]]:
-    """Both sides' scores at each table of a complete round."""
+    """Return both sides' scores at each table of a complete round."""
     return [(first.rounded(), second.rounded()) for first, second in exact_scores(round)]
-
-
-def bye_score(round: PairedRound) -> Score:
-    return exact_bye_score(round).rounded()
 
 
 def exact_scores(round: PairedRound) -> list[tuple[ExactScore, ExactScore]]:
@@ -107,7 +103,7 @@ def exact_bye_score(round: PairedRound) -> ExactScore:
 
 
 def winner_of(outcome: TableResult) -> int | None:
-    """The side that won a match scored by levels. One named at equal levels, after a deciding deal, wins 13:13."""
+    """Return the side that won a match scored by levels. One that won a deciding deal at equal levels wins 13:13."""
     if outcome.forfeited:
         return next((side for side in (0, 1) if side not in outcome.forfeited), None)
     if outcome.ruled or outcome.winner is not None:
@@ -116,7 +112,7 @@ def winner_of(outcome: TableResult) -> int | None:
 
 
 def survivors(round: PairedRound) -> set[EntryId]:
-    """Who comes through a knockout's round. A match stopped level goes to the higher seed, unless it is the final."""
+    """Return who comes through a knockout's round. A match stopped level goes to the higher seed, but not a final."""
     is_final = len(round.pairings) == 1 and not round.byes
     through = set(round.byes)
     for pairing in round.pairings:
@@ -141,7 +137,7 @@ def _score(side: int, outcome: TableResult, winner: int | None, lead: Exact, par
 
 
 def _duplicate_result(outcome: TableResult, butler_sum: Exact) -> tuple[int | None, Exact]:
-    """The winner, and the first side's lead."""
+    """Return the winner, and the first side's lead."""
     if not outcome.ruled or outcome.forfeited:
         return _leader(butler_sum), butler_sum
     # A sum that the ruling contradicts is dropped.
@@ -149,7 +145,7 @@ def _duplicate_result(outcome: TableResult, butler_sum: Exact) -> tuple[int | No
 
 
 def _butler_sums(outcomes: list[TableResult]) -> list[Exact]:
-    """For each first side, its results less the mean of the others who held those cards.
+    """Sum each first side's results, less the mean of the others who held those cards.
 
     Every finished deal is compared, even from a match later forfeited or ruled on, so that no other table's
     score moves.

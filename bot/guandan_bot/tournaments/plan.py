@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from guandan_bot.tables.options import Options, reset
 from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, require
 from guandan_engine.rules import Rules
 
 FEWEST_PEOPLE, MOST_PEOPLE = 4, 128
@@ -63,24 +63,18 @@ CHOICES: dict[str, dict[str, object]] = {
 
 
 def usual(options: Options) -> TournamentPlan:
-    """From a group's table options."""
+    """Return the plan that follows from a group's table options."""
     turn_seconds = options.turn_seconds or TournamentPlan().turn_seconds
     return TournamentPlan(rules=_fitted(options.rules), turn_seconds=turn_seconds, hide_counts=options.hide_counts)
 
 
 def playing_like(plan: TournamentPlan, other: TournamentPlan) -> TournamentPlan:
-    """With the other's choice of all that a group's defaults set."""
+    """Return the plan with the other's choice of all that a group's defaults set."""
     return replace(plan, rules=other.rules, turn_seconds=other.turn_seconds, hide_counts=other.hide_counts)
 
 
-def choose(plan: TournamentPlan, name: str, word: str) -> TournamentPlan:
-    if word not in CHOICES.get(name, ()):
-        raise TournamentRefusal(Cause.STALE)
-    return with_changes(plan, {name: CHOICES[name][word]})
-
-
 def with_changes(plan: TournamentPlan, changes: dict[str, object]) -> TournamentPlan:
-    """An earlier choice gives way to a new one. Two new ones that cannot both hold are refused."""
+    """Change a plan. An earlier choice gives way to a new one, and two new ones that clash are refused."""
     plan = replace(plan, **changes)
     if plan.field_sets_rounds and "rounds" not in changes:
         plan = replace(plan, rounds=None)
@@ -117,7 +111,7 @@ def table_options(plan: TournamentPlan, *, has_people: bool = True) -> Options:
 
 
 def computers_to_seat(plan: TournamentPlan, people: int) -> int:
-    """In an individual event, those that fill the field and complete its last table."""
+    """Count the computers that, in an individual event, fill the field and complete its last table."""
     seats = max(people, plan.fill_to)
     return 0 if plan.people_only else seats + -seats % 4 - people
 
@@ -127,12 +121,9 @@ def duplicate_deals(plan: TournamentPlan) -> int:
 
 
 def _require_sound(plan: TournamentPlan) -> None:
-    if plan.rounds and plan.field_sets_rounds:
-        raise TournamentRefusal(Cause.ROUNDS_FOLLOW_FIELD)
-    if plan.duplicate and plan.format is Format.KNOCKOUT:
-        raise TournamentRefusal(Cause.DUPLICATE_KNOCKOUT)
-    if plan.people_only and plan.fill_to:
-        raise TournamentRefusal(Cause.COMPUTERS_BARRED)
+    require(not (plan.rounds and plan.field_sets_rounds), Cause.ROUNDS_FOLLOW_FIELD)
+    require(not (plan.duplicate and plan.format is Format.KNOCKOUT), Cause.DUPLICATE_KNOCKOUT)
+    require(not (plan.people_only and plan.fill_to), Cause.COMPUTERS_BARRED)
 
 
 def _fitted(rules: Rules) -> Rules:

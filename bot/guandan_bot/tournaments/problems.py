@@ -13,6 +13,8 @@ class Cause(Enum):
     NOT_STARTED = auto()
     FULL = auto()
     NOT_ENTERED = auto()
+    ALREADY_ENTERED = auto()
+    ALREADY_RESERVE = auto()
     REMOVED = auto()
     NO_PARTNERS = auto()
     HAS_PARTNER = auto()
@@ -28,6 +30,8 @@ class Cause(Enum):
     DUPLICATE_KNOCKOUT = auto()
     COMPUTERS_BARRED = auto()
     TABLE_CLOSED = auto()
+    PAUSED = auto()
+    NOT_PAUSED = auto()
     NOT_TIMED = auto()
     ENOUGH_TIME = auto()
     NO_ROUND = auto()
@@ -37,8 +41,14 @@ class Cause(Enum):
 
 
 class TournamentRefusal(Exception):
-    """Nothing was changed. `name` and `number` fill in the message."""
+    """A request was refused, and nothing changed. `name` and `number` fill in the message."""
 
-    def __init__(self, problem: Cause, name: str = "", number: int = 0) -> None:
-        super().__init__(problem)
-        self.problem, self.name, self.number = problem, name, number
+    def __init__(self, cause: Cause, name: str = "", number: int = 0) -> None:
+        super().__init__(cause)
+        self.cause, self.name, self.number = cause, name, number
+
+
+def require(condition: object, cause: Cause, name: str = "", number: int = 0) -> None:
+    """Refuse for this cause unless the condition holds."""
+    if not condition:
+        raise TournamentRefusal(cause, name, number)

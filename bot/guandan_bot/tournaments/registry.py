@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -17,15 +17,10 @@ from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tournaments import store
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
-from guandan_bot.tournaments.step import TournamentStep
+from guandan_bot.tournaments.step import TournamentAction, TournamentStep
 from guandan_data import tournaments
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
-P = ParamSpec("P")
-# A rule that says what a person's request does to a tournament, or refuses it.
-Policy = Callable[Concatenate[TournamentStep, Actor, P], T]
 
 
 class TournamentWatcher(Protocol):
@@ -39,7 +34,7 @@ class _LiveTournament:
 
 
 class TournamentRegistry:
-    """One that has ended stays here until its last table has closed."""
+    """The live tournaments. One that has ended stays here until its last table has closed."""
 
     def __init__(self, tables: TableRegistry) -> None:
         self.tables, self._db = tables, tables.db
@@ -55,7 +50,7 @@ class TournamentRegistry:
         return slot.tournament if slot else None
 
     def require(self, tournament_id: int) -> Tournament:
-        """One that has not ended."""
+        """Return a tournament, and refuse if it has ended."""
         tournament = self.get(tournament_id)
         if tournament is None or tournament.has_ended:
             raise TournamentRefusal(Cause.OVER)
@@ -65,18 +60,18 @@ class TournamentRegistry:
         return next((t for t in self.all() if t.group_id == group_id and not t.has_ended), None)
 
     def of_user(self, user_id: int) -> Tournament | None:
-        """The newest that they play in or organise."""
+        """Return the newest tournament that they play in or organise."""
         return next((t for t in reversed(self.all()) if not t.has_ended and t.involves(user_id)), None)
 
     async def find(self, tournament_id: int) -> Tournament | None:
-        """Live or past."""
+        """Return a tournament, live or past."""
         if tournament := self.get(tournament_id):
             return tournament
         stored = await self._db.read(lambda db: tournaments.load(db, tournament_id))
         return store.read(stored) if stored else None
 
     async def finished(self, group_id: int, most: int, skipped: int = 0) -> list[Tournament]:
-        """A group's, newest first."""
+        """Return a group's finished tournaments, newest first."""
         return list(map(store.read, await self._db.read(lambda db: tournaments.finished(db, group_id, most, skipped))))
 
     async def load(self) -> None:
@@ -89,46 +84,48 @@ class TournamentRegistry:
             self._slots[tournament.id] = _LiveTournament(tournament)
             self.tables.capacity.reserve(tournament.id, tournament.tables_needed)
 
-    async def open(
-        self, tournament: Tournament, actor: Actor, first_step: Callable[[TournamentStep], object]
-    ) -> Tournament:
+    async def open(self, tournament: Tournament, actor: Actor, first: TournamentAction) -> Tournament:
         async with self._opening:
             if self.of_group(tournament.group_id):
                 raise TournamentRefusal(Cause.ALREADY_OPEN)
             step = self.begin(replace(tournament, opened_at=self.tables.clock.now()))
-            first_step(step)
+            first.check(step.tournament, actor)
+            first.apply(step, actor)
             posts = await self.store(step, actor.request_id)
             self._slots[step.tournament.id] = _LiveTournament(step.tournament)
             self._publish(None, step.tournament, posts)
             return step.tournament
 
-    async def act(self, tournament_id: int, actor: Actor, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Do what a person asks. Raises TournamentRefusal or RoleNeeded, and then nothing has changed."""
-        async with self.locked(tournament_id):
-            self.require(tournament_id)
-            return await self.apply(tournament_id, lambda step: policy(step, actor, *args, **kwargs), actor.request_id)
-
     @asynccontextmanager
     async def locked(self, tournament_id: int) -> AsyncIterator[None]:
-        """It may have been retired by the time that the lock is had."""
+        """Hold a tournament's lock. It may have been retired by the time that the lock is had."""
         slot = self._slots.get(tournament_id)
         async with slot.lock if slot else self._opening:
             yield
 
     async def apply(
-        self, tournament_id: int, change: Callable[[TournamentStep], T], request_id: int | None = None
-    ) -> T:
-        """Take a step, under the tournament's lock. If it raises, or cannot be stored, nothing has changed."""
+        self,
+        tournament_id: int,
+        change: Callable[[TournamentStep], object],
+        request_id: int | None = None,
+        *,
+        seeds: bool = False,
+    ) -> None:
+        """Take a step, under the tournament's lock. If it raises, or cannot be stored, nothing has changed.
+
+        A step that `seeds` the field is given the entrants' ratings.
+        """
         slot = self._slots[tournament_id]
         before = slot.tournament
+        ratings = await self._db.read(lambda db: store.ratings_of(db, before)) if seeds else {}
         step = self.begin(before)
+        step.ratings = ratings
         try:
-            result = change(step)
+            change(step)
             if step.news or step.tournament != before:
                 posts = await self.store(step, request_id)
                 slot.tournament = step.tournament
                 self._publish(before, step.tournament, posts)
-            return result
         finally:
             self.tables.capacity.reserve(tournament_id, slot.tournament.tables_needed)
 

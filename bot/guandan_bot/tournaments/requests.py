@@ -1,4 +1,4 @@
-"""Requests that need the database before their step, or that touch several tournaments."""
+"""Opening a tournament, finding one to read, and removing a person from several."""
 
 from collections.abc import Callable
 
@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Group
-from guandan_bot.tournaments import organiser, plan, rights, store, withdrawal
+from guandan_bot.tournaments import entries, plan
 from guandan_bot.tournaments.model import Tournament
+from guandan_bot.tournaments.organiser import EditPlan
 from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_bot.tournaments.step import require_member, require_organiser
 from guandan_data import groups, tournaments
 
 
@@ -22,22 +24,22 @@ async def open_entries(
     language: str,
     edit: Callable[[TournamentPlan], TournamentPlan],
 ) -> Tournament:
-    """`edit` applies the words that came with the request to the group's usual options."""
+    """Open a tournament. `edit` applies the words that came with the request to the group's usual options."""
     db = registry.tables.db
     usual = await db.read(lambda db: defaults.of_origin(db, place.id))
     language = (await db.read(lambda db: groups.load(db, place.id))).language or language
     opener = actor.player if actor.id else None
     tournament = Tournament(0, place.id, plan.usual(usual.options), opener, place.title, place.topic, language)
     tournament.locked = usual.locked
-    return await registry.open(tournament, actor, lambda step: organiser.change_plan(step, actor, edit))
+    return await registry.open(tournament, actor, EditPlan(edit))
 
 
 async def run_again(registry: TournamentRegistry, actor: Actor, old_id: int, place: Group) -> Tournament:
-    """The same plan, with fresh entries and no set time. Locked defaults hold, but for an admin."""
+    """Open a tournament with an old one's plan and no set time. Locked defaults hold, but for an admin."""
     old = await registry.find(old_id)
     if old is None or old.group_id != place.id:
         raise TournamentRefusal(Cause.STALE)
-    rights.require_organiser(old, actor)
+    require_organiser(old, actor)
     again = replace(old.plan, starts_at=None)
     usual = await registry.tables.db.read(lambda db: defaults.of_origin(db, place.id))
     if usual.locked and not actor.is_admin_of(place.id):
@@ -45,30 +47,17 @@ async def run_again(registry: TournamentRegistry, actor: Actor, old_id: int, pla
     return await open_entries(registry, actor, place, old.language, lambda _: again)
 
 
-async def start(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> None:
-    tournament = registry.require(tournament_id)
-    ratings = await registry.tables.db.read(lambda db: store.ratings_of(db, tournament))
-    await registry.act(tournament_id, actor, organiser.start, ratings)
-
-
 async def readable(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> Tournament:
-    """Live or past, for its group's members."""
+    """Return a tournament, live or past, to one of its group's members."""
     tournament = await registry.find(tournament_id)
     if tournament is None:
         raise TournamentRefusal(Cause.STALE)
-    rights.require_member(tournament, actor)
-    return tournament
-
-
-async def directed(registry: TournamentRegistry, actor: Actor, tournament_id: int) -> Tournament:
-    """A live one, for its organiser."""
-    tournament = registry.require(tournament_id)
-    rights.require_organiser(tournament, actor)
+    require_member(tournament, actor)
     return tournament
 
 
 async def latest_of(registry: TournamentRegistry, user_id: int) -> Tournament | None:
-    """The one that a person is in, once it has started; or else their last."""
+    """Return the tournament that a person is in, once it has started; or else their last."""
     live = registry.of_user(user_id)
     if live and live.entries:
         return live
@@ -80,21 +69,21 @@ async def left_group(registry: TournamentRegistry, group_id: int, user_id: int) 
     if tournament := registry.of_group(group_id):
         async with registry.locked(tournament.id):
             if registry.of_group(group_id):
-                await registry.apply(tournament.id, lambda step: withdrawal.left_group(step, user_id))
+                await registry.apply(tournament.id, lambda step: entries.left_group(step, user_id))
 
 
 async def forget(registry: TournamentRegistry, user_id: int) -> None:
-    """Their entries keep their results, under no name."""
+    """Remove a person from every tournament, live or past. Their entries keep their results, under no name."""
     db = registry.tables.db
     for tournament in registry.all():
         async with registry.locked(tournament.id):
             if registry.get(tournament.id):
-                await registry.apply(tournament.id, lambda step: withdrawal.forget(step, user_id))
+                await registry.apply(tournament.id, lambda step: entries.forget(step, user_id))
     for stored in await db.read(lambda db: tournaments.naming(db, user_id)):
         # Under a lock, and read afresh, as two of its people may ask to be forgotten at once.
         async with registry.locked(stored.id):
             if past := await registry.find(stored.id):
                 step = registry.begin(past)
-                withdrawal.forget(step, user_id)
+                entries.forget(step, user_id)
                 await registry.store(step)
     await db.write(lambda db: tournaments.forget_placings(db, user_id))

@@ -1,4 +1,4 @@
-"""Closing the entries: singles are paired by lot, the field is seeded, and room is reserved."""
+"""A tournament's course: its start, each round's beginning and end, and its finish."""
 
 from collections.abc import Mapping
 from itertools import zip_longest
@@ -11,43 +11,51 @@ from msgspec.structs import replace
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.reports import Report
-from guandan_bot.tournaments import plan, store
+from guandan_bot.tournaments import final_table, plan, store
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
 from guandan_bot.tournaments.outcomes import EntryId, Format, PairedRound, TableResult
 from guandan_bot.tournaments.pairing import usual_rounds
 from guandan_bot.tournaments.plan import (
-    FEWEST_FOR_DUPLICATE,
-    FEWEST_PEOPLE,
-    MOST_ROUNDS,
-    TournamentPlan,
     computers_to_seat,
 )
-from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
 from guandan_bot.tournaments.standings import twice_forfeited
 from guandan_bot.tournaments.step import NewsKind, TournamentStep
 from guandan_data import tournaments
 from guandan_data.records.ratings import FIRST
-from guandan_data.tournaments import UNPLACED
 from guandan_engine.cards import LEVELS, SEATS
 from guandan_engine.match import GivenDeal, shuffled_hands
 
 REMINDER_BEFORE = 10 * 60
 # A set time that passed longer ago than this, while the bot was down, finds nobody waiting.
 LATEST_START = 15 * 60
+# Seconds at the usual pace.
+BREAK = 60
 
 
-def start(step: TournamentStep, ratings: Mapping[int, int]) -> None:
-    tournament, plan = step.tournament, step.tournament.plan
-    if tournament.stage is not Stage.ENTRIES:
-        raise TournamentRefusal(Cause.STARTED)
-    people = len(tournament.entrants)
-    if not people or max(people, plan.fill_to) < FEWEST_PEOPLE:
-        raise TournamentRefusal(Cause.TOO_FEW, number=people)
+def rounds_for_field(tournament: Tournament) -> int:
+    """Return how many rounds those who have entered would play, and refuse a field that cannot start."""
+    chosen, people = tournament.plan, len(tournament.entrants)
+    require(people and max(people, chosen.fill_to) >= plan.FEWEST_PEOPLE, Cause.TOO_FEW, number=people)
+    if chosen.is_individual:
+        entries = players = people + plan.computers_to_seat(chosen, people)
+    else:
+        entries = max(people if chosen.people_only else people + 1, chosen.fill_to) // 2
+        players = 2 * entries
+    require(not chosen.duplicate or players >= plan.FEWEST_FOR_DUPLICATE, Cause.TOO_FEW_FOR_DUPLICATE)
+    rounds = chosen.rounds or usual_rounds(chosen.format, entries)
+    require(rounds <= plan.MOST_ROUNDS, Cause.TOO_MANY_FOR_ROUND_ROBIN, number=plan.MOST_ROUNDS)
+    return rounds
+
+
+def start(step: TournamentStep) -> None:
+    """Close the entries: pair the singles by lot, seed the field by rating, and reserve room for its tables."""
+    tournament, ratings = step.tournament, step.ratings
+    tournament.planned_rounds = rounds_for_field(tournament)
     teams, tournament.reserves = _draw(step)
     step.tables.rng.shuffle(teams)
     teams.sort(key=lambda team: -fmean(ratings.get(player.id, FIRST) if player else 0 for player in team))
     tournament.entries = tuple(Entry(tuple(map(Member, team))) for team in teams)
-    tournament.planned_rounds = _rounds(plan, len(teams))
     tournament.signups, tournament.stage, tournament.break_ends = (), Stage.BREAK, step.now
     _reserve_room(step)
     step.tell(step.happened(NewsKind.RESERVE), tournament.reserves)
@@ -64,9 +72,9 @@ def remind(step: TournamentStep) -> None:
 
 
 def _draw(step: TournamentStep) -> tuple[list[tuple[Player | None, ...]], tuple[Player, ...]]:
-    """The entries' players, and the reserves."""
+    """Return the entries' players, and the reserves."""
     plan, signups = step.tournament.plan, step.tournament.signups
-    singles = [signup.players[0] for signup in signups if len(signup.players) == 1]
+    singles = step.tournament.singles
     teams: list[tuple[Player | None, ...]] = [signup.players for signup in signups if len(signup.players) > 1]
     step.tables.rng.shuffle(singles)
     if plan.is_individual:
@@ -75,16 +83,6 @@ def _draw(step: TournamentStep) -> tuple[list[tuple[Player | None, ...]], tuple[
     reserves = (singles.pop(),) if plan.people_only and len(singles) % 2 else ()
     teams += zip_longest(singles[0::2], singles[1::2])
     return teams + [(None, None)] * (plan.fill_to // 2 - len(teams)), reserves
-
-
-def _rounds(plan: TournamentPlan, entries: int) -> int:
-    players = entries if plan.is_individual else 2 * entries
-    if plan.duplicate and players < FEWEST_FOR_DUPLICATE:
-        raise TournamentRefusal(Cause.TOO_FEW_FOR_DUPLICATE)
-    rounds = plan.rounds or usual_rounds(plan.format, entries)
-    if rounds > MOST_ROUNDS:
-        raise TournamentRefusal(Cause.TOO_MANY_FOR_ROUND_ROBIN, number=MOST_ROUNDS)
-    return rounds
 
 
 def _reserve_room(step: TournamentStep) -> None:
@@ -96,12 +94,8 @@ def _reserve_room(step: TournamentStep) -> None:
     capacity.reserve(step.tournament.id, needed)
 
 
-# In pauses (GUANDAN_PAUSE).
-BREAK = 60
-
-
 def due_out(tournament: Tournament) -> set[EntryId]:
-    """Those whom a second forfeit withdraws when the next round is drawn."""
+    """Return those whom a second forfeit withdraws when the next round is drawn."""
     if tournament.plan.format is Format.KNOCKOUT:
         return set()
     entries = tournament.entries
@@ -114,13 +108,13 @@ def still_in(tournament: Tournament) -> set[EntryId]:
 
 
 def has_more(tournament: Tournament) -> bool:
-    """Computers do not play on with nobody left to play them."""
+    """Say whether another round follows. Computers do not play on with nobody left to play them."""
     has_people = any(tournament.entries[entry].people for entry in still_in(tournament))
     return has_people and tournament.round_number < tournament.planned_rounds
 
 
 def settle_field(step: TournamentStep) -> None:
-    """Who is to be paired."""
+    """Withdraw those who have forfeited twice, and complete the tables, before a round is paired."""
     tournament = step.tournament
     for number in sorted(due_out(tournament)):
         entry = tournament.entries[number]
@@ -144,7 +138,7 @@ def begin(step: TournamentStep, round: PairedRound) -> None:
 
 
 def take_reports(step: TournamentStep, reports: Mapping[int, Report | None]) -> None:
-    """A result that the organiser has set stands."""
+    """Record the results of the tables that have closed. A result that the organiser has set stands."""
     tournament = step.tournament
     for table, pairing in enumerate(tournament.pairings, 1):
         if pairing.outcome or not (report := reports.get(table)):
@@ -160,7 +154,7 @@ def take_reports(step: TournamentStep, reports: Mapping[int, Report | None]) -> 
 
 
 def end(step: TournamentStep) -> None:
-    """Every table has an outcome, and has closed."""
+    """End the round, once every table has a result, and begin the break."""
     tournament = step.tournament
     round = tournament.rounds[-1]
     # A pause stopped the break's clock too.
@@ -172,7 +166,7 @@ def end(step: TournamentStep) -> None:
 
 
 def finish(step: TournamentStep, by: Player | None = None) -> None:
-    """A round in play counts for nothing. With no round played there is no podium."""
+    """Finish the tournament and store its final table. A round in play counts for nothing."""
     tournament = step.tournament
     tournament.rounds = tournament.rounds[: tournament.rounds_played]
     tournament.break_ends = tournament.paused_at = None
@@ -185,12 +179,13 @@ def finish(step: TournamentStep, by: Player | None = None) -> None:
     if by:
         step.announce(step.happened(NewsKind.FINISHED_EARLY, by))
     step.announce(step.happened(NewsKind.OVER), filter(None, (*tournament.entrants, tournament.organiser)))
-    ranks = _placings(tournament)
+    tournament.final = final_table.decide(tournament)
+    ranks = final_table.placings(tournament, tournament.final)
     step.work.append(lambda db: tournaments.place(db, tournament.id, ranks))
 
 
 def _complete_tables(step: TournamentStep) -> None:
-    """Computers join an individual event, or drop out of it, so that nobody has to sit a round out."""
+    """Add computers to an individual event, or take them out, so that nobody has to sit a round out."""
     tournament = step.tournament
     active = sorted(still_in(tournament))
     computers = [number for number in active if tournament.entries[number].is_computer]
@@ -202,25 +197,8 @@ def _complete_tables(step: TournamentStep) -> None:
     tournament.entries += (Entry((Member(),)),) * (wanted - len(computers))
 
 
-def _placings(tournament: Tournament) -> list[tuple[int, int]]:
-    """(user, rank). A field of computers gives no title, nor does a place that one did not play for."""
-    ranks, present = {}, 0
-    for line in tournament.standings():
-        entry = tournament.entries[line.entry]
-        for member in entry.members:
-            if member.player and member.player.id:
-                stayed = entry.withdrawn or not member.gone
-                present += stayed
-                ranks[member.player.id] = line.rank if stayed and not line.only_forfeited else UNPLACED
-    if present < plan.FEWEST_PEOPLE:
-        ranks = dict.fromkeys(ranks, UNPLACED)
-    if tournament.organiser:
-        ranks.setdefault(tournament.organiser.id, UNPLACED)
-    return list(ranks.items())
-
-
 def _shuffled(count: int, rng: Random) -> list[GivenDeal]:
-    """Each deal's level is drawn, and the lead goes round the table (N7)."""
+    """Return a duplicate round's deals. Each one's level is drawn, and the lead goes round the table (N7)."""
     first = rng.choice(SEATS)
     leaders = (SEATS[(first + number) % len(SEATS)] for number in range(count))
     return [GivenDeal(shuffled_hands(rng), rng.choice(LEVELS), leader) for leader in leaders]

@@ -24,7 +24,7 @@ from guandan_bot.tournaments.outcomes import (
 
 
 class TieBreak(StrEnum):
-    """What parts entries that match points do not, in the order tried. A knockout uses only the last."""
+    """What parts entries that match points do not, in the order tried (N49). A knockout uses only the last."""
 
     LEVEL_SCORE = "level_score"
     HEAD_TO_HEAD = "head_to_head"
@@ -33,13 +33,10 @@ class TieBreak(StrEnum):
     PREVIOUS_RANK = "previous_rank"
     ROUND_REACHED = "round_reached"
 
-    @property
-    def rule(self) -> str:
-        """The article of the 2022 national rules, or "ours"."""
-        return "ours" if self is TieBreak.ROUND_REACHED else "N49"
-
 
 class StandingsRow(Struct, frozen=True):
+    """One entry's rank and figures. A final table stores these."""
+
     entry: EntryId
     # Entries that nothing separates share a rank: 1, 2, 2, 4.
     rank: int
@@ -62,10 +59,6 @@ class StandingsRow(Struct, frozen=True):
     # What put it above the next line. None if match points did, or if they share a rank.
     decided_by: TieBreak | None
 
-    @property
-    def only_forfeited(self) -> bool:
-        return 0 < self.forfeits == self.wins + self.draws + self.losses
-
 
 @dataclass
 class _Tally:
@@ -85,7 +78,7 @@ class _Tally:
 
 
 def standings(format: Format, entries: int, rounds: Sequence[PairedRound]) -> list[StandingsRow]:
-    """Every entry's line, best first. A round still in play counts for nothing."""
+    """Return every entry's row, best first. A round still in play counts for nothing."""
     complete = [round for round in rounds if round.is_complete]
     order = tallies = [_Tally(entry) for entry in range(entries)]
     for number, round in enumerate(complete):
@@ -121,7 +114,7 @@ def standings(format: Format, entries: int, rounds: Sequence[PairedRound]) -> li
 
 
 def twice_forfeited(rounds: Sequence[PairedRound]) -> set[EntryId]:
-    """Those whom two forfeits withdraw (N34). Never coming to a match that a partner played counts as one."""
+    """Return those whom two forfeits withdraw (N34). Never coming to a match that a partner played counts as one."""
     return {entry for entry, count in _forfeits(rounds).items() if count >= 2}
 
 
@@ -162,7 +155,7 @@ def _rank(tallies: list[_Tally]) -> list[_Tally]:
 
 
 def _break_tie(tied: list[_Tally], tallies: list[_Tally], first_rank: int) -> list[_Tally]:
-    """Ranks entries that have the same match points and level score."""
+    """Rank entries that have the same match points and level score."""
     for tally in tied:
         tally.rank, tally.head_to_head, tally.decided_by = first_rank, 0.0, None
     if len(tied) == 1:
@@ -190,7 +183,7 @@ def _merits(tally: _Tally, tallies: list[_Tally]) -> dict[TieBreak, float]:
 
 
 def _rank_knockout(tallies: list[_Tally]) -> list[_Tally]:
-    """Those who went out in the same round share a rank: match points would mark a top seed down for its bye."""
+    """Rank by the round reached alone, as match points would mark a top seed down for its bye."""
     order = sorted(tallies, key=lambda tally: (tally.rounds_survived, _totals(tally)), reverse=True)
     for place, tally in enumerate(order):
         tally.rank, tally.decided_by = place + 1, None

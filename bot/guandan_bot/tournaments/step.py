@@ -1,22 +1,26 @@
-"""One step of a tournament: a draft of it, with the news that the step makes."""
+"""One step of a tournament: the action that asks for it, who may ask, and the draft and news that it makes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.change import Addressed
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tournaments.model import Entry, Tournament
+from guandan_bot.tournaments.model import Entry, Member, Place, Tournament
 from guandan_bot.tournaments.outcomes import EntryId, TableResult
+from guandan_bot.tournaments.problems import Cause, require
 from guandan_data.link import Work
 
 
 class NewsKind(StrEnum):
-    """Stored posts hold these words, so none may change."""
+    """What a post tells of. Stored posts hold these words, so none may change."""
 
     ASKED = "asked"
     PAIRED = "paired"
@@ -56,24 +60,26 @@ class TournamentStep:
     work: list[Work[object]] = field(default_factory=list)
     # Someone whom its posts must not name.
     forgotten: int | None = None
+    # The entrants' ratings by user id, in a step that seeds them.
+    ratings: dict[int, int] = field(default_factory=dict)
 
     def tell(self, news: TournamentNews, people: Iterable[Player]) -> None:
         self.news.append(Addressed(news, tuple(dict.fromkeys(person.id for person in people if person.id))))
 
     def announce(self, news: TournamentNews, people: Iterable[Player] = ()) -> None:
-        """To the group, and privately to those whom it concerns."""
+        """Post news to the group, and privately to those whom it concerns."""
         self.news.append(Addressed(news, (self.tournament.group_id,)))
         self.tell(news, people)
 
     def happened(
         self, kind: NewsKind, *players: Player | None, table: int = 0, entry: int | None = None, number: int = 0
     ) -> TournamentNews:
-        """The first of the players is whoever did it."""
+        """Make a piece of news. The first of the players is whoever did it."""
         tournament = self.tournament
         return TournamentNews(tournament.id, kind.value, tournament.round_number, table, entry, number, players)
 
     def table(self, number: int) -> Table | None:
-        """That table of this round, while it is open."""
+        """Return that table of this round, while it is open."""
         tournament = self.tournament
         return self.tables.of_round(tournament.group_id, tournament.id, tournament.round_number).get(number)
 
@@ -81,8 +87,43 @@ class TournamentStep:
         entries = self.tournament.entries
         self.tournament.entries = (*entries[:number], entry, *entries[number + 1 :])
 
+    def set_member(self, place: Place, member: Member) -> None:
+        number, index = place
+        entry = self.tournament.entries[number]
+        self.set_entry(number, replace(entry, members=(*entry.members[:index], member, *entry.members[index + 1 :])))
+
     def set_outcome(self, table: int, outcome: TableResult) -> None:
         *earlier, round = self.tournament.rounds
         pairings = list(round.pairings)
         pairings[table - 1] = replace(pairings[table - 1], outcome=outcome)
         self.tournament.rounds = (*earlier, replace(round, pairings=tuple(pairings)))
+
+
+class TournamentAction(Struct, frozen=True):
+    """Something that a person asks of a tournament. Buttons already sent fix the order of its fields."""
+
+    @classmethod
+    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
+        """Return every action of this class that `check` might accept from someone."""
+        return [cls()]
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        """Raise a refusal unless the actor can do this now."""
+        raise NotImplementedError
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        """Do it, once `check` has passed."""
+        raise NotImplementedError
+
+
+def require_organiser(tournament: Tournament, actor: Actor) -> None:
+    """Refuse anyone but the organiser and the group's admins."""
+    require(tournament.is_organiser(actor.id) or actor.role_in(tournament.group_id) is Role.ADMIN, Cause.ORGANISER_ONLY)
+
+
+def require_member(tournament: Tournament, actor: Actor) -> None:
+    """Refuse anyone outside the group, as anyone can send a button's data and a link can be forwarded."""
+    if actor.group_id is not None:
+        require(actor.is_in(tournament.group_id), Cause.MEMBERS_ONLY)
+    elif not tournament.involves(actor.id) and actor.id not in tournament.tapped:
+        require(actor.role_in(tournament.group_id) in (Role.ADMIN, Role.MEMBER), Cause.MEMBERS_ONLY)

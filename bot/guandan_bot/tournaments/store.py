@@ -14,14 +14,14 @@ from guandan_engine.match import GivenDeal
 
 
 def read(stored: tournaments.Stored) -> Tournament:
-    """The row's group wins, because a group's id can change under a stored tournament."""
+    """Decode a tournament. The row's group wins, because a group's id can change under a stored tournament."""
     tournament = msgspec.json.decode(stored.snapshot, type=Tournament)
     tournament.group_id = stored.group_id
     return tournament
 
 
 def commit(db: Connection, step: TournamentStep, request_id: int | None, at: float) -> list[Queued]:
-    """A new tournament gets its id here. `at` is by the wall clock."""
+    """Store a step and queue its posts. A new tournament gets its id here. `at` is by the wall clock."""
     tournament = step.tournament
     if request_id is not None:
         inbox.finish(db, request_id, step.now)
@@ -39,18 +39,18 @@ def commit(db: Connection, step: TournamentStep, request_id: int | None, at: flo
 
 
 def reports(db: Connection, tournament: Tournament) -> dict[int, Report | None]:
-    """By number, for each of this round's tables that has been opened. None until it has closed."""
+    """Return the report of each of this round's tables that has been opened, by number. None until it has closed."""
     stored = tournaments.reports(db, tournament.id, tournament.round_number)
     return {number: msgspec.json.decode(body, type=Report) if body else None for number, body in stored.items()}
 
 
 def deals(db: Connection, tournament_id: int) -> list[GivenDeal]:
-    """Empty unless a duplicate round is in play."""
+    """Return the cards of the duplicate round in play, if there is one."""
     return msgspec.json.decode(tournaments.deals(db, tournament_id) or b"[]", type=list[GivenDeal])
 
 
 def release_deals(db: Connection, tournament_id: int) -> None:
-    """No table plays a duplicate round's cards any more, so its results can enter the records."""
+    """Let a duplicate round's results into the records, once no table plays its cards."""
     held.release(db, tournaments.table_ids(db, tournament_id))
     tournaments.save_deals(db, tournament_id, None)
 

@@ -1,4 +1,4 @@
-"""A tournament's plan, entries, tables and standings in words."""
+"""A tournament's plan, entries, tables, standings and refusals in words."""
 
 import math
 from datetime import datetime
@@ -35,6 +35,7 @@ TIE_BREAKS = {
     TieBreak.ROUND_REACHED: N_("the round reached"),
 }
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+RESERVE = N_("You are a reserve. If the organiser gives you a place, your table will come here.")
 
 
 def format_text(t: Translator, plan: TournamentPlan, rounds: int | None = None) -> str:
@@ -129,12 +130,12 @@ def outcome_text(t: Translator, outcome: TableResult, duplicate: bool) -> str:
 
 
 def scores_text(scores: tuple[Score, Score], duplicate: bool) -> str:
-    """The level scores."""
+    """Word both sides' level scores."""
     return " : ".join(number_text(score.level_score, duplicate) for score in scores)
 
 
 def state_text(t: Translator, line: TableLine, view: TournamentView) -> str:
-    """A table's levels, deal and time left, or its result."""
+    """Word a table's levels, deal and time left, or its result."""
     duplicate = view.tournament.plan.duplicate
     if line.scores and line.outcome:
         if duplicate and not (line.outcome.forfeited or line.outcome.ruled):
@@ -155,17 +156,32 @@ def sides_text(t: Translator, tournament: Tournament, sides: tuple[Side, Side], 
     return both if width(plain(both)) <= PHONE_LINE else f"{TEAM_MARKS[0]}{red}\n{TEAM_MARKS[1]}{blue}"
 
 
-def standing_text(t: Translator, tournament: Tournament, line: StandingsRow, most: int = NAME_WIDTH) -> str:
-    """With the tie-break that put it above the next, unless its figures show that."""
-    name = entry_name(t, tournament, line.entry, most)
-    if tournament.entries[line.entry].withdrawn:
-        name = t("{name} (withdrawn)", name=name)
-    figures = f"{number_text(line.match_points)} · {number_text(line.level_score, tournament.plan.duplicate)}"
-    text = f"{line.rank}. {name}  <b>{figures}</b>"
-    if line.decided_by in (None, TieBreak.LEVEL_SCORE):
-        return text
-    assert line.decided_by is not None
-    return text + "  " + t("↓ ahead on {rule}", rule=t(TIE_BREAKS[line.decided_by]))
+def ranked_name(t: Translator, tournament: Tournament, entry: EntryId, most: int = NAME_WIDTH) -> str:
+    """Name an entry, and say if it has withdrawn."""
+    name = entry_name(t, tournament, entry, most)
+    return t("{name} (withdrawn)", name=name) if tournament.entries[entry].withdrawn else name
+
+
+def figures(plan: TournamentPlan, row: StandingsRow) -> tuple[str, str]:
+    """Return a row's match points and level score."""
+    return number_text(row.match_points), number_text(row.level_score, plan.duplicate)
+
+
+def ahead_text(t: Translator, row: StandingsRow) -> str:
+    """Name the tie-break that put a row above the next, unless its figures show that."""
+    rule = row.decided_by
+    return t("↓ ahead on {rule}", rule=t(TIE_BREAKS[rule])) if rule and rule is not TieBreak.LEVEL_SCORE else ""
+
+
+def standings_title(t: Translator, tournament: Tournament) -> str:
+    return (
+        t("🏆 Final standings") if tournament.final else t("🏆 Standings after round {n}", n=tournament.rounds_played)
+    )
+
+
+def standing_text(t: Translator, tournament: Tournament, row: StandingsRow) -> str:
+    name, scores = ranked_name(t, tournament, row.entry), " · ".join(figures(tournament.plan, row))
+    return f"{row.rank}. {name}  <b>{scores}</b>  {ahead_text(t, row)}".rstrip()
 
 
 def columns_text(t: Translator, plan: TournamentPlan) -> str:
@@ -206,6 +222,8 @@ _PROBLEMS = {
     Cause.NOT_STARTED: N_("The tournament has not started yet."),
     Cause.FULL: N_("The tournament is full, with {n} people."),
     Cause.NOT_ENTERED: N_("You are not entered in this tournament."),
+    Cause.ALREADY_ENTERED: N_("You are already entered."),
+    Cause.ALREADY_RESERVE: RESERVE,
     Cause.REMOVED: N_("The organiser has taken you out of this tournament."),
     Cause.NO_PARTNERS: N_("In an individual event everyone enters alone, and has a new partner each round."),
     Cause.HAS_PARTNER: N_("You are already {name}'s partner."),
@@ -223,6 +241,8 @@ _PROBLEMS = {
     Cause.DUPLICATE_KNOCKOUT: N_("A knockout cannot be duplicate, as its final has only one table."),
     Cause.COMPUTERS_BARRED: N_("Computers cannot fill a tournament that is for people only."),
     Cause.TABLE_CLOSED: N_("That table has closed. {tournament} shows where you stand."),
+    Cause.PAUSED: N_("⏸ The organiser has paused the tournament."),
+    Cause.NOT_PAUSED: N_("The tournament is not paused."),
     Cause.NOT_TIMED: N_("This tournament's rounds are not timed."),
     Cause.ENOUGH_TIME: N_("A round can gain {n} minutes at most."),
     Cause.NO_ROUND: N_("No round is in play."),
@@ -233,6 +253,6 @@ _PROBLEMS = {
 
 
 def problem_text(t: Translator, refusal: TournamentRefusal, at_bot: str = "") -> str:
-    """`at_bot` follows each command, as a group needs."""
+    """Word a refusal. `at_bot` follows each command, as a group needs."""
     name = short_name(refusal.name)
-    return t(_PROBLEMS[refusal.problem], name=name, n=refusal.number, tournament=f"/tournament{at_bot}")
+    return t(_PROBLEMS[refusal.cause], name=name, n=refusal.number, tournament=f"/tournament{at_bot}")

@@ -35,7 +35,7 @@ class Scoreboards:
         self._last_calls: dict[int, asyncio.TimerHandle] = {}
 
     def restore(self, panels: list[tuple[int, str]]) -> None:
-        """Carry on with the live tournaments after a restart."""
+        """Draw the scoreboards and invitations again after a restart."""
         for chat_id, name in panels:
             kind, _, tournament_id = name.partition(":")
             if kind == SCOREBOARD:

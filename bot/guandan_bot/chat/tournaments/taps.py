@@ -1,18 +1,14 @@
-"""A tournament's buttons."""
+"""A tournament's buttons: one for each action, and those that only turn a page."""
+
+from msgspec import defstruct, structs
 
 from guandan_bot.chat.screen import UNKNOWN, TableTap, Tap
+from guandan_bot.tournaments import entries, organiser
+from guandan_bot.tournaments.step import TournamentAction
 
 
 class TournamentTap(Tap, frozen=True):
     tournament: int
-
-
-class Enter(TournamentTap, frozen=True, tag="tin"):
-    pass
-
-
-class Withdraw(TournamentTap, frozen=True, tag="tout"):
-    confirmed: bool = False
 
 
 class ShowEntry(TournamentTap, frozen=True, tag="tme"):
@@ -21,27 +17,6 @@ class ShowEntry(TournamentTap, frozen=True, tag="tme"):
 
 class FindPartner(TournamentTap, frozen=True, tag="tmate"):
     page: int = 0
-
-
-class AskPartner(TournamentTap, frozen=True, tag="task"):
-    user: int
-
-
-class AnswerPartner(TournamentTap, frozen=True, tag="tans"):
-    user: int
-    accept: bool
-
-
-class AcceptLink(TournamentTap, frozen=True, tag="tlink"):
-    token: int
-
-
-class Split(TournamentTap, frozen=True, tag="tsplit"):
-    pass
-
-
-class Start(TournamentTap, frozen=True, tag="tgo"):
-    pass
 
 
 class AddComputers(TournamentTap, frozen=True, tag="tbots"):
@@ -53,7 +28,7 @@ class Ready(TableTap, frozen=True, tag="tready"):
 
 
 class OpenStandings(TournamentTap, frozen=True, tag="topen"):
-    """Under a message that must stay as it is."""
+    """Show the standings in a new message, from one that must stay as it is."""
 
 
 class ShowStandings(TournamentTap, frozen=True, tag="trank"):
@@ -80,58 +55,58 @@ class Console(TournamentTap, frozen=True, tag="torg"):
     part: int = 0
 
 
-class SetPlan(TournamentTap, frozen=True, tag="tset"):
-    name: str
-    word: str
-
-
-class Remove(TournamentTap, frozen=True, tag="tkick"):
-    user: int
-
-
-class Pause(TournamentTap, frozen=True, tag="tpause"):
-    on: bool
-
-
-class WithdrawEntry(TournamentTap, frozen=True, tag="tdrop"):
-    entry: int
-
-
-class Substitute(TournamentTap, frozen=True, tag="tsub"):
-    entry: int
-    place: int
-    user: int
-
-
-class RoundTap(TournamentTap, frozen=True):
+class DraftResult(TournamentTap, frozen=True, tag="tdraft"):
     round: int
-
-
-class AddTime(RoundTap, frozen=True, tag="ttime"):
-    in_all: int
-
-
-class SkipBreak(RoundTap, frozen=True, tag="tnext"):
-    pass
-
-
-class Finish(RoundTap, frozen=True, tag="tend"):
-    now: bool
-
-
-class Forfeit(RoundTap, frozen=True, tag="tforf"):
-    table: int
-    side: int
-
-
-class DraftResult(RoundTap, frozen=True, tag="tdraft"):
     table: int
     red: int
     blue: int
 
 
-class Correct(RoundTap, frozen=True, tag="tfix"):
-    table: int
-    red: int
-    blue: int
+class Correct(DraftResult, frozen=True, tag="tfix"):
+    """The button for `SetResult`."""
+
     winner: int = UNKNOWN
+
+
+_TAGS: dict[type[TournamentAction], str] = {
+    entries.Enter: "tin",
+    entries.Withdraw: "tout",
+    entries.AskPartner: "task",
+    entries.AnswerPartner: "tans",
+    entries.AcceptLink: "tlink",
+    entries.SplitUp: "tsplit",
+    organiser.SetPlan: "tset",
+    organiser.RemoveEntrant: "tkick",
+    organiser.StartTournament: "tgo",
+    organiser.SetPaused: "tpause",
+    organiser.AddTime: "ttime",
+    organiser.SkipBreak: "tnext",
+    organiser.WithdrawEntry: "tdrop",
+    organiser.Substitute: "tsub",
+    organiser.AwardForfeit: "tforf",
+    organiser.FinishEarly: "tend",
+}
+
+
+def _tap_class(kind: type[TournamentAction], tag: str) -> type[TournamentTap]:
+    """Make the button that carries an action: its tag, the tournament's id, and then the action's own fields."""
+    fields = [(field.name, field.type, field.default) for field in structs.fields(kind)]
+    made = defstruct(f"{kind.__name__}Tap", fields, bases=(TournamentTap,), frozen=True, tag=tag)
+    assert issubclass(made, TournamentTap)
+    return made
+
+
+FOR_ACTION = {kind: _tap_class(kind, tag) for kind, tag in _TAGS.items()}
+_ACTIONS = {tap: kind for kind, tap in FOR_ACTION.items()}
+
+
+def tap_for(tournament_id: int, action: TournamentAction) -> TournamentTap:
+    if isinstance(action, organiser.SetResult):
+        winner = UNKNOWN if action.winner is None else action.winner
+        return Correct(tournament_id, action.round, action.table, *(action.levels or (0, 0)), winner)
+    return FOR_ACTION[type(action)](tournament_id, *structs.astuple(action))
+
+
+def action_of(tap: TournamentTap) -> TournamentAction:
+    """Return the action that a button of `FOR_ACTION` carries."""
+    return _ACTIONS[type(tap)](*structs.astuple(tap)[1:])

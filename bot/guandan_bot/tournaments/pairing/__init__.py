@@ -18,7 +18,7 @@ def next_round(
     rng: Random,
     planned: int | None = None,
 ) -> PairedRound | None:
-    """The round after these complete ones, or None if no more can be played.
+    """Pair the round after these complete ones, or None if no more can be played.
 
     A walkover has its outcome set already and comes after the tables, so a new round may be complete at once.
     `planned` is how many rounds the event has in all. A small field is paired so that the rest of them need no
@@ -40,12 +40,12 @@ def next_round(
 
 
 def most_rounds(format: Format, entries: int) -> int:
-    """A knockout's length, or else the rounds in which each can meet every other: as a partner, if individual."""
+    """Return a knockout's length, or else the rounds in which each can meet (or partner) every other."""
     return _knockout_length(entries) if format is Format.KNOCKOUT else _round_robin_length(entries)
 
 
 def usual_rounds(format: Format, entries: int) -> int:
-    """An evening's worth."""
+    """Return how many rounds make an evening."""
     most = most_rounds(format, entries)
     if format in (Format.ROUND_ROBIN, Format.KNOCKOUT):
         return most
@@ -56,7 +56,7 @@ def usual_rounds(format: Format, entries: int) -> int:
 
 
 def _swiss(field: Field, ahead: int) -> PairedRound | None:
-    """Before round 1 all are level and their places are by lot, so that round is drawn."""
+    """Pair a Swiss round (积分编排): nearest totals meet, with no rematch while one can be avoided (H28)."""
     if len(field.places) < 2:
         return None
 
@@ -75,6 +75,7 @@ def _round_robin_length(entries: int) -> int:
 
 
 def _round_robin(field: Field) -> PairedRound | None:
+    """Pair a round robin's round (循环), by a schedule that withdrawals do not change."""
     played, turning = len(field.rounds), _round_robin_length(field.entries)
     if played >= turning or len(field.places) < 2:
         return None
@@ -94,7 +95,10 @@ def _knockout_length(entries: int) -> int:
 
 
 def _knockout(field: Field) -> PairedRound | None:
-    """A place that a double forfeit left empty is a bye for whoever would have met its winner."""
+    """Pair a knockout's round (淘汰) from a fixed bracket, in which the top seeds have the byes and meet last.
+
+    A place that a double forfeit left empty is a bye for whoever would have met its winner.
+    """
     left = survivors(field.rounds[-1]) if field.rounds else set(range(field.entries))
     if len(left) < 2 or left.isdisjoint(field.places):
         return None
@@ -110,7 +114,7 @@ def _knockout(field: Field) -> PairedRound | None:
 
 
 def _bracket(entries: int) -> list[EntryId]:
-    """Seeds from top to bottom: 0 7 3 4 1 6 2 5. Those past the last entry are empty places."""
+    """Return the seeds from top to bottom: 0 7 3 4 1 6 2 5. Those past the last entry are empty places."""
     bracket = [0]
     while len(bracket) < entries:
         last = 2 * len(bracket) - 1

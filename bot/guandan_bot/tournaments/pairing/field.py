@@ -48,7 +48,7 @@ class Field:
         return self._count((one, other) for match in self._matches() for one, other in match)
 
     def lay_out(self, matches: Iterable[Match], byes: Iterable[EntryId]) -> PairedRound:
-        """The leader's match is table 1. A withdrawn entry forfeits, and has no bye."""
+        """Make a round of these matches. The leader's is table 1. A withdrawn entry forfeits, and has no bye."""
         firsts: Counter[EntryId] = Counter()
         for first, second in self._matches():
             firsts.update(first)
@@ -58,7 +58,7 @@ class Field:
         return PairedRound(tuple(pairings), tuple(sorted(entry for entry in byes if entry in self.places)))
 
     def _pairing(self, match: Match, firsts: Counter[EntryId]) -> TablePairing:
-        """The first side goes to those who have had it less."""
+        """Seat a match. The first side goes to those who have had it less."""
         first, second = sorted(match, key=lambda side: (sum(firsts[entry] for entry in side), self.rng.random()))
         gone = tuple(index for index, side in enumerate((first, second)) if side[0] not in self.places)
         if not gone:

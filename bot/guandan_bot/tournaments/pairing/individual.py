@@ -33,7 +33,7 @@ def pair(field: Field, ahead: int) -> PairedRound | None:
 
 
 def _tables(field: Field, pairs: list[Two], opponents: Meetings) -> list[Match]:
-    """The fewest repeated opponents for these pairs, and then the nearest totals."""
+    """Match these pairs for the fewest repeated opponents, and then the nearest totals."""
     totals = [field.half_points[one] + field.half_points[other] for one, other in pairs]
 
     def cost(first: int, second: int) -> int:
@@ -48,7 +48,7 @@ def _repeats(match: Match, opponents: Meetings) -> int:
 
 
 def _swap_seats(matches: list[Match], partners: Meetings, opponents: Meetings, rng: Random) -> list[Match]:
-    """Swaps two people at a time, keeping each change that makes nothing worse."""
+    """Swap two people at a time, keeping each change that makes nothing worse."""
     seats = [entry for match in matches for side in match for entry in side]
 
     def match_at(table: int) -> Match:

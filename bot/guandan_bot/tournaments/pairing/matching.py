@@ -1,4 +1,4 @@
-"""Splitting things into twos at the least cost."""
+"""Choosing a round's byes and its twos at the least cost: opponents in a Swiss event, partners in an individual one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, combinations
@@ -15,7 +15,7 @@ TIER = 1 << 22
 
 
 def cheapest(things: Sequence[int], cost: Cost) -> list[Two]:
-    """An even number of things in twos, each two in the order of `things`."""
+    """Put an even number of things in twos, each two in the order of `things`."""
     # Imported late: a bot that holds no tournament is spared its memory.
     import rustworkx
 
@@ -29,7 +29,7 @@ def cheapest(things: Sequence[int], cost: Cost) -> list[Two]:
 
 
 def every_matching(things: Sequence[int], allowed: Callable[[int, int], bool]) -> Iterator[list[Two]]:
-    """Each way to put a few things in allowed twos. Ten things have 945."""
+    """Yield each way to put a few things in allowed twos. Ten things have 945."""
     if not things:
         yield []
         return
@@ -41,7 +41,7 @@ def every_matching(things: Sequence[int], allowed: Callable[[int, int], bool]) -
 
 
 def most_disjoint(matchings: list[frozenset[Two]], enough: int) -> int:
-    """How many of these can be chosen with no two in common. The search stops at `enough`."""
+    """Count how many of these can be chosen with no two in common. The search stops at `enough`."""
     most = 0
     for index, chosen in enumerate(matchings):
         if most >= min(enough, len(matchings) - index):
@@ -68,7 +68,7 @@ class Draw(NamedTuple):
 
 
 def best_draws(field: Field, met: Meetings, byes: int, preference: Cost, ahead: int) -> Iterator[Draw]:
-    """The best draw, and in a small field the next best after it that repeat nothing.
+    """Yield the best draw, and in a small field the next best after it that repeat nothing.
 
     A small field keeps to draws after which `ahead` more rounds need no repeat, or as many as can be.
     """
@@ -101,7 +101,7 @@ def _draw(twos: list[Two], listed: bool) -> Draw:
 
 
 def _far_sighted(fresh: list[list[Two]], ahead: int) -> Iterator[list[Two]]:
-    """Those that leave the most rounds, up to `ahead`. Three rounds can leave six entries as two odd groups."""
+    """Yield the draws that leave the most rounds, up to `ahead`. Three rounds can strand six entries."""
     if not fresh:
         return
     matchings = [frozenset(twos) for twos in fresh]

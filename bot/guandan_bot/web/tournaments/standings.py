@@ -8,7 +8,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.board import TableLine, TournamentView
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.standings import StandingsRow, TieBreak
+from guandan_bot.tournaments.standings import StandingsRow
 from guandan_bot.web.replies import Row, Sheet, Standings
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import Action
@@ -24,7 +24,7 @@ LOOK_EVERY = 2
 
 
 async def show(registry: ViewerRegistry, viewer: Viewer, tournament: Tournament) -> None:
-    """The caller has checked the reader's right."""
+    """Send a viewer a tournament's standings, and keep them current. The caller has checked the reader's right."""
     view = await board.view_of(tournament, registry.services.tables)
     registry.look_away(viewer)
     viewer.tournament = tournament.id
@@ -68,7 +68,7 @@ def _standings(
     tournament, played = view.tournament, view.tournament.rounds_played
     own, sheets, notes = tournament.entry_of(user_id), [], [words.format_text(t, tournament.plan)]
     if played:
-        title = t("🏆 Final standings") if tournament.has_ended else t("🏆 Standings after round {n}", n=played)
+        title = words.standings_title(t, tournament)
         columns = ["#", "", *words.columns_text(t, tournament.plan).split(" · ")]
         sheets.append(Sheet(title, columns, [_standing(t, tournament, line, own) for line in lines]))
         notes.append(words.tie_breaks_text(t, tournament.plan))
@@ -85,13 +85,8 @@ def _standings(
 
 
 def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: int | None) -> Row:
-    name = words.entry_name(t, tournament, line.entry)
-    if tournament.entries[line.entry].withdrawn:
-        name = t("{name} (withdrawn)", name=name)
-    if line.decided_by and line.decided_by is not TieBreak.LEVEL_SCORE:
-        name += " " + t("↓ ahead on {rule}", rule=t(words.TIE_BREAKS[line.decided_by]))
-    figures = words.number_text(line.match_points), words.number_text(line.level_score, tournament.plan.duplicate)
-    return Row([str(line.rank), plain(name), *figures], line.entry == own)
+    name = f"{words.ranked_name(t, tournament, line.entry)} {words.ahead_text(t, line)}".rstrip()
+    return Row([str(line.rank), plain(name), *words.figures(tournament.plan, line)], line.entry == own)
 
 
 def _table(t: Translator, view: TournamentView, line: TableLine, own: int | None) -> Row:

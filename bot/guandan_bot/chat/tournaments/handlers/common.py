@@ -1,23 +1,30 @@
 """What the tournaments' handlers share."""
 
 from functools import partial
-from typing import ParamSpec, TypeVar
 
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
 from guandan_bot.chat.screen import Screen
-from guandan_bot.tournaments import board, requests
+from guandan_bot.chat.tournaments.screens.parts import ActionMenu
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tournaments import actions, board, requests
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
-from guandan_bot.tournaments.registry import Policy
-
-T = TypeVar("T")
-P = ParamSpec("P")
+from guandan_bot.tournaments.step import TournamentAction
 
 
-async def act(request: Request, tournament_id: int, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    tournaments = request.services.tournaments
-    return await request.ask(lambda actor: tournaments.act(tournament_id, actor, policy, *args, **kwargs))
+async def perform(request: Request, tournament_id: int, action: TournamentAction) -> None:
+    await request.ask(partial(actions.perform, request.services.tournaments, tournament_id, action=action))
+
+
+async def menu_of(request: Request, tournament_id: int, kind: type[TournamentAction]) -> ActionMenu:
+    """Return what the sender can do in a live tournament. The caller has checked their right to see it."""
+    view = await live_view(request, tournament_id)
+
+    async def menu(actor: Actor) -> ActionMenu:
+        return ActionMenu(request.t, view, actor, kind)
+
+    return await request.ask(menu)
 
 
 async def readable(request: Request, tournament_id: int) -> Tournament:
@@ -25,7 +32,7 @@ async def readable(request: Request, tournament_id: int) -> Tournament:
 
 
 async def live_view(request: Request, tournament_id: int) -> TournamentView:
-    """For a reader whose rights have been checked."""
+    """Return a live tournament's view, for a reader whose rights have been checked."""
     return await board.view_of(request.services.tournaments.require(tournament_id), request.services.tables)
 
 
@@ -37,7 +44,7 @@ def linked_numbers(message: MessageRequest, count: int = 1) -> list[int]:
 
 
 def show(request: Request, screen: Screen) -> None:
-    """In private: in place of the menu that was tapped, or as an answer."""
+    """Show a screen in private: in place of the menu that was tapped, or as an answer."""
     if isinstance(request, CallbackRequest):
         request.edit(screen)
     else:

@@ -1,20 +1,19 @@
 """The organiser's buttons, and the table commands that mean the whole tournament when an organiser sends them."""
 
-from functools import partial
-
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, require_private
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.screen import Screen, known
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers.common import act, linked_numbers, live_view, show
-from guandan_bot.chat.tournaments.screens import console_entries, console_plan, console_tables
-from guandan_bot.chat.tournaments.screens.console import FINISH, console_screen
+from guandan_bot.chat.tournaments.handlers.common import linked_numbers, menu_of, perform, show
+from guandan_bot.chat.tournaments.screens.console import FINISH, console_screen, page_after, result_page
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Round
-from guandan_bot.tournaments import organiser, plan, requests
+from guandan_bot.tournaments import organiser, plan
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.step import TournamentAction, require_organiser
 
 router = Router()
 
@@ -35,67 +34,30 @@ async def follow_link(message: MessageRequest) -> None:
     await show_page(message, taps.Console(tournament_id))
 
 
-@router.button(taps.SetPlan)
-async def set_plan(tap: CallbackRequest, button: taps.SetPlan) -> None:
+async def do_action(tap: CallbackRequest, button: taps.TournamentTap) -> None:
     require_private(tap)
-    await act(tap, button.tournament, organiser.change_plan, partial(plan.choose, name=button.name, word=button.word))
-    await show_page(tap, taps.Console(button.tournament))
+    await _perform(tap, button.tournament, taps.action_of(button))
 
 
-@router.button(taps.Remove)
-async def remove(tap: CallbackRequest, button: taps.Remove) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.remove, button.user)
-    await _done(tap, taps.Console(button.tournament, console_plan.PEOPLE))
+for kind, tap_class in taps.FOR_ACTION.items():
+    if issubclass(kind, organiser.OrganiserAction) and kind is not organiser.StartTournament:
+        router.button(tap_class)(do_action)
 
 
-@router.button(taps.Pause)
-async def pause(tap: CallbackRequest, button: taps.Pause) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.pause, button.on)
-    await _done(tap, taps.Console(button.tournament))
-
-
-@router.button(taps.AddTime)
-async def add_time(tap: CallbackRequest, button: taps.AddTime) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.add_time, button.round, button.in_all)
-    await _done(tap, taps.Console(button.tournament))
-
-
-@router.button(taps.SkipBreak)
-async def skip_break(tap: CallbackRequest, button: taps.SkipBreak) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.skip_break, button.round)
-    await _done(tap, taps.Console(button.tournament))
-
-
-@router.button(taps.WithdrawEntry)
-async def withdraw(tap: CallbackRequest, button: taps.WithdrawEntry) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.withdraw, button.entry)
-    await _done(tap, taps.Console(button.tournament, console_entries.ENTRY, button.entry))
-
-
-@router.button(taps.Substitute)
-async def substitute(tap: CallbackRequest, button: taps.Substitute) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.substitute, button.entry, button.place, button.user)
-    await _done(tap, taps.Console(button.tournament, console_entries.ENTRY, button.entry))
-
-
-@router.button(taps.Forfeit)
-async def forfeit(tap: CallbackRequest, button: taps.Forfeit) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.award_forfeit, button.round, button.table, button.side)
-    await _done(tap, taps.Console(button.tournament, console_tables.TABLE, button.table))
+@router.button(taps.FOR_ACTION[organiser.StartTournament])
+async def start(tap: CallbackRequest, button: taps.TournamentTap) -> None:
+    t = tap.t
+    await perform(tap, button.tournament, organiser.StartTournament())
+    tap.tell(t("The tournament has begun. Each player's table comes in their private chat."))
+    if not tap.in_group:
+        await show_page(tap, taps.Console(button.tournament))
 
 
 @router.button(taps.DraftResult)
 async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
     require_private(tap)
     await _require_organiser(tap, button.tournament)
-    screen = console_tables.result_page(tap.t, await live_view(tap, button.tournament), button)
+    screen = result_page(await menu_of(tap, button.tournament, organiser.SetResult), button)
     if screen is None:
         raise TournamentRefusal(Cause.ROUND_PASSED)
     tap.edit(screen)
@@ -104,20 +66,13 @@ async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
 @router.button(taps.Correct)
 async def correct(tap: CallbackRequest, button: taps.Correct) -> None:
     require_private(tap)
-    levels = button.red, button.blue
-    await act(tap, button.tournament, organiser.correct, button.round, button.table, levels, known(button.winner))
-    await _done(tap, taps.Console(button.tournament, console_tables.TABLE, button.table))
-
-
-@router.button(taps.Finish)
-async def finish(tap: CallbackRequest, button: taps.Finish) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, organiser.finish, button.round, button.now)
-    await _done(tap, taps.Console(button.tournament))
+    chosen, levels = tap.services.tournaments.require(button.tournament).plan, (button.red, button.blue)
+    result = organiser.SetResult.of(chosen, button.round, button.table, levels, known(button.winner))
+    await _perform(tap, button.tournament, result)
 
 
 def tournament_meant(message: MessageRequest) -> Tournament | None:
-    """What /pause, /resume or /end is about, when it can be about no ordinary table."""
+    """Return the tournament that /pause, /resume or /end is about, when it can be about no ordinary table."""
     services = message.services
     own = services.tables.of_user(message.user.id)
     if own and not isinstance(own.origin, Round):
@@ -130,19 +85,16 @@ def tournament_meant(message: MessageRequest) -> Tournament | None:
 
 
 def options_meant(message: MessageRequest) -> Options | None:
-    """What /rules is about, for an entrant who can mean no ordinary table."""
+    """Return the options that /rules is about, for an entrant who can mean no ordinary table."""
     tournament = tournament_meant(message)
     return plan.table_options(tournament.plan) if tournament and tournament.is_entrant(message.user.id) else None
 
 
 async def pause_by_command(message: MessageRequest, tournament: Tournament, on: bool) -> None:
-    await act(message, tournament.id, organiser.pause, on)
+    await perform(message, tournament.id, organiser.SetPaused(on))
     # In the group, its announcement is the answer.
     if not message.in_group:
         await show_page(message, taps.Console(tournament.id))
-    elif tournament.paused == on:
-        t = message.t
-        message.reply(t("⏸ The organiser has paused the tournament.") if on else t("The tournament is not paused."))
 
 
 async def end_by_command(message: MessageRequest, tournament: Tournament) -> None:
@@ -162,14 +114,18 @@ async def show_page(request: Request, at: taps.Console) -> None:
     if tournament is None or tournament.has_ended:
         show(request, Screen(t("🏁 The tournament has ended.")))
     else:
-        show(request, console_screen(t, await live_view(request, at.tournament), at))
+        show(request, console_screen(await menu_of(request, at.tournament, organiser.OrganiserAction), at))
 
 
-async def _done(tap: CallbackRequest, then: taps.Console) -> None:
+async def _perform(tap: CallbackRequest, tournament_id: int, action: TournamentAction) -> None:
     t = tap.t
+    await perform(tap, tournament_id, action)
     tap.tell(t("Done."))
-    await show_page(tap, then)
+    await show_page(tap, page_after(tournament_id, action))
 
 
 async def _require_organiser(request: Request, tournament_id: int) -> None:
-    await request.ask(partial(requests.directed, request.services.tournaments, tournament_id=tournament_id))
+    async def check(actor: Actor) -> None:
+        require_organiser(request.services.tournaments.require(tournament_id), actor)
+
+    await request.ask(check)

@@ -4,20 +4,21 @@ from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, require_private
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers.common import act, linked_numbers, live_view, readable, show
+from guandan_bot.chat.tournaments.handlers.common import linked_numbers, live_view, menu_of, perform, readable, show
 from guandan_bot.chat.tournaments.screens import entry
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.seating import opening
-from guandan_bot.tournaments import entries, withdrawal
-from guandan_bot.tournaments.model import Signup, Stage
+from guandan_bot.tournaments import entries
+from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.wording import tournaments as words
 
 router = Router()
 
 
-@router.button(taps.Enter)
-async def enter_tapped(tap: CallbackRequest, button: taps.Enter) -> None:
+@router.button(taps.FOR_ACTION[entries.Enter])
+async def enter_tapped(tap: CallbackRequest, button: taps.TournamentTap) -> None:
     await enter(tap, button.tournament)
 
 
@@ -31,15 +32,15 @@ async def enter(request: Request, tournament_id: int) -> None:
     if request.in_group and not request.user.reachable:
         await _go_private(request, tournament_id, "enter")
         return
-    is_new = await act(request, tournament_id, entries.enter)
     if not request.in_group:
-        show(request, entry.entry_screen(t, await live_view(request, tournament_id), request.user.id))
-    elif request.services.tournaments.require(tournament_id).is_reserve(request.user.id):
-        request.tell(entry.reserve_text(t))
-    elif is_new:
-        request.tell(t("You are entered. Each round's table will come in our private chat."))
+        await _ensure_entered(request, tournament_id)
+        await _show_own(request, tournament_id)
+        return
+    await perform(request, tournament_id, entries.Enter())
+    if request.services.tournaments.require(tournament_id).is_reserve(request.user.id):
+        request.tell(t(words.RESERVE))
     else:
-        request.tell(t("You are already entered."))
+        request.tell(t("You are entered. Each round's table will come in our private chat."))
 
 
 @router.button(taps.ShowEntry)
@@ -48,7 +49,7 @@ async def entry_tapped(tap: CallbackRequest, button: taps.ShowEntry) -> None:
         await _go_private(tap, button.tournament, "entry")
     else:
         await readable(tap, button.tournament)
-        tap.edit(entry.entry_screen(tap.t, await live_view(tap, button.tournament), tap.user.id))
+        await _show_own(tap, button.tournament)
 
 
 @router.link("entry")
@@ -64,10 +65,10 @@ async def lead_to_entry(message: MessageRequest, tournament_id: int) -> None:
 
 
 async def show_entry(message: MessageRequest, tournament_id: int) -> None:
-    """Their hand or their invitation stays below it."""
+    """Show a person where they stand, and send their hand or invitation again below it."""
     services, user_id = message.services, message.user.id
     await readable(message, tournament_id)
-    message.reply(entry.entry_screen(message.t, await live_view(message, tournament_id), user_id))
+    await _show_own(message, tournament_id)
     own = services.tables.of_user(user_id)
     if not services.scoreboards.invite_again(user_id) and own and isinstance(own.origin, Round):
         services.presenter.hand(user_id, resend_at_bottom=True)
@@ -87,56 +88,45 @@ async def team_link(message: MessageRequest) -> None:
     (tournament_id,) = linked_numbers(message)
     if message.services.tournaments.require(tournament_id).stage is not Stage.ENTRIES:
         raise TournamentRefusal(Cause.STARTED)
-    await act(message, tournament_id, entries.enter)
+    await _ensure_entered(message, tournament_id)
     await _show_partners(message, tournament_id)
 
 
-@router.button(taps.AskPartner)
-async def ask(tap: CallbackRequest, button: taps.AskPartner) -> None:
+@router.button(taps.FOR_ACTION[entries.AskPartner])
+async def ask(tap: CallbackRequest, button: taps.TournamentTap) -> None:
     require_private(tap)
-    await act(tap, button.tournament, entries.ask, button.user)
+    await perform(tap, button.tournament, taps.action_of(button))
     await _show_partners(tap, button.tournament)
 
 
-@router.button(taps.AnswerPartner)
-async def answer(tap: CallbackRequest, button: taps.AnswerPartner) -> None:
+@router.button(taps.FOR_ACTION[entries.AnswerPartner])
+@router.button(taps.FOR_ACTION[entries.AcceptLink])
+@router.button(taps.FOR_ACTION[entries.SplitUp])
+async def change_partner(tap: CallbackRequest, button: taps.TournamentTap) -> None:
     require_private(tap)
-    await act(tap, button.tournament, entries.answer, button.user, button.accept)
+    await perform(tap, button.tournament, taps.action_of(button))
     await _show_own(tap, button.tournament)
 
 
 @router.link("partner")
 async def partner_link(message: MessageRequest) -> None:
     tournament_id, token = linked_numbers(message, 2)
+    view, link = await live_view(message, tournament_id), entries.AcceptLink(token)
 
-    async def sender(actor: Actor) -> Signup:
-        return entries.inviter(message.services.tournaments.require(tournament_id), actor, token)
+    async def check(actor: Actor) -> None:
+        link.check(view.tournament, actor)
 
-    found = await message.ask(sender)
-    message.reply(entry.link_screen(message.t, await live_view(message, tournament_id), found))
-
-
-@router.button(taps.AcceptLink)
-async def accept_link(tap: CallbackRequest, button: taps.AcceptLink) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, entries.accept_link, button.token)
-    await _show_own(tap, button.tournament)
+    await message.ask(check)
+    message.reply(entry.link_screen(message.t, view, link))
 
 
-@router.button(taps.Split)
-async def split(tap: CallbackRequest, button: taps.Split) -> None:
-    require_private(tap)
-    await act(tap, button.tournament, entries.split)
-    await _show_own(tap, button.tournament)
-
-
-@router.button(taps.Withdraw)
-async def withdraw(tap: CallbackRequest, button: taps.Withdraw) -> None:
+@router.button(taps.FOR_ACTION[entries.Withdraw])
+async def withdraw(tap: CallbackRequest, button: taps.TournamentTap) -> None:
     t = tap.t
     try:
-        await act(tap, button.tournament, withdrawal.withdraw, button.confirmed)
+        await perform(tap, button.tournament, taps.action_of(button))
     except TournamentRefusal as refusal:
-        if refusal.problem is not Cause.STARTED:
+        if refusal.cause is not Cause.STARTED:
             raise
         if tap.in_group:
             tap.open(f"entry_{button.tournament}")
@@ -161,18 +151,22 @@ async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
 
 
 async def _go_private(request: Request, tournament_id: int, link: str) -> None:
-    await act(request, tournament_id, entries.note_tap)
+    await perform(request, tournament_id, entries.ProveMembership())
     seating.send_to_private(request, f"{link}_{tournament_id}")
 
 
-async def _show_own(tap: CallbackRequest, tournament_id: int) -> None:
-    tap.edit(entry.entry_screen(tap.t, await live_view(tap, tournament_id), tap.user.id))
+async def _ensure_entered(request: Request, tournament_id: int) -> None:
+    try:
+        await perform(request, tournament_id, entries.Enter())
+    except TournamentRefusal as refusal:
+        if refusal.cause not in (Cause.ALREADY_ENTERED, Cause.ALREADY_RESERVE):
+            raise
+
+
+async def _show_own(request: Request, tournament_id: int) -> None:
+    show(request, entry.entry_screen(await menu_of(request, tournament_id, entries.PlayerAction)))
 
 
 async def _show_partners(request: Request, tournament_id: int, page: int = 0) -> None:
-    view = await live_view(request, tournament_id)
-    tournament, own = view.tournament, view.tournament.signup_of(request.user.id)
-    if own is None or len(own.players) > 1 or tournament.plan.is_individual:
-        show(request, entry.entry_screen(request.t, view, request.user.id))
-    else:
-        show(request, entry.partner_screen(request.t, tournament, own, page, request.services.links))
+    menu = await menu_of(request, tournament_id, entries.PlayerAction)
+    show(request, entry.partner_screen(menu, page, request.services.links))

@@ -1,4 +1,4 @@
-"""/tournament, Start and Run again."""
+"""/tournament, Fill with computers and Run again."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.handlers import console, entering
-from guandan_bot.chat.tournaments.handlers.common import act
+from guandan_bot.chat.tournaments.handlers.common import perform
 from guandan_bot.chat.tournaments.panels import SCOREBOARD
 from guandan_bot.tables.origin import Group
 from guandan_bot.tournaments import organiser, plan, requests
@@ -50,22 +50,13 @@ async def run_again(tap: CallbackRequest, button: taps.RunAgain) -> None:
 
 @router.button(taps.AddComputers)
 async def add_computers(tap: CallbackRequest, button: taps.AddComputers) -> None:
-    t, fill = tap.t, partial(plan.with_changes, changes={"fill_to": plan.USUAL_FILL})
-    await act(tap, button.tournament, organiser.change_plan, fill)
+    t = tap.t
+    await perform(tap, button.tournament, organiser.SetPlan("fill_to", str(plan.USUAL_FILL)))
     tap.tell(t("🤖 Computers fill the field to {n} players", n=plan.USUAL_FILL))
 
 
-@router.button(taps.Start)
-async def start(tap: CallbackRequest, button: taps.Start) -> None:
-    t = tap.t
-    await tap.ask(partial(requests.start, tap.services.tournaments, tournament_id=button.tournament))
-    tap.tell(t("The tournament has begun. Each player's table comes in their private chat."))
-    if not tap.in_group:
-        await console.show_page(tap, taps.Console(button.tournament))
-
-
 async def _follow_action(message: MessageRequest) -> bool:
-    """As in /tournament 报名. Whatever is hard to undo still takes a tap."""
+    """Follow a word that names a button, as in /tournament 报名. Whatever is hard to undo still takes a tap."""
     tournaments, action = message.services.tournaments, action_in(message.text)
     live = tournaments.of_group(message.chat_id) if message.in_group else tournaments.of_user(message.user.id)
     if not (live and action):
@@ -85,13 +76,13 @@ async def _follow_action(message: MessageRequest) -> bool:
 async def _show_again(
     message: MessageRequest, live: Tournament, edit: Callable[[TournamentPlan], TournamentPlan]
 ) -> None:
-    """The organiser's words change its plan."""
+    """Show the group's tournament again, after changing its plan by any words of the organiser's."""
     services, t = message.services, message.t
     if message.text:
         try:
-            await act(message, live.id, organiser.change_plan, edit)
+            await perform(message, live.id, organiser.EditPlan(edit))
         except TournamentRefusal as refusal:
-            if refusal.problem in (Cause.ORGANISER_ONLY, Cause.STARTED):
+            if refusal.cause in (Cause.ORGANISER_ONLY, Cause.STARTED):
                 raise TournamentRefusal(Cause.ALREADY_OPEN) from None
             raise
     if live.topic is not None or message.thread_id is None:

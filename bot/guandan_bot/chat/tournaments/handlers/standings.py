@@ -90,7 +90,7 @@ async def export_link(message: MessageRequest) -> None:
 
 
 async def with_tournaments(request: Request, history: Screen) -> Screen:
-    """A group's /history, with its last tournament."""
+    """Add a group's last tournament to its /history."""
     last = await request.services.tournaments.finished(request.chat_id, 1) if request.in_group else []
     return with_last_event(request.t, history, last[0], await _zone(request, request.chat_id)) if last else history
 

@@ -3,13 +3,14 @@
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.screens import standings
-from guandan_bot.chat.tournaments.screens.entry import asked_text, reserve_text
+from guandan_bot.chat.tournaments.screens.entry import asked_text
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.director import WHY_NOT_STARTED
+from guandan_bot.tournaments.entries import AnswerPartner, Enter, Withdraw
 from guandan_bot.tournaments.model import Member, Stage
 from guandan_bot.tournaments.plan import MOST_ROUNDS
 from guandan_bot.tournaments.problems import TournamentRefusal
@@ -17,13 +18,13 @@ from guandan_bot.tournaments.step import NewsKind
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import player_name
-from guandan_bot.wording.tournaments import problem_text
 
 _SENTENCES = {
     NewsKind.PAIRED: N_("🤝 {name} is your partner in the tournament."),
     NewsKind.DECLINED: N_("{name} will not be your partner. You are still entered, alone."),
     NewsKind.PARTNER_LEFT: N_("{name} is no longer your partner. You are still entered, alone."),
     NewsKind.REMOVED: N_("{name} has taken you out of the tournament."),
+    NewsKind.RESERVE: words.RESERVE,
     NewsKind.BYE: N_("🏆 You have no match in round {round}, and score for it all the same."),
     NewsKind.NO_SHOW: N_("🏆 Round {round}, table {table} ends in a forfeit."),
     NewsKind.PAUSED: N_("⏸ {name} paused the tournament. All its clocks have stopped."),
@@ -43,7 +44,7 @@ _PARTNER_LOST = (NewsKind.DECLINED, NewsKind.PARTNER_LEFT)
 
 
 def announcement_screen(t: Translator, view: TournamentView, news: TournamentNews, reader: int | None) -> Screen | None:
-    """`reader` is None in the group. None when the post no longer says anything true."""
+    """Draw a post, or return None if it is no longer true. `reader` is None in the group."""
     tournament, kind = view.tournament, NewsKind(news.kind)
     match kind:
         case NewsKind.ROUND_OVER:
@@ -55,7 +56,7 @@ def announcement_screen(t: Translator, view: TournamentView, news: TournamentNew
         case NewsKind.REMINDER:
             return _reminder(t, view, reader)
         case NewsKind.NOT_STARTED:
-            cause = problem_text(t, TournamentRefusal(WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
+            cause = words.problem_text(t, TournamentRefusal(WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
             text = t("⏰ The tournament could not start at its set time. {cause}", cause=cause)
             return Screen(text + "\n" + t("Entries stay open until the organiser taps Start."), sound=True)
     text = _sentence(t, view, news, kind)
@@ -71,8 +72,6 @@ def _sentence(t: Translator, view: TournamentView, news: TournamentNews, kind: N
     actor = news.players[0] if news.players else None
     name = player_name(t, actor) if actor else t("An admin")
     entry = "" if news.entry is None else words.entry_name(t, view.tournament, news.entry)
-    if kind is NewsKind.RESERVE:
-        return reserve_text(t)
     if kind is NewsKind.REPLACED:
         old, new = (words.member_name(t, Member(player)) for player in news.players[1:])
         if news.players[1] == news.players[2]:
@@ -101,8 +100,8 @@ def _request(t: Translator, view: TournamentView, asker: Player | None) -> Scree
     tournament = view.tournament
     if not (asker and asker.id):
         return None
-    accept = Button(t("Accept"), taps.AnswerPartner(tournament.id, asker.id, True), "primary")
-    decline = Button(t("Decline"), taps.AnswerPartner(tournament.id, asker.id, False))
+    accept = Button(t("Accept"), taps.tap_for(tournament.id, AnswerPartner(asker.id, True)), "primary")
+    decline = Button(t("Decline"), taps.tap_for(tournament.id, AnswerPartner(asker.id, False)))
     return Screen(asked_text(t, tournament, asker), [[accept, decline]], sound=True)
 
 
@@ -112,8 +111,8 @@ def _reminder(t: Translator, view: TournamentView, reader: int | None) -> Screen
         return None
     if reader:
         text = t("🏆 Your tournament in {group} is about to begin.", group=short_name(tournament.title, 30))
-        button = Button(t("Withdraw"), taps.Withdraw(tournament.id))
+        button = Button(t("Withdraw"), taps.tap_for(tournament.id, Withdraw()))
     else:
         text = t("🏆 The tournament is about to begin. Entered so far: {n}.", n=len(tournament.entrants))
-        button = Button(t("Enter"), taps.Enter(tournament.id), "primary")
+        button = Button(t("Enter"), taps.tap_for(tournament.id, Enter()), "primary")
     return Screen(f"{text}\n{words.start_text(t, view)}", [[button]], sound=True)

@@ -4,57 +4,68 @@ from functools import partial
 from urllib.parse import urlencode
 
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Screen, packed
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens.paging import page_of
-from guandan_bot.chat.tournaments.screens.scoreboard import break_text, singles_text
+from guandan_bot.chat.tournaments.screens.parts import ActionMenu, break_text, heading, page_of, singles_text
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments.board import TournamentView
-from guandan_bot.tournaments.model import Signup, Stage, Tournament
-from guandan_bot.tournaments.outcomes import EntryId, Format
+from guandan_bot.tournaments.entries import AcceptLink, AskPartner, Enter, SplitUp, Withdraw, seeking_partner
+from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain, short_name
 
 SINGLES_A_PAGE = 12
 
 
-def heading(t: Translator, tournament: Tournament) -> str:
-    return t("<b>🏆 Tournament in {group}</b>", group=short_name(tournament.title, 30))
+def entry_screen(menu: ActionMenu) -> Screen:
+    """Say where the reader stands, with a button for each thing that they can do."""
+    t, tournament, user_id = menu.t, menu.tournament, menu.actor.id
+    if tournament.stage is Stage.ENTRIES:
+        lines, row = _before_start(t, menu.view, user_id), menu.button(t("Enter"), Enter(), "primary")
+    else:
+        lines = _under_way(t, menu.view, user_id)
+        row = [Button(t("Standings"), taps.ShowStandings(tournament.id)), *menu.button(t("Be a reserve"), Enter())]
+    if seeking_partner(tournament, user_id):
+        row.append(Button(t("Choose a partner"), taps.FindPartner(tournament.id)))
+    row += menu.button(t("Split up"), SplitUp())
+    if menu.offered(Withdraw):
+        # Unconfirmed, so that it leads to the question wherever one is needed.
+        row.append(Button(t("Withdraw"), taps.tap_for(tournament.id, Withdraw())))
+    else:
+        lines += menu.why_not(Enter())
+    console = [Button(t("Organiser"), taps.Console(tournament.id))] if tournament.is_organiser(user_id) else []
+    return Screen("\n".join([heading(t, tournament), *words.plan_lines(t, menu.view), "", *lines]), [row, console])
 
 
-def entry_screen(t: Translator, view: TournamentView, user_id: int) -> Screen:
-    tournament = view.tournament
-    lines, rows = _before_start(t, view, user_id) if tournament.stage is Stage.ENTRIES else _under_way(t, view, user_id)
-    if tournament.is_organiser(user_id):
-        rows.append([Button(t("Organiser"), taps.Console(tournament.id))])
-    return Screen("\n".join([heading(t, tournament), *words.plan_lines(t, view), "", *lines]), rows)
-
-
-def partner_screen(t: Translator, tournament: Tournament, own: Signup, page: int, links: Links) -> Screen:
-    """For someone who has entered alone."""
-    singles = [s.players[0] for s in tournament.signups if len(s.players) == 1 and s is not own]
-    shown, arrows = page_of(singles, page, SINGLES_A_PAGE, partial(taps.FindPartner, tournament.id))
+def partner_screen(menu: ActionMenu, page: int, links: Links) -> Screen:
+    """List those whom the reader can ask, with a link to send. Someone who seeks no partner gets their entry."""
+    t, tournament = menu.t, menu.tournament
+    if (own := seeking_partner(tournament, menu.actor.id)) is None:
+        return entry_screen(menu)
+    singles = [player for player in tournament.singles if player.id != menu.actor.id]
+    buttons = [button for player in singles for button in menu.button(short_name(player.name), AskPartner(player.id))]
+    shown, arrows = page_of(buttons, page, SINGLES_A_PAGE, partial(taps.FindPartner, tournament.id))
     lines = [heading(t, tournament), t("✅ You are entered."), ""]
     if asked := next((player for player in singles if player.id == own.asked), None):
         lines.append(t("⏳ You have asked {name}, who has yet to accept.", name=short_name(asked.name)))
-    if singles:
+    if withheld := next(filter(None, (menu.why_not(AskPartner(player.id)) for player in singles)), None):
+        lines += withheld
+    elif singles:
         lines.append(t("Tap someone who has entered alone to ask them, or send your link to anyone in the group."))
     else:
         lines.append(t("Nobody else has entered alone yet. Send your link to the partner you want."))
     link = links.start(f"partner_{tournament.id}_{own.token}")
     share = "https://t.me/share/url?" + urlencode({"url": link, "text": plain(t("Be my partner in the tournament?"))})
-    buttons = (Button(short_name(player.name), taps.AskPartner(tournament.id, player.id)) for player in shown)
     last = [Button(t("‹ Back"), taps.ShowEntry(tournament.id)), Button(t("Refresh"), taps.FindPartner(tournament.id))]
-    return Screen(
-        "\n".join(lines), [*packed(buttons, 3, PRIVATE_ROW), arrows, [Button(t("Send my link"), share)], last]
-    )
+    return Screen("\n".join(lines), [*packed(shown, 3, PRIVATE_ROW), arrows, [Button(t("Send my link"), share)], last])
 
 
-def link_screen(t: Translator, view: TournamentView, sender: Signup) -> Screen:
-    tournament = view.tournament
-    lines = [asked_text(t, tournament, sender.players[0]), "", *words.plan_lines(t, view), words.start_text(t, view)]
-    accept = Button(t("Accept"), taps.AcceptLink(tournament.id, sender.token), "primary")
+def link_screen(t: Translator, view: TournamentView, link: AcceptLink) -> Screen:
+    tournament, sender = view.tournament, link.sender(view.tournament)
+    lines = [asked_text(t, tournament, sender), "", *words.plan_lines(t, view), words.start_text(t, view)]
+    accept = Button(t("Accept"), taps.tap_for(tournament.id, link), "primary")
     return Screen("\n".join(lines), [[accept, Button(t("Decline"), taps.ShowEntry(tournament.id))]])
 
 
@@ -75,44 +86,28 @@ def withdraw_question(t: Translator, tournament: Tournament, user_id: int) -> Sc
     else:
         cost = t("Your results stand, and any match that you are in is forfeited.")
     stay = Button(t("Stay in"), taps.ShowEntry(tournament.id), "primary")
-    leave = Button(t("Withdraw"), taps.Withdraw(tournament.id, confirmed=True), "danger")
+    leave = Button(t("Withdraw"), taps.tap_for(tournament.id, Withdraw(confirmed=True)), "danger")
     # Stay in takes the place of the Withdraw that was tapped, so that a double tap withdraws nobody.
     return Screen(t("<b>Withdraw from the rest of the tournament?</b>") + "\n" + cost, [[leave, stay]])
 
 
-def _before_start(t: Translator, view: TournamentView, user_id: int) -> tuple[list[str], list[Row]]:
-    tournament = view.tournament
-    own, withdraw = tournament.signup_of(user_id), Button(t("Withdraw"), taps.Withdraw(tournament.id))
-    if own is None:
-        return [t("You are not entered in this tournament.")], [
-            [Button(t("Enter"), taps.Enter(tournament.id), "primary")]
-        ]
+def _before_start(t: Translator, view: TournamentView, user_id: int) -> list[str]:
+    if (own := view.tournament.signup_of(user_id)) is None:
+        return [t("You are not entered in this tournament.")]
     then = [words.start_text(t, view), t("Each round's table will come here. You then have five minutes to tap Ready.")]
-    if partner := next((player for player in own.players if player.id != user_id), None):
-        entered = t("✅ You are entered, with {name}.", name=short_name(partner.name, 24))
-        return [entered, *then], [[Button(t("Split up"), taps.Split(tournament.id)), withdraw]]
-    find = [] if tournament.plan.is_individual else [Button(t("Choose a partner"), taps.FindPartner(tournament.id))]
-    return [t("✅ You are entered."), singles_text(t, tournament), *then], [[*find, withdraw]]
+    if partner := own.partner_of(user_id):
+        return [t("✅ You are entered, with {name}.", name=short_name(partner.name, 24)), *then]
+    return [t("✅ You are entered."), singles_text(t, view.tournament), *then]
 
 
-def _under_way(t: Translator, view: TournamentView, user_id: int) -> tuple[list[str], list[Row]]:
+def _under_way(t: Translator, view: TournamentView, user_id: int) -> list[str]:
     tournament = view.tournament
-    entry, standings = tournament.entry_of(user_id), Button(t("Standings"), taps.ShowStandings(tournament.id))
-    withdraw = Button(t("Withdraw"), taps.Withdraw(tournament.id))
     if tournament.is_reserve(user_id):
-        return [reserve_text(t)], [[standings, withdraw]]
-    if entry is None or not tournament.is_entrant(user_id):
-        text = t("You are not entered in this tournament.") if entry is None else t("You have withdrawn.")
-        return [text], [[standings, Button(t("Be a reserve"), taps.Enter(tournament.id))]]
-    return _present_round(t, view, entry), [[standings, withdraw]]
-
-
-def reserve_text(t: Translator) -> str:
-    return t("You are a reserve. If the organiser gives you a place, your table will come here.")
-
-
-def _present_round(t: Translator, view: TournamentView, entry: EntryId) -> list[str]:
-    tournament = view.tournament
+        return [t(words.RESERVE)]
+    if (entry := tournament.entry_of(user_id)) is None:
+        return [t("You are not entered in this tournament.")]
+    if not tournament.is_entrant(user_id):
+        return [t("You have withdrawn.")]
     line = next((line for line in view.lines if any(entry in side for side in line.sides)), None)
     lines = []
     if line:

@@ -30,7 +30,7 @@ _BESIDE_DIGITS = re.compile(
 def standings_csv(
     lines: Sequence[StandingsRow], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
 ) -> bytes:
-    """A row for each line. `players` holds plain names, not HTML."""
+    """Write the standings as CSV. `players` holds plain names, not HTML."""
     text = StringIO()
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
@@ -64,7 +64,7 @@ def _number(value: float) -> str:
 
 
 def _as_text(name: str) -> str:
-    """An apostrophe goes before whatever a spreadsheet would run or convert. Quotation marks stop neither."""
+    """Put an apostrophe before whatever a spreadsheet would run or convert. Quotation marks stop neither."""
     one_line = "".join(" " if unicodedata.category(letter) in ("Cc", "Zl", "Zp") else letter for letter in name)
     first, *others = one_line.strip().split(";")
     first = "'" + first if _is_formula(first) or (not others and _is_value(first)) else first

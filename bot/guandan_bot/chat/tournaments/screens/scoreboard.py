@@ -1,15 +1,20 @@
-"""A tournament's one message in its group: the entries, and then the scoreboard."""
+"""A tournament's one message in its group: the entries, and then the scoreboard.
+
+Everyone reads the same message, so its buttons are fixed, and a tap that is refused is told why.
+"""
 
 from guandan_bot.chat.screen import Button, Row, Screen, packed
 from guandan_bot.chat.tournaments import taps
+from guandan_bot.chat.tournaments.screens.parts import break_text, singles_text
 from guandan_bot.chat.watch import taps as watch_taps
 from guandan_bot.locales import Translator
-from guandan_bot.tournaments import rounds
 from guandan_bot.tournaments.board import TableStage, TournamentView
-from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.entries import Enter, Withdraw
+from guandan_bot.tournaments.model import Stage
+from guandan_bot.tournaments.organiser import StartTournament
 from guandan_bot.tournaments.plan import FEWEST_PEOPLE
 from guandan_bot.wording import tournaments as words
-from guandan_bot.wording.markup import countdown, fits_a_message, short_name
+from guandan_bot.wording.markup import fits_a_message, short_name
 
 # With more tables than this, each Watch button shows only its number.
 NAMED_BUTTONS = 6
@@ -19,7 +24,7 @@ MOST_CALLED = 8
 
 
 def group_screen(t: Translator, view: TournamentView) -> Screen:
-    """A full field's names are cut shorter until the message fits."""
+    """Draw the group's message. A full field's names are cut shorter until the message fits."""
     draw = _entries if view.tournament.stage is Stage.ENTRIES else _scoreboard
     for name_width in NAME_WIDTHS:
         screen = draw(t, view, name_width)
@@ -28,23 +33,11 @@ def group_screen(t: Translator, view: TournamentView) -> Screen:
     return screen
 
 
-def break_text(t: Translator, view: TournamentView) -> str:
-    tournament = view.tournament
-    if view.break_ends is None:
-        return t("⏸ The organiser has paused the tournament.")
-    if not tournament.rounds:
-        return t("The first round is being drawn.")
-    when = countdown(view.break_ends, t("shortly"))
-    if rounds.has_more(tournament):
-        return t("⏳ Next round: {when}", when=when)
-    return t("⏳ The results become final {when}", when=when)
-
-
 def _entries(t: Translator, view: TournamentView, name_width: int) -> Screen:
     tournament, plan = view.tournament, view.tournament.plan
     people = len(tournament.entrants)
     pairs = [signup.players for signup in tournament.signups if len(signup.players) > 1]
-    singles = [signup.players[0] for signup in tournament.signups if len(signup.players) == 1]
+    singles = tournament.singles
     lines = [t("<b>🏆 Tournament · entries are open</b>"), *words.plan_lines(t, view)]
     if tournament.organiser:
         lines.append(t("Organiser: {name}", name=short_name(tournament.organiser.name)))
@@ -53,25 +46,17 @@ def _entries(t: Translator, view: TournamentView, name_width: int) -> Screen:
     if singles:
         lines.append("🙋 " + t(", ").join(short_name(player.name, name_width) for player in singles))
     lines += ["", singles_text(t, tournament), words.start_text(t, view)]
-    enter = [Button(t("Enter"), taps.Enter(tournament.id), "primary")]
+    enter = [Button(t("Enter"), taps.tap_for(tournament.id, Enter()), "primary")]
     if not plan.is_individual:
         enter.append(Button(t("With a partner"), taps.FindPartner(tournament.id)))
     rest = [
-        Button(t("Withdraw"), taps.Withdraw(tournament.id)),
+        Button(t("Withdraw"), taps.tap_for(tournament.id, Withdraw())),
         Button(t("Organiser"), taps.Console(tournament.id)),
-        Button(t("Start"), taps.Start(tournament.id)),
+        Button(t("Start"), taps.tap_for(tournament.id, StartTournament())),
     ]
     is_short = people < FEWEST_PEOPLE and not (plan.people_only or plan.fill_to)
     computers = [Button(t("🤖 Fill with computers"), taps.AddComputers(tournament.id))] if is_short else []
     return Screen("\n".join(lines), [enter, rest, computers])
-
-
-def singles_text(t: Translator, tournament: Tournament) -> str:
-    if tournament.plan.is_individual:
-        return t("Everyone has a new partner each round.")
-    if tournament.plan.people_only:
-        return t("Singles are paired by lot, and an odd one out waits as a reserve.")
-    return t("Singles are paired by lot, and an odd one out gets a computer partner.")
 
 
 def _scoreboard(t: Translator, view: TournamentView, name_width: int) -> Screen:
@@ -102,7 +87,10 @@ def _scoreboard(t: Translator, view: TournamentView, name_width: int) -> Screen:
             Button(t("My table"), taps.ShowEntry(tournament.id)),
             Button(t("Standings"), taps.OpenStandings(tournament.id)),
         ],
-        [Button(t("Be a reserve"), taps.Enter(tournament.id)), Button(t("Organiser"), taps.Console(tournament.id))],
+        [
+            Button(t("Be a reserve"), taps.tap_for(tournament.id, Enter())),
+            Button(t("Organiser"), taps.Console(tournament.id)),
+        ],
     ]
     return Screen("\n".join(lines), [*_watch_rows(t, view), *rows])
 

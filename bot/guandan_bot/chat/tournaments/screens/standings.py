@@ -1,4 +1,4 @@
-"""/standings, and a group's past tournaments."""
+"""/standings, the post after each round, the podium, and a group's past tournaments."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,8 +6,7 @@ from functools import partial
 from guandan_bot.chat.pictures import PodiumPicture
 from guandan_bot.chat.screen import Button, Row, Screen, packed
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens.paging import page_of
-from guandan_bot.chat.tournaments.screens.scoreboard import break_text
+from guandan_bot.chat.tournaments.screens.parts import break_text, page_of
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments import outcomes
@@ -19,16 +18,17 @@ from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain, short_name
 
 LINES_A_PAGE, EVENTS_A_PAGE = 16, 5
+# A caption is short, and ties can put any number on the podium.
+MOST_ON_PODIUM = 6
 
 
 def standings_screen(t: Translator, tournament: Tournament, page: int, asker: Player) -> Screen:
-    played = tournament.rounds_played
-    if not played:
+    if not tournament.rounds_played:
         return Screen(t("🏆 There are no standings until the first round is over."))
     lines = tournament.standings()
     shown, arrows = page_of(lines, page, LINES_A_PAGE, partial(taps.ShowStandings, tournament.id))
     own = tournament.entry_of(asker.id)
-    title = t("🏆 Final standings") if tournament.has_ended else t("🏆 Standings after round {n}", n=played)
+    title = words.standings_title(t, tournament)
     texts = [f"<b>{title}</b> · {short_name(tournament.title, 20)}", *table_of(t, tournament, shown, own)]
     if own_line := next((line for line in lines if line.entry == own and line not in shown), None):
         texts += ["⋯", "👉 " + words.standing_text(t, tournament, own_line)]
@@ -53,21 +53,16 @@ def past_events_screen(t: Translator, events: Sequence[Tournament], zone: str, p
 
 
 def with_last_event(t: Translator, history: Screen, event: Tournament, zone: str) -> Screen:
-    """A group's /history."""
+    """Add a group's last tournament to its /history."""
     text = "\n".join([history.text, "", t("🏆 <b>The last tournament</b>"), event_text(t, event, zone)])
     return Screen(text, [*history.keyboard, [Button(t("Past tournaments"), taps.PastEvents())]])
 
 
 def event_text(t: Translator, event: Tournament, zone: str) -> str:
-    firsts = [line for line in event.standings() if line.rank == 1 and not line.only_forfeited]
-    winners = [words.entry_name(t, event, line.entry) for line in firsts]
+    winners = [words.entry_name(t, event, line.entry) for line in event.medallists if line.rank == 1]
     named = t(", ").join(winners[:2]) + ("…" if winners[2:] else "")
     when = words.date_text(t, event.ended_at or 0, zone)
     return f"{when} · {words.format_text(t, event.plan, event.round_number)}" + (f"\n🥇 {named}" if named else "")
-
-
-# A caption is short, and ties can put any number on the podium.
-MOST_ON_PODIUM = 6
 
 
 def round_screen(t: Translator, view: TournamentView, number: int, reader: int | None) -> Screen | None:
@@ -99,7 +94,7 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
         words.format_text(t, tournament.plan, tournament.round_number),
         "",
     ]
-    medallists = [line for line in lines if line.rank in words.MEDALS and not line.only_forfeited]
+    medallists = tournament.medallists
     for line in medallists[:MOST_ON_PODIUM]:
         texts.append(f"{words.MEDALS[line.rank]} {words.entry_name(t, tournament, line.entry, 20)}")
     own = next((line for line in lines if line.entry == entry), None)
@@ -130,7 +125,5 @@ def _own_result(t: Translator, round: PairedRound, entry: EntryId) -> str:
 
 def _own_place(t: Translator, tournament: Tournament, line: StandingsRow, lines: list[StandingsRow]) -> str:
     place = t("You are number {rank} of {n}.", rank=line.rank, n=len(lines))
-    figures = (
-        f"{words.number_text(line.match_points)} · {words.number_text(line.level_score, tournament.plan.duplicate)}"
-    )
+    figures = " · ".join(words.figures(tournament.plan, line))
     return f"{place}\n" + t("{option}: {value}", option=words.columns_text(t, tournament.plan), value=figures)
