@@ -49,6 +49,10 @@ def finished(db: Connection, group_id: int, most: int, skipped: int = 0) -> list
     return _select(db, "group_id = ? AND ended_at ORDER BY id DESC LIMIT ? OFFSET ?", group_id, most, skipped)
 
 
+def all_finished(db: Connection) -> list[Stored]:
+    return _select(db, "ended_at IS NOT NULL")
+
+
 def naming(db: Connection, user_id: int) -> list[Stored]:
     """Return the closed tournaments whose snapshot may hold this user."""
     return _select(db, "NOT live AND instr(snapshot, ?)", str(user_id).encode())

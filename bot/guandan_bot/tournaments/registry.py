@@ -75,6 +75,7 @@ class TournamentRegistry:
         return list(map(store.read, await self._db.read(lambda db: tournaments.finished(db, group_id, most, skipped))))
 
     async def load(self) -> None:
+        await self._db.write(store.rebuild_final_tables)
         for stored in await self._db.read(tournaments.live):
             try:
                 tournament = store.read(stored)

@@ -1,14 +1,16 @@
 """Writing a tournament's step in one transaction, and reading it back."""
 
+from contextlib import suppress
 from sqlite3 import Connection
 
 import msgspec
 
 from guandan_bot.tables.posts import Post, Queued, Scene
 from guandan_bot.tables.reports import Report
+from guandan_bot.tournaments import final_table
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.step import TournamentStep
-from guandan_data import inbox, outbox, tournaments
+from guandan_data import inbox, outbox, schema, tournaments
 from guandan_data.records import accounts, held, ratings
 from guandan_engine.match import GivenDeal
 
@@ -36,6 +38,17 @@ def commit(db: Connection, step: TournamentStep, request_id: int | None, at: flo
         body = msgspec.json.encode(post)
         posts += [Queued(outbox.add_post(db, reader, body), reader, post) for reader in readers]
     return posts
+
+
+def rebuild_final_tables(db: Connection) -> None:
+    """Give each finished tournament its final table, if a migration has asked. People's placings stay as stored."""
+    if schema.take_rebuild(db, "final_tables"):
+        for stored in tournaments.all_finished(db):
+            # One damaged snapshot must not keep the bot from starting.
+            with suppress(msgspec.DecodeError):
+                tournament = read(stored)
+                tournament.final = final_table.decide(tournament)
+                tournaments.save(db, tournament.id, msgspec.json.encode(tournament), tournament.ended_at)
 
 
 def reports(db: Connection, tournament: Tournament) -> dict[int, Report | None]:

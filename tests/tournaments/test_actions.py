@@ -1,0 +1,161 @@
+"""One list says what a person can do: all of it is accepted, nothing else is, and the chat draws exactly that."""
+
+import asyncio
+from collections import Counter
+from random import Random
+
+import pytest
+
+from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.screen import known
+from guandan_bot.chat.tournaments import taps
+from guandan_bot.chat.tournaments.handlers import console, entering
+from guandan_bot.chat.tournaments.screens.console import console_screen, result_page
+from guandan_bot.chat.tournaments.screens.parts import ActionMenu
+from guandan_bot.locales import words
+from guandan_bot.tables.actor import Actor, Role
+from guandan_bot.tables.model import Player
+from guandan_bot.tables.origin import Group
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tournaments import actions, board, entries, organiser, plan, requests
+from guandan_bot.tournaments.problems import TournamentRefusal
+from guandan_data import groups
+from tests.harness import simulated
+
+# These would end most tournaments early, or empty them.
+RARE = (organiser.FinishEarly, organiser.RemoveEntrant, organiser.WithdrawEntry, entries.Withdraw, entries.SplitUp)
+
+
+def guesses(tournament, actors, rng):
+    """Return one action of each class, from values that are near the real ones and owe nothing to the list."""
+    user, flag = rng.choice(actors).id, rng.random() < 0.5
+    round = tournament.round_number + rng.choice((0, 0, 0, -1, 1))
+    entry, table = rng.randint(-1, len(tournament.entries)), rng.randint(0, len(tournament.pairings) + 1)
+    levels = rng.choice((None, (rng.randint(1, 16), rng.choice((2, 2, 15)))))
+    return [
+        entries.Enter(),
+        entries.AskPartner(user),
+        entries.AnswerPartner(user, flag),
+        entries.SplitUp(),
+        entries.Withdraw(flag),
+        organiser.SetPlan(rng.choice([*plan.CHOICES, "rules"]), rng.choice(("0", "4", "30", "on", "knockout"))),
+        organiser.RemoveEntrant(user),
+        organiser.StartTournament(),
+        organiser.SetPaused(flag),
+        organiser.AddTime(round, tournament.added_minutes + rng.choice((0, 5, 10))),
+        organiser.SkipBreak(round),
+        organiser.WithdrawEntry(entry),
+        organiser.Substitute(entry, rng.randint(-1, 2), user),
+        organiser.AwardForfeit(round, table, rng.randint(-1, 2)),
+        organiser.SetResult(round, table, levels, rng.choice((None, 0, 1, 2))),
+        organiser.FinishEarly(round, flag),
+    ]
+
+
+def drawn_actions(menu):
+    """Return the actions on every page of the console that its buttons lead to."""
+    found, seen, to_visit = set(), set(), [taps.Console(menu.tournament.id)]
+    while to_visit:
+        at = to_visit.pop()
+        screen = console_screen(menu, at) if isinstance(at, taps.Console) else result_page(menu, at)
+        for tap in {button.action for row in screen.keyboard for button in row} - seen:
+            seen.add(tap)
+            if isinstance(tap, taps.Correct):
+                result = tap.round, tap.table, (tap.red, tap.blue), known(tap.winner)
+                found.add(organiser.SetResult.of(menu.tournament.plan, *result))
+            elif isinstance(tap, taps.Console | taps.DraftResult):
+                to_visit.append(tap)
+            else:
+                found.add(taps.action_of(tap))
+    return found
+
+
+async def random_tournament(club, rng):
+    """Yield a tournament, its people and the one to act, before each of that person's random available actions."""
+    registry, group = club.services.tournaments, club.group.id
+    users = [club.newcomer(f"P{n}", "en") for n in range(rng.randint(5, 12))]
+    roles = [Role.MEMBER, Role.ADMIN, Role.OUTSIDER, *[Role.MEMBER] * len(users)]
+    actors = [Actor(Player(user.id, user.name), role=role) for user, role in zip(users, roles, strict=False)]
+    locked = rng.random() < 0.3
+    await club.services.db.write(lambda db: groups.change(db, group, locked=locked))
+    number = (await requests.open_entries(registry, actors[0], Group(group, None, "Club"), "en", lambda p: p)).id
+    for turn in range(90):
+        if (tournament := registry.get(number)) is None:
+            return
+        actor = rng.choice(actors[:2] if rng.random() < (0.2 if turn < 35 else 0.7) else actors)
+        yield tournament, actors, actor
+        offered = actions.available(tournament, actor)
+        kinds = dict.fromkeys(type(a) for a in offered if turn > 35 or not isinstance(a, organiser.StartTournament))
+        if usual := [kind for kind in kinds if kind not in RARE or rng.random() < 0.06]:
+            kind = rng.choice(usual)
+            await actions.perform(registry, number, actor, rng.choice([a for a in offered if type(a) is kind]))
+        await asyncio.sleep(rng.choice((1, 1, 20)))
+    if live := registry.of_group(group):
+        await actions.perform(registry, number, actors[0], organiser.FinishEarly(live.round_number, True))
+
+
+@pytest.mark.slow
+@simulated(pause=1)
+async def test_an_action_is_offered_exactly_when_it_is_accepted(club):
+    registry, accepted, refused = club.services.tournaments, Counter(), Counter()
+    for seed in range(12):
+        rng = Random(seed)
+        async for tournament, actors, actor in random_tournament(club, rng):
+            offered = actions.available(tournament, actor)
+            for action in offered:
+                # On a draft, as only one of them can be done for real.
+                action.apply(registry.begin(tournament), actor)
+            accepted.update(map(type, offered))
+            for action in guesses(tournament, actors, rng):
+                if action not in offered:
+                    with pytest.raises((TournamentRefusal, Refusal)):
+                        await actions.perform(registry, tournament.id, actor, action)
+                    refused[type(action)] += 1
+            assert registry.get(tournament.id) is tournament, seed
+    assert set(accepted) == set(refused) == set(actions.LISTED)
+
+
+@pytest.mark.slow
+@simulated(pause=1)
+async def test_the_console_draws_the_available_actions_and_no_other(club):
+    drawn = set()
+    for seed in range(20, 27):
+        rng = Random(seed)
+        async for tournament, actors, _ in random_tournament(club, rng):
+            if rng.random() < 0.12:
+                view = await board.view_of(tournament, club.services.tables)
+                menu = ActionMenu(words("en"), view, actors[0], organiser.OrganiserAction)
+                offered, found = set(menu.offered(organiser.OrganiserAction)), drawn_actions(menu)
+                assert found <= offered, seed
+                # A choice that would leave the plan as it is needs no button.
+                assert all(a.value == getattr(tournament.plan, a.name) for a in offered - found), seed
+                drawn.update(map(type, found))
+    assert drawn == {kind for kind in actions.LISTED if issubclass(kind, organiser.OrganiserAction)}
+
+
+SENT = {
+    "tin:7": entries.Enter(),
+    "tout:7:1": entries.Withdraw(confirmed=True),
+    "task:7:42": entries.AskPartner(user=42),
+    "tans:7:42:1": entries.AnswerPartner(user=42, accept=True),
+    "tlink:7:99": entries.AcceptLink(token=99),
+    "tsplit:7": entries.SplitUp(),
+    "tset:7:deals:4": organiser.SetPlan(name="deals", word="4"),
+    "tkick:7:42": organiser.RemoveEntrant(user=42),
+    "tgo:7": organiser.StartTournament(),
+    "tpause:7:0": organiser.SetPaused(on=False),
+    "ttime:7:2:10": organiser.AddTime(round=2, in_all=10),
+    "tnext:7:2": organiser.SkipBreak(round=2),
+    "tdrop:7:3": organiser.WithdrawEntry(entry=3),
+    "tsub:7:3:1:42": organiser.Substitute(entry=3, place=1, user=42),
+    "tforf:7:2:4:1": organiser.AwardForfeit(round=2, table=4, side=1),
+    "tend:7:2:1": organiser.FinishEarly(round=2, now=True),
+}
+
+
+def test_buttons_already_sent_carry_the_same_actions():
+    router = Router(console.router, entering.router)
+    assert {data: taps.action_of(router.read(data)[0]) for data in SENT} == SENT
+    assert [taps.tap_for(7, action).data for action in SENT.values()] == list(SENT)
+    assert taps.tap_for(7, organiser.SetResult(2, 4, (5, 3), 0)).data == "tfix:7:2:4:5:3:0"
+    assert set(map(type, SENT.values())) == set(taps.FOR_ACTION)
