@@ -41,19 +41,19 @@ NAMES = {
 COMMANDS = """run, run --drop-webhook, sandbox, sandbox --port 8108, check, check --chat -1001234567890, backup,
     backup /mnt/backups, rebuild, replay FILE, judge, agent, agent --strength easy, agent --strength steady,
     agent --strength strong, agent --strength master"""
-# Each is a tag and its fields, in the order that they are sent.
+# Each is a tag and its fields, in the order that they are sent. The fields' names are not sent, and may change.
 BUTTONS = """
 admit:table:user:admit again:table agree:table:terms aside:table asidew:table auto:table:on c:table:deal:card:copy:on
 coach:table:deal dlock:on dopt:name:word dpage:page end:table:now:deal find fpair:on fready:table fsame:table fstop
 give:table:decision:card:confirmed go:table hand hint:table:decision join:table:terms kick:table:user
 lang:language:in_settings learn:step leave:table lock:table:deal:on mute:table:on new ok:table:decision
-opt:table:name:word p:table:decision:kind:rank:cards:confirmed page:table:page pass:table:decision peek:table:deal:on
-pz pzday pzkey:go pzon:go pzover:go pzsolve:day pzstop:go pzwho:day rb:everywhere:weekly:measure:score:account:up
-retry:table:deal:decision rf:asked_at rh:page rk rl:listed:weekly:measure ro:table:deal rp:table:deal:step
-rs:account:seal:everywhere:computers rt:theme ru:theme:price rx:table:deal rz:zone say:table:phrase
-sel:table:deal:cards set:name:on sit:table:seat:terms solo:anew sort:table:deal:on split:table:deal:number start:table
-stay:table:deal tagain:tournament tans:tournament:user:accept task:tournament:user tbots:tournament tcsv:tournament
-tdraft:tournament:round:table:red:blue tdrop:tournament:entry tend:tournament:round:now
+opt:table:name:word p:table:decision:kind:rank:cards:confirmed page:table:page pass:table:decision peek:table:deal:on pz
+pzday pzkey:hand_id pzon:hand_id pzover:hand_id pzsolve:day pzstop:hand_id pzwho:day
+rb:everywhere:weekly:measure:score:account:up retry:table:deal:decision rf:asked_at rh:page rk rl:listed:weekly:measure
+ro:table:deal rp:table:deal:step rs:account:seal:everywhere:computers rt:theme ru:theme:price rx:table:deal rz:zone
+say:table:phrase sel:table:deal:cards set:name:on sit:table:seat:terms solo:anew sort:table:deal:on
+split:table:deal:number start:table stay:table:deal tagain:tournament tans:tournament:user:accept task:tournament:user
+tbots:tournament tcsv:tournament tdraft:tournament:round:table:red:blue tdrop:tournament:entry tend:tournament:round:now
 tfix:tournament:round:table:red:blue:winner tforf:tournament:round:table:side tgo:tournament tin:tournament
 tkick:tournament:user tlink:tournament:token tmate:tournament:page tme:tournament tnext:tournament:round
 topen:tournament torg:tournament:page:item:part tout:tournament:confirmed tpast:page tpause:tournament:on

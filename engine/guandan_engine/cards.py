@@ -36,17 +36,30 @@ def suit_of(card: Card) -> int:
 
 
 def wild_of(level: Level) -> Card:
-    """逢人配: the heart of the level rank."""
+    """Return the wild card (逢人配): the heart of the level rank.
+
+    >>> wild_of(Level(TEN)) == card_of(TEN, HEARTS)
+    True
+    """
     return card_of(level, HEARTS)
 
 
 def power(rank: int, level: Level) -> int:
-    """A rank's order outside runs: 2 to 14, then 15 for the level card and 16 and 17 for the jokers."""
+    """Return a rank's order outside runs: 2 to 14, then 15 for the level card and 16 and 17 for the jokers.
+
+    >>> [power(rank, Level(TEN)) for rank in (TWO, ACE, TEN, BIG)]
+    [2, 14, 15, 17]
+    """
     return 15 if rank == level else rank + 1 if rank > ACE else rank
 
 
 def in_order(cards: Iterable[Card], level: Level) -> tuple[Card, ...]:
-    """Lowest first, with the wilds after the other level cards."""
+    """Sort cards lowest first, with the wilds after the other level cards.
+
+    >>> from guandan_engine.notation import read_cards, read_level, write_cards
+    >>> write_cards(in_order(read_cards("sj ♥5 ♦5 ♠A ♣2"), read_level("5")))
+    '♣2 ♠A ♦5 ♥5 sj'
+    """
     wild = wild_of(level)
     return tuple(sorted(cards, key=lambda card: (power(rank_of(card), level), card == wild, card)))
 

@@ -64,11 +64,25 @@ def strength(play: Play, level: Level) -> tuple[int, int]:
 
 
 def beats(play: Play, over: Play, level: Level) -> bool:
+    """Say whether a play may go on top of another.
+
+    >>> from guandan_engine.notation import read_cards, read_level
+    >>> five = read_level("5")
+    >>> (fives,), (aces,) = readings(read_cards("♠5 ♣5"), five), readings(read_cards("♠A ♣A"), five)
+    >>> beats(fives, aces, five)
+    True
+    """
     return (play.is_bomb or play.kind is over.kind) and strength(play, level) > strength(over, level)
 
 
 def readings(cards: Sequence[Card], level: Level, over: Play | None = None) -> list[Play]:
-    """Every way to declare exactly these cards, strongest first; given `over`, only those that beat it."""
+    """List every way to declare exactly these cards, strongest first; given `over`, only those that beat it.
+
+    >>> from guandan_engine.notation import read_cards, read_level, write_rank
+    >>> ways = readings(read_cards("♠8 ♣8 ♠9 ♣9 ♥2"), read_level("2"))
+    >>> [f"{play.kind} of {write_rank(play.rank)}" for play in ways]
+    ['full_house of 9', 'full_house of 8']
+    """
     if not 0 < len(cards) <= LONGEST_PLAY:
         return []
     found = (Play(kind, rank, tuple(sorted(cards))) for kind, rank in _shapes(cards, level))

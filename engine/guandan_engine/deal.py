@@ -41,7 +41,20 @@ def legal_moves(view: SeatView) -> list[Move]:
 
 
 def decide(match: Match, seat: Seat, move: Move) -> list[Event]:
-    """All that follows from a move. Raises IllegalMove."""
+    """Return all the events that follow from a move. Raises IllegalMove.
+
+    >>> from guandan_engine.events import Standing
+    >>> from guandan_engine.match import open_deal
+    >>> from guandan_engine.notation import read_cards
+    >>> from guandan_engine.rules import Rules
+    >>> from guandan_engine.state import fold
+    >>> hands = tuple(map(read_cards, ["♠3 ♠4", "♠5", "♠6", "♠7"]))
+    >>> match = fold(Match(Rules()), open_deal(1, Standing((2, 2)), hands))
+    >>> lowest, _ = legal_moves(seat_view(match, Seat(0)))
+    >>> events = decide(match, Seat(0), lowest)
+    >>> [type(event).__name__ for event in events], fold(match, events).deal.due
+    (['Played', 'Asked'], (1,))
+    """
     if fault := fault_in(seat_view(match, seat), move):
         raise IllegalMove(fault)
     if isinstance(move, PayTribute | ReturnCard):

@@ -46,7 +46,14 @@ def shuffled_hands(rng: Random) -> Hands:
 
 
 def next_deal(match: Match, rng: Random) -> list[Event]:
-    """Shuffle and deal. A real table passes the operating system's randomness."""
+    """Shuffle and deal. A real table passes the operating system's randomness.
+
+    >>> from guandan_engine.state import fold
+    >>> match = Match(Rules())
+    >>> match = fold(match, next_deal(match, Random(1)))
+    >>> match.deal.number, [len(hand) for hand in match.hands]
+    (1, [27, 27, 27, 27])
+    """
     _require_deal_due(match)
     hands = shuffled_hands(rng)
     rules, last = match.rules, match.deal.result

@@ -48,7 +48,11 @@ _LEVELS = {write_rank(level): level for level in LEVELS}
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    """Read cards between spaces, in any case, with or without the emoji mark after a suit."""
+    """Read cards between spaces, in any case, with or without the emoji mark after a suit.
+
+    >>> write_cards(read_cards("♠5 ♥10 ♦k BJ"))
+    '♠5 ♥10 ♦K bj'
+    """
     try:
         return tuple(_CARDS[word] for word in text.replace("\ufe0f", "").upper().split())
     except KeyError as error:
@@ -56,6 +60,11 @@ def read_cards(text: str) -> tuple[Card, ...]:
 
 
 def read_level(text: str) -> Level:
+    """Read a level from its rank's name. Raises NotationError.
+
+    >>> read_level("Q")
+    12
+    """
     try:
         return _LEVELS[text.upper()]
     except KeyError:

@@ -21,7 +21,12 @@ from guandan_engine.combos import RUN_SPANS, RUNS, Kind, Play, beats
 
 
 def legal_plays(hand: Iterable[Card], level: Level, over: Play | None = None) -> list[Play]:
-    """One play for each legal (kind, rank, size), spending as few wilds as it can. A pass is not listed."""
+    """List one play for each legal (kind, rank, size), spending as few wilds as it can. A pass is not listed.
+
+    >>> from guandan_engine.notation import read_cards, read_level, write_cards
+    >>> [write_cards(play.cards) for play in legal_plays(read_cards("♠7 ♣7 ♦K"), read_level("2"))]
+    ['♠7', '♦K', '♠7 ♣7']
+    """
     held = _Held(hand, level)
     found: list[Play] = []
     for kind in Kind:
