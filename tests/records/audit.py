@@ -30,7 +30,7 @@ class Audit:
             self._deal(*row)
         self._gifts_until(10**18)
         for table, group, ending, winner in db.execute("SELECT table_id, group_id, ending, winner FROM matches"):
-            self._match(table, {0, group or 0}, ending in ("passed_ace", "last_deal"), winner)
+            self._match(table, {0, group or 0}, ending not in (None, "broke_up"), winner)
 
     def _gifts_until(self, entry):
         """Only coins that no deal moved are taken from the ledger."""
@@ -121,13 +121,15 @@ class Audit:
 
     def _match(self, table, scopes, finished, winner):
         lineups = self.lineups[table]
-        left = "SELECT account FROM outcomes WHERE table_id = ? AND outcome = 'left'"
-        leavers = {who for (who,) in self.db.execute(left, (table,))}
+        # The events do not say who left, or whose partner did.
+        stored = dict(self.db.execute("SELECT account, outcome FROM outcomes WHERE table_id = ?", (table,)))
+        leavers = {who for who, outcome in stored.items() if outcome == "left"}
         for who in {who for seats in lineups for who in seats if who}:
             own = [seats for seats in lineups if who in seats]
-            if who in leavers or (finished and (who in lineups[0] or len(own) >= len(lineups) / 2)):
+            won = who not in leavers and own[0].index(who) % 2 == winner
+            spared = leavers and winner is not None and not won and stored.get(who) == "no_result"
+            if who in leavers or (finished and not spared and (who in lineups[0] or len(own) >= len(lineups) / 2)):
                 for scope in scopes:
-                    won = who not in leavers and own[0].index(who) % 2 == winner
                     self.figures[scope, who, None in lineups[0]].update(matches=1, match_wins=won)
 
     def check(self):

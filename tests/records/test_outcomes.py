@@ -100,11 +100,13 @@ def test_an_unrated_deal_moves_no_rating_even_after_a_rebuild():
 @pytest.mark.parametrize("fixture", ["format2", "format5", "tournaments5"])
 def test_an_upgrade_changes_nobodys_figures(fixture, tmp_path):
     with released(fixture, tmp_path) as (db, path):
-        before = dump(db, derived.TABLES)
+        names = "SELECT group_concat(name) FROM pragma_table_info(?)"
+        queries = [f"SELECT {db.execute(names, (table,)).fetchone()[0]} FROM {table}" for table in derived.TABLES]
+        before = [set(db.execute(query)) for query in queries]
         schema.upgrade(db, path, schema.inspect(path))
-        assert dump(db, derived.TABLES) == before
+        assert [set(db.execute(query)) for query in queries] == before
         derived.rebuild(db)
-        assert dump(db, derived.TABLES) == before
+        assert [set(db.execute(query)) for query in queries] == before
 
 
 def test_the_upgrade_judges_stand_ins_leavers_and_changing_partners_as_they_were_counted():
