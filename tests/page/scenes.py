@@ -1,6 +1,7 @@
 """Every state of the page, reached by playing. Each scene awaits `look(name, phone)` at its states."""
 
 from guandan_bot.locales import language_of, words
+from guandan_bot.web.emoji import without_emoji
 from testkit import club_night, players
 from testkit.stage import InlineWorker
 from tests.page.phone import phone
@@ -10,7 +11,7 @@ NAMES = {"en": ("Ann", "Bartholomew Longname", "Cy", "Di"), "zh": ("小雨", "�
 
 
 def _labels(language):
-    return words(language_of(language))
+    return lambda message: without_emoji(words(language_of(language))(message))
 
 
 async def with_computers(site, browser, look, language, **how):
@@ -144,10 +145,10 @@ async def with_the_coach(site, browser, look, language, **how):
     async with phone(browser, site.url_for(user), **how) as ann:
         await ann.my_turn()
         await ann.hint.tap()
-        await ann.page.locator("#advice", has_text="💡").wait_for()
+        await ann.page.locator("#advice.hint").wait_for()
         await look("hint", ann)
         await ann.page.tap("#advice")
-        await ann.page.locator("#sheet p", has_text="💡").wait_for()
+        await ann.page.locator("#sheet p").first.wait_for()
         await look("whole hint", ann)
         await ann.button(t("Close")).tap()
         await ann.page.tap("#clear")

@@ -83,11 +83,11 @@ async def test_a_hint_is_made_with_no_further_question(site, browser):
         made = []
         for _ in range(2):
             await ann.hint.tap()
-            await ann.page.locator("#advice", has_text="💡").wait_for()
+            await ann.page.locator("#advice.hint").wait_for()
             made.append(await ann.chosen() or "pass")
             await (ann.passing if made[-1] == "pass" else ann.play).tap()
             assert not await ann.page.locator("#sheet").is_visible()
-            await ann.page.locator("#advice", has_text="💡").wait_for(state="detached")
+            await ann.page.locator("#advice.hint").wait_for(state="detached")
         assert plays_of(site, user)[:2] == made
 
 

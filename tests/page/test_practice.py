@@ -3,6 +3,7 @@
 import asyncio
 from random import Random
 
+from guandan_bot.locales import words
 from guandan_bot.practice import solving
 from guandan_engine import puzzles
 from guandan_engine.cards import wild_of
@@ -49,18 +50,18 @@ async def test_a_puzzle_is_failed_looked_up_and_solved(site, browser, monkeypatc
     puzzle = always_give(monkeypatch, lambda puzzle: wild_of(puzzle.level) not in puzzle.hands[0] and is_long(puzzle))
     services, user = site.app.services, site.telegram.user("阿明", "zh-hans")
     async with phone(browser, site.url_for(user)) as ann:
-        await ann.button("🧩 解残局").tap()
+        await ann.button("解残局").tap()
         await ann.my_turn()
         assert await ann.page.locator(".open-hand .face").count() == sum(map(len, puzzle.hands[1:]))
         await check(ann)
         await make(ann, puzzle.tempting)
-        assert "❌" in await ann.page.inner_text("#tray")
+        assert "这手不行" in await ann.page.inner_text("#tray")
         await check(ann)
-        await ann.button("💡 看答案").tap()
+        await ann.button("看答案").tap()
         await ann.page.tap("#step-on")
-        assert "🔑" in await ann.page.inner_text("#notes")
+        assert "正解" in await ann.page.inner_text("#notes")
         await check(ann)
-        await ann.button("🔁 再试一次").tap()
+        await ann.button("再试一次").tap()
         await ann.my_turn()
         await make(ann, puzzle.key)
         await ann.page.reload()
@@ -125,7 +126,7 @@ async def test_try_again_is_compared_with_the_deal_and_gives_the_game_back(site,
         await ann.play.tap()
         await ann.page.wait_for_selector("#tray .over")
         text = await ann.page.inner_text("#tray")
-        assert all(part in text for part in ("better", "This time: you 🥇1st"))
+        assert all(part in text for part in ("better", "This time: you 1st"))
         await check(ann)
         await ann.button("Go on with my game").tap()
         await ann.page.wait_for_selector("#levels .level")

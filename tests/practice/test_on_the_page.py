@@ -56,14 +56,14 @@ async def test_a_mistake_is_played_out_and_the_answer_can_be_stepped_through(clu
     await settled(page)
     assert any(each["what"] == "out" and each["seat"] % 2 for m in page.received for each in m.get("happened", ()))
     assert page.state["board"]["result"]["winners"] == [1, 3]
-    assert "🔑" not in json.dumps(page.received, ensure_ascii=False)
+    assert "Key move" not in json.dumps(page.received, ensure_ascii=False)
     lost = await record(club.services, ann)
     await page.tap("start_over")
     assert page.turn
     assert not (await page.ask("move", table=wrong[0], move=wrong[1]))["ok"]
     await page.tap("give_up")
     answer = page.last("replay")
-    assert answer["notes"][0].startswith("🔑")
+    assert answer["notes"][0].startswith("Key move")
     assert answer["frames"][1]["board"]["places"][0]["last"]["cards"]
     assert await record(club.services, ann) == lost
     assert not ann.chat.messages

@@ -127,7 +127,7 @@ async def test_a_page_that_shows_something_else_is_called_to_its_turn(club):
     east, south, *_ = await seated(club, given(HANDS))
     south.send("open", to="r1_1")
     await move(east, "♠3")
-    assert south.last("call")["text"] == "👉 Your turn"
+    assert south.last("call")["text"] == "Your turn"
     south.send("open")
     await south.until(lambda: south.turn)
     assert south.last("call")["text"] == ""

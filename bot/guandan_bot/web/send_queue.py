@@ -8,11 +8,20 @@ from typing import Protocol
 import msgspec
 from msgspec import Struct
 
+from guandan_bot.web.emoji import without_emoji
+
 # In bytes. The longest message, a replay, is well under this.
 MOST_UNSENT = 512 << 10
 CLOSE_WITHIN = 2
 
-encode = msgspec.json.Encoder().encode
+encode_verbatim = msgspec.json.Encoder().encode
+
+
+def encode(message: object) -> bytes:
+    """Return a message, or a part of one, as JSON without the chat's emoji."""
+    data = encode_verbatim(message)
+    # In UTF-8 every emoji begins with one of these bytes, and most messages have neither.
+    return without_emoji(data.decode()).encode() if 0xF0 in data or 0xE2 in data else data
 
 
 class Socket(Protocol):

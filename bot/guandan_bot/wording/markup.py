@@ -44,9 +44,13 @@ def short_name(name: str, most: int = NAME_WIDTH) -> str:
         while width(visible) >= most:
             visible = visible[:-1]
         visible = visible.rstrip() + "…"
-    if any(unicodedata.bidirectional(c) in ("R", "AL") for c in visible):
-        visible = f"\u2068{visible}\u2069"
-    return escape(visible.translate(_LINKING)) or "?"
+    return escape(isolated(visible).translate(_LINKING)) or "?"
+
+
+def isolated(text: str) -> str:
+    """Return a person's text, between invisible isolates if it runs right to left or has emoji for the page to keep."""
+    is_special = any(unicodedata.bidirectional(c) in ("R", "AL") or unicodedata.category(c) == "So" for c in text)
+    return f"\u2068{text}\u2069" if is_special else text
 
 
 def countdown(deadline: float, fallback: str) -> str:

@@ -62,7 +62,7 @@ def explanation_text(t: Translator, puzzle: Puzzle) -> str:
     ideas = _joined(t, [_point_text(t, point, level) for point in facts.points])
     return "\n".join(
         (
-            t("🔑 <b>{move}</b>. {ideas}", move=_move_label(t, puzzle.key, level), ideas=ideas).strip(),
+            t("🔑 Key move: <b>{move}</b>. {ideas}", move=_move_label(t, puzzle.key, level), ideas=ideas).strip(),
             t("Main line: {line}", line=line_text(t, match, facts.line)),
             _refutation_text(t, match, puzzle.tempting, facts.refutation),
         )

@@ -86,7 +86,6 @@ class AttemptScene:
         if isinstance(shown, PuzzleView):
             title, lines = practice.puzzle_ending(t, shown)
             team = int(shown.task.ending is not Ending.SOLVED)
-            title = title.partition(" ")[2]
         else:
             assert view.deal.result is not None
             title, lines = practice.retry_ending(t, shown)

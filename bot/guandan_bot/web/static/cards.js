@@ -61,15 +61,21 @@ export function fan(/** @type {Card[]} */ cards, /** @type {number} */ level) {
 
 const SUIT_SIGNS = "♠♥♣♦";
 
-/** Text with its suits drawn: as emoji, the black ones vanish on a dark cloth. */
-export function withSuits(/** @type {string} */ text) {
-  return text.split(/([♠♥♣♦])\ufe0f/).map((part, at) => {
+/** Returns the text with its suits and teams' marks drawn. As emoji, the black suits vanish on a dark cloth. */
+export function withSigns(/** @type {string} */ text) {
+  return text.split(/([♠♥♣♦](?=\ufe0f)|🔴|🔵)\ufe0f?/).map((part, at) => {
     if (at % 2 === 0) return part;
     const suit = SUIT_SIGNS.indexOf(part);
+    if (suit < 0)
+      return make(
+        "span",
+        classesOf({ sign: true, "team-mark": true, blue: part === "🔵" }),
+        make("span", "unseen", part),
+      );
     return make("span", `sign suit-${suit}`, picture(`suit-${suit}`, ""), make("span", "unseen", part));
   });
 }
 
 export function setCardText(/** @type {Element} */ element, /** @type {string} */ text) {
-  fill(element, text, () => withSuits(text));
+  fill(element, text, () => withSigns(text));
 }

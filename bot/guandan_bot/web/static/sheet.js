@@ -3,7 +3,7 @@
 /** @import { Action } from "./protocol" */
 /** @import { Child } from "./dom.js" */
 import { openLink } from "./bridge.js";
-import { withSuits } from "./cards.js";
+import { withSigns } from "./cards.js";
 import { button, byId, fill, make, named, picture, setText, t } from "./dom.js";
 import { ask } from "./requests.js";
 import { backTarget, canGoBack, goBack, open } from "./socket.js";
@@ -45,7 +45,7 @@ export function drawSheet() {
   const focused = [...element.querySelectorAll("button")].findIndex((each) => each.matches(":focus"));
   const scrolled = element.querySelector(".content")?.scrollTop ?? 0;
   fill(element, [opened, facts()], () => {
-    const heading = Object.assign(make("h2", "", ...withSuits(title())), { id: "sheet-title" });
+    const heading = Object.assign(make("h2", "", ...withSigns(title())), { id: "sheet-title" });
     const close = named(button("round", closeSheet, picture("close")), t("Close"));
     return [make("div", "head", heading, close), make("div", "content", ...draw())];
   });

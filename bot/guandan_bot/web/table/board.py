@@ -145,7 +145,7 @@ def _winners(view: PublicView) -> list[Seat]:
 
 
 def _earnings(t: Translator, paid: Settlement, seat: Seat) -> str:
-    parts = [f"🪙{paid.coins[seat]:+,d}"] if paid.coins and paid.coins[seat] else []
+    parts = [t("coins {change}", change=format(paid.coins[seat], "+,d"))] if paid.coins and paid.coins[seat] else []
     if paid.ratings:
         parts.append(t("rating {change}", change=format(paid.ratings[seat], "+d")))
     return plain(" · ".join(parts))

@@ -11,7 +11,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.view import HandView, TableView
-from guandan_bot.web.send_queue import encode
+from guandan_bot.web.send_queue import encode, encode_verbatim
 from guandan_bot.web.state import Action, Reader, Turn
 from guandan_bot.web.table import hand
 from guandan_bot.web.table.hand import Chooser
@@ -132,4 +132,4 @@ def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes,
 
 @lru_cache
 def _phrases(t: Translator) -> bytes:
-    return encode([Action("say", phrase_text(t, phrase), int(phrase)) for phrase in Phrase])
+    return encode_verbatim([Action("say", phrase_text(t, phrase), int(phrase)) for phrase in Phrase])

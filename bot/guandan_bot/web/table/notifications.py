@@ -7,6 +7,7 @@ from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import NoticeNews, Post
 from guandan_bot.web.replies import Call, Note, Talk
+from guandan_bot.web.send_queue import encode_verbatim
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import notice_text
@@ -16,7 +17,7 @@ from guandan_bot.wording.talk import phrase_text
 def pass_on_talk(remark: Remark, viewers: Iterable[Viewer]) -> None:
     for viewer in viewers:
         if talk.hears(viewer.user, remark):
-            viewer.queue.send(Talk(remark.seat, phrase_text(viewer.t, remark.phrase)))
+            viewer.queue.send(encode_verbatim(Talk(remark.seat, phrase_text(viewer.t, remark.phrase))))
 
 
 def pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:

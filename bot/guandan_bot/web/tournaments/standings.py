@@ -15,7 +15,7 @@ from guandan_bot.web.state import Action
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording import tournaments as words
-from guandan_bot.wording.markup import plain
+from guandan_bot.wording.markup import isolated, plain
 from guandan_bot.wording.names import TEAM_MARKS
 from guandan_data.database import StorageError
 
@@ -81,7 +81,7 @@ def _standings(
     if awaited_at:
         actions = [Action("sit", t("Ready"), awaited_at.id, "primary")]
         notes.insert(0, t("Your table is waiting for you."))
-    return Standings(tournament.title, [plain(note) for note in notes], sheets, actions)
+    return Standings(isolated(tournament.title), [plain(note) for note in notes], sheets, actions)
 
 
 def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: int | None) -> Row:

@@ -3,7 +3,7 @@
 import { cardName, face, fan, wildOf } from "../cards.js";
 import { byId, fill, make, named, t } from "../dom.js";
 import { table } from "../state.js";
-import { nameOf, sideOf } from "../table/seats.js";
+import { sideOf } from "../table/seats.js";
 
 export function drawPuzzle() {
   const view = table();
@@ -20,7 +20,7 @@ export function drawPuzzle() {
     // The reader's own cards are in their hand until the end.
     const cards = (open && (seat !== view.reader.seat || view.board?.result) && open.hands[seat]) || [];
     fill(element, [cards, level], () => [
-      cards.length > 0 && named(make("div", "", fan(cards, level)), nameOf(sitter), "group"),
+      cards.length > 0 && named(make("div", "", fan(cards, level)), sitter.name, "group"),
     ]);
   });
 }

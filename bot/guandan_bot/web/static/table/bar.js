@@ -1,6 +1,6 @@
 // The top of the screen: the teams' levels, the deal, and the counter (记牌器).
 
-import { rankName, rankSign } from "../cards.js";
+import { rankName, rankSign, withSigns } from "../cards.js";
 import { byId, classesOf, fill, make, named, picture, t } from "../dom.js";
 import { scene, state, table } from "../state.js";
 import { countdown } from "./clocks.js";
@@ -34,7 +34,8 @@ function drawHeading() {
   const ends = table()?.board?.time_up_at;
   fill(byId("heading"), [title, heading, ends], () => [
     make("span", "", heading || title || t("Guandan")),
-    Boolean(heading && (title || ends)) && make("small", "", ends ? countdown("long", ends) : null, title),
+    Boolean(heading && (title || ends)) &&
+      make("small", "", ends ? countdown("long", ends) : null, ...withSigns(title || "")),
   ]);
 }
 

@@ -1,7 +1,7 @@
 // Play, Pass and Hint, the likely plays, and the tools under the hand.
 
 /** @import * as P from "../protocol" */
-import { fan, setCardText, withSuits } from "../cards.js";
+import { fan, setCardText, withSigns } from "../cards.js";
 import { button, buttonById, byId, classesOf, fill, make, named, setText, t } from "../dom.js";
 import { arrange, ask, makeMove, regroup } from "../requests.js";
 import { confirm, openSheet, sheetButton, toast } from "../sheet.js";
@@ -31,7 +31,7 @@ function play() {
     sheetButton(
       "option",
       () => playChoice(choice),
-      make("span", "", ...withSuits(choice.label)),
+      make("span", "", ...withSigns(choice.label)),
       fan(choice.cards, level),
     );
   openSheet(t("Play these cards as what?"), () => all.map(option), { ofTurn: true });
@@ -127,7 +127,7 @@ byId("advice").addEventListener("click", (event) => {
   const lines = state.picked?.hint?.split("\n");
   if (!lines) return;
   event.stopPropagation();
-  openSheet(t("Hint"), () => lines.map((line) => make("p", "", ...withSuits(line))), { ofTurn: true });
+  openSheet(t("Hint"), () => lines.map((line) => make("p", "", ...withSigns(line))), { ofTurn: true });
 });
 
 // As in the apps, a tap on the bare cloth puts the cards back.
@@ -172,7 +172,7 @@ function drawLikely(/** @type {P.Choice[]} */ likely) {
   fill(element, likely, () =>
     likely.map((choice) => {
       const toggle = () => (isPicked(choice) ? choose([]) : pick(choice));
-      return button(classesOf({ chip: true, bomb: choice.bomb }), toggle, ...withSuits(choice.label));
+      return button(classesOf({ chip: true, bomb: choice.bomb }), toggle, ...withSigns(choice.label));
     }),
   );
   for (const [at, choice] of likely.entries()) {
@@ -209,6 +209,7 @@ export function drawControls() {
   byId("reading").classList.toggle("named", state.chosen.size > 0 && !refused);
   setCardText(byId("advice"), view.reader.turn ? above : "");
   byId("advice").classList.toggle("refused", refused);
+  byId("advice").classList.toggle("hint", Boolean(state.picked?.hint));
   drawLikely(view.reader.turn ? state.likely : []);
   drawTools(view.hand);
 }

@@ -5,7 +5,7 @@ import { face } from "../cards.js";
 import { animate, byId, make, mayMove, picture, rem, setText, setVariables, t } from "../dom.js";
 import { cue } from "../sound.js";
 import { scene, table } from "../state.js";
-import { laidElement, laidPlay, nameOf, seatElement } from "./seats.js";
+import { laidElement, laidPlay, seatElement } from "./seats.js";
 
 const layer = byId("effects");
 const SPRING = "cubic-bezier(.2, 1.3, .4, 1)";
@@ -196,7 +196,7 @@ function spoken(/** @type {P.Happening} */ { what, seat, text }) {
   if (seat === undefined || !about || !["play", "bomb", "pass"].includes(what)) return text;
   const laid = laidElement(seat);
   const cards = laid.querySelector(".fan")?.getAttribute("aria-label");
-  return t("{name}: {play}", { name: nameOf(about.sitters[seat]), play: cards ?? t("Pass") });
+  return t("{name}: {play}", { name: about.sitters[seat].name, play: cards ?? t("Pass") });
 }
 
 export function show(/** @type {P.Happening[]} */ happened) {

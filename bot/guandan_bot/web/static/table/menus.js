@@ -1,12 +1,12 @@
 // The sheets that the bar opens: the menu with the settings, the last trick, and table talk.
 
 import { hasFullscreen, isFullscreen, setFullscreen } from "../bridge.js";
-import { withSuits } from "../cards.js";
+import { withSigns } from "../cards.js";
 import { button, byId, language, make, named, t } from "../dom.js";
 import { actionButtons, openSheet, sheetButton, withBack } from "../sheet.js";
 import { send } from "../socket.js";
 import { scene, state, table } from "../state.js";
-import { avatar, laidPlay, nameOf } from "./seats.js";
+import { avatar, laidPlay } from "./seats.js";
 
 const LANGUAGES = { zh_Hans: "简体中文", zh_Hant: "繁體中文", en: "English" };
 
@@ -29,7 +29,7 @@ function languages() {
 }
 
 function section(/** @type {string} */ title, /** @type {string[]} */ lines) {
-  const list = make("ul", "", ...lines.map((line) => make("li", "", ...withSuits(line))));
+  const list = make("ul", "", ...lines.map((line) => make("li", "", ...withSigns(line))));
   return lines.length > 0 && make("section", "", make("h3", "", title), list);
 }
 
@@ -67,7 +67,7 @@ function lastTrick() {
   const turns = view.last_trick.map((laid) => {
     const sitter = view.about.sitters[laid.seat];
     const play = laidPlay(laid, view.board?.level ?? 0);
-    return make("li", "", avatar(sitter, laid.seat), make("bdi", "name", nameOf(sitter)), play);
+    return make("li", "", avatar(sitter, laid.seat), make("bdi", "name", sitter.name), play);
   });
   // A long trick scrolls, and so must be reachable by keyboard.
   return [Object.assign(make("ol", "trick", ...turns), { tabIndex: 0 }), opening];

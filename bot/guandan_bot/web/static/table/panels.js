@@ -1,6 +1,6 @@
 // What waits for people, and results. With cards in hand it lies on the cloth; otherwise it takes the hand's place.
 
-import { rankName, withSuits } from "../cards.js";
+import { rankName, withSigns } from "../cards.js";
 import { button, byId, classesOf, fill, make, named, picture, t } from "../dom.js";
 import { actionButtons } from "../sheet.js";
 import { changed, state, table } from "../state.js";
@@ -8,14 +8,14 @@ import { settle } from "../taps.js";
 /** @import * as P from "../protocol" */
 import { teams } from "./bar.js";
 import { countdown } from "./clocks.js";
-import { avatar, nameOf } from "./seats.js";
+import { avatar } from "./seats.js";
 
 // Play goes on during a vote, so it folds away once it is answered.
 let folded = false;
 let buttonsInTray = "";
 
 const paragraphs = (/** @type {string[]} */ lines) =>
-  lines.filter(Boolean).map((line) => make("p", "", ...withSuits(line)));
+  lines.filter(Boolean).map((line) => make("p", "", ...withSigns(line)));
 const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
 
 function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {
@@ -52,7 +52,7 @@ function earnings(/** @type {P.Result} */ result, /** @type {P.Seat | null} */ m
   const sitters = table()?.about.sitters ?? [];
   const seats = [0, 1, 2, 3].map((step) => ((mine ?? 0) + step) % 4).filter((seat) => result.earnings[seat]);
   const entry = (/** @type {P.Seat} */ seat) =>
-    named(make("p", "", avatar(sitters[seat], seat), result.earnings[seat]), nameOf(sitters[seat]), "group");
+    named(make("p", "", avatar(sitters[seat], seat), result.earnings[seat]), sitters[seat].name, "group");
   return seats.length > 0 && make("div", "earnings", ...seats.map(entry));
 }
 
@@ -64,12 +64,7 @@ function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /
   return make(
     "div",
     classesOf({ result: true, lost }),
-    make(
-      "div",
-      "banner",
-      make("h2", "", seal, seal ? result.title.replace("🏆", "") : result.title),
-      !board.points && climb(board, result),
-    ),
+    make("div", "banner", make("h2", "", seal, ...withSigns(result.title)), !board.points && climb(board, result)),
     make(
       "div",
       "lines",

@@ -1,12 +1,12 @@
 // A finished deal on the same table, with all four hands and a scrubber.
 
-import { fan, withSuits } from "../cards.js";
+import { fan, withSigns } from "../cards.js";
 import { buttonById, byId, classesOf, fill, make, named, picture, setText, t } from "../dom.js";
 import { withBack } from "../sheet.js";
 import { canGoBack } from "../socket.js";
 import { changed, state } from "../state.js";
 import { show } from "./effects.js";
-import { avatar, medal, nameOf } from "./seats.js";
+import { avatar, medal } from "./seats.js";
 
 const STEP_MS = 1100;
 const position = /** @type {HTMLInputElement} */ (byId("position"));
@@ -56,11 +56,11 @@ export function drawReplay() {
       const { due, place } = board.places[seat];
       const sitter = about.sitters[seat];
       const cards = hands[seat].length ? fan(hands[seat], board.level) : place > 0 && medal(place);
-      return named(make("div", classesOf({ due }), avatar(sitter, seat), cards), nameOf(sitter), "group");
+      return named(make("div", classesOf({ due }), avatar(sitter, seat), cards), sitter.name, "group");
     }),
   );
-  fill(byId("notes"), notes, () => notes.map((line) => make("p", "", ...withSuits(line))));
-  fill(byId("step-text"), text, () => [make("span", "", ...withSuits(text))]);
+  fill(byId("notes"), notes, () => notes.map((line) => make("p", "", ...withSigns(line))));
+  fill(byId("step-text"), text, () => [make("span", "", ...withSigns(text))]);
   setText(byId("step-count"), `${state.frame + 1}/${frames.length}`);
   position.max = String(frames.length - 1);
   position.value = String(state.frame);

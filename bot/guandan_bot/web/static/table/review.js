@@ -1,11 +1,11 @@
 // The review of a deal: a sheet for each position.
 
 /** @import * as P from "../protocol" */
-import { fan, withSuits } from "../cards.js";
+import { fan, withSigns } from "../cards.js";
 import { make } from "../dom.js";
 import { actionButtons, withBack } from "../sheet.js";
 
-const paragraphs = (/** @type {string[]} */ lines) => lines.map((line) => make("p", "", ...withSuits(line)));
+const paragraphs = (/** @type {string[]} */ lines) => lines.map((line) => make("p", "", ...withSigns(line)));
 
 function moment(/** @type {P.Moment} */ { title, situation, level, piles, verdict, actions }) {
   return make(

@@ -1,7 +1,7 @@
 // The four seats, and what lies on the cloth before each.
 
 /** @import * as P from "../protocol" */
-import { fan, withSuits } from "../cards.js";
+import { fan, withSigns } from "../cards.js";
 import { byId, classesOf, fill, make, named, picture, t } from "../dom.js";
 import { scene, state, table } from "../state.js";
 import { countdown } from "./clocks.js";
@@ -16,10 +16,6 @@ export const seatElement = (/** @type {P.Seat} */ seat) =>
   /** @type {HTMLElement} */ (document.querySelector(`.seat.${sideOf(seat)}`));
 export const laidElement = (/** @type {P.Seat} */ seat) =>
   /** @type {HTMLElement} */ (document.querySelector(`.laid.${sideOf(seat)}`));
-
-/** The picture already says who is a computer. */
-export const nameOf = (/** @type {P.Sitter} */ sitter) =>
-  sitter.kind === "computer" ? sitter.name.replace("🤖", "") : sitter.name;
 
 /** A face follows from a name, unless an earlier name already has it. So it goes with its person from seat to seat. */
 function faceOf(/** @type {P.Seat} */ seat) {
@@ -57,11 +53,11 @@ function drawSeat(
   const element = seatElement(seat);
   element.classList.toggle("due", Boolean(place?.due));
   element.classList.toggle("mine", seat === table()?.reader.seat);
-  named(element, nameOf(sitter) || t("empty"));
+  named(element, sitter.name || t("empty"));
   fill(element, [sitter, seat, faceOf(seat), place && { ...place, last: null }], () => [
     avatar(sitter, seat),
     place?.timer && countdown("clock", place.timer.ends, place.timer.seconds),
-    make("bdi", "name", nameOf(sitter) || t("empty")),
+    make("bdi", "name", sitter.name || t("empty")),
     place && (place.place ? medal(place.place) : count(place)),
     typeof place?.total === "number" && make("span", "tag total", t("{n} pt", { n: place.total })),
     sitter.away && make("span", "tag away", t("Away")),
@@ -123,5 +119,5 @@ export function drawSeats() {
   const told = view && board && !board.result ? board.opening.slice(opening ? 0 : -2) : [];
   const lines = board ? told : about.rules;
   byId("opening").className = classesOf({ aside: board && !opening, rules: !board });
-  fill(byId("opening"), lines, () => lines.map((line) => make("p", "", ...withSuits(line))));
+  fill(byId("opening"), lines, () => lines.map((line) => make("p", "", ...withSigns(line))));
 }

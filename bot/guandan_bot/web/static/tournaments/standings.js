@@ -1,13 +1,16 @@
 // A tournament's standings and its round's tables.
 
 /** @import * as P from "../protocol" */
+import { withSigns } from "../cards.js";
 import { button, classesOf, make, t } from "../dom.js";
 import { withBack } from "../sheet.js";
 import { open } from "../socket.js";
 
 function row(/** @type {P.Row} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
   const watch = to !== null && button("chip", () => open(to), mine ? t("My table") : t("Watch"));
-  const data = cells.map((cell) => make("td", classesOf({ words: cell.length > 6 }), make("bdi", "", cell)));
+  const data = cells.map((cell) =>
+    make("td", classesOf({ words: cell.length > 6 }), make("bdi", "", ...withSigns(cell))),
+  );
   return make("tr", classesOf({ mine }), ...data, watchable && make("td", "", watch));
 }
 
