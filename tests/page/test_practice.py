@@ -3,7 +3,6 @@
 import asyncio
 from random import Random
 
-from guandan_bot.locales import words
 from guandan_bot.practice import solving
 from guandan_engine import puzzles
 from guandan_engine.cards import wild_of

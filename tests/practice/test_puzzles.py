@@ -10,7 +10,7 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.practice.screens.panel import practice_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.practice import solving
-from guandan_bot.practice.model import Attempt, Ending, Solving
+from guandan_bot.practice.model import Attempt, PuzzleEnding, Solving
 from guandan_bot.practice.view import view_of
 from guandan_bot.tables.wire import to_wire
 from guandan_bot.wording.cards import cards_text
@@ -160,7 +160,7 @@ async def test_moves_are_typed_or_picked_as_at_a_table(club, monkeypatch):
         assert ann.chat.last == panel(club, ann)
         if shown(club.services, ann) == before:
             await make(club, ann, best(club.services, ann))
-    assert shown(club.services, ann).task.ending is Ending.SOLVED
+    assert shown(club.services, ann).task.ending is PuzzleEnding.SOLVED
 
 
 @simulated
@@ -249,7 +249,11 @@ async def test_forgetme_clears_all_of_it(club, tmp_path):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_largest_puzzles_fit_a_message(language):
     for puzzle in sorted(puzzles.shipped().values(), key=lambda puzzle: -sum(map(len, puzzle.hands)))[:20]:
-        for ending, mistake in ((None, None), (Ending.SOLVED, None), (Ending.FAILED, to_wire(puzzle.tempting, 1))):
+        for ending, mistake in (
+            (None, None),
+            (PuzzleEnding.SOLVED, None),
+            (PuzzleEnding.FAILED, to_wire(puzzle.tempting, 1)),
+        ):
             view = view_of(Attempt(2**31, Solving(puzzle.id, 0, True, ending, mistake), puzzle.match()))
             screen = practice_screen(words(language), view, Selection(), Links("bot"), by_rank=False, has_game=True)
             assert fits_a_message(screen.text)

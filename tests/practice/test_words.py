@@ -2,7 +2,7 @@
 
 import pytest
 
-from guandan_bot.practice.model import Ending
+from guandan_bot.practice.model import PuzzleEnding
 from tests.harness import simulated
 from tests.practice.tools import choices, fail, panel, record, shown
 
@@ -56,7 +56,7 @@ async def test_after_a_mistake_words_do_what_the_buttons_do(club):
     assert "That attempt is over" in (await club.say(ann, "pass")).text
     assert "Your turn" in (await club.say(ann, "再试一次")).text
     await club.say(ann, "答案")
-    assert shown(club.services, ann).task.ending is Ending.SAW_ANSWER
+    assert shown(club.services, ann).task.ending is PuzzleEnding.SAW_ANSWER
 
 
 @simulated

@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from guandan_bot.practice.model import Ending
+from guandan_bot.practice.model import PuzzleEnding
 from guandan_bot.practice.view import PracticeView, RetryView
 
 
@@ -27,7 +27,7 @@ def available(shown: PracticeView, *, has_game: bool = False) -> list[PracticeAc
         offered = {
             PracticeAction.GIVE_UP: not over,
             PracticeAction.START_OVER: over,
-            PracticeAction.ANSWER: over and shown.task.ending is not Ending.SAW_ANSWER,
+            PracticeAction.ANSWER: over and shown.task.ending is not PuzzleEnding.SAW_ANSWER,
             PracticeAction.DAILY_PUZZLE: over and not shown.task.day,
             PracticeAction.NEXT_PUZZLE: over,
         }
@@ -39,5 +39,5 @@ def suggested(shown: PracticeView) -> PracticeAction | None:
     """Return the action to highlight, once the attempt is over."""
     if not shown.is_over:
         return None
-    again = isinstance(shown, RetryView) or shown.task.ending is Ending.FAILED
+    again = isinstance(shown, RetryView) or shown.task.ending is PuzzleEnding.FAILED
     return PracticeAction.START_OVER if again else PracticeAction.NEXT_PUZZLE

@@ -1,4 +1,4 @@
-"""Where goes are kept: each person's latest on disk, and those in use in memory too."""
+"""Where attempts are kept: each person's latest on disk, and those in use in memory too."""
 
 import asyncio
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Attempts:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, user_id: int) -> asyncio.Lock:
-        """The chat and a page may ask at once."""
+        """Return the person's lock. The chat and a page may ask at once."""
         return self._locks.setdefault(user_id, asyncio.Lock())
 
     def in_memory(self, user_id: int) -> Attempt | None:
@@ -41,7 +41,7 @@ class Attempts:
         return self._recent.get(user_id)
 
     async def keep(self, actor: Actor, make: Callable[[Connection], Attempt]) -> Attempt:
-        """`make` runs in the transaction that stores its go and ticks off the request."""
+        """Store the attempt that `make` returns, in one transaction with `make` and the request's receipt."""
         now = self._clock.now()
 
         def store(db: Connection) -> Attempt:
@@ -59,12 +59,12 @@ class Attempts:
         return attempt
 
     def drop(self, user_id: int) -> None:
-        """From memory only."""
+        """Forget the person's attempt in memory only."""
         self._recent.pop(user_id, None)
 
 
 def _decoded(body: bytes | None) -> Attempt | None:
-    """None too for a puzzle that this release does not ship."""
+    """Return a stored attempt, or None if it is unreadable or this release does not ship its puzzle."""
     with suppress(msgspec.DecodeError):
         attempt = msgspec.json.decode(body or b"", type=Attempt)
         if not isinstance(attempt.task, Solving) or attempt.task.puzzle_id in puzzles.shipped():

@@ -1,4 +1,4 @@
-"""One go at a position, as it is stored."""
+"""One attempt at a position, as it is stored."""
 
 from enum import StrEnum
 
@@ -14,7 +14,7 @@ from guandan_engine.events import DealEnded
 from guandan_engine.state import Match
 
 
-class Ending(StrEnum):
+class PuzzleEnding(StrEnum):
     SOLVED = "solved"
     FAILED = "failed"
     SAW_ANSWER = "saw_answer"
@@ -24,16 +24,16 @@ class Solving(Struct, frozen=True, omit_defaults=True, tag="puzzle"):
     puzzle_id: str
     # The day whose puzzle it is, or 0.
     day: int = 0
-    # Only this go moves the rating.
+    # Only this attempt moves the rating.
     first_attempt: bool = field(default=False, name="first_go")
-    ending: Ending | None = None
+    ending: PuzzleEnding | None = None
     # The move that lost. It is not made, so the match stands as it was before it.
     mistake: WireMove | None = None
-    # The solver's, with what this go did to them once it has ended.
+    # The solver's, with what this attempt did to them once it has ended.
     rating: int = 0
     change: int = 0
     streak: int = 0
-    # How far they had got with the day's puzzle before this go.
+    # How far they had got with the day's puzzle before this attempt.
     earlier: Daily | None = None
 
     @property
@@ -47,7 +47,7 @@ class Solving(Struct, frozen=True, omit_defaults=True, tag="puzzle"):
     @property
     def risks_streak(self) -> bool:
         """Return whether the day's puzzle is unsolved, and solving it would still count."""
-        return bool(self.day) and self.earlier in (None, Daily.MISSED) and self.ending in (None, Ending.FAILED)
+        return bool(self.day) and self.earlier in (None, Daily.MISSED) and self.ending in (None, PuzzleEnding.FAILED)
 
 
 class Retrying(Struct, frozen=True, omit_defaults=True, tag="retry"):
@@ -63,7 +63,7 @@ class Retrying(Struct, frozen=True, omit_defaults=True, tag="retry"):
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True):
-    # It rises from one go to the next, so that an old button never matches.
+    # It rises from one attempt to the next, so that an old button never matches.
     id: int
     task: Solving | Retrying
     match: Match

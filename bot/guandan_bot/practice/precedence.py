@@ -11,7 +11,7 @@ from guandan_bot.tables.seating import opening, places
 
 
 class Precedence:
-    """It watches the tables."""
+    """Watches the tables, to know whom they need."""
 
     def __init__(self, tables: TableRegistry) -> None:
         self._tables = tables
@@ -25,7 +25,7 @@ class Precedence:
             self._note_awaited(table)
 
     def is_needed(self, user_id: int) -> bool:
-        """An ordinary lobby leaves its people free."""
+        """Return whether a table needs the person. An ordinary lobby leaves its people free."""
         table = self._tables.of_user(user_id)
         return user_id in _needed_by(table) or any(user_id in awaited for awaited in self._awaited.values())
 
@@ -34,7 +34,7 @@ class Precedence:
             raise Refusal(Why.TABLE_FIRST)
 
     async def make_way(self, actor: Actor) -> None:
-        """A solo game is put aside. Raises Refusal if another table needs the person."""
+        """Suspend the person's solo game, or raise Refusal if another table needs them."""
         table = self._tables.of_user(actor.id)
         if table and table.match and not any(actor.id in awaited for awaited in self._awaited.values()):
             await opening.make_way(self._tables, actor)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.practice import retrying, solving
 from guandan_bot.practice.attempts import Attempts
-from guandan_bot.practice.model import Attempt, Ending, Retrying, Solving
+from guandan_bot.practice.model import Attempt, PuzzleEnding, Retrying, Solving
 from guandan_bot.practice.precedence import Precedence
 from guandan_bot.practice.view import PracticeView, view_at, view_of
 from guandan_bot.tables.actor import Actor
@@ -28,7 +28,7 @@ from guandan_engine.state import Match, fold
 
 log = logging.getLogger(__name__)
 
-# It is given the person, their go as it stands, and each position that a move has just led through.
+# It is given the person, their attempt as it stands, and each position that a move has just led through.
 Listener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
 
 
@@ -110,9 +110,9 @@ class Practice:
             if not isinstance(task := attempt.task, Solving):
                 raise Refusal(Why.STALE)
             await self.precedence.make_way(actor)
-            if task.ending is not Ending.SAW_ANSWER:
+            if task.ending is not PuzzleEnding.SAW_ANSWER:
                 task = replace(task, first_attempt=task.risks_rating, mistake=None)
-                await self._end(actor, Attempt(attempt.id, task, task.puzzle.match()), task, Ending.SAW_ANSWER)
+                await self._end(actor, Attempt(attempt.id, task, task.puzzle.match()), task, PuzzleEnding.SAW_ANSWER)
 
     async def move(self, actor: Actor, hand_id: int, wire: WireMove) -> None:
         async with self._attempts.lock(actor.id):
@@ -127,11 +127,11 @@ class Practice:
                 steps = [after, *solving.defend(task.puzzle, after)]
             else:
                 refutation = solving.line_from(task.puzzle, before, from_wire(wire))
-                await self._end(actor, attempt, replace(task, mistake=wire), Ending.FAILED, refutation)
+                await self._end(actor, attempt, replace(task, mistake=wire), PuzzleEnding.FAILED, refutation)
                 return
             moved = replace(attempt, match=steps[-1], moved_at=len(before.deal.turns))
             if isinstance(task, Solving) and task.puzzle.outcome(moved.match):
-                await self._end(actor, moved, task, Ending.SOLVED, steps)
+                await self._end(actor, moved, task, PuzzleEnding.SOLVED, steps)
             else:
                 await self._keep(actor, lambda db: moved, steps)
 
@@ -166,13 +166,13 @@ class Practice:
         return attempt
 
     async def _end(
-        self, actor: Actor, attempt: Attempt, task: Solving, ending: Ending, steps: Sequence[Match] = ()
+        self, actor: Actor, attempt: Attempt, task: Solving, ending: PuzzleEnding, steps: Sequence[Match] = ()
     ) -> None:
         now, today = self._tables.clock.wall(), self.today
         await self._keep(
             actor, lambda db: replace(attempt, task=solving.end(db, actor.id, task, ending, now, today)), steps
         )
-        if ending is Ending.SOLVED and task.risks_streak:
+        if ending is PuzzleEnding.SOLVED and task.risks_streak:
             for tell in self.on_daily_solved:
                 await tell(actor.id, task.day)
 

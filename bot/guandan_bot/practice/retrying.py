@@ -21,7 +21,7 @@ from guandan_engine.view import seat_view
 def find(
     db: Connection, user_id: int, table_id: int, number: int, decision: int, options: Options | None
 ) -> tuple[Retrying, Match]:
-    """`options` are the table's while it is open. A duplicate deal is in no record until its round is over."""
+    """Return the task and the position at a past decision, or raise Refusal. `options` are an open table's."""
     past, account = history.replay(db, table_id, number), accounts.find(db, user_id)
     starters = [person and person.account for person in past.seats] if past and account else []
     if past is None or account not in starters:
@@ -40,7 +40,7 @@ def find(
 
 
 async def play_on(thinker: Thinker, task: Retrying, match: Match, *, auto_pass: bool) -> list[Match]:
-    """Each position up to the person's next turn, or the deal's end. A computer gets only its seat's view."""
+    """Return each position up to the person's next turn, or the deal's end. A computer gets only its own view."""
     steps = []
     while match.deal.due:
         seat = next((seat for seat in match.deal.due if seat != task.seat), task.seat)
@@ -61,5 +61,5 @@ def _move_in(event: Event, seat: Seat, phase: Phase) -> Move | None:
 
 
 def _without_search(strength: Strength) -> Strength:
-    """Here the computers answer at once, and have no pause to think in."""
+    """Return the nearest strength that does not search, as here the computers answer at once."""
     return strength if strength in ("easy", "steady") else "strong"

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from guandan_bot.practice.model import Ending, Solving
+from guandan_bot.practice.model import PuzzleEnding, Solving
 from guandan_data import practice
 from guandan_data.practice import Daily
 from guandan_engine import puzzles
@@ -33,7 +33,7 @@ def of_the_day(day: int) -> Puzzle:
 
 
 def next_for(db: Connection, user_id: int, today: int) -> Puzzle:
-    """The same until they finish one, so that a hard puzzle cannot be skipped. It is never the day's."""
+    """Return the person's next puzzle, never the day's. It stays the same until they finish one, so none is skipped."""
     played, rating = practice.played(db, user_id), practice.record(db, user_id, today).rating or FIRST_RATING
     book = [puzzle for puzzle in puzzles.shipped().values() if puzzle is not of_the_day(today)]
     return _choose(book, played, rating, Random(f"{user_id} {len(played)}"))
@@ -45,15 +45,15 @@ def begin(db: Connection, user_id: int, puzzle: Puzzle, day: int, today: int) ->
     return Solving(puzzle.id, day, first_attempt, rating=rating, streak=record.streak, earlier=earlier)
 
 
-def end(db: Connection, user_id: int, task: Solving, ending: Ending, at: float, today: int) -> Solving:
-    solved, record = ending is Ending.SOLVED, practice.record(db, user_id, today)
+def end(db: Connection, user_id: int, task: Solving, ending: PuzzleEnding, at: float, today: int) -> Solving:
+    solved, record = ending is PuzzleEnding.SOLVED, practice.record(db, user_id, today)
     before = after = record.rating or FIRST_RATING
     if task.first_attempt:
         after = rating_after(before, record.tried, task.puzzle.rating, solved)
         practice.set_rating(db, user_id, after)
     practice.note_result(db, user_id, task.puzzle_id, solved, at)
     if task.day:
-        # The day's first go, even at a puzzle that they have met before.
+        # The day's first attempt, even at a puzzle that they have met before.
         practice.note_daily(db, user_id, task.day, _daily(ending, first_attempt=task.earlier is None), at)
     streak = practice.record(db, user_id, today).streak
     return replace(task, ending=ending, rating=round(after), change=round(after) - round(before), streak=streak)
@@ -65,7 +65,7 @@ def rating_after(rating: float, tried: int, difficulty: int, solved: bool) -> fl
 
 
 def defend(puzzle: Puzzle, match: Match) -> list[Match]:
-    """Each position up to the solver's next choice, or the end. A solver who can only pass is passed for."""
+    """Return each position up to the solver's next choice, or the end. A solver who can only pass is passed for."""
     steps = []
     while puzzle.outcome(match) is None and not _has_choice(match):
         match = fold(match, decide(match, match.deal.due[0], puzzles.best_move(puzzle, match)))
@@ -74,7 +74,7 @@ def defend(puzzle: Puzzle, match: Match) -> list[Match]:
 
 
 def line_from(puzzle: Puzzle, match: Match, move: Move) -> list[Match]:
-    """The position after the move, and after each of the best moves that follow it."""
+    """Return the position after the move, and after each of the best moves that follow it."""
     assert isinstance(move, Play | Pass)
     steps = []
     for turn in puzzles.line_after(puzzle, match, move):
@@ -93,14 +93,14 @@ def _choose(book: list[Puzzle], played: Mapping[str, float], rating: float, rng:
     return min(book, key=lambda puzzle: played[puzzle.id])
 
 
-def _daily(ending: Ending, *, first_attempt: bool) -> Daily:
-    if ending is Ending.SOLVED:
+def _daily(ending: PuzzleEnding, *, first_attempt: bool) -> Daily:
+    if ending is PuzzleEnding.SOLVED:
         return Daily.FIRST_ATTEMPT if first_attempt else Daily.LATER_ATTEMPT
-    return Daily.MISSED if ending is Ending.FAILED else Daily.SAW_ANSWER
+    return Daily.MISSED if ending is PuzzleEnding.FAILED else Daily.SAW_ANSWER
 
 
 @cache
 def _daily_pool() -> list[Puzzle]:
-    """The middle half by difficulty. An id is a hash, so their order is a shuffle."""
+    """Return the middle half of the puzzles by difficulty, shuffled by their ids, which are hashes."""
     book = list(puzzles.shipped().values())
     return sorted(book[len(book) // 4 : -len(book) // 4], key=lambda puzzle: puzzle.id)

@@ -1,4 +1,4 @@
-"""What a front end is given of a go. Only a puzzle's holds the other hands."""
+"""What a front end is given of an attempt. Only a puzzle's holds the other hands."""
 
 from msgspec.structs import replace
 

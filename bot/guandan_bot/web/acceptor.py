@@ -1,4 +1,4 @@
-"""Letting a socket in, and holding it to its limits."""
+"""Authenticating each socket, and holding it to its limits."""
 
 import asyncio
 from contextlib import suppress
@@ -6,7 +6,7 @@ from contextlib import suppress
 from guandan_bot.locales import words
 from guandan_bot.runtime.rate_limiter import RateLimiter
 from guandan_bot.web import close_reasons, init_data
-from guandan_bot.web.requests import Arrange, AskHint, Hello, Open, Prefer, parse
+from guandan_bot.web.requests import Arrange, Hello, HintRequest, Open, SetPreferences, parse
 from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket
 from guandan_bot.web.session import Session
 from guandan_bot.web.viewer import Viewer
@@ -22,7 +22,7 @@ MOST_UNNAMED = 1000
 # Each person may send so many requests at once, and then so many a second, over all their sockets.
 AT_ONCE, A_SECOND = 200, 20
 # These cost more than a selection does, and count as so many.
-_WEIGHTS: dict[type, int] = {Hello: 20, Open: 20, Prefer: 5, AskHint: 5, Arrange: 3}
+_WEIGHTS: dict[type, int] = {Hello: 20, Open: 20, SetPreferences: 5, HintRequest: 5, Arrange: 3}
 
 
 class SocketAcceptor:
@@ -34,7 +34,7 @@ class SocketAcceptor:
         self._shut = False
 
     async def serve(self, socket: Socket) -> None:
-        """Until it closes."""
+        """Authenticate a socket, and answer it until it closes."""
         queue = SendQueue(socket)
         writing = asyncio.create_task(queue.run())
         try:

@@ -15,7 +15,7 @@ _ADDRESS = re.compile(r"([trsv])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
 
 
 async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> None:
-    """Raises Refusal or Declined. A link can be forwarded or edited, so each right is checked by the reader's id."""
+    """Show what an address names, or raise Refusal or Declined. Links can be forwarded, so each right is checked."""
     if not to:
         # Whoever comes back from a replay finds the result that they left, with its Rematch.
         registry.go_home(viewer, to_ending=not (viewer.at_home or viewer.table_id))

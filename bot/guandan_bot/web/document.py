@@ -24,14 +24,14 @@ def sources() -> dict[str, str]:
 
 
 def messages() -> set[str]:
-    """The literal first argument of every call of `t` in the scripts."""
+    """Return the literal first argument of every call of `t` in the scripts."""
     scripts = (text for name, text in sources().items() if name.endswith(".js"))
     return {json.loads(literal) for script in scripts for literal in _MESSAGE.findall(script)}
 
 
 @cache
 def files() -> Mapping[str, bytes]:
-    """By address, relative to the page, which is itself at ""."""
+    """Return each served file by its address, relative to the page, which is itself at ""."""
     texts = sources()
     template, art = Template(texts.pop("index.html")), texts.pop("art.svg")
     # The style sheets travel as one, and the scripts are all asked for at once: each round trip delays the first view.

@@ -26,7 +26,7 @@ class Visitor(Struct, frozen=True):
         return f"{self.first_name} {self.last_name}" if self.last_name else self.first_name
 
 
-class Launch(NamedTuple):
+class LaunchData(NamedTuple):
     visitor: Visitor
     start_param: str
 
@@ -37,8 +37,8 @@ class BadLaunch(Exception):
         self.why, self.language_code = why, language_code
 
 
-def check(init_data: str, token: str, now: float) -> Launch:
-    """Raises BadLaunch. `now` is by the wall clock."""
+def check(init_data: str, token: str, now: float) -> LaunchData:
+    """Return what Telegram has signed, or raise BadLaunch. `now` is by the wall clock."""
     try:
         pairs = parse_qsl(init_data, keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS)
         fields = dict(pairs)
@@ -51,7 +51,7 @@ def check(init_data: str, token: str, now: float) -> Launch:
         raise BadLaunch("forged")
     if not now - GOOD_FOR < signed_at < now + EARLY_BY:
         raise BadLaunch("expired", visitor.language_code)
-    return Launch(visitor, fields.get("start_param", ""))
+    return LaunchData(visitor, fields.get("start_param", ""))
 
 
 def _is_signed(fields: dict[str, str], token: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from guandan_bot.tables.wire import WireMove
-from guandan_bot.web.state import About, Action, Board, Happening
+from guandan_bot.web.state import About, Action, BoardState, Happening
 from guandan_engine.cards import Card, Level, Seat
 
 
@@ -46,7 +46,7 @@ class Done(Struct, frozen=True, tag="done"):
     text: str = ""
 
 
-class Choice(Struct, frozen=True):
+class MoveChoice(Struct, frozen=True):
     """A legal move."""
 
     move: WireMove
@@ -55,7 +55,7 @@ class Choice(Struct, frozen=True):
     # In the order that they would be laid down.
     cards: tuple[Card, ...]
     bomb: bool
-    # A question to ask first, as when it breaks a lock. It is not asked of a move that a Hint selected.
+    # A question to ask first, as when it breaks a lock. It is not asked of a move that a HintReply selected.
     confirm: str
 
 
@@ -68,7 +68,7 @@ class Reading(Struct, frozen=True, tag="reading"):
     # To stand beside Play: their name, or why they cannot be played.
     text: str
     # Play is enabled when there is one, and asks which when there are several. Out of turn there are none.
-    choices: list[Choice]
+    choices: list[MoveChoice]
     # They make a combination, so they can be locked.
     combination: bool
 
@@ -78,15 +78,15 @@ class Offers(Struct, frozen=True, tag="offers"):
 
     decision: int
     # The likely plays, or cards to give, the cheapest first.
-    likely: list[Choice]
+    likely: list[MoveChoice]
     # Select's answers for each likely play and each pile that might be played, so that those need no round trip.
     readings: list[Reading]
 
 
-class Hint(Struct, frozen=True, tag="hint"):
+class HintReply(Struct, frozen=True, tag="hint"):
     decision: int
     # A pass has no cards.
-    choice: Choice
+    choice: MoveChoice
     text: str
 
 
@@ -96,7 +96,7 @@ class Flushes(Struct, frozen=True, tag="flushes"):
     found: list[tuple[str, tuple[Card, ...]]]
 
 
-class Talk(Struct, frozen=True, tag="talk"):
+class TalkReply(Struct, frozen=True, tag="talk"):
     seat: Seat
     text: str
 
@@ -107,21 +107,21 @@ class Note(Struct, frozen=True, tag="note"):
     text: str
 
 
-class Call(Struct, frozen=True, tag="call"):
+class CallReply(Struct, frozen=True, tag="call"):
     """The reader is wanted at their own table, and the page shows something else. Empty text takes it back."""
 
     text: str
 
 
 class Frame(Struct, frozen=True):
-    board: Board
+    board: BoardState
     # All four, highest card first.
     hands: list[tuple[Card, ...]]
     text: str
     happened: list[Happening]
 
 
-class Replay(Struct, frozen=True, tag="replay"):
+class ReplayReply(Struct, frozen=True, tag="replay"):
     """A finished deal, with a frame for each step. It stands in the table's place until the next Open."""
 
     about: About
@@ -133,7 +133,7 @@ class Replay(Struct, frozen=True, tag="replay"):
     notes: list[str] = []
 
 
-class Moment(Struct, frozen=True):
+class ReviewMoment(Struct, frozen=True):
     """A position in a review."""
 
     title: str
@@ -145,12 +145,12 @@ class Moment(Struct, frozen=True):
     actions: list[Action]
 
 
-class Review(Struct, frozen=True, tag="review"):
+class ReviewReply(Struct, frozen=True, tag="review"):
     """It stands in the table's place until the next Open. The first says to wait, and a second takes its place."""
 
     title: str
     lines: list[str]
-    moments: list[Moment]
+    moments: list[ReviewMoment]
     note: str
     actions: list[Action]
 

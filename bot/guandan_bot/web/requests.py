@@ -47,7 +47,7 @@ class Ping(Struct, frozen=True, tag="ping"):
 
 
 class Seen(Struct, frozen=True, tag="seen"):
-    """The turn with this `Turn.prompt` is on a visible screen. It starts the clock, and keeps the chat quiet."""
+    """The turn with this `TurnState.prompt` is on a visible screen. It starts the clock, and keeps the chat quiet."""
 
     table: TableNumber
     prompt: Number
@@ -67,13 +67,13 @@ class _Asking(Struct, frozen=True):
 
 
 class MakeMove(_Asking, frozen=True, tag="move"):
-    """`move` is a `Choice.move`, or `Turn.passing`. It may be sent again after a reconnect, and applies once."""
+    """`move` is a `MoveChoice.move`, or `TurnState.passing`. Sent again after a reconnect, it applies once."""
 
     move: WireMove
 
 
-class AskHint(_Asking, frozen=True, tag="hint"):
-    """A Hint comes before the Done. Asking again gives the next best move."""
+class HintRequest(_Asking, frozen=True, tag="hint"):
+    """A HintReply comes before the Done. Asking again gives the next best move."""
 
     decision: Number
 
@@ -100,7 +100,7 @@ class Act(_Asking, frozen=True, tag="act"):
     value: Number = 0
 
 
-class Prefer(Struct, frozen=True, tag="prefer"):
+class SetPreferences(Struct, frozen=True, tag="prefer"):
     """Only what is given changes. A new Welcome answers it."""
 
     sound: bool | None = None
@@ -110,14 +110,14 @@ class Prefer(Struct, frozen=True, tag="prefer"):
     language: Literal["en", "zh_Hans", "zh_Hant"] | None = None
 
 
-Asking = MakeMove | AskHint | Arrange | FindFlushes | Act
-Request = Hello | Open | Ping | Seen | Select | Prefer | Asking
+Asking = MakeMove | HintRequest | Arrange | FindFlushes | Act
+Request = Hello | Open | Ping | Seen | Select | SetPreferences | Asking
 
 _decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 
 
 def parse(text: str | bytes) -> Request | None:
-    """None for anything that is not a request."""
+    """Return the request in a message, or None if it holds none."""
     try:
         return _decoder.decode(text)
     except (msgspec.DecodeError, UnicodeError, RecursionError):

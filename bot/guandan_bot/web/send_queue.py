@@ -1,4 +1,4 @@
-"""One socket's way out. Sending never waits, so no reader can hold up a table."""
+"""What one socket has yet to be sent. Sending never waits, so no reader can hold up a table."""
 
 import asyncio
 from collections import deque
@@ -26,10 +26,10 @@ def encode(message: object) -> bytes:
 
 class Socket(Protocol):
     async def receive(self) -> str | bytes | None:
-        """None once it has closed."""
+        """Return the next message, or None once the socket has closed."""
 
     async def send(self, message: bytes) -> None:
-        """It waits while the reader is behind. Raises ConnectionError."""
+        """Send a message, waiting while the reader is behind. Raises ConnectionError."""
 
     async def close(self) -> None: ...
 
@@ -57,7 +57,7 @@ class SendQueue:
         self._bell.set()
 
     def close(self) -> None:
-        """Once what is waiting has gone, or after a moment if it will not go."""
+        """Close the socket once what is waiting has gone, or after a moment if it will not go."""
         if not self.closing:
             self.closing = True
             self._bell.set()

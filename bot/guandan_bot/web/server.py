@@ -55,7 +55,7 @@ class WebServer:
         self._files = _files()
 
     def add_to(self, app: web.Application) -> web.Application:
-        """It takes only GET, so the webhook can share its port. A proxy may keep or strip the address's path."""
+        """Serve the page on GET alone, so that the webhook can share its port. A proxy may keep or strip the path."""
         app.router.add_get("/{path:.*}", self._get)
         return app
 

@@ -1,4 +1,4 @@
-"""The parts of the bot that the graphical table uses."""
+"""The services of the bot that the graphical table uses."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ class Membership(Protocol):
     async def role_in(self, group_id: int, user_id: int) -> Role: ...
 
     async def admits(self, user_id: int, *, opens_table: bool = False, like: int | None = None) -> bool:
-        """Whether GUANDAN_GROUPS lets the person in. `like` is the table that a new one would be the rematch of."""
+        """Return whether GUANDAN_GROUPS lets the person in. `like` is the table that they ask a rematch of."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,17 +18,17 @@ from guandan_bot.web.replies import Done, Pong
 from guandan_bot.web.requests import (
     Act,
     Arrange,
-    AskHint,
     Asking,
     FindFlushes,
     Hello,
+    HintRequest,
     MakeMove,
     Open,
     Ping,
-    Prefer,
     Request,
     Seen,
     Select,
+    SetPreferences,
 )
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.services import Declined
@@ -47,7 +47,7 @@ _PONG = encode(Pong())
 
 
 class Session:
-    """It answers one page's requests in order. A hint is the exception, as the computer may think for seconds."""
+    """Answers one page's requests in order. A hint is the exception, as the computer may think for seconds."""
 
     def __init__(self, registry: ViewerRegistry, viewer: Viewer, *, is_stored: bool) -> None:
         self._registry, self._services, self._viewer = registry, registry.services, viewer
@@ -56,7 +56,7 @@ class Session:
 
     async def open(self, to: str) -> None:
         viewer = self._viewer
-        done, why = await self._attempt(open_address(self._registry, viewer, to))
+        done, why = await self._guarded(open_address(self._registry, viewer, to))
         if not done:
             self._registry.look_away(viewer)
             viewer.queue.send(refused(viewer.t, self._services, why))
@@ -72,20 +72,20 @@ class Session:
             case Ping():
                 viewer.queue.send(_PONG)
                 if self._services.people.in_memory(viewer.user.id) is not viewer.user:
-                    await self._attempt(self._catch_up())
+                    await self._guarded(self._catch_up())
             case Seen():
                 self._registry.attention.seen(viewer, Prompt(request.table, request.prompt))
             case Select():
                 moves.read_selection(self._services, viewer, request)
             case Open():
                 await self.open(request.to)
-            case Prefer():
-                await self._attempt(self._prefer(request))
+            case SetPreferences():
+                await self._guarded(self._prefer(request))
             case Hello():
                 viewer.dismiss(close_reasons.misused(viewer.t))
-            case AskHint() if self._hints:
+            case HintRequest() if self._hints:
                 viewer.queue.send(Done(request.id, False))
-            case AskHint():
+            case HintRequest():
                 self._hints.start(self._answer(request))
             case _:
                 await self._answer(request)
@@ -94,7 +94,7 @@ class Session:
         await self._hints.finish(0)
 
     async def _answer(self, request: Asking) -> None:
-        done, text = await self._attempt(self._do(request))
+        done, text = await self._guarded(self._do(request))
         self._viewer.queue.send(Done(request.id, done, plain(text)))
 
     async def _do(self, request: Asking) -> str | None:
@@ -102,7 +102,7 @@ class Session:
         match request:
             case MakeMove():
                 await moves.make_move(services, viewer, request)
-            case AskHint():
+            case HintRequest():
                 await moves.give_hint(services, viewer, request)
             case FindFlushes():
                 moves.find_flushes(services, viewer, request)
@@ -116,8 +116,8 @@ class Session:
                 return await actions.act(services, viewer, request)
         return None
 
-    async def _attempt(self, work: Awaitable[object]) -> tuple[bool, str]:
-        """Whether it was done, and HTML for the reader."""
+    async def _guarded(self, work: Awaitable[object]) -> tuple[bool, str]:
+        """Await a request's work. Return whether it was done, and HTML for the reader."""
         t = self._viewer.t
         try:
             said = await work
@@ -134,7 +134,7 @@ class Session:
             log.exception("A request from the graphical table failed.")
             return False, t("Something went wrong on my side, so nothing changed.")
 
-    async def _prefer(self, request: Prefer) -> None:
+    async def _prefer(self, request: SetPreferences) -> None:
         people = self._services.people
         wishes = {name: wish for name, wish in asdict(request).items() if wish is not None}
         await self._catch_up()

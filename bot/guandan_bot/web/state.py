@@ -91,12 +91,12 @@ class Given(Struct, frozen=True):
     returned: bool
 
 
-class Result(Struct, frozen=True):
+class ResultState(Struct, frozen=True):
     # Who won the deal, or the match once it is over; nobody in a draw.
     winners: list[Seat]
     title: str
     lines: list[str]
-    # The teams' levels before the deal; `Board.levels` has them after it.
+    # The teams' levels before the deal; `BoardState.levels` has them after it.
     before: tuple[Level, Level]
     # The cards left in each hand.
     left: tuple[tuple[Card, ...], ...]
@@ -106,7 +106,7 @@ class Result(Struct, frozen=True):
     earnings: list[str]
 
 
-class Board(Struct, frozen=True):
+class BoardState(Struct, frozen=True):
     """What everyone sees of the deal."""
 
     deal: int
@@ -127,7 +127,7 @@ class Board(Struct, frozen=True):
     opening: list[str]
     paused: bool
     time_up_at: float | None
-    result: Result | None
+    result: ResultState | None
     # Where nobody climbs, `levels` and `owner` mean nothing, and this line of points stands in their place.
     points: str = ""
 
@@ -147,7 +147,7 @@ class Happening(Struct, frozen=True, omit_defaults=True):
     text: str = ""
 
 
-class Pile(Struct, frozen=True):
+class PileState(Struct, frozen=True):
     cards: tuple[Card, ...]
     # What it makes, or "".
     name: str
@@ -156,14 +156,14 @@ class Pile(Struct, frozen=True):
     own: bool
 
 
-class Hand(Struct, frozen=True):
+class HandState(Struct, frozen=True):
     # From left to right.
-    piles: list[Pile]
+    piles: list[PileState]
     by_rank: bool
     split: int
 
 
-class Turn(Struct, frozen=True):
+class TurnState(Struct, frozen=True):
     """The reader can move now."""
 
     decision: int
@@ -192,7 +192,7 @@ class Reader(Struct, frozen=True):
     seat: Seat | None
     # "Your lead: play anything.", "Ann to play".
     status: str
-    turn: Turn | None
+    turn: TurnState | None
     dialogs: list[Dialog]
     # For the menu: "away", "pause", "end", "leave", "standings" and so on.
     actions: list[Action]
@@ -219,12 +219,12 @@ class State(Struct, frozen=True, tag="state"):
     now: float
     about: About
     # None in a lobby.
-    board: Board | None
+    board: BoardState | None
     reader: Reader
     # None for a spectator, and in a lobby.
-    hand: Hand | None
+    hand: HandState | None
     # The partner's, once the reader is out, where the table allows it.
-    partner_hand: Hand | None
+    partner_hand: HandState | None
     open_hands: OpenHands | None
     counter: Unseen | None
     last_trick: list[Laid]

@@ -7,7 +7,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.web.replies import Bye, Welcome
 from guandan_bot.web.send_queue import SendQueue
-from guandan_bot.web.state import Action, Dialog, Hand
+from guandan_bot.web.state import Action, Dialog, HandState
 from guandan_data.users import User
 from guandan_engine.state import Deal
 
@@ -18,7 +18,7 @@ HEARTBEAT, QUIET_BEATS = 5, 4
 class DrawnHand(NamedTuple):
     deal: int
     arrangement: HandArrangement
-    shown: Hand
+    shown: HandState
 
 
 @dataclass(eq=False, slots=True)
@@ -51,7 +51,7 @@ class Viewer:
     # It has been sent a turn, and by when it should say that it has shown it.
     is_due: bool = False
     seen_by: float | None = None
-    # The text of the Call that it shows.
+    # The text of the CallReply that it shows.
     call: str = ""
     # Each part of State as it was last sent.
     sent: dict[bytes, bytes] = field(default_factory=dict)
@@ -67,8 +67,8 @@ class Viewer:
     def is_attending(self) -> bool:
         return self.at_home and self.visible and not self.silent
 
-    def start_afresh(self) -> None:
-        """The next State has every part."""
+    def forget_sent(self) -> None:
+        """Forget what the page has been sent, so that the next State has every part."""
         self.sent.clear()
         self.hand = self.offered = self.menu = self.seen_by = None
 

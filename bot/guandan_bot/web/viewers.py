@@ -54,14 +54,14 @@ class ViewerRegistry:
         return user_id in self._ended
 
     def enter(self, viewer: Viewer) -> None:
-        """A page too many takes the place of the person's oldest."""
+        """Register a page, closing the person's oldest if they have too many."""
         viewers = self._viewers.setdefault(viewer.user.id, [])
         viewers.append(viewer)
         for oldest in viewers[:-PAGES_A_PERSON]:
             oldest.dismiss(close_reasons.replaced(oldest.t))
 
     def leave(self, viewer: Viewer, *, stopping: bool) -> None:
-        """When it is the bot that is stopping, the page will be back, and the chat need not take over."""
+        """Forget a page. If the bot is `stopping`, the page will be back, so the chat does not take over."""
         viewers = self.pages_of(viewer.user.id)
         viewers.remove(viewer)
         self._move(viewer, None)
@@ -88,18 +88,18 @@ class ViewerRegistry:
         self.report(viewer)
 
     def watch(self, viewer: Viewer, table: Table) -> None:
-        """The caller has had the reader admitted as a spectator."""
+        """Show a table to a reader who has already been admitted as a spectator."""
         self._move(viewer, room := self._room(table))
         self._draw(room, viewer)
         self.report(viewer)
 
     def look_away(self, viewer: Viewer) -> None:
-        """It shows something that is no table."""
+        """Detach the page from its table, as it is about to show something else."""
         self._move(viewer, None)
         self.report(viewer)
 
     def redraw(self, viewer: Viewer) -> None:
-        viewer.start_afresh()
+        viewer.forget_sent()
         if room := self._rooms.get(viewer.table_id or 0):
             self._draw(room, viewer)
         elif viewer.at_home:
@@ -149,7 +149,7 @@ class ViewerRegistry:
                 self._draw(room, viewer, step=is_news)
 
     def _follow(self, viewer: Viewer, after: Table) -> None:
-        """The reader has sat down or got up at this table, or it has begun or ceased to wait for them."""
+        """Update the page of someone who sat down or got up at this table, or whom it began or ceased to await."""
         home = self._tables.of_user(viewer.user.id) or self.awaited_at(viewer.user.id)
         if home and home.id == viewer.table_id:
             self._draw(self._room(home), viewer)
@@ -177,7 +177,7 @@ class ViewerRegistry:
         viewer.at_home, viewer.table_id, viewer.tournament = at_home, room.table.id if room else None, None
         viewer.practising = None
         viewer.review = None
-        viewer.start_afresh()
+        viewer.forget_sent()
         if room and not room.table.closed:
             room.viewers.append(viewer)
         if left and not left.viewers:
@@ -186,7 +186,7 @@ class ViewerRegistry:
             self._stop_watching(viewer.user.id, left.table.id)
 
     def _stop_watching(self, user_id: int, table_id: int) -> None:
-        """Unless another of their pages still shows it."""
+        """End the user's watching of a table, unless another of their pages still shows it."""
         watched = self.services.spectators.table_of(user_id, WEB)
         is_shown = any(page.table_id == table_id and not page.at_home for page in self.pages_of(user_id))
         if watched and watched.id == table_id and not is_shown:
@@ -206,7 +206,7 @@ class ViewerRegistry:
             notifications.pass_on_talk(remark, room.viewers)
 
     def _stopped_watching(self, spectator: Spectator, table_id: int) -> None:
-        """A table that has closed stays on the screen, with its result."""
+        """Send a former spectator's pages home. A table that has closed stays on the screen, with its result."""
         if spectator.via == WEB and self._tables.get(table_id):
             for viewer in self.pages_of(spectator.user_id):
                 if viewer.table_id == table_id and not viewer.at_home:
@@ -214,7 +214,7 @@ class ViewerRegistry:
 
 
 def _awaited(table: Table | None) -> set[int]:
-    """A tournament's table that has begun without someone still keeps their seat."""
+    """Return the users whose seats a table is keeping. A tournament's keeps them even once it has begun."""
     if table is None or table.closed or not table.places:
         return set()
     return {player.id for player in places.awaited(table) if not (table.match and player.id in table.sat)}

@@ -19,7 +19,7 @@ def move_text(t: Translator, move: Move, level: Level) -> str:
 
 
 def hint_lines(t: Translator, hand: HandView, hint: Hint) -> list[str]:
-    """The move with its reason, and then any evidence."""
+    """Return the move with its reason, and then any evidence."""
     view, (choice, advice) = hand.view, hint
     said = {"move": move_text(t, advice.move, view.level), "reason": _reason(t, hand, hint)}
     head = t("💡 {move}: {reason}.", **said) if choice == 1 else t("💡 Choice {n}, {move}: {reason}.", n=choice, **said)
@@ -40,5 +40,5 @@ def _reason(t: Translator, hand: HandView, hint: Hint) -> str:
 
 
 def _repeats(flaw: Fact, reason: Fact) -> bool:
-    """A reason that names the group that is split, or what a bomb leaves, has already told the cost."""
+    """Return whether the reason has already told the cost, by naming the split group or what a bomb leaves."""
     return bool(flaw.play and flaw.play == reason.play) or bool(flaw.rest and flaw.rest == reason.rest)

@@ -5,7 +5,7 @@ from datetime import date
 from guandan_bot.locales import N_, Translator
 from guandan_bot.practice import solving
 from guandan_bot.practice.actions import PracticeAction
-from guandan_bot.practice.model import Ending, Retrying, Solving
+from guandan_bot.practice.model import PuzzleEnding, Retrying, Solving
 from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
 from guandan_bot.tables.wire import from_wire
 from guandan_bot.wording import puzzles, story
@@ -20,9 +20,9 @@ from guandan_engine.events import DealEnded
 from guandan_engine.moves import Pass
 
 _ENDINGS = {
-    Ending.SOLVED: N_("✅ Solved!"),
-    Ending.FAILED: N_("❌ Not that move"),
-    Ending.SAW_ANSWER: N_("💡 The answer"),
+    PuzzleEnding.SOLVED: N_("✅ Solved!"),
+    PuzzleEnding.FAILED: N_("❌ Not that move"),
+    PuzzleEnding.SAW_ANSWER: N_("💡 The answer"),
 }
 
 ACTION_LABELS = {
@@ -139,9 +139,9 @@ def _score(t: Translator, task: Solving) -> list[str]:
         parts.append(t("Puzzle rating {rating} ({change})", rating=task.rating, change=signed(task.change)))
     if task.risks_streak:
         parts.append(t("Solve it on a retry, and it still counts for your streak."))
-    elif task.ending is Ending.SOLVED and task.earlier is Daily.SAW_ANSWER:
+    elif task.ending is PuzzleEnding.SOLVED and task.earlier is Daily.SAW_ANSWER:
         parts.append(t("You had seen the answer, so it does not count for your streak."))
-    elif task.day and task.streak and task.ending is Ending.SOLVED:
+    elif task.day and task.streak and task.ending is PuzzleEnding.SOLVED:
         parts.append(t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", task.streak))
     return parts
 

@@ -57,7 +57,7 @@ def goal_text(t: Translator, puzzle: Puzzle) -> str:
 
 
 def explanation_text(t: Translator, puzzle: Puzzle) -> str:
-    """The key move and its idea, the main line, and why the most tempting move fails."""
+    """Return the key move and its idea, the main line, and why the most tempting move fails."""
     facts, match, level = explain(puzzle), puzzle.match(), puzzle.level
     ideas = _joined(t, [_point_text(t, point, level) for point in facts.points])
     return "\n".join(
@@ -70,12 +70,12 @@ def explanation_text(t: Translator, puzzle: Puzzle) -> str:
 
 
 def refutation_text(t: Translator, puzzle: Puzzle, match: Match, move: Play | Pass) -> str:
-    """Why the player's move loses from `match`, which was won. It does not name the right move."""
+    """Return why the player's move loses from `match`, which was won, without naming the right move."""
     return _refutation_text(t, match, move, refute(puzzle, match, move)._replace(needed=None))
 
 
 def line_text(t: Translator, match: Match, turns: Sequence[Turn]) -> str:
-    """The turns from `match` on, trick by trick. Only a pass that opens the line is named."""
+    """Return the turns from `match` on, trick by trick. Only a pass that opens the line is named."""
     tricks: list[list[str]] = [[]]
     for place, turn in enumerate(turns):
         move = turn.play if isinstance(turn, Played) else Pass()

@@ -19,7 +19,7 @@ Write = Callable[[Work[None]], Awaitable[None]]
 REMEMBERED = 10_000
 
 
-class Attention(StrEnum):
+class Focus(StrEnum):
     """What a learner who also sits at a table turned to last."""
 
     LESSON = "lesson"
@@ -34,7 +34,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     step: int
     selection: Selection = Selection()
     arrangement: HandArrangement = HandArrangement()
-    attention: Attention = Attention.LESSON
+    attention: Focus = Focus.LESSON
     # The turn that was waiting for them at their table when the step was last shown.
     real_turn: str = ""
     # The table at which they have sat since then, or 0, and whether its match had begun.
@@ -44,7 +44,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 
 
 class Learners:
-    """A change is made through the `write` of the request that caused it."""
+    """Each learner's progress. A change is stored through the `write` of the request that caused it."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -69,7 +69,7 @@ class Learners:
         self.drop(user_id)
 
     def drop(self, user_id: int) -> None:
-        """From memory only."""
+        """Forget the person's progress in memory only."""
         self._progress.pop(user_id, None)
 
     def _remove_stored(self, user_id: int) -> None:

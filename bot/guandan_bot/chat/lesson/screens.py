@@ -34,7 +34,7 @@ def which_screen(t: Translator, number: int) -> Screen:
 
 
 def taken_for_lesson_screen(t: Translator, why: str, number: int) -> Screen:
-    """`why` says what was wrong with it as an answer."""
+    """Say that a text was taken for the lesson. `why` says what was wrong with it as an answer."""
     return Screen(t("🎓 I took that for the lesson, not for your table.") + "\n" + why, _choices(t, number))
 
 

@@ -40,10 +40,10 @@ WARNING_READ, WARNING_FORGOTTEN = 1, 60
 class _Use:
     at: float = 0
     selection: Selection = Selection()  # noqa: RUF009
-    # The go and decision last shown, and the first message that showed them.
+    # The attempt and decision last shown, and the first message that showed them.
     turn: tuple[int, int] | None = None
     message_id: int = 0
-    # The go in which they were told what the answer costs, and when.
+    # The attempt in which they were told what the answer costs, and when.
     warned: tuple[int, float] = (0, 0)
 
 
@@ -60,7 +60,7 @@ class PracticePanels:
                 self.put_aside(user_id)
 
     async def recall(self, user_id: int) -> None:
-        """Before each of the person's requests. The first after a restart mends a panel that a crash left behind."""
+        """Load the person's attempt before each request. The first after a restart also redraws their panel."""
         if user_id in self._open:
             await self._practice.find(user_id)
             if user_id not in self._uses:
@@ -77,12 +77,12 @@ class PracticePanels:
         return self._uses.get(user_id, _Use()).selection.at(shown.table_id, shown.view)
 
     def was_shown(self, user_id: int, shown: HandView, message_id: int) -> bool:
-        """Whether this turn had reached the chat when the message was written. After a restart we take it so."""
+        """Return whether this turn had reached the chat when the message was written. After a restart, assume so."""
         use = self._uses.get(user_id)
         return use is None or (use.turn == _turn(shown) and use.message_id < message_id)
 
     def show(self, user_id: int, selection: Selection | None = None, *, tapped: int | None = None) -> None:
-        """For a request from the chat. Unless the panel is what was `tapped`, it comes to the foot of the chat."""
+        """Draw the panel for a request from the chat: at the foot of the chat, unless it is what was `tapped`."""
         if self._practice.precedence.is_needed(user_id):
             self.put_aside(user_id)
             return
@@ -113,12 +113,12 @@ class PracticePanels:
         self._panels.remove(user_id, PRACTICE)
 
     def changed(self, user_id: int, shown: PracticeView, steps: Sequence[PracticeView]) -> None:
-        """A step made on the page is only an edit here, when the chat has rate to spare."""
+        """Edit the panel after a step made on the page, when the chat has rate to spare."""
         if user_id in self._open:
             self._draw(user_id, Urgency.LATER)
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
-        """Such as the last tricks of the solo game that has just been put aside."""
+        """Resend a panel in use below new posts, such as the last tricks of a solo game just suspended."""
         if chat_id in self._open and self.was_just_used(chat_id):
             self._draw(chat_id, Urgency.OWN, resend_at_bottom=True)
 
@@ -164,7 +164,7 @@ class DailyPost(NamedTuple):
 
 
 class DailyPosts:
-    """They are not stored: after a restart, the first tap on a post makes it known again."""
+    """Each group's latest post of the day's puzzle. After a restart, the first tap on one makes it known again."""
 
     def __init__(self, db: Database, replies: Replies) -> None:
         self._db, self._replies = db, replies

@@ -25,7 +25,7 @@ def unseated(t: Translator, services: WebServices, user_id: int, was_at: Table |
 
 
 def refused(t: Translator, services: WebServices, why: str) -> Nothing:
-    """`why` is HTML."""
+    """Return the screen that says why something could not be opened. `why` is HTML."""
     return Nothing(plain(why), [Action("open", t("My table"), style="primary", to=""), _to_chat(t, services)])
 
 

@@ -1,9 +1,9 @@
-"""Keeping each page that shows a go up to date. The replies to a move are already made, and are shown one by one."""
+"""Keeping each page that shows an attempt up to date. The replies to a move are shown one by one."""
 
 import asyncio
 from collections.abc import Sequence
 
-from guandan_bot.practice.model import Ending
+from guandan_bot.practice.model import PuzzleEnding
 from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
 from guandan_bot.web.practice.scene import AttemptScene
 from guandan_bot.web.send_queue import encode
@@ -46,8 +46,8 @@ def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: S
         earlier = None
     scene = AttemptScene(viewer.t, shown, has_game=registry.services.practice.has_game(viewer.user.id))
     viewer.practising = practising = Practising(shown.table_id, earlier.deal if earlier and steps else None)
-    if isinstance(shown, PuzzleView) and shown.task.ending is Ending.SAW_ANSWER:
-        viewer.start_afresh()
+    if isinstance(shown, PuzzleView) and shown.task.ending is PuzzleEnding.SAW_ANSWER:
+        viewer.forget_sent()
         viewer.queue.send(scene.answer())
         return
     # An ending has a frame of its own, so that the last move is seen before it.
@@ -99,7 +99,7 @@ def _draw(
     now = registry.services.tables.clock.now()
     viewer.show(now, {name: encode(part) for name, part in parts.items()}, encode(happened) if happened else b"")
     if turn:
-        viewer.queue.send(hand.Chooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
+        viewer.queue.send(hand.MoveChooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
 
 
 def _happened(viewer: Viewer, before: Deal | None, after: Deal, *, with_ending: bool) -> list[Happening]:

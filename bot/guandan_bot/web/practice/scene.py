@@ -1,4 +1,4 @@
-"""What a page is shown of a go."""
+"""What a page is shown of an attempt."""
 
 from itertools import pairwise
 from typing import Literal
@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from guandan_bot.locales import Translator
 from guandan_bot.practice import solving
 from guandan_bot.practice.actions import PracticeAction, available, suggested
-from guandan_bot.practice.model import Ending
+from guandan_bot.practice.model import PuzzleEnding
 from guandan_bot.practice.view import PAGE_ADDRESS, PracticeView, PuzzleView, RetryView
 from guandan_bot.web.practice import links
-from guandan_bot.web.replies import Frame, Replay
-from guandan_bot.web.state import About, Action, Board, Dialog, OpenHands, Reader, Result, Sitter, Turn
+from guandan_bot.web.replies import Frame, ReplayReply
+from guandan_bot.web.state import About, Action, BoardState, Dialog, OpenHands, Reader, ResultState, Sitter, TurnState
 from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.wording import practice, puzzles, story
 from guandan_bot.wording.cards import rank_text
@@ -41,7 +41,7 @@ class AttemptScene:
         sitters = [Sitter(plain(names(seat)), "person" if seat == shown.view.seat else "computer") for seat in SEATS]
         return About(shown.table_id, "", sitters, [], shown.hints, PAGE_ADDRESS)
 
-    def board(self, view: PublicView, *, with_ending: bool = False) -> Board:
+    def board(self, view: PublicView, *, with_ending: bool = False) -> BoardState:
         t, shown = self._t, self._shown
         heading = practice.attempt_title(t, shown)
         note = (
@@ -58,12 +58,12 @@ class AttemptScene:
         level = t("Level {level}", level=rank_text(t, puzzle.level))
         return OpenHands(plain(puzzles.goal_text(t, puzzle)), level, _hands(at.match))
 
-    def reader(self, at: PracticeView, turn: Turn | None, *, with_ending: bool) -> Reader:
+    def reader(self, at: PracticeView, turn: TurnState | None, *, with_ending: bool) -> Reader:
         dialogs = [Dialog("over", [], self._actions())] if with_ending else []
         menu = [Action("open", self._t("Done"), to="")] if self._shown.is_over else self._actions()
         return Reader(at.view.seat, plain(self._status(at, turn)), turn, dialogs, menu)
 
-    def answer(self) -> Replay:
+    def answer(self) -> ReplayReply:
         """Return a puzzle's main line, to step through."""
         t, shown = self._t, self._shown
         assert isinstance(shown, PuzzleView)
@@ -77,24 +77,24 @@ class AttemptScene:
             happened = [each for each in happenings(t, before.deal, match.deal) if each.what != "end"]
             frames.append(Frame(self.board(public_view(match)), _hands(match), plain(text), happened))
         _, lines = practice.puzzle_ending(t, shown)
-        return Replay(self.about(), shown.view.seat, frames, self._actions(), [plain(line) for line in lines])
+        return ReplayReply(self.about(), shown.view.seat, frames, self._actions(), [plain(line) for line in lines])
 
-    def _result(self, view: PublicView) -> Result:
+    def _result(self, view: PublicView) -> ResultState:
         """Return how it ended. `view` is the last position shown: for a failed puzzle, its refutation's end."""
         t, shown = self._t, self._shown
         left: Hands = ((),) * len(SEATS)
         if isinstance(shown, PuzzleView):
             title, lines = practice.puzzle_ending(t, shown)
-            team = int(shown.task.ending is not Ending.SOLVED)
+            team = int(shown.task.ending is not PuzzleEnding.SOLVED)
         else:
             assert view.deal.result is not None
             title, lines = practice.retry_ending(t, shown)
             team, left = view.deal.result.winner, view.deal.result.left
         winners = [seat for seat in SEATS if team_of(seat) == team]
         levels, earnings = view.standing.levels, [""] * len(SEATS)
-        return Result(winners, plain(title), [plain(line) for line in lines], levels, left, False, None, earnings)
+        return ResultState(winners, plain(title), [plain(line) for line in lines], levels, left, False, None, earnings)
 
-    def _status(self, at: PracticeView, turn: Turn | None) -> str:
+    def _status(self, at: PracticeView, turn: TurnState | None) -> str:
         t, deal = self._t, at.view.deal
         if turn is None:
             return t("⏳ {name} to play", name=self._names.listed(deal.due)) if deal.due else ""

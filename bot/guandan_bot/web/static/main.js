@@ -80,7 +80,7 @@ function receiveState(/** @type {P.State} */ parts) {
   if (newTurn && table()?.reader.turn) cue("turn");
 }
 
-function leaveTable(/** @type {P.Replay | P.Review | P.Standings | P.Nothing | P.Bye} */ shown) {
+function leaveTable(/** @type {P.ReplayReply | P.ReviewReply | P.Standings | P.Nothing | P.Bye} */ shown) {
   const sameReplay = !state.online && JSON.stringify(shown) === JSON.stringify(state.shown);
   if (shown.type !== state.shown?.type) closeSheet();
   byId("effects").replaceChildren();

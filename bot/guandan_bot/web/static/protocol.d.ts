@@ -35,7 +35,7 @@ export type Place = {
   total: number | null;
 };
 export type Given = { giver: Seat; receiver: Seat; card: Card; returned: boolean };
-export type Result = {
+export type ResultState = {
   winners: Seat[];
   title: string;
   lines: string[];
@@ -45,7 +45,7 @@ export type Result = {
   next_deal_at: number | null;
   earnings: string[];
 };
-export type Board = {
+export type BoardState = {
   deal: number;
   decision: number;
   heading: string;
@@ -59,25 +59,31 @@ export type Board = {
   opening: string[];
   paused: boolean;
   time_up_at: number | null;
-  result: Result | null;
+  result: ResultState | null;
   points: string;
 };
 export type Happening = { what: string; seat?: Seat; to?: Seat; cards?: Card[]; text?: string };
-export type Pile = { cards: Card[]; name: string; bomb: boolean; own: boolean };
-export type Hand = { piles: Pile[]; by_rank: boolean; split: number };
-export type Turn = { decision: number; prompt: number; passing: Move | null; stuck: boolean; givable: Card[] };
+export type PileState = { cards: Card[]; name: string; bomb: boolean; own: boolean };
+export type HandState = { piles: PileState[]; by_rank: boolean; split: number };
+export type TurnState = { decision: number; prompt: number; passing: Move | null; stuck: boolean; givable: Card[] };
 export type Dialog = { kind: string; lines: string[]; actions: Action[]; ends: number | null };
-export type Reader = { seat: Seat | null; status: string; turn: Turn | null; dialogs: Dialog[]; actions: Action[] };
+export type Reader = {
+  seat: Seat | null;
+  status: string;
+  turn: TurnState | null;
+  dialogs: Dialog[];
+  actions: Action[];
+};
 export type Unseen = { wilds: number; ranks: [number, number][] };
 export type OpenHands = { goal: string; level: string; hands: Card[][] };
 export type State = {
   type: "state";
   now: number;
   about: About;
-  board: Board | null;
+  board: BoardState | null;
   reader: Reader;
-  hand: Hand | null;
-  partner_hand: Hand | null;
+  hand: HandState | null;
+  partner_hand: HandState | null;
   open_hands: OpenHands | null;
   counter: Unseen | null;
   last_trick: Laid[];
@@ -99,23 +105,23 @@ export type Pong = { type: "pong" };
 export type Bye = { type: "bye"; why: string; text: string; retry: boolean };
 export type Nothing = { type: "nothing"; text: string; actions: Action[] };
 export type Done = { type: "done"; id: number; ok: boolean; text: string };
-export type Choice = { move: Move; label: string; cards: Card[]; bomb: boolean; confirm: string };
+export type MoveChoice = { move: Move; label: string; cards: Card[]; bomb: boolean; confirm: string };
 export type Reading = {
   type: "reading";
   decision: number;
   cards: Card[];
   text: string;
-  choices: Choice[];
+  choices: MoveChoice[];
   combination: boolean;
 };
-export type Offers = { type: "offers"; decision: number; likely: Choice[]; readings: Reading[] };
-export type Hint = { type: "hint"; decision: number; choice: Choice; text: string };
+export type Offers = { type: "offers"; decision: number; likely: MoveChoice[]; readings: Reading[] };
+export type HintReply = { type: "hint"; decision: number; choice: MoveChoice; text: string };
 export type Flushes = { type: "flushes"; found: [string, Card[]][] };
 export type Note = { type: "note"; text: string };
-export type Call = { type: "call"; text: string };
-export type Talk = { type: "talk"; seat: Seat; text: string };
-export type Frame = { board: Board; hands: Card[][]; text: string; happened: Happening[] };
-export type Replay = {
+export type CallReply = { type: "call"; text: string };
+export type TalkReply = { type: "talk"; seat: Seat; text: string };
+export type Frame = { board: BoardState; hands: Card[][]; text: string; happened: Happening[] };
+export type ReplayReply = {
   type: "replay";
   about: About;
   seat: Seat | null;
@@ -123,7 +129,7 @@ export type Replay = {
   actions: Action[];
   notes: string[];
 };
-export type Moment = {
+export type ReviewMoment = {
   title: string;
   situation: string[];
   level: number;
@@ -131,11 +137,11 @@ export type Moment = {
   verdict: string[];
   actions: Action[];
 };
-export type Review = {
+export type ReviewReply = {
   type: "review";
   title: string;
   lines: string[];
-  moments: Moment[];
+  moments: ReviewMoment[];
   note: string;
   actions: Action[];
 };
@@ -152,13 +158,13 @@ export type Reply =
   | Done
   | Reading
   | Offers
-  | Hint
+  | HintReply
   | Flushes
-  | Talk
+  | TalkReply
   | Note
-  | Call
-  | Replay
-  | Review
+  | CallReply
+  | ReplayReply
+  | ReviewReply
   | Standings;
 
 declare global {

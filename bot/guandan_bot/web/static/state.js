@@ -11,7 +11,7 @@ export const state = {
   online: false,
   /** @type {P.Welcome | null} */
   welcome: null,
-  /** @type {P.State | P.Replay | P.Review | P.Standings | P.Nothing | P.Bye | null} */
+  /** @type {P.State | P.ReplayReply | P.ReviewReply | P.Standings | P.Nothing | P.Bye | null} */
   shown: null,
   /** The server's clock less ours, in seconds. */
   clockOffset: 0,
@@ -19,9 +19,9 @@ export const state = {
   held: [],
   /** @type {Set<string>} */
   chosen: new Set(),
-  /** A move chosen whole, from the likely plays or by Hint. @type {{choice: P.Choice, hint: string | null} | null} */
+  /** A move chosen whole, from the likely plays or by Hint. @type {{choice: P.MoveChoice, hint: string | null} | null} */
   picked: null,
-  /** @type {P.Choice[]} */
+  /** @type {P.MoveChoice[]} */
   likely: [],
   /** By `keyOf` their cards. Null has been asked for. @type {Map<string, P.Reading | null>} */
   readings: new Map(),
@@ -64,7 +64,7 @@ export function scene() {
   return null;
 }
 
-export function heldIn(/** @type {P.Hand | null} */ hand) {
+export function heldIn(/** @type {P.HandState | null} */ hand) {
   /** @type {Map<P.Card, number>} */
   const copies = new Map();
   return (hand?.piles ?? []).flatMap(({ cards }, pile) =>

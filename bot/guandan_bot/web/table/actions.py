@@ -58,7 +58,7 @@ async def act(services: WebServices, viewer: Viewer, request: Act) -> str:
 
 
 async def meet(services: WebServices, viewer: Viewer, *, opens_table: bool = False, like: int | None = None) -> None:
-    """A visitor is stored only once they sit down, or take up a puzzle."""
+    """Store a visitor who sits down or begins a puzzle, or raise Declined if they are not admitted."""
     user, people, t = viewer.user, services.people, viewer.t
     if not await services.membership.admits(user.id, opens_table=opens_table, like=like):
         raise Declined(t("This bot is only for the members of certain groups."))

@@ -18,7 +18,7 @@ NEW_TURNS_A_DEAL = 2
 
 
 class Attention:
-    """It is one of Presence's channels."""
+    """Reports to Presence, as one of its channels, on the people who play on a page."""
 
     def __init__(self, tables: TableRegistry) -> None:
         self._tables, self._presence = tables, tables.presence
@@ -32,7 +32,7 @@ class Attention:
             self._presence.report_nearby(user_id, True)
 
     def heard_until(self) -> float:
-        """A move joins its table's queue as soon as it is read."""
+        """Return infinity: a move joins its table's queue as soon as it is read, so none is waiting unheard."""
         return math.inf
 
     def failing_until(self, user_id: int) -> float:
@@ -40,7 +40,7 @@ class Attention:
         return at if prompt and prompt == self._prompt(user_id) else -math.inf
 
     def report(self, user_id: int, viewers: Sequence[Viewer], *, lost: bool = False) -> None:
-        """`lost`: a page went without a word. That may earn a new turn, once for each decision."""
+        """Tell Presence whether the person attends. A `lost` page may earn a new turn, once for each decision."""
         attending = any(viewer.is_attending for viewer in viewers)
         if attending:
             self._gone.pop(user_id, None)
@@ -63,7 +63,7 @@ class Attention:
             self._presence.report_seen(viewer.user.id, Sighting(prompt, now, now))
 
     def sweep(self, viewers: Sequence[Viewer], now: float) -> None:
-        """One person's pages, about once a second."""
+        """Mark one person's quiet pages as silent, and cut off the dead. It is called about once a second."""
         for viewer in viewers:
             quiet, beats = now - viewer.heard_at, 1 if viewer.is_due and not viewer.seen_by else QUIET_BEATS
             if quiet > (DEAD_AFTER if viewer.visible else HIDDEN_DEAD_AFTER):
@@ -82,7 +82,7 @@ class Attention:
         self._new_turns = {user_id: had for user_id, had in self._new_turns.items() if had[0] == self._deal(user_id)}
 
     def _grant(self, user_id: int, prompt: Prompt) -> bool:
-        """A turn that was never seen has lost nothing, so it is not counted."""
+        """Return whether a lost connection earns a new turn. A turn that was never seen is not counted."""
         if not self._presence.sighting(user_id, prompt):
             return True
         deal = self._deal(user_id)

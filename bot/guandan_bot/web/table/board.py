@@ -8,7 +8,7 @@ from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
-from guandan_bot.web.state import About, Board, Given, Happening, Laid, Place, Result, Sitter, Timer
+from guandan_bot.web.state import About, BoardState, Given, Happening, Laid, Place, ResultState, Sitter, Timer
 from guandan_bot.wording import standing, story
 from guandan_bot.wording.cards import play_name
 from guandan_bot.wording.markup import plain
@@ -43,8 +43,8 @@ def board_of(
     timers: Timers = NO_TIMERS,
     table: Table | None = None,
     settlement: Settlement | None = None,
-) -> Board:
-    """A replay has no `table`."""
+) -> BoardState:
+    """Return what everyone sees of a deal. A replay has no `table`."""
     deal, top = view.deal, view.deal.top
     last = {turn.seat: turn for turn in deal.trick}
     places = [
@@ -63,7 +63,7 @@ def board_of(
     if table and table.last_deal and not table.closed:
         heading += " · " + t("last deal")
     paused, is_opening = bool(table and table.paused), not deal.tricks
-    return Board(
+    return BoardState(
         deal.number,
         view.decision,
         plain(heading),
@@ -94,7 +94,7 @@ def _sitter(t: Translator, table: Table, names: Names, seat: Seat) -> Sitter:
 
 
 def _timer(table: Table, seat: Seat) -> Timer | None:
-    """A player who is about to pass automatically has one like any other, or it would give their hand away."""
+    """Return a seat's countdown. One who is about to pass automatically has one too, or it would show their hand."""
     chair = table.chairs[seat]
     if chair.by_computer or not (clock := chair.clock) or clock.stopped:
         return None
@@ -120,10 +120,10 @@ def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
     return [plain(line) for line in lines]
 
 
-def _result(t: Translator, view: PublicView, names: Names, table: Table | None, paid: Settlement | None) -> Result:
+def _result(t: Translator, view: PublicView, names: Names, table: Table | None, paid: Settlement | None) -> ResultState:
     result, ended = view.deal.result, view.ended
     title, lines = standing.result_of(t, view, names, bool(table and table.is_duplicate))
-    return Result(
+    return ResultState(
         _winners(view),
         plain(title),
         [plain(line).strip() for line in lines],
@@ -136,7 +136,7 @@ def _result(t: Translator, view: PublicView, names: Names, table: Table | None, 
 
 
 def _winners(view: PublicView) -> list[Seat]:
-    """In 团团转 a match is won by people, and not by a team."""
+    """Return the winning seats. In 团团转 a match is won by people, and not by a team."""
     result, ended = view.deal.result, view.ended
     if ended and ended.winners:
         return list(ended.winners)

@@ -12,9 +12,9 @@ from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.web.send_queue import encode, encode_verbatim
-from guandan_bot.web.state import Action, Reader, Turn
+from guandan_bot.web.state import Action, Reader, TurnState
 from guandan_bot.web.table import hand
-from guandan_bot.web.table.hand import Chooser
+from guandan_bot.web.table.hand import MoveChooser
 from guandan_bot.web.table.reader import ReaderOf, ready_dialog
 from guandan_bot.web.table.room import Room
 from guandan_bot.web.viewer import DrawnHand, Viewer
@@ -31,11 +31,11 @@ SHARE, REST = 0.25, 0.001
 
 class Offering:
     def __init__(self) -> None:
-        self._waiting: dict[Viewer, tuple[HandView, Turn]] = {}
+        self._waiting: dict[Viewer, tuple[HandView, TurnState]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
-    def offer(self, viewer: Viewer, own: HandView, turn: Turn) -> None:
-        """Once for each decision and set of piles."""
+    def offer(self, viewer: Viewer, own: HandView, turn: TurnState) -> None:
+        """Queue a turn's likely plays, once for each decision and set of piles."""
         if viewer.hand and viewer.offered != (turn.decision, viewer.hand):
             viewer.offered = turn.decision, viewer.hand
             self._waiting[viewer] = own, turn
@@ -52,7 +52,7 @@ class Offering:
                 viewer = next(iter(self._waiting))
                 own, turn = self._waiting.pop(viewer)
                 if viewer.offered and viewer.hand:
-                    chooser = Chooser(viewer.t, own, viewer.user.preferences.confirm)
+                    chooser = MoveChooser(viewer.t, own, viewer.user.preferences.confirm)
                     viewer.queue.send(chooser.offers(viewer.hand.shown.piles, stuck=turn.stuck))
         finally:
             self._rest()
@@ -61,7 +61,7 @@ class Offering:
 def draw(
     tables: TableRegistry, offering: Offering, room: Room, viewer: Viewer, awaited_at: Table | None, *, step: bool
 ) -> Prompt | None:
-    """`step`: it is shown what has just happened. Returns the prompt that it now shows."""
+    """Send a page its table, with what has just happened if `step`. Return the prompt that it now shows."""
     table, t, user_id = room.table, viewer.t, viewer.user.id
     shared, seat = room.shared(t), _seat_at(table, user_id) if viewer.at_home else None
     parts, turn, prompt = shared.parts | _NO_PUZZLE, None, None
@@ -103,7 +103,7 @@ def _needs_own_view(tables: TableRegistry, table: Table, viewer: Viewer, seat: S
 
 
 def _seat_at(table: Table, user_id: int) -> Seat | None:
-    """Even at a table that has closed."""
+    """Return the user's seat, even if the table is closed."""
     for seat, chair in zip(SEATS, table.chairs, strict=True):
         if chair.player and chair.player.id == user_id:
             return seat
@@ -111,7 +111,7 @@ def _seat_at(table: Table, user_id: int) -> Seat | None:
 
 
 def _kept_seat(table: Table, user_id: int) -> Seat | None:
-    """Before the first deal, so that the table does not turn round when its reader taps Ready."""
+    """Return the seat kept for the user before the first deal, so that the table does not turn round at Ready."""
     kept = () if table.match else zip(SEATS, table.places, strict=False)
     return next((seat for seat, player in kept if player and player.id == user_id), None)
 

@@ -7,8 +7,8 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import WirePass, to_wire
-from guandan_bot.web.replies import Choice, Flushes, Offers, Reading
-from guandan_bot.web.state import Hand, Pile, Turn, Unseen
+from guandan_bot.web.replies import Flushes, MoveChoice, Offers, Reading
+from guandan_bot.web.state import HandState, PileState, TurnState, Unseen
 from guandan_bot.wording.cards import card_text, play_label, play_name
 from guandan_bot.wording.markup import plain
 from guandan_engine.arrange import straight_flushes
@@ -24,12 +24,12 @@ from guandan_engine.view import SeatView
 LIKELY_RETURNS = 4
 
 
-def hand_of(t: Translator, arrangement: HandArrangement, level: Level, by_rank: bool) -> Hand:
+def hand_of(t: Translator, arrangement: HandArrangement, level: Level, by_rank: bool) -> HandState:
     piles = []
     for cards, play, own in arrangement.piles(level, by_rank):
         made = play or next(iter(_readings(tuple(sorted(cards)), level)), None)
-        piles.append(Pile(cards, play_name(t, made) if made else "", bool(made and made.is_bomb), own))
-    return Hand(piles, by_rank, arrangement.split)
+        piles.append(PileState(cards, play_name(t, made) if made else "", bool(made and made.is_bomb), own))
+    return HandState(piles, by_rank, arrangement.split)
 
 
 def counter_of(view: SeatView) -> Unseen | None:
@@ -42,15 +42,15 @@ def counter_of(view: SeatView) -> Unseen | None:
     return Unseen(wilds, [(rank, ranks[rank]) for rank in order])
 
 
-def turn_of(table: HandView, prompt: int) -> Turn:
+def turn_of(table: HandView, prompt: int) -> TurnState:
     view = table.view
     if view.deal.phase is not Phase.PLAY:
-        return Turn(view.decision, prompt, None, False, tuple(move.card for move in _gifts(view)))
+        return TurnState(view.decision, prompt, None, False, tuple(move.card for move in _gifts(view)))
     over = view.over
     # A whole group mostly answers the question, and sooner.
     may_play = not over or any(beats(play, over, view.level) for play in table.groups)
     stuck = not (may_play or legal_plays(view.hand, view.level, over))
-    return Turn(view.decision, prompt, WirePass(view.decision) if over else None, stuck, ())
+    return TurnState(view.decision, prompt, WirePass(view.decision) if over else None, stuck, ())
 
 
 def flushes_of(t: Translator, view: SeatView) -> Flushes:
@@ -58,15 +58,15 @@ def flushes_of(t: Translator, view: SeatView) -> Flushes:
     return Flushes([(_label(t, play, level), laid_out(play, level)) for play in straight_flushes(view.hand, level)])
 
 
-class Chooser:
-    """`confirm` is the player's wish to be asked before every play."""
+class MoveChooser:
+    """Offers moves and reads selections. `confirm` is the player's wish to be asked before every play."""
 
     def __init__(self, t: Translator, table: HandView, confirm: bool) -> None:
         self._t, self._table, self._confirm = t, table, confirm
         self._view, self._level, self._over = table.view, table.view.level, table.view.over
         self._can_move = table.can_move
 
-    def offers(self, piles: list[Pile], *, stuck: bool) -> Offers:
+    def offers(self, piles: list[PileState], *, stuck: bool) -> Offers:
         likely = [] if stuck else [self.choice(move) for move in self._likely()]
         selections = [choice.cards for choice in likely] + [pile.cards for pile in piles if self._may_answer(pile)]
         distinct = dict.fromkeys(tuple(sorted(cards)) for cards in selections)
@@ -78,20 +78,20 @@ class Chooser:
             return Reading(self._view.decision, cards, t("You do not hold those cards."), [], False)
         return self._reading(cards)
 
-    def choice(self, move: Move) -> Choice:
+    def choice(self, move: Move) -> MoveChoice:
         t, level, wire = self._t, self._level, to_wire(move, self._view.decision)
         if isinstance(move, Pass):
-            return Choice(wire, t("Pass"), (), False, "")
+            return MoveChoice(wire, t("Pass"), (), False, "")
         breaks = breaks_lock(move, self._view, self._table.arrangement.locked)
         question = t("This breaks a locked group. Go on?") if breaks else ""
         if not isinstance(move, Play):
-            return Choice(wire, plain(card_text(t, move.card, level)), (move.card,), False, question)
+            return MoveChoice(wire, plain(card_text(t, move.card, level)), (move.card,), False, question)
         label = _label(t, move, level)
         if self._confirm and not question and len(move.cards) < len(self._view.hand):
             question = t("Play {play}?", play=label)
-        return Choice(wire, label, _laid_out(move, level), move.is_bomb, question)
+        return MoveChoice(wire, label, _laid_out(move, level), move.is_bomb, question)
 
-    def _may_answer(self, pile: Pile) -> bool:
+    def _may_answer(self, pile: PileState) -> bool:
         return self._over is None or pile.bomb or len(pile.cards) == len(self._over.cards)
 
     def _likely(self) -> list[Move]:
@@ -143,7 +143,7 @@ def _label(t: Translator, play: Play, level: Level) -> str:
 
 @lru_cache(maxsize=8192)
 def _named(t: Translator, play: Play, level: Level) -> str:
-    """A label that only spells out the cards gains the combination's name."""
+    """Return a play's label, with the combination's name if the label only spells out the cards."""
     label = _label(t, play, level)
     return f"{play_name(t, play)} {label}" if play.kind in _SPELLED else label
 

@@ -10,8 +10,8 @@ from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import WireMove, from_wire
-from guandan_bot.web.replies import Hint
-from guandan_bot.web.requests import Arrange, AskHint, FindFlushes, MakeMove, Select
+from guandan_bot.web.replies import HintReply
+from guandan_bot.web.requests import Arrange, FindFlushes, HintRequest, MakeMove, Select
 from guandan_bot.web.services import WebServices
 from guandan_bot.web.table import hand
 from guandan_bot.web.viewer import Viewer
@@ -53,13 +53,13 @@ def read_selection(services: WebServices, viewer: Viewer, request: Select) -> No
         viewer.queue.send(_chooser(viewer, own).reading(request.cards))
 
 
-async def give_hint(services: WebServices, viewer: Viewer, request: AskHint) -> None:
+async def give_hint(services: WebServices, viewer: Viewer, request: HintRequest) -> None:
     in_play, (decision, taken) = hand_named(services, viewer, request.table), viewer.hints
     hint = await in_play.hint(services.coach.hints, request.decision, taken if decision == request.decision else 0)
     await services.ask(viewer.user, in_play.arrange)
     own, viewer.hints = in_play.require_due(request.decision), (request.decision, hint.choice)
     choice = replace(_chooser(viewer, own).choice(hint.advice.move), confirm="")
-    viewer.queue.send(Hint(request.decision, choice, plain("\n".join(hint_lines(viewer.t, own, hint)))))
+    viewer.queue.send(HintReply(request.decision, choice, plain("\n".join(hint_lines(viewer.t, own, hint)))))
 
 
 def find_flushes(services: WebServices, viewer: Viewer, request: FindFlushes) -> None:
@@ -85,8 +85,8 @@ async def arrange(services: WebServices, viewer: Viewer, request: Arrange) -> st
     return t("This hand has no other good split.") if has_one_split else ""
 
 
-def _chooser(viewer: Viewer, own: HandView) -> hand.Chooser:
-    return hand.Chooser(viewer.t, own, viewer.user.preferences.confirm)
+def _chooser(viewer: Viewer, own: HandView) -> hand.MoveChooser:
+    return hand.MoveChooser(viewer.t, own, viewer.user.preferences.confirm)
 
 
 def _stands(match: Match, seat: Seat, wire: WireMove) -> bool:

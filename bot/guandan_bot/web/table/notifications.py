@@ -6,7 +6,7 @@ from guandan_bot.tables.company import talk
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import NoticeNews, Post
-from guandan_bot.web.replies import Call, Note, Talk
+from guandan_bot.web.replies import CallReply, Note, TalkReply
 from guandan_bot.web.send_queue import encode_verbatim
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
@@ -17,18 +17,18 @@ from guandan_bot.wording.talk import phrase_text
 def pass_on_talk(remark: Remark, viewers: Iterable[Viewer]) -> None:
     for viewer in viewers:
         if talk.hears(viewer.user, remark):
-            viewer.queue.send(encode_verbatim(Talk(remark.seat, phrase_text(viewer.t, remark.phrase))))
+            viewer.queue.send(encode_verbatim(TalkReply(remark.seat, phrase_text(viewer.t, remark.phrase))))
 
 
 def pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
-    """`viewers` are the pages of the person that it was posted to."""
+    """Show a notice on the pages of the person that it was posted to."""
     if isinstance(post.news, NoticeNews):
         for viewer in viewers:
             viewer.queue.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
 
 
 def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> None:
-    """The chat's alert lies behind the page, where someone deep in a replay would miss it."""
+    """Tell a page that shows something else that its reader is wanted, as the chat's alert lies behind it."""
     text, t = "", viewer.t
     if not viewer.at_home and own and own.chair_of(viewer.user.id).prompt:
         text = t("👉 Your turn")
@@ -36,11 +36,11 @@ def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> No
         text = t("Your table is waiting for you.")
     if text != viewer.call:
         viewer.call = text
-        viewer.queue.send(Call(text))
+        viewer.queue.send(CallReply(text))
 
 
 def tell_of_time_out(before: Table, after: Table, viewers: Iterable[Viewer]) -> None:
-    """Or a card would leave the hand with no word of why."""
+    """Tell a player whose time ran out why a card has left their hand."""
     for was, now in zip(before.chairs, after.chairs, strict=True):
         if now.timeouts > was.timeouts and now.player and now.player == was.player:
             for viewer in viewers:

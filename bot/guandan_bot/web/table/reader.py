@@ -5,7 +5,7 @@ from guandan_bot.tables.conduct import ending, pause
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.seating import places, stakes
-from guandan_bot.web.state import Action, Dialog, Turn
+from guandan_bot.web.state import Action, Dialog, TurnState
 from guandan_bot.wording import story, vote
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names, player_name
@@ -15,21 +15,21 @@ from guandan_engine.state import Deal
 
 
 def ready_dialog(t: Translator, table: Table) -> Dialog:
-    """For someone whose seat is being kept."""
+    """Return the dialog for someone whose seat is being kept."""
     ready = Action("sit", t("Ready"), table.id, "primary")
     return Dialog("ready", [t("Your table is waiting for you.")], [ready], None if table.paused else table.ready_by)
 
 
 class ReaderOf:
-    """`seat` is None for a spectator."""
+    """Works out one reader's status, dialogs and actions. `seat` is None for a spectator."""
 
     def __init__(self, t: Translator, table: Table, names: Names, user_id: int, seat: Seat | None) -> None:
         self._t, self._table, self._names, self._user_id, self._seat = t, table, names, user_id, seat
 
-    def status(self, turn: Turn | None) -> str:
+    def status(self, turn: TurnState | None) -> str:
         return plain(self._status(turn))
 
-    def _status(self, turn: Turn | None) -> str:
+    def _status(self, turn: TurnState | None) -> str:
         t, table = self._t, self._table
         if table.closed:
             return t("This table has closed.")
@@ -49,7 +49,7 @@ class ReaderOf:
             return t("⏳ Waiting for a card back from {names}", names=names)
         return t("⏳ {name} to play", name=names)
 
-    def _prompt(self, deal: Deal, turn: Turn) -> str:
+    def _prompt(self, deal: Deal, turn: TurnState) -> str:
         t, seat = self._t, self._seat
         assert seat is not None
         if deal.phase is Phase.TRIBUTE:
@@ -162,6 +162,6 @@ class ReaderOf:
 
 
 def _dialog(dialog: Dialog) -> Dialog:
-    """With its lines as plain text."""
+    """Return the dialog with its lines as plain text."""
     lines = [line for text in dialog.lines for line in plain(text).splitlines()]
     return Dialog(dialog.kind, lines, dialog.actions, dialog.ends)

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from guandan_bot.locales import Translator
 from guandan_bot.records import views
 from guandan_bot.tables.model import FORMER_PLAYER, Player
-from guandan_bot.web.replies import Frame, Replay
+from guandan_bot.web.replies import Frame, ReplayReply
 from guandan_bot.web.state import About, Action, Sitter
 from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.wording import story
@@ -21,11 +21,11 @@ from guandan_engine.view import public_view
 
 
 def find(db: Connection, user_id: int, table_id: int, number: int) -> tuple[history.PastDeal, int | None]:
-    """Return the deal and the reader's account. Raises Refusal."""
+    """Return a finished deal and the reader's account, or raise Declined."""
     return views.replay(db, user_id, table_id, number), accounts.find(db, user_id)
 
 
-def replay_of(t: Translator, past: history.PastDeal, account: int | None) -> Replay:
+def replay_of(t: Translator, past: history.PastDeal, account: int | None) -> ReplayReply:
     players = [_player(person) if person else None for person in past.seats]
     names = Names(t, players, first_seats=first_seats(past.rules, past.number))
     sitters = [Sitter(plain(names(seat)), "person" if players[seat] else "computer") for seat in SEATS]
@@ -40,7 +40,7 @@ def replay_of(t: Translator, past: history.PastDeal, account: int | None) -> Rep
     if seat is not None:
         actions.append(Action("review", t("Review"), to=f"v{past.table_id}_{past.number}"))
     about = About(past.table_id, t("Replay"), sitters, [], False)
-    return Replay(about, seat, list(_frames(t, past, names)), [*actions, Action("open", t("Done"), to="")])
+    return ReplayReply(about, seat, list(_frames(t, past, names)), [*actions, Action("open", t("Done"), to="")])
 
 
 def _player(person: accounts.AccountHolder) -> Player:
@@ -61,7 +61,7 @@ def _frames(t: Translator, past: history.PastDeal, names: Names) -> Iterator[Fra
 
 
 def _ends_a_frame(event: Event, following: Event | None) -> bool:
-    """A trick's last pass has a frame of its own, before the trick is cleared away."""
+    """Return whether a frame is drawn after this event. A trick's last pass has one before the trick is cleared."""
     if isinstance(event, Played | Passed):
         return not isinstance(following, Asked)
     return isinstance(event, Asked | DealEnded)

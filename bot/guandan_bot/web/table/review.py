@@ -17,7 +17,7 @@ from guandan_engine.computer.review import Moment
 
 
 async def show(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: int) -> None:
-    """Raises Refusal. The page is told to wait, and gets the review later unless it has turned to something else."""
+    """Tell the page to wait, and send the review later unless it has turned away. Raises Refusal."""
     coach = registry.services.coach
     deal = await coach.reviews.find(viewer.user.id, (table_id, number))
 
@@ -32,20 +32,20 @@ async def show(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: 
 
     registry.look_away(viewer)
     viewer.review, t = deal.id, viewer.t
-    viewer.queue.send(replies.Review(t("Review"), [t("Playing your choices out…")], [], "", [_done(t)]))
+    viewer.queue.send(replies.ReviewReply(t("Review"), [t("Playing your choices out…")], [], "", [_done(t)]))
     coach.reviews.order(viewer, deal, deliver)
 
 
-def _page(t: Translator, review: Review) -> replies.Review:
+def _page(t: Translator, review: Review) -> replies.ReviewReply:
     moments = [_moment(t, review, moment, number) for number, moment in enumerate(review.moments, 1)]
     replay = Action("replay", t("Replay"), to=f"r{review.table_id}_{review.number}")
     lines = list(map(plain, reviews.summary_lines(t, review)))
-    return replies.Review(reviews.title(t, review), lines, moments, reviews.caveat(t), [replay, _done(t)])
+    return replies.ReviewReply(reviews.title(t, review), lines, moments, reviews.caveat(t), [replay, _done(t)])
 
 
-def _moment(t: Translator, review: Review, moment: Moment, number: int) -> replies.Moment:
+def _moment(t: Translator, review: Review, moment: Moment, number: int) -> replies.ReviewMoment:
     view = moment.view
-    return replies.Moment(
+    return replies.ReviewMoment(
         reviews.heading(t, moment, number),
         list(map(plain, reviews.situation_lines(t, view))),
         view.level,

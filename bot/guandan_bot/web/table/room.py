@@ -20,7 +20,7 @@ from guandan_engine.view import PublicView, public_view
 
 @dataclass(slots=True)
 class Shared:
-    """In one language."""
+    """What every page of a table shares, in one language."""
 
     names: Names
     # Parts of State, as JSON.
@@ -46,7 +46,7 @@ class Room:
         self._shared: dict[Translator, Shared] = {}
 
     def step(self, after: Table) -> bool:
-        """False if nothing that everyone sees has changed, as when a clock starts on time or a hand is arranged."""
+        """Take in the table's next state. Return whether anything that everyone sees has changed."""
         before, timers = self.table, board.timers_of(after)
         self.table, self._earlier = after, before.match
         outline = _outline(after)
@@ -96,6 +96,6 @@ class Room:
 
 
 def _outline(table: Table) -> object:
-    """All that names, dialogs and actions are made from."""
+    """Return all that names, dialogs and actions are made from."""
     chairs = [(chair.player, chair.away, chair.starter, chair.terms) for chair in table.chairs]
     return chairs, table.deal_number, table.in_play, replace(table, chairs=[], match=None, prompts=0)

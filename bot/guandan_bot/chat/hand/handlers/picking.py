@@ -29,7 +29,7 @@ def _context(tap: CallbackRequest, button: taps.HandTap) -> HandContext:
 
 
 async def _select(tap: CallbackRequest, context: HandContext, selection: Selection) -> None:
-    """The answer echoes the selection, as the keyboard may lag behind quick fingers."""
+    """Show a selection, and echo it in the tap's answer, as the keyboard may lag behind quick fingers."""
     tap.tell(selection_text(tap.t, context.table, selection))
     await context.show(selection)
 

@@ -11,7 +11,7 @@ from guandan_bot.chat.hand.handlers.moves import make_typed
 from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson.handlers.context import LessonContext, lesson_in_use, real_turn
 from guandan_bot.chat.lesson.handlers.lesson import turn_to_table
-from guandan_bot.chat.lesson.panels import Attention, Progress
+from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.parsing.talk import read_phrase
 from guandan_bot.chat.practice.handlers.context import PracticeContext, practice_in_use
 from guandan_bot.chat.presenter import HAND, alert_of
@@ -37,7 +37,7 @@ STILL_ANSWERING = 120
 
 
 async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
-    """Moves are never limited, but explanations are."""
+    """Take text as a move or table talk. Moves are never limited, but explanations are."""
     table, t = message.services.tables.of_user(message.user.id), message.t
     progress = lesson_in_use(message)
     if not (table or progress or practice_in_use(message)):
@@ -68,7 +68,7 @@ async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None
 
 
 def hand_in_front(message: MessageRequest) -> HandContext:
-    """Practice's, the lesson's or the table's, whichever the person turned to last."""
+    """Return the hand that the person turned to last: practice's, the lesson's or the table's."""
     if practising := practice_in_use(message):
         return practising
     table = message.services.tables.of_user(message.user.id)
@@ -79,18 +79,18 @@ def hand_in_front(message: MessageRequest) -> HandContext:
 
 
 def _lesson_is_last(message: MessageRequest, progress: Progress) -> bool:
-    """Whether they have neither used their real hand nor been sent a turn since the step was shown."""
-    return progress.attention is Attention.LESSON and real_turn(message) in ("", progress.real_turn)
+    """Return whether they have neither used their real hand nor been sent a turn since the step was shown."""
+    return progress.attention is Focus.LESSON and real_turn(message) in ("", progress.real_turn)
 
 
 async def _read_for_either(
     message: MessageRequest, at_table: TableContext, progress: Progress, may_answer: Callable[[], bool]
 ) -> None:
-    """For a learner who is also in a match. Text that may be for the lesson is never played at the table."""
+    """Read a move from a learner who is also in a match. What may be for the lesson is never played at the table."""
     solves = _solves(message, progress)
     real_moves = _legal_moves(message, at_table)
     lesson_is_last = _lesson_is_last(message, progress)
-    if progress.attention is Attention.TABLE and not solves:
+    if progress.attention is Focus.TABLE and not solves:
         await _read(message, at_table)
     elif real_moves and not (solves and lesson_is_last):
         await _ask_which(message, at_table, progress, real_moves, may_answer)
@@ -112,7 +112,7 @@ async def _ask_which(
     moves: tuple[Move, ...],
     may_answer: Callable[[], bool],
 ) -> None:
-    await message.services.learners.keep(message.user.id, replace(progress, attention=Attention.ASKED), message.write)
+    await message.services.learners.keep(message.user.id, replace(progress, attention=Focus.ASKED), message.write)
     if may_answer():
         message.reply(lesson.which_screen(message.t, progress.step))
         await make_typed(at_table, moves, sure=False)
@@ -144,18 +144,18 @@ async def _read(message: MessageRequest, context: HandContext) -> None:
 
 
 def _may_be_a_late_answer(message: MessageRequest) -> bool:
-    """Whether the text may be meant for a lesson that has just ended, or that the match has just cut short."""
+    """Return whether the text may be meant for a lesson that has just ended, or that the match has cut short."""
     progress = message.services.learners.get(message.user.id)
     if progress is None:
         return False
-    if progress.attention is Attention.GRADUATED:
+    if progress.attention is Focus.GRADUATED:
         return real_turn(message) == progress.real_turn
     just_shown = message.services.now() - progress.shown_at < STILL_ANSWERING
-    return progress.attention is Attention.LESSON and just_shown and _solves(message, progress)
+    return progress.attention is Focus.LESSON and just_shown and _solves(message, progress)
 
 
 def _may_be_for_practice(message: MessageRequest) -> bool:
-    """Whether the text may be meant for a go that other people's match has just cut short."""
+    """Return whether the text may be meant for an attempt that other people's match has just cut short."""
     services, user_id = message.services, message.user.id
     table = services.tables.of_user(user_id)
     if not (table and table.origin.has_company and services.practice_panels.was_just_used(user_id)):
@@ -182,7 +182,7 @@ async def _accept_offer(message: MessageRequest, context: HandContext) -> None:
 
 
 def _require_prompt(message: MessageRequest, context: TableContext) -> None:
-    """Text names no decision, so a second "pass" must not answer the next turn."""
+    """Decline text sent before this turn began: it names no decision, so a second "pass" could answer the next."""
     table = message.services.tables.require(context.table.table_id)
     clock = table.chair_of(message.user.id).prompt
     panels, t = message.services.panels, message.t
@@ -203,7 +203,7 @@ class GroupPlays:
         self._pointed = ExpiringSet(POINT_EVERY)
 
     async def point_to_private(self, request: Request) -> None:
-        """From someone who only watches, cards are a remark."""
+        """Tell a player who types cards in their table's group to play in private."""
         services = request.services
         table = services.tables.of_user(request.user.id)
         if table and table.group_id == request.chat_id and self._pointed.add_if_new(request.user.id):

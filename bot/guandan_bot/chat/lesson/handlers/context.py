@@ -3,7 +3,7 @@
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
 from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.lesson import screens as lesson
-from guandan_bot.chat.lesson.panels import Attention, Progress
+from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.presenter import alert_of
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, Request
 from guandan_bot.chat.screen import Screen
@@ -67,7 +67,7 @@ class LessonContext(HandContext):
         if not (table and turn):
             await services.learners.close(self.user_id, request.write)
             return
-        graduated = Progress(self.step, attention=Attention.GRADUATED, real_turn=turn)
+        graduated = Progress(self.step, attention=Focus.GRADUATED, real_turn=turn)
         await services.learners.keep(self.user_id, graduated, request.write)
         # A second "yes" must not accept an older offer on the real hand.
         services.selections.keep(self.user_id, TableContext(request, table.id).selection.ask(()))
@@ -80,9 +80,9 @@ class LessonContext(HandContext):
 
 
 def lesson_in_use(request: Request) -> Progress | None:
-    """The lesson that text may be for. One left before they sat down, or before the match began, takes only taps."""
+    """Return the lesson that text may be for. One left before they sat down or the match began takes only taps."""
     progress = request.services.learners.get(request.user.id)
-    if progress is None or progress.attention is Attention.GRADUATED:
+    if progress is None or progress.attention is Focus.GRADUATED:
         return None
     table = request.services.tables.of_user(request.user.id)
     if table and (progress.table, progress.in_match) != (table.id, table.match is not None):
@@ -91,7 +91,7 @@ def lesson_in_use(request: Request) -> Progress | None:
 
 
 def real_turn(request: Request) -> str:
-    """Names the turn that waits for the person at their table. Empty if none does."""
+    """Return a name for the turn that waits for the person at their table, or nothing if none does."""
     table = request.services.tables.of_user(request.user.id)
     clock = table.chair_of(request.user.id).prompt if table else None
     return alert_of(table, clock) if table and clock else ""

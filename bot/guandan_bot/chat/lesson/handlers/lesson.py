@@ -8,7 +8,7 @@ from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.hand.taps import HandTap, MoveTap
 from guandan_bot.chat.lesson import taps
 from guandan_bot.chat.lesson.handlers.context import LessonContext
-from guandan_bot.chat.lesson.panels import Attention
+from guandan_bot.chat.lesson.panels import Focus
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
@@ -57,7 +57,7 @@ def is_for_a_table(button: Tap) -> bool:
 
 
 async def note_leaving(request: Request) -> None:
-    """Someone who has left the table beside the lesson sits down afresh if they return to it."""
+    """Note that a learner has left their table, so that returning to it counts as sitting down anew."""
     services, user_id = request.services, request.user.id
     progress, table = services.learners.get(user_id), services.tables.of_user(user_id)
     if progress and progress.table and not (table and table.id == progress.table):
@@ -65,14 +65,14 @@ async def note_leaving(request: Request) -> None:
 
 
 async def turn_to_table(request: Request) -> None:
-    """The person has just used their real hand. If they had been asked to choose, that ends the lesson."""
+    """Note that the person has used their real hand. If they had been asked to choose, that ends the lesson."""
     services, user_id = request.services, request.user.id
     progress = services.learners.get(user_id)
     if progress is None:
         return
     # What they asked for is done, so a failure here must not be reported as its failure.
     with suppress(StorageError):
-        if progress.attention in (Attention.ASKED, Attention.GRADUATED):
+        if progress.attention in (Focus.ASKED, Focus.GRADUATED):
             await services.learners.close(user_id, services.db.write)
         else:
-            await services.learners.keep(user_id, replace(progress, attention=Attention.TABLE), services.db.write)
+            await services.learners.keep(user_id, replace(progress, attention=Focus.TABLE), services.db.write)

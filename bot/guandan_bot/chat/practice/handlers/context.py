@@ -22,7 +22,7 @@ class PracticeContext(HandContext):
 
 
 def practice_in_use(request: Request) -> PracticeContext | None:
-    """The unfinished go whose panel is in the chat."""
+    """Return the unfinished attempt whose panel is in the chat."""
     services, user_id = request.services, request.user.id
     shown = services.practice.in_memory(user_id) if services.practice_panels.is_open(user_id) else None
     return PracticeContext(request, shown) if shown and not shown.is_over else None

@@ -23,7 +23,7 @@ async def post_daily(message: MessageRequest) -> None:
 
 @router.button(taps.SolveInPrivate)
 async def solve_in_private(tap: CallbackRequest, button: taps.SolveInPrivate) -> None:
-    """An earlier day's post leads to today's puzzle too."""
+    """Open today's puzzle in the private chat, even from an earlier day's post."""
     await _note_tap(tap, button)
     tap.open("puzzle_daily")
 

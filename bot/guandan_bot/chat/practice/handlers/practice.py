@@ -1,4 +1,4 @@
-"""/puzzle, Try again, and the buttons around a go."""
+"""/puzzle, Try again, and the buttons around an attempt."""
 
 import re
 from collections.abc import Awaitable, Callable

@@ -20,7 +20,7 @@ _AGAIN = re.compile(r"(?:(?:再[试来打]|重[试来打做])(?:一次)?|retry|(
 
 
 async def answered(message: MessageRequest, name: str) -> bool:
-    """False if it is for another handler. `name` is a command's or a command word's, and empty for other text."""
+    """Answer a message that is for practice, and return whether it was. `name` is its command, if it has one."""
     services, user_id = message.services, message.user.id
     is_open = not message.in_group and services.practice_panels.is_open(user_id)
     if (shown := services.practice.in_memory(user_id) if is_open else None) is None:

@@ -18,7 +18,7 @@ from guandan_engine.state import Match
 
 
 def position_text(t: Translator, puzzle: Puzzle, match: Match) -> str:
-    """The goal and the solver's own hand come last, where a small screen still shows them above the buttons."""
+    """Return the four hands and the goal. The solver's come last, where a small screen still shows them."""
     hands = "\n".join(f"<blockquote>{_hand(t, match, seat)}</blockquote>" for seat in (*SEATS[1:], SEATS[0]))
     return f"{hands}\n{level_text(t, puzzle.level)}\n🎯 <b>{puzzles.goal_text(t, puzzle)}</b>"
 
@@ -40,7 +40,7 @@ def _hand(t: Translator, match: Match, seat: Seat) -> str:
 
 
 def _on_a_line(first: str, second: str) -> str:
-    """Or on two, as a phone would break the line inside the second."""
+    """Join two texts on one line, or on two if a phone would break the line inside the second."""
     return first + (" " if width(plain(first + second)) < LINE_WIDTH else "\n") + second
 
 

@@ -17,7 +17,7 @@ function choices() {
   return reading()?.choices ?? [];
 }
 
-function playChoice(/** @type {P.Choice} */ choice) {
+function playChoice(/** @type {P.MoveChoice} */ choice) {
   const hinted = state.picked?.choice === choice && state.picked.hint !== null;
   if (choice.confirm && !hinted) confirm(choice.confirm, playLabel(), () => makeMove(choice.move), { ofTurn: true });
   else makeMove(choice.move);
@@ -27,7 +27,7 @@ function play() {
   const all = choices();
   if (all.length < 2) return all[0] && playChoice(all[0]);
   const level = table()?.board?.level ?? 0;
-  const option = (/** @type {P.Choice} */ choice) =>
+  const option = (/** @type {P.MoveChoice} */ choice) =>
     sheetButton(
       "option",
       () => playChoice(choice),
@@ -68,7 +68,7 @@ function hint() {
   changed();
 }
 
-export function pick(/** @type {P.Choice} */ choice, /** @type {string | null} */ hint = null) {
+export function pick(/** @type {P.MoveChoice} */ choice, /** @type {string | null} */ hint = null) {
   cue("select");
   choose(idsOf(choice.cards), { choice, hint });
 }
@@ -165,9 +165,9 @@ function captions(/** @type {P.State} */ view) {
   return { beside: (known && name) || counted, above: state.picked?.hint || status };
 }
 
-function drawLikely(/** @type {P.Choice[]} */ likely) {
+function drawLikely(/** @type {P.MoveChoice[]} */ likely) {
   const element = named(byId("likely"), t("Likely plays"));
-  const isPicked = (/** @type {P.Choice} */ choice) =>
+  const isPicked = (/** @type {P.MoveChoice} */ choice) =>
     JSON.stringify(state.picked?.choice.move) === JSON.stringify(choice.move);
   fill(element, likely, () =>
     likely.map((choice) => {
@@ -180,7 +180,7 @@ function drawLikely(/** @type {P.Choice[]} */ likely) {
   }
 }
 
-function drawTools(/** @type {P.Hand | null} */ hand) {
+function drawTools(/** @type {P.HandState | null} */ hand) {
   const ready = state.online && state.held.length > 0;
   const { flushes, chosen } = state;
   const showing = flushes?.found[flushes.at] && keyOf(flushes.found[flushes.at]) === keyOf(chosenCards());

@@ -33,7 +33,7 @@ function fits(/** @type {string} */ name, /** @type {number} */ width) {
   return Math.max(...name.split(" ").map((word) => word.length)) * 0.29 <= width - 0.1;
 }
 
-function drawTab(/** @type {HTMLElement} */ tab, /** @type {P.Pile} */ pile, /** @type {number} */ width) {
+function drawTab(/** @type {HTMLElement} */ tab, /** @type {P.PileState} */ pile, /** @type {number} */ width) {
   const locked = pile.own && pile.name;
   const name = pile.name || t("{n} cards", { n: pile.cards.length });
   const short = pile.name && fits(name, width - (locked ? 0.65 : 0)) ? name : "";
@@ -44,7 +44,7 @@ function drawTab(/** @type {HTMLElement} */ tab, /** @type {P.Pile} */ pile, /**
   named(tab, locked ? t("Whole pile: {name}, locked", { name }) : t("Whole pile: {name}", { name }));
 }
 
-function layOutHand(/** @type {P.Hand | null} */ hand, /** @type {number} */ level) {
+function layOutHand(/** @type {P.HandState | null} */ hand, /** @type {number} */ level) {
   const unit = rem();
   const piles = hand?.piles ?? [];
   const counts = piles.map(({ cards }) => cards.length);

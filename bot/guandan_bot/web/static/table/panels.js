@@ -38,7 +38,7 @@ function notice(/** @type {P.Dialog} */ waiting) {
   return element;
 }
 
-function climb(/** @type {P.Board} */ board, /** @type {P.Result} */ result) {
+function climb(/** @type {P.BoardState} */ board, /** @type {P.ResultState} */ result) {
   const steps = teams().map(({ name, team }) => {
     const [from, to] = [rankName(result.before[team]), rankName(board.levels[team])];
     const moved = from !== to && make("span", "from", from, picture("later"));
@@ -48,7 +48,7 @@ function climb(/** @type {P.Board} */ board, /** @type {P.Result} */ result) {
 }
 
 /** The reader's own comes first, with their partner's under it. */
-function earnings(/** @type {P.Result} */ result, /** @type {P.Seat | null} */ mine) {
+function earnings(/** @type {P.ResultState} */ result, /** @type {P.Seat | null} */ mine) {
   const sitters = table()?.about.sitters ?? [];
   const seats = [0, 1, 2, 3].map((step) => ((mine ?? 0) + step) % 4).filter((seat) => result.earnings[seat]);
   const entry = (/** @type {P.Seat} */ seat) =>
@@ -56,7 +56,11 @@ function earnings(/** @type {P.Result} */ result, /** @type {P.Seat | null} */ m
   return seats.length > 0 && make("div", "earnings", ...seats.map(entry));
 }
 
-function outcome(/** @type {P.Board} */ board, /** @type {P.Result} */ result, /** @type {P.Seat | null} */ seat) {
+function outcome(
+  /** @type {P.BoardState} */ board,
+  /** @type {P.ResultState} */ result,
+  /** @type {P.Seat | null} */ seat,
+) {
   const decided = seat !== null && result.winners.length > 0;
   const lost = decided && !result.winners.includes(seat);
   const seal = decided && make("span", "seal", lost ? t("Lost") : t("Won"));

@@ -7,7 +7,7 @@ import { actionButtons, withBack } from "../sheet.js";
 
 const paragraphs = (/** @type {string[]} */ lines) => lines.map((line) => make("p", "", ...withSigns(line)));
 
-function moment(/** @type {P.Moment} */ { title, situation, level, piles, verdict, actions }) {
+function moment(/** @type {P.ReviewMoment} */ { title, situation, level, piles, verdict, actions }) {
   return make(
     "section",
     "moment",
@@ -19,7 +19,7 @@ function moment(/** @type {P.Moment} */ { title, situation, level, piles, verdic
   );
 }
 
-export function review(/** @type {P.Review} */ { lines, moments, note, actions }) {
+export function review(/** @type {P.ReviewReply} */ { lines, moments, note, actions }) {
   const summary = make("div", "lines summary", ...paragraphs(lines));
   summary.setAttribute("role", "status");
   return [

@@ -80,7 +80,11 @@ function leftOver(/** @type {P.Card[]} */ cards, /** @type {number} */ level) {
   return make("span", classesOf({ "left-over": true, long: rows.length > 1 }), ...rows.map((row) => fan(row, level)));
 }
 
-function drawLaid(/** @type {P.Seat} */ seat, /** @type {P.Board | null} */ board, /** @type {boolean} */ opening) {
+function drawLaid(
+  /** @type {P.Seat} */ seat,
+  /** @type {P.BoardState | null} */ board,
+  /** @type {boolean} */ opening,
+) {
   const element = laidElement(seat);
   const level = board?.level ?? 0;
   const place = board?.places[seat];
