@@ -3,10 +3,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from guandan_engine.arrange import arrange
 from guandan_engine.cards import partner_of
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady
-from guandan_engine.computer.reasons import Reason, reason_for
+from guandan_engine.computer.reasons import Reason, plain_reasons
 from guandan_engine.deal import legal_moves
 from guandan_engine.moves import Pass, PayTribute, ReturnCard
 from guandan_engine.notation import read_cards
@@ -20,6 +21,10 @@ MANY = "♠3 ♦3 ♣4 ♦6 ♣6 ♠7 ♣9 ♦9 ♣J ♥J ♦Q ♣K ♥A"
 # Seat 1 or 2 announces its last card, and seat 0 takes the trick.
 RIVAL_SHORT = ("♠3", "♠4", "pass", "pass", "♠A", "pass", "pass", "pass")
 PARTNER_SHORT = ("♠3", "pass", "♠4", "pass", "♠A", "pass", "pass", "pass")
+
+
+def reason_for(view, move):
+    return next(plain_reasons(view, move, arrange(view.hand, view.level)), Reason.JUDGEMENT)
 
 
 @pytest.mark.parametrize(

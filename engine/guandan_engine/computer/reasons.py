@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from guandan_engine._suits import ranks_and_wilds
-from guandan_engine.arrange import Arrangement, arrange
+from guandan_engine.arrange import Arrangement
 from guandan_engine.cards import Card, Seat, partner_of, seat_after, without
 from guandan_engine.combos import Kind, Play, readings, strength
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
@@ -66,11 +66,6 @@ class Reason(Enum):
     LIKELY_TO_HOLD = auto()  # an estimate: probably neither opponent can beat it without a bomb
     PLAYS_OUT_BETTER = auto()  # an estimate: it did clearly better than the next choice when both were played out
     CONTESTS_LEAD = auto()  # it beats the play of an opponent who has announced, and has more than six cards
-
-
-def reason_for(view: SeatView, move: Move, arrangement: Arrangement = ()) -> Reason:
-    """The most telling thing that is true of a legal move. An `arrangement` takes the place of the best split."""
-    return next(plain_reasons(view, move, arrangement or arrange(view.hand, view.level)), Reason.JUDGEMENT)
 
 
 def plain_reasons(view: SeatView, move: Move, groups: Arrangement) -> Iterator[Reason]:

@@ -17,7 +17,6 @@ DECK = (1 << 52) - 1 | 1 << 4 * SMALL_JOKER | 1 << 4 * BIG_JOKER
 PASS, SINGLE, PAIR, TRIPLE, FULL_HOUSE, STRAIGHT, TUBE, PLATE = range(8)
 BOMB4, BOMB5, FLUSH, BIG_BOMB, FOUR_JOKERS, GIVE = range(8, 14)
 KINDS = 14
-USUAL_SIZE = np.array([0, 1, 2, 3, 5, 5, 6, 6, 4, 5, 5, 6, 4, 1])
 
 
 def _run(kind: int, start: int, length: int, width: int, suit: int) -> tuple[int, ...]:
