@@ -22,6 +22,7 @@ from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_data import groups
 from tests.harness import simulated
 
+LISTED = {*taps.FOR_ACTION, organiser.SetResult} - {entries.AcceptLink}
 # These would end most tournaments early, or empty them.
 RARE = (organiser.FinishEarly, organiser.RemoveEntrant, organiser.WithdrawEntry, entries.Withdraw, entries.SplitUp)
 
@@ -112,7 +113,7 @@ async def test_an_action_is_offered_exactly_when_it_is_accepted(club):
                         await actions.perform(registry, tournament.id, actor, action)
                     refused[type(action)] += 1
             assert registry.get(tournament.id) is tournament, seed
-    assert set(accepted) == set(refused) == set(actions.LISTED)
+    assert set(accepted) == set(refused) == LISTED
 
 
 @pytest.mark.slow
@@ -122,7 +123,7 @@ async def test_the_console_draws_the_available_actions_and_no_other(club):
     for seed in range(20, 27):
         rng = Random(seed)
         async for tournament, actors, _ in random_tournament(club, rng):
-            if rng.random() < 0.12:
+            if rng.random() < 0.12 or (tournament.reserves and organiser.Substitute not in drawn):
                 view = await board.view_of(tournament, club.services.tables)
                 menu = ActionMenu(words("en"), view, actors[0], organiser.OrganiserAction)
                 offered, found = set(menu.offered(organiser.OrganiserAction)), drawn_actions(menu)
@@ -130,7 +131,7 @@ async def test_the_console_draws_the_available_actions_and_no_other(club):
                 # A choice that would leave the plan as it is needs no button.
                 assert all(a.value == getattr(tournament.plan, a.name) for a in offered - found), seed
                 drawn.update(map(type, found))
-    assert drawn == {kind for kind in actions.LISTED if issubclass(kind, organiser.OrganiserAction)}
+    assert drawn == {kind for kind in LISTED if issubclass(kind, organiser.OrganiserAction)}
 
 
 SENT = {

@@ -1,8 +1,5 @@
 """What a player can do: enter, find a partner and withdraw. After the start, whoever enters is a reserve."""
 
-from collections.abc import Iterable
-from typing import Self
-
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
@@ -61,10 +58,6 @@ class AskPartner(PlayerAction, frozen=True):
 
     user: int
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return (cls(player.id) for player in tournament.singles)
-
     def check(self, tournament: Tournament, actor: Actor) -> None:
         own, other = _two_singles(tournament, actor.id, self.user)
         if other.asked != actor.id and own.asked != self.user:
@@ -86,10 +79,6 @@ class AnswerPartner(PlayerAction, frozen=True):
 
     user: int
     accept: bool
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return (cls(s.players[0].id, accept) for s in tournament.signups if s.asked for accept in (True, False))
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _, asker = _two_singles(tournament, actor.id, self.user)
@@ -149,10 +138,6 @@ class Withdraw(PlayerAction, frozen=True):
 
     # Needed to give up a place after the start.
     confirmed: bool = False
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return cls(False), cls(True)
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         require(tournament.is_entrant(actor.id) or tournament.is_reserve(actor.id), Cause.NOT_ENTERED)

@@ -134,6 +134,10 @@ class Tournament(Struct, omit_defaults=True):
         return self.rounds[-1].pairings if self.rounds else ()
 
     @property
+    def table_numbers(self) -> range:
+        return range(1, len(self.pairings) + 1)
+
+    @property
     def rounds_played(self) -> int:
         return self.round_number - (self.stage is Stage.ROUND)
 

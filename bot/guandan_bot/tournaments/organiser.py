@@ -1,7 +1,6 @@
 """What the organiser, or an admin of the group, can do. Once play has begun, each action is announced."""
 
-from collections.abc import Callable, Iterable
-from itertools import product
+from collections.abc import Callable
 from typing import Self
 
 from guandan_bot.tables.actor import Actor, Role
@@ -20,7 +19,7 @@ MORE_MINUTES, MOST_ADDED_MINUTES = 5, 60
 AFTER_A_PAUSE = 15
 _LEVELS = range(FIRST_LEVEL, PASSED_ACE + 1)
 # Only one side can pass A.
-_FINAL_LEVELS = {(red, blue) for red in _LEVELS for blue in _LEVELS} - {(PASSED_ACE, PASSED_ACE)}
+FINAL_LEVELS = {(red, blue) for red in _LEVELS for blue in _LEVELS} - {(PASSED_ACE, PASSED_ACE)}
 
 
 class OrganiserAction(TournamentAction, frozen=True):
@@ -54,10 +53,6 @@ class SetPlan(OrganiserAction, frozen=True):
     name: str
     word: str
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return (cls(name, word) for name, values in CHOICES.items() for word in values)
-
     @property
     def value(self) -> object:
         return CHOICES[self.name][self.word]
@@ -77,10 +72,6 @@ class RemoveEntrant(OrganiserAction, frozen=True):
     """Take someone off the list before the start. They cannot enter again."""
 
     user: int
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return (cls(player.id) for player in tournament.entrants)
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_unstarted(tournament, actor)
@@ -110,10 +101,6 @@ class SetPaused(OrganiserAction, frozen=True):
 
     on: bool
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return cls(True), cls(False)
-
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_started(tournament, actor)
         require(self.on != tournament.paused, Cause.PAUSED if self.on else Cause.NOT_PAUSED)
@@ -134,10 +121,6 @@ class AddTime(OrganiserAction, frozen=True):
     # What the round will then have gained, so that a double tap adds once.
     in_all: int
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return [cls(tournament.round_number, tournament.added_minutes + MORE_MINUTES)]
-
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_round(tournament, actor, self.round)
         require(tournament.plan.minutes, Cause.NOT_TIMED)
@@ -155,10 +138,6 @@ class SkipBreak(OrganiserAction, frozen=True):
 
     round: int
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return [cls(tournament.round_number)]
-
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_round(tournament, actor, self.round)
         require(tournament.stage is Stage.BREAK, Cause.STALE)
@@ -173,10 +152,6 @@ class WithdrawEntry(OrganiserAction, frozen=True):
     """Take an entry out of the rest of the tournament. Its results stand."""
 
     entry: EntryId
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return map(cls, range(len(tournament.entries)))
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_started(tournament, actor)
@@ -195,11 +170,6 @@ class Substitute(OrganiserAction, frozen=True):
     entry: EntryId
     place: int
     user: int
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        places = [(number, place) for number, e in enumerate(tournament.entries) for place in range(len(e.members))]
-        return (cls(*place, reserve.id) for place in places for reserve in tournament.reserves)
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_started(tournament, actor)
@@ -241,13 +211,9 @@ class AwardForfeit(OrganiserAction, frozen=True):
     table: int
     side: int
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return (cls(tournament.round_number, table, side) for table in _tables(tournament) for side in (0, 1))
-
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_round(tournament, actor, self.round)
-        require(self.table in _tables(tournament) and self.side in (0, 1), Cause.STALE)
+        require(self.table in tournament.table_numbers and self.side in (0, 1), Cause.STALE)
         outcome = tournament.pairings[self.table - 1].outcome
         require(not outcome or outcome.forfeited != (self.side,), Cause.STALE)
 
@@ -276,16 +242,11 @@ class SetResult(OrganiserAction, frozen=True):
             return cls(round, table, levels, levels.index(max(levels)))
         return cls(round, table, levels, winner if plan.format is Format.KNOCKOUT else None)
 
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        results = dict.fromkeys(cls.of(tournament.plan, 0, 0, *r) for r in product(sorted(_FINAL_LEVELS), (0, 1, None)))
-        return (cls(tournament.round_number, n, r.levels, r.winner) for n in _tables(tournament) for r in results)
-
     def check(self, tournament: Tournament, actor: Actor) -> None:
         _require_round(tournament, actor, self.round)
         levels = self.levels or (FIRST_LEVEL, FIRST_LEVEL)
-        require(self.table in _tables(tournament) and self.winner in (None, 0, 1), Cause.STALE)
-        require(levels in _FINAL_LEVELS, Cause.STALE)
+        require(self.table in tournament.table_numbers and self.winner in (None, 0, 1), Cause.STALE)
+        require(levels in FINAL_LEVELS, Cause.STALE)
         require(self == self.of(tournament.plan, self.round, self.table, levels, self.winner), Cause.STALE)
         require(self.winner is not None or tournament.plan.format is not Format.KNOCKOUT, Cause.NEEDS_WINNER)
 
@@ -300,10 +261,6 @@ class FinishEarly(OrganiserAction, frozen=True):
 
     round: int
     now: bool
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        return cls(tournament.round_number, False), cls(tournament.round_number, True)
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         require_organiser(tournament, actor)
@@ -332,10 +289,6 @@ def _require_round(tournament: Tournament, actor: Actor, round: int) -> None:
     """Refuse unless that round is in play, or the break after it is."""
     _require_started(tournament, actor)
     require(round == tournament.round_number, Cause.ROUND_PASSED)
-
-
-def _tables(tournament: Tournament) -> range:
-    return range(1, len(tournament.pairings) + 1)
 
 
 def _result_so_far(step: TournamentStep, number: int) -> TableResult:

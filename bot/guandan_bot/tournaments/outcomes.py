@@ -64,26 +64,14 @@ WALKOVER_LEAD, FORFEIT_LEAD = 4, -13
 Exact = int | Fraction
 
 
-class Score(Struct, frozen=True):
+class Score(NamedTuple):
     match_points: float
     # In a duplicate round, the Butler sum.
-    level_score: float
-
-
-class ExactScore(NamedTuple):
-    match_points: float
     level_score: Exact
-
-    def rounded(self) -> Score:
-        return Score(self.match_points, float(self.level_score))
 
 
 def round_scores(round: PairedRound) -> list[tuple[Score, Score]]:
     """Return both sides' scores at each table of a complete round."""
-    return [(first.rounded(), second.rounded()) for first, second in exact_scores(round)]
-
-
-def exact_scores(round: PairedRound) -> list[tuple[ExactScore, ExactScore]]:
     outcomes = [pairing.outcome for pairing in round.pairings if pairing.outcome]
     if len(outcomes) < len(round.pairings):
         raise ValueError("A round is scored only when every match is over")
@@ -98,8 +86,8 @@ def exact_scores(round: PairedRound) -> list[tuple[ExactScore, ExactScore]]:
     ]
 
 
-def exact_bye_score(round: PairedRound) -> ExactScore:
-    return ExactScore(BYE, _par(round) + WALKOVER_LEAD)
+def bye_score(round: PairedRound) -> Score:
+    return Score(BYE, _par(round) + WALKOVER_LEAD)
 
 
 def winner_of(outcome: TableResult) -> int | None:
@@ -125,15 +113,15 @@ def survivors(round: PairedRound) -> set[EntryId]:
     return through
 
 
-def _score(side: int, outcome: TableResult, winner: int | None, lead: Exact, par: int) -> ExactScore:
+def _score(side: int, outcome: TableResult, winner: int | None, lead: Exact, par: int) -> Score:
     if side in outcome.forfeited:
         # A Butler sum can be worse than a forfeit's, and walking out must not mend it. Both sides can forfeit.
-        return ExactScore(LOSS, par + min(lead, FORFEIT_LEAD))
+        return Score(LOSS, par + min(lead, FORFEIT_LEAD))
     if outcome.forfeited:
-        return ExactScore(WIN, par + max(lead, WALKOVER_LEAD))
+        return Score(WIN, par + max(lead, WALKOVER_LEAD))
     if winner is None:
-        return ExactScore(DRAW, par + lead)
-    return ExactScore(WIN if side == winner else LOSS, par + lead)
+        return Score(DRAW, par + lead)
+    return Score(WIN if side == winner else LOSS, par + lead)
 
 
 def _duplicate_result(outcome: TableResult, butler_sum: Exact) -> tuple[int | None, Exact]:

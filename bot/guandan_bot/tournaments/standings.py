@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
 from msgspec import Struct
 
 from guandan_bot.tournaments.outcomes import (
+    BYE,
     DRAW,
     LOSS,
     WIN,
@@ -17,8 +17,8 @@ from guandan_bot.tournaments.outcomes import (
     Format,
     PairedRound,
     TablePairing,
-    exact_bye_score,
-    exact_scores,
+    bye_score,
+    round_scores,
     survivors,
 )
 
@@ -34,47 +34,36 @@ class TieBreak(StrEnum):
     ROUND_REACHED = "round_reached"
 
 
-class StandingsRow(Struct, frozen=True):
+class StandingsRow(Struct):
     """One entry's rank and figures. A final table stores these."""
 
     entry: EntryId
     # Entries that nothing separates share a rank: 1, 2, 2, 4.
-    rank: int
-    match_points: float
-    level_score: float
-    # A walkover is a win, and a forfeit a loss. A bye is neither.
-    wins: int
-    draws: int
-    losses: int
-    byes: int
-    forfeits: int
-    # Match points taken from the other, when just two are tied on match points and level score. Otherwise 0.
-    head_to_head: float
-    # A bye adds nothing. In an individual event both opponents count.
-    opponents_points: float
-    # 0 until there is a round before.
-    previous_rank: int
-    # In a knockout, how many rounds it has come through. Otherwise 0.
-    rounds_survived: int
-    # What put it above the next line. None if match points did, or if they share a rank.
-    decided_by: TieBreak | None
-
-
-@dataclass
-class _Tally:
-    entry: EntryId
-    match_points: float = 0.0
-    level_score: Exact = 0
-    byes: int = 0
-    rounds_survived: int = 0
     rank: int = 1
-    previous_rank: int = 0
+    match_points: float = 0.0
+    level_score: float = 0.0
+    # A walkover is a win, and a forfeit a loss. A bye is neither.
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    byes: int = 0
+    forfeits: int = 0
+    # Match points taken from the other, when just two are tied on match points and level score. Otherwise 0.
     head_to_head: float = 0.0
+    # A bye adds nothing. In an individual event both opponents count.
+    opponents_points: float = 0.0
+    # 0 until there is a round before.
+    previous_rank: int = 0
+    # In a knockout, how many rounds it has come through. Otherwise 0.
+    rounds_survived: int = 0
+    # What put it above the next row. None if match points did, or if they share a rank.
     decided_by: TieBreak | None = None
-    # The match points of each match.
-    results: list[float] = field(default_factory=list)
+
+
+class _Tally(StandingsRow):
+    exact_level_score: Exact = 0
     # Each opponent, with the match points taken from them.
-    met: list[tuple[EntryId, float]] = field(default_factory=list)
+    met: list[tuple[EntryId, float]] = []
 
 
 def standings(format: Format, entries: int, rounds: Sequence[PairedRound]) -> list[StandingsRow]:
@@ -91,35 +80,13 @@ def standings(format: Format, entries: int, rounds: Sequence[PairedRound]) -> li
             order = _rank_knockout(tallies)
         else:
             order = _rank(tallies)
-    forfeits = _forfeits(complete)
-    return [
-        StandingsRow(
-            entry=tally.entry,
-            rank=tally.rank,
-            match_points=tally.match_points,
-            level_score=float(tally.level_score),
-            wins=tally.results.count(WIN),
-            draws=tally.results.count(DRAW),
-            losses=tally.results.count(LOSS),
-            byes=tally.byes,
-            forfeits=forfeits[tally.entry],
-            head_to_head=tally.head_to_head,
-            opponents_points=_opponents_points(tally, tallies),
-            previous_rank=tally.previous_rank,
-            rounds_survived=tally.rounds_survived,
-            decided_by=tally.decided_by,
-        )
-        for tally in order
-    ]
+    return [StandingsRow(*(getattr(tally, name) for name in StandingsRow.__struct_fields__)) for tally in order]
 
 
 def twice_forfeited(rounds: Sequence[PairedRound]) -> set[EntryId]:
     """Return those whom two forfeits withdraw (N34). Never coming to a match that a partner played counts as one."""
-    return {entry for entry, count in _forfeits(rounds).items() if count >= 2}
-
-
-def _forfeits(rounds: Sequence[PairedRound]) -> Counter[EntryId]:
-    return Counter(entry for round in rounds for pairing in round.pairings for entry in _defaulters(pairing))
+    forfeits = Counter(entry for round in rounds for pairing in round.pairings for entry in _defaulters(pairing))
+    return {entry for entry, count in forfeits.items() if count >= 2}
 
 
 def _defaulters(pairing: TablePairing) -> set[EntryId]:
@@ -129,32 +96,37 @@ def _defaulters(pairing: TablePairing) -> set[EntryId]:
 
 
 def _add(round: PairedRound, tallies: list[_Tally]) -> None:
-    for pairing, scores in zip(round.pairings, exact_scores(round), strict=True):
-        for side, (points, level_score) in enumerate(scores):
+    scores = dict.fromkeys(round.byes, bye_score(round))
+    for pairing, both in zip(round.pairings, round_scores(round), strict=True):
+        for side, score in enumerate(both):
             for entry in pairing.sides[side]:
-                tally = tallies[entry]
-                tally.match_points += points
-                tally.level_score += level_score
-                tally.results.append(points)
-                tally.met += [(opponent, points) for opponent in pairing.sides[1 - side]]
-    bye = exact_bye_score(round)
-    for entry in round.byes:
-        tallies[entry].match_points += bye.match_points
-        tallies[entry].level_score += bye.level_score
-        tallies[entry].byes += 1
+                scores[entry] = score
+                tallies[entry].met += [(opponent, score.match_points) for opponent in pairing.sides[1 - side]]
+                tallies[entry].forfeits += entry in _defaulters(pairing)
+    for entry, (points, level_score) in scores.items():
+        tally = tallies[entry]
+        tally.match_points += points
+        tally.exact_level_score += level_score
+        tally.level_score = float(tally.exact_level_score)
+        tally.wins += points == WIN
+        tally.draws += points == DRAW
+        tally.losses += points == LOSS
+        tally.byes += points == BYE
+    for tally in tallies:
+        tally.opponents_points = sum((tallies[opponent].match_points for opponent, _ in tally.met), 0.0)
 
 
 def _rank(tallies: list[_Tally]) -> list[_Tally]:
     order: list[_Tally] = []
     for _, group in groupby(sorted(tallies, key=_totals, reverse=True), key=_totals):
-        tied = _break_tie(list(group), tallies, first_rank=len(order) + 1)
+        tied = _break_tie(list(group), first_rank=len(order) + 1)
         if order and order[-1].match_points == tied[0].match_points:
             order[-1].decided_by = TieBreak.LEVEL_SCORE
         order += tied
     return order
 
 
-def _break_tie(tied: list[_Tally], tallies: list[_Tally], first_rank: int) -> list[_Tally]:
+def _break_tie(tied: list[_Tally], first_rank: int) -> list[_Tally]:
     """Rank entries that have the same match points and level score."""
     for tally in tied:
         tally.rank, tally.head_to_head, tally.decided_by = first_rank, 0.0, None
@@ -163,7 +135,7 @@ def _break_tie(tied: list[_Tally], tallies: list[_Tally], first_rank: int) -> li
     if len(tied) == 2:
         for tally, other in (tied, tied[::-1]):
             tally.head_to_head = sum((points for opponent, points in tally.met if opponent == other.entry), 0.0)
-    merits = {tally.entry: _merits(tally, tallies) for tally in tied}
+    merits = {tally.entry: _merits(tally) for tally in tied}
     order = sorted(tied, key=lambda tally: list(merits[tally.entry].values()), reverse=True)
     for place, below in enumerate(order[1:], start=1):
         above = order[place - 1]
@@ -173,11 +145,11 @@ def _break_tie(tied: list[_Tally], tallies: list[_Tally], first_rank: int) -> li
     return order
 
 
-def _merits(tally: _Tally, tallies: list[_Tally]) -> dict[TieBreak, float]:
+def _merits(tally: _Tally) -> dict[TieBreak, float]:
     return {
         TieBreak.HEAD_TO_HEAD: tally.head_to_head,
-        TieBreak.WINS: tally.results.count(WIN),
-        TieBreak.OPPONENTS_POINTS: _opponents_points(tally, tallies),
+        TieBreak.WINS: tally.wins,
+        TieBreak.OPPONENTS_POINTS: tally.opponents_points,
         TieBreak.PREVIOUS_RANK: -tally.previous_rank,
     }
 
@@ -196,8 +168,4 @@ def _rank_knockout(tallies: list[_Tally]) -> list[_Tally]:
 
 
 def _totals(tally: _Tally) -> tuple[float, Exact]:
-    return tally.match_points, tally.level_score
-
-
-def _opponents_points(tally: _Tally, tallies: list[_Tally]) -> float:
-    return sum((tallies[opponent].match_points for opponent, _ in tally.met), 0.0)
+    return tally.match_points, tally.exact_level_score

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -101,11 +100,6 @@ class TournamentStep:
 
 class TournamentAction(Struct, frozen=True):
     """Something that a person asks of a tournament. Buttons already sent fix the order of its fields."""
-
-    @classmethod
-    def candidates(cls, tournament: Tournament) -> Iterable[Self]:
-        """Return every action of this class that `check` might accept from someone."""
-        return [cls()]
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         """Raise a refusal unless the actor can do this now."""

@@ -131,7 +131,7 @@ def outcome_text(t: Translator, outcome: TableResult, duplicate: bool) -> str:
 
 def scores_text(scores: tuple[Score, Score], duplicate: bool) -> str:
     """Word both sides' level scores."""
-    return " : ".join(number_text(score.level_score, duplicate) for score in scores)
+    return " : ".join(number_text(float(score.level_score), duplicate) for score in scores)
 
 
 def state_text(t: Translator, line: TableLine, view: TournamentView) -> str:

@@ -11,7 +11,7 @@ from guandan_bot.chat.practice.handlers import daily, practice
 from guandan_bot.chat.records import handlers as records
 from guandan_bot.chat.review import handlers as review
 from guandan_bot.chat.routing.router import Router
-from guandan_bot.chat.tournaments.handlers import console, entering, event, standings
+from guandan_bot.chat.tournaments.handlers import console, entering, standings
 from guandan_bot.chat.watch import handlers as watch
 
 ROUTES = Router(
@@ -34,6 +34,5 @@ ROUTES = Router(
     records.router,
     console.router,
     entering.router,
-    event.router,
     standings.router,
 )

@@ -75,7 +75,9 @@ def result_page(menu: ActionMenu, draft: taps.DraftResult) -> Screen | None:
     """Draw a result whose levels are set by steps, and then confirmed. A duplicate match is only won or drawn."""
     t, line = menu.t, _line(menu, draft.table)
     results = [r for r in menu.offered(organiser.SetResult) if (r.round, r.table) == (draft.round, draft.table)]
-    shown = [result for result in results if result.levels in (None, (draft.red, draft.blue))]
+    # A button already sent can ask for a level below the first.
+    asked = max(draft.red, FIRST_LEVEL), max(draft.blue, FIRST_LEVEL)
+    shown = [result for result in results if result.levels in (None, asked)]
     if line is None or not shown:
         return None
     lines, rows = [*_about_table(menu, line), ""], []
@@ -115,7 +117,8 @@ def _plan_page(menu: ActionMenu) -> Screen:
         *packed(options, 2, PRIVATE_ROW),
         menu.button(t("Drop the set time"), changes["starts_at"]) if "starts_at" in changes else [],
         remove + _link(menu, t("Call off…"), FINISH),
-        menu.button(t("Start"), organiser.StartTournament(), "primary") or _link(menu, t("Refresh")),
+        menu.button(t("Start"), organiser.StartTournament(), "primary"),
+        _link(menu, t("Refresh")),
     ]
     return Screen("\n".join(lines), rows)
 

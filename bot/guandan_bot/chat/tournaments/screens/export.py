@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from io import StringIO
 
+from msgspec.structs import asdict
+
 from guandan_bot.tournaments.outcomes import EntryId
 from guandan_bot.tournaments.standings import StandingsRow
 from guandan_engine.text import fold
@@ -32,7 +34,7 @@ def standings_csv(
 ) -> bytes:
     """Write the standings as CSV. `players` holds plain names, not HTML."""
     text = StringIO()
-    writer = csv.DictWriter(text, COLUMNS)
+    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore")
     writer.writeheader()
     writer.writerows(_row(line, players[line.entry], line.entry in withdrawn) for line in lines)
     # Without the byte order mark, Excel reads the file in the computer's old code page.
@@ -40,23 +42,9 @@ def standings_csv(
 
 
 def _row(line: StandingsRow, names: Sequence[str], withdrew: bool) -> dict[str, object]:
-    return {
-        "rank": line.rank,
-        "players": _as_text(" & ".join(names)),
-        "match_points": _number(line.match_points),
-        "level_score": _number(line.level_score),
-        "head_to_head": _number(line.head_to_head),
-        "wins": line.wins,
-        "opponents_points": _number(line.opponents_points),
-        "previous_rank": line.previous_rank or "",
-        "rounds_survived": line.rounds_survived,
-        "decided_by": line.decided_by or "",
-        "draws": line.draws,
-        "losses": line.losses,
-        "byes": line.byes,
-        "forfeits": line.forfeits,
-        "withdrawn": "yes" if withdrew else "no",
-    }
+    row = {name: _number(value) if isinstance(value, float) else value for name, value in asdict(line).items()}
+    row["previous_rank"] = line.previous_rank or ""
+    return row | {"players": _as_text(" & ".join(names)), "withdrawn": "yes" if withdrew else "no"}
 
 
 def _number(value: float) -> str:
