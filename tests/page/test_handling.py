@@ -23,7 +23,7 @@ async def test_taps_sweeps_and_tabs_choose_cards_whose_touch_areas_stay_still(si
         boxes = "cards => cards.map(card => JSON.stringify(card.getBoundingClientRect()))"
         before = await ann.cards.evaluate_all(boxes)
         await ann.button("5 of hearts, wild").tap()
-        await ann.button("big joker").tap()
+        await ann.page.get_by_label("big joker", exact=True).tap()
         assert await ann.chosen() == cards("♥5 bj")
         assert await ann.cards.evaluate_all(boxes) == before
         await ann.page.get_by_text("Not a combination").wait_for()

@@ -127,6 +127,6 @@ async def test_try_again_is_compared_with_the_deal_and_gives_the_game_back(site,
         text = await ann.page.inner_text("#tray")
         assert all(part in text for part in ("better", "This time: you 1st"))
         await check(ann)
-        await ann.button("Go on with my game").tap()
+        await ann.button("Resume my game").tap()
         await ann.page.wait_for_selector("#levels .level")
     assert table_of(site, user).id == game
