@@ -7,7 +7,7 @@ import pytest
 
 from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.practice.screens.panel import practice_screen
+from guandan_bot.chat.practice.screens import practice_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.practice import solving
 from guandan_bot.practice.model import Attempt, PuzzleEnding, Solving

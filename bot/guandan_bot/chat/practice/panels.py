@@ -14,8 +14,7 @@ from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.practice.screens.panel import closed_screen, practice_screen
-from guandan_bot.chat.practice.screens.position import MOST_NAMED, daily_screen
+from guandan_bot.chat.practice.screens import MOST_NAMED, closed_screen, daily_screen, practice_screen
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.practice import solving

@@ -15,7 +15,7 @@ from guandan_bot.chat.guide.handlers import start
 from guandan_bot.chat.guide.handlers.greeter import Greeter
 from guandan_bot.chat.hand.handlers import typed_moves
 from guandan_bot.chat.hand.handlers.typed_moves import GroupPlays
-from guandan_bot.chat.lesson.handlers import lesson
+from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.practice.handlers import words
 from guandan_bot.chat.routing import command_words, housekeeping

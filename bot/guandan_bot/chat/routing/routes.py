@@ -4,10 +4,10 @@ from guandan_bot.chat.conduct import handlers as conduct
 from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.guide.handlers import settings, start
 from guandan_bot.chat.hand.handlers import moves, picking
-from guandan_bot.chat.lesson.handlers import lesson
+from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby.handlers import defaults, lobbies, opening, seating
 from guandan_bot.chat.mini_app import handlers as open_table
-from guandan_bot.chat.practice.handlers import daily, practice
+from guandan_bot.chat.practice.handlers import practice
 from guandan_bot.chat.records import handlers as records
 from guandan_bot.chat.review import handlers as review
 from guandan_bot.chat.routing.router import Router
@@ -23,7 +23,6 @@ ROUTES = Router(
     opening.router,
     picking.router,
     practice.router,
-    daily.router,
     search.router,
     seating.router,
     settings.router,

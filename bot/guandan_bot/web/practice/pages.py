@@ -1,18 +1,150 @@
-"""Keeping each page that shows an attempt up to date. The replies to a move are shown one by one."""
+"""Drawing an attempt on the pages that show it. The replies to a move are shown one by one."""
 
 import asyncio
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
 
+from msgspec.structs import replace
+
+from guandan_bot.locales import Translator
+from guandan_bot.practice import solving
+from guandan_bot.practice.actions import PracticeAction, available, suggested
 from guandan_bot.practice.model import PuzzleEnding
-from guandan_bot.practice.view import PracticeView, PuzzleView, RetryView
-from guandan_bot.web.practice.scene import AttemptScene
+from guandan_bot.practice.view import PAGE_ADDRESS, PracticeView, PuzzleView, RetryView
+from guandan_bot.web.practice import links
+from guandan_bot.web.replies import Frame, ReplayReply
 from guandan_bot.web.send_queue import encode
-from guandan_bot.web.state import Happening
+from guandan_bot.web.state import (
+    About,
+    Action,
+    BoardState,
+    Dialog,
+    Happening,
+    OpenHands,
+    Reader,
+    ResultState,
+    Sitter,
+    TurnState,
+)
 from guandan_bot.web.table import hand
-from guandan_bot.web.table.board import happenings, laid
+from guandan_bot.web.table.board import board_of, happenings, laid
 from guandan_bot.web.viewer import Practising, Viewer
 from guandan_bot.web.viewers import ViewerRegistry
-from guandan_engine.state import Deal
+from guandan_bot.wording import practice, puzzles, story
+from guandan_bot.wording.cards import rank_text
+from guandan_bot.wording.markup import plain
+from guandan_engine.cards import SEATS, Card, in_order, team_of
+from guandan_engine.events import Hands, Phase
+from guandan_engine.state import Deal, Match
+from guandan_engine.view import PublicView, public_view
+
+_ADDRESSES = {
+    PracticeAction.CLOSE: "",
+    PracticeAction.DAILY_PUZZLE: links.DAILY_PUZZLE,
+    PracticeAction.NEXT_PUZZLE: links.NEXT_PUZZLE,
+}
+
+
+class AttemptScene:
+    """Draws the parts of State for an attempt. `has_game`: the person has a suspended solo game."""
+
+    def __init__(self, t: Translator, shown: PracticeView, *, has_game: bool) -> None:
+        self._t, self._shown, self._has_game = t, shown, has_game
+        self._names = practice.seat_names(t, shown)
+
+    def about(self) -> About:
+        shown, names = self._shown, self._names
+        sitters = [Sitter(plain(names(seat)), "person" if seat == shown.view.seat else "computer") for seat in SEATS]
+        return About(shown.table_id, "", sitters, [], shown.hints, PAGE_ADDRESS)
+
+    def board(self, view: PublicView, *, with_ending: bool = False) -> BoardState:
+        t, shown = self._t, self._shown
+        heading = practice.attempt_title(t, shown)
+        note = (
+            practice.difficulty_text(t, shown.task) if isinstance(shown, PuzzleView) else practice.retry_note(t, shown)
+        )
+        board = replace(board_of(t, view, self._names), heading=plain(heading), points=plain(note), result=None)
+        places = [replace(place, total=None, due=place.due and not with_ending) for place in board.places]
+        return replace(board, places=places, result=self._result(view) if with_ending else None)
+
+    def open_hands(self, at: PracticeView) -> OpenHands | None:
+        if not isinstance(at, PuzzleView):
+            return None
+        t, puzzle = self._t, at.task.puzzle
+        level = t("Level {level}", level=rank_text(t, puzzle.level))
+        return OpenHands(plain(puzzles.goal_text(t, puzzle)), level, _hands(at.match))
+
+    def reader(self, at: PracticeView, turn: TurnState | None, *, with_ending: bool) -> Reader:
+        dialogs = [Dialog("over", [], self._actions())] if with_ending else []
+        menu = [Action("open", self._t("Done"), to="")] if self._shown.is_over else self._actions()
+        return Reader(at.view.seat, plain(self._status(at, turn)), turn, dialogs, menu)
+
+    def answer(self) -> ReplayReply:
+        """Return a puzzle's main line, to step through."""
+        t, shown = self._t, self._shown
+        assert isinstance(shown, PuzzleView)
+        puzzle = shown.task.puzzle
+        line = [puzzle.match(), *solving.line_from(puzzle, puzzle.match(), puzzle.key)]
+        task = puzzles.goal_text(t, puzzle) + " " + practice.level_text(t, puzzle.level)
+        frames = [Frame(self.board(public_view(line[0])), _hands(line[0]), plain(task), [])]
+        for before, match in pairwise(line):
+            turn = match.deal.turns[-1]
+            text = t("{name}: {play}", name=self._names(turn.seat), play=story.action_text(t, turn, puzzle.level, True))
+            happened = [each for each in happenings(t, before.deal, match.deal) if each.what != "end"]
+            frames.append(Frame(self.board(public_view(match)), _hands(match), plain(text), happened))
+        _, lines = practice.puzzle_ending(t, shown)
+        return ReplayReply(self.about(), shown.view.seat, frames, self._actions(), [plain(line) for line in lines])
+
+    def _result(self, view: PublicView) -> ResultState:
+        """Return how it ended. `view` is the last position shown: for a failed puzzle, its refutation's end."""
+        t, shown = self._t, self._shown
+        left: Hands = ((),) * len(SEATS)
+        if isinstance(shown, PuzzleView):
+            title, lines = practice.puzzle_ending(t, shown)
+            team = int(shown.task.ending is not PuzzleEnding.SOLVED)
+        else:
+            assert view.deal.result is not None
+            title, lines = practice.retry_ending(t, shown)
+            team, left = view.deal.result.winner, view.deal.result.left
+        winners = [seat for seat in SEATS if team_of(seat) == team]
+        levels, earnings = view.standing.levels, [""] * len(SEATS)
+        return ResultState(winners, plain(title), [plain(line) for line in lines], levels, left, False, None, earnings)
+
+    def _status(self, at: PracticeView, turn: TurnState | None) -> str:
+        t, deal = self._t, at.view.deal
+        if turn is None:
+            return t("⏳ {name} to play", name=self._names.listed(deal.due)) if deal.due else ""
+        if deal.phase is Phase.TRIBUTE:
+            return t("<b>Pay tribute:</b> tap your highest card.")
+        if deal.phase is Phase.RETURN:
+            payer = self._names(story.payer_to(at.view.seat, deal.tribute))
+            return t("<b>Return a card</b> to {name}: tap one.", name=payer)
+        if turn.stuck:
+            return t("Nothing you hold beats it.")
+        prompt = t("👉 Your turn") if turn.passing else t("<b>Your lead:</b> play anything.")
+        return t("✅ Right so far.") + " " + prompt if isinstance(at, PuzzleView) and at.latest else prompt
+
+    def _actions(self) -> list[Action]:
+        return [self._action(action) for action in available(self._shown, has_game=self._has_game)]
+
+    def _action(self, action: PracticeAction) -> Action:
+        t, shown = self._t, self._shown
+        style: Literal["", "primary"] = "primary" if action is suggested(shown) else ""
+        drawn = Action(action, t(practice.ACTION_LABELS[action]), style=style, to=_ADDRESSES.get(action))
+        match action, shown:
+            case PracticeAction.RESUME_GAME, _:
+                return replace(drawn, name="solo")
+            case PracticeAction.REVIEW, RetryView(task=real):
+                return replace(drawn, to=f"v{real.table}_{real.deal}")
+            case PracticeAction.GIVE_UP | PracticeAction.ANSWER, PuzzleView(task=task):
+                return replace(drawn, confirm=practice.answer_cost(t, task))
+        return drawn
+
+
+def _hands(match: Match) -> list[tuple[Card, ...]]:
+    return [in_order(hand, match.deal.level)[::-1] for hand in match.hands]
+
 
 # In pauses (GUANDAN_PAUSE): between two moves, and for all that follows one move of the reader's.
 STEP, LONGEST_RUN = 0.8, 10

@@ -9,11 +9,10 @@ from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
 from guandan_bot.chat.hand.handlers.moves import make_typed
 from guandan_bot.chat.lesson import screens as lesson
-from guandan_bot.chat.lesson.handlers.context import LessonContext, lesson_in_use, real_turn
-from guandan_bot.chat.lesson.handlers.lesson import turn_to_table
+from guandan_bot.chat.lesson.handlers import LessonContext, lesson_in_use, real_turn, turn_to_table
 from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.parsing.talk import read_phrase
-from guandan_bot.chat.practice.handlers.context import PracticeContext, practice_in_use
+from guandan_bot.chat.practice.handlers.practice import PracticeContext, practice_in_use
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.chat.routing.finding import own_table, point_to_tournament
 from guandan_bot.chat.routing.request import Declined, MessageRequest, Request

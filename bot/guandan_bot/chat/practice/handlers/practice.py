@@ -1,21 +1,51 @@
-"""/puzzle, Try again, and the buttons around an attempt."""
+"""/puzzle, Try again, the hand and buttons of an attempt, and the day's puzzle in a group."""
 
 import re
 from collections.abc import Awaitable, Callable
 
+from guandan_bot.chat.hand.handlers.context import HandContext
+from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.practice import taps
-from guandan_bot.chat.practice.handlers.context import show_panel
-from guandan_bot.chat.practice.handlers.daily import post_daily
+from guandan_bot.chat.practice.panels import DailyPost
 from guandan_bot.chat.review.taps import TryAgain
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, require_private
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.screen import Screen
+from guandan_bot.hands import PracticeHand
 from guandan_bot.practice.view import PracticeView, PuzzleView
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.practice import answer_cost
 from guandan_bot.wording.refusals import refusal_text
+from guandan_data import practice
+from guandan_engine.moves import Move
 from guandan_engine.text import fold
+
+
+class PracticeContext(HandContext):
+    def __init__(self, request: Request, shown: PracticeView) -> None:
+        services, user_id = request.services, request.user.id
+        hand = PracticeHand(services.practice, user_id, shown.table_id)
+        super().__init__(request, hand, lambda own: services.practice_panels.selection(user_id, own))
+
+    async def _draw(self, selection: Selection, *, rearranged: bool) -> None:
+        show_panel(self.request, selection)
+
+    async def _moved(self, move: Move) -> None:
+        show_panel(self.request, Selection())
+
+
+def practice_in_use(request: Request) -> PracticeContext | None:
+    """Return the unfinished attempt whose panel is in the chat."""
+    services, user_id = request.services, request.user.id
+    shown = services.practice.in_memory(user_id) if services.practice_panels.is_open(user_id) else None
+    return PracticeContext(request, shown) if shown and not shown.is_over else None
+
+
+def show_panel(request: Request, selection: Selection | None = None) -> None:
+    tapped = request.message_id if isinstance(request, CallbackRequest) else None
+    request.services.practice_panels.show(request.user.id, selection, tapped=tapped)
+
 
 router = Router()
 _DAILY = re.compile(r"daily|today|day|[每今][日天].{0,3}")
@@ -112,3 +142,45 @@ async def _require_current(tap: CallbackRequest, button: taps.AttemptTap) -> Pra
     if shown is None or shown.table_id != button.hand_id:
         raise Refusal(Why.STALE)
     return shown
+
+
+async def post_daily(message: MessageRequest) -> None:
+    await _note_member(message)
+    posts, day, t = message.services.daily_posts, message.services.practice.today, await message.chat_words()
+    message.services.replies.send(
+        message.chat_id,
+        message.thread_id,
+        await posts.screen(t, message.chat_id, day),
+        on_sent=lambda chat_id, message_id: posts.note(chat_id, DailyPost(day, message_id, t)),
+    )
+
+
+@router.button(taps.SolveInPrivate)
+async def solve_in_private(tap: CallbackRequest, button: taps.SolveInPrivate) -> None:
+    """Open today's puzzle in the private chat, even from an earlier day's post."""
+    await _note_tap(tap, button)
+    tap.open("puzzle_daily")
+
+
+@router.button(taps.RefreshSolvers)
+async def refresh_solvers(tap: CallbackRequest, button: taps.RefreshSolvers) -> None:
+    await _note_tap(tap, button)
+    services, t = tap.services, tap.t
+    tap.edit(await services.daily_posts.screen(await tap.chat_words(), tap.chat_id, button.day))
+    if button.day == services.practice.today:
+        tap.tell(t("The list is up to date."))
+    else:
+        command = services.links.command("puzzle", tap.in_group)
+        tap.tell(t("This is an earlier day's puzzle. {command} shows today's.", command=command))
+
+
+async def _note_tap(tap: CallbackRequest, button: taps.PostTap) -> None:
+    if not (tap.in_group and tap.on_its_menu and 0 < button.day <= tap.services.practice.today):
+        raise Refusal(Why.STALE)
+    await _note_member(tap)
+    tap.services.daily_posts.note(tap.chat_id, DailyPost(button.day, tap.message_id, await tap.chat_words()))
+
+
+async def _note_member(request: Request) -> None:
+    if request.user.id:
+        await request.services.db.write(lambda db: practice.join(db, request.chat_id, request.user.id))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from guandan_bot.chat.hand.screens.selection import Page
 from guandan_bot.chat.practice import taps
 from guandan_bot.chat.practice.handlers import practice
-from guandan_bot.chat.practice.handlers.context import practice_in_use, show_panel
+from guandan_bot.chat.practice.handlers.practice import practice_in_use, show_panel
 from guandan_bot.chat.routing.command_words import HINT
 from guandan_bot.chat.routing.request import MessageRequest
 from guandan_bot.chat.screen import Button, Screen
