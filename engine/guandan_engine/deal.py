@@ -3,7 +3,7 @@
 from guandan_engine import scoring, tribute
 from guandan_engine.cards import Seat, holds, partner_of, seat_after
 from guandan_engine.combos import Play, beats, readings
-from guandan_engine.events import Asked, CardOffered, Ending, Event, MatchEnded, Passed, Phase, Played, TrickWon
+from guandan_engine.events import Asked, CardOffered, Event, Passed, Phase, Played, TrickWon
 from guandan_engine.moves import Fault, IllegalMove, Move, Pass, PayTribute, ReturnCard
 from guandan_engine.plays import legal_plays
 from guandan_engine.state import Match, evolve
@@ -109,10 +109,4 @@ def _go_on(match: Match, seat: Seat) -> list[Event]:
 def _finish(match: Match) -> list[Event]:
     deal = match.deal
     result = scoring.score(match.rules, match.standing, deal.out, match.hands, deal.multiplier, deal.deserted)
-    if result.passed_ace:
-        return [result, MatchEnded(Ending.PASSED_ACE, result.winner)]
-    if match.deciding:
-        return [result, scoring.decided_by(match.rules, result)]
-    if deal.number == match.rules.deals:
-        return [result, scoring.judge(match.rules, result.after)]
-    return [result]
+    return [result, *scoring.sequel(match, result)]

@@ -1,16 +1,20 @@
 """The rules between deals: dealing, leaving and stopping."""
 
 from functools import partial
+from itertools import permutations
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guandan_engine import partners, scoring, tribute
-from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Card, Level, Seat
+from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Card, Level, Seat, partner_of
 from guandan_engine.events import Asked, DealStarted, Ending, Event, Hands, MatchEnded, Phase, SeatLeft, Standing
 from guandan_engine.rules import Rules
 from guandan_engine.state import Match
+
+# More than the bombs of one deal can make.
+_HUGE_MULTIPLIER = 2**20
 
 
 class GivenDeal(Struct, frozen=True, omit_defaults=True):
@@ -85,7 +89,7 @@ def open_deal(
 
 
 def leave(match: Match, seat: Seat) -> list[Event]:
-    """A person gives up their seat."""
+    """Return what follows when a person gives up their seat: under some rules the deal then raises no level."""
     return [SeatLeft(seat)] if match.rules.afresh_on_leave and match.deal.phase is not Phase.OVER else []
 
 
@@ -102,6 +106,26 @@ def stop(match: Match) -> list[Event]:
     if match.deal.result:
         return [scoring.verdict(match.rules, match.standing)]
     return [MatchEnded(Ending.BROKE_UP, None)]
+
+
+def is_decided(match: Match, *, last_deal: bool = False) -> bool:
+    """Whether the deal in play ends the match with the same result however it is finished. It reads no hand."""
+    rules, deal = match.rules, match.deal
+    may_pass = any(scoring.plays_for_ace(match.standing, team, rules) for team in (0, 1))
+    if deal.phase is Phase.OVER or not (last_deal or may_pass or match.deciding or deal.number == rules.deals):
+        return False
+    multipliers = {deal.multiplier, (rules.multiplier_cap or _HUGE_MULTIPLIER) if rules.multipliers else 1}
+    results = set()
+    for rest in permutations(seat for seat in SEATS if seat not in deal.out):
+        first, second, third, _ = *deal.out, *rest
+        out = (first, second) if second == partner_of(first) else (first, second, third)
+        for multiplier in multipliers:
+            result = scoring.score(rules, match.standing, out, ((),) * len(SEATS), multiplier)
+            ended = next(iter(scoring.sequel(match, result, last_deal=last_deal)), None)
+            results.add((ended.winner, ended.winners) if isinstance(ended, MatchEnded) else None)
+            if len(results) > 1 or None in results:
+                return False
+    return True
 
 
 def _level_set_by(rules: Rules) -> Level | None:

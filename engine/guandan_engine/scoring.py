@@ -7,6 +7,7 @@ from guandan_engine.cards import ACE, SEATS, Level, Rank, Seat, partner_of, team
 from guandan_engine.combos import Kind, Play
 from guandan_engine.events import DealEnded, DeciderCalled, Ending, Hands, MatchEnded, Standing
 from guandan_engine.rules import Rules
+from guandan_engine.state import Match
 
 TRIES_AT_ACE = 3
 
@@ -64,6 +65,15 @@ def judge(rules: Rules, standing: Standing) -> MatchEnded | DeciderCalled:
     ended = verdict(rules, standing)
     has_one_winner = ended.winner is not None or len(ended.winners) == 1
     return DeciderCalled() if rules.no_draws and not has_one_winner else ended
+
+
+def sequel(match: Match, result: DealEnded, *, last_deal: bool = False) -> list[MatchEnded | DeciderCalled]:
+    """Return the end of the match, or the call for a deciding deal, if either follows from this deal's result."""
+    if result.passed_ace:
+        return [MatchEnded(Ending.PASSED_ACE, result.winner)]
+    if match.deciding:
+        return [decided_by(match.rules, result)]
+    return [judge(match.rules, result.after)] if last_deal or match.deal.number == match.rules.deals else []
 
 
 def decided_by(rules: Rules, result: DealEnded) -> MatchEnded:

@@ -31,7 +31,7 @@ from guandan_bot.computer.thinker import Thinker, Worker
 from guandan_bot.runtime.clock import SteadyClock
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.settings import Settings
-from guandan_bot.tables import restore
+from guandan_bot.tables import store
 from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
 from guandan_bot.tournaments.director import Director
@@ -150,7 +150,7 @@ async def _listen(
 
 async def _restore(services: Services) -> list[Table]:
     now, tables = services.steady_now(), services.tables
-    restored, tables.broken = await services.db.write(lambda db: restore.open_tables(db, now, tables.pace))
+    restored, tables.broken = await services.db.write(lambda db: store.open_tables(db, now, tables.pace))
     # Start must know who cannot be reached. At a table in play, drawing each panel finds that out.
     for user_id in (user_id for table in restored if not table.match for user_id in table.seated):
         await services.people.find(user_id)

@@ -11,13 +11,13 @@ from guandan_bot.matchmaking.matching import Ticket
 from guandan_bot.matchmaking.search import LONGEST_SEARCH, End, Searches
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Chair, Seating, Table, Terms
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Quick
-from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import opening, places
+from guandan_bot.tables.seating import kept_seats, opening
+from guandan_bot.tables.updates import Update, describe
 from guandan_data.database import StorageError
 from guandan_engine.rules import PRESETS
 
@@ -39,10 +39,10 @@ class Matchmaker:
         self._awaiting: set[int] = set()
 
     async def load(self) -> None:
-        """After the tables have been restored."""
+        """Bring back the searches, once the tables have been restored."""
         await self._searches.load()
         for table in self._tables.all():
-            self.changed(None, table, [])
+            self.changed(describe(None, table, []))
 
     async def run(self) -> None:
         while True:
@@ -56,7 +56,7 @@ class Matchmaker:
                 log.exception("Quick matches could not be made.")
 
     async def cancel(self, user_id: int, end: End = End.CANCELLED) -> None:
-        """Raises Refusal if their match has just started."""
+        """End a person's search. Raises Refusal if their match has just started."""
 
         def call_off(change: Change) -> None:
             if change.table.match:
@@ -70,33 +70,36 @@ class Matchmaker:
         else:
             self._searches.end({user_id: end})
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+    def changed(self, update: Update) -> None:
+        after = update.table
         if awaits_ready(after):
             self._awaiting.add(after.id)
-            self._follow(before, after)
+            self._follow(update)
         elif after.id in self._awaiting and after.closed:
             self._awaiting.remove(after.id)
-            self._fall_through(before or after)
-        elif after.origin.has_company:
+            self._fall_through(update)
+        elif after.origin.has_company and (update.sat or update.started or update.queued):
             self._awaiting.discard(after.id)
-            self._searches.end(dict.fromkeys(after.seated, End.MOVED_ON))
+            self._searches.end(dict.fromkeys([*after.seated, *update.queued], End.MOVED_ON))
 
-    def _follow(self, before: Table | None, table: Table) -> None:
-        if before is None:
+    def _follow(self, update: Update) -> None:
+        table = update.table
+        if update.opened:
             # A ticket may have changed while the table was being stored.
-            kept = {player.id for player in table.places if player}
+            kept = {player.id for player in kept_seats.places(table) if player}
             for ticket in self._searches.tickets():
                 if ticket.is_queued and all(player.id in kept for player in ticket.players):
                     ticket.table_id = table.id
         else:
-            self._searches.end(dict.fromkeys(before.seated.keys() - table.seated.keys(), End.MOVED_ON))
+            self._searches.end(dict.fromkeys(update.stood, End.MOVED_ON))
         for ticket in self._tickets_for(table):
             self._searches.tell_of(ticket)
 
-    def _fall_through(self, table: Table) -> None:
-        """If nobody called it off, time ran out."""
+    def _fall_through(self, update: Update) -> None:
+        """Put the searches back in the queue. If nobody called it off, time ran out for those who were not ready."""
+        table = update.table
         if self._is_whole(table):
-            self._searches.end({player.id: End.NOT_READY for player in places.awaited(table)})
+            self._searches.end(dict.fromkeys(update.released, End.NOT_READY))
         for ticket in self._tickets_for(table):
             ticket.table_id, ticket.returned = None, True
             self._searches.tell_of(ticket)
@@ -105,7 +108,7 @@ class Matchmaker:
         return [ticket for ticket in self._searches.tickets() if ticket.table_id == table.id]
 
     def _is_whole(self, table: Table) -> bool:
-        return sum(len(ticket.players) for ticket in self._tickets_for(table)) == len(table.places)
+        return sum(len(ticket.players) for ticket in self._tickets_for(table)) == len(table.chairs)
 
     async def _match(self) -> None:
         self._end_hopeless_searches()
@@ -136,8 +139,9 @@ class Matchmaker:
 
     async def _open(self, tickets: list[Ticket]) -> None:
         players = matching.seating(tickets)
-        table = Table(0, Quick(0), language=self._language, options=OPTIONS, places=players)
-        await self._tables.open_kept(table, places.wait)
+        seating = Seating([Chair(kept_for=player) for player in players])
+        table = Table(0, Quick(0), language=self._language, terms=Terms(OPTIONS), seating=seating)
+        await self._tables.open_kept(table, kept_seats.wait)
         for player in players:
             # A solo game's next prompt would bury the call to the table.
             with suppress(Refusal):

@@ -44,7 +44,7 @@ class Listener(Protocol):
 
 
 class Searches:
-    """It is stored lazily, so it outlives a restart."""
+    """Everyone who is searching. It is stored lazily, so it outlives a restart."""
 
     def __init__(self, tables: TableRegistry) -> None:
         self._tables, self._db, self._now = tables, tables.db, tables.clock.now
@@ -59,7 +59,7 @@ class Searches:
         return list(dict.fromkeys(self._of_user.values()))
 
     def waiting(self) -> int:
-        """People, not tickets."""
+        """Return how many people are in the queue."""
         return sum(ticket.is_queued for ticket in self._of_user.values())
 
     async def load(self) -> None:
@@ -77,7 +77,7 @@ class Searches:
             self._index(ticket)
 
     async def begin(self, actor: Actor, *, with_partner: bool | None = None) -> None:
-        """Raises Refusal. With None, a search that is under way goes on as it is, and a new one is alone."""
+        """Begin a search, or raise Refusal. With None, one that is under way goes on, and a new one is alone."""
         rating = await self._db.read(lambda db: _rating(db, (actor.player,)))
         ticket = self.of_user(actor.id)
         if ticket is None:
@@ -89,7 +89,7 @@ class Searches:
         self._keep(Ticket((actor.player,), rating, self._now(), secrets.token_hex(8) if with_partner else ""))
 
     async def keep_partner(self, actor: Actor, table_id: int) -> None:
-        """Raises Refusal. Two who were partners at that table search together once both have asked."""
+        """Search with one's partner at that table, once both have asked. Raises Refusal."""
         seats = await self._db.read(lambda db: last_seats(db, table_id))
         if actor.id not in seats:
             raise Refusal(Why.STALE)
@@ -111,7 +111,7 @@ class Searches:
             await self.join_partner(actor, theirs.invite)
 
     async def join_partner(self, actor: Actor, invite: str) -> None:
-        """Raises Refusal. An invitation seats one partner, in place of any search of their own."""
+        """Take up an invitation, in place of any search of one's own. Raises Refusal."""
         host, own = self._inviting(invite), self.of_user(actor.id)
         if host is own:
             return
@@ -124,7 +124,7 @@ class Searches:
         self._keep(Ticket(players, rating, self._now()))
 
     def end(self, ends: dict[int, End]) -> None:
-        """A search also ends for the partner of anyone named."""
+        """End these people's searches, and their partners'."""
         for ticket in dict.fromkeys(filter(None, map(self.of_user, ends))):
             self._erase(ticket)
             for player in ticket.players:
@@ -138,7 +138,7 @@ class Searches:
 
     async def _admit(self, actor: Actor) -> None:
         tables, origin = self._tables, Quick(0)
-        if (own := tables.of_user(actor.id)) and own.origin.has_company:
+        if (own := tables.of_user(actor.id)) and not own.gives_way:
             raise Refusal(Why.SEATED_ELSEWHERE)
         if len(self._of_user) >= MOST_SEARCHING:
             raise Refusal(Why.BUSY)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Mapping
 
 from guandan_bot.runtime.rate_limiter import RateLimiter
-from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.updates import Update
 
 # Past this share of what the front ends can carry, another table would slow the others' turns.
 FULL_AT = 0.8
@@ -59,15 +59,16 @@ class Capacity:
     def note_opening(self, user_id: int, origin: Origin) -> None:
         self._openings[type(origin)].spend(user_id)
 
-    def note_step(self, before: Table | None, after: Table, now: float) -> None:
-        """A table that nobody sits at any longer will bring no more load."""
+    def note_step(self, update: Update, now: float) -> None:
+        """Count a table's load from its start, until nobody sits at it any longer."""
+        after = update.table
         if isinstance(after.origin, Round) and after.match and after.seated and not after.paused:
             self._in_use.add(after.id)
         else:
             self._in_use.discard(after.id)
         if not after.seated:
             self._started.pop(after.id, None)
-        elif after.match and not (before and before.match):
+        elif update.started:
             self._started[after.id] = now, tuple(after.seated)
 
     def _share(self, people: tuple[int, ...]) -> float:

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from guandan_bot.tables import story
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.clocks import slow_play
+from guandan_bot.tables.clocks import turn_length
 from guandan_bot.tables.model import Clock, Player, Table
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import News, Notice, NoticeNews, ResultNews
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_data.journal import Step
+from guandan_data import journal
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Asked, Event, Phase
 from guandan_engine.plays import legal_plays
@@ -24,7 +24,7 @@ from guandan_engine.state import Match, fold
 BREAK = 8
 # An automatic pass waits about as long as a person would, or its speed would give the hand away.
 AUTO_PASS_DELAY = (2, 5)
-# So that nobody can fill a group's queue by coming and going.
+# For each seat, so that nobody can fill a group's queue by coming and going.
 NOTICES_A_DEAL = 8
 # A quick match has no group, and a panel does not say who did these.
 TOLD_PRIVATELY = (Notice.LEFT, Notice.RETURNED, Notice.PAUSED)
@@ -41,7 +41,7 @@ class Receipt(NamedTuple):
 
     news: NoticeNews
     # The group that is being told of it anyway.
-    posted_in: int | None
+    posted_in: int | None = None
 
 
 @dataclass
@@ -52,14 +52,14 @@ class Change:
     pace: float
     rng: Random
     presence: Presence
-    steps: list[Step] = field(default_factory=list)
+    steps: list[journal.Step] = field(default_factory=list)
     news: list[Addressed] = field(default_factory=list)
     # Who must hold the stake's minimum balance for the step to stand.
     must_afford: list[Player] = field(default_factory=list)
     # A crash may lose this step, so nobody waits for the disk.
     lazy: bool = False
-    # No screen shows this step and a restart would undo it, so it is neither announced nor stored until the next.
-    fleeting: bool = False
+    # The new match that this table goes on with, which opens in the same transaction.
+    sequel: Table | None = None
 
     @property
     def match(self) -> Match:
@@ -72,30 +72,33 @@ class Change:
             self.news.append(Addressed(news, named))
 
     def announce(self, notice: Notice) -> None:
-        """Something that the table did by itself."""
+        """Tell the group of something that the table did by itself."""
         if not self.table.options.quiet:
             self.tell(NoticeNews(notice), self.table.group_id)
 
-    def announce_act(self, notice: Notice, actor: Actor, seat: Seat | None, number: int = 0) -> Receipt:
-        """Something that a person did. A quiet table's group hears of it only if it was asked for there."""
-        table, spent = self.table, self.table.spent_by(actor.id)
-        news = NoticeNews(notice, actor.player if actor.id else None, seat, number)
-        unwanted = table.options.quiet and not actor.is_in(table.group_id)
-        readers: list[int | None] = [table.group_id]
+    def announce_act(self, notice: Notice, actor: Actor, seat: Seat | None, *also: int, number: int = 0) -> Receipt:
+        """Tell the group, and `also` some people, of something that a person did.
+
+        A quiet table's group hears of it only if it was asked for there.
+        """
+        table, news = self.table, NoticeNews(notice, actor.player if actor.id else None, seat, number)
+        group_id = table.group_id if actor.is_in(table.group_id) or not table.options.quiet else None
         if isinstance(table.origin, Quick) and notice in TOLD_PRIVATELY:
-            readers = [user_id for user_id in table.seated if user_id != actor.id]
-        if not any(readers) or unwanted or spent.notices >= NOTICES_A_DEAL:
-            return Receipt(news, None)
-        table.spent[actor.id] = replace(spent, notices=spent.notices + 1)
-        self.tell(news, *readers)
-        return Receipt(news, table.group_id)
+            also = tuple(user_id for user_id in table.seated if user_id != actor.id)
+        if seat is not None and (group_id or also):
+            if table.chairs[seat].usage.notices >= NOTICES_A_DEAL:
+                return Receipt(news)
+            table.chairs[seat].usage.notices += 1
+        self.tell(news, group_id, *also)
+        return Receipt(news, group_id)
 
     def emit(self, events: list[Event], chosen_by: Seat | None = None) -> None:
+        """Apply events to the match, with the news, prompts and waits that follow from them."""
         if not events:
             return
         table = self.table
         table.match = match = fold(self.match, events)
-        self.steps.append(Step(events, chosen_by))
+        self.steps.append(journal.Step(events, chosen_by))
         for news in story.news_of(table, events):
             self._add_to_story(news)
         asked = any(isinstance(event, Asked) for event in events)
@@ -107,23 +110,33 @@ class Change:
         if match.ended:
             table.closed = True
         elif match.deal.phase is Phase.OVER:
-            table.next_deal_at = self.now + BREAK * self.pace
+            table.clocks.next_deal_at = self.now + BREAK * self.pace
 
-    def ask(self, seat: Seat) -> None:
-        """Prompt a seat that is due. Only a new decision may keep the new clock that this gives."""
-        chair, deal = self.table.chairs[seat], self.match.deal
-        pass_at = None
-        if chair.auto_pass and deal.top and not legal_plays(self.match.hands[seat], deal.level, deal.top.play):
-            pass_at = self.now + self.pace * self.rng.uniform(*AUTO_PASS_DELAY)
-        self.table.prompts += 1
-        seconds = slow_play.short_turn(self.table) if slow_play.is_slow(self.table, chair) else None
-        chair.clock = Clock(self.table.prompts, self.now, seconds=seconds, pass_at=pass_at)
+    def ask(self, seat: Seat, stopped: Clock | None = None) -> None:
+        """Prompt a seat that is due, with a whole turn or with what its `stopped` clock had left."""
+        table, chair, deal = self.table, self.table.chairs[seat], self.match.deal
+        table.clocks.prompts += 1
+        clock = Clock(table.clocks.prompts, self.now)
+        if stopped:
+            clock = replace(clock, seconds=stopped.seconds, extra=stopped.extra)
+        passes = chair.auto_pass and chair.sitter
+        if passes and deal.top and not legal_plays(self.match.hands[seat], deal.level, deal.top.play):
+            clock = replace(clock, pass_at=self.now + self.pace * self.rng.uniform(*AUTO_PASS_DELAY))
+        chair.clock = clock
+        if chair.player and not self.presence.reads_chat(chair.player.id):
+            self.start_clock(seat)
+
+    def start_clock(self, seat: Seat) -> None:
+        """Start the seat's clock now, if the table waits for its player and it has not started."""
+        chair = self.table.chairs[seat]
+        if self.table.has_clock and (clock := chair.prompt) and clock.deadline is None:
+            chair.clock = replace(clock, deadline=self.now + turn_length.allowed(self.table, chair))
 
     def _add_to_story(self, news: News) -> None:
         last = self.news[-1] if self.news else None
         if isinstance(news, ResultNews) and last and isinstance(last.news, ResultNews):
             # The match stopped with that deal, or goes to a deciding one, and one post says both.
-            both = replace(last.news, ended=news.ended, decider=news.decider, quitters=news.quitters)
+            both = replace(last.news, ended=news.ended, decider=news.decider, spared=news.spared)
             self.news[-1] = Addressed(both, last.readers)
         elif isinstance(news, ResultNews):
             # Even with nobody to read it, since it is what enters the records.

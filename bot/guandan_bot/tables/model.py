@@ -1,4 +1,7 @@
-"""A table as it is stored. It is changed only on a copy, which replaces it once committed."""
+"""A table as it is stored: its terms, seating, votes, clocks and match.
+
+It is changed only on a copy, which replaces it once committed.
+"""
 
 from copy import copy
 from enum import StrEnum
@@ -12,7 +15,7 @@ from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records.deals import is_rated
 from guandan_engine import partners
-from guandan_engine.cards import SEATS, Seat
+from guandan_engine.cards import SEATS, Seat, team_of
 from guandan_engine.computer.strengths import Strength
 from guandan_engine.events import Phase
 from guandan_engine.match import GivenDeal
@@ -28,21 +31,16 @@ class Player(Struct, frozen=True):
 FORMER_PLAYER = Player(0, "")
 
 
-class Computer(Struct, frozen=True, tag="computer"):
-    pass
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """The options that the table plays by."""
 
-
-class Person(Struct, frozen=True, tag="person"):
-    player: Player
-
-
-class Forgotten(Struct, frozen=True, tag="forgotten"):
-    # Their earlier deals are recorded under this number, which no longer names anyone.
-    account: int | None = None
-
-
-# Who began the deal in a seat, and so takes its result.
-Starter = Computer | Person | Forgotten
+    options: Options = Options()
+    # The group's defaults were locked when it opened.
+    locked: bool = False
+    # Its house rules are those of its host's last table, and nobody has touched them since.
+    inherits_house_rules: bool = False
+    # Counts the times that the stake or its multipliers rose.
+    revision: int = 0
 
 
 class Away(StrEnum):
@@ -53,14 +51,14 @@ class Away(StrEnum):
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
-    """A seat that is due has one, and keeps it until the decision is made."""
+    """The clock of a seat that is due. The seat keeps it until the decision is made."""
 
     # Differs for each prompt that should alert the player.
     serial: int
     asked: float
-    # None until the prompt has been seen.
+    # None until the clock starts, and always at a table with no clock.
     deadline: float | None = None
-    # What a pause or slow play left of the turn; None for a whole one.
+    # What a pause left of the turn; None for a whole one.
     seconds: float | None = None
     stopped: bool = False
     extra: float = 0
@@ -69,86 +67,154 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     pass_at: float | None = None
 
 
-class Chair(Struct, omit_defaults=True):
-    player: Player | None = None
-    away: Away | None = None
-    clock: Clock | None = None
-    timeouts: int = 0
-    auto_pass: bool = False
-    # The last of the table's `terms` that the player agreed to.
-    terms: int = 0
+class Usage(Struct, omit_defaults=True):
+    """What a seat has used in this deal."""
 
-    # The rest lasts for one deal.
-    starter: Starter = Computer()
-    # The starter got up with cards in hand, and is not back.
-    left: bool = False
-    # Their going ends the match before its time, unless they come back.
-    cuts_short: bool = False
-    was_host: bool = False
-    # The latecomer who made the seat's last move.
-    substitute: Player | None = None
     own_moves: int = 0
     others_moves: int = 0
-    # On the clock, at a tournament's table.
-    seconds_used: float = 0
+    seconds: float = 0
+    timeouts: int = 0
+    pauses: int = 0
+    paused_seconds: float = 0
+    votes: int = 0
+    notices: int = 0
+
+
+class Leaving(Struct, frozen=True, omit_defaults=True):
+    """The seat's player has got up from the match. The seat stays theirs until a deal has ended without them."""
+
+    # Higher for each later leaver.
+    order: int
+    # False when the match was already decided, or nobody else played in it.
+    forfeits: bool = False
+    # That deal has ended, so the seat is freed at the next.
+    final: bool = False
+    # For someone forgotten: the number under which their deals are recorded, which no longer names anyone.
+    account: int | None = None
+
+
+class Latecomer(Struct, frozen=True, omit_defaults=True):
+    """Someone who waits to take a seat at the next deal."""
+
+    player: Player
+    auto_pass: bool = False
+    admitted: bool = False
+
+
+class Chair(Struct, omit_defaults=True):
+    """One seat. In a match its `player` changes only when a deal begins, so a deal belongs to those who began it."""
+
+    # None for an empty seat, which the computer plays.
+    player: Player | None = None
+    kept_for: Player | None = None
+    latecomer: Latecomer | None = None
+    leaving: Leaving | None = None
+    # The match is adjourned, and the player is not back yet.
+    absent: bool = False
+    away: Away | None = None
+    auto_pass: bool = False
+    # The last revision of the terms that the player agreed to.
+    accepted: int = 0
+    clock: Clock | None = None
+    # Time-outs since the player last moved.
+    timeouts: int = 0
+    usage: Usage = field(default_factory=Usage)
+
+    @property
+    def holder(self) -> Player | None:
+        """The player who has the seat, or may still come back to it."""
+        return None if self.leaving and self.leaving.final else self.player
+
+    @property
+    def sitter(self) -> Player | None:
+        """The player, if they are at the table now."""
+        return None if self.leaving or self.absent else self.player
 
     @property
     def by_computer(self) -> bool:
-        return self.player is None or self.away is not None
+        return self.sitter is None or self.away is not None
 
     @property
     def prompt(self) -> Clock | None:
         """The clock, when it is a person that the table waits for."""
         clock = self.clock
-        return None if self.by_computer or not clock or clock.pass_at or clock.stopped else clock
-
-    @property
-    def starting_player(self) -> Player | None:
-        """None for a computer."""
-        if isinstance(self.starter, Computer):
-            return None
-        return self.starter.player if isinstance(self.starter, Person) else FORMER_PLAYER
-
-    def begun_by(self, user_id: int) -> bool:
-        return isinstance(self.starter, Person) and self.starter.player.id == user_id
-
-    @property
-    def starter_is_here(self) -> bool:
-        return self.player is not None and self.begun_by(self.player.id)
-
-
-class Admission(StrEnum):
-    """Where a latecomer stands with the host of a people-only table."""
-
-    NOT_ASKED = "not_asked"
-    WAITING = "waiting"
-    GRANTED = "granted"
+        return None if not clock or self.by_computer or clock.pass_at or clock.stopped else clock
 
 
 class Invitation(Struct, frozen=True, omit_defaults=True):
-    """A Join that could not seat its sender at once."""
+    """A Join in the group that must be finished in private."""
 
     at: float
     seat: int | None = None
+    # The revision of the terms that its button showed.
     terms: int = 0
-    admission: Admission = Admission.NOT_ASKED
+
+
+class Seating(Struct, omit_defaults=True):
+    """Who sits where, and who may."""
+
+    chairs: list[Chair] = field(default_factory=lambda: [Chair() for _ in SEATS])
+    host: int = 0
+    invited: dict[int, Invitation] = {}
+    # Everyone who has had a seat in this lobby or, once it has started, in this match.
+    sat: frozenset[int] = frozenset()
+    removed: frozenset[int] = frozenset()
+
+
+class Motion(StrEnum):
+    """What a player can vote for. All but VOID take effect between deals."""
+
+    END = "end"
+    VOID = "void"
+    ADJOURN = "adjourn"
+    RESIGN = "resign"
+    PLAY_ON = "play_on"
+
+
+class Votes(Struct, frozen=True, omit_defaults=True):
+    """The vote on ending or adjourning the match."""
+
+    # In the order in which they were cast.
+    ballots: dict[int, Motion] = {}
+    # VOID stands here only for a table that expired, whose match then has no winner.
+    carried: Motion | None = None
+    resigned_team: int | None = None
+    # The admin who decided it in the players' place.
+    admin: Player | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.ballots or self.carried)
 
 
 class Pause(Struct, frozen=True, omit_defaults=True):
     since: float
-    # Whose allowance it spends. None when it is the table's own pause, or an admin's who is not playing.
-    by: int | None = None
+    # The seat whose allowance it spends. None for the table's own pause, an organiser's or an admin's.
+    by: Seat | None = None
     # Who has agreed to let it run on.
-    agreed: frozenset[int] = frozenset()
+    agreed: frozenset[Seat] = frozenset()
+    # 封盘, or a solo game put aside: the players are free until all are back.
+    adjourned: bool = False
 
 
-class Spent(Struct, frozen=True, omit_defaults=True):
-    """What one person has used, in this deal, of the things that cost the others time or attention."""
+class Clocks(Struct, omit_defaults=True):
+    """What the table as a whole waits for. Each seat's own clock is on its chair."""
 
-    pauses: int = 0
-    paused_seconds: float = 0
-    notices: int = 0
-    votes: int = 0
+    # Counts the prompts, to number them.
+    prompts: int = 0
+    # When the wait for the kept seats ends.
+    ready_by: float | None = None
+    # When the next deal is dealt, or a lobby starts by itself.
+    next_deal_at: float | None = None
+    pause: Pause | None = None
+    # Since when a lobby or a paused table has been left alone.
+    idle_since: float = 0
+    # Nobody is there to follow the moves, so the computers do not wait between them.
+    hurried: bool = False
+    # When a timed match's time is up. A pause moves it on when it ends.
+    time_up_at: float | None = None
+    time_called: bool = False
+    added_minutes: int = 0
 
 
 class Table(Struct, omit_defaults=True):
@@ -156,65 +222,29 @@ class Table(Struct, omit_defaults=True):
     origin: Origin
     label: int = 1
     language: str = "en"
-    host: int = 0
-    options: Options = Options()
-    # The group's defaults were locked when it opened.
-    locked: bool = False
-    # Its house rules are those of its host's last table, and nobody has touched them since.
-    inherits_house_rules: bool = False
-    # Counts the times that the stake or its multipliers rose.
-    terms: int = 0
-    chairs: list[Chair] = field(default_factory=lambda: [Chair() for _ in SEATS])
+    terms: Terms = Terms()
+    seating: Seating = field(default_factory=Seating)
+    votes: Votes = field(default_factory=Votes)
+    clocks: Clocks = field(default_factory=Clocks)
+    match: Match | None = None
+
     # Which page the lobby shows.
     page: str = ""
-
     rematch_of: int | None = None
-    # The seats that a rematch keeps for the last match's players, and until when.
-    reserved: dict[int, int] = {}
-    reserved_until: float = 0
-    invited: dict[int, Invitation] = {}
-    # Everyone who has had a seat here, and so has shown that they belong in its group.
-    sat: frozenset[int] = frozenset()
-    removed: frozenset[int] = frozenset()
-    forfeited: frozenset[int] = frozenset()
-
-    # Where the origin keeps seats: whom each is kept for, or None for a computer; and when the wait for them ends.
-    places: tuple[Player | None, ...] = ()
-    ready_by: float | None = None
-
-    match: Match | None = None
-    # When a timed match's time is up. A pause moves it on when it ends.
-    time_up_at: float | None = None
-    time_called: bool = False
-    added_minutes: int = 0
-    # At a duplicate table, what each deal's finish gained or cost seats 0 and 2.
-    gains: tuple[int, ...] = ()
     # Played in this order before any deal is shuffled.
     given: tuple[GivenDeal, ...] = ()
+    # At a duplicate table, what each deal's finish gained or cost seats 0 and 2.
+    gains: tuple[int, ...] = ()
     arrangements: dict[int, HandArrangement] = {}
-    # The seat in which each user last held cards in this match.
-    played: dict[int, Seat] = {}
-    # Whose hand each user has seen in this deal.
-    seen: dict[int, Seat] = {}
-    # Hands seen in this deal by people since forgotten, who could come back as anyone.
-    seen_by_strangers: frozenset[Seat] = frozenset()
-    spent: dict[int, Spent] = {}
-    prompts: int = 0
-    next_deal_at: float | None = None
-    pause: Pause | None = None
-    # A solo game whose player has gone to sit elsewhere.
-    suspended: bool = False
-    # Nobody can come back, so the computers do not wait between moves.
-    hurried: bool = False
-    # Since when a lobby or a paused table has been left alone.
-    idle_since: float = 0
-
-    end_votes: frozenset[int] = frozenset()
-    end_now_votes: frozenset[int] = frozenset()
-    # This deal is the last whatever the votes: a voter has since left, or the table expired, or an admin said so.
-    end_decided: bool = False
-    end_by_admin: bool = False
     closed: bool = False
+
+    @property
+    def options(self) -> Options:
+        return self.terms.options
+
+    @property
+    def chairs(self) -> list[Chair]:
+        return self.seating.chairs
 
     @property
     def group_id(self) -> int | None:
@@ -226,28 +256,73 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def players(self) -> tuple[Player | None, ...]:
+        """Who sits in the lobby, or who began the deal, whether or not they have left."""
         return tuple(chair.player for chair in self.chairs)
 
     @property
     def seated(self) -> dict[int, Seat]:
-        """The users for whom this is their one table."""
-        if self.suspended or self.closed:
-            return {}
-        return {player.id: seat for seat in SEATS if (player := self.chairs[seat].player)}
+        """The users who are at the table now. Only they are shown a hand."""
+        chairs = () if self.closed else self.seating.chairs
+        return {p.id: SEATS[s] for s, c in enumerate(chairs) if (p := c.player) and not (c.leaving or c.absent)}
 
     @property
-    def starters(self) -> dict[int, Seat]:
-        """The users who began this deal, whether or not they are still seated."""
-        starters = zip(SEATS, (chair.starter for chair in self.chairs), strict=True)
-        return {starter.player.id: seat for seat, starter in starters if isinstance(starter, Person)}
+    def holders(self) -> dict[int, Seat]:
+        """The users who have a seat, or may still come back to one."""
+        return {player.id: seat for seat in SEATS if (player := self.chairs[seat].holder) and player.id}
+
+    @property
+    def latecomers(self) -> dict[int, Seat]:
+        """The users who wait to take a seat at the next deal."""
+        chairs = () if self.closed else self.seating.chairs
+        return {c.latecomer.player.id: SEATS[s] for s, c in enumerate(chairs) if c.latecomer}
+
+    @property
+    def awaited(self) -> list[Player]:
+        """The people for whom a seat is kept, and who have not come."""
+        kept = [] if self.closed else [chair.kept_for for chair in self.seating.chairs if chair.kept_for]
+        here = self.seated | self.latecomers if kept else {}
+        return [player for player in kept if player.id not in here]
+
+    @property
+    def people_seats(self) -> list[Seat]:
+        """The seats that a person holds, even one who has been forgotten."""
+        return [seat for seat in SEATS if self.chairs[seat].holder]
+
+    @property
+    def free_seats(self) -> list[Seat]:
+        """The seats that someone new may ask for, those that a leaver is vacating first."""
+        if self.adjourned or not self.has_next_deal:
+            return []
+        chairs = self.chairs
+        free = [
+            seat for seat in SEATS if not chairs[seat].latecomer and (chairs[seat].leaving or not chairs[seat].player)
+        ]
+        return sorted(free, key=lambda seat: not chairs[seat].leaving)
+
+    @property
+    def finishers(self) -> dict[int, Seat]:
+        """The users who have not forfeited the match, with the seats that they had in its first deal."""
+        chairs = zip(self.first_seats, self.chairs if self.match else (), strict=False)
+        return {
+            c.player.id: s for s, c in chairs if c.player and c.player.id and not (c.leaving and c.leaving.forfeits)
+        }
 
     @property
     def paused(self) -> bool:
-        return self.pause is not None
+        return self.clocks.pause is not None
+
+    @property
+    def adjourned(self) -> bool:
+        return self.clocks.pause is not None and self.clocks.pause.adjourned
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether its players are free to sit elsewhere: it is a solo game, or is adjourned."""
+        return self.adjourned or not self.origin.has_company
 
     @property
     def deal_number(self) -> int:
-        """0 in the lobby."""
+        """The number of the deal in play or just over; 0 in the lobby."""
         return self.match.deal.number if self.match else 0
 
     @property
@@ -260,63 +335,67 @@ class Table(Struct, omit_defaults=True):
         return self.match is not None and self.match.deal.phase is not Phase.OVER
 
     @property
-    def has_majority_to_end(self) -> bool:
-        return 2 * len(self.end_votes) > len(self.seated) > 0
-
-    @property
     def last_deal(self) -> bool:
-        return self.end_decided or self.end_by_admin or self.host in self.end_votes or self.has_majority_to_end
+        """Whether it has been decided that the match ends with this deal."""
+        return self.votes.carried not in (None, Motion.ADJOURN)
 
     @property
-    def computer_began(self) -> bool:
-        return any(isinstance(chair.starter, Computer) for chair in self.chairs)
+    def has_next_deal(self) -> bool:
+        """Whether a deal may follow this one, a deciding deal apart."""
+        return not (self.last_deal or self.deal_number == self.options.rules.deals)
+
+    @property
+    def has_clock(self) -> bool:
+        return bool(self.options.turn_seconds)
 
     @property
     def hints(self) -> bool:
-        return self.computer_began if self.options.hints is None else self.options.hints
+        return None in self.players if self.options.hints is None else self.options.hints
 
     @property
     def rated(self) -> bool:
-        return is_rated(self.computer_began, self.hints)
+        return is_rated(None in self.players, self.hints, unrated=not self.has_clock)
 
     @property
     def for_coins(self) -> bool:
-        """Coins move only between people, so each team needs one."""
-        teams = self.chairs[0::2], self.chairs[1::2]
-        return bool(self.options.stake) and all(any(chair.starting_player for chair in team) for team in teams)
+        """Whether the deal moves coins. They move only between people, so each team needs one."""
+        return bool(self.options.stake) and any(self.players[0::2]) and any(self.players[1::2])
 
     @property
-    def must_finish(self) -> bool:
-        """Whether someone could gain by this deal's never ending."""
-        deserted = any(chair.starting_player and not chair.starter_is_here for chair in self.chairs)
-        return self.in_play and (self.rated or self.for_coins or deserted)
+    def has_leaver(self) -> bool:
+        """Whether someone who has got up still owes a deal."""
+        return any(chair.leaving and chair.holder for chair in self.chairs)
+
+    @property
+    def at_stake(self) -> bool:
+        """Whether someone could gain by a deal's never ending."""
+        return self.rated or self.for_coins or self.has_leaver
 
     def seat_of(self, user_id: int) -> Seat:
-        for seat in () if self.suspended or self.closed else SEATS:
-            if (player := self.chairs[seat].player) and player.id == user_id:
+        """Return the seat of a user who is at the table now. Raises Refusal."""
+        for seat, chair in zip(SEATS, () if self.closed else self.seating.chairs, strict=False):
+            if chair.player and chair.player.id == user_id and chair.sitter:
                 return seat
         raise Refusal(Why.NOT_SEATED)
 
     def chair_of(self, user_id: int) -> Chair:
         return self.chairs[self.seat_of(user_id)]
 
-    def spent_by(self, user_id: int) -> Spent:
-        return self.spent.get(user_id, Spent())
+    def rivals_of(self, seat: Seat) -> list[Seat]:
+        """Return the seats of the people who play against this one: with changing partners, all the others."""
+        alone = self.options.rules.changing_partners
+        return [other for other in self.people_seats if (other != seat if alone else team_of(other) != team_of(seat))]
 
     def strength_at(self, seat: Seat) -> Strength:
-        """A stand-in is `steady` in a rated deal, so that idling gains nothing, and is never `easy`."""
-        chair = self.chairs[seat]
-        stands_in = chair.player or chair.starting_player
-        return "steady" if self.rated or (stands_in and self.options.strength == "easy") else self.options.strength
+        """Return how well the computer plays a seat.
+
+        A stand-in is `steady` in a rated deal, so that idling gains nothing, and is never `easy`.
+        """
+        strength = self.options.strength
+        return "steady" if self.chairs[seat].player and (strength == "easy" or self.rated) else strength
 
     def draft(self) -> "Table":
-        return replace(
-            self,
-            chairs=list(map(copy, self.chairs)),
-            reserved=dict(self.reserved),
-            invited=dict(self.invited),
-            arrangements=dict(self.arrangements),
-            played=dict(self.played),
-            seen=dict(self.seen),
-            spent=dict(self.spent),
-        )
+        """Return a copy that can be changed without touching this one."""
+        chairs = [replace(chair, usage=copy(chair.usage)) for chair in self.seating.chairs]
+        seating = replace(self.seating, chairs=chairs, invited=dict(self.seating.invited))
+        return replace(self, seating=seating, clocks=copy(self.clocks), arrangements=dict(self.arrangements))

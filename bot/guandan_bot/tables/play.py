@@ -7,17 +7,18 @@ from msgspec.structs import replace
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.clocks import match_time, slow_play
-from guandan_bot.tables.conduct import pause, stopping
-from guandan_bot.tables.model import Chair, Computer, Person
+from guandan_bot.tables.clocks import match_time, turn_length
+from guandan_bot.tables.conduct import ending, pause
+from guandan_bot.tables.model import Chair, Usage
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import rotation
+from guandan_bot.tables.seating import latecomers
 from guandan_bot.tables.wire import WireMove, from_wire
-from guandan_engine.cards import SEATS, Seat, team_of
+from guandan_engine import partners
+from guandan_engine.cards import Seat
 from guandan_engine.deal import decide
 from guandan_engine.events import DealEnded
-from guandan_engine.match import GivenDeal, given_deal, leave, next_deal
+from guandan_engine.match import GivenDeal, given_deal, next_deal
 from guandan_engine.moves import Move
 from guandan_engine.state import Match
 
@@ -30,21 +31,24 @@ def give(change: Change, deals: Iterable[GivenDeal]) -> None:
 
 
 def begin(change: Change) -> None:
+    """Start the match, and deal its first deal."""
     table = change.table
-    table.match, table.ready_by = Match(table.options.rules), None
+    table.match, table.clocks.ready_by = Match(table.options.rules), None
+    table.seating.sat = frozenset(table.seated)
     match_time.start(change)
     deal(change)
 
 
 def deal(change: Change) -> None:
+    """Seat the latecomers, free the leavers' seats, and deal."""
     table = change.table
-    table.next_deal_at = None
-    rotation.move_round(table)
-    table.seen, table.seen_by_strangers = table.seated, frozenset()
-    table.played |= table.seated
-    table.end_votes = table.end_now_votes = frozenset()
-    table.arrangements, table.spent = {}, {}
-    table.chairs = [_for_a_new_deal(chair) for chair in table.chairs]
+    latecomers.take_seats(table)
+    if table.options.rules.changing_partners and table.deal_number:
+        # The engine moves the points in the same way when it deals.
+        table.seating.chairs = list(partners.moved(table.chairs))
+    for chair in table.chairs:
+        chair.usage = Usage()
+    table.clocks.next_deal_at, table.arrangements = None, {}
     if table.given:
         given, table.given = table.given[0], table.given[1:]
         change.emit(given_deal(change.match, given))
@@ -53,7 +57,7 @@ def deal(change: Change) -> None:
 
 
 def choose(change: Change, actor: Actor, wire: WireMove) -> None:
-    """A person's move. Raises Refusal or IllegalMove."""
+    """Make a person's move. Raises Refusal or IllegalMove."""
     seat = change.table.seat_of(actor.id)
     chair = change.table.chairs[seat]
     if change.table.paused:
@@ -66,71 +70,45 @@ def choose(change: Change, actor: Actor, wire: WireMove) -> None:
     make(change, seat, from_wire(wire), by_player=True)
 
 
-def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False) -> None:
-    """`by_player` is False for a computer's move, a time-out and an automatic pass."""
-    chair = change.table.chairs[seat]
+def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False, timed_out: bool = False) -> None:
+    """Make a move for a seat. `by_player` is False for a computer's move, a time-out and an automatic pass."""
+    table = change.table
     events = decide(change.match, seat, move)
-    _count_move(chair, by_player)
-    if slow_play.count_turn(change.table, chair, change.now) and chair.player:
-        change.tell(NoticeNews(Notice.SLOW, number=slow_play.short_turn(change.table)), chair.player.id)
     result = next((event for event in events if isinstance(event, DealEnded)), None)
-    if result and _settle_leavers(change, result):
-        events = decide(change.match, seat, move)
-    change.emit(events, seat if by_player and chair.starter_is_here else None)
-    if result:
-        if change.table.is_duplicate:
-            change.table.gains += (-result.gain if result.winner else result.gain,)
-        stop_if_done(change)
-        pause.pause_if_idle(change)
-    else:
+    _count_move(change, table.chairs[seat], by_player, timed_out, tells=not result)
+    if not result:
+        change.emit(events, seat if by_player else None)
         match_time.announce_if_up(change)
+        return
+    if table.is_duplicate:
+        table.gains += (-result.gain if result.winner else result.gain,)
+    ending.finish_deal(change, seat, move, by_player)
+    pause.pause_if_idle(change)
 
 
 def arrange(change: Change, actor: Actor, arrangement: HandArrangement | None = None) -> None:
-    """A tap on one's own hand, which may lay it out anew. It shows that the player is there, and earns time."""
-    seat = change.table.seat_of(actor.id)
-    chair = change.table.chairs[seat]
+    """Note a tap on one's own hand, which may lay it out anew, and earns a little time."""
+    table, seat = change.table, change.table.seat_of(actor.id)
+    chair = table.chairs[seat]
     if arrangement:
-        change.table.arrangements[actor.id] = arrangement.fitted_to(change.match.hands[seat])
-    chair.timeouts = 0
-    most_extra = slow_play.MOST_EXTRA if slow_play.is_slow(change.table, chair) else MOST_EXTRA
-    if (clock := chair.prompt) and clock.deadline and clock.extra < most_extra:
+        table.arrangements[actor.id] = arrangement.fitted_to(change.match.hands[seat])
+    clock = chair.prompt
+    if clock and clock.deadline and clock.extra < MOST_EXTRA and not turn_length.is_slow(table, chair):
         chair.clock = replace(clock, deadline=clock.deadline + EXTRA_A_TAP, extra=clock.extra + EXTRA_A_TAP)
     change.lazy = True
 
 
-def stop_if_done(change: Change) -> None:
-    """Between deals, end a match that is out of time, was asked to end, or that people have left."""
-    if not change.match.deal.result:
+def _count_move(change: Change, chair: Chair, by_player: bool, timed_out: bool, *, tells: bool) -> None:
+    """Count the move and its time against the seat, and tell its player if their turns are now short."""
+    if not chair.player:
         return
-    match_time.call_if_up(change)
-    change.emit(stopping.events_for(change.table))
-
-
-def _for_a_new_deal(chair: Chair) -> Chair:
-    starter = Person(chair.player) if chair.player else Computer()
-    return Chair(
-        chair.player, chair.away, timeouts=chair.timeouts, auto_pass=chair.auto_pass, terms=chair.terms, starter=starter
-    )
-
-
-def _count_move(chair: Chair, by_player: bool) -> None:
-    chair.substitute = None if chair.starter_is_here else chair.player
-    forced = not chair.by_computer and chair.clock is not None and chair.clock.pass_at is not None
-    if chair.starter_is_here and by_player:
-        chair.own_moves += 1
-    elif not (chair.starter_is_here and forced):
-        chair.others_moves += 1
-
-
-def _settle_leavers(change: Change, result: DealEnded) -> bool:
-    """Only now is it known who has left for good. Returns whether that makes the table start afresh."""
-    table = change.table
-    leavers = [seat for seat in SEATS if table.chairs[seat].left]
-    if not (leavers and table.options.rules.afresh_on_leave):
-        return False
-    table.forfeited |= {user_id for user_id, seat in table.starters.items() if seat in leavers}
-    if result.passed_ace and any(team_of(seat) != result.winner for seat in leavers):
-        return False
-    change.emit([event for seat in leavers for event in leave(change.match, seat)])
-    return True
+    table, usage = change.table, chair.usage
+    passed_by_itself = not chair.by_computer and chair.clock is not None and chair.clock.pass_at is not None
+    usage.own_moves += by_player
+    usage.others_moves += not (by_player or passed_by_itself)
+    was_slow = turn_length.is_slow(table, chair)
+    turn_length.count_turn(table, chair, change.now)
+    chair.timeouts += timed_out
+    usage.timeouts += timed_out
+    if tells and chair.sitter and not was_slow and turn_length.is_slow(table, chair):
+        change.tell(NoticeNews(Notice.SLOW, number=turn_length.whole(table, chair)), chair.player.id)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from guandan_bot.tables.model import FORMER_PLAYER, Player, Table
 from guandan_bot.tables.origin import Group, Quick, Round
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_data.records.results import Settlement
 from guandan_engine.cards import SEATS, Card, Level, Seat
 from guandan_engine.events import DealEnded, DeciderCalled, Gift, MatchEnded, Standing, TrickWon, Turn
@@ -45,15 +46,6 @@ class TrickNews(_News, frozen=True, tag="TrickNews"):
     standing: Standing | None = None
 
 
-class Absence(Struct, frozen=True, omit_defaults=True):
-    """A seat whose cards its starter did not finish."""
-
-    seat: Seat
-    # None for a computer.
-    finished_by: Player | None = None
-    forfeits: bool = False
-
-
 class ResultNews(_News, frozen=True, tag="ResultNews"):
     """A deal's end, the match's, or both."""
 
@@ -64,7 +56,8 @@ class ResultNews(_News, frozen=True, tag="ResultNews"):
     # False when the match stopped after this result had been posted.
     fresh: bool = True
     settlement: Settlement | None = None
-    absences: tuple[Absence, ...] = ()
+    # Seats whose cards the computer finished for someone who had left.
+    left: tuple[Seat, ...] = ()
     # Seats whose rating could not rise.
     idle: tuple[Seat, ...] = ()
     rules: Rules = Rules()
@@ -72,12 +65,16 @@ class ResultNews(_News, frozen=True, tag="ResultNews"):
     deciding: bool = False
     # The next will be one.
     decider: DeciderCalled | None = None
-    # Seats whose people cut the match short by leaving.
-    quitters: tuple[Seat, ...] = ()
+    # Seats that take a lost match for leaving, and those that take no loss as their partner did.
+    forfeits: tuple[Seat, ...] = ()
+    spared: tuple[Seat, ...] = ()
+    # Each person's stored outcome, once the match has ended and is in the records.
+    outcomes: tuple[MatchOutcome | None, ...] = ()
 
 
 class Notice(StrEnum):
-    JOINED = "joined"
+    JOINS_NEXT = "joins_next"
+    ASKS_TO_JOIN = "asks_to_join"
     RETURNED = "returned"
     LEFT = "left"
     AWAY = "away"
@@ -87,41 +84,48 @@ class Notice(StrEnum):
     RESUMED = "resumed"
     PAUSE_RAN_OUT = "pause_ran_out"
     PLAYS_ON = "plays_on"
+    ADJOURNED = "adjourned"
+    CALLS_BACK = "calls_back"
+    ALL_BACK = "all_back"
     TIME_UP = "time_up"
     EXPIRED = "expired"
     STAKE_DROPPED = "stake_dropped"
-    ASKS_TO_JOIN = "asks_to_join"
     # For one reader.
     ADMITTED = "admitted"
     DECLINED = "declined"
-    LATE = "late"
-    STAKE_AHEAD = "stake_ahead"
+    SEAT_RETAKEN = "seat_retaken"
+    STOPPED_WAITING = "stopped_waiting"
     REMOVED = "removed"
     SUSPENDED = "suspended"
     SLOW = "slow"
     LOBBY_CLOSED = "lobby_closed"
     LOBBY_EXPIRED = "lobby_expired"
-    # Only in posts stored under format 2.
-    END_ASKED = "end_asked"
-    LAST_DEAL = "last_deal"
-    END_NOW_ASKED = "end_now_asked"
+    # Only as the answer to a request.
+    SEATED = "seated"
+    MOVED = "moved"
+    GOT_UP = "got_up"
+    ACCEPTED = "accepted"
+    KEPT_OUT = "kept_out"
+    WAITS = "waits"
+    VOTED = "voted"
 
 
 class NoticeNews(_News, frozen=True, tag="NoticeNews"):
     notice: Notice
     player: Player | None = None
     seat: Seat | None = None
-    # A pause's limit in minutes, or a stake.
+    # The number in its text: minutes, days, seconds, a stake or people.
     number: int = 0
 
 
 class LeftNews(_News, frozen=True, tag="LeftNews"):
     """What leaving costs, for the leaver."""
 
-    deal_counts: bool = False
     coins: bool = False
     rating: bool = False
     forfeits: bool = False
+    # They left between deals, and so take the result of the next.
+    next_deal: bool = False
 
 
 class WeekNews(_News, frozen=True, tag="WeekNews"):
@@ -144,7 +148,7 @@ class TournamentNews(_News, frozen=True, tag="TournamentNews"):
 
 
 class TextNews(_News, frozen=True, tag="TextNews"):
-    """Ready HTML. Only in posts stored under format 2."""
+    """Ready HTML, which is how database format 2 stored some posts."""
 
     text: str
 
@@ -163,8 +167,8 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     players: tuple[Player | None, ...] = ()
     host: int = 0
     title: str = ""
-    # Who began the deal; empty when they are the `players`.
-    starters: tuple[Player | None, ...] = ()
+    # As `Table.free_seats`.
+    free: tuple[Seat, ...] = ()
     # For a tournament's table.
     round: int = 0
     duplicate: bool = False
@@ -174,14 +178,13 @@ class Scene(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, table: Table) -> "Scene":
-        starters = tuple(chair.starting_player for chair in table.chairs)
-        scene = cls(table.id, language=table.language, players=table.players, host=table.host)
+        scene = cls(table.id, language=table.language, players=table.players, host=table.seating.host)
         if table.first_seats != SEATS:
             scene = replace(scene, first_seats=table.first_seats)
-        if table.match and starters != table.players:
-            scene = replace(scene, starters=starters)
         if isinstance(origin := table.origin, Group):
-            return replace(scene, label=table.label, thread_id=origin.topic, title=origin.title)
+            return replace(
+                scene, label=table.label, thread_id=origin.topic, title=origin.title, free=tuple(table.free_seats)
+            )
         if isinstance(origin, Round):
             return replace(scene, label=table.label, title=origin.title, round=origin.round, duplicate=origin.duplicate)
         return replace(scene, quick=isinstance(origin, Quick))
@@ -193,21 +196,19 @@ class Post(Struct, frozen=True):
     at: float
 
     def without(self, user_id: int) -> "Post":
-        """With no trace of a person."""
+        """Return the post with no trace of a person."""
 
         def blank(player: Player | None) -> Player | None:
             return FORMER_PLAYER if player and player.id == user_id else player
 
         scene, news = self.scene, self.news
-        scene = replace(scene, players=tuple(map(blank, scene.players)), starters=tuple(map(blank, scene.starters)))
+        scene = replace(scene, players=tuple(map(blank, scene.players)))
         if scene.host == user_id:
             scene = replace(scene, host=0)
         if isinstance(news, NoticeNews):
             news = replace(news, player=blank(news.player))
         elif isinstance(news, TournamentNews):
             news = replace(news, players=tuple(map(blank, news.players)))
-        elif isinstance(news, ResultNews):
-            news = replace(news, absences=tuple(replace(a, finished_by=blank(a.finished_by)) for a in news.absences))
         return Post(scene, news, self.at)
 
 

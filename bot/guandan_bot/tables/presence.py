@@ -46,7 +46,7 @@ class Presence:
         self._sightings: dict[int, Sighting] = {}
 
     def report_reachable(self, user_id: int, reachable: bool) -> None:
-        """In the chat."""
+        """Note whether the chat can reach them."""
         if reachable == (user_id not in self._unreachable):
             return
         if reachable:
@@ -65,7 +65,7 @@ class Presence:
             listener.reachability_changed(user_id)
 
     def report_nearby(self, user_id: int, nearby: bool) -> None:
-        """Whether their page is expected back. It is from the time that they attend, until this says otherwise."""
+        """Note whether their page is expected back. It is from the time that they attend, until this says otherwise."""
         was_reachable = self.is_reachable(user_id)
         if nearby:
             self._nearby.add(user_id)
@@ -87,8 +87,12 @@ class Presence:
     def is_reachable(self, user_id: int) -> bool:
         return user_id not in self._unreachable or user_id in self._nearby
 
+    def reads_chat(self, user_id: int) -> bool:
+        """Whether their prompts go by the chat, which is the only delivery that a clock waits for."""
+        return user_id not in self._attending and user_id not in self._unreachable
+
     def is_attending(self, user_id: int) -> bool:
-        """Their own table is open on a visible screen, so the chat need not tell them of it."""
+        """Whether their own table is open on a visible screen, so that the chat need not tell them of it."""
         return user_id in self._attending
 
     def sighting(self, user_id: int, prompt: Prompt) -> Sighting | None:

@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from itertools import count
 from random import Random
+from sqlite3 import Connection
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.updates import Update, describe
 from guandan_data import tables
 from guandan_data.database import Database
 from guandan_engine.view import PublicView
@@ -40,7 +42,7 @@ Policy = Callable[Concatenate[Change, Actor, P], T]
 
 
 class Watcher(Protocol):
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None: ...
+    def changed(self, update: Update) -> None: ...
 
 
 @dataclass
@@ -58,6 +60,7 @@ class TableRegistry:
         self.rng, self.capacity = rng, capacity
         self._slots: dict[int, _Slot] = {}
         self._by_user: dict[int, int] = {}
+        self._by_latecomer: dict[int, int] = {}
         self._by_origin: dict[int, set[int]] = defaultdict(set)
         self._opening = asyncio.Lock()
         self.watchers: list[Watcher] = []
@@ -80,8 +83,16 @@ class TableRegistry:
     def of_user(self, user_id: int) -> Table | None:
         return self.get(self._by_user.get(user_id, 0))
 
+    def joined_late_by(self, user_id: int) -> Table | None:
+        """Return the table at which the person waits for the next deal."""
+        return self.get(self._by_latecomer.get(user_id, 0))
+
+    def holding(self, user_id: int) -> list[Table]:
+        """Return the tables that the person may go back to: matches that they left in this deal, and adjourned ones."""
+        return [t for t in self.all() if t.match and user_id in t.holders and user_id not in t.seated]
+
     def of_origin(self, origin_id: int) -> list[Table]:
-        """A group's tables, or a person's solo games."""
+        """Return a group's tables, or a person's solo games."""
         return [table for table in self._under(origin_id) if not table.origin.keeps_seats]
 
     def of_tournament(self, group_id: int, tournament_id: int) -> list[Table]:
@@ -90,7 +101,7 @@ class TableRegistry:
         ]
 
     def of_round(self, group_id: int, tournament_id: int, round: int) -> dict[int, Table]:
-        """By number."""
+        """Return a round's open tables by number."""
         tables = self.of_tournament(group_id, tournament_id)
         return {t.origin.number: t for t in tables if isinstance(t.origin, Round) and t.origin.round == round}
 
@@ -102,13 +113,13 @@ class TableRegistry:
         return view.table_view(table, seat, now or self.clock.now(), self.clock.drift())
 
     def arrangement(self, table_id: int, user_id: int) -> HandArrangement:
-        """The one in the person's `view`."""
+        """Return how the person's hand is laid out, as in their `view`."""
         table = self._slot(table_id).whole
         hand = table.match.hands[table.seat_of(user_id)] if table.match else ()
         return table.arrangements.get(user_id, HandArrangement()).fitted_to(hand)
 
     def partner_hand(self, table_id: int, user_id: int) -> HandArrangement:
-        """Raises Refusal unless the person may see it."""
+        """Return the hand of the person's partner. Raises Refusal unless they may see it."""
         table = self._slot(table_id).whole
         return partner.hand_for(table, table.seat_of(user_id))
 
@@ -116,7 +127,7 @@ class TableRegistry:
         return view.audience_view(self._slot(table_id).whole)
 
     def whole(self, table_id: int) -> Table | None:
-        """With every hand. Not for a front end."""
+        """Return a table with every hand, which no front end may be given."""
         slot = self._slots.get(table_id)
         return slot.whole if slot else None
 
@@ -125,8 +136,8 @@ class TableRegistry:
             self._index(table)
 
     def require_room(self, actor: Actor, table: Table) -> None:
-        """Raises Refusal unless the person may open this table now."""
-        if len(self.of_origin(table.origin.id)) >= table.origin.most_tables:
+        """Raise Refusal unless the person may open this table now."""
+        if sum(not other.adjourned for other in self.of_origin(table.origin.id)) >= table.origin.most_tables:
             raise Refusal(Why.TOO_MANY_TABLES, number=table.origin.most_tables)
         self.capacity.check_open_rate(actor.id, table.origin)
         self.capacity.require_room(len(self), self.clock.now())
@@ -159,11 +170,13 @@ class TableRegistry:
             before = self._slot(table_id).whole
             change = self._begin(before)
             result = step(change)
-            if change.table.match and not before.match and not before.origin.keeps_seats:
+            if (
+                change.table.match
+                and not before.match
+                and not (before.origin.keeps_seats or before.clocks.next_deal_at)
+            ):
                 self.capacity.require_room(len(self), change.now)
-            if change.fleeting:
-                self._index(change.table)
-            elif change.news or (change.table != before and not change.lazy):
+            if change.news or (change.table != before and not change.lazy):
                 await self._commit(before, change, request_id)
             elif change.table != before:
                 self.db.write_soon(lambda db: store.save(db, change.table))
@@ -213,24 +226,34 @@ class TableRegistry:
 
     async def _commit(self, before: Table | None, change: Change, request_id: int | None) -> None:
         wall = self.clock.wall()
-        posts = await self.db.write(lambda db: store.commit(db, before, change, request_id, wall))
-        self._publish(change.table, posts)
+
+        def write(db: Connection) -> list[Queued]:
+            posts = store.commit(db, before, change, request_id, wall)
+            if change.sequel:
+                store.commit(
+                    db, None, Change(change.sequel, change.now, self.pace, self.rng, self.presence), None, wall
+                )
+            return posts
+
+        self._publish(change.table, await self.db.write(write))
+        if change.sequel:
+            self._publish(change.sequel, [])
 
     def _publish(self, table: Table, posts: list[Queued]) -> None:
         before = self.get(table.id)
-        after = self._index(table)
-        self.capacity.note_step(before, after, self.clock.now())
+        update = describe(before, self._index(table), posts)
+        self.capacity.note_step(update, self.clock.now())
         for watcher in self.watchers:
             try:
-                watcher.changed(before, after, posts)
+                watcher.changed(update)
             except Exception:
                 # The step is stored, so it must still be acknowledged, and the table's clock still wound.
-                log.exception("A step of table %d could not be shown.", after.id)
+                log.exception("A step of table %d could not be shown.", table.id)
 
     def _index(self, table: Table) -> Table:
         """Put the table in the place of its earlier self, and return its public copy."""
         slot = self._slots.get(table.id)
-        # Watchers tell a move from any other step by the match's identity.
+        # A move is told from any other step by the match's identity.
         same_match = slot is not None and slot.whole.match is table.match
         public = view.public_table(table, slot.public.match if slot and same_match else view.public_match(table))
         if slot:
@@ -244,12 +267,14 @@ class TableRegistry:
             self._slots[table.id] = _Slot(table, public)
         self._by_origin[table.origin.id].add(table.id)
         self._by_user.update(dict.fromkeys(table.seated, table.id))
+        self._by_latecomer.update(dict.fromkeys(table.latecomers, table.id))
         return public
 
     def _unlist(self, table: Table) -> None:
-        for user_id in table.seated:
-            if self._by_user.get(user_id) == table.id:
-                del self._by_user[user_id]
+        for index, user_ids in ((self._by_user, table.seated), (self._by_latecomer, table.latecomers)):
+            for user_id in user_ids:
+                if index.get(user_id) == table.id:
+                    del index[user_id]
         self._by_origin[table.origin.id].discard(table.id)
         if not self._by_origin[table.origin.id]:
             del self._by_origin[table.origin.id]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.seating import places
+from guandan_bot.tables.seating import kept_seats
 from guandan_engine.cards import SEATS, TWO, Seat
 from guandan_engine.events import Ending
 
@@ -20,7 +20,7 @@ class Report(Struct, frozen=True):
 
 
 def levels_of(table: Table) -> tuple[int, int]:
-    """Each team's level as a number: 2 to 14 for A, and 15 once A is passed."""
+    """Return each team's level as a number: 2 to 14 for A, and 15 once A is passed."""
     match = table.match
     if match is None or match.rules.fixed_level:
         return TWO, TWO
@@ -31,6 +31,10 @@ def levels_of(table: Table) -> tuple[int, int]:
 
 def report_of(table: Table) -> Report:
     ended = table.match.ended if table.match else None
-    absent = (seat for seat, kept in zip(SEATS, table.places, strict=True) if kept and kept.id not in table.sat)
-    absent_teams = () if table.match else places.absent_teams(table)
+    absent = (
+        seat
+        for seat, kept in zip(SEATS, kept_seats.places(table), strict=True)
+        if kept and kept.id not in table.seating.sat
+    )
+    absent_teams = () if table.match else kept_seats.absent_teams(table)
     return Report(levels_of(table), ended.winner if ended else None, table.gains, absent_teams, tuple(absent))

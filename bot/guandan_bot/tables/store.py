@@ -1,41 +1,48 @@
-"""Writing a step: its events, results, posts and snapshot go in one transaction."""
+"""Storing tables and bringing them back. A step's events, results, posts and snapshot go in one transaction."""
 
+import logging
 from sqlite3 import Connection
 
 import msgspec
 from msgspec.structs import replace
 
-from guandan_bot.tables import format2, reports
+from guandan_bot.tables import reports
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Forgotten, Table
+from guandan_bot.tables.clocks import match_time, turns
+from guandan_bot.tables.model import Chair, Leaving, Pause, Table, Terms
 from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import stakes
+from guandan_bot.tables.seating import latecomers, stakes
 from guandan_data import groups, inbox, journal, outbox, practice, tables, tournaments
 from guandan_data.records import derived, held, results, wallets
+
+log = logging.getLogger(__name__)
+
+log = logging.getLogger(__name__)
 
 _TABLES = msgspec.json.Decoder(Table)
 
 
 def read_table(origin_id: int, snapshot: bytes) -> Table:
-    """The row's id wins, because a group's id can change under a stored table."""
-    if format2.is_old(snapshot):
-        return format2.read_table(origin_id, snapshot)
+    """Decode a stored table. The row's origin id wins, because a group's id can change under a stored table."""
     table = _TABLES.decode(snapshot)
     return replace(table, origin=replace(table.origin, id=origin_id))
 
 
 def closed_table(db: Connection, table_id: int) -> Table | None:
-    """What is kept of a table that has closed: its origin and its options."""
+    """Return what is kept of a table that has closed: its origin and its options."""
     origin_id, snapshot = tables.load(db, table_id) or (None, b"")
     table = read_table(origin_id, snapshot) if origin_id and snapshot else None
     return table if table and table.closed else None
 
 
 def commit(db: Connection, before: Table | None, change: Change, request_id: int | None, at: float) -> list[Queued]:
-    """`before` is None for a new table, which gets its id here. `at` is by the wall clock, for the records."""
+    """Store a step, and return its posts.
+
+    `before` is None for a new table, which gets its id here. `at` is by the wall clock, for the records.
+    """
     table = change.table
     if request_id is not None:
         inbox.finish(db, request_id, change.now)
@@ -48,7 +55,7 @@ def commit(db: Connection, before: Table | None, change: Change, request_id: int
             tournaments.report(db, table.id, msgspec.json.encode(reports.report_of(table)))
     if not origin.keeps_seats and (before is None or before.options != table.options):
         defaults.remember(db, table)
-    _seat(db, set(before.seated if before else ()), table)
+    _seat(db, occupants(before) if before else set(), table)
     stakes.check_balances(change, lambda user_id: wallets.balance(db, user_id, at))
     for step in change.steps:
         journal.append(db, table.id, change.match.deal.number, step.events, step.chosen_by)
@@ -66,12 +73,13 @@ def save(db: Connection, table: Table) -> None:
         tables.save(db, table.id, msgspec.json.encode(table))
         return
     # A solo game's id is its player's, so it is kept only in the row, from which it can be removed.
-    remains = Table(table.id, replace(table.origin, id=0), options=table.options, closed=True)
-    holders = (chair.player or chair.starting_player for chair in table.chairs)
-    last_seats = {
-        player.id: seat for seat, player in zip(table.first_seats, holders, strict=True) if player and player.id
-    }
-    tables.close(db, table.id, msgspec.json.encode(remains), last_seats.items() if table.match else ())
+    remains = Table(table.id, replace(table.origin, id=0), terms=Terms(table.options), closed=True)
+    tables.close(db, table.id, msgspec.json.encode(remains), table.finishers.items())
+
+
+def occupants(table: Table) -> set[int]:
+    """Return the users for whom this is their one table."""
+    return {*table.seated, *table.latecomers}
 
 
 def rekey(db: Connection, old: int, new: int, moved: list[Table]) -> None:
@@ -83,32 +91,78 @@ def rekey(db: Connection, old: int, new: int, moved: list[Table]) -> None:
         save(db, table)
 
 
+def open_tables(db: Connection, now: float, pace: float) -> tuple[list[Table], set[int]]:
+    """Return the tables that can go on after a restart, and the ids of those that cannot be read."""
+    restored, broken, seats = [], set(), tables.seats(db)
+    for table_id, origin_id, snapshot in tables.live(db):
+        try:
+            table = read_table(origin_id, snapshot)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            log.error("Table %d cannot be read, and is set aside.", table_id)
+            tables.free_seats(db, table_id)
+            broken.add(table_id)
+            continue
+        turns.after_restart(table, now, pace)
+        if unseated := [user_id for user_id in occupants(table) if seats.get(user_id) != table_id]:
+            _reseat(db, table, unseated, now)
+        restored.append(table)
+    return restored, broken
+
+
+def _reseat(db: Connection, table: Table, user_ids: list[int], now: float) -> None:
+    """Bring back a table that was set aside, paused. Whoever now sits elsewhere has left it at no cost."""
+    for user_id in user_ids:
+        if tables.sit(db, user_id, table.id):
+            continue
+        latecomers.withdraw(table, user_id)
+        if (seat := table.seated.get(user_id)) is None:
+            continue
+        if table.adjourned:
+            table.chairs[seat].absent = True
+        elif table.match:
+            table.chairs[seat].leaving, table.chairs[seat].away = Leaving(0, final=not table.in_play), None
+        else:
+            table.chairs[seat] = Chair(kept_for=table.chairs[seat].kept_for)
+    clocks = table.clocks
+    table.votes = replace(table.votes, ballots={})
+    if table.seating.host not in table.holders:
+        table.seating.host = next(iter(table.seated), 0)
+    if table.match and not table.adjourned:
+        match_time.extend(table, now - clocks.pause.since if clocks.pause else 0)
+        clocks.pause = Pause(now)
+    clocks.idle_since = now
+    for chair in table.chairs:
+        chair.clock = None
+    save(db, table)
+
+
 def _seat(db: Connection, before: set[int], table: Table) -> None:
-    for user_id in before - table.seated.keys():
+    after = occupants(table)
+    for user_id in before - after:
         tables.stand(db, user_id, table.id)
-    for user_id in table.seated.keys() - before:
+    for user_id in after - before:
         if not tables.sit(db, user_id, table.id):
             raise Refusal(Why.SEATED_ELSEWHERE)
 
 
 def _record(db: Connection, table: Table, news: ResultNews, at: float) -> ResultNews:
-    starters = [chair.starter for chair in table.chairs]
+    leavings = (chair.leaving for chair in table.chairs)
     sitting = results.Sitting(
         table.id,
         table.origin.club_id,
         table.options.rules,
-        tuple(chair.starting_player.id if chair.starting_player else None for chair in table.chairs),
+        tuple(player.id if player else None for player in table.players),
         table.hints,
         table.options.stake,
         idle=news.idle,
-        forfeits=(*(absence.seat for absence in news.absences if absence.forfeits), *news.quitters),
-        former_accounts={seat: s.account for seat, s in enumerate(starters) if isinstance(s, Forgotten) and s.account},
+        forfeits=news.forfeits,
+        former_accounts={seat: left.account for seat, left in enumerate(leavings) if left and left.account},
+        spared=news.spared,
+        unrated=not table.has_clock,
     )
     if table.is_duplicate:
         held.add(db, held.Result(sitting, news.number if news.fresh else None, news.ended, at))
         return news
     if news.fresh:
         news = replace(news, settlement=results.record_deal(db, sitting, news.number, at))
-    if news.ended:
-        results.record_match(db, sitting, news.ended, at)
-    return news
+    return replace(news, outcomes=results.record_match(db, sitting, news.ended, at)) if news.ended else news

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from guandan_bot.tables import counts
-from guandan_bot.tables.conduct import stopping
+from guandan_bot.tables.conduct import leavers
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Absence, DealNews, GiftNews, News, ResultNews, TrickNews
+from guandan_bot.tables.posts import DealNews, GiftNews, News, ResultNews, TrickNews
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import (
     CardsReturned,
@@ -22,7 +22,7 @@ from guandan_engine.events import (
 
 
 def news_of(table: Table, events: list[Event]) -> list[News]:
-    """The events have been applied to the table."""
+    """Return the news that events make, once they have been applied to the table."""
     assert table.match is not None
     match, deal = table.match, table.match.deal
     news: list[News] = []
@@ -49,32 +49,25 @@ def news_of(table: Table, events: list[Event]) -> list[News]:
     if fresh or decider or isinstance(events[-1], MatchEnded):
         if deal.trick and (fresh or not deal.result):
             news.append(trick(len(deal.tricks) + 1, deal.trick))
-        absences, idle = (_absences(table), idle_seats(table)) if fresh else ((), ())
-        result = ResultNews(deal.number, match.standing, deal.result, match.ended, fresh, None, absences, idle)
-        quitters = stopping.quitters_of(table) if match.ended and deal.result else ()
-        news.append(replace(result, rules=match.rules, deciding=deal.deciding, decider=decider, quitters=quitters))
+        result = ResultNews(deal.number, match.standing, deal.result, match.ended, fresh, rules=match.rules)
+        if fresh:
+            result = replace(result, left=tuple(s for s in SEATS if table.chairs[s].leaving), idle=_idle_seats(table))
+        forfeits, spared = leavers.forfeiters(table), leavers.spared(table)
+        news.append(replace(result, deciding=deal.deciding, decider=decider, forfeits=forfeits, spared=spared))
     return news
 
 
 def readers(table: Table, news: News) -> list[int | None]:
-    """A result reaches all whom it concerns. A player's own screen shows the rest, but for a solo game's tricks."""
-    present = [player.id for player in table.players if player]
+    """Return who is sent the news. A result reaches all whom it concerns, and a player's panel shows the rest."""
     if isinstance(news, ResultNews):
-        return [table.group_id, *table.starters, *present]
-    if table.options.quiet or table.origin.keeps_seats or not present:
+        waiting = (chair.latecomer.player for chair in table.chairs if chair.latecomer)
+        return [table.group_id, *(player.id for player in (*table.players, *waiting) if player)]
+    if table.options.quiet or table.origin.keeps_seats or not any(chair.sitter for chair in table.chairs):
         return []
     return [table.origin.id] if table.origin.has_company or isinstance(news, TrickNews) else []
 
 
-def idle_seats(table: Table) -> tuple[Seat, ...]:
-    """Those of a rated deal whose starter left most of the moves to others."""
-    chairs = table.chairs
-    return tuple(seat for seat in SEATS if table.rated and chairs[seat].others_moves > chairs[seat].own_moves)
-
-
-def _absences(table: Table) -> tuple[Absence, ...]:
-    return tuple(
-        Absence(seat, chair.substitute, forfeits=chair.left and table.options.rules.afresh_on_leave)
-        for seat, chair in zip(SEATS, table.chairs, strict=True)
-        if chair.left or chair.substitute
-    )
+def _idle_seats(table: Table) -> tuple[Seat, ...]:
+    """Return the seats of a rated deal whose player left most of the moves to the computer."""
+    used = [chair.usage for chair in table.chairs]
+    return tuple(seat for seat in SEATS if table.rated and used[seat].others_moves > used[seat].own_moves)

@@ -5,14 +5,14 @@ from msgspec.structs import replace
 
 from guandan_bot.tables import counts
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.clocks import match_time, turns
+from guandan_bot.tables.clocks import match_time, turn_length, turns
 from guandan_bot.tables.company import partner
 from guandan_bot.tables.conduct import pause
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Origin, Quick
 from guandan_engine.arrange import Arrangement
-from guandan_engine.cards import Seat
+from guandan_engine.cards import SEATS, Seat
 from guandan_engine.state import Match
 from guandan_engine.view import PublicView, SeatView, public_view, seat_view
 
@@ -43,9 +43,9 @@ class TableView(HandView, frozen=True, kw_only=True):
     away: tuple[bool, ...] = (False,) * 4
     last_deal: bool = False
     paused: bool = False
+    # In an adjourned match, the seats that it still waits for.
+    absent: tuple[Seat, ...] = ()
     pause_ends: float | None = None
-    # The reader's agreement is needed for the pause to run on.
-    may_extend_pause: bool = False
     # The reader's own clock, and how long it was set for.
     deadline: float | None = None
     seconds: int = 0
@@ -63,26 +63,30 @@ class TableView(HandView, frozen=True, kw_only=True):
 
 
 def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableView:
-    """A clock that has not started is shown as starting now. `drift` turns our times into the wall clock's."""
+    """Return the table as one seat sees it. `drift` turns our times into the wall clock's."""
     chair, view = table.chairs[seat], view_from(table, seat)
     user_id = chair.player.id if chair.player else 0
-    clock, pause_ends = chair.prompt, pause.ends_at(table)
+    deadline, pause_ends, time_up_at = (
+        turns.deadline_shown(table, chair, now),
+        pause.ends_at(table),
+        table.clocks.time_up_at,
+    )
     return TableView(
         table.id,
         view,
         table.arrangements.get(user_id, HandArrangement()).fitted_to(view.hand),
         options=table.options,
         players=table.players,
-        away=tuple(other.away is not None for other in table.chairs),
+        away=tuple(bool(other.away or other.leaving) for other in table.chairs),
         hints=table.hints,
         last_deal=table.last_deal,
         paused=table.paused,
         pause_ends=pause_ends and pause_ends + drift,
-        may_extend_pause=pause_ends is not None and user_id in pause.yet_to_agree(table),
-        deadline=(clock.deadline or turns.promised_deadline(table, clock, now)) + drift if clock else None,
-        seconds=round(turns.seconds_allowed(table, clock)) if clock else 0,
+        absent=tuple(seat for seat in SEATS if table.chairs[seat].absent),
+        deadline=deadline and deadline + drift,
+        seconds=round(turn_length.allowed(table, chair)) if deadline else 0,
         auto_passing=bool(chair.clock and chair.clock.pass_at),
-        time_up_at=table.time_up_at + drift if table.time_up_at and not table.paused else None,
+        time_up_at=time_up_at + drift if time_up_at and not table.paused else None,
         origin=table.origin,
         seconds_left=match_time.seconds_left(table, now),
         may_see_partner=partner.may_look(table, seat),
@@ -109,16 +113,16 @@ def public_match(table: Table) -> Match | None:
 
 
 def public_table(table: Table, match: Match | None) -> Table:
-    """The table with no card that is not face up. `match` is its `public_match`."""
+    """Return the table with no card that is not face up. `match` is its `public_match`."""
     public = replace(table, match=match, given=(), arrangements={})
     return _nameless(public) if isinstance(table.origin, Quick) and match is None else public
 
 
 def _nameless(table: Table) -> Table:
-    """Strangers learn who they play with the first deal, so that nobody can pick their opponents."""
+    """Hide the names at a quick match until its first deal, so that nobody can pick their opponents."""
 
     def unnamed(player: Player | None) -> Player | None:
         return player and replace(player, name="?")
 
-    chairs = [replace(chair, player=unnamed(chair.player)) for chair in table.chairs]
-    return replace(table, chairs=chairs, places=tuple(map(unnamed, table.places)))
+    chairs = [replace(chair, player=unnamed(chair.player), kept_for=unnamed(chair.kept_for)) for chair in table.chairs]
+    return replace(table, seating=replace(table.seating, chairs=chairs))

@@ -1,12 +1,14 @@
 """Who came, went, paused or was refused, in words."""
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tables.posts import Notice, NoticeNews, Scene
+from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews, Scene
 from guandan_bot.wording.markup import short_name
-from guandan_bot.wording.names import Names, player_name
+from guandan_bot.wording.names import TEAMS, Names, player_name
+from guandan_engine.cards import SEATS, team_of
 
 _NOTICES = {
-    Notice.JOINED: N_("👋 {name} takes over from a computer."),
+    Notice.JOINS_NEXT: N_("👋 {name} plays from the next deal."),
+    Notice.ASKS_TO_JOIN: N_("🚪 {name} asks to play for {team} from the next deal. It takes a yes from an opponent."),
     Notice.RETURNED: N_("👋 {name} is back in their seat."),
     Notice.LEFT: N_("🚪 {name} left, and the computer plays that seat."),
     Notice.AWAY: N_("💤 The computer is playing for {name}."),
@@ -15,37 +17,62 @@ _NOTICES = {
     Notice.IDLE: N_("⏸ Everyone is away, so the table is paused."),
     Notice.RESUMED: N_("▶ {name} resumed the table."),
     Notice.PAUSE_RAN_OUT: N_("▶ The pause has run out, and play goes on."),
-    Notice.PLAYS_ON: N_("▶ The vote to end is called off."),
+    Notice.PLAYS_ON: N_("▶ The vote is called off."),
+    Notice.ADJOURNED: N_(
+        "📌 The match is adjourned, and is kept for {n} days. Its players are free, and it goes on when all are back."
+    ),
+    Notice.CALLS_BACK: N_("📌 {name} is back for the adjourned match. Still to come: {n}."),
+    Notice.ALL_BACK: N_("▶ Everyone is back, and the match goes on."),
     Notice.TIME_UP: N_("⏰ Time is up. This deal is played to its end."),
     Notice.EXPIRED: N_("⌛ Nobody came back to this table."),
     Notice.STAKE_DROPPED: N_("🪙 {name} no longer has the {n} coins that a seat needs, so play goes on with no stake."),
-    Notice.ASKS_TO_JOIN: N_("🚪 {name} asks for a free seat. The host decides."),
-    Notice.ADMITTED: N_("The host has admitted you to this table in {group}."),
-    Notice.DECLINED: N_("The host has not admitted you to this table in {group}."),
-    Notice.LATE: N_(
-        "You are finishing a deal that you did not begin, so it does not count for you. The next one will."
-    ),
-    Notice.STAKE_AHEAD: N_(
-        "🪙 This table plays for a stake of {n}, from the deal that is about to begin. /leave gets you out."
-    ),
+    Notice.ADMITTED: N_("✅ You play from the next deal, and your cards will arrive then."),
+    Notice.DECLINED: N_("The other team has not admitted you to this table in {group}."),
+    Notice.SEAT_RETAKEN: N_("The player whose seat you asked for is back, so you are no longer waiting for it."),
+    Notice.STOPPED_WAITING: N_("You are no longer waiting for a seat at this table."),
     Notice.REMOVED: N_("You have been removed from this table in {group}."),
     Notice.SUSPENDED: N_("Your game against the computers is put aside. /start brings it back."),
     Notice.SLOW: N_("⏱ You have used up your time for this deal, so until it ends each of your turns is {n} seconds."),
     Notice.LOBBY_CLOSED: N_("Your table was closed before it started."),
     Notice.LOBBY_EXPIRED: N_("⌛ Nobody started your table for half an hour, so it has closed."),
-    Notice.END_ASKED: N_("🏳 {name} would like to end after this deal."),
-    Notice.LAST_DEAL: N_("This deal is the last."),
-    Notice.END_NOW_ASKED: N_("🏳 {name} would end now, scoring nothing."),
+    Notice.SEATED: N_("You have seat {seat}. Your cards come in our private chat."),
+    Notice.MOVED: N_("You have seat {seat}."),
+    Notice.GOT_UP: N_("You have left."),
+    Notice.ACCEPTED: N_("You have accepted the stake."),
+    Notice.KEPT_OUT: N_("{name} stays out of this table."),
+    Notice.WAITS: N_("Everyone agrees, so the pause lasts until someone resumes."),
+    Notice.VOTED: N_("Your vote is counted."),
 }
 
 
 def notice_text(t: Translator, scene: Scene, news: NoticeNews) -> str:
-    text = t(_NOTICES[news.notice], name=_name(t, scene, news), n=news.number, group=short_name(scene.title, 30))
-    if news.notice is Notice.PAUSED and news.number:
-        text += "\n" + t("It goes on by itself within {n} min, unless all the others agree to wait.", n=news.number)
-    elif news.notice is Notice.LATE and news.number:
-        text += "\n" + t("From then on you play for a stake of 🪙{n}.", n=news.number)
+    notice, seat, n = news.notice, news.seat or SEATS[0], news.number
+    if notice is Notice.WAITS and n:
+        return t.plural("Noted. {n} more player must agree.", "Noted. {n} more players must agree.", n)
+    group, team = short_name(scene.title, 30), t(TEAMS[team_of(seat)])
+    text = t(_NOTICES[notice], name=_name(t, scene, news), n=n, group=group, seat=seat + 1, team=team)
+    if notice is Notice.PAUSED and n:
+        text += "\n" + t("It goes on by itself within {n} min, unless all the others agree to wait.", n=n)
+    elif notice in (Notice.ASKS_TO_JOIN, Notice.ADMITTED) and n:
+        text += "\n" + t("This table plays for a stake of 🪙{n}.", n=n)
     return text
+
+
+def left_lines(t: Translator, news: LeftNews) -> list[str]:
+    """Tell a leaver what it costs, and how to undo it."""
+    lines = [t("🚪 You have left, and the computer plays your seat."), *cost_lines(t, news)]
+    return [*lines, t("To undo this, come back before that deal ends.")]
+
+
+def cost_lines(t: Translator, cost: LeftNews) -> list[str]:
+    lines = [t("The next deal still counts for you.") if cost.next_deal else t("This deal still counts for you.")]
+    if cost.coins:
+        lines.append(t("You still pay or win its coins."))
+    if cost.rating:
+        lines.append(t("Your rating can fall by it, and rises only if you made most of your moves."))
+    if cost.forfeits:
+        lines.append(t("⚠️ If you are not back when it ends, you take a lost match."))
+    return lines
 
 
 def _name(t: Translator, scene: Scene, news: NoticeNews) -> str:

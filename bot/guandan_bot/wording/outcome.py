@@ -26,7 +26,7 @@ def points_text(t: Translator, names: Names, standing: Standing) -> str:
 
 
 def progress_lines(t: Translator, names: Names, rules: Rules, result: DealEnded) -> list[str]:
-    """Where a deal leaves the match."""
+    """Return the lines on where a deal leaves the match."""
     if rules.changing_partners:
         coming = partners.moved(SEATS)
         red, blue = (" + ".join(map(names, coming[team::2])) for team in (0, 1))
@@ -34,7 +34,7 @@ def progress_lines(t: Translator, names: Names, rules: Rules, result: DealEnded)
     if not rules.climbs:
         return [points_text(t, names, result.after)]
     if result.afresh:
-        return [t("Someone left, so no level rises and the next deal starts afresh.")]
+        return [t("Someone left, so no level rises.")]
     steps = []
     for team in (0, 1):
         before, after = (rank_text(t, standing.levels[team]) for standing in (result.before, result.after))
@@ -68,7 +68,7 @@ def match_title(
     t: Translator, names: Names, rules: Rules, ended: MatchEnded, *, duplicate: bool = False, mid_deal: bool = True
 ) -> str:
     if ended.ending is Ending.BROKE_UP and not mid_deal:
-        return t("Someone left, so the match is over with no winner.")
+        return t("The match is over, with no winner.")
     if ended.ending is Ending.BROKE_UP:
         return t("The match is over. The unfinished deal scores nothing.")
     if duplicate:
@@ -86,7 +86,7 @@ def match_title(
 
 
 def match_lines(t: Translator, names: Names, rules: Rules, standing: Standing, ended: MatchEnded) -> list[str]:
-    """The final score."""
+    """Return the lines of the final score."""
     if standing.totals:
         return _ranking(names, standing.totals, ended)
     lines = []
@@ -103,10 +103,12 @@ def match_lines(t: Translator, names: Names, rules: Rules, standing: Standing, e
 
 
 def ending_notes(t: Translator, ended: MatchEnded, *, deciding: bool, duplicate: bool) -> list[str]:
-    """Why it ended as it did, where the score does not show that."""
+    """Return the lines on why the match ended as it did, where the score does not show that."""
     lines = _time_up(t, ended)
     if deciding and ended.ending is Ending.LAST_DEAL and (ended.winner is not None or ended.winners):
         lines.append(t("⚖️ The deciding deal settled it."))
+    if ended.ending is Ending.RESIGNED and ended.winner is not None:
+        lines.append(t("🏳 {team} resigned.", team=t(TEAMS[1 - ended.winner])))
     if duplicate:
         lines.append(t("That is this table's raw result. The score follows once all tables have finished."))
     return lines
@@ -117,7 +119,7 @@ def _time_up(t: Translator, event: MatchEnded | DeciderCalled) -> list[str]:
 
 
 def _ranking(names: Names, totals: tuple[int, ...], ended: MatchEnded) -> list[str]:
-    """A deciding deal's winner comes first, whatever that deal did to the points."""
+    """Return a line for each player, best first. A deciding deal's winner leads, whatever the points."""
     merit = [(seat in ended.winners, totals[seat]) for seat in SEATS]
     lines = []
     for seat in sorted(SEATS, key=lambda seat: merit[seat], reverse=True):

@@ -23,15 +23,16 @@ _REFUSALS = {
     Why.SEAT_TAKEN: N_("That seat is {name}'s. Only the host can move other people."),
     Why.SEAT_RESERVED: N_("For its first two minutes, a rematch keeps the last match's seats for its players."),
     Why.NOT_YOUR_REMATCH: N_(
-        "Only those who had a seat at the end of that match can open its rematch. Open your own table with {new}."
+        "Only those who played that match to its end can open its rematch. Open your own table with {new}."
     ),
     Why.NOT_IN_GROUP: N_("You are no longer in that table's group."),
-    Why.REMOVED: N_("The host has kept you out of this table. You can open another with {new}."),
-    Why.FORFEITED: N_("You left this match and took it as lost, so you cannot sit in it again."),
-    Why.NOT_ADMITTED: N_("This table is for people only, and takes a latecomer only if its host admits them."),
-    Why.SEAT_LOST: N_("{name} has taken your seat, and nobody may see two hands in a deal. Join when it is over."),
-    Why.OTHER_TEAM: N_("You have played for one team in this match, and only the other has a free seat."),
-    Why.OTHER_POINTS: N_("With changing partners each seat has its own points, and yours has been taken."),
+    Why.REMOVED: N_("You have been kept out of this table. You can open another with {new}."),
+    Why.ALREADY_WAITING: N_("You have already asked for a seat at this table. {leave} takes that back."),
+    Why.ALREADY_ANSWERED: N_("That request has been answered or taken back."),
+    Why.RIVALS_ANSWER: N_("Only someone who would play against them can answer."),
+    Why.SEAT_AWAITED: N_("A seat is still kept for {name}. Wait for them, or tap Start without them."),
+    Why.LAST_DEAL: N_("This is the match's last deal, so there is no next one to wait for."),
+    Why.LEAVING_COSTS: N_("Leaving now costs the match, so you are asked first. Send {leave}."),
     Why.HOST_ONLY: N_("Only the host or a group admin can do that."),
     Why.ADMIN_ONLY: N_("Only a group admin can do that."),
     Why.OPTIONS_LOCKED: N_("This group's admins have locked its table options. {defaults} shows them."),
@@ -44,13 +45,27 @@ _REFUSALS = {
     Why.STAKE_ROSE_AGAIN: N_(
         "The stake or its multipliers rose again since that button. Read it, then accept or leave."
     ),
-    Why.COINS_AT_STAKE: N_("Your coins are at stake in a deal. Confirm again once that deal is over."),
+    Why.COINS_AT_STAKE: N_("Your coins are at stake in a match. Confirm again once it is over."),
     Why.PAUSED: N_("The table is paused. Tap Resume to go on."),
     Why.NOT_PAUSED: N_("The table is not paused."),
     Why.PAUSED_TOO_OFTEN: N_("Each player can pause {n} times in a deal."),
     Why.PAUSED_TOO_LONG: N_("You have used your {n} minutes of pause in this deal."),
+    Why.NOTHING_TO_AGREE: N_("This pause does not need your agreement."),
+    Why.ALREADY_AWAY: N_("The computer is already playing for you."),
+    Why.NOT_AWAY: N_("You are already playing your own cards."),
+    Why.ALREADY_ACCEPTED: N_("You have already accepted the stake."),
+    Why.ADJOURNED: N_("This match is adjourned. It goes on when all its players are back."),
+    Why.CANNOT_ADJOURN: N_("Only a group's table can be adjourned."),
+    Why.CANNOT_RESIGN: N_("Only a fixed pair that plays against people can resign. {end} ends the match."),
+    Why.CANNOT_AGREE: N_("{name} has left and cannot agree, so the deal is played out first."),
+    Why.NO_DEAL_TO_VOID: N_("No deal is in play. {end} ends the match as it stands."),
+    Why.PLAYERS_ONLY: N_("Only the players can void a deal or resign. {end} ends the match after this deal."),
+    Why.ANONYMOUS: N_("An anonymous admin could be one of the players. Send that under your own name."),
+    Why.ADMIN_PLAYED: N_("You have played in this match, so being an admin gives you no say in it."),
+    Why.ALREADY_VOTED: N_("You have already voted for that."),
+    Why.ALREADY_CARRIED: N_("That has already been decided."),
     Why.VOTE_OVER: N_("That vote is over. {end} begins another."),
-    Why.VOTED_TOO_OFTEN: N_("Each player can vote to end {n} times in a deal."),
+    Why.VOTED_TOO_OFTEN: N_("Each player can vote {n} times in a deal."),
     Why.NO_HINTS: N_("Hints are off at this table."),
     Why.NO_DEAL_TO_REVIEW: N_("A review needs a finished deal that you played from its start."),
     Why.NO_CHOICES: N_("You made no choice of your own in that deal, so there is nothing to review."),
@@ -105,7 +120,7 @@ _UNREADABLE = {
 
 
 def refusal_text(t: Translator, error: Refusal | IllegalMove | typed.Unreadable, at_bot: str = "") -> str:
-    """`at_bot` follows each command, as a group needs."""
+    """Say why something was not done. `at_bot` follows each command, as a group needs."""
     if isinstance(error, IllegalMove):
         return t(_FAULTS[error.fault])
     if isinstance(error, typed.Unreadable):

@@ -3,14 +3,14 @@
 from guandan_bot.locales import Translator
 from guandan_bot.tables.posts import ResultNews, Scene
 from guandan_bot.wording import outcome, story
-from guandan_bot.wording.names import PLACES, Names, player_name, table_name
+from guandan_bot.wording.names import PLACES, Names, table_name
 from guandan_engine.cards import SEATS
 from guandan_engine.events import DealEnded
 
 
 def result_sections(t: Translator, scene: Scene, news: ResultNews, reader: int | None) -> list[list[str]]:
-    """The deal, notes on who played it, and what follows for the match. It names the four who began the deal."""
-    names = Names(t, scene.starters or scene.players, first_seats=scene.first_seats)
+    """Return the lines on the deal, on who played it, and on what follows for the match."""
+    names = Names(t, scene.players, first_seats=scene.first_seats)
     table = table_name(t, scene.label, scene.round) + " · " if scene.label else ""
     sequel = _sequel(t, scene, names, news)
     if not (news.fresh and (result := news.result)):
@@ -20,18 +20,18 @@ def result_sections(t: Translator, scene: Scene, news: ResultNews, reader: int |
     # Where points decide, the match's final score says the same.
     if news.rules.climbs or not news.ended:
         lines += outcome.progress_lines(t, names, news.rules, result)
-    notes = _absences(t, names, news)
+    notes = _notes(t, names, news)
     if reader and not began_the_deal(scene, reader):
         notes.append(t("You did not begin this deal, so it does not count for you."))
     return [section for section in (lines, notes, sequel) if section]
 
 
 def began_the_deal(scene: Scene, user_id: int | None) -> bool:
-    return any(player and player.id == user_id for player in scene.starters or scene.players)
+    return any(player and player.id == user_id for player in scene.players)
 
 
 def _sequel(t: Translator, scene: Scene, names: Names, news: ResultNews) -> list[str]:
-    """The end of the match, or the deciding deal that puts it off."""
+    """Return the lines on the end of the match, or on the deciding deal that puts it off."""
     if news.decider:
         return outcome.decider_lines(t, names, news.standing, news.decider)
     if not (ended := news.ended):
@@ -39,22 +39,18 @@ def _sequel(t: Translator, scene: Scene, names: Names, news: ResultNews) -> list
     title = outcome.match_title(t, names, news.rules, ended, duplicate=scene.duplicate, mid_deal=not news.result)
     score = outcome.match_lines(t, names, news.rules, news.standing, ended)
     notes = outcome.ending_notes(t, ended, deciding=news.deciding, duplicate=scene.duplicate)
-    quitters = [t("{name} left, and takes a lost match.", name=names(seat)) for seat in news.quitters]
-    return [f"<b>{title}</b>", *score, *notes, *quitters]
+    notes += [] if news.fresh else _forfeits(t, names, news)
+    notes += [t("{name} takes no loss.", name=names(seat)) for seat in news.spared]
+    return [f"<b>{title}</b>", *score, *notes]
 
 
-def _absences(t: Translator, names: Names, news: ResultNews) -> list[str]:
-    lines = []
-    for absence in news.absences:
-        name = names(absence.seat)
-        if absence.finished_by:
-            lines.append(
-                t("{other} finished the cards of {name}.", other=player_name(t, absence.finished_by), name=name)
-            )
-        else:
-            lines.append(t("The computer finished the cards of {name}.", name=name))
-        if absence.forfeits:
-            lines.append(t("{name} left, and takes a lost match.", name=name))
+def _forfeits(t: Translator, names: Names, news: ResultNews) -> list[str]:
+    return [t("{name} left, and takes a lost match.", name=names(seat)) for seat in news.forfeits]
+
+
+def _notes(t: Translator, names: Names, news: ResultNews) -> list[str]:
+    lines = [t("The computer finished the cards of {name}.", name=names(seat)) for seat in news.left]
+    lines += _forfeits(t, names, news)
     if news.idle:
         lines.append(t("No rating gain for {names}: most moves were not their own.", names=names.listed(news.idle)))
     return lines

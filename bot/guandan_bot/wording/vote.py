@@ -1,72 +1,70 @@
-"""The vote to end a table, in words."""
+"""A vote in words: what is asked and by whom, the tally, and what it takes."""
 
-from guandan_bot.locales import Translator
-from guandan_bot.tables.conduct import ending, stopping
-from guandan_bot.tables.conduct.ending import Outcome
-from guandan_bot.tables.model import Table
-from guandan_bot.wording.names import Names, player_name
+from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.conduct import ending, votes
+from guandan_bot.tables.conduct.pause import ADJOURNED_DAYS
+from guandan_bot.tables.model import Motion, Table
+from guandan_bot.wording.names import TEAMS, Names, player_name
+
+_ASKS = {
+    Motion.END: N_("🏳 {name} asks to end after this deal"),
+    Motion.VOID: N_("🏳 {name} asks to end now"),
+    Motion.ADJOURN: N_("📌 {name} asks to adjourn"),
+    Motion.RESIGN: N_("🏳 {name} asks their partner to resign"),
+}
+_CARRIED = {
+    Motion.END: N_("🏁 This deal is the last"),
+    Motion.VOID: N_("🏁 This deal is the last"),
+    Motion.ADJOURN: N_("📌 The match is adjourned after this deal"),
+    Motion.RESIGN: N_("🏳 {team} resigns after this deal"),
+}
+_TALLIES = {
+    Motion.END: N_("For ending: {names}"),
+    Motion.VOID: N_("For ending now: {names}"),
+    Motion.ADJOURN: N_("For adjourning: {names}"),
+    Motion.RESIGN: N_("For resigning: {names}"),
+    Motion.PLAY_ON: N_("For playing on: {names}"),
+}
 
 
-def question(t: Translator, table: Table) -> str:
+def lines(t: Translator, table: Table) -> list[str]:
+    """Return an open vote's headline, and then its tally and what it takes."""
+    names, vote, voters = Names(t, table.players, first_seats=table.first_seats), table.votes, votes.voters_of(table)
+    cast = {motion: [voters[u] for u, m in vote.ballots.items() if m is motion] for motion in vote.ballots.values()}
+    asked = [motion for motion in cast if motion not in (Motion.PLAY_ON, vote.carried)]
+    said = [t(_CARRIED[vote.carried], team=t(TEAMS[vote.resigned_team or 0]))] if vote.carried else []
+    said += [_ask(t, table, motion, names(cast[motion][0])) for motion in asked]
+    if vote.admin:
+        said.append(t("{name} decided this, as an admin.", name=player_name(t, vote.admin)))
+    said += [t(_TALLIES[motion], names=t(", ").join(map(names.marked, seats))) for motion, seats in cast.items()]
+    said += dict.fromkeys(line for motion in asked for line in explanation(t, table, motion))
+    if vote.carried is Motion.END and ending.awaits_decider(table) and not (table.match and table.match.deciding):
+        said.append(t("If the match is then level, a deciding deal follows."))
+    if vote.carried and not asked and len(table.people_seats) > 1:
+        said.append(t("It takes both teams to undo this."))
+    return said
+
+
+def explanation(t: Translator, table: Table, motion: Motion) -> list[str]:
+    """Return what a motion does, and whose votes it takes."""
     if not table.match:
-        return t("🏳 Close this table?")
-    return t("🏁 This deal is the last") if table.last_deal else t("🏳 End after this deal?")
+        return [t("It takes the host, an admin or a majority.")] if len(table.seated) > 1 else []
+    if motion is Motion.RESIGN:
+        return [t("If both partners resign, the other team wins once no deal is in play.")]
+    effect = {
+        Motion.END: t("The match is judged by the score as it then stands."),
+        Motion.VOID: t("End now voids this deal, and the match has no winner."),
+        Motion.ADJOURN: t("The match is kept for {n} days, and goes on when all are back.", n=ADJOURNED_DAYS),
+    }[motion]
+    if len(people := table.people_seats) == 1:
+        return [effect]
+    has_rivals = len({seat % 2 for seat in people}) > 1
+    return [effect, t("It takes one player of each team.") if has_rivals else t("It takes both partners.")]
 
 
-def standing_lines(t: Translator, table: Table) -> list[str]:
-    lines = [_tally(t, table)]
-    if not (table.match and table.last_deal):
-        lines.append(_who_decides(t, table))
-    if table.match and not table.match.deal.deciding and stopping.refuses_a_draw(table):
-        lines.append(t("If the match is then level, a deciding deal follows, unless every player votes to end."))
-    if table.match and table.paused:
-        lines.append(t("⏸ The table is paused."))
-    if ending.may_be_voided(table):
-        lines += ["", _voiding(t, table)]
-    return lines
-
-
-def outcome_text(t: Translator, table: Table, outcome: Outcome) -> str:
-    match outcome:
-        case Outcome.CLOSED:
-            return t("The table has closed.")
-        case Outcome.PLAYS_ON:
-            return t("The match goes on.") if table.match else t("The table stays open.")
-        case Outcome.LAST_DEAL:
-            return t("An admin has made this deal the last.") if table.end_by_admin else t("This deal is the last.")
-        case Outcome.NEEDS_MORE_VOTES:
-            return _tally(t, table) + "\n" + _who_decides(t, table)
-        case Outcome.NOT_A_STARTER:
-            return t("Only those who began this deal can void it, so it is played out.")
-        case Outcome.NEEDS_BOTH_TEAMS | Outcome.STARTER_LEFT:
-            return _voiding(t, table)
-
-
-def _tally(t: Translator, table: Table) -> str:
-    if not table.end_votes:
-        return t("An admin has asked for this.") if table.end_by_admin else t("This has been decided.")
-    names = _voters(t, table, table.end_votes)
-    return t("For ending: {names} ({n} of {of})", names=names, n=len(table.end_votes), of=len(table.seated))
-
-
-def _who_decides(t: Translator, table: Table) -> str:
-    if table.origin.keeps_seats:
-        return t("It takes a majority.")
-    return t("It takes the host, an admin or a majority.")
-
-
-def _voiding(t: Translator, table: Table) -> str:
-    if absent := ending.absent_starter(table):
-        name = player_name(t, absent)
-        return t("{name} began this deal and has left, so it cannot be voided. It is played out.", name=name)
-    if len(table.starters) == 1:
-        return t("End now stops this deal at once, and it scores nothing.")
-    text = t("End now voids this deal. Two who began it must agree, and they must speak for both teams.")
-    if table.end_now_votes:
-        text += "\n" + t("For ending now: {names}", names=_voters(t, table, table.end_now_votes))
-    return text
-
-
-def _voters(t: Translator, table: Table, votes: frozenset[int]) -> str:
-    names = Names(t, table.players, first_seats=table.first_seats)
-    return t(", ").join(names.marked(seat) for user_id, seat in table.seated.items() if user_id in votes)
+def _ask(t: Translator, table: Table, motion: Motion, name: str) -> str:
+    if not table.match:
+        return t("🏳 {name} asks to close this table", name=name)
+    if motion is Motion.END and not table.in_play:
+        return t("🏳 {name} asks to end the match", name=name)
+    return t(_ASKS[motion], name=name)

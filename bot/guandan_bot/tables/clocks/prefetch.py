@@ -15,11 +15,11 @@ from guandan_engine.view import SeatView
 
 class Ponderer(Protocol):
     async def ponder(self, view: SeatView, pause: float, spent: float) -> tuple[Move, float]:
-        """Always a legal move, and the seconds of CPU that it took."""
+        """Return a legal move, and the seconds of CPU that it took."""
 
 
 @dataclass
-class _Mind:
+class _Search:
     """What the masters of one table have thought in one deal."""
 
     deal: int
@@ -28,44 +28,46 @@ class _Mind:
     thought: asyncio.Task[Move] | None = None
 
 
-class Forethought:
+class MovePrefetcher:
     def __init__(self, ponderer: Ponderer, pace: float) -> None:
         self._ponderer, self._pace = ponderer, pace
-        self._minds: dict[int, _Mind] = {}
+        self._searches: dict[int, _Search] = {}
 
     def begin(self, table: Table, now: float) -> None:
-        """If a master is due to play, and has not begun."""
+        """Begin to think for a master that is due to play, unless it has begun."""
         match = table.match
         if not match or table.paused or match.deal.phase is not Phase.PLAY or not match.deal.due:
             return
         seat = match.deal.due[0]
         if not table.chairs[seat].by_computer or table.strength_at(seat) != "master":
             return
-        mind = self._minds.get(table.id)
-        if mind is None or mind.deal != match.deal.number:
-            mind = self._minds[table.id] = _Mind(match.deal.number)
-        if mind.decision != match.decision:
+        search = self._searches.get(table.id)
+        if search is None or search.deal != match.deal.number:
+            search = self._searches[table.id] = _Search(match.deal.number)
+        if search.decision != match.decision:
             pause = turns.computer_moves_at(table, seat, self._pace) - now
-            mind.decision = match.decision
-            mind.thought = asyncio.create_task(self._think(mind, view_from(table, seat), pause))
+            search.decision = match.decision
+            search.thought = asyncio.create_task(self._think(search, view_from(table, seat), pause))
 
     def take(self, table: Table, seat: Seat) -> asyncio.Task[Move] | None:
-        """The thought about the move that is due, once."""
-        mind = self._minds.get(table.id)
-        if not (mind and table.match and mind.decision == table.match.decision and table.strength_at(seat) == "master"):
+        """Hand over, once, the search for the move that is due."""
+        search = self._searches.get(table.id)
+        if not (
+            search and table.match and search.decision == table.match.decision and table.strength_at(seat) == "master"
+        ):
             return None
-        thought, mind.thought = mind.thought, None
+        thought, search.thought = search.thought, None
         return thought
 
     def forget(self, table_id: int) -> None:
-        if (mind := self._minds.pop(table_id, None)) and mind.thought:
-            mind.thought.cancel()
+        if (search := self._searches.pop(table_id, None)) and search.thought:
+            search.thought.cancel()
 
     def stop(self) -> None:
-        for table_id in list(self._minds):
+        for table_id in list(self._searches):
             self.forget(table_id)
 
-    async def _think(self, mind: _Mind, view: SeatView, pause: float) -> Move:
-        move, cpu = await self._ponderer.ponder(view, pause, mind.spent[view.seat])
-        mind.spent[view.seat] += cpu
+    async def _think(self, search: _Search, view: SeatView, pause: float) -> Move:
+        move, cpu = await self._ponderer.ponder(view, pause, search.spent[view.seat])
+        search.spent[view.seat] += cpu
         return move

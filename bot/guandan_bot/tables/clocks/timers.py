@@ -10,10 +10,11 @@ from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import turns
-from guandan_bot.tables.clocks.prefetch import Forethought, Ponderer
+from guandan_bot.tables.clocks.prefetch import MovePrefetcher, Ponderer
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.updates import Update
 from guandan_bot.tables.view import view_from
 from guandan_data.database import StorageError
 from guandan_engine.computer.strengths import Strength
@@ -28,7 +29,7 @@ FAILURES_TO_QUARANTINE = 3
 
 class Chooser(Ponderer, Protocol):
     async def choose(self, view: SeatView, strength: Strength) -> Move:
-        """Always a legal move."""
+        """Return a legal move."""
 
 
 class Timers:
@@ -38,13 +39,17 @@ class Timers:
         self._timers: dict[int, asyncio.TimerHandle] = {}
         self._awake: set[int] = set()
         self._tasks = Tasks()
-        self._forethought = Forethought(chooser, tables.pace)
+        self._prefetcher = MovePrefetcher(chooser, tables.pace)
         self._stopped = False
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self.arm(after.id)
+    def changed(self, update: Update) -> None:
+        self.arm(update.table.id)
 
     def reachability_changed(self, user_id: int) -> None:
+        """Start the clock of someone who has turned to the page, even if they turn away again at once."""
+        table, now = self._tables.of_user(user_id), self._now()
+        if table and (clock := table.chair_of(user_id).prompt) and not self._presence.reads_chat(user_id):
+            self._presence.report_seen(user_id, Sighting(Prompt(table.id, clock.serial), now, now))
         self.prompt_seen(user_id)
 
     def prompt_seen(self, user_id: int) -> None:
@@ -56,12 +61,12 @@ class Timers:
             timer.cancel()
         table = self._tables.whole(table_id)
         if table is None or table.closed:
-            self._forethought.forget(table_id)
+            self._prefetcher.forget(table_id)
         if table is None or table_id in self._awake or self._stopped:
             return
         try:
             wake = turns.next_wake(table, self._pace, self._presence)
-            self._forethought.begin(table, self._now())
+            self._prefetcher.begin(table, self._now())
         except Exception:
             wake = 0  # waking it reports the fault and sets it aside
         if wake is not None:
@@ -75,7 +80,7 @@ class Timers:
         for timer in self._timers.values():
             timer.cancel()
         await self._tasks.finish(3)
-        self._forethought.stop()
+        self._prefetcher.stop()
 
     def _wake(self, table_id: int) -> None:
         del self._timers[table_id]
@@ -106,7 +111,7 @@ class Timers:
             self.arm(table_id)
 
     async def _step(self, table_id: int) -> bool:
-        """False if nothing could be done yet."""
+        """Do what is due at the table. Return False if nothing could be done yet."""
         table = self._tables.whole(table_id)
         if table is None:
             return True
@@ -115,7 +120,7 @@ class Timers:
             await self._tables.apply(table_id, turns.tick)
             return self._tables.whole(table_id) is not table
         view = view_from(table, seat)
-        if thought := self._forethought.take(table, seat):
+        if thought := self._prefetcher.take(table, seat):
             move = await thought
         else:
             move = await self._chooser.choose(view, table.strength_at(seat))

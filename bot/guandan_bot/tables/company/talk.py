@@ -8,9 +8,9 @@ from typing import NamedTuple
 from guandan_bot.runtime.rate_limiter import RateLimiter
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.updates import Update
 from guandan_data.users import User
 from guandan_engine.cards import Seat
 
@@ -82,9 +82,10 @@ class Talk:
         since = self._tables.clock.now() - FRESH_FOR
         return [r for r in self._latest.get(table_id, {}).values() if r.at > since and hears(reader, r)]
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        """A remark goes when its speaker leaves the seat."""
-        if latest := self._latest.pop(after.id, None):
+    def changed(self, update: Update) -> None:
+        """Drop the remarks of speakers who have left their seats."""
+        after = update.table
+        if update.seats_changed and (latest := self._latest.pop(after.id, None)):
             seated = after.seated
             if kept := {user_id: remark for user_id, remark in latest.items() if seated.get(user_id) == remark.seat}:
                 self._latest[after.id] = kept

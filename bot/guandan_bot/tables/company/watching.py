@@ -6,10 +6,10 @@ from typing import NamedTuple
 from guandan_bot.runtime.caches import ExpiringSet
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating.admission import TRUSTED_FOR
+from guandan_bot.tables.updates import Update
 
 MOST_A_TABLE, MOST_IN_ALL = 20, 200
 
@@ -50,7 +50,7 @@ class Spectators:
         self._require_member(table, actor)
         if table.is_duplicate:
             raise Refusal(Why.SAME_CARDS)
-        if own and own.match and own.origin.has_company:
+        if own and own.match and not own.gives_way:
             raise Refusal(Why.PLAYING)
         there = {spectator.user_id for spectator in self._at.get(table_id, ())}
         if actor.id not in there and len(there) >= MOST_A_TABLE:
@@ -86,15 +86,13 @@ class Spectators:
         for spectator in self._of(user_id):
             self._remove(spectator)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        if after.closed:
-            for spectator in list(self._at.get(after.id, ())):
-                self._remove(spectator)
-        if before and before.seated == after.seated and bool(before.match) == bool(after.match):
-            return
-        for user_id in after.seated:
+    def changed(self, update: Update) -> None:
+        table = update.table
+        for spectator in list(self._at.get(table.id, ())) if table.closed else ():
+            self._remove(spectator)
+        for user_id in table.seated if update.started else update.sat:
             for spectator in self._of(user_id):
-                if _needs_them(after, self._table_of[spectator]):
+                if _needs_them(table, self._table_of[spectator]):
                     self._remove(spectator)
 
     def _require_member(self, table: Table, actor: Actor) -> None:
@@ -102,6 +100,8 @@ class Spectators:
         group_id = table.origin.club_id
         if group_id is None or not actor.id or actor.group_id not in (None, group_id):
             raise Refusal(Why.MEMBERS_WATCH)
+        if actor.id in table.latecomers:
+            return
         if actor.is_in(group_id):
             self._seen_in.add((actor.id, group_id))
             return

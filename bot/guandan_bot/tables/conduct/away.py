@@ -3,27 +3,39 @@
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.conduct import pause
-from guandan_bot.tables.model import Away
-from guandan_bot.tables.posts import Notice, NoticeNews
+from guandan_bot.tables.model import Away, Table
+from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.cards import Seat
 
 
-def switch(change: Change, actor: Actor, on: bool | None = None) -> Receipt:
-    """None turns it the other way."""
-    table = change.table
-    seat = table.seat_of(actor.id)
-    chair = table.chairs[seat]
+def check(table: Table, actor: Actor, on: bool) -> None:
+    chair = table.chair_of(actor.id)
     if not table.match:
         raise Refusal(Why.NOT_STARTED)
-    on = not chair.away if on is None else on
+    if table.adjourned:
+        raise Refusal(Why.ADJOURNED)
     if on == bool(chair.away):
-        return Receipt(NoticeNews(Notice.AWAY if on else Notice.BACK, actor.player, seat), None)
-    return _step_away(change, actor, seat, Away.ASKED) if on else _come_back(change, actor, seat)
+        raise Refusal(Why.ALREADY_AWAY if on else Why.NOT_AWAY)
+
+
+def switch(change: Change, actor: Actor, on: bool) -> Receipt:
+    table = change.table
+    check(table, actor, on)
+    seat = table.seat_of(actor.id)
+    if on:
+        return _step_away(change, actor, seat, Away.ASKED)
+    if not change.presence.is_reachable(actor.id):
+        raise Refusal(Why.UNREACHABLE, actor.player.name)
+    if table.paused and not table.origin.has_organiser and all(chair.by_computer for chair in table.chairs):
+        return pause.resume(change, actor)
+    table.chairs[seat].away = None
+    change.start_clock(seat)
+    return change.announce_act(Notice.BACK, actor, seat)
 
 
 def take_over(change: Change, seat: Seat) -> None:
-    """The player has stopped answering, or cannot be reached."""
+    """Let the computer play for someone who has stopped answering, or cannot be reached."""
     player = change.table.chairs[seat].player
     assert player is not None
     _step_away(change, Actor(player), seat, Away.IDLE)
@@ -34,13 +46,3 @@ def _step_away(change: Change, actor: Actor, seat: Seat, why: Away) -> Receipt:
     receipt = change.announce_act(Notice.AWAY, actor, seat)
     pause.pause_if_idle(change)
     return receipt
-
-
-def _come_back(change: Change, actor: Actor, seat: Seat) -> Receipt:
-    table = change.table
-    if not change.presence.is_reachable(actor.id):
-        raise Refusal(Why.UNREACHABLE, actor.player.name)
-    if table.paused and not table.origin.has_organiser and all(chair.by_computer for chair in table.chairs):
-        return pause.resume(change, actor)
-    table.chairs[seat].away, table.chairs[seat].timeouts = None, 0
-    return change.announce_act(Notice.BACK, actor, seat)

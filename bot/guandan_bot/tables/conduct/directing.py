@@ -1,28 +1,28 @@
 """What a tournament does to its tables. Each step says how things should be, so repeating one changes nothing."""
 
-from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import match_time
-from guandan_bot.tables.conduct import pause
-from guandan_bot.tables.model import Player
-from guandan_bot.tables.seating import places, seats
+from guandan_bot.tables.conduct import ending, pause
+from guandan_bot.tables.model import Motion, Player, Votes
+from guandan_bot.tables.seating import kept_seats, seats
 from guandan_engine.cards import SEATS
 from guandan_engine.match import stop
 
 
 def keep_seats_for(change: Change, people: tuple[Player | None, ...]) -> None:
-    """Anyone whose seat is no longer theirs gets up."""
+    """Keep each seat for its person. Anyone whose seat is no longer theirs gets up, at no cost."""
     table = change.table
-    newcomer = any(player and player not in table.places for player in people)
-    table.places = people
-    for seat, player, kept in zip(SEATS, table.players, people, strict=True):
-        if player and not (kept and kept.id == player.id):
-            seats.stand_up(change, seat)
-    # Nobody is there to follow the moves.
-    table.hurried = not any(people)
+    newcomer = any(player and player not in kept_seats.places(table) for player in people)
+    for seat, chair, kept in zip(SEATS, table.chairs, people, strict=True):
+        chair.kept_for, kept_id = kept, kept.id if kept else None
+        if chair.latecomer and chair.latecomer.player.id != kept_id:
+            chair.latecomer = None
+        if chair.sitter and chair.sitter.id != kept_id:
+            seats.stand_up(change, seat, forfeits=False)
+    table.clocks.hurried = not any(people)
     if newcomer and not table.match:
-        places.wait(change)
-    places.start_if_ready(change)
+        kept_seats.wait(change)
+    kept_seats.start_if_ready(change)
 
 
 def hold(change: Change, paused: bool) -> None:
@@ -30,27 +30,27 @@ def hold(change: Change, paused: bool) -> None:
     if paused == table.paused or table.closed:
         return
     if paused:
-        pause.halt(change, None)
+        pause.halt(change)
     elif table.match:
         pause.restart(change)
     else:
-        table.pause = None
-        places.wait(change)
+        table.clocks.pause = None
+        kept_seats.wait(change)
 
 
 def add_time(change: Change, minutes_in_all: int) -> None:
-    table = change.table
-    match_time.extend(table, 60 * (minutes_in_all - table.added_minutes))
-    table.added_minutes = minutes_in_all
+    clocks = change.table.clocks
+    match_time.extend(change.table, 60 * (minutes_in_all - clocks.added_minutes))
+    clocks.added_minutes = minutes_in_all
 
 
 def end_after_this_deal(change: Change, ends: bool) -> None:
     if not change.table.match:
         change.table.closed = ends
         return
-    change.table.end_decided = ends
+    change.table.votes = Votes(carried=Motion.END if ends else None)
     if ends:
-        play.stop_if_done(change)
+        ending.end_if_due(change)
 
 
 def end_now(change: Change) -> None:

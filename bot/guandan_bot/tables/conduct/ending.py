@@ -1,179 +1,142 @@
-"""Ending a table early. A deal is voided only when both teams agree."""
-
-from enum import Enum, auto
+"""How a match ends: by its cards, its time, a vote, a leaver, or because nobody came back."""
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import play
-from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.conduct import pause, rights
-from guandan_bot.tables.model import Away, Player, Table
+from guandan_bot.tables.clocks import match_time
+from guandan_bot.tables.conduct import leavers, pause
+from guandan_bot.tables.model import Away, Chair, Clocks, Motion, Seating, Table, Votes
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import Notice, NoticeNews
-from guandan_bot.tables.refusal import Refusal, Why
-from guandan_engine.match import stop
+from guandan_bot.tables.seating import latecomers
+from guandan_engine import scoring
+from guandan_engine.cards import Seat
+from guandan_engine.deal import decide
+from guandan_engine.events import DeciderCalled, Ending, Event, MatchEnded
+from guandan_engine.match import call_time, leave, stop
+from guandan_engine.moves import Move
 
-# Each vote alerts the other players.
-VOTES_A_DEAL = 4
-
-
-class Outcome(Enum):
-    CLOSED = auto()
-    NEEDS_MORE_VOTES = auto()
-    LAST_DEAL = auto()
-    NEEDS_BOTH_TEAMS = auto()
-    NOT_A_STARTER = auto()
-    STARTER_LEFT = auto()
-    PLAYS_ON = auto()
+# Seconds before the new match of a table that starts afresh, in which anyone may get up at no cost.
+SEQUEL_IN = 20
 
 
-def vote(change: Change, actor: Actor, *, now: bool, deal: int | None = None) -> Outcome:
-    """The host, an admin or a majority makes this deal the last; `now` is also a vote to void it."""
+def finish_deal(change: Change, seat: Seat, move: Move, by_player: bool) -> None:
+    """Make the move that ends a deal. Only now is it known who has left for good."""
     table = change.table
-    _require_current(table, deal)
-    rights.require_say(table, actor)
-    if actor.id != table.host and actor.is_admin_of(table.group_id):
-        table.end_by_admin = True
-    voids = (
-        now and table.in_play and actor.id in table.starters and actor.id in table.seated and not absent_starter(table)
-    )
-    if actor.id in table.seated:
-        _cast(table, actor.id, voids)
-    if voids and _agreed_to_void(table):
-        change.emit(stop(change.match))
-    elif table.last_deal:
-        _carry_out(change, actor)
-    if table.closed:
-        return Outcome.CLOSED
-    if now and table.in_play and absent_starter(table):
-        return Outcome.STARTER_LEFT
-    if now and table.in_play:
-        return Outcome.NEEDS_BOTH_TEAMS if voids else Outcome.NOT_A_STARTER
-    return Outcome.LAST_DEAL if table.last_deal else Outcome.NEEDS_MORE_VOTES
+    _give_up_on_leavers(table)
+    if leavers.verdict(table):
+        change.emit([event for gone in leavers.forfeiters(table) for event in leave(change.match, gone)])
+    table.votes = replace(table.votes, ballots={}) if table.votes.carried else Votes()
+    events, chosen_by = decide(change.match, seat, move), seat if by_player else None
+    last, imposed = events[-1], _imposed(table)
+    # A team that passes A has done so, even if the other had resigned.
+    if not imposed or last == MatchEnded(Ending.PASSED_ACE, imposed.winner):
+        change.emit(events, chosen_by)
+        end_if_due(change)
+        return
+    ran_its_length = isinstance(last, MatchEnded | DeciderCalled)
+    change.emit([*(events[:-1] if ran_its_length else events), imposed], chosen_by)
+    if not (ran_its_length or table.votes.carried or match_time.seconds_left(table, change.now) == 0):
+        _start_afresh(change)
 
 
-def play_on(change: Change, actor: Actor, deal: int | None = None) -> Outcome:
-    """Take back one's own vote. The host also calls off what neither a majority nor an admin wants."""
+def end_if_due(change: Change) -> None:
+    """Between deals, end or adjourn a match that is out of time, was voted to, or that its people have left."""
     table = change.table
-    _require_current(table, deal)
-    rights.require_say(table, actor)
-    if not is_voting(table):
-        raise Refusal(Why.VOTE_OVER)
-    table.end_votes -= {actor.id}
-    table.end_now_votes -= {actor.id}
-    if table.end_by_admin and actor.is_admin_of(table.group_id):
-        table.end_by_admin = False
-    if is_voting(table) and not table.has_majority_to_end and rights.directs(table, actor):
-        table.end_decided = False
-        table.end_votes = table.end_now_votes = frozenset()
-    if not is_voting(table):
-        change.announce_act(Notice.PLAYS_ON, actor, table.seated.get(actor.id))
-        return Outcome.PLAYS_ON
-    return Outcome.LAST_DEAL if table.last_deal else Outcome.NEEDS_MORE_VOTES
+    if table.closed or table.in_play:
+        return
+    events = _ending(change)
+    if events and isinstance(events[-1], MatchEnded):
+        _give_up_on_leavers(table)
+        events = [_imposed(table) or events[-1]]
+    change.emit(events)
+    if table.votes.carried is Motion.ADJOURN and not table.closed:
+        table.votes = Votes()
+        latecomers.send_away(change)
+        pause.adjourn(change)
+        change.tell(NoticeNews(Notice.ADJOURNED, number=pause.ADJOURNED_DAYS), table.group_id, *table.holders)
 
 
-def drop_voter(change: Change, user_id: int) -> None:
-    """Call it before they get up. A decision that has been made stands."""
-    table = change.table
-    if table.match and table.last_deal and user_id in table.end_votes:
-        table.end_decided = True
-    table.end_votes -= {user_id}
-    table.end_now_votes -= {user_id}
-
-
-def recount_lobby(change: Change) -> None:
-    """With one person fewer, the votes to close it may be a majority."""
-    if change.table.last_deal:
-        _close_lobby(change, Notice.LOBBY_CLOSED)
-
-
-def is_voting(table: Table) -> bool:
-    return bool(table.end_votes or table.end_decided or table.end_by_admin) and not table.closed
-
-
-def may_be_voided(table: Table) -> bool:
-    """Whether the vote has come as far as the question of ending now."""
-    return table.in_play and bool(table.last_deal or table.end_now_votes)
-
-
-def absent_starter(table: Table) -> Player | None:
-    """Someone without whom the deal cannot be voided, and who is not here."""
-    if _can_void(table, frozenset(table.seated)):
-        return None
-    return next(chair.starting_player for chair in table.chairs if chair.starting_player and not chair.starter_is_here)
+def void(change: Change) -> None:
+    """End the match now, with no winner. An unfinished deal scores nothing."""
+    _give_up_on_leavers(change.table)
+    change.emit([MatchEnded(Ending.BROKE_UP, None)])
 
 
 def expire(change: Change) -> None:
-    """Nobody has come back to a lobby or a paused table."""
+    """Close a lobby, a paused table or an adjourned match that nobody has come back to."""
     table = change.table
     if not table.match:
-        _close_lobby(change, Notice.LOBBY_EXPIRED)
+        close_lobby(change, Notice.LOBBY_EXPIRED)
         return
     change.announce(Notice.EXPIRED)
-    if not table.must_finish:
-        change.emit(stop(table.match))
+    if table.adjourned or not (table.in_play and table.at_stake):
+        void(change)
         return
-    table.end_decided = table.hurried = True
+    table.votes = table.votes if table.last_deal else Votes(carried=Motion.VOID)
+    table.clocks.hurried = True
     for chair in table.chairs:
-        chair.away = Away.IDLE if chair.player else None
+        chair.away = Away.IDLE if chair.sitter else None
     pause.restart(change)
 
 
+def close_lobby(change: Change, notice: Notice, by: int | None = None) -> None:
+    change.tell(NoticeNews(notice), *(user_id for user_id in change.table.seated if user_id != by))
+    change.table.closed = True
+
+
 def give_up(change: Change) -> None:
-    """A solo game's player has begun another."""
-    if change.table.suspended:
+    """End a solo game whose player has begun another."""
+    if change.table.adjourned:
         change.emit(stop(change.match))
     else:
-        change.table.hurried = True
+        change.table.clocks.hurried = True
 
 
-def _require_current(table: Table, deal: int | None) -> None:
-    """A vote's button names its deal, and a command means the present one."""
-    if deal is not None and deal != table.deal_number:
-        raise Refusal(Why.VOTE_OVER)
+def awaits_decider(table: Table) -> bool:
+    """Whether a match that is voted to end gets a deciding deal if it is level."""
+    has_company = len(table.people_seats) > 1 and not table.origin.has_organiser
+    return table.options.rules.no_draws and has_company and not table.clocks.hurried
 
 
-def _cast(table: Table, user_id: int, voids: bool) -> None:
-    if user_id in table.end_votes and voids == (user_id in table.end_now_votes):
+def _ending(change: Change) -> list[Event]:
+    """Return the events that end the match between deals, or call its deciding deal. Empty if it goes on."""
+    table, match, carried = change.table, change.match, change.table.votes.carried
+    if imposed := _imposed(table):
+        return [imposed]
+    if carried is Motion.VOID:
+        return [MatchEnded(Ending.BROKE_UP, None)]
+    if match_time.seconds_left(table, change.now) == 0 and (called := call_time(match)):
+        return called
+    if carried is Motion.END and awaits_decider(table):
+        return [] if match.deciding else [scoring.judge(match.rules, match.standing)]
+    # Its players asked for people, so no deal of a quick match begins with a computer.
+    fewest = 0 if table.origin.has_organiser else len(table.chairs) if isinstance(table.origin, Quick) else 1
+    return stop(match) if carried is Motion.END or len(table.people_seats) < fewest else []
+
+
+def _imposed(table: Table) -> MatchEnded | None:
+    """Return the result that a resignation or a leaver has settled, whatever the score."""
+    if (team := table.votes.resigned_team) is not None:
+        return MatchEnded(Ending.RESIGNED, 1 - team)
+    return leavers.verdict(table)
+
+
+def _give_up_on_leavers(table: Table) -> None:
+    for chair in table.chairs:
+        chair.leaving = chair.leaving and replace(chair.leaving, final=True)
+
+
+def _start_afresh(change: Change) -> None:
+    """Open the new match with which a group's table goes on after a leaver."""
+    table = change.table.draft()
+    table.closed = False
+    latecomers.take_seats(table)
+    if table.group_id is None or not table.seated:
         return
-    spent = table.spent_by(user_id)
-    if spent.votes >= VOTES_A_DEAL and len(table.seated) > 1:
-        raise Refusal(Why.VOTED_TOO_OFTEN, number=VOTES_A_DEAL)
-    table.spent[user_id] = replace(spent, votes=spent.votes + 1)
-    table.end_votes |= {user_id}
-    table.end_now_votes = table.end_now_votes | {user_id} if voids else table.end_now_votes - {user_id}
-
-
-def _carry_out(change: Change, actor: Actor) -> None:
-    table = change.table
-    if not table.match:
-        _close_lobby(change, Notice.LOBBY_CLOSED, actor)
-        return
-    if _agreed_to_void(table):
-        # The deciding vote was to finish the deal, so whoever would void it must say so again.
-        table.end_now_votes = frozenset()
-    play.stop_if_done(change)
-    if not table.closed and table.paused and all(chair.by_computer for chair in table.chairs):
-        # Nobody is there to resume it.
-        pause.restart(change)
-        change.announce_act(Notice.RESUMED, actor, table.seated.get(actor.id))
-
-
-def _agreed_to_void(table: Table) -> bool:
-    """A lone starter among latecomers also needs the host or a majority."""
-    votes = table.end_now_votes
-    return table.in_play and bool(votes) and _can_void(table, votes) and (len(votes) > 1 or table.last_deal)
-
-
-def _can_void(table: Table, voters: frozenset[int]) -> bool:
-    """Each team of people agrees through one of its starters, and nobody voids alone what another person began."""
-    people = [seat for seat, chair in enumerate(table.chairs) if chair.starting_player]
-    agreed = [seat for user_id, seat in table.starters.items() if user_id in voters]
-    teams_agree = {seat % 2 for seat in agreed} == {seat % 2 for seat in people}
-    return teams_agree and len(agreed) >= min(2, len(people))
-
-
-def _close_lobby(change: Change, notice: Notice, actor: Actor | None = None) -> None:
-    others = [user_id for user_id in change.table.seated if not actor or user_id != actor.id]
-    change.tell(NoticeNews(notice), *others)
-    change.table.closed = True
+    chairs = [Chair(c.player, auto_pass=c.auto_pass, away=c.away, accepted=table.terms.revision) for c in table.chairs]
+    seating = Seating(chairs, table.seating.host, sat=frozenset(table.seated), removed=table.seating.removed)
+    clocks = Clocks(next_deal_at=change.now + SEQUEL_IN, idle_since=change.now)
+    change.sequel = Table(
+        0, table.origin, table.label, table.language, table.terms, seating, clocks=clocks, rematch_of=table.id
+    )

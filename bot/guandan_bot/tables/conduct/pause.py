@@ -1,4 +1,4 @@
-"""Pausing a table and going on."""
+"""Pausing or adjourning a table, and going on."""
 
 import math
 
@@ -9,130 +9,149 @@ from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.clocks import match_time
 from guandan_bot.tables.conduct import rights
 from guandan_bot.tables.model import Away, Pause, Table
-from guandan_bot.tables.posts import Notice
+from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_engine.cards import Seat
 
-# For each player. The seconds hold only in a deal that must be finished.
+# For each player. The seconds hold only where something is at stake.
 PAUSES_A_DEAL, SECONDS_A_DEAL = 3, 600
 LEAST_AFTER_A_PAUSE = 10
+ADJOURNED_DAYS = 30
+
+
+def check_pause(table: Table, actor: Actor) -> None:
+    rights.require_say(table, actor, table.seated)
+    if not table.match:
+        raise Refusal(Why.NOT_STARTED)
+    if table.paused:
+        raise Refusal(Why.ADJOURNED if table.adjourned else Why.PAUSED)
+    if actor.id not in table.seated:
+        return
+    usage = table.chair_of(actor.id).usage
+    if usage.pauses >= PAUSES_A_DEAL and len(table.people_seats) > 1:
+        raise Refusal(Why.PAUSED_TOO_OFTEN, number=PAUSES_A_DEAL)
+    if usage.paused_seconds >= SECONDS_A_DEAL and table.at_stake:
+        raise Refusal(Why.PAUSED_TOO_LONG, number=SECONDS_A_DEAL // 60)
 
 
 def pause(change: Change, actor: Actor) -> Receipt:
     table = change.table
-    rights.require_say(table, actor)
-    if not table.match:
-        raise Refusal(Why.NOT_STARTED)
-    if table.paused:
-        raise Refusal(Why.PAUSED)
-    # An anonymous admin could be any of the players.
-    interested = not actor.id or actor.id in table.seated or actor.id in table.starters
-    if interested:
-        _spend_a_pause(table, actor.id)
-    halt(change, actor.id if interested else None)
+    check_pause(table, actor)
+    seat = table.seated.get(actor.id)
+    if seat is not None:
+        table.chairs[seat].usage.pauses += 1
+    halt(change, seat)
     ends = ends_at(table)
-    minutes = 0 if ends is None else math.ceil((ends - change.now) / 60)
-    return change.announce_act(Notice.PAUSED, actor, table.seated.get(actor.id), minutes)
+    return change.announce_act(Notice.PAUSED, actor, seat, number=math.ceil((ends - change.now) / 60) if ends else 0)
+
+
+def check_resume(table: Table, actor: Actor) -> None:
+    if table.adjourned:
+        raise Refusal(Why.ADJOURNED)
+    # Going on harms nobody, so any admin may.
+    if table.origin.has_organiser or not (actor.id in table.seated or actor.is_admin_of(table.group_id)):
+        rights.require_say(table, actor, ())
+    if not table.paused:
+        raise Refusal(Why.NOT_PAUSED)
 
 
 def resume(change: Change, actor: Actor) -> Receipt:
     table = change.table
-    rights.require_say(table, actor)
-    if not table.paused:
-        raise Refusal(Why.NOT_PAUSED)
+    check_resume(table, actor)
     seat = table.seated.get(actor.id)
     if seat is not None and change.presence.is_reachable(actor.id):
-        table.chairs[seat].away, table.chairs[seat].timeouts = None, 0
+        table.chairs[seat].away = None
     restart(change)
     return change.announce_act(Notice.RESUMED, actor, seat)
 
 
-def agree_to_wait(change: Change, actor: Actor) -> set[int]:
-    """Let someone else's pause run past its limit. Returns who has yet to agree."""
-    table = change.table
-    table.seat_of(actor.id)
-    if table.pause is None:
+def check_wait(table: Table, actor: Actor) -> None:
+    seat = table.seat_of(actor.id)
+    if not table.paused:
         raise Refusal(Why.NOT_PAUSED)
-    table.pause = replace(table.pause, agreed=table.pause.agreed | {actor.id})
-    return yet_to_agree(table)
+    if not ends_at(table) or seat not in yet_to_agree(table):
+        raise Refusal(Why.NOTHING_TO_AGREE)
 
 
-def yet_to_agree(table: Table) -> set[int]:
-    """A starter who has left cannot agree, and so is never made to wait."""
-    if table.pause is None or table.pause.by is None:
+def agree_to_wait(change: Change, actor: Actor) -> Receipt:
+    """Let someone else's pause run past its limit. The receipt counts those who have yet to agree."""
+    table, clocks = change.table, change.table.clocks
+    check_wait(table, actor)
+    seat = table.seat_of(actor.id)
+    clocks.pause = clocks.pause and replace(clocks.pause, agreed=clocks.pause.agreed | {seat})
+    return Receipt(NoticeNews(Notice.WAITS, actor.player, seat, len(yet_to_agree(table))))
+
+
+def yet_to_agree(table: Table) -> set[Seat]:
+    """Return the seats whose yes a pause needs to run on. A leaver cannot give it, and so is never made to wait."""
+    paused = table.clocks.pause
+    if paused is None or paused.by is None:
         return set()
-    return _others(table, table.pause.by) - (table.pause.agreed & table.seated.keys())
+    return set(table.people_seats) - {paused.by} - (paused.agreed & set(table.seated.values()))
 
 
 def ends_at(table: Table) -> float | None:
-    """When the pause runs out, if it does."""
-    if table.pause is None or table.pause.by is None or not table.must_finish:
+    """Return when the pause runs out, if it does."""
+    paused = table.clocks.pause
+    if paused is None or paused.by is None or not (table.at_stake and yet_to_agree(table)):
         return None
-    if _others(table, table.pause.by) and not yet_to_agree(table):
-        return None
-    return table.pause.since + SECONDS_A_DEAL - table.spent_by(table.pause.by).paused_seconds
+    return paused.since + SECONDS_A_DEAL - table.chairs[paused.by].usage.paused_seconds
 
 
 def pause_if_idle(change: Change) -> None:
-    """It plays on for people who all asked for the computer, through a last deal, and to the end of one that must."""
+    """Pause a table whose people have all stopped answering.
+
+    It plays on for people who all asked for the computer, and through a deal that must be finished.
+    """
     table = change.table
-    if table.origin.has_organiser:
+    if table.paused or table.closed or table.origin.has_organiser or _must_play_on(table):
         return
-    idle = all(chair.by_computer for chair in table.chairs) and any(chair.away is Away.IDLE for chair in table.chairs)
-    if idle and not (table.paused or table.last_deal or table.closed or table.must_finish):
-        halt(change, None)
+    if all(chair.by_computer for chair in table.chairs) and any(chair.away is Away.IDLE for chair in table.chairs):
+        halt(change)
         change.announce(Notice.IDLE)
 
 
-def restart(change: Change) -> None:
-    """Each clock gets back what it had left."""
+def restart_if_deserted(change: Change) -> bool:
+    """End a pause that nobody is there to resume, and say whether there was one."""
     table = change.table
-    if (ended := table.pause) is None:
-        return
-    if ended.by is not None:
-        spent = table.spent_by(ended.by)
-        table.spent[ended.by] = replace(spent, paused_seconds=spent.paused_seconds + change.now - ended.since)
-    match_time.extend(table, change.now - ended.since)
-    table.pause = None
-    for seat in change.match.deal.due:
-        chair = table.chairs[seat]
-        stopped = chair.clock
-        change.ask(seat)
-        if stopped and chair.clock:
-            chair.clock = replace(chair.clock, seconds=stopped.seconds, extra=stopped.extra)
+    waits = table.closed or table.adjourned or table.origin.has_organiser
+    if deserted := table.paused and not waits and all(chair.by_computer for chair in table.chairs):
+        restart(change)
+    return deserted
 
 
-def suspend(change: Change) -> None:
-    """Keep a solo game while its player sits at another table."""
-    if not change.table.match:
-        change.table.closed = True
-        return
-    if not change.table.paused:
-        halt(change, None)
-    change.table.suspended = True
-
-
-def take_up(change: Change, actor: Actor) -> None:
-    change.table.suspended = False
-    resume(change, actor)
-
-
-def _others(table: Table, user_id: int) -> set[int]:
-    return {*table.seated, *table.starters} - {user_id}
-
-
-def _spend_a_pause(table: Table, user_id: int) -> None:
-    spent = table.spent_by(user_id)
-    if spent.pauses >= PAUSES_A_DEAL and (_others(table, user_id) or table.must_finish):
-        raise Refusal(Why.PAUSED_TOO_OFTEN, number=PAUSES_A_DEAL)
-    if spent.paused_seconds >= SECONDS_A_DEAL and table.must_finish:
-        raise Refusal(Why.PAUSED_TOO_LONG, number=SECONDS_A_DEAL // 60)
-    table.spent[user_id] = replace(spent, pauses=spent.pauses + 1)
-
-
-def halt(change: Change, by: int | None) -> None:
+def halt(change: Change, by: Seat | None = None) -> None:
+    """Stop every clock."""
     table = change.table
-    table.pause, table.idle_since = Pause(change.now, by), change.now
+    table.clocks.pause, table.clocks.idle_since = Pause(change.now, by), change.now
     for chair in table.chairs:
         if clock := chair.clock:
             left = clock.seconds if clock.deadline is None else max(clock.deadline - change.now, LEAST_AFTER_A_PAUSE)
             chair.clock = replace(clock, stopped=True, seconds=left, deadline=None)
+
+
+def restart(change: Change) -> None:
+    """End the pause, giving each clock what it had left."""
+    table = change.table
+    if (ended := table.clocks.pause) is None:
+        return
+    if ended.by is not None:
+        table.chairs[ended.by].usage.paused_seconds += change.now - ended.since
+    match_time.extend(table, change.now - ended.since)
+    table.clocks.pause = None
+    for seat in change.match.deal.due:
+        change.ask(seat, table.chairs[seat].clock)
+
+
+def adjourn(change: Change) -> None:
+    """Put the match aside, and free its players."""
+    table, clocks = change.table, change.table.clocks
+    since = clocks.pause.since if clocks.pause else change.now
+    halt(change)
+    clocks.pause = Pause(since, adjourned=True)
+    for chair in table.chairs:
+        chair.absent, chair.away = chair.player is not None and not chair.leaving, None
+
+
+def _must_play_on(table: Table) -> bool:
+    return table.votes.carried is not None or table.has_leaver or (table.in_play and table.at_stake)

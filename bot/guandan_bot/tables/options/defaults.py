@@ -44,8 +44,8 @@ def remember(db: Connection, table: Table) -> None:
     if table.group_id is None:
         groups.change(db, table.origin.id, options=options)
         return
-    if not table.locked:
-        groups.save_host_options(db, table.group_id, table.host, options)
+    if not table.terms.locked:
+        groups.save_host_options(db, table.group_id, table.seating.host, options)
     if groups.load(db, table.group_id).language is None:
         groups.change(db, table.group_id, language=table.language)
 

@@ -7,15 +7,17 @@ import msgspec
 from msgspec.structs import replace
 
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import FORMER_PLAYER, Computer, Forgotten, Table
+from guandan_bot.tables.conduct import ending, leavers
+from guandan_bot.tables.model import FORMER_PLAYER, Chair, Leaving, Table
 from guandan_bot.tables.posts import Post
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import seats, stakes
+from guandan_bot.tables.seating import admission, kept_seats, seats, stakes
 from guandan_data import outbox, users
 from guandan_data import tables as stored_tables
 from guandan_data.link import Work
 from guandan_data.records import accounts, held
+from guandan_engine.cards import SEATS
 
 
 def require_settled(tables: TableRegistry, user_id: int) -> None:
@@ -24,7 +26,7 @@ def require_settled(tables: TableRegistry, user_id: int) -> None:
 
 
 async def forget(tables: TableRegistry, user_id: int, work: Work[object]) -> None:
-    """`work` runs in the last transaction. Raises Refusal while a deal has yet to move the person's coins."""
+    """Remove a person, running `work` in the last transaction. Raises Refusal while their coins are at stake."""
     require_settled(tables, user_id)
     account = await tables.db.read(lambda db: accounts.find(db, user_id))
     for table in tables.all():
@@ -52,41 +54,33 @@ async def forget(tables: TableRegistry, user_id: int, work: Work[object]) -> Non
 
 
 def erase(change: Change, user_id: int, account: int | None) -> None:
-    """A solo game ends; elsewhere the computer finishes the person's deal, which still counts for the others."""
-    table = change.table
+    """Remove a person from a table. They leave it as anyone does, and their deal still counts for the others."""
+    table, seating = change.table, change.table.seating
     if stakes.is_unsettled(table, user_id):
         raise Refusal(Why.COINS_AT_STAKE)
     if not table.origin.has_company:
-        table.closed = True
-        for chair in table.chairs:
-            chair.player, chair.starter = None, Computer()
+        table.closed, seating.chairs = True, [Chair() for _ in SEATS]
         return
-    if user_id in table.seated:
-        seats.stand_up(change, table.seated[user_id])
-        # Their going may end the match, whose result is no longer theirs to get.
-        change.news = [news._replace(readers=tuple(r for r in news.readers if r != user_id)) for news in change.news]
-    if (seen := table.seen.pop(user_id, None)) is not None:
-        table.seen_by_strangers |= {seen}
-    for by_user in (table.invited, table.reserved, table.arrangements, table.played, table.spent):
-        by_user.pop(user_id, None)
-    table.places = tuple(None if kept and kept.id == user_id else kept for kept in table.places)
-    table.sat -= {user_id}
-    table.removed -= {user_id}
-    table.forfeited -= {user_id}
-    if table.pause:
-        by = FORMER_PLAYER.id if table.pause.by == user_id else table.pause.by
-        table.pause = replace(table.pause, by=by, agreed=table.pause.agreed - {user_id})
+    if table.adjourned and user_id in table.holders:
+        # It could go on only with them.
+        ending.void(change)
+    elif user_id in table.seated:
+        seats.stand_up(change, table.seated[user_id], forfeits=leavers.costs_the_match(table))
+    # Their going may end the match, whose result is no longer theirs to get.
+    change.news = [news._replace(readers=tuple(r for r in news.readers if r != user_id)) for news in change.news]
+    admission.withdraw(change, user_id)
+    table.arrangements.pop(user_id, None)
+    seating.removed -= {user_id}
+    seating.host = next(iter(table.seated), 0) if seating.host == user_id else seating.host
+    if table.votes.admin and table.votes.admin.id == user_id:
+        table.votes = replace(table.votes, admin=FORMER_PLAYER)
     for chair in table.chairs:
-        if chair.begun_by(user_id):
-            chair.starter = Forgotten(account)
-        if chair.substitute and chair.substitute.id == user_id:
-            chair.substitute = FORMER_PLAYER
+        if chair.player and chair.player.id == user_id:
+            chair.player, chair.leaving = FORMER_PLAYER, replace(chair.leaving or Leaving(0), account=account)
 
 
 def _known_to(table: Table) -> set[int]:
-    known = {table.origin.id, *table.seated, *table.starters, *table.sat, *table.played, *table.seen, *table.spent}
-    known |= {*table.invited, *table.reserved, *table.removed, *table.forfeited}
-    known |= {kept.id for kept in table.places if kept}
-    if table.pause:
-        known |= {table.pause.by or 0, *table.pause.agreed}
-    return known
+    seating = table.seating
+    players = (*table.players, *kept_seats.places(table), table.votes.admin)
+    known = {table.origin.id, seating.host, *seating.sat, *seating.invited, *seating.removed, *table.latecomers}
+    return known | {player.id for player in players if player}

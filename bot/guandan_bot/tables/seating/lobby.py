@@ -1,35 +1,40 @@
 """A table before its first deal."""
 
 from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from guandan_bot.tables import options, play
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Change
+from guandan_bot.tables.change import Change, Receipt
 from guandan_bot.tables.conduct import rights
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Table, Votes
 from guandan_bot.tables.options import Options, house_rules
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import admission, seats, stakes
-from guandan_engine.cards import SEATS, Seat
+from guandan_bot.tables.seating import kept_seats, seats, stakes
+from guandan_engine.cards import Seat
 
 # The page that shows the seats.
 MAIN_PAGE = ""
 
 
-def move_to(change: Change, actor: Actor, seat: Seat) -> None:
-    """Anyone may take a free seat. Only the host or an admin may swap with another person."""
-    table = _waiting(change)
-    own = table.seat_of(actor.id)
-    holder = table.chairs[seat].player
+def check_move(table: Table, actor: Actor, seat: Seat) -> None:
+    """Raise Refusal unless the seat is free, or the person is the host or an admin, who may swap with anyone."""
+    _require_lobby(table)
+    own, chair = table.seat_of(actor.id), table.chairs[seat]
     if not table.origin.has_company:
         raise Refusal(Why.STALE)
-    if holder and seat != own and not rights.directs(table, actor):
-        raise Refusal(Why.SEAT_TAKEN, holder.name)
-    if not holder and admission.is_reserved(table, seat, actor.id, change.now) and not rights.directs(table, actor):
-        raise Refusal(Why.SEAT_RESERVED)
-    table.chairs[own], table.chairs[seat] = table.chairs[seat], table.chairs[own]
-    table.reserved = {user_id: own if kept == seat else kept for user_id, kept in table.reserved.items()}
+    if seat != own and (chair.player or chair.kept_for) and not rights.directs(table, actor):
+        raise Refusal(Why.SEAT_TAKEN, chair.player.name) if chair.player else Refusal(Why.SEAT_RESERVED)
+
+
+def move_to(change: Change, actor: Actor, seat: Seat) -> Receipt:
+    check_move(change.table, actor, seat)
+    chairs, own = _waiting(change).chairs, change.table.seat_of(actor.id)
+    chairs[own], chairs[seat] = chairs[seat], chairs[own]
+    return Receipt(NoticeNews(Notice.MOVED, actor.player, seat))
 
 
 def turn_to(change: Change, actor: Actor, page: str) -> None:
@@ -51,7 +56,7 @@ def set_option(change: Change, actor: Actor, name: str, word: str, page: str) ->
 
 
 def reopen(change: Change, actor: Actor, edit: Callable[[Options], Options]) -> None:
-    """Someone in the lobby asked for a new table again. Their words change this one's options."""
+    """Change the lobby's options by the words of someone in it who asked for a new table again."""
     table = change.table
     table.seat_of(actor.id)
     chosen = edit(table.options)
@@ -61,51 +66,88 @@ def reopen(change: Change, actor: Actor, edit: Callable[[Options], Options]) -> 
     table.page = MAIN_PAGE
 
 
-def remove(change: Change, actor: Actor, user_id: int) -> None:
-    table = _waiting(change)
+def check_remove(table: Table, actor: Actor, user_id: int) -> None:
+    _require_lobby(table)
     rights.require_director(table, actor)
     if user_id not in table.seated or user_id == actor.id:
         raise Refusal(Why.STALE)
-    table.removed |= {user_id}
-    change.tell(NoticeNews(Notice.REMOVED), user_id)
-    seats.stand_up(change, table.seated[user_id])
 
 
-def start(change: Change, actor: Actor) -> None:
-    """Computers take the empty seats."""
+def remove(change: Change, actor: Actor, user_id: int) -> None:
+    check_remove(change.table, actor, user_id)
     table = _waiting(change)
-    full = len(table.seated) == len(SEATS)
+    table.seating.removed |= {user_id}
+    change.tell(NoticeNews(Notice.REMOVED), user_id)
+    seats.stand_up(change, table.seated[user_id], forfeits=False)
+
+
+def check_start(table: Table, actor: Actor, without_kept: bool = False) -> None:
+    _require_lobby(table)
     # At a full table nobody is left out by a start, so any player may give it.
-    if not (full and actor.id in table.seated):
+    if None in table.players or actor.id not in table.seated:
         rights.require_director(table, actor)
-    if table.options.people_only and not full:
+    if table.awaited and not without_kept:
+        raise Refusal(Why.SEAT_AWAITED, table.awaited[0].name)
+    _require_ready(table)
+
+
+def start(change: Change, actor: Actor, without_kept: bool = False) -> None:
+    """Start the match, with computers in the empty seats."""
+    check_start(change.table, actor, without_kept)
+    change.must_afford += filter(None, change.table.players)
+    _begin(change)
+
+
+def start_by_itself(change: Change) -> None:
+    """Start the new match of a table that starts afresh. If it cannot start, it stays an ordinary lobby."""
+    change.table.clocks.next_deal_at = None
+    with suppress(Refusal):
+        _require_ready(change.table)
+        _begin(change)
+
+
+def _require_ready(table: Table) -> None:
+    if table.options.people_only and None in table.players:
         raise Refusal(Why.NEEDS_FOUR)
+    if waiting := stakes.yet_to_accept(table):
+        raise Refusal(Why.STAKE_NOT_ACCEPTED, waiting[0].name)
+
+
+def _begin(change: Change) -> None:
+    table = change.table
     for player in filter(None, table.players):
         if not change.presence.is_reachable(player.id):
             raise Refusal(Why.UNREACHABLE, player.name)
-    if waiting := stakes.yet_to_accept(table):
-        raise Refusal(Why.STAKE_NOT_ACCEPTED, waiting[0].name)
-    change.must_afford += filter(None, table.players)
-    table.page = MAIN_PAGE
+    table.page, table.votes = MAIN_PAGE, Votes()
+    kept_seats.release(table)
     play.begin(change)
 
 
 def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
-    if chosen != table.options and table.locked and not actor.is_admin_of(table.group_id):
+    terms = table.terms
+    if chosen == terms.options:
+        return
+    if terms.locked and not actor.is_admin_of(table.group_id):
         raise Refusal(Why.OPTIONS_LOCKED)
-    if stakes.rose(table.options, chosen):
-        table.terms += 1
+    if stakes.rose(terms.options, chosen):
+        terms = replace(terms, revision=terms.revision + 1)
         if actor.id in table.seated:
-            table.chair_of(actor.id).terms = table.terms
-    if house_rules.in_force(chosen.rules) != house_rules.in_force(table.options.rules):
-        table.inherits_house_rules = False
-    table.options = chosen
+            table.chair_of(actor.id).accepted = terms.revision
+    if house_rules.in_force(chosen.rules) != house_rules.in_force(terms.options.rules):
+        terms = replace(terms, inherits_house_rules=False)
+    # Nobody should be dealt in by itself under rules that they have not seen.
+    table.terms, table.clocks.next_deal_at = replace(terms, options=chosen), None
+
+
+def _require_lobby(table: Table) -> None:
+    if table.match:
+        raise Refusal(Why.STARTED)
+    if table.origin.keeps_seats:
+        raise Refusal(Why.STALE)
 
 
 def _waiting(change: Change) -> Table:
-    if change.table.match:
-        raise Refusal(Why.STARTED)
-    if change.table.origin.keeps_seats:
-        raise Refusal(Why.STALE)
-    change.table.idle_since = change.now
+    """Return the lobby, noting that someone is using it. Raises Refusal if it is none."""
+    _require_lobby(change.table)
+    change.table.clocks.idle_since = change.now
     return change.table

@@ -8,28 +8,25 @@ from msgspec.structs import replace
 
 from guandan_bot.tables import store
 from guandan_bot.tables.actor import Actor, Role
-from guandan_bot.tables.change import Change, Receipt
-from guandan_bot.tables.conduct import ending, pause
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.conduct import ending
+from guandan_bot.tables.model import Chair, Player, Seating, Table, Terms
 from guandan_bot.tables.options import Options, defaults, house_rules
 from guandan_bot.tables.origin import Origin, Solo
-from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import admission, lobby, seats, stakes
-from guandan_data import groups
+from guandan_bot.tables.seating import admission, kept_seats, lobby, seats, stakes
+from guandan_data import groups, users
 from guandan_data import tables as stored_tables
-
-# How long a rematch keeps each old player's seat for them.
-RESERVED_FOR = 120
+from guandan_engine.cards import SEATS
 
 
 async def new_table(
     tables: TableRegistry, actor: Actor, origin: Origin, language: str, edit: Callable[[Options], Options] | None
 ) -> Table:
-    """`edit` applies any words that came with the request. Someone in a lobby there gets that lobby again."""
+    """Open a lobby, with the options that `edit` makes of any typed words. Someone in a lobby there gets it again."""
     own = tables.of_user(actor.id)
-    if own and own.origin.id == origin.id and not own.origin.keeps_seats:
+    if own and own.origin.id == origin.id and not (own.origin.keeps_seats or own.adjourned):
         await tables.act(own.id, actor, lobby.reopen, edit or (lambda options: options))
         return tables.require(own.id)
     usual = await tables.db.read(lambda db: defaults.for_host(db, origin.id, actor.id))
@@ -39,27 +36,26 @@ async def new_table(
     if usual.locked and options != usual.options and not actor.is_admin_of(origin.group_id):
         raise Refusal(Why.OPTIONS_LOCKED)
     inherits = not edit and options != plain and bool(house_rules.in_force(options.rules))
-    table = Table(0, origin, language=language, options=options, locked=usual.locked, inherits_house_rules=inherits)
+    table = Table(0, origin, language=language, terms=Terms(options, usual.locked, inherits))
     return await _open(tables, actor, table)
 
 
 async def play_solo(
     tables: TableRegistry, actor: Actor, language: str, options: Options | None = None, *, anew: bool = False
 ) -> Table:
-    """The game that they are in, the one that they put aside, or else a new one."""
+    """Return the solo game that the person is in, the one that they put aside, or else a new one."""
     own, suspended = tables.of_user(actor.id), suspended_game(tables, actor.id)
-    if own and own.origin.has_company:
-        raise Refusal(Why.SEATED_ELSEWHERE)
-    if own and own.match:
+    _require_free(tables, actor)
+    if own and own.match and not own.origin.has_company:
         return own
     if suspended and not anew:
         await make_way(tables, actor)
-        await tables.act(suspended.id, actor, pause.take_up)
+        await tables.act(suspended.id, actor, seats.sit)
         return tables.require(suspended.id)
     usual = await tables.db.read(lambda db: defaults.of_origin(db, actor.id))
     # There is no lobby in which to notice a house rule.
     plain = await tables.db.read(lambda db: defaults.without_own_house_rules(db, Solo(actor.id), usual.options))
-    table = Table(0, Solo(actor.id), language=language, options=options or plain)
+    table = Table(0, Solo(actor.id), language=language, terms=Terms(options or plain))
     table = await _open(tables, actor, table, start=True)
     for earlier in tables.of_origin(actor.id):
         if earlier.id != table.id:
@@ -69,40 +65,31 @@ async def play_solo(
 
 
 async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: str) -> Table:
-    """Open it with the person in their old seat. If it is open already, they have yet to join it."""
+    """Open a rematch with the person in their old seat. If it is open already, they have yet to join it."""
 
-    def read(db: Connection) -> tuple[Table | None, dict[int, int]]:
-        return store.closed_table(db, old_id), stored_tables.last_seats(db, old_id)
+    def read(db: Connection) -> tuple[Table | None, dict[int, Player]]:
+        found = {seat: users.load(db, user_id) for user_id, seat in stored_tables.last_seats(db, old_id).items()}
+        return store.closed_table(db, old_id), {seat: Player(u.id, u.name) for seat, u in found.items() if u}
 
-    old, last_seats = await tables.db.read(read)
+    old, finishers = await tables.db.read(read)
+    finished = any(player.id == actor.id for player in finishers.values())
     if old is None or old.origin.keeps_seats or (actor.group_id is not None and not actor.is_in(old.group_id)):
         raise Refusal(Why.STALE)
-    if actor.id not in last_seats and not actor.is_in(old.group_id):
+    if (finished or actor.is_in(old.group_id)) and (opened := _rematch_of(tables, old)):
+        return opened
+    if not finished:
         raise Refusal(Why.NOT_YOUR_REMATCH)
     if old.group_id is None:
         return await play_solo(tables, actor, language, old.options, anew=True)
-    if opened := _rematch_of(tables, old):
-        return opened
-    if actor.id not in last_seats:
-        raise Refusal(Why.NOT_YOUR_REMATCH)
     if actor.group_id is None and actor.role_in(old.group_id) is Role.OUTSIDER:
         raise Refusal(Why.NOT_IN_GROUP)
     usual = await tables.db.read(lambda db: defaults.of_origin(db, old.origin.id))
-    table = Table(
-        0,
-        old.origin,
-        language=language,
-        options=usual.options if usual.locked else old.options,
-        locked=usual.locked,
-        rematch_of=old.id,
-        reserved=last_seats,
-        reserved_until=tables.clock.now() + RESERVED_FOR,
-    )
-    if stakes.rose(old.options, table.options):
-        # Players tap Rematch expecting the old stake.
-        table.terms = 1
+    options = usual.options if usual.locked else old.options
+    # Players tap Rematch expecting the old stake.
+    terms = Terms(options, usual.locked, revision=int(stakes.rose(old.options, options)))
+    seating = Seating([Chair(kept_for=finishers.get(seat)) for seat in SEATS])
     try:
-        return await _open(tables, actor, table)
+        return await _open(tables, actor, Table(0, old.origin, 1, language, terms, seating, rematch_of=old.id))
     except Refusal:
         # Two players may tap together, and the second joins the first.
         if opened := _rematch_of(tables, old):
@@ -110,24 +97,17 @@ async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: st
         raise
 
 
-async def take_seat(
-    tables: TableRegistry, actor: Actor, table_id: int, wanted: int | None = None, terms: int | None = None
-) -> Receipt | None:
-    """Any solo game is put aside. None when the host has been asked to admit them."""
-    table = tables.require(table_id)
-    admission.seat_for(table, actor, tables.clock.now(), wanted)
+async def prepare_to_sit(tables: TableRegistry, actor: Actor, table_id: int) -> None:
+    """Free the person for a seat at this table. Raises Refusal, with nothing changed, if they could not have one."""
+    admission.seat_for(tables.require(table_id), actor, tables.clock.now())
     _require_free(tables, actor)
-    if admission.needs_admitting(table, actor.id):
-        await tables.act(table_id, actor, admission.ask_host, wanted)
-        return None
     await make_way(tables, actor)
-    return await tables.act(table_id, actor, seats.sit, wanted, terms)
 
 
 async def invite(
     tables: TableRegistry, actor: Actor, table_id: int, wanted: int | None = None, terms: int | None = None
 ) -> None:
-    """For someone who cannot be seated until they have been to the private chat."""
+    """Note the Join of someone who cannot be seated until they have been to the private chat."""
     _require_free(tables, actor)
     await tables.act(table_id, actor, admission.invite, wanted, terms)
 
@@ -139,19 +119,15 @@ async def left_group(tables: TableRegistry, group_id: int, user_id: int) -> None
 
 
 async def make_way(tables: TableRegistry, actor: Actor) -> None:
-    """Put the person's solo game aside, if they are in one."""
-
-    def suspend(change: Change) -> None:
-        if change.table.match:
-            change.tell(NoticeNews(Notice.SUSPENDED), actor.id)
-        pause.suspend(change)
-
-    if (own := tables.of_user(actor.id)) and not own.origin.has_company:
-        await tables.apply(own.id, suspend)
+    """Put the person's solo game aside, or end their wait for an adjourned match or for a seat."""
+    own = tables.of_user(actor.id)
+    if table := own if own and own.gives_way else tables.joined_late_by(actor.id):
+        with suppress(Refusal):
+            await tables.apply(table.id, lambda change: seats.give_way(change, actor.id))
 
 
 def suspended_game(tables: TableRegistry, user_id: int) -> Table | None:
-    return next((table for table in tables.of_origin(user_id) if table.suspended), None)
+    return next((table for table in tables.of_origin(user_id) if table.adjourned), None)
 
 
 def _rematch_of(tables: TableRegistry, old: Table) -> Table | None:
@@ -168,6 +144,8 @@ async def _open(tables: TableRegistry, actor: Actor, table: Table, *, start: boo
         if table.rematch_of and any(t.rematch_of == table.rematch_of for t in tables.of_origin(table.origin.id)):
             raise Refusal(Why.STALE)
         seats.open_with(change, actor)
+        if change.table.awaited:
+            kept_seats.wait(change)
         if start:
             lobby.start(change, actor)
 
@@ -176,5 +154,5 @@ async def _open(tables: TableRegistry, actor: Actor, table: Table, *, start: boo
 
 def _require_free(tables: TableRegistry, actor: Actor) -> None:
     own = tables.of_user(actor.id)
-    if own and own.origin.has_company:
+    if own and not own.gives_way:
         raise Refusal(Why.SEATED_ELSEWHERE)

@@ -2,144 +2,151 @@
 
 from msgspec.structs import replace
 
-from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt
-from guandan_bot.tables.conduct import ending, pause, stopping
-from guandan_bot.tables.model import Chair, Person
+from guandan_bot.tables.conduct import ending, leavers, pause, votes
+from guandan_bot.tables.model import Chair, Leaving, Table
 from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import admission, places
-from guandan_engine.cards import Seat
+from guandan_bot.tables.seating import admission, kept_seats, latecomers
+from guandan_engine.cards import SEATS, Seat
 
 
 def open_with(change: Change, host: Actor) -> None:
     """Seat a new table's host. They may be short of its stake, so that they can lower it; Start checks everyone."""
-    table = change.table
-    seat = table.reserved.pop(host.id, 0)
-    table.chairs[seat] = Chair(host.player, auto_pass=host.auto_pass)
-    table.sat |= {host.id}
-    table.host = host.id
+    _take(change, host, admission.seats_for(change.table, host.id)[0], accepted=0)
 
 
 def sit(change: Change, actor: Actor, wanted: int | None = None, terms: int | None = None) -> Receipt:
-    """`terms` are the ones on the screen that the person joined from. A seat that is due keeps its clock."""
+    """Seat a person in a lobby or in their own seat again, or put them down for the next deal.
+
+    `terms` is the revision on the screen that they joined from.
+    """
     table = change.table
     seat = admission.seat_for(table, actor, change.now, wanted)
-    if admission.needs_admitting(table, actor.id):
-        raise Refusal(Why.NOT_ADMITTED)
-    invitation = table.invited.pop(actor.id, None)
+    invitation = table.seating.invited.pop(actor.id, None)
+    if actor.id in table.holders:
+        return _come_back(change, actor, seat)
+    if table.match:
+        return latecomers.ask(change, actor, seat)
     if terms is None:
-        terms = invitation.terms if invitation else table.terms
-    table.reserved.pop(actor.id, None)
-    chair = table.chairs[seat]
-    chair.player, chair.auto_pass = actor.player, actor.auto_pass
-    chair.terms = min(terms, table.terms)
-    if not table.origin.keeps_seats:
-        table.host = table.host or actor.id
-    table.sat |= {actor.id}
-    if not table.match:
-        table.idle_since = change.now
-        change.must_afford.append(actor.player)
-        places.start_if_ready(change)
-        return Receipt(NoticeNews(Notice.JOINED, actor.player, seat), None)
-    if _missed_only_the_start(change, actor, seat):
-        chair.starter, chair.others_moves = Person(actor.player), 0
-        change.must_afford.append(actor.player)
-    table.seen[actor.id] = table.played[actor.id] = seat
-    return _return(change, actor, seat) if chair.begun_by(actor.id) else _come_late(change, actor, seat)
+        terms = invitation.terms if invitation else table.terms.revision
+    _take(change, actor, seat, min(terms, table.terms.revision))
+    change.must_afford.append(actor.player)
+    kept_seats.start_if_ready(change)
+    return Receipt(NoticeNews(Notice.SEATED, actor.player, seat))
 
 
-def leave(change: Change, actor: Actor, *, from_lobby: bool = False) -> Receipt:
-    """`from_lobby` is for a button that was meant for a table that had not started."""
+def check_leave(table: Table, actor: Actor, forfeit: bool) -> None:
+    """Raise Refusal unless the person has a place to give up. `forfeit` says that they accept a lost match."""
+    is_called = not table.origin.keeps_seats and any(player.id == actor.id for player in table.awaited)
+    if is_called or actor.id in table.latecomers:
+        return
+    table.seat_of(actor.id)
+    if not forfeit and leavers.costs_the_match(table):
+        raise Refusal(Why.LEAVING_COSTS)
+
+
+def leave(change: Change, actor: Actor, forfeit: bool = False) -> Receipt:
+    """Give up a seat, a wait for the next deal, or a seat that a rematch keeps."""
     table = change.table
-    seat = table.seat_of(actor.id)
-    if from_lobby and table.match:
-        raise Refusal(Why.STARTED)
-    if not table.match:
-        stand_up(change, seat)
-        return Receipt(NoticeNews(Notice.LEFT, actor.player, seat), None)
-    receipt = change.announce_act(Notice.LEFT, actor, seat)
-    cost = _cost_of_leaving(change, seat)
-    stand_up(change, seat)
-    if not table.closed:
-        change.tell(cost, actor.id)
-    return receipt
+    check_leave(table, actor, forfeit)
+    seat = table.seated.get(actor.id)
+    if seat is None:
+        latecomers.withdraw(table, actor.id)
+        if not table.origin.keeps_seats:
+            kept_seats.release(table, actor.id)
+    elif table.adjourned:
+        table.chairs[seat].absent = True
+    elif not table.match:
+        stand_up(change, seat, forfeits=False)
+    else:
+        cost = leavers.cost_of_leaving(table)
+        receipt = change.announce_act(Notice.LEFT, actor, seat)
+        stand_up(change, seat, forfeits=cost.match)
+        if not table.closed:
+            change.tell(LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal), actor.id)
+        return receipt
+    return Receipt(NoticeNews(Notice.GOT_UP, actor.player, seat))
 
 
-def stand_up(change: Change, seat: Seat) -> None:
+def stand_up(change: Change, seat: Seat, *, forfeits: bool) -> None:
+    """Take a player from the table. In a match the seat stays theirs until a deal ends without them."""
     table, chair = change.table, change.table.chairs[seat]
     assert chair.player is not None
     user_id = chair.player.id
-    ending.drop_voter(change, user_id)
-    if chair.starter_is_here:
-        chair.cuts_short = stopping.is_cut_short_by_leaving(table)
-        chair.left = _holds_cards(change, seat)
-        chair.was_host = table.host == user_id
-    chair.player, chair.away, chair.timeouts = None, None, 0
-    _set_auto_pass(chair, False)
-    if table.host == user_id:
-        table.host = next(iter(table.seated), 0)
     if not table.match:
-        table.closed, table.page = not (table.seated or table.origin.keeps_seats), ""
-        ending.recount_lobby(change)
+        table.chairs[seat], table.page = Chair(kept_for=chair.kept_for), ""
+        if table.seating.host == user_id:
+            table.seating.host = next(iter(table.seated), 0)
+        votes.drop_ballot(change, user_id)
+        table.closed |= not (table.seated or table.origin.keeps_seats)
         return
-    if table.paused and not table.origin.has_organiser and all(other.by_computer for other in table.chairs):
-        # Nobody is there to resume it. It pauses again below, if it may wait.
-        pause.restart(change)
-    play.stop_if_done(change)
+    order = 1 + max((other.leaving.order for other in table.chairs if other.leaving), default=0)
+    # Only someone who forfeits owes the next deal.
+    chair.leaving = Leaving(order, forfeits, final=not (forfeits or table.in_play))
+    chair.away, chair.absent = None, False
+    _set_auto_pass(chair, False)
+    votes.drop_ballot(change, user_id)
+    pause.restart_if_deserted(change)
+    ending.end_if_due(change)
     pause.pause_if_idle(change)
 
 
+def give_way(change: Change, user_id: int) -> None:
+    """Free a person to sit elsewhere: put their solo game aside, or end their wait at this table."""
+    table = change.table
+    if user_id in table.latecomers:
+        latecomers.withdraw(table, user_id)
+        change.tell(NoticeNews(Notice.STOPPED_WAITING), user_id)
+    elif user_id not in table.seated or not table.gives_way:
+        return
+    elif table.adjourned:
+        table.chair_of(user_id).absent = True
+    elif table.match:
+        change.tell(NoticeNews(Notice.SUSPENDED), user_id)
+        pause.adjourn(change)
+    else:
+        table.closed = True
+
+
 def update(change: Change, actor: Actor) -> None:
-    """The player has changed a setting."""
+    """Follow a change in the player's name or settings."""
     chair = change.table.chair_of(actor.id)
     chair.player = actor.player
     _set_auto_pass(chair, actor.auto_pass)
+
+
+def _take(change: Change, actor: Actor, seat: Seat, accepted: int) -> None:
+    table, seating = change.table, change.table.seating
+    if not table.origin.keeps_seats:
+        kept_seats.release(table, actor.id)
+        seating.host = seating.host or actor.id
+    table.chairs[seat] = Chair(actor.player, table.chairs[seat].kept_for, auto_pass=actor.auto_pass, accepted=accepted)
+    seating.sat |= {actor.id}
+    table.clocks.idle_since = change.now
+
+
+def _come_back(change: Change, actor: Actor, seat: Seat) -> Receipt:
+    """Seat a player again. Whoever is back before the deal ends has not left, and a due seat keeps its clock."""
+    table, chair = change.table, change.table.chairs[seat]
+    if chair.latecomer and not table.origin.keeps_seats:
+        change.tell(NoticeNews(Notice.SEAT_RETAKEN), chair.latecomer.player.id)
+        chair.latecomer = None
+    chair.player, chair.auto_pass, chair.leaving, chair.absent = actor.player, actor.auto_pass, None, False
+    table.clocks.hurried = False
+    change.start_clock(seat)
+    if not table.adjourned:
+        return change.announce_act(Notice.RETURNED, actor, seat)
+    if missing := [user_id for user_id, other in table.holders.items() if table.chairs[other].absent]:
+        # The first one back calls the others.
+        called = missing if len(table.seated) == 1 else []
+        return change.announce_act(Notice.CALLS_BACK, actor, seat, *called, number=len(missing))
+    pause.restart(change)
+    return change.announce_act(Notice.ALL_BACK, actor, seat)
 
 
 def _set_auto_pass(chair: Chair, on: bool) -> None:
     chair.auto_pass = on
     if chair.clock and not on:
         chair.clock = replace(chair.clock, pass_at=None)
-
-
-def _holds_cards(change: Change, seat: Seat) -> bool:
-    return change.table.in_play and seat not in change.match.deal.out
-
-
-def _cost_of_leaving(change: Change, seat: Seat) -> LeftNews:
-    table = change.table
-    if not (table.in_play and table.chairs[seat].starter_is_here):
-        return LeftNews()
-    starts_afresh = table.options.rules.afresh_on_leave and _holds_cards(change, seat)
-    forfeits = starts_afresh or stopping.is_cut_short_by_leaving(table)
-    return LeftNews(deal_counts=True, coins=table.for_coins, rating=table.rated, forfeits=forfeits)
-
-
-def _missed_only_the_start(change: Change, actor: Actor, seat: Seat) -> bool:
-    """Someone who left between deals, and is back in the first trick, has not left, and the deal is theirs."""
-    table = change.table
-    was_theirs = table.played.get(actor.id) == seat and actor.id not in table.seen
-    return was_theirs and table.in_play and not change.match.deal.tricks and not table.chairs[seat].starting_player
-
-
-def _return(change: Change, actor: Actor, seat: Seat) -> Receipt:
-    """Whoever is back before the deal ends has not left."""
-    table, chair = change.table, change.table.chairs[seat]
-    if chair.was_host:
-        table.host = actor.id
-    chair.left = chair.cuts_short = chair.was_host = table.hurried = False
-    if not table.in_play:
-        change.must_afford.append(actor.player)
-    return change.announce_act(Notice.RETURNED, actor, seat)
-
-
-def _come_late(change: Change, actor: Actor, seat: Seat) -> Receipt:
-    table = change.table
-    change.must_afford.append(actor.player)
-    if table.in_play:
-        change.tell(NoticeNews(Notice.LATE, number=table.options.stake), actor.id)
-    elif table.options.stake:
-        change.tell(NoticeNews(Notice.STAKE_AHEAD, number=table.options.stake), actor.id)
-    return change.announce_act(Notice.JOINED, actor, seat)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Addressed, Change
+from guandan_bot.tables.change import Addressed, Change, Receipt
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Notice, NoticeNews
@@ -21,34 +21,43 @@ def rose(before: Options, after: Options) -> bool:
 
 
 def yet_to_accept(table: Table) -> list[Player]:
+    """Return those in the lobby who sat down before the stake last rose."""
     if table.match or not table.options.stake:
         return []
-    return [chair.player for chair in table.chairs if chair.player and chair.terms < table.terms]
+    return [chair.player for chair in table.chairs if chair.player and chair.accepted < table.terms.revision]
 
 
-def accept(change: Change, actor: Actor, terms: int) -> None:
-    """`terms` are the ones that the player was shown."""
-    table = change.table
+def check_accept(table: Table, actor: Actor, revision: int) -> None:
     chair = table.chair_of(actor.id)
     if table.match:
         raise Refusal(Why.STARTED)
-    if terms != table.terms:
+    if revision != table.terms.revision:
         raise Refusal(Why.STAKE_ROSE_AGAIN)
-    chair.terms = terms
+    if chair.player not in yet_to_accept(table):
+        raise Refusal(Why.ALREADY_ACCEPTED)
+
+
+def accept(change: Change, actor: Actor, revision: int) -> Receipt:
+    """Agree to the revision of the terms that the player was shown."""
+    check_accept(change.table, actor, revision)
+    change.table.chair_of(actor.id).accepted = revision
+    return Receipt(NoticeNews(Notice.ACCEPTED))
 
 
 def is_unsettled(table: Table, user_id: int) -> bool:
-    """Whether the deal in play will move this person's coins."""
-    return table.in_play and table.for_coins and user_id in table.starters
+    """Whether the deal in play, or the next, will move this person's coins even if they leave."""
+    return bool(table.match) and not table.adjourned and table.for_coins and user_id in table.holders
 
 
 def holds_coins_of(table: Table, user_id: int) -> bool:
     """Whether the person must keep their coins for this table."""
-    return bool(table.options.stake and user_id in table.seated) or is_unsettled(table, user_id)
+    if not table.options.stake:
+        return False
+    return user_id in table.seated or user_id in table.latecomers or is_unsettled(table, user_id)
 
 
 def check_balances(change: Change, balance_of: Callable[[int], int]) -> None:
-    """Runs inside the step's transaction, where no balance can change. It refuses the step, or drops the stake."""
+    """Refuse the step, or drop the stake, if someone cannot cover it. It runs inside the step's transaction."""
     table = change.table
     if not table.options.stake:
         return
@@ -58,9 +67,9 @@ def check_balances(change: Change, balance_of: Callable[[int], int]) -> None:
             raise Refusal(Why.TOO_POOR, player.name, minimum)
     if not any(isinstance(step.events[0], DealStarted) for step in change.steps):
         return
-    for user_id, seat in table.seated.items():
+    for user_id, seat in table.holders.items():
         if balance_of(user_id) < minimum:
-            table.options = replace(table.options, stake=0)
+            table.terms = replace(table.terms, options=replace(table.options, stake=0))
             news = NoticeNews(Notice.STAKE_DROPPED, table.players[seat], seat, minimum)
             change.news.insert(0, Addressed(news, (table.origin.id, *table.seated)))
             return

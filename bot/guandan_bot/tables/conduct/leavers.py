@@ -1,0 +1,81 @@
+"""What leaving a match costs, and whom."""
+
+from typing import NamedTuple
+
+from guandan_bot.tables.model import Motion, Player, Table
+from guandan_bot.tables.origin import Quick
+from guandan_engine.cards import SEATS, Seat, partner_of, team_of
+from guandan_engine.events import Ending, MatchEnded
+from guandan_engine.match import is_decided
+
+
+class Cost(NamedTuple):
+    """What a player loses by leaving now."""
+
+    # A lost match, unless they are back in time.
+    match: bool
+    # They take the result of the next deal, and not of one in play.
+    next_deal: bool
+    coins: bool
+    rating: bool
+    # The match ends with that deal, and the other team wins it.
+    ends_match: bool
+    # Someone who left before them. If that person is not back in time, the match is theirs to lose.
+    earlier: Player | None
+
+
+def costs_the_match(table: Table) -> bool:
+    """Whether a player who leaves now takes a lost match: they do unless it is decided, or nobody else plays it."""
+    if not table.match or table.adjourned or table.votes.carried in (Motion.RESIGN, Motion.VOID):
+        return False
+    if len(table.people_seats) < 2 and not table.origin.has_organiser:
+        return False
+    # A duplicate match is decided by the other tables too.
+    return table.is_duplicate or not is_decided(table.match, last_deal=table.last_deal)
+
+
+def cost_of_leaving(table: Table) -> Cost:
+    loses, ends = costs_the_match(table), _needs_everyone(table) or len(table.seated) == 1
+    ends = loses and ends and not table.origin.has_organiser
+    earlier = [table.players[seat] for seat in _in_order(table) if table.chairs[seat].holder]
+    first = earlier[0] if earlier and ends else None
+    return Cost(loses, not table.in_play, table.for_coins, table.rated, ends, first)
+
+
+def forfeiters(table: Table) -> tuple[Seat, ...]:
+    """Return the seats that take a lost match for leaving. Where the first leaver ends it, later ones lose no more."""
+    gone = tuple(seat for seat in _in_order(table) if not table.chairs[seat].holder)
+    return gone if can_play_on(table) else gone[:1]
+
+
+def can_play_on(table: Table) -> bool:
+    """Whether the match can go on with the computer in a leaver's seat."""
+    anyone_stays = any(chair.player and not chair.leaving for chair in table.chairs)
+    return table.origin.has_organiser or (anyone_stays and not _needs_everyone(table))
+
+
+def verdict(table: Table) -> MatchEnded | None:
+    """Return the end of a match that a leaver has cut short: their opponents win it."""
+    if can_play_on(table) or not (gone := forfeiters(table)):
+        return None
+    if table.options.rules.changing_partners:
+        return MatchEnded(Ending.FORFEITED, None, winners=tuple(seat for seat in SEATS if seat != gone[0]))
+    return MatchEnded(Ending.FORFEITED, 1 - team_of(gone[0]))
+
+
+def spared(table: Table) -> tuple[Seat, ...]:
+    """Return the seat that takes no loss in a match that its partner cut short."""
+    ended = table.match.ended if table.match else None
+    if not ended or ended.ending is not Ending.FORFEITED or ended.winner is None:
+        return ()
+    return tuple(partner_of(seat) for seat in forfeiters(table) if table.players[partner_of(seat)])
+
+
+def _needs_everyone(table: Table) -> bool:
+    return isinstance(table.origin, Quick) or table.options.rules.afresh_on_leave
+
+
+def _in_order(table: Table) -> list[Seat]:
+    """Return the seats whose players left at the cost of the match, the first leaver first."""
+    left = [(leaving.order, seat) for seat in SEATS if (leaving := table.chairs[seat].leaving) and leaving.forfeits]
+    return [seat for _, seat in sorted(left)]

@@ -1,0 +1,108 @@
+"""What a step did at a table, as its watchers are told."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from guandan_bot.tables.model import Chair, Motion, Table
+from guandan_bot.tables.posts import Queued
+
+Users = frozenset[int]
+_NOBODY: Users = frozenset()
+
+
+class Update(Struct, kw_only=True):
+    """One stored step. It holds no hidden card."""
+
+    table: Table
+    posts: list[Queued] = []
+    # The table is new, or has been restored after a restart.
+    opened: bool = False
+    started: bool = False
+    # The match went on: a deal, a move or a result.
+    moved: bool = False
+    # Someone came, went, began or ended 托管, or is now waited for.
+    seats_changed: bool = False
+    # The seats, options, language, pause or last deal changed, which every screen of the table shows.
+    setting_changed: bool = False
+    vote_changed: bool = False
+    # The vote asks something new of the players, or has carried.
+    vote_renewed: bool = False
+
+    sat: Users = _NOBODY
+    stood: Users = _NOBODY
+    # A seat is now kept for them, or is no longer waiting for them.
+    called: Users = _NOBODY
+    released: Users = _NOBODY
+    # They began, or ceased, to wait for the next deal.
+    queued: Users = _NOBODY
+    unqueued: Users = _NOBODY
+
+    # Of those who are seated: who has a new turn, has ended one, was given more time, or switched 托管.
+    prompted: Users = _NOBODY
+    answered: Users = _NOBODY
+    extended: Users = _NOBODY
+    switched: Users = _NOBODY
+    # Their last seconds began or ended.
+    warned: Users = _NOBODY
+
+
+def describe(before: Table | None, after: Table, posts: list[Queued]) -> Update:
+    """Say what the step from one public table to the next did. `before` is None for a new table."""
+    old = before or Table(after.id, after.origin)
+    update = Update(table=after, posts=posts, opened=before is None)
+    update.started = after.match is not None and old.match is None
+    update.moved = after.match is not old.match
+    was, seated = old.seated, after.seated
+    if _seats(old) != _seats(after):
+        update.seats_changed = True
+        update.sat, update.stood = _came_and_went(was, seated)
+        update.queued, update.unqueued = _came_and_went(old.latecomers, after.latecomers)
+        awaited = ({player.id: 0 for player in table.awaited} for table in (old, after))
+        update.called, update.released = _came_and_went(*awaited)
+    update.setting_changed = update.opened or update.seats_changed or _setting(old) != _setting(after)
+    if old.votes.is_open or after.votes.is_open:
+        update.vote_renewed = question_of(old) != question_of(after)
+        update.vote_changed = update.setting_changed or old.votes != after.votes or _moment(old) != _moment(after)
+    for user_id, seat in seated.items():
+        _describe_turn(update, user_id, old.chairs[was[user_id]] if user_id in was else Chair(), after.chairs[seat])
+    return update
+
+
+def question_of(table: Table) -> str:
+    """Return a key for what the vote asks, which changes only when the players should be alerted again."""
+    motions = sorted(set(table.votes.ballots.values()) - {Motion.PLAY_ON})
+    return f"{table.votes.carried}:{','.join(motions)}" if table.votes.is_open else ""
+
+
+def _describe_turn(update: Update, user_id: int, old: Chair, new: Chair) -> None:
+    user = {user_id}
+    if old.away != new.away:
+        update.switched |= user
+    if not (old.clock or new.clock):
+        return
+    before, now = old.prompt, new.prompt
+    if now and not (before and before.serial == now.serial):
+        update.prompted |= user
+    elif before and now and before.deadline and before.deadline != now.deadline:
+        update.extended |= user
+    elif not new.clock:
+        update.answered |= user
+    if ((before and before.warned and before.serial) or None) != ((now and now.warned and now.serial) or None):
+        update.warned |= user
+
+
+def _came_and_went(before: Mapping[int, int], after: Mapping[int, int]) -> tuple[Users, Users]:
+    return frozenset(after.keys() - before.keys()), frozenset(before.keys() - after.keys())
+
+
+def _seats(table: Table) -> object:
+    return table.closed, [(c.player, c.kept_for, c.latecomer, c.leaving, c.absent, c.away) for c in table.chairs]
+
+
+def _setting(table: Table) -> object:
+    return table.origin, table.language, table.terms, table.clocks.pause, table.clocks.ready_by, table.votes.carried
+
+
+def _moment(table: Table) -> object:
+    return table.deal_number, table.in_play

@@ -1,0 +1,97 @@
+"""A table's actions in words: each one's label, and the question that it asks first."""
+
+from typing import Literal, NamedTuple
+
+from guandan_bot.locales import Translator
+from guandan_bot.tables import actions
+from guandan_bot.tables.actions import Action
+from guandan_bot.tables.conduct import leavers
+from guandan_bot.tables.model import FORMER_PLAYER, Motion, Table
+from guandan_bot.tables.posts import LeftNews
+from guandan_bot.wording import vote
+from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.names import TEAM_MARKS, player_name
+from guandan_bot.wording.notices import cost_lines
+from guandan_engine.cards import SEATS, team_of
+
+
+class Label(NamedTuple):
+    text: str
+    style: Literal["primary", "danger"] | None = None
+
+
+def label(t: Translator, table: Table, action: Action, reader: int | None = None) -> Label:
+    """Return an action's button. `reader` is None on a message that a whole group shares."""
+    match action:
+        case actions.Join(None):
+            return _join(t, table, reader)
+        case actions.Join(int(seat)) | actions.MoveTo(seat):
+            return Label(TEAM_MARKS[team_of(SEATS[seat])] + t("Seat {n}", n=seat + 1))
+        case actions.Leave(forfeit):
+            return Label(t("Leave and lose") if forfeit else _leave(t, table, reader), "danger" if forfeit else None)
+        case actions.Remove(user):
+            seat = table.seated[user]
+            name = short_name((table.players[seat] or FORMER_PLAYER).name, 24)
+            return Label(t("Remove {name} ({n})", name=name, n=seat + 1), "danger")
+        case actions.AcceptStake():
+            return Label(t("Accept the stake of 🪙{n}", n=table.options.stake), "primary")
+        case actions.Start(without_kept):
+            return Label(t("Start without them")) if without_kept else Label(t("Start"), "primary")
+        case actions.AnswerLatecomer(_, admit):
+            return Label(t("Admit"), "primary") if admit else Label(t("Decline"))
+        case actions.StepAway(on):
+            return Label(t("Let the computer play")) if on else Label(t("I'm back"), "primary")
+        case actions.PauseTable():
+            return Label(t("Pause the table"))
+        case actions.Resume():
+            return Label(t("▶ Resume"), "primary")
+        case actions.WaitLonger():
+            return Label(t("Wait longer"))
+        case actions.Vote(motion):
+            return _vote(t, table, motion)
+    return Label(t("Rematch"), "primary")
+
+
+def question(t: Translator, table: Table, action: Action) -> list[str]:
+    """Return the lines to show before an action is taken from a menu; none if it needs no second tap."""
+    if action == actions.Leave(forfeit=True):
+        cost = leavers.cost_of_leaving(table)
+        lines = [t("Leave this match?"), *cost_lines(t, LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal))]
+        if cost.earlier:
+            lines.append(t("If {name} stays away, it is theirs to lose instead.", name=player_name(t, cost.earlier)))
+        elif cost.ends_match:
+            lines.append(t("The match then ends, and your opponents win it."))
+        return [*lines, t("To step out and keep your seat, let the computer play for you.")]
+    if isinstance(action, actions.Vote) and action.motion is not Motion.PLAY_ON and not table.votes.is_open:
+        asks = t("{action}?", action=_vote(t, table, action.motion).text)
+        return [asks, *vote.explanation(t, table, action.motion)]
+    return []
+
+
+def _join(t: Translator, table: Table, reader: int | None) -> Label:
+    if table.adjourned:
+        return Label(t("Back to the match"), "primary")
+    if reader in table.holders:
+        return Label(t("Back to my seat"), "primary")
+    return Label(t("Ready") if table.origin.keeps_seats else t("Join"), "primary")
+
+
+def _leave(t: Translator, table: Table, reader: int | None) -> str:
+    if table.adjourned or reader in table.latecomers:
+        return t("Stop waiting")
+    return t("Leave") if reader is None or reader in table.seated else t("Not this time")
+
+
+def _vote(t: Translator, table: Table, motion: Motion) -> Label:
+    if not table.match:
+        return Label(t("Keep it open")) if motion is Motion.PLAY_ON else Label(t("Close the table"), "danger")
+    match motion:
+        case Motion.END:
+            return Label(t("End after this deal") if table.in_play else t("End the match"))
+        case Motion.VOID:
+            return Label(t("End now"), "danger")
+        case Motion.ADJOURN:
+            return Label(t("Adjourn"))
+        case Motion.RESIGN:
+            return Label(t("Resign"), "danger")
+    return Label(t("Play on"))
