@@ -34,6 +34,7 @@ from guandan_bot.settings import Settings
 from guandan_bot.tables import store
 from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.updates import describe
 from guandan_bot.tournaments.director import Director
 from guandan_bot.web.acceptor import SocketAcceptor
 from guandan_bot.web.server import WebServer
@@ -175,7 +176,7 @@ async def _revive(services: Services, timers: Timers, restored: list[Table]) -> 
     restored.clear()
     while waiting:
         if table := services.tables.get(waiting.pop()):
-            services.presenter.changed(None, table, [])
+            services.presenter.changed(describe(None, table, []))
             timers.arm(table.id)
         await asyncio.sleep(1 / REVIVED_A_SECOND)
 

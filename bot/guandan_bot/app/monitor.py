@@ -13,8 +13,7 @@ from guandan_bot.chat.delivery.intake import Intake
 from guandan_bot.chat.services import Services
 from guandan_bot.computer.pool import Pool
 from guandan_bot.computer.questions import Priority, SearchExtent
-from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.updates import Update
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +21,11 @@ DEAF_AFTER = 60
 
 
 class TableLog:
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        if before is None:
+    def changed(self, update: Update) -> None:
+        after = update.table
+        if update.opened:
             log.info("Table %d opened %s.", after.id, "in a group" if after.origin.club_id else "in private")
-        if after.match and not (before and before.match):
+        if update.started:
             log.info("Table %d began its match.", after.id)
         if after.closed:
             log.info("Table %d closed%s.", after.id, f" in deal {after.match.deal.number}" if after.match else "")

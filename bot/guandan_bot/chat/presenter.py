@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from guandan_bot.chat.conduct.screens import vote_screen
+from guandan_bot.chat.conduct.screens import Controls, vote_screen
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
@@ -20,14 +20,14 @@ from guandan_bot.chat.tournaments.screens import invitation
 from guandan_bot.locales import words
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.company.talk import Remark, Talk
-from guandan_bot.tables.conduct import ending
-from guandan_bot.tables.model import Chair, Clock, Table
+from guandan_bot.tables.model import Chair, Clock, Player, Table
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.people import People
-from guandan_bot.tables.posts import Post, Queued, ResultNews, Scene, TrickNews
+from guandan_bot.tables.posts import Post, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating import stakes
+from guandan_bot.tables.updates import Update, question_of
 from guandan_data.users import User
 
 # A private chat has one of each. In a group, a panel's name ends with its table's id.
@@ -65,49 +65,20 @@ class Presenter:
             elif kind == HAND and not self.tables.of_user(chat_id):
                 self.hand(chat_id, Urgency.LATER)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self._post(before, after, posts)
-        was, now = before.seated if before else {}, after.seated
-        moved = before is None or before.match is not after.match
-        shared = before is None or not after.match or _shared(before) != _shared(after)
-        if after.group_id:
-            if after.match or after.closed:
-                self.buried.forget(after.id)
-            else:
-                self.buried.changed(after.id, self.tables.clock.now())
-            if shared or (before and not before.match):
-                # Starting or closing a lobby answers a tap on it.
-                urgency = Urgency.GROUP if before and before.match else Urgency.ASKED
-                self._lobby(after.group_id, after.id, after.language, urgency)
-            if moved or shared:
-                self.feeds.refresh(after.group_id, after.id)
-        if (before and _vote(before)) != _vote(after):
-            if after.group_id:
-                self._group_vote(
-                    after.group_id, after.id, resend_at_bottom=bool(before and _stage(before) != _stage(after))
-                )
-            for user_id in now:
-                self._private_vote(user_id)
-        for user_id in was.keys() - now.keys():
+    def changed(self, update: Update) -> None:
+        table, seated = update.table, update.table.seated
+        self._post(update)
+        if table.group_id:
+            self._show_group(update, table.group_id)
+        for user_id in seated if update.vote_changed else ():
+            self._private_vote(user_id)
+        for user_id in sorted(update.stood):
             self.hand(user_id)
             self._warning(user_id)
             self._private_vote(user_id)
-        for user_id, seat in now.items():
-            if self.tables.presence.is_attending(user_id):
-                continue
-            old, new = before.chairs[was[user_id]] if before and user_id in was else Chair(), after.chairs[seat]
-            if new.prompt and new.prompt.serial != (old.prompt and old.prompt.serial):
-                self.hand(user_id, Urgency.PROMPT)
-            elif old.away != new.away:
-                self.hand(user_id, Urgency.ASKED)
-            elif not old.player or (old.clock and not new.clock):
-                self.hand(user_id)
-            elif _extended(old, new):
-                self.selection(user_id, Urgency.OWN)
-            elif moved or shared:
-                self.hand(user_id, Urgency.LATER if after.match and not after.paused else Urgency.OWN)
-            if _warned(old) != _warned(new):
-                self._warning(user_id)
+        for user_id in seated:
+            if not self.tables.presence.is_attending(user_id):
+                self._show_player(update, user_id)
 
     def reachability_changed(self, user_id: int) -> None:
         if table := self.tables.of_user(user_id):
@@ -167,11 +138,42 @@ class Presenter:
         else:
             self._lobby(table.group_id, table.id, table.language, Urgency.ASKED, resend_at_bottom)
 
-    def bring_vote_down(self, table: Table, chat_id: int) -> None:
+    def resend_vote(self, table: Table, chat_id: int) -> None:
         if chat_id == table.group_id:
             self._group_vote(chat_id, table.id, resend_at_bottom=True)
         else:
             self._private_vote(chat_id, resend_at_bottom=True)
+
+    def _show_group(self, update: Update, group_id: int) -> None:
+        table = update.table
+        if table.match or table.closed:
+            self.buried.forget(table.id)
+        else:
+            self.buried.changed(table.id, self.tables.clock.now())
+        if not table.match or (update.started and not update.opened):
+            # A change in a lobby, or its start, answers a tap on it.
+            self._lobby(group_id, table.id, table.language, Urgency.ASKED)
+        elif update.setting_changed:
+            self._lobby(group_id, table.id, table.language, Urgency.ASKED if update.opened else Urgency.GROUP)
+        if update.moved or update.setting_changed:
+            self.feeds.refresh(group_id, table.id)
+        if update.vote_changed:
+            self._group_vote(group_id, table.id, resend_at_bottom=update.vote_renewed and not update.opened)
+
+    def _show_player(self, update: Update, user_id: int) -> None:
+        table = update.table
+        if user_id in update.prompted:
+            self.hand(user_id, Urgency.PROMPT)
+        elif user_id in update.switched:
+            self.hand(user_id, Urgency.ASKED)
+        elif user_id in update.sat or user_id in update.answered:
+            self.hand(user_id)
+        elif user_id in update.extended:
+            self.selection(user_id, Urgency.OWN)
+        elif update.moved or update.setting_changed or update.vote_changed or not table.match:
+            self.hand(user_id, Urgency.LATER if table.match and not table.paused else Urgency.OWN)
+        if user_id in update.warned:
+            self._warning(user_id)
 
     def _buries_lobby(self, table: Table, posts: list[Post]) -> bool:
         if table.match or Scene.of(table).thread_id != posts[0].scene.thread_id:
@@ -184,8 +186,9 @@ class Presenter:
             user_id, HAND, render, timing.urgency, resend_at_bottom=resend_at_bottom, delay=timing.delay
         )
 
-    def _post(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        """A solo game's tricks wait for a prompt, if one is to come, as posting them sends the hand again."""
+    def _post(self, update: Update) -> None:
+        """Queue the step's posts. A solo game's tricks wait for a prompt, as posting them sends the hand again."""
+        after, posts = update.table, update.posts
         if after.origin.has_company:
             self.feeds.add(posts)
             return
@@ -194,7 +197,7 @@ class Presenter:
             self.feeds.add([queued], hold=isinstance(queued.post.news, TrickNews))
         if (oldest := self.feeds.oldest(user_id)) is None:
             return
-        prompted = before and before.match is not after.match and any(chair.prompt for chair in after.chairs)
+        prompted = update.moved and not update.opened and bool(update.prompted)
         watching = playing and is_watching(after, user_id)
         has_room = self.solo.has_room_for_tricks(user_id, self.tables.clock.now() - oldest.at, watching=watching)
         if not playing or ((prompted or watching) and has_room):
@@ -220,7 +223,7 @@ class Presenter:
     def _group_vote(self, chat_id: int, table_id: int, resend_at_bottom: bool = False) -> None:
         async def render() -> PanelContent | None:
             table = self.tables.get(table_id)
-            if not (table and table.group_id == chat_id and ending.is_voting(table)):
+            if not (table and table.group_id == chat_id and table.votes.is_open):
                 return None
             return PanelContent(vote_screen(words(table.language), table), Scene.of(table).thread_id)
 
@@ -233,13 +236,13 @@ class Presenter:
 
         async def render() -> PanelContent | None:
             user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and self._reads_chat(user) and ending.is_voting(table)):
+            if not (table and self._reads_chat(user) and table.votes.is_open):
                 return None
-            screen = vote_screen(self.people.words(user), table)
-            return PanelContent(screen, alert=f"{table.id}:{_stage(table)}", on_shown=keep_the_hand_below)
+            screen = vote_screen(self.people.words(user), table, Player(user.id, user.name))
+            return PanelContent(screen, alert=f"{table.id}:{question_of(table)}", on_shown=keep_the_hand_below)
 
         table = self.tables.of_user(user_id)
-        if self.panels.exists(user_id, VOTE) or (table and ending.is_voting(table)):
+        if self.panels.exists(user_id, VOTE) or (table and table.votes.is_open):
             self.panels.refresh(user_id, VOTE, render, Urgency.OWN, resend_at_bottom=resend_at_bottom)
 
     def _warning(self, user_id: int) -> None:
@@ -267,7 +270,8 @@ class Presenter:
         looks = selection.sees_partner and view.may_see_partner
         partner_hand = self.tables.partner_hand(table.id, user_id) if looks else None
         company = Company(tuple(self.talk.fresh(table.id, user)), partner_hand)
-        screen = hand_screen(t, view, selection, user.preferences, self._group_link(table), company=company)
+        controls = Controls(t, table, Player(user.id, user.name))
+        screen = hand_screen(t, view, selection, user.preferences, controls, self._group_link(table), company=company)
         screen = open_table.offered(t, self.links, screen)
         if clock is None:
             return PanelContent(screen)
@@ -290,8 +294,8 @@ class Presenter:
         if table.group_id is None:
             return PanelContent(lobby.lobby_screen(t, table))
         must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))
-        alert = f"{table.id}:terms:{table.terms}" if must_accept else ""
-        screen = lobby.seated_screen(t, table, user.id, self._group_link(table))
+        alert = f"{table.id}:terms:{table.terms.revision}" if must_accept else ""
+        screen = lobby.seated_screen(t, table, Player(user.id, user.name), self._group_link(table))
         return PanelContent(open_table.offered(t, self.links, screen), alert=alert)
 
     def _group_link(self, table: Table) -> str | None:
@@ -300,28 +304,6 @@ class Presenter:
         names = trick_panel(table.id), f"{LOBBY}:{table.id}"
         message_id = next(filter(None, (self.panels.message_id(chat_id, name) for name in names)), None)
         return self.links.message(chat_id, message_id) if message_id else None
-
-
-def _shared(table: Table) -> object:
-    """What every screen of a table shows, the deal apart."""
-    away = [chair.away for chair in table.chairs]
-    return table.players, away, table.origin, table.language, table.options, table.pause, table.last_deal, table.closed
-
-
-def _vote(table: Table) -> object:
-    """All that a vote's panel shows; None when there is no vote."""
-    return (table.end_votes, table.end_now_votes, _stage(table), _shared(table)) if ending.is_voting(table) else None
-
-
-def _stage(table: Table) -> str:
-    """A vote is sent afresh when it asks something new of the players."""
-    if not ending.is_voting(table):
-        return ""
-    return f"{table.deal_number}:{table.last_deal}:{bool(table.end_now_votes)}"
-
-
-def _extended(old: Chair, new: Chair) -> bool:
-    return bool(old.prompt and new.prompt and old.prompt.deadline and old.prompt.deadline != new.prompt.deadline)
 
 
 def _warned(chair: Chair) -> int | None:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import opening, places
+from guandan_bot.tables.seating import opening
+from guandan_bot.tables.updates import Update
 
 
 class Precedence:
@@ -27,7 +27,8 @@ class Precedence:
     def is_needed(self, user_id: int) -> bool:
         """Return whether a table needs the person. An ordinary lobby leaves its people free."""
         table = self._tables.of_user(user_id)
-        return user_id in _needed_by(table) or any(user_id in awaited for awaited in self._awaited.values())
+        at_table = table is not None and bool(table.match or table.origin.keeps_seats)
+        return at_table or any(user_id in awaited for awaited in self._awaited.values())
 
     def require_free(self, user_id: int) -> None:
         if self.is_needed(user_id):
@@ -40,9 +41,11 @@ class Precedence:
             await opening.make_way(self._tables, actor)
         self.require_free(actor.id)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self._note_awaited(after)
-        for user_id in _needed_by(after) - _needed_by(before):
+    def changed(self, update: Update) -> None:
+        table = update.table
+        self._note_awaited(table)
+        needed = table.seated if update.started else update.sat if table.match or table.origin.keeps_seats else ()
+        for user_id in {*needed, *(update.called & _awaited_by(table))}:
             for tell in self.on_needed:
                 tell(user_id)
 
@@ -53,11 +56,5 @@ class Precedence:
             self._awaited.pop(table.id, None)
 
 
-def _needed_by(table: Table | None) -> set[int]:
-    if table is None or not (table.match or table.origin.keeps_seats):
-        return set()
-    return table.seated.keys() | _awaited_by(table)
-
-
 def _awaited_by(table: Table) -> set[int]:
-    return set() if table.match or table.closed else {player.id for player in places.awaited(table)}
+    return {player.id for player in table.awaited} if table.origin.keeps_seats and not table.match else set()

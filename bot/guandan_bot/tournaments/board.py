@@ -8,7 +8,6 @@ from guandan_bot.tables.clocks import match_time
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.reports import levels_of
-from guandan_bot.tables.seating import places
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.outcomes import Score, Side, TableResult, round_scores
 from guandan_data import groups
@@ -99,13 +98,13 @@ def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine
 
 def progress(table: Table, tables: TableRegistry) -> TableProgress:
     left = match_time.seconds_left(table, tables.clock.now())
-    running = table.time_up_at is not None and left and not table.paused
+    running = table.clocks.time_up_at is not None and left and not table.paused
     return TableProgress(
         table.id,
         table.deal_number,
         None if table.is_duplicate else levels_of(table),
-        () if table.match else tuple(places.awaited(table)),
-        table.time_up_at + tables.clock.drift() if running and table.time_up_at else None,
+        () if table.match else tuple(table.awaited),
+        table.clocks.time_up_at + tables.clock.drift() if running and table.clocks.time_up_at else None,
         last_deal=left == 0 or table.last_deal,
         deciding=bool(table.match and table.match.deciding),
     )

@@ -12,9 +12,9 @@ from random import Random
 from msgspec.structs import replace
 
 from guandan_bot.runtime.tasks import Tasks
-from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.updates import Update
 from guandan_bot.tournaments import pairing, round_tables, rounds, store
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
@@ -55,9 +55,9 @@ class Director:
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
         self._wake(after.id)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        if after.closed and isinstance(after.origin, Round):
-            self._wake(after.origin.tournament)
+    def changed(self, update: Update) -> None:
+        if update.table.closed and isinstance(origin := update.table.origin, Round):
+            self._wake(origin.tournament)
 
     async def stop(self) -> None:
         self._stopping = True

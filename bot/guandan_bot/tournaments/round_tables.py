@@ -7,7 +7,7 @@ from functools import partial
 from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.conduct import directing
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Table, Terms
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.registry import TableRegistry
@@ -26,7 +26,7 @@ async def open_missing(tables: TableRegistry, tournament: Tournament, opened: Co
             tournament.group_id, tournament.id, tournament.round_number, number, tournament.title, bool(deals)
         )
         options = plan.table_options(tournament.plan, has_people=any(tournament.places(pairing)))
-        table = Table(0, origin, number, tournament.language, options=options)
+        table = Table(0, origin, number, tournament.language, Terms(options))
         await tables.open_kept(table, partial(_set_up, tournament, deals))
 
 

@@ -12,7 +12,7 @@ from guandan_bot.wording import vote
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import TEAM_MARKS, player_name
 from guandan_bot.wording.notices import cost_lines
-from guandan_engine.cards import SEATS, team_of
+from guandan_engine.cards import SEATS, Seat, team_of
 
 
 class Label(NamedTuple):
@@ -26,7 +26,7 @@ def label(t: Translator, table: Table, action: Action, reader: int | None = None
         case actions.Join(None):
             return _join(t, table, reader)
         case actions.Join(int(seat)) | actions.MoveTo(seat):
-            return Label(TEAM_MARKS[team_of(SEATS[seat])] + t("Seat {n}", n=seat + 1))
+            return Label(seat_label(t, SEATS[seat]))
         case actions.Leave(forfeit):
             return Label(t("Leave and lose") if forfeit else _leave(t, table, reader), "danger" if forfeit else None)
         case actions.Remove(user):
@@ -66,6 +66,25 @@ def question(t: Translator, table: Table, action: Action) -> list[str]:
         asks = t("{action}?", action=_vote(t, table, action.motion).text)
         return [asks, *vote.explanation(t, table, action.motion)]
     return []
+
+
+def seat_label(t: Translator, seat: Seat) -> str:
+    return TEAM_MARKS[team_of(seat)] + t("Seat {n}", n=seat + 1)
+
+
+def lobby_lines(t: Translator, table: Table) -> list[str]:
+    """Return what Start waits for, and what it will do."""
+    lines = []
+    if table.clocks.next_deal_at:
+        lines.append(t("A new match starts in a moment. Until then you can leave at no cost."))
+    if table.awaited:
+        names = t(", ").join(player_name(t, player) for player in table.awaited)
+        lines.append(t("Seats are kept for two minutes for {names}.", names=names))
+    if None in table.players and table.options.people_only:
+        lines.append(t("This table is for people only, so it needs four."))
+    elif any(not (chair.player or chair.kept_for) for chair in table.chairs):
+        lines.append(t("Computers take the empty seats at Start."))
+    return lines
 
 
 def _join(t: Translator, table: Table, reader: int | None) -> Label:

@@ -1,10 +1,14 @@
 """Who came, went, paused or was refused, in words."""
 
+from collections.abc import Iterable
+
 from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews, Scene
+from guandan_bot.tables.seating import latecomers
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import TEAMS, Names, player_name
-from guandan_engine.cards import SEATS, team_of
+from guandan_engine.cards import SEATS, Seat, team_of
 
 _NOTICES = {
     Notice.JOINS_NEXT: N_("👋 {name} plays from the next deal."),
@@ -56,6 +60,19 @@ def notice_text(t: Translator, scene: Scene, news: NoticeNews) -> str:
     elif notice in (Notice.ASKS_TO_JOIN, Notice.ADMITTED) and n:
         text += "\n" + t("This table plays for a stake of 🪙{n}.", n=n)
     return text
+
+
+def waiting_text(t: Translator, table: Table, user_id: int) -> str:
+    """Tell a latecomer where they stand. It is empty for anyone else."""
+    if (seat := table.latecomers.get(user_id)) is None:
+        return ""
+    if latecomers.has_yes(table, seat):
+        return t(_NOTICES[Notice.ADMITTED])
+    return t("⏳ You have asked for a seat. It takes a yes from an opponent.")
+
+
+def adjourned_text(t: Translator, names: Names, absent: Iterable[Seat]) -> str:
+    return t("📌 The match is adjourned. Still to come back: {names}", names=names.listed(absent))
 
 
 def left_lines(t: Translator, news: LeftNews) -> list[str]:

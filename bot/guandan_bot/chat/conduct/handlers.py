@@ -1,33 +1,42 @@
-"""A table in play: the hand, 托管, pauses and leaving."""
+"""The commands and buttons of a table in play: the hand, 托管, pauses, votes and leaving."""
 
 from guandan_bot.chat.conduct import taps
+from guandan_bot.chat.conduct.screens import question_screen
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
-from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.finding import named_table, own_table
-from guandan_bot.chat.routing.receipts import acknowledge
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest
+from guandan_bot.chat.routing.receipts import acknowledge, perform
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
-from guandan_bot.chat.screen import Button, Screen, known
+from guandan_bot.chat.screen import Button, Screen, TableTap
 from guandan_bot.chat.tournaments.handlers import console, entering
-from guandan_bot.tables.conduct import away, ending, pause
-from guandan_bot.tables.conduct.ending import Outcome
+from guandan_bot.tables import actions
+from guandan_bot.tables.actions import Action
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import Motion, Table
+from guandan_bot.tables.posts import Notice, Scene
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import seats
-from guandan_bot.wording.vote import outcome_text
+from guandan_bot.wording import vote
+from guandan_bot.wording.actions import question
+from guandan_bot.wording.notices import notice_text
 from guandan_engine.text import fold
 
 router = Router()
 
+_NOW = ("now", "立即", "马上", "现在")
+
 
 @router.command("hand")
 async def hand_command(message: MessageRequest) -> None:
+    tables, t = message.services.tables, message.t
+    if table := tables.joined_late_by(message.user.id):
+        seating.watch_meanwhile(message, table)
     tournament = message.services.tournaments.of_user(message.user.id)
-    if tournament and not message.services.tables.of_user(message.user.id):
+    if tournament and not (table or tables.of_user(message.user.id)):
         await entering.lead_to_entry(message, tournament.id)
         return
-    table, t = own_table(message), message.t
+    table = own_table(message)
     if not message.user.reachable:
         seating.send_to_private(message, f"join_{table.id}")
         return
@@ -43,25 +52,50 @@ async def hand_tapped(tap: CallbackRequest, _: taps.ShowHand) -> None:
     tap.services.presenter.hand(tap.user.id, Urgency.PROMPT, resend_at_bottom=True)
 
 
+async def action_tapped(tap: CallbackRequest, button: TableTap) -> None:
+    await _do(tap, tap.services.tables.require(button.table), taps.action_of(button))
+
+
+for kind in taps.PLAIN:
+    router.button(kind)(action_tapped)
+
+
+@router.button(taps.AskFirst)
+async def ask_first(tap: CallbackRequest, button: taps.AskFirst) -> None:
+    table = tap.services.tables.require(button.table)
+    action = _asked_about(button.motion, table.deal_number)
+    if isinstance(action, actions.Vote) and question(tap.t, table, action):
+        await tap.ask(lambda actor: _check(action, table, actor))
+        tap.reply(question_screen(tap.t, table, action, tap.player, tap.in_group))
+    else:
+        await _do(tap, table, actions.Leave() if isinstance(action, actions.Leave) else action)
+
+
+@router.button(taps.Answer)
+async def answered(tap: CallbackRequest, button: taps.Answer) -> None:
+    t, table = tap.t, tap.services.tables.get(button.table)
+    if button.user != tap.user.id:
+        raise Declined(t("That question is for someone else."))
+    if not (table and button.yes):
+        tap.edit(Screen(t("Nothing changed.")))
+        return
+    receipt = await tap.perform(table.id, _asked_about(button.motion, button.deal))
+    assert receipt is not None
+    tap.edit(Screen(notice_text(t, Scene.of(table), receipt.news) if button.motion else t("You have left.")))
+
+
 @router.command("auto")
 async def auto_command(message: MessageRequest) -> None:
     table = own_table(message)
-    await acknowledge(message, table, await message.act(table.id, away.switch))
-
-
-@router.button(taps.Auto)
-async def auto_tapped(tap: CallbackRequest, button: taps.Auto) -> None:
-    table = tap.services.tables.require(button.table)
-    await acknowledge(tap, table, await tap.act(table.id, away.switch, button.on))
+    await perform(message, table, actions.StepAway(not table.chair_of(message.user.id).away))
 
 
 @router.command("pause")
 async def pause_command(message: MessageRequest) -> None:
     if tournament := console.tournament_meant(message):
         await console.pause_by_command(message, tournament, on=True)
-        return
-    table = named_table(message, "pause", _label(message))
-    await acknowledge(message, table, await message.act(table.id, pause.pause))
+    else:
+        await perform(message, named_table(message, "pause"), actions.PauseTable())
 
 
 @router.command("resume")
@@ -69,57 +103,20 @@ async def resume_command(message: MessageRequest) -> None:
     if tournament := console.tournament_meant(message):
         await console.pause_by_command(message, tournament, on=False)
         return
-    table = named_table(message, "resume", _label(message))
-    await acknowledge(message, table, await message.act(table.id, pause.resume))
-
-
-@router.button(taps.Resume)
-async def resume_tapped(tap: CallbackRequest, button: taps.Resume) -> None:
-    table = tap.services.tables.require(button.table)
-    await acknowledge(tap, table, await tap.act(table.id, pause.resume))
-
-
-@router.button(taps.WaitLonger)
-async def wait_longer(tap: CallbackRequest, button: taps.WaitLonger) -> None:
-    missing, t = len(await tap.act(button.table, pause.agree_to_wait)), tap.t
-    if missing:
-        tap.tell(t.plural("Noted. {n} more player must agree.", "Noted. {n} more players must agree.", missing))
+    table = named_table(message, "resume")
+    if message.user.id in table.holders and message.user.id not in table.seated:
+        await seating.join(message, table)
     else:
-        tap.tell(t("Everyone agrees, so the pause lasts until someone resumes."))
+        await perform(message, table, actions.Resume())
 
 
 @router.command("leave")
 async def leave_command(message: MessageRequest) -> None:
-    if message.services.searches.of_user(message.user.id) and not message.services.tables.of_user(message.user.id):
+    tables, user_id = message.services.tables, message.user.id
+    if message.services.searches.of_user(user_id) and not tables.of_user(user_id):
         await search.stop(message)
-        return
-    table, t = own_table(message), message.t
-    receipt = await message.act(table.id, seats.leave)
-    if not table.match or not message.services.tables.get(table.id):
-        message.reply(t("You have left."))
-    elif message.in_group:
-        await acknowledge(message, table, receipt)
-
-
-@router.button(lobby_taps.Leave)
-async def leave_tapped(tap: CallbackRequest, button: lobby_taps.Leave) -> None:
-    t = tap.t
-    try:
-        await tap.act(button.table, seats.leave, from_lobby=True)
-    except Refusal as refusal:
-        if refusal.why is Why.STARTED:
-            raise Declined(t("The match has started. To give up your seat, send /leave.")) from None
-        raise
-    tap.tell(t("You have left."))
-
-
-def _label(message: MessageRequest) -> str:
-    """A table's number. Anything else after the command is the sender's reason, and is not for us."""
-    text = fold(message.text)
-    return text if text.isdecimal() else ""
-
-
-_NOW = ("now", "立即", "马上", "现在")
+    else:
+        await _do(message, tables.joined_late_by(user_id) or own_table(message), actions.Leave())
 
 
 @router.command("end")
@@ -127,37 +124,77 @@ async def end_command(message: MessageRequest) -> None:
     if tournament := console.tournament_meant(message):
         await console.end_by_command(message, tournament)
         return
-    words = fold(message.text).split()
-    table = named_table(message, "end", next((word for word in words if word.isdecimal()), ""))
-    outcome = await message.act(table.id, ending.vote, now=any(word in _NOW for word in words))
-    after = message.services.tables.get(table.id)
-    here = message.chat_id == table.origin.id or not message.in_group
-    if after is None:
-        # A match's end is posted.
-        if not (table.match and here):
-            message.reply(outcome_text(message.t, table, outcome))
-    elif (
-        outcome in (Outcome.STARTER_LEFT, Outcome.NOT_A_STARTER)
-        or not here
-        or (table.end_votes, table.end_now_votes, table.last_deal)
-        == (after.end_votes, after.end_now_votes, after.last_deal)
-    ):
-        message.reply(outcome_text(message.t, after, outcome))
+    table = named_table(message, "end")
+    voids = table.in_play and any(word in _NOW for word in fold(message.text).split())
+    await _vote(message, table, actions.Vote(Motion.VOID if voids else Motion.END))
+
+
+@router.command("adjourn")
+async def adjourn_command(message: MessageRequest) -> None:
+    await _vote(message, named_table(message, "adjourn"), actions.Vote(Motion.ADJOURN))
+
+
+@router.command("resign")
+async def resign_command(message: MessageRequest) -> None:
+    await _vote(message, named_table(message, "resign"), actions.Vote(Motion.RESIGN))
+
+
+async def _check(action: actions.Vote, table: Table, actor: Actor) -> None:
+    action.check(table, actor)
+
+
+def _asked_about(motion: str, deal: int) -> actions.Vote | actions.Leave:
+    if motion and motion not in tuple(Motion):
+        raise Refusal(Why.STALE)
+    return actions.Vote(Motion(motion), deal) if motion else actions.Leave(forfeit=True)
+
+
+async def _do(request: Request, table: Table, action: Action) -> None:
+    if isinstance(action, actions.Vote):
+        await _vote(request, table, action)
+    elif isinstance(action, actions.Leave):
+        await _leave(request, table)
     else:
-        # The vote's own message is the answer.
-        message.services.presenter.bring_vote_down(after, message.chat_id)
+        await perform(request, table, action)
 
 
-@router.button(taps.EndTable)
-async def end_tapped(tap: CallbackRequest, button: taps.EndTable) -> None:
-    table = tap.services.tables.require(button.table)
-    outcome = await tap.act(table.id, ending.vote, now=button.now, deal=known(button.deal))
-    explains = outcome in (Outcome.STARTER_LEFT, Outcome.NOT_A_STARTER)
-    tap.tell(outcome_text(tap.t, tap.services.tables.get(table.id) or table, outcome), alert=explains)
+async def _leave(request: Request, table: Table) -> None:
+    """Get up, or ask first if that would cost the match."""
+    try:
+        receipt = await request.perform(table.id, actions.Leave())
+    except Refusal as refusal:
+        if refusal.why is not Why.LEAVING_COSTS:
+            raise
+        table, forfeit = request.services.tables.require(table.id), actions.Leave(forfeit=True)
+        request.reply(question_screen(await request.chat_words(), table, forfeit, request.player, request.in_group))
+        return
+    assert receipt is not None
+    # A leaver's private chat is told what it costs, and the group that they have left.
+    if receipt.news.notice is not Notice.LEFT or not request.services.tables.get(table.id):
+        request.tell(request.t("You have left."))
+    elif request.in_group or isinstance(request, CallbackRequest):
+        await acknowledge(request, table, receipt)
 
 
-@router.button(taps.PlayOn)
-async def play_on(tap: CallbackRequest, button: taps.PlayOn) -> None:
-    table = tap.services.tables.require(button.table)
-    outcome = await tap.act(table.id, ending.play_on, known(button.deal))
-    tap.tell(outcome_text(tap.t, tap.services.tables.get(table.id) or table, outcome))
+async def _vote(request: Request, table: Table, action: actions.Vote) -> None:
+    """Vote, and answer with the vote's own message wherever the person can see that."""
+    tables, t = request.services.tables, request.t
+    try:
+        receipt = await request.perform(table.id, action)
+    except Refusal as refusal:
+        if isinstance(request, CallbackRequest) or refusal.why not in (Why.ALREADY_VOTED, Why.ALREADY_CARRIED):
+            raise
+        receipt = None
+    after = tables.get(table.id)
+    sees_it = request.chat_id == table.group_id if request.in_group else request.user.id in (after or table).seated
+    is_posted = bool(table.match) and (sees_it or not request.in_group)
+    if after and after.votes.is_open:
+        if isinstance(request, CallbackRequest) or not sees_it:
+            request.tell("\n".join(vote.lines(t, after)[:2]))
+        else:
+            request.services.presenter.resend_vote(after, request.chat_id)
+    elif after and receipt and receipt.news.notice is Notice.PLAYS_ON:
+        await acknowledge(request, after, receipt)
+    elif isinstance(request, CallbackRequest) or not is_posted:
+        # A match's end and its adjournment are posted.
+        request.tell(t("The match is adjourned.") if after else t("The table has closed."))

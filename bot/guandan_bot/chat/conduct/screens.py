@@ -1,25 +1,72 @@
-"""The vote to end a table."""
+"""A table's actions as buttons, the vote, and the question that comes before a costly action."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from types import UnionType
 
 from guandan_bot.chat.conduct import taps
-from guandan_bot.chat.screen import Button, Screen
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed
 from guandan_bot.locales import Translator
-from guandan_bot.tables.conduct import ending, stopping
-from guandan_bot.tables.model import Table
+from guandan_bot.tables import actions
+from guandan_bot.tables.actions import Action
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.conduct import votes
+from guandan_bot.tables.model import Motion, Player, Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.wording import vote
+from guandan_bot.wording.actions import label, question
+from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import table_title
 
 
-def vote_screen(t: Translator, table: Table) -> Screen:
-    deal = table.deal_number
-    text = "\n".join([table_title(t, Scene.of(table), vote.question(t, table)), *vote.standing_lines(t, table)])
-    after = Button(t("End after this deal"), taps.EndTable(table.id, False, deal))
-    play_on = Button(t("Play on"), taps.PlayOn(table.id, deal))
-    if not table.match:
-        close = Button(t("Close the table"), after.action, "danger")
-        return Screen(text, [[close, Button(t("Keep it open"), play_on.action)]])
-    votes_matter = not table.last_deal or table.end_now_votes or stopping.refuses_a_draw(table)
-    rows = [[after] if votes_matter else [], [play_on]]
-    if ending.may_be_voided(table) and not ending.absent_starter(table):
-        rows[-1].insert(0, Button(t("End now"), taps.EndTable(table.id, True, deal), "danger"))
-    return Screen(text, rows)
+class Controls:
+    """The buttons of what one reader can do at a table or, with no reader, of what anyone in its group can."""
+
+    def __init__(self, t: Translator, table: Table, reader: Player | None = None) -> None:
+        self._t, self._table, self._reader = t, table, reader
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        table, reader = self._table, self._reader
+        return actions.available(table, Actor(reader)) if reader else actions.available_to_any(table)
+
+    def of(self, kinds: type | UnionType) -> Row:
+        """Return the buttons of the available actions of these types."""
+        return self.buttons(action for action in self.actions if isinstance(action, kinds))
+
+    def among(self, *wanted: Action) -> Row:
+        """Return the buttons of those of these actions that are available."""
+        return self.buttons(action for action in wanted if action in self.actions)
+
+    def buttons(self, chosen: Iterable[Action]) -> Row:
+        return [self._button(action) for action in chosen]
+
+    def menu(self) -> list[Row]:
+        """Return a button for every available action."""
+        return packed(self.buttons(self.actions), 2, PRIVATE_ROW)
+
+    def _button(self, action: Action) -> Button:
+        t, table = self._t, self._table
+        text, style = label(t, table, action, self._reader.id if self._reader else None)
+        if isinstance(action, actions.Vote) and question(t, table, action):
+            return Button(text, taps.AskFirst(table.id, action.motion), style)
+        return Button(text, taps.tap_for(table.id, action), style)
+
+
+def vote_screen(t: Translator, table: Table, reader: Player | None = None) -> Screen:
+    headline, *lines = vote.lines(t, table)
+    controls, floor = Controls(t, table, reader), votes.on_the_floor(table)
+    offered = (actions.Vote(motion, table.deal_number) for motion in Motion if motion in floor)
+    text = "\n".join([table_title(t, Scene.of(table), headline), *lines])
+    return Screen(text, packed(controls.among(*offered), 2))
+
+
+def question_screen(t: Translator, table: Table, action: Action, asked: Player, in_group: bool) -> Screen:
+    """Ask whether someone means to leave a match, or to begin a vote."""
+    headline, *lines = question(t, table, action)
+    who = [short_name(asked.name)] if in_group else []
+    motion = action.motion if isinstance(action, actions.Vote) else ""
+    text, style = label(t, table, action, asked.id)
+    yes = Button(text, taps.Answer(table.id, asked.id, True, motion, table.deal_number), style or "primary")
+    no = Button(t("Keep playing"), taps.Answer(table.id, asked.id, False, motion, table.deal_number))
+    return Screen("\n".join([table_title(t, Scene.of(table), *who, headline), *lines]), [[no], [yes]])

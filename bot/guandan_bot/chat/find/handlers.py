@@ -4,8 +4,8 @@ from guandan_bot.chat.find import taps
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
+from guandan_bot.tables import actions
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import opening
 from guandan_engine.text import fold
 
 router = Router()
@@ -63,7 +63,7 @@ async def ready(tap: CallbackRequest, button: taps.ReadyToPlay) -> None:
     if table is None:
         raise Declined(t("That table did not come together."))
     if tap.user.id not in table.seated:
-        await tap.ask(lambda actor: opening.take_seat(tables, actor, button.table))
+        await tap.perform(button.table, actions.Join())
 
 
 @router.button(taps.CancelSearch)

@@ -51,8 +51,8 @@ def inviting_screen(t: Translator, ticket: Ticket, links: Links) -> Screen:
 
 def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Screen:
     """`drift` turns our times into the wall clock's."""
-    assert table.ready_by is not None
-    when = countdown(table.ready_by + drift, t("in {n} seconds", n=table.origin.ready_seconds))
+    assert table.clocks.ready_by is not None
+    when = countdown(table.clocks.ready_by + drift, t("in {n} seconds", n=table.origin.ready_seconds))
     seats = [_seat(t, table, seat, reader) for seat in SEATS]
     if reader in table.seated:
         lines = [t("<b>✅ You are ready</b>"), *seats, "", t("The cards come when all four are.")]
@@ -60,7 +60,7 @@ def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Scre
     else:
         # The first words are all that a phone's notification shows.
         lines = [t("<b>🀄 Four players found!</b>"), *seats, "", _terms(t)]
-        lines.append(t("Whoever leaves before the last deal loses the match."))
+        lines.append(t("Whoever leaves loses the match."))
         ready = Button(t("Ready"), taps.ReadyToPlay(table.id), "primary")
         rows = [[ready], [Button(t("Not now"), taps.CancelSearch())]]
     return Screen("\n".join([*lines, t("⏱ Time runs out {when}", when=when)]), rows)
@@ -78,7 +78,7 @@ def _terms(t: Translator) -> str:
 
 
 def _seat(t: Translator, table: Table, seat: int, reader: int) -> str:
-    kept, is_ready = table.places[seat], table.players[seat] is not None
+    kept, is_ready = table.chairs[seat].kept_for, table.players[seat] is not None
     other = t("ready") if is_ready else "<i>" + t("not ready yet") + "</i>"
     who = t("You") if kept and kept.id == reader else other
     return f"{TEAM_MARKS[team_of(SEATS[seat])]} {who}" + (" ✅" if is_ready else "")

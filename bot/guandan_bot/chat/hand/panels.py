@@ -5,8 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from guandan_bot.chat.hand.screens.selection import Selection
-from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.updates import Update
 from guandan_bot.tables.view import HandView
 from guandan_data import tables
 from guandan_data.database import Database
@@ -38,6 +37,6 @@ class Selections:
             self._players[user_id] = selection
             self._db.write_soon(lambda db: tables.save_picker(db, user_id, msgspec.json.encode(selection)))
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        for user_id in before.seated.keys() - after.seated.keys() if before else ():
+    def changed(self, update: Update) -> None:
+        for user_id in update.stood:
             self._players.pop(user_id, None)

@@ -42,6 +42,10 @@ class Start(TableTap, frozen=True, tag="start"):
     pass
 
 
+class StartWithout(TableTap, frozen=True, tag="startw"):
+    """Start a rematch whose kept seats are still empty."""
+
+
 class LobbyPage(TableTap, frozen=True, tag="page"):
     page: str
 

@@ -9,10 +9,10 @@ from guandan_bot.chat.hand.handlers import moves, typed_moves
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.practice.handlers import practice
 from guandan_bot.chat.routing.finding import awaiting_table, own_table
-from guandan_bot.chat.routing.receipts import acknowledge
+from guandan_bot.chat.routing.receipts import perform
 from guandan_bot.chat.routing.request import Declined, MessageRequest
 from guandan_bot.chat.routing.routes import ROUTES
-from guandan_bot.tables.conduct import away
+from guandan_bot.tables.actions import StepAway
 from guandan_engine.text import fold
 from guandan_engine.typed import LONGEST_TEXT
 
@@ -32,6 +32,7 @@ _WORDS = {
     "last": "上一轮 last lasttrick",
     "leave": "离桌 离开牌桌 leavetable leavethetable",
     "end": "散桌 endtable endthetable",
+    "adjourn": "封盘 adjourn",
     "new": "开桌 开一桌 newtable",
     # Not 配对, which can mean a pair made with a wild.
     "find": "匹配 开始匹配 开始配对 快速匹配 快速配对 找人 找人对战 找人打牌 找牌友 find findplayers",
@@ -59,11 +60,12 @@ _WORDS = {
 _LOOSE_WORDS = {
     "leave": "离开 退出 不玩了 leave quit exit",
     "end": "结束 结束游戏 结束牌局 解散 end stop",
+    "resign": "认输 投降 resign surrender",
 }
 SURE = {word: name for name, words in _WORDS.items() for word in words.split()}
 LOOSE = {word: name for name, words in _LOOSE_WORDS.items() for word in words.split()}
 # With a question mark, the word may only be asking what it does.
-_CHANGES_THE_TABLE = frozenset({AUTO_ON, "pause", "leave", "end"})
+_CHANGES_THE_TABLE = frozenset({AUTO_ON, "pause", "leave", "end", "adjourn"})
 # A Chinese keyboard's slash key gives 、.
 _SLASHES = "/、"
 _SPACES_AND_ENDINGS = re.compile(r"[\s'’-]+|[.。,!?~…、;]+$")
@@ -100,8 +102,7 @@ async def act_on(message: MessageRequest, word: Word) -> None:
         about = next(about for name, about, *_ in COMMANDS if name == command)
         raise Declined(t("Nothing changed. If you mean “{about}”, send /{command}.", about=t(about), command=command))
     if word.name in (AUTO_ON, AUTO_OFF):
-        table = own_table(message)
-        await acknowledge(message, table, await message.act(table.id, away.switch, word.name == AUTO_ON))
+        await perform(message, own_table(message), StepAway(word.name == AUTO_ON))
     elif word.name == STOP_SEARCH:
         await search.stop(message)
     elif word.name == READY:

@@ -2,12 +2,14 @@
 
 from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.seating import places
+from guandan_engine.text import fold
 
 
 def own_table(request: Request) -> Table:
     table, t = request.services.tables.of_user(request.user.id), request.t
     if table is None:
+        if request.services.tables.joined_late_by(request.user.id):
+            raise Declined(t("You are waiting for a seat. Your cards will arrive with your first deal."))
         point_to_tournament(request)
         new = request.services.links.command("new", request.in_group)
         raise Declined(t("You are not at a table. Open one with {new}.", new=new))
@@ -15,7 +17,7 @@ def own_table(request: Request) -> Table:
 
 
 def point_to_tournament(request: Request) -> None:
-    """Raises Declined for an entrant who is at no table, and who should not be told to open one."""
+    """Raise Declined for an entrant who is at no table, and who should not be told to open one."""
     tournament, t = request.services.tournaments.of_user(request.user.id), request.t
     if not (tournament and tournament.is_entrant(request.user.id)):
         return
@@ -28,17 +30,21 @@ def point_to_tournament(request: Request) -> None:
 
 
 def awaiting_table(request: Request) -> Table | None:
-    """One that keeps an empty seat for them."""
+    """Return a table that keeps an empty seat for the person."""
     tables = request.services.tables.all()
-    return next((table for table in tables if any(p.id == request.user.id for p in places.awaited(table))), None)
+    return next((table for table in tables if any(p.id == request.user.id for p in table.awaited)), None)
 
 
-def named_table(message: MessageRequest, command: str, label: str) -> Table:
-    """The one whose number is given; else the sender's own, or the group's only one."""
-    if not message.in_group:
-        return own_table(message)
+def named_table(message: MessageRequest, command: str) -> Table:
+    """Return the table whose number follows the command; else the sender's own, or the group's only one."""
     tables, t = message.services.tables, message.t
-    own, here = tables.of_user(message.user.id), tables.of_origin(message.chat_id)
+    own = tables.of_user(message.user.id) or next(reversed(tables.holding(message.user.id)), None)
+    if not message.in_group:
+        return own or own_table(message)
+    # Only /end takes other words. After another command they are the sender's reason, numbers and all.
+    words = fold(message.text).split()
+    label = next((word for word in words if word.isdecimal()), "") if len(words) == 1 or command == "end" else ""
+    here = tables.of_origin(message.chat_id)
     if own and not label and (own.group_id == message.chat_id or not here):
         return own
     if not here:

@@ -9,7 +9,9 @@ from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import Translator, words
+from guandan_bot.tables import actions
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
+from guandan_bot.tables.change import Receipt
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.registry import Policy
 from guandan_data import groups, inbox
@@ -73,6 +75,10 @@ class Request:
 
     async def act(self, table_id: int, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.ask(lambda actor: self.services.tables.act(table_id, actor, policy, *args, **kwargs))
+
+    async def perform(self, table_id: int, action: actions.Action) -> Receipt | None:
+        tables = self.services.tables
+        return await self.ask(lambda actor: actions.perform(tables, table_id, actor, action, self.t.language))
 
     async def role_in(self, group_id: int) -> Role:
         if not self.user.id:

@@ -53,7 +53,7 @@ class Narrator:
         if not self.has_open_trick(chat_id, table_id):
             return None
         table, view = self._tables.require(table_id), self._tables.audience_view(table_id)
-        scene, away = Scene.of(table), [chair.away is not None for chair in table.chairs]
+        scene, away = Scene.of(table), [bool(chair.away or chair.leaving) for chair in table.chairs]
         return PanelContent(
             news.open_trick_screen(words(table.language), scene, view, away, self._links), scene.thread_id
         )

@@ -1,4 +1,4 @@
-"""Posts, and the trick that is still growing."""
+"""Posts of tricks, deals, results and notices, and the trick that is still growing."""
 
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.find import taps as find_taps
@@ -28,7 +28,7 @@ from guandan_bot.wording import story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
 from guandan_bot.wording.names import TEAMS, Names, table_title
-from guandan_bot.wording.notices import notice_text
+from guandan_bot.wording.notices import left_lines, notice_text
 from guandan_bot.wording.outcome import decider_text
 from guandan_bot.wording.results import began_the_deal, result_sections
 from guandan_engine.cards import SEATS, Seat
@@ -77,9 +77,7 @@ def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[
 
 
 def _buttons(t: Translator, scene: Scene, links: Links) -> list[Row]:
-    starters = scene.starters or scene.players
-    free = sorted((seat for seat in SEATS if not scene.players[seat]), key=lambda seat: not starters[seat])
-    return joining_rows(t, scene.table, free, links)
+    return joining_rows(t, scene.table, scene.free, links)
 
 
 def _trick(t: Translator, scene: Scene, names: Names, news: TrickNews) -> str:
@@ -115,27 +113,17 @@ def _deal(t: Translator, scene: Scene, names: Names, news: DealNews) -> str:
 
 def notice_screen(t: Translator, scene: Scene, news: NoticeNews) -> Screen:
     text = "\n".join(filter(None, (table_title(t, scene), notice_text(t, scene, news))))
-    return Screen(text, [row] if (row := _notice_buttons(t, scene.table, news)) else [])
+    row, needs_reader = _notice_buttons(t, scene.table, news), news.notice in (Notice.ASKS_TO_JOIN, Notice.CALLS_BACK)
+    return Screen(text, [row] if row else [], sound=needs_reader)
 
 
 def left_screen(t: Translator, scene: Scene, news: LeftNews) -> Screen:
-    lines = [table_title(t, scene), t("🚪 You have left, and the computer plays your seat.")]
-    if news.deal_counts:
-        lines.append(t("This deal still counts for you."))
-    if news.coins:
-        lines.append(t("You still pay or win its coins."))
-    if news.rating:
-        lines.append(t("Your rating can fall by it, and rises only if you made most of your moves."))
-    if news.forfeits:
-        lines.append(t("⚠️ If you are not back when it ends, you take a lost match and cannot sit in this one again."))
-    if news.deal_counts:
-        lines.append(t("To undo this, come back before the deal ends, while your seat is free."))
-    return Screen(
-        "\n".join(filter(None, lines)), [[Button(t("Back to my seat"), lobby_taps.Join(scene.table), "primary")]]
-    )
+    text = "\n".join(filter(None, [table_title(t, scene), *left_lines(t, news)]))
+    return Screen(text, [[Button(t("Back to my seat"), lobby_taps.Join(scene.table), "primary")]])
 
 
 def _notice_buttons(t: Translator, table: int, news: NoticeNews) -> Row:
+    """Return the buttons that answer a notice. A post outlives its moment, so a tap may find one out of date."""
     match news.notice:
         case Notice.PAUSED | Notice.IDLE:
             wait = [Button(t("Wait longer"), conduct_taps.WaitLonger(table))] if news.number else []
@@ -145,8 +133,8 @@ def _notice_buttons(t: Translator, table: int, news: NoticeNews) -> Row:
                 Button(t("Admit"), lobby_taps.AnswerLatecomer(table, news.player.id, True), "primary"),
                 Button(t("Decline"), lobby_taps.AnswerLatecomer(table, news.player.id, False)),
             ]
-        case Notice.ADMITTED:
-            return [Button(t("Take my seat"), lobby_taps.Join(table), "primary")]
+        case Notice.ADJOURNED | Notice.CALLS_BACK:
+            return [Button(t("Back to the match"), lobby_taps.Join(table), "primary")]
     return []
 
 
@@ -154,22 +142,22 @@ def result_screen(t: Translator, scene: Scene, news: ResultNews, theme: str, rea
     """`reader` is None in a group."""
     text = "\n\n".join(map("\n".join, result_sections(t, scene, news, reader)))
     if not (news.fresh and news.result):
-        return Screen(text, [_next_match(t, scene, news)])
+        return Screen(text, [_next_match(t, scene, news, reader)])
     goal = news.rules.goal if news.rules.climbs else None
     picture = ResultPicture(news.result, None if scene.duplicate else news.ended, theme, goal)
-    keyboard = [_next_match(t, scene, news), _looking_back(t, scene, news, reader)]
+    keyboard = [_next_match(t, scene, news, reader), _looking_back(t, scene, news, reader)]
     return Screen(text, keyboard, picture if fits_a_message(text, LONGEST_CAPTION) else None)
 
 
-def _next_match(t: Translator, scene: Scene, news: ResultNews) -> Row:
+def _next_match(t: Translator, scene: Scene, news: ResultNews, reader: int | None) -> Row:
     if scene.round or not news.ended:
         return []
+    finishers = [player.id for seat, player in enumerate(scene.players) if player and seat not in news.forfeits]
+    finished = reader is None or reader in finishers
     if scene.quick:
-        return [
-            Button(t("Find players"), find_taps.FindPlayers(), "primary"),
-            Button(t("Same partner"), find_taps.SamePartner(scene.table)),
-        ]
-    return [Button(t("Rematch"), lobby_taps.Rematch(scene.table), "primary")]
+        together = [Button(t("Same partner"), find_taps.SamePartner(scene.table))] if finished else []
+        return [Button(t("Find players"), find_taps.FindPlayers(), "primary"), *together]
+    return [Button(t("Rematch"), lobby_taps.Rematch(scene.table), "primary")] if finished else []
 
 
 def _looking_back(t: Translator, scene: Scene, news: ResultNews, reader: int | None) -> Row:

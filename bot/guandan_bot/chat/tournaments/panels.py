@@ -13,7 +13,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, TournamentNews
-from guandan_bot.tables.seating import places
+from guandan_bot.tables.updates import Update
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.registry import TournamentRegistry
@@ -58,13 +58,13 @@ class Scoreboards:
         asked = started or before is None or before.plan != after.plan
         self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, resend_at_bottom=started)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        if isinstance(origin := after.origin, Round):
-            self._show_progress(after, origin)
-            if before is None or _invitations(before) != _invitations(after):
-                self._invite(before, after, origin)
+    def changed(self, update: Update) -> None:
+        if isinstance(origin := update.table.origin, Round):
+            self._show_progress(update.table, origin)
+            if update.setting_changed:
+                self._invite(update, origin)
         # An invitation says what to do about the table that its reader is at.
-        for user_id in after.seated.keys() ^ (before.seated.keys() if before else ()):
+        for user_id in sorted(update.sat | update.stood):
             self._refresh_invitations(user_id)
 
     def reachability_changed(self, user_id: int) -> None:
@@ -98,7 +98,7 @@ class Scoreboards:
         for tournament in self._tournaments.all():
             if tournament_id in (None, tournament.id):
                 for table in self._tables.of_tournament(tournament.group_id, tournament.id):
-                    if any(player.id == user_id for player in places.awaited(table)):
+                    if any(player.id == user_id for player in table.awaited):
                         return table
         return None
 
@@ -110,20 +110,18 @@ class Scoreboards:
         if table.closed:
             del self._progress[table.id]
 
-    def _invite(self, before: Table | None, after: Table, origin: Round) -> None:
-        was = {player.id for player in places.awaited(before)} if before else set()
-        now = {player.id for player in places.awaited(after)}
-        # Someone who leaves a match is told how to come back, and needs no invitation.
-        news = now - was - (after.sat if after.match else frozenset())
-        for user_id in sorted(was | now):
-            if user_id in news:
-                self._invitation(user_id, origin.tournament, Urgency.PROMPT)
-            elif user_id in was:
-                self._invitation(user_id, origin.tournament, Urgency.OWN)
+    def _invite(self, update: Update, origin: Round) -> None:
+        after = update.table
+        now = {player.id for player in after.awaited}
+        for user_id in sorted(now | update.released):
+            # Someone who leaves a match is told how to come back, and needs no invitation.
+            if user_id in now and after.match and user_id in after.seating.sat:
+                continue
+            self._invitation(user_id, origin.tournament, Urgency.PROMPT if user_id in update.called else Urgency.OWN)
         if timer := self._last_calls.pop(after.id, None):
             timer.cancel()
-        if after.ready_by is not None and not (after.closed or after.paused):
-            wait = max(0, after.ready_by - LAST_CALL - self._tables.clock.now()) + 0.1
+        if after.clocks.ready_by is not None and not (after.closed or after.paused):
+            wait = max(0, after.clocks.ready_by - LAST_CALL - self._tables.clock.now()) + 0.1
             self._last_calls[after.id] = asyncio.get_running_loop().call_later(wait, self._call_again, now)
 
     def _call_again(self, user_ids: set[int]) -> None:
@@ -166,10 +164,6 @@ class Scoreboards:
         screen = invitation_screen(
             self._people.words(user), table, user_id, clock.drift(), self._tables.of_user(user_id)
         )
-        is_late = table.ready_by is None or (table.ready_by - clock.now() <= LAST_CALL and not table.paused)
+        ready_by = table.clocks.ready_by
+        is_late = ready_by is None or (ready_by - clock.now() <= LAST_CALL and not table.paused)
         return PanelContent(screen, alert=f"{table.id}:{is_late}")
-
-
-def _invitations(table: Table) -> object:
-    """All that a table's invitations show."""
-    return table.places, table.players, table.ready_by, table.paused, table.closed

@@ -14,8 +14,8 @@ from guandan_bot.tables.company.talk import Remark, Talk
 from guandan_bot.tables.company.watching import Spectator, Spectators
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.people import People
-from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.updates import Update
 
 VIA = "chat"
 # The panel's name ends with its table's id, which is how a restart knows who was watching what.
@@ -65,8 +65,9 @@ class WatchPanels:
         """It is sent once, at the foot of the chat. From then on it is only edited, and so buries nothing."""
         self._draw((user_id, table_id), Urgency.GROUP, resend_at_bottom=True)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        """It must hear of a closed table before `Spectators` does."""
+    def changed(self, update: Update) -> None:
+        """Mark the table's panels as out of date. It must hear of a closed table before `Spectators` does."""
+        after = update.table
         for user_id in self._spectators.at(after.id, VIA):
             if after.closed:
                 self._closed[user_id, after.id] = after
@@ -130,7 +131,9 @@ class WatchPanels:
         if not table.match:
             return PanelContent(watch.unstarted_screen(t, table))
         remarks = tuple(self._talk.fresh(table_id, user))
-        screen = watch.watch_screen(t, table, self._tables.audience_view(table_id), remarks, self._tables.clock.now())
+        screen = watch.watch_screen(
+            t, table, self._tables.audience_view(table_id), remarks, self._tables.clock.now(), user_id
+        )
         return PanelContent(open_table.offered(t, self._links, screen, f"t{table_id}"))
 
 

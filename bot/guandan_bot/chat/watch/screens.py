@@ -1,17 +1,20 @@
 """A spectator's panel. It is redrawn only every few seconds, so it shows the moves since, and not just the last."""
 
 from guandan_bot.chat.conduct import taps as conduct_taps
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand.screens.company import remarks_text
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.chat.watch import taps
 from guandan_bot.locales import Translator
+from guandan_bot.tables.actions import Leave
 from guandan_bot.tables.clocks import match_time
 from guandan_bot.tables.company.talk import Remark
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.wording import standing, story
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import PLACES, Names, table_title
+from guandan_bot.wording.notices import adjourned_text, waiting_text
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Phase
 from guandan_engine.view import PublicView, public_view
@@ -19,7 +22,9 @@ from guandan_engine.view import PublicView, public_view
 MOST_TURNS = 8
 
 
-def watch_screen(t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...], now: float) -> Screen:
+def watch_screen(
+    t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...], now: float, reader: int = 0
+) -> Screen:
     names = Names(t, table.players, first_seats=view.first_seats)
     clock = (
         "" if view.deal.deciding or view.deal.decider else standing.time_text(t, match_time.seconds_left(table, now))
@@ -33,8 +38,10 @@ def watch_screen(t: Translator, table: Table, view: PublicView, remarks: tuple[R
         _turns(t, names, view),
         remarks_text(t, names, remarks),
         _status(t, table, names, view),
+        waiting_text(t, table, reader),
     )
-    return Screen("\n\n".join(filter(None, sections)), [_stop(t, table)])
+    buttons = Controls(t, table, Player(reader, "")).of(Leave) if reader in table.latecomers else _stop(t, table)
+    return Screen("\n\n".join(filter(None, sections)), [buttons])
 
 
 def unstarted_screen(t: Translator, table: Table) -> Screen:
@@ -42,7 +49,7 @@ def unstarted_screen(t: Translator, table: Table) -> Screen:
 
 
 def over_screen(t: Translator, table: Table) -> Screen:
-    """For a table that has closed."""
+    """Show how a table that has closed ended."""
     title = table_title(t, Scene.of(table), _where(table))
     if not (table.match and table.match.ended):
         return Screen(title + "\n" + t("This table has closed."))
@@ -70,7 +77,7 @@ def _stop(t: Translator, table: Table) -> Row:
 
 
 def _seat(t: Translator, table: Table, names: Names, view: PublicView, seat: Seat) -> str:
-    deal, name = view.deal, names.marked(seat) + ("💤" if table.chairs[seat].away else "")
+    deal, name = view.deal, names.marked(seat) + ("💤" if table.chairs[seat].away or table.chairs[seat].leaving else "")
     if seat in deal.out:
         return f"{name} {t(PLACES[deal.out.index(seat)])}"
     return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
@@ -103,6 +110,8 @@ def _turns(t: Translator, names: Names, view: PublicView) -> str:
 
 def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
     deal, due = view.deal, names.listed(view.deal.due)
+    if table.adjourned:
+        return adjourned_text(t, names, [seat for seat in SEATS if table.chairs[seat].absent])
     if table.paused:
         return t("⏸ The table is paused.")
     if deal.result:

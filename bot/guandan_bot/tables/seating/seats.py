@@ -9,7 +9,7 @@ from guandan_bot.tables.model import Chair, Leaving, Table
 from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import admission, kept_seats, latecomers
-from guandan_engine.cards import SEATS, Seat
+from guandan_engine.cards import Seat
 
 
 def open_with(change: Change, host: Actor) -> None:

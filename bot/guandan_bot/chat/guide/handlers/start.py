@@ -17,7 +17,9 @@ router = Router()
 @router.command("start")
 async def start(message: MessageRequest) -> None:
     invited = [
-        table for table in message.services.tables.all() if message.user.id in table.invited and None in table.players
+        table
+        for table in message.services.tables.all()
+        if message.user.id in table.seating.invited and None in table.players
     ]
     if invited and not message.services.tables.of_user(message.user.id) and not invited[-1].match:
         await seating.arrive(message, invited[-1])

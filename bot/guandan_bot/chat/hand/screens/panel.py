@@ -1,5 +1,6 @@
 """The private panel's text. What a decision needs comes last, next to the keyboard."""
 
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand.screens.company import Company, partner_text, remarks_text
 from guandan_bot.chat.hand.screens.sections import Sections, joined
 from guandan_bot.chat.hand.screens.selection import Page, Selection
@@ -11,6 +12,7 @@ from guandan_bot.tables.view import TableView
 from guandan_bot.wording import standing, story
 from guandan_bot.wording.markup import LONGEST_CAPTION, countdown, fits_a_message
 from guandan_bot.wording.names import Names, table_name
+from guandan_bot.wording.notices import adjourned_text
 from guandan_data.users import Preferences
 from guandan_engine.cards import Seat, team_of
 from guandan_engine.events import Phase
@@ -23,12 +25,13 @@ def hand_screen(
     table: TableView,
     selection: Selection,
     preferences: Preferences,
+    controls: Controls,
     group_link: str | None = None,
     company: Company = _ALONE,
 ) -> Screen:
     by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
     panel, view = _TableSections(t, table, selection, by_rank), table.view
-    keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted).rows()
+    keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted, controls).rows()
     talk = remarks_text(t, panel.names, company.remarks)
     if selection.page is Page.LAST_TRICK and view.deal.tricks:
         return Screen(joined(panel.last_trick(), panel.hand(), talk, panel.status()), keyboard)
@@ -79,6 +82,8 @@ class _TableSections(Sections):
 
     def waiting(self) -> str:
         t, table, deal = self.t, self.table, self.deal
+        if table.absent:
+            return adjourned_text(t, self.names, table.absent)
         if table.pause_ends:
             when = countdown(table.pause_ends, t("within ten minutes"))
             return t(

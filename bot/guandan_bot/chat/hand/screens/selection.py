@@ -28,6 +28,7 @@ class Page(StrEnum):
     FLUSHES = "flushes"
     LAST_TRICK = "last"
     TALK = "talk"
+    MENU = "menu"
 
 
 class Selection(Struct, frozen=True, omit_defaults=True):

@@ -1,12 +1,13 @@
-"""What a table adds to the hand's keyboard: 托管, pauses, talk, the partner's hand and the way to the group."""
+"""What a table adds to the hand's keyboard: its actions, talk, the partner's hand and the way to the group."""
 
-from guandan_bot.chat.conduct.taps import Auto, Resume, WaitLonger
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand import taps
 from guandan_bot.chat.hand.screens import company
 from guandan_bot.chat.hand.screens.keyboard import Keyboard
 from guandan_bot.chat.hand.screens.selection import Page, Selection
-from guandan_bot.chat.screen import Button, Row
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, packed
 from guandan_bot.locales import Translator
+from guandan_bot.tables.actions import Leave, Resume, StepAway, WaitLonger
 from guandan_bot.tables.view import TableView
 
 
@@ -14,31 +15,48 @@ class TableKeyboard(Keyboard):
     table: TableView
 
     def __init__(
-        self, t: Translator, table: TableView, selection: Selection, by_rank: bool, group_link: str | None, muted: bool
+        self,
+        t: Translator,
+        table: TableView,
+        selection: Selection,
+        by_rank: bool,
+        group_link: str | None,
+        muted: bool,
+        controls: Controls,
     ) -> None:
         super().__init__(t, table, selection, by_rank)
-        self.group_link, self.muted = group_link, muted
+        self.group_link, self.muted, self.controls = group_link, muted, controls
 
     def rows(self) -> list[Row]:
-        t, table, selection = self.t, self.table, self.selection
+        t, table, selection, controls = self.t, self.table, self.selection, self.controls
+        if selection.page is Page.MENU:
+            return [*controls.menu(), [*self.to_group(), self.back()]]
+        if table.absent:
+            return [controls.of(Leave), [*self.to_group(), self.menu()]]
         if table.away[self.view.seat]:
             page = [self.back()] if selection.page is Page.LAST_TRICK else self.last_trick()
-            return [[Button(t("I'm back"), Auto(table.table_id, False), "primary")], [*page, *self.to_group()]]
+            return [controls.of(StepAway), [*page, *self.to_group(), self.menu()]]
         if table.paused:
-            wait = [Button(t("Wait longer"), WaitLonger(table.table_id))] if table.may_extend_pause else []
-            return [[Button(t("▶ Resume"), Resume(table.table_id), "primary"), *wait], self.to_group()]
+            return [controls.of(Resume | WaitLonger), [*self.to_group(), self.menu()]]
         if (table.can_move and selection.asking) or selection.page is Page.LAST_TRICK:
             return super().rows()
         if selection.page is Page.TALK and company.has_listeners(table):
             mute = company.mute_button(t, table.table_id, self.muted)
             return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
         if not self.view.hand or self.view.deal.result:
-            return [self.partner(), [*self.last_trick(), *self.to_group(), *self.talk()]]
+            return [self.partner(), self.with_table_tools(self.last_trick())]
         return super().rows()
 
     def tools(self) -> Row:
-        to_group = [] if self.selection.selected else self.to_group()
-        return [*super().tools(), *to_group, *self.talk()]
+        return [*super().tools(), *self.talk()] if self.selection.selected else self.with_table_tools(super().tools())
+
+    def with_table_tools(self, tools: Row) -> Row:
+        """Add Group, Talk and the menu. The menu also holds Group, which gives way when the row is too narrow."""
+        row = [*tools, *self.to_group(), *self.talk(), self.menu()]
+        return row if len(packed(row, len(row), PRIVATE_ROW)) == 1 else [*tools, *self.talk(), self.menu()]
+
+    def menu(self) -> Button:
+        return Button(self.t("Menu"), self.turn(Page.MENU))
 
     def talk(self) -> Row:
         return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if company.has_listeners(self.table) else []

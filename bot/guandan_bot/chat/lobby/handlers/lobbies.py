@@ -1,4 +1,4 @@
-"""A lobby's options and stake, and Start."""
+"""A lobby's options, and Start."""
 
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.handlers import seating
@@ -7,8 +7,10 @@ from guandan_bot.chat.lobby.screens.option_pages import page_of
 from guandan_bot.chat.routing.finding import linked_table
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest
 from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.screen import TableTap
+from guandan_bot.tables import actions
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import lobby, stakes
+from guandan_bot.tables.seating import lobby
 from guandan_bot.wording.options import change_text
 
 router = Router()
@@ -29,22 +31,11 @@ async def set_option(tap: CallbackRequest, button: taps.SetOption) -> None:
     tap.tell(text, alert="\n" in text)
 
 
-@router.button(taps.AcceptStake)
-async def accept_stake(tap: CallbackRequest, button: taps.AcceptStake) -> None:
-    t = tap.t
-    await tap.act(button.table, stakes.accept, button.terms)
-    tap.tell(t("You have accepted the stake."))
-
-
-@router.button(taps.Remove)
-async def remove(tap: CallbackRequest, button: taps.Remove) -> None:
-    await tap.act(button.table, lobby.remove, button.user)
-
-
 @router.button(taps.Start)
-async def start_tapped(tap: CallbackRequest, button: taps.Start) -> None:
+@router.button(taps.StartWithout)
+async def start_tapped(tap: CallbackRequest, button: TableTap) -> None:
     try:
-        await tap.act(button.table, lobby.start)
+        await tap.perform(button.table, actions.Start(without_kept=isinstance(button, taps.StartWithout)))
     except Refusal as refusal:
         seated = tap.user.id in tap.services.tables.require(button.table).seated
         if refusal.why is not Why.UNREACHABLE or tap.user.reachable or not seated:
@@ -54,9 +45,9 @@ async def start_tapped(tap: CallbackRequest, button: taps.Start) -> None:
 
 @router.link("go")
 async def start_link(message: MessageRequest) -> None:
-    """The host tapped Start before ever opening the private chat."""
+    """Start the table of a host who tapped Start before ever opening the private chat."""
     table = linked_table(message)
     if table and message.user.id in table.seated and not table.match:
-        await message.act(table.id, lobby.start)
+        await message.perform(table.id, actions.Start())
     else:
         await seating.arrive(message, table)

@@ -1,17 +1,23 @@
-"""Getting a seat: Join, the trip to the private chat, and a host's answer to a latecomer."""
+"""Getting a seat: Join, the trip to the private chat, and a latecomer's wait."""
+
+from contextlib import suppress
 
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.routing.finding import awaiting_table, linked_table
-from guandan_bot.chat.routing.receipts import acknowledge
+from guandan_bot.chat.routing.receipts import acknowledge, perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.screen import Button, Screen, known
+from guandan_bot.chat.watch.panels import VIA
+from guandan_bot.tables import actions
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Scene
+from guandan_bot.tables.posts import Notice, Scene
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import admission, lobby, opening
+from guandan_bot.tables.seating import opening
 from guandan_bot.wording.markup import short_name
+from guandan_bot.wording.notices import notice_text
 from guandan_engine.cards import SEATS
 from guandan_engine.text import fold
 
@@ -25,12 +31,11 @@ async def join_tapped(tap: CallbackRequest, button: taps.Join) -> None:
 
 @router.button(taps.Sit)
 async def seat_tapped(tap: CallbackRequest, button: taps.Sit) -> None:
-    table, t = tap.services.tables.require(button.table), tap.t
+    table = tap.services.tables.require(button.table)
     if button.seat not in SEATS:
         raise Refusal(Why.STALE)
     if tap.user.id in table.seated and not table.match:
-        await tap.act(table.id, lobby.move_to, SEATS[button.seat])
-        tap.tell(t("You have seat {n}.", n=button.seat + 1))
+        await perform(tap, table, actions.MoveTo(SEATS[button.seat]))
     else:
         await join(tap, table, button.seat, known(button.terms))
 
@@ -42,8 +47,8 @@ async def join_command(message: MessageRequest) -> None:
         label = fold(message.text)
         candidates = [table for table in tables.of_origin(message.chat_id) if label in ("", str(table.label))]
     else:
-        candidates = [table for table in tables.all() if user_id in table.played and not table.suspended]
-    with_room = [table for table in candidates if None in table.players or user_id in table.seated]
+        candidates = [table for table in tables.all() if user_id in table.seating.sat and table.origin.has_company]
+    with_room = [table for table in candidates if table.free_seats or user_id in table.holders | table.latecomers]
     if not with_room and (kept := awaiting_table(message)):
         with_room = [kept]
     if not with_room:
@@ -52,7 +57,7 @@ async def join_command(message: MessageRequest) -> None:
 
     def unlikeliness(table: Table) -> tuple[bool, ...]:
         elsewhere = Scene.of(table).thread_id != message.thread_id
-        return user_id not in table.seated, user_id not in table.starters, elsewhere, table.match is not None
+        return user_id not in table.seated, user_id not in table.holders, elsewhere, table.match is not None
 
     await join(message, min(with_room, key=unlikeliness))
 
@@ -88,13 +93,13 @@ async def join_link(message: MessageRequest) -> None:
 
 
 async def arrive(request: Request, table: Table | None) -> None:
-    """In private, after Join."""
+    """Finish a Join in private."""
     user, own, t = request.user, request.services.tables.of_user(request.user.id), request.t
     if table is None:
         raise Refusal(Why.GONE)
     if user.id in table.seated:
         request.services.presenter.hand(user.id, resend_at_bottom=True)
-    elif own and own.match and not own.origin.has_company and user.id in table.invited:
+    elif own and own.match and not own.origin.has_company and user.id in table.seating.invited:
         text = t(
             "You are in a game against the computers. Put it aside and join {group}? /start brings it back later.",
             group=short_name(Scene.of(table).title, 30),
@@ -112,23 +117,19 @@ async def suspend_and_join(tap: CallbackRequest, button: taps.SuspendAndJoin) ->
     await _sit(tap, tap.services.tables.require(button.table))
 
 
-@router.button(taps.AnswerLatecomer)
-async def answer_latecomer(tap: CallbackRequest, button: taps.AnswerLatecomer) -> None:
-    t = tap.t
-    await tap.act(button.table, admission.answer_latecomer, button.user, button.admit)
-    answer = t("They may now take a seat.") if button.admit else t("They stay out of this table.")
-    tap.tell(answer)
-    tap.edit(Screen(f"🚪 {short_name((await tap.services.people.get(button.user)).name)}\n{answer}"))
+def watch_meanwhile(request: Request, table: Table) -> None:
+    """Show a latecomer the table until their first deal, if it can be watched."""
+    with suppress(Refusal):
+        request.services.spectators.watch(Actor(request.player), table.id, VIA)
+        request.services.watch_panels.open(request.user.id, table.id)
 
 
 async def _sit(request: Request, table: Table, wanted: int | None = None, terms: int | None = None) -> None:
-    t = request.t
-    receipt = await request.ask(
-        lambda actor: opening.take_seat(request.services.tables, actor, table.id, wanted, terms)
-    )
-    if receipt is None:
-        request.tell(t("This table is for people only, so its host has been asked to admit you."))
-    elif request.in_group and table.match and not isinstance(request, CallbackRequest):
+    receipt = await request.perform(table.id, actions.Join(wanted, terms))
+    assert receipt is not None
+    if waiting := request.services.tables.joined_late_by(request.user.id):
+        watch_meanwhile(request, waiting)
+    if isinstance(request, CallbackRequest) or (request.in_group and table.match):
         await acknowledge(request, table, receipt)
-    elif request.in_group or isinstance(request, CallbackRequest):
-        request.tell(t("You have seat {n}. Your cards come in our private chat.", n=(receipt.news.seat or 0) + 1))
+    elif request.in_group or receipt.news.notice is Notice.ASKS_TO_JOIN:
+        request.tell(notice_text(request.t, Scene.of(table), receipt.news))

@@ -6,9 +6,9 @@ from guandan_bot.chat.routing.router import Router
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.handlers.common import linked_numbers, live_view, menu_of, perform, readable, show
 from guandan_bot.chat.tournaments.screens import entry
+from guandan_bot.tables.actions import Join
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.origin import Round
-from guandan_bot.tables.seating import opening
 from guandan_bot.tournaments import entries
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
@@ -146,7 +146,9 @@ async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
     if table is None or not isinstance(table.origin, Round):
         raise TournamentRefusal(Cause.TABLE_CLOSED)
     if tap.user.id not in table.seated:
-        await tap.ask(lambda actor: opening.take_seat(tables, actor, button.table))
+        await tap.perform(table.id, Join())
+    if waiting := tables.joined_late_by(tap.user.id):
+        seating.watch_meanwhile(tap, waiting)
     tap.tell(t("You are ready."))
 
 

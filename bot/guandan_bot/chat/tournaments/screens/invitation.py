@@ -5,6 +5,7 @@ from guandan_bot.chat.tournaments import taps
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
+from guandan_bot.tables.seating.kept_seats import places
 from guandan_bot.wording.markup import countdown, short_name
 from guandan_bot.wording.names import TEAM_MARKS, Names
 from guandan_engine.cards import SEATS, Seat, partner_of, team_of
@@ -14,12 +15,12 @@ def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, o
     """For someone who has yet to sit down. `own` is any other table that they are at."""
     lines = _table_lines(t, table, user_id)
     if table.match:
-        lines.append(t("The match has begun, and a computer plays your cards until you come."))
+        lines.append(t("The match has begun, with a computer in your seat. Tap Ready to play from the next deal."))
     else:
         lines.append(_deadline(t, table, drift))
-    if own and own.origin.has_company:
+    if own and not own.gives_way:
         lines.append(t("⚠️ You are at another table. Finish there, or send /leave, and then tap Ready."))
-    elif own and own.match:
+    elif own and own.match and not own.adjourned:
         lines.append(t("Ready puts your game against the computers aside. /start brings it back later."))
     return Screen("\n".join(lines), [[Button(t("Ready"), taps.Ready(table.id), "primary")]])
 
@@ -32,8 +33,8 @@ def waiting_screen(t: Translator, table: Table, user_id: int, drift: float) -> S
 def _table_lines(t: Translator, table: Table, user_id: int) -> list[str]:
     origin = table.origin
     assert isinstance(origin, Round)
-    seat = next(seat for seat, kept in zip(SEATS, table.places, strict=True) if kept and kept.id == user_id)
-    names, ours = Names(t, table.places), team_of(seat)
+    seat = next(seat for seat, kept in zip(SEATS, places(table), strict=True) if kept and kept.id == user_id)
+    names, ours = Names(t, places(table)), team_of(seat)
 
     def named(other: Seat) -> str:
         return names(other) + (" ✅" if table.players[other] else "")
@@ -51,10 +52,10 @@ def _table_lines(t: Translator, table: Table, user_id: int) -> list[str]:
 
 
 def _deadline(t: Translator, table: Table, drift: float) -> str:
-    if table.paused or table.ready_by is None:
+    if table.paused or table.clocks.ready_by is None:
         return t("⏸ The organiser has paused the tournament.")
     return t(
         "⏱ The wait ends {when}. Then a pair with nobody ready forfeits, "
         "and a computer stands in for a missing partner.",
-        when=countdown(table.ready_by + drift, t("within five minutes")),
+        when=countdown(table.clocks.ready_by + drift, t("within five minutes")),
     )
