@@ -38,11 +38,12 @@ class Update(Struct, kw_only=True):
     queued: Users = _NOBODY
     unqueued: Users = _NOBODY
 
-    # Of those who are seated: who has a new turn, has ended one, was given more time, or switched 托管.
+    # Of those who are seated: who has a new turn, has ended one, was given more time, switched 托管 or timed out.
     prompted: Users = _NOBODY
     answered: Users = _NOBODY
     extended: Users = _NOBODY
     switched: Users = _NOBODY
+    timed_out: Users = _NOBODY
     # Their last seconds began or ended.
     warned: Users = _NOBODY
 
@@ -81,6 +82,8 @@ def _describe_turn(update: Update, user_id: int, old: Chair, new: Chair) -> None
         update.switched |= user
     if not (old.clock or new.clock):
         return
+    if old.player and new.timeouts > old.timeouts:
+        update.timed_out |= user
     before, now = old.prompt, new.prompt
     if now and not (before and before.serial == now.serial):
         update.prompted |= user

@@ -41,7 +41,7 @@ async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> Non
 
 async def _open_table(registry: ViewerRegistry, viewer: Viewer, table_id: int) -> None:
     services, user_id = registry.services, viewer.user.id
-    own, awaited = services.tables.of_user(user_id), registry.awaited_at(user_id)
+    own, awaited = registry.home_of(user_id), registry.awaited_at(user_id)
     is_theirs = table_id in (own and own.id, awaited and awaited.id)
     # The address outlives its table, as a page keeps it for reloads.
     if is_theirs or (not services.tables.get(table_id) and (own or awaited or registry.has_ending(user_id))):

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from guandan_bot.tables import actions
 from guandan_bot.tables.wire import WireMove
 from guandan_engine.cards import HAND_SIZE, Card
 
@@ -94,10 +95,11 @@ class FindFlushes(_Asking, frozen=True, tag="flushes"):
 
 
 class Act(_Asking, frozen=True, tag="act"):
-    """A tap on an Action, whose `name` and `value` it echoes."""
+    """A tap on an Action, whose `name`, `value` and `does` it echoes."""
 
     name: Word
     value: Number = 0
+    does: actions.Action | None = None
 
 
 class SetPreferences(Struct, frozen=True, tag="prefer"):

@@ -111,7 +111,7 @@ class Session:
             case Act() if request.name in practice.PERFORMED:
                 await practice.perform(services, viewer, request)
             case Act():
-                if request.name in actions.SEATING and not viewer.at_home:
+                if actions.takes_a_seat(request) and not viewer.at_home:
                     self._registry.go_home(viewer)
                 return await actions.act(services, viewer, request)
         return None

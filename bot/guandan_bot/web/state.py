@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from guandan_bot.tables import actions
 from guandan_bot.tables.wire import WireMove
 from guandan_engine.cards import Card, Level, Rank, Seat
 from guandan_engine.combos import Kind
@@ -25,6 +26,9 @@ class Action(Struct, frozen=True):
     to: str | None = None
     # A t.me address.
     link: str = ""
+    # One of a table's available actions, and that table. Act hands both back.
+    does: actions.Action | None = None
+    table: int = 0
 
 
 class Sitter(Struct, frozen=True):
@@ -180,7 +184,7 @@ class TurnState(Struct, frozen=True):
 class Dialog(Struct, frozen=True):
     """Something that waits for people. It lies on the table, and never covers the hand."""
 
-    kind: Literal["lobby", "ready", "paused", "away", "vote", "over"]
+    kind: Literal["lobby", "ready", "paused", "away", "vote", "latecomer", "over"]
     lines: list[str]
     actions: list[Action]
     # When it ends by itself.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued, ResultNews
-from guandan_bot.tables.seating import places
+from guandan_bot.tables.posts import ResultNews
+from guandan_bot.tables.updates import Update, describe
 from guandan_bot.web import close_reasons
 from guandan_bot.web.hall.screen import unseated
 from guandan_bot.web.services import WebServices
@@ -35,9 +35,8 @@ class ViewerRegistry:
         self._awaited: dict[int, int] = {}
         self._ended: dict[int, tuple[Room, float]] = {}
         for table in services.tables.all():
-            self._note_awaited(None, table)
+            self._note_awaited(describe(None, table, []))
         services.tables.watchers.append(self)
-        services.tables.presence.channels.append(self.attention)
         services.talk.on_said.append(self._pass_on)
         services.spectators.on_stopped.append(self._stopped_watching)
 
@@ -49,6 +48,10 @@ class ViewerRegistry:
 
     def awaited_at(self, user_id: int) -> Table | None:
         return self._tables.get(self._awaited.get(user_id, 0))
+
+    def home_of(self, user_id: int) -> Table | None:
+        """Return the table that the person sits at, waits to play at, or is waited for at."""
+        return self._tables.of_user(user_id) or self._tables.joined_late_by(user_id) or self.awaited_at(user_id)
 
     def has_ending(self, user_id: int) -> bool:
         return user_id in self._ended
@@ -68,7 +71,7 @@ class ViewerRegistry:
         if not viewers:
             del self._viewers[viewer.user.id]
         if not stopping:
-            self.attention.report(viewer.user.id, viewers, lost=True)
+            self.attention.report(viewer.user.id, viewers)
 
     def report(self, viewer: Viewer) -> None:
         self.attention.report(viewer.user.id, self.pages_of(viewer.user.id))
@@ -76,15 +79,15 @@ class ViewerRegistry:
 
     def go_home(self, viewer: Viewer, *, to_ending: bool = False) -> None:
         """Show the reader's own table, now and whenever that changes."""
-        user_id, was_at = viewer.user.id, self._tables.get(viewer.table_id or 0) if viewer.at_home else None
-        table = self._tables.of_user(user_id) or self.awaited_at(user_id)
+        user_id = viewer.user.id
+        table = self.home_of(user_id)
         ended, _ = self._ended.get(user_id, (None, 0)) if to_ending else self._ended.pop(user_id, (None, 0))
         room = self._room(table) if table else ended if to_ending else None
         self._move(viewer, room, at_home=True)
         if room:
             self._draw(room, viewer)
         else:
-            viewer.queue.send(unseated(viewer.t, self.services, user_id, was_at))
+            viewer.queue.send(unseated(viewer.t, self.services, user_id))
         self.report(viewer)
 
     def watch(self, viewer: Viewer, table: Table) -> None:
@@ -105,18 +108,18 @@ class ViewerRegistry:
         elif viewer.at_home:
             self.go_home(viewer, to_ending=True)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        was, now = before.seated if before else {}, after.seated
-        affected = self._note_awaited(before, after) | (was.keys() ^ now.keys())
+    def changed(self, update: Update) -> None:
+        after, posts, was = update.table, update.posts, update.stood
+        affected = self._note_awaited(update) | update.sat | was | update.queued | update.unqueued
         room = self._rooms.get(after.id)
         if room is None and after.closed and after.match and was:
             room = Room(self._tables, after)
         if room:
-            self._step(room, after, posts, was.keys() - now.keys())
+            self._step(room, update)
         if room and after.closed:
             self._rooms.pop(after.id, None)
             self._ended |= dict.fromkeys(was if after.match else (), (room, self._tables.clock.now()))
-        for user_id in affected | now.keys():
+        for user_id in affected | after.seated.keys():
             for viewer in self.pages_of(user_id):
                 if not viewer.at_home:
                     self._call(viewer)
@@ -136,10 +139,11 @@ class ViewerRegistry:
                 if now - at >= ENDING_KEPT and user_id not in self._viewers:
                     del self._ended[user_id]
 
-    def _step(self, room: Room, after: Table, posts: list[Queued], gone: set[int]) -> None:
-        notifications.tell_of_time_out(room.table, after, room.viewers)
-        is_news = room.step(after)
-        for queued in posts:
+    def _step(self, room: Room, update: Update) -> None:
+        after, gone = update.table, update.stood
+        notifications.tell_of_time_out(update, room.viewers)
+        is_news = room.step(update)
+        for queued in update.posts:
             if isinstance(news := queued.post.news, ResultNews) and news.settlement:
                 room.settlement = news.settlement
         for viewer in room.viewers:
@@ -149,8 +153,8 @@ class ViewerRegistry:
                 self._draw(room, viewer, step=is_news)
 
     def _follow(self, viewer: Viewer, after: Table) -> None:
-        """Update the page of someone who sat down or got up at this table, or whom it began or ceased to await."""
-        home = self._tables.of_user(viewer.user.id) or self.awaited_at(viewer.user.id)
+        """The reader has sat down or got up at this table, or it has begun or ceased to wait for them."""
+        home = self.home_of(viewer.user.id)
         if home and home.id == viewer.table_id:
             self._draw(self._room(home), viewer)
         elif home or (viewer.table_id == after.id and not (after.closed and after.match)):
@@ -192,14 +196,15 @@ class ViewerRegistry:
         if watched and watched.id == table_id and not is_shown:
             self.services.spectators.stop(user_id, WEB)
 
-    def _note_awaited(self, before: Table | None, after: Table) -> set[int]:
-        """Returns those whom the table has begun or ceased to wait for."""
-        was, now = _awaited(before), _awaited(after)
-        self._awaited |= dict.fromkeys(now, after.id)
-        for user_id in was - now:
-            if self._awaited.get(user_id) == after.id:
+    def _note_awaited(self, update: Update) -> frozenset[int]:
+        """Note whom the table has begun or ceased to wait for, and return them. A leaver is not called back."""
+        table = update.table
+        called = update.called - table.seating.sat if table.match else update.called
+        self._awaited |= dict.fromkeys(called, table.id)
+        for user_id in update.released:
+            if self._awaited.get(user_id) == table.id:
                 del self._awaited[user_id]
-        return was ^ now
+        return called | update.released
 
     def _pass_on(self, remark: Remark) -> None:
         if room := self._rooms.get(remark.table_id):
@@ -211,10 +216,3 @@ class ViewerRegistry:
             for viewer in self.pages_of(spectator.user_id):
                 if viewer.table_id == table_id and not viewer.at_home:
                     self.go_home(viewer)
-
-
-def _awaited(table: Table | None) -> set[int]:
-    """Return the users whose seats a table is keeping. A tournament's keeps them even once it has begun."""
-    if table is None or table.closed or not table.places:
-        return set()
-    return {player.id for player in places.awaited(table) if not (table.match and player.id in table.sat)}

@@ -13,7 +13,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, TournamentNews
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import Update, describe
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.registry import TournamentRegistry
@@ -45,7 +45,7 @@ class Scoreboards:
         for tournament in self._tournaments.all():
             self._scoreboard(tournament.group_id, tournament.id, Urgency.GROUP)
             for table in self._tables.of_tournament(tournament.group_id, tournament.id):
-                self.changed(None, table, [])
+                self.changed(describe(None, table, []))
 
     async def stop(self) -> None:
         for timer in self._last_calls.values():

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Moved, Rejected
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.hand.screens.panel import hand_screen
@@ -17,7 +18,9 @@ from guandan_bot.cli.chat_check.sender import Sender
 from guandan_bot.locales import Translator
 from guandan_bot.practice.lesson import position
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.options import Options
+from guandan_bot.tables.origin import Solo
 from guandan_bot.tables.view import TableView
 from guandan_data.users import Preferences
 
@@ -66,7 +69,7 @@ class Samples:
     def _hand(self, preferences: Preferences, selected: int = 0) -> Screen:
         view = self._table.view
         selection = Selection().at(self._table.table_id, view).select(view.hand[:selected])
-        return hand_screen(self._t, self._table, selection, preferences)
+        return hand_screen(self._t, self._table, selection, preferences, Controls(self._t, Table(0, Solo(0))))
 
     async def _text_hand(self) -> None:
         sender = self._sender

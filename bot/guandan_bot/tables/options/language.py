@@ -10,7 +10,7 @@ from guandan_data import groups
 
 
 async def set_for_group(tables: TableRegistry, actor: Actor, group_id: int, language: str) -> None:
-    """While people are at a table there, only a host or an admin may."""
+    """Set the language of a group and its tables. While people are at one, only a host or an admin may."""
     hosts = [table.seating.host for table in tables.of_origin(group_id) if table.seated]
     if hosts and actor.id not in hosts and not actor.is_admin_of(group_id):
         raise Refusal(Why.HOST_ONLY)

@@ -13,6 +13,8 @@ export type Action = {
   confirm: string;
   to: string | null;
   link: string;
+  does: object | null;
+  table: number;
 };
 export type Sitter = { name: string; kind: "person" | "computer" | "empty" | "kept"; away: boolean };
 export type About = {

@@ -73,10 +73,10 @@ export const confirm = (question, yes, then, how) => {
   openSheet(question, () => [make("div", "actions", ...answers())], how);
 };
 
-function perform(/** @type {Action} */ { name, value, to, link }) {
+function perform(/** @type {Action} */ { name, value, to, link, does, table }) {
   if (link) openLink(link);
   else if (to !== null) open(to);
-  else ask("act", { name, value });
+  else ask("act", does ? { name, does, table } : { name, value });
 }
 
 export function actionButtons(/** @type {Action[]} */ actions) {

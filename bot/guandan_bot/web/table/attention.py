@@ -1,6 +1,5 @@
-"""Telling Presence who is at their table, and whom a broken connection kept from a turn."""
+"""Telling Presence who is at their table. A page that falls silent hands its player back to the chat."""
 
-import math
 from collections.abc import Sequence
 
 from guandan_bot.tables.presence import Prompt, Sighting
@@ -13,41 +12,22 @@ GRACE = 3
 DEAD_AFTER, HIDDEN_DEAD_AFTER = 30, 600
 # The table waits so long for the page of someone whom the chat cannot reach. Then the computer plays for them.
 EXPECTED_FOR = 60
-# So often in a deal, a connection lost in a turn that had been seen earns a new one. More would be a way to stall.
-NEW_TURNS_A_DEAL = 2
 
 
 class Attention:
-    """Reports to Presence, as one of its channels, on the people who play on a page."""
-
     def __init__(self, tables: TableRegistry) -> None:
         self._tables, self._presence = tables, tables.presence
-        # The turn in which each person's connection was lost, and when we noticed.
-        self._lost: dict[int, tuple[Prompt, float]] = {}
-        # The table and deal in which each person last earned a new turn, and how many they have had in it.
-        self._new_turns: dict[int, tuple[tuple[int, int] | None, int]] = {}
         # Since when each page that is expected back has been gone. After a start, anybody's may come.
         self._gone = {user_id: tables.clock.now() for table in tables.all() for user_id in table.seated}
         for user_id in self._gone:
             self._presence.report_nearby(user_id, True)
 
-    def heard_until(self) -> float:
-        """Return infinity: a move joins its table's queue as soon as it is read, so none is waiting unheard."""
-        return math.inf
-
-    def failing_until(self, user_id: int) -> float:
-        prompt, at = self._lost.get(user_id, (None, -math.inf))
-        return at if prompt and prompt == self._prompt(user_id) else -math.inf
-
-    def report(self, user_id: int, viewers: Sequence[Viewer], *, lost: bool = False) -> None:
-        """Tell Presence whether the person attends. A `lost` page may earn a new turn, once for each decision."""
+    def report(self, user_id: int, viewers: Sequence[Viewer]) -> None:
         attending = any(viewer.is_attending for viewer in viewers)
         if attending:
             self._gone.pop(user_id, None)
         elif self._presence.is_attending(user_id):
-            self._gone[user_id], prompt = self._tables.clock.now(), self._prompt(user_id)
-            if lost and prompt and self.failing_until(user_id) == -math.inf and self._grant(user_id, prompt):
-                self._lost[user_id] = prompt, self._tables.clock.now()
+            self._gone[user_id] = self._tables.clock.now()
         self._presence.report_attending(user_id, attending)
 
     def expect_seen(self, viewer: Viewer, prompt: Prompt | None) -> None:
@@ -72,28 +52,12 @@ class Attention:
                 quiet > beats * HEARTBEAT + GRACE or (viewer.seen_by and now > viewer.seen_by)
             ):
                 viewer.silent, viewer.seen_by = True, None
-                self.report(viewer.user.id, viewers, lost=True)
+                self.report(viewer.user.id, viewers)
 
     def let_go(self, now: float) -> None:
         for user_id in [user_id for user_id, since in self._gone.items() if now - since > EXPECTED_FOR]:
             del self._gone[user_id]
             self._presence.report_nearby(user_id, False)
-        self._lost = {user_id: lost for user_id, lost in self._lost.items() if lost[0] == self._prompt(user_id)}
-        self._new_turns = {user_id: had for user_id, had in self._new_turns.items() if had[0] == self._deal(user_id)}
-
-    def _grant(self, user_id: int, prompt: Prompt) -> bool:
-        """Return whether a lost connection earns a new turn. A turn that was never seen is not counted."""
-        if not self._presence.sighting(user_id, prompt):
-            return True
-        deal = self._deal(user_id)
-        earned_in, earned = self._new_turns.get(user_id, (deal, 0))
-        earned = earned + 1 if earned_in == deal else 1
-        self._new_turns[user_id] = deal, earned
-        return earned <= NEW_TURNS_A_DEAL
-
-    def _deal(self, user_id: int) -> tuple[int, int] | None:
-        table = self._tables.of_user(user_id)
-        return (table.id, table.deal_number) if table else None
 
     def _prompt(self, user_id: int) -> Prompt | None:
         table = self._tables.of_user(user_id)

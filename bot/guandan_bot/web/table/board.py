@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables.clocks import turns
+from guandan_bot.tables.clocks import turn_length, turns
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
@@ -76,7 +76,7 @@ def board_of(
         _gifts(deal) if is_opening else [],
         _opening(t, names, view) if is_opening else [],
         paused,
-        table.time_up_at if table and not (paused or table.closed) else None,
+        table.clocks.time_up_at if table and not (paused or table.closed) else None,
         _result(t, view, names, table, settlement) if deal.result or view.ended else None,
         "" if view.rules.climbs else plain(standing.score_of(t, view, names)),
     )
@@ -85,10 +85,10 @@ def board_of(
 def _sitter(t: Translator, table: Table, names: Names, seat: Seat) -> Sitter:
     chair = table.chairs[seat]
     if chair.player:
-        return Sitter(plain(names(seat)), "person", chair.away is not None)
-    if not table.match and table.places and (kept := table.places[seat]):
+        return Sitter(plain(names(seat)), "person", bool(chair.away or chair.leaving or chair.absent))
+    if not table.match and (kept := chair.kept_for):
         return Sitter(plain(player_name(t, kept)), "kept")
-    if table.match or table.places or not table.origin.has_company:
+    if table.match or table.origin.keeps_seats or not table.origin.has_company:
         return Sitter(plain(names(seat)), "computer")
     return Sitter(t("empty"), "empty")
 
@@ -96,12 +96,14 @@ def _sitter(t: Translator, table: Table, names: Names, seat: Seat) -> Sitter:
 def _timer(table: Table, seat: Seat) -> Timer | None:
     """Return a seat's countdown. One who is about to pass automatically has one too, or it would show their hand."""
     chair = table.chairs[seat]
-    if chair.by_computer or not (clock := chair.clock) or clock.stopped:
+    if chair.by_computer or not (clock := chair.clock) or clock.stopped or not table.has_clock:
         return None
-    ends = turns.promised_deadline(table, clock, clock.asked)
-    if clock.deadline and not turns.began_on_time(table, clock):
-        ends = round(clock.deadline, 1)
-    return Timer(ends, round(turns.seconds_allowed(table, clock) + clock.extra))
+    seconds = turn_length.allowed(table, chair)
+    ends = round(clock.asked + seconds)
+    # A clock that starts a moment after the asking is shown as if it had started then, which saves a redrawing.
+    if clock.deadline and abs(clock.deadline - ends) > turns.A_MOMENT:
+        ends = round(clock.deadline)
+    return Timer(ends, round(seconds + clock.extra))
 
 
 def _gifts(deal: Deal) -> list[Given]:
@@ -130,7 +132,7 @@ def _result(t: Translator, view: PublicView, names: Names, table: Table | None, 
         result.before.levels if result else view.standing.levels,
         result.left if result else ((),) * len(SEATS),
         ended is not None,
-        table.next_deal_at if table and not (ended or table.paused) else None,
+        table.clocks.next_deal_at if table and not (ended or table.paused) else None,
         [_earnings(t, paid, seat) if paid else "" for seat in SEATS],
     )
 

@@ -7,12 +7,13 @@ from functools import lru_cache
 from guandan_bot.locales import Translator
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.company.talk import Phrase
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.seating import kept_seats
 from guandan_bot.tables.view import HandView, TableView
-from guandan_bot.web.send_queue import encode, encode_verbatim
-from guandan_bot.web.state import Action, Reader, TurnState
+from guandan_bot.web.send_queue import encode
+from guandan_bot.web.state import Action, Dialog, Reader, Turn
 from guandan_bot.web.table import hand
 from guandan_bot.web.table.hand import MoveChooser
 from guandan_bot.web.table.reader import ReaderOf, ready_dialog
@@ -79,15 +80,19 @@ def draw(
         viewer.offered = None
     reader = ReaderOf(t, table, shared.names, user_id, seat)
     if viewer.menu is None or viewer.menu[0] != room.edition:
-        viewer.menu = room.edition, reader.dialogs(), reader.actions()
+        viewer.menu = room.edition, *reader.controls()
         parts[b"phrases"] = _phrases(t) if seat is not None and talk.is_possible(table) else b"[]"
     _, dialogs, actions = viewer.menu
-    dialogs = [ready_dialog(t, awaited_at), *dialogs] if awaited_at else dialogs
+    dialogs = _with_call(viewer, awaited_at, dialogs) if awaited_at else dialogs
     shared.status = shared.status or reader.status(None)
     side = _kept_seat(table, user_id) if seat is None and viewer.at_home else seat
     parts[b"reader"] = encode(Reader(side, reader.status(turn) if turn else shared.status, turn, dialogs, actions))
     viewer.show(tables.clock.now(), parts, shared.happened if step else b"")
     return prompt
+
+
+def _with_call(viewer: Viewer, awaited_at: Table, dialogs: list[Dialog]) -> list[Dialog]:
+    return [ready_dialog(viewer.t, awaited_at, Player(viewer.user.id, viewer.user.name)), *dialogs]
 
 
 def has_new_piles(tables: TableRegistry, table: Table, viewer: Viewer) -> bool:
@@ -105,14 +110,14 @@ def _needs_own_view(tables: TableRegistry, table: Table, viewer: Viewer, seat: S
 def _seat_at(table: Table, user_id: int) -> Seat | None:
     """Return the user's seat, even if the table is closed."""
     for seat, chair in zip(SEATS, table.chairs, strict=True):
-        if chair.player and chair.player.id == user_id:
+        if chair.sitter and chair.sitter.id == user_id:
             return seat
     return None
 
 
 def _kept_seat(table: Table, user_id: int) -> Seat | None:
-    """Return the seat kept for the user before the first deal, so that the table does not turn round at Ready."""
-    kept = () if table.match else zip(SEATS, table.places, strict=False)
+    """Before the first deal, so that the table does not turn round when its reader taps Ready."""
+    kept = () if table.match else zip(SEATS, kept_seats.places(table), strict=True)
     return next((seat for seat, player in kept if player and player.id == user_id), None)
 
 

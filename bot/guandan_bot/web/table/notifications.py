@@ -6,8 +6,8 @@ from guandan_bot.tables.company import talk
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import NoticeNews, Post
-from guandan_bot.web.replies import CallReply, Note, TalkReply
-from guandan_bot.web.send_queue import encode_verbatim
+from guandan_bot.tables.updates import Update
+from guandan_bot.web.replies import Call, Note, Talk
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import notice_text
@@ -39,10 +39,8 @@ def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> No
         viewer.queue.send(CallReply(text))
 
 
-def tell_of_time_out(before: Table, after: Table, viewers: Iterable[Viewer]) -> None:
-    """Tell a player whose time ran out why a card has left their hand."""
-    for was, now in zip(before.chairs, after.chairs, strict=True):
-        if now.timeouts > was.timeouts and now.player and now.player == was.player:
-            for viewer in viewers:
-                if viewer.user.id == now.player.id:
-                    viewer.queue.send(Note(viewer.t("Your time ran out, so that move was made for you.")))
+def tell_of_time_out(update: Update, viewers: Iterable[Viewer]) -> None:
+    """Say why a card has left the hand of someone whose time ran out."""
+    for viewer in viewers if update.timed_out else ():
+        if viewer.user.id in update.timed_out:
+            viewer.queue.send(Note(viewer.t("Your time ran out, so that move was made for you.")))

@@ -8,6 +8,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.registry import TableRegistry
+from guandan_bot.tables.updates import Update
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.table import board
 from guandan_bot.web.table.board import happenings, laid
@@ -40,20 +41,20 @@ class Room:
         self.viewers: list[Viewer] = []
         self.settlement: Settlement | None = None
         self._earlier: Match | None = table.match
-        self._timers, self._outline = board.timers_of(table), _outline(table)
+        self._timers, self._moment = board.timers_of(table), _moment(table)
         # It counts the steps that changed more than the cards and the clocks.
         self.edition = 0
         self._shared: dict[Translator, Shared] = {}
 
-    def step(self, after: Table) -> bool:
-        """Take in the table's next state. Return whether anything that everyone sees has changed."""
-        before, timers = self.table, board.timers_of(after)
-        self.table, self._earlier = after, before.match
-        outline = _outline(after)
-        if outline != self._outline:
-            self._outline, self.edition = outline, self.edition + 1
+    def step(self, update: Update) -> bool:
+        """Follow a step. Return False if nothing that everyone sees has changed, as when a hand is arranged."""
+        after = update.table
+        self.table, self._earlier, timers = after, self.table.match, board.timers_of(after)
+        moment = _moment(after)
+        if update.setting_changed or update.vote_changed or not after.match or moment != self._moment:
+            self._moment, self.edition = moment, self.edition + 1
             self._shared.clear()
-        elif before.match is after.match and (timers, before.prompts) == (self._timers, after.prompts):
+        elif not (update.moved or update.prompted) and timers == self._timers:
             return False
         self._timers = timers
         if after.in_play:
@@ -95,7 +96,7 @@ class Room:
         return replace(public_view(match), counts=tuple(map(len, result.left)) if result else (HIDDEN,) * 4)
 
 
-def _outline(table: Table) -> object:
-    """Return all that names, dialogs and actions are made from."""
-    chairs = [(chair.player, chair.away, chair.starter, chair.terms) for chair in table.chairs]
-    return chairs, table.deal_number, table.in_play, replace(table, chairs=[], match=None, prompts=0)
+def _moment(table: Table) -> object:
+    """Return what of the match the available actions depend on. Who is out can decide it, and so what leaving costs."""
+    deal = table.match.deal if table.match else None
+    return deal and (deal.number, table.in_play, deal.out, deal.multiplier)

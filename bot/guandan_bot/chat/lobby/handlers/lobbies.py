@@ -31,8 +31,6 @@ async def set_option(tap: CallbackRequest, button: taps.SetOption) -> None:
     tap.tell(text, alert="\n" in text)
 
 
-@router.button(taps.Start)
-@router.button(taps.StartWithout)
 async def start_tapped(tap: CallbackRequest, button: TableTap) -> None:
     try:
         await tap.perform(button.table, actions.Start(without_kept=isinstance(button, taps.StartWithout)))
@@ -41,6 +39,10 @@ async def start_tapped(tap: CallbackRequest, button: TableTap) -> None:
         if refusal.why is not Why.UNREACHABLE or tap.user.reachable or not seated:
             raise
         tap.open(f"go_{button.table}")
+
+
+router.button(taps.Start)(start_tapped)
+router.button(taps.StartWithout)(start_tapped)
 
 
 @router.link("go")
