@@ -12,7 +12,8 @@ from statistics import quantiles
 
 from guandan_bot.sandbox import Button, Change, Group, Message, User, virtual_time
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Post, Queued, Scene, TrickNews
+from guandan_bot.tables.posts import Post, Scene, TrickNews
+from guandan_bot.tables.updates import Update
 from guandan_engine.events import Played
 from testkit import busy, players, solo
 from testkit.stage import real_limits
@@ -34,7 +35,11 @@ class Stopwatch:
     unshown: deque[tuple[float, str]] = field(default_factory=deque)
     over: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
+    _before: Table | None = None
+
+    def changed(self, update: Update) -> None:
+        before, after, posts = self._before, update.table, update.posts
+        self._before = after
         if after.closed:
             self.over.set()
         self.tricks += [busy.text_of(queued.post) for queued in posts if isinstance(queued.post.news, TrickNews)]

@@ -11,8 +11,8 @@ from random import Random
 from benchmarks.pace import p95
 from guandan_bot.sandbox import Change, Group, User, virtual_time
 from guandan_bot.sandbox.virtual_time import now
-from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.updates import Update
 from guandan_bot.tournaments.model import Stage, Tournament
 from testkit import club_night, players
 from testkit.stage import real_limits
@@ -35,11 +35,8 @@ class Stopwatch:
     _uninvited: set[int] = field(default_factory=set)
     _paired_at: float = 0
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        for user_id, seat in after.seated.items():
-            old, new = before and before.chairs[seat].prompt, after.chairs[seat].prompt
-            if new and not (old and old.serial == new.serial):
-                self._due[user_id] = now()
+    def changed(self, update: Update) -> None:
+        self._due |= dict.fromkeys(update.prompted, now())
 
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
         if before and before.round_number < after.round_number:

@@ -12,8 +12,8 @@ from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
 from guandan_bot.sandbox import Change, Group, Message, Telegram, User
 from guandan_bot.sandbox.virtual_time import now
-from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Post, Queued, ResultNews, TrickNews
+from guandan_bot.tables.posts import Post, ResultNews, TrickNews
+from guandan_bot.tables.updates import Update
 from testkit import players
 from testkit.stage import real_limits
 
@@ -33,10 +33,10 @@ class Story:
     sent: int = 0
     _waiting: dict[int, deque[tuple[float, Post]]] = field(default_factory=lambda: defaultdict(deque))
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        for queued in posts:
+    def changed(self, update: Update) -> None:
+        for queued in update.posts:
             if queued.chat_id == self.group.id and isinstance(queued.post.news, TrickNews | ResultNews):
-                self._waiting[after.id].append((now(), queued.post))
+                self._waiting[update.table.id].append((now(), queued.post))
 
     def seen(self, change: Change) -> None:
         message = change.message

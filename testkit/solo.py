@@ -9,8 +9,8 @@ from random import Random
 
 from guandan_bot.sandbox import Button, Change, Message, User
 from guandan_bot.sandbox.virtual_time import now
-from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Queued, TrickNews
+from guandan_bot.tables.updates import Update
 from testkit import players
 from testkit.stage import real_limits
 
@@ -34,11 +34,11 @@ class Sitting:
     _due_at: float | None = None
     _tapped_at: float | None = None
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self.tricks += [queued for queued in posts if isinstance(queued.post.news, TrickNews)]
-        if after.closed:
+    def changed(self, update: Update) -> None:
+        self.tricks += [queued for queued in update.posts if isinstance(queued.post.news, TrickNews)]
+        if update.table.closed:
             self.over.set()
-        elif before and before.match and before.match is not after.match and after.chairs[0].prompt:
+        elif update.prompted and not update.started:
             self._due_at = now()
 
     def choose(self, message: Message, rng: Random) -> Button:

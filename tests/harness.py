@@ -88,8 +88,8 @@ class Club:
         lobby = await self.lobby(new, people)
         for name, word in options.items():
             await self.users[0].tap(lobby, data=f"opt:{self.table.id}:{name}:{word}")
-        for user in self.users[1:people] if self.table.terms else ():
-            await user.tap(lobby, data=f"agree:{self.table.id}:{self.table.terms}")
+        for user in self.users[1:people] if self.table.terms.revision else ():
+            await user.tap(lobby, data=f"agree:{self.table.id}:{self.table.terms.revision}")
         await self.users[0].tap(lobby, players.labelled(lobby, "Start"))
         await self.settle()
 

@@ -11,7 +11,7 @@ from guandan_bot.sandbox import Group, Telegram, User
 from guandan_bot.tables import origin, play, store
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import Player, Table, Terms
 from guandan_bot.tables.options import Options, choose
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.seating import lobby, seats
@@ -62,7 +62,7 @@ class Seeder:
 
     def _change(self, party: Party) -> Change:
         table = Table(
-            0, origin.Group(party.group.id, title=party.group.title), language="zh_Hans", options=self._options
+            0, origin.Group(party.group.id, title=party.group.title), language="zh_Hans", terms=Terms(self._options)
         )
         change = Change(table, time(), 0, self._rng, Presence())
         actors = [Actor(Player(user.id, user.name), party.group.id) for user in party.users]

@@ -15,8 +15,8 @@ from guandan_bot.locales import words
 from guandan_bot.runtime.tasks import Tasks
 from guandan_bot.sandbox import Change, Limits, virtual_time
 from guandan_bot.settings import Settings
-from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Queued, TrickNews
+from guandan_bot.tables.posts import TrickNews
+from guandan_bot.tables.updates import Update
 from guandan_bot.wording.markup import plain
 from testkit import players
 from testkit.web import Page, WebStage
@@ -34,11 +34,11 @@ class _Evening:
         self.unposted: dict[int, list[str]] = defaultdict(list)
         self.tricks = 0
 
-    def changed(self, before: Table | None, after: Table, posts: list[Queued]) -> None:
-        self.started += bool(after.match and before and not before.match)
-        for queued in posts:
+    def changed(self, update: Update) -> None:
+        self.started += update.started and not update.opened
+        for queued in update.posts:
             if isinstance(queued.post.news, TrickNews):
-                screen = post_screen(words(after.language), queued.post, self._app.services.links, "")
+                screen = post_screen(words(update.table.language), queued.post, self._app.services.links, "")
                 self.unposted[queued.chat_id].append(plain(screen.text))
                 self.tricks += 1
 
