@@ -45,7 +45,7 @@ def test_a_paused_last_deal_with_a_leaver_a_latecomer_and_someone_forgotten_is_f
 def test_a_solo_game_that_was_put_aside_is_taken_up():
     bench = bench_at("put aside", chat_id=1)
     assert (bench.table.origin, bench.table.seated) == (Solo(1), {})
-    bench.act(1, pause.take_up, private=True)
+    bench.act(1, pause.restore, private=True)
     assert bench.finish_deal().readers == (1,)
 
 

@@ -50,7 +50,7 @@ class Presenter:
     talk: Talk
     buried: BuriedLobbies = field(default_factory=BuriedLobbies)
 
-    def take_up(self, panels: list[tuple[int, str]]) -> None:
+    def restore(self, panels: list[tuple[int, str]]) -> None:
         """After a restart, clear away the panels whose table or vote has gone."""
         for chat_id, name in panels:
             kind, _, table_id = name.partition(":")

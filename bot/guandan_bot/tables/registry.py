@@ -146,7 +146,8 @@ class TableRegistry:
         async with self._opening:
             self.require_room(actor, table)
             label = next(_free_labels(self.of_origin(table.origin.id)))
-            change = self._begin(replace(table, label=label, idle_since=self.clock.now()))
+            change = self._begin(replace(table, label=label))
+            change.table.clocks.idle_since = change.now
             first_step(change)
             await self._commit(None, change, actor.request_id)
             self.capacity.note_opening(actor.id, table.origin)
@@ -155,7 +156,8 @@ class TableRegistry:
     async def open_kept(self, table: Table, first_step: Callable[[Change], object]) -> int:
         """Open a table whose seats are kept for named people, and give its id. The caller has seen to the room."""
         async with self._opening:
-            change = self._begin(replace(table, idle_since=self.clock.now()))
+            change = self._begin(table)
+            change.table.clocks.idle_since = change.now
             first_step(change)
             await self._commit(None, change, None)
             return change.table.id

@@ -22,7 +22,7 @@ class SearchPanels:
     panels: Panels
     links: Links
 
-    def take_up(self, panels: list[tuple[int, str]]) -> None:
+    def restore(self, panels: list[tuple[int, str]]) -> None:
         """After a restart, bring each up to date, or clear it away."""
         for user_id, name in panels:
             if name == SEARCH:

@@ -54,7 +54,7 @@ class WatchPanels:
         self._closed: dict[_Key, Table] = {}
         self._bell = asyncio.Event()
 
-    def take_up(self, panels: list[tuple[int, str]]) -> None:
+    def restore(self, panels: list[tuple[int, str]]) -> None:
         for user_id, name in panels:
             kind, _, number = name.partition(":")
             if kind == WATCH:
