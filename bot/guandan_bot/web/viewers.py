@@ -153,7 +153,7 @@ class ViewerRegistry:
                 self._draw(room, viewer, step=is_news)
 
     def _follow(self, viewer: Viewer, after: Table) -> None:
-        """The reader has sat down or got up at this table, or it has begun or ceased to wait for them."""
+        """Update the page of someone who sat down or got up at this table, or whom it began or ceased to await."""
         home = self.home_of(viewer.user.id)
         if home and home.id == viewer.table_id:
             self._draw(self._room(home), viewer)

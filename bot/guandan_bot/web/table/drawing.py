@@ -12,8 +12,8 @@ from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating import kept_seats
 from guandan_bot.tables.view import HandView, TableView
-from guandan_bot.web.send_queue import encode
-from guandan_bot.web.state import Action, Dialog, Reader, Turn
+from guandan_bot.web.send_queue import encode, encode_verbatim
+from guandan_bot.web.state import Action, Dialog, Reader, TurnState
 from guandan_bot.web.table import hand
 from guandan_bot.web.table.hand import MoveChooser
 from guandan_bot.web.table.reader import ReaderOf, ready_dialog
@@ -116,7 +116,7 @@ def _seat_at(table: Table, user_id: int) -> Seat | None:
 
 
 def _kept_seat(table: Table, user_id: int) -> Seat | None:
-    """Before the first deal, so that the table does not turn round when its reader taps Ready."""
+    """Return the seat kept for the user before the first deal, so that the table does not turn round at Ready."""
     kept = () if table.match else zip(SEATS, kept_seats.places(table), strict=True)
     return next((seat for seat, player in kept if player and player.id == user_id), None)
 

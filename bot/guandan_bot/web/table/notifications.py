@@ -7,7 +7,8 @@ from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import NoticeNews, Post
 from guandan_bot.tables.updates import Update
-from guandan_bot.web.replies import Call, Note, Talk
+from guandan_bot.web.replies import CallReply, Note, TalkReply
+from guandan_bot.web.send_queue import encode_verbatim
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import notice_text

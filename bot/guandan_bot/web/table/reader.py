@@ -12,7 +12,7 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Notice, NoticeNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import stakes
-from guandan_bot.web.state import Action, Dialog, Turn
+from guandan_bot.web.state import Action, Dialog, TurnState
 from guandan_bot.web.table.actions import button
 from guandan_bot.wording import story, vote
 from guandan_bot.wording.actions import lobby_lines
