@@ -63,15 +63,16 @@ TABLE_OPTIONS = (
         numbers=range(20, 301),
         value_labels={"0": N_("no clock (unrated)")},
         value_text=lambda t, word: t("{n} s", n=word),
-        about=N_("With no clock a turn never runs out. Such a table is unrated, and has no stake."),
+        about=N_("With no clock a turn never runs out. Such a table is unrated, with no stake and no time limit."),
         typed={
             "0": "(?:出牌)?(?:不|无)限时间?|no (?:turn )?(?:clock|timer)",
             "{}": "(?:每[手步]|出牌)?(?:(?:限时|turns?|clock) :? )?<number> (?:秒钟?|seconds?|secs?|s)"
             "(?: (?:a |per )?turns?)?",
         },
         limits=N_("A turn lasts {least} to {most} seconds, or has no clock."),
-        clashes=("stake",),
-        clashes_if=lambda turn, stake: turn == "0" and stake != "0",
+        # In a timed match with no clock, whoever is ahead could sit the time out.
+        clashes=("stake", "minutes"),
+        clashes_if=lambda turn, other: turn == "0" and other != "0",
     ),
     Option(
         "strength",
