@@ -3,16 +3,17 @@
 from dataclasses import replace
 from random import Random
 
-from guandan_bot.tables import play
+from guandan_bot.tables import actions, play
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import turns
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import Chair, Clocks, Player, Seating, Table, Terms
 from guandan_bot.tables.options import Options, choose
 from guandan_bot.tables.origin import Group
 from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.presence import Presence, Prompt, Sighting
-from guandan_bot.tables.seating import lobby, seats, stakes
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.seating import kept_seats, lobby, seats, stakes
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.computer.steady import timeout_move
 from guandan_engine.deal import legal_moves
@@ -30,21 +31,34 @@ def given(hands, level="2", leader=0):
     return GivenDeal(tuple(map(read_cards, hands.split("|"))), level, leader)
 
 
-class Bench:
-    """Users are numbers; the first `people` sit in order, and 1 hosts. Prompts are seen at once."""
+def player(user):
+    return Player(user, f"P{user}")
 
-    def __init__(self, people=4, deals=(), **words):
-        options = Options()
+
+class Bench:
+    """Users are numbers; the first `people` sit in order, and 1 hosts. Prompts are seen at once.
+
+    A table whose origin keeps seats keeps them for those people, and starts as the last sits down.
+    """
+
+    def __init__(self, people=4, deals=(), origin=None, **words):
+        options, origin, users = Options(), origin or Group(GROUP), range(1, people + 1)
         for name, word in words.items():
             options = choose(options, name.removesuffix("_"), str(word))
-        self.table = Table(1, Group(GROUP), options=options, given=tuple(deals), idle_since=1000)
+        self.table = Table(1, origin, terms=Terms(options), clocks=Clocks(idle_since=1000), given=tuple(deals))
         self.now, self.rng, self.presence = 1000.0, Random(0), Presence()
         self.news, self.steps, self.balances, self.outsiders = [], [], {}, set()
-        for user in range(1, people + 1):
+        # The table that this one's people go on with, once it has started afresh.
+        self.sequel = None
+        if origin.keeps_seats:
+            self.table.seating = Seating([Chair(kept_for=player(u) if u in users else None) for u in (1, 2, 3, 4)])
+            self.step(kept_seats.wait)
+        for user in users:
             self.act(user, seats.sit)
 
     def start(self):
-        self.act(1, lobby.start)
+        if not self.table.match:
+            self.act(1, lobby.start)
         return self
 
     def step(self, work):
@@ -54,6 +68,7 @@ class Bench:
         before, self.table = self.table, change.table
         self.news += change.news
         self.steps += change.steps
+        self.sequel = change.sequel or self.sequel
         self.stepped(before, change)
         self._show_prompts()
         return result
@@ -61,13 +76,38 @@ class Bench:
     def stepped(self, before, change):
         """For a subclass that watches every step."""
 
+    def follow_sequel(self):
+        """Go on at the table that this one opened when it started afresh."""
+        self.table, self.sequel = self.sequel, None
+        self.table.id = self.table.rematch_of + 1
+        return self
+
+    def actor(self, user, private=False):
+        """Return the user as an actor whose role in the group is known."""
+        role = Role.ADMIN if user in (ADMIN, 0) else Role.OUTSIDER if user in self.outsiders else Role.MEMBER
+        return Actor(player(user), None if private else GROUP, role=role)
+
     def act(self, user, policy, *args, private=False, **kwargs):
-        actor = Actor(Player(user, f"P{user}"), None if private else GROUP)
+        actor = self.actor(user, private)
         try:
-            return self.step(lambda change: policy(change, actor, *args, **kwargs))
+            return self.step(lambda change: policy(change, replace(actor, role=None), *args, **kwargs))
         except RoleNeeded:
-            role = Role.ADMIN if user == ADMIN else Role.OUTSIDER if user in self.outsiders else Role.MEMBER
-            return self.step(lambda change: policy(change, replace(actor, role=role), *args, **kwargs))
+            return self.step(lambda change: policy(change, actor, *args, **kwargs))
+
+    def do(self, user, action, private=False):
+        """Perform one of `tables.actions`, and return its receipt."""
+        return self.act(user, action.apply, private=private)
+
+    def offered(self, user, private=False):
+        return actions.available(self.table, self.actor(user, private))
+
+    def refusal(self, user, action, private=False):
+        """Try an action, and return why it was refused, or None if it was done."""
+        try:
+            self.do(user, action, private)
+        except Refusal as refusal:
+            return refusal.why
+        return None
 
     def wait(self, seconds, until=lambda: False):
         """Let clocks and computers run."""
@@ -110,4 +150,4 @@ class Bench:
     def _show_prompts(self):
         for user in self.table.seated:
             if (clock := self.table.chair_of(user).prompt) and self.presence.is_reachable(user):
-                self.presence.report_seen(user, Sighting(Prompt(1, clock.serial), self.now, self.now))
+                self.presence.report_seen(user, Sighting(Prompt(self.table.id, clock.serial), self.now, self.now))
