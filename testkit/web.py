@@ -45,6 +45,11 @@ def launch(user: User, url: str, to: str = "", age: float = 0) -> mini_apps.Laun
     return mini_apps.launch(telegram.token, f"{url}?to={to}" if to else url, who, int(telegram.now() - age), {}, {})
 
 
+def echo(button: Json) -> Json:
+    """Return the fields of the Act that a tap on a button sends. Without a `table` it means the table on show."""
+    return {name: button[name] for name in ("name", "value", "does", "table") if button[name]}
+
+
 async def start_solo(app: App, user: User, deals: Iterable[GivenDeal] = (), options: Options | None = None) -> int:
     """A game against the computers, with the user in seat 0 and these deals first. Returns its table's id."""
     services, player = app.services, Player(user.id, user.identity["first_name"])
@@ -213,9 +218,20 @@ class Page:
         await self.until(done)
         return done()
 
-    async def tap(self, name: str) -> Json:
-        action = next(action for action in self.actions if action["name"] == name)
-        return await self.ask("act", name=name, value=action["value"])
+    def button(self, name: str, **fields: object) -> Json | None:
+        """Return the first button of this name whose `does` has these fields, as in `button("vote", motion="end")`."""
+        named = (action for action in self.actions if action["name"] == name)
+        return next((action for action in named if fields.items() <= (action["does"] or {}).items()), None)
+
+    async def tap(self, name: str, **fields: object) -> Json:
+        """Press the button that `button` finds, and return its Done."""
+        button = self.button(name, **fields)
+        assert button is not None, f"No {name} {fields} among {self.actions}"
+        return await self.press(button)
+
+    async def press(self, button: Json) -> Json:
+        """Press a button, which may be from an earlier screen, and return its Done."""
+        return await self.ask("act", **echo(button))
 
     async def choose(self) -> Json:
         """Wait for a turn, and give its first likely move, or else a pass."""
