@@ -290,14 +290,14 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def free_seats(self) -> list[Seat]:
-        """The seats that someone new may ask for, those that a leaver is vacating first."""
+        """The seats that someone new may ask for: a leaver's first, unless it is theirs for the next deal too."""
         if self.adjourned or not self.has_next_deal:
             return []
         chairs = self.chairs
         free = [
             seat for seat in SEATS if not chairs[seat].latecomer and (chairs[seat].leaving or not chairs[seat].player)
         ]
-        return sorted(free, key=lambda seat: not chairs[seat].leaving)
+        return sorted(free, key=lambda seat: (bool(chairs[seat].holder) and not self.in_play, not chairs[seat].leaving))
 
     @property
     def finishers(self) -> dict[int, Seat]:
@@ -340,9 +340,14 @@ class Table(Struct, omit_defaults=True):
         return self.votes.carried not in (None, Motion.ADJOURN)
 
     @property
+    def at_full_length(self) -> bool:
+        """Whether the deal in play is the last by the match's own length, a deciding deal to come apart."""
+        deciding = self.match is not None and self.match.deciding
+        return self.in_play and (deciding or self.clocks.time_called or self.deal_number == self.options.rules.deals)
+
+    @property
     def has_next_deal(self) -> bool:
-        """Whether a deal may follow this one, a deciding deal apart."""
-        return not (self.last_deal or self.deal_number == self.options.rules.deals)
+        return not (self.last_deal or self.at_full_length)
 
     @property
     def has_clock(self) -> bool:
@@ -369,7 +374,7 @@ class Table(Struct, omit_defaults=True):
     @property
     def at_stake(self) -> bool:
         """Whether someone could gain by a deal's never ending."""
-        return self.rated or self.for_coins or self.has_leaver
+        return self.rated or self.for_coins or self.has_leaver or self.votes.carried is Motion.RESIGN
 
     def seat_of(self, user_id: int) -> Seat:
         """Return the seat of a user who is at the table now. Raises Refusal."""

@@ -46,6 +46,8 @@ def deal(change: Change) -> None:
     if table.options.rules.changing_partners and table.deal_number:
         # The engine moves the points in the same way when it deals.
         table.seating.chairs = list(partners.moved(table.chairs))
+        # The teams that cast them are no more.
+        table.votes = replace(table.votes, ballots={})
     for chair in table.chairs:
         chair.usage = Usage()
     table.clocks.next_deal_at, table.arrangements = None, {}

@@ -20,8 +20,6 @@ from guandan_data.records import derived, held, results, wallets
 
 log = logging.getLogger(__name__)
 
-log = logging.getLogger(__name__)
-
 _TABLES = msgspec.json.Decoder(Table)
 
 

@@ -72,7 +72,8 @@ def describe(before: Table | None, after: Table, posts: list[Queued]) -> Update:
 
 def question_of(table: Table) -> str:
     """Return a key for what the vote asks, which changes only when the players should be alerted again."""
-    motions = sorted(set(table.votes.ballots.values()) - {Motion.PLAY_ON})
+    # Play on is a question only when it would undo something.
+    motions = sorted({m for m in table.votes.ballots.values() if table.votes.carried or m is not Motion.PLAY_ON})
     return f"{table.votes.carried}:{','.join(motions)}" if table.votes.is_open else ""
 
 
@@ -104,7 +105,9 @@ def _seats(table: Table) -> object:
 
 
 def _setting(table: Table) -> object:
-    return table.origin, table.language, table.terms, table.clocks.pause, table.clocks.ready_by, table.votes.carried
+    clocks = table.clocks
+    waits = clocks.pause, clocks.ready_by, clocks.time_up_at, clocks.time_called
+    return table.origin, table.language, table.terms, table.seating.host, table.votes.carried, waits
 
 
 def _moment(table: Table) -> object:

@@ -31,7 +31,7 @@ def costs_the_match(table: Table) -> bool:
     if len(table.people_seats) < 2 and not table.origin.has_organiser:
         return False
     # A duplicate match is decided by the other tables too.
-    return table.is_duplicate or not is_decided(table.match, last_deal=table.last_deal)
+    return table.is_duplicate or not is_decided(table.match, last_deal=not table.has_next_deal)
 
 
 def cost_of_leaving(table: Table) -> Cost:

@@ -55,7 +55,7 @@ def cast(change: Change, actor: Actor, motion: Motion, deal: int | None = None) 
     decides = seat is None or (not table.match and rights.directs(table, actor))
     if motion is Motion.PLAY_ON:
         if decides or _is_called_off(table):
-            table.votes = Votes()
+            table.votes, table.clocks.hurried = Votes(), False
             return change.announce_act(Notice.PLAYS_ON, actor, seat)
     elif decides or _carries(table, motion, supporters(table, motion)):
         _carry(change, actor, motion, seat)
@@ -108,7 +108,7 @@ def _require_possible(table: Table, motion: Motion) -> None:
         raise Refusal(Why.ADJOURNED)
     if motion is Motion.ADJOURN and table.group_id is None:
         raise Refusal(Why.CANNOT_ADJOURN)
-    if motion is Motion.ADJOURN and table.in_play and table.deal_number == table.options.rules.deals:
+    if motion is Motion.ADJOURN and table.at_full_length:
         raise Refusal(Why.LAST_DEAL)
 
 

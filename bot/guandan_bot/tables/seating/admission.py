@@ -20,23 +20,21 @@ def seats_for(table: Table, user_id: int) -> list[Seat]:
         raise Refusal(Why.ALREADY_SEATED)
     if user_id in table.latecomers:
         raise Refusal(Why.ALREADY_WAITING)
+    kept = [seat for seat in SEATS if (player := table.chairs[seat].kept_for) and player.id == user_id]
+    if table.origin.keeps_seats and not kept:
+        raise Refusal(Why.SEATS_KEPT)
     if user_id in table.holders:
         return [table.holders[user_id]]
     if user_id in table.seating.removed:
         raise Refusal(Why.REMOVED)
-    kept = [
-        seat for seat, player in zip(SEATS, kept_seats.places(table), strict=True) if player and player.id == user_id
-    ]
-    if table.origin.keeps_seats:
-        if not kept:
-            raise Refusal(Why.SEATS_KEPT)
-        return kept
     if not table.origin.has_company and user_id != table.origin.id:
         raise Refusal(Why.NOT_INVITED)
     if table.adjourned:
         raise Refusal(Why.ADJOURNED)
     if not table.has_next_deal:
         raise Refusal(Why.LAST_DEAL)
+    if table.origin.keeps_seats:
+        return kept
     if not (free := table.free_seats):
         raise Refusal(Why.FULL)
     if not (allowed := kept + [seat for seat in free if not table.chairs[seat].kept_for]):

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.conduct import ending, leavers
+from guandan_bot.tables.conduct import ending, leavers, votes
 from guandan_bot.tables.model import FORMER_PLAYER, Chair, Leaving, Table
 from guandan_bot.tables.posts import Post
 from guandan_bot.tables.refusal import Refusal, Why
@@ -61,7 +61,7 @@ def erase(change: Change, user_id: int, account: int | None) -> None:
     if not table.origin.has_company:
         table.closed, seating.chairs = True, [Chair() for _ in SEATS]
         return
-    if table.adjourned and user_id in table.holders:
+    if table.adjourned and user_id in votes.voters_of(table):
         # It could go on only with them.
         ending.void(change)
     elif user_id in table.seated:
