@@ -24,8 +24,7 @@ from sqlite3 import Connection
 
 from benchmarks.crowd import NOW, Crowd
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.records.screens.boards import board_screen
-from guandan_bot.chat.records.screens.stats import stats_screen
+from guandan_bot.chat.records.screens.stats import board_screen, stats_screen
 from guandan_bot.locales import words
 from guandan_bot.records import views
 from guandan_data import journal

@@ -11,8 +11,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from guandan_bot.tournaments.outcomes import Format, PairedRound, TableResult
 from guandan_bot.tournaments.pairing import next_round
+from guandan_bot.tournaments.scoring import Format, PairedRound, TableResult
 
 EVENTS, ROUNDS = 5, 9
 # Nine people have the longest look ahead.

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from guandan_bot.protocols.vocabulary import write_cards, write_level, write_play
+from guandan_bot.protocols import write_cards, write_level, write_play
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, Card, Level, wild_of
 from guandan_engine.plays import legal_plays
 

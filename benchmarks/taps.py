@@ -14,7 +14,7 @@ from guandan_bot.chat.hand.screens.keyboard import Keyboard
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.screen import Button
 from guandan_bot.locales import words
-from guandan_bot.protocols.vocabulary import read_card, read_cards, read_level, read_play
+from guandan_bot.protocols import read_card, read_cards, read_level, read_play
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.view import HandView
 from guandan_engine.cards import SEATS, Card, rank_of, wild_of

@@ -2,8 +2,7 @@
 
 import asyncio
 
-from guandan_bot.runtime.caches import EvictingCache, ExpiringSet
-from guandan_bot.runtime.rate_limiter import RateLimiter
+from guandan_bot.runtime import EvictingCache, ExpiringSet, RateLimiter
 from guandan_bot.sandbox import virtual_time
 
 

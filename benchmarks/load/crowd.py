@@ -12,7 +12,7 @@ from random import Random
 
 from benchmarks.load.process import Child
 from benchmarks.load.seeding import Party
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import Tasks
 from guandan_bot.sandbox import Button, Change, Message, Tap, Telegram, User
 from testkit import players
 

@@ -15,7 +15,7 @@ from msgspec import Raw, Struct
 
 from benchmarks.load.crowd import PACE
 from benchmarks.load.process import Child
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import Tasks
 from guandan_bot.web.viewer import HEARTBEAT, QUIET_BEATS
 
 Socket = aiohttp.ClientWebSocketResponse

@@ -12,7 +12,7 @@ from benchmarks.web.crowd import HOLDS_BACK
 from guandan_bot.app import App
 from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import words
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import Tasks
 from guandan_bot.sandbox import Change, Limits, virtual_time
 from guandan_bot.settings import Settings
 from guandan_bot.tables.posts import TrickNews

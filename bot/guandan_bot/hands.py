@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from guandan_bot.coach.hints import Hint, Hints
+from guandan_bot.coach import Hint, Hints
 from guandan_bot.practice import lesson
+from guandan_bot.practice.model import PracticeView
 from guandan_bot.practice.registry import Practice
-from guandan_bot.practice.view import PracticeView
 from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement

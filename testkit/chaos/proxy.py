@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from aiohttp import web
 
-from guandan_bot.sandbox import webhook
+from guandan_bot.sandbox import updates
 from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import freezing
 from testkit.chaos.stored import Json
@@ -37,7 +37,7 @@ class Proxy:
             self._site = _Site(runner)
             return self._site
 
-        with patch.object(web, "TCPSite", listen), patch.object(webhook, "connect", self._connect):
+        with patch.object(web, "TCPSite", listen), patch.object(updates, "connect", self._connect):
             yield
 
     def cut(self) -> None:

@@ -10,7 +10,7 @@ from PIL import Image
 from benchmarks.pictures import tallest_hand
 from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
-from guandan_bot.chat.pictures import hand
+from guandan_bot.chat.pictures import cards
 from guandan_bot.locales import words
 from guandan_data.users import Preferences
 from guandan_engine.cards import DECK, SEATS
@@ -35,7 +35,7 @@ async def lock(club, user, *faces):
 
 
 async def following_a_five(club, rig, hand, *locked):
-    rig(f"♠5 ♣3 | {hand} | ♦3 ♦4 | ♥3 ♥4")
+    rig(f"♠5 ♣3 | {cards} | ♦3 ♦4 | ♥3 ♥4")
     await club.start(hints="on")
     await lock(club, club.users[1], *locked)
     await club.tap(club.users[0], "5")
@@ -136,8 +136,8 @@ def test_a_lock_shows_in_every_view(by_rank):
 @pytest.mark.parametrize("columns", [tallest_hand(Random(0), "classic").columns, tuple((card,) for card in DECK[:28])])
 def test_a_low_picture_holds_every_card_inside_its_frame(columns, monkeypatch):
     boxes = []
-    monkeypatch.setattr(hand, "draw_card", lambda _, card, level, x, y, cut, **__: boxes.append((card, x, y, cut)))
-    image = Image.open(BytesIO(hand.HandPicture(columns, 2, "classic", low=True).draw()))
+    monkeypatch.setattr(cards, "draw_card", lambda _, card, level, x, y, cut, **__: boxes.append((card, x, y, cut)))
+    image = Image.open(BytesIO(cards.HandPicture(columns, 2, "classic", low=True).draw()))
     assert [card for card, *_ in boxes] == [card for column in columns for card in column]
     for _, x, y, cut in boxes:
         assert 16 <= x <= image.width - 16 - cut.width

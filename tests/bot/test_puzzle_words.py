@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from guandan_bot.locales import LANGUAGES, words
-from guandan_bot.wording.puzzles import explanation_text, goal_text, refutation_text
+from guandan_bot.wording.practice import explanation_text, goal_text, refutation_text
 from guandan_engine.puzzles import shipped
 from guandan_engine.puzzles._book import read_puzzle
 

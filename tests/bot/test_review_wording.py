@@ -1,8 +1,8 @@
 import pytest
 
-from guandan_bot.coach.reviews import Review
+from guandan_bot.coach import Review
 from guandan_bot.locales import words
-from guandan_bot.wording.reviews import summary_lines, verdict_lines
+from guandan_bot.wording.coach import summary_lines, verdict_lines
 from guandan_engine.cards import ACE, TEN
 from guandan_engine.computer.analysis import Analysis, Choice
 from guandan_engine.computer.review import Decision, Verdict, moments

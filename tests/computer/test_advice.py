@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.locales import LANGUAGES, words
-from guandan_bot.wording.advice import FACTS, evidence_lines, fact_text, move_label
+from guandan_bot.wording.coach import FACTS, evidence_lines, fact_text, move_label
 from guandan_engine.computer import steady
 from guandan_engine.computer.advice import Clue, Flaw, Milestone, Odds, Position, advise, clue_for, flaws, merits
 from guandan_engine.computer.analysis import Analysis, Choice, Playouts

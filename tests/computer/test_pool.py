@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_bot.app.monitor import pool_metrics
-from guandan_bot.computer import process
+from guandan_bot.computer import pool
 from guandan_bot.computer.allowance import A_DEAL, A_MOVE, Limit, allowance
 from guandan_bot.computer.local import MeteredMaster
 from guandan_bot.computer.pool import Pool
@@ -280,13 +280,13 @@ def test_the_agents_master_keeps_both_limits_by_its_cpu_clock_and_is_seeded_by_t
     ],
 )
 def test_the_pool_fits_the_cores_and_memory_that_the_bot_may_use(cores, files, workers, tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "_cores", lambda: cores)
-    monkeypatch.setattr(process, "_memory", lambda: 64 << 30)
+    monkeypatch.setattr(pool, "_cores", lambda: cores)
+    monkeypatch.setattr(pool, "_memory", lambda: 64 << 30)
     files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
     for name, text in (files | {"proc/self/cgroup": "0::/system.slice/guandan.service\n"}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert process.room_for_workers(tmp_path) == workers
+    assert pool.room_for_workers(tmp_path) == workers
 
 
 async def test_a_position_that_trips_the_player_costs_one_answer_and_not_the_worker(caplog):

@@ -10,7 +10,7 @@ from unittest.mock import AsyncMock
 import pytest
 from aiohttp import web
 
-from guandan_bot.chat.delivery.webhook import SECRET_HEADER, WebhookServer
+from guandan_bot.chat.delivery.receiving import SECRET_HEADER, WebhookServer
 from guandan_bot.settings import Address, Webhook
 from testkit.stage import Stage
 from tests.harness import simulated
@@ -64,7 +64,7 @@ def proxy(monkeypatch):
 
     monkeypatch.setattr(WebhookServer, "app", app)
     monkeypatch.setattr(web, "TCPSite", lambda *_: AsyncMock())
-    monkeypatch.setattr("guandan_bot.sandbox.webhook.connect", proxy.connect)
+    monkeypatch.setattr("guandan_bot.sandbox.updates.connect", proxy.connect)
     return proxy
 
 

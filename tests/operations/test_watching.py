@@ -9,8 +9,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.load.seeding import Party
-from guandan_bot.app import monitor
-from guandan_bot.app.serving import CannotListen
+from guandan_bot.app import CannotListen, monitor
 from guandan_bot.cli.logs import RedactingFormatter
 from guandan_bot.sandbox import bad_gateway, too_many_requests
 from testkit import players

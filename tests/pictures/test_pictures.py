@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from PIL import Image, ImageChops
 
 from benchmarks.pictures import fullest_result, longest_stats, tallest_hand
-from guandan_bot.chat.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, hand, result
+from guandan_bot.chat.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, result
+from guandan_bot.chat.pictures import cards as hand
 from guandan_bot.chat.pictures.cards import Cut
 from guandan_bot.chat.pictures.stats import axis
 from guandan_bot.chat.pictures.themes import GOLD

@@ -5,8 +5,7 @@ import pytest
 from guandan_bot.chat.pictures import THEMES, PodiumPicture
 from guandan_bot.chat.pictures.podium import PodiumStep
 from guandan_bot.chat.pictures.themes import MEDALS
-from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.standings import standings
+from guandan_bot.tournaments.scoring import Format, standings
 from tests.pictures.test_pictures import area_of, on_phone, plainly_differ, seen
 from tests.tournaments.events import match, round_of
 

@@ -1,7 +1,7 @@
 """The chat and the page offer the same actions in an attempt, and each does the same."""
 
 from guandan_bot.locales import words
-from guandan_bot.practice.actions import PracticeAction, available
+from guandan_bot.practice.model import PracticeAction, available
 from guandan_bot.wording.practice import ACTION_LABELS
 from guandan_engine.deal import legal_moves
 from testkit.web import Page, start_solo

@@ -10,8 +10,7 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.practice.screens import practice_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.practice import solving
-from guandan_bot.practice.model import Attempt, PuzzleEnding, Solving
-from guandan_bot.practice.view import view_of
+from guandan_bot.practice.model import Attempt, PuzzleEnding, Solving, view_of
 from guandan_bot.tables.wire import to_wire
 from guandan_bot.wording.cards import cards_text
 from guandan_bot.wording.markup import fits_a_message

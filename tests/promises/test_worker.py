@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 from guandan_bot.computer import pool
-from guandan_bot.computer.process import worker_process
+from guandan_bot.computer.pool import worker_process
 from guandan_bot.computer.questions import BUDGETS, Priority, Question, WireChoice, WorkerAnswer, frame
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.tables.wire import WirePass, WireTribute, to_wire

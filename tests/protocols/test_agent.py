@@ -6,9 +6,8 @@ from random import Random
 
 import pytest
 
+from guandan_bot.protocols import serve_lines, write_cards, write_level, write_play
 from guandan_bot.protocols.agent import Agent, player_of
-from guandan_bot.protocols.lines import serve_lines
-from guandan_bot.protocols.vocabulary import write_cards, write_level, write_play
 from guandan_engine.cards import SEATS
 from guandan_engine.combos import Play
 from guandan_engine.computer import steady

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guandan_bot.protocols import LONGEST_LINE, serve_lines
 from guandan_bot.protocols.judge import answer
-from guandan_bot.protocols.lines import LONGEST_LINE, serve_lines
 from tests.engine.positions import seeded
 
 READ = {"ask": "read", "level": "2", "cards": ["S9", "D9", "C9", "H2", "H2"]}

@@ -2,9 +2,8 @@
 
 from random import Random
 
-from guandan_bot.tournaments.outcomes import Format, PairedRound, TablePairing, TableResult
 from guandan_bot.tournaments.pairing import next_round
-from guandan_bot.tournaments.standings import twice_forfeited
+from guandan_bot.tournaments.scoring import Format, PairedRound, TablePairing, TableResult, twice_forfeited
 
 
 def match(first, second, levels=(2, 2), **outcome):

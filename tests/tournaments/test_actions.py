@@ -6,18 +6,18 @@ from random import Random
 
 import pytest
 
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import Router
 from guandan_bot.chat.screen import known
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.handlers import console, entering
+from guandan_bot.chat.tournaments.screens import ActionMenu
 from guandan_bot.chat.tournaments.screens.console import console_screen, result_page
-from guandan_bot.chat.tournaments.screens.parts import ActionMenu
 from guandan_bot.locales import words
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.origin import Group
 from guandan_bot.tables.refusal import Refusal
-from guandan_bot.tournaments import actions, board, entries, organiser, plan, requests
+from guandan_bot.tournaments import actions, board, entries, organiser, plan
 from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_data import groups
 from tests.harness import simulated
@@ -79,7 +79,7 @@ async def random_tournament(club, rng):
     actors = [Actor(Player(user.id, user.name), role=role) for user, role in zip(users, roles, strict=False)]
     locked = rng.random() < 0.3
     await club.services.db.write(lambda db: groups.change(db, group, locked=locked))
-    number = (await requests.open_entries(registry, actors[0], Group(group, None, "Club"), "en", lambda p: p)).id
+    number = (await actions.open_entries(registry, actors[0], Group(group, None, "Club"), "en", lambda p: p)).id
     for turn in range(90):
         if (tournament := registry.get(number)) is None:
             return

@@ -9,7 +9,7 @@ import pytest
 from guandan_bot.chat.records.taps import ExportDeal, OpenReplay, StepReplay
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tournaments import rounds
-from guandan_bot.tournaments.outcomes import round_scores
+from guandan_bot.tournaments.scoring import round_scores
 from testkit.stage import Stage
 from tests.harness import club_on
 from tests.tournaments.night import Night, at_a_club

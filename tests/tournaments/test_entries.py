@@ -3,7 +3,7 @@
 import asyncio
 
 from guandan_bot.tournaments.model import Stage
-from guandan_bot.tournaments.outcomes import Format
+from guandan_bot.tournaments.scoring import Format
 from testkit import players
 from tests.tournaments.night import at_a_club
 

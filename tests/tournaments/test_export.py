@@ -3,9 +3,8 @@ from io import StringIO
 
 import pytest
 
-from guandan_bot.chat.tournaments.screens.export import standings_csv
-from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.standings import standings
+from guandan_bot.chat.tournaments.screens.standings import standings_csv
+from guandan_bot.tournaments.scoring import Format, standings
 from tests.tournaments.events import match, round_of
 
 

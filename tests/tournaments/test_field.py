@@ -10,8 +10,8 @@ from guandan_bot.locales import words
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.outcomes import Format, PairedRound, TablePairing, TableResult
 from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.scoring import Format, PairedRound, TablePairing, TableResult
 from guandan_bot.wording.markup import fits_a_message
 from guandan_data import tournaments
 from guandan_engine.cards import Rank

@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from guandan_bot.sandbox import virtual_time
-from guandan_bot.tournaments import final_table, standings
+from guandan_bot.tournaments import model, scoring
 from guandan_data import tournaments
 from testkit.stage import Stage
 from tests.harness import club_on
@@ -36,7 +36,7 @@ async def test_a_change_of_the_rules_leaves_a_finished_tournament_as_it_was(nigh
     done = await finish(night)
     assert [row.rank for row in done.medallists] == [1, 2, 3]
     before = await everything_shown(night)
-    with patch.object(standings, "_add", side_effect=AssertionError), patch.object(final_table, "LAST_MEDAL", 0):
+    with patch.object(scoring, "_add", side_effect=AssertionError), patch.object(model, "LAST_MEDAL", 0):
         await night.club.restart()
         assert await everything_shown(night) == before
 
@@ -71,7 +71,7 @@ def test_a_tournament_finished_in_format_5_gets_its_final_table_once(tmp_path):
             assert [(row.entry, row.rank) for row in past.medallists] == [(0, 1), (2, 1), (1, 3), (3, 3)]
             assert await night.services.db.read(placings) == placed
             assert night.services.tournaments.of_group(night.group.id).final is None
-            with patch.object(final_table, "decide", side_effect=AssertionError):
+            with patch.object(model, "final_table_of", side_effect=AssertionError):
                 await club.restart()
             assert await night.services.tournaments.find(past.id) == past
 

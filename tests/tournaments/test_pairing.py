@@ -7,9 +7,8 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tournaments.outcomes import Format, TablePairing, TableResult
-from guandan_bot.tournaments.pairing import matching, most_rounds, next_round, usual_rounds
-from guandan_bot.tournaments.standings import standings
+from guandan_bot.tournaments.pairing import most_disjoint, most_rounds, next_round, usual_rounds
+from guandan_bot.tournaments.scoring import Format, TablePairing, TableResult, standings
 from tests.tournaments.events import match, play, played, round_of
 
 SWISS, ROUND_ROBIN, KNOCKOUT, INDIVIDUAL = Format
@@ -93,7 +92,7 @@ def test_a_small_field_is_never_paired_into_a_dead_end(format, meetings, sizes):
 
 def test_looking_ahead_stays_short_when_withdrawals_leave_ten(monkeypatch):
     """Two of them have one more stranger than the rest, so a draw in which they meet wastes a round."""
-    steps, search = 0, matching.most_disjoint
+    steps, search = 0, most_disjoint
 
     def counted(matchings, enough):
         nonlocal steps
@@ -101,7 +100,7 @@ def test_looking_ahead_stays_short_when_withdrawals_leave_ten(monkeypatch):
         assert steps < 20_000
         return search(matchings, enough)
 
-    monkeypatch.setattr(matching, "most_disjoint", counted)
+    monkeypatch.setattr("guandan_bot.tournaments.pairing.most_disjoint", counted)
     first = round_of(match(0, 10, (9, 2)), match(1, 11, (9, 2)), *(match(n, n + 1) for n in (2, 4, 6, 8)))
     assert sorted(seated(next_round(SWISS, 12, range(10), [first], Random(0)))) == list(range(10))
 
@@ -234,7 +233,7 @@ def test_the_usual_number_of_rounds():
 
 def test_pairing_does_not_load_numpy():
     script = (
-        "import sys; from guandan_bot.tournaments.pairing.matching import cheapest;"
+        "import sys; from guandan_bot.tournaments.pairing import cheapest;"
         "cheapest(range(12), max); print('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

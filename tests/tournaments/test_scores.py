@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.tournaments.outcomes import PASSED_ACE, TablePairing, bye_score, round_scores
+from guandan_bot.tournaments.scoring import PASSED_ACE, TablePairing, bye_score, round_scores
 from tests.tournaments.events import match, round_of
 
 

@@ -3,8 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from guandan_bot.tournaments.outcomes import Format, TablePairing
-from guandan_bot.tournaments.standings import TieBreak, standings, twice_forfeited
+from guandan_bot.tournaments.scoring import Format, TablePairing, TieBreak, standings, twice_forfeited
 from tests.tournaments.events import match, played, round_of
 from tests.tournaments.recount import recount
 

@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.chat.parsing.tournament_plan import plan_words
+from guandan_bot.chat.parsing.tournament import plan_words
 from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import words
 from guandan_bot.tables.options import Options
-from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.plan import TournamentPlan, usual
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.scoring import Format
 from guandan_engine.rules import PRESETS, Rules
 from tests.harness import simulated
 

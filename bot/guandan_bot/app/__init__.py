@@ -1,9 +1,9 @@
-"""Starting the bot's parts in order, and stopping them in reverse."""
+"""Starting the bot's parts in order, opening its ports, and stopping them in reverse."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random, SystemRandom
@@ -11,26 +11,20 @@ from random import Random, SystemRandom
 from aiohttp import web
 from telegram.request import BaseRequest
 
-from guandan_bot.app.graphical import viewer_registry
 from guandan_bot.app.monitor import Monitor, TableLog
-from guandan_bot.app.serving import Listen, listening
-from guandan_bot.app.wiring import assemble
-from guandan_bot.chat.delivery import polling, webhook
+from guandan_bot.app.wiring import ChatChannel, assemble, viewer_registry
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.channel import ChatChannel
-from guandan_bot.chat.delivery.connecting import connect
+from guandan_bot.chat.delivery.client import AiohttpRequest
 from guandan_bot.chat.delivery.intake import Intake
-from guandan_bot.chat.delivery.transport import AiohttpRequest
+from guandan_bot.chat.delivery.receiving import WebhookServer, connect, poll
 from guandan_bot.chat.guide.handlers.menus import set_menus
 from guandan_bot.chat.routing.dispatch import Dispatcher
 from guandan_bot.chat.routing.housekeeping import announce_weeks, apologise
 from guandan_bot.chat.services import Services
-from guandan_bot.computer.pool import Pool
-from guandan_bot.computer.process import room_for_workers
+from guandan_bot.computer.pool import Pool, room_for_workers
 from guandan_bot.computer.thinker import Thinker, Worker
-from guandan_bot.runtime.clock import SteadyClock
-from guandan_bot.runtime.tasks import Tasks
-from guandan_bot.settings import Settings
+from guandan_bot.runtime import SteadyClock, Tasks
+from guandan_bot.settings import Address, Settings
 from guandan_bot.tables import store
 from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
@@ -41,6 +35,30 @@ from guandan_bot.web.server import WebServer
 from guandan_bot.web.tournaments import standings
 from guandan_data.database import Database, StorageError
 from guandan_data.link import Linker, on_thread
+
+Listen = Callable[[web.Application, Address, str], AbstractAsyncContextManager[None]]
+
+
+class CannotListen(Exception):
+    def __init__(self, address: Address, error: OSError, advice: str) -> None:
+        # asyncio's own text repeats the address.
+        cause = (error.strerror or str(error)).rpartition(": ")[2]
+        super().__init__(f"Cannot listen on {address.host}:{address.port} ({cause}). {advice}")
+
+
+@asynccontextmanager
+async def listening(app: web.Application, address: Address, setting: str) -> AsyncIterator[None]:
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, address.host, address.port).start()
+        except OSError as error:
+            raise CannotListen(address, error, f"Stop what is using it, or change {setting}.") from None
+        yield
+    finally:
+        await runner.cleanup()
+
 
 # Stored tables wake a few at a time, so that taps are answered meanwhile.
 REVIVED_A_SECOND = 50
@@ -104,7 +122,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
 
         restored = await _restore(services)
         await director.restore()
-        hook = settings.webhook and webhook.WebhookServer(settings.webhook, api, intake, clock.now)
+        hook = settings.webhook and WebhookServer(settings.webhook, api, intake, clock.now)
         acceptor = None
         if settings.web:
             registry = viewer_registry(services, dispatcher.gate)
@@ -113,7 +131,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             acceptor = SocketAcceptor(registry, settings.token)
         await intake.resume()
         await _listen(stack, settings, world, hook, acceptor)
-        receiving = asyncio.create_task(hook.watch() if hook else polling.poll(api, intake, clock.now))
+        receiving = asyncio.create_task(hook.watch() if hook else poll(api, intake, clock.now))
         stack.push_async_callback(_cancel, receiving)
         for chore in (
             worker.run(),
@@ -133,7 +151,7 @@ async def _listen(
     stack: AsyncExitStack,
     settings: Settings,
     world: World,
-    hook: webhook.WebhookServer | None,
+    hook: WebhookServer | None,
     acceptor: SocketAcceptor | None,
 ) -> None:
     """Open the ports of the webhook and the graphical table, which may share one."""

@@ -1,7 +1,8 @@
-"""Building the bot's parts, and connecting them."""
+"""Building the bot's parts, and connecting them to each other and to the graphical table."""
 
 import asyncio
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -9,6 +10,7 @@ from random import Random
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
+from guandan_bot.chat.delivery.intake import Intake
 from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import RateLimit
 from guandan_bot.chat.delivery.replies import Replies
@@ -21,6 +23,7 @@ from guandan_bot.chat.lesson.panels import Learners
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.practice.panels import DailyPosts, PracticePanels
 from guandan_bot.chat.presenter import Presenter
+from guandan_bot.chat.routing.gate import Gate
 from guandan_bot.chat.routing.housekeeping import drop_forgotten, follow_group
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.story.panels import Narrator
@@ -32,8 +35,9 @@ from guandan_bot.matchmaking.matchmaker import Matchmaker
 from guandan_bot.matchmaking.search import Searches
 from guandan_bot.practice.registry import Practice
 from guandan_bot.records.privacy import Privacy
-from guandan_bot.runtime.clock import SteadyClock
+from guandan_bot.runtime import SteadyClock
 from guandan_bot.settings import Rates, Settings
+from guandan_bot.tables.actor import Role
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.company.talk import Talk
 from guandan_bot.tables.company.watching import Spectators
@@ -42,7 +46,24 @@ from guandan_bot.tables.people import People
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_bot.web.practice.pages import PracticePages
+from guandan_bot.web.services import WebServices
+from guandan_bot.web.viewers import ViewerRegistry
 from guandan_data.database import Database
+
+
+@dataclass
+class ChatChannel:
+    intake: Intake
+    scheduler: Scheduler
+    now: Callable[[], float]
+
+    def heard_until(self) -> float:
+        return self.intake.heard_until()
+
+    def failing_until(self, user_id: int) -> float:
+        return max(self.intake.troubled_until, self.now() + self.scheduler.hindered_for(user_id))
+
 
 # What a table in play sends a second that cannot be put off.
 TABLE_MESSAGES_A_SECOND = 0.6
@@ -146,3 +167,32 @@ def _capacity(rates: Rates, scheduler: Scheduler, presence: Presence) -> Capacit
         Solo: rates.private / MESSAGES_A_SOLO_GAME,
     }
     return Capacity(scheduler.load, table_load, openings, presence.is_attending)
+
+
+@dataclass
+class _Membership:
+    gate: Gate
+
+    async def role_in(self, group_id: int, user_id: int) -> Role:
+        return await self.gate.members.role_in(group_id, user_id)
+
+    async def admits(self, user_id: int, *, opens_table: bool = False, like: int | None = None) -> bool:
+        return await self.gate.admits_visitor(user_id, opens_table=opens_table, like=like)
+
+
+def viewer_registry(services: Services, gate: Gate) -> ViewerRegistry:
+    """Build the graphical table's services. The stored tables must have been restored first."""
+    web_services = WebServices(
+        tables=services.tables,
+        tournaments=services.tournaments,
+        people=services.people,
+        practice=services.practice,
+        coach=services.coach,
+        spectators=services.spectators,
+        talk=services.talk,
+        membership=_Membership(gate),
+        chat_link=services.links.private_chat,
+    )
+    registry = ViewerRegistry(web_services)
+    PracticePages(registry).listen()
+    return registry

@@ -41,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _with_settings(args: argparse.Namespace) -> int:
     from guandan_bot import settings
-    from guandan_bot.cli import backup, chat_check, check, logs, rebuild, run
+    from guandan_bot.cli import chat_check, check, database, logs, run
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A path may hold characters that the terminal lacks.
@@ -58,9 +58,9 @@ def _with_settings(args: argparse.Namespace) -> int:
         case "check":
             return check.run(chosen) if args.chat is None else chat_check.run(chosen, args.chat)
         case "backup":
-            return backup.run(chosen.db, args.file)
+            return database.backup(chosen.db, args.file)
         case "rebuild":
-            return rebuild.run(chosen.db)
+            return database.rebuild(chosen.db)
     from guandan_bot.cli import sandbox
 
     return sandbox.run(chosen, args.port)

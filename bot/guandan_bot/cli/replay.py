@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from guandan_bot.chat.records.screens.replay import replay_pages
+from guandan_bot.chat.records.screens.history import replay_pages
 from guandan_bot.locales import N_, Translator, language_of, words
 from guandan_bot.wording.markup import escape, plain
 from guandan_engine.moves import Fault

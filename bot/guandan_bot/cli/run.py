@@ -10,8 +10,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
-from guandan_bot.app import running
-from guandan_bot.app.serving import CannotListen
+from guandan_bot.app import CannotListen, running
 from guandan_bot.chat.delivery.errors import BadToken, Rejected, TokenConflict, Trouble
 from guandan_bot.chat.services import Services
 from guandan_bot.settings import Settings

@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from guandan_bot import sandbox
-from guandan_bot.app.serving import CannotListen
+from guandan_bot.app import CannotListen
 from guandan_bot.cli.run import serve, until_stopped
 from guandan_bot.settings import Address, Settings, Web
 

@@ -1,17 +1,20 @@
-"""One attempt at a position, as it is stored."""
+"""One attempt at a position: as it is stored, as its player sees it, and what they can do in it."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import WireMove
 from guandan_data.practice import Daily
 from guandan_engine import puzzles
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.computer.strengths import Strength
-from guandan_engine.events import DealEnded
+from guandan_engine.events import DealEnded, Turn
 from guandan_engine.state import Match
+from guandan_engine.view import seat_view
 
 
 class PuzzleEnding(StrEnum):
@@ -83,3 +86,84 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     @property
     def is_over(self) -> bool:
         return bool(self.task.ending if isinstance(self.task, Solving) else self.match.deal.result)
+
+
+# The page's address for a person's current attempt.
+PAGE_ADDRESS = "p"
+
+
+class _PracticeView(HandView, frozen=True, kw_only=True):
+    """An attempt as its player sees it. Its `table_id` is the attempt's `hand_id`."""
+
+    is_over: bool
+    # The person's last move, and what has followed it.
+    latest: tuple[Turn, ...]
+    is_untouched: bool
+
+    @property
+    def can_move(self) -> bool:
+        return self.view.is_due and not self.is_over
+
+
+class PuzzleView(_PracticeView, frozen=True, kw_only=True):
+    task: Solving
+    match: Match
+
+
+class RetryView(_PracticeView, frozen=True, kw_only=True):
+    task: Retrying
+
+
+PracticeView = PuzzleView | RetryView
+
+
+def view_of(attempt: Attempt) -> PracticeView:
+    task, match, moved_at = attempt.task, attempt.match, attempt.moved_at
+    view, over = seat_view(match, attempt.seat), attempt.is_over
+    hand = attempt.hand_id, view, attempt.arrangement.fitted_to(view.hand)
+    latest = () if moved_at is None else tuple(match.deal.turns[moved_at:])
+    if isinstance(task, Solving):
+        return PuzzleView(*hand, is_over=over, latest=latest, is_untouched=moved_at is None, task=task, match=match)
+    return RetryView(*hand, hints=True, is_over=over, latest=latest, is_untouched=moved_at is None, task=task)
+
+
+def view_at(attempt: Attempt, match: Match) -> PracticeView:
+    """Return the view of an earlier or later position of the attempt."""
+    return view_of(replace(attempt, match=match))
+
+
+class PracticeAction(StrEnum):
+    # Leave the attempt for later.
+    CLOSE = auto()
+    GIVE_UP = auto()
+    REVIEW = auto()
+    START_OVER = auto()
+    ANSWER = auto()
+    DAILY_PUZZLE = auto()
+    NEXT_PUZZLE = auto()
+    RESUME_GAME = auto()
+
+
+def available(shown: PracticeView, *, has_game: bool = False) -> list[PracticeAction]:
+    """Return the actions on offer, in the order to show them. `has_game`: the person has a suspended solo game."""
+    over = shown.is_over
+    if isinstance(shown, RetryView):
+        offered = {PracticeAction.REVIEW: over, PracticeAction.START_OVER: not shown.is_untouched}
+    else:
+        offered = {
+            PracticeAction.GIVE_UP: not over,
+            PracticeAction.START_OVER: over,
+            PracticeAction.ANSWER: over and shown.task.ending is not PuzzleEnding.SAW_ANSWER,
+            PracticeAction.DAILY_PUZZLE: over and not shown.task.day,
+            PracticeAction.NEXT_PUZZLE: over,
+        }
+    offered |= {PracticeAction.CLOSE: not over, PracticeAction.RESUME_GAME: over and has_game}
+    return [action for action in PracticeAction if offered.get(action)]
+
+
+def suggested(shown: PracticeView) -> PracticeAction | None:
+    """Return the action to highlight, once the attempt is over."""
+    if not shown.is_over:
+        return None
+    again = isinstance(shown, RetryView) or shown.task.ending is PuzzleEnding.FAILED
+    return PracticeAction.START_OVER if again else PracticeAction.NEXT_PUZZLE

@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from guandan_bot.computer.local import player_of
-from guandan_bot.protocols.lines import serve_lines
-from guandan_bot.protocols.vocabulary import (
+from guandan_bot.protocols import (
     Malformed,
     WirePlay,
     read_card,
     read_cards,
     read_level,
     read_play,
+    serve_lines,
     write_cards,
     write_play,
 )

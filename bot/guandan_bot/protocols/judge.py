@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from guandan_bot.protocols.lines import serve_lines
-from guandan_bot.protocols.vocabulary import (
+from guandan_bot.protocols import (
     Malformed,
     WirePlay,
     read_card,
     read_cards,
     read_level,
     read_play,
+    serve_lines,
     write_cards,
     write_level,
     write_play,

@@ -13,7 +13,7 @@ from guandan_bot.tables.people import People
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating import forgetting
-from guandan_bot.tournaments import requests
+from guandan_bot.tournaments import actions
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data import lessons, menus, practice
 from guandan_data.link import Work
@@ -54,7 +54,7 @@ class Privacy:
         with suppress(Refusal):
             await self.matchmaker.cancel(user_id, End.MOVED_ON)
         forgetting.require_settled(self.tables, user_id)
-        await requests.forget(self.tournaments, user_id)
+        await actions.forget(self.tournaments, user_id)
         await forgetting.forget(self.tables, user_id, erase)
         self.spectators.forget(user_id)
         self.practice.drop(user_id)

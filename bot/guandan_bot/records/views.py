@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_bot.coach.scores import Scores
+from guandan_bot.coach import Scores
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import practice, tournaments, users
 from guandan_data.database import Database

@@ -5,11 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from .errors import Json, bad_request, forbidden
-from .menu_buttons import MenuButtons
-from .messages import Message
-from .taps import Tap
-from .updates import Updates
+from guandan_bot.sandbox.errors import Json, bad_request, forbidden
+from guandan_bot.sandbox.messages import Message, Tap
+from guandan_bot.sandbox.mini_apps import MenuButtons
+from guandan_bot.sandbox.updates import Updates
 
 T = TypeVar("T")
 

@@ -8,18 +8,17 @@ from dataclasses import dataclass
 
 import msgspec
 
-from . import parameters
-from .chats import Chat, Watched
-from .content import Files
-from .errors import ApiError, Json, Timeout
-from .groups import SUPERGROUP_BASE, Group, Kind
-from .limits import Flood, Limits
-from .menu_buttons import MenuButtons
-from .menus import Menus
-from .methods import METHODS
-from .taps import Answer, Tap
-from .updates import Updates
-from .users import User
+from guandan_bot.sandbox import parameters
+from guandan_bot.sandbox.chats import Chat, Watched
+from guandan_bot.sandbox.content import Files
+from guandan_bot.sandbox.errors import ApiError, Flood, Json, Limits, Timeout
+from guandan_bot.sandbox.groups import SUPERGROUP_BASE, Group, Kind
+from guandan_bot.sandbox.menus import Menus
+from guandan_bot.sandbox.messages import Answer, Tap
+from guandan_bot.sandbox.methods import METHODS
+from guandan_bot.sandbox.mini_apps import MenuButtons
+from guandan_bot.sandbox.updates import Updates
+from guandan_bot.sandbox.users import User
 
 TOKEN = "7000000001:sandbox-token-that-opens-nothing-real"
 _BOUNDED_FILES = 1000

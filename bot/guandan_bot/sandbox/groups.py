@@ -5,10 +5,10 @@ from typing import Literal
 
 import msgspec
 
-from .chats import Network, Person, SharedChat
-from .errors import Json, bad_request, forbidden
-from .messages import Message
-from .users import User
+from guandan_bot.sandbox.chats import Network, Person, SharedChat
+from guandan_bot.sandbox.errors import Json, bad_request, forbidden
+from guandan_bot.sandbox.messages import Message
+from guandan_bot.sandbox.users import User
 
 Kind = Literal["group", "supergroup", "forum"]
 SUPERGROUP_BASE = -1_000_000_000_000

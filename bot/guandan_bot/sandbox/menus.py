@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from .chats import Chat
-from .errors import Json, bad_request
-from .groups import Group
-from .parameters import Menu, Scope, SetCommands
-from .users import User
+from guandan_bot.sandbox.chats import Chat
+from guandan_bot.sandbox.errors import Json, bad_request
+from guandan_bot.sandbox.groups import Group
+from guandan_bot.sandbox.parameters import Menu, Scope, SetCommands
+from guandan_bot.sandbox.users import User
 
 _Key = tuple[str, int | None, int | None, str]
 

@@ -1,10 +1,12 @@
-"""A message as its readers see it. Each value is a snapshot: an edit makes a new one."""
+"""A message as its readers see it, and a tap on one. A message is a snapshot: an edit makes a new one."""
 
+import asyncio
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 
-from .errors import Json
+from guandan_bot.sandbox.errors import Json
 
 
 class Button(msgspec.Struct, frozen=True):
@@ -121,3 +123,43 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
         if self.channel:
             message["sender_chat"] = self.channel
         return message | self.service if self.service else message
+
+
+ANSWER_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the bot sent. With `dropped` it sent nothing, since the tap never left the client."""
+
+    text: str = ""
+    alert: bool = False
+    url: str | None = None
+    dropped: bool = False
+
+    @property
+    def opens(self) -> str | None:
+        """The link that a client follows. Given text as well, it shows the text and ignores the link."""
+        return None if self.text else self.url
+
+
+@dataclass
+class Tap:
+    id: str
+    user_id: int
+    data: str
+    time: float
+    answer: Answer | None = None
+    answered_at: float | None = None
+    done: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+    @property
+    def dropped(self) -> bool:
+        return self.answer is not None and self.answer.dropped
+
+    async def answered(self, within: float | None = ANSWER_SECONDS) -> Answer:
+        """The bot's answer, or TimeoutError."""
+        async with asyncio.timeout(within):
+            await self.done.wait()
+        assert self.answer is not None
+        return self.answer

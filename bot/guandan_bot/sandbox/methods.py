@@ -6,15 +6,14 @@ from typing import Any, Protocol
 
 import msgspec
 
-from . import content, markup
-from . import parameters as p
-from .chats import Chat, Network
-from .errors import Json, bad_request
-from .groups import Group
-from .menu_buttons import MenuButtons
-from .menus import Menus
-from .messages import Message
-from .taps import ANSWER_SECONDS, Answer, Tap
+from guandan_bot.sandbox import content
+from guandan_bot.sandbox import parameters as p
+from guandan_bot.sandbox.chats import Chat, Network
+from guandan_bot.sandbox.errors import Json, bad_request
+from guandan_bot.sandbox.groups import Group
+from guandan_bot.sandbox.menus import Menus
+from guandan_bot.sandbox.messages import ANSWER_SECONDS, Answer, Message, Tap
+from guandan_bot.sandbox.mini_apps import MenuButtons
 
 DELETE_SECONDS = 48 * 3600
 
@@ -151,7 +150,7 @@ def _answer_tap(telegram: _Server, request: p.AnswerTap) -> bool:
     tap, now = telegram.open_taps.get(request.callback_query_id), telegram.now()
     if tap is None or now - tap.time > ANSWER_SECONDS:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
-    if markup.units(request.text) > 200:
+    if content.units(request.text) > 200:
         raise bad_request("MESSAGE_TOO_LONG")
     own_link = rf"(https?://)?t\.me/(?i:{telegram.username})\?start=[A-Za-z0-9_-]{{1,64}}"
     if request.url is not None and not re.fullmatch(own_link, request.url):

@@ -1,18 +1,21 @@
-"""Opening a Mini App: the addresses that a bot may give, and the signed data that a client hands to the page."""
+"""Mini Apps: the addresses that a bot may give, the menu button, and the signed data that a client gives the page."""
 
 import base64
 import hashlib
 import hmac
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
+import msgspec
 from yarl import URL
 
-from .errors import Json
-from .webhook import is_loopback
+from guandan_bot.sandbox.errors import Json, bad_request
+from guandan_bot.sandbox.messages import Button
+from guandan_bot.sandbox.parameters import AppMenuButton, CommandsMenuButton, SetMenuButton
+from guandan_bot.sandbox.updates import is_loopback
 
 START_PARAM = re.compile(r"[A-Za-z0-9_-]{0,512}")
 _VERSION = "8.0"
@@ -67,3 +70,36 @@ def launch(token: str, url: str, user: Json, auth_date: int, route: Mapping[str,
 
 def _compact(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+class MenuButtons:
+    def __init__(self) -> None:
+        self._by_chat: dict[int | None, AppMenuButton | CommandsMenuButton] = {}  # None stands for every other chat
+        self.listeners: list[Callable[[], None]] = []
+
+    def set(self, request: SetMenuButton) -> bool:
+        button = request.menu_button
+        if isinstance(button, AppMenuButton):
+            if not button.text.strip():
+                raise bad_request("menu button text must be non-empty")
+            if fault := address_fault(button.web_app.url):
+                raise bad_request(f"menu button Web App URL '{button.web_app.url}' is invalid: {fault}")
+        if isinstance(button, AppMenuButton | CommandsMenuButton):
+            self._by_chat[request.chat_id] = button
+        else:
+            self._by_chat.pop(request.chat_id, None)
+        for listener in self.listeners:
+            listener()
+        return True
+
+    def get(self, chat_id: int | None) -> Json:
+        """What was set for exactly this chat."""
+        button = self._by_chat.get(chat_id)
+        if button is None:
+            return {"type": "commands" if chat_id is None else "default"}
+        return dict(msgspec.to_builtins(button))
+
+    def app(self, chat_id: int) -> Button | None:
+        """The button that this chat shows, if it opens a Mini App."""
+        button = self._by_chat.get(chat_id, self._by_chat.get(None))
+        return Button(button.text, web_app=button.web_app.url) if isinstance(button, AppMenuButton) else None

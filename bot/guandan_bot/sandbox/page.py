@@ -1,22 +1,77 @@
-"""The chat page's side of the server: its files, what a user sees, and what they do."""
+"""The chat page's side of the server: its files, its four people, what each sees, and what they do."""
 
 import asyncio
 from contextlib import suppress
 from importlib.resources import files
+from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, urlsplit
 
 import msgspec
 from aiohttp import web
 
-from .chats import Chat
-from .core import Telegram
-from .errors import ApiError, Json
-from .friends import Friends, Language
-from .groups import Group
-from .messages import Button, Message
-from .taps import Answer
-from .users import User
+from guandan_bot.sandbox.chats import Chat
+from guandan_bot.sandbox.core import Telegram
+from guandan_bot.sandbox.errors import ApiError, Json
+from guandan_bot.sandbox.groups import Group
+from guandan_bot.sandbox.messages import Answer, Button, Message
+from guandan_bot.sandbox.users import User
+
+Language = Literal["zh-hans", "zh-hant", "en"]
+
+_NAMES = {
+    "zh-hans": ("东家", "南家", "西家", "北家"),
+    "zh-hant": ("東家", "南家", "西家", "北家"),
+    "en": ("East", "South", "West", "North"),
+}
+_TITLES = {"zh-hans": "掼蛋牌友群", "zh-hant": "摜蛋牌友群", "en": "Guandan night"}
+
+
+class _Memory(msgspec.Struct):
+    language: Language = "en"
+    started: list[int] = []
+
+
+class Friends:
+    """The chat page's four people. Their ids are the same in every run, since the bot's database remembers them."""
+
+    def __init__(self, telegram: Telegram, memory: Path | None) -> None:
+        self._path = memory
+        self._saved = _Memory()
+        if memory:
+            with suppress(OSError, ValueError):
+                self._saved = msgspec.json.decode(memory.read_bytes(), type=_Memory)
+        self._users = [telegram.user(name) for name in _NAMES["en"]]
+        self._group = telegram.group(_TITLES["en"], self._users)
+        self._greeted = False
+        for user in self._users:
+            user.chat.started = user.id in self._saved.started
+        self._rename(self._saved.language)
+
+    def speak(self, language: Language) -> None:
+        self._rename(language)
+        if not self._greeted:
+            # The bot learns of the group only now, so that it greets the group in the visitor's language.
+            self._greeted = True
+            self._group.bot_status = {"status": "left"}
+            self._group.add_bot()
+
+    def remember(self) -> None:
+        memory = _Memory(self._language, [user.id for user in self._users if user.chat.started])
+        if self._path and memory != self._saved:
+            # Forgetting costs one more tap on Start, which is no reason to stop a game.
+            with suppress(OSError):
+                self._path.write_bytes(msgspec.json.encode(memory))
+                self._saved = memory
+
+    def _rename(self, language: Language) -> None:
+        self._language = language
+        for user, name in zip(self._users, _NAMES[language], strict=True):
+            user.name, user.language_code = name, language
+            user.chat.identity = user.chat.identity | {"first_name": name}
+        self._group.title = _TITLES[language]
+        self._group.identity = self._group.identity | {"title": self._group.title}
+
 
 _STATIC = files(__package__) / "static"
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
-from .errors import Json, bad_request
+from guandan_bot.sandbox.errors import Json, bad_request
 
 
 @dataclass(frozen=True)

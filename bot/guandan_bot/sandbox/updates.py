@@ -1,16 +1,19 @@
-"""Updates waiting for the bot, handed over by long polling or a webhook."""
+"""Updates waiting for the bot, handed over by long polling, or by a webhook on this machine only."""
 
 import asyncio
 import re
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from ipaddress import ip_address
 from itertools import islice
 
-from . import webhook
-from .errors import ApiError, Json, bad_request
-from .parameters import DeleteWebhook, GetUpdates, SetWebhook
+import aiohttp
+from yarl import URL
+
+from guandan_bot.sandbox.errors import ApiError, Json, bad_request
+from guandan_bot.sandbox.parameters import DeleteWebhook, GetUpdates, SetWebhook
 
 TAP_SECONDS = 150
 MESSAGE_SECONDS = 24 * 3600
@@ -92,7 +95,7 @@ class Updates:
         return batch
 
     def set_webhook(self, request: SetWebhook) -> bool:
-        if request.url and not webhook.is_loopback(request.url):
+        if request.url and not is_loopback(request.url):
             raise bad_request("bad webhook: the sandbox delivers to loopback addresses only")
         if request.secret_token is not None and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", request.secret_token):
             raise bad_request("secret token contains unallowed characters")
@@ -151,7 +154,7 @@ class Updates:
         return self._wake
 
     async def _deliver(self, hook: SetWebhook, wake: asyncio.Event) -> None:
-        async with webhook.connect(hook.url, hook.secret_token) as post:
+        async with connect(hook.url, hook.secret_token) as post:
             pause = 0.1
             while True:
                 if not self.pending:
@@ -167,3 +170,32 @@ class Updates:
                 pause = 0.1
                 if self._pending and self._pending[0] is entry:
                     self._pending.popleft()
+
+
+def is_loopback(url: str) -> bool:
+    try:
+        parsed = URL(url)
+        host = parsed.host or ""
+        return parsed.scheme in ("http", "https") and (host == "localhost" or ip_address(host).is_loopback)
+    except ValueError:
+        return False
+
+
+@asynccontextmanager
+async def connect(url: str, secret: str | None) -> AsyncIterator[Callable[[Json], Awaitable[str | None]]]:
+    """Yields a function that posts one update, and returns what went wrong, if anything."""
+    headers = {"X-Telegram-Bot-Api-Secret-Token": secret} if secret else {}
+    async with aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(total=60)) as session:
+
+        async def post(update: Json) -> str | None:
+            try:
+                async with session.post(url, json=update, allow_redirects=False) as response:
+                    if 200 <= response.status < 300:
+                        return None
+                    return f"Wrong response from the webhook: {response.status} {response.reason}"
+            except TimeoutError:
+                return "Read timeout expired"
+            except aiohttp.ClientError:
+                return "Connection refused"
+
+        yield post

@@ -6,12 +6,11 @@ from urllib.parse import parse_qs
 
 import msgspec
 
-from . import markup, mini_apps
-from .chats import Chat, Network, PrivateChat, SharedChat
-from .errors import Json
-from .messages import Button, Message
-from .mini_apps import Launch
-from .taps import ANSWER_SECONDS, Answer, Tap
+from guandan_bot.sandbox import content, mini_apps
+from guandan_bot.sandbox.chats import Chat, Network, PrivateChat, SharedChat
+from guandan_bot.sandbox.errors import Json
+from guandan_bot.sandbox.messages import ANSWER_SECONDS, Answer, Button, Message, Tap
+from guandan_bot.sandbox.mini_apps import Launch
 
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 _CHANNEL_USER = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
@@ -75,7 +74,7 @@ class User:
             sender=sender,
             channel=channel,
             text=text,
-            entities=markup.commands_in(text),
+            entities=content.commands_in(text),
             reply_to=reply_to,
             topic=topic,
             anonymous=anonymous,
@@ -168,7 +167,7 @@ class User:
     def edit(self, message: Message, text: str) -> Message:
         text = _typed(text)
         edited = msgspec.structs.replace(
-            message, text=text, entities=markup.commands_in(text), edited=self.telegram.now()
+            message, text=text, entities=content.commands_in(text), edited=self.telegram.now()
         )
         chat = self.telegram.chats[message.chat_id]
         chat.replace(edited)
@@ -236,6 +235,6 @@ class User:
 
 def _typed(text: str) -> str:
     text = text.strip()
-    if not 1 <= markup.units(text) <= 4096:
+    if not 1 <= content.units(text) <= 4096:
         raise ValueError("a message has 1 to 4096 characters")
     return text

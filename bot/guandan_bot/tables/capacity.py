@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 
-from guandan_bot.runtime.rate_limiter import RateLimiter
+from guandan_bot.runtime import RateLimiter
 from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.updates import Update

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator, language_of, words
-from guandan_bot.runtime.caches import EvictingCache
+from guandan_bot.runtime import EvictingCache
 from guandan_bot.tables.presence import Presence
 from guandan_data import users
 from guandan_data.database import Database

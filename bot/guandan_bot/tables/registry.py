@@ -16,7 +16,7 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from guandan_bot.runtime.clock import SteadyClock
+from guandan_bot.runtime import SteadyClock
 from guandan_bot.tables import store, view
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement

@@ -1,26 +1,35 @@
-"""What a tournament does by itself, and when.
+"""What a tournament does by itself, and when: its rounds, and the tables that they need.
 
-Each turn works from what is stored, so a crash at any point is mended by the next turn.
+Each turn works from what is stored, and doing it again changes nothing, so the next turn mends any crash.
 """
 
 import asyncio
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from random import Random
 
 from msgspec.structs import replace
 
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import Tasks
+from guandan_bot.tables import play
+from guandan_bot.tables.change import Change
+from guandan_bot.tables.conduct import directing
+from guandan_bot.tables.model import Table, Terms
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.updates import Update
-from guandan_bot.tournaments import pairing, round_tables, rounds, store
+from guandan_bot.tournaments import plan, rounds, store
 from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.pairing import next_round
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_bot.tournaments.step import NewsKind, TournamentStep
 from guandan_data.database import StorageError
+from guandan_engine.match import GivenDeal
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +59,7 @@ class Director:
         live = [tournament.id for tournament in self._registry.all()]
         for tournament_id in live:
             self._wake(tournament_id)
-        await round_tables.end_strays(self._tables, live)
+        await end_strays(self._tables, live)
 
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
         self._wake(after.id)
@@ -94,7 +103,7 @@ class Director:
         """Do what is due, and return the seconds until something next is."""
         tournament = self._registry.get(tournament_id)
         assert tournament is not None
-        await round_tables.conform(self._tables, tournament)
+        await conform(self._tables, tournament)
         if tournament.has_ended:
             await self._registry.retire(tournament_id)
             return 0
@@ -114,7 +123,7 @@ class Director:
     async def _follow_round(self, tournament: Tournament) -> bool:
         """Open the round's tables and record their results. Return whether the tournament took a step."""
         reports = await self._tables.db.read(lambda db: store.reports(db, tournament))
-        await round_tables.open_missing(self._tables, tournament, reports)
+        await open_missing(self._tables, tournament, reports)
 
         def follow(step: TournamentStep) -> None:
             rounds.take_reports(step, reports)
@@ -143,7 +152,7 @@ class Director:
         await self._registry.apply(tournament_id, rounds.settle_field)
         tournament = self._registry.require(tournament_id)
         round = await asyncio.to_thread(
-            pairing.next_round,
+            next_round,
             tournament.plan.format,
             len(tournament.entries),
             rounds.still_in(tournament),
@@ -168,3 +177,56 @@ def _miss_start(cause: Cause, step: TournamentStep) -> None:
     tournament.plan, tournament.opened_at = replace(tournament.plan, starts_at=None), step.now
     news = step.happened(NewsKind.NOT_STARTED, number=WHY_NOT_STARTED.index(cause))
     step.announce(news, [tournament.organiser] if tournament.organiser else [])
+
+
+async def open_missing(tables: TableRegistry, tournament: Tournament, opened: Collection[int]) -> None:
+    """`opened` holds the numbers of the round's tables that exist, or did."""
+    numbered = enumerate(tournament.pairings, 1)
+    missing = [(number, pairing) for number, pairing in numbered if not pairing.outcome and number not in opened]
+    deals = await tables.db.read(lambda db: store.deals(db, tournament.id)) if missing else []
+    for number, pairing in missing:
+        origin = Round(
+            tournament.group_id, tournament.id, tournament.round_number, number, tournament.title, bool(deals)
+        )
+        options = plan.table_options(tournament.plan, has_people=any(tournament.places(pairing)))
+        table = Table(0, origin, number, tournament.language, Terms(options))
+        await tables.open_kept(table, partial(_set_up, tournament, deals))
+
+
+async def conform(tables: TableRegistry, tournament: Tournament) -> None:
+    for table in tables.of_tournament(tournament.group_id, tournament.id):
+        # It may close meanwhile.
+        with suppress(Refusal):
+            await tables.apply(table.id, partial(_conform, tournament))
+
+
+async def end_strays(tables: TableRegistry, live: Collection[int]) -> None:
+    """A table that was set aside can come back after its tournament has ended."""
+    for table in tables.all():
+        if isinstance(origin := table.origin, Round) and origin.tournament not in live:
+            with suppress(Refusal):
+                await tables.apply(table.id, directing.end_now)
+            await tables.db.write(partial(store.release_deals, tournament_id=origin.tournament))
+
+
+def _set_up(tournament: Tournament, deals: list[GivenDeal], change: Change) -> None:
+    play.give(change, deals)
+    _conform(tournament, change)
+
+
+def _conform(tournament: Tournament, change: Change) -> None:
+    table, origin = change.table, change.table.origin
+    assert isinstance(origin, Round)
+    is_current = tournament.stage is Stage.ROUND and origin.round == tournament.round_number
+    if not is_current or (pairing := tournament.pairings[origin.number - 1]).outcome:
+        directing.end_now(change)
+        return
+    directing.end_after_this_deal(change, origin.number in tournament.conceded)
+    if table.closed:
+        return
+    directing.add_time(change, tournament.added_minutes)
+    if tournament.paused:
+        directing.hold(change, True)
+    directing.keep_seats_for(change, tournament.places(pairing))
+    if not tournament.paused:
+        directing.hold(change, False)

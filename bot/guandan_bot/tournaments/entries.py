@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import FORMER_PLAYER, Player
 from guandan_bot.tournaments.model import Member, Signup, Stage, Tournament
-from guandan_bot.tournaments.outcomes import EntryId
 from guandan_bot.tournaments.plan import MOST_PEOPLE
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
+from guandan_bot.tournaments.scoring import EntryId
 from guandan_bot.tournaments.step import NewsKind, TournamentAction, TournamentStep, require_member
 
 MOST_RESERVES = 16

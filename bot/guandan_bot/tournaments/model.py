@@ -5,9 +5,9 @@ from enum import StrEnum
 from msgspec import Struct
 
 from guandan_bot.tables.model import Player
-from guandan_bot.tournaments.outcomes import EntryId, PairedRound, Side, TablePairing
-from guandan_bot.tournaments.plan import TournamentPlan
-from guandan_bot.tournaments.standings import StandingsRow, standings
+from guandan_bot.tournaments.plan import FEWEST_PEOPLE, TournamentPlan
+from guandan_bot.tournaments.scoring import EntryId, PairedRound, Side, StandingsRow, TablePairing, standings
+from guandan_data.tournaments import UNPLACED
 
 
 class Stage(StrEnum):
@@ -216,3 +216,37 @@ class Tournament(Struct, omit_defaults=True):
             return list(self.final.rows)
         played = self.rounds[: self.rounds_played][:after]
         return standings(self.plan.format, len(self.entries), played)
+
+
+LAST_MEDAL = 3
+
+
+def final_table_of(tournament: Tournament) -> FinalTable:
+    """Rank the entries by the complete rounds, and award the medals."""
+    rows = standings(tournament.plan.format, len(tournament.entries), tournament.rounds)
+    medallists = (row.entry for row in rows if row.rank <= LAST_MEDAL and not _only_forfeited(row))
+    return FinalTable(tuple(rows), tuple(medallists))
+
+
+def placings(tournament: Tournament, final: FinalTable) -> dict[int, int]:
+    """Return each person's rank for their own record, by user id.
+
+    Nobody is placed in a field of computers, or for an entry that they left or that only forfeited.
+    """
+    ranks, present = {}, 0
+    for row in final.rows:
+        entry = tournament.entries[row.entry]
+        for member in entry.members:
+            if member.player and member.player.id:
+                stayed = entry.withdrawn or not member.gone
+                present += stayed
+                ranks[member.player.id] = row.rank if stayed and not _only_forfeited(row) else UNPLACED
+    if present < FEWEST_PEOPLE:
+        ranks = dict.fromkeys(ranks, UNPLACED)
+    if tournament.organiser:
+        ranks.setdefault(tournament.organiser.id, UNPLACED)
+    return ranks
+
+
+def _only_forfeited(row: StandingsRow) -> bool:
+    return 0 < row.forfeits == row.wins + row.draws + row.losses

@@ -9,9 +9,9 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.reports import levels_of
 from guandan_bot.tournaments import entries, rounds
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.outcomes import FIRST_LEVEL, PASSED_ACE, EntryId, Format, TableResult
 from guandan_bot.tournaments.plan import CHOICES, TournamentPlan, playing_like, with_changes
 from guandan_bot.tournaments.problems import Cause, require
+from guandan_bot.tournaments.scoring import FIRST_LEVEL, PASSED_ACE, EntryId, Format, TableResult
 from guandan_bot.tournaments.step import NewsKind, TournamentAction, TournamentStep, require_organiser
 
 MORE_MINUTES, MOST_ADDED_MINUTES = 5, 60

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from guandan_bot.tables.options import Options, reset
 from guandan_bot.tables.options.catalogue import CATALOGUE
-from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.problems import Cause, require
+from guandan_bot.tournaments.scoring import Format
 from guandan_engine.rules import Rules
 
 FEWEST_PEOPLE, MOST_PEOPLE = 4, 128

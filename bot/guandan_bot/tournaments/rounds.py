@@ -11,15 +11,14 @@ from msgspec.structs import replace
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.reports import Report
-from guandan_bot.tournaments import final_table, plan, store
+from guandan_bot.tournaments import model, plan, store
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
-from guandan_bot.tournaments.outcomes import EntryId, Format, PairedRound, TableResult
 from guandan_bot.tournaments.pairing import usual_rounds
 from guandan_bot.tournaments.plan import (
     computers_to_seat,
 )
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
-from guandan_bot.tournaments.standings import twice_forfeited
+from guandan_bot.tournaments.scoring import EntryId, Format, PairedRound, TableResult, twice_forfeited
 from guandan_bot.tournaments.step import NewsKind, TournamentStep
 from guandan_data import tournaments
 from guandan_data.records.ratings import FIRST
@@ -179,8 +178,8 @@ def finish(step: TournamentStep, by: Player | None = None) -> None:
     if by:
         step.announce(step.happened(NewsKind.FINISHED_EARLY, by))
     step.announce(step.happened(NewsKind.OVER), filter(None, (*tournament.entrants, tournament.organiser)))
-    tournament.final = final_table.decide(tournament)
-    ranks = final_table.placings(tournament, tournament.final)
+    tournament.final = model.final_table_of(tournament)
+    ranks = model.placings(tournament, tournament.final)
     step.work.append(lambda db: tournaments.place(db, tournament.id, ranks))
 
 

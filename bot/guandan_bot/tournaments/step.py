@@ -13,8 +13,8 @@ from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tournaments.model import Entry, Member, Place, Tournament
-from guandan_bot.tournaments.outcomes import EntryId, TableResult
 from guandan_bot.tournaments.problems import Cause, require
+from guandan_bot.tournaments.scoring import EntryId, TableResult
 from guandan_data.link import Work
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from guandan_bot.tables.posts import Post, Queued, Scene
 from guandan_bot.tables.reports import Report
-from guandan_bot.tournaments import final_table
+from guandan_bot.tournaments import model
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.step import TournamentStep
 from guandan_data import inbox, outbox, schema, tournaments
@@ -47,7 +47,7 @@ def rebuild_final_tables(db: Connection) -> None:
             # One damaged snapshot must not keep the bot from starting.
             with suppress(msgspec.DecodeError):
                 tournament = read(stored)
-                tournament.final = final_table.decide(tournament)
+                tournament.final = model.final_table_of(tournament)
                 tournaments.save(db, tournament.id, msgspec.json.encode(tournament), tournament.ended_at)
 
 

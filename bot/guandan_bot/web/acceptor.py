@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from guandan_bot.locales import words
-from guandan_bot.runtime.rate_limiter import RateLimiter
+from guandan_bot.runtime import RateLimiter
 from guandan_bot.web import close_reasons, init_data
 from guandan_bot.web.requests import Arrange, Hello, HintRequest, Open, SetPreferences, parse
 from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket

@@ -4,7 +4,7 @@ import re
 
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tournaments.requests import readable
+from guandan_bot.tournaments.actions import readable
 from guandan_bot.web.practice import requests as practice
 from guandan_bot.web.table import replay, review
 from guandan_bot.web.tournaments import standings

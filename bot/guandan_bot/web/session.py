@@ -5,8 +5,8 @@ from collections.abc import Awaitable
 
 from msgspec.structs import asdict, replace
 
-from guandan_bot.practice.view import PAGE_ADDRESS
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.practice.model import PAGE_ADDRESS
+from guandan_bot.runtime import Tasks
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tournaments.problems import TournamentRefusal

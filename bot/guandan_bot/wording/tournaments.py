@@ -8,10 +8,18 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options
 from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Member, Tournament
-from guandan_bot.tournaments.outcomes import PASSED_ACE, EntryId, Format, Score, Side, TableResult
 from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
-from guandan_bot.tournaments.standings import StandingsRow, TieBreak
+from guandan_bot.tournaments.scoring import (
+    PASSED_ACE,
+    EntryId,
+    Format,
+    Score,
+    Side,
+    StandingsRow,
+    TableResult,
+    TieBreak,
+)
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import countdown, plain, short_name, width
 from guandan_bot.wording.names import TEAM_MARKS

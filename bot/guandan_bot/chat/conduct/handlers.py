@@ -7,8 +7,7 @@ from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.routing.finding import named_table, own_table
 from guandan_bot.chat.routing.receipts import acknowledge, perform
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, TableTap
 from guandan_bot.chat.tournaments.handlers import console, entering
 from guandan_bot.tables import actions

@@ -10,8 +10,8 @@ from typing import Protocol
 
 import msgspec
 
-from guandan_bot.chat.delivery.update_types import Update
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.chat.delivery.updates import Update
+from guandan_bot.runtime import Tasks
 from guandan_data import inbox
 from guandan_data.database import Database, StorageError
 

@@ -12,7 +12,7 @@ from typing import Protocol
 
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError, backoff
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import Tasks
 from guandan_bot.settings import Rates
 from guandan_data.database import StorageError
 

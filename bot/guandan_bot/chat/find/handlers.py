@@ -2,8 +2,7 @@
 
 from guandan_bot.chat.find import taps
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.tables import actions
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.text import fold

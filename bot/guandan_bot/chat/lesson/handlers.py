@@ -14,8 +14,7 @@ from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.presenter import alert_of
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.hands import LessonHand, WrongAnswer
 from guandan_bot.practice.lesson import LESSON, STEPS

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from guandan_bot.chat.hand.screens.selection import Selection
-from guandan_bot.runtime.caches import EvictingCache
+from guandan_bot.runtime import EvictingCache
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_data import lessons
 from guandan_data.database import Database

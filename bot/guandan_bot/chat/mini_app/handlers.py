@@ -3,8 +3,7 @@
 import re
 
 from guandan_bot.chat.mini_app.screens import doorway_screen
-from guandan_bot.chat.routing.request import MessageRequest
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import MessageRequest, Router
 from guandan_bot.tables.refusal import Refusal, Why
 
 router = Router()

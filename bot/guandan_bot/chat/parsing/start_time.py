@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-from guandan_bot.chat.parsing.numbers import DURATION, NUMBER, read_minutes, read_number
+from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, read_minutes, read_number
 
 _WEEKDAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
 _WEEKDAYS |= {name: day for day, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}

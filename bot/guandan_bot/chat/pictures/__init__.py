@@ -3,7 +3,7 @@
 A picture holds only shapes, figures and ranks, so it reads the same in every language; names go in the caption.
 """
 
-from guandan_bot.chat.pictures.hand import HandPicture, ThemePicture
+from guandan_bot.chat.pictures.cards import HandPicture, ThemePicture
 from guandan_bot.chat.pictures.podium import PodiumPicture
 from guandan_bot.chat.pictures.result import ResultPicture
 from guandan_bot.chat.pictures.stats import StatsPicture

@@ -1,15 +1,17 @@
-"""A playing card. A wild is gold and starred; another level card is tinted, with a gold corner."""
+"""Cards, and a hand in columns as the apps lay it out. A wild is gold and starred, and another level card tinted."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 
 from msgspec import Struct
 from PIL import Image, ImageFilter
 
-from guandan_bot.chat.pictures.canvas import Canvas
+from guandan_bot.chat.pictures.canvas import INNER, MARGIN, TALLEST, WIDTH, Canvas
 from guandan_bot.chat.pictures.shapes import SUIT_SHAPES, fill_rounded
-from guandan_bot.chat.pictures.themes import BLACK, GOLD, WHITE, Colour, mix, rgb
+from guandan_bot.chat.pictures.themes import BLACK, BROWN, GOLD, WHITE, Colour, mix, rgb, theme_of
 from guandan_engine.cards import ACE, BIG_JOKER, Card, Level, rank_of, suit_of, wild_of
-from guandan_engine.notation import write_rank
+from guandan_engine.notation import read_cards, read_level, write_rank
 
 _SHADOW = 8
 _AMBER, _WILD_INK = rgb(0xE89200), rgb(0xBE1118)
@@ -82,3 +84,125 @@ def _blank(cut: Cut, face: Colour, edge: Colour) -> Image.Image:
     fill_rounded(blank, _SHADOW + 2, _SHADOW + 2, width - 4, height - 4, face, radius - 2)
     blank.putalpha(cover)
     return blank
+
+
+Columns = Sequence[Sequence[Card]]
+
+_MOST_ABREAST = 17
+_NARROWEST_CARD, _WIDEST_CARD = 44, 138
+_HEAD, _FOOT, _SHELF_GAP, _SHORTEST = 122, 38, 26, 480
+# A low picture leaves a phone room for the caption above it and the keyboard below.
+_LOW, _LOW_HEAD, _LOW_FOOT, _GROUP_GAP, _SMALLEST_CARD = 430, 24, 58, 18, 15
+
+
+class HandPicture(Struct, frozen=True):
+    """A hand in columns. Each reads downwards: its last card lies in front, on the baseline."""
+
+    columns: tuple[tuple[Card, ...], ...]
+    level: Level
+    theme: str
+    # The places of the locked columns, which a low picture marks.
+    locked: tuple[int, ...] = ()
+    low: bool = False
+
+    def draw(self) -> bytes:
+        return self._draw_low() if self.low and self.columns else self._draw_tall()
+
+    def _draw_low(self) -> bytes:
+        """Draw the low picture, in which a group that is too tall stands in several columns that touch."""
+        cut, tallest = _low_cut(self.columns)
+        groups = [_folded(column, tallest) for column in self.columns]
+        canvas, baseline = Canvas(theme_of(self.theme), _LOW), _LOW - _LOW_FOOT
+        left = (WIDTH - _low_width(groups, cut)) // 2
+        for place, group in enumerate(groups):
+            width = len(group) * cut.width
+            for n, column in enumerate(group):
+                _draw_column(canvas, column, self.level, left + n * cut.width, baseline, cut, cut.strip)
+            if place in self.locked:
+                _draw_lock(canvas, left, baseline + 4, width)
+            left += width + _GROUP_GAP
+        return canvas.encode()
+
+    def _draw_tall(self) -> bytes:
+        columns = [column for column in self.columns if column]
+        abreast = ceil(len(columns) / ceil(len(columns) / _MOST_ABREAST)) if columns else 1
+        # More columns than can be read side by side go on a second shelf.
+        shelves = [columns[at : at + abreast] for at in range(0, len(columns), abreast)]
+        gap = 8 if abreast < 10 else 4
+        overlaps = [max(map(len, shelf)) - 1 for shelf in shelves]
+
+        def needed(cut: Cut, step: int) -> int:
+            return _HEAD + _FOOT + len(shelves) * (cut.height + _SHELF_GAP) - _SHELF_GAP + step * sum(overlaps)
+
+        # The widest cards whose ranks and suits all show; only an impossible column is squeezed.
+        cuts = map(Cut, range(min(_WIDEST_CARD, (INNER + gap) // abreast - gap), _NARROWEST_CARD, -1))
+        cut = min(cuts, key=lambda cut: max(TALLEST, needed(cut, cut.strip)))
+        step = min(cut.strip, (TALLEST - needed(cut, 0)) // max(1, sum(overlaps)))
+        height = max(_SHORTEST, needed(cut, step))
+
+        canvas = Canvas(theme_of(self.theme), height)
+        draw_level(canvas, self.level)
+        baseline = height - _FOOT
+        for shelf, overlap in zip(reversed(shelves), reversed(overlaps), strict=True):
+            draw_columns(canvas, shelf, self.level, baseline, cut, gap, step)
+            baseline -= cut.height + overlap * step + _SHELF_GAP
+        if not columns:
+            canvas.sign("tick", WIDTH / 2, height / 2, 180, canvas.theme.accent)
+        return canvas.encode()
+
+
+def _folded(column: Sequence[Card], tallest: int) -> Columns:
+    height = ceil(len(column) / ceil(len(column) / tallest))
+    return [column[at : at + height] for at in range(0, len(column), height)]
+
+
+def _low_width(groups: Sequence[Columns], cut: Cut) -> int:
+    return sum(map(len, groups)) * cut.width + (len(groups) - 1) * _GROUP_GAP
+
+
+def _low_cut(columns: Columns) -> tuple[Cut, int]:
+    """The widest cards that fit a low picture, and how many of them one column can hold."""
+    for cut in map(Cut, range(_WIDEST_CARD, _SMALLEST_CARD, -1)):
+        tallest = 1 + (_LOW - _LOW_HEAD - _LOW_FOOT - cut.height) // cut.strip
+        if tallest >= 3 and _low_width([_folded(column, tallest) for column in columns], cut) <= INNER:
+            break
+    return cut, tallest
+
+
+def _draw_lock(canvas: Canvas, left: int, top: int, width: int) -> None:
+    """A padlock on a gold bar."""
+    middle = left + width / 2
+    canvas.box(left, top, width, 38, GOLD, 10)
+    canvas.box(middle - 9, top + 4, 18, 24, BROWN, 9)
+    canvas.box(middle - 5, top + 8, 10, 16, GOLD, 5)
+    canvas.box(middle - 13, top + 17, 26, 17, BROWN, 3)
+
+
+def draw_level(canvas: Canvas, level: Level) -> None:
+    canvas.box(MARGIN, MARGIN, 160, 70, GOLD, 35)
+    canvas.sign("star", MARGIN + 44, MARGIN + 33, 46, BROWN)
+    canvas.text(write_rank(level), MARGIN + 107, MARGIN + 35, 54, BROWN)
+
+
+def draw_columns(canvas: Canvas, columns: Columns, level: Level, baseline: int, cut: Cut, gap: int, step: int) -> None:
+    left = (WIDTH + gap - len(columns) * (cut.width + gap)) // 2
+    for n, column in enumerate(columns):
+        _draw_column(canvas, column, level, left + n * (cut.width + gap), baseline, cut, step)
+
+
+def _draw_column(
+    canvas: Canvas, column: Sequence[Card], level: Level, left: int, baseline: int, cut: Cut, step: int
+) -> None:
+    for row, card in enumerate(column):
+        in_front = len(column) - 1 - row
+        draw_card(canvas, card, level, left, baseline - cut.height - in_front * step, cut, covered=in_front > 0)
+
+
+_SAMPLE = "sj bj | ♠2 ♥2 | ♠A ♥A ♣A ♦A | ♣9 ♣10 ♣J ♣Q ♣K | ♥8 ♣8 ♦8 | ♠6 ♦6 | ♠3"
+
+
+class ThemePicture(Struct, frozen=True):
+    theme: str
+
+    def draw(self) -> bytes:
+        return HandPicture(tuple(map(read_cards, _SAMPLE.split("|"))), read_level("2"), self.theme).draw()

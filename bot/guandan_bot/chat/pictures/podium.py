@@ -6,13 +6,10 @@ from typing import Self
 
 from msgspec import Struct
 
-from guandan_bot.chat.pictures.canvas import INNER, LEFT, MARGIN, Canvas
-from guandan_bot.chat.pictures.celebration import draw_confetti, draw_rays
+from guandan_bot.chat.pictures.canvas import INNER, LEFT, MARGIN, WIDTH, Canvas, draw_confetti, draw_rays
 from guandan_bot.chat.pictures.shapes import lettering
-from guandan_bot.chat.pictures.tables import WIDTH
 from guandan_bot.chat.pictures.themes import BLACK, BROWN, GOLD, MEDALS, WHITE, Colour, mix, theme_of
-from guandan_bot.tournaments.outcomes import Format
-from guandan_bot.tournaments.standings import StandingsRow
+from guandan_bot.tournaments.scoring import Format, StandingsRow
 
 _HEIGHT, _FLOOR, _STEP_WIDTH, _PITCH = 900, 842, 284, 296
 # Each rank's side of the middle, and its step's height.

@@ -4,11 +4,9 @@ from math import ceil
 
 from msgspec import Struct
 
-from guandan_bot.chat.pictures.canvas import INNER, LEFT, MARGIN, RIGHT, Canvas
+from guandan_bot.chat.pictures.canvas import INNER, LEFT, MARGIN, RIGHT, WIDTH, Canvas, draw_confetti, draw_rays
 from guandan_bot.chat.pictures.cards import Cut, draw_card
-from guandan_bot.chat.pictures.celebration import draw_confetti, draw_rays
 from guandan_bot.chat.pictures.shapes import lettering
-from guandan_bot.chat.pictures.tables import WIDTH
 from guandan_bot.chat.pictures.themes import BLACK, BROWN, GOLD, WHITE, mix, theme_of
 from guandan_engine.cards import ACE, LEVELS, SEATS, TWO, Card, Level, Seat, in_order, team_of
 from guandan_engine.events import DealEnded, MatchEnded

@@ -6,9 +6,8 @@ from math import ceil, floor, isfinite, log10
 from msgspec import Struct
 from PIL import Image, ImageChops, ImageDraw
 
-from guandan_bot.chat.pictures.canvas import LEFT, MARGIN, RIGHT, Canvas
+from guandan_bot.chat.pictures.canvas import LEFT, MARGIN, RIGHT, WIDTH, Canvas
 from guandan_bot.chat.pictures.shapes import Point, smooth
-from guandan_bot.chat.pictures.tables import WIDTH
 from guandan_bot.chat.pictures.themes import MEDALS, mix, theme_of
 
 _CHART_HEIGHT, _BAR_PITCH = 530, 84

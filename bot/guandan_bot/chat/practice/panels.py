@@ -18,8 +18,8 @@ from guandan_bot.chat.practice.screens import MOST_NAMED, closed_screen, daily_s
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.practice import solving
+from guandan_bot.practice.model import PracticeView
 from guandan_bot.practice.registry import Practice
-from guandan_bot.practice.view import PracticeView
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post
 from guandan_bot.tables.registry import TableRegistry

@@ -12,9 +12,16 @@ from guandan_bot.chat.practice import taps
 from guandan_bot.chat.review.taps import Review
 from guandan_bot.chat.screen import Button, Row, Screen, Tap
 from guandan_bot.locales import Translator
-from guandan_bot.practice.actions import PracticeAction, available, suggested
-from guandan_bot.practice.view import PAGE_ADDRESS, PracticeView, PuzzleView, RetryView
-from guandan_bot.wording import puzzles, story
+from guandan_bot.practice.model import (
+    PAGE_ADDRESS,
+    PracticeAction,
+    PracticeView,
+    PuzzleView,
+    RetryView,
+    available,
+    suggested,
+)
+from guandan_bot.wording import practice, story
 from guandan_bot.wording.cards import cards_text, play_text
 from guandan_bot.wording.markup import plain, short_name, width
 from guandan_bot.wording.names import PLACES, TEAM_MARKS
@@ -144,7 +151,7 @@ class _Keyboard(Keyboard):
 def position_text(t: Translator, puzzle: Puzzle, match: Match) -> str:
     """Return the four hands and the goal. The solver's come last, where a small screen still shows them."""
     hands = "\n".join(f"<blockquote>{_hand(t, match, seat)}</blockquote>" for seat in (*SEATS[1:], SEATS[0]))
-    return f"{hands}\n{level_text(t, puzzle.level)}\n🎯 <b>{puzzles.goal_text(t, puzzle)}</b>"
+    return f"{hands}\n{level_text(t, puzzle.level)}\n🎯 <b>{practice.goal_text(t, puzzle)}</b>"
 
 
 def facing_text(t: Translator, match: Match) -> str:

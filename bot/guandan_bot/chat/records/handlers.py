@@ -5,15 +5,24 @@ import re
 from guandan_bot.chat.lobby.handlers.seating import send_to_private
 from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.records import taps
-from guandan_bot.chat.records.screens.boards import board_screen, own_rank
-from guandan_bot.chat.records.screens.coins import check_in_text, theme_screen
-from guandan_bot.chat.records.screens.history import history_screen
-from guandan_bot.chat.records.screens.privacy import forget_question, privacy_text
-from guandan_bot.chat.records.screens.replay import replay_screen
-from guandan_bot.chat.records.screens.stats import no_games, stats_screen
-from guandan_bot.chat.records.screens.zones import zone_screen
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, require_private, stale
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.records.screens.account import (
+    check_in_text,
+    forget_question,
+    privacy_text,
+    theme_screen,
+    zone_screen,
+)
+from guandan_bot.chat.records.screens.history import history_screen, replay_screen
+from guandan_bot.chat.records.screens.stats import board_screen, no_games, own_rank, stats_screen
+from guandan_bot.chat.routing.request import (
+    CallbackRequest,
+    Declined,
+    MessageRequest,
+    Request,
+    Router,
+    require_private,
+    stale,
+)
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments.handlers.standings import with_tournaments
 from guandan_bot.records import themes, views, zones

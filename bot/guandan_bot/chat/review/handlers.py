@@ -3,10 +3,9 @@
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.review import taps
 from guandan_bot.chat.review.screens import review_screen
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen
-from guandan_bot.coach.reviews import Review
+from guandan_bot.coach import Review
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.wording.refusals import refusal_text
 

@@ -3,17 +3,17 @@
 from guandan_bot.chat.hand.screens.layout import Layout, hand_text
 from guandan_bot.chat.review import taps
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Screen, packed
-from guandan_bot.coach.reviews import Review
+from guandan_bot.coach import Review
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.wording import reviews
+from guandan_bot.wording import coach
 from guandan_engine.computer.review import Moment
 
 
 def review_screen(t: Translator, review: Review) -> Screen:
     numbered = list(enumerate(review.moments, 1))
-    head = "\n".join([f"<b>{reviews.title(t, review)}</b>", *reviews.summary_lines(t, review)])
-    sections = [head, *(_moment(t, moment, number) for number, moment in numbered), f"<i>{reviews.caveat(t)}</i>"]
+    head = "\n".join([f"<b>{coach.title(t, review)}</b>", *coach.summary_lines(t, review)])
+    sections = [head, *(_moment(t, moment, number) for number, moment in numbered), f"<i>{coach.caveat(t)}</i>"]
     buttons = [
         Button(t("🔁 Try {n} again", n=number), taps.TryAgain(review.table_id, review.number, moment.view.decision))
         for number, moment in numbered
@@ -24,9 +24,9 @@ def review_screen(t: Translator, review: Review) -> Screen:
 def _moment(t: Translator, moment: Moment, number: int) -> str:
     view = moment.view
     lines = [
-        f"<b>{reviews.heading(t, moment, number)}</b>",
-        *reviews.situation_lines(t, view),
+        f"<b>{coach.heading(t, moment, number)}</b>",
+        *coach.situation_lines(t, view),
         hand_text(t, Layout(HandArrangement(view.hand), view.level)),
-        *reviews.verdict_lines(t, moment),
+        *coach.verdict_lines(t, moment),
     ]
     return "\n".join(lines)

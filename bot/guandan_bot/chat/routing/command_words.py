@@ -7,7 +7,7 @@ from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.guide.handlers.menus import COMMANDS
 from guandan_bot.chat.hand.handlers import moves, typed_moves
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.practice.handlers import practice
+from guandan_bot.chat.practice import handlers as practice
 from guandan_bot.chat.routing.finding import awaiting_table, own_table
 from guandan_bot.chat.routing.receipts import perform
 from guandan_bot.chat.routing.request import Declined, MessageRequest

@@ -1,38 +1,41 @@
-"""From Telegram's updates to handlers, and from their refusals back to the user."""
+"""From Telegram's updates to handlers, and from their answers and refusals back to the user."""
 
 import logging
+import math
 import re
 import unicodedata
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
+from html import escape
 from typing import Any
 
+from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.delivery.errors import Trouble
-from guandan_bot.chat.delivery.update_types import CallbackQuery, Chat, ChatMemberUpdated, Message, Update
-from guandan_bot.chat.delivery.update_types import User as Sender
+from guandan_bot.chat.delivery.updates import CallbackQuery, Chat, ChatMemberUpdated, Message, Update, sift
+from guandan_bot.chat.delivery.updates import User as Sender
 from guandan_bot.chat.guide.handlers import start
 from guandan_bot.chat.guide.handlers.greeter import Greeter
+from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.hand.handlers import typed_moves
 from guandan_bot.chat.hand.handlers.typed_moves import GroupPlays
 from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.practice.handlers import words
+from guandan_bot.chat.practice import handlers as practice
 from guandan_bot.chat.routing import command_words, housekeeping
-from guandan_bot.chat.routing.answers import Answers
 from guandan_bot.chat.routing.command_words import Word
-from guandan_bot.chat.routing.floods import Floods
-from guandan_bot.chat.routing.gate import Gate
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
+from guandan_bot.chat.routing.gate import Floods, Gate
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, LinkAnswer, MessageRequest, Request, Toast
 from guandan_bot.chat.routing.routes import ROUTES
-from guandan_bot.chat.routing.updates import sift
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.chat.services import Services
+from guandan_bot.runtime import ExpiringSet, Tasks
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
-from guandan_bot.tournaments import requests
+from guandan_bot.tournaments import actions
 from guandan_bot.tournaments.problems import TournamentRefusal
+from guandan_bot.wording.markup import plain, short_name
 from guandan_bot.wording.refusals import refusal_text
 from guandan_bot.wording.tournaments import problem_text
 from guandan_data.database import StorageError
@@ -71,7 +74,7 @@ class Dispatcher:
             elif message.left_chat_member:
                 self.gate.members.left_a_group(message.left_chat_member.id)
                 self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
-                await requests.left_group(self._services.tournaments, message.chat.id, message.left_chat_member.id)
+                await actions.left_group(self._services.tournaments, message.chat.id, message.left_chat_member.id)
                 await housekeeping.unlist_solver(self._services, message.chat.id, message.left_chat_member.id)
                 await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
             else:
@@ -156,7 +159,7 @@ class Dispatcher:
             text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
             said.reply(Screen(text, [[Button(t("New table"), lobby_taps.NewTable())]]))
             return
-        if await words.answered(said, name):
+        if await practice.answered(said, name):
             return
         if word:
             await command_words.act_on(said, word)
@@ -264,3 +267,68 @@ def _replied_to(message: Message) -> Player | None:
     if not reply or not reply.from_user or reply.from_user.is_bot or reply.message_id == message.topic:
         return None
     return Player(reply.from_user.id, reply.from_user.full_name)
+
+
+LONGEST_ANSWER = 200
+# A shorter wait is over before the answer has been read.
+WAIT_WORTH_TELLING = 3
+FALL_BACK_EVERY = 10
+
+
+class Answers:
+    """Answers taps in the background, so that the sender's next tap does not wait for the network."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._tasks = Tasks()
+        self._fell_back = ExpiringSet(FALL_BACK_EVERY)
+
+    def give(self, query_id: str, tap: CallbackRequest, *, declined: bool) -> None:
+        """Answer a tap. With `declined` it did nothing, so only its answer tells what came of it."""
+        if isinstance(tap.answer, LinkAnswer):
+            self._tasks.start(self._open(query_id, tap, tap.answer))
+        else:
+            self._tasks.start(self._show(query_id, tap, tap.answer, declined))
+
+    def give_briefly(self, query_id: str, text: str) -> None:
+        """Answer a tap, with no message to fall back on."""
+        self._tasks.start(self._services.api.answer(query_id, text))
+
+    async def stop(self) -> None:
+        await self._tasks.finish(1)
+
+    async def _show(self, query_id: str, tap: CallbackRequest, toast: Toast, declined: bool) -> None:
+        text = plain(toast.text)
+        shown = _fitted(text, self._wait_note(tap))
+        answered = await self._services.api.answer(query_id, shown, alert=toast.alert)
+        still_of_use = answered is Answered.TOO_LATE and declined and not tap.in_group
+        if text and (answered is Answered.REFUSED or still_of_use) and self._may_fall_back(tap):
+            whose = f"{short_name(tap.user.name)}: " if tap.in_group else ""
+            tap.reply(whose + escape(text, quote=False))
+
+    async def _open(self, query_id: str, tap: CallbackRequest, link: LinkAnswer) -> None:
+        api, t = self._services.api, tap.t
+        if await api.answer_with_link(query_id, link.url) is not Answered.REFUSED:
+            return
+        if self._may_fall_back(tap):
+            tap.reply(guide.to_private_screen(t, tap.user.name, link.url))
+        await api.answer(query_id, t("Tap “Open the private chat” below."))
+
+    def _may_fall_back(self, tap: CallbackRequest) -> bool:
+        """Say whether a lost answer may be sent as a message. A run of taps must not become a run of messages."""
+        in_their_chat = tap.in_group or tap.chat_id == tap.user.id
+        return in_their_chat and self._fell_back.add_if_new((tap.chat_id, tap.user.id))
+
+    def _wait_note(self, tap: CallbackRequest) -> str:
+        wait, t = self._services.scheduler.wait_in(tap.chat_id), tap.t
+        if wait < WAIT_WORTH_TELLING:
+            return ""
+        return t("⏳ Telegram is slowing this chat, which catches up in {n} s.", n=math.ceil(wait))
+
+
+def _fitted(text: str, note: str) -> str:
+    """Cut the text, and never the note, to fit Telegram's limit."""
+    tail = f"\n{note}" if text and note else note
+    while len((text + tail).encode("utf-16-le")) > 2 * LONGEST_ANSWER:
+        text = text[: min(len(text) - 2, LONGEST_ANSWER)] + "…"
+    return text + tail

@@ -1,4 +1,4 @@
-"""Whom the bot serves when GUANDAN_GROUPS is set: those groups and their members."""
+"""Whom the bot serves (with GUANDAN_GROUPS set, those groups and their members), and how often."""
 
 import asyncio
 import logging
@@ -16,8 +16,8 @@ from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageR
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.chat.services import Services
 from guandan_bot.chat.tournaments.taps import RunAgain
-from guandan_bot.runtime.caches import ExpiringSet
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import ExpiringSet, RateLimiter, Tasks
+from guandan_bot.settings import Rates
 from guandan_bot.tables.actor import Role
 from guandan_data import groups, supergroups
 
@@ -252,3 +252,25 @@ def _give_up_if_slow(error: Exception, wait: float) -> None:
     """Stop retrying once the wait is a second, as every table's clock waits while an update is handled."""
     if wait >= 1:
         raise error
+
+
+LEAST_BURST = 10
+
+
+class Floods:
+    """Allow a person half as many commands a minute as the chat may receive messages."""
+
+    def __init__(self, rates: Rates) -> None:
+        self._a_minute = {True: max(1, rates.group // 2), False: max(1, rates.private // 2)}
+        self._limiters = {in_group: RateLimiter(max(LEAST_BURST, n), 60 / n) for in_group, n in self._a_minute.items()}
+        self._warned = ExpiringSet(60)
+
+    def admit(self, message: MessageRequest) -> bool:
+        """Say whether to answer the command. If not, tell its sender why, at most once a minute."""
+        sender, in_group, t = message.user.id or message.chat_id, message.in_group, message.t
+        if self._limiters[in_group].allow(sender):
+            return True
+        if self._warned.add_if_new((sender, in_group)):
+            n = self._a_minute[in_group]
+            message.reply(t("That is more than {n} commands a minute, so I am skipping some. Buttons still work.", n=n))
+        return False

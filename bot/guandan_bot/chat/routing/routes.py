@@ -7,10 +7,10 @@ from guandan_bot.chat.hand.handlers import moves, picking
 from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby.handlers import defaults, lobbies, opening, seating
 from guandan_bot.chat.mini_app import handlers as open_table
-from guandan_bot.chat.practice.handlers import practice
+from guandan_bot.chat.practice import handlers as practice
 from guandan_bot.chat.records import handlers as records
 from guandan_bot.chat.review import handlers as review
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import Router
 from guandan_bot.chat.tournaments.handlers import console, entering, standings
 from guandan_bot.chat.watch import handlers as watch
 

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import is_group
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.records.screens.boards import winners_text
+from guandan_bot.chat.records.screens.stats import winners_text
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.story import screens as news
 from guandan_bot.chat.tournaments.screens.announcements import announcement_screen

@@ -10,14 +10,11 @@ from filelock import FileLock, Timeout
 from telegram.request import BaseRequest
 
 from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.client import AiohttpRequest
 from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble
-from guandan_bot.chat.delivery.transport import AiohttpRequest
 from guandan_bot.chat.links import Links
-from guandan_bot.cli.chat_check.recorder import Recorder
-from guandan_bot.cli.chat_check.report import RUNNING, WEBHOOK, CannotGoOn, CheckReport
-from guandan_bot.cli.chat_check.samples import Samples
-from guandan_bot.cli.chat_check.sender import Sender
-from guandan_bot.cli.chat_check.tapping import Tapping
+from guandan_bot.cli.chat_check.sender import RUNNING, WEBHOOK, CannotGoOn, CheckReport, Recorder, Sender
+from guandan_bot.cli.chat_check.steps import Samples, Tapping
 from guandan_bot.cli.chat_check.updates import UpdateReader
 from guandan_bot.cli.run import NO_TOKEN, WRONG_TOKEN
 from guandan_bot.locales import words

@@ -1,19 +1,112 @@
-"""Calls to the chat under test: paced, judged by their replies, and cleared up afterwards."""
+"""Calls to the chat under test: paced, recorded, judged by their replies, reported, and cleared up afterwards."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+from telegram.request import BaseRequest, RequestData
 
 from guandan_bot.chat.delivery.api import Api
+from guandan_bot.chat.delivery.client import RequestWrapper
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Missing, Rejected, Throttled, Trouble, retrying
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
 from guandan_bot.chat.screen import Screen
-from guandan_bot.cli.chat_check import echo
-from guandan_bot.cli.chat_check.recorder import Recorder
-from guandan_bot.cli.chat_check.report import CannotGoOn, CheckReport
 from guandan_bot.settings import Rates
+from guandan_bot.wording.markup import plain
+
+RUNNING = (
+    "The bot is running with this token, and the check needs its taps. "
+    "Stop it for a few minutes (tables are saved), or check with a second bot's token."
+)
+WEBHOOK = (
+    "This token has a webhook, which gets every tap and is left as it is. "
+    "Make a second bot with @BotFather, and run the check with its TELEGRAM_BOT_TOKEN."
+)
+
+
+class CannotGoOn(Exception):
+    def __init__(self, subject: str, advice: str) -> None:
+        super().__init__(subject, advice)
+        self.subject = subject
+        self.advice = advice
+
+
+class CheckReport:
+    def __init__(self) -> None:
+        self.failures = 0
+
+    def ok(self, subject: str, found: str) -> None:
+        print(f"ok   {subject}: {found}", flush=True)
+
+    def fail(self, subject: str, found: str) -> None:
+        self.failures += 1
+        print(f"FAIL {subject}: {found}", flush=True)
+
+    def judge(self, subject: str, differences: list[str], otherwise: str = "as assumed") -> None:
+        if differences:
+            self.fail(subject, "; ".join(dict.fromkeys(differences)))
+        else:
+            self.ok(subject, otherwise)
+
+    def tell(self, line: str) -> None:
+        print(f"     {line}", flush=True)
+
+    def sum_up(self) -> None:
+        if self.failures:
+            print(f"Checks that differed from what the bot assumes: {self.failures}.", flush=True)
+        else:
+            print("Telegram answered everything as the bot assumes.", flush=True)
+
+
+Json = dict[str, Any]
+
+
+class RecordedCall(NamedTuple):
+    method: str
+    parameters: Json
+    reply: Json
+
+
+class Recorder(RequestWrapper):
+    def __init__(self, request: BaseRequest) -> None:
+        super().__init__(request)
+        self.calls: list[RecordedCall] = []
+        # The id of every message that was sent.
+        self.sent: set[int] = set()
+        # Sends with no reply, which may have arrived all the same.
+        self.unsure = 0
+        self._sending: set[asyncio.Task[tuple[int, bytes]]] = set()
+
+    async def do_request(
+        self, url: str, method: str, request_data: RequestData | None = None, *args: Any, **timeouts: Any
+    ) -> tuple[int, bytes]:
+        name = url.rpartition("/")[2]
+        is_send = name.startswith("send")
+
+        async def call() -> tuple[int, bytes]:
+            status, body = await self._request.do_request(url, method, request_data, *args, **timeouts)
+            reply = self.parse_json_payload(body)
+            self.calls.append(RecordedCall(name, request_data.parameters if request_data else {}, reply))
+            if is_send:
+                self.unsure -= 1
+            if is_send and reply.get("ok"):
+                self.sent.add(reply["result"]["message_id"])
+            return status, body
+
+        if not is_send:
+            return await call()
+        # A send outlives Ctrl-C, because only its reply tells which message to delete.
+        self.unsure += 1
+        task = asyncio.create_task(call())
+        self._sending.add(task)
+        return await asyncio.shield(task)
+
+    async def finish_sending(self) -> None:
+        await asyncio.gather(*self._sending, return_exceptions=True)
+
 
 T = TypeVar("T")
 
@@ -65,7 +158,7 @@ class Sender:
     def differences(self) -> list[str]:
         """What was not as assumed in the calls since this was last asked."""
         calls, self.recorder.calls = self.recorder.calls, []
-        return [found for call in calls if not call.method.startswith("get") for found in echo.differences(call)]
+        return [found for call in calls if not call.method.startswith("get") for found in differences_in(call)]
 
     @contextmanager
     def unjudged(self) -> Iterator[None]:
@@ -106,3 +199,57 @@ class Sender:
             )
         else:
             self.report.ok("clearing up", "the check's messages are deleted")
+
+
+_ENTITIES = {"b": "bold", "i": "italic", "code": "code", "blockquote": "blockquote", "tg-time": "date_time"}
+_FILES = {"sendPhoto": "photo", "editMessageMedia": "photo", "sendDocument": "document"}
+_BUTTON_PARTS = {"text": "labels", "callback_data": "data", "url": "links", "style": "styles"}
+
+
+def differences_in(call: RecordedCall) -> Iterator[str]:
+    """Compare the message that Telegram says it stored with the one that was asked for."""
+    if not call.reply.get("ok"):
+        yield f"{call.method} was refused ({call.reply.get('description')})"
+    elif call.method.startswith(("send", "edit")):
+        stored: Json = call.reply["result"]
+        content = call.parameters.get("media", call.parameters)
+        yield from _text(content.get("text") or content.get("caption"), stored)
+        yield from _keyboard(call.parameters, stored)
+        if (kind := _FILES.get(call.method)) and kind not in stored:
+            yield f"the message has no {kind}"
+        if bool(content.get("show_caption_above_media")) != bool(stored.get("show_caption_above_media")):
+            yield "the caption is on the other side of the picture"
+
+
+def _text(html: str | None, stored: Json) -> Iterator[str]:
+    if html is None:
+        return
+    if plain(html).split() != (stored.get("text") or stored.get("caption", "")).split():
+        yield "the text was changed"
+    entities = stored.get("entities") or stored.get("caption_entities", [])
+    kinds = {entity["type"] for entity in entities}
+    for tag, kind in _ENTITIES.items():
+        if f"</{tag}>" in html and kind not in kinds:
+            yield f"<{tag}> was dropped"
+    asked = [(int(unix), shape) for unix, shape in re.findall(r'<tg-time unix="(\d+)" format="(\w*)"', html)]
+    kept = [(e.get("unix_time"), e.get("date_time_format")) for e in entities if e["type"] == "date_time"]
+    if kept and kept != asked:
+        yield "<tg-time> has another time or format"
+
+
+def _keyboard(asked: Json, stored: Json) -> Iterator[str]:
+    if list(map(len, _rows(asked))) != list(map(len, _rows(stored))):
+        yield "the keyboard has other rows" if _rows(asked) else "the keyboard stayed"
+        return
+    for part, name in _BUTTON_PARTS.items():
+        if _values(asked, part) != _values(stored, part):
+            yield f"button {name} were not kept"
+
+
+def _rows(message: Json) -> list[list[Json]]:
+    rows: list[list[Json]] = message.get("reply_markup", {}).get("inline_keyboard", [])
+    return rows
+
+
+def _values(message: Json, part: str) -> list[object]:
+    return [button.get(part) for row in _rows(message) for button in row]

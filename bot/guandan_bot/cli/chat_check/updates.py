@@ -16,10 +16,9 @@ import msgspec
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Trouble, retrying
 from guandan_bot.chat.delivery.intake import UPDATE_KINDS
-from guandan_bot.chat.delivery.polling import BATCH
-from guandan_bot.chat.delivery.update_types import Update
-from guandan_bot.cli.chat_check.recorder import Json
-from guandan_bot.cli.chat_check.report import RUNNING, CannotGoOn
+from guandan_bot.chat.delivery.receiving import BATCH
+from guandan_bot.chat.delivery.updates import Update
+from guandan_bot.cli.chat_check.sender import RUNNING, CannotGoOn, Json
 
 # A running bot whose poll we ended asks again well within this time, which ends ours.
 LISTEN_SECONDS = 6

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import Tasks
 from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import turns

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from guandan_bot.runtime.rate_limiter import RateLimiter
+from guandan_bot.runtime import RateLimiter
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.refusal import Refusal, Why

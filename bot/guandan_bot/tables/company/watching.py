@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from guandan_bot.runtime.caches import ExpiringSet
+from guandan_bot.runtime import ExpiringSet
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.refusal import Refusal, Why

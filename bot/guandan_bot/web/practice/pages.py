@@ -9,9 +9,16 @@ from msgspec.structs import replace
 
 from guandan_bot.locales import Translator
 from guandan_bot.practice import solving
-from guandan_bot.practice.actions import PracticeAction, available, suggested
-from guandan_bot.practice.model import PuzzleEnding
-from guandan_bot.practice.view import PAGE_ADDRESS, PracticeView, PuzzleView, RetryView
+from guandan_bot.practice.model import (
+    PAGE_ADDRESS,
+    PracticeAction,
+    PracticeView,
+    PuzzleEnding,
+    PuzzleView,
+    RetryView,
+    available,
+    suggested,
+)
 from guandan_bot.web.practice import links
 from guandan_bot.web.replies import Frame, ReplayReply
 from guandan_bot.web.send_queue import encode
@@ -31,7 +38,7 @@ from guandan_bot.web.table import hand
 from guandan_bot.web.table.board import board_of, happenings, laid
 from guandan_bot.web.viewer import Practising, Viewer
 from guandan_bot.web.viewers import ViewerRegistry
-from guandan_bot.wording import practice, puzzles, story
+from guandan_bot.wording import practice, story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import plain
 from guandan_engine.cards import SEATS, Card, in_order, team_of
@@ -73,7 +80,7 @@ class AttemptScene:
             return None
         t, puzzle = self._t, at.task.puzzle
         level = t("Level {level}", level=rank_text(t, puzzle.level))
-        return OpenHands(plain(puzzles.goal_text(t, puzzle)), level, _hands(at.match))
+        return OpenHands(plain(practice.goal_text(t, puzzle)), level, _hands(at.match))
 
     def reader(self, at: PracticeView, turn: TurnState | None, *, with_ending: bool) -> Reader:
         dialogs = [Dialog("over", [], self._actions())] if with_ending else []
@@ -86,7 +93,7 @@ class AttemptScene:
         assert isinstance(shown, PuzzleView)
         puzzle = shown.task.puzzle
         line = [puzzle.match(), *solving.line_from(puzzle, puzzle.match(), puzzle.key)]
-        task = puzzles.goal_text(t, puzzle) + " " + practice.level_text(t, puzzle.level)
+        task = practice.goal_text(t, puzzle) + " " + practice.level_text(t, puzzle.level)
         frames = [Frame(self.board(public_view(line[0])), _hands(line[0]), plain(task), [])]
         for before, match in pairwise(line):
             turn = match.deal.turns[-1]

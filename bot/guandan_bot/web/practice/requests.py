@@ -2,8 +2,7 @@
 
 import re
 
-from guandan_bot.practice.actions import PracticeAction
-from guandan_bot.practice.view import PAGE_ADDRESS
+from guandan_bot.practice.model import PAGE_ADDRESS, PracticeAction
 from guandan_bot.web.practice import links, pages
 from guandan_bot.web.requests import Act
 from guandan_bot.web.services import WebServices

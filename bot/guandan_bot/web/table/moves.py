@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from guandan_bot.hands import HandInPlay, PracticeHand, TableHand, rearranged
-from guandan_bot.practice.view import PuzzleView
+from guandan_bot.practice.model import PuzzleView
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import HandView
@@ -15,7 +15,7 @@ from guandan_bot.web.requests import Arrange, FindFlushes, HintRequest, MakeMove
 from guandan_bot.web.services import WebServices
 from guandan_bot.web.table import hand
 from guandan_bot.web.viewer import Viewer
-from guandan_bot.wording.hints import hint_lines
+from guandan_bot.wording.coach import hint_lines
 from guandan_bot.wording.markup import plain
 from guandan_engine.cards import Seat
 from guandan_engine.combos import Play

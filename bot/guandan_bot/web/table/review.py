@@ -1,6 +1,6 @@
 """The review of a deal, in the table's place."""
 
-from guandan_bot.coach.reviews import Review
+from guandan_bot.coach import Review
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal
@@ -10,7 +10,7 @@ from guandan_bot.web.practice.links import try_again_action
 from guandan_bot.web.state import Action
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
-from guandan_bot.wording import reviews
+from guandan_bot.wording import coach as reviews
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.refusals import refusal_text
 from guandan_engine.computer.review import Moment

@@ -8,7 +8,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.board import TableLine, TournamentView
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.standings import StandingsRow
+from guandan_bot.tournaments.scoring import StandingsRow
 from guandan_bot.web.replies import Row, Sheet, Standings
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import Action

@@ -8,8 +8,7 @@ from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.routing.housekeeping import follow_if_moved, is_supergroup
 from guandan_bot.chat.routing.request import Request
 from guandan_bot.chat.services import Services
-from guandan_bot.runtime.caches import ExpiringSet
-from guandan_bot.runtime.tasks import Tasks
+from guandan_bot.runtime import ExpiringSet, Tasks
 from guandan_data import supergroups
 from guandan_data.database import StorageError
 

@@ -6,8 +6,7 @@ from guandan_bot.chat.guide import taps
 from guandan_bot.chat.guide.handlers.start import welcome
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import LANGUAGES, language_of, words
 from guandan_bot.tables.options.language import set_for_group

@@ -4,8 +4,7 @@ from guandan_bot.chat.guide.handlers.menus import COMMANDS
 from guandan_bot.chat.guide.screens import guide
 from guandan_bot.chat.guide.screens.rules import rules_screen
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments.handlers import console
 from guandan_bot.tables.options import defaults

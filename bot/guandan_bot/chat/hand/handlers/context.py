@@ -16,7 +16,7 @@ from guandan_bot.hands import HandInPlay, TableHand
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.view import HandView
 from guandan_bot.tables.wire import to_wire
-from guandan_bot.wording.hints import move_text
+from guandan_bot.wording.coach import move_text
 from guandan_data.database import StorageError
 from guandan_engine.deal import fault_in
 from guandan_engine.moves import IllegalMove, Move, Pass

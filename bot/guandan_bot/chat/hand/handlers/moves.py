@@ -9,9 +9,8 @@ from guandan_bot.chat.hand.handlers.context import HandContext
 from guandan_bot.chat.hand.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.hand.screens.selection import gift_of
 from guandan_bot.chat.hand.screens.wording import question_text, selection_text
-from guandan_bot.chat.routing.request import CallbackRequest, Declined
-from guandan_bot.chat.routing.router import Router
-from guandan_bot.wording.hints import hint_lines
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, Router
+from guandan_bot.wording.coach import hint_lines
 from guandan_engine.cards import Card
 from guandan_engine.combos import Play, readings
 from guandan_engine.moves import Move, Pass

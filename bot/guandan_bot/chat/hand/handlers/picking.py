@@ -9,8 +9,7 @@ from guandan_bot.chat.hand.handlers.tapped_hand import tapped_hand
 from guandan_bot.chat.hand.screens.selection import Page, Selection, slots
 from guandan_bot.chat.hand.screens.wording import selection_text
 from guandan_bot.chat.routing.finding import own_table
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Router
 from guandan_bot.hands import rearranged
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why

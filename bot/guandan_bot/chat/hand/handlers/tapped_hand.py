@@ -2,7 +2,7 @@
 
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
 from guandan_bot.chat.lesson.handlers import LessonContext
-from guandan_bot.chat.practice.handlers.practice import practice_in_use
+from guandan_bot.chat.practice.handlers import practice_in_use
 from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.routing.request import CallbackRequest
 from guandan_bot.practice import lesson

@@ -11,17 +11,17 @@ from guandan_bot.chat.hand.handlers.moves import make_typed
 from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson.handlers import LessonContext, lesson_in_use, real_turn, turn_to_table
 from guandan_bot.chat.lesson.panels import Focus, Progress
-from guandan_bot.chat.parsing.talk import read_phrase
-from guandan_bot.chat.practice.handlers.practice import PracticeContext, practice_in_use
+from guandan_bot.chat.practice.handlers import PracticeContext, practice_in_use
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.chat.routing.finding import own_table, point_to_tournament
 from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
-from guandan_bot.runtime.caches import ExpiringSet
+from guandan_bot.runtime import ExpiringSet
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import TableView
 from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.talk import read_phrase
 from guandan_engine.moves import IllegalMove, Move
 from guandan_engine.text import fold
 from guandan_engine.typed import LONGEST_TEXT, Unreadable, read_typed

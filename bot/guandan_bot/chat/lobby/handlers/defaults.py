@@ -5,8 +5,7 @@ from collections.abc import Callable
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.screens.option_pages import MAIN, OPTION_PAGES, defaults_screen, page_of
 from guandan_bot.chat.parsing.table_options import read_table_options
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.tables.options import Options, choose, defaults
 from guandan_bot.tables.options.defaults import Defaults
 from guandan_bot.tables.refusal import Refusal, Why

@@ -5,8 +5,7 @@ from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.lobby.screens.lobby import PAGES
 from guandan_bot.chat.lobby.screens.option_pages import page_of
 from guandan_bot.chat.routing.finding import linked_table
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Router
 from guandan_bot.chat.screen import TableTap
 from guandan_bot.tables import actions
 from guandan_bot.tables.refusal import Refusal, Why

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.parsing.table_options import read_table_options
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Group, Solo

@@ -6,8 +6,7 @@ from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.routing.finding import awaiting_table, linked_table
 from guandan_bot.chat.routing.receipts import acknowledge, perform
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, known
 from guandan_bot.chat.watch.panels import VIA
 from guandan_bot.tables import actions

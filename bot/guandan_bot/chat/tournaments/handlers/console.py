@@ -4,20 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.parsing.tournament_action import Action, action_in
-from guandan_bot.chat.parsing.tournament_plan import plan_words
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, require_private
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.parsing.tournament import Action, action_in, plan_words
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, require_private
 from guandan_bot.chat.screen import Button, Screen, known
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers import entering
-from guandan_bot.chat.tournaments.handlers.common import linked_numbers, menu_of, perform, show
+from guandan_bot.chat.tournaments.handlers import entering, linked_numbers, menu_of, perform, show
 from guandan_bot.chat.tournaments.panels import SCOREBOARD
 from guandan_bot.chat.tournaments.screens.console import FINISH, console_screen, page_after, result_page
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Group, Round
-from guandan_bot.tournaments import organiser, plan, requests
+from guandan_bot.tournaments import actions, organiser, plan
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
@@ -154,7 +151,7 @@ async def tournament_command(message: MessageRequest) -> None:
         await _show_again(message, live, edit)
     else:
         place, language = _place(message), message.t.language
-        await message.ask(lambda actor: requests.open_entries(services.tournaments, actor, place, language, edit))
+        await message.ask(lambda actor: actions.open_entries(services.tournaments, actor, place, language, edit))
     if remark:
         message.reply(remark)
 
@@ -162,7 +159,7 @@ async def tournament_command(message: MessageRequest) -> None:
 @router.button(taps.RunAgain)
 async def run_again(tap: CallbackRequest, button: taps.RunAgain) -> None:
     t = tap.t
-    await tap.ask(partial(requests.run_again, tap.services.tournaments, old_id=button.tournament, place=_place(tap)))
+    await tap.ask(partial(actions.run_again, tap.services.tournaments, old_id=button.tournament, place=_place(tap)))
     tap.tell(t("Entries are open again, with the same plan."))
 
 

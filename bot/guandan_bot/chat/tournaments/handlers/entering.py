@@ -1,10 +1,9 @@
 """Entering a tournament, finding a partner, withdrawing, and Ready."""
 
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, require_private
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router, require_private
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers.common import linked_numbers, live_view, menu_of, perform, readable, show
+from guandan_bot.chat.tournaments.handlers import linked_numbers, live_view, menu_of, perform, readable, show
 from guandan_bot.chat.tournaments.screens import entry
 from guandan_bot.tables.actions import Join
 from guandan_bot.tables.actor import Actor

@@ -4,20 +4,19 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from guandan_bot.chat.mini_app import screens as open_table
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, stale
-from guandan_bot.chat.routing.router import Router
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, stale
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers.common import linked_numbers, readable
-from guandan_bot.chat.tournaments.screens.export import standings_csv
+from guandan_bot.chat.tournaments.handlers import linked_numbers, readable
 from guandan_bot.chat.tournaments.screens.standings import (
     EVENTS_A_PAGE,
     past_events_screen,
+    standings_csv,
     standings_screen,
     with_last_event,
 )
 from guandan_bot.locales import Translator
-from guandan_bot.tournaments import requests
+from guandan_bot.tournaments import actions
 from guandan_bot.tournaments.model import Member, Tournament
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain
@@ -34,7 +33,7 @@ async def standings_command(message: MessageRequest) -> None:
         # While entries are open, last week's are the only standings.
         tournament = live if live and (live.entries or not last) else next(iter(last), None)
     else:
-        tournament = await requests.latest_of(tournaments, message.user.id)
+        tournament = await actions.latest_of(tournaments, message.user.id)
     if tournament is None:
         raise Declined(t("There are no standings yet. /tournament in a group opens entries."))
     message.reply(_screen(message, t, tournament, 0))

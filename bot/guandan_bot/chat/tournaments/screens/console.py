@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed, tab
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens.parts import ActionMenu, break_text, heading, page_of
+from guandan_bot.chat.tournaments.screens import ActionMenu, break_text, heading, page_of
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tournaments import organiser, rounds
 from guandan_bot.tournaments.board import TableLine, TableStage
 from guandan_bot.tournaments.model import Stage
-from guandan_bot.tournaments.outcomes import FIRST_LEVEL, Format
+from guandan_bot.tournaments.scoring import FIRST_LEVEL, Format
 from guandan_bot.tournaments.step import TournamentAction
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import short_name

@@ -6,13 +6,13 @@ from urllib.parse import urlencode
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Screen, packed
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens.parts import ActionMenu, break_text, heading, page_of, singles_text
+from guandan_bot.chat.tournaments.screens import ActionMenu, break_text, heading, page_of, singles_text
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.entries import AcceptLink, AskPartner, Enter, SplitUp, Withdraw, seeking_partner
 from guandan_bot.tournaments.model import Stage, Tournament
-from guandan_bot.tournaments.outcomes import Format
+from guandan_bot.tournaments.scoring import Format
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain, short_name
 

@@ -5,7 +5,7 @@ Everyone reads the same message, so its buttons are fixed, and a tap that is ref
 
 from guandan_bot.chat.screen import Button, Row, Screen, packed
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens.parts import break_text, singles_text
+from guandan_bot.chat.tournaments.screens import break_text, singles_text
 from guandan_bot.chat.watch import taps as watch_taps
 from guandan_bot.locales import Translator
 from guandan_bot.tournaments.board import TableStage, TournamentView

@@ -1,21 +1,27 @@
-"""/standings, the post after each round, the podium, and a group's past tournaments."""
+"""/standings and its export as CSV, the post after each round, the podium, and a group's past tournaments."""
 
-from collections.abc import Sequence
+import csv
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from io import StringIO
+
+from msgspec.structs import asdict
 
 from guandan_bot.chat.pictures import PodiumPicture
 from guandan_bot.chat.screen import Button, Row, Screen, packed
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.screens.parts import break_text, page_of
+from guandan_bot.chat.tournaments.screens import break_text, page_of
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Player
-from guandan_bot.tournaments import outcomes
+from guandan_bot.tournaments import scoring
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.model import Stage, Tournament
-from guandan_bot.tournaments.outcomes import EntryId, Format, PairedRound
-from guandan_bot.tournaments.standings import StandingsRow
+from guandan_bot.tournaments.scoring import EntryId, Format, PairedRound, StandingsRow
 from guandan_bot.wording import tournaments as words
 from guandan_bot.wording.markup import plain, short_name
+from guandan_engine.text import fold
 
 LINES_A_PAGE, EVENTS_A_PAGE = 16, 5
 # A caption is short, and ties can put any number on the podium.
@@ -114,10 +120,10 @@ def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> S
 
 
 def _own_result(t: Translator, round: PairedRound, entry: EntryId) -> str:
-    for pairing, both in zip(round.pairings, outcomes.round_scores(round), strict=True):
+    for pairing, both in zip(round.pairings, scoring.round_scores(round), strict=True):
         for side, own in enumerate(pairing.sides):
             if entry in own:
-                verdicts = {outcomes.WIN: t("Won"), outcomes.DRAW: t("Drawn"), outcomes.LOSS: t("Lost")}
+                verdicts = {scoring.WIN: t("Won"), scoring.DRAW: t("Drawn"), scoring.LOSS: t("Lost")}
                 figures = words.scores_text((both[side], both[1 - side]), round.duplicate)
                 return f"{verdicts[both[side].match_points]} {figures}"
     return t("Bye")
@@ -127,3 +133,62 @@ def _own_place(t: Translator, tournament: Tournament, line: StandingsRow, lines:
     place = t("You are number {rank} of {n}.", rank=line.rank, n=len(lines))
     figures = " · ".join(words.figures(tournament.plan, line))
     return f"{place}\n" + t("{option}: {value}", option=words.columns_text(t, tournament.plan), value=figures)
+
+
+# The tie-breaks stand in the order in which they are tried.
+COLUMNS = (
+    *("rank", "players", "match_points"),
+    *("level_score", "head_to_head", "wins", "opponents_points", "previous_rank", "rounds_survived", "decided_by"),
+    *("draws", "losses", "byes", "forfeits", "withdrawn"),
+)
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "−")
+_CONSTANT = re.compile(r"true|false|#[\w/]+[!?]|#n/a")
+_DIGIT = re.compile(r"\d|[〇一二三四五六七八九十][年日]")
+# What a spreadsheet reads beside digits in a number, a sum of money, a date or a time.
+_BESIDE_DIGITS = re.compile(
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t(ember)?)?|oct(ober)?|(nov|dec)(ember)?"
+    r"|(hk|nt|us)\$|[上下]午|[ap]m?|[\d\s.,:/()%+\-$¥€£et年月日时分秒〇一二三四五六七八九十]"
+)
+
+
+def standings_csv(
+    lines: Sequence[StandingsRow], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
+) -> bytes:
+    """Write the standings as CSV. `players` holds plain names, not HTML."""
+    text = StringIO()
+    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows(_row(line, players[line.entry], line.entry in withdrawn) for line in lines)
+    # Without the byte order mark, Excel reads the file in the computer's old code page.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _row(line: StandingsRow, names: Sequence[str], withdrew: bool) -> dict[str, object]:
+    row = {name: _number(value) if isinstance(value, float) else value for name, value in asdict(line).items()}
+    row["previous_rank"] = line.previous_rank or ""
+    return row | {"players": _as_text(" & ".join(names)), "withdrawn": "yes" if withdrew else "no"}
+
+
+def _number(value: float) -> str:
+    return f"{value:z.3f}".rstrip("0").rstrip(".")
+
+
+def _as_text(name: str) -> str:
+    """Put an apostrophe before whatever a spreadsheet would run or convert. Quotation marks stop neither."""
+    one_line = "".join(" " if unicodedata.category(letter) in ("Cc", "Zl", "Zp") else letter for letter in name)
+    first, *others = one_line.strip().split(";")
+    first = "'" + first if _is_formula(first) or (not others and _is_value(first)) else first
+    # In much of Europe, Excel starts a new cell at each semicolon.
+    return ";".join([first, *("'" + other if _is_formula(other) else other for other in others)])
+
+
+def _is_formula(text: str) -> bool:
+    return fold(text).strip().lstrip('" ').startswith(_FORMULA_STARTS)
+
+
+def _is_value(text: str) -> bool:
+    plain = fold(text).strip()
+    if _CONSTANT.fullmatch(plain):
+        return True
+    return bool(_DIGIT.search(plain)) and not _BESIDE_DIGITS.sub("", plain)

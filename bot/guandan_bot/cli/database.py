@@ -1,16 +1,35 @@
-"""`guandan rebuild`: regenerate statistics, ratings, boards and balances from the events and the ledger."""
+"""`guandan backup` and `guandan rebuild`."""
 
 import asyncio
 import sqlite3
 import sys
+from datetime import datetime
 from pathlib import Path
 
+from guandan_data import schema
 from guandan_data.database import Database, StorageError
 from guandan_data.records import derived
 from guandan_data.schema import Unusable
 
 
-def run(db_path: Path) -> int:
+def backup(db: Path, target: Path | None) -> int:
+    name = f"{db.stem}-{datetime.now():%Y%m%d-%H%M%S}.db"
+    target = db.with_name(name) if target is None else target / name if target.is_dir() else target
+    try:
+        if not schema.inspect(db):
+            raise schema.Unusable(f"There is no database at {db}. Check GUANDAN_DB.")
+        if target.exists():
+            raise schema.Unusable(f"{target} already exists. Name another file.")
+        schema.copy(db, target)
+        schema.inspect(target, thorough=True)
+    except schema.Unusable as error:
+        print(error, file=sys.stderr)
+        return 1
+    print(f"Saved {target}")
+    return 0
+
+
+def rebuild(db_path: Path) -> int:
     try:
         if not db_path.is_file():
             raise Unusable(f"There is no database at {db_path}. Check GUANDAN_DB.")

@@ -1,22 +1,108 @@
-"""Receiving updates by webhook, behind the operator's TLS proxy."""
+"""Receiving updates, by long polling or by a webhook behind the operator's TLS proxy.
+
+Either way, Telegram is told that an update has arrived only once the intake has stored it.
+"""
 
 import asyncio
 import hmac
 import json
 import logging
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aiohttp import web
 from telegram import WebhookInfo
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import TokenConflict, retrying
+from guandan_bot.chat.delivery.errors import PASSING, BadToken, Rejected, TokenConflict, Trouble, retrying
 from guandan_bot.chat.delivery.intake import STALL, UPDATE_KINDS, Intake
-from guandan_bot.settings import Webhook
+from guandan_bot.chat.links import Links
+from guandan_bot.settings import Settings, Webhook
 from guandan_data.database import StorageError
 
 log = logging.getLogger(__name__)
+
+
+async def connect(api: Api, settings: Settings, drop_webhook: bool) -> Links:
+    """Check the token and the webhook, waiting for Telegram for as long as it takes."""
+    warned = False
+
+    async def attempt() -> Links:
+        me = await api.bot.get_me()
+        await claim(api, settings.webhook, drop=drop_webhook)
+        return Links(api.bot.username, settings.web.url if settings.web else "", bool(me.has_main_web_app))
+
+    def warn_once(error: Exception, wait: float) -> None:
+        nonlocal warned
+        if not warned:
+            log.warning("Telegram cannot be reached (%s). The bot waits, and starts when it can.", error)
+        warned = True
+
+    return await retrying(attempt, on=(*PASSING, Rejected), on_failure=warn_once)
+
+
+# Short, because a time-out waits for an empty poll as proof that the player said nothing.
+POLL_SECONDS = 2
+BATCH = 100
+# Of two copies on one token, the one that has just started gives way. One whole quiet poll shows that we were alone.
+NEWCOMER_FOR = 20
+
+
+async def poll(api: Api, intake: Intake, now: Callable[[], float]) -> None:
+    """Fetch updates until cancelled. Raises BadToken, or TokenConflict when another copy was here first."""
+    await _Poller(api, intake, now).run()
+
+
+class _Poller:
+    def __init__(self, api: Api, intake: Intake, now: Callable[[], float]) -> None:
+        self._api, self._intake, self._now = api, intake, now
+        self._offset: int | None = None
+        self._began = self._asked = now()
+        self._failing = self._settled = False
+
+    async def run(self) -> None:
+        while True:
+            updates = await retrying(self._fetch, on=(Trouble, StorageError), on_failure=self._failed)
+            took = self._now() - self._asked
+            if self._failing:
+                log.info("Updates are arriving again.")
+            if self._failing or took > POLL_SECONDS + STALL:
+                self._intake.trouble()
+            self._failing = False
+            self._offset = _offset_after(updates)
+            if not updates:
+                self._settled = self._settled or took >= 0.9 * POLL_SECONDS
+                self._intake.heard(min(self._now(), self._asked + POLL_SECONDS))
+                if took < 0.05:
+                    await asyncio.sleep(0.05)  # a server that does not hold polls
+            elif len(updates) < BATCH:
+                self._intake.heard(self._asked)
+
+    async def _fetch(self) -> list[Any]:
+        self._asked = self._now()
+        updates = await self._api.get_updates(
+            offset=self._offset, limit=BATCH, timeout=POLL_SECONDS, allowed_updates=UPDATE_KINDS
+        )
+        await self._intake.accept(updates)
+        return updates
+
+    def _failed(self, error: Exception, wait: float) -> None:
+        conflict = isinstance(error, TokenConflict)
+        newcomer = not self._settled and self._now() - self._began < NEWCOMER_FOR
+        if isinstance(error, BadToken) or (conflict and newcomer):
+            raise error
+        if not self._failing:
+            cause = "Another copy is using this token" if conflict else "Updates cannot be fetched"
+            log.warning("%s (%s). Clocks wait, and the bot keeps trying.", cause, error)
+        self._failing = True
+        self._intake.trouble(wait)
+
+
+def _offset_after(updates: list[Any]) -> int | None:
+    """Return the offset that confirms these updates. None is kept longer, as ids restart after an idle week."""
+    ids = [update.get("update_id") for update in updates if isinstance(update, dict)]
+    return max((update_id + 1 for update_id in ids if isinstance(update_id, int)), default=None)
+
 
 LARGEST_BODY = 256 << 10
 CHECK_EVERY = 3

@@ -1,8 +1,9 @@
-"""The words after /tournament. What is not particular to a tournament is read as it is after /new."""
+"""The words after /tournament: one that asks for a button, or a plan, which is read like the words after /new."""
 
 import re
 from collections.abc import Callable
 from datetime import datetime
+from enum import Enum, auto
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -14,8 +15,33 @@ from guandan_bot.tables.options import Options, choose_all
 from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tables.options.description import OFF, ON
 from guandan_bot.tournaments import plan
-from guandan_bot.tournaments.outcomes import Format
 from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.scoring import Format
+from guandan_engine.text import fold
+
+
+class Action(Enum):
+    ENTRY = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    END = auto()
+    MENU = auto()
+
+
+_WORDS = {
+    Action.ENTRY: "报名 参加 退赛 退出 enter join withdraw leave",
+    Action.PAUSE: "暂停 pause",
+    Action.RESUME: "继续 恢复 resume continue",
+    Action.END: "取消 结束 停止 解散 提前结束 cancel end stop finish calloff",
+    Action.MENU: "开始 开赛 设置 设定 管理 start begin menu settings",
+}
+_ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
+_PADDING = re.compile(r"[\s.。!]|比赛")
+
+
+def action_in(text: str) -> Action | None:
+    return _ACTIONS.get(_PADDING.sub("", fold(text)))
+
 
 _EVENT = "(?:赛制?|制)?"
 _PHRASES = (

@@ -1,0 +1,218 @@
+"""Hints, reviews and accuracy, for both front ends."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from hashlib import blake2b
+from sqlite3 import Connection
+from typing import NamedTuple
+
+import msgspec
+from cachetools import LRUCache
+
+from guandan_bot.computer.questions import Priority
+from guandan_bot.computer.thinker import Thinker
+from guandan_bot.runtime import Tasks
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.view import HandView
+from guandan_bot.tournaments.model import Stage
+from guandan_bot.tournaments.registry import TournamentRegistry
+from guandan_data import journal
+from guandan_data.database import Database, StorageError
+from guandan_data.records import accounts, accuracy
+from guandan_data.records.accuracy import PlayedDeal
+from guandan_engine.cards import Level, Seat
+from guandan_engine.computer import review
+from guandan_engine.computer.advice import Advice, Position, advise
+from guandan_engine.computer.analysis import Analysis, Choice
+from guandan_engine.computer.review import Decision, Moment
+from guandan_engine.deal import legal_moves
+from guandan_engine.events import Phase
+from guandan_engine.moves import Move, Pass, ReturnCard
+from guandan_engine.suggest import return_order, sparing_first, suggestions
+
+MOST_HINTS = 5
+POSITIONS_REMEMBERED = 256
+
+
+class Hint(NamedTuple):
+    # 1 for the best move.
+    choice: int
+    advice: Advice
+
+
+class Hints:
+    """Ranks a position's moves once, so that each further tap is answered at once and in the same order."""
+
+    def __init__(self, thinker: Thinker) -> None:
+        self._thinker = thinker
+        self._analysed: LRUCache[bytes, Analysis] = LRUCache(POSITIONS_REMEMBERED)
+
+    async def after(self, hand: HandView, taken: int) -> Hint:
+        """Return the hint that follows `taken` others at this decision. Raises Refusal where hints are off."""
+        if not hand.hints:
+            raise Refusal(Why.NO_HINTS)
+        view, key = hand.view, blake2b(msgspec.msgpack.encode(hand.view), digest_size=16).digest()
+        analysis = self._analysed.get(key) or self._analysed.setdefault(key, await self._analyse(hand))
+        ranked = [choice.move for choice in analysis.choices]
+        moves = sparing_first(ranked, view, hand.groups, hand.arrangement.locked)[:MOST_HINTS]
+        place = taken % len(moves)
+        return Hint(place + 1, advise(Position(view, hand.groups), moves[place], analysis))
+
+    async def _analyse(self, hand: HandView) -> Analysis:
+        view = hand.view
+        if legal_moves(view) == [Pass()]:
+            return Analysis((Choice(Pass(), 0),))
+        if analysis := await self._thinker.analyse(view):
+            return analysis
+        # The strong player is not ready, so `steady` and the likely plays stand in.
+        moves: list[Move] = [await self._thinker.choose(view, "steady")]
+        if view.deal.phase is Phase.PLAY:
+            moves += suggestions(view, hand.groups, hand.arrangement.locked)
+            moves += [Pass()] if view.over else []
+        elif view.deal.phase is Phase.RETURN:
+            moves += [ReturnCard(card) for card in return_order(view)]
+        return Analysis(tuple(Choice(move, 0) for move in dict.fromkeys(moves)))
+
+
+TREND_DEALS = 20
+# /stats waits so many seconds for deals to be scored. The older ones are left for the next time.
+TREND_WITHIN = 2
+
+
+class Scores:
+    def __init__(self, db: Database, thinker: Thinker) -> None:
+        self._db, self._thinker = db, thinker
+
+    async def decisions(self, deal: PlayedDeal) -> list[Decision]:
+        """The person's own choices, as the network ranks them. Raises Refusal while it is away or too busy."""
+        steps = await self._db.read(lambda db: journal.steps(db, deal.table_id, deal.number))
+        if all(step.chosen_by != deal.seat for step in steps):
+            return []
+        decisions = []
+        for view, made in review.choices(deal.rules, steps, deal.seat):
+            ranked = await self._thinker.ranked(view, made, priority=Priority.REVIEW)
+            if ranked is None:
+                raise Refusal(Why.COACH_AWAY)
+            decisions.append(Decision(view, made, Analysis(tuple(Choice(*choice) for choice in ranked))))
+        return decisions
+
+    async def accuracy(self, deal: PlayedDeal, decisions: list[Decision] | None = None) -> int | None:
+        if deal.is_scored:
+            return deal.percent
+        percent = review.accuracy(decisions or await self.decisions(deal))
+        with suppress(StorageError):
+            return await self._db.write(lambda db: accuracy.keep(db, deal, percent))
+        return percent
+
+    async def trend(self, account: int, scope: int, computers: bool) -> list[int]:
+        """The latest deals' figures, oldest first. Those that cannot be scored now are left out."""
+        deals = await self._db.read(lambda db: accuracy.recent(db, account, scope, computers, TREND_DEALS))
+        percents = [deal.percent for deal in deals]
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(TREND_WITHIN):
+                for place, deal in enumerate(deals):
+                    percents[place] = await self.accuracy(deal)
+        return [percent for percent in reversed(percents) if percent is not None]
+
+
+log = logging.getLogger(__name__)
+
+REVIEWS_REMEMBERED = 256
+# Seconds. A longer silence looks as if the request was lost.
+SLOW_AFTER = 1
+
+
+class Review(NamedTuple):
+    table_id: int
+    number: int
+    level: Level
+    choices: int
+    # A percentage; None with too few choices.
+    accuracy: int | None
+    moments: list[Moment]
+
+
+class Reviews:
+    def __init__(self, db: Database, thinker: Thinker, scores: Scores, tournaments: TournamentRegistry) -> None:
+        self._db, self._thinker, self._scores, self._tournaments = db, thinker, scores, tournaments
+        self._finished: LRUCache[tuple[int, Seat], Review] = LRUCache(REVIEWS_REMEMBERED)
+        self._tasks = Tasks()
+        self._wanted: dict[Hashable, tuple[PlayedDeal, Callable[[Review | Refusal], None]]] = {}
+
+    async def find(self, user_id: int, deal: tuple[int, int] | None = None) -> PlayedDeal:
+        """The deal with this table and number, or the person's last. Raises Refusal unless they may review it now."""
+        event = self._tournaments.of_user(user_id)
+        if event and event.plan.duplicate and event.stage is Stage.ROUND and event.is_entrant(user_id):
+            raise Refusal(Why.REVIEWS_WAIT)
+
+        def read(db: Connection) -> PlayedDeal | None:
+            if (account := accounts.find(db, user_id)) is None:
+                return None
+            return accuracy.find(db, account, *deal) if deal else accuracy.last(db, account)
+
+        if (found := await self._db.read(read)) is None:
+            raise Refusal(Why.NO_DEAL_TO_REVIEW)
+        return found
+
+    def order(
+        self,
+        reader: Hashable,
+        deal: PlayedDeal,
+        deliver: Callable[[Review | Refusal], None],
+        when_slow: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Start a review in the background, and `deliver` it. A newer order replaces one that is not done."""
+        is_served = reader in self._wanted
+        self._wanted[reader] = deal, deliver
+        if not is_served:
+            self._tasks.start(self._serve(reader, when_slow))
+
+    async def stop(self) -> None:
+        await self._tasks.finish(0)
+
+    async def _serve(self, reader: Hashable, when_slow: Callable[[], None]) -> None:
+        slow = asyncio.get_running_loop().call_later(SLOW_AFTER, when_slow)
+        try:
+            while True:
+                deal, _ = self._wanted[reader]
+                outcome = await self._attempt(deal)
+                wanted, deliver = self._wanted[reader]
+                if wanted.id == deal.id:
+                    return deliver(outcome)
+        finally:
+            slow.cancel()
+            del self._wanted[reader]
+
+    async def _attempt(self, deal: PlayedDeal) -> Review | Refusal:
+        try:
+            return self._finished.get((deal.id, deal.seat)) or await self._review(deal)
+        except Refusal as refusal:
+            return refusal
+        except StorageError:
+            return Refusal(Why.COACH_AWAY)
+        except Exception:
+            log.exception("A review failed.")
+            return Refusal(Why.REVIEW_FAILED)
+
+    async def _review(self, deal: PlayedDeal) -> Review:
+        decisions = await self._scores.decisions(deal)
+        if not decisions:
+            raise Refusal(Why.NO_CHOICES)
+        percent, searched, was_thorough = await self._scores.accuracy(deal, decisions), [], True
+        for decision in review.worth_searching(decisions):
+            analysis = await self._thinker.analyse(decision.view, decision.made, priority=Priority.REVIEW)
+            searched.append(decision._replace(analysis=analysis) if analysis else decision)
+            was_thorough &= review.is_played_out(searched[-1])
+        moments = review.moments(decisions, searched)
+        done = Review(deal.table_id, deal.number, decisions[0].view.level, len(decisions), percent, moments)
+        # One that the load cut short is worth doing again.
+        return self._finished.setdefault((deal.id, deal.seat), done) if was_thorough else done
+
+
+class Coach:
+    def __init__(self, db: Database, thinker: Thinker, tournaments: TournamentRegistry) -> None:
+        self.hints = Hints(thinker)
+        self.scores = Scores(db, thinker)
+        self.reviews = Reviews(db, thinker, self.scores, tournaments)

@@ -1,1 +1,0 @@
-"""Background tasks, the clock, caches and rate limits, which every layer uses."""
