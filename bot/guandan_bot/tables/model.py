@@ -156,7 +156,7 @@ class Seating(Struct, omit_defaults=True):
     chairs: list[Chair] = field(default_factory=lambda: [Chair() for _ in SEATS])
     host: int = 0
     invited: dict[int, Invitation] = {}
-    # Everyone who has had a seat in this lobby or, once it has started, in this match.
+    # Everyone who has had a seat in this match or, before it starts, in its lobby or the match that it follows.
     sat: frozenset[int] = frozenset()
     removed: frozenset[int] = frozenset()
 
