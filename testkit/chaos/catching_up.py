@@ -59,7 +59,7 @@ class CatchingUp(Watcher):
     def audit_panels(self) -> None:
         for table in self._record.live.values():
             self._audit_progress(table)
-            if table.in_play and not table.stored.suspended and table.changed_at < now() - STILL_FOR:
+            if table.in_play and not table.stored.adjourned and table.changed_at < now() - STILL_FOR:
                 at_pages = self._audit_pages(table)
                 for user_id, seat in table.seated.items():
                     user = self._telegram.users[user_id]
@@ -94,9 +94,9 @@ class CatchingUp(Watcher):
     def _audit_progress(self, table: Table) -> None:
         """A table may wait only for a person."""
         stored = table.stored
-        if not table.deal or stored.pause or stored.suspended:
+        if not table.deal or stored.pause:
             return
-        people = [stored.chairs[seat].player and not stored.chairs[seat].away for seat in table.due]
+        people = [stored.chairs[seat].sitter and not stored.chairs[seat].away for seat in table.due]
         if not any(people) and table.changed_at < now() - FROZEN_AFTER:
             broken(5, f"table {table.id} stands still, and waits for nobody")
 

@@ -5,10 +5,9 @@ import asyncio
 from guandan_bot.sandbox import Group
 from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.broken import broken
-from testkit.chaos.mischief import Deed
 from testkit.chaos.people import Person
 from testkit.chaos.stored import Json, has_ended
-from testkit.chaos.town import Town
+from testkit.chaos.town import Deed, Town
 
 _PLANS = [
     "2 rounds 1 deal",

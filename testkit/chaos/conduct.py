@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from guandan_bot.sandbox.virtual_time import now
+from testkit.chaos.asking import Asking
 from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.machine import Machine
 from testkit.chaos.record import Record, Watcher
-from testkit.chaos.stored import Json, Options, Snapshot, Table
+from testkit.chaos.stored import SEATS, Json, Options, Snapshot, Table
 
 LONGEST_PAUSES = 600
 # How long the bot may take to catch up after trouble.
@@ -17,128 +18,166 @@ GRACE = 30
 
 @dataclass
 class _Deal:
-    would_void: set[int] = field(default_factory=set)
-    # Seconds of each person's finished pauses.
+    # Seconds of each seat's finished pauses.
     paused_for: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     paused_at: float = 0
-    would_wait: set[int] = field(default_factory=set)
     began_at: float = field(default_factory=now)
 
 
 @dataclass
-class _Lobby:
+class _Seating:
     must_accept: set[int] = field(default_factory=set)
-    # Removed, or left under rules that start afresh.
+    # Removed from the lobby, or declined as latecomers.
     barred: set[int] = field(default_factory=set)
 
 
 class Conduct(Watcher):
-    def __init__(self, record: Record, machine: Machine) -> None:
-        self._record, self._machine = record, machine
+    def __init__(self, record: Record, machine: Machine, asking: Asking) -> None:
+        self._record, self._machine, self._asking = record, machine, asking
         self._deals: dict[int, _Deal] = defaultdict(_Deal)
-        self._lobbies: dict[int, _Lobby] = defaultdict(_Lobby)
+        self._seatings: dict[int, _Seating] = defaultdict(_Seating)
         self._saved_at: dict[int, float] = {}
-        # The last request ticked off in the transaction being read, as (user, its data or text).
-        self._request = 0, ""
         self._owed_a_result: set[int] = set()
 
-    def handled(self, update_id: int) -> None:
-        self._request = user, words = self._record.requests.get(update_id, (0, ""))
-        table = self._record.table_of(user)
-        if table is None:
-            return
-        if words.startswith(f"end:{table.id}:1") or (words.startswith("/end") and "now" in words):
-            self._deals[table.id].would_void.add(user)
-        elif words == f"wait:{table.id}":
-            self._deals[table.id].would_wait.add(user)
-        elif words.startswith(f"agree:{table.id}:"):
-            self._lobbies[table.id].must_accept.discard(user)
-
-    def acted(self, user: int, request: Json) -> None:
-        """At the graphical table."""
-        if request["name"] == "end_now":
-            self._deals[request["table"]].would_void.add(user)
-        elif request["name"] == "wait":
-            self._deals[request["table"]].would_wait.add(user)
-        elif request["name"] == "accept":
-            self._lobbies[request["table"]].must_accept.discard(user)
-
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
+        if chosen_by is not None and table.starters.get(chosen_by) not in table.seated:
+            broken(CONDUCT, f"a card at table {table.id} was played by someone who had not begun the deal, or had left")
         for event in events:
             if event["type"] == "DealStarted":
                 self._deals[table.id] = _Deal()
-                if event["number"] == 1 and table.stored.options.stake and self._lobbies[table.id].must_accept:
+                unaccepted = self._seatings[table.id].must_accept - self._asking.so_far(table, "accept")
+                if event["number"] == 1 and table.stored.options.stake and unaccepted:
                     broken(CONDUCT, f"table {table.id} started at a stake that someone had not accepted")
             elif event["type"] == "DealEnded":
-                self._check_leavers(table, event)
+                self._check_afresh(table, event)
                 self._owed_a_result |= set(table.starters.values())
-                return
-            elif event["type"] == "MatchEnded" and table.must_finish and not table.stored.origin.tournament:
-                self._check_void(table)
 
     def saved(self, table: Table, before: Snapshot) -> None:
         if table.closed:
             return
         self._check_seats(table, before)
+        if before.match:
+            self._check_starters(table, before)
+            self._check_leavers(table, before)
+            self._check_latecomers(table, before)
         self._check_clocks(table, before)
         self._note_pause(table, before)
         self._saved_at[table.id] = now()
+
+    def row(self, name: str, row: Json) -> None:
+        if name != "result":
+            return
+        table = self._record.tables[row["scene"]["table"]]
+        named = {seat: player["id"] for seat, player in enumerate(row["scene"]["players"]) if player}
+        forgotten = self._record.asked_to_be_forgotten
+        if named.keys() != table.starters.keys() or any(
+            named[seat] != user and (named[seat] or user not in forgotten) for seat, user in table.starters.items()
+        ):
+            broken(CONDUCT, f"a result of table {table.id} does not name those who began the deal")
 
     def committed(self, db: sqlite3.Connection) -> None:
         owed = self._owed_a_result - self._record.asked_to_be_forgotten
         if owed and owed - {chat_id for (chat_id,) in db.execute("SELECT chat_id FROM posts")}:
             broken(CONDUCT, "a deal's result was not sent to someone who began it")
         self._owed_a_result.clear()
-        self._request = 0, ""
 
     def audit_pauses(self) -> None:
-        """For when there has been no trouble for a while."""
+        """Check that nobody keeps a table paused for long. It is for when there has been no trouble for a while."""
         for table in self._record.live.values():
             pause, deal = table.stored.pause, self._deals[table.id]
             # A bot that starts under another date cannot tell how long a pause has lasted.
-            if not (pause and pause.by and table.must_finish) or self._machine.misdated_at > deal.began_at:
+            if not pause or pause.by is None or not table.must_finish or self._machine.misdated_at > deal.began_at:
                 continue
-            others = {*table.seated, *table.starters.values()} - {pause.by}
-            agreed = bool(others) and others <= deal.would_wait
+            others = {table.starters[seat] for seat in table.holders - {pause.by}}
+            agreed = others <= self._asking.so_far(table, "wait")
             if not agreed and deal.paused_for[pause.by] + now() - deal.paused_at > LONGEST_PAUSES + GRACE:
                 broken(CONDUCT, f"one player has kept table {table.id} paused for over ten minutes")
 
-    def _check_leavers(self, table: Table, result: Json) -> None:
-        losers_left = any(seat % 2 != result["out"][0] % 2 for seat in table.forfeits)
-        if result.get("afresh") and not table.forfeits:
+    def _check_afresh(self, table: Table, result: Json) -> None:
+        due = bool(table.forfeits) and table.stored.options.rules.afresh_on_leave and not table.can_play_on
+        if result.get("afresh") and not due:
             broken(CONDUCT, f"table {table.id} started afresh, though nobody had left for good")
-        if table.forfeits and not result.get("afresh") and not (result.get("passed_ace") and losers_left):
+        losers_left = any(seat % 2 != result["out"][0] % 2 for seat in table.forfeits)
+        if due and not result.get("afresh") and not (result.get("passed_ace") and losers_left):
             broken(CONDUCT, f"table {table.id} did not start afresh after someone left")
-        self._lobbies[table.id].barred |= {table.starters[seat] for seat in table.forfeits}
-
-    def _check_void(self, table: Table) -> None:
-        agreed = [seat for seat, user in table.starters.items() if user in self._deals[table.id].would_void]
-        teams_agree = {seat % 2 for seat in agreed} == {seat % 2 for seat in table.starters}
-        if not teams_agree or len(agreed) < min(2, len(table.starters)):
-            broken(CONDUCT, f"a deal that must be finished was voided at table {table.id} without both teams")
-        self._record.counts["voided_by_both_teams"] += 1
 
     def _check_seats(self, table: Table, before: Snapshot) -> None:
-        lobby, (user, words) = self._lobbies[table.id], self._request
-        for gone in before.seated.keys() - table.seated.keys():
-            if words == f"kick:{table.id}:{gone}":
-                lobby.barred.add(gone)
-                self._record.counts["removed"] += 1
+        seating, after, counts = self._seatings[table.id], table.stored, self._record.counts
+        here = after.seated.keys() | after.latecomers.keys()
+        for gone in (before.seated.keys() | before.latecomers.keys()) - here:
+            if self._asking.now(table, "remove", "decline", whom=gone):
+                seating.barred.add(gone)
+                counts["latecomers_declined" if table.deal else "removed"] += 1
         # Whoever was forgotten comes back as a stranger.
-        if (lobby.barred - self._record.asked_to_be_forgotten) & table.seated.keys():
-            broken(CONDUCT, f"someone who was removed or had forfeited sits at table {table.id} again")
-        lobby.must_accept &= table.seated.keys()
-        if before.chairs and _costs_more(before.options, table.stored.options):
-            lobby.must_accept |= table.seated.keys() - {user}
-            self._record.counts["stakes_raised"] += bool(lobby.must_accept)
+        if (seating.barred - self._record.asked_to_be_forgotten) & here:
+            broken(CONDUCT, f"someone who was removed or declined is at table {table.id} again")
+        seating.must_accept &= table.seated.keys()
+        if before.chairs and _costs_more(before.options, after.options):
+            self._asking.clear(table, "accept")
+            seating.must_accept |= table.seated.keys() - {self._record.sender}
+            counts["stakes_raised"] += bool(seating.must_accept)
+        if not before.chairs and after.rematch_of:
+            counts["fresh_starts" if after.clocks.next_deal_at else "rematches"] += 1
+            self._check_rematch(table, self._record.tables[after.rematch_of])
+        counts["rematches_started"] += table.just_dealt and table.deal == 1 and bool(after.rematch_of)
+
+    @staticmethod
+    def _check_rematch(table: Table, old: Table) -> None:
+        forfeited = {old.starters[seat] for seat in old.forfeits} - old.stored.latecomers.keys()
+        if forfeited & (table.seated.keys() | table.stored.kept.keys()):
+            broken(CONDUCT, f"someone who forfeited at table {old.id} opened its rematch, or has a seat kept in it")
+
+    def _check_starters(self, table: Table, before: Snapshot) -> None:
+        """Check that a seat changes hands only with a new deal, and then only from a leaver to a latecomer."""
+        for seat, old, new in zip(SEATS, before.chairs, table.stored.chairs, strict=True):
+            if old.user == new.user or (new.user == 0 and old.user in self._record.asked_to_be_forgotten):
+                continue
+            if not table.just_dealt or (old.player and not old.leaving):
+                broken(CONDUCT, f"seat {seat} of table {table.id} was taken from the person who began the deal")
+            if new.user is not None:
+                if before.latecomers.get(new.user) != seat or not _has_yes(before, seat):
+                    broken(CONDUCT, f"a latecomer plays at table {table.id} without a yes from the other team")
+                self._record.counts["latecomers_seated"] += 1
+
+    def _check_latecomers(self, table: Table, before: Snapshot) -> None:
+        for user, seat in table.stored.latecomers.items():
+            late, was = table.stored.chairs[seat].latecomer, before.chairs[seat].latecomer
+            self._record.counts["latecomers"] += user not in before.latecomers
+            if late and late.admitted and not (was and was.admitted and was.player == late.player):
+                rivals = {table.starters[other] for other in _rivals(table.stored, seat)}
+                if rivals and not table.stored.kept and not rivals & self._asking.now(table, "admit", whom=user):
+                    broken(CONDUCT, f"a latecomer was admitted to table {table.id} without a yes from the other team")
+                self._record.counts["latecomers_admitted"] += bool(rivals)
+
+    def _check_leavers(self, table: Table, before: Snapshot) -> None:
+        """Check that whoever gets up asked to, was asked first if it costs the match, and is let off only by rule."""
+        counts, asking, forgotten = self._record.counts, self._asking, self._record.asked_to_be_forgotten
+        for seat, old, new in zip(SEATS, before.chairs, table.stored.chairs, strict=True):
+            if old.leaving and not new.leaving and not (table.just_dealt and old.leaving.final):
+                if old.leaving.final or old.user not in {self._record.sender, *asking.now(table, "join")}:
+                    broken(CONDUCT, f"a leaver of table {table.id} was let off, though they were not back in time")
+                counts["leavers_back"] += 1
+            if old.leaving or not new.leaving:
+                continue
+            counts["leavers_mid_deal" if table.in_play else "leavers_in_the_break"] += 1
+            is_replaced = before.origin.tournament and table.stored.kept.get(old.user or 0) != seat
+            if is_replaced and not new.leaving.forfeits:
+                continue
+            names = ("forfeit",) if new.leaving.forfeits else ("forfeit", "leave")
+            if new.user not in asking.now(table, *names) and not (new.user == 0 and old.user in forgotten):
+                broken(CONDUCT, f"someone left table {table.id} without having agreed to it")
+            alone = sum(chair.is_held for chair in before.chairs) < 2 and not before.origin.tournament
+            settled = alone or before.votes.carried in ("resign", "void")
+            if (settled and new.leaving.forfeits) or not (settled or new.leaving.forfeits or table.may_be_last):
+                broken(CONDUCT, f"leaving table {table.id} cost the match when it should not, or the reverse")
 
     def _check_clocks(self, table: Table, before: Snapshot) -> None:
-        """Coming and going, or switching 托管, leaves a running clock as it is."""
+        """Check that coming and going, or switching 托管, leaves a running clock as it is."""
         after, restarted = table.stored, self._saved_at.get(table.id, 0) < self._machine.downtimes[-1][1]
         if restarted or before.pause or after.pause or not (before.match and before.match == after.match):
             return
         for old, new in zip(before.chairs, after.chairs, strict=True):
-            if (old.player, old.away) != (new.player, new.away) and old.clock and old.clock.deadline and new.clock:
+            if (old.sitter, old.away) != (new.sitter, new.away) and old.clock and old.clock.deadline and new.clock:
                 self._record.counts["clocks_kept"] += 1
                 if (new.clock.deadline or float("inf")) - new.clock.extra > old.clock.deadline - old.clock.extra + 1:
                     broken(CONDUCT, f"a decision at table {table.id} got a second clock")
@@ -146,10 +185,23 @@ class Conduct(Watcher):
     def _note_pause(self, table: Table, before: Snapshot) -> None:
         deal = self._deals[table.id]
         if table.stored.pause and not before.pause:
-            deal.paused_at, deal.would_wait = now(), set()
-        elif before.pause and before.pause.by and not table.stored.pause:
+            deal.paused_at = now()
+            self._asking.clear(table, "wait")
+        elif before.pause and before.pause.by is not None and not table.stored.pause:
             deal.paused_for[before.pause.by] += now() - deal.paused_at
             self._record.counts["long_pauses"] += now() - deal.paused_at > LONGEST_PAUSES - GRACE
+
+
+def _rivals(snapshot: Snapshot, seat: int) -> list[int]:
+    """Return the seats of the people who play against this one: with changing partners, all the others."""
+    alone = snapshot.options.rules.changing_partners
+    others = (other for other in SEATS if (other != seat if alone else other % 2 != seat % 2))
+    return [other for other in others if snapshot.chairs[other].is_held]
+
+
+def _has_yes(snapshot: Snapshot, seat: int) -> bool:
+    late = snapshot.chairs[seat].latecomer
+    return bool(late and late.admitted) or not _rivals(snapshot, seat)
 
 
 def _costs_more(before: Options, after: Options) -> bool:

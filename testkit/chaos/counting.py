@@ -8,18 +8,16 @@ from typing import Any, NamedTuple
 
 from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import standings
+from testkit.chaos.asking import LONGEST_STEP, Asking
 from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.coins import PRICES, Coins, day_of
 from testkit.chaos.machine import Machine
 from testkit.chaos.record import Record, Watcher
 from testkit.chaos.standings import HOME_ZONE, TALLIED, Deal, Match, Ratings, week_of
-from testkit.chaos.stored import Json, Snapshot, Table
+from testkit.chaos.stored import Json, Snapshot, Table, moved_round
 
 # The bot skips commands past about this many a minute from one person.
 MOST_COMMANDS = 9
-# A step is stored within this many seconds of being made, even across a freeze.
-LONGEST_STEP = 300
-QUICK_DEALS = 2
 
 
 class _Ended(NamedTuple):
@@ -34,8 +32,8 @@ class _Ended(NamedTuple):
 
 
 class Counting(Watcher):
-    def __init__(self, record: Record, machine: Machine) -> None:
-        self._record, self._machine = record, machine
+    def __init__(self, record: Record, machine: Machine, asking: Asking) -> None:
+        self._record, self._machine, self._asking = record, machine, asking
         self._coins, self._ratings = Coins(), Ratings()
         self._matches: dict[int, Match] = defaultdict(Match)
         # The user of each account that has one.
@@ -50,8 +48,6 @@ class Counting(Watcher):
         # By table, for the deal in play: each starter's account at the start, and their own moves less those of others.
         self._began_with: dict[int, dict[int, int]] = {}
         self._own_share: dict[int, Counter[int]] = defaultdict(Counter)
-        # Tables at which anyone has voted to end.
-        self._voted: set[int] = set()
         # Not yet recorded, by table and deal.
         self._ended: dict[tuple[int, int], _Ended] = {}
         # What the transaction being read has shown so far.
@@ -96,28 +92,20 @@ class Counting(Watcher):
                 so_far = deepcopy((table, event, self._began_with[table.id], self._own_share[table.id]))
                 self._ended[table.id, table.deal] = _Ended(*so_far, now(), self._machine.wall_clock())
             elif event["type"] == "MatchEnded":
-                match = self._matches[table.id]
-                match.finished, match.winner = event["ending"] != "broke_up", event["winner"]
-                if table.stored.options.rules.changing_partners:
-                    match.winning_seats = event.get("winners", [])
-                self._changed = True
+                self._end(table, event)
 
     def saved(self, table: Table, before: Snapshot) -> None:
-        if table.stored.end_votes or table.stored.end_decided:
-            self._voted.add(table.id)
-        if table.closed and _is_cut_short(table) and table.id not in self._voted:
-            self._check_quitters(table)
         stake = table.stored.options.stake
         if not table.just_dealt:
             if table.deal and stake != before.options.stake:
                 broken(4, f"the stake of table {table.id} changed in mid-deal")
-            for seat in table.just_taken_up:
-                self._own_share[table.id][seat] = 0
-                if account := self._accounts.get(table.starters[seat]):
-                    self._began_with[table.id][seat] = account
             return
-        accounts = {seat: self._accounts[user] for seat, user in table.starters.items() if user in self._accounts}
-        self._began_with[table.id], self._own_share[table.id] = accounts, Counter()
+        chairs, moves = table.stored.chairs, int(table.stored.options.rules.changing_partners)
+        accounts = {seat: self._accounts[c.user] for seat, c in enumerate(chairs) if c.user in self._accounts}
+        # Someone who was forgotten in the break still owes this deal.
+        earlier = {moved_round(seat, moves): account for seat, account in self._began_with.get(table.id, {}).items()}
+        owing = {seat: account for seat, account in earlier.items() if chairs[seat].user == 0}
+        self._began_with[table.id], self._own_share[table.id] = accounts | owing, Counter()
         covered = all(self._coins.covers(account, before.options.stake) for account in accounts.values())
         if stake != (before.options.stake if covered else 0):
             broken(CONDUCT, f"table {table.id} dealt for a stake that someone cannot cover, or dropped it needlessly")
@@ -135,8 +123,6 @@ class Counting(Watcher):
             self._enter(row)
         elif name == "deal":
             self._count(row)
-        elif name == "forfeit" and self._record.tables[row["table"]].stored.origin.type == "quick":
-            self._count_quitter(self._record.tables[row["table"]], row["account"])
 
     def committed(self, db: sqlite3.Connection) -> None:
         for ended in self._ended.values():
@@ -165,6 +151,8 @@ class Counting(Watcher):
         if self._ended:
             broken(4, f"a duplicate deal of table {next(iter(self._ended))[0]} never entered the records")
         self.audit(db)
+        for match in self._matches.values():
+            self._record.counts.update(forfeits=len(match.forfeited), partners_spared=match.spared is not None)
 
     def audit(self, db: sqlite3.Connection) -> None:
         balances = {account: wallet.balance for account, wallet in self._coins.wallets.items()}
@@ -173,6 +161,7 @@ class Counting(Watcher):
         _compare("the ledger's sums", {None: 0, **in_ledger}, {None: self._coins.house, **balances})
         self._find_groups(db)
         matches = list(self._matches.values())
+        self._check_outcomes(db)
         rows = db.execute(f"SELECT scope, account, computers, {', '.join(TALLIED)} FROM tallies")
         due = {key: tuple(tally[name] for name in TALLIED) for key, tally in standings.tallies(matches).items()}
         _compare(f"the tallies of {', '.join(TALLIED)}", {row[:3]: row[3:] for row in rows}, due)
@@ -198,24 +187,33 @@ class Counting(Watcher):
     def _count_move(self, table: Table, seat: int, *, chosen: bool) -> None:
         chair = table.stored.chairs[seat]
         # An automatic pass that the starter asked for is nobody's move.
-        if chosen or not (table.has_its_starter(seat) and not chair.away and chair.clock and chair.clock.pass_at):
+        if chosen or not (chair.sitter and not chair.away and chair.clock and chair.clock.pass_at):
             self._own_share[table.id][seat] += 1 if chosen else -1
 
-    def _count_quitter(self, table: Table, account: int) -> None:
-        """Leaving between deals closes the table in the same step, so no snapshot shows who it was."""
-        match = self._matches[table.id]
-        seat = next(seat for seat, seated in match.deals[-1].accounts.items() if seated == account)
-        may_have_left = not table.has_its_starter(seat) or table.starters[seat] in self._record.asked_to_leave
-        if not (_is_cut_short(table) and may_have_left) or match.winner == seat % 2:
-            broken(CONDUCT, f"the quick match at table {table.id} is lost or won by the wrong person's leaving")
-        match.forfeited.add(account)
-        self._record.counts["forfeits"] += 1
+    def _end(self, table: Table, ended: Json) -> None:
+        match, stored, self._changed = self._matches[table.id], table.stored, True
+        match.ending, match.winner = ended["ending"], ended["winner"]
+        if stored.options.rules.changing_partners:
+            match.winning_seats = ended.get("winners", [])
+        elif ended["ending"] == "forfeited" and (partner := (table.forfeits[0] + 2) % 4) in table.starters:
+            match.spared = partner
+        if (table.id, table.deal) in self._ended and self._ended[table.id, table.deal].at == now():
+            return
+        # No deal ends with it, so its leavers lose it now. No snapshot shows one who leaves with this very step.
+        going = self._asking.now(table, "forfeit") | self._record.asked_to_be_forgotten
+        began_with = self._began_with[table.id]
+        match.may_forfeit = {account for seat, account in began_with.items() if table.starters[seat] in going}
+        leavers = {began_with[seat] for seat in table.forfeits if seat in began_with}
+        # An organiser who stops a table leaves them no chance to come back, and need not count them out.
+        (match.may_forfeit if stored.origin.tournament else match.forfeited).update(leavers)
 
-    def _check_quitters(self, table: Table) -> None:
-        match = self._matches[table.id]
-        for seat, account in match.deals[-1].accounts.items() if match.deals else ():
-            if not table.has_its_starter(seat) and account not in match.forfeited:
-                broken(CONDUCT, f"someone cut the quick match at table {table.id} short, and lost nothing")
+    def _check_outcomes(self, db: sqlite3.Connection) -> None:
+        stored = _by_key(db.execute("SELECT table_id, account, outcome FROM outcomes"))
+        for (table_id, account), outcome in stored.items():
+            if outcome == "left" and account in (match := self._matches[table_id]).may_forfeit:
+                match.forfeited.add(account)
+        due = {(key, account): word for key, m in self._matches.items() for account, word in m.outcomes().items()}
+        _compare("the outcomes", stored, due)
 
     def _is_held(self, table: Table) -> bool:
         """A tournament that is finished in mid-round records its deals once its tables have closed."""
@@ -260,7 +258,8 @@ class Counting(Watcher):
             self._record.counts["idle_ratings"] += len(idle)
         self._matches[table.id].deals.append(deal)
         self._matches[table.id].forfeited |= {accounts[seat] for seat in table.forfeits}
-        self._record.counts["forfeits"] += len(table.forfeits)
+        if self._record.tables[table.id].deal == table.deal:
+            self._began_with[table.id] = dict(accounts)
         self._record.counts.update(coin_deals=bool(moved), rated_deals=bool(deal.rating_changes))
 
     def _belongs(self, account: int, ended: _Ended, seat: int) -> bool:
@@ -279,11 +278,7 @@ class Counting(Watcher):
             self._matches[table_id].group = group
 
 
-def _is_cut_short(table: Table) -> bool:
-    return table.stored.origin.type == "quick" and 0 < table.deal < QUICK_DEALS
-
-
-def _by_key(rows: sqlite3.Cursor) -> dict[tuple[Any, ...], int]:
+def _by_key(rows: sqlite3.Cursor) -> dict[tuple[Any, ...], Any]:
     return {row[:-1]: row[-1] for row in rows}
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.sandbox.virtual_time import now
-from testkit.chaos import club_nights, mischief, page_mischief, weather
+from testkit.chaos import club_nights, conduct_deeds, mischief, page_mischief, weather
 from testkit.chaos.broken import broken
 from testkit.chaos.catching_up import STILL_FOR
 from testkit.chaos.record import Watcher
@@ -23,6 +23,8 @@ RECOVERY = 50
 # A group that silently reopens is tried again at least this often.
 SLOWEST_RETRY = 600
 STUCK_AFTER = 15 * 60
+# The share of breaks and ends of matches, in a storm, at which someone acts.
+AFTER_A_DEAL = 0.5
 # From EPOCH to the week's end in Asia/Shanghai.
 UNTIL_MONDAY = 56 * 3600
 # How far our clock may be from Telegram's for a whole evening.
@@ -55,7 +57,7 @@ class _Evening(Watcher):
         self.town = Town(witness, self.rng, groups=max(2, self.at_once // 2))
         self._tasks: dict[asyncio.Future[None], None] = {}
         self._begun = 0
-        self._deeds = mischief.DEEDS | (page_mischief.DEEDS if self.machine.settings.web else {})
+        self._deeds = mischief.DEEDS | conduct_deeds.DEEDS | (page_mischief.DEEDS if self.machine.settings.web else {})
         self._deeds |= club_nights.DEEDS if tournaments else {}
         self._tournaments = tournaments
         self.record.watchers.append(self)
@@ -81,7 +83,7 @@ class _Evening(Watcher):
                 broken(5, f"table {stuck.id} cannot finish")
         if self.record.live:
             # What is left was abandoned. Days pass at no cost while the bot is down.
-            self.machine.down_for = 4 * 24 * 3600 + 2 * max(weather.CLOCK_STEPS)
+            self.machine.down_for = 31 * 24 * 3600 + 2 * max(weather.CLOCK_STEPS)
             town.mood.moving.clear()
             self.machine.stop()
             await self.machine.up.wait()
@@ -101,6 +103,10 @@ class _Evening(Watcher):
         if events[-1].get("phase") in ("tribute", "return") and self.town.mood.unruly and self.rng.random() < 0.2:
             self.record.counts.update(("mischief", "leave_mid_tribute"))
             self._start(mischief.leave_mid_tribute(self.town, table))
+        elif any(event["type"] in ("DealEnded", "MatchEnded") for event in events) and self.town.mood.unruly:
+            deeds = conduct_deeds.AFTER_A_MATCH if events[-1]["type"] == "MatchEnded" else conduct_deeds.IN_THE_BREAK
+            if self.rng.random() < AFTER_A_DEAL and self._begun < self.matches:
+                self._start(self._draw("mischief", deeds)(self.town, table))
 
     def _playing(self) -> list[Table]:
         return [table for table in self.record.live.values() if not self.town.is_abandoned(table)]

@@ -1,16 +1,16 @@
 """What people do besides playing."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 
 from guandan_bot.sandbox import Group
-from testkit.chaos import cheating, reading
+from testkit.chaos import conduct_deeds, reading
 from testkit.chaos.coins import PRICES
 from testkit.chaos.people import Person
 from testkit.chaos.stored import Table
-from testkit.chaos.town import Town
+from testkit.chaos.town import Deed, Town
 
-_COMMANDS = "/hand /auto /pause /pause /resume /last /checkin /stats /leaderboard /history /settings /join /start /nope"
+_COMMANDS = "/hand /auto /pause /pause /resume /last /checkin /stats /leaderboard /history /settings /join /start"
+_COMMANDS += " /adjourn /resign /leave /nope"
 _JUNK = [
     "",
     ":",
@@ -25,11 +25,10 @@ _JUNK = [
 ]
 _FORGED = "start:{t} leave:{t} go:{t} stay:{t} again:{t} aside:{t} auto:{t}:0 sit:{t}:9"
 _FORGED += " wait:{t} agree:{t}:1 end:{t}:1:{d} admit:{t}:5000000001:1 kick:{t}:5000000001"
-_FORGED += " coach:{t}:{d} ro:{t}:{d} rp:{t}:{d}:3 rx:{t}:{d}"
+_FORGED += " vote:{t}:resign:{d} vote:{t}:adjourn:0 vote:{t}:x:{d} sure:{t}: sure:{t}:x yes:{t}:5000000001:1::{d}"
+_FORGED += " startw:{t} hold:{t} coach:{t}:{d} ro:{t}:{d} rp:{t}:{d}:3 rx:{t}:{d}"
 # The lesson and practice show cards that are no table's, which the checks would take for a leak.
 _NOT_IDLE = ("learn", "pz", "pzday", "retry", "solo", "new", "opt", "dopt")
-
-Deed = Callable[[Town, Person], Awaitable[None]]
 
 
 def _group_of(town: Town, person: Person) -> Group | None:
@@ -114,23 +113,20 @@ async def come_late(town: Town, person: Person) -> None:
     group = _group_of(town, person)
     if group and group.last and (table := _table_near(town, group)):
         await town.join(person, group.last, table)
-        if table.stored.options.people_only:
-            await cheating.answer_a_latecomer(town, table, person)
+        await conduct_deeds.answer_a_latecomer(town, table, person)
 
 
 async def leave(town: Town, person: Person) -> None:
     """And often try for another seat at once."""
     table = town.record.table_of(person.id)
-    town.say(person, "/leave")
+    if table:
+        await conduct_deeds.ask_for(town, person, table, "leave")
     await _return_to(town, person, table)
 
 
 async def forget_me(town: Town, person: Person) -> None:
     table = town.record.table_of(person.id)
-    town.say(person, "/forgetme")
-    await asyncio.sleep(3)
-    if (asked := person.user.chat.last) and (yes := [b.data for b in asked.buttons if b.style == "danger" and b.data]):
-        await person.tap(asked, yes[0])
+    if await conduct_deeds.forget(town, person):
         await _return_to(town, person, table)
 
 
@@ -209,11 +205,4 @@ DEEDS: dict[Deed, float] = {
     talk: 3,
     peek: 5,
     find_players: 0.3,
-    cheating.leave_and_return: 2,
-    cheating.auto_twice: 2,
-    cheating.idle_for_a_rating: 0.7,
-    cheating.pause_for_long: 0.7,
-    cheating.vote_to_end: 1.5,
-    cheating.remove_a_player: 1.5,
-    cheating.set_defaults: 0.5,
 }

@@ -2,13 +2,13 @@
 
 import math
 import sqlite3
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 from guandan_bot.sandbox import Message
 from guandan_bot.sandbox.virtual_time import EPOCH, now
 from testkit.chaos import reading
-from testkit.chaos.broken import broken
+from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.machine import Machine
 from testkit.chaos.reading import Press
 from testkit.chaos.record import Record, Watcher
@@ -24,6 +24,12 @@ NOTICEABLE = 10
 LEAST_AFTER_A_PAUSE = 10
 # How long a seat is kept for a page to come back, when the chat cannot reach its player.
 PAGE_GRACE = 45
+# A page that has not been heard from for so long no longer counts as visible.
+PAGE_SILENCE = 25
+# After so many time-outs in a deal, or so many seconds or turns on the clock, a seat's turns are short.
+TIME_OUTS_ALLOWED, ALLOWANCE, TURNS_ALLOWED, SHORTEST_TURN = 2, 420, 7, 15
+# With no clock, a seat is left to its player for a day.
+LONGEST_TURN = 24 * 3600
 # A paused table lasts for days, or for ten minutes after a restart under another date.
 LEAST_LIFE = 9 * 60
 # The bot turns away a sender's 31st waiting update. It counts group commands too, which we do not.
@@ -45,6 +51,16 @@ class _Input:
     answered_at: float | None = None
 
 
+@dataclass
+class _Deal:
+    """What each seat has used in it."""
+
+    time_outs: Counter[int] = field(default_factory=Counter)
+    # For which it was due, which is no less than its time on the clock.
+    seconds: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    asked_at: float = 0
+
+
 class Moves(Watcher):
     def __init__(self, record: Record, machine: Machine) -> None:
         self._record, self._machine = record, machine
@@ -60,18 +76,18 @@ class Moves(Watcher):
         self._stored: dict[tuple[int, int], list[tuple[int, int, Cards]]] = defaultdict(list)
         # Moves that the bot has read from a socket, and not yet answered or made.
         self._from_pages: dict[tuple[Socket, int], tuple[_Turn, Cards]] = {}
-        # When each person's page lost its socket, and whether the bot had any means of knowing at once.
-        self._pages_lost: dict[int, list[tuple[float, bool]]] = defaultdict(list)
-        self._dealt_at: dict[int, float] = {}
+        self._deals: dict[int, _Deal] = defaultdict(_Deal)
+        # Time-outs since each (user, table) last moved.
+        self._in_a_row: Counter[tuple[int, int]] = Counter()
         # When the bot last heard from each person's visible table.
         self._at_page: dict[int, float] = {}
         # Those who have written in private since they last asked to be forgotten.
         self._wrote: set[int] = set()
-        self._prompted: dict[_Turn, float] = {}
+        # When each turn's clock could fairly start.
+        self._began: dict[_Turn, float] = {}
         self._could_play: set[_Turn] = set()
-        self._timed_out: set[_Turn] = set()
-        # Turns whose clock was already running when the person took the seat.
-        self._inherited: set[_Turn] = set()
+        # Until when, at the least, each turn that timed out had to last.
+        self._timed_out: dict[_Turn, float] = {}
         # Each [from, to] for which a (table, decision) was paused.
         self._pauses: dict[tuple[int, int], list[list[float]]] = defaultdict(list)
         self._idled: set[int] = set()
@@ -118,8 +134,9 @@ class Moves(Watcher):
 
     def read(self, socket: Socket, request: Json) -> None:
         self._anyone_acted |= request["type"] == "act"
-        if socket.visible and not socket.to and socket.state and socket.state["hand"]:
+        if _shows_a_hand(socket):
             self._at_page[socket.user] = now()
+            self._turned_to_the_page(socket.user)
         if request["type"] == "move":
             self._from_pages[socket, request["id"]] = _move_in(socket, request)
 
@@ -133,14 +150,14 @@ class Moves(Watcher):
                 self.failed(socket.user, self._machine.disk_failed_at)
         elif message["type"] == "state" and message.get("board"):
             table = self._record.tables[socket.state["about"]["table"]]
+            if _shows_a_hand(socket) and socket.heard_at > now() - PAGE_SILENCE:
+                self._at_page[socket.user] = socket.heard_at
+                self._turned_to_the_page(socket.user)
             if message["board"]["decision"] > table.decision:
                 broken(1, f"table {table.id} showed a page a move before storing it")
 
-    def page_lost(self, user_id: int, *, noticed: bool) -> None:
-        self._pages_lost[user_id].append((now(), noticed))
-
     def prompted(self, turn: _Turn, *, can_play: bool) -> None:
-        self._prompted.setdefault(turn, now())
+        self._began.setdefault(turn, now())
         if can_play:
             self._could_play.add(turn)
 
@@ -174,19 +191,24 @@ class Moves(Watcher):
                 self._back.append(given)
             if (press := given.press) and not given.answered_at:
                 turn = given.user, press.table, press.decision
-                if turn in self._timed_out and turn in self._prompted and turn not in self._inherited:
-                    seconds = self._record.tables[press.table].stored.options.turn_seconds
-                    if given.sent_at < self._prompted[turn] + seconds - SLACK:
-                        broken(3, f"a turn at table {press.table} timed out with a move in good time still unread")
+                if given.sent_at < self._timed_out.get(turn, -math.inf) - SLACK:
+                    broken(3, f"a turn at table {press.table} timed out with a move in good time still unread")
 
     def step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
-        if any(event["type"] == "DealStarted" for event in events):
-            self._dealt_at |= dict.fromkeys(table.seated, now())
-        move = events[0]
-        if move["type"] not in ("Played", "Passed", "CardOffered"):
-            return
+        if events[0]["type"] == "DealStarted":
+            self._deals[table.id] = _Deal()
+        deal = self._deals[table.id]
+        if events[0]["type"] in ("Played", "Passed", "CardOffered"):
+            self._check_move(table, events[0], chosen_by)
+            deal.seconds[events[0]["seat"]] += now() - deal.asked_at
+        if any(event["type"] == "Asked" for event in events):
+            deal.asked_at = now()
+
+    def _check_move(self, table: Table, move: Json, chosen_by: int | None) -> None:
         chair, cards = table.stored.chairs[move["seat"]], cards_of(move)
-        user = chair.player.id if chair.player else 0
+        user = chair.sitter or 0
+        if chosen_by is not None:
+            del self._in_a_row[user, table.id]
         turn = user, table.id, table.decision
         fitting = (Press(table.id, table.decision, cards), Press(table.id, table.decision, None))
         inputs = [i for i in self._fresh if i.user == user and (i.press in fitting or not i.is_tap)]
@@ -201,10 +223,9 @@ class Moves(Watcher):
         elif chosen_by is not None:
             broken(1, f"a move at table {table.id} is put down to a person who did not make it just then")
         elif user and not chair.away:
-            self._idled.add(user)
             # Passing for someone who asked for it, and was offered no play, takes nothing from them.
             if not (chair.auto_pass and move["type"] == "Passed" and turn not in self._could_play):
-                self._time_out(turn, table.stored.options.turn_seconds)
+                self._time_out(turn, table, move["seat"])
 
     def saved(self, table: Table, before: Snapshot) -> None:
         asked_for = self._anyone_acted or len(self._record.stored_updates) > len(self._record.handled_at)
@@ -217,12 +238,19 @@ class Moves(Watcher):
             pauses.append([now(), math.inf])
         elif pauses and not table.stored.pause:
             pauses[-1][1] = now()
-        for old, new in zip(before.chairs, table.stored.chairs, strict=False):
-            if new.player and not old.player and new.clock and (new.clock.deadline or new.clock.seconds):
-                self._inherited.add((new.player.id, table.id, table.decision))
-            taken_over = new.away == "idle" and not old.away
-            if taken_over and new.player and not (new.player.id in self._idled or self._is_out_of_reach(new.player.id)):
+        for seat, (old, new) in enumerate(zip(before.chairs, table.stored.chairs, strict=False)):
+            if table.closed or not (user := new.sitter):
+                continue
+            came_back = (old.away or old.leaving) and not new.away
+            on_a_page = self._at_page.get(user, -math.inf) > now() - PAGE_SILENCE
+            if seat in table.due and (came_back or on_a_page or not self._is_in_chat(user)):
+                self._began.setdefault((user, table.id, table.decision), now())
+            if old.user != user:
+                del self._in_a_row[user, table.id]
+            elif new.away == "idle" and not old.away and not self._may_take_over(table, user):
                 broken(3, f"the computer took over from an attentive person at table {table.id}")
+            elif user in self._idled and not new.away and self._has_just_run_out(table, user):
+                broken(CONDUCT, f"two time-outs in a row at table {table.id} did not hand the seat to the computer")
 
     def committed(self, db: sqlite3.Connection) -> None:
         for given in self._back:
@@ -260,44 +288,72 @@ class Moves(Watcher):
         for start, end in self._machine.downtimes:
             if start < since + PAGE_GRACE:
                 since = max(since, end)
-        in_chat = user in self._record.started and user not in self._blocked_at
-        return not in_chat and now() > since + PAGE_GRACE
+        return not self._is_in_chat(user) and now() > since + PAGE_GRACE
 
-    def _time_out(self, turn: _Turn, seconds: int) -> None:
-        """It is fair only if the prompt arrived, and a whole turn then passed with nothing amiss."""
-        user, table_id, decision = turn
-        self._timed_out.add(turn)
+    def _is_in_chat(self, user: int) -> bool:
+        return user in self._record.started and user not in self._blocked_at
+
+    def _may_take_over(self, table: Table, user: int) -> bool:
+        has_expired = table.stored.votes.carried == "void" or (table.stored.votes.carried and self._was_left(table))
+        waited_a_day = not table.stored.options.turn_seconds and self._was_left(table)
+        return bool(self._has_just_run_out(table, user) or self._is_out_of_reach(user) or has_expired or waited_a_day)
+
+    def _was_left(self, table: Table) -> bool:
+        """Whether the decision has been open for a day, as far as a bot that restarted under another date can tell."""
+        asked_at = self._deals[table.id].asked_at
+        return now() - asked_at > (LEAST_LIFE if self._machine.misdated_at > asked_at else LONGEST_TURN - SLACK)
+
+    def _has_just_run_out(self, table: Table, user: int) -> bool:
+        return user in self._idled and self._in_a_row[user, table.id] >= TIME_OUTS_ALLOWED
+
+    def _turned_to_the_page(self, user: int) -> None:
+        """Note that a clock which waited for the chat may start."""
+        if (table := self._record.table_of(user)) and table.seated[user] in table.due:
+            self._began.setdefault((user, table.id, table.decision), now())
+
+    def _seconds_owed(self, table: Table, seat: int) -> int:
+        """Return the length of the seat's turn, which is short once it has held up the deal."""
+        options, deal, in_a_round = table.stored.options, self._deals[table.id], table.stored.origin.tournament
+        matters = table.rated or table.for_coins or options.rules.minutes or in_a_round
+        used_up = matters and deal.seconds[seat] >= max(ALLOWANCE, TURNS_ALLOWED * options.turn_seconds) - SLACK
+        if (deal.time_outs[seat] >= TIME_OUTS_ALLOWED or used_up) and (len(table.holders) > 1 or in_a_round):
+            self._record.counts["short_turns_run_out"] += 1
+            return max(SHORTEST_TURN, options.turn_seconds // 4)
+        return options.turn_seconds
+
+    def _time_out(self, turn: _Turn, table: Table, seat: int) -> None:
+        """Check that the turn's clock could start, and that a whole turn then passed with nothing amiss."""
+        (user, table_id, decision), seconds = turn, self._seconds_owed(table, seat)
+        if not table.stored.options.turn_seconds:
+            broken(3, f"a turn timed out at table {table_id}, which has no clock")
+        self._idled.add(user)
+        self._in_a_row[user, table_id] += 1
+        self._deals[table_id].time_outs[seat] += 1
         self._record.counts["time_outs"] += 1
-        if user in self._blocked_at or turn in self._inherited:
+        if user in self._blocked_at:
             return
-        if turn not in self._prompted:
+        if turn not in self._began:
             broken(3, f"a turn at table {table_id} timed out before its prompt arrived")
+        self._timed_out[turn] = self._began[turn] + seconds
         moments = [[at, at] for at in self._failures[0] + self._failures[user]]
         stalls = self._machine.freezes + self._machine.proxy.outages
         moments += [[start, end] for start, end in stalls if min(end, now()) - start >= NOTICEABLE]
-        moments += self._dead_page(user, self._prompted[turn], moments)
-        calm_since, longest = self._prompted[turn], 0.0
+        calm_since, longest = self._began[turn], 0.0
         for start, end in sorted([*self._machine.downtimes, *moments, [now(), now()]]):
             if start <= now():
                 longest, calm_since = max(longest, start - calm_since), max(calm_since, end)
         if pauses := self._pauses.get((table_id, decision)):
             # Trouble during a pause costs nothing, so the turn is added up.
-            prompted = self._prompted[turn]
+            prompted = self._began[turn]
             longest = now() - prompted - sum(max(0, end - max(start, prompted)) for start, end in pauses)
             if now() - pauses[-1][1] < LEAST_AFTER_A_PAUSE:
                 broken(3, f"a turn at table {table_id} timed out just after a pause")
         if longest < seconds - SLACK:
             broken(3, f"a turn of {seconds} s at table {table_id} timed out after {longest:.0f} untroubled seconds")
 
-    def _dead_page(self, user: int, prompted: float, troubles: list[list[float]]) -> list[list[float]]:
-        """A page that goes dead in a turn is owed a new one: once a turn and twice a deal, or it would stall."""
-        since, dealt_at = prompted - 3 * NOTICEABLE, self._dealt_at.get(user, 0)
-        breaks = [at for at, _ in self._pages_lost[user]] + [end for _, end in self._machine.downtimes]
-        if sum(dealt_at < at <= since for at in breaks) >= 2:
-            return []
-        at, noticed = next((loss for loss in self._pages_lost[user] if loss[0] > since), (0, True))
-        untroubled = all(end < since or start > at for start, end in troubles + self._machine.downtimes)
-        return [[at, at]] if untroubled and not noticed and prompted < at < now() - NOTICEABLE else []
+
+def _shows_a_hand(socket: Socket) -> bool:
+    return bool(socket.visible and socket.state and socket.state["hand"])
 
 
 def _move_in(socket: Socket, request: Json) -> tuple[_Turn, Cards]:

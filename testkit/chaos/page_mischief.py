@@ -2,13 +2,16 @@
 
 import asyncio
 
-from testkit.chaos.mischief import Deed
+from testkit.chaos import wishes
 from testkit.chaos.pages import Page
 from testkit.chaos.people import Person
 from testkit.chaos.stored import Json
-from testkit.chaos.town import Town
+from testkit.chaos.town import Deed, Town
 
-_ACTIONS = ("away", "back", "pause", "resume", "wait", "play_on", "start", "accept", "say", "sit", "nope")
+_GUESSES: list[Json | None] = [{"type": "vote", "motion": motion} for motion in wishes.MOTIONS]
+_GUESSES += [{"type": name} for name in ("join", "leave", "pause", "resume", "wait_longer", "start")]
+_GUESSES += [{"type": "step_away", "on": on} for on in (True, False)]
+_GUESSES += [{"type": "accept_stake", "terms": 1}, {"type": "answer_latecomer", "user": 1, "admit": True}, None]
 # These would open tables that nobody is there to start.
 _NEVER = ("rematch", "solo")
 
@@ -24,12 +27,12 @@ async def switch_front_ends(town: Town, person: Person) -> None:
 async def open_in_mid_turn(town: Town, person: Person) -> None:
     """Whoever is due at the person's table goes over to the page, and perhaps straight back."""
     table = town.record.table_of(person.id)
-    if table and table.due and (player := table.stored.chairs[table.due[0]].player):
+    if table and table.due and (user := table.stored.chairs[table.due[0]].sitter):
         town.record.counts["switches_in_mid_turn"] += 1
-        town.pages[player.id].open()
+        town.pages[user].open()
         if town.rng.random() < 0.3:
             await asyncio.sleep(town.rng.uniform(0, 1))
-            town.pages[player.id].close()
+            town.pages[user].close()
 
 
 async def lose_signal(town: Town, person: Person) -> None:
@@ -51,12 +54,11 @@ async def tap_on_the_page(town: Town, person: Person) -> None:
     rng, page = town.rng, town.pages[person.id]
     if not page.state:
         return
-    reader = page.state["reader"]
-    shown = [action for dialog in reader["dialogs"] for action in dialog["actions"]] + reader["actions"]
     if rng.random() < 0.4:
-        table = rng.choice(list(town.record.tables))
-        page.ask("act", table=table, name=rng.choice(_ACTIONS), value=rng.choice([0, 1, table]))
-    elif actions := [action for action in shown + page.state["phrases"] if action["name"] not in _NEVER]:
+        own = page.state["about"]["table"]
+        table, action = rng.choice([own, *rng.sample(list(town.record.tables), 1)]), rng.choice(_GUESSES)
+        page.ask("act", table=table, name=action["type"] if action else "say", value=rng.randrange(99), does=action)
+    elif actions := [action for action in page.buttons + page.state["phrases"] if action["name"] not in _NEVER]:
         page.act(rng.choice(actions))
         await _come_home(town, page)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from guandan_bot.sandbox import Telegram
 from testkit.chaos import reading
-from testkit.chaos.broken import broken
+from testkit.chaos.broken import CONDUCT, broken
 from testkit.chaos.record import Record
 from testkit.chaos.secrecy import Deal, Secrets
 from testkit.chaos.sockets import Socket
@@ -34,8 +35,8 @@ def cards_within(value: object, key: str = "") -> Iterator[Cards]:
 
 
 class PageSecrets:
-    def __init__(self, record: Record, secrets: Secrets) -> None:
-        self._record, self._secrets = record, secrets
+    def __init__(self, record: Record, secrets: Secrets, telegram: Telegram) -> None:
+        self._record, self._secrets, self._telegram = record, secrets, telegram
 
     def wrote(self, socket: Socket, message: Json) -> None:
         if message["type"] == "state":
@@ -65,6 +66,15 @@ class PageSecrets:
             broken(2, f"the page of {user} was sent a counter that it may not have")
         if board and "board" in message:
             _check_counts(user, table, deal, board)
+        if board and deal.left is not None:
+            self._check_names(table, deal, socket.state["about"]["sitters"])
+
+    def _check_names(self, table: Table, deal: Deal, sitters: list[Json]) -> None:
+        """Check that a result names those who began the deal. A name may lose its first and last characters."""
+        for seat, user in deal.starters.items():
+            is_named = self._telegram.users[user].name[1:3] in sitters[seat]["name"]
+            if not (is_named or user in self._record.asked_to_be_forgotten):
+                broken(CONDUCT, f"a page's result of table {table.id} does not name those who began the deal")
 
 
 def _check_counts(user: int, table: Table, deal: Deal, board: Json) -> None:

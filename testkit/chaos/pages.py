@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from guandan_bot.sandbox.virtual_time import now
+from testkit.chaos import wishes
 from testkit.chaos.people import Mood, Person
 from testkit.chaos.sockets import Socket, updated
 from testkit.chaos.stored import Json
@@ -15,7 +16,7 @@ from testkit.web import launch
 HEARTBEAT = 5
 # A visible page that hears nothing for so long connects again.
 DEAD_AFTER = 12
-_WAYS_ON = ("back", "resume", "sit")
+_WAYS_ON = ("back", "resume", "join")
 
 
 class Page:
@@ -40,6 +41,12 @@ class Page:
     def turn(self) -> Json | None:
         return self.state["reader"]["turn"] if self.state else None
 
+    @property
+    def buttons(self) -> list[Json]:
+        """Those of its dialogs and its menu."""
+        reader = self.state["reader"] if self.state else {"dialogs": [], "actions": []}
+        return [*(action for dialog in reader["dialogs"] for action in dialog["actions"]), *reader["actions"]]
+
     def open(self, to: str = "") -> None:
         self.to, self.visible, self._heard_at = to, True, now()
         self._opened.set()
@@ -55,7 +62,6 @@ class Page:
     def reload(self) -> None:
         self.state = {}
         if socket := self._socket:
-            self._witness.moves.page_lost(self.person.id, noticed=True)
             socket.hang_up()
             socket.arrivals.put_nowait(None)
 
@@ -69,7 +75,6 @@ class Page:
         if (socket := self._socket) and socket.is_sound:
             socket.up, socket.down = not up, not down
             self._witness.record.counts["sockets_cut"] += 1
-            self._witness.moves.page_lost(self.person.id, noticed=not (self.visible and socket.state and not self.to))
 
     def send(self, kind: str, **fields: object) -> None:
         if self._socket:
@@ -84,7 +89,8 @@ class Page:
         if action["to"] is not None:
             self.open(action["to"])
         elif not action["link"]:
-            self.ask("act", name=action["name"], value=action["value"])
+            fields = {name: action[name] for name in ("name", "value", "does")}
+            self.ask("act", **fields, **({"table": action["table"]} if action["table"] else {}))
 
     async def live(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -102,7 +108,6 @@ class Page:
             if self.is_open and (socket := machine.port.connect(self.person.id)):
                 self._socket = socket
                 await self._converse(socket)
-                self._witness.moves.page_lost(self.person.id, noticed=True)
                 socket.hang_up()
                 self._socket = None
             await asyncio.sleep(self._rng.uniform(0.3, 2))
@@ -139,13 +144,14 @@ class Page:
             table = self.state["about"]["table"]
             self._witness.moves.prompted((self.person.id, table, turn["decision"]), can_play=not turn["stuck"])
             self.send("seen", table=table, prompt=turn["prompt"])
-        if self.visible and (action := self._way_on()) and action["name"] == "sit":
-            self._witness.rounds.invited(self.person.id, action["value"])
+        if self.visible and (action := self._way_on()) and action["does"]["type"] == "join":
+            self._witness.rounds.invited(self.person.id, action["table"])
         self._bell.set()
 
     def _way_on(self) -> Json | None:
         dialogs = self.state["reader"]["dialogs"] if self.state else ()
-        return next((action for dialog in dialogs for action in dialog["actions"] if action["name"] in _WAYS_ON), None)
+        offered = (action for dialog in dialogs for action in dialog["actions"])
+        return next((a for a in offered if (wish := wishes.on_a_page(a)) and wish.name in _WAYS_ON), None)
 
     async def _play(self) -> None:
         while True:

@@ -7,7 +7,7 @@ from random import Random
 
 from guandan_bot.sandbox import Answer, Change, Message, User
 from guandan_bot.sandbox.virtual_time import now
-from testkit.chaos import reading
+from testkit.chaos import reading, wishes
 from testkit.chaos.moves import CANNOT_SAVE
 
 _TYPED = {rank: str(rank) for rank in range(2, 11)} | dict(zip(range(11, 17), [*"JQKA", "小王", "大王"], strict=True))
@@ -143,9 +143,12 @@ def _ready_on(message: Message) -> str | None:
 
 
 def _way_on(panel: Message) -> str | None:
-    """I'm back, Resume, or Back from a page that offers no move."""
+    """Return I'm back, Resume, or Back from a page that offers no move."""
+    for data in (button.data for button in panel.buttons if button.data):
+        if (wish := wishes.in_chat(data)) and wish.name in ("back", "resume"):
+            return data
     for data in (button.data for row in panel.rows[-1:] + panel.rows[:1] for button in row if button.data):
-        if reading.tag_of(data) in ("auto", "go") or (data[:2] == "v:" and ":main" in data and "👉" in panel.text):
+        if data[:2] == "v:" and ":main" in data and "👉" in panel.text:
             return data
     if "👉" in panel.text:
         return next((b.data for b in panel.buttons if b.data and b.data[:2] == "v:"), None)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 
 import msgspec
-from msgspec.structs import replace
 
 from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos.broken import broken
@@ -31,9 +30,8 @@ CREATE TEMP TRIGGER on_coins AFTER INSERT ON main.ledger
     BEGIN INSERT INTO log (kind, id, number, body) VALUES ('coins', 0, 0, json_object(
         'account', new.account, 'kind', new.kind, 'at', new.at, 'theme', new.theme
     )); END;
-CREATE TEMP TRIGGER on_forfeit AFTER INSERT ON main.outcomes WHEN new.outcome = 'left'
-    BEGIN INSERT INTO log (kind, id, number, body)
-          VALUES ('forfeit', 0, 0, json_object('table', new.table_id, 'account', new.account)); END;
+CREATE TEMP TRIGGER on_result AFTER INSERT ON main.posts WHEN instr(new.body, '"ResultNews"')
+    BEGIN INSERT INTO log (kind, id, number, body) VALUES ('result', 0, 0, new.body); END;
 CREATE TEMP TRIGGER on_tournament AFTER UPDATE OF snapshot ON main.tournaments
     BEGIN INSERT INTO log (kind, id, number, body) VALUES ('tournament', 0, 0, new.snapshot); END;
 CREATE TEMP TRIGGER on_news AFTER INSERT ON main.posts WHEN instr(new.body, '"TournamentNews"')
@@ -63,7 +61,7 @@ class Watcher:
         pass
 
     def row(self, name: str, row: Json) -> None:
-        """Of accounts, coins, deals, forfeits, tournaments or their posts."""
+        """Take a new row of accounts, coins, deals, results, tournaments or their posts."""
 
     def committed(self, db: sqlite3.Connection) -> None:
         pass
@@ -80,7 +78,8 @@ class Record:
         # Each update's sender, with its button's data or its text.
         self.requests: dict[int, tuple[int, str]] = {}
         self.asked_to_be_forgotten: set[int] = set()
-        self.asked_to_leave: set[int] = set()
+        # Whose update the transaction being read has handled; 0 for nobody's.
+        self.sender = 0
         # Those whom the bot knows that it may write to. Anyone else can play only on a page.
         self.started: set[int] = set()
         self.ever_blocked: set[int] = set()
@@ -89,7 +88,7 @@ class Record:
         self._decode: Callable[[bytes], Snapshot] = msgspec.json.Decoder(Snapshot).decode
 
     def table_of(self, user_id: int) -> Table | None:
-        return next((t for t in self.live.values() if not t.stored.suspended and user_id in t.seated), None)
+        return next((t for t in self.live.values() if not t.stored.adjourned and user_id in t.seated), None)
 
     def is_sealed(self, table: Table) -> bool:
         """Whether it is of a duplicate round in which a table is still open."""
@@ -104,9 +103,6 @@ class Record:
                     self.asked_to_be_forgotten.add(query["from"]["id"])
             elif "text" in (message := update.get("message", {})):
                 self.requests[update["update_id"]] = message["from"]["id"], message["text"]
-            user, words = self.requests.get(update["update_id"], (0, ""))
-            if words.startswith(("/leave", "leave:", "rf:")):
-                self.asked_to_leave.add(user)
 
     @staticmethod
     def attach(db: sqlite3.Connection) -> None:
@@ -126,11 +122,12 @@ class Record:
             else:
                 self.stored_updates.add(key)
                 if number and key not in self.handled_at:
-                    self.handled_at[key] = now()
+                    self.handled_at[key], self.sender = now(), self.requests.get(key, (0, ""))[0]
                     for watcher in self.watchers:
                         watcher.handled(key)
         for watcher in self.watchers:
             watcher.committed(db)
+        self.sender = 0
 
     def _row(self, kind: str, row: Json) -> None:
         for watcher in self.watchers:
@@ -151,8 +148,9 @@ class Record:
     def _save(self, table: Table, snapshot: Snapshot) -> None:
         before = table.stored
         if table.just_dealt and table.deal > 1 and before.options.rules.changing_partners:
-            before = replace(before, chairs=[before.chairs[moved_round(seat, -1)] for seat in SEATS])
-            table.held_in = {(user, moved_round(seat)): deal for (user, seat), deal in table.held_in.items()}
+            before = before.with_chairs([before.chairs[moved_round(seat, -1)] for seat in SEATS])
+            table.starters = {moved_round(seat): user for seat, user in table.starters.items()}
+            table.leavers = list(map(moved_round, table.leavers))
             self.counts["partners_changed"] += 1
         if snapshot.closed:
             table.closed = True
@@ -160,33 +158,19 @@ class Record:
             self.counts["matches"] += table.deal > 0
             self.counts["quick_matches"] += table.deal > 0 and before.origin.type == "quick"
         else:
-            present = [seat for seat in table.starters if table.has_its_starter(seat)]
             table.stored = snapshot
-            table.left |= {seat for seat in present if table.hands[seat]}
-            table.left = {seat for seat in table.left if not table.has_its_starter(seat)}
+            left = [seat for seat, chair in enumerate(snapshot.chairs) if chair.leaving and chair.leaving.forfeits]
+            table.leavers = [seat for seat in dict.fromkeys(table.leavers + left) if seat in left]
             if snapshot.without_clocks() != before.without_clocks():
                 table.changed_at = now()
             if (match := snapshot.match) and (match.decision, match.hands) != (table.decision, table.hands):
                 broken(1, f"the snapshot of table {table.id} is not what its events add up to")
         if table.just_dealt:
-            table.starters = {seat: user for user, seat in table.seated.items()}
-            table.left = set()
-        if table.deal and not table.closed:
-            self._take_up(table)
+            chairs = enumerate(table.stored.chairs)
+            table.starters = {seat: chair.user or table.starters[seat] for seat, chair in chairs if chair.player}
         for watcher in self.watchers:
             watcher.saved(table, before)
-        table.just_dealt, table.just_taken_up = False, set()
-
-    @staticmethod
-    def _take_up(table: Table) -> None:
-        for user, seat in table.seated.items():
-            if seat not in table.starters and table.stored.chairs[seat].starter.type == "person":
-                if not (table.in_first_trick and 0 < table.held_in.get((user, seat), 0) < table.deal):
-                    broken(4, f"a latecomer was made a starter of deal {table.deal} of table {table.id}")
-                table.starters[seat] = user
-                table.just_taken_up.add(seat)
-        for user, seat in table.seated.items():
-            table.held_in[user, seat] = table.deal
+        table.just_dealt = False
 
     def _step(self, table: Table, events: list[Json], chosen_by: int | None) -> None:
         for watcher in self.watchers:
@@ -196,12 +180,9 @@ class Record:
                 case "DealStarted":
                     if table.in_play or event["number"] != table.deal + 1:
                         broken(1, f"table {table.id} dealt out of turn")
-                    standing = event["standing"]
-                    table.deal, table.level = event["number"], standing["levels"][standing["owner"] or 0]
+                    table.deal, table.levels = event["number"], event["standing"]["levels"]
                     table.hands, table.in_play = [sorted(hand) for hand in event["hands"]], True
-                    table.just_dealt = table.in_first_trick = True
-                case "TrickWon":
-                    table.in_first_trick = False
+                    table.just_dealt, table.deciding = True, event.get("deciding", False)
                 case "Asked":
                     table.decision, table.due = table.decision + 1, list(event["seats"])
                     self.counts["double_tributes"] += event["phase"] == "tribute" and len(table.due) == 2
@@ -212,7 +193,7 @@ class Record:
                         table.hands[receiver] = sorted([*table.hands[receiver], card])
                 case "DealEnded":
                     table.in_play, table.due = False, []
-                    self.counts["deals"] += 1
+                    self.counts.update(deals=1, deals_with_no_clock=not table.stored.options.turn_seconds)
                 case "MatchEnded":
                     table.in_play, table.due = False, []
                     self.counts["matches_through_ace"] += event["ending"] == "passed_ace"

@@ -19,6 +19,7 @@ class Deal:
     # Each play, gift and drawn card.
     face_up: set[Cards] = field(default_factory=set)
     seats: dict[int, int] = field(default_factory=dict)
+    starters: dict[int, int] = field(default_factory=dict)
     left: list[list[int]] | None = None
     # The seats that have announced their count, or gone out.
     counted: set[int] = field(default_factory=set)
@@ -76,9 +77,10 @@ class Secrets(Watcher):
 
     def saved(self, table: Table, before: Snapshot) -> None:
         self._sat.update((user, table.id) for user in (*table.seated, *table.stored.kept))
-        if not table.deal or table.stored.suspended:
+        if not table.deal:
             return
         deal = self.deals[table.id, table.deal]
+        deal.starters = table.starters
         for user, seat in table.seated.items():
             if table.in_play and deal.seats.setdefault(user, seat) != seat:
                 broken(2, f"one person got two hands in a deal at table {table.id}")

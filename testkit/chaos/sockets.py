@@ -8,6 +8,7 @@ from typing import Protocol
 
 import msgspec
 
+from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.web.acceptor import SocketAcceptor
 from testkit.chaos.stored import Json
 
@@ -43,7 +44,7 @@ class Socket:
         self.arrivals: asyncio.Queue[Json | None] = asyncio.Queue()
         self._requests: asyncio.Queue[Json | None] = asyncio.Queue()
         # What the bot has been told and has said, lost or not.
-        self.visible, self.to = True, ""
+        self.visible, self.to, self.heard_at = True, "", now()
         self.state: Json = {}
         self.asked: dict[int, Json] = {}
 
@@ -67,6 +68,7 @@ class Socket:
             self.abort()
             return None
         self.visible, self.to = request.get("visible", self.visible), request.get("to", self.to)
+        self.heard_at = now()
         if "id" in request:
             self.asked[request["id"]] = request
         self._observer.read(self, request)

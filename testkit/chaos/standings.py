@@ -54,16 +54,42 @@ class Deal:
 class Match:
     group: int | None = None
     deals: list[Deal] = field(default_factory=list)
-    # False for one that broke up in mid-deal.
-    finished: bool = False
+    # As its last event says; None while it goes on.
+    ending: str | None = None
     winner: int | None = None
     # With changing partners, the winners' seats in the last deal.
     winning_seats: list[int] | None = None
+    # The accounts that lost it by leaving, and those of which the bot may say either.
     forfeited: set[int] = field(default_factory=set)
+    may_forfeit: set[int] = field(default_factory=set)
+    # The seat whose partner cut it short by leaving.
+    spared: int | None = None
 
     @property
     def scopes(self) -> list[int]:
         return [EVERYWHERE, self.group] if self.group else [EVERYWHERE]
+
+    def outcomes(self) -> dict[int, str]:
+        """Return the outcome of each account that has finished a deal. Until it ends, only leavers have one."""
+        # The seat in which each played each deal, as it is numbered in the last.
+        seats: dict[int, list[int]] = defaultdict(list)
+        for number, deal in enumerate(self.deals, 1):
+            moves = 0 if self.winning_seats is None else len(self.deals) - number
+            for seat, account in deal.accounts.items():
+                seats[account].append(moved_round(seat, moves))
+        judged = {account: self._outcome(account, played) for account, played in seats.items() if self.ending}
+        return judged | dict.fromkeys(self.forfeited & seats.keys(), "left")
+
+    def _outcome(self, account: int, played: list[int]) -> str:
+        counts = account in self.deals[0].accounts.values() or len(played) >= len(self.deals) / 2
+        if self.ending == "broke_up" or not counts:
+            return "no_result"
+        if self.winner is None and not self.winning_seats:
+            return "drawn"
+        if set(played) & set(self.winning_seats) if self.winning_seats else played[0] % 2 == self.winner:
+            return "won"
+        is_spared = self.spared is not None and self.deals[-1].accounts[self.spared] == account
+        return "no_result" if is_spared else "lost"
 
 
 class Ratings:
@@ -100,25 +126,10 @@ def tallies(matches: list[Match]) -> Tallies:
                     tally = found[scope, account, deal.computers]
                     tally.update(deals=1, wins=deal.won(seat), points=deal.points_of(seat))
                     tally.update(firsts=seat == deal.out[0], lasts=seat not in deal.out[:3])
-            for account, won in _match_results(match).items():
-                found[scope, account, match.deals[0].computers].update(matches=1, match_wins=won)
+            for account, outcome in match.outcomes().items():
+                if outcome != "no_result":
+                    found[scope, account, match.deals[0].computers].update(matches=1, match_wins=outcome == "won")
     return found
-
-
-def _match_results(match: Match) -> dict[int, bool]:
-    """Whether each won, of those for whom the match counts."""
-    # The seat in which each played each deal, as it is numbered in the last.
-    seats: dict[int, list[int]] = defaultdict(list)
-    winners = match.winning_seats
-    for number, deal in enumerate(match.deals if match.finished else (), 1):
-        for seat, account in deal.accounts.items():
-            seats[account].append(seat if winners is None else moved_round(seat, len(match.deals) - number))
-    results = {
-        account: played[0] % 2 == match.winner if winners is None else any(seat in winners for seat in played)
-        for account, played in seats.items()
-        if account in match.deals[0].accounts.values() or len(played) >= len(match.deals) / 2
-    }
-    return results | dict.fromkeys(match.forfeited, False)
 
 
 def scores(matches: list[Match], ratings: Ratings, balances: dict[int, int]) -> Scores:

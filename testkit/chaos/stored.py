@@ -10,14 +10,21 @@ from msgspec.structs import replace
 Json = dict[str, Any]
 Cards = tuple[int, ...]
 SEATS = range(4)
+ACE = 14
 
 
 class _Player(Struct):
     id: int
 
 
-class _Starter(Struct):
-    type: str = "computer"
+class _Leaving(Struct):
+    forfeits: bool = False
+    final: bool = False
+
+
+class _Latecomer(Struct):
+    player: _Player
+    admitted: bool = False
 
 
 class _Clock(Struct):
@@ -29,13 +36,32 @@ class _Clock(Struct):
 
 class Chair(Struct):
     player: _Player | None = None
-    starter: _Starter = msgspec.field(default_factory=_Starter)
+    kept_for: _Player | None = None
+    latecomer: _Latecomer | None = None
+    leaving: _Leaving | None = None
+    absent: bool = False
     away: str | None = None
     auto_pass: bool = False
     clock: _Clock | None = None
 
+    @property
+    def user(self) -> int | None:
+        """Whose seat it is, even if they have left. Someone who was forgotten is 0."""
+        return self.player.id if self.player else None
+
+    @property
+    def sitter(self) -> int | None:
+        return None if self.leaving or self.absent else self.user
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.player) and not (self.leaving and self.leaving.final)
+
 
 class _Rules(Struct):
+    deals: int | None = None
+    minutes: int | None = None
+    goal: int = ACE
     multipliers: bool = False
     afresh_on_leave: bool = False
     changing_partners: bool = False
@@ -59,6 +85,7 @@ class _Match(Struct):
 
 class _Pause(Struct):
     by: int | None = None
+    adjourned: bool = False
 
 
 class _Origin(Struct):
@@ -73,31 +100,77 @@ class _Origin(Struct):
         return self.tournament, self.round
 
 
+class _Terms(Struct):
+    options: Options = msgspec.field(default_factory=Options)
+
+
+class _Seating(Struct):
+    chairs: list[Chair] = []
+    host: int = 0
+
+
+class _Votes(Struct):
+    ballots: dict[int, str] = {}
+    carried: str | None = None
+    resigned_team: int | None = None
+
+
+class _Clocks(Struct):
+    next_deal_at: float | None = None
+    pause: _Pause | None = None
+
+
 class Snapshot(Struct):
     origin: _Origin = msgspec.field(default_factory=_Origin)
     label: int = 1
-    host: int = 0
-    options: Options = msgspec.field(default_factory=Options)
-    chairs: list[Chair] = []
-    places: list[_Player | None] = []
+    terms: _Terms = msgspec.field(default_factory=_Terms)
+    seating: _Seating = msgspec.field(default_factory=_Seating)
+    votes: _Votes = msgspec.field(default_factory=_Votes)
+    clocks: _Clocks = msgspec.field(default_factory=_Clocks)
     match: _Match | None = None
-    pause: _Pause | None = None
-    suspended: bool = False
-    end_votes: list[int] = []
-    end_decided: bool = False
+    rematch_of: int | None = None
     closed: bool = False
 
     @property
+    def options(self) -> Options:
+        return self.terms.options
+
+    @property
+    def chairs(self) -> list[Chair]:
+        return self.seating.chairs
+
+    @property
+    def host(self) -> int:
+        return self.seating.host
+
+    @property
+    def pause(self) -> _Pause | None:
+        return self.clocks.pause
+
+    @property
+    def adjourned(self) -> bool:
+        """Whether the match is adjourned, or is a solo game that was put aside."""
+        return bool(self.pause and self.pause.adjourned)
+
+    @property
     def seated(self) -> dict[int, int]:
-        return {chair.player.id: seat for seat, chair in enumerate(self.chairs) if chair.player}
+        """The seat of each person who is at the table now."""
+        return {user: seat for seat, chair in enumerate(self.chairs) if (user := chair.sitter)}
+
+    @property
+    def latecomers(self) -> dict[int, int]:
+        return {chair.latecomer.player.id: seat for seat, chair in enumerate(self.chairs) if chair.latecomer}
 
     @property
     def kept(self) -> dict[int, int]:
-        """The seat that is kept for each person, at a table that has no lobby."""
-        return {player.id: seat for seat, player in enumerate(self.places) if player}
+        """The seat that is kept for each person, in a tournament, a quick match or a rematch."""
+        return {chair.kept_for.id: seat for seat, chair in enumerate(self.chairs) if chair.kept_for}
+
+    def with_chairs(self, chairs: list[Chair]) -> "Snapshot":
+        return replace(self, seating=replace(self.seating, chairs=chairs))
 
     def without_clocks(self) -> "Snapshot":
-        return replace(self, chairs=[replace(chair, clock=None) for chair in self.chairs])
+        return self.with_chairs([replace(chair, clock=None) for chair in self.chairs])
 
 
 @dataclass
@@ -112,28 +185,30 @@ class Table:
     changed_at: float = 0
     deal: int = 0
     decision: int = 0
-    level: int = 0
+    levels: list[int] = field(default_factory=list)
+    deciding: bool = False
     in_play: bool = False
     due: list[int] = field(default_factory=list)
     hands: list[list[int]] = field(default_factory=list)
-    # The user in each person's seat when the deal was dealt.
+    # The user in each person's seat when the deal was dealt, even one who has been forgotten.
     starters: dict[int, int] = field(default_factory=dict)
-    # Seats whose starter got up with cards in hand, and is not back.
-    left: set[int] = field(default_factory=set)
+    # Seats whose starter left at the cost of the match and is not back, in the order in which they left.
+    leavers: list[int] = field(default_factory=list)
     just_dealt: bool = False
-    in_first_trick: bool = False
-    # The last deal during or after which each user sat in each seat.
-    held_in: dict[tuple[int, int], int] = field(default_factory=dict)
-    # Seats whose player left between deals, and with this step is back in time to take the deal as theirs.
-    just_taken_up: set[int] = field(default_factory=set)
 
     @property
     def seated(self) -> dict[int, int]:
         return self.stored.seated
 
     @property
+    def holders(self) -> set[int]:
+        """The seats whose person is there, or may still come back."""
+        return {seat for seat, chair in enumerate(self.stored.chairs) if chair.is_held}
+
+    @property
     def rated(self) -> bool:
-        return len(self.starters) == len(SEATS) and not self.stored.options.hints
+        options = self.stored.options
+        return len(self.starters) == len(SEATS) and not options.hints and bool(options.turn_seconds)
 
     @property
     def for_coins(self) -> bool:
@@ -141,21 +216,30 @@ class Table:
 
     @property
     def has_a_stake(self) -> bool:
-        return self.rated or self.for_coins or bool(self.stored.places)
+        return self.rated or self.for_coins or self.stored.origin.type in ("quick", "round")
 
     @property
     def must_finish(self) -> bool:
-        return self.in_play and (self.rated or self.for_coins or not all(map(self.has_its_starter, self.starters)))
+        return self.rated or self.for_coins or any(self.stored.chairs[seat].leaving for seat in self.holders)
 
     @property
-    def forfeits(self) -> set[int]:
-        """The seats whose starter would take a lost match if the deal ended now."""
-        return self.left if self.stored.options.rules.afresh_on_leave else set()
+    def may_be_last(self) -> bool:
+        """Whether the deal in play could end the match."""
+        rules, voted = self.stored.options.rules, self.stored.votes.carried == "end"
+        return self.in_play and (voted or self.deciding or self.deal == rules.deals or rules.goal in self.levels)
 
-    def has_its_starter(self, seat: int) -> bool:
-        """Someone who was forgotten is a stranger when they return."""
-        chair = self.stored.chairs[seat]
-        return bool(chair.player and chair.player.id == self.starters.get(seat) and chair.starter.type != "forgotten")
+    @property
+    def can_play_on(self) -> bool:
+        """Whether the match can go on with the computer in a leaver's seat."""
+        stored = self.stored
+        needs_everyone = stored.origin.type == "quick" or stored.options.rules.afresh_on_leave
+        anyone_stays = any(chair.player and not chair.leaving for chair in stored.chairs)
+        return bool(stored.origin.tournament) or (anyone_stays and not needs_everyone)
+
+    @property
+    def forfeits(self) -> list[int]:
+        """The seats that would take a lost match if the deal, or the match, ended now."""
+        return self.leavers if self.can_play_on else self.leavers[:1]
 
 
 def moved_round(seat: int, times: int = 1) -> int:

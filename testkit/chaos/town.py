@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from random import Random
 
@@ -18,7 +18,7 @@ _LANGUAGES = ["en", "zh-hans", "zh-hant", "de", None]
 _KINDS: list[Kind] = ["group", "forum", "supergroup", "group"]
 # (option, words, the share of tables that set it)
 _OPTIONS = [
-    ("turn_seconds", ["20", "20", "30", "45"], 0.8),
+    ("turn_seconds", ["20", "20", "20", "30", "30", "45", "0"], 0.8),
     ("stake", ["10", "50", "50", "0"], 0.5),
     ("strength", ["easy", "steady", "strong", "master"], 0.2),
     ("quiet", ["on", "off", "off"], 0.2),
@@ -101,7 +101,8 @@ class Town:
     def is_abandoned(self, table: Table) -> bool:
         """Whether it waits for people who will not come back."""
         present = any(not self.telegram.users[user].chat.deactivated for user in table.seated)
-        return not table.deal or table.stored.suspended or (table.stored.pause is not None and not present)
+        stored = table.stored
+        return not (table.deal or stored.clocks.next_deal_at) or stored.adjourned or bool(stored.pause and not present)
 
     async def pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
@@ -113,7 +114,7 @@ class Town:
 
     async def _start(self, party: list[Person], group: Group | None) -> Table | None:
         rng, host = self.rng, party[0]
-        length = "a" if rng.random() < THROUGH_ACE * (len(self.groups) > 2) else rng.choices("123", [76, 20, 4])[0]
+        length = "a" if rng.random() < THROUGH_ACE * (len(self.groups) > 2) else rng.choices("123", [60, 32, 8])[0]
         self.say(host, f"/new {length} {rng.choice(['standard', 'doubling', 'huaian'])}", group)
         wishes = [f"{name}:{rng.choice(words)}" for name, words, share in _OPTIONS if rng.random() < share]
         if rng.random() < HOUSE_RULES:
@@ -169,6 +170,10 @@ class Town:
     @staticmethod
     def _lobby(table: Table, group: Group | None, host: Person) -> Message | None:
         for message in reversed((group or host.user.chat).by_id.values()):
-            if any(b.data == f"start:{table.id}" for b in message.buttons):
+            if any((b.data or "").startswith(f"page:{table.id}:") for b in message.buttons):
                 return message
         return None
+
+
+# Something that a person does besides playing.
+Deed = Callable[[Town, Person], Awaitable[None]]

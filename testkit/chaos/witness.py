@@ -17,10 +17,12 @@ from guandan_bot.sandbox import ApiError, Change, Request, Telegram, Timeout
 from guandan_bot.sandbox.virtual_time import EPOCH, now
 from guandan_bot.settings import Address, Settings, Web, Webhook
 from testkit.chaos import reading
+from testkit.chaos.asking import Asking
 from testkit.chaos.broken import Broken, broken
 from testkit.chaos.catching_up import CatchingUp
 from testkit.chaos.conduct import Conduct
 from testkit.chaos.counting import Counting
+from testkit.chaos.endings import Endings
 from testkit.chaos.machine import Machine
 from testkit.chaos.moves import Moves
 from testkit.chaos.page_secrecy import PageSecrets
@@ -64,11 +66,20 @@ class Witness(logging.Handler):
             web=_WEB if web else None,
         )
         self.machine = Machine(telegram, settings, self, seed)
+        self.asking = asking = Asking(self.record, telegram)
         self.moves, self.secrets = Moves(self.record, self.machine), Secrets(self.record, telegram)
-        self.counting, self.catching_up = Counting(self.record, self.machine), CatchingUp(self.record, self.machine)
-        self.conduct, self.page_secrets = Conduct(self.record, self.machine), PageSecrets(self.record, self.secrets)
+        self.counting = Counting(self.record, self.machine, asking)
+        self.catching_up = CatchingUp(self.record, self.machine)
+        self.conduct = Conduct(self.record, self.machine, asking)
+        self.page_secrets = PageSecrets(self.record, self.secrets, telegram)
         self.rounds = Rounds(self.record, telegram)
-        self.record.watchers += [self.moves, self.secrets, self.conduct, self.counting, self.catching_up, self.rounds]
+        self.record.watchers += [asking, self.moves, self.secrets, self.conduct]
+        self.record.watchers += [
+            Endings(self.record, self.machine, asking),
+            self.counting,
+            self.catching_up,
+            self.rounds,
+        ]
         self._db, self._hash, self._tappers = db, blake2b(digest_size=8), dict[str, int]()
         self._scene = asyncio.current_task()
         telegram.fault = self._requested
@@ -109,16 +120,14 @@ class Witness(logging.Handler):
 
     def read(self, socket: Socket, request: Json) -> None:
         self.moves.read(socket, request)
-        if request["type"] == "act":
-            self.conduct.acted(socket.user, request)
-            if request["name"] == "leave":
-                self.record.asked_to_leave.add(socket.user)
+        self.asking.read(socket, request)
 
     def wrote(self, socket: Socket, message: Json) -> None:
         if message["type"] != "pong":
             self._hash.update(f"{now()} {socket.user} {message['type']}".encode())
             self.check(self.page_secrets.wrote, socket, message)
             self.check(self.moves.wrote, socket, message)
+            self.asking.wrote(socket, message)
         if message["type"] == "done":
             self.machine.pass_point("after_send")
 
