@@ -29,7 +29,9 @@ class Endings(Watcher):
             if event["type"] == "DealEnded":
                 self._dealt_out[table.id] = table.deciding or table.deal == table.stored.options.rules.deals
             elif event["type"] == "MatchEnded" and table.stored.origin.type != "solo":
-                self._record.counts[f"ended_{self._cause(table, event)}"] += 1
+                if not (cause := self._cause(table, event)):
+                    broken(CONDUCT, f"the match at table {table.id} ended early ({event['ending']}) without both teams")
+                self._record.counts[f"ended_{cause}"] += 1
 
     def saved(self, table: Table, before: Snapshot) -> None:
         after = table.stored
@@ -45,8 +47,8 @@ class Endings(Watcher):
         if deal_ended or (table.just_dealt and table.deal == 1):
             self._asking.clear(table, *MOTIONS)
 
-    def _cause(self, table: Table, ended: Json) -> str:
-        """Return what gave the match the right to end so."""
+    def _cause(self, table: Table, ended: Json) -> str | None:
+        """Return what gave the match the right to end so, if anything did."""
         stored, ending, ran_its_length = table.stored, ended["ending"], self._dealt_out.get(table.id)
         if ending == "passed_ace":
             return "by_the_cards"
@@ -73,7 +75,7 @@ class Endings(Watcher):
             return "void"
         elif stored.adjourned and self._record.asked_to_be_forgotten & set(table.starters.values()):
             return "by_forgetting"
-        broken(CONDUCT, f"the match at table {table.id} ended early ({ending}) without both teams")
+        return None
 
     def _check_resignation(self, table: Table, team: int) -> None:
         if table.stored.votes.resigned_team != team and not self._has_resigned(table, team):

@@ -214,6 +214,8 @@ class Moves(Watcher):
         inputs = [i for i in self._fresh if i.user == user and (i.press in fitting or not i.is_tap)]
         from_a_page = next((key for key, sent in self._from_pages.items() if sent == (turn, cards)), None)
         self._stored[table.id, table.decision].append((user, move["seat"], cards))
+        # Passing for someone who asked for it, and was offered no play, takes nothing from them.
+        passed_by_request = chair.auto_pass and move["type"] == "Passed" and turn not in self._could_play
         if inputs:
             self._fresh.remove(inputs[-1])
             self._made[turn] = cards
@@ -222,10 +224,8 @@ class Moves(Watcher):
             self._record.counts["page_moves"] += 1
         elif chosen_by is not None:
             broken(1, f"a move at table {table.id} is put down to a person who did not make it just then")
-        elif user and not chair.away:
-            # Passing for someone who asked for it, and was offered no play, takes nothing from them.
-            if not (chair.auto_pass and move["type"] == "Passed" and turn not in self._could_play):
-                self._time_out(turn, table, move["seat"])
+        elif user and not (chair.away or passed_by_request):
+            self._time_out(turn, table, move["seat"])
 
     def saved(self, table: Table, before: Snapshot) -> None:
         asked_for = self._anyone_acted or len(self._record.stored_updates) > len(self._record.handled_at)

@@ -11,7 +11,7 @@ from testkit.chaos.broken import broken
 from testkit.chaos.record import Record, Watcher
 from testkit.chaos.stored import Cards, Json, Snapshot, Table, cards_of
 
-_REPLAY_STEP, _STOP_WATCHING = "rp", "unwatch"
+_REPLAY_STEP, _STOP_WATCHING, _LEAVE = "rp", "unwatch", "leave"
 
 
 @dataclass
@@ -119,7 +119,9 @@ class Secrets(Watcher):
                 if all(self._record.is_sealed(t) and (message.chat_id, t.id) not in self._sat for t in ended):
                     broken(2, "a picture shows hands that no finished deal left, or that other tables are playing")
         groups.discard(())
-        if watched := next((int(d.split(":")[1]) for d in data if reading.tag_of(d) == _STOP_WATCHING), None):
+        # A latecomer watches too, and stops by giving up the seat.
+        stops = (_STOP_WATCHING, _LEAVE) if message.text.startswith("👀") else (_STOP_WATCHING,)
+        if watched := next((int(d.split(":")[1]) for d in data if reading.tag_of(d) in stops), None):
             self._check_watched(message.chat_id, self._record.tables[watched], groups)
         elif message.chat_id > 0 and reading.is_panel(message):
             # The deal before counts too, as a panel may be on its way when the next is dealt.

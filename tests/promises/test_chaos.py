@@ -15,15 +15,15 @@ from msgspec.structs import replace
 from guandan_bot.chat import presenter
 from guandan_bot.chat.delivery import feeds, intake
 from guandan_bot.sandbox import virtual_time
-from guandan_bot.tables import presence, registry, store, story, view
+from guandan_bot.tables import posts, presence, registry, store, story, view
 from guandan_bot.tables.clocks import turns
-from guandan_bot.tables.conduct import away, ending, pause
-from guandan_bot.tables.seating import stakes
+from guandan_bot.tables.conduct import away, leavers, pause, votes
+from guandan_bot.tables.seating import latecomers, stakes
 from guandan_data import inbox
 from guandan_data.records import boards, derived, ledger, wallets
 from guandan_engine.events import Passed
 from testkit import players
-from testkit.chaos import cheating, evening, sweep, town
+from testkit.chaos import conduct_deeds, evening, sweep, town
 from testkit.chaos.broken import CONDUCT
 from testkit.chaos.witness import witnessed
 from tests.harness import slow
@@ -258,19 +258,19 @@ def test_a_planted_fault_is_caught(plant, promise, words, monkeypatch):
     assert any(violation and violation[0] == promise and words in violation[1] for violation in violations)
 
 
-def try_a_cheat(cheat):
-    """One of four people tries it early in a rated deal."""
+def try_a_cheat(cheat, new):
+    """Let the first of four people try it early in the first deal. A fifth member of the group looks on."""
 
     async def main():
         async with witnessed(0) as witness, asyncio.TaskGroup() as tasks:
             club = town.Town(witness, Random(0), groups=1)
-            people = list(club.people.values())[:4]
-            await players.start_table(club.groups[0], [person.user for person in people], "/new 1 doubling")
+            people = list(club.people.values())[:5]
+            await players.start_table(club.groups[0], [person.user for person in people[:4]], new)
             await asyncio.sleep(2)
             club.mood.moving.set()
             lives = [tasks.create_task(person.live()) for person in people]
-            await cheat(club, people[0])
-            while witness.record.live:
+            await cheat(club, *people)
+            while not witness.record.tables[1].closed and not witness.record.tables[1].stored.adjourned:
                 await asyncio.sleep(5)
                 witness.check(witness.conduct.audit_pauses)
             for life in lives:
@@ -280,32 +280,86 @@ def try_a_cheat(cheat):
     return virtual_time.run(main())
 
 
-async def leave_for_good(club, person):
+async def idle_for_a_rating(club, person, *_):
+    await conduct_deeds.idle_for_a_rating(club, person)
+
+
+async def auto_twice(club, person, *_):
+    await conduct_deeds.auto_twice(club, person)
+
+
+async def pause_for_long(club, person, *others):
+    club.say(person, "/pause")
+    for player in (person, *others):
+        player.looks_away_until = virtual_time.now() + 680
+
+
+async def leave_unasked(club, person, *_):
     club.say(person, "/leave")
 
 
-async def end_now(club, person):
-    club.say(person, "/end now")
+async def leave(club, person, *_):
+    await person.tap(person.user.chat.last, f"yes:1:{person.id}:1::1")
 
 
-def come_back_to_a_new_clock(change, actor, seat, come_back=away._come_back):
-    if seat in change.match.deal.due:
+async def take_a_leavers_seat(club, person, *others):
+    await leave(club, person)
+    await club.join(others[-1], club.groups[0].last, club.record.tables[1])
+
+
+def voting(command):
+    async def vote(club, person, *_):
+        club.say(person, command)
+
+    return vote
+
+
+async def undo_alone(club, person, rival, *_):
+    club.say(person, "/end")
+    club.say(rival, "/end")
+    await asyncio.sleep(5)
+    await person.tap(person.user.chat.last, "stay:1:1")
+
+
+async def never_move(club, person, *_):
+    person.looks_away_until = virtual_time.now() + 300
+
+
+def come_back_to_a_new_clock(change, actor, on, switch=away.switch):
+    seat = change.table.seat_of(actor.id)
+    if not on and seat in change.match.deal.due:
         change.ask(seat)
-    return come_back(change, actor, seat)
+    return switch(change, actor, on)
 
 
-CHEATS = [
-    (cheating.idle_for_a_rating, (story, "idle_seats", lambda table: ()), "idled through"),
-    (cheating.auto_twice, (away, "_come_back", come_back_to_a_new_clock), "a second clock"),
-    (cheating.pause_for_long, (pause, "ends_at", lambda table: None), "over ten minutes"),
-    (leave_for_good, (derived, "count_forfeit", lambda *_: None), "the tallies"),
-    (end_now, (ending, "_can_void", lambda table, voters: True), "without both teams"),
-]
+def name_only_those_who_stayed(table, of=posts.Scene.of):
+    return replace(of(table), players=tuple(chair.sitter for chair in table.chairs))
+
+
+ONE, TWO, AFRESH = "/new 1", "/new 2", "/new 2 doubling"
+ANYONE_CARRIES = (votes, "_carries", lambda *_: True)
+CHEATS = {
+    "idle": (idle_for_a_rating, ONE, (story, "_idle_seats", lambda table: ()), "idled through"),
+    "second clock": (auto_twice, ONE, (away, "switch", come_back_to_a_new_clock), "a second clock"),
+    "long pause": (pause_for_long, ONE, (pause, "ends_at", lambda table: None), "over ten minutes"),
+    "endless time-outs": (never_move, ONE, (turns, "TIMEOUTS_TO_AWAY", 99), "two time-outs in a row"),
+    "free leave": (leave_unasked, TWO, (leavers, "costs_the_match", lambda table: False), "cost the match"),
+    "no loss": (leave, TWO, (leavers, "forfeiters", lambda table: ()), "the outcomes"),
+    "partner loses": (leave, AFRESH, (leavers, "spared", lambda table: ()), "the outcomes"),
+    "no forfeit": (leave, AFRESH, (leavers, "verdict", lambda table: None), "start afresh"),
+    "unnamed": (leave, ONE, (posts.Scene, "of", name_only_those_who_stayed), "does not name"),
+    "no yes": (take_a_leavers_seat, TWO, (latecomers, "has_yes", lambda *_: True), "without a yes"),
+    "void alone": (voting("/end now"), ONE, ANYONE_CARRIES, "without both teams"),
+    "end alone": (voting("/end"), TWO, ANYONE_CARRIES, "without both teams"),
+    "resign alone": (voting("/resign"), ONE, ANYONE_CARRIES, "without both teams"),
+    "adjourn alone": (voting("/adjourn"), TWO, ANYONE_CARRIES, "without both teams"),
+    "undo alone": (undo_alone, TWO, (votes, "_is_called_off", lambda table: True), "without both teams"),
+}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("cheat", "plant", "words"), CHEATS, ids=[cheat.__name__ for cheat, *_ in CHEATS])
-def test_a_cheat_fails_and_would_be_caught_if_it_worked(cheat, plant, words, monkeypatch):
-    assert try_a_cheat(cheat).violation is None
+@pytest.mark.parametrize(("cheat", "new", "plant", "words"), CHEATS.values(), ids=CHEATS)
+def test_a_cheat_fails_and_would_be_caught_if_it_worked(cheat, new, plant, words, monkeypatch):
+    assert try_a_cheat(cheat, new).violation is None
     monkeypatch.setattr(*plant)
-    assert words in try_a_cheat(cheat).violation[1]
+    assert words in try_a_cheat(cheat, new).violation[1]
