@@ -12,6 +12,7 @@ from testkit.chaos.stored import Cards, Json, Table
 
 # Any other list of numbers is taken for cards, so that a new field is checked before anyone thinks of it.
 _NOT_CARDS = ("levels", "before", "ranks", "winners")
+_BIG_JOKER = 64
 _PRIVATE = ("hand", "partner_hand", "reader")
 
 
@@ -52,7 +53,12 @@ class PageSecrets:
         table = self._record.tables[socket.state["about"]["table"]]
         self._secrets.check_may_follow(user, table)
         deal = self._secrets.deals[table.id, board["deal"]] if board else Deal()
-        public = set(cards_within({name: part for name, part in message.items() if name not in _PRIVATE}))
+        parts = {name: part for name, part in message.items() if name not in _PRIVATE}
+        if deal.tribute_refused and "board" in parts:
+            # 抗贡 names the big jokers, as the rules require.
+            opening = [line for line in board["opening"] if set(reading.cards_in(line)) != {_BIG_JOKER}]
+            parts["board"] = board | {"opening": opening}
+        public = set(cards_within(parts))
         if public - deal.face_up - {tuple(sorted(hand)) for hand in deal.left or ()}:
             broken(2, f"the page of {user} was sent cards that are not face up at table {table.id}")
         sitting = self._secrets.sitting_in(user, deal)

@@ -20,6 +20,7 @@ class Deal:
     face_up: set[Cards] = field(default_factory=set)
     seats: dict[int, int] = field(default_factory=dict)
     starters: dict[int, int] = field(default_factory=dict)
+    tribute_refused: bool = False
     left: list[list[int]] | None = None
     # The seats that have announced their count, or gone out.
     counted: set[int] = field(default_factory=set)
@@ -72,6 +73,7 @@ class Secrets(Watcher):
                 self._history[self._first_id(table.chat_id)].update(face_up)
             if event.get("announces") or event.get("place"):
                 deal.counted.add(event["seat"])
+            deal.tribute_refused |= event["type"] == "TributeRefused"
             if event["type"] == "DealEnded":
                 deal.left = event["left"]
 
