@@ -24,17 +24,17 @@ def finish_deal(change: Change, seat: Seat, move: Move, by_player: bool) -> None
     """Make the move that ends a deal. Only now is it known who has left for good."""
     table = change.table
     _give_up_on_leavers(table)
-    if leavers.verdict(table):
-        change.emit([event for gone in leavers.forfeiters(table) for event in leave(change.match, gone)])
     table.votes = replace(table.votes, ballots={}) if table.votes.carried else Votes()
-    events, chosen_by = decide(change.match, seat, move), seat if by_player else None
-    last, imposed = events[-1], _imposed(table)
-    # A team that passes A has done so, even if the other had resigned.
-    if not imposed or last == MatchEnded(Ending.PASSED_ACE, imposed.winner):
+    events, imposed, chosen_by = decide(change.match, seat, move), _imposed(table), seat if by_player else None
+    # A team that passes A has done so, even if the other had resigned or left.
+    if not imposed or events[-1] == MatchEnded(Ending.PASSED_ACE, imposed.winner):
         change.emit(events, chosen_by)
         end_if_due(change)
         return
-    ran_its_length = isinstance(last, MatchEnded | DeciderCalled)
+    if imposed.ending is Ending.FORFEITED:
+        change.emit([event for gone in leavers.forfeiters(table) for event in leave(change.match, gone)])
+        events = decide(change.match, seat, move)
+    ran_its_length = isinstance(events[-1], MatchEnded | DeciderCalled)
     change.emit([*(events[:-1] if ran_its_length else events), imposed], chosen_by)
     if not (ran_its_length or table.votes.carried or match_time.seconds_left(table, change.now) == 0):
         _start_afresh(change)
