@@ -82,11 +82,13 @@ TREND_WITHIN = 2
 
 
 class Scores:
+    """Scores a deal by the network alone when a review or /stats first needs it, and keeps the figure."""
+
     def __init__(self, db: Database, thinker: Thinker) -> None:
         self._db, self._thinker = db, thinker
 
     async def decisions(self, deal: PlayedDeal) -> list[Decision]:
-        """The person's own choices, as the network ranks them. Raises Refusal while it is away or too busy."""
+        """Return the person's own choices, as the network ranks them. Raises Refusal while it is away or too busy."""
         steps = await self._db.read(lambda db: journal.steps(db, deal.table_id, deal.number))
         if all(step.chosen_by != deal.seat for step in steps):
             return []
@@ -107,7 +109,7 @@ class Scores:
         return percent
 
     async def trend(self, account: int, scope: int, computers: bool) -> list[int]:
-        """The latest deals' figures, oldest first. Those that cannot be scored now are left out."""
+        """Return the latest deals' figures, oldest first. Those that cannot be scored now are left out."""
         deals = await self._db.read(lambda db: accuracy.recent(db, account, scope, computers, TREND_DEALS))
         percents = [deal.percent for deal in deals]
         with suppress(Refusal, TimeoutError):
@@ -124,7 +126,7 @@ REVIEWS_REMEMBERED = 256
 SLOW_AFTER = 1
 
 
-class Review(NamedTuple):
+class DealReview(NamedTuple):
     table_id: int
     number: int
     level: Level
@@ -137,12 +139,12 @@ class Review(NamedTuple):
 class Reviews:
     def __init__(self, db: Database, thinker: Thinker, scores: Scores, tournaments: TournamentRegistry) -> None:
         self._db, self._thinker, self._scores, self._tournaments = db, thinker, scores, tournaments
-        self._finished: LRUCache[tuple[int, Seat], Review] = LRUCache(REVIEWS_REMEMBERED)
+        self._finished: LRUCache[tuple[int, Seat], DealReview] = LRUCache(REVIEWS_REMEMBERED)
         self._tasks = Tasks()
-        self._wanted: dict[Hashable, tuple[PlayedDeal, Callable[[Review | Refusal], None]]] = {}
+        self._wanted: dict[Hashable, tuple[PlayedDeal, Callable[[DealReview | Refusal], None]]] = {}
 
     async def find(self, user_id: int, deal: tuple[int, int] | None = None) -> PlayedDeal:
-        """The deal with this table and number, or the person's last. Raises Refusal unless they may review it now."""
+        """Return this table's deal, or the person's last. Raises Refusal unless they may review it now."""
         event = self._tournaments.of_user(user_id)
         if event and event.plan.duplicate and event.stage is Stage.ROUND and event.is_entrant(user_id):
             raise Refusal(Why.REVIEWS_WAIT)
@@ -160,7 +162,7 @@ class Reviews:
         self,
         reader: Hashable,
         deal: PlayedDeal,
-        deliver: Callable[[Review | Refusal], None],
+        deliver: Callable[[DealReview | Refusal], None],
         when_slow: Callable[[], None] = lambda: None,
     ) -> None:
         """Start a review in the background, and `deliver` it. A newer order replaces one that is not done."""
@@ -185,7 +187,7 @@ class Reviews:
             slow.cancel()
             del self._wanted[reader]
 
-    async def _attempt(self, deal: PlayedDeal) -> Review | Refusal:
+    async def _attempt(self, deal: PlayedDeal) -> DealReview | Refusal:
         try:
             return self._finished.get((deal.id, deal.seat)) or await self._review(deal)
         except Refusal as refusal:
@@ -196,7 +198,7 @@ class Reviews:
             log.exception("A review failed.")
             return Refusal(Why.REVIEW_FAILED)
 
-    async def _review(self, deal: PlayedDeal) -> Review:
+    async def _review(self, deal: PlayedDeal) -> DealReview:
         decisions = await self._scores.decisions(deal)
         if not decisions:
             raise Refusal(Why.NO_CHOICES)
@@ -206,7 +208,7 @@ class Reviews:
             searched.append(decision._replace(analysis=analysis) if analysis else decision)
             was_thorough &= review.is_played_out(searched[-1])
         moments = review.moments(decisions, searched)
-        done = Review(deal.table_id, deal.number, decisions[0].view.level, len(decisions), percent, moments)
+        done = DealReview(deal.table_id, deal.number, decisions[0].view.level, len(decisions), percent, moments)
         # One that the load cut short is worth doing again.
         return self._finished.setdefault((deal.id, deal.seat), done) if was_thorough else done
 

@@ -1,6 +1,6 @@
 import pytest
 
-from guandan_bot.coach import Review
+from guandan_bot.coach import DealReview
 from guandan_bot.locales import words
 from guandan_bot.wording.coach import summary_lines, verdict_lines
 from guandan_engine.cards import ACE, TEN
@@ -52,5 +52,5 @@ def test_praise_with_no_reason_is_not_given_a_price():
 )
 def test_a_review_says_what_a_level_means_where_the_match_is_at_stake(rules, levels, owner, is_said):
     moment = slip("♠7", "♠10 ♦10", rules=rules, standing=Standing(levels, owner=owner))
-    lines = summary_lines(words("en"), Review(1, 1, moment.view.level, 1, None, [moment]))
+    lines = summary_lines(words("en"), DealReview(1, 1, moment.view.level, 1, None, [moment]))
     assert any("passing it as 3 levels" in line for line in lines) == is_said

@@ -11,13 +11,13 @@ from random import Random, SystemRandom
 from aiohttp import web
 from telegram.request import BaseRequest
 
-from guandan_bot.app.monitor import Monitor, TableLog
-from guandan_bot.app.wiring import ChatChannel, assemble, viewer_registry
+from guandan_bot.app.monitor import Monitor
+from guandan_bot.app.wiring import connect_parts, viewer_registry
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.client import AiohttpRequest
 from guandan_bot.chat.delivery.intake import Intake
-from guandan_bot.chat.delivery.receiving import WebhookServer, connect, poll
-from guandan_bot.chat.guide.handlers.menus import set_menus
+from guandan_bot.chat.delivery.receiving import Poller, WebhookServer, connect
+from guandan_bot.chat.guide.handlers.menus import commands_in, set_menus
 from guandan_bot.chat.routing.dispatch import Dispatcher
 from guandan_bot.chat.routing.housekeeping import announce_weeks, apologise
 from guandan_bot.chat.services import Services
@@ -105,7 +105,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         api = Api(settings.token, settings.api_url, world.request or AiohttpRequest(settings.api_url))
         await stack.enter_async_context(api)
         links, clock = await connect(api, settings, drop_webhook), SteadyClock(world.now)
-        services = assemble(settings, clock, world.rng, db, Thinker(worker, world.rng), api, links)
+        services = Services(settings, clock, world.rng, db, Thinker(worker, world.rng), api, links)
         stack.push_async_callback(chores.finish, 0)
         stack.push_async_callback(services.scheduler.stop, 2)
 
@@ -113,10 +113,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         intake = Intake(db, dispatcher, clock.now)
         timers = Timers(services.tables, services.thinker, partial(apologise, services))
         director = Director(services.tournaments)
-        services.tables.watchers += [timers, director, TableLog()]
-        services.tournaments.watchers.append(director)
-        services.tables.presence.listeners.append(timers)
-        services.tables.presence.channels.append(ChatChannel(intake, services.scheduler, clock.now))
+        connect_parts(services, intake, timers, director)
         for part in (services.scoreboards, services.coach.reviews, dispatcher, timers, director, intake):
             stack.push_async_callback(part.stop)
 
@@ -131,13 +128,13 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             acceptor = SocketAcceptor(registry, settings.token)
         await intake.resume()
         await _listen(stack, settings, world, hook, acceptor)
-        receiving = asyncio.create_task(hook.watch() if hook else poll(api, intake, clock.now))
+        receiving = asyncio.create_task((hook or Poller(api, intake, clock.now)).run())
         stack.push_async_callback(_cancel, receiving)
         for chore in (
             worker.run(),
             _revive(services, timers, restored),
             set_menus(services),
-            services.menus.run(),
+            services.menus.run(commands_in),
             services.watch_panels.run(),
             services.matchmaker.run(),
             _keep_house(services, intake),

@@ -36,7 +36,7 @@ def known(field: int) -> int | None:
 
 
 class WebApp(Struct, frozen=True):
-    """It opens a Mini App. Only a private chat may have one."""
+    """A button's action that opens a Mini App. Only a private chat may have one."""
 
     url: str
 
@@ -67,7 +67,7 @@ def tab(label: str, tap: Tap, chosen: bool) -> Button:
 
 
 def packed(buttons: Iterable[Button], most: int = 4, room: float = GROUP_ROW) -> list[Row]:
-    """Rows that keep the order and cut no label; buttons in a row share its width equally."""
+    """Pack buttons into rows that keep the order and cut no label; buttons in a row share its width equally."""
     rows: list[Row] = []
     widest = 0.0
     for button in buttons:

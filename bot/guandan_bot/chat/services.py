@@ -1,20 +1,22 @@
 """The parts that a handler may use."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from random import Random
 
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.chat_menus import ChatMenus
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import Panels
+from guandan_bot.chat.delivery.rate_limit import RateLimit
 from guandan_bot.chat.delivery.replies import Replies
 from guandan_bot.chat.delivery.scheduler import Scheduler
+from guandan_bot.chat.delivery.solo_pace import SoloPace
 from guandan_bot.chat.find.panels import SearchPanels
 from guandan_bot.chat.hand.panels import Selections
 from guandan_bot.chat.lesson.panels import Learners
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.practice.panels import DailyPosts, PracticePanels
 from guandan_bot.chat.presenter import Presenter
+from guandan_bot.chat.story.panels import Narrator
 from guandan_bot.chat.tournaments.panels import Scoreboards
 from guandan_bot.chat.watch.panels import WatchPanels
 from guandan_bot.coach import Coach
@@ -23,45 +25,75 @@ from guandan_bot.matchmaking.matchmaker import Matchmaker
 from guandan_bot.matchmaking.search import Searches
 from guandan_bot.practice.registry import Practice
 from guandan_bot.records.privacy import Privacy
-from guandan_bot.settings import Settings
+from guandan_bot.runtime import SteadyClock
+from guandan_bot.settings import Rates, Settings
+from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.company.talk import Talk
 from guandan_bot.tables.company.watching import Spectators
+from guandan_bot.tables.origin import Group, Origin, Quick, Solo
 from guandan_bot.tables.people import People
+from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.database import Database
 
+# What a table in play sends a second that cannot be put off.
+TABLE_MESSAGES_A_SECOND = 0.6
+# One person may open a table for every so many messages that its chat can take.
+MESSAGES_A_GROUP_TABLE, MESSAGES_A_SOLO_GAME, MESSAGES_A_SEARCH = 20, 6, 30
 
-@dataclass(frozen=True, kw_only=True)
+
 class Services:
-    settings: Settings
-    # The wall clock, for dates; and one that never jumps, for intervals.
-    now: Callable[[], float]
-    steady_now: Callable[[], float]
-    db: Database
-    tables: TableRegistry
-    tournaments: TournamentRegistry
-    spectators: Spectators
-    talk: Talk
-    searches: Searches
-    matchmaker: Matchmaker
-    thinker: Thinker
-    practice: Practice
-    coach: Coach
-    privacy: Privacy
-    api: Api
-    links: Links
-    people: People
-    selections: Selections
-    learners: Learners
-    scheduler: Scheduler
-    panels: Panels
-    feeds: Feeds
-    replies: Replies
-    menus: ChatMenus
-    presenter: Presenter
-    scoreboards: Scoreboards
-    watch_panels: WatchPanels
-    search_panels: SearchPanels
-    practice_panels: PracticePanels
-    daily_posts: DailyPosts
+    """The bot's parts, each built from those above it. `app.wiring` connects their listeners."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: SteadyClock,
+        rng: Random,
+        db: Database,
+        thinker: Thinker,
+        api: Api,
+        links: Links,
+    ) -> None:
+        self.settings, self.db, self.thinker, self.api, self.links = settings, db, thinker, api, links
+        # The wall clock, for dates; and one that never jumps, for intervals.
+        self.now, self.steady_now = clock.wall, clock.now
+        self.scheduler = scheduler = Scheduler(settings.rates)
+        presence = Presence()
+        capacity = _capacity(settings.rates, scheduler, presence)
+
+        self.tables = tables = TableRegistry(db, clock, settings.pause, rng, presence, capacity)
+        self.people = people = People(db, presence, settings.language)
+        self.tournaments = tournaments = TournamentRegistry(tables)
+        self.spectators = spectators = Spectators(tables)
+        self.talk = talk = Talk(tables)
+        self.searches = Searches(tables)
+        self.matchmaker = Matchmaker(tables, self.searches, settings.language)
+        self.practice = Practice(tables, thinker)
+        self.coach = Coach(db, thinker, tournaments)
+        self.privacy = Privacy(tables, tournaments, self.matchmaker, spectators, self.practice, people)
+
+        self.selections = Selections(db)
+        self.learners = Learners(db)
+        self.menus = ChatMenus(db, api)
+        self.panels = panels = Panels(db, api, scheduler)
+        self.replies = Replies(api, scheduler, panels)
+        self.narrator = Narrator(tournaments, people, links)
+        self.feeds = feeds = Feeds(db, api, scheduler, panels, self.narrator)
+        self.presenter = Presenter(tables, people, self.selections, panels, feeds, links, SoloPace(scheduler), talk)
+        self.scoreboards = Scoreboards(tournaments, people, panels, feeds)
+        self.watch_panels = WatchPanels(tables, spectators, talk, people, panels, scheduler, settings.rates, links)
+        self.search_panels = SearchPanels(tables, self.searches, people, panels, links)
+        self.practice_panels = PracticePanels(self.practice, tables, people, panels, links)
+        self.daily_posts = DailyPosts(db, self.replies)
+
+
+def _capacity(rates: Rates, scheduler: Scheduler, presence: Presence) -> Capacity:
+    table_load = TABLE_MESSAGES_A_SECOND / RateLimit.for_all(rates.total).per_second
+    openings: dict[type[Origin], float] = {
+        Group: rates.group / MESSAGES_A_GROUP_TABLE,
+        Quick: rates.private / MESSAGES_A_SEARCH,
+        Solo: rates.private / MESSAGES_A_SOLO_GAME,
+    }
+    return Capacity(scheduler.load, table_load, openings, presence.is_attending)

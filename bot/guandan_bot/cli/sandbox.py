@@ -42,7 +42,7 @@ async def _serve(settings: Settings, port: int | None) -> None:
 
 
 def _table_for(server: sandbox.Sandbox, port: int) -> Web:
-    """The graphical table, which only the chat page may frame."""
+    """Return the settings of the graphical table, which only the chat page may frame."""
     page_port = urlsplit(server.url).port
     pages = tuple(f"http://{host}:{page_port}" for host in ("127.0.0.1", "localhost"))
     return Web(f"http://127.0.0.1:{port}/", Address("127.0.0.1", port), framed_by=pages)

@@ -93,7 +93,7 @@ def _memory() -> int:
 
 
 def _control_groups(root: Path) -> list[Path]:
-    """This process's cgroup (version 2), and those above it."""
+    """Return this process's cgroup (version 2), and those above it."""
     own = Path()
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text().splitlines():

@@ -40,7 +40,7 @@ class Thinker:
         return move
 
     async def ponder(self, view: SeatView, pause: float, spent: float) -> tuple[Move, float]:
-        """`master`'s move within the pause, given the CPU that its seat has spent on this deal; and the CPU it took."""
+        """Return `master`'s move within the pause, and the CPU that it took. Its seat has `spent` so much already."""
         seconds = min(SEARCH_WITHIN[Priority.MOVE], pause - ANSWER_TAKES)
         cpu = allowance(spent, len(view.hand)) if seconds > 0 else 0
         return await self._move(view, "master", cpu, max(0, seconds))
@@ -62,7 +62,7 @@ class Thinker:
     async def ranked(
         self, view: SeatView, also: Move | None = None, *, priority: Priority = Priority.HINT
     ) -> list[tuple[Move, float]] | None:
-        """The strong player's moves, best first, with their values in levels. None while it is away or too busy."""
+        """Return the strong player's moves, best first, with their values in levels, or None if it is away or busy."""
         found = await self._rank(view, also, priority, analysed=False)
         return None if found is None else [(choice.move, choice.value) for choice in found.choices]
 

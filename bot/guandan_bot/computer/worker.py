@@ -87,7 +87,7 @@ class WorkerLoop:
         self._reply(replace(found, number=question.number, cpu=spent, search=search))
 
     def _uncharged(self) -> float:
-        """A CPU clock that leaves out the questions already answered, so that a search does not pay for them."""
+        """Read a CPU clock that leaves out the questions already answered, so that a search does not pay for them."""
         return self._cpu() - self._charged
 
 

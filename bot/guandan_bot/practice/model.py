@@ -3,7 +3,6 @@
 from enum import StrEnum, auto
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.view import HandView
@@ -125,11 +124,6 @@ def view_of(attempt: Attempt) -> PracticeView:
     if isinstance(task, Solving):
         return PuzzleView(*hand, is_over=over, latest=latest, is_untouched=moved_at is None, task=task, match=match)
     return RetryView(*hand, hints=True, is_over=over, latest=latest, is_untouched=moved_at is None, task=task)
-
-
-def view_at(attempt: Attempt, match: Match) -> PracticeView:
-    """Return the view of an earlier or later position of the attempt."""
-    return view_of(replace(attempt, match=match))
 
 
 class PracticeAction(StrEnum):

@@ -16,8 +16,7 @@ from msgspec.structs import replace
 
 from guandan_bot.computer.thinker import Thinker
 from guandan_bot.practice import retrying, solving
-from guandan_bot.practice.model import Attempt, PracticeView, PuzzleEnding, Retrying, Solving, view_at, view_of
-from guandan_bot.runtime import SteadyClock
+from guandan_bot.practice.model import Attempt, PracticeView, PuzzleEnding, Retrying, Solving, view_of
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Table
@@ -27,15 +26,20 @@ from guandan_bot.tables.seating import opening
 from guandan_bot.tables.updates import Update
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_data import inbox, practice, users
-from guandan_data.database import Database
 from guandan_data.records import weeks
 from guandan_engine import puzzles
 from guandan_engine.deal import decide
 from guandan_engine.state import Match, fold
 
+log = logging.getLogger(__name__)
+
+REMEMBERED = 2000
+# It is given the person, their attempt as it stands, and each position that a move has just led through.
+Listener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
+
 
 class Precedence:
-    """Watches the tables, to know whom they need."""
+    """Knows whom the tables need. Nobody practises while other people could be waiting for them."""
 
     def __init__(self, tables: TableRegistry) -> None:
         self._tables = tables
@@ -84,73 +88,13 @@ def _awaited_by(table: Table) -> set[int]:
     return {player.id for player in table.awaited} if table.origin.keeps_seats and not table.match else set()
 
 
-REMEMBERED = 2000
-
-
-class Attempts:
+class Practice:
     """Keeps each person's latest attempt on disk, and those in use in memory too."""
 
-    def __init__(self, db: Database, clock: SteadyClock) -> None:
-        self._db, self._clock = db, clock
-        self._recent: LRUCache[int, Attempt] = LRUCache(REMEMBERED)
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-
-    def lock(self, user_id: int) -> asyncio.Lock:
-        """Return the person's lock. The chat and a page may ask at once."""
-        return self._locks.setdefault(user_id, asyncio.Lock())
-
-    def in_memory(self, user_id: int) -> Attempt | None:
-        return self._recent.get(user_id)
-
-    async def find(self, user_id: int) -> Attempt | None:
-        if user_id not in self._recent:
-            stored = _decoded(await self._db.read(lambda db: practice.attempt(db, user_id)))
-            if stored and user_id not in self._recent:
-                self._recent[user_id] = stored
-        return self._recent.get(user_id)
-
-    async def keep(self, actor: Actor, make: Callable[[Connection], Attempt]) -> Attempt:
-        """Store the attempt that `make` returns, in one transaction with `make` and the request's receipt."""
-        now = self._clock.now()
-
-        def store(db: Connection) -> Attempt:
-            # A page can outlive /forgetme by a moment.
-            if users.load(db, actor.id) is None:
-                raise Refusal(Why.STALE)
-            if actor.request_id is not None:
-                inbox.finish(db, actor.request_id, now)
-            attempt = make(db)
-            practice.save_attempt(db, actor.id, msgspec.json.encode(attempt))
-            return attempt
-
-        attempt = await self._db.write(store)
-        self._recent[actor.id] = attempt
-        return attempt
-
-    def drop(self, user_id: int) -> None:
-        """Forget the person's attempt in memory only."""
-        self._recent.pop(user_id, None)
-
-
-def _decoded(body: bytes | None) -> Attempt | None:
-    """Return a stored attempt, or None if it is unreadable or this release does not ship its puzzle."""
-    with suppress(msgspec.DecodeError):
-        attempt = msgspec.json.decode(body or b"", type=Attempt)
-        if not isinstance(attempt.task, Solving) or attempt.task.puzzle_id in puzzles.shipped():
-            return attempt
-    return None
-
-
-log = logging.getLogger(__name__)
-
-# It is given the person, their attempt as it stands, and each position that a move has just led through.
-Listener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
-
-
-class Practice:
     def __init__(self, tables: TableRegistry, thinker: Thinker) -> None:
         self._tables, self._thinker, self._db = tables, thinker, tables.db
-        self._attempts = Attempts(tables.db, tables.clock)
+        self._recent: LRUCache[int, Attempt] = LRUCache(REMEMBERED)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.precedence = Precedence(tables)
         self.listeners: list[Listener] = []
         # Each is given the person and the day.
@@ -166,17 +110,17 @@ class Practice:
         return weeks.day_of(self._tables.clock.wall())
 
     async def find(self, user_id: int) -> PracticeView | None:
-        attempt = await self._attempts.find(user_id)
+        attempt = await self._load(user_id)
         return view_of(attempt) if attempt else None
 
     def in_memory(self, user_id: int) -> PracticeView | None:
         """Return the person's attempt without reading the disk. Call `find` first."""
-        attempt = self._attempts.in_memory(user_id)
+        attempt = self._recent.get(user_id)
         return view_of(attempt) if attempt else None
 
     def is_current(self, user_id: int, hand_id: int) -> bool:
         """Return whether the id names the person's attempt in memory."""
-        attempt = self._attempts.in_memory(user_id)
+        attempt = self._recent.get(user_id)
         return attempt is not None and attempt.hand_id == hand_id
 
     def has_game(self, user_id: int) -> bool:
@@ -184,13 +128,14 @@ class Practice:
         return opening.suspended_game(self._tables, user_id) is not None
 
     def drop(self, user_id: int) -> None:
-        self._attempts.drop(user_id)
+        """Forget the person's attempt in memory only."""
+        self._recent.pop(user_id, None)
 
     async def puzzle(self, actor: Actor, *, daily: bool = False) -> None:
         """Begin the next puzzle for the person's rating, or the day's, or resume an unfinished attempt at it."""
-        async with self._attempts.lock(actor.id):
+        async with self._lock(actor.id):
             await self.precedence.make_way(actor)
-            today, last = self.today, await self._attempts.find(actor.id)
+            today, last = self.today, await self._load(actor.id)
             day = today if daily else 0
             left = last.task if last and not last.is_over else None
             if isinstance(left, Solving) and left.day == day and (daily or left.first_attempt):
@@ -203,11 +148,11 @@ class Practice:
             await self._keep(actor, make)
 
     async def try_again(self, actor: Actor, table_id: int, deal: int, decision: int) -> None:
-        async with self._attempts.lock(actor.id):
+        async with self._lock(actor.id):
             await self._retry(actor, table_id, deal, decision)
 
     async def start_over(self, actor: Actor, hand_id: int) -> None:
-        async with self._attempts.lock(actor.id):
+        async with self._lock(actor.id):
             last, today = await self._require(actor, hand_id), self.today
             if isinstance(task := last.task, Retrying):
                 await self._retry(actor, task.table, task.deal, task.decision)
@@ -220,7 +165,7 @@ class Practice:
 
     async def show_answer(self, actor: Actor, hand_id: int) -> None:
         """End a puzzle by showing its answer, which loses an unfinished first attempt."""
-        async with self._attempts.lock(actor.id):
+        async with self._lock(actor.id):
             attempt = await self._require(actor, hand_id)
             if not isinstance(task := attempt.task, Solving):
                 raise Refusal(Why.STALE)
@@ -230,7 +175,7 @@ class Practice:
                 await self._end(actor, Attempt(attempt.id, task, task.puzzle.match()), task, PuzzleEnding.SAW_ANSWER)
 
     async def move(self, actor: Actor, hand_id: int, wire: WireMove) -> None:
-        async with self._attempts.lock(actor.id):
+        async with self._lock(actor.id):
             attempt = await self._playable(actor, hand_id)
             before, task = attempt.match, attempt.task
             if wire.decision != before.decision:
@@ -251,13 +196,24 @@ class Practice:
                 await self._keep(actor, lambda db: moved, steps)
 
     async def arrange(self, actor: Actor, hand_id: int, lay_out: Callable[[PracticeView], HandArrangement]) -> None:
-        async with self._attempts.lock(actor.id):
+        async with self._lock(actor.id):
             attempt = await self._playable(actor, hand_id)
             arranged = replace(attempt, arrangement=lay_out(view_of(attempt)))
             await self._keep(actor, lambda db: arranged)
 
+    def _lock(self, user_id: int) -> asyncio.Lock:
+        """Return the person's lock. The chat and a page may ask at once."""
+        return self._locks.setdefault(user_id, asyncio.Lock())
+
+    async def _load(self, user_id: int) -> Attempt | None:
+        if user_id not in self._recent:
+            body = await self._db.read(lambda db: practice.attempt(db, user_id))
+            if stored := _decoded(body):
+                self._recent.setdefault(user_id, stored)
+        return self._recent.get(user_id)
+
     async def _retry(self, actor: Actor, table_id: int, deal: int, decision: int) -> None:
-        table, last = self._tables.get(table_id), await self._attempts.find(actor.id)
+        table, last = self._tables.get(table_id), await self._load(actor.id)
         options = table.options if table else None
         task, match = await self._db.read(lambda db: retrying.find(db, actor.id, table_id, deal, decision, options))
         await self.precedence.make_way(actor)
@@ -268,7 +224,7 @@ class Practice:
         await self._keep(actor, lambda db: Attempt(self._id_after(last), task, steps[-1]))
 
     async def _require(self, actor: Actor, hand_id: int) -> Attempt:
-        attempt = await self._attempts.find(actor.id)
+        attempt = await self._load(actor.id)
         if attempt is None or attempt.hand_id != hand_id:
             raise Refusal(Why.STALE)
         return attempt
@@ -292,8 +248,21 @@ class Practice:
                 await tell(actor.id, task.day)
 
     async def _keep(self, actor: Actor, make: Callable[[Connection], Attempt], steps: Sequence[Match] = ()) -> None:
-        attempt = await self._attempts.keep(actor, make)
-        view, passed = view_of(attempt), [view_at(attempt, match) for match in steps]
+        """Store the attempt that `make` returns, in one transaction with `make` and the request's receipt."""
+        now = self._tables.clock.now()
+
+        def store(db: Connection) -> Attempt:
+            # A page can outlive /forgetme by a moment.
+            if users.load(db, actor.id) is None:
+                raise Refusal(Why.STALE)
+            if actor.request_id is not None:
+                inbox.finish(db, actor.request_id, now)
+            attempt = make(db)
+            practice.save_attempt(db, actor.id, msgspec.json.encode(attempt))
+            return attempt
+
+        self._recent[actor.id] = attempt = await self._db.write(store)
+        view, passed = view_of(attempt), [view_of(replace(attempt, match=match)) for match in steps]
         for listener in self.listeners:
             try:
                 listener(actor.id, view, passed)
@@ -304,3 +273,12 @@ class Practice:
     def _id_after(self, last: Attempt | None) -> int:
         """Return a new id. It follows the time, as someone who was forgotten may still have old buttons."""
         return max(last.id + 1 if last else 1, int(self._tables.clock.wall()))
+
+
+def _decoded(body: bytes | None) -> Attempt | None:
+    """Return a stored attempt, or None if it is unreadable or this release does not ship its puzzle."""
+    with suppress(msgspec.DecodeError):
+        attempt = msgspec.json.decode(body or b"", type=Attempt)
+        if not isinstance(attempt.task, Solving) or attempt.task.puzzle_id in puzzles.shipped():
+            return attempt
+    return None

@@ -9,28 +9,16 @@ from typing import IO
 
 import msgspec
 
-from guandan_engine.cards import (
-    ACE,
-    BIG,
-    BIG_JOKER,
-    FACES,
-    LOW_ACE,
-    RANKS,
-    SMALL,
-    SMALL_JOKER,
-    Card,
-    Level,
-    rank_of,
-    suit_of,
-)
+from guandan_engine import cards as deck
+from guandan_engine.cards import ACE, BIG, LOW_ACE, SMALL, Card, Level
 from guandan_engine.combos import RUNS, Kind, Play
 
 WirePlay = tuple[str, str, list[str]]
 
-_RANK_WORDS = dict(zip((*RANKS, SMALL, BIG, LOW_ACE), "23456789TJQKABRA", strict=True))
+_RANK_WORDS = dict(zip((*deck.RANKS, SMALL, BIG, LOW_ACE), "23456789TJQKABRA", strict=True))
 _RANKS = {word: rank for rank, word in _RANK_WORDS.items() if rank != LOW_ACE}
-_CARD_WORDS = {card: "SHCD"[suit_of(card)] + _RANK_WORDS[rank_of(card)] for card in FACES}
-_CARD_WORDS |= {SMALL_JOKER: "SB", BIG_JOKER: "HR"}
+_CARD_WORDS = {card: "SHCD"[deck.suit_of(card)] + _RANK_WORDS[deck.rank_of(card)] for card in deck.FACES}
+_CARD_WORDS |= {deck.SMALL_JOKER: "SB", deck.BIG_JOKER: "HR"}
 _CARDS = {word: card for card, word in _CARD_WORDS.items()}
 _KIND_WORDS = {
     Kind.SINGLE: "Single",

@@ -8,18 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from guandan_bot import protocols
 from guandan_bot.computer.local import player_of
-from guandan_bot.protocols import (
-    Malformed,
-    WirePlay,
-    read_card,
-    read_cards,
-    read_level,
-    read_play,
-    serve_lines,
-    write_cards,
-    write_play,
-)
+from guandan_bot.protocols import Malformed, WirePlay, read_card, read_cards, read_level, read_play
 from guandan_engine.cards import DECK, HAND_SIZE, LEVELS, SEATS, Level, Seat, partner_of, team_of
 from guandan_engine.combos import LONGEST_PLAY, RUN_SPANS, Play, beats
 from guandan_engine.computer.strengths import Chooser, Strength
@@ -67,7 +58,7 @@ class _Public(Struct):
     rest: Annotated[int, Meta(ge=0, le=HAND_SIZE + 1)]
 
 
-class _Question(Struct, rename="camel"):
+class _Act(Struct, rename="camel"):
     cur_rank: str
     hand_cards: Annotated[list[str], Meta(min_length=1, max_length=HAND_SIZE + 1)]
     action_list: Annotated[list[tuple[str, str, list[str] | str]], Meta(min_length=1)]
@@ -90,7 +81,7 @@ class Agent:
         message = msgspec.json.decode(line, type=_Message)
         match message.type, message.stage:
             case "act", stage if stage in _PHASES:
-                question = msgspec.json.decode(line, type=_Question)
+                question = msgspec.json.decode(line, type=_Act)
                 view = self._view(question, _PHASES[stage])
                 if len(question.action_list) == 1:
                     return {"actIndex": 0}
@@ -143,8 +134,8 @@ class Agent:
             leader = top.seat if self._counts[top.seat] else partner_of(top.seat)
             self._deal = replace(deal, tricks=(*deal.tricks, Trick(deal.trick, top.seat, leader)), trick=())
 
-    def _view(self, question: _Question, phase: Phase) -> SeatView:
-        """The view from memory, corrected by the question wherever the two differ."""
+    def _view(self, question: _Act, phase: Phase) -> SeatView:
+        """Return the view from memory, corrected by the question wherever the two differ."""
         level, hand = read_level(question.cur_rank), tuple(sorted(read_cards(question.hand_cards)))
         if Counter(hand) - Counter(DECK):
             raise Malformed("handCards has a card more than twice")
@@ -168,7 +159,7 @@ class Agent:
         return SeatView(Rules(), standing, deal, 0, None, tuple(counts), self._seat, hand)
 
 
-def _standing(question: _Question, level: Level, team: int) -> Standing:
+def _standing(question: _Act, level: Level, team: int) -> Standing:
     ours, theirs = (read_level(word) if word else level for word in (question.self_rank, question.oppo_rank))
     if ours == theirs:
         # Nothing says whose deal it is, so even at A it is played for levels.
@@ -177,7 +168,7 @@ def _standing(question: _Question, level: Level, team: int) -> Standing:
 
 
 def _went_out(order: Any) -> tuple[Seat, ...]:
-    """Of all four in their finishing order, those who owe no tribute. An order that cannot be read is ignored."""
+    """Return those who owe no tribute, from all four in finishing order. An unreadable order is ignored."""
     if not (isinstance(order, list) and len(order) == len(SEATS) and all(seat in order for seat in SEATS)):
         return ()
     seats = tuple(sorted(SEATS, key=order.index))
@@ -201,10 +192,12 @@ def _read_action(action: Any) -> Play | None:
 
 
 def _nearest(move: Move, actions: list[tuple[str, str, list[str] | str]]) -> int:
-    """The move's index, or that of the most alike action where the arena's rules do not offer it."""
+    """Return the move's index, or that of the most alike action where the arena's rules do not offer it."""
     if isinstance(move, Pass):
         return next((index for index, action in enumerate(actions) if action[0] == _PASS), 0)
-    kind, rank, cards = write_play(move) if isinstance(move, Play) else ("", "", write_cards((move.card,)))
+    kind, rank, cards = (
+        protocols.write_play(move) if isinstance(move, Play) else ("", "", protocols.write_cards((move.card,)))
+    )
     wanted, ranks = sorted(cards), sorted(card[1:] for card in cards)
 
     def likeness(index: int) -> tuple[bool, bool, bool, int]:
@@ -224,4 +217,4 @@ def _nearest(move: Move, actions: list[tuple[str, str, list[str] | str]]) -> int
 
 def serve(strength: Strength) -> None:
     """Answer on standard output until standard input ends."""
-    serve_lines(Agent(player_of(strength)).answer)
+    protocols.serve_lines(Agent(player_of(strength)).answer)

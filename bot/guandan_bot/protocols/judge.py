@@ -6,18 +6,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from guandan_bot.protocols import (
-    Malformed,
-    WirePlay,
-    read_card,
-    read_cards,
-    read_level,
-    read_play,
-    serve_lines,
-    write_cards,
-    write_level,
-    write_play,
-)
+from guandan_bot import protocols
+from guandan_bot.protocols import Malformed, WirePlay, read_card, read_cards, read_level, read_play
 from guandan_engine.cards import SEATS, Card, Level, Seat, partner_of
 from guandan_engine.combos import Play, readings
 from guandan_engine.deal import decide
@@ -70,25 +60,25 @@ _QUESTIONS = msgspec.json.Decoder(_Read | _Plays | _Deal | _Advance)
 
 
 def serve() -> None:
-    serve_lines(answer)
+    protocols.serve_lines(answer)
 
 
 def answer(line: bytes) -> dict[str, object]:
     match question := _QUESTIONS.decode(line):
         case _Read():
             found = readings(_hand(question.cards), read_level(question.level))
-            return {"readings": [write_play(play)[:2] for play in found]}
+            return {"readings": [protocols.write_play(play)[:2] for play in found]}
         case _Plays():
             level = read_level(question.level)
             found = legal_plays(_hand(question.hand), level, _over(question.over, level) if question.over else None)
-            return {"plays": [write_play(play) for play in found]}
+            return {"plays": [protocols.write_play(play) for play in found]}
         case _Deal():
             return _deal(question)
         case _Advance():
             standing = Standing((read_level(question.levels[0]), read_level(question.levels[1])), question.owner)
             result = score(PRESETS[question.rules], standing, _finish(question.out))
             return {
-                "levels": [write_level(level) for level in result.after.levels],
+                "levels": [protocols.write_level(level) for level in result.after.levels],
                 "owner": result.after.owner,
                 "winner": result.winner if result.passed_ace else None,
             }
@@ -124,7 +114,7 @@ def _deal(question: _Deal) -> dict[str, object]:
         "points": [deal.result.points_of(seat) for seat in SEATS] if deal.result else None,
     }
     if deal.phase in (Phase.PLAY, Phase.OVER):
-        said["hands"] = [write_cards(hand) for hand in match.hands]
+        said["hands"] = [protocols.write_cards(hand) for hand in match.hands]
     return said
 
 
@@ -152,7 +142,7 @@ def _hand(words: list[str]) -> tuple[Card, ...]:
 
 
 def _finish(order: list[_Seat]) -> tuple[Seat, ...]:
-    """Those who went out, without any seats listed after the deal was over."""
+    """Return those who went out, without any seats listed after the deal was over."""
     out = tuple(SEATS[seat] for seat in order)
     needed = 2 if len(out) >= 2 and out[1] == partner_of(out[0]) else 3
     if len(set(out)) != len(out) or len(out) < needed:

@@ -1,16 +1,24 @@
-"""What every chat has: its messages, and ways to wait for them to change."""
+"""What Telegram holds: its chats, their messages and the bot's command menus, with ways to wait for a change."""
 
 import asyncio
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+import re
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from guandan_bot.sandbox.errors import Json, bad_request, forbidden
-from guandan_bot.sandbox.messages import Message, Tap
+from guandan_bot.sandbox.content import Files
+from guandan_bot.sandbox.errors import Flood, Json, Limits, bad_request, forbidden
+from guandan_bot.sandbox.messages import Answer, Message, Tap
 from guandan_bot.sandbox.mini_apps import MenuButtons
+from guandan_bot.sandbox.parameters import Menu, Scope, SetCommands
 from guandan_bot.sandbox.updates import Updates
 
 T = TypeVar("T")
+
+TOKEN = "7000000001:sandbox-token-that-opens-nothing-real"
+_BOUNDED_FILES = 1000
 
 
 class Change(NamedTuple):
@@ -19,36 +27,10 @@ class Change(NamedTuple):
 
 
 class Person(Protocol):
+    id: int
+
     @property
     def identity(self) -> Json: ...
-
-
-class Network(Protocol):
-    """What chats and people need of the `Telegram` that holds them."""
-
-    now: Callable[[], float]
-    bot: Json
-    token: str
-    username: str
-    main_web_app: str | None
-    menu_buttons: MenuButtons
-    first_id: int
-    keep_messages: int | None
-    drop_stale_taps: bool
-    chats: dict[int, "Chat"]
-    migrated: dict[int, int]
-    updates: Updates
-
-    @property
-    def users(self) -> Mapping[int, Person]: ...
-
-    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]: ...
-
-    def announce(self, change: Change) -> None: ...
-
-    def new_tap(self, user_id: int, data: str) -> Tap: ...
-
-    def drop_tap(self, user_id: int, data: str) -> Tap: ...
 
 
 class Watched:
@@ -75,11 +57,61 @@ class Watched:
             unsubscribe()
 
     async def until(self, condition: Callable[[], T | None], within: float | None = 10) -> T:
-        """The first true value of `condition`, tried now and after each change, or TimeoutError."""
+        """Return the first true value of `condition`, tried now and after each change, or raise TimeoutError."""
         async with asyncio.timeout(within):
             while not (value := condition()):
                 await self.changed(None)
         return value
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Network(Watched):
+    """What a `Telegram` holds, apart from the bot's calls."""
+
+    now: Callable[[], float] = time.time
+    limits: Limits | None = None
+    token: str = TOKEN
+    username: str = "guandan_sandbox_bot"
+    # These bound the log of requests (0 turns it off), and each chat's history.
+    keep_requests: int | None = None
+    keep_messages: int | None = None
+    # A tap whose data is no longer on its message never reaches the bot.
+    drop_stale_taps: bool = False
+    # The address of the main Mini App, as given to BotFather.
+    main_web_app: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__init__()
+        bot_id = int(self.token.split(":")[0])
+        self.bot: Json = {"id": bot_id, "is_bot": True, "first_name": "Guandan", "username": self.username}
+        # A bot's database can outlive this object, so ids start past an earlier run's, within Telegram's 31 bits.
+        self.first_id = int(self.now() * 10) % 2_000_000_000
+        self.users: dict[int, Any] = {}
+        self.chats: dict[int, Chat] = {}
+        self.migrated: dict[int, int] = {}
+        self.open_taps: dict[str, Tap] = {}
+        self.dropped_taps: deque[Tap] = deque(maxlen=self.keep_requests)
+        self.updates = Updates(self.now, self.first_id)
+        self.files = Files(self.first_id, None if self.keep_messages is None else _BOUNDED_FILES)
+        self.menus, self.menu_buttons = Menus(), MenuButtons()
+        self._flood, self._taps = Flood(), 0
+
+    def new_tap(self, user_id: int, data: str) -> Tap:
+        self._taps += 1
+        tap = Tap(f"{self.first_id}{self._taps:09}", user_id, data, self.now())
+        self.open_taps[tap.id] = tap
+        return tap
+
+    def drop_tap(self, user_id: int, data: str) -> Tap:
+        tap = self.new_tap(user_id, data)
+        del self.open_taps[tap.id]
+        tap.answer, tap.answered_at = Answer(dropped=True), tap.time
+        tap.done.set()
+        self.dropped_taps.append(tap)
+        return tap
+
+    def count_message(self, chat: "Chat") -> None:
+        self._flood.admit(self.limits or Limits(), chat.id, self.now())
 
 
 class Chat(Watched):
@@ -88,6 +120,7 @@ class Chat(Watched):
         self.telegram = telegram
         self.identity = identity
         self.id: int = identity["id"]
+        self.admins: set[int] = set()
         self.by_id: dict[int, Message] = {}
         self._last_id = telegram.first_id
         telegram.chats[self.id] = self
@@ -103,7 +136,7 @@ class Chat(Watched):
         return next((m for m in reversed(self.by_id.values()) if m.from_bot), None)
 
     def find(self, text: str = "", *, button: str | None = None) -> Message | None:
-        """The bot's newest message that contains `text`, and has a button whose label contains `button`."""
+        """Return the bot's newest message that contains `text`, and has a button whose label contains `button`."""
         for message in reversed(self.by_id.values()):
             if not message.from_bot or text not in message.text:
                 continue
@@ -160,26 +193,6 @@ class Chat(Watched):
             raise bad_request("message thread not found")
 
 
-class SharedChat(Chat, ABC):
-    """A group, as far as a person who writes in it needs to know."""
-
-    members: Mapping[int, Person]
-    admins: set[int]
-
-    @property
-    @abstractmethod
-    def has_bot(self) -> bool: ...
-
-    @abstractmethod
-    def add_bot(self, by: Person | None = None) -> None: ...
-
-    @abstractmethod
-    def hears(self, text: str, reply_to: Message | None) -> bool: ...
-
-    @abstractmethod
-    def topic_root(self, topic: int) -> Message: ...
-
-
 class PrivateChat(Chat):
     def __init__(self, telegram: Network, user: Person) -> None:
         identity = {key: user.identity[key] for key in ("id", "first_name", "username") if key in user.identity}
@@ -198,3 +211,66 @@ class PrivateChat(Chat):
             raise bad_request("chat not found")
         if not self.started:
             raise forbidden("bot can't initiate conversation with a user")
+
+
+_Key = tuple[str, int | None, int | None, str]
+
+
+class Menus:
+    """The bot's command menus, by scope and language."""
+
+    def __init__(self) -> None:
+        self._menus: dict[_Key, list[Json]] = {}
+        self.listeners: list[Callable[[], None]] = []
+
+    def set(self, request: SetCommands) -> bool:
+        if len(request.commands) > 100:
+            raise bad_request("BOT_COMMANDS_TOO_MUCH")
+        for command in request.commands:
+            if not re.fullmatch(r"[a-z0-9_]{1,32}", command.command):
+                raise bad_request("BOT_COMMAND_INVALID")
+            if not 1 <= len(command.description.strip()) <= 256:
+                raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
+        self._menus[_key(request)] = [{"command": c.command, "description": c.description} for c in request.commands]
+        self._tell()
+        return True
+
+    def get(self, request: Menu) -> list[Json]:
+        return self._menus.get(_key(request), [])
+
+    def delete(self, request: Menu) -> bool:
+        self._menus.pop(_key(request), None)
+        self._tell()
+        return True
+
+    def shown(self, user: Person, chat: Chat) -> list[Json]:
+        """Return the menu that a person sees in a chat: the narrowest scope wins, and within it their language."""
+        scopes: list[tuple[str, int | None, int | None]] = [("chat", chat.id, None), ("all_private_chats", None, None)]
+        if chat.id < 0:
+            scopes = [
+                ("chat_member", chat.id, user.id),
+                ("chat_administrators", chat.id, None),
+                ("chat", chat.id, None),
+                ("all_chat_administrators", None, None),
+                ("all_group_chats", None, None),
+            ]
+            scopes = [scope for scope in scopes if user.id in chat.admins or "administrators" not in scope[0]]
+        for scope in [*scopes, ("default", None, None)]:
+            for language in (user.identity.get("language_code", "").partition("-")[0].lower(), ""):
+                if menu := self._menus.get((*scope, language)):
+                    return menu
+        return []
+
+    def _tell(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+
+def _key(request: Menu) -> _Key:
+    scope = request.scope or Scope("default")
+    if not re.fullmatch(r"([a-z]{2})?", request.language_code):
+        raise bad_request("invalid language code specified")
+    needs = (scope.type.startswith("chat"), scope.type == "chat_member")
+    if needs != (scope.chat_id is not None, scope.user_id is not None):
+        raise bad_request("can't parse BotCommandScope: wrong fields for its type")
+    return scope.type, scope.chat_id, scope.user_id, request.language_code

@@ -12,7 +12,7 @@ from PIL import Image
 from guandan_bot.sandbox.errors import ApiError, Json, bad_request
 from guandan_bot.sandbox.messages import Button, File, Rows
 from guandan_bot.sandbox.mini_apps import START_PARAM, address_fault
-from guandan_bot.sandbox.parameters import InlineButton, Keyboard, Upload
+from guandan_bot.sandbox.parameters import InlineButton, InlineKeyboard, Upload
 
 _URL = re.compile(r"tg://\S+|(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?")
 _MEGABYTE = 1024 * 1024
@@ -34,7 +34,7 @@ def caption(source: str, parse_mode: str | None) -> Json:
     return {"text": plain, "html": source, "entities": entities}
 
 
-def rows(keyboard: Keyboard | None, *, private: bool = True) -> Rows:
+def rows(keyboard: InlineKeyboard | None, *, private: bool = True) -> Rows:
     if keyboard is None:
         return ()
     sizes = [len(row) for row in keyboard.inline_keyboard]
@@ -136,7 +136,7 @@ _COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(
 
 
 def units(text: str) -> int:
-    """Length in UTF-16 code units, which is how Telegram counts."""
+    """Return the length in UTF-16 code units, which is how Telegram counts."""
     try:
         return len(text.encode("utf-16-le")) // 2
     except UnicodeEncodeError:
@@ -153,7 +153,7 @@ def commands_in(text: str) -> list[Json]:
 
 
 def parse(source: str, parse_mode: str | None) -> tuple[str, list[Json]]:
-    """The text as a reader sees it, trimmed as Telegram trims it, and its entities."""
+    """Return the text as a reader sees it, trimmed as Telegram trims it, and its entities."""
     if parse_mode is None:
         text, entities = source, list[Json]()
     elif parse_mode.lower() == "html":

@@ -5,10 +5,9 @@ from typing import Literal
 
 import msgspec
 
-from guandan_bot.sandbox.chats import Network, Person, SharedChat
+from guandan_bot.sandbox.chats import Chat, Network, Person
 from guandan_bot.sandbox.errors import Json, bad_request, forbidden
 from guandan_bot.sandbox.messages import Message
-from guandan_bot.sandbox.users import User
 
 Kind = Literal["group", "supergroup", "forum"]
 SUPERGROUP_BASE = -1_000_000_000_000
@@ -41,15 +40,15 @@ _NO_RIGHTS = {
 }
 
 
-class Group(SharedChat):
+class Group(Chat):
     """A group chat. Its first member is its owner, and acts wherever no one else is named."""
 
-    def __init__(self, telegram: Network, chat_id: int, title: str, members: Sequence[User], kind: Kind) -> None:
+    def __init__(self, telegram: Network, chat_id: int, title: str, members: Sequence[Person], kind: Kind) -> None:
         identity = {"id": chat_id, "title": title, "type": "group" if kind == "group" else "supergroup"}
         super().__init__(telegram, identity | {"is_forum": True} if kind == "forum" else identity)
         self.title = title
-        self.owner = members[0]
-        self.members: dict[int, User] = {user.id: user for user in members}
+        self.owner = telegram.users[members[0].id]
+        self.members: dict[int, Person] = {user.id: user for user in members}
         self.admins = {self.owner.id}
         self.hides_members = False  # getChatMember on others then needs an admin bot
         self.bot_status: Json = {"status": "left"}
@@ -66,19 +65,19 @@ class Group(SharedChat):
     def bot_is_admin(self) -> bool:
         return bool(self.bot_status["status"] == "administrator")
 
-    def join(self, user: User) -> None:
+    def join(self, user: Person) -> None:
         self.members[user.id] = user
         self._service(user, {"new_chat_members": [user.identity]})
 
-    def leave(self, user: User) -> None:
+    def leave(self, user: Person) -> None:
         del self.members[user.id]
         self.admins.discard(user.id)
         self._service(user, {"left_chat_member": user.identity})
 
-    def promote(self, user: User) -> None:
+    def promote(self, user: Person) -> None:
         self.admins.add(user.id)
 
-    def demote(self, user: User) -> None:
+    def demote(self, user: Person) -> None:
         self.admins.discard(user.id)
 
     def add_bot(self, by: Person | None = None) -> None:
@@ -165,7 +164,7 @@ class Group(SharedChat):
         return msgspec.structs.replace(self._topics[topic], reply_to=None)
 
     def hears(self, text: str, reply_to: Message | None) -> bool:
-        """Privacy mode: whether a message about to be posted will reach the bot."""
+        """Say whether, in privacy mode, a message about to be posted will reach the bot."""
         if not self.has_bot:
             return False
         if self.bot_is_admin or (reply_to and reply_to.from_bot):

@@ -87,7 +87,7 @@ class Message(msgspec.Struct, frozen=True, kw_only=True):
         return self.file.content if self.file and self.file.kind == "photo" else None
 
     def button(self, label: str) -> Button:
-        """The button with exactly this label, or else the first whose label contains it."""
+        """Return the button with exactly this label, or else the first whose label contains it."""
         buttons = self.buttons
         found = [b for b in buttons if b.label == label] or [b for b in buttons if label in b.label]
         if not found:
@@ -158,7 +158,7 @@ class Tap:
         return self.answer is not None and self.answer.dropped
 
     async def answered(self, within: float | None = ANSWER_SECONDS) -> Answer:
-        """The bot's answer, or TimeoutError."""
+        """Wait for the bot's answer, or raise TimeoutError."""
         async with asyncio.timeout(within):
             await self.done.wait()
         assert self.answer is not None

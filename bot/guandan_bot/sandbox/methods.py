@@ -2,33 +2,22 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 import msgspec
 
 from guandan_bot.sandbox import content
 from guandan_bot.sandbox import parameters as p
-from guandan_bot.sandbox.chats import Chat, Network
+from guandan_bot.sandbox.chats import Chat, Menus, Network
 from guandan_bot.sandbox.errors import Json, bad_request
 from guandan_bot.sandbox.groups import Group
-from guandan_bot.sandbox.menus import Menus
-from guandan_bot.sandbox.messages import ANSWER_SECONDS, Answer, Message, Tap
+from guandan_bot.sandbox.messages import ANSWER_SECONDS, Answer, Message
 from guandan_bot.sandbox.mini_apps import MenuButtons
 
 DELETE_SECONDS = 48 * 3600
 
 
-class _Server(Network, Protocol):
-    """What the methods need of a `Telegram` beyond its chats and people."""
-
-    files: content.Files
-    menus: Menus
-    open_taps: dict[str, Tap]
-
-    def count_message(self, chat: Chat) -> None: ...
-
-
-def _chat(telegram: _Server, chat_id: int) -> Chat:
+def _chat(telegram: Network, chat_id: int) -> Chat:
     if new_id := telegram.migrated.get(chat_id):
         raise bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=new_id)
     chat = telegram.chats.get(chat_id)
@@ -38,7 +27,7 @@ def _chat(telegram: _Server, chat_id: int) -> Chat:
     return chat
 
 
-def _send(telegram: _Server, request: p.Send, kind: str, fields: Json) -> Json:
+def _send(telegram: Network, request: p.Send, kind: str, fields: Json) -> Json:
     rows = content.rows(request.reply_markup, private=request.chat_id > 0)
     chat = _chat(telegram, request.chat_id)
     topic, reply_to = request.message_thread_id, None
@@ -54,7 +43,7 @@ def _send(telegram: _Server, request: p.Send, kind: str, fields: Json) -> Json:
     return chat.add(sender=telegram.bot, from_bot=True, **fields).to_json()
 
 
-def _send_message(telegram: _Server, request: p.SendMessage) -> Json:
+def _send_message(telegram: Network, request: p.SendMessage) -> Json:
     return _send(telegram, request, "text message", content.text(request.text, request.parse_mode))
 
 
@@ -63,17 +52,17 @@ def _caption(request: p.SendPhoto | p.EditCaption | p.Media) -> Json:
     return content.caption(request.caption, request.parse_mode) | {"caption_above": request.show_caption_above_media}
 
 
-def _send_photo(telegram: _Server, request: p.SendPhoto) -> Json:
+def _send_photo(telegram: Network, request: p.SendPhoto) -> Json:
     fields = _caption(request)
     return _send(telegram, request, "photo", fields | {"file": telegram.files.resolve(request.photo, "photo")})
 
 
-def _send_document(telegram: _Server, request: p.SendDocument) -> Json:
+def _send_document(telegram: Network, request: p.SendDocument) -> Json:
     fields = content.caption(request.caption, request.parse_mode)
     return _send(telegram, request, "document", fields | {"file": telegram.files.resolve(request.document, "document")})
 
 
-def _own_message(telegram: _Server, request: p.Edit) -> Message:
+def _own_message(telegram: Network, request: p.Edit) -> Message:
     chat = _chat(telegram, request.chat_id)
     chat.check_writing()
     message = chat.by_id.get(request.message_id)
@@ -84,7 +73,7 @@ def _own_message(telegram: _Server, request: p.Edit) -> Message:
     return message
 
 
-def _edit(telegram: _Server, request: p.Edit, old: Message, fields: Json) -> Json:
+def _edit(telegram: Network, request: p.Edit, old: Message, fields: Json) -> Json:
     rows = content.rows(request.reply_markup, private=old.chat_id > 0)
     new = msgspec.structs.replace(old, rows=rows, edited=telegram.now(), **fields)
     chat = telegram.chats[old.chat_id]
@@ -99,32 +88,32 @@ def _edit(telegram: _Server, request: p.Edit, old: Message, fields: Json) -> Jso
     return new.to_json()
 
 
-def _edit_text(telegram: _Server, request: p.EditText) -> Json:
+def _edit_text(telegram: Network, request: p.EditText) -> Json:
     old = _own_message(telegram, request)
     if old.file:
         raise bad_request("there is no text in the message to edit")
     return _edit(telegram, request, old, content.text(request.text, request.parse_mode))
 
 
-def _edit_caption(telegram: _Server, request: p.EditCaption) -> Json:
+def _edit_caption(telegram: Network, request: p.EditCaption) -> Json:
     old = _own_message(telegram, request)
     if not old.file:
         raise bad_request("there is no caption in the message to edit")
     return _edit(telegram, request, old, _caption(request))
 
 
-def _edit_media(telegram: _Server, request: p.EditMedia) -> Json:
+def _edit_media(telegram: Network, request: p.EditMedia) -> Json:
     old, media = _own_message(telegram, request), request.media
     telegram.chats[old.chat_id].check_posting(media.type, None)
     fields = _caption(media)
     return _edit(telegram, request, old, fields | {"file": telegram.files.resolve(media.media, media.type)})
 
 
-def _edit_keyboard(telegram: _Server, request: p.Edit) -> Json:
+def _edit_keyboard(telegram: Network, request: p.Edit) -> Json:
     return _edit(telegram, request, _own_message(telegram, request), {})
 
 
-def _delete(telegram: _Server, chat: Chat, messages: list[Message]) -> bool:
+def _delete(telegram: Network, chat: Chat, messages: list[Message]) -> bool:
     for message in messages:
         allowed = message.from_bot or not isinstance(chat, Group) or chat.bot_is_admin
         if not allowed or telegram.now() - message.date > DELETE_SECONDS:
@@ -134,19 +123,19 @@ def _delete(telegram: _Server, chat: Chat, messages: list[Message]) -> bool:
     return True
 
 
-def _delete_message(telegram: _Server, request: p.DeleteMessage) -> bool:
+def _delete_message(telegram: Network, request: p.DeleteMessage) -> bool:
     chat = _chat(telegram, request.chat_id)
     if request.message_id not in chat.by_id:
         raise bad_request("message to delete not found")
     return _delete(telegram, chat, [chat.by_id[request.message_id]])
 
 
-def _delete_messages(telegram: _Server, request: p.DeleteMessages) -> bool:
+def _delete_messages(telegram: Network, request: p.DeleteMessages) -> bool:
     chat = _chat(telegram, request.chat_id)
     return _delete(telegram, chat, [chat.by_id[i] for i in request.message_ids if i in chat.by_id])
 
 
-def _answer_tap(telegram: _Server, request: p.AnswerTap) -> bool:
+def _answer_tap(telegram: Network, request: p.AnswerTap) -> bool:
     tap, now = telegram.open_taps.get(request.callback_query_id), telegram.now()
     if tap is None or now - tap.time > ANSWER_SECONDS:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
@@ -161,7 +150,7 @@ def _answer_tap(telegram: _Server, request: p.AnswerTap) -> bool:
     return True
 
 
-def _chat_member(telegram: _Server, request: p.GetChatMember) -> Json:
+def _chat_member(telegram: Network, request: p.GetChatMember) -> Json:
     chat = _chat(telegram, request.chat_id)
     if isinstance(chat, Group):
         return chat.member(request.user_id)
@@ -170,13 +159,13 @@ def _chat_member(telegram: _Server, request: p.GetChatMember) -> Json:
     return {"status": "member", "user": telegram.users[chat.id].identity}
 
 
-def _chat_action(telegram: _Server, request: p.ChatAction) -> bool:
+def _chat_action(telegram: Network, request: p.ChatAction) -> bool:
     _chat(telegram, request.chat_id).check_posting("text message", request.message_thread_id)
     return True
 
 
-def _menus(telegram: _Server, request: p.Menu) -> Menus:
-    """The menus, once the chat that the request names has been checked."""
+def _menus(telegram: Network, request: p.Menu) -> Menus:
+    """Return the menus, once the chat that the request names has been checked."""
     scope = request.scope
     if scope and scope.chat_id is not None:
         chat = _chat(telegram, scope.chat_id)
@@ -185,8 +174,8 @@ def _menus(telegram: _Server, request: p.Menu) -> Menus:
     return telegram.menus
 
 
-def _menu_buttons(telegram: _Server, request: p.GetMenuButton) -> MenuButtons:
-    """The menu buttons, once the chat that the request names has been checked."""
+def _menu_buttons(telegram: Network, request: p.GetMenuButton) -> MenuButtons:
+    """Return the menu buttons, once the chat that the request names has been checked."""
     if request.chat_id is not None:
         if request.chat_id <= 0:
             raise bad_request("invalid chat_id specified")
@@ -194,7 +183,7 @@ def _menu_buttons(telegram: _Server, request: p.GetMenuButton) -> MenuButtons:
     return telegram.menu_buttons
 
 
-def _leave(telegram: _Server, request: p.InChat) -> bool:
+def _leave(telegram: Network, request: p.InChat) -> bool:
     chat = _chat(telegram, request.chat_id)
     if not isinstance(chat, Group):
         raise bad_request("can't leave private chats")
@@ -202,13 +191,13 @@ def _leave(telegram: _Server, request: p.InChat) -> bool:
     return True
 
 
-def _me(telegram: _Server, _: p.Strict) -> Json:
+def _me(telegram: Network, _: p.Strict) -> Json:
     abilities = {"can_join_groups": True, "can_read_all_group_messages": False, "supports_inline_queries": False}
     return telegram.bot | abilities | {"has_main_web_app": telegram.main_web_app is not None}
 
 
 # getUpdates, the only method that waits, is called by the core itself.
-METHODS: dict[str, tuple[type[p.Strict], Callable[[_Server, Any], object]]] = {
+METHODS: dict[str, tuple[type[p.Strict], Callable[[Network, Any], object]]] = {
     "getMe": (p.Strict, _me),
     "setWebhook": (p.SetWebhook, lambda telegram, request: telegram.updates.set_webhook(request)),
     "deleteWebhook": (p.DeleteWebhook, lambda telegram, request: telegram.updates.delete_webhook(request)),

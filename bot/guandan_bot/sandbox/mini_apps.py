@@ -30,7 +30,7 @@ class Launch:
 
 
 def address_fault(url: str) -> str | None:
-    """Why Telegram would refuse this address for a Mini App. Plain http is allowed on loopback."""
+    """Say why Telegram would refuse this address for a Mini App. Plain http is allowed on loopback."""
     try:
         parsed = URL(url)
     except ValueError:
@@ -41,7 +41,7 @@ def address_fault(url: str) -> str | None:
 
 
 def sign(token: str, fields: Mapping[str, str]) -> str:
-    """The fields as a query string, with the `hash` that proves them to the bot."""
+    """Return the fields as a query string, with the `hash` that proves them to the bot."""
     lines = "\n".join(f"{name}={fields[name]}" for name in sorted(fields))
     secret = hmac.digest(b"WebAppData", token.encode(), "sha256")
     return urlencode({**fields, "hash": hmac.digest(secret, lines.encode(), "sha256").hex()}, quote_via=quote)
@@ -93,13 +93,13 @@ class MenuButtons:
         return True
 
     def get(self, chat_id: int | None) -> Json:
-        """What was set for exactly this chat."""
+        """Return what was set for exactly this chat."""
         button = self._by_chat.get(chat_id)
         if button is None:
             return {"type": "commands" if chat_id is None else "default"}
         return dict(msgspec.to_builtins(button))
 
     def app(self, chat_id: int) -> Button | None:
-        """The button that this chat shows, if it opens a Mini App."""
+        """Return the button that this chat shows, if it opens a Mini App."""
         button = self._by_chat.get(chat_id, self._by_chat.get(None))
         return Button(button.text, web_app=button.web_app.url) if isinstance(button, AppMenuButton) else None

@@ -82,7 +82,7 @@ _SHOWN = 100
 _WAIT_SECONDS = 20
 
 
-class _Action(msgspec.Struct, forbid_unknown_fields=True):
+class _PageAction(msgspec.Struct, forbid_unknown_fields=True):
     do: Literal["say", "tap", "link", "app", "language"]
     user: int
     chat: int | None = None
@@ -144,7 +144,7 @@ class ChatPage:
         return web.Response(body=file.content, content_type="application/octet-stream", headers=headers)
 
     async def _state(self, request: web.Request) -> web.Response:
-        """What one user sees. Given the version that the page has, it waits for a newer one."""
+        """Answer with what one user sees. Given the version that the page has, it waits for a newer one."""
         telegram, query = self._telegram, request.query
         if query.get("version") == self._version:
             with suppress(TimeoutError):
@@ -181,7 +181,7 @@ class ChatPage:
 
     async def _act(self, request: web.Request) -> web.Response:
         try:
-            answer = await self._perform(msgspec.json.decode(await request.read(), type=_Action))
+            answer = await self._perform(msgspec.json.decode(await request.read(), type=_PageAction))
         except KeyError:
             raise web.HTTPNotFound(text="No such user, chat or message.") from None
         except (ValueError, ApiError) as error:
@@ -192,7 +192,7 @@ class ChatPage:
             self._friends.remember()
         return web.Response(body=msgspec.json.encode(answer), content_type="application/json")
 
-    async def _perform(self, action: _Action) -> Answer:
+    async def _perform(self, action: _PageAction) -> Answer:
         user = self._telegram.users[action.user]
         chat = self._telegram.chats[action.chat or user.id]
         if action.do == "tap":
@@ -213,7 +213,7 @@ class ChatPage:
         return Answer()
 
 
-def _app_address(user: User, chat: Chat, action: _Action) -> str:
+def _app_address(user: User, chat: Chat, action: _PageAction) -> str:
     source: Button | str | None = action.text or None
     if action.message:
         source = {button.web_app: button for button in chat.by_id[action.message].buttons}[action.text]

@@ -25,7 +25,7 @@ class CopyText(Strict):
     text: Annotated[str, Meta(min_length=1, max_length=256)]
 
 
-class WebApp(Strict):
+class WebAppInfo(Strict):
     url: str
 
 
@@ -35,10 +35,10 @@ class InlineButton(Strict):
     callback_data: str | None = None
     url: str | None = None
     copy_text: CopyText | None = None
-    web_app: WebApp | None = None
+    web_app: WebAppInfo | None = None
 
 
-class Keyboard(Strict):
+class InlineKeyboard(Strict):
     inline_keyboard: list[list[InlineButton]]
 
 
@@ -61,7 +61,7 @@ class Send(InChat, kw_only=True):
     disable_notification: bool = False
     protect_content: bool = False
     reply_parameters: Reply | None = None
-    reply_markup: Keyboard | None = None
+    reply_markup: InlineKeyboard | None = None
 
 
 class SendMessage(Send, kw_only=True):
@@ -83,7 +83,7 @@ class SendDocument(Send, kw_only=True):
 
 class Edit(InChat, kw_only=True):
     message_id: int
-    reply_markup: Keyboard | None = None
+    reply_markup: InlineKeyboard | None = None
 
 
 class EditText(Edit, kw_only=True):
@@ -173,7 +173,7 @@ class CommandsMenuButton(Strict, tag_field="type", tag="commands"):
 
 class AppMenuButton(Strict, tag_field="type", tag="web_app"):
     text: str
-    web_app: WebApp
+    web_app: WebAppInfo
 
 
 class GetMenuButton(Strict, kw_only=True):
@@ -213,7 +213,7 @@ S = TypeVar("S", bound=Strict)
 
 
 def normalise(raw: Json) -> Json:
-    """The same values whether they came as JSON, a form or multipart, with `attach://` resolved."""
+    """Return the same values whether they came as JSON, a form or multipart, with `attach://` resolved."""
     values: Json = {}
     for name, value in raw.items():
         if isinstance(value, str) and name not in _TEXT:

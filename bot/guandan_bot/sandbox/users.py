@@ -2,13 +2,15 @@
 
 import re
 import zlib
+from typing import Any
 from urllib.parse import parse_qs
 
 import msgspec
 
 from guandan_bot.sandbox import content, mini_apps
-from guandan_bot.sandbox.chats import Chat, Network, PrivateChat, SharedChat
+from guandan_bot.sandbox.chats import Chat, Network, PrivateChat
 from guandan_bot.sandbox.errors import Json
+from guandan_bot.sandbox.groups import Group
 from guandan_bot.sandbox.messages import ANSWER_SECONDS, Answer, Button, Message, Tap
 from guandan_bot.sandbox.mini_apps import Launch
 
@@ -50,7 +52,7 @@ class User:
     ) -> Message:
         """Type in a chat, by default the private one; writing there starts the bot, or unblocks it."""
         chat, text, heard = chat or self.chat, _typed(text), True
-        if isinstance(chat, SharedChat):
+        if isinstance(chat, Group):
             if self.id not in (chat.admins if anonymous else chat.members):
                 raise ValueError(f"{self.name} is not {'an admin' if anonymous else 'a member'} of this group")
             heard = chat.hears(text, reply_to)
@@ -84,26 +86,16 @@ class User:
             self.telegram.updates.push("message", message.to_json())
         return message
 
-    def command(
-        self,
-        text: str,
-        chat: Chat | None = None,
-        *,
-        reply_to: Message | None = None,
-        topic: int | None = None,
-        anonymous: bool = False,
-        as_channel: bool = False,
-    ) -> Message:
-        """Pick a command from the menu, which in a group addresses it: `/new 2` becomes `/new@bot 2`."""
+    def command(self, text: str, chat: Chat | None = None, **how: Any) -> Message:
+        """`say` a command as the menu does, which in a group addresses it: `/new 2` becomes `/new@bot 2`."""
         name, _, words = text.removeprefix("/").partition(" ")
-        address = f"@{self.telegram.username}" if isinstance(chat, SharedChat) else ""
-        typed = f"/{name}{address} {words}"
-        return self.say(typed, chat, reply_to=reply_to, topic=topic, anonymous=anonymous, as_channel=as_channel)
+        address = f"@{self.telegram.username}" if isinstance(chat, Group) else ""
+        return self.say(f"/{name}{address} {words}", chat, **how)
 
     def start(self, payload: str = "") -> Message:
         return self.say(f"/start {payload}")
 
-    def open_link(self, url: str, group: SharedChat | None = None) -> Message | None:
+    def open_link(self, url: str, group: Group | None = None) -> Message | None:
         """Follow a t.me link. `start=` starts the bot, and `startgroup=` adds it to `group`; others send nothing."""
         query = self._own_query(url)
         if "start" in query:
@@ -115,7 +107,7 @@ class User:
         return None
 
     def _own_query(self, url: str) -> dict[str, list[str]]:
-        """The parameters of a t.me link to this bot."""
+        """Return the parameters of a t.me link to this bot."""
         link = re.fullmatch(rf"(?:https?://)?t\.me/{self.telegram.username}\?(.*)", url, re.IGNORECASE)
         return parse_qs(link[1], keep_blank_values=True) if link else {}
 
@@ -171,7 +163,7 @@ class User:
         )
         chat = self.telegram.chats[message.chat_id]
         chat.replace(edited)
-        if not message.unheard and (not isinstance(chat, SharedChat) or chat.has_bot):
+        if not message.unheard and (not isinstance(chat, Group) or chat.has_bot):
             self.telegram.updates.push("edited_message", edited.to_json())
         return edited
 

@@ -58,7 +58,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
 
 def now() -> float:
-    """The simulated wall clock, in Unix seconds. Each run starts at EPOCH."""
+    """Return the simulated wall clock, in Unix seconds. Each run starts at EPOCH."""
     return EPOCH + asyncio.get_running_loop().time()
 
 

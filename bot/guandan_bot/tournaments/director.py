@@ -180,7 +180,7 @@ def _miss_start(cause: Cause, step: TournamentStep) -> None:
 
 
 async def open_missing(tables: TableRegistry, tournament: Tournament, opened: Collection[int]) -> None:
-    """`opened` holds the numbers of the round's tables that exist, or did."""
+    """Open the round's tables, but for the numbers in `opened`, which exist or did."""
     numbered = enumerate(tournament.pairings, 1)
     missing = [(number, pairing) for number, pairing in numbered if not pairing.outcome and number not in opened]
     deals = await tables.db.read(lambda db: store.deals(db, tournament.id)) if missing else []
@@ -201,7 +201,7 @@ async def conform(tables: TableRegistry, tournament: Tournament) -> None:
 
 
 async def end_strays(tables: TableRegistry, live: Collection[int]) -> None:
-    """A table that was set aside can come back after its tournament has ended."""
+    """End the tables whose tournament is over, as one that was set aside can come back after that."""
     for table in tables.all():
         if isinstance(origin := table.origin, Round) and origin.tournament not in live:
             with suppress(Refusal):

@@ -7,16 +7,8 @@ from itertools import chain, combinations, takewhile
 from random import Random
 from typing import NamedTuple, Self
 
-from guandan_bot.tournaments.scoring import (
-    EntryId,
-    Format,
-    PairedRound,
-    Side,
-    TablePairing,
-    TableResult,
-    standings,
-    survivors,
-)
+from guandan_bot.tournaments import scoring
+from guandan_bot.tournaments.scoring import EntryId, Format, PairedRound, Side, TablePairing, TableResult
 
 Match = tuple[Side, Side]
 # How often two entries have met: `meetings[one][other]`.
@@ -38,7 +30,7 @@ class Field:
     def after(
         cls, format: Format, entries: int, active: Collection[EntryId], rounds: Sequence[PairedRound], rng: Random
     ) -> Self:
-        lines = [line for line in standings(format, entries, rounds) if line.entry in active]
+        lines = [line for line in scoring.standings(format, entries, rounds) if line.entry in active]
         rng.shuffle(lines)
         lines.sort(key=lambda line: line.rank)
         return cls(
@@ -179,7 +171,7 @@ def _knockout(field: Field) -> PairedRound | None:
 
     A place that a double forfeit left empty is a bye for whoever would have met its winner.
     """
-    left = survivors(field.rounds[-1]) if field.rounds else set(range(field.entries))
+    left = scoring.survivors(field.rounds[-1]) if field.rounds else set(range(field.entries))
     if len(left) < 2 or left.isdisjoint(field.places):
         return None
     bracket, span = _bracket(field.entries), 2 ** (len(field.rounds) + 1)

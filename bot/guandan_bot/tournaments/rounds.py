@@ -14,9 +14,6 @@ from guandan_bot.tables.reports import Report
 from guandan_bot.tournaments import model, plan, store
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
 from guandan_bot.tournaments.pairing import usual_rounds
-from guandan_bot.tournaments.plan import (
-    computers_to_seat,
-)
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
 from guandan_bot.tournaments.scoring import EntryId, Format, PairedRound, TableResult, twice_forfeited
 from guandan_bot.tournaments.step import NewsKind, TournamentStep
@@ -72,16 +69,16 @@ def remind(step: TournamentStep) -> None:
 
 def _draw(step: TournamentStep) -> tuple[list[tuple[Player | None, ...]], tuple[Player, ...]]:
     """Return the entries' players, and the reserves."""
-    plan, signups = step.tournament.plan, step.tournament.signups
+    chosen, signups = step.tournament.plan, step.tournament.signups
     singles = step.tournament.singles
     teams: list[tuple[Player | None, ...]] = [signup.players for signup in signups if len(signup.players) > 1]
     step.tables.rng.shuffle(singles)
-    if plan.is_individual:
-        computers = computers_to_seat(plan, len(singles))
+    if chosen.is_individual:
+        computers = plan.computers_to_seat(chosen, len(singles))
         return [(player,) for player in (*singles, *[None] * computers)], ()
-    reserves = (singles.pop(),) if plan.people_only and len(singles) % 2 else ()
+    reserves = (singles.pop(),) if chosen.people_only and len(singles) % 2 else ()
     teams += zip_longest(singles[0::2], singles[1::2])
-    return teams + [(None, None)] * (plan.fill_to // 2 - len(teams)), reserves
+    return teams + [(None, None)] * (chosen.fill_to // 2 - len(teams)), reserves
 
 
 def _reserve_room(step: TournamentStep) -> None:

@@ -47,7 +47,7 @@ def card_text(t: Translator, card: Card, level: Level) -> str:
 
 
 def cards_text(t: Translator, cards: Iterable[Card], level: Level) -> str:
-    """Cards of a rank touch, so that a pair reads as one thing, and share their level mark."""
+    """Write cards. Those of a rank touch, so that a pair reads as one thing, and share their level mark."""
     parts = []
     for (rank, _), same in groupby(cards, key=lambda card: (rank_of(card), card == wild_of(level))):
         first, *rest = (card_text(t, card, level) for card in same)
@@ -63,13 +63,13 @@ def play_name(t: Translator, play: Play) -> str:
 
 @lru_cache(maxsize=4096)
 def play_text(t: Translator, play: Play, level: Level) -> str:
-    """Its name and its cards. Each wild stands in the place of the card that it was declared to be."""
+    """Write a play's name and cards. Each wild stands in the place of the card that it was declared to be."""
     return f"{'💣' * play.is_bomb}{play_name(t, play)} {cards_text(t, laid_out(play, level), level)}"
 
 
 @lru_cache(maxsize=4096)
 def play_label(t: Translator, play: Play, level: Level) -> str:
-    """What a player would call it, short enough for a button."""
+    """Name a play as a player would, short enough for a button."""
     wild, cards = wild_of(level), laid_out(play, level)
     if play.kind is Kind.FOUR_JOKERS:
         return t("💣four jokers")
@@ -86,7 +86,7 @@ def play_label(t: Translator, play: Play, level: Level) -> str:
 
 
 def _set_label(t: Translator, cards: tuple[Card, ...], level: Level, *, by_name: bool = False) -> str:
-    """Cards of one rank, the wilds last."""
+    """Name cards of one rank, the wilds last."""
     size, wilds = len(cards), WILD * cards.count(wild_of(level))
     if len(wilds) == size:
         return wilds

@@ -1,6 +1,6 @@
 """The coach's hints and reviews in players' words. An estimate always says that it is one."""
 
-from guandan_bot.coach import Hint, Review
+from guandan_bot.coach import DealReview, Hint
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.view import HandView
 from guandan_bot.wording.cards import LEVEL, card_text, play_label, play_text, rank_text
@@ -134,7 +134,7 @@ def evidence_lines(t: Translator, view: SeatView, advice: Advice) -> list[str]:
 
 
 def move_label(t: Translator, move: Move, level: Level) -> str:
-    """In a sentence a level card needs its mark, or a 3 that wins the lead back reads as nonsense."""
+    """Name a move in a sentence. A level card keeps its mark, or a 3 that wins the lead back reads as nonsense."""
     if not isinstance(move, Play):
         return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
     if move.kind is Kind.SINGLE and move.rank == level:
@@ -158,7 +158,7 @@ def _odds_text(t: Translator, level: Level, move: Move, odds: Odds) -> str:
 
 
 def _chance(t: Translator, tenths: int) -> str:
-    """No sample shows that something is certain."""
+    """Word a chance, never as certain, which no sample can show."""
     if tenths in (0, 10):
         return t("over 9 in 10") if tenths else t("under 1 in 10")
     return t("about {n} in 10", n=tenths)
@@ -212,11 +212,11 @@ def _repeats(flaw: Fact, reason: Fact) -> bool:
     return bool(flaw.play and flaw.play == reason.play) or bool(flaw.rest and flaw.rest == reason.rest)
 
 
-def title(t: Translator, review: Review) -> str:
+def title(t: Translator, review: DealReview) -> str:
     return t("🎓 Review of deal {n} · level {level}", n=review.number, level=rank_text(t, review.level))
 
 
-def summary_lines(t: Translator, review: Review) -> list[str]:
+def summary_lines(t: Translator, review: DealReview) -> list[str]:
     if review.accuracy is None:
         lines = [t("🎯 Too few choices for an accuracy.")]
     else:
@@ -266,7 +266,7 @@ def situation_lines(t: Translator, view: SeatView) -> list[str]:
 
 
 def _price_to_tell(moment: Moment) -> Fact | None:
-    """The bomb that the better move breaks up, unless a reason has named it already."""
+    """Return the bomb that the better move breaks up, unless a reason has named it already."""
     price, reasons = moment.advice.price, moment.advice.reasons
     # Praise with a price and no reason would read as blame.
     if moment.verdict is not Verdict.SLIP and not reasons:
@@ -275,7 +275,7 @@ def _price_to_tell(moment: Moment) -> Fact | None:
 
 
 def verdict_lines(t: Translator, moment: Moment) -> list[str]:
-    """The move that was made, set against the other."""
+    """Set the move that was made against the other."""
     view, advice, level = moment.view, moment.advice, moment.view.level
     is_slip, levels = moment.verdict is Verdict.SLIP, f"{moment.gap:.1f}"
     worse = moment.made if is_slip else moment.other

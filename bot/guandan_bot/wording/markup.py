@@ -23,13 +23,13 @@ def plain(text: str) -> str:
 
 
 def length(text: str) -> int:
-    """As Telegram counts it: UTF-16 units, without the markup."""
+    """Return the length as Telegram counts it: in UTF-16 units, without the markup."""
     return len(plain(text).encode("utf-16-le")) // 2
 
 
 @lru_cache(maxsize=8192)
 def width(text: str) -> float:
-    """About how much room a phone gives it, in digits."""
+    """Estimate how much room a phone gives the text, in digits."""
     return sum(
         _WIDTHS.get(c) or (2.3 if c >= "\U0001f000" else 1 + (unicodedata.east_asian_width(c) in "WF")) for c in text
     )
@@ -37,7 +37,7 @@ def width(text: str) -> float:
 
 @lru_cache(maxsize=8192)
 def short_name(name: str, most: int = NAME_WIDTH) -> str:
-    """A name as HTML that fits a line, links to nothing, and cannot reorder the text around it."""
+    """Return a name as HTML that fits a line, links to nothing, and cannot reorder the text around it."""
     visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     if width(visible) > most:
         visible = visible[:most]
@@ -54,10 +54,10 @@ def isolated(text: str) -> str:
 
 
 def countdown(deadline: float, fallback: str) -> str:
-    """The app counts this down by itself, with no edits."""
+    """Return a time that the app counts down by itself, with no edits."""
     return f'<tg-time unix="{round(deadline)}" format="r">{fallback}</tg-time>'
 
 
 def fits_a_message(text: str, limit: int = LONGEST_TEXT) -> bool:
-    """Telegram also finds entities of its own, such as commands, so ours stop well short of its 100."""
+    """Say whether the text fits. Our entities stop well short of 100, as Telegram adds its own for commands."""
     return length(text) <= limit and text.count("</") <= 80

@@ -19,7 +19,7 @@ def table_name(t: Translator, label: int, round_number: int = 0) -> str:
 
 
 def table_title(t: Translator, scene: Scene, *parts: str) -> str:
-    """In bold. A solo game has no number."""
+    """Return the table's title in bold. A solo game has no number."""
     numbered = [table_name(t, scene.label, scene.round), *parts] if scene.label else parts
     return "<b>" + " · ".join(numbered) + "</b>" if numbered else ""
 
@@ -29,7 +29,7 @@ def player_name(t: Translator, player: Player) -> str:
 
 
 def told_apart(names: Sequence[str], first_seats: Sequence[int] = SEATS) -> list[str]:
-    """By seat. Names that look alike gain their seat's number."""
+    """Add the seat's number to names that look alike."""
     return [name + "①②③④"[first_seats[seat]] if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 

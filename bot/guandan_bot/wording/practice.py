@@ -4,16 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.practice import solving
-from guandan_bot.practice.model import (
-    PracticeAction,
-    PracticeView,
-    PuzzleEnding,
-    PuzzleView,
-    Retrying,
-    RetryView,
-    Solving,
-)
+from guandan_bot.practice import model, solving
+from guandan_bot.practice.model import PracticeAction, PracticeView, PuzzleEnding, PuzzleView, RetryView, Solving
 from guandan_bot.tables.wire import from_wire
 from guandan_bot.wording import story
 from guandan_bot.wording.cards import card_text, cards_text, play_label, rank_text
@@ -157,7 +149,7 @@ def _score(t: Translator, task: Solving) -> list[str]:
     return parts
 
 
-def _verdict(t: Translator, task: Retrying, result: DealEnded) -> str:
+def _verdict(t: Translator, task: model.Retrying, result: DealEnded) -> str:
     better = _gain(result, task.seat) - _gain(task.result, task.seat)
     if better > 0:
         return t.plural("👍 {n} level better", "👍 {n} levels better", better)

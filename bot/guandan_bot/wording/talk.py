@@ -18,7 +18,7 @@ REACTIONS = {Phrase.THUMBS_UP: "👍", Phrase.LAUGH: "😂", Phrase.CRY: "😭",
 
 
 def phrase_text(t: Translator, phrase: Phrase) -> str:
-    """Plain text, which is also safe as HTML."""
+    """Return a phrase as plain text, which is also safe as HTML."""
     return REACTIONS.get(phrase) or t(SAYINGS[phrase])
 
 

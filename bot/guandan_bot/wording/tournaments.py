@@ -6,20 +6,12 @@ from zoneinfo import ZoneInfo
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options
+from guandan_bot.tournaments import scoring
 from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Member, Tournament
 from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
-from guandan_bot.tournaments.scoring import (
-    PASSED_ACE,
-    EntryId,
-    Format,
-    Score,
-    Side,
-    StandingsRow,
-    TableResult,
-    TieBreak,
-)
+from guandan_bot.tournaments.scoring import EntryId, Format, Side, StandingsRow, TableResult, TieBreak
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import countdown, plain, short_name, width
 from guandan_bot.wording.names import TEAM_MARKS
@@ -113,7 +105,7 @@ def side_name(t: Translator, tournament: Tournament, side: Side, most: int = NAM
 
 
 def level_text(t: Translator, level: int) -> str:
-    return t("past A") if level == PASSED_ACE else rank_text(t, Rank(level))
+    return t("past A") if level == scoring.PASSED_ACE else rank_text(t, Rank(level))
 
 
 def levels_text(t: Translator, levels: tuple[int, int]) -> str:
@@ -137,7 +129,7 @@ def outcome_text(t: Translator, outcome: TableResult, duplicate: bool) -> str:
     return f"{levels_text(t, outcome.levels)} · {won}" if decided else levels_text(t, outcome.levels)
 
 
-def scores_text(scores: tuple[Score, Score], duplicate: bool) -> str:
+def scores_text(scores: tuple[scoring.Score, scoring.Score], duplicate: bool) -> str:
     """Word both sides' level scores."""
     return " : ".join(number_text(float(score.level_score), duplicate) for score in scores)
 

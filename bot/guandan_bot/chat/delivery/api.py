@@ -5,7 +5,6 @@ Screens are sent and edited as plain dicts, because building the library's objec
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from enum import Enum, auto
@@ -97,15 +96,21 @@ class Api:
             chat_id, content, caption, parse_mode=ParseMode.HTML, filename=name, message_thread_id=thread_id
         )
 
-    async def answer(self, query_id: str, text: str = "", *, alert: bool = False) -> Answered:
-        return await _answer(partial(self.bot.answer_callback_query, query_id, text or None, alert or None))
-
-    async def answer_with_link(self, query_id: str, url: str) -> Answered:
-        """Answer a tap with a link and no text, as the client would show the text and not open the link."""
-        return await _answer(partial(self.bot.answer_callback_query, query_id, url=url))
+    async def answer(self, query_id: str, text: str = "", *, alert: bool = False, url: str | None = None) -> Answered:
+        """Answer a tap, retrying for as long as that is of use. A client opens `url` only if there is no text."""
+        attempt = partial(self.bot.answer_callback_query, query_id, text or None, alert or None, url)
+        try:
+            async with asyncio.timeout(ANSWER_WITHIN):
+                await retrying(attempt, longest=0.5)
+        except TimeoutError:
+            return Answered.TOO_LATE
+        except (Rejected, ChatUnavailable) as error:
+            log.warning("Telegram refused the answer to a tap (%s).", error)
+            return Answered.TOO_LATE if "query is too old" in str(error).lower() else Answered.REFUSED
+        return Answered.SHOWN
 
     async def supergroup_of(self, group_id: int) -> int | None:
-        """The id of the supergroup that a basic group has become."""
+        """Return the id of the supergroup that a basic group has become."""
         try:
             await self.bot.get_chat_member(group_id, self.bot_id)
         except Moved as moved:
@@ -125,19 +130,6 @@ class Api:
         if isinstance(member, ChatMemberRestricted) and not member.is_member:
             return Role.OUTSIDER
         return Role.OUTSIDER if member.status in (ChatMember.LEFT, ChatMember.BANNED) else Role.MEMBER
-
-
-async def _answer(attempt: Callable[[], Awaitable[object]]) -> Answered:
-    """Answer a tap, retrying for as long as that is of use."""
-    try:
-        async with asyncio.timeout(ANSWER_WITHIN):
-            await retrying(attempt, longest=0.5)
-    except TimeoutError:
-        return Answered.TOO_LATE
-    except (Rejected, ChatUnavailable) as error:
-        log.warning("Telegram refused the answer to a tap (%s).", error)
-        return Answered.TOO_LATE if "query is too old" in str(error).lower() else Answered.REFUSED
-    return Answered.SHOWN
 
 
 def _caption(screen: Screen) -> dict[str, Any]:

@@ -19,13 +19,15 @@ from guandan_data.database import Database, StorageError
 log = logging.getLogger(__name__)
 
 MENUS_A_SECOND = 5
+# It is given a language, and whether the chat is a group.
+CommandsIn = Callable[[str, bool], list[BotCommand]]
 
 
 class ChatMenus:
     """Sends each chat's command menu, one at a time and apart from its messages, so that no prompt waits."""
 
-    def __init__(self, db: Database, api: Api, commands_in: Callable[[str, bool], list[BotCommand]]) -> None:
-        self._db, self._api, self._commands_in = db, api, commands_in
+    def __init__(self, db: Database, api: Api) -> None:
+        self._db, self._api = db, api
         self._waiting: OrderedDict[int, None] = OrderedDict()
         self._bell = asyncio.Event()
 
@@ -43,11 +45,11 @@ class ChatMenus:
         if await self._db.read(lambda db: menus.language_of(db, chat_id)):
             self.send(chat_id)
 
-    async def run(self) -> None:
+    async def run(self, commands_in: CommandsIn) -> None:
         """Send menus until cancelled, beginning with those that a stop cut short or a new release has changed."""
         stored = await retrying(lambda: self._db.read(menus.every), on=(StorageError,))
         for chat_id, language, sent in stored:
-            if sent != _digest(self._commands_in(language, is_group(chat_id))):
+            if sent != _digest(commands_in(language, is_group(chat_id))):
                 self._waiting.setdefault(chat_id)
         while True:
             if not self._waiting:
@@ -56,16 +58,16 @@ class ChatMenus:
             chat_id, _ = self._waiting.popitem(last=False)
             # A chat that is shut to us is tried again at the next start.
             with suppress(Trouble):
-                await retrying(partial(self._send, chat_id), on=(*PASSING, StorageError))
+                await retrying(partial(self._send, chat_id, commands_in), on=(*PASSING, StorageError))
             await asyncio.sleep(1 / MENUS_A_SECOND)
 
-    async def _send(self, chat_id: int) -> None:
+    async def _send(self, chat_id: int, commands_in: CommandsIn) -> None:
         language = await self._db.read(lambda db: menus.language_of(db, chat_id))
         scope = BotCommandScopeChat(chat_id)
         if language is None:
             await self._api.bot.delete_my_commands(scope)
             return
-        commands = self._commands_in(language, is_group(chat_id))
+        commands = commands_in(language, is_group(chat_id))
         try:
             await self._api.bot.set_my_commands(commands, scope)
         except Rejected as error:

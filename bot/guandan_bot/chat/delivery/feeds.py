@@ -11,7 +11,7 @@ from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Missing, Moved, Throttled, TransientError
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler, SendJob
 from guandan_bot.chat.screen import Screen
 from guandan_bot.tables.posts import Post, Queued, ResultNews, TrickNews
 from guandan_bot.wording.markup import fits_a_message
@@ -73,8 +73,19 @@ class Feeds:
 
     def refresh(self, chat_id: int, table_id: int) -> None:
         """Redraw a table's growing trick, once its group has no posts waiting."""
-        if self.narrator.has_open_trick(chat_id, table_id) or self.panels.exists(chat_id, trick_panel(table_id)):
-            self._scheduler.submit(chat_id, trick_panel(table_id), _Growing(self, chat_id, table_id), Urgency.LATER)
+        name = trick_panel(table_id)
+
+        async def draw() -> JobResult:
+            # Its table's earlier posts go first, and then ask for this again.
+            if self.is_behind(chat_id, table_id):
+                return JobResult.IDLE
+            # None if everyone left in mid-trick. No post will finish its message then, so it is taken away.
+            return await self.panels.show(chat_id, name, self.narrator.open_trick(chat_id, table_id))
+
+        if self.narrator.has_open_trick(chat_id, table_id) or self.panels.exists(chat_id, name):
+            self._scheduler.submit(
+                chat_id, name, SendJob(draw, lambda: self.panels.release(chat_id, name)), Urgency.LATER
+            )
 
     def is_behind(self, chat_id: int, table_id: int) -> bool:
         feeds = (feed for feed in self._feeds.values() if feed.chat_id == chat_id)
@@ -101,25 +112,7 @@ class Feeds:
     def _submit(self, feed: "_Feed") -> None:
         # In private, history must land before the prompt that follows it.
         urgency = Urgency.GROUP if is_group(feed.chat_id) else Urgency.PROMPT
-        self._scheduler.submit(feed.chat_id, ("feed", feed.thread_id), feed, urgency)
-
-
-@dataclass
-class _Growing:
-    feeds: Feeds
-    chat_id: int
-    table_id: int
-
-    async def run(self) -> JobResult:
-        # Its table's earlier posts go first, and then ask for this again.
-        if self.feeds.is_behind(self.chat_id, self.table_id):
-            return JobResult.IDLE
-        # None if everyone left in mid-trick. No post will finish its message then, so it is taken away.
-        content = self.feeds.narrator.open_trick(self.chat_id, self.table_id)
-        return await self.feeds.panels.show(self.chat_id, trick_panel(self.table_id), content)
-
-    def abandon(self) -> None:
-        self.feeds.panels.release(self.chat_id, trick_panel(self.table_id))
+        self._scheduler.submit(feed.chat_id, ("feed", feed.thread_id), SendJob(feed.run, feed.abandon), urgency)
 
 
 @dataclass
@@ -206,7 +199,7 @@ class _Feed:
             feeds.refresh(self.chat_id, table_id)
 
     def _message_finished_by(self, queued: Queued) -> int | None:
-        """The message in which this trick was growing, if it has one."""
+        """Return the message in which this trick was growing, if it has one."""
         if not isinstance(queued.post.news, TrickNews):
             return None
         return self.feeds.panels.message_id(self.chat_id, trick_panel(queued.post.scene.table))
@@ -219,7 +212,7 @@ class _Feed:
         return tables
 
     async def _batch(self, *, editing: bool) -> _Batch:
-        """As many posts as one message holds.
+        """Gather as many posts as one message holds.
 
         A growing trick's message may stand far up the chat, so only its own table's tricks are edited into it.
         """

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import msgspec
 
-from guandan_bot.chat.delivery.updates import Update
+from guandan_bot.chat.delivery.updates import TelegramUpdate, sift
 from guandan_bot.runtime import Tasks
 from guandan_data import inbox
 from guandan_data.database import Database, StorageError
@@ -25,12 +25,9 @@ STALL = 5
 
 
 class Receiver(Protocol):
-    def sift(self, update: Update) -> tuple[int, Update] | None:
-        """The sender, and as little of the update as is needed. None if it is nothing to us."""
+    async def handle(self, update: TelegramUpdate) -> None: ...
 
-    async def handle(self, update: Update) -> None: ...
-
-    def turn_away(self, update: Update) -> None:
+    def turn_away(self, update: TelegramUpdate) -> None:
         """Refuse an update whose sender has too many waiting."""
 
 
@@ -38,7 +35,7 @@ class Intake:
     def __init__(self, db: Database, receiver: Receiver, now: Callable[[], float]) -> None:
         self._db, self._receiver, self._now = db, receiver, now
         # Each update waits beside the time up to which we had heard everything when it came.
-        self._waiting: dict[int, deque[tuple[float, Update]]] = {}
+        self._waiting: dict[int, deque[tuple[float, TelegramUpdate]]] = {}
         self._tasks = Tasks()
         self._heard = self.troubled_until = -math.inf
         self._unstored: deque[int] = deque(maxlen=1000)
@@ -93,17 +90,19 @@ class Intake:
     async def stop(self) -> None:
         await self._tasks.finish(3)
 
-    def _sift(self, updates: Iterable[object]) -> list[tuple[int, Update]]:
+    def _sift(self, updates: Iterable[object]) -> list[tuple[int, TelegramUpdate]]:
         sifted = []
         for update in updates:
             try:
-                if found := self._receiver.sift(msgspec.convert(update, Update)):
+                if found := sift(msgspec.convert(update, TelegramUpdate)):
                     sifted.append(found)
             except (msgspec.ValidationError, UnicodeError):
                 log.warning("An update could not be read, and was skipped.")
         return sifted
 
-    async def _without_repeats_if_crowded(self, sifted: list[tuple[int, Update]]) -> list[tuple[int, Update]]:
+    async def _without_repeats_if_crowded(
+        self, sifted: list[tuple[int, TelegramUpdate]]
+    ) -> list[tuple[int, TelegramUpdate]]:
         """Drop updates that Telegram sent again after a crash, where they would use up the sender's places."""
         counts = Counter(sender for sender, _ in sifted)
         if all(count + len(self._waiting.get(sender, ())) <= WAITING_A_SENDER for sender, count in counts.items()):
@@ -112,13 +111,13 @@ class Intake:
         known = {*self._unstored, *await self._db.read(lambda db: inbox.known(db, rows))}
         return [(sender, update) for sender, update in sifted if update.update_id not in known]
 
-    def _queue_fresh(self, sifted: list[tuple[int, Update]], fresh: set[int]) -> None:
+    def _queue_fresh(self, sifted: list[tuple[int, TelegramUpdate]], fresh: set[int]) -> None:
         for sender, update in sifted:
             if update.update_id in fresh:
                 fresh.remove(update.update_id)
                 self._queue(sender, update)
 
-    def _queue(self, sender: int, update: Update) -> None:
+    def _queue(self, sender: int, update: TelegramUpdate) -> None:
         if sender not in self._waiting:
             self._waiting[sender] = deque()
             self._tasks.start(self._serve(sender))

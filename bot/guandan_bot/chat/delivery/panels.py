@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 
 import msgspec
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Missing, Rejected, TransientError, Undeletable
 from guandan_bot.chat.delivery.rate_limit import Urgency
-from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler, SendJob
 from guandan_bot.chat.screen import Screen
 from guandan_data import outbox
 from guandan_data.database import Database
@@ -78,7 +78,11 @@ class Panels:
         """Queue a redraw of the panel. `resend_at_bottom` sends it again at the foot of the chat."""
         if resend_at_bottom:
             self._buried.add((chat_id, name))
-        self._scheduler.submit(chat_id, name, _Refresh(self, chat_id, name, render), urgency, delay)
+
+        async def draw() -> JobResult:
+            return await self.show(chat_id, name, await render())
+
+        self._scheduler.submit(chat_id, name, SendJob(draw, partial(self.release, chat_id, name)), urgency, delay)
 
     def withdraw(self, chat_id: int, name: str) -> None:
         """Take back a refresh that has yet to be made. The panel stays as it is."""
@@ -93,24 +97,33 @@ class Panels:
         return shown.message_id if shown else None
 
     def exists(self, chat_id: int, name: str) -> bool:
-        """Whether the panel is in the chat or on its way there, and so may need taking away."""
+        """Say whether the panel is in the chat or on its way there, and so may need taking away."""
         return (chat_id, name) in self._shown or (chat_id, name) in self._sending
 
     def owns(self, chat_id: int, message_id: int) -> bool:
         return any(shown.message_id == message_id and key[0] == chat_id for key, shown in self._shown.items())
 
     def alerted_before(self, chat_id: int, name: str, alert: str, message_id: int) -> bool:
-        """Whether this alert had reached the chat when the message was written. A chat's ids only rise."""
+        """Say whether this alert had reached the chat when the message was written. A chat's ids only rise."""
         first_id = self._first_id((chat_id, name), alert)
         return 0 < first_id < message_id
 
     def is_stray(self, chat_id: int, name: str, message_id: int) -> bool:
-        """Whether a tapped message may be a copy of the panel that we never knew we had sent."""
+        """Say whether a tapped message may be a copy of the panel that we never knew we had sent."""
         key = chat_id, name
         return key in self._doubtful and key not in self._sending and message_id != self.message_id(*key)
 
     def delete(self, chat_id: int, message_id: int) -> None:
-        self._scheduler.submit(chat_id, ("delete", message_id), _Delete(self._api, chat_id, message_id), None)
+        async def delete() -> JobResult:
+            with suppress(Rejected):
+                try:
+                    await self._api.bot.delete_message(chat_id, message_id)
+                except Undeletable:
+                    # After 48 hours only its buttons can be taken away.
+                    await self._api.bot.edit_message_reply_markup(chat_id, message_id)
+            return JobResult.SENT
+
+        self._scheduler.submit(chat_id, ("delete", message_id), SendJob(delete), None)
 
     def remove(self, chat_id: int, name: str) -> None:
         """Take a panel away at once, or as soon as it has arrived."""
@@ -196,39 +209,6 @@ class Panels:
     def _note_contents(self) -> Work[None]:
         contents = [(f"{shown.digest} {shown.picture}", *key) for key, shown in self._shown.items()]
         return lambda db: outbox.save_contents(db, contents)
-
-
-@dataclass
-class _Refresh:
-    panels: Panels
-    chat_id: int
-    name: str
-    render: Render
-
-    async def run(self) -> JobResult:
-        return await self.panels.show(self.chat_id, self.name, await self.render())
-
-    def abandon(self) -> None:
-        self.panels.release(self.chat_id, self.name)
-
-
-@dataclass
-class _Delete:
-    api: Api
-    chat_id: int
-    message_id: int
-
-    async def run(self) -> JobResult:
-        with suppress(Rejected):
-            try:
-                await self.api.bot.delete_message(self.chat_id, self.message_id)
-            except Undeletable:
-                # After 48 hours only its buttons can be taken away.
-                await self.api.bot.edit_message_reply_markup(self.chat_id, self.message_id)
-        return JobResult.SENT
-
-    def abandon(self) -> None:
-        pass
 
 
 def _digest(value: object) -> str:

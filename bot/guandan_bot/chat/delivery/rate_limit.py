@@ -68,7 +68,7 @@ class RateLimit:
         return self._level(now) >= self._burst
 
     def full_in(self, now: float) -> float:
-        """Seconds until both the burst and the rate are whole again."""
+        """Return the seconds until both the burst and the rate are whole again."""
         return max((self._burst - self._level(now)) / self.per_second, self._recovers_in(now))
 
     def _recovers_in(self, now: float) -> float:

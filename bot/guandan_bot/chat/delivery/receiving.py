@@ -48,12 +48,7 @@ BATCH = 100
 NEWCOMER_FOR = 20
 
 
-async def poll(api: Api, intake: Intake, now: Callable[[], float]) -> None:
-    """Fetch updates until cancelled. Raises BadToken, or TokenConflict when another copy was here first."""
-    await _Poller(api, intake, now).run()
-
-
-class _Poller:
+class Poller:
     def __init__(self, api: Api, intake: Intake, now: Callable[[], float]) -> None:
         self._api, self._intake, self._now = api, intake, now
         self._offset: int | None = None
@@ -61,6 +56,7 @@ class _Poller:
         self._failing = self._settled = False
 
     async def run(self) -> None:
+        """Fetch updates until cancelled. Raises BadToken, or TokenConflict when another copy was here first."""
         while True:
             updates = await retrying(self._fetch, on=(Trouble, StorageError), on_failure=self._failed)
             took = self._now() - self._asked
@@ -149,7 +145,7 @@ class WebhookServer:
         app.router.add_post("/{path:.*}", self._take)
         return app
 
-    async def watch(self) -> None:
+    async def run(self) -> None:
         """Register, then keep asking whether Telegram holds updates that have not reached us.
 
         Runs until cancelled. Raises BadToken, or Rejected if Telegram refuses the address.

@@ -7,19 +7,11 @@ from dataclasses import dataclass, field
 
 from cachetools import LRUCache
 
+from guandan_bot.chat.delivery import errors
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import (
-    ChatUnavailable,
-    Missing,
-    Moved,
-    NoPictures,
-    Throttled,
-    TransientError,
-    Trouble,
-)
 from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
-from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler
+from guandan_bot.chat.delivery.scheduler import JobResult, Scheduler, SendJob
 from guandan_bot.chat.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -43,16 +35,16 @@ class _Queue:
         skipped = False
         try:
             skipped = await deliver(self.chat_id) is JobResult.IDLE
-        except Moved as moved:
-            with suppress(Trouble):
+        except errors.Moved as moved:
+            with suppress(errors.Trouble):
                 await deliver(moved.chat_id)
             self.abandon()
             raise
-        except ChatUnavailable:
+        except errors.ChatUnavailable:
             # An answer that came hours later, when a group let us speak again, would only puzzle it.
             if not is_group(self.chat_id):
                 raise
-        except (TransientError, Throttled):
+        except (errors.TransientError, errors.Throttled):
             raise
         except Exception:
             log.exception("A reply could not be made or sent, and was skipped.")
@@ -106,8 +98,8 @@ class Replies:
                 return JobResult.IDLE
             self._menus.pop((chat, message_id), None)
             if has_picture == (screen.picture is not None):
-                with suppress(NoPictures):
-                    with suppress(Missing):
+                with suppress(errors.NoPictures):
+                    with suppress(errors.Missing):
                         await self._api.edit(chat, message_id, screen)
                         self._remember(chat, message_id, screen)
                     return JobResult.SENT
@@ -131,4 +123,4 @@ class Replies:
             queue = self._queues[chat_id] = _Queue(chat_id, lambda: self._queues.pop(chat_id, None))
         if len(queue.waiting) < MOST_WAITING:
             queue.waiting[key] = deliver
-        self._scheduler.submit(chat_id, "replies", queue, Urgency.ASKED)
+        self._scheduler.submit(chat_id, "replies", SendJob(queue.run, queue.abandon), Urgency.ASKED)

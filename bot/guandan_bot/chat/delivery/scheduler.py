@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple
 
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Throttled, TransientError, backoff
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
@@ -49,13 +49,12 @@ class JobResult(Enum):
     MORE = auto()  # sent, and there is more
 
 
-class SendJob(Protocol):
+class SendJob(NamedTuple):
     """Work that sends at most one message, and decides what to send only when its turn comes."""
 
-    async def run(self) -> JobResult: ...
-
-    def abandon(self) -> None:
-        """Drop the work, as the chat is shut to us for good."""
+    run: Callable[[], Awaitable[JobResult]]
+    # Drops the work, as the chat is shut to us for good.
+    abandon: Callable[[], None] = lambda: None
 
 
 @dataclass
@@ -167,7 +166,7 @@ class Scheduler:
             lane.bell.set()
 
     def hindered_for(self, chat_id: int) -> float:
-        """Seconds from now until the chat's latest trouble ends; negative once it has."""
+        """Return the seconds from now until the chat's latest trouble ends; negative once it has."""
         if (lane := self._lanes.get(chat_id)) is None:
             return -math.inf
         now = self._clock()
@@ -175,7 +174,7 @@ class Scheduler:
         return max(lane.hindered_until - now, 0 if late else -math.inf)
 
     def wait_in(self, chat_id: int) -> float:
-        """Seconds for which a 429, or the rate that it lowered, holds back an answer in this chat. Normally 0."""
+        """Return the seconds for which a 429, or the rate that it lowered, holds back an answer in this chat."""
         now, lane = self._clock(), self._lanes.get(chat_id)
         if lane is None:
             return 0
@@ -183,30 +182,30 @@ class Scheduler:
         return max(0, lane.throttled_until - now, slowed)
 
     def is_delayed(self, chat_id: int, key: Hashable) -> bool:
-        """Whether this job waits for a delay of its own, or for the chat's troubles to pass."""
+        """Say whether this job waits for a delay of its own, or for the chat's troubles to pass."""
         lane = self._lanes.get(chat_id)
         if lane is None or (job := lane.jobs.get(key)) is None:
             return False
         return max(job.delayed_until, lane.held_until) > self._clock() or self.wait_in(chat_id) > 0
 
     def sent_lately(self, chat_id: int, seconds: float = 60) -> int:
-        """Sends and edits in the last so many seconds, which are a minute at most."""
+        """Count the sends and edits in the last so many seconds, which are a minute at most."""
         lane = self._lanes.get(chat_id)
         return lane.sent_lately(self._clock(), seconds) if lane else 0
 
     def has_spare_rate(self) -> bool:
-        """Whether the total's whole burst is unspent, so that one more message would use rate that goes to waste."""
+        """Say whether the total's whole burst is unspent, so that a message would use rate that goes to waste."""
         return self._total.is_full(self._clock())
 
     def load(self) -> float:
-        """The share of the total rate that cannot be put off, over about a minute."""
+        """Return the share of the total rate that cannot be put off, over about a minute."""
         return self._urgent_a_second() / self._total.per_second
 
     def _urgent_a_second(self) -> float:
         return self._load * math.exp((self._load_at - self._clock()) / 60)
 
     def delays(self) -> dict[Urgency, float]:
-        """How long the oldest job of each urgency has waited. GROUP includes ASKED, and LATER includes SPARE."""
+        """Return each urgency's longest wait so far. GROUP includes ASKED, and LATER includes SPARE."""
         now, delays = self._clock(), dict.fromkeys(Urgency, 0.0)
         for lane in self._lanes.values():
             for job in lane.jobs.values():

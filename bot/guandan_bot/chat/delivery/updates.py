@@ -1,4 +1,4 @@
-"""The parts of an update that the bot reads, under the Bot API's names, and which updates are for us at all.
+"""The parts of an update that the bot reads, under the Bot API's field names, and which updates are for us at all.
 
 An update is stored in this shape until it is handled, so a field that is not here never reaches the disk.
 """
@@ -23,7 +23,7 @@ class Attachment(_Part):
     """A photo, file or the like, of which only the presence matters."""
 
 
-class User(_Part):
+class Sender(_Part):
     id: int
     is_bot: bool = False
     first_name: str = ""
@@ -73,7 +73,7 @@ class BaseMessage(_Part):
 class QuotedMessage(BaseMessage):
     """Who wrote a message, without its text."""
 
-    from_user: User | None = field(default=None, name="from")
+    from_user: Sender | None = field(default=None, name="from")
     sender_chat: Chat | None = None
 
     def __post_init__(self) -> None:
@@ -117,7 +117,7 @@ class TappedMessage(BaseMessage):
 
 class CallbackQuery(_Part):
     id: str
-    from_user: User = field(name="from")
+    from_user: Sender = field(name="from")
     data: str = ""
     message: TappedMessage | None = None
 
@@ -137,12 +137,12 @@ class ChatMember(_Part):
 
 class ChatMemberUpdated(_Part):
     chat: Chat
-    from_user: User = field(name="from")
+    from_user: Sender = field(name="from")
     old_chat_member: ChatMember
     new_chat_member: ChatMember
 
 
-class Update(_Part):
+class TelegramUpdate(_Part):
     update_id: Annotated[int, Meta(ge=0, le=2**53)]
     message: Message | None = None
     callback_query: CallbackQuery | None = None
@@ -154,8 +154,8 @@ def _storable(text: str, longest: int) -> str:
     return text[:longest].encode(errors="replace").decode()
 
 
-def sift(update: Update) -> tuple[int, Update] | None:
-    """The sender, whose updates are handled in order, and the update without what no handler needs."""
+def sift(update: TelegramUpdate) -> tuple[int, TelegramUpdate] | None:
+    """Return the sender, whose updates are handled in order, and the update without what no handler needs."""
     if query := update.callback_query:
         if query.message:
             query.message.reply_markup = _tapped_kind(query.message, query.data)
@@ -165,16 +165,16 @@ def sift(update: Update) -> tuple[int, Update] | None:
     message = update.message
     if message and (leaver := message.left_chat_member) and not leaver.is_bot:
         bare = Message(message.message_id, Chat(message.chat.id, message.chat.type), left_chat_member=leaver)
-        return leaver.id, Update(update.update_id, bare)
+        return leaver.id, TelegramUpdate(update.update_id, bare)
     if message and (play := _play_in_group(message)):
-        return play[0], Update(update.update_id, play[1])
+        return play[0], TelegramUpdate(update.update_id, play[1])
     if message and _is_for_us(message):
         return (message.sender_chat or message.from_user or message.chat).id, update
     return None
 
 
 def _play_in_group(message: Message) -> tuple[int, Message] | None:
-    """A play in reply to a bot, and its sender. Its text becomes "", which no message from Telegram has."""
+    """Return the sender of a play in reply to a bot, and the message with its text made "", as no real one is."""
     reply, sender = message.reply_to_message, message.from_user
     if message.chat.is_private or not (sender and reply and reply.from_user and reply.from_user.is_bot):
         return None
@@ -193,7 +193,7 @@ def _is_for_us(message: Message) -> bool:
 
 
 def _tapped_kind(message: TappedMessage, data: str) -> InlineKeyboardMarkup | None:
-    """In a group, one button of the kind that was tapped, if the message has any. A private keyboard holds cards."""
+    """Keep one button of the kind that was tapped in a group, if it is there. A private keyboard holds cards."""
     if message.chat.is_private or not message.reply_markup:
         return None
     kind = data.partition(":")[0]

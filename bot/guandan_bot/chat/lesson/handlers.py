@@ -60,15 +60,15 @@ class LessonContext(HandContext):
 
     async def _draw(self, selection: Selection, *, rearranged: bool) -> None:
         self.selection, self.table = selection, self.hand.view()
-        self._put(await self.open())
+        self.request.show(await self.open())
 
     async def _moved(self, move: Move) -> None:
         t = self.request.t
         if self.step < len(STEPS):
-            self._put(await LessonContext(self.request, self.step + 1).open())
+            self.request.show(await LessonContext(self.request, self.step + 1).open())
         else:
             await self._graduate()
-            self._put(lesson.graduation_screen(t, self.services.links))
+            self.request.show(lesson.graduation_screen(t, self.services.links))
         if isinstance(self.request, CallbackRequest):
             self.request.tell(t("✅ Well played."))
 
@@ -82,12 +82,6 @@ class LessonContext(HandContext):
         await services.learners.keep(self.user_id, graduated, request.write)
         # A second "yes" must not accept an older offer on the real hand.
         services.selections.keep(self.user_id, TableContext(request, table.id).selection.ask(()))
-
-    def _put(self, screen: Screen) -> None:
-        if isinstance(self.request, CallbackRequest):
-            self.request.edit(screen)
-        else:
-            self.request.reply(screen)
 
 
 def lesson_in_use(request: Request) -> Progress | None:
@@ -117,27 +111,22 @@ async def learn_command(message: MessageRequest) -> None:
     if message.in_group:
         seating.send_to_private(message, "learn")
     else:
-        await _learn(message, 1)
+        message.reply(await LessonContext(message, 1, afresh=True).open())
 
 
 @router.button(taps.Learn)
 async def learn_tapped(tap: CallbackRequest, button: taps.Learn) -> None:
     if tap.in_group:
         raise Refusal(Why.STALE)
-    await _learn(tap, button.step)
-
-
-async def _learn(request: Request, step: int) -> None:
-    request.reply(await LessonContext(request, step, afresh=True).open())
+    tap.reply(await LessonContext(tap, button.step, afresh=True).open())
 
 
 @router.button(taps.CloseLesson)
 async def close_lesson(tap: CallbackRequest, _: taps.CloseLesson) -> None:
     if tap.in_group:
         raise Refusal(Why.STALE)
-    t = tap.t
     await tap.services.learners.close(tap.user.id, tap.write)
-    tap.edit(Screen(t("The lesson is closed, and what you type goes to your table. /learn opens it again.")))
+    tap.edit(Screen(tap.t("The lesson is closed, and what you type goes to your table. /learn opens it again.")))
 
 
 def is_for_a_table(button: Tap) -> bool:

@@ -4,6 +4,9 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, read_minutes, read_number
+from guandan_bot.chat.parsing.table_options import NotUsed
+from guandan_bot.locales import Translator
+from guandan_bot.tournaments.plan import LONGEST_NOTICE_DAYS
 
 _WEEKDAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
 _WEEKDAYS |= {name: day for day, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}
@@ -30,32 +33,35 @@ AT = re.compile(rf"{_OPENING}(?:{_DAY})?\s*(?:{_PERIOD})?\s*(?:at\s+)?(?<![0-9])
 AFTER = re.compile(rf"{_OPENING}(?:\bin\s+(?P<before>{DURATION})|(?P<after>{DURATION})\s*[以之]?后){_CLOSING}")
 
 
-class BadTime(ValueError):
-    """No such time exists, or it has passed."""
+def read_start(t: Translator, now: datetime, drift: float, found: re.Match[str]) -> str:
+    """Return the starting time by our clock, as a word. `found` matches AT or AFTER. Raises NotUsed."""
+    if found.re is AFTER:
+        delay: float = 60 * read_minutes(found["before"] or found["after"])
+    elif at := _next_time(t, found, now):
+        delay = at.timestamp() - now.timestamp()
+    else:
+        raise NotUsed(
+            t("That time has passed, or is no time. Times are by {zone}; /timezone changes that.", zone=now.tzinfo)
+        )
+    if delay > LONGEST_NOTICE_DAYS * 24 * 3600:
+        raise NotUsed(t("A start can be set up to {n} days ahead.", n=LONGEST_NOTICE_DAYS))
+    return str(now.timestamp() + delay - drift)
 
 
-class UnclearTime(ValueError):
-    """The words could mean more than one time."""
-
-
-def read_delay(found: re.Match[str]) -> int:
-    """Return the delay in seconds. `found` matches AFTER."""
-    return 60 * read_minutes(found["before"] or found["after"])
-
-
-def read_time(found: re.Match[str], now: datetime) -> datetime:
-    """Return the next time that the words can mean. `found` matches AT."""
+def _next_time(t: Translator, found: re.Match[str], now: datetime) -> datetime | None:
+    """Return the next time that the words can mean, if there is one."""
     try:
         days = _days(found, now.date())
         times = [time(hour, _minute(found)) for hour in _hours(found)]
     except (ValueError, OverflowError):
-        raise BadTime(found[0]) from None
+        return None
     if _is_unclear(found):
-        raise UnclearTime(found[0])
-    later = [at for day in days for clock in times if (at := datetime.combine(day, clock, now.tzinfo)) > now]
-    if not later:
-        raise BadTime(found[0])
-    return later[0]
+        text = t(
+            "It could mean more than one time. Give the day, and say morning or evening, as in "
+            "<code>/tournament friday 9pm</code> or <code>/tournament saturday 1am</code>."
+        )
+        raise NotUsed(text)
+    return next((at for day in days for clock in times if (at := datetime.combine(day, clock, now.tzinfo)) > now), None)
 
 
 def _is_unclear(found: re.Match[str]) -> bool:

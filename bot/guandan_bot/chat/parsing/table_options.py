@@ -44,7 +44,7 @@ _TABLE_PHRASES = (
 )
 
 
-class Unusable(Exception):
+class NotUsed(Exception):
     """A known phrase cannot be used. The argument is HTML that says why."""
 
 
@@ -82,7 +82,7 @@ def read_table_options(t: Translator, text: str, *, has_company: bool = True) ->
 
     def check(name: str, word: str) -> None:
         if name in NEEDS_COMPANY and not has_company:
-            raise Unusable(t("That is only for a table with other people."))
+            raise NotUsed(t("That is only for a table with other people."))
 
     return read_options(t, text, _TABLE_PHRASES, check)
 
@@ -90,7 +90,7 @@ def read_table_options(t: Translator, text: str, *, has_company: bool = True) ->
 def read_options(
     t: Translator, text: str, phrases: Sequence[Phrase], check: Callable[[str, str], None]
 ) -> TypedOptions:
-    """Read words by the given phrases. `check` raises Unusable for a name and word that the command does not take."""
+    """Read words by the given phrases. `check` raises NotUsed for a name and word that the command does not take."""
     if len(text) > LONGEST:
         raise Declined(t("That is too long for a table's options: the limit is {n} characters.", n=LONGEST))
     read, pieces = TypedOptions(t), list(split(text, phrases))
@@ -103,7 +103,7 @@ def read_options(
             word = piece.word()
             check(name, word)
             _require_possible(t, piece, name, word)
-        except Unusable as unusable:
+        except NotUsed as unusable:
             read.unused.setdefault(unusable.args[0], []).append(piece.typed)
             continue
         earlier = choices.get(name, word)
@@ -123,12 +123,12 @@ def read_options(
 
 
 def _option_meant(t: Translator, piece: Piece, pieces: list[Piece]) -> str:
-    """Return the name of the option that a piece sets, which is empty for filler. Raises Unusable if it is in doubt."""
+    """Return the name of the option that a piece sets, which is empty for filler. Raises NotUsed if it is in doubt."""
     if not (phrase := piece.phrase):
-        raise Unusable(t(_UNKNOWN))
+        raise NotUsed(t(_UNKNOWN))
     others = (other.phrase for other in pieces if other is not piece)
     if phrase.doubt and (not phrase.option or any(_casts_doubt(other, phrase) for other in others)):
-        raise Unusable(t(phrase.doubt))
+        raise NotUsed(t(phrase.doubt))
     return phrase.option
 
 
@@ -143,7 +143,7 @@ def _require_possible(t: Translator, piece: Piece, name: str, word: str) -> None
     if option and (not option.takes(_filled(word, option.usual_parts)) or (is_zero and option.numbers)):
         limits = option.limits or N_("The choices are {words}.")
         numbers, words = option.numbers, t(", ").join(option.values)
-        raise Unusable(t(limits, least=numbers.start, most=numbers.stop - 1, words=words))
+        raise NotUsed(t(limits, least=numbers.start, most=numbers.stop - 1, words=words))
 
 
 def _filled(word: str, other: str) -> str:

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from guandan_bot.chat.parsing import start_time, table_options
 from guandan_bot.chat.parsing.phrases import Phrase
-from guandan_bot.chat.parsing.table_options import Unusable
+from guandan_bot.chat.parsing.table_options import NotUsed
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options, choose_all
 from guandan_bot.tables.options.catalogue import CATALOGUE
@@ -20,7 +20,9 @@ from guandan_bot.tournaments.scoring import Format
 from guandan_engine.text import fold
 
 
-class Action(Enum):
+class Shortcut(Enum):
+    """The button that a word asks for."""
+
     ENTRY = auto()
     PAUSE = auto()
     RESUME = auto()
@@ -29,18 +31,18 @@ class Action(Enum):
 
 
 _WORDS = {
-    Action.ENTRY: "报名 参加 退赛 退出 enter join withdraw leave",
-    Action.PAUSE: "暂停 pause",
-    Action.RESUME: "继续 恢复 resume continue",
-    Action.END: "取消 结束 停止 解散 提前结束 cancel end stop finish calloff",
-    Action.MENU: "开始 开赛 设置 设定 管理 start begin menu settings",
+    Shortcut.ENTRY: "报名 参加 退赛 退出 enter join withdraw leave",
+    Shortcut.PAUSE: "暂停 pause",
+    Shortcut.RESUME: "继续 恢复 resume continue",
+    Shortcut.END: "取消 结束 停止 解散 提前结束 cancel end stop finish calloff",
+    Shortcut.MENU: "开始 开赛 设置 设定 管理 start begin menu settings",
 }
-_ACTIONS = {word: action for action, words in _WORDS.items() for word in words.split()}
+_SHORTCUTS = {word: shortcut for shortcut, words in _WORDS.items() for word in words.split()}
 _PADDING = re.compile(r"[\s.。!]|比赛")
 
 
-def action_in(text: str) -> Action | None:
-    return _ACTIONS.get(_PADDING.sub("", fold(text)))
+def shortcut_in(text: str) -> Shortcut | None:
+    return _SHORTCUTS.get(_PADDING.sub("", fold(text)))
 
 
 _EVENT = "(?:赛制?|制)?"
@@ -80,7 +82,7 @@ def plan_words(
 
     `now` is by the wall clock, which is `drift` ahead of ours.
     """
-    start = partial(_start, t, datetime.fromtimestamp(now, ZoneInfo(zone)), drift)
+    start = partial(start_time.read_start, t, datetime.fromtimestamp(now, ZoneInfo(zone)), drift)
     times = (Phrase("starts_at", start, pattern, _TIME_IN_DOUBT) for pattern in (start_time.AFTER, start_time.AT))
     typed = table_options.read_options(t, text, (*times, *_PHRASES), partial(_check, t))
     remark = typed.remark(
@@ -109,7 +111,7 @@ def _value(name: str, word: str) -> object:
 
 def _check(t: Translator, name: str, word: str) -> None:
     if name in CATALOGUE and not CATALOGUE[name].in_tournaments:
-        raise Unusable(t("A tournament has no such choice."))
+        raise NotUsed(t("A tournament has no such choice."))
     if name in _RANGES and word != OFF and not _RANGES[name][0] <= int(word) <= _RANGES[name][1]:
         rounds, deals, minutes, seconds = (f"{least}–{most}" for least, most in _RANGES.values())
         text = t(
@@ -120,25 +122,4 @@ def _check(t: Translator, name: str, word: str) -> None:
             minutes=minutes,
             seconds=seconds,
         )
-        raise Unusable(text)
-
-
-def _start(t: Translator, now: datetime, drift: float, found: re.Match[str]) -> str:
-    """Return the starting time by our clock, as a word."""
-    try:
-        if found.re is start_time.AFTER:
-            delay: float = start_time.read_delay(found)
-        else:
-            delay = start_time.read_time(found, now).timestamp() - now.timestamp()
-    except start_time.BadTime:
-        text = t("That time has passed, or is no time. Times are by {zone}; /timezone changes that.", zone=now.tzinfo)
-        raise Unusable(text) from None
-    except start_time.UnclearTime:
-        text = t(
-            "It could mean more than one time. Give the day, and say morning or evening, as in "
-            "<code>/tournament friday 9pm</code> or <code>/tournament saturday 1am</code>."
-        )
-        raise Unusable(text) from None
-    if delay > plan.LONGEST_NOTICE_DAYS * 24 * 3600:
-        raise Unusable(t("A start can be set up to {n} days ahead.", n=plan.LONGEST_NOTICE_DAYS))
-    return str(now.timestamp() + delay - drift)
+        raise NotUsed(text)

@@ -16,7 +16,7 @@ WIDTH, TALLEST = 990, 1280
 
 @lru_cache(maxsize=8)
 def table(theme: Theme) -> Image.Image:
-    """The tallest table; a picture takes a copy of its top."""
+    """Draw the tallest table, with a soft light and the theme's motif. A picture takes a copy of its top."""
     light = Image.radial_gradient("L").crop((20, 60, 236, 256))
     # The light changes so slowly that the quickest scaling shows no steps.
     image = ImageOps.colorize(light, *theme.table).resize((WIDTH, TALLEST), Image.Resampling.NEAREST)
@@ -25,7 +25,7 @@ def table(theme: Theme) -> Image.Image:
 
 
 def scatter(count: int, width: int, height: int) -> list[tuple[int, int]]:
-    """Points that look strewn but never bunch, the same every time (the R2 sequence)."""
+    """Return points that look strewn but never bunch, the same every time (the R2 sequence)."""
     return [(int((n * 0.7548777 + sin(n) / 40) % 1 * width), int(n * 0.5698403 % 1 * height)) for n in range(count)]
 
 
@@ -132,7 +132,7 @@ class Canvas:
         self.box(MARGIN + 2, y + 2, INNER - 4, height - 4, self.theme.panel, 20)
 
     def token(self, text: str, x: float, y: float, size: int, colour: Colour, ink: Colour = WHITE) -> None:
-        """A rimmed disc that bears a rank or a place."""
+        """Draw a rimmed disc that bears a rank or a place."""
         self.sign("disc", x, y, size, mix(colour, WHITE, 0.7))
         self.sign("disc", x, y, size - 2 * max(4, size // 20), colour)
         self.text(text, x, y, size * 0.62, ink, widest=size * 0.62)

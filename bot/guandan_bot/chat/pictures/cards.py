@@ -161,7 +161,7 @@ def _low_width(groups: Sequence[Columns], cut: Cut) -> int:
 
 
 def _low_cut(columns: Columns) -> tuple[Cut, int]:
-    """The widest cards that fit a low picture, and how many of them one column can hold."""
+    """Return the widest cards that fit a low picture, and how many of them one column can hold."""
     for cut in map(Cut, range(_WIDEST_CARD, _SMALLEST_CARD, -1)):
         tallest = 1 + (_LOW - _LOW_HEAD - _LOW_FOOT - cut.height) // cut.strip
         if tallest >= 3 and _low_width([_folded(column, tallest) for column in columns], cut) <= INNER:
@@ -170,7 +170,7 @@ def _low_cut(columns: Columns) -> tuple[Cut, int]:
 
 
 def _draw_lock(canvas: Canvas, left: int, top: int, width: int) -> None:
-    """A padlock on a gold bar."""
+    """Draw a padlock on a gold bar."""
     middle = left + width / 2
     canvas.box(left, top, width, 38, GOLD, 10)
     canvas.box(middle - 9, top + 4, 18, 24, BROWN, 9)

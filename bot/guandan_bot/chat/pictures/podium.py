@@ -104,7 +104,7 @@ def _draw_rank(canvas: Canvas, step: PodiumStep, x: float, y: float) -> None:
 
 
 def _draw_scores(canvas: Canvas, match_points: float, level_score: float, x: float, top: int) -> None:
-    """Match points beside a star, and the level score, smaller, beside a climb."""
+    """Draw match points beside a star, and the level score, smaller, beside a climb."""
     canvas.box(x - 128, top + 4, 256, 88, BROWN, 18)
     canvas.sign("star", x - 100, top + 46, 36, GOLD)
     canvas.text(_figure(match_points), x - 38, top + 48, 62, WHITE, widest=78)

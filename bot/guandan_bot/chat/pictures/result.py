@@ -91,7 +91,7 @@ def _draw_multiplier(canvas: Canvas, multiplier: int, y: int) -> None:
 
 
 def _spread(count: int) -> tuple[int, Cut]:
-    """How many lines some cards take, and their size."""
+    """Return how many lines some cards take, and their size."""
     if count <= 12:
         return 1, Cut(min(58, _CARDS_ROOM // max(1, count) - 2))
     return 2, Cut(44)

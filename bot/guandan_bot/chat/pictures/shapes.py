@@ -22,7 +22,7 @@ def _oval(x: float, y: float, radius: float, squash: float = 1) -> Outline:
 
 
 def _curve(*points: Point) -> list[Point]:
-    """Cubic Béziers end to end: a start, then two handles and an end for each."""
+    """Trace cubic Béziers end to end: a start, then two handles and an end for each."""
     traced = []
     for at in range(0, len(points) - 1, 3):
         for step in range(13):
@@ -100,7 +100,7 @@ _SHAPES: dict[str, list[Outline]] = {
 
 
 def smooth(width: int, height: int, paint: Callable[[ImageDraw.ImageDraw, int], None], fine: int = 2) -> Image.Image:
-    """A mask from `paint(pen, scale)`, which draws at `scale` times the size."""
+    """Make a mask from `paint(pen, scale)`, which draws at `scale` times the size."""
     mask = Image.new("L", (width * fine, height * fine))
     paint(ImageDraw.Draw(mask), fine)
     return mask.reduce(fine)
@@ -117,7 +117,7 @@ def shape(name: str, size: int) -> Image.Image:
 
 
 def fill_rounded(image: Image.Image, x: int, y: int, width: int, height: int, ink: Colour | int, radius: int) -> None:
-    """A rounded rectangle. Only its corners are blended, as a solid fill is many times quicker."""
+    """Fill a rounded rectangle. Only its corners are blended, as a solid fill is many times quicker."""
     radius = max(1, min(radius, width // 2, height // 2))
     disc = shape("disc", 2 * radius)
     for left in (x, x + width - 2 * radius):
@@ -129,7 +129,7 @@ def fill_rounded(image: Image.Image, x: int, y: int, width: int, height: int, in
 
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: int, widest: int = 0) -> Image.Image:
-    """Bold ASCII, centred on its capitals and narrowed to `widest`."""
+    """Return a mask of bold ASCII, centred on its capitals and narrowed to `widest`."""
     glyphs = [_glyph(letter) for letter in text]
     line = Image.new("L", (sum(glyph.width + _TRACKING for glyph in glyphs) - _TRACKING, glyphs[0].height))
     x = 0

@@ -40,7 +40,7 @@ class StatsPicture(Struct, frozen=True):
 
 
 def axis(low: float, high: float) -> range:
-    """A few round, whole figures that span the ratings."""
+    """Return a few round, whole figures that span the ratings."""
     if high - low < 2:
         low, high = low - 5, high + 5
     least = max(1, (high - low) / 4.5)

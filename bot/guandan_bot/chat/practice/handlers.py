@@ -10,7 +10,7 @@ from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.practice import taps
 from guandan_bot.chat.practice.panels import DailyPost
 from guandan_bot.chat.review.taps import TryAgain
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, require_private
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.hands import PracticeHand
 from guandan_bot.practice.model import PracticeView, PuzzleView, RetryView
@@ -68,33 +68,28 @@ async def open_puzzle(request: Request, *, daily: bool) -> None:
     await open_panel(request, lambda actor: request.services.practice.puzzle(actor, daily=daily))
 
 
-@router.button(taps.NextPuzzle)
+@router.private_button(taps.NextPuzzle)
 async def next_puzzle(tap: CallbackRequest, _: taps.NextPuzzle) -> None:
-    require_private(tap)
     await open_puzzle(tap, daily=False)
 
 
-@router.button(taps.DailyPuzzle)
+@router.private_button(taps.DailyPuzzle)
 async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
-    require_private(tap)
     await open_puzzle(tap, daily=True)
 
 
-@router.button(TryAgain)
+@router.private_button(TryAgain)
 async def try_again(tap: CallbackRequest, button: TryAgain) -> None:
-    require_private(tap)
-    await open_panel(
-        tap, lambda actor: tap.services.practice.try_again(actor, button.table, button.deal, button.decision)
-    )
+    table, deal, decision = button.table, button.deal, button.decision
+    await open_panel(tap, lambda actor: tap.services.practice.try_again(actor, table, deal, decision))
 
 
-@router.button(taps.StartOver)
+@router.private_button(taps.StartOver)
 async def start_over(tap: CallbackRequest, button: taps.StartOver) -> None:
-    require_private(tap)
     await open_panel(tap, lambda actor: tap.services.practice.start_over(actor, button.hand_id))
 
 
-@router.button(taps.ShowAnswer)
+@router.private_button(taps.ShowAnswer)
 async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
     shown, panels = await _require_current(tap, button), tap.services.practice_panels
     cost = answer_cost(tap.t, shown.task) if isinstance(shown, PuzzleView) else ""
@@ -105,7 +100,7 @@ async def show_answer(tap: CallbackRequest, button: taps.ShowAnswer) -> None:
     await open_panel(tap, lambda actor: tap.services.practice.show_answer(actor, button.hand_id))
 
 
-@router.button(taps.GoOn)
+@router.private_button(taps.GoOn)
 async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
     await _require_current(tap, button)
     await open_panel(tap, tap.services.practice.precedence.make_way)
@@ -113,7 +108,7 @@ async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
         tap.edit(Screen(tap.t("It goes on below.")))
 
 
-@router.button(taps.PutAside)
+@router.private_button(taps.PutAside)
 async def put_aside(tap: CallbackRequest, button: taps.PutAside) -> None:
     await _require_current(tap, button)
     tap.services.practice_panels.put_aside(tap.user.id)
@@ -138,7 +133,6 @@ async def open_panel(request: Request, work: Callable[[Actor], Awaitable[None]])
 
 
 async def _require_current(tap: CallbackRequest, button: taps.AttemptTap) -> PracticeView:
-    require_private(tap)
     shown = await tap.services.practice.find(tap.user.id)
     if shown is None or shown.table_id != button.hand_id:
         raise Refusal(Why.STALE)

@@ -12,31 +12,13 @@ from guandan_bot.chat.practice import taps
 from guandan_bot.chat.review.taps import Review
 from guandan_bot.chat.screen import Button, Row, Screen, Tap
 from guandan_bot.locales import Translator
-from guandan_bot.practice.model import (
-    PAGE_ADDRESS,
-    PracticeAction,
-    PracticeView,
-    PuzzleView,
-    RetryView,
-    available,
-    suggested,
-)
+from guandan_bot.practice import model
+from guandan_bot.practice.model import PracticeAction, PracticeView, PuzzleView, RetryView
 from guandan_bot.wording import practice, story
+from guandan_bot.wording import practice as words
 from guandan_bot.wording.cards import cards_text, play_text
 from guandan_bot.wording.markup import plain, short_name, width
 from guandan_bot.wording.names import PLACES, TEAM_MARKS
-from guandan_bot.wording.practice import (
-    ACTION_LABELS,
-    SeatNames,
-    attempt_title,
-    difficulty_text,
-    level_text,
-    puzzle_ending,
-    puzzle_title,
-    retry_ending,
-    retry_note,
-    seat_names,
-)
 from guandan_bot.wording.story import count_text
 from guandan_data.practice import Solver
 from guandan_engine.cards import SEATS, Seat, in_order, team_of
@@ -51,7 +33,7 @@ def practice_screen(
     t: Translator, shown: PracticeView, selection: Selection, links: Links, *, by_rank: bool, has_game: bool
 ) -> Screen:
     """Draw an attempt. `has_game`: the person has a suspended solo game."""
-    buttons = [action_button(t, shown, action) for action in available(shown, has_game=has_game)]
+    buttons = [action_button(t, shown, action) for action in model.available(shown, has_game=has_game)]
     if shown.is_over:
         text = _puzzle_ending(t, shown) if isinstance(shown, PuzzleView) else _retry_ending(t, shown)
         return Screen(text, [buttons[at : at + 2] for at in range(0, len(buttons), 2)])
@@ -60,17 +42,21 @@ def practice_screen(
     else:
         by_rank = by_rank if shown.arrangement.by_rank is None else shown.arrangement.by_rank
         screen = Screen(_retry(t, shown, selection, by_rank), _Keyboard(t, shown, selection, by_rank, buttons).rows())
-    return open_table.offered(t, links, screen, PAGE_ADDRESS)
+    return open_table.offered(t, links, screen, model.PAGE_ADDRESS)
 
 
 def closed_screen(t: Translator, shown: PracticeView, *, has_game: bool) -> Screen:
-    text = f"<b>{attempt_title(t, shown)}</b>\n" + t("Put aside for later. What you type is no longer played here.")
+    text = f"<b>{words.attempt_title(t, shown)}</b>\n" + t(
+        "Put aside for later. What you type is no longer played here."
+    )
     to_game = [action_button(t, shown, PracticeAction.RESUME_GAME)] if has_game else []
     return Screen(text, [[Button(t("Go on with it"), taps.GoOn(shown.table_id)), *to_game]])
 
 
 def action_button(t: Translator, shown: PracticeView, action: PracticeAction) -> Button:
-    return Button(t(ACTION_LABELS[action]), _tap(shown, action), "primary" if action is suggested(shown) else None)
+    return Button(
+        t(words.ACTION_LABELS[action]), _tap(shown, action), "primary" if action is model.suggested(shown) else None
+    )
 
 
 def _tap(shown: PracticeView, action: PracticeAction) -> Tap:
@@ -93,14 +79,14 @@ def _tap(shown: PracticeView, action: PracticeAction) -> Tap:
 
 
 def _puzzle(t: Translator, shown: PuzzleView, selection: Selection) -> str:
-    sections = _PuzzleSections(t, shown, selection, True, seat_names(t, shown))
+    sections = _PuzzleSections(t, shown, selection, True, words.seat_names(t, shown))
     latest = "\n".join(story.turn_lines(t, sections.names, shown.latest, shown.view.level))
     turn = (t("✅ Right so far.") + " " if latest else "") + t("👉 Your turn") + "\n" + sections.status()
     return joined(_puzzle_heading(t, shown), latest, position_text(t, shown.task.puzzle, shown.match), turn)
 
 
 def _puzzle_ending(t: Translator, shown: PuzzleView) -> str:
-    task, (title, lines) = shown.task, puzzle_ending(t, shown)
+    task, (title, lines) = shown.task, words.puzzle_ending(t, shown)
     # The explanation speaks of the first position, and a refutation of the one before the mistake.
     match = shown.match if task.mistake else task.puzzle.match()
     position = position_text(t, task.puzzle, match) + "\n" + facing_text(t, match)
@@ -109,24 +95,24 @@ def _puzzle_ending(t: Translator, shown: PuzzleView) -> str:
 
 
 def _puzzle_heading(t: Translator, shown: PuzzleView) -> str:
-    return f"<b>{attempt_title(t, shown)}</b>\n{difficulty_text(t, shown.task)}"
+    return f"<b>{words.attempt_title(t, shown)}</b>\n{words.difficulty_text(t, shown.task)}"
 
 
 def _retry(t: Translator, shown: RetryView, selection: Selection, by_rank: bool) -> str:
-    sections = Sections(t, shown, selection, by_rank, seat_names(t, shown))
+    sections = Sections(t, shown, selection, by_rank, words.seat_names(t, shown))
     if selection.page is Page.LAST_TRICK and shown.view.deal.tricks:
         above = sections.last_trick()
     else:
-        heading = f"<b>{attempt_title(t, shown)}</b>\n{retry_note(t, shown)}"
+        heading = f"<b>{words.attempt_title(t, shown)}</b>\n{words.retry_note(t, shown)}"
         above = joined(heading, sections.seats(), sections.exchange(), sections.counter() if shown.task.counter else "")
     return joined(above, sections.hand(), sections.status())
 
 
 def _retry_ending(t: Translator, shown: RetryView) -> str:
-    lines = story.turn_lines(t, seat_names(t, shown), shown.latest, shown.view.level)
+    lines = story.turn_lines(t, words.seat_names(t, shown), shown.latest, shown.view.level)
     finish = "\n".join(["…", *lines[-MOST_LINES:]] if len(lines) > MOST_LINES else lines)
-    verdict, comparison = retry_ending(t, shown)
-    return joined(f"<b>{attempt_title(t, shown)}</b>", finish, "\n".join([f"<b>{verdict}</b>", *comparison]))
+    verdict, comparison = words.retry_ending(t, shown)
+    return joined(f"<b>{words.attempt_title(t, shown)}</b>", finish, "\n".join([f"<b>{verdict}</b>", *comparison]))
 
 
 class _PuzzleSections(Sections):
@@ -151,19 +137,19 @@ class _Keyboard(Keyboard):
 def position_text(t: Translator, puzzle: Puzzle, match: Match) -> str:
     """Return the four hands and the goal. The solver's come last, where a small screen still shows them."""
     hands = "\n".join(f"<blockquote>{_hand(t, match, seat)}</blockquote>" for seat in (*SEATS[1:], SEATS[0]))
-    return f"{hands}\n{level_text(t, puzzle.level)}\n🎯 <b>{practice.goal_text(t, puzzle)}</b>"
+    return f"{hands}\n{words.level_text(t, puzzle.level)}\n🎯 <b>{practice.goal_text(t, puzzle)}</b>"
 
 
 def facing_text(t: Translator, match: Match) -> str:
     if (top := match.deal.top) is None:
         return t("<b>Your lead:</b> play anything.")
     play = t("<b>To beat:</b> {play}", play=play_text(t, top.play, match.deal.level))
-    return _on_a_line(play, t("({name})", name=SeatNames(t)(top.seat)))
+    return _on_a_line(play, t("({name})", name=words.SeatNames(t)(top.seat)))
 
 
 def _hand(t: Translator, match: Match, seat: Seat) -> str:
     deal = match.deal
-    name = f"{TEAM_MARKS[team_of(seat)]}<b>{SeatNames(t)(seat)}</b>"
+    name = f"{TEAM_MARKS[team_of(seat)]}<b>{words.SeatNames(t)(seat)}</b>"
     if seat in deal.out:
         return f"{name} {t(PLACES[deal.out.index(seat)])}"
     hand = in_order(match.hands[seat], deal.level)[::-1]
@@ -179,7 +165,7 @@ MOST_NAMED = 15
 
 
 def daily_screen(t: Translator, day: int, puzzle: Puzzle, named: list[Solver], solvers: int) -> Screen:
-    title, match = f"<b>{puzzle_title(t, day)}</b>\n" + t("Difficulty {n}", n=puzzle.rating), puzzle.match()
+    title, match = f"<b>{words.puzzle_title(t, day)}</b>\n" + t("Difficulty {n}", n=puzzle.rating), puzzle.match()
     text = joined(title, position_text(t, puzzle, match) + "\n" + facing_text(t, match), _solvers(t, named, solvers))
     solve = Button(t("🧩 Solve it in private"), taps.SolveInPrivate(day), "primary")
     return Screen(text, [[solve], [Button(t("🔄 Who has solved it?"), taps.RefreshSolvers(day))]])

@@ -5,24 +5,10 @@ import re
 from guandan_bot.chat.lobby.handlers.seating import send_to_private
 from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.records import taps
-from guandan_bot.chat.records.screens.account import (
-    check_in_text,
-    forget_question,
-    privacy_text,
-    theme_screen,
-    zone_screen,
-)
+from guandan_bot.chat.records.screens import account
 from guandan_bot.chat.records.screens.history import history_screen, replay_screen
 from guandan_bot.chat.records.screens.stats import board_screen, no_games, own_rank, stats_screen
-from guandan_bot.chat.routing.request import (
-    CallbackRequest,
-    Declined,
-    MessageRequest,
-    Request,
-    Router,
-    require_private,
-    stale,
-)
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, stale
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments.handlers.standings import with_tournaments
 from guandan_bot.records import themes, views, zones
@@ -76,10 +62,8 @@ async def list_me(tap: CallbackRequest, button: taps.ListMe) -> None:
     choice = BoardChoice(True, button.weekly, _measure(tap, button.measure))
     await tap.write(lambda db: accounts.set_listed(db, tap.user.id, button.listed))
     t = tap.t
-    if button.listed:
-        tap.tell(t("The board for everywhere now names you."))
-    else:
-        tap.tell(t("The board for everywhere does not name you."))
+    named, unnamed = t("The board for everywhere now names you."), t("The board for everywhere does not name you.")
+    tap.tell(named if button.listed else unnamed)
     screen, _ = await _board(tap, choice)
     tap.edit(screen)
 
@@ -90,9 +74,8 @@ async def show_history(message: MessageRequest) -> None:
     message.reply(await with_tournaments(message, await _history(message, 0)))
 
 
-@router.button(taps.ShowHistory)
+@router.private_button(taps.ShowHistory)
 async def turn_history(tap: CallbackRequest, button: taps.ShowHistory) -> None:
-    require_private(tap)
     if button.page < 0:
         raise stale(tap)
     tap.edit(await _history(tap, button.page))
@@ -115,15 +98,13 @@ async def follow_replay_link(message: MessageRequest) -> None:
     message.reply(await _replay(message, int(link[1]), int(link[2]), 0))
 
 
-@router.button(taps.StepReplay)
+@router.private_button(taps.StepReplay)
 async def step_replay(tap: CallbackRequest, button: taps.StepReplay) -> None:
-    require_private(tap)
     tap.edit(await _replay(tap, button.table, button.deal, button.step))
 
 
-@router.button(taps.ExportDeal)
+@router.private_button(taps.ExportDeal)
 async def export_deal(tap: CallbackRequest, button: taps.ExportDeal) -> None:
-    require_private(tap)
     t = tap.t
     replay = await tap.services.db.read(lambda db: views.replay(db, tap.user.id, button.table, button.deal))
     names = tuple(full_seat_names(t, replay.seats, replay.first_seats))
@@ -140,7 +121,7 @@ async def export_deal(tap: CallbackRequest, button: taps.ExportDeal) -> None:
 async def check_in(message: MessageRequest) -> None:
     now = message.services.now()
     done = await message.write(lambda db: wallets.check_in(db, message.user.id, now))
-    message.reply(check_in_text(message.t, message.user.name, done))
+    message.reply(account.check_in_text(message.t, message.user.name, done))
 
 
 @router.command("themes")
@@ -152,17 +133,15 @@ async def show_themes(message: MessageRequest) -> None:
         message.reply(await _shop(message))
 
 
-@router.button(taps.ShowTheme)
+@router.private_button(taps.ShowTheme)
 async def preview_theme(tap: CallbackRequest, button: taps.ShowTheme) -> None:
-    require_private(tap)
     if button.theme not in themes.PRICES:
         raise stale(tap)
     tap.edit(await _shop(tap, button.theme))
 
 
-@router.button(taps.TakeTheme)
+@router.private_button(taps.TakeTheme)
 async def take_theme(tap: CallbackRequest, button: taps.TakeTheme) -> None:
-    require_private(tap)
     tap.user = await themes.take(tap.services.tables, tap.services.people, tap.user.id, button.theme, button.price)
     t = tap.t
     tap.tell(t("Your theme is now {name}.", name=t(THEME_NAMES[button.theme])))
@@ -200,7 +179,7 @@ async def pick_zone(tap: CallbackRequest, button: taps.SetZone) -> None:
 @router.command("privacy")
 async def show_privacy(message: MessageRequest) -> None:
     t = await message.chat_words() if message.anonymous else message.t
-    message.reply(privacy_text(t, message.services.links, message.in_group))
+    message.reply(account.privacy_text(t, message.services.links, message.in_group))
 
 
 @router.command("forgetme")
@@ -209,19 +188,17 @@ async def ask_to_forget(message: MessageRequest) -> None:
     if message.in_group:
         send_to_private(message, "forgetme")
     else:
-        message.reply(forget_question(message.t, message.services.now()))
+        message.reply(account.forget_question(message.t, message.services.now()))
 
 
-@router.button(taps.KeepMe)
+@router.private_button(taps.KeepMe)
 async def keep(tap: CallbackRequest, _: taps.KeepMe) -> None:
-    require_private(tap)
     if not await _answer_if_forgotten(tap):
         tap.edit(Screen(tap.t("Cancelled. The records that you have now are kept.")))
 
 
-@router.button(taps.Forget)
+@router.private_button(taps.Forget)
 async def forget(tap: CallbackRequest, button: taps.Forget) -> None:
-    require_private(tap)
     if await _answer_if_forgotten(tap):
         return
     t, now = tap.t, tap.services.now()
@@ -276,7 +253,7 @@ async def _replay(request: Request, table_id: int, number: int, step: int) -> Sc
 async def _shop(request: Request, theme: str | None = None) -> Screen:
     now = request.services.now()
     shop = await request.write(lambda db: themes.shop(db, request.user, now))
-    return theme_screen(request.t, shop, theme or shop.in_use)
+    return account.theme_screen(request.t, shop, theme or shop.in_use)
 
 
 async def _require_admin(request: Request) -> None:
@@ -287,7 +264,7 @@ async def _require_admin(request: Request) -> None:
 async def _zone(request: Request) -> Screen:
     now = request.services.now()
     zone, closes_at = await request.services.db.read(lambda db: weeks.closing(db, request.chat_id, now))
-    return zone_screen(await request.chat_words(), zone, closes_at, request.services.links)
+    return account.zone_screen(await request.chat_words(), zone, closes_at, request.services.links)
 
 
 async def _answer_if_forgotten(tap: CallbackRequest) -> bool:

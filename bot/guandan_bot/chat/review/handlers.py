@@ -5,7 +5,7 @@ from guandan_bot.chat.review import taps
 from guandan_bot.chat.review.screens import review_screen
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen
-from guandan_bot.coach import Review
+from guandan_bot.coach import DealReview
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.wording.refusals import refusal_text
 
@@ -34,8 +34,8 @@ async def _review(request: Request, deal: tuple[int, int] | None = None) -> None
     services, user_id, t = request.services, request.user.id, request.t
     reviews = services.coach.reviews
 
-    def deliver(review: Review | Refusal) -> None:
-        screen = review_screen(t, review) if isinstance(review, Review) else Screen(refusal_text(t, review))
+    def deliver(review: DealReview | Refusal) -> None:
+        screen = review_screen(t, review) if isinstance(review, DealReview) else Screen(refusal_text(t, review))
         services.replies.send(user_id, None, screen, then=lambda: services.presenter.unbury(user_id))
 
     def say_to_wait() -> None:

@@ -3,14 +3,14 @@
 from guandan_bot.chat.hand.screens.layout import Layout, hand_text
 from guandan_bot.chat.review import taps
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Screen, packed
-from guandan_bot.coach import Review
+from guandan_bot.coach import DealReview
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.wording import coach
 from guandan_engine.computer.review import Moment
 
 
-def review_screen(t: Translator, review: Review) -> Screen:
+def review_screen(t: Translator, review: DealReview) -> Screen:
     numbered = list(enumerate(review.moments, 1))
     head = "\n".join([f"<b>{coach.title(t, review)}</b>", *coach.summary_lines(t, review)])
     sections = [head, *(_moment(t, moment, number) for number, moment in numbered), f"<i>{coach.caveat(t)}</i>"]

@@ -12,8 +12,7 @@ from typing import Any
 
 from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.delivery.errors import Trouble
-from guandan_bot.chat.delivery.updates import CallbackQuery, Chat, ChatMemberUpdated, Message, Update, sift
-from guandan_bot.chat.delivery.updates import User as Sender
+from guandan_bot.chat.delivery.updates import CallbackQuery, Chat, ChatMemberUpdated, Message, Sender, TelegramUpdate
 from guandan_bot.chat.guide.handlers import start
 from guandan_bot.chat.guide.handlers.greeter import Greeter
 from guandan_bot.chat.guide.screens import guide
@@ -32,8 +31,6 @@ from guandan_bot.chat.services import Services
 from guandan_bot.runtime import ExpiringSet, Tasks
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.seating import opening
-from guandan_bot.tournaments import actions
 from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_bot.wording.markup import plain, short_name
 from guandan_bot.wording.refusals import refusal_text
@@ -52,8 +49,6 @@ _NEED_NO_NAME = frozenset(
 
 
 class Dispatcher:
-    sift = staticmethod(sift)
-
     def __init__(self, services: Services) -> None:
         self._services = services
         self._answers = Answers(services)
@@ -62,7 +57,7 @@ class Dispatcher:
         self._greeter = Greeter(services)
         self._group_plays = GroupPlays()
 
-    async def handle(self, update: Update) -> None:
+    async def handle(self, update: TelegramUpdate) -> None:
         if update.callback_query:
             await self._tapped(update.update_id, update.callback_query)
         elif update.my_chat_member:
@@ -71,16 +66,13 @@ class Dispatcher:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
                 await housekeeping.follow_group(self._services, old or message.chat.id, new or message.chat.id)
-            elif message.left_chat_member:
-                self.gate.members.left_a_group(message.left_chat_member.id)
-                self._services.spectators.left_group(message.chat.id, message.left_chat_member.id)
-                await actions.left_group(self._services.tournaments, message.chat.id, message.left_chat_member.id)
-                await housekeeping.unlist_solver(self._services, message.chat.id, message.left_chat_member.id)
-                await opening.left_group(self._services.tables, message.chat.id, message.left_chat_member.id)
+            elif leaver := message.left_chat_member:
+                self.gate.members.left_a_group(leaver.id)
+                await housekeeping.left_group(self._services, message.chat.id, leaver.id)
             else:
                 await self._said(update.update_id, message)
 
-    def turn_away(self, update: Update) -> None:
+    def turn_away(self, update: TelegramUpdate) -> None:
         if query := update.callback_query:
             t = self._services.people.words(User(0, "", query.from_user.language_code))
             self._answers.give_briefly(query.id, t("Too many taps at once, so this one was skipped."))
@@ -115,6 +107,8 @@ class Dispatcher:
                 await self._meet(tap, proved=False)
             else:
                 tap.user = await self._services.people.find(tap.user.id) or tap.user
+            if tap.in_group and type(button) in ROUTES.private_taps:
+                raise Declined(tap.t("This works only in your private chat with the bot."))
             await handler(tap, button)
             if lesson.is_for_a_table(button):
                 await lesson.turn_to_table(tap)
@@ -225,33 +219,31 @@ async def _guarded(request: Request, work: Awaitable[None]) -> bool:
     """Run a handler, and say whether its work was done. If not, the user is told why."""
     try:
         await work
-    except Declined as declined:
-        request.tell(str(declined))
-    except (Refusal, IllegalMove, Unreadable) as refusal:
-        request.tell(refusal_text(request.t, refusal, _at_bot(request)))
-    except TournamentRefusal as refusal:
-        request.tell(problem_text(request.t, refusal, _at_bot(request)))
-    except StorageError:
-        t = request.t
-        request.tell(t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment."))
-    except Trouble:
-        t = request.t
-        request.tell(t("Telegram did not answer me, so nothing changed. Try again in a moment."))
-    except Exception:
-        log.exception("A handler failed.")
-        t = request.t
-        request.tell(t("Something went wrong on my side, so nothing changed."))
-    else:
-        return True
-    return False
+    except Exception as error:
+        request.tell(_why_not(request, error))
+        return False
+    return True
 
 
-def _at_bot(request: Request) -> str:
-    return f"@{request.services.links.username}" if request.in_group else ""
+def _why_not(request: Request, error: Exception) -> str:
+    t, at_bot = request.t, f"@{request.services.links.username}" if request.in_group else ""
+    match error:
+        case Declined():
+            return str(error)
+        case Refusal() | IllegalMove() | Unreadable():
+            return refusal_text(t, error, at_bot)
+        case TournamentRefusal():
+            return problem_text(t, error, at_bot)
+        case StorageError():
+            return t("I cannot save right now, so nothing changed. Clocks wait; try again in a moment.")
+        case Trouble():
+            return t("Telegram did not answer me, so nothing changed. Try again in a moment.")
+    log.error("A handler failed.", exc_info=error)
+    return t("Something went wrong on my side, so nothing changed.")
 
 
 def _parse_command(text: str) -> tuple[str, str | None, str]:
-    """The command's name, the bot that it names, and what follows. Without a command, all the text follows."""
+    """Return the command's name, the bot that it names, and what follows. With no command, all the text follows."""
     command = _COMMAND.fullmatch(unicodedata.normalize("NFKC", text) if text.startswith("／") else text)
     return (command[1].lower(), command[2], command[3]) if command else ("", None, text)
 
@@ -262,7 +254,7 @@ def _replies_to(message: Message, user_id: int) -> bool:
 
 
 def _replied_to(message: Message) -> Player | None:
-    """Return the message replied to. In a forum every message replies to its topic's first, which does not count."""
+    """Return who was replied to. In a forum every message replies to its topic's first, which does not count."""
     reply = message.reply_to_message
     if not reply or not reply.from_user or reply.from_user.is_bot or reply.message_id == message.topic:
         return None
@@ -308,7 +300,7 @@ class Answers:
 
     async def _open(self, query_id: str, tap: CallbackRequest, link: LinkAnswer) -> None:
         api, t = self._services.api, tap.t
-        if await api.answer_with_link(query_id, link.url) is not Answered.REFUSED:
+        if await api.answer(query_id, url=link.url) is not Answered.REFUSED:
             return
         if self._may_fall_back(tap):
             tap.reply(guide.to_private_screen(t, tap.user.name, link.url))

@@ -5,13 +5,13 @@ import logging
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
-from sqlite3 import Connection
 
 from guandan_bot.chat.delivery.errors import Moved, Trouble, retrying
 from guandan_bot.chat.find import taps as find_taps
 from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.links import is_supergroup
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.routing.housekeeping import follow_group, follow_if_moved, is_supergroup
+from guandan_bot.chat.routing.housekeeping import follow_group, follow_if_moved
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.chat.services import Services
@@ -120,6 +120,7 @@ class Gate:
         self._services = services
         self._named = services.settings.groups
         self.members = Members(services)
+        self.role_in = self.members.role_in
         self._tasks = Tasks()
         self._told = ExpiringSet(TELL_A_STRANGER_EVERY)
         self._leaving = ExpiringSet(LEAVE_WITHIN)
@@ -152,7 +153,7 @@ class Gate:
         self._leaving.discard(request.chat_id)
         return await self._admits(request, opens_table=False)
 
-    async def admits_visitor(self, user_id: int, *, opens_table: bool, like: int | None) -> bool:
+    async def admits(self, user_id: int, *, opens_table: bool = False, like: int | None = None) -> bool:
         """Say whether a person may use the graphical table. `like` is the table that they want a rematch of."""
         if not self._named or (self._is_playing(user_id) and not opens_table):
             return True
@@ -215,11 +216,7 @@ class Gate:
 
     async def _listed(self) -> list[int]:
         """Return the listed groups, by their present ids."""
-
-        def present_ids(db: Connection) -> list[int]:
-            return [supergroups.present_id(db, group_id) for group_id in sorted(self._named)]
-
-        return await self._services.db.read(present_ids)
+        return await self._services.db.read(lambda db: [supergroups.present_id(db, old) for old in sorted(self._named)])
 
     async def _is_listed(self, chat_id: int) -> bool:
         if chat_id in self._named:

@@ -13,6 +13,8 @@ from guandan_bot.chat.tournaments.panels import INVITATION
 from guandan_bot.locales import words
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
+from guandan_bot.tables.seating import opening
+from guandan_bot.tournaments import actions
 from guandan_data import groups, outbox, practice
 from guandan_data.records import weeks
 from guandan_data.users import User
@@ -46,8 +48,12 @@ def drop_forgotten(services: Services, user: User) -> None:
     services.learners.drop(user_id)
 
 
-async def unlist_solver(services: Services, group_id: int, user_id: int) -> None:
+async def left_group(services: Services, group_id: int, user_id: int) -> None:
+    """Take away what a person had as a member of a group."""
+    services.spectators.left_group(group_id, user_id)
+    await actions.left_group(services.tournaments, group_id, user_id)
     await services.db.write(lambda db: practice.leave(db, group_id, user_id))
+    await opening.left_group(services.tables, group_id, user_id)
 
 
 async def announce_weeks(services: Services) -> None:
@@ -70,13 +76,6 @@ def apologise(services: Services, table: Table) -> None:
     text = t("⚠️ A fault in the bot stopped this table. It is saved, and you are free to open another.")
     for chat_id in table.seated if table.origin.keeps_seats else [table.origin.id]:
         services.replies.send(chat_id, Scene.of(table).thread_id, Screen(text))
-
-
-_SUPERGROUPS = -(10**12)
-
-
-def is_supergroup(chat_id: int) -> bool:
-    return chat_id < _SUPERGROUPS
 
 
 async def follow_if_moved(services: Services, group_id: int) -> None:

@@ -50,7 +50,7 @@ class Request:
         return self.services.people.words(self.user)
 
     async def chat_words(self) -> Translator:
-        """The language for something that the whole chat will read."""
+        """Return the language for something that the whole chat will read."""
         if not self.in_group:
             return self.t
         group = await self.services.db.read(lambda db: groups.load(db, self.chat_id))
@@ -74,6 +74,14 @@ class Request:
             return await work(actor)
         except RoleNeeded as needed:
             return await work(replace(actor, role=await self.role_in(needed.group_id)))
+
+    async def check(self, work: Callable[[Actor], T]) -> T:
+        """Like `ask`, for work that only reads and does not wait."""
+
+        async def at_once(actor: Actor) -> T:
+            return work(actor)
+
+        return await self.ask(at_once)
 
     async def act(self, table_id: int, policy: Policy[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.ask(lambda actor: self.services.tables.act(table_id, actor, policy, *args, **kwargs))
@@ -100,8 +108,12 @@ class Request:
         screen = Screen(screen) if isinstance(screen, str) else screen
         self.services.replies.send(self.chat_id, self.thread_id, screen)
 
+    def show(self, screen: Screen) -> None:
+        """Show a screen: as a new message, or in place of the one that was tapped."""
+        self.reply(screen)
+
     def tell(self, text: str) -> None:
-        """A short word to the user: a message, or the answer to their tap."""
+        """Say a short word to the user: a message, or the answer to their tap."""
         self.reply(text)
 
 
@@ -144,6 +156,9 @@ class CallbackRequest(Request):
         """Take the user to the private chat, where their app sends `/start payload`."""
         self.answer = LinkAnswer(self.services.links.start(payload))
 
+    def show(self, screen: Screen) -> None:
+        self.edit(screen)
+
     def edit(self, screen: Screen) -> None:
         """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""
         if self.in_group and not self.on_its_menu:
@@ -153,11 +168,6 @@ class CallbackRequest(Request):
 
 def stale(tap: CallbackRequest) -> Declined:
     return Declined(tap.t("This button is out of date. Send the command again."))
-
-
-def require_private(tap: CallbackRequest) -> None:
-    if tap.in_group:
-        raise Declined(tap.t("This works only in your private chat with the bot."))
 
 
 TapT = TypeVar("TapT", bound=Tap)
@@ -175,6 +185,7 @@ class Router:
         self.commands: dict[str, OnText] = {}
         self.links: dict[str, OnText] = {}
         self.buttons: dict[str, tuple[type[Tap], OnTap[Any]]] = {}
+        self.private_taps: set[type[Tap]] = {kind for other in included for kind in other.private_taps}
         for other in included:
             for name, handler in other.commands.items():
                 _claim(self.commands, name, handler)
@@ -192,6 +203,11 @@ class Router:
 
     def button(self, kind: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
         return lambda handler: _claim(self.buttons, str(kind.__struct_config__.tag), (kind, handler))[1]
+
+    def private_button(self, kind: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
+        """Register a handler for a button that is declined in a group."""
+        self.private_taps.add(kind)
+        return self.button(kind)
 
     def read(self, data: str) -> tuple[Tap, OnTap[Any]] | None:
         """Return a button's tap and handler, or None for data that no button of ours could have sent."""

@@ -71,6 +71,8 @@ class RecordedCall(NamedTuple):
 
 
 class Recorder(RequestWrapper):
+    """Keeps each call with Telegram's own reply, since `Api` gives back little and works round some refusals."""
+
     def __init__(self, request: BaseRequest) -> None:
         super().__init__(request)
         self.calls: list[RecordedCall] = []
@@ -156,7 +158,7 @@ class Sender:
         await self.attempt(partial(self.api.edit, self.chat_id, message_id, screen, new_picture=new_picture))
 
     def differences(self) -> list[str]:
-        """What was not as assumed in the calls since this was last asked."""
+        """Return what was not as assumed in the calls since this was last asked."""
         calls, self.recorder.calls = self.recorder.calls, []
         return [found for call in calls if not call.method.startswith("get") for found in differences_in(call)]
 

@@ -185,7 +185,7 @@ class Tapping:
         )
         await self._ask(Screen(text, [[Button(t("Open the private chat"), _LINK, "primary")]]))
         first, *more = await self._first_taps(subject, [_LINK.data])
-        answered = await self._api.answer_with_link(first.id, self._links.start(self._updates.payload))
+        answered = await self._api.answer(first.id, url=self._links.start(self._updates.payload))
         await self._dismiss(more)
         differences = self._differences(answered)
         until = self._now() + LINK_SECONDS

@@ -17,7 +17,7 @@ from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Trouble, retrying
 from guandan_bot.chat.delivery.intake import UPDATE_KINDS
 from guandan_bot.chat.delivery.receiving import BATCH
-from guandan_bot.chat.delivery.updates import Update
+from guandan_bot.chat.delivery.updates import TelegramUpdate
 from guandan_bot.cli.chat_check.sender import RUNNING, CannotGoOn, Json
 
 # A running bot whose poll we ended asks again well within this time, which ends ours.
@@ -59,8 +59,8 @@ class UpdateReader:
         if self.left > BATCH - ROOM:
             raise self._crowded()
 
-    async def fetch(self, seconds: float) -> list[Update]:
-        """Our updates that are new, waiting at most about `seconds` for one."""
+    async def fetch(self, seconds: float) -> list[TelegramUpdate]:
+        """Return our updates that are new, waiting at most about `seconds` for one."""
         if self._blocked:
             await asyncio.sleep(PAUSE_SECONDS)
         earlier, self._asked = self._asked, self._now()
@@ -110,9 +110,9 @@ class UpdateReader:
             if self._now() - self._not_before.pop(update_id) < KEPT_SECONDS:
                 raise CannotGoOn("updates", RUNNING)
 
-    def _if_ours(self, raw: Json) -> Update | None:
+    def _if_ours(self, raw: Json) -> TelegramUpdate | None:
         try:
-            update = msgspec.convert(raw, Update)
+            update = msgspec.convert(raw, TelegramUpdate)
         except (msgspec.ValidationError, UnicodeError):
             return None
         if (query := update.callback_query) and (tapped := query.message):

@@ -1,6 +1,6 @@
 """The review of a deal, in the table's place."""
 
-from guandan_bot.coach import Review
+from guandan_bot.coach import DealReview
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal
@@ -21,7 +21,7 @@ async def show(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: 
     coach = registry.services.coach
     deal = await coach.reviews.find(viewer.user.id, (table_id, number))
 
-    def deliver(review: Review | Refusal) -> None:
+    def deliver(review: DealReview | Refusal) -> None:
         t = viewer.t
         if viewer.review != deal.id:
             return
@@ -36,14 +36,14 @@ async def show(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: 
     coach.reviews.order(viewer, deal, deliver)
 
 
-def _page(t: Translator, review: Review) -> replies.ReviewReply:
+def _page(t: Translator, review: DealReview) -> replies.ReviewReply:
     moments = [_moment(t, review, moment, number) for number, moment in enumerate(review.moments, 1)]
     replay = Action("replay", t("Replay"), to=f"r{review.table_id}_{review.number}")
     lines = list(map(plain, reviews.summary_lines(t, review)))
     return replies.ReviewReply(reviews.title(t, review), lines, moments, reviews.caveat(t), [replay, _done(t)])
 
 
-def _moment(t: Translator, review: Review, moment: Moment, number: int) -> replies.ReviewMoment:
+def _moment(t: Translator, review: DealReview, moment: Moment, number: int) -> replies.ReviewMoment:
     view = moment.view
     return replies.ReviewMoment(
         reviews.heading(t, moment, number),

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.guide.screens import guide
-from guandan_bot.chat.routing.housekeeping import follow_if_moved, is_supergroup
+from guandan_bot.chat.links import is_supergroup
+from guandan_bot.chat.routing.housekeeping import follow_if_moved
 from guandan_bot.chat.routing.request import Request
 from guandan_bot.chat.services import Services
 from guandan_bot.runtime import ExpiringSet, Tasks

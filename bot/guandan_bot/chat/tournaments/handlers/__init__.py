@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request
-from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.routing.request import MessageRequest, Request
 from guandan_bot.chat.tournaments.screens import ActionMenu
-from guandan_bot.tables.actor import Actor
 from guandan_bot.tournaments import actions, board
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.model import Tournament
@@ -20,11 +18,7 @@ async def perform(request: Request, tournament_id: int, action: TournamentAction
 async def menu_of(request: Request, tournament_id: int, kind: type[TournamentAction]) -> ActionMenu:
     """Return what the sender can do in a live tournament. The caller has checked their right to see it."""
     view = await live_view(request, tournament_id)
-
-    async def menu(actor: Actor) -> ActionMenu:
-        return ActionMenu(request.t, view, actor, kind)
-
-    return await request.ask(menu)
+    return await request.check(lambda actor: ActionMenu(request.t, view, actor, kind))
 
 
 async def readable(request: Request, tournament_id: int) -> Tournament:
@@ -41,11 +35,3 @@ def linked_numbers(message: MessageRequest, count: int = 1) -> list[int]:
     if len(parts) != count or not all(part.isascii() and part.isdecimal() and len(part) < 16 for part in parts):
         raise TournamentRefusal(Cause.STALE)
     return list(map(int, parts))
-
-
-def show(request: Request, screen: Screen) -> None:
-    """Show a screen in private: in place of the menu that was tapped, or as an answer."""
-    if isinstance(request, CallbackRequest):
-        request.edit(screen)
-    else:
-        request.reply(screen)

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.parsing.tournament import Action, action_in, plan_words
-from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, require_private
+from guandan_bot.chat.parsing.tournament import Shortcut, plan_words, shortcut_in
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, known
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers import entering, linked_numbers, menu_of, perform, show
+from guandan_bot.chat.tournaments.handlers import entering, linked_numbers, menu_of, perform
 from guandan_bot.chat.tournaments.panels import SCOREBOARD
 from guandan_bot.chat.tournaments.screens.console import FINISH, console_screen, page_after, result_page
-from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Group, Round
 from guandan_bot.tournaments import actions, organiser, plan
@@ -41,27 +40,24 @@ async def follow_link(message: MessageRequest) -> None:
 
 
 async def do_action(tap: CallbackRequest, button: taps.TournamentTap) -> None:
-    require_private(tap)
     await _perform(tap, button.tournament, taps.action_of(button))
 
 
 for kind, tap_class in taps.FOR_ACTION.items():
     if issubclass(kind, organiser.OrganiserAction) and kind is not organiser.StartTournament:
-        router.button(tap_class)(do_action)
+        router.private_button(tap_class)(do_action)
 
 
 @router.button(taps.FOR_ACTION[organiser.StartTournament])
 async def start(tap: CallbackRequest, button: taps.TournamentTap) -> None:
-    t = tap.t
     await perform(tap, button.tournament, organiser.StartTournament())
-    tap.tell(t("The tournament has begun. Each player's table comes in their private chat."))
+    tap.tell(tap.t("The tournament has begun. Each player's table comes in their private chat."))
     if not tap.in_group:
         await show_page(tap, taps.Console(button.tournament))
 
 
-@router.button(taps.DraftResult)
+@router.private_button(taps.DraftResult)
 async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
-    require_private(tap)
     await _require_organiser(tap, button.tournament)
     screen = result_page(await menu_of(tap, button.tournament, organiser.SetResult), button)
     if screen is None:
@@ -69,9 +65,8 @@ async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
     tap.edit(screen)
 
 
-@router.button(taps.Correct)
+@router.private_button(taps.Correct)
 async def correct(tap: CallbackRequest, button: taps.Correct) -> None:
-    require_private(tap)
     chosen, levels = tap.services.tournaments.require(button.tournament).plan, (button.red, button.blue)
     result = organiser.SetResult.of(chosen, button.round, button.table, levels, known(button.winner))
     await _perform(tap, button.tournament, result)
@@ -118,23 +113,19 @@ async def lead_to_page(message: MessageRequest, tournament: Tournament, page: st
 async def show_page(request: Request, at: taps.Console) -> None:
     tournament, t = request.services.tournaments.get(at.tournament), request.t
     if tournament is None or tournament.has_ended:
-        show(request, Screen(t("🏁 The tournament has ended.")))
+        request.show(Screen(t("🏁 The tournament has ended.")))
     else:
-        show(request, console_screen(await menu_of(request, at.tournament, organiser.OrganiserAction), at))
+        request.show(console_screen(await menu_of(request, at.tournament, organiser.OrganiserAction), at))
 
 
 async def _perform(tap: CallbackRequest, tournament_id: int, action: TournamentAction) -> None:
-    t = tap.t
     await perform(tap, tournament_id, action)
-    tap.tell(t("Done."))
+    tap.tell(tap.t("Done."))
     await show_page(tap, page_after(tournament_id, action))
 
 
 async def _require_organiser(request: Request, tournament_id: int) -> None:
-    async def check(actor: Actor) -> None:
-        require_organiser(request.services.tournaments.require(tournament_id), actor)
-
-    await request.ask(check)
+    await request.check(partial(require_organiser, request.services.tournaments.require(tournament_id)))
 
 
 @router.command("tournament")
@@ -158,32 +149,30 @@ async def tournament_command(message: MessageRequest) -> None:
 
 @router.button(taps.RunAgain)
 async def run_again(tap: CallbackRequest, button: taps.RunAgain) -> None:
-    t = tap.t
     await tap.ask(partial(actions.run_again, tap.services.tournaments, old_id=button.tournament, place=_place(tap)))
-    tap.tell(t("Entries are open again, with the same plan."))
+    tap.tell(tap.t("Entries are open again, with the same plan."))
 
 
 @router.button(taps.AddComputers)
 async def add_computers(tap: CallbackRequest, button: taps.AddComputers) -> None:
-    t = tap.t
     await perform(tap, button.tournament, organiser.SetPlan("fill_to", str(plan.USUAL_FILL)))
-    tap.tell(t("🤖 Computers fill the field to {n} players", n=plan.USUAL_FILL))
+    tap.tell(tap.t("🤖 Computers fill the field to {n} players", n=plan.USUAL_FILL))
 
 
 async def _follow_action(message: MessageRequest) -> bool:
     """Follow a word that names a button, as in /tournament 报名. Whatever is hard to undo still takes a tap."""
-    tournaments, action = message.services.tournaments, action_in(message.text)
+    tournaments, action = message.services.tournaments, shortcut_in(message.text)
     live = tournaments.of_group(message.chat_id) if message.in_group else tournaments.of_user(message.user.id)
     if not (live and action):
         return False
     match action:
-        case Action.ENTRY:
+        case Shortcut.ENTRY:
             await entering.lead_to_entry(message, live.id)
-        case Action.PAUSE | Action.RESUME:
-            await pause_by_command(message, live, on=action is Action.PAUSE)
-        case Action.END:
+        case Shortcut.PAUSE | Shortcut.RESUME:
+            await pause_by_command(message, live, on=action is Shortcut.PAUSE)
+        case Shortcut.END:
             await end_by_command(message, live)
-        case Action.MENU:
+        case Shortcut.MENU:
             await lead_to_page(message, live)
     return True
 

@@ -1,12 +1,11 @@
 """Entering a tournament, finding a partner, withdrawing, and Ready."""
 
 from guandan_bot.chat.lobby.handlers import seating
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router, require_private
+from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.chat.tournaments import taps
-from guandan_bot.chat.tournaments.handlers import linked_numbers, live_view, menu_of, perform, readable, show
+from guandan_bot.chat.tournaments.handlers import linked_numbers, live_view, menu_of, perform, readable
 from guandan_bot.chat.tournaments.screens import entry
 from guandan_bot.tables.actions import Join
-from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.origin import Round
 from guandan_bot.tournaments import entries
 from guandan_bot.tournaments.model import Stage
@@ -91,18 +90,16 @@ async def team_link(message: MessageRequest) -> None:
     await _show_partners(message, tournament_id)
 
 
-@router.button(taps.FOR_ACTION[entries.AskPartner])
+@router.private_button(taps.FOR_ACTION[entries.AskPartner])
 async def ask(tap: CallbackRequest, button: taps.TournamentTap) -> None:
-    require_private(tap)
     await perform(tap, button.tournament, taps.action_of(button))
     await _show_partners(tap, button.tournament)
 
 
-@router.button(taps.FOR_ACTION[entries.AnswerPartner])
-@router.button(taps.FOR_ACTION[entries.AcceptLink])
-@router.button(taps.FOR_ACTION[entries.SplitUp])
+@router.private_button(taps.FOR_ACTION[entries.AnswerPartner])
+@router.private_button(taps.FOR_ACTION[entries.AcceptLink])
+@router.private_button(taps.FOR_ACTION[entries.SplitUp])
 async def change_partner(tap: CallbackRequest, button: taps.TournamentTap) -> None:
-    require_private(tap)
     await perform(tap, button.tournament, taps.action_of(button))
     await _show_own(tap, button.tournament)
 
@@ -111,11 +108,7 @@ async def change_partner(tap: CallbackRequest, button: taps.TournamentTap) -> No
 async def partner_link(message: MessageRequest) -> None:
     tournament_id, token = linked_numbers(message, 2)
     view, link = await live_view(message, tournament_id), entries.AcceptLink(token)
-
-    async def check(actor: Actor) -> None:
-        link.check(view.tournament, actor)
-
-    await message.ask(check)
+    await message.check(lambda actor: link.check(view.tournament, actor))
     message.reply(entry.link_screen(message.t, view, link))
 
 
@@ -137,10 +130,9 @@ async def withdraw(tap: CallbackRequest, button: taps.TournamentTap) -> None:
         await _show_own(tap, button.tournament)
 
 
-@router.button(taps.Ready)
+@router.private_button(taps.Ready)
 async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
     tables, t = tap.services.tables, tap.t
-    require_private(tap)
     table = tables.get(button.table)
     if table is None or not isinstance(table.origin, Round):
         raise TournamentRefusal(Cause.TABLE_CLOSED)
@@ -165,9 +157,9 @@ async def _ensure_entered(request: Request, tournament_id: int) -> None:
 
 
 async def _show_own(request: Request, tournament_id: int) -> None:
-    show(request, entry.entry_screen(await menu_of(request, tournament_id, entries.PlayerAction)))
+    request.show(entry.entry_screen(await menu_of(request, tournament_id, entries.PlayerAction)))
 
 
 async def _show_partners(request: Request, tournament_id: int, page: int = 0) -> None:
     menu = await menu_of(request, tournament_id, entries.PlayerAction)
-    show(request, entry.partner_screen(menu, page, request.services.links))
+    request.show(entry.partner_screen(menu, page, request.services.links))

@@ -8,13 +8,7 @@ from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageR
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.handlers import linked_numbers, readable
-from guandan_bot.chat.tournaments.screens.standings import (
-    EVENTS_A_PAGE,
-    past_events_screen,
-    standings_csv,
-    standings_screen,
-    with_last_event,
-)
+from guandan_bot.chat.tournaments.screens import standings as screens
 from guandan_bot.locales import Translator
 from guandan_bot.tournaments import actions
 from guandan_bot.tournaments.model import Member, Tournament
@@ -60,18 +54,24 @@ async def turn_standings(tap: CallbackRequest, button: taps.ShowStandings) -> No
 
 
 def _screen(request: Request, t: Translator, tournament: Tournament, page: int) -> Screen:
-    screen = standings_screen(t, tournament, page, request.player)
+    screen = screens.standings_screen(t, tournament, page, request.player)
     return screen if request.in_group else open_table.offered(t, request.services.links, screen, f"s{tournament.id}")
 
 
 @router.button(taps.PastEvents)
 async def past_events(tap: CallbackRequest, button: taps.PastEvents) -> None:
     page = button.page
-    found = await tap.services.tournaments.finished(tap.chat_id, EVENTS_A_PAGE + 1, max(0, page) * EVENTS_A_PAGE)
+    found = await tap.services.tournaments.finished(
+        tap.chat_id, screens.EVENTS_A_PAGE + 1, max(0, page) * screens.EVENTS_A_PAGE
+    )
     if page < 0 or not found:
         raise stale(tap)
     t, zone = await tap.chat_words(), await _zone(tap, tap.chat_id)
-    tap.edit(past_events_screen(t, found[:EVENTS_A_PAGE], zone, page, older=len(found) > EVENTS_A_PAGE))
+    tap.edit(
+        screens.past_events_screen(
+            t, found[: screens.EVENTS_A_PAGE], zone, page, older=len(found) > screens.EVENTS_A_PAGE
+        )
+    )
 
 
 @router.button(taps.Export)
@@ -80,32 +80,35 @@ async def export_tapped(tap: CallbackRequest, button: taps.Export) -> None:
     if tap.in_group:
         tap.open(f"export_{tournament.id}")
     else:
-        await _export(tap, tournament.id)
+        await _export(tap, tournament)
 
 
 @router.link("export")
 async def export_link(message: MessageRequest) -> None:
-    await _export(message, *linked_numbers(message))
+    await _export(message, await readable(message, *linked_numbers(message)))
 
 
 async def with_tournaments(request: Request, history: Screen) -> Screen:
     """Add a group's last tournament to its /history."""
     last = await request.services.tournaments.finished(request.chat_id, 1) if request.in_group else []
-    return with_last_event(request.t, history, last[0], await _zone(request, request.chat_id)) if last else history
+    return (
+        screens.with_last_event(request.t, history, last[0], await _zone(request, request.chat_id)) if last else history
+    )
 
 
-async def _export(request: Request, tournament_id: int) -> None:
-    tournament, t = await readable(request, tournament_id), request.t
+async def _export(request: Request, tournament: Tournament) -> None:
+    t = request.t
     if tournament.ended_at is None:
         raise Declined(t("The standings can be exported once the tournament is over."))
     entries = dict(enumerate(tournament.entries))
     players = {number: [_full_name(t, member) for member in entry.members] for number, entry in entries.items()}
-    content = standings_csv(tournament.standings(), players, [n for n, entry in entries.items() if entry.withdrawn])
+    content = screens.standings_csv(
+        tournament.standings(), players, [n for n, entry in entries.items() if entry.withdrawn]
+    )
     day = datetime.fromtimestamp(tournament.ended_at, ZoneInfo(await _zone(request, tournament.group_id)))
     caption = t("The final standings, for a spreadsheet.")
-    request.services.replies.document(
-        request.chat_id, None, f"guandan-{day:%Y-%m-%d}-{tournament.id}.csv", content, caption
-    )
+    filename = f"guandan-{day:%Y-%m-%d}-{tournament.id}.csv"
+    request.services.replies.document(request.chat_id, None, filename, content, caption)
 
 
 def _full_name(t: Translator, member: Member) -> str:
