@@ -88,7 +88,7 @@ def test_every_figure_agrees_with_a_recount_of_the_events(copy):
 def test_rebuild_restores_every_derived_table(copy, tmp_path, capsys):
     before = dump(copy, derived.TABLES)
     copy.executescript("DELETE FROM scores; UPDATE wallets SET balance = 7; UPDATE tallies SET wins = 0")
-    assert database.run(tmp_path / "bot.db") == 0
+    assert database.rebuild(tmp_path / "bot.db") == 0
     assert dump(copy, derived.TABLES) == before
     assert "Rebuilt" in capsys.readouterr().out
 
@@ -96,7 +96,7 @@ def test_rebuild_restores_every_derived_table(copy, tmp_path, capsys):
 def test_rebuild_changes_nothing_when_a_deal_is_damaged(copy, tmp_path, capsys):
     before = dump(copy, derived.TABLES)
     copy.execute("UPDATE events SET body = x'7b' WHERE table_id = 3 AND deal = 2")
-    assert database.run(tmp_path / "bot.db") == 1
+    assert database.rebuild(tmp_path / "bot.db") == 1
     assert "deal 2 of table 3" in capsys.readouterr().err
     assert dump(copy, derived.TABLES) == before
 
@@ -112,7 +112,7 @@ async def test_rebuild_says_in_one_line_that_the_bot_is_running(tmp_path, capsys
 
 
 def test_rebuild_makes_no_database_where_there_is_none(tmp_path):
-    assert database.run(tmp_path / "absent.db") == 1
+    assert database.rebuild(tmp_path / "absent.db") == 1
     assert not list(tmp_path.iterdir())
 
 
