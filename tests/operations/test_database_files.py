@@ -57,7 +57,7 @@ async def test_an_unusable_file_is_refused_with_its_bytes_untouched(path, ruin, 
     before = path.read_bytes()
     with pytest.raises(schema.Unusable, match=words):
         await Database.open(path)
-    assert database.run(path, path.with_name("copy.db")) == 1
+    assert database.backup(path, path.with_name("copy.db")) == 1
     assert path.read_bytes() == before
     assert not list(path.parent.glob("copy*"))
 
@@ -121,7 +121,7 @@ async def test_a_backup_taken_in_play_restores_a_table_that_plays_on(server, set
     async with in_process(settings):
         await players.start_table(party.group, party.users)
         await make_moves(party, 5)
-        status, _ = await asyncio.gather(asyncio.to_thread(database.run, settings.db, copy), make_moves(party, 10))
+        status, _ = await asyncio.gather(asyncio.to_thread(database.backup, settings.db, copy), make_moves(party, 10))
     assert status == 0
     assert not copy.stat().st_mode & 0o077
     shutil.copy(copy, settings.db)
@@ -137,7 +137,7 @@ async def test_a_backup_taken_in_play_restores_a_table_that_plays_on(server, set
 
 
 async def test_a_restored_backup_is_kept_from_the_log_of_a_crash(path, tmp_path):
-    assert database.run(path, tmp_path / "copy.db") == 0
+    assert database.backup(path, tmp_path / "copy.db") == 0
     with closing(sqlite3.connect(path, isolation_level=None)) as crashed:
         crashed.execute("DELETE FROM groups")
         shutil.copy(f"{path}-wal", tmp_path / "copy.db-wal")
@@ -150,11 +150,13 @@ async def test_a_restored_backup_is_kept_from_the_log_of_a_crash(path, tmp_path)
 
 def test_a_backup_names_its_own_file_and_overwrites_none(path, tmp_path, capsys):
     (folder := tmp_path / "copies").mkdir()
-    assert database.run(path, folder) == 0
+    assert database.backup(path, folder) == 0
     (copy,) = folder.iterdir()
-    assert [database.run(path, copy), database.run(path, folder / "no" / "x.db"), database.run(folder / "x", None)] == [
-        1
-    ] * 3
+    assert [
+        database.backup(path, copy),
+        database.backup(path, folder / "no" / "x.db"),
+        database.backup(folder / "x", None),
+    ] == [1] * 3
     exists, no_folder, no_database = capsys.readouterr().err.splitlines()
     assert "already exists" in exists
     assert "could not be copied" in no_folder

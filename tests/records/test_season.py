@@ -104,7 +104,7 @@ def test_rebuild_changes_nothing_when_a_deal_is_damaged(copy, tmp_path, capsys):
 async def test_rebuild_says_in_one_line_that_the_bot_is_running(tmp_path, capsys):
     running = await Database.open(tmp_path / "bot.db")
     try:
-        assert await asyncio.to_thread(database.run, tmp_path / "bot.db") == 1
+        assert await asyncio.to_thread(database.rebuild, tmp_path / "bot.db") == 1
     finally:
         await running.close()
     (line,) = capsys.readouterr().err.splitlines()
