@@ -7,7 +7,7 @@ import pytest
 
 from guandan_bot import settings
 from guandan_bot.chat.routing.routes import ROUTES
-from guandan_bot.chat.tournaments.screens.export import COLUMNS
+from guandan_bot.chat.tournaments.screens.standings import COLUMNS
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -59,7 +59,9 @@ def test_each_page_has_a_chinese_one_with_as_many_sections(reader):
 
 @pytest.mark.parametrize("suffix", [".md", ".zh.md"])
 def test_every_chat_command_and_export_column_is_documented(suffix):
-    playing, tournaments = (prose(ROOT / f"docs/{name}{suffix}") for name in ("players/playing", "organisers/tournaments"))
+    playing, tournaments = (
+        prose(ROOT / f"docs/{name}{suffix}") for name in ("players/playing", "organisers/tournaments")
+    )
     assert not [command for command in ROUTES.commands if f"`/{command}`" not in playing]
     assert not [column for column in COLUMNS if f"`{column}`" not in tournaments]
 
