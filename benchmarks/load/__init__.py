@@ -1,1 +1,1 @@
-"""The real bot process under load, beside a stock python-telegram-bot. docs/load.md has the method."""
+"""The real bot process under load, beside a stock python-telegram-bot. docs/figures.md has the method."""

@@ -1,4 +1,4 @@
-"""Every wallet, worked out from the rules in docs/records.md. No amount is taken from the bot."""
+"""Every wallet, worked out from the rules in docs/players/records.md. No amount is taken from the bot."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

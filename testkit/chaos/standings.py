@@ -1,4 +1,4 @@
-"""Ratings, tallies and boards, added up afresh from the list of deals, by the rules in docs/records.md."""
+"""Ratings, tallies and boards, added up afresh from the list of deals, by the rules in docs/players/records.md."""
 
 from collections import Counter, defaultdict
 from copy import deepcopy

@@ -1,1 +1,1 @@
-"""Mine puzzles from self-play. docs/puzzles.md gives the method."""
+"""Mine puzzles from self-play. docs/contributors/puzzles.md gives the method."""

@@ -1,4 +1,4 @@
-"""The shipped puzzles, and the line of text that each is kept as. docs/puzzles.md gives the format."""
+"""The shipped puzzles, and the line of text that each is kept as. docs/contributors/puzzles.md gives the format."""
 
 from collections.abc import Mapping
 from functools import cache

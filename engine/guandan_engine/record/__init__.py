@@ -1,4 +1,4 @@
-"""A finished deal as plain text that people can read, retype and have checked. docs/records.md has the format."""
+"""A finished deal as plain text that people can read, retype and have checked. See docs/contributors/formats.md."""
 
 from guandan_engine.record.model import LARGEST, Problem, Record, RecordError
 from guandan_engine.record.reader import read_record
