@@ -13,6 +13,7 @@ from guandan_data.schema import Unusable
 
 
 def backup(db: Path, target: Path | None) -> int:
+    """Copy the database, while the bot runs or not."""
     name = f"{db.stem}-{datetime.now():%Y%m%d-%H%M%S}.db"
     target = db.with_name(name) if target is None else target / name if target.is_dir() else target
     try:
@@ -30,6 +31,7 @@ def backup(db: Path, target: Path | None) -> int:
 
 
 def rebuild(db_path: Path) -> int:
+    """Regenerate statistics, ratings, boards and balances from the events and the ledger."""
     try:
         if not db_path.is_file():
             raise Unusable(f"There is no database at {db_path}. Check GUANDAN_DB.")

@@ -32,10 +32,10 @@ _CLOCK_SECONDS = 300
 
 
 class Samples:
+    """Sends one of each kind of message, edit, picture and file."""
+
     def __init__(self, sender: Sender, t: Translator, links: Links, now: Callable[[], float]) -> None:
-        self._sender = sender
-        self._t = t
-        self._links = links
+        self._sender, self._t, self._links = sender, t, links
         hand = position(1, HandArrangement())
         table = TableView(hand.table_id, hand.view, hand.arrangement, options=Options(), players=(None,) * 4)
         self._table = replace(table, deadline=now() + _CLOCK_SECONDS, seconds=_CLOCK_SECONDS)
@@ -151,13 +151,11 @@ _NUMBERS = {CheckTap(str(number)).data: number for number in BURST}
 
 
 class Tapping:
+    """Asks a person for a tap that is answered with text, one answered with a link, and a burst of them."""
+
     def __init__(self, sender: Sender, updates: UpdateReader, t: Translator, links: Links) -> None:
-        self._sender = sender
-        self._api = sender.api
-        self._report = sender.report
-        self._updates = updates
-        self._t = t
-        self._links = links
+        self._sender, self._updates, self._t, self._links = sender, updates, t, links
+        self._api, self._report = sender.api, sender.report
         self._now = asyncio.get_running_loop().time
 
     async def try_all(self) -> None:
