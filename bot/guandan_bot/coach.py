@@ -32,6 +32,8 @@ from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass, ReturnCard
 from guandan_engine.suggest import return_order, sparing_first, suggestions
 
+log = logging.getLogger(__name__)
+
 MOST_HINTS = 5
 POSITIONS_REMEMBERED = 256
 
@@ -118,8 +120,6 @@ class Scores:
                     percents[place] = await self.accuracy(deal)
         return [percent for percent in reversed(percents) if percent is not None]
 
-
-log = logging.getLogger(__name__)
 
 REVIEWS_REMEMBERED = 256
 # Seconds. A longer silence looks as if the request was lost.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageChops
 
 from benchmarks.pictures import fullest_result, longest_stats, tallest_hand
-from guandan_bot.chat.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, result
+from guandan_bot.chat.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, results
 from guandan_bot.chat.pictures import cards as hand
 from guandan_bot.chat.pictures.cards import Cut
 from guandan_bot.chat.pictures.stats import axis
@@ -57,7 +57,7 @@ def drawn_cards(monkeypatch):
         draw_card(canvas, card, level, x, y, cut, **rest)
 
     monkeypatch.setattr(hand, "draw_card", record)
-    monkeypatch.setattr(result, "draw_card", record)
+    monkeypatch.setattr(results, "draw_card", record)
     return drawn
 
 

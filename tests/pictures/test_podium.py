@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from guandan_bot.chat.pictures import THEMES, PodiumPicture
-from guandan_bot.chat.pictures.podium import PodiumStep
+from guandan_bot.chat.pictures.results import PodiumStep
 from guandan_bot.chat.pictures.themes import MEDALS
 from guandan_bot.tournaments.scoring import Format, standings
 from tests.pictures.test_pictures import area_of, on_phone, plainly_differ, seen

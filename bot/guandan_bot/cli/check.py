@@ -10,8 +10,7 @@ from telegram import WebhookInfo
 from yarl import URL
 
 from guandan_bot.app import CannotListen, listening
-from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.client import AiohttpRequest
+from guandan_bot.chat.delivery.api import AiohttpRequest, Api
 from guandan_bot.chat.delivery.errors import BadToken, Trouble
 from guandan_bot.cli.run import NO_TOKEN, WEBHOOK_SET, WRONG_TOKEN
 from guandan_bot.settings import Settings, Web

@@ -22,6 +22,8 @@ from msgspec.structs import replace
 
 from guandan_bot.computer.questions import LENGTH, LONGEST_SEARCH, Priority, Question, SearchExtent, WorkerAnswer, frame
 
+log = logging.getLogger(__name__)
+
 COMMAND = (sys.executable, "-P", "-m", "guandan_bot.computer.worker")
 COMPILES_WITHIN = 900
 BROKEN = (OSError, EOFError, msgspec.DecodeError)
@@ -101,8 +103,6 @@ def _control_groups(root: Path) -> list[Path]:
                 own = Path(line.removeprefix("0::/"))
     return [root / "sys/fs/cgroup" / group for group in (own, *own.parents)]
 
-
-log = logging.getLogger(__name__)
 
 # Longer than any question's budget.
 HUNG_AFTER = 5

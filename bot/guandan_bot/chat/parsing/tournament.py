@@ -1,21 +1,24 @@
-"""The words after /tournament: one that asks for a button, or a plan, which is read like the words after /new."""
+"""The words after /tournament: one that asks for a button, or a plan, which is read like the words after /new.
+
+A plan may have a starting time: 20:30, 明晚8点半, friday 7pm, 10分钟后.
+"""
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from guandan_bot.chat.parsing import start_time, table_options
-from guandan_bot.chat.parsing.phrases import Phrase
+from guandan_bot.chat.parsing import table_options
+from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, Phrase, read_minutes, read_number
 from guandan_bot.chat.parsing.table_options import NotUsed
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options, choose_all
 from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tables.options.description import OFF, ON
 from guandan_bot.tournaments import plan
-from guandan_bot.tournaments.plan import TournamentPlan
+from guandan_bot.tournaments.plan import LONGEST_NOTICE_DAYS, TournamentPlan
 from guandan_bot.tournaments.scoring import Format
 from guandan_engine.text import fold
 
@@ -82,8 +85,8 @@ def plan_words(
 
     `now` is by the wall clock, which is `drift` ahead of ours.
     """
-    start = partial(start_time.read_start, t, datetime.fromtimestamp(now, ZoneInfo(zone)), drift)
-    times = (Phrase("starts_at", start, pattern, _TIME_IN_DOUBT) for pattern in (start_time.AFTER, start_time.AT))
+    start = partial(read_start, t, datetime.fromtimestamp(now, ZoneInfo(zone)), drift)
+    times = (Phrase("starts_at", start, pattern, _TIME_IN_DOUBT) for pattern in (AFTER, AT))
     typed = table_options.read_options(t, text, (*times, *_PHRASES), partial(_check, t))
     remark = typed.remark(
         t(
@@ -123,3 +126,104 @@ def _check(t: Translator, name: str, word: str) -> None:
             seconds=seconds,
         )
         raise NotUsed(text)
+
+
+_WEEKDAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
+_WEEKDAYS |= {name: day for day, name in enumerate(("mon", "tue", "wed", "thu", "fri", "sat", "sun"))}
+_DAYS_AHEAD = {"今": 0, "明": 1, "后": 2, "today": 0, "tonight": 0, "tomorrow": 1}
+_DAY = (
+    r"(?P<near>[今明后]|today|tonight|tomorrow)[天日]?"
+    r"|(?P<next>下)?[本这]?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])"
+    r"|(?:on\s+)?(?P<english>mon|tue|wed|thu|fri|sat|sun)(?:s|rs?)?(?:(?:nes|ur)?day)?"
+    rf"|(?P<month>{NUMBER})月(?P<day>{NUMBER})[日号]"
+)
+_PERIOD = r"(?P<morning>上午|早上?|凌晨)|(?P<noon>中午)|(?P<evening>下午|傍晚|(?P<night>晚上?|夜里))"
+# What follows 点 is minutes only if it counts nothing else.
+_MINUTE = (
+    r"(?P<half>半)(?!\s*个?[小钟])|(?P<quarters>[一三])刻"
+    rf"|(?P<past>{NUMBER})(?:分(?!钟)|(?=$|[\s,、。;开]))"
+)
+_CLOCK = (
+    r"(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2})(?![0-9]|\s*[个小]|\s*h(?:ou)?rs?)|(?=\s*[ap]\.?m\b))"
+    r"\s*(?:(?P<meridiem>[ap])\.?m\b\.?)?"
+    rf"|(?P<dian>{NUMBER})\s*[点时](?:[钟整]|{_MINUTE})?"
+)
+_OPENING, _CLOSING = r"(?:(?:start(?:s|ing)?|begins?)\s+)?", r"(?:\s*(?:准时)?开[始赛打])?"
+AT = re.compile(rf"{_OPENING}(?:{_DAY})?\s*(?:{_PERIOD})?\s*(?:at\s+)?(?<![0-9])(?:{_CLOCK}){_CLOSING}")
+AFTER = re.compile(rf"{_OPENING}(?:\bin\s+(?P<before>{DURATION})|(?P<after>{DURATION})\s*[以之]?后){_CLOSING}")
+
+
+def read_start(t: Translator, now: datetime, drift: float, found: re.Match[str]) -> str:
+    """Return the starting time by our clock, as a word. `found` matches AT or AFTER. Raises NotUsed."""
+    if found.re is AFTER:
+        delay: float = 60 * read_minutes(found["before"] or found["after"])
+    elif at := _next_time(t, found, now):
+        delay = at.timestamp() - now.timestamp()
+    else:
+        raise NotUsed(
+            t("That time has passed, or is no time. Times are by {zone}; /timezone changes that.", zone=now.tzinfo)
+        )
+    if delay > LONGEST_NOTICE_DAYS * 24 * 3600:
+        raise NotUsed(t("A start can be set up to {n} days ahead.", n=LONGEST_NOTICE_DAYS))
+    return str(now.timestamp() + delay - drift)
+
+
+def _next_time(t: Translator, found: re.Match[str], now: datetime) -> datetime | None:
+    """Return the next time that the words can mean, if there is one."""
+    try:
+        days = _days(found, now.date())
+        times = [time(hour, _minute(found)) for hour in _hours(found)]
+    except (ValueError, OverflowError):
+        return None
+    if _is_unclear(found):
+        text = t(
+            "It could mean more than one time. Give the day, and say morning or evening, as in "
+            "<code>/tournament friday 9pm</code> or <code>/tournament saturday 1am</code>."
+        )
+        raise NotUsed(text)
+    return next((at for day in days for clock in times if (at := datetime.combine(day, clock, now.tzinfo)) > now), None)
+
+
+def _is_unclear(found: re.Match[str]) -> bool:
+    """Return whether a night's hour may fall on the next day, or a named day's may be morning or evening."""
+    is_night = found["night"] or found["near"] == "tonight"
+    if is_night and read_number(found["hour"] or found["dian"]) in (12, 0, 1, 2, 3, 4):
+        return True
+    return len(_hours(found)) > 1 and any(found[day] for day in ("near", "weekday", "english", "month"))
+
+
+def _days(found: re.Match[str], today: date) -> list[date]:
+    if found["month"]:
+        named = date(today.year, read_number(found["month"]), read_number(found["day"]))
+        return [named if named >= today else named.replace(year=today.year + 1)]
+    if found["near"]:
+        ahead = [_DAYS_AHEAD[found["near"]]]
+    elif weekday := found["weekday"] or found["english"]:
+        offset = _WEEKDAYS[weekday] - today.weekday()
+        ahead = [offset + 7] if found["next"] else [offset % 7, offset % 7 + 7]
+    else:
+        ahead = [0, 1]
+    return [today + timedelta(days) for days in ahead]
+
+
+def _hours(found: re.Match[str]) -> list[int]:
+    """Return the hours that it can mean, the likelier first. A club that says 8 means the evening."""
+    typed = found["hour"] or found["dian"]
+    hour = read_number(typed)
+    if hour > 12 or typed.startswith("0"):
+        return [hour]
+    if found["meridiem"]:
+        return [hour % 12 + 12 * (found["meridiem"] == "p")]
+    if found["morning"]:
+        return [hour % 12]
+    if found["evening"] or found["near"] == "tonight" or (found["noon"] and hour < 11):
+        return [hour % 12 + 12]
+    if hour == 12 or found["noon"]:
+        return [hour]
+    return [hour + 12] if hour < 9 else [hour, hour + 12]
+
+
+def _minute(found: re.Match[str]) -> int:
+    if found["quarters"]:
+        return 15 * read_number(found["quarters"])
+    return 30 if found["half"] else read_number(found["minute"] or found["past"] or "0")

@@ -4,8 +4,7 @@ A picture holds only shapes, figures and ranks, so it reads the same in every la
 """
 
 from guandan_bot.chat.pictures.cards import HandPicture, ThemePicture
-from guandan_bot.chat.pictures.podium import PodiumPicture
-from guandan_bot.chat.pictures.result import ResultPicture
+from guandan_bot.chat.pictures.results import PodiumPicture, ResultPicture
 from guandan_bot.chat.pictures.stats import StatsPicture
 from guandan_bot.chat.pictures.themes import THEMES
 

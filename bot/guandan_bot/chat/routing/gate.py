@@ -21,6 +21,8 @@ from guandan_bot.settings import Rates
 from guandan_bot.tables.actor import Role
 from guandan_data import groups, supergroups
 
+log = logging.getLogger(__name__)
+
 # How long Telegram's word is kept. A stranger may be about to join.
 MEMBER_FOR, STRANGER_FOR = 300, 30
 SEEN_FOR = 30 * 24 * 3600
@@ -91,8 +93,6 @@ class Members:
         except Trouble:
             return Role.UNDISCLOSED
 
-
-log = logging.getLogger(__name__)
 
 TELL_A_STRANGER_EVERY = 600
 # The bot leaves after so long even if it could not say why.

@@ -9,8 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from filelock import FileLock, Timeout
 from telegram.request import BaseRequest
 
-from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.client import AiohttpRequest
+from guandan_bot.chat.delivery.api import AiohttpRequest, Api
 from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble
 from guandan_bot.chat.links import Links
 from guandan_bot.cli.chat_check.sender import RUNNING, WEBHOOK, CannotGoOn, CheckReport, Recorder, Sender

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from telegram.request import BaseRequest, RequestData
 
-from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.client import RequestWrapper
+from guandan_bot.chat.delivery.api import Api, RequestWrapper
 from guandan_bot.chat.delivery.errors import ChatUnavailable, Missing, Rejected, Throttled, Trouble, retrying
 from guandan_bot.chat.delivery.rate_limit import RateLimit, Urgency, is_group
 from guandan_bot.chat.screen import Screen
