@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache, TLRUCache, TTLCache
 
+log = logging.getLogger(__name__)
+
 
 def loop_time() -> float:
     """Return the running event loop's monotonic time, which tests can simulate."""
@@ -28,9 +30,6 @@ class SteadyClock:
     def drift(self) -> int:
         """Return what to add to one of our times to show it, in whole seconds, so that jitter redraws nothing."""
         return round(self.wall() - self.now())
-
-
-log = logging.getLogger(__name__)
 
 
 class Tasks:

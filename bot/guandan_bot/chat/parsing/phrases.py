@@ -79,7 +79,7 @@ _BINDS_NEXT = re.compile(r"(?:\b(?:no|not|never|without|except|don't|first)|[不
 
 
 @dataclass(frozen=True)
-class Phrase:
+class OptionPhrase:
     """One way to ask for an option's value."""
 
     # Empty for words that set nothing.
@@ -106,7 +106,7 @@ class Piece(NamedTuple):
     # As it was typed, for quoting.
     typed: str
     # Both are None for unknown words.
-    phrase: Phrase | None = None
+    phrase: OptionPhrase | None = None
     match: re.Match[str] | None = None
 
     def word(self) -> str:
@@ -119,7 +119,7 @@ class Piece(NamedTuple):
         return self.phrase.word.format(value and (_LEVEL_WORDS.get(value) or read_minutes(value)))
 
 
-def split(text: str, phrases: Sequence[Phrase]) -> Iterator[Piece]:
+def split(text: str, phrases: Sequence[OptionPhrase]) -> Iterator[Piece]:
     """Yield the text's pieces in order. The longest phrase wins, and of equals the first.
 
     Words that run together are known only as a whole, so that 不要翻倍 is never read as 翻倍.
@@ -152,7 +152,7 @@ def split(text: str, phrases: Sequence[Phrase]) -> Iterator[Piece]:
 
 
 def _longest(
-    plain: str, start: int, phrases: Sequence[Phrase], typed: Callable[[int, int], str]
+    plain: str, start: int, phrases: Sequence[OptionPhrase], typed: Callable[[int, int], str]
 ) -> tuple[Piece, int] | None:
     """Return the longest phrase that begins at `start`, and where it ends."""
     matches = [(start + len(found[0].rstrip()), p, found) for p in phrases if (found := p.regex.match(plain, start))]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from guandan_bot.chat.parsing.phrases import Phrase, Piece, split
+from guandan_bot.chat.parsing.phrases import OptionPhrase, Piece, split
 from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import NEEDS_COMPANY, Options, choose_all, clash
@@ -18,18 +18,22 @@ _WHAT_NUMBER = N_("That number could mean several things: say what it counts, as
 
 PHRASES = (
     # 限时 names the turn as well as the match, and a few minutes would suit either.
-    Phrase(
+    OptionPhrase(
         "",
         "",
         "(?:每[手步]|出牌) (?:限时 )?:? <duration>|<duration> (?:(?:a|per) turn|turns)|限时 :? [1-5一二两三四五] 分钟?",
         N_("Give a turn in seconds and a match in minutes, as in 90 seconds or 40 minutes."),
     ),
-    *(Phrase(name, word, pattern) for name, option in CATALOGUE.items() for word, pattern in option.typed.items()),
-    Phrase(HOUSE, OFF, "no house rules?|(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
+    *(
+        OptionPhrase(name, word, pattern)
+        for name, option in CATALOGUE.items()
+        for word, pattern in option.typed.items()
+    ),
+    OptionPhrase(HOUSE, OFF, "no house rules?|(?:无|不要|不用|没有|取消|关闭)(?:附加|地方|自定义?)规则"),
     # Words that add nothing to an option.
-    Phrase("", "", "[和吧啊]|模式|玩法|就?结束|谢谢|来(?=一)|and|with|please"),
-    Phrase("", "", "(?:限时 :? |打 )?<number>", _WHAT_NUMBER),
-    Phrase(
+    OptionPhrase("", "", "[和吧啊]|模式|玩法|就?结束|谢谢|来(?=一)|and|with|please"),
+    OptionPhrase("", "", "(?:限时 :? |打 )?<number>", _WHAT_NUMBER),
+    OptionPhrase(
         "",
         "",
         "<number>[局盘副]<number>胜制?|(?:best of|bo) <number>(?: <deals>)?",
@@ -38,8 +42,8 @@ PHRASES = (
 )
 _TABLE_PHRASES = (
     # From 20 up it could as well be seconds or minutes, and beside a goal it could be a level.
-    Phrase("deals", "{}", "(?![2-9][0-9]|[0-9]{3}|.[十百])<number>", _WHAT_NUMBER, rivals=("deals", "goal")),
-    Phrase("goal", "A", "a", _UNKNOWN),
+    OptionPhrase("deals", "{}", "(?![2-9][0-9]|[0-9]{3}|.[十百])<number>", _WHAT_NUMBER, rivals=("deals", "goal")),
+    OptionPhrase("goal", "A", "a", _UNKNOWN),
     *PHRASES,
 )
 
@@ -88,7 +92,7 @@ def read_table_options(t: Translator, text: str, *, has_company: bool = True) ->
 
 
 def read_options(
-    t: Translator, text: str, phrases: Sequence[Phrase], check: Callable[[str, str], None]
+    t: Translator, text: str, phrases: Sequence[OptionPhrase], check: Callable[[str, str], None]
 ) -> TypedOptions:
     """Read words by the given phrases. `check` raises NotUsed for a name and word that the command does not take."""
     if len(text) > LONGEST:
@@ -132,7 +136,7 @@ def _option_meant(t: Translator, piece: Piece, pieces: list[Piece]) -> str:
     return phrase.option
 
 
-def _casts_doubt(other: Phrase | None, phrase: Phrase) -> bool:
+def _casts_doubt(other: OptionPhrase | None, phrase: OptionPhrase) -> bool:
     return other is None or bool(other.doubt and not other.option) or other.option in phrase.rivals
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from zoneinfo import ZoneInfo
 
 from guandan_bot.chat.parsing import table_options
-from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, Phrase, read_minutes, read_number
+from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, OptionPhrase, read_minutes, read_number
 from guandan_bot.chat.parsing.table_options import NotUsed
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options, choose_all
@@ -50,19 +50,19 @@ def shortcut_in(text: str) -> Shortcut | None:
 
 _EVENT = "(?:赛制?|制)?"
 _PHRASES = (
-    Phrase("format", Format.ROUND_ROBIN.value, f"round robin|[单大]?循环{_EVENT}"),
-    Phrase("format", Format.SWISS.value, f"swiss|瑞士(?:轮|移位)?{_EVENT}|积分(?:编排)?{_EVENT}"),
-    Phrase("format", Format.KNOCKOUT.value, f"knock out|(?:single )?elimination|(?:单败?)?淘汰{_EVENT}"),
-    Phrase("format", Format.INDIVIDUAL.value, f"individuals?|singles|[个单]人{_EVENT}"),
+    OptionPhrase("format", Format.ROUND_ROBIN.value, f"round robin|[单大]?循环{_EVENT}"),
+    OptionPhrase("format", Format.SWISS.value, f"swiss|瑞士(?:轮|移位)?{_EVENT}|积分(?:编排)?{_EVENT}"),
+    OptionPhrase("format", Format.KNOCKOUT.value, f"knock out|(?:single )?elimination|(?:单败?)?淘汰{_EVENT}"),
+    OptionPhrase("format", Format.INDIVIDUAL.value, f"individuals?|singles|[个单]人{_EVENT}"),
     # A tournament's turns always have a clock, so these words are about the round.
-    Phrase("minutes", OFF, "不限时间?"),
-    Phrase("duplicate", OFF, "not? duplicate|(?:不要|不用|不|非|取消)复式"),
-    Phrase("duplicate", ON, f"duplicate(?: deals)?|复式{_EVENT}"),
-    Phrase(
+    OptionPhrase("minutes", OFF, "不限时间?"),
+    OptionPhrase("duplicate", OFF, "not? duplicate|(?:不要|不用|不|非|取消)复式"),
+    OptionPhrase("duplicate", ON, f"duplicate(?: deals)?|复式{_EVENT}"),
+    OptionPhrase(
         "fill_to", str(plan.USUAL_FILL), "(?:fill )?(?:with )?(?:bots|computers)|[加带]?(?:电脑|机器人)(?:补[位齐满])?"
     ),
-    Phrase("rounds", "{}", f"[共打]?<number> (?:rounds?|[轮场]){_EVENT}"),
-    Phrase("", "", "每[轮场]|(?:比|双人)赛|或者?|[×*]|(?:a|per|each) round|each|of|or"),
+    OptionPhrase("rounds", "{}", f"[共打]?<number> (?:rounds?|[轮场]){_EVENT}"),
+    OptionPhrase("", "", "每[轮场]|(?:比|双人)赛|或者?|[×*]|(?:a|per|each) round|each|of|or"),
     *table_options.PHRASES,
 )
 _RANGES = {
@@ -86,7 +86,7 @@ def plan_words(
     `now` is by the wall clock, which is `drift` ahead of ours.
     """
     start = partial(read_start, t, datetime.fromtimestamp(now, ZoneInfo(zone)), drift)
-    times = (Phrase("starts_at", start, pattern, _TIME_IN_DOUBT) for pattern in (AFTER, AT))
+    times = (OptionPhrase("starts_at", start, pattern, _TIME_IN_DOUBT) for pattern in (AFTER, AT))
     typed = table_options.read_options(t, text, (*times, *_PHRASES), partial(_check, t))
     remark = typed.remark(
         t(
