@@ -53,6 +53,7 @@ class Why(Enum):
     PLAYERS_ONLY = auto()
     ANONYMOUS = auto()
     ADMIN_PLAYED = auto()
+    PLAYER_UNKNOWN = auto()
     ALREADY_VOTED = auto()
     ALREADY_CARRIED = auto()
     VOTE_OVER = auto()

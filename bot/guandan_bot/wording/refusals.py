@@ -62,6 +62,9 @@ _REFUSALS = {
     Why.PLAYERS_ONLY: N_("Only the players can void a deal or resign. {end} ends the match after this deal."),
     Why.ANONYMOUS: N_("An anonymous admin could be one of the players. Send that under your own name."),
     Why.ADMIN_PLAYED: N_("You have played in this match, so being an admin gives you no say in it."),
+    Why.PLAYER_UNKNOWN: N_(
+        "Someone who played in this match is no longer known, and could be any admin. Only its players can decide."
+    ),
     Why.ALREADY_VOTED: N_("You have already voted for that."),
     Why.ALREADY_CARRIED: N_("That has already been decided."),
     Why.VOTE_OVER: N_("That vote is over. {end} begins another."),

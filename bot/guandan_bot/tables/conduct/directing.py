@@ -2,7 +2,7 @@
 
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import match_time
-from guandan_bot.tables.conduct import ending, pause
+from guandan_bot.tables.conduct import ending, leavers, pause
 from guandan_bot.tables.model import Motion, Player, Votes
 from guandan_bot.tables.seating import kept_seats, seats
 from guandan_engine.cards import SEATS
@@ -10,7 +10,7 @@ from guandan_engine.match import stop
 
 
 def keep_seats_for(change: Change, people: tuple[Player | None, ...]) -> None:
-    """Keep each seat for its person. Anyone whose seat is no longer theirs gets up, at no cost."""
+    """Keep each seat for its person. Anyone else gets up, which is leaving unless a reserve replaces them."""
     table = change.table
     newcomer = any(player and player not in kept_seats.places(table) for player in people)
     for seat, chair, kept in zip(SEATS, table.chairs, people, strict=True):
@@ -18,7 +18,7 @@ def keep_seats_for(change: Change, people: tuple[Player | None, ...]) -> None:
         if chair.latecomer and chair.latecomer.player.id != kept_id:
             chair.latecomer = None
         if chair.sitter and chair.sitter.id != kept_id:
-            seats.stand_up(change, seat, forfeits=False)
+            seats.stand_up(change, seat, forfeits=kept is None and leavers.costs_the_match(table))
     table.clocks.hurried = not any(people)
     if newcomer and not table.match:
         kept_seats.wait(change)

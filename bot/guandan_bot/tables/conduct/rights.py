@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import FORMER_PLAYER, Table
 from guandan_bot.tables.refusal import Refusal, Why
 
 
@@ -33,3 +33,5 @@ def require_say(table: Table, actor: Actor, players: Collection[int]) -> None:
         raise Refusal(Why.ANONYMOUS)
     if table.match and (actor.id in table.seating.sat or actor.id in table.holders):
         raise Refusal(Why.ADMIN_PLAYED)
+    if FORMER_PLAYER.id in table.seating.sat:
+        raise Refusal(Why.PLAYER_UNKNOWN)

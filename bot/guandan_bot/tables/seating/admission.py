@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.model import Invitation, Table
+from guandan_bot.tables.model import FORMER_PLAYER, Invitation, Table
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import kept_seats, latecomers
 from guandan_engine.cards import SEATS, Seat
@@ -72,7 +72,9 @@ def withdraw(change: Change, user_id: int) -> None:
     """Take back every way in that a person has, as they have left the group."""
     table = change.table
     table.seating.invited.pop(user_id, None)
-    table.seating.sat -= {user_id}
+    if user_id in table.seating.sat:
+        # A match must go on knowing that someone has played, or they could come back as an admin who has not.
+        table.seating.sat = table.seating.sat - {user_id} | ({FORMER_PLAYER.id} if table.match else set())
     kept_seats.release(table, user_id)
     latecomers.withdraw(table, user_id)
 
