@@ -10,7 +10,7 @@ from unittest.mock import AsyncMock
 import pytest
 from aiohttp import web
 
-from guandan_bot.chat.delivery.receiving import SECRET_HEADER, WebhookServer
+from guandan_bot.chat.delivery.intake import SECRET_HEADER, WebhookServer
 from guandan_bot.settings import Address, Webhook
 from testkit.stage import Stage
 from tests.harness import simulated

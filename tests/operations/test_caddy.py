@@ -73,7 +73,7 @@ async def test_one_domain_carries_the_webhook_the_page_and_its_socket(server, se
     origin = f"https://localhost:{port}"
     webhook = Webhook(f"{origin}/webhook", "a-secret-of-some-length", hook)
     settings, user = replace(settings, web=Web(f"{origin}/", table), webhook=webhook), server.telegram.user("East")
-    monkeypatch.setattr("guandan_bot.chat.delivery.receiving.PROBE_SECONDS", 0)
+    monkeypatch.setattr("guandan_bot.chat.delivery.intake.PROBE_SECONDS", 0)
     async with caddy(tmp_path, port, table, hook) as trust, in_process(settings):
         # The sandbox's deliveries must trust it too.
         session = aiohttp.ClientSession

@@ -7,9 +7,9 @@ import pytest
 
 from benchmarks.load.seeding import Party
 from guandan_bot.app import CannotListen
-from guandan_bot.chat.delivery import receiving
+from guandan_bot.chat.delivery import intake
 from guandan_bot.chat.delivery.errors import TokenConflict
-from guandan_bot.chat.delivery.receiving import LARGEST_BODY, SECRET_HEADER
+from guandan_bot.chat.delivery.intake import LARGEST_BODY, SECRET_HEADER
 from guandan_bot.settings import Webhook
 from testkit import players
 from tests.operations.tools import eventually, fetch, free_address, in_process, make_moves
@@ -25,8 +25,8 @@ def hooked(settings, db="bot.db"):
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(receiving, "PROBE_SECONDS", 0)
-    monkeypatch.setattr(receiving, "CHECK_EVERY", 0.05)
+    monkeypatch.setattr(intake, "PROBE_SECONDS", 0)
+    monkeypatch.setattr(intake, "CHECK_EVERY", 0.05)
 
 
 def registered(server):
@@ -129,8 +129,8 @@ async def test_a_second_copy_leaves_the_webhook_alone(server, settings):
 
 
 async def test_a_webhook_is_not_set_under_a_copy_that_polls(server, settings, monkeypatch):
-    monkeypatch.setattr(receiving, "PROBE_SECONDS", 30)
-    monkeypatch.setattr("guandan_bot.chat.delivery.receiving.NEWCOMER_FOR", 0)
+    monkeypatch.setattr(intake, "PROBE_SECONDS", 30)
+    monkeypatch.setattr("guandan_bot.chat.delivery.intake.NEWCOMER_FOR", 0)
     async with in_process(settings) as first:
         await eventually(lambda: server.telegram.calls["getUpdates"])
         with pytest.raises(TokenConflict):

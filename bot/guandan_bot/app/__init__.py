@@ -14,8 +14,7 @@ from telegram.request import BaseRequest
 
 from guandan_bot.app.monitor import Monitor, TableLog
 from guandan_bot.chat.delivery.api import AiohttpRequest, Api
-from guandan_bot.chat.delivery.intake import Intake
-from guandan_bot.chat.delivery.receiving import Poller, WebhookServer, connect
+from guandan_bot.chat.delivery.intake import Intake, Poller, WebhookServer, connect
 from guandan_bot.chat.guide.handlers.menus import commands_in, set_menus
 from guandan_bot.chat.routing.dispatch import Dispatcher
 from guandan_bot.chat.routing.gate import Gate

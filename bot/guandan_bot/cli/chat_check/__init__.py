@@ -3,21 +3,36 @@
 import asyncio
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 from telegram.request import BaseRequest
 
-from guandan_bot.chat.delivery.api import AiohttpRequest, Api
-from guandan_bot.chat.delivery.errors import BadToken, TokenConflict, Trouble
+from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.delivery.api import AiohttpRequest, Answered, Api
+from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Rejected, TokenConflict, Trouble
+from guandan_bot.chat.delivery.updates import CallbackQuery
+from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.hand.screens.panel import hand_screen
+from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.links import Links
+from guandan_bot.chat.pictures import THEMES, ThemePicture
+from guandan_bot.chat.screen import Button, Screen, Tap
 from guandan_bot.cli.chat_check.sender import RUNNING, WEBHOOK, CannotGoOn, CheckReport, Recorder, Sender
-from guandan_bot.cli.chat_check.steps import Samples, Tapping
 from guandan_bot.cli.chat_check.updates import UpdateReader
 from guandan_bot.cli.run import NO_TOKEN, WRONG_TOKEN
-from guandan_bot.locales import words
+from guandan_bot.locales import Translator, words
+from guandan_bot.practice.lesson import position
 from guandan_bot.settings import Settings
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.model import Table
+from guandan_bot.tables.options import Options
+from guandan_bot.tables.origin import Solo
+from guandan_bot.tables.view import TableView
+from guandan_data.users import Preferences
 
 
 def run(settings: Settings, chat_id: int) -> int:
@@ -89,3 +104,243 @@ def _bot_kept_stopped(settings: Settings) -> Iterator[None]:
             advice = f"{settings.db} cannot be locked ({error.strerror}). Run this as the bot's own user."
             raise CannotGoOn("database", advice) from None
         yield
+
+
+# Long enough to be still counting down when the operator looks.
+_CLOCK_SECONDS = 300
+
+
+class Samples:
+    """Sends one of each kind of message, edit, picture and file."""
+
+    def __init__(self, sender: Sender, t: Translator, links: Links, now: Callable[[], float]) -> None:
+        self._sender, self._t, self._links = sender, t, links
+        hand = position(1, HandArrangement())
+        table = TableView(hand.table_id, hand.view, hand.arrangement, options=Options(), players=(None,) * 4)
+        self._table = replace(table, deadline=now() + _CLOCK_SECONDS, seconds=_CLOCK_SECONDS)
+
+    async def introduce(self, known_chats: Mapping[int, str]) -> None:
+        sender, t = self._sender, self._t
+        text = t(
+            "🔧 <b>Checking this chat</b>\nThe next messages are samples, and will be deleted. "
+            "<i>Tap nothing until you are asked, in about a minute.</i>"
+        )
+        try:
+            await sender.paced(partial(sender.api.send, sender.chat_id, None, Screen(text), alert=True))
+        except Moved as moved:
+            raise CannotGoOn("chat", f"This group has become a supergroup. Use --chat {moved.chat_id}.") from None
+        except (ChatUnavailable, Rejected) as error:
+            advice = self._advice(str(error).lower(), known_chats)
+            raise CannotGoOn("chat", f"The bot cannot write to {sender.chat_id} ({error}). {advice}") from None
+        sender.judge("message with a sound")
+
+    async def send_all(self) -> None:
+        sender, t = self._sender, self._t
+        await sender.send(guide.welcome_screen(t, self._links, seated=False, suspended=False))
+        sender.judge("silent message with link buttons")
+        await self._text_hand()
+        await self._picture_hand()
+        await sender.send(Screen(t("🔧 A sample picture."), picture=ThemePicture(Preferences().theme)))
+        sender.judge("picture above its caption")
+        caption = t("🔧 A sample file from <code>guandan check</code>.")
+        content = "掼蛋 ♠A ♥2\n".encode()
+        await sender.attempt(partial(sender.api.send_file, sender.chat_id, None, "guandan-check.txt", content, caption))
+        sender.judge("file")
+        await self._deletion()
+
+    def _hand(self, preferences: Preferences, selected: int = 0) -> Screen:
+        view = self._table.view
+        selection = Selection().at(self._table.table_id, view).select(view.hand[:selected])
+        return hand_screen(self._t, self._table, selection, preferences, Controls(self._t, Table(0, Solo(0))))
+
+    async def _text_hand(self) -> None:
+        sender = self._sender
+        message_id = await sender.send(self._hand(Preferences()))
+        sender.judge("hand with a countdown and coloured buttons")
+        if message_id is None:
+            return
+        await sender.edit(message_id, self._hand(Preferences(), selected=1))
+        sender.judge("edit of text and keyboard")
+        await sender.edit(message_id, self._hand(Preferences(), selected=1))
+        sender.judge_refusal("edit that changes nothing", "message is not modified")
+
+    async def _picture_hand(self) -> None:
+        sender, usual = self._sender, Preferences(picture=True)
+        message_id = await sender.send(self._hand(usual))
+        # Where pictures are refused, `Api.send` sends the caption alone.
+        is_picture = sender.recorder.calls[-1].method == "sendPhoto"
+        sender.judge("hand as a picture below its caption")
+        if message_id is None or not is_picture:
+            return
+        await sender.edit(message_id, self._hand(usual, selected=1), new_picture=False)
+        sender.judge("edit of a caption")
+        other_theme = next(theme for theme in THEMES if theme != usual.theme)
+        await sender.edit(message_id, self._hand(replace(usual, theme=other_theme)))
+        sender.judge("edit of a picture")
+
+    async def _deletion(self) -> None:
+        sender, bot = self._sender, self._sender.api.bot
+        screen = guide.greeting_screen(self._t, self._links)
+        message_id = await sender.send(screen)
+        sender.judge("greeting")
+        if message_id is None:
+            return
+        await sender.attempt(partial(bot.edit_message_reply_markup, sender.chat_id, message_id))
+        sender.judge("removal of a keyboard")
+        deleted = await sender.attempt(partial(bot.delete_message, sender.chat_id, message_id))
+        sender.judge("delete")
+        if deleted:
+            await sender.edit(message_id, screen)
+            sender.judge_refusal("edit of a deleted message", "message to edit not found")
+
+    def _advice(self, error: str, known_chats: Mapping[int, str]) -> str:
+        name = f"@{self._links.username}"
+        if "blocked" in error or "initiate" in error:
+            return f"That person must open {name} and tap Start, or Restart."
+        if "kicked" in error or "not a member" in error or "channel_private" in error:
+            return f"Add {name} to the group again."
+        if "deactivated" in error or "deleted" in error:
+            return "That chat no longer exists; choose another."
+        if "topic_closed" in error:
+            return "The check writes in the General topic, so an admin must reopen it."
+        if "not found" not in error:
+            return f"An admin must allow {name} to send messages there."
+        if known_chats:
+            listed = ", ".join(f"{chat_id} ({title})" for chat_id, title in known_chats.items())
+            return f"A group's id begins with a minus. These chats have written to the bot: {listed}."
+        return (
+            f"A group's id begins with a minus. Send /start to {name}, or /start{name} in the group, "
+            "and run this again to be told the id."
+        )
+
+
+TAP_SECONDS = 120
+LINK_SECONDS = 45
+# A burst is over when no tap has come for this long.
+QUIET_SECONDS = 10
+BURST = range(1, 9)
+
+
+class CheckTap(Tap, frozen=True, tag="check"):
+    name: str
+
+
+_TEXT, _LINK = CheckTap("text"), CheckTap("link")
+_NUMBERS = {CheckTap(str(number)).data: number for number in BURST}
+
+
+class Tapping:
+    """Asks a person for a tap that is answered with text, one answered with a link, and a burst of them."""
+
+    def __init__(self, sender: Sender, updates: UpdateReader, t: Translator, links: Links) -> None:
+        self._sender, self._updates, self._t, self._links = sender, updates, t, links
+        self._api, self._report = sender.api, sender.report
+        self._now = asyncio.get_running_loop().time
+
+    async def try_all(self) -> None:
+        await self._text_answer()
+        await self._link_answer()
+        await self._burst()
+
+    async def _text_answer(self) -> None:
+        t = self._t
+        text = t(
+            "🔧 <b>1 of 3</b>\nLook at the samples above: the clock should count down, and the plays should be "
+            "green. Then tap the button."
+        )
+        await self._ask(Screen(text, [[Button(t("Tap me"), _TEXT, "primary")]]))
+        first, *more = await self._first_taps("tap answered with text", [_TEXT.data])
+        answered = await self._api.answer(first.id, t("Your tap arrived."))
+        await self._dismiss(more)
+        self._report.judge("tap answered with text", self._differences(answered))
+
+    async def _link_answer(self) -> None:
+        t, subject = self._t, "tap answered with a start link"
+        text = t(
+            "🔧 <b>2 of 3</b>\nThis button should open your private chat with me. "
+            "Tap Start there if you see it, and come back."
+        )
+        await self._ask(Screen(text, [[Button(t("Open the private chat"), _LINK, "primary")]]))
+        first, *more = await self._first_taps(subject, [_LINK.data])
+        answered = await self._api.answer(first.id, url=self._links.start(self._updates.payload))
+        await self._dismiss(more)
+        differences = self._differences(answered)
+        until = self._now() + LINK_SECONDS
+        while not differences and not self._updates.starts:
+            if self._now() >= until:
+                differences.append(f"no /start came within {LINK_SECONDS} s, so the link may not have opened")
+            else:
+                await self._fetch([], until - self._now())
+        self._report.judge(subject, differences, "the link opened the private chat")
+
+    async def _burst(self) -> None:
+        sender, subject = self._sender, "burst of taps during edits"
+        arrived: set[int] = set()
+        await sender.rest()
+        message_id = await self._ask(self._grid(arrived))
+        taps = await self._first_taps(subject, _NUMBERS)
+        shown: set[int] = set()
+        edits = overlapped = 0
+        until = self._now() + QUIET_SECONDS
+        while True:
+            await self._dismiss(taps)
+            if fresh := {_NUMBERS[tap.data] for tap in taps} - arrived:
+                arrived |= fresh
+                overlapped = edits
+                until = self._now() + QUIET_SECONDS
+            if len(arrived) == len(BURST) or self._now() >= until:
+                break
+            if arrived != shown and sender.may_write:
+                shown = set(arrived)
+                await sender.edit(message_id, self._grid(shown))
+                edits += 1
+            taps = await self._fetch(_NUMBERS, 1)
+        differences = sender.differences()
+        if lost := [str(number) for number in BURST if number not in arrived]:
+            differences.append(f"no tap came from {', '.join(lost)}; if you tapped them, taps are lost during edits")
+        elif not overlapped:
+            self._report.tell("The taps came before the first edit, so an edit's effect on them was not tried.")
+        self._report.judge(subject, differences, f"all {len(BURST)} arrived; edits among them: {overlapped}")
+
+    def _differences(self, answered: Answered) -> list[str]:
+        found = self._sender.differences()
+        return found if found or answered is Answered.SHOWN else ["the answer did not reach Telegram in time"]
+
+    def _grid(self, ticked: Collection[int]) -> Screen:
+        """Build the test keyboard. As on a hand, an edit changes a button's label and style, and keeps its data."""
+        t = self._t
+        text = t("🔧 <b>3 of 3</b>\nTap all {n} numbers once each, quickly. Do not wait for the ticks.", n=len(BURST))
+        keys = [
+            Button(f"✓{n}", CheckTap(str(n)), "primary") if n in ticked else Button(str(n), CheckTap(str(n)))
+            for n in BURST
+        ]
+        return Screen(text, [keys[:4], keys[4:]])
+
+    async def _ask(self, screen: Screen) -> int:
+        sender = self._sender
+        message_id = await sender.attempt(partial(self._api.send, sender.chat_id, None, screen, alert=True))
+        if message_id is None:
+            raise CannotGoOn("taps", f"There is nothing to tap: {'; '.join(sender.differences())}.")
+        self._report.tell(f"Do what the newest message in the chat asks, within {TAP_SECONDS} s.")
+        return message_id
+
+    async def _first_taps(self, subject: str, wanted: Collection[str]) -> list[CallbackQuery]:
+        until = self._now() + TAP_SECONDS
+        while self._now() < until:
+            if taps := await self._fetch(wanted, until - self._now()):
+                return taps
+        raise CannotGoOn(subject, f"No tap came within {TAP_SECONDS} s. Open the chat, and run the check again.")
+
+    async def _fetch(self, wanted: Collection[str], seconds: float) -> list[CallbackQuery]:
+        """Fetch new updates, answering any taps on the samples and on earlier steps."""
+        t = self._t
+        taps = [update.callback_query for update in await self._updates.fetch(seconds) if update.callback_query]
+        for tap in taps:
+            if tap.data not in wanted:
+                # One made while the samples were being sent may be too old to answer, which is no difference.
+                with self._sender.unjudged():
+                    await self._api.answer(tap.id, t("This is only a sample. Use the newest message."))
+        return [tap for tap in taps if tap.data in wanted]
+
+    async def _dismiss(self, taps: list[CallbackQuery]) -> None:
+        await asyncio.gather(*(self._api.answer(tap.id) for tap in taps))

@@ -15,8 +15,7 @@ import msgspec
 
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Trouble, retrying
-from guandan_bot.chat.delivery.intake import UPDATE_KINDS
-from guandan_bot.chat.delivery.receiving import BATCH
+from guandan_bot.chat.delivery.intake import BATCH, UPDATE_KINDS
 from guandan_bot.chat.delivery.updates import TelegramUpdate
 from guandan_bot.cli.chat_check.sender import RUNNING, CannotGoOn, Json
 
