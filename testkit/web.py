@@ -154,9 +154,11 @@ class Wire:
 class Page:
     """What the page does on its socket: it pings and says what it has seen while visible, and keeps the State."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, *, confirms: bool = True) -> None:
         assert app.acceptor is not None
         self.wire, self.visible = Wire(self._take), True
+        # Clear it, and the page never says that it has seen a turn.
+        self.confirms = confirms
         # Every message, as it came and as read.
         self.raw: list[bytes] = []
         self.received: list[Json] = []
@@ -165,8 +167,10 @@ class Page:
         self._tasks = [asyncio.create_task(app.acceptor.serve(self.wire))]
 
     @classmethod
-    async def open(cls, app: App, user: User, to: str = "", *, init_data: str | None = None) -> Self:
-        page = cls(app)
+    async def open(
+        cls, app: App, user: User, to: str = "", *, init_data: str | None = None, confirms: bool = True
+    ) -> Self:
+        page = cls(app, confirms=confirms)
         page.send("hello", init_data=launch(user, "").init_data if init_data is None else init_data, to=to)
         await page.until(lambda: any(message["type"] != "welcome" for message in page.received))
         return page
@@ -190,8 +194,8 @@ class Page:
         """Every button on offer."""
         if not self.state:
             return list(self.last("nothing").get("actions", ()))
-        reader = self.state["reader"]
-        return [*(action for dialog in reader["dialogs"] for action in dialog["actions"]), *reader["actions"]]
+        controls = self.state["controls"]
+        return [*(action for dialog in controls["dialogs"] for action in dialog["actions"]), *controls["actions"]]
 
     async def until(self, condition: Callable[[], object], within: float | None = 30) -> None:
         """Raises ConnectionError if the socket closes first."""
@@ -270,7 +274,7 @@ class Page:
         self._changed.set()
 
     def _acknowledge(self) -> None:
-        if self.visible and self.turn and self.turn["prompt"]:
+        if self.confirms and self.visible and self.turn and self.turn["prompt"]:
             self.send("seen", table=self.state["about"]["table"], prompt=self.turn["prompt"])
 
     async def _ping(self, every: float) -> None:

@@ -44,8 +44,8 @@ class Page:
     @property
     def buttons(self) -> list[Json]:
         """Those of its dialogs and its menu."""
-        reader = self.state["reader"] if self.state else {"dialogs": [], "actions": []}
-        return [*(action for dialog in reader["dialogs"] for action in dialog["actions"]), *reader["actions"]]
+        controls = self.state["controls"] if self.state else {"dialogs": [], "actions": []}
+        return [*(action for dialog in controls["dialogs"] for action in dialog["actions"]), *controls["actions"]]
 
     def open(self, to: str = "") -> None:
         self.to, self.visible, self._heard_at = to, True, now()
@@ -149,7 +149,7 @@ class Page:
         self._bell.set()
 
     def _way_on(self) -> Json | None:
-        dialogs = self.state["reader"]["dialogs"] if self.state else ()
+        dialogs = self.state["controls"]["dialogs"] if self.state else ()
         offered = (action for dialog in dialogs for action in dialog["actions"])
         return next((a for a in offered if (wish := wishes.on_a_page(a)) and wish.name in _WAYS_ON), None)
 

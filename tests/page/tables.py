@@ -44,7 +44,7 @@ async def lobby(site, users, given=(), *, others=(), **how):
     await players.sit_down(group, users)
 
     def set_out(change):
-        change.table.options = options(**how)
+        change.table.terms = replace(change.table.terms, options=options(**how))
         play.give(change, given)
 
     await site.app.services.tables.apply(table_of(site, users[0]).id, set_out)

@@ -55,7 +55,7 @@ async def test_a_mistake_is_played_out_and_the_answer_can_be_stepped_through(clu
     wrong = page.state["about"]["table"], msgspec.to_builtins(to_wire(puzzle.tempting, 1))
     await settled(page)
     assert any(each["what"] == "out" and each["seat"] % 2 for m in page.received for each in m.get("happened", ()))
-    assert page.state["board"]["result"]["winners"] == [1, 3]
+    assert page.state["board"]["result"]["outcomes"] == ["lost", "won", "lost", "won"]
     assert "Key move" not in json.dumps(page.received, ensure_ascii=False)
     lost = await record(club.services, ann)
     await page.tap("start_over")

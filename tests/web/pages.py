@@ -51,7 +51,7 @@ def piles(page):
 
 
 def dialogs(page):
-    return [dialog["kind"] for dialog in page.state["reader"]["dialogs"]]
+    return [dialog["kind"] for dialog in page.state["controls"]["dialogs"]]
 
 
 def changes(user):

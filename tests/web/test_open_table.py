@@ -8,6 +8,7 @@ from guandan_bot.chat.screen import Tap, WebApp
 from guandan_bot.locales import words
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.updates import describe
 from guandan_data.users import Preferences
 from guandan_engine.notation import read_cards
 from guandan_engine.state import Match
@@ -82,7 +83,7 @@ def test_a_table_whose_players_are_on_the_page_takes_less_room(attending, room):
         while True:
             capacity.require_room(opened, 0)
             table.id = opened = opened + 1
-            capacity.note_step(None, table, 0)
+            capacity.note_step(describe(None, table, []), 0)
 
     with pytest.raises(Refusal):
         fill()

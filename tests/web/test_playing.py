@@ -8,7 +8,7 @@ from guandan_bot.tables.options import Options
 from guandan_engine.rules import Rules
 from testkit.web import Page, start_solo
 from tests.tables.bench import given
-from tests.web.pages import HANDS, cards, dialogs, move, on_the_web, piles, play_to_the_end, playing, reading, seated
+from tests.web.pages import HANDS, cards, move, on_the_web, piles, play_to_the_end, playing, reading, seated
 
 
 @on_the_web
@@ -119,54 +119,6 @@ async def test_the_flush_finder(club):
 
 
 @on_the_web
-async def test_away_pause_and_a_vote_need_no_chat(club):
-    pages = east, south, west, north = await seated(club, given(HANDS))
-    await south.tap("away")
-    assert (dialogs(south), east.state["about"]["sitters"][1]["away"]) == (["away"], True)
-    await south.tap("back")
-    await west.tap("pause")
-    assert (dialogs(east), east.turn) == (["paused"], None)
-    assert "2 more players" in (await east.tap("wait"))["text"]
-    await north.tap("resume")
-    await east.until(lambda: east.turn)
-
-    await south.tap("end")
-    assert all(dialogs(page) == ["vote"] for page in pages)
-    await south.tap("play_on")
-    assert not any(map(dialogs, pages))
-    await east.tap("end")
-    await east.tap("end_now")
-    await south.tap("end_now")
-    await club.settle()
-    assert all(dialogs(page) == ["over"] and page.state["board"]["result"]["match_over"] for page in pages)
-
-
-@on_the_web
-async def test_a_rematch_is_opened_joined_and_started_from_the_page(club):
-    pages = await seated(club, given(HANDS), new="/new 1")
-    await play_to_the_end(club, pages)
-    assert "rating +" in " ".join(pages[0].state["board"]["result"]["earnings"])
-    late = await Page.open(club.app, club.users[3], "t1")
-    assert late.state["board"] == pages[3].state["board"]
-    for page in pages:
-        assert (await page.tap("rematch"))["ok"]
-    assert [sitter["name"] for sitter in late.state["about"]["sitters"]] == ["East", "South", "West", "North"]
-    assert (await pages[2].tap("start"))["ok"]
-    assert [len(page.cards) for page in pages] == [27] * 4
-
-
-@on_the_web
-async def test_someone_who_leaves_sees_no_more_and_can_come_back(club):
-    east, south, *_ = await seated(club, given(HANDS))
-    await south.tap("leave")
-    since = len(south.received)
-    await move(east, "♠3")
-    assert (south.state, south.received[since:]) == ({}, [])
-    assert (await south.tap("sit"))["ok"]
-    assert south.cards == cards("♣5 ♣6 ♦6 ♠Q")
-
-
-@on_the_web
 async def test_a_partners_hand_is_shown_once_out_where_nothing_is_at_stake(club):
     east, south, *_ = await seated(club, given("♠A | ♣3 ♣4 | ♦7 ♦8 | ♥5 ♥6"), hints="on")
     assert east.state["partner_hand"] is None
@@ -220,7 +172,7 @@ async def test_a_timed_match_of_changing_partners_ends_with_its_own_winners_and_
     await play_to_the_end(club, pages)
     board = pages[0].state["board"]
     totals = [place["total"] for place in board["places"]]
-    assert board["result"]["winners"] == [seat for seat, total in enumerate(totals) if total == max(totals)]
+    assert board["result"]["outcomes"] == ["won" if total == max(totals) else "lost" for total in totals]
     assert board["time_up_at"] is None
 
 

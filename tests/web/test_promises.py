@@ -1,5 +1,6 @@
 """Moves that count once, and the chat taking over from a page that is hidden or silent."""
 
+import asyncio
 import sqlite3
 
 import pytest
@@ -64,8 +65,8 @@ async def test_the_chat_sends_only_results_while_the_group_still_gets_every_tric
     private, in_group = changes(club.users[0]), []
     club.group.subscribe(in_group.append)
     await pages[1].ask("act", name="say", value=0)
-    await pages[1].tap("end")
-    await pages[1].tap("play_on")
+    await pages[1].tap("vote", motion="end")
+    await pages[1].tap("vote", motion="play_on")
     await club.settle(50)
     async with playing(*pages):
         await pages[0].until(lambda: pages[0].state["board"]["result"])
@@ -79,7 +80,7 @@ async def test_the_chat_sends_only_results_while_the_group_still_gets_every_tric
 
 @pytest.mark.parametrize(("how", "within"), [("hidden", 1), ("closed", 1), ("cut", 5), ("elsewhere", 1)])
 @on_the_web
-async def test_a_turn_that_the_page_cannot_show_comes_in_the_chat_with_its_whole_time(club, how, within):
+async def test_a_turn_that_the_page_cannot_show_comes_in_the_chat_and_ends_on_time(club, how, within):
     east, south, *_ = await seated(club, given(HANDS))
     seen = changes(club.users[1])
     leave = {"hidden": lambda: south.show(False), "closed": south.wire.abort, "cut": south.wire.cut}
@@ -89,37 +90,81 @@ async def test_a_turn_that_the_page_cannot_show_comes_in_the_chat_with_its_whole
     await club.users[1].chat.until(lambda: alerts(seen), within)
     assert "Your turn" in alerts(seen)[0].message.text
     assert virtual_time.now() - began <= within
-    assert 59 <= await seconds_until_timeout(club) <= 64
+    await seconds_until_timeout(club)
+    assert 59 <= virtual_time.now() - began <= 64
 
 
 @on_the_web
-async def test_a_connection_lost_in_mid_turn_earns_one_new_turn_and_no_more(club):
+async def test_a_connection_lost_in_mid_turn_hands_it_to_the_chat_and_earns_no_time(club):
     east, *_ = await seated(club, given(HANDS))
-    seen = changes(club.users[0])
+    seen, ends = changes(club.users[0]), club.table.chairs[0].clock.deadline
     await club.settle(30)
     east.wire.cut()
     await club.users[0].chat.until(lambda: alerts(seen), 10)
-    began = virtual_time.now()
-    await club.settle(20)
+    await club.settle(10)
     await (await Page.open(club.app, club.users[0])).close()
-    assert 59 <= virtual_time.now() - began + await seconds_until_timeout(club) <= 62
+    await seconds_until_timeout(club)
+    assert 0 <= virtual_time.now() - ends < 2
+
+
+async def hide_and_show(club, pages):
+    pages[-1].show(False)
+    await club.settle(0.1)
+    pages[-1].show(True)
+
+
+async def reconnect(club, pages):
+    await pages.pop().close()
+    await another_page(club, pages)
+
+
+async def another_page(club, pages):
+    pages.append(await Page.open(club.app, club.users[1], confirms=False))
+
+
+async def look_elsewhere(club, pages):
+    pages[-1].send("open", to="r1_1")
+    pages[-1].send("open")
+
+
+async def confirm_another_turn(club, pages):
+    pages[-1].send("seen", table=1, prompt=999)
+
+
+@pytest.mark.parametrize("every", [2, 7])
+@pytest.mark.parametrize("trick", [hide_and_show, reconnect, another_page, look_elsewhere, confirm_another_turn])
+@on_the_web
+async def test_the_clock_runs_whatever_a_page_that_never_confirms_its_turn_reports(club, trick, every):
+    (east,) = await seated(club, given(HANDS), on_page=1, turn_seconds=20)
+    pages = [await Page.open(club.app, club.users[1], confirms=False)]
+    await move(east, "♠3")
+
+    async def keep_at_it():
+        while True:
+            await trick(club, pages)
+            await club.settle(every)
+
+    task = asyncio.create_task(keep_at_it())
+    assert 19 <= await asyncio.wait_for(seconds_until_timeout(club), 200) <= 23
+    task.cancel()
 
 
 @on_the_web
-async def test_dropping_the_connection_in_every_turn_earns_two_new_turns_a_deal(club):
-    east, *others = await seated(club, given("♠A ♥A ♠K ♥K ♠Q ♥Q | ♠3 ♣4 | ♦3 ♠4 | ♣3 ♦4"))
-    gains = []
-    async with playing(*others):
-        for card in ("♠A", "♥A", "♠K"):
-            await east.until(lambda east=east: east.turn)
-            await club.settle(40)
-            ends = club.table.chairs[0].clock.deadline
-            await east.close()
-            await club.settle(12)
-            gains.append(club.table.chairs[0].clock.deadline - ends > 30)
-            east = await Page.open(club.app, club.users[0])
-            await move(east, card)
-    assert gains == [True, True, False]
+async def test_a_page_that_pings_but_does_not_confirm_leaves_the_turn_to_the_chat_until_it_does(club):
+    east, south, *_ = await seated(club, given(HANDS))
+    user, presence, south.confirms = club.users[1], club.services.tables.presence, False
+    seen = changes(user)
+    await move(east, "♠3")
+    await user.chat.until(lambda: alerts(seen), 5)
+    for _ in range(30):
+        south.show(True)
+        await club.settle(1)
+        assert not presence.is_attending(user.id)
+    assert "Your turn" in club.panel(user).text
+    assert len(alerts(seen)) == 1
+    south.send("seen", table=1, prompt=south.turn["prompt"])
+    await club.settle()
+    assert presence.is_attending(user.id)
 
 
 @on_the_web

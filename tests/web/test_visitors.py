@@ -46,7 +46,7 @@ async def test_a_stranger_with_a_forwarded_link_sees_nothing_and_is_not_stored(c
         assert page.last("nothing")["text"]
         await club.settle(3)
     assert await club.services.people.find(stranger.id) is None
-    assert not (await page.ask("act", name="sit", value=2))["ok"]
+    assert not (await page.ask("act", name="join", does={"type": "join"}, table=2))["ok"]
     assert not (await page.ask("flushes", table=2))["ok"]
 
 
@@ -92,7 +92,7 @@ async def test_a_duplicate_round_is_played_from_the_page_and_gives_nothing_away_
     assert [page.state["reader"]["seat"] for page in first] == [0, 1, 2, 3]
     for page in first + second:
         assert dialogs(page) == ["ready"]
-        assert (await page.tap("sit"))["ok"]
+        assert (await page.tap("join"))["ok"]
     await play_to_the_end(club, first)
 
     early = first[0]
@@ -102,11 +102,11 @@ async def test_a_duplicate_round_is_played_from_the_page_and_gives_nothing_away_
         assert (kinds(early)[-1], words in early.last("nothing")["text"]) == ("nothing", True)
     early.send("open", to=f"s{night.id}")
     await play_to_the_end(club, second)
-    await early.until(lambda: early.last("standings")["actions"][0]["name"] == "sit", 900)
+    await early.until(lambda: early.last("standings")["actions"][0]["name"] == "join", 900)
     assert [row["mine"] for row in early.last("standings")["sheets"][0]["rows"]].count(True) == 1
     assert dialogs(second[0]) == ["ready"]
     assert early.last("call")["text"] == "Your table is waiting for you."
-    assert (await early.ask("act", name="sit", value=early.last("standings")["actions"][0]["value"]))["ok"]
+    assert (await early.press(early.last("standings")["actions"][0]))["ok"]
     assert "Round 2" in early.state["about"]["title"]
     early.send("open", to=f"r{tables[1].id}_1")
     await early.until(lambda: early.last("replay"))

@@ -6,10 +6,11 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.actions import readable
 from guandan_bot.web.practice import requests as practice
+from guandan_bot.web.services import WEB
 from guandan_bot.web.table import replay, review
 from guandan_bot.web.tournaments import standings
 from guandan_bot.web.viewer import Viewer
-from guandan_bot.web.viewers import WEB, ViewerRegistry
+from guandan_bot.web.viewers import ViewerRegistry
 
 _ADDRESS = re.compile(r"([trsv])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
 
@@ -45,7 +46,7 @@ async def _open_table(registry: ViewerRegistry, viewer: Viewer, table_id: int) -
     is_theirs = table_id in (own and own.id, awaited and awaited.id)
     # The address outlives its table, as a page keeps it for reloads.
     if is_theirs or (not services.tables.get(table_id) and (own or awaited or registry.has_ending(user_id))):
-        registry.go_home(viewer, to_ending=True)
+        registry.go_home(viewer, to_ending=not is_theirs)
         return
 
     async def admit(actor: Actor) -> None:

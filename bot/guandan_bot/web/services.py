@@ -16,6 +16,8 @@ from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.users import User
 
 T = TypeVar("T")
+# Our name among the spectators' front ends.
+WEB = "web"
 
 
 class Declined(Exception):

@@ -62,11 +62,10 @@ class Session:
             viewer.queue.send(refused(viewer.t, self._services, why))
 
     async def handle(self, request: Request) -> None:
-        viewer = self._viewer
-        viewer.heard_at = self._services.tables.clock.now()
-        visible = request.visible if isinstance(request, Ping) else viewer.visible
-        if viewer.silent or visible != viewer.visible:
-            viewer.visible, viewer.silent, viewer.seen_by = visible, False, None
+        viewer, attention = self._viewer, self._registry.attention
+        if isinstance(request, Seen):
+            attention.seen(viewer, Prompt(request.table, request.prompt))
+        if attention.heard(viewer, request.visible if isinstance(request, Ping) else viewer.visible):
             self._registry.report(viewer)
         match request:
             case Ping():
@@ -74,7 +73,7 @@ class Session:
                 if self._services.people.in_memory(viewer.user.id) is not viewer.user:
                     await self._guarded(self._catch_up())
             case Seen():
-                self._registry.attention.seen(viewer, Prompt(request.table, request.prompt))
+                pass
             case Select():
                 moves.read_selection(self._services, viewer, request)
             case Open():
@@ -111,7 +110,8 @@ class Session:
             case Act() if request.name in practice.PERFORMED:
                 await practice.perform(services, viewer, request)
             case Act():
-                if actions.takes_a_seat(request) and not viewer.at_home:
+                # Someone who joins the table that they watch goes on watching until they have a seat.
+                if actions.takes_a_seat(request) and not (viewer.at_home or viewer.table_id == request.table):
                     self._registry.go_home(viewer)
                 return await actions.act(services, viewer, request)
         return None

@@ -9,19 +9,20 @@ from msgspec import Struct
 
 from guandan_bot.tables import actions
 from guandan_bot.tables.wire import WireMove
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_engine.cards import Card, Level, Rank, Seat
 from guandan_engine.combos import Kind
 from guandan_engine.events import Phase
 
 
 class Action(Struct, frozen=True):
-    """A button. The page sends Act with its `name` and `value`; or Open, when it has `to`; or opens its `link`."""
+    """A button. The page echoes it in an Act; or sends Open, when it has `to`; or opens its `link`."""
 
     name: str
     label: str
     value: int = 0
     style: Literal["", "primary", "danger"] = ""
-    # A question to ask before it is sent.
+    # A question to ask before it is sent, and after its first line what to know before answering.
     confirm: str = ""
     to: str | None = None
     # A t.me address.
@@ -29,14 +30,16 @@ class Action(Struct, frozen=True):
     # One of a table's available actions, and that table. Act hands both back.
     does: actions.Action | None = None
     table: int = 0
+    # The heading that it stands under in a menu. Those with none come first.
+    section: str = ""
 
 
 class Sitter(Struct, frozen=True):
     name: str
     # An empty seat is in a lobby; a kept one waits for its player's Ready.
     kind: Literal["person", "computer", "empty", "kept"]
-    # 托管.
-    away: bool = False
+    # Why its person is not playing it: "Away" (托管), "Left" or "Seat kept".
+    tag: str = ""
 
 
 class About(Struct, frozen=True):
@@ -96,8 +99,8 @@ class Given(Struct, frozen=True):
 
 
 class ResultState(Struct, frozen=True):
-    # Who won the deal, or the match once it is over; nobody in a draw.
-    winners: list[Seat]
+    # How the deal went for each seat or, once the match is over, the outcome that is stored for its person.
+    outcomes: list[MatchOutcome]
     title: str
     lines: list[str]
     # The teams' levels before the deal; `BoardState.levels` has them after it.
@@ -197,8 +200,13 @@ class Reader(Struct, frozen=True):
     # "Your lead: play anything.", "Ann to play".
     status: str
     turn: TurnState | None
+
+
+class Controls(Struct, frozen=True):
+    """What the reader can do besides moving. It is apart from Reader, as few moves change it."""
+
     dialogs: list[Dialog]
-    # For the menu: "away", "pause", "end", "leave", "standings" and so on.
+    # For the menu.
     actions: list[Action]
 
 
@@ -225,6 +233,7 @@ class State(Struct, frozen=True, tag="state"):
     # None in a lobby.
     board: BoardState | None
     reader: Reader
+    controls: Controls
     # None for a spectator, and in a lobby.
     hand: HandState | None
     # The partner's, once the reader is out, where the table allows it.

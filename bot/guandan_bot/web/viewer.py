@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.presence import Prompt
 from guandan_bot.web.replies import Bye, Welcome
 from guandan_bot.web.send_queue import SendQueue
-from guandan_bot.web.state import Action, Dialog, HandState
+from guandan_bot.web.state import HandState
 from guandan_data.users import User
 from guandan_engine.state import Deal
 
@@ -48,9 +49,10 @@ class Viewer:
     review: int | None = None
     # It has missed a ping, or has not said that it showed a turn.
     silent: bool = False
-    # It has been sent a turn, and by when it should say that it has shown it.
+    # It has been sent a turn, by when it should say that it has shown it, and the last that it said so of.
     is_due: bool = False
     seen_by: float | None = None
+    seen: Prompt | None = None
     # The text of the CallReply that it shows.
     call: str = ""
     # Each part of State as it was last sent.
@@ -58,8 +60,8 @@ class Viewer:
     hand: DrawnHand | None = None
     # What its offers were made from.
     offered: tuple[int, DrawnHand] | None = None
-    # Its dialogs and actions, and the `Room.edition` that they are for.
-    menu: tuple[int, list[Dialog], list[Action]] | None = None
+    # The `Room.edition` that its controls were made for.
+    edition: int | None = None
     # The decision that it last asked a hint for, and how many it has had.
     hints: tuple[int, int] = (0, 0)
 
@@ -70,7 +72,7 @@ class Viewer:
     def forget_sent(self) -> None:
         """Forget what the page has been sent, so that the next State has every part."""
         self.sent.clear()
-        self.hand = self.offered = self.menu = self.seen_by = None
+        self.hand = self.offered = self.edition = self.seen_by = None
 
     def show(self, now: float, parts: dict[bytes, bytes], happened: bytes = b"") -> None:
         """Send a State with those parts that have changed. They are JSON already, as most are shared."""

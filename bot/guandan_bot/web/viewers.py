@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
@@ -10,15 +12,13 @@ from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.updates import Update, describe
 from guandan_bot.web import close_reasons
 from guandan_bot.web.hall.screen import unseated
-from guandan_bot.web.services import WebServices
+from guandan_bot.web.services import WEB, WebServices
 from guandan_bot.web.table import drawing, notifications
 from guandan_bot.web.table.attention import Attention
 from guandan_bot.web.table.drawing import Offering
 from guandan_bot.web.table.room import Room
 from guandan_bot.web.viewer import Viewer
 
-# Our name among the spectators' front ends.
-WEB = "web"
 PAGES_A_PERSON = 3
 # A player who comes back to a closed table is shown how it ended: for so many seconds, or while they have a page open.
 ENDING_KEPT = 300
@@ -34,6 +34,8 @@ class ViewerRegistry:
         # By user: the table that is keeping a seat for them, and the one that last closed under them.
         self._awaited: dict[int, int] = {}
         self._ended: dict[int, tuple[Room, float]] = {}
+        # By table, between its deals.
+        self._results: dict[int, ResultNews] = {}
         for table in services.tables.all():
             self._note_awaited(describe(None, table, []))
         services.tables.watchers.append(self)
@@ -78,11 +80,13 @@ class ViewerRegistry:
         self._call(viewer)
 
     def go_home(self, viewer: Viewer, *, to_ending: bool = False) -> None:
-        """Show the reader's own table, now and whenever that changes."""
+        """Show the reader's own table, now and whenever that changes. `to_ending` prefers a result that can stay."""
         user_id = viewer.user.id
         table = self.home_of(user_id)
-        ended, _ = self._ended.get(user_id, (None, 0)) if to_ending else self._ended.pop(user_id, (None, 0))
-        room = self._room(table) if table else ended if to_ending else None
+        room, _ = self._ended.get(user_id, (None, 0))
+        if not (to_ending and room and (table is None or _can_wait(table, room.table, user_id))):
+            self._ended.pop(user_id, None)
+            room = self._room(table) if table else None
         self._move(viewer, room, at_home=True)
         if room:
             self._draw(room, viewer)
@@ -109,23 +113,28 @@ class ViewerRegistry:
             self.go_home(viewer, to_ending=True)
 
     def changed(self, update: Update) -> None:
-        after, posts, was = update.table, update.posts, update.stood
-        affected = self._note_awaited(update) | update.sat | was | update.queued | update.unqueued
-        room = self._rooms.get(after.id)
-        if room is None and after.closed and after.match and was:
-            room = Room(self._tables, after)
+        table, concerned = update.table, self._note_awaited(update) | update.stood | update.unqueued
+        if update.setting_changed or update.vote_changed or update.started or not table.match:
+            concerned |= {player.id for player in (*table.players, *table.awaited) if player} | update.queued
+        room, result = self._rooms.get(table.id), self._note_result(update)
         if room:
-            self._step(room, update)
-        if room and after.closed:
-            self._rooms.pop(after.id, None)
-            self._ended |= dict.fromkeys(was if after.match else (), (room, self._tables.clock.now()))
-        for user_id in affected | after.seated.keys():
+            notifications.tell_of_time_out(update, room.viewers)
+        is_news = bool(room and room.step(update, result))
+        if table.closed and table.match:
+            ending = room or Room(self._tables, table, result), self._tables.clock.now()
+            self._ended |= dict.fromkeys(concerned - update.released, ending)
+        for user_id in concerned | table.seated.keys():
             for viewer in self.pages_of(user_id):
-                if not viewer.at_home:
+                if not (viewer.at_home or (viewer.table_id and viewer.table_id == table.rematch_of)):
                     self._call(viewer)
-                elif user_id in affected:
-                    self._follow(viewer, after)
-        for queued in posts:
+                elif user_id in concerned:
+                    self._follow(viewer, table)
+        for viewer in room.viewers if room else ():
+            if room and (is_news or drawing.has_new_piles(self._tables, table, viewer)):
+                self._draw(room, viewer, step=is_news)
+        if table.closed:
+            self._rooms.pop(table.id, None)
+        for queued in update.posts:
             notifications.pass_on_notice(queued.post, self.pages_of(queued.chat_id))
 
     async def run(self) -> None:
@@ -139,38 +148,41 @@ class ViewerRegistry:
                 if now - at >= ENDING_KEPT and user_id not in self._viewers:
                     del self._ended[user_id]
 
-    def _step(self, room: Room, update: Update) -> None:
-        after, gone = update.table, update.stood
-        notifications.tell_of_time_out(update, room.viewers)
-        is_news = room.step(update)
+    def _note_result(self, update: Update) -> ResultNews | None:
+        """Return the result that the table shows, and keep it for pages that open before the next deal."""
+        table = update.table
+        result = self._results.pop(table.id, None)
         for queued in update.posts:
-            if isinstance(news := queued.post.news, ResultNews) and news.settlement:
-                room.settlement = news.settlement
-        for viewer in room.viewers:
-            if viewer.at_home and viewer.user.id in gone and not after.closed:
-                continue
-            if is_news or drawing.has_new_piles(self._tables, after, viewer):
-                self._draw(room, viewer, step=is_news)
+            if isinstance(news := queued.post.news, ResultNews):
+                # A match that ends between deals still shows what the last one paid.
+                result = replace(news, settlement=result.settlement) if result and not news.fresh else news
+        if result and not (table.in_play or table.closed):
+            self._results[table.id] = result
+        return result
 
-    def _follow(self, viewer: Viewer, after: Table) -> None:
-        """Update the page of someone who sat down or got up at this table, or whom it began or ceased to await."""
-        home = self.home_of(viewer.user.id)
-        if home and home.id == viewer.table_id:
-            self._draw(self._room(home), viewer)
-        elif home or (viewer.table_id == after.id and not (after.closed and after.match)):
-            self.go_home(viewer)
+    def _follow(self, viewer: Viewer, table: Table) -> None:
+        """Update the page of someone who has, or had, a place at a table that changed. A result stays on the screen."""
+        user_id, shown = viewer.user.id, viewer.table_id
+        home = self.home_of(user_id)
+        if home and home.id == shown:
+            if shown != table.id:
+                self._draw(self._room(home), viewer)
+        elif home or not (shown == table.id and _shows_result(table, user_id)):
+            self.go_home(viewer, to_ending=True)
 
     def _call(self, viewer: Viewer) -> None:
         notifications.call_home(viewer, self._tables.of_user(viewer.user.id), self.awaited_at(viewer.user.id))
 
     def _draw(self, room: Room, viewer: Viewer, *, step: bool = False) -> None:
-        awaited_at = self.awaited_at(viewer.user.id)
-        prompt = drawing.draw(self._tables, self._offering, room, viewer, awaited_at, step=step)
+        next_table = self.awaited_at(viewer.user.id)
+        if room.table.closed and (own := self._tables.of_user(viewer.user.id)) and own.rematch_of == room.table.id:
+            next_table = own
+        prompt = drawing.draw(self._tables, self._offering, room, viewer, next_table, step=step)
         self.attention.expect_seen(viewer, prompt)
 
     def _room(self, table: Table) -> Room:
         if table.id not in self._rooms:
-            self._rooms[table.id] = Room(self._tables, table)
+            self._rooms[table.id] = Room(self._tables, table, self._results.get(table.id))
         return self._rooms[table.id]
 
     def _move(self, viewer: Viewer, room: Room | None, *, at_home: bool = False) -> None:
@@ -216,3 +228,15 @@ class ViewerRegistry:
             for viewer in self.pages_of(spectator.user_id):
                 if viewer.table_id == table_id and not viewer.at_home:
                     self.go_home(viewer)
+
+
+def _shows_result(table: Table, user_id: int) -> bool:
+    """Return whether the table has a result that its player should be left to read: it is over, or adjourned."""
+    is_adjourned = table.adjourned and table.origin.has_company and user_id in table.holders
+    return table.match is not None and (table.closed or is_adjourned)
+
+
+def _can_wait(table: Table, ended: Table, user_id: int) -> bool:
+    """Return whether a table follows the one that ended, and needs nothing of the person yet."""
+    has_joined = user_id in table.seated and not table.clocks.next_deal_at
+    return table.rematch_of == ended.id and not (table.match or has_joined)

@@ -26,6 +26,7 @@ from guandan_bot.web.state import (
     About,
     Action,
     BoardState,
+    Controls,
     Dialog,
     Happening,
     OpenHands,
@@ -35,14 +36,15 @@ from guandan_bot.web.state import (
     TurnState,
 )
 from guandan_bot.web.table import hand
-from guandan_bot.web.table.board import board_of, happenings, laid
+from guandan_bot.web.table.board import board_of, happenings, laid, won_by
+from guandan_bot.web.table.reader import status_of
 from guandan_bot.web.viewer import Practising, Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording import practice, story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import plain
-from guandan_engine.cards import SEATS, Card, in_order, team_of
-from guandan_engine.events import Hands, Phase
+from guandan_engine.cards import SEATS, Card, in_order
+from guandan_engine.events import Hands
 from guandan_engine.state import Deal, Match
 from guandan_engine.view import PublicView, public_view
 
@@ -82,10 +84,16 @@ class AttemptScene:
         level = t("Level {level}", level=rank_text(t, puzzle.level))
         return OpenHands(plain(practice.goal_text(t, puzzle)), level, _hands(at.match))
 
-    def reader(self, at: PracticeView, turn: TurnState | None, *, with_ending: bool) -> Reader:
-        dialogs = [Dialog("over", [], self._actions())] if with_ending else []
+    def reader(self, at: PracticeView, turn: TurnState | None) -> Reader:
+        t, deal = self._t, at.view.deal
+        status = status_of(t, self._names, deal, at.view.seat, turn) if deal.due else ""
+        if turn and not turn.stuck and isinstance(at, PuzzleView) and at.latest:
+            status = t("✅ Right so far.") + " " + status
+        return Reader(at.view.seat, plain(status), turn)
+
+    def controls(self, *, with_ending: bool) -> Controls:
         menu = [Action("open", self._t("Done"), to="")] if self._shown.is_over else self._actions()
-        return Reader(at.view.seat, plain(self._status(at, turn)), turn, dialogs, menu)
+        return Controls([Dialog("over", [], self._actions())] if with_ending else [], menu)
 
     def answer(self) -> ReplayReply:
         """Return a puzzle's main line, to step through."""
@@ -114,23 +122,8 @@ class AttemptScene:
             assert view.deal.result is not None
             title, lines = practice.retry_ending(t, shown)
             team, left = view.deal.result.winner, view.deal.result.left
-        winners = [seat for seat in SEATS if team_of(seat) == team]
         levels, earnings = view.standing.levels, [""] * len(SEATS)
-        return ResultState(winners, plain(title), [plain(line) for line in lines], levels, left, False, None, earnings)
-
-    def _status(self, at: PracticeView, turn: TurnState | None) -> str:
-        t, deal = self._t, at.view.deal
-        if turn is None:
-            return t("⏳ {name} to play", name=self._names.listed(deal.due)) if deal.due else ""
-        if deal.phase is Phase.TRIBUTE:
-            return t("<b>Pay tribute:</b> tap your highest card.")
-        if deal.phase is Phase.RETURN:
-            payer = self._names(story.payer_to(at.view.seat, deal.tribute))
-            return t("<b>Return a card</b> to {name}: tap one.", name=payer)
-        if turn.stuck:
-            return t("Nothing you hold beats it.")
-        prompt = t("👉 Your turn") if turn.passing else t("<b>Your lead:</b> play anything.")
-        return t("✅ Right so far.") + " " + prompt if isinstance(at, PuzzleView) and at.latest else prompt
+        return ResultState(won_by(team), plain(title), list(map(plain, lines)), levels, left, False, None, earnings)
 
     def _actions(self) -> list[Action]:
         return [self._action(action) for action in available(self._shown, has_game=self._has_game)]
@@ -225,7 +218,8 @@ def _draw(
     parts = {
         b"about": scene.about(),
         b"board": scene.board(view, with_ending=with_ending),
-        b"reader": scene.reader(at, turn, with_ending=with_ending),
+        b"reader": scene.reader(at, turn),
+        b"controls": scene.controls(with_ending=with_ending),
         b"hand": own,
         b"partner_hand": None,
         b"open_hands": scene.open_hands(at),

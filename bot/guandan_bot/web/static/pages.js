@@ -2,7 +2,7 @@
 
 import { button, byId, fill, picture, t } from "./dom.js";
 import { closeReason, message, toChat } from "./hall/message.js";
-import { withBack } from "./sheet.js";
+import { sections, withBack } from "./sheet.js";
 import { open } from "./socket.js";
 import { state } from "./state.js";
 import { review } from "./table/review.js";
@@ -11,7 +11,7 @@ import { standings } from "./tournaments/standings.js";
 /** Draws the button that leads to the reader's own table when it wants them. */
 export function drawCall() {
   const { shown } = state;
-  const offersSeat = shown?.type === "standings" && shown.actions.some(({ name }) => name === "sit");
+  const offersSeat = shown?.type === "standings" && shown.actions.some(({ name }) => name === "join");
   const call = offersSeat ? "" : state.call;
   document.body.classList.toggle("called", Boolean(call));
   fill(byId("call"), call, () => [call && button("key danger", () => open(""), call, picture("later"))]);
@@ -32,6 +32,8 @@ export function drawPage() {
     if (shown.type === "bye") return [closeReason(shown)];
     if (shown.type === "standings") return standings(shown);
     if (shown.type === "review") return review(shown);
-    return [message(shown.text, withBack(shown.actions))];
+    const screen = message(shown.text, withBack(shown.actions));
+    screen.append(...sections(shown.actions));
+    return [screen];
   });
 }

@@ -15,8 +15,9 @@ export type Action = {
   link: string;
   does: object | null;
   table: number;
+  section: string;
 };
-export type Sitter = { name: string; kind: "person" | "computer" | "empty" | "kept"; away: boolean };
+export type Sitter = { name: string; kind: "person" | "computer" | "empty" | "kept"; tag: string };
 export type About = {
   table: number;
   title: string;
@@ -38,7 +39,7 @@ export type Place = {
 };
 export type Given = { giver: Seat; receiver: Seat; card: Card; returned: boolean };
 export type ResultState = {
-  winners: Seat[];
+  outcomes: ("won" | "lost" | "drawn" | "left" | "no_result")[];
   title: string;
   lines: string[];
   before: number[];
@@ -69,13 +70,8 @@ export type PileState = { cards: Card[]; name: string; bomb: boolean; own: boole
 export type HandState = { piles: PileState[]; by_rank: boolean; split: number };
 export type TurnState = { decision: number; prompt: number; passing: Move | null; stuck: boolean; givable: Card[] };
 export type Dialog = { kind: string; lines: string[]; actions: Action[]; ends: number | null };
-export type Reader = {
-  seat: Seat | null;
-  status: string;
-  turn: TurnState | null;
-  dialogs: Dialog[];
-  actions: Action[];
-};
+export type Reader = { seat: Seat | null; status: string; turn: TurnState | null };
+export type Controls = { dialogs: Dialog[]; actions: Action[] };
 export type Unseen = { wilds: number; ranks: [number, number][] };
 export type OpenHands = { goal: string; level: string; hands: Card[][] };
 export type State = {
@@ -84,6 +80,7 @@ export type State = {
   about: About;
   board: BoardState | null;
   reader: Reader;
+  controls: Controls;
   hand: HandState | null;
   partner_hand: HandState | null;
   open_hands: OpenHands | null;

@@ -67,10 +67,15 @@ export const sheetButton = (classes, onClick, ...children) =>
     ...children,
   );
 
-/** @type {(question: string, yes: string, then: () => void, how?: {ofTurn: boolean}) => void} */
-export const confirm = (question, yes, then, how) => {
-  const answers = () => [sheetButton("key", () => {}, t("Cancel")), sheetButton("key primary", then, yes)];
-  openSheet(question, () => [make("div", "actions", ...answers())], how);
+/**
+ * Asks the question in the first line of `text`, with its other lines under it.
+ * @type {(text: string, yes: string, then: () => void, how?: {ofTurn?: boolean, style?: string}) => void}
+ */
+export const confirm = (text, yes, then, { ofTurn = false, style = "" } = {}) => {
+  const [question, ...lines] = text.split("\n");
+  const answers = () => [sheetButton("key", () => {}, t("Cancel")), sheetButton(`key ${style || "primary"}`, then, yes)];
+  const notes = () => lines.map((line) => make("p", "", ...withSigns(line)));
+  openSheet(question, () => [...notes(), make("div", "actions", ...answers())], { ofTurn });
 };
 
 function perform(/** @type {Action} */ { name, value, to, link, does, table }) {
@@ -81,16 +86,26 @@ function perform(/** @type {Action} */ { name, value, to, link, does, table }) {
 
 export function actionButtons(/** @type {Action[]} */ actions) {
   return actions.map((action) => {
-    const click = () =>
-      action.confirm ? confirm(action.confirm, action.label, () => perform(action)) : perform(action);
-    return sheetButton(`key ${action.style}`, click, action.label);
+    const { confirm: question, label, style, section } = action;
+    const click = () => (question ? confirm(question, label, () => perform(action), { style }) : perform(action));
+    // Under a heading no button stands out: what is costly is said when it asks.
+    return sheetButton(`key ${section ? "" : style}`, click, ...withSigns(label));
   });
 }
 
-/** With a way back, unless one of them already leads there. */
+/** The buttons that stand under headings. */
+export function sections(/** @type {Action[]} */ actions) {
+  return [...new Set(actions.map(({ section }) => section))].filter(Boolean).map((title) => {
+    const buttons = actionButtons(actions.filter(({ section }) => section === title));
+    return make("section", "grouped", make("h3", "", title), make("div", "actions", ...buttons));
+  });
+}
+
+/** The buttons that stand under no heading, with a way back unless one of them already leads there. */
 export function withBack(/** @type {Action[]} */ actions) {
   const needed = canGoBack() && !actions.some(({ to }) => to === backTarget());
-  return [...(needed ? [sheetButton("key", goBack, t("‹ Back"))] : []), ...actionButtons(actions)];
+  const plain = actions.filter(({ section }) => !section);
+  return [...(needed ? [sheetButton("key", goBack, t("‹ Back"))] : []), ...actionButtons(plain)];
 }
 
 export function toast(/** @type {string} */ text) {

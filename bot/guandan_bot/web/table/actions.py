@@ -1,5 +1,7 @@
 """A table's actions on the page: each one's button, and doing the one that a page hands back."""
 
+from msgspec import structs
+
 from guandan_bot.locales import Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.actor import Actor
@@ -8,12 +10,13 @@ from guandan_bot.tables.posts import Notice, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
 from guandan_bot.web.requests import Act
-from guandan_bot.web.services import Declined, WebServices
+from guandan_bot.web.services import WEB, Declined, WebServices
 from guandan_bot.web.state import Action
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.actions import label, question
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import notice_text
+from guandan_engine.cards import SEATS
 
 # The next State does not show these, so they are said in answer.
 _ANSWERED = (Notice.WAITS, Notice.KEPT_OUT, Notice.ASKS_TO_JOIN, Notice.PLAYS_ON)
@@ -23,6 +26,20 @@ def button(t: Translator, table: Table, action: actions.Action, user_id: int) ->
     text, style = label(t, table, action, user_id)
     name, confirm = str(action.__struct_config__.tag), plain("\n".join(question(t, table, action)))
     return Action(name, plain(text), style=style or "", confirm=confirm, does=action, table=table.id)
+
+
+def menu(t: Translator, table: Table, offered: list[actions.Action], user_id: int) -> list[Action]:
+    """Return the buttons of a menu, each with the heading that it stands under."""
+    return [structs.replace(button(t, table, a, user_id), section=_section(t, table, a)) for a in offered]
+
+
+def _section(t: Translator, table: Table, action: actions.Action) -> str:
+    match action:
+        case actions.Join(int()) | actions.MoveTo():
+            return t("Choose a seat")
+        case actions.Remove() | actions.Vote() | actions.Leave():
+            return t("Stop playing") if table.match else t("This table")
+    return ""
 
 
 def takes_a_seat(request: Act) -> bool:
@@ -39,12 +56,13 @@ async def act(services: WebServices, viewer: Viewer, request: Act) -> str:
         await meet(services, viewer, opens_table=True)
         await services.ask(user, lambda actor: opening.play_solo(tables, actor, t.language))
         return ""
-    if (action := request.does) is None:
+    if (action := request.does) is None or not _is_in_range(action):
         raise Refusal(Why.STALE)
     if isinstance(action, actions.Rematch):
         await meet(services, viewer, opens_table=True, like=request.table)
     elif isinstance(action, actions.Join):
         await meet(services, viewer)
+        await _invite_spectator(services, viewer, request.table)
     receipt = await services.ask(user, lambda actor: actions.perform(tables, request.table, actor, action, t.language))
     table = tables.get(request.table)
     return (
@@ -59,3 +77,16 @@ async def meet(services: WebServices, viewer: Viewer, *, opens_table: bool = Fal
         raise Declined(t("This bot is only for the members of certain groups."))
     if not await people.find(user.id):
         await people.change(user.id, name=user.name, client_language=user.client_language, reachable=user.reachable)
+
+
+async def _invite_spectator(services: WebServices, viewer: Viewer, table_id: int) -> None:
+    """Take a spectator's Join as if it were tapped in the group, since only its members may watch."""
+    table, player = services.spectators.table_of(viewer.user.id, WEB), Player(viewer.user.id, viewer.user.name)
+    if table and table.id == table_id and table.group_id and player.id not in table.holders:
+        await opening.invite(services.tables, Actor(player, table.group_id), table_id)
+
+
+def _is_in_range(action: actions.Action) -> bool:
+    """Return whether an action's numbers could have come from a button. A page can send any."""
+    numbers = {name: number for name, number in structs.asdict(action).items() if isinstance(number, int)}
+    return all(0 <= number < (len(SEATS) if name == "seat" else 2**53) for name, number in numbers.items())

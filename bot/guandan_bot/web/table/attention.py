@@ -31,16 +31,26 @@ class Attention:
         self._presence.report_attending(user_id, attending)
 
     def expect_seen(self, viewer: Viewer, prompt: Prompt | None) -> None:
+        """Give a page a moment to confirm the turn that it has been sent."""
         viewer.is_due = prompt is not None
-        if prompt is None or self._presence.sighting(viewer.user.id, prompt):
+        if prompt in (None, viewer.seen):
             viewer.seen_by = None
         elif viewer.seen_by is None:
             viewer.seen_by = self._tables.clock.now() + GRACE
 
     def seen(self, viewer: Viewer, prompt: Prompt) -> None:
         if prompt == self._prompt(viewer.user.id):
-            now, viewer.seen_by = self._tables.clock.now(), None
+            now, viewer.seen, viewer.seen_by = self._tables.clock.now(), prompt, None
             self._presence.report_seen(viewer.user.id, Sighting(prompt, now, now))
+
+    def heard(self, viewer: Viewer, visible: bool) -> bool:
+        """Note a word from a page, and return whether its standing changed. No ping makes up for a missing Seen."""
+        viewer.heard_at = now = self._tables.clock.now()
+        before = viewer.visible, viewer.silent
+        if viewer.seen_by and not (viewer.visible or viewer.silent):
+            viewer.seen_by = now + GRACE
+        viewer.visible, viewer.silent = visible, _is_overdue(viewer, now)
+        return before != (viewer.visible, viewer.silent)
 
     def sweep(self, viewers: Sequence[Viewer], now: float) -> None:
         """Mark one person's quiet pages as silent, and cut off the dead. It is called about once a second."""
@@ -48,10 +58,8 @@ class Attention:
             quiet, beats = now - viewer.heard_at, 1 if viewer.is_due and not viewer.seen_by else QUIET_BEATS
             if quiet > (DEAD_AFTER if viewer.visible else HIDDEN_DEAD_AFTER):
                 viewer.queue.abort()
-            elif viewer.is_attending and (
-                quiet > beats * HEARTBEAT + GRACE or (viewer.seen_by and now > viewer.seen_by)
-            ):
-                viewer.silent, viewer.seen_by = True, None
+            elif viewer.is_attending and (quiet > beats * HEARTBEAT + GRACE or _is_overdue(viewer, now)):
+                viewer.silent = True
                 self.report(viewer.user.id, viewers)
 
     def let_go(self, now: float) -> None:
@@ -63,3 +71,7 @@ class Attention:
         table = self._tables.of_user(user_id)
         clock = table.chair_of(user_id).clock if table else None
         return Prompt(table.id, clock.serial) if table and clock else None
+
+
+def _is_overdue(viewer: Viewer, now: float) -> bool:
+    return viewer.seen_by is not None and now > viewer.seen_by

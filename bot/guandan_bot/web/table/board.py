@@ -7,13 +7,14 @@ from guandan_bot.locales import Translator
 from guandan_bot.tables.clocks import turn_length, turns
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Scene
+from guandan_bot.tables.posts import ResultNews, Scene
 from guandan_bot.web.state import About, BoardState, Given, Happening, Laid, Place, ResultState, Sitter, Timer
 from guandan_bot.wording import standing, story
 from guandan_bot.wording.cards import play_name
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import PLACES, Names, player_name, table_title
 from guandan_bot.wording.options import summary_list
+from guandan_data.records.outcomes import MatchOutcome
 from guandan_data.records.results import Settlement
 from guandan_engine.cards import SEATS, Level, Seat, team_of
 from guandan_engine.combos import laid_out
@@ -42,9 +43,9 @@ def board_of(
     *,
     timers: Timers = NO_TIMERS,
     table: Table | None = None,
-    settlement: Settlement | None = None,
+    news: ResultNews | None = None,
 ) -> BoardState:
-    """Return what everyone sees of a deal. A replay has no `table`."""
+    """Return what everyone sees of a deal. `news` is its result as it was stored; a replay has no `table`."""
     deal, top = view.deal, view.deal.top
     last = {turn.seat: turn for turn in deal.trick}
     places = [
@@ -77,7 +78,7 @@ def board_of(
         _opening(t, names, view) if is_opening else [],
         paused,
         table.clocks.time_up_at if table and not (paused or table.closed) else None,
-        _result(t, view, names, table, settlement) if deal.result or view.ended else None,
+        _result(t, view, names, table, news) if deal.result or view.ended else None,
         "" if view.rules.climbs else plain(standing.score_of(t, view, names)),
     )
 
@@ -85,9 +86,10 @@ def board_of(
 def _sitter(t: Translator, table: Table, names: Names, seat: Seat) -> Sitter:
     chair = table.chairs[seat]
     if chair.player:
-        return Sitter(plain(names(seat)), "person", bool(chair.away or chair.leaving or chair.absent))
+        tag = t("Left") if chair.leaving else t("Away") if chair.away else t("Seat kept") if chair.absent else ""
+        return Sitter(plain(names(seat)), "person", tag)
     if not table.match and (kept := chair.kept_for):
-        return Sitter(plain(player_name(t, kept)), "kept")
+        return Sitter(plain(player_name(t, kept)), "kept", t("Seat kept"))
     if table.match or table.origin.keeps_seats or not table.origin.has_company:
         return Sitter(plain(names(seat)), "computer")
     return Sitter(t("empty"), "empty")
@@ -122,11 +124,13 @@ def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
     return [plain(line) for line in lines]
 
 
-def _result(t: Translator, view: PublicView, names: Names, table: Table | None, paid: Settlement | None) -> ResultState:
+def _result(t: Translator, view: PublicView, names: Names, table: Table | None, news: ResultNews | None) -> ResultState:
     result, ended = view.deal.result, view.ended
     title, lines = standing.result_of(t, view, names, bool(table and table.is_duplicate))
+    paid, stored = (news.settlement, news.outcomes) if news else (None, ())
+    outcomes = [each or MatchOutcome.NO_RESULT for each in stored or [None] * len(SEATS)]
     return ResultState(
-        _winners(view),
+        won_by(result.winner) if result and not ended else outcomes,
         plain(title),
         [plain(line).strip() for line in lines],
         result.before.levels if result else view.standing.levels,
@@ -137,13 +141,9 @@ def _result(t: Translator, view: PublicView, names: Names, table: Table | None, 
     )
 
 
-def _winners(view: PublicView) -> list[Seat]:
-    """Return the winning seats. In 团团转 a match is won by people, and not by a team."""
-    result, ended = view.deal.result, view.ended
-    if ended and ended.winners:
-        return list(ended.winners)
-    team = ended.winner if ended else result.winner if result else None
-    return [seat for seat in SEATS if team_of(seat) == team]
+def won_by(team: int) -> list[MatchOutcome]:
+    """Return each seat's outcome of a deal that this team won."""
+    return [MatchOutcome.WON if team_of(seat) == team else MatchOutcome.LOST for seat in SEATS]
 
 
 def _earnings(t: Translator, paid: Settlement, seat: Seat) -> str:

@@ -7,18 +7,18 @@ from functools import lru_cache
 from guandan_bot.locales import Translator
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.company.talk import Phrase
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import kept_seats
 from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.web.send_queue import encode, encode_verbatim
-from guandan_bot.web.state import Action, Dialog, Reader, TurnState
+from guandan_bot.web.state import Action, Reader, TurnState
 from guandan_bot.web.table import hand
 from guandan_bot.web.table.hand import MoveChooser
-from guandan_bot.web.table.reader import ReaderOf, ready_dialog
+from guandan_bot.web.table.reader import ControlsOf, table_status
 from guandan_bot.web.table.room import Room
 from guandan_bot.web.viewer import DrawnHand, Viewer
+from guandan_bot.wording.markup import plain
 from guandan_bot.wording.talk import phrase_text
 from guandan_engine.cards import SEATS, Seat
 
@@ -60,13 +60,13 @@ class Offering:
 
 
 def draw(
-    tables: TableRegistry, offering: Offering, room: Room, viewer: Viewer, awaited_at: Table | None, *, step: bool
+    tables: TableRegistry, offering: Offering, room: Room, viewer: Viewer, next_table: Table | None, *, step: bool
 ) -> Prompt | None:
     """Send a page its table, with what has just happened if `step`. Return the prompt that it now shows."""
     table, t, user_id = room.table, viewer.t, viewer.user.id
-    shared, seat = room.shared(t), _seat_at(table, user_id) if viewer.at_home else None
+    shared, seat = room.shared(t), table.seated.get(user_id) if viewer.at_home else None
     parts, turn, prompt = shared.parts | _NO_PUZZLE, None, None
-    if seat is None or not table.match or table.closed:
+    if seat is None or not table.match:
         parts |= _NO_CARDS
         viewer.hand = None
     elif _needs_own_view(tables, table, viewer, seat):
@@ -78,21 +78,16 @@ def draw(
             offering.offer(viewer, own, turn)
     if turn is None:
         viewer.offered = None
-    reader = ReaderOf(t, table, shared.names, user_id, seat)
-    if viewer.menu is None or viewer.menu[0] != room.edition:
-        viewer.menu = room.edition, *reader.controls()
+    if viewer.edition != room.edition or next_table:
+        # Another table's changes are not counted in this one's editions.
+        viewer.edition = None if next_table else room.edition
+        parts[b"controls"] = encode(ControlsOf(t, table, user_id).controls(next_table))
         parts[b"phrases"] = _phrases(t) if seat is not None and talk.is_possible(table) else b"[]"
-    _, dialogs, actions = viewer.menu
-    dialogs = _with_call(viewer, awaited_at, dialogs) if awaited_at else dialogs
-    shared.status = shared.status or reader.status(None)
-    side = _kept_seat(table, user_id) if seat is None and viewer.at_home else seat
-    parts[b"reader"] = encode(Reader(side, reader.status(turn) if turn else shared.status, turn, dialogs, actions))
+    shared.status = shared.status or plain(table_status(t, shared.names, table, None, None))
+    status = plain(table_status(t, shared.names, table, seat, turn)) if turn else shared.status
+    parts[b"reader"] = encode(Reader(_side(table, user_id) if seat is None else seat, status, turn))
     viewer.show(tables.clock.now(), parts, shared.happened if step else b"")
     return prompt
-
-
-def _with_call(viewer: Viewer, awaited_at: Table, dialogs: list[Dialog]) -> list[Dialog]:
-    return [ready_dialog(viewer.t, awaited_at, Player(viewer.user.id, viewer.user.name)), *dialogs]
 
 
 def has_new_piles(tables: TableRegistry, table: Table, viewer: Viewer) -> bool:
@@ -107,18 +102,11 @@ def _needs_own_view(tables: TableRegistry, table: Table, viewer: Viewer, seat: S
     return seat in deal.due or seat in deal.out or has_new_piles(tables, table, viewer)
 
 
-def _seat_at(table: Table, user_id: int) -> Seat | None:
-    """Return the user's seat, even if the table is closed."""
-    for seat, chair in zip(SEATS, table.chairs, strict=True):
-        if chair.sitter and chair.sitter.id == user_id:
-            return seat
-    return None
-
-
-def _kept_seat(table: Table, user_id: int) -> Seat | None:
-    """Return the seat kept for the user before the first deal, so that the table does not turn round at Ready."""
-    kept = () if table.match else zip(SEATS, kept_seats.places(table), strict=True)
-    return next((seat for seat, player in kept if player and player.id == user_id), None)
+def _side(table: Table, user_id: int) -> Seat | None:
+    """Return where someone who is not seated sits on their screen: a seat that is kept for them, or that they had."""
+    chairs = table.chairs if table.closed or table.adjourned or not table.match else ()
+    people = (chair.player if table.match else chair.kept_for for chair in chairs)
+    return next((seat for seat, player in zip(SEATS, people, strict=False) if player and player.id == user_id), None)
 
 
 def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes, bytes]:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from types import UnionType
 
-from guandan_bot.locales import Translator
+from msgspec.structs import replace
+
+from guandan_bot.locales import N_, Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.conduct import pause, votes
@@ -12,8 +14,8 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Notice, NoticeNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import stakes
-from guandan_bot.web.state import Action, Dialog, TurnState
-from guandan_bot.web.table.actions import button
+from guandan_bot.web.state import Action, Controls, Dialog, TurnState
+from guandan_bot.web.table.actions import button, menu
 from guandan_bot.wording import story, vote
 from guandan_bot.wording.actions import lobby_lines
 from guandan_bot.wording.markup import plain
@@ -24,110 +26,104 @@ from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Phase
 from guandan_engine.state import Deal
 
-# These stand at the foot of the menu.
-_LAST = actions.Vote | actions.Leave
+_WAITING = {
+    Phase.TRIBUTE: N_("⏳ Waiting for tribute from {names}"),
+    Phase.RETURN: N_("⏳ Waiting for a card back from {names}"),
+    Phase.PLAY: N_("⏳ {name} to play"),
+}
 
 
-def ready_dialog(t: Translator, table: Table, user: Player) -> Dialog:
-    """Call someone to the seat that a table keeps for them."""
-    offered = [
-        a for a in actions.available(table, Actor(user)) if not (isinstance(a, actions.Join) and a.seat is not None)
-    ]
-    text = (
-        t("Your table is waiting for you.")
-        if table.origin.keeps_seats
-        else t("A rematch is open, with your seat kept.")
-    )
-    buttons = [button(t, table, action, user.id) for action in offered]
-    return Dialog("ready", [text], buttons, None if table.paused else table.clocks.ready_by)
-
-
-class ReaderOf:
-    """Works out one reader's status, dialogs and actions. `seat` is None for a spectator."""
-
-    def __init__(self, t: Translator, table: Table, names: Names, user_id: int, seat: Seat | None) -> None:
-        self._t, self._table, self._names, self._user_id, self._seat = t, table, names, user_id, seat
-        self._unplaced: list[actions.Action] = []
-
-    def status(self, turn: TurnState | None) -> str:
-        return plain(self._status(turn))
-
-    def _status(self, turn: TurnState | None) -> str:
-        t, table = self._t, self._table
-        if table.closed:
-            return t("This table has closed.")
-        if table.paused:
-            return t("⏸ The table is paused.")
-        if not table.match:
-            return t("This table has not started yet.")
-        deal = table.match.deal
-        if turn:
-            return self._prompt(deal, turn)
-        if deal.result:
-            return t("The next deal is on its way.")
-        names = self._names.listed(deal.due)
-        if deal.phase is Phase.TRIBUTE:
-            return t("⏳ Waiting for tribute from {names}", names=names)
-        if deal.phase is Phase.RETURN:
-            return t("⏳ Waiting for a card back from {names}", names=names)
-        return t("⏳ {name} to play", name=names)
-
-    def _prompt(self, deal: Deal, turn: TurnState) -> str:
-        t, seat = self._t, self._seat
-        assert seat is not None
-        if deal.phase is Phase.TRIBUTE:
-            return t("<b>Pay tribute:</b> tap your highest card.")
-        if deal.phase is Phase.RETURN:
-            return t("<b>Return a card</b> to {name}: tap one.", name=self._names(story.payer_to(seat, deal.tribute)))
-        if not turn.passing:
-            if deal.tricks and deal.tricks[-1].winner != seat:
-                return t("<b>Your lead</b>, taken over from your partner.")
-            return t("<b>Your lead:</b> play anything.")
-        if (clock := self._table.chairs[seat].clock) and clock.pass_at:
-            return t("Nothing beats it, so you pass in a moment.")
+def status_of(t: Translator, names: Names, deal: Deal, seat: Seat | None, turn: TurnState | None) -> str:
+    """Return whom a deal in play waits for or, with a `turn`, what it asks of the reader."""
+    if turn is None or seat is None:
+        return t(_WAITING[deal.phase], names=names.listed(deal.due), name=names.listed(deal.due))
+    if deal.phase is Phase.TRIBUTE:
+        return t("<b>Pay tribute:</b> tap your highest card.")
+    if deal.phase is Phase.RETURN:
+        return t("<b>Return a card</b> to {name}: tap one.", name=names(story.payer_to(seat, deal.tribute)))
+    if turn.passing:
         return t("Nothing you hold beats it.") if turn.stuck else t("👉 Your turn")
+    if deal.tricks and deal.tricks[-1].winner != seat:
+        return t("<b>Your lead</b>, taken over from your partner.")
+    return t("<b>Your lead:</b> play anything.")
 
-    def controls(self) -> tuple[list[Dialog], list[Action]]:
-        """Return the dialogs, and the menu. Each available action is in one or the other."""
-        table = self._table
-        self._unplaced = actions.available(table, Actor(Player(self._user_id, "")))
-        dialogs = [self._over()] if table.closed else self._dialogs()
-        return dialogs, [*self._take(lambda action: not isinstance(action, _LAST)), *self._records(), *self._take()]
 
-    def _take(self, wanted: Callable[[actions.Action], bool] = lambda action: True) -> list[Action]:
+def table_status(t: Translator, names: Names, table: Table, seat: Seat | None, turn: TurnState | None) -> str:
+    if table.closed:
+        return t("This table has closed.")
+    if table.paused:
+        return t("⏸ The table is paused.")
+    if not table.match:
+        return t("This table has not started yet.")
+    if table.match.deal.result:
+        return t("The next deal is on its way.")
+    if turn and seat is not None and (clock := table.chairs[seat].clock) and clock.pass_at:
+        return t("Nothing beats it, so you pass in a moment.")
+    return status_of(t, names, table.match.deal, seat, turn)
+
+
+class ControlsOf:
+    """Shares out what one reader can do at a table between its dialogs and its menu."""
+
+    def __init__(self, t: Translator, table: Table, user_id: int) -> None:
+        self._t, self._table, self._user_id = t, table, user_id
+        self._unplaced = actions.available(table, Actor(Player(user_id, "")))
+
+    def controls(self, next_table: Table | None) -> Controls:
+        """Return the dialogs and the menu. `next_table` keeps a seat for the reader, or follows this closed one."""
+        t, table, called = self._t, self._table, []
+        if next_table:
+            called = [(self if next_table.id == table.id else ControlsOf(t, next_table, self._user_id)).call()]
+        dialogs = [self._over(*called)] if table.closed else [*called, *self._dialogs()]
+        for number, dialog in enumerate(dialogs):
+            dialogs[number] = replace(dialog, lines=plain("\n".join(dialog.lines)).splitlines())
+        return Controls(dialogs, [*self._records(), *menu(t, table, self._unplaced, self._user_id)])
+
+    def call(self) -> Dialog:
+        """Return the dialog that calls the reader to this table, which has a seat for them."""
+        t, table = self._t, self._table
+        if self._user_id in table.seated:
+            buttons = [Action("open", t("My table"), style="primary", to=""), *self._take_any(actions.Leave)]
+            return Dialog("ready", lobby_lines(t, table)[:1], buttons, table.clocks.next_deal_at)
+        is_rematch = not table.origin.keeps_seats
+        text = t("A rematch is open, with your seat kept.") if is_rematch else t("Your table is waiting for you.")
+        buttons = [*self._take_any(actions.Join, 1), *self._take_any(actions.Leave)]
+        return Dialog("ready", [text], buttons, None if table.paused else table.clocks.ready_by)
+
+    def _take(self, wanted: Callable[[actions.Action], bool], most: int | None = None) -> list[Action]:
         """Return the buttons of the wanted actions that no dialog has taken yet."""
-        taken = [action for action in self._unplaced if wanted(action)]
+        taken = [action for action in self._unplaced if wanted(action)][:most]
         self._unplaced = [action for action in self._unplaced if action not in taken]
         return [button(self._t, self._table, action, self._user_id) for action in taken]
 
-    def _take_any(self, kinds: type | UnionType) -> list[Action]:
-        return self._take(lambda action: isinstance(action, kinds))
+    def _take_any(self, kinds: type | UnionType, most: int | None = None) -> list[Action]:
+        return self._take(lambda action: isinstance(action, kinds), most)
 
     def _dialogs(self) -> list[Dialog]:
-        t, table, seat = self._t, self._table, self._seat
-        if seat is None:
-            waiting = waiting_text(t, table, self._user_id)
-            return [_dialog(Dialog("latecomer", [waiting], self._take_any(actions.Leave)))] if waiting else []
-        dialogs = []
+        t, table, user_id, dialogs = self._t, self._table, self._user_id, []
+        if waiting := waiting_text(t, table, user_id):
+            return [Dialog("latecomer", [waiting], self._take_any(actions.Leave))]
+        if user_id not in votes.voters_of(table):
+            return []
         if table.paused:
             dialogs.append(self._paused())
         elif not table.match:
             dialogs.append(self._awaiting() if table.origin.keeps_seats else self._lobby())
-        elif table.chairs[seat].away:
-            back = self._take_any(actions.StepAway)
-            dialogs.append(Dialog("away", [t("💤 The computer is playing for you.")], back))
+        elif table.chair_of(user_id).away:
+            dialogs.append(Dialog("away", [t("💤 The computer is playing for you.")], self._take_any(actions.StepAway)))
         dialogs += filter(None, map(self._latecomer, table.latecomers.values()))
         if floor := votes.on_the_floor(table):
             motions = self._take(lambda action: isinstance(action, actions.Vote) and action.motion in floor)
             dialogs.append(Dialog("vote", vote.lines(t, table), motions))
-        return list(map(_dialog, dialogs))
+        return dialogs
 
     def _lobby(self) -> Dialog:
         t, table = self._t, self._table
         if accept := self._take_any(actions.AcceptStake):
             lines = [t("<b>🪙 The stake or its multipliers rose.</b>")]
             return Dialog("lobby", lines, [*accept, *self._take_any(actions.Leave)])
-        start, lines = self._take_any(actions.Start), lobby_lines(t, table)
+        start = self._take_any(actions.Start | actions.Leave if table.clocks.next_deal_at else actions.Start)
+        lines = lobby_lines(t, table)
         if waiting := stakes.yet_to_accept(table):
             lines.append(refusal_text(t, Refusal(Why.STAKE_NOT_ACCEPTED, waiting[0].name)))
         elif not (start or table.clocks.next_deal_at or table.seating.host == self._user_id):
@@ -146,8 +142,8 @@ class ReaderOf:
         if table.origin.has_organiser:
             return Dialog("paused", [t("The organiser has paused the tournament.")], [])
         if table.adjourned:
-            text = adjourned_text(t, self._names, (seat for seat in SEATS if table.chairs[seat].absent))
-            return Dialog("paused", [text], self._take_any(actions.Leave))
+            done = [] if self._user_id in table.seated else [Action("open", t("Done"), to="")]
+            return Dialog("over", [adjournment(t, table)], [*self._take_any(actions.Join | actions.Leave), *done])
         buttons = self._take_any(actions.Resume | actions.WaitLonger)
         return Dialog("paused", [t("⏸ The table is paused.")], buttons, pause.ends_at(table))
 
@@ -160,15 +156,18 @@ class ReaderOf:
         asks = NoticeNews(Notice.ASKS_TO_JOIN, late.player, seat, table.options.stake)
         return Dialog("latecomer", [notice_text(self._t, Scene.of(table), asks)], answers) if answers else None
 
-    def _over(self) -> Dialog:
-        t, rematch = self._t, self._take_any(actions.Rematch)
+    def _over(self, call: Dialog | None = None) -> Dialog:
+        t = self._t
+        if call:
+            return replace(call, kind="over")
+        rematch = self._take_any(actions.Rematch)
         buttons = [*rematch, *self._records(), *([] if rematch else [Action("open", t("Done"), to="")])]
         return Dialog("over", [] if self._table.match else [t("This table has closed.")], buttons)
 
     def _records(self) -> list[Action]:
         t, table, links = self._t, self._table, []
         finished = table.deal_number - (not (table.match and table.match.deal.result))
-        if finished > 0 and self._seat is not None and not table.is_duplicate:
+        if finished > 0 and any(p and p.id == self._user_id for p in table.players) and not table.is_duplicate:
             links.append(Action("replay", t("Replay"), to=f"r{table.id}_{finished}"))
             links.append(Action("review", t("Review"), to=f"v{table.id}_{finished}"))
         if isinstance(table.origin, Round):
@@ -176,7 +175,6 @@ class ReaderOf:
         return links
 
 
-def _dialog(dialog: Dialog) -> Dialog:
-    """Return the dialog with its lines as plain text."""
-    lines = [line for text in dialog.lines for line in plain(text).splitlines()]
-    return Dialog(dialog.kind, lines, dialog.actions, dialog.ends)
+def adjournment(t: Translator, table: Table) -> str:
+    names = Names(t, table.players, first_seats=table.first_seats)
+    return adjourned_text(t, names, (seat for seat in SEATS if table.chairs[seat].absent))

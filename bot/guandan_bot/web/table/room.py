@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from guandan_bot.locales import Translator
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
+from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.updates import Update
 from guandan_bot.web.send_queue import encode
@@ -14,7 +15,6 @@ from guandan_bot.web.table import board
 from guandan_bot.web.table.board import happenings, laid
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.names import Names
-from guandan_data.records.results import Settlement
 from guandan_engine.state import Match
 from guandan_engine.view import PublicView, public_view
 
@@ -35,18 +35,17 @@ class Shared:
 
 
 class Room:
-    def __init__(self, tables: TableRegistry, table: Table) -> None:
+    def __init__(self, tables: TableRegistry, table: Table, result: ResultNews | None) -> None:
         self._tables = tables
-        self.table = table
+        self.table, self._result = table, result
         self.viewers: list[Viewer] = []
-        self.settlement: Settlement | None = None
         self._earlier: Match | None = table.match
         self._timers, self._moment = board.timers_of(table), _moment(table)
         # It counts the steps that changed more than the cards and the clocks.
         self.edition = 0
         self._shared: dict[Translator, Shared] = {}
 
-    def step(self, update: Update) -> bool:
+    def step(self, update: Update, result: ResultNews | None) -> bool:
         """Follow a step. Return False if nothing that everyone sees has changed, as when a hand is arranged."""
         after = update.table
         self.table, self._earlier, timers = after, self.table.match, board.timers_of(after)
@@ -56,9 +55,7 @@ class Room:
             self._shared.clear()
         elif not (update.moved or update.prompted) and timers == self._timers:
             return False
-        self._timers = timers
-        if after.in_play:
-            self.settlement = None
+        self._timers, self._result = timers, result
         for shared in self._shared.values():
             shared.is_current, shared.status = False, ""
         return True
@@ -80,7 +77,7 @@ class Room:
             return
         view = self._view(table.match)
         deal = view.deal
-        shown = board.board_of(t, view, shared.names, timers=self._timers, table=table, settlement=self.settlement)
+        shown = board.board_of(t, view, shared.names, timers=self._timers, table=table, news=self._result)
         shared.parts[b"board"] = encode(shown)
         if shared.tricks != len(deal.tricks):
             turns, shared.tricks = deal.tricks[-1].turns if deal.tricks else (), len(deal.tricks)

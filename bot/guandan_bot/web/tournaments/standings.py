@@ -12,6 +12,7 @@ from guandan_bot.tournaments.scoring import StandingsRow
 from guandan_bot.web.replies import Row, Sheet, Standings
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import Action
+from guandan_bot.web.table.reader import ControlsOf
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording import tournaments as words
@@ -79,8 +80,8 @@ def _standings(
         sheets.append(Sheet(words.round_title(t, tournament), ["#", "", ""], rows))
     actions = [Action("open", t("My table"), to="")]
     if awaited_at:
-        actions = [Action("sit", t("Ready"), awaited_at.id, "primary")]
-        notes.insert(0, t("Your table is waiting for you."))
+        call = ControlsOf(t, awaited_at, user_id).call()
+        actions, notes = call.actions or actions, [*call.lines, *notes]
     return Standings(isolated(tournament.title), [plain(note) for note in notes], sheets, actions)
 
 

@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol" */
 import { close } from "../bridge.js";
-import { fan } from "../cards.js";
+import { fan, withSigns } from "../cards.js";
 import { button, make, t } from "../dom.js";
 import { connect } from "../socket.js";
 
@@ -12,7 +12,7 @@ const ORNAMENT = [40, 44, 48, 52, 56];
 export function message(/** @type {string} */ text, /** @type {HTMLElement[]} */ buttons, { ornament = true } = {}) {
   const cards = fan(ORNAMENT, 0);
   cards.setAttribute("aria-hidden", "true");
-  const line = make("p", "", text);
+  const line = make("p", "", ...withSigns(text));
   line.setAttribute("role", "status");
   return make("div", "message", ornament && cards, line, make("div", "actions", ...buttons));
 }

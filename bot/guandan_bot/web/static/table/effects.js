@@ -145,8 +145,8 @@ function carry(/** @type {P.Seat} */ seat) {
 
 function end() {
   const shown = scene();
-  const winners = shown?.board?.result?.winners ?? [];
-  const won = winners.includes(shown?.mine ?? winners[0]);
+  const outcomes = shown?.board?.result?.outcomes ?? [];
+  const won = outcomes[shown?.mine ?? outcomes.indexOf("won")] === "won";
   cue(won ? "won" : "lost");
   // The seats have moved to make room for the result, and the cards left over lie where these were.
   for (const bubble of layer.querySelectorAll(".bubble")) bubble.remove();

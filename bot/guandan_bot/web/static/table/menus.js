@@ -3,7 +3,7 @@
 import { hasFullscreen, isFullscreen, setFullscreen } from "../bridge.js";
 import { withSigns } from "../cards.js";
 import { button, byId, language, make, named, t } from "../dom.js";
-import { actionButtons, openSheet, sheetButton, withBack } from "../sheet.js";
+import { actionButtons, openSheet, sections, sheetButton, withBack } from "../sheet.js";
 import { send } from "../socket.js";
 import { scene, state, table } from "../state.js";
 import { avatar, laidPlay } from "./seats.js";
@@ -35,13 +35,15 @@ function section(/** @type {string} */ title, /** @type {string[]} */ lines) {
 
 function menu() {
   const fullscreen = isFullscreen() ? t("Leave full screen") : t("Full screen");
+  const actions = table()?.controls.actions ?? [];
   return [
     make(
       "div",
       "actions grid",
-      ...withBack(table()?.reader.actions ?? []),
+      ...withBack(actions),
       hasFullscreen && sheetButton("key", () => setFullscreen(!isFullscreen()), fullscreen),
     ),
+    ...sections(actions),
     make(
       "div",
       "switches",
@@ -76,7 +78,7 @@ function lastTrick() {
 const phrases = () => [make("div", "actions phrases", ...actionButtons(table()?.phrases ?? []))];
 
 byId("open-menu").addEventListener("click", () =>
-  openSheet(() => t("Menu"), menu, { facts: () => [state.welcome, table()?.reader.actions] }),
+  openSheet(() => t("Menu"), menu, { facts: () => [state.welcome, table()?.controls.actions] }),
 );
 byId("open-trick").addEventListener("click", () =>
   openSheet(t("Last trick"), lastTrick, { facts: () => table()?.last_trick }),

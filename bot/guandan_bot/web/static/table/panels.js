@@ -61,9 +61,9 @@ function outcome(
   /** @type {P.ResultState} */ result,
   /** @type {P.Seat | null} */ seat,
 ) {
-  const decided = seat !== null && result.winners.length > 0;
-  const lost = decided && !result.winners.includes(seat);
-  const seal = decided && make("span", "seal", lost ? t("Lost") : t("Won"));
+  const own = seat === null ? "no_result" : result.outcomes[seat];
+  const word = { won: t("Won"), lost: t("Lost"), left: t("Lost"), drawn: t("Draw"), no_result: "" }[own];
+  const [seal, lost] = [word && make("span", "seal", word), Boolean(word) && own !== "won"];
   const ends = result.next_deal_at;
   return make(
     "div",
@@ -83,25 +83,26 @@ function outcome(
 export const showsHand = (/** @type {P.State} */ view) =>
   !view.board?.result && (state.held.length > 0 || Boolean(view.partner_hand?.piles.length));
 
-function tray(/** @type {P.State} */ { board, reader }) {
+function tray(/** @type {P.State} */ { board, reader, controls }) {
   const result = board?.result && outcome(board, board.result, reader.seat);
-  const idle = !result && !reader.dialogs.length;
-  const rest = idle ? [dialog({ kind: "idle", lines: [reader.status], actions: reader.actions, ends: null })] : [];
-  return [result, ...reader.dialogs.map(dialog), ...rest];
+  const idle = !result && !controls.dialogs.length;
+  const everyday = controls.actions.filter(({ section }) => !section);
+  const rest = idle ? [dialog({ kind: "idle", lines: [reader.status], actions: everyday, ends: null })] : [];
+  return [result, ...controls.dialogs.map(dialog), ...rest];
 }
 
 export function drawPanels() {
   const view = table();
-  const onCloth = view && showsHand(view) ? view.reader.dialogs : [];
+  const onCloth = view && showsHand(view) ? view.controls.dialogs : [];
   folded &&= onCloth.some(({ kind }) => kind === "vote");
   fill(byId("notices"), [onCloth, folded], () => onCloth.map(notice));
 
   const inTray = view && !showsHand(view) ? view : null;
   const result = inTray?.board?.result;
-  const status = !result && !inTray?.reader.dialogs.length && inTray?.reader.status;
-  const facts = inTray && [result, inTray.reader.dialogs, inTray.reader.actions, status];
+  const status = !result && !inTray?.controls.dialogs.length && inTray?.reader.status;
+  const facts = inTray && [result, inTray.controls, status];
   // Start comes to stand where Rematch stood.
-  const buttons = JSON.stringify(inTray?.reader.dialogs.map((each) => each.actions));
+  const buttons = JSON.stringify(inTray?.controls.dialogs.map((each) => each.actions));
   if (buttons !== buttonsInTray) settle(byId("tray"));
   buttonsInTray = buttons;
   fill(byId("tray"), facts, () => (inTray ? tray(inTray) : []));

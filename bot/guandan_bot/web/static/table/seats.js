@@ -60,7 +60,7 @@ function drawSeat(
     make("bdi", "name", sitter.name || t("empty")),
     place && (place.place ? medal(place.place) : count(place)),
     typeof place?.total === "number" && make("span", "tag total", t("{n} pt", { n: place.total })),
-    sitter.away && make("span", "tag away", t("Away")),
+    sitter.tag && make("span", "tag away", sitter.tag),
   ]);
 }
 
@@ -116,7 +116,7 @@ export function drawSeats() {
   about.sitters.forEach((sitter, seat) => {
     const place = board?.places[seat];
     // The board hides a count from everyone alike, its holder included.
-    drawSeat(sitter, seat, place && seat === view?.reader.seat ? { ...place, count: state.held.length } : place);
+    drawSeat(sitter, seat, place && view?.hand && seat === view.reader.seat ? { ...place, count: state.held.length } : place);
     drawLaid(seat, board, opening);
   });
   // The last lines stay through the first trick, out of the plays' way.
