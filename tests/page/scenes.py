@@ -63,9 +63,9 @@ async def in_a_group(site, browser, look, language, **how):
             await look("watching", di)
 
         await bob.page.tap("#open-menu")
-        await bob.button(t("End the table")).tap()
+        await bob.button(t("End after this deal")).tap()
         await look("question", bob)
-        await bob.button(t("End the table")).tap()
+        await bob.button(t("End after this deal")).tap()
         await cy.page.wait_for_selector(".dialog.vote")
         await look("vote", cy)
         await cy.button(t("Play on")).tap()

@@ -28,7 +28,7 @@ def unseated(t: Translator, services: WebServices, user_id: int) -> Nothing:
     if tournament := services.tournaments.of_user(user_id):
         text = t("Your table for the next round will open here.")
         buttons = [Action("standings", t("Standings"), style="primary", to=f"s{tournament.id}")]
-    if held := [table for table in services.tables.holding(user_id) if table.origin.has_company]:
+    if held := [table for table in services.tables.holding(user_id) if table is not aside]:
         table = max(held, key=lambda table: (not table.adjourned, table.id))
         back = menu(t, table, available(table, Actor(Player(user_id, ""))), user_id)
         text, buttons = _held_text(t, table, user_id), [*back, *(replace(each, style="") for each in buttons[:2])]

@@ -73,7 +73,10 @@ export const sheetButton = (classes, onClick, ...children) =>
  */
 export const confirm = (text, yes, then, { ofTurn = false, style = "" } = {}) => {
   const [question, ...lines] = text.split("\n");
-  const answers = () => [sheetButton("key", () => {}, t("Cancel")), sheetButton(`key ${style || "primary"}`, then, yes)];
+  const answers = () => [
+    sheetButton("key", () => {}, t("Cancel")),
+    sheetButton(`key ${style || "primary"}`, then, yes),
+  ];
   const notes = () => lines.map((line) => make("p", "", ...withSigns(line)));
   openSheet(question, () => [...notes(), make("div", "actions", ...answers())], { ofTurn });
 };

@@ -116,7 +116,11 @@ export function drawSeats() {
   about.sitters.forEach((sitter, seat) => {
     const place = board?.places[seat];
     // The board hides a count from everyone alike, its holder included.
-    drawSeat(sitter, seat, place && view?.hand && seat === view.reader.seat ? { ...place, count: state.held.length } : place);
+    drawSeat(
+      sitter,
+      seat,
+      place && view?.hand && seat === view.reader.seat ? { ...place, count: state.held.length } : place,
+    );
     drawLaid(seat, board, opening);
   });
   // The last lines stay through the first trick, out of the plays' way.
