@@ -1,13 +1,17 @@
 """Every state of the page, reached by playing. Each scene awaits `look(name, phone)` at its states."""
 
+from contextlib import AsyncExitStack
+
 from guandan_bot.locales import language_of, words
 from guandan_bot.web.emoji import without_emoji
+from guandan_engine.rules import Rules
 from testkit import club_night, players
 from testkit.stage import InlineWorker
 from tests.page.phone import phone
 from tests.page.tables import ORDINARY, deal, lobby, options, solo, table_of
 
 NAMES = {"en": ("Ann", "Bartholomew Longname", "Cy", "Di"), "zh": ("小雨", "淮安掼蛋第一高手老王", "阿杰", "文文")}
+TWO_CARDS = "♠A | ♣3 ♣4 ♣6 | bj | ♥3 ♥4 ♥6"
 
 
 def _labels(language):
@@ -94,6 +98,105 @@ async def in_a_group(site, browser, look, language, **how):
         await look("replay", ann)
 
 
+async def _from_the_menu(player, label):
+    await player.page.tap("#open-menu")
+    await player.button(label).tap()
+    await player.page.wait_for_selector("#sheet .content > p")
+    await player.page.locator("#sheet").get_by_role("button", name=label, exact=True).tap()
+
+
+async def _first_two_go_out(ann, bob, cy):
+    """Play out a deal of TWO_CARDS, in which the computer has the last seat."""
+    await ann.my_turn()
+    await ann.tap("♠A")
+    await ann.play.tap()
+    if bob:
+        await bob.passing.tap()
+    await cy.my_turn()
+    await cy.tap("bj")
+    await cy.play.tap()
+    await ann.page.wait_for_selector(".result")
+
+
+async def joining_and_adjourning(site, browser, look, language, **how):
+    t = _labels(language)
+    *users, late = (site.telegram.user(name, language) for name in NAMES[language[:2]])
+    users[1], late = late, users[1]
+    await lobby(site, users, [deal(TWO_CARDS)], others=[late])
+    async with AsyncExitStack() as phones:
+        ann, bob, cy = [await phones.enter_async_context(phone(browser, site.url_for(user), **how)) for user in users]
+        await ann.page.tap("#open-menu")
+        await look("lobby menu", ann)
+        await ann.button(t("Close")).tap()
+        await ann.button(t("Start")).tap()
+        await ann.my_turn()
+        async with phone(browser, site.url_for(late, f"t{table_of(site, users[0]).id}"), **how) as di:
+            await di.button(t("Join")).tap()
+            await di.button(t("Stop waiting")).wait_for()
+            await look("asked to join", di)
+            await look("latecomer", ann)
+            await ann.button(t("Admit")).tap()
+        await ann.page.tap("#open-menu")
+        await look("group menu", ann)
+        await ann.button(t("Close")).tap()
+        await _from_the_menu(ann, t("Adjourn"))
+        await bob.button(t("Adjourn")).tap()
+        await bob.page.wait_for_selector(".folded")
+        await look("carried", cy)
+        for player in (ann, cy):
+            await player.page.locator(".vote .round").tap()
+        await _first_two_go_out(ann, bob, cy)
+        await look("adjourned", ann)
+        await ann.button(t("Done")).tap()
+        await ann.page.wait_for_selector(".message")
+        await look("adjourned, no table", ann)
+        await ann.button(t("Back to the match")).tap()
+        await ann.button(t("Stop waiting")).wait_for()
+        await look("back first", ann)
+
+
+async def with_a_leaver(site, browser, look, language, **how):
+    t = _labels(language)
+    users = [site.telegram.user(name, language) for name in NAMES[language[:2]][:3]]
+    await lobby(site, users, [deal(TWO_CARDS)], rules=Rules(afresh_on_leave=True))
+    async with AsyncExitStack() as phones:
+        ann, bob, cy = [await phones.enter_async_context(phone(browser, site.url_for(user), **how)) for user in users]
+        await ann.button(t("Start")).tap()
+        await bob.cards.first.wait_for()
+        await bob.page.tap("#open-menu")
+        await bob.button(t("Leave and lose")).tap()
+        await bob.page.wait_for_selector("#sheet .content > p")
+        await look("leave?", bob)
+        await bob.button(t("Leave and lose")).tap()
+        await bob.button(t("Back to my seat")).wait_for()
+        await look("left", bob)
+        await _first_two_go_out(ann, None, cy)
+        await ann.button(t("My table")).wait_for()
+        assert [await player.page.locator(".seal").inner_text() for player in (ann, bob)] == [t("Won"), t("Lost")]
+        await look("leaver's result", bob)
+        await look("afresh", ann)
+
+
+async def with_seats_kept(site, browser, look, language, **how):
+    t = _labels(language)
+    users = [site.telegram.user(name, language) for name in NAMES[language[:2]][:3]]
+    await lobby(site, users, [deal(TWO_CARDS)], deals=1)
+    async with AsyncExitStack() as phones:
+        ann, bob, cy = [await phones.enter_async_context(phone(browser, site.url_for(user), **how)) for user in users]
+        await ann.button(t("Start")).tap()
+        await _first_two_go_out(ann, bob, cy)
+        await ann.button(t("Rematch")).tap()
+        await bob.button(t("Not this time")).wait_for()
+        assert await bob.page.locator(".result").is_visible()
+        await ann.button(t("Start without them")).wait_for()
+        await look("called to a rematch", bob)
+        await look("kept seats", ann)
+        for player in (bob, cy):
+            await player.button(t("Join")).tap()
+        await ann.button(t("Start")).tap()
+        await cy.cards.nth(26).wait_for()
+
+
 async def at_a_tournament(site, browser, look, language, **how):
     t, names = _labels(language), NAMES[language[:2]]
     organiser, *users = (site.telegram.user(name, language) for name in ("Organiser", *names))
@@ -161,4 +264,13 @@ async def with_the_coach(site, browser, look, language, **how):
         await ann.my_turn()
 
 
-SCENES = (with_computers, with_the_coach, in_a_group, at_a_tournament, with_no_table)
+SCENES = (
+    with_computers,
+    with_the_coach,
+    in_a_group,
+    joining_and_adjourning,
+    with_a_leaver,
+    with_seats_kept,
+    at_a_tournament,
+    with_no_table,
+)

@@ -28,8 +28,8 @@ def deal(hands, level="5", leader=0, previous=()):
     return GivenDeal(full, read_level(level), SEATS[leader], tuple(previous))
 
 
-def options(deals=None, **others):
-    return Options(replace(PRESETS["standard"], deals=deals), **{"turn_seconds": 300, "hints": True} | others)
+def options(deals=None, rules=PRESETS["standard"], **others):
+    return Options(replace(rules, deals=deals), **{"turn_seconds": 300, "hints": True} | others)
 
 
 async def solo(site, given, *, name="Ann", language="en", **how):

@@ -19,7 +19,7 @@ from guandan_bot.wording.notices import notice_text
 from guandan_engine.cards import SEATS
 
 # The next State does not show these, so they are said in answer.
-_ANSWERED = (Notice.WAITS, Notice.KEPT_OUT, Notice.ASKS_TO_JOIN, Notice.PLAYS_ON)
+_ANSWERED = (Notice.WAITS, Notice.KEPT_OUT, Notice.PLAYS_ON)
 
 
 def button(t: Translator, table: Table, action: actions.Action, user_id: int) -> Action:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import NoticeNews, Post
+from guandan_bot.tables.posts import Notice, NoticeNews, Post
 from guandan_bot.tables.updates import Update
 from guandan_bot.web.replies import CallReply, Note, TalkReply
 from guandan_bot.web.send_queue import encode_verbatim
@@ -22,10 +22,11 @@ def pass_on_talk(remark: Remark, viewers: Iterable[Viewer]) -> None:
 
 
 def pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
-    """Show a notice on the pages of the person that it was posted to."""
+    """Show a notice on the pages of the person that it was posted to, unless a dialog there says the same."""
     if isinstance(post.news, NoticeNews):
         for viewer in viewers:
-            viewer.queue.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
+            if post.news.notice is not Notice.ASKS_TO_JOIN or viewer.table_id != post.scene.table:
+                viewer.queue.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
 
 
 def call_home(viewer: Viewer, own: Table | None, awaited_at: Table | None) -> None:

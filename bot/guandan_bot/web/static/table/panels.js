@@ -10,8 +10,9 @@ import { teams } from "./bar.js";
 import { countdown } from "./clocks.js";
 import { avatar } from "./seats.js";
 
-// Play goes on during a vote, so it folds away once it is answered.
-let folded = false;
+// Play goes on during a vote or a request to join, so each can be folded away until it has a new button.
+/** By kind, the labels that a dialog had when it was folded. @type {Map<string, string[]>} */
+const folded = new Map();
 let buttonsInTray = "";
 
 const paragraphs = (/** @type {string[]} */ lines) =>
@@ -24,14 +25,20 @@ function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {
   return make("div", `dialog ${kind}`, text, actions(all));
 }
 
+const labelsOf = (/** @type {P.Dialog} */ { actions: all }) => all.map(({ label }) => label);
+
 function notice(/** @type {P.Dialog} */ waiting) {
-  if (waiting.kind !== "vote") return dialog(waiting);
+  const { kind } = waiting;
+  const element = dialog(waiting);
+  if (kind !== "vote" && kind !== "latecomer") return element;
   const fold = (/** @type {boolean} */ away) => {
-    folded = away;
+    if (away) folded.set(kind, labelsOf(waiting));
+    else folded.delete(kind);
     changed();
   };
-  if (folded) return button("chip folded", () => fold(false), t("Vote"));
-  const element = dialog(waiting);
+  if (folded.has(kind))
+    return button("chip folded", () => fold(false), kind === "vote" ? t("Vote") : t("Request to join"));
+  element.classList.add("foldable");
   const close = button("round", () => {}, picture("close"));
   element.append(named(close, t("Close")));
   for (const answer of element.querySelectorAll("button")) answer.addEventListener("click", () => fold(true));
@@ -94,8 +101,11 @@ function tray(/** @type {P.State} */ { board, reader, controls }) {
 export function drawPanels() {
   const view = table();
   const onCloth = view && showsHand(view) ? view.controls.dialogs : [];
-  folded &&= onCloth.some(({ kind }) => kind === "vote");
-  fill(byId("notices"), [onCloth, folded], () => onCloth.map(notice));
+  for (const [kind, known] of folded) {
+    const waiting = onCloth.find((each) => each.kind === kind);
+    if (!waiting || labelsOf(waiting).some((label) => !known.includes(label))) folded.delete(kind);
+  }
+  fill(byId("notices"), [onCloth, [...folded.keys()]], () => onCloth.map(notice));
 
   const inTray = view && !showsHand(view) ? view : null;
   const result = inTray?.board?.result;
