@@ -63,7 +63,9 @@ def meaning(tap, table, user_id):
             return actions.Start(isinstance(tap, lobby.StartWithout))
         case taps.AskFirst(_, motion):
             return actions.Vote(Motion(motion), table.deal_number) if motion else actions.Leave(forfeit=True)
-        case taps.TableTap() if isinstance(tap, (*taps.PLAIN, lobby.Rematch)):
+        case lobby.Rematch():
+            return actions.Rematch()
+        case taps.TableTap() if isinstance(tap, taps.PLAIN):
             return taps.action_of(tap)
     return None
 
@@ -210,7 +212,11 @@ class Walk:
             await self.tables.apply(table.id, lambda change: play.give(change, SHORT_DEALS))
         choices = [(user, action) for user in self.users for action in self.available(user)]
         chance = rng.random()
-        if table.in_play and not table.paused and chance < 0.25:
+        if table.origin.keeps_seats and table.awaited and not table.match:
+            # There is too little time to compare after each Ready.
+            for user, action in [choice for choice in choices if isinstance(choice[1], actions.Join)][:3]:
+                await self.act(user, action)
+        elif table.in_play and not table.paused and chance < 0.25:
             await self.play(rng.choice([1, 99]))
         elif chance < 0.3 or not choices:
             self.trail.append(f"wait {(seconds := rng.choice([30, 130]))}")
@@ -262,12 +268,15 @@ def walk(db, seed, steps):
     async def main():
         async with club_on(WebStage(db, pause=PACE, seed=seed)) as club:
             walker = Walk(club, seed)
-            await walker.open(ORIGINS[seed % len(ORIGINS)])
+            await walker.open(origin := ORIGINS[seed % len(ORIGINS)])
             for _ in range(steps):
                 await walker.compare()
-                if walker.table.closed and not any(map(walker.available, walker.users)):
+                if not walker.table.closed or any(map(walker.available, walker.users)):
+                    await walker.step()
+                elif origin in ("group", "solo"):
+                    await walker.open(origin)
+                else:
                     break
-                await walker.step()
             return walker.met
 
     return virtual_time.run(main())
