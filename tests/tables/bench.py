@@ -5,7 +5,7 @@ from random import Random
 
 from guandan_bot.tables import actions, play
 from guandan_bot.tables.actor import Actor, Role, RoleNeeded
-from guandan_bot.tables.change import Change
+from guandan_bot.tables.change import BREAK, Change
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.model import Chair, Clocks, Player, Seating, Table, Terms
 from guandan_bot.tables.options import Options, choose
@@ -13,7 +13,7 @@ from guandan_bot.tables.origin import Group
 from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.presence import Presence, Prompt, Sighting
 from guandan_bot.tables.refusal import Refusal
-from guandan_bot.tables.seating import kept_seats, lobby, seats, stakes
+from guandan_bot.tables.seating import forgetting, kept_seats, lobby, seats, stakes
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.computer.steady import timeout_move
 from guandan_engine.deal import legal_moves
@@ -24,11 +24,17 @@ from guandan_engine.view import seat_view
 GROUP, ADMIN = -1, 9
 # Seats 0 and 2 go out first and second, unless someone is careless.
 RED_WINS = "♠K ♠A | ♣3 ♣4 ♣6 | ♦K ♦A | ♥3 ♥4 ♥6"
+# Seats 1 and 3 do, when seat 1 leads.
+BLUE_WINS = "♣3 ♣4 ♣6 | ♠K ♠A | ♥3 ♥4 ♥6 | ♦K ♦A"
 
 
 def given(hands, level="2", leader=0):
     level = read_level(level) if isinstance(level, str) else level
     return GivenDeal(tuple(map(read_cards, hands.split("|"))), level, leader)
+
+
+# Deals that go on from the match's levels.
+RED, BLUE = given(RED_WINS, None), given(BLUE_WINS, None, leader=1)
 
 
 def player(user):
@@ -109,6 +115,20 @@ class Bench:
             return refusal.why
         return None
 
+    def vote(self, motion, *users):
+        for user in users:
+            self.do(user, actions.Vote(motion))
+        return self
+
+    def forfeit(self, *users):
+        """These users leave, whatever it costs."""
+        for user in users:
+            self.do(user, actions.Leave(forfeit=True))
+        return self
+
+    def forget(self, user, account=None):
+        self.step(lambda change: forgetting.erase(change, user, account))
+
     def wait(self, seconds, until=lambda: False):
         """Let clocks and computers run."""
         end = self.now + seconds
@@ -138,6 +158,27 @@ class Bench:
         while self.table.in_play:
             self.move()
         return self.results[-1]
+
+    def to_the_break(self):
+        self.finish_deal()
+        return self
+
+    def next_deal(self):
+        """Finish any deal in play, and wait out the break."""
+        self.finish_deal()
+        self.wait(BREAK, until=lambda: self.table.in_play)
+        return self
+
+    @property
+    def ids(self):
+        """The user in each seat, or None."""
+        return [player and player.id for player in self.table.players]
+
+    @property
+    def ended(self):
+        """The match's (ending, winner), or None."""
+        ended = self.table.match.ended
+        return ended and (ended.ending, ended.winner)
 
     @property
     def results(self):

@@ -6,10 +6,9 @@ import pytest
 
 from guandan_bot.matchmaking.matching import LONG_WAIT, SETTLES_IN, Ticket, next_four, seating
 from guandan_bot.matchmaking.matchmaker import OPTIONS
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import Chair, Player, Seating, Table, Terms
 from guandan_bot.tables.origin import Quick
-from guandan_bot.tables.seating import places
-from guandan_bot.tables.seating.forgetting import erase
+from guandan_bot.tables.seating import kept_seats
 from guandan_bot.tables.seating.seats import sit
 from tests.tables.bench import Bench
 
@@ -69,9 +68,10 @@ def test_every_table_that_can_be_made_is_made_and_no_pair_is_parted(seed):
 
 def test_no_computer_takes_the_place_of_someone_who_is_forgotten_before_the_start():
     bench = Bench(people=0)
-    bench.table = Table(1, Quick(0), options=OPTIONS, places=tuple(Player(n, "") for n in (1, 2, 3, 4)))
-    bench.step(places.wait)
-    bench.step(lambda change: erase(change, 4, None))
+    chairs = [Chair(kept_for=Player(user, "")) for user in (1, 2, 3, 4)]
+    bench.table = Table(1, Quick(0), terms=Terms(OPTIONS), seating=Seating(chairs))
+    bench.step(kept_seats.wait)
+    bench.forget(4)
     for user in (1, 2, 3):
         bench.act(user, sit, private=True)
     bench.wait(Quick.ready_seconds + 1)

@@ -2,8 +2,10 @@
 
 from typing import get_args
 
+from guandan_bot.tables.model import Away, Motion
+from guandan_bot.tables.origin import Origin
 from guandan_bot.tables.posts import News, Notice
-from guandan_engine.events import Event
+from guandan_engine.events import Ending, Event
 
 
 def tags(union):
@@ -17,6 +19,19 @@ def test_events_keep_their_released_tags():
 
 
 def test_posts_keep_their_released_tags():
-    assert tags(News) >= {"DealNews", "GiftNews", "TrickNews", "ResultNews", "NoticeNews", "TextNews"}
-    released = "joined left away paused idle resumed end_asked last_deal end_now_asked plays_on expired"
+    released = "DealNews GiftNews TrickNews ResultNews NoticeNews TextNews LeftNews WeekNews TournamentNews"
+    assert tags(News) >= set(released.split())
+
+
+def test_notices_keep_their_released_words():
+    """The upgrade to format 6 renames or drops the others, and test_upgrade.py holds it to that."""
+    released = """returned left away back paused idle resumed pause_ran_out plays_on time_up expired stake_dropped
+        declined removed suspended slow lobby_closed lobby_expired joins_next"""
     assert set(Notice) >= set(released.split())
+
+
+def test_a_stored_table_keeps_its_words():
+    assert tags(Origin) >= {"solo", "group", "quick", "round"}
+    assert set(Away) >= {"asked", "idle"}
+    assert set(Motion) >= {"end", "void", "adjourn", "resign", "play_on"}
+    assert set(Ending) >= {"passed_ace", "last_deal", "broke_up", "resigned", "forfeited"}

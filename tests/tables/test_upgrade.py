@@ -64,10 +64,6 @@ def either(request, tmp_path_factory):
     yield from upgraded(request.param, tmp_path_factory)
 
 
-def ids(table):
-    return [player and player.id for player in table.players]
-
-
 def test_no_table_is_set_aside_and_no_seat_or_card_is_lost(either):
     assert not either.broken
     assert tables.seats(either.db) == either.seats
@@ -103,11 +99,11 @@ def test_a_closed_solo_game_names_its_player_only_in_its_row(either):
 )
 def test_a_deal_stays_its_starters_and_the_match_goes_on_at_no_new_cost(either, name, starters, next_deal):
     bench = either.bench(name)
-    assert ids(bench.table) == starters
+    assert bench.ids == starters
     if bench.table.in_play:
         assert bench.finish_deal().news.forfeits == ()
     bench.wait(8)
-    assert (bench.table.in_play, ids(bench.table)) == (True, next_deal)
+    assert (bench.table.in_play, bench.ids) == (True, next_deal)
 
 
 def test_a_leaver_can_still_come_back_and_a_latecomer_then_gives_way(either):
@@ -119,7 +115,7 @@ def test_a_leaver_can_still_come_back_and_a_latecomer_then_gives_way(either):
 def test_a_leaver_in_a_deal_that_starts_afresh_loses_the_match(either):
     news = (bench := either.bench("left doubling in a deal")).finish_deal().news
     assert (news.ended.ending, news.ended.winner, news.forfeits) == (Ending.FORFEITED, 0, (1,))
-    assert ids(bench.sequel) == [1, None, 3, 4]
+    assert bench.follow_sequel().ids == [1, None, 3, 4]
 
 
 def test_a_leaver_loses_a_quick_match(five):
@@ -167,7 +163,7 @@ def test_a_rematch_keeps_its_seats(five):
     assert bench.refusal(5, Join()) is Why.SEAT_RESERVED
     for user in (4, 1):
         bench.do(user, Join(), private=True)
-    assert ids(bench.table) == [1, 2, 3, 4]
+    assert bench.ids == [1, 2, 3, 4]
 
 
 def test_a_raised_stake_still_needs_consent_and_someone_removed_stays_out(five):

@@ -6,8 +6,11 @@ import msgspec
 import pytest
 
 from guandan_bot.tables import counts, play, view
+from guandan_bot.tables.actions import Join
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.posts import TrickNews
+from guandan_bot.tables.refusal import Refusal
 from guandan_engine.computer import steady
 from guandan_engine.events import Played
 from guandan_engine.view import seat_view
@@ -45,3 +48,19 @@ def test_hidden_counts_are_in_no_view_or_post_and_a_computer_can_count_them_from
             bench.wait(8)
     posted = [turn for news, _ in bench.news if isinstance(news, TrickNews) for turn in news.turns]
     assert any(isinstance(turn, Played) and turn.left == counts.HIDDEN for turn in posted)
+
+
+def test_neither_a_leaver_nor_a_latecomer_has_a_seat_from_which_to_see_a_hand():
+    bench = Bench().start().forfeit(2)
+    bench.do(5, Join())
+    for user in (2, 5):
+        with pytest.raises(Refusal, match="NOT_SEATED"):
+            bench.table.seat_of(user)
+    seen = view.table_view(bench.table, 0, bench.now)
+    assert ([player.id for player in seen.players], seen.away) == ([1, 2, 3, 4], (False, True, False, False))
+
+
+def test_a_quick_match_names_nobody_before_its_first_deal():
+    bench = Bench(3, origin=Quick(0), people_only="on")
+    assert "name='P" in repr(bench.table)
+    assert "name='P" not in repr(view.public_table(bench.table, None))
