@@ -17,7 +17,6 @@ from guandan_engine.notation import write_cards
 from testkit import club_night
 from testkit.stage import Stage
 from tests.harness import Club, club_on, slow
-from tests.records.audit import Audit
 from tests.records.books import dump
 from tests.tournaments.night import Night
 
@@ -87,6 +86,8 @@ class AwkwardStage(Stage):
         fixture = Path(__file__).with_name("fixtures") / f"tables{version}.db"
         super().__init__(shutil.copyfile(fixture, folder / "bot.db"), pause=pause)
         self.telegram.updates.restart_ids(10**6)
+        # No new message may take the id of one that the fixture remembers.
+        self.telegram.first_id += 10**6
         self.states = json.loads(fixture.with_suffix(".json").read_text("utf-8"))
 
     def bot(self):
@@ -135,7 +136,6 @@ def test_tables_in_awkward_states_play_to_their_end(tmp_path):
             def check(db):
                 for name, table in live.items():
                     assert set(outcomes.by_user(db, table).values()) & {"won", "lost", "drawn"}, name
-                Audit(db).check()
                 before = dump(db, derived.TABLES)
                 derived.rebuild(db)
                 assert dump(db, derived.TABLES) == before

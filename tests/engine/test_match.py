@@ -1,14 +1,19 @@
+from collections import Counter
+from itertools import permutations
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
-from guandan_engine.events import Ending, MatchEnded, Phase, Standing
-from guandan_engine.match import leave, next_deal, stop
-from guandan_engine.notation import read_level, write_rank
+from guandan_engine.cards import DECK
+from guandan_engine.deal import decide, legal_moves
+from guandan_engine.events import DeciderCalled, Ending, MatchEnded, Passed, Phase, Standing
+from guandan_engine.match import is_decided, leave, next_deal, open_deal, stop
+from guandan_engine.notation import read_cards, read_level, write_rank
 from guandan_engine.rules import PRESETS, Rules, preset_of
-from guandan_engine.scoring import team_ahead
+from guandan_engine.scoring import judge, team_ahead
 from guandan_engine.state import Match, fold
+from guandan_engine.view import seat_view
 from tests.hands import after, deal_from
 
 # Seat 0 goes out first, and the moves decide where its partner comes.
@@ -185,3 +190,69 @@ def test_match_stopped_between_deals_is_judged_as_a_short_one():
 def test_preset_keeps_its_name_at_any_length_but_not_with_a_changed_rule():
     assert preset_of(replace(PRESETS["huaian"], deals=4)) == "huaian"
     assert preset_of(replace(PRESETS["huaian"], announce_at=6)) is None
+
+
+def results_from(match, last_deal):
+    """Return every result that any sequence of legal moves gives the match; None where it would go on."""
+    if match.deal.due:
+        seat = match.deal.due[0]
+        later = (fold(match, decide(match, seat, move)) for move in legal_moves(seat_view(match, seat)))
+        return set().union(*(results_from(position, last_deal) for position in later))
+    ended = match.ended or (last_deal and not match.deciding and judge(match.rules, match.standing))
+    return {(ended.winner, ended.winners) if isinstance(ended, MatchEnded) else None}
+
+
+def random_position(rng):
+    """Return a deal of one card each, at a random score under random rules, with some moves made."""
+    house = [{"no_draws": True}, {"equal_levels_draw": True}, {"tries": 1}, {"double_gains_four": True}, {"goal": 8}]
+    house += [{"changing_partners": True, "fixed_level": 2}, {"fixed_level": 2}, {}, {}]
+    rules = replace(
+        rng.choice(list(PRESETS.values())), deals=rng.choice([1, 1, 2]), **rng.choice(house) | rng.choice(house)
+    )
+    levels = [rng.choice([2, 3, 5, rules.goal - 1, rules.goal]) if rules.climbs else 2 for _ in range(2)]
+    lead, deciding = rng.choice([0, 1, -2, 3, -7, 40]), rules.no_draws and rng.random() < 0.3
+    totals = tuple(rng.sample([lead, -lead, 0, 0], 4)) if rules.changing_partners else ()
+    standing = Standing(tuple(levels), rng.choice([0, 1]) if rules.climbs else None, (lead, -lead), totals=totals)
+    hands = tuple((card,) for card in rng.sample(DECK, 4))
+    match = Match(rules)
+    if deciding:
+        match = fold(match, [DeciderCalled()])
+    match = fold(match, open_deal(1, standing, hands, leader=rng.randrange(4), deciding=deciding))
+    for _ in range(rng.randrange(3)):
+        seat = match.deal.due[0]
+        match = fold(match, decide(match, seat, rng.choice(legal_moves(seat_view(match, seat)))))
+    return match
+
+
+def with_any_cards(match):
+    """Yield the position with the cards still held in each order of strength, since `is_decided` reads no hand."""
+    holding = [seat for seat in range(4) if match.hands[seat]]
+    for cards in permutations(read_cards("♠3 ♠9 sj bj")[-len(holding) :]):
+        held = dict(zip(holding, cards, strict=True))
+        yield replace(match, hands=tuple((held[seat],) if seat in held else () for seat in range(4)))
+
+
+def test_a_match_is_decided_exactly_when_no_way_of_playing_it_out_changes_its_result():
+    rng, seen = Random(0), Counter()
+    for _ in range(400):
+        match, last_deal = random_position(rng), rng.random() < 0.3
+        if not match.deal.due:
+            continue
+        results = set().union(*(results_from(position, last_deal) for position in with_any_cards(match)))
+        settled, decided = len(results) == 1 and None not in results, is_decided(match, last_deal=last_deal)
+        # With one card each no bomb can raise the multiplier, and only some finishes are left after a pass.
+        exact = not (match.rules.multipliers or any(isinstance(turn, Passed) for turn in match.deal.turns))
+        assert decided == settled if exact else decided <= settled, match
+        seen[decided, exact] += 1
+    assert min(seen.values()) >= 20
+    assert len(seen) == 4
+
+
+@pytest.mark.parametrize(("rules", "lead", "decided"), [("standard", 4, True), ("doubling", 1000, False)])
+def test_a_lead_in_points_is_not_safe_while_bombs_can_multiply_the_deal(rules, lead, decided):
+    rules = replace(PRESETS[rules], deals=1, fixed_level=2)
+    assert is_decided(opened(rules, at("2", "2", None, points=(lead, -lead)))) is decided
+
+
+def test_a_match_with_no_deal_in_play_is_not_decided():
+    assert not is_decided(finished("1-2"), last_deal=True)

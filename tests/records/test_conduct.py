@@ -4,9 +4,14 @@ from random import Random
 
 import pytest
 
-from guandan_data.records import accounts, derived, history, ledger, privacy, ratings, results, stats
+from guandan_bot.cli import replay
+from guandan_bot.tables.actions import Leave, Vote
+from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.model import Motion
+from guandan_data.records import accounts, derived, history, ledger, outcomes, privacy, ratings, results, stats
 from guandan_data.records.results import FORGOTTEN
 from guandan_engine.events import Ending, MatchEnded
+from tests.harness import simulated, slow
 from tests.records.audit import Audit
 from tests.records.books import GROUP, Books, dump
 
@@ -30,8 +35,9 @@ def matches(books, person, scope=GROUP):
     return tally.matches, tally.match_wins
 
 
-def end(books, table, ending, winner):
-    results.record_match(books.db, books.sitting([], table=table), MatchEnded(ending, winner), books.now)
+def end(books, table, ending, winner, players=(), **conduct):
+    sitting = books.sitting(players, table=table, **conduct)
+    return results.record_match(books.db, sitting, MatchEnded(ending, winner), books.now)
 
 
 def test_an_idle_winner_gains_nothing_and_an_idle_loser_loses(books):
@@ -93,13 +99,44 @@ def test_a_forfeit_is_one_lost_match_however_the_match_ends(books, ending, winne
     assert [history.matches(books.db, person, None, 0)[0][0].outcome == "left" for person in (1, 3)] == [True, False]
 
 
-def test_a_stand_in_who_forfeits_takes_the_loss(books):
+def test_a_latecomer_who_forfeits_takes_the_loss(books):
     table = books.sitting([]).table_id
     for number in (1, 2):
         books.short_deal(FOUR, number=number, table=table)
     books.short_deal([5, 2, 3, 4], number=3, table=table, forfeits=(0,))
     end(books, table, Ending.LAST_DEAL, 0)
     assert (matches(books, 5), matches(books, 1)) == ((1, 0), (1, 1))
+
+
+def test_a_match_that_a_leaver_cuts_short_is_won_by_the_others_and_not_lost_by_the_partner(books):
+    table = books.sitting([]).table_id
+    books.short_deal(FOUR, table=table, forfeits=(0,))
+    assert end(books, table, Ending.FORFEITED, 1, FOUR, forfeits=(0,), spared=(2,)) == (
+        "left",
+        "won",
+        "no_result",
+        "won",
+    )
+    assert [matches(books, person) for person in FOUR] == [(1, 0), (1, 1), (0, 0), (1, 1)]
+
+
+def test_a_resignation_is_a_loss_for_a_team_that_was_ahead(books):
+    table = books.sitting([]).table_id
+    books.short_deal(FOUR, table=table)
+    assert end(books, table, Ending.RESIGNED, 1, FOUR) == ("lost", "won", "lost", "won")
+
+
+def test_a_leaver_who_joins_again_on_the_winning_team_has_still_lost(books):
+    table = books.sitting([]).table_id
+    books.short_deal(FOUR, table=table, forfeits=(0,))
+    books.short_deal(FOUR, number=2, table=table)
+    assert end(books, table, Ending.LAST_DEAL, 0, FOUR) == ("left", "lost", "won", "lost")
+
+
+def test_someone_who_leaves_in_a_break_in_which_the_match_ends_has_lost_it(books):
+    table = books.sitting([]).table_id
+    books.short_deal(FOUR, table=table)
+    assert end(books, table, Ending.LAST_DEAL, 0, FOUR, forfeits=(0,)) == ("left", "lost", "won", "lost")
 
 
 @pytest.mark.parametrize("groups", [[-7], [-7, GROUP], [GROUP, -7]])
@@ -128,3 +165,43 @@ def test_someone_forgotten_in_mid_deal_stays_one_person_with_no_coins_and_no_ran
     assert stats.load(books.db, account, GROUP, GROUP).tally.deals == 2
     assert ledger.wallet(books.db, account).balance == 0
     assert not books.db.execute("SELECT 1 FROM scores WHERE account = ?", (account,)).fetchone()
+
+
+@pytest.mark.parametrize(
+    ("new", "requests", "expected"),
+    [
+        slow("/new 3", [(0, Vote(Motion.RESIGN)), (2, Vote(Motion.RESIGN))], ["lost", "won", "lost", "won"]),
+        slow("/new 3 doubling", [(0, Leave(forfeit=True))], ["left", "won", "no_result", "won"]),
+    ],
+    ids=["resigned", "left"],
+)
+@simulated
+async def test_a_match_that_ends_early_can_be_looked_up_replayed_and_rebuilt(
+    club, new, requests, expected, tmp_path, capsys
+):
+    await club.start(new, stake="10")
+    tables, table = club.services.tables, club.table.id
+    for seat, action in requests:
+        await tables.act(table, Actor(club.table.players[seat]), action.apply)
+    for user in club.users:
+        if tables.of_user(user.id):
+            await club.say(user, "/auto")
+    await club.play_until(lambda: not tables.get(table), users=club.users[1:2])
+    stored = await club.services.db.read(lambda db: outcomes.by_user(db, table))
+    assert [stored[user.id] for user in club.users] == expected
+    headings = [(await club.say(user, "/history")).text.splitlines()[2] for user in club.users]
+    assert [headings.index(heading) for heading in headings] == [expected.index(word) for word in expected]
+    for label in ("Replay 1", "⏭", "Export"):
+        await club.tap(club.users[0], label)
+    (record := tmp_path / "deal.txt").write_bytes(club.users[0].chat.last.file.content)
+    assert replay.run(record) == 0
+    assert "Every move is legal" in capsys.readouterr().out
+    print(headings, record.read_text()[-200:], club.users[0].chat.messages[-2].text)
+
+    def rebuild(db):
+        Audit(db).check()
+        before = dump(db, derived.TABLES)
+        derived.rebuild(db)
+        assert dump(db, derived.TABLES) == before
+
+    await club.services.db.write(rebuild)
