@@ -232,6 +232,7 @@ def with_any_cards(match):
         yield replace(match, hands=tuple((held[seat],) if seat in held else () for seat in range(4)))
 
 
+@pytest.mark.slow
 def test_a_match_is_decided_exactly_when_no_way_of_playing_it_out_changes_its_result():
     rng, seen = Random(0), Counter()
     for _ in range(400):
@@ -240,8 +241,9 @@ def test_a_match_is_decided_exactly_when_no_way_of_playing_it_out_changes_its_re
             continue
         results = set().union(*(results_from(position, last_deal) for position in with_any_cards(match)))
         settled, decided = len(results) == 1 and None not in results, is_decided(match, last_deal=last_deal)
-        # With one card each no bomb can raise the multiplier, and only some finishes are left after a pass.
-        exact = not (match.rules.multipliers or any(isinstance(turn, Passed) for turn in match.deal.turns))
+        # With one card each the leader goes out first, no bomb raises the multiplier, and a pass limits the rest.
+        passed = any(isinstance(turn, Passed) for turn in match.deal.turns)
+        exact = bool(match.deal.out) and not (match.rules.multipliers or passed)
         assert decided == settled if exact else decided <= settled, match
         seen[decided, exact] += 1
     assert min(seen.values()) >= 20

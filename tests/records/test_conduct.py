@@ -190,13 +190,13 @@ async def test_a_match_that_ends_early_can_be_looked_up_replayed_and_rebuilt(
     stored = await club.services.db.read(lambda db: outcomes.by_user(db, table))
     assert [stored[user.id] for user in club.users] == expected
     headings = [(await club.say(user, "/history")).text.splitlines()[2] for user in club.users]
-    assert [headings.index(heading) for heading in headings] == [expected.index(word) for word in expected]
+    words = {"won": "Won", "lost": "Lost", "left": "Lost by leaving", "no_result": "Not counted"}
+    assert [heading.split(" ", 2)[2] for heading in headings] == [words[outcome] for outcome in expected]
     for label in ("Replay 1", "⏭", "Export"):
         await club.tap(club.users[0], label)
     (record := tmp_path / "deal.txt").write_bytes(club.users[0].chat.last.file.content)
     assert replay.run(record) == 0
     assert "Every move is legal" in capsys.readouterr().out
-    print(headings, record.read_text()[-200:], club.users[0].chat.messages[-2].text)
 
     def rebuild(db):
         Audit(db).check()

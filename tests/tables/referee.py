@@ -88,8 +88,8 @@ class Referee(Bench):
             self.new_deal({player.id: seat for seat, player in enumerate(after.players) if player})
 
     def check_pauses(self, before, after, elapsed):
-        others = self.people - {self.pauser}
-        if before.paused and self.pauser and self.at_stake(before) and not others <= self.waiting_gladly:
+        all_agree = self.people - {self.pauser} <= self.waiting_gladly - self.gone.keys()
+        if before.paused and self.pauser and self.at_stake(before) and not all_agree:
             self.paused_for[self.pauser] += elapsed
             assert self.paused_for[self.pauser] <= 600.001, "one player's pauses total at most ten minutes"
             self.exercised.add("limited pause")
@@ -198,7 +198,7 @@ class Referee(Bench):
             assert costs or last or len(self.people) == 1, "leaving costs the match"
             told = [news for news, readers in change.news if isinstance(news, LeftNews) and readers == (user,)]
             assert after.closed or [(news.forfeits, news.next_deal) for news in told] == [(costs, not before.in_play)]
-            self.gone[user], self.waiting_gladly = costs, self.waiting_gladly - {user}
+            self.gone[user] = costs
             self.lost_seat |= set() if costs or before.in_play else {user}
             self.ballots.pop(user, None)
             self.ballots = self.ballots if after.votes.is_open else {}

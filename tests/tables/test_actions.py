@@ -50,7 +50,7 @@ def outcome_of(bench, user, action):
     try:
         action.apply(change, bench.actor(user))
     except Refusal as refusal:
-        assert (change.table, change.news, change.steps) == (bench.table, [], []), "a refusal changes nothing"  # noqa: PT017
+        assert (change.table, change.news, change.steps) == (bench.table, [], []), "a refusal changes nothing"
         return refusal.why
     return change.table, change.news
 
@@ -87,7 +87,7 @@ class Watched(Bench):
         for name, came, went, truth in (
             ("seated", update.sat, update.stood, table.seated),
             ("waiting", update.queued, update.unqueued, table.latecomers),
-            ("called", update.called, update.released, [player.id for player in table.awaited]),
+            ("called", update.called, update.released, [called.id for called in table.awaited]),
         ):
             assert went <= picture[name]
             assert not came & picture[name]

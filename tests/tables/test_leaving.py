@@ -195,7 +195,7 @@ def test_a_new_match_whose_options_are_changed_waits_to_be_started():
     bench = afresh()
     bench.act(2, lobby.set_option, "turn_seconds", "30", "")
     bench.wait(10 * ending.SEQUEL_IN)
-    assert not (bench.table.match or bench.table.closed)
+    assert (bench.table.match, bench.table.closed) == (None, False)
 
 
 def test_a_quick_match_has_no_sequel():

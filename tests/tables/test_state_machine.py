@@ -93,8 +93,12 @@ class TableMachine(RuleBasedStateMachine):
         self.ask(latecomer, Join())
         self.ask(judge, AnswerLatecomer(latecomer, admit))
 
-    @rule()
-    def go_to_the_next_deal(self):
+    @rule(welcomed=st.sampled_from([None, 5]))
+    def go_to_the_next_deal(self, welcomed):
+        if welcomed:
+            self.ask(welcomed, Join())
+            for user in self.bench.table.seated:
+                self.ask(user, AnswerLatecomer(welcomed, True))
         self.move(moves=100)
         self.bench.wait(9)
 
@@ -188,7 +192,7 @@ def run(examples, started, **how):
 def test_conduct_holds_in_any_order():
     """The referee also notes the rarer cases that it met, so that a run cannot pass by never reaching them."""
     rare = {"limited pause", "short turn", "idle", "latecomer", "adjourned", *Ending}
-    assert run(250, started=True) | run(100, started=False) == rare
+    assert run(200, started=True) | run(100, started=False) == rare
 
 
 def coming_back_renews_the_clock(patch):

@@ -153,7 +153,7 @@ def test_a_solo_game_that_was_put_aside_goes_on_with_its_player(either):
     bench = either.bench("put aside")
     assert (bench.table.adjourned, bench.table.seated) == (True, {})
     bench.do(1, Join(), private=True)
-    assert not (bench.table.paused or bench.table.chairs[0].by_computer)
+    assert (bench.table.paused, bench.table.chairs[0].by_computer) == (False, False)
     assert bench.finish_deal().readers == (1,)
 
 

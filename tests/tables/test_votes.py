@@ -3,18 +3,21 @@
 from itertools import permutations
 
 import pytest
+from msgspec.structs import replace
 
 from guandan_bot.tables.actions import Join, Leave, PauseTable, Resume, StepAway, Vote
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.conduct import votes
-from guandan_bot.tables.model import Motion
-from guandan_bot.tables.origin import Quick, Round
+from guandan_bot.tables.model import Motion, Table
+from guandan_bot.tables.origin import Group, Quick, Round
 from guandan_bot.tables.posts import Notice
-from guandan_bot.tables.refusal import Why
+from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import seats
 from guandan_engine.cards import ACE, TWO
 from guandan_engine.events import Ending, Standing
-from tests.tables.bench import ADMIN, GROUP, RED, RED_WINS, Bench, given
+from tests.harness import simulated
+from tests.tables.bench import ADMIN, GROUP, RED, RED_WINS, Bench, given, player
 
 END, VOID, ADJOURN, RESIGN, PLAY_ON = Motion.END, Motion.VOID, Motion.ADJOURN, Motion.RESIGN, Motion.PLAY_ON
 ANONYMOUS = 0
@@ -22,6 +25,10 @@ ANONYMOUS = 0
 
 def playing(people=4, **words):
     return Bench(people, [RED] * 4, **words).start()
+
+
+def has_carried(bench):
+    return bool(bench.table.votes.carried or bench.ended)
 
 
 def partners_against_computers():
@@ -35,10 +42,10 @@ def partners_against_computers():
 def test_a_motion_takes_one_player_of_each_team_and_resigning_takes_two_partners(motion, voters):
     first, second = voters
     bench = playing().vote(motion, first)
-    assert not (bench.table.votes.carried or bench.ended)
+    assert not has_carried(bench)
     bench.vote(motion, second)
     partners = first % 2 == second % 2
-    assert bool(bench.table.votes.carried or bench.ended) == (partners if motion is RESIGN else not partners)
+    assert has_carried(bench) == (partners if motion is RESIGN else not partners)
 
 
 def test_a_host_who_is_ahead_cannot_end_the_match_in_the_break():
@@ -73,8 +80,8 @@ def test_a_vote_to_void_counts_for_ending_but_not_the_other_way(ballots):
 @pytest.mark.parametrize("motion", [END, VOID, ADJOURN])
 def test_two_partners_against_computers_must_both_agree_and_a_lone_person_decides(motion):
     two, one = partners_against_computers().vote(motion, 1), playing(1).vote(motion, 1)
-    assert not (two.table.votes.carried or two.ended)
-    assert all(bench.table.votes.carried or bench.ended for bench in (two.vote(motion, 3), one))
+    assert not has_carried(two)
+    assert all(map(has_carried, (two.vote(motion, 3), one)))
 
 
 def test_a_resignation_takes_effect_when_the_deal_is_over_whatever_the_score():
@@ -202,6 +209,16 @@ def test_a_match_is_adjourned_after_the_deal_and_its_players_are_free():
     table = bench.to_the_break().table
     assert (table.adjourned, table.seated, len(table.holders), table.gives_way) == (True, {}, 4, True)
     assert all(Notice.ADJOURNED in bench.told(reader) for reader in (GROUP, 1, 2, 3, 4))
+
+
+@simulated
+async def test_an_adjourned_match_is_not_one_of_a_groups_eight_tables(club):
+    tables, lobby = club.services.tables, Table(0, Group(GROUP))
+    tables.admit([adjourned().table, *(replace(lobby, id=n) for n in range(2, 9))])
+    tables.require_room(Actor(player(5)), lobby)
+    tables.admit([replace(lobby, id=9)])
+    with pytest.raises(Refusal, match="TOO_MANY_TABLES"):
+        tables.require_room(Actor(player(5)), lobby)
 
 
 def test_only_a_groups_match_with_a_deal_to_come_is_adjourned():
