@@ -218,7 +218,7 @@ def test_a_forgotten_player_keeps_their_account_for_the_deal_and_is_named_nowher
     chair = bench.table.chairs[1]
     assert (chair.player, chair.leaving.account, chair.leaving.forfeits) == (FORMER_PLAYER, 77, True)
     assert "P2" not in repr(bench.table)
-    assert (bench.table.votes.ballots, bench.table.seating.sat) == ({}, {1, 3, 4})
+    assert (bench.table.votes.ballots, bench.table.seating.sat) == ({}, {FORMER_PLAYER.id, 1, 3, 4})
     assert pause.ends_at(bench.table), "being forgotten does not lift a pause's limit"
 
 
@@ -230,6 +230,12 @@ def test_coins_hold_off_forgetting_until_the_deal_that_a_leaver_owes_is_settled(
             bench.forget(2)
     bench.to_the_break().forget(2)
     assert bench.table.players[1] == FORMER_PLAYER
+
+
+def test_withdrawing_from_a_tournament_in_the_break_is_leaving():
+    bench = playing(origin=ROUND).to_the_break()
+    bench.step(lambda change: directing.keep_seats_for(change, (player(1), None, player(3), player(4))))
+    assert (bench.next_deal().table.rated, bench.finish_deal().news.forfeits) == (True, (1,))
 
 
 def test_someone_whom_the_organiser_replaces_pays_nothing_and_cannot_take_the_seat_back():

@@ -171,6 +171,13 @@ def test_an_admin_who_plays_has_one_vote_and_none_after_leaving():
     assert bench.next_deal().refusal(ADMIN, Vote(END)) is bench.refusal(ADMIN, PauseTable()) is Why.ADMIN_PLAYED
 
 
+def test_an_admin_who_played_gains_no_say_by_being_forgotten():
+    bench = Bench(3, [RED] * 3)
+    bench.do(ADMIN, Join())
+    bench.start().forget(ADMIN)
+    assert bench.next_deal().refusal(ADMIN, Vote(END)) is Why.PLAYER_UNKNOWN
+
+
 def test_an_anonymous_admin_can_only_resume_or_close_a_lobby():
     bench = playing()
     assert bench.refusal(ANONYMOUS, Vote(END)) is bench.refusal(ANONYMOUS, PauseTable()) is Why.ANONYMOUS
