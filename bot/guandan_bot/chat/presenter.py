@@ -20,6 +20,7 @@ from guandan_bot.chat.tournaments.screens import invitation
 from guandan_bot.locales import words
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.company.talk import Remark, Talk
+from guandan_bot.tables.conduct.votes import voters_of
 from guandan_bot.tables.model import Chair, Clock, Player, Table
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.people import People
@@ -31,11 +32,17 @@ from guandan_bot.tables.updates import Update, question_of
 from guandan_data.users import User
 
 # A private chat has one of each. In a group, a panel's name ends with its table's id.
-HAND, WARNING, VOTE, LOBBY = "hand", "warning", "vote", "lobby"
+HAND, WARNING, VOTE, LOBBY, REMATCH = "hand", "warning", "vote", "lobby", "rematch"
 
 
 def alert_of(table: Table, clock: Clock) -> str:
     return f"{table.id}:{clock.serial}"
+
+
+def rematch_awaiting(tables: TableRegistry, user_id: int) -> Table | None:
+    """Return a rematch that keeps a seat for the person."""
+    rematches = (table for table in tables.all() if table.rematch_of)
+    return next((table for table in rematches if any(player.id == user_id for player in table.awaited)), None)
 
 
 @dataclass
@@ -60,6 +67,8 @@ class Presenter:
                 self._group_vote(chat_id, int(table_id))
             elif kind == VOTE:
                 self._private_vote(chat_id)
+            elif kind == REMATCH:
+                self._rematch_call(chat_id)
             elif kind == WARNING:
                 self._warning(chat_id)
             elif kind == HAND and not self.tables.of_user(chat_id):
@@ -70,8 +79,11 @@ class Presenter:
         self._post(update)
         if table.group_id:
             self._show_group(update, table.group_id)
-        for user_id in seated if update.vote_changed else ():
-            self._private_vote(user_id)
+        for user_id in voters_of(table) if update.vote_changed else ():
+            self._private_vote(user_id, table)
+        if table.rematch_of and update.setting_changed:
+            for user_id in sorted(update.released | {player.id for player in table.awaited}):
+                self._rematch_call(user_id)
         for user_id in sorted(update.stood):
             self.hand(user_id)
             self._warning(user_id)
@@ -87,21 +99,21 @@ class Presenter:
             elif self.tables.presence.is_reachable(user_id):
                 self.hand(user_id, Urgency.PROMPT if table.chair_of(user_id).prompt else Urgency.OWN)
             self._warning(user_id)
-            self._private_vote(user_id)
+            self._private_vote(user_id, table)
             if table.group_id and not table.match:
                 self.lobby(table)
 
     def prompt_seen(self, user_id: int) -> None:
-        """The panel already shows the deadline."""
+        """Do nothing, as the panel already shows the deadline."""
 
     def said(self, remark: Remark) -> None:
-        """Talk is an edit, made only while the chat has rate to spare. A muted panel does not change."""
+        """Show table talk. It is an edit, made only while the chat has rate to spare. A muted panel does not change."""
         for user_id in self.tables.require(remark.table_id).seated:
             if not self.tables.presence.is_attending(user_id):
                 self.hand(user_id, Urgency.LATER)
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
-        """A hand stays at the foot of a private chat, and a lobby near the foot of a group."""
+        """Keep a hand at the foot of a private chat, and a lobby near the foot of a group."""
         if not is_group(chat_id):
             if self.tables.of_user(chat_id) and not self.tables.presence.is_attending(chat_id):
                 self.hand(chat_id, resend_at_bottom=True)
@@ -142,7 +154,7 @@ class Presenter:
         if chat_id == table.group_id:
             self._group_vote(chat_id, table.id, resend_at_bottom=True)
         else:
-            self._private_vote(chat_id, resend_at_bottom=True)
+            self._private_vote(chat_id, table, resend_at_bottom=True)
 
     def _show_group(self, update: Update, group_id: int) -> None:
         table = update.table
@@ -229,21 +241,35 @@ class Presenter:
 
         self.panels.refresh(chat_id, f"{VOTE}:{table_id}", render, Urgency.ASKED, resend_at_bottom=resend_at_bottom)
 
-    def _private_vote(self, user_id: int, resend_at_bottom: bool = False) -> None:
+    def _private_vote(self, user_id: int, at: Table | None = None, resend_at_bottom: bool = False) -> None:
+        """Redraw or remove a person's copy of a vote. One is sent only for an open vote `at` their table."""
+
         async def keep_the_hand_below() -> None:
             if (self.panels.message_id(user_id, VOTE) or 0) > (self.panels.message_id(user_id, HAND) or 0):
                 self.hand(user_id, resend_at_bottom=True)
 
         async def render() -> PanelContent | None:
-            user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and self._reads_chat(user) and table.votes.is_open):
+            user, own = await self.people.get(user_id), self.tables.of_user(user_id)
+            # The players of an adjourned match have a vote wherever they are.
+            voting = (t for t in filter(None, (own, *self.tables.all())) if t.votes.is_open)
+            table = next((t for t in voting if user_id in voters_of(t)), None)
+            if not (table and user.reachable) or (table is own and not self._reads_chat(user)):
                 return None
             screen = vote_screen(self.people.words(user), table, Player(user.id, user.name))
             return PanelContent(screen, alert=f"{table.id}:{question_of(table)}", on_shown=keep_the_hand_below)
 
-        table = self.tables.of_user(user_id)
-        if self.panels.exists(user_id, VOTE) or (table and table.votes.is_open):
+        if self.panels.exists(user_id, VOTE) or (at and at.votes.is_open):
             self.panels.refresh(user_id, VOTE, render, Urgency.OWN, resend_at_bottom=resend_at_bottom)
+
+    def _rematch_call(self, user_id: int) -> None:
+        async def render() -> PanelContent | None:
+            user, table = await self.people.get(user_id), rematch_awaiting(self.tables, user_id)
+            if not (table and user.reachable):
+                return None
+            screen = lobby.called_screen(self.people.words(user), table, Player(user.id, user.name))
+            return PanelContent(screen, alert=str(table.id))
+
+        self.panels.refresh(user_id, REMATCH, render, Urgency.OWN)
 
     def _warning(self, user_id: int) -> None:
         async def render() -> PanelContent | None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from guandan_bot.locales import Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.actions import Action
-from guandan_bot.tables.conduct import leavers
+from guandan_bot.tables.conduct import leavers, votes
 from guandan_bot.tables.model import FORMER_PLAYER, Motion, Table
 from guandan_bot.tables.posts import LeftNews
 from guandan_bot.wording import vote
@@ -62,7 +62,7 @@ def question(t: Translator, table: Table, action: Action) -> list[str]:
         elif cost.ends_match:
             lines.append(t("The match then ends, and your opponents win it."))
         return [*lines, t("To step out and keep your seat, let the computer play for you.")]
-    if isinstance(action, actions.Vote) and action.motion is not Motion.PLAY_ON and not table.votes.is_open:
+    if isinstance(action, actions.Vote) and action.motion not in {Motion.PLAY_ON, *votes.on_the_floor(table)}:
         asks = t("{action}?", action=_vote(t, table, action.motion).text)
         return [asks, *vote.explanation(t, table, action.motion)]
     return []

@@ -1,10 +1,12 @@
 """Where a deal leaves the match, and how a match ended."""
 
+from collections.abc import Iterable
+
 from guandan_bot.locales import Translator
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.names import TEAMS, Names
 from guandan_engine import partners
-from guandan_engine.cards import SEATS
+from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import DealEnded, DeciderCalled, Ending, MatchEnded, Standing
 from guandan_engine.rules import Rules
 from guandan_engine.scoring import plays_for_ace
@@ -17,7 +19,7 @@ def signed(points: int) -> str:
 
 
 def points_text(t: Translator, names: Names, standing: Standing) -> str:
-    """The teams' points so far, or with changing partners each player's: the highest first, two to a line."""
+    """Return the teams' points so far, or with changing partners each player's: the highest first, two to a line."""
     if totals := standing.totals:
         sides = [f"{names(seat)} {signed(totals[seat])}" for seat in sorted(SEATS, key=lambda seat: -totals[seat])]
     else:
@@ -109,9 +111,17 @@ def ending_notes(t: Translator, ended: MatchEnded, *, deciding: bool, duplicate:
         lines.append(t("⚖️ The deciding deal settled it."))
     if ended.ending is Ending.RESIGNED and ended.winner is not None:
         lines.append(t("🏳 {team} resigned.", team=t(TEAMS[1 - ended.winner])))
+    if ended.ending is Ending.FORFEITED:
+        lines.append(t("🚪 The match cannot go on without the player who left, so it ends here."))
     if duplicate:
         lines.append(t("That is this table's raw result. The score follows once all tables have finished."))
     return lines
+
+
+def leaver_lines(t: Translator, names: Names, forfeits: Iterable[Seat], spared: Iterable[Seat] = ()) -> list[str]:
+    """Return the lines that name who loses the match by leaving, and the partner who does not."""
+    lines = [t("{name} left, and takes a lost match.", name=names(seat)) for seat in forfeits]
+    return lines + [t("{name} takes no loss.", name=names(seat)) for seat in spared]
 
 
 def _time_up(t: Translator, event: MatchEnded | DeciderCalled) -> list[str]:

@@ -39,18 +39,13 @@ def _sequel(t: Translator, scene: Scene, names: Names, news: ResultNews) -> list
     title = outcome.match_title(t, names, news.rules, ended, duplicate=scene.duplicate, mid_deal=not news.result)
     score = outcome.match_lines(t, names, news.rules, news.standing, ended)
     notes = outcome.ending_notes(t, ended, deciding=news.deciding, duplicate=scene.duplicate)
-    notes += [] if news.fresh else _forfeits(t, names, news)
-    notes += [t("{name} takes no loss.", name=names(seat)) for seat in news.spared]
+    notes += outcome.leaver_lines(t, names, () if news.fresh else news.forfeits, news.spared)
     return [f"<b>{title}</b>", *score, *notes]
-
-
-def _forfeits(t: Translator, names: Names, news: ResultNews) -> list[str]:
-    return [t("{name} left, and takes a lost match.", name=names(seat)) for seat in news.forfeits]
 
 
 def _notes(t: Translator, names: Names, news: ResultNews) -> list[str]:
     lines = [t("The computer finished the cards of {name}.", name=names(seat)) for seat in news.left]
-    lines += _forfeits(t, names, news)
+    lines += outcome.leaver_lines(t, names, news.forfeits)
     if news.idle:
         lines.append(t("No rating gain for {names}: most moves were not their own.", names=names.listed(news.idle)))
     return lines

@@ -3,6 +3,8 @@
 import math
 
 from guandan_bot.locales import N_, Translator
+from guandan_bot.tables.conduct import leavers
+from guandan_bot.tables.model import Table
 from guandan_bot.wording import outcome, story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.names import TEAM_MARKS, TEAMS, Names
@@ -17,7 +19,7 @@ def title_of(t: Translator, view: PublicView) -> str:
 
 
 def score_of(t: Translator, view: PublicView, names: Names, us: int | None = None) -> str:
-    """The levels, or the points where nobody climbs. `us` is the reader's team, which then comes first."""
+    """Return the levels, or the points where nobody climbs. `us` is the reader's team, which then comes first."""
     standing = view.standing
     if standing.totals or (us is None and not view.rules.climbs):
         return outcome.points_text(t, names, standing)
@@ -26,29 +28,30 @@ def score_of(t: Translator, view: PublicView, names: Names, us: int | None = Non
 
 
 def stakes_of(t: Translator, view: PublicView, names: Names) -> str:
-    """Empty but during a deciding deal."""
+    """Return what a deciding deal is played for, and otherwise nothing."""
     return outcome.decider_text(t, names, view.standing) if view.deal.deciding and not view.deal.result else ""
 
 
 def time_text(t: Translator, seconds_left: float | None) -> str:
-    """Empty in a match that is not timed."""
+    """Return the time that a timed match has left, and otherwise nothing."""
     if seconds_left is None:
         return ""
     return t("⏱ {n} min left", n=math.ceil(seconds_left / 60)) if seconds_left else t("⏰ Time is up: the last deal")
 
 
-def result_of(t: Translator, view: PublicView, names: Names, duplicate: bool = False) -> tuple[str, list[str]]:
-    """A title and its lines, once the deal or the match has ended."""
-    deal, rules, ended = view.deal, view.rules, view.ended
+def result_of(t: Translator, view: PublicView, names: Names, table: Table | None) -> tuple[str, list[str]]:
+    """Return a title and its lines, once the deal or the match has ended. Practice has no `table`."""
+    deal, rules, ended, duplicate = view.deal, view.rules, view.ended, bool(table and table.is_duplicate)
+    left = outcome.leaver_lines(t, names, leavers.forfeiters(table), leavers.spared(table)) if table else []
     if ended:
         lines = [story.outcome_text(t, deal.result)] if deal.result else []
         lines += outcome.match_lines(t, names, rules, view.standing, ended)
         lines += outcome.ending_notes(t, ended, deciding=deal.deciding, duplicate=duplicate)
-        return outcome.match_title(t, names, rules, ended, duplicate=duplicate, mid_deal=not deal.result), lines
+        return outcome.match_title(t, names, rules, ended, duplicate=duplicate, mid_deal=not deal.result), lines + left
     assert deal.result is not None
     lines = outcome.progress_lines(t, names, rules, deal.result)
     lines += outcome.decider_lines(t, names, view.standing, deal.decider) if deal.decider else []
-    return story.outcome_text(t, deal.result), lines
+    return story.outcome_text(t, deal.result), lines + left
 
 
 def _side(t: Translator, view: PublicView, team: int, us: int | None) -> str:

@@ -5,6 +5,7 @@ from guandan_bot.chat.conduct.screens import question_screen
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.presenter import rematch_awaiting
 from guandan_bot.chat.routing.finding import named_table, own_table
 from guandan_bot.chat.routing.receipts import acknowledge, perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
@@ -14,11 +15,10 @@ from guandan_bot.tables import actions
 from guandan_bot.tables.actions import Action
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Motion, Table
-from guandan_bot.tables.posts import Notice, Scene
+from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording import vote
 from guandan_bot.wording.actions import question
-from guandan_bot.wording.notices import notice_text
 from guandan_engine.text import fold
 
 router = Router()
@@ -27,28 +27,27 @@ _NOW = ("now", "立即", "马上", "现在")
 
 
 @router.command("hand")
-async def hand_command(message: MessageRequest) -> None:
-    tables, t = message.services.tables, message.t
-    if table := tables.joined_late_by(message.user.id):
-        seating.watch_meanwhile(message, table)
-    tournament = message.services.tournaments.of_user(message.user.id)
-    if tournament and not (table or tables.of_user(message.user.id)):
-        await entering.lead_to_entry(message, tournament.id)
+async def show_hand(request: Request) -> None:
+    """Bring the person's hand to the foot of their chat, or else what they are waiting for."""
+    services, user_id, t = request.services, request.user.id, request.t
+    if waiting := services.tables.joined_late_by(user_id):
+        seating.watch_meanwhile(request, waiting)
+    elif not services.tables.of_user(user_id) and (tournament := services.tournaments.of_user(user_id)):
+        await entering.lead_to_entry(request, tournament.id)
         return
-    table = own_table(message)
-    if not message.user.reachable:
-        seating.send_to_private(message, f"join_{table.id}")
+    table = own_table(request)
+    if not request.user.reachable:
+        seating.send_to_private(request, f"join_{table.id}")
         return
-    message.services.presenter.hand(message.user.id, Urgency.PROMPT, resend_at_bottom=True)
-    if message.in_group:
-        to_hand = Button(t("My hand"), message.services.links.private_chat)
-        message.reply(Screen(t("Your cards are in our private chat."), [[to_hand]]))
+    services.presenter.hand(user_id, Urgency.PROMPT, resend_at_bottom=True)
+    if request.in_group and isinstance(request, MessageRequest):
+        to_hand = Button(t("My hand"), services.links.private_chat)
+        request.reply(Screen(t("Your cards are in our private chat."), [[to_hand]]))
 
 
 @router.button(taps.ShowHand)
 async def hand_tapped(tap: CallbackRequest, _: taps.ShowHand) -> None:
-    own_table(tap)
-    tap.services.presenter.hand(tap.user.id, Urgency.PROMPT, resend_at_bottom=True)
+    await show_hand(tap)
 
 
 async def action_tapped(tap: CallbackRequest, button: TableTap) -> None:
@@ -61,26 +60,24 @@ for kind in taps.PLAIN:
 
 @router.button(taps.AskFirst)
 async def ask_first(tap: CallbackRequest, button: taps.AskFirst) -> None:
+    """Ask the question. An action that no longer has one, or is no longer offered, is simply tried."""
     table = tap.services.tables.require(button.table)
     action = _asked_about(button.motion, table.deal_number)
-    if isinstance(action, actions.Vote) and question(tap.t, table, action):
-        await tap.ask(lambda actor: _check(action, table, actor))
-        tap.reply(question_screen(tap.t, table, action, tap.player, tap.in_group))
-    else:
-        await _do(tap, table, actions.Leave() if isinstance(action, actions.Leave) else action)
+    if not await _ask(tap, table, action):
+        await _do(tap, table, action if button.motion else actions.Leave())
 
 
 @router.button(taps.Answer)
 async def answered(tap: CallbackRequest, button: taps.Answer) -> None:
-    t, table = tap.t, tap.services.tables.get(button.table)
+    """Take the question away, and perform its action after a yes."""
     if button.user != tap.user.id:
-        raise Declined(t("That question is for someone else."))
-    if not (table and button.yes):
-        tap.edit(Screen(t("Nothing changed.")))
-        return
-    receipt = await tap.perform(table.id, _asked_about(button.motion, button.deal))
-    assert receipt is not None
-    tap.edit(Screen(notice_text(t, Scene.of(table), receipt.news) if button.motion else t("You have left.")))
+        raise Declined(tap.t("That question is for someone else."))
+    if tap.on_its_menu or not tap.in_group:
+        tap.services.panels.delete(tap.chat_id, tap.message_id)
+    if button.yes:
+        await _do(tap, tap.services.tables.require(button.table), _asked_about(button.motion, button.deal))
+    else:
+        tap.tell(tap.t("Nothing changed."))
 
 
 @router.command("auto")
@@ -115,7 +112,8 @@ async def leave_command(message: MessageRequest) -> None:
     if message.services.searches.of_user(user_id) and not tables.of_user(user_id):
         await search.stop(message)
     else:
-        await _do(message, tables.joined_late_by(user_id) or own_table(message), actions.Leave())
+        called = None if tables.of_user(user_id) else rematch_awaiting(tables, user_id)
+        await _do(message, tables.joined_late_by(user_id) or called or own_table(message), actions.Leave())
 
 
 @router.command("end")
@@ -138,62 +136,49 @@ async def resign_command(message: MessageRequest) -> None:
     await _vote(message, named_table(message, "resign"), actions.Vote(Motion.RESIGN))
 
 
-async def _check(action: actions.Vote, table: Table, actor: Actor) -> None:
-    action.check(table, actor)
-
-
-def _asked_about(motion: str, deal: int) -> actions.Vote | actions.Leave:
+def _asked_about(motion: str, deal: int) -> Action:
     if motion and motion not in tuple(Motion):
         raise Refusal(Why.STALE)
     return actions.Vote(Motion(motion), deal) if motion else actions.Leave(forfeit=True)
 
 
+async def _ask(request: Request, table: Table, action: Action) -> bool:
+    """Ask the action's question if the person is offered that action and it has one, and say whether it was asked."""
+    t = await request.chat_words()
+    if asks := action in actions.available(table, Actor(request.player)) and bool(question(t, table, action)):
+        request.reply(question_screen(t, table, action, request.player, request.in_group))
+        _close_menu(request)
+    return asks
+
+
 async def _do(request: Request, table: Table, action: Action) -> None:
-    if isinstance(action, actions.Vote):
-        await _vote(request, table, action)
-    elif isinstance(action, actions.Leave):
-        await _leave(request, table)
-    else:
-        await perform(request, table, action)
-
-
-async def _leave(request: Request, table: Table) -> None:
-    """Get up, or ask first if that would cost the match."""
-    try:
-        receipt = await request.perform(table.id, actions.Leave())
-    except Refusal as refusal:
-        if refusal.why is not Why.LEAVING_COSTS:
-            raise
-        table, forfeit = request.services.tables.require(table.id), actions.Leave(forfeit=True)
-        request.reply(question_screen(await request.chat_words(), table, forfeit, request.player, request.in_group))
+    """Perform an action and answer for it. Leaving is asked about first where it would cost the match."""
+    if action == actions.Leave() and await _ask(request, table, actions.Leave(forfeit=True)):
         return
-    assert receipt is not None
-    # A leaver's private chat is told what it costs, and the group that they have left.
-    if receipt.news.notice is not Notice.LEFT or not request.services.tables.get(table.id):
-        request.tell(request.t("You have left."))
-    elif request.in_group or isinstance(request, CallbackRequest):
-        await acknowledge(request, table, receipt)
+    await (_vote(request, table, action) if isinstance(action, actions.Vote) else perform(request, table, action))
+    _close_menu(request)
 
 
 async def _vote(request: Request, table: Table, action: actions.Vote) -> None:
-    """Vote, and answer with the vote's own message wherever the person can see that."""
-    tables, t = request.services.tables, request.t
+    """Vote. A command is answered by the vote's own message, or by the result, wherever the table posts those."""
+    posted_here = isinstance(request, MessageRequest) and request.chat_id in (table.group_id, request.user.id)
     try:
         receipt = await request.perform(table.id, action)
     except Refusal as refusal:
-        if isinstance(request, CallbackRequest) or refusal.why not in (Why.ALREADY_VOTED, Why.ALREADY_CARRIED):
+        if not posted_here or refusal.why not in (Why.ALREADY_VOTED, Why.ALREADY_CARRIED):
             raise
         receipt = None
-    after = tables.get(table.id)
-    sees_it = request.chat_id == table.group_id if request.in_group else request.user.id in (after or table).seated
-    is_posted = bool(table.match) and (sees_it or not request.in_group)
-    if after and after.votes.is_open:
-        if isinstance(request, CallbackRequest) or not sees_it:
-            request.tell("\n".join(vote.lines(t, after)[:2]))
-        else:
-            request.services.presenter.resend_vote(after, request.chat_id)
+    after, t = request.services.tables.get(table.id), request.t
+    if after and after.votes.is_open and posted_here:
+        request.services.presenter.resend_vote(after, request.chat_id)
+    elif after and after.votes.is_open:
+        request.tell("\n".join(vote.lines(t, after)[:2]))
     elif after and receipt and receipt.news.notice is Notice.PLAYS_ON:
         await acknowledge(request, after, receipt)
-    elif isinstance(request, CallbackRequest) or not is_posted:
-        # A match's end and its adjournment are posted.
+    elif not (posted_here and table.match):
         request.tell(t("The match is adjourned.") if after else t("The table has closed."))
+
+
+def _close_menu(request: Request) -> None:
+    if request.services.selections.close_menu(request.user.id):
+        request.services.presenter.hand(request.user.id, Urgency.ASKED)

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from types import UnionType
 
+from msgspec.structs import replace
+
 from guandan_bot.chat.conduct import taps
-from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, packed
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, TableTap, packed
 from guandan_bot.locales import Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.actions import Action
@@ -45,6 +47,10 @@ class Controls:
         """Return a button for every available action."""
         return packed(self.buttons(self.actions), 2, PRIVATE_ROW)
 
+    def ready(self, tap: TableTap) -> Row:
+        """Return the button for a kept seat, with the tap by which its tournament or its search hears of it."""
+        return [replace(button, action=tap) for button in self.of(actions.Join)]
+
     def _button(self, action: Action) -> Button:
         t, table = self._t, self._table
         text, style = label(t, table, action, self._reader.id if self._reader else None)
@@ -62,11 +68,12 @@ def vote_screen(t: Translator, table: Table, reader: Player | None = None) -> Sc
 
 
 def question_screen(t: Translator, table: Table, action: Action, asked: Player, in_group: bool) -> Screen:
-    """Ask whether someone means to leave a match, or to begin a vote."""
+    """Return the question whether someone means to leave a match, or to begin a vote."""
     headline, *lines = question(t, table, action)
     who = [short_name(asked.name)] if in_group else []
     motion = action.motion if isinstance(action, actions.Vote) else ""
     text, style = label(t, table, action, asked.id)
     yes = Button(text, taps.Answer(table.id, asked.id, True, motion, table.deal_number), style or "primary")
     no = Button(t("Keep playing"), taps.Answer(table.id, asked.id, False, motion, table.deal_number))
-    return Screen("\n".join([table_title(t, Scene.of(table), *who, headline), *lines]), [[no], [yes]])
+    instead = [] if motion else Controls(t, table, asked).among(actions.StepAway(True))
+    return Screen("\n".join([table_title(t, Scene.of(table), *who, headline), *lines]), [[no], instead, [yes]])

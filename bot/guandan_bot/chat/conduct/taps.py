@@ -1,5 +1,7 @@
 """The buttons of a table's actions: which button each action gets, and which action each button asks for."""
 
+from msgspec.structs import astuple
+
 from guandan_bot.chat.lobby import taps as lobby
 from guandan_bot.chat.screen import UNKNOWN, TableTap, Tap, known
 from guandan_bot.tables import actions
@@ -38,25 +40,40 @@ class PlayOn(TableTap, frozen=True, tag="stay"):
 
 
 class Vote(TableTap, frozen=True, tag="vote"):
-    """For a motion that has no button of its own."""
+    """Vote to adjourn or to resign."""
 
     motion: Motion
     deal: int
 
 
 class AskFirst(TableTap, frozen=True, tag="sure"):
-    """It brings up the question that comes before a vote is begun or, with no motion, before a match is left."""
+    """Bring up the question that comes before a vote is begun or, with no motion, before a match is left."""
 
     motion: str = ""
 
 
 class Answer(TableTap, frozen=True, tag="yes"):
-    """Under that question. In a group only the person who was asked may answer."""
+    """Answer that question. In a group only the person who was asked may answer."""
 
     user: int
     yes: bool
     motion: str
     deal: int
+
+
+# The buttons whose fields, after the table's id, are those of their action.
+_TAPS: dict[type[Action], type[TableTap]] = {
+    actions.Remove: lobby.Remove,
+    actions.AcceptStake: lobby.AcceptStake,
+    actions.AnswerLatecomer: lobby.AnswerLatecomer,
+    actions.StepAway: Auto,
+    actions.PauseTable: PauseTable,
+    actions.Resume: Resume,
+    actions.WaitLonger: WaitLonger,
+    actions.Vote: Vote,
+    actions.Rematch: lobby.Rematch,
+}
+_ACTIONS: dict[type[TableTap], type[Action]] = {tap: action for action, tap in _TAPS.items()}
 
 
 def tap_for(table: int, action: Action) -> TableTap:
@@ -69,64 +86,26 @@ def tap_for(table: int, action: Action) -> TableTap:
             return lobby.Sit(table, seat)
         case actions.Leave(forfeit):
             return AskFirst(table) if forfeit else lobby.Leave(table)
-        case actions.Remove(user):
-            return lobby.Remove(table, user)
-        case actions.AcceptStake(terms):
-            return lobby.AcceptStake(table, terms)
         case actions.Start(without_kept):
             return lobby.StartWithout(table) if without_kept else lobby.Start(table)
-        case actions.AnswerLatecomer(user, admit):
-            return lobby.AnswerLatecomer(table, user, admit)
-        case actions.StepAway(on):
-            return Auto(table, on)
-        case actions.PauseTable():
-            return PauseTable(table)
-        case actions.Resume():
-            return Resume(table)
-        case actions.WaitLonger():
-            return WaitLonger(table)
-        case actions.Vote(motion, deal):
-            return _vote_tap(table, motion, UNKNOWN if deal is None else deal)
-        case actions.Rematch():
-            return lobby.Rematch(table)
+        case actions.Vote(Motion.END | Motion.VOID as motion, int(deal)):
+            return EndTable(table, motion is Motion.VOID, deal)
+        case actions.Vote(Motion.PLAY_ON, int(deal)):
+            return PlayOn(table, deal)
+    return _TAPS[type(action)](table, *astuple(action))
 
 
 def action_of(tap: TableTap) -> Action:
-    """Return the action of a button that needs no more than performing. Seats, Start and Rematch have handlers."""
+    """Return the action that a button asks for. Those for a seat, Start and a question have handlers that know more."""
     match tap:
         case lobby.Leave():
             return actions.Leave()
-        case lobby.Remove(_, user):
-            return actions.Remove(user)
-        case lobby.AcceptStake(_, terms):
-            return actions.AcceptStake(terms)
-        case lobby.AnswerLatecomer(_, user, admit):
-            return actions.AnswerLatecomer(user, admit)
-        case Auto(_, on):
-            return actions.StepAway(on)
-        case PauseTable():
-            return actions.PauseTable()
-        case Resume():
-            return actions.Resume()
-        case WaitLonger():
-            return actions.WaitLonger()
         case EndTable(_, now, deal):
             return actions.Vote(Motion.VOID if now else Motion.END, known(deal))
         case PlayOn(_, deal):
             return actions.Vote(Motion.PLAY_ON, known(deal))
-        case Vote(_, motion, deal):
-            return actions.Vote(motion, deal)
-    raise TypeError(f"{tap} has a handler of its own")
+    return _ACTIONS[type(tap)](*astuple(tap)[1:])
 
 
-# The buttons that `action_of` reads.
-PLAIN = (
-    *(lobby.Leave, lobby.Remove, lobby.AcceptStake, lobby.AnswerLatecomer),
-    *(Auto, PauseTable, Resume, WaitLonger, EndTable, PlayOn, Vote),
-)
-
-
-def _vote_tap(table: int, motion: Motion, deal: int) -> TableTap:
-    if motion in (Motion.END, Motion.VOID):
-        return EndTable(table, motion is Motion.VOID, deal)
-    return PlayOn(table, deal) if motion is Motion.PLAY_ON else Vote(table, motion, deal)
+# The buttons that need only their action performed.
+PLAIN = (lobby.Leave, EndTable, PlayOn, *(tap for tap in _ACTIONS if tap is not lobby.Rematch))

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.find import taps
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
@@ -10,7 +11,7 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.matchmaking.matching import Ticket
 from guandan_bot.matchmaking.matchmaker import DEALS
 from guandan_bot.matchmaking.search import LONGEST_SEARCH, End
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Player, Table
 from guandan_bot.wording.markup import countdown, short_name
 from guandan_bot.wording.names import TEAM_MARKS
 from guandan_engine.cards import SEATS, team_of
@@ -50,7 +51,7 @@ def inviting_screen(t: Translator, ticket: Ticket, links: Links) -> Screen:
 
 
 def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Screen:
-    """`drift` turns our times into the wall clock's."""
+    """Show who is ready at a table that has been found. `drift` turns our times into the wall clock's."""
     assert table.clocks.ready_by is not None
     when = countdown(table.clocks.ready_by + drift, t("in {n} seconds", n=table.origin.ready_seconds))
     seats = [_seat(t, table, seat, reader) for seat in SEATS]
@@ -61,8 +62,8 @@ def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Scre
         # The first words are all that a phone's notification shows.
         lines = [t("<b>🀄 Four players found!</b>"), *seats, "", _terms(t)]
         lines.append(t("Whoever leaves loses the match."))
-        ready = Button(t("Ready"), taps.ReadyToPlay(table.id), "primary")
-        rows = [[ready], [Button(t("Not now"), taps.CancelSearch())]]
+        ready = Controls(t, table, Player(reader, "")).ready(taps.ReadyToPlay(table.id))
+        rows = [ready, [Button(t("Not now"), taps.CancelSearch())]]
     return Screen("\n".join([*lines, t("⏱ Time runs out {when}", when=when)]), rows)
 
 

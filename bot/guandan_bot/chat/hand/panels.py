@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
-from guandan_bot.chat.hand.screens.selection import Selection
+from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.tables.updates import Update
 from guandan_bot.tables.view import HandView
 from guandan_data import tables
@@ -36,6 +37,13 @@ class Selections:
         if selection != self._players.get(user_id):
             self._players[user_id] = selection
             self._db.write_soon(lambda db: tables.save_picker(db, user_id, msgspec.json.encode(selection)))
+
+    def close_menu(self, user_id: int) -> bool:
+        """Turn the panel from its Menu page back to the cards, and say whether it was there."""
+        selection = self._players.get(user_id, Selection())
+        if was_open := selection.page is Page.MENU:
+            self.keep(user_id, replace(selection, page=Page.MAIN))
+        return was_open
 
     def changed(self, update: Update) -> None:
         for user_id in update.stood:

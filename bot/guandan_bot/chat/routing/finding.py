@@ -11,6 +11,9 @@ def own_table(request: Request) -> Table:
         if request.services.tables.joined_late_by(request.user.id):
             raise Declined(t("You are waiting for a seat. Your cards will arrive with your first deal."))
         point_to_tournament(request)
+        if any(held.origin.has_company for held in request.services.tables.holding(request.user.id)):
+            resume = request.services.links.command("resume", request.in_group)
+            raise Declined(t("You are at no table just now. {resume} takes you back to your match.", resume=resume))
         new = request.services.links.command("new", request.in_group)
         raise Declined(t("You are not at a table. Open one with {new}.", new=new))
     return table
@@ -38,7 +41,9 @@ def awaiting_table(request: Request) -> Table | None:
 def named_table(message: MessageRequest, command: str) -> Table:
     """Return the table whose number follows the command; else the sender's own, or the group's only one."""
     tables, t = message.services.tables, message.t
-    own = tables.of_user(message.user.id) or next(reversed(tables.holding(message.user.id)), None)
+    held = filter(None, [tables.of_user(message.user.id), *reversed(tables.holding(message.user.id))])
+    # This group's comes first, and a match with others before a solo game that was put aside.
+    own = min(held, key=lambda table: (table.group_id != message.chat_id, _is_put_aside(table)), default=None)
     if not message.in_group:
         return own or own_table(message)
     # Only /end takes other words. After another command they are the sender's reason, numbers and all.
@@ -59,6 +64,10 @@ def named_table(message: MessageRequest, command: str) -> Table:
             )
         )
     return named[0]
+
+
+def _is_put_aside(table: Table) -> bool:
+    return table.adjourned and not table.origin.has_company
 
 
 def linked_table(message: MessageRequest) -> Table | None:

@@ -54,7 +54,7 @@ def over_screen(t: Translator, table: Table) -> Screen:
     if not (table.match and table.match.ended):
         return Screen(title + "\n" + t("This table has closed."))
     view = public_view(table.match)
-    outcome, lines = standing.result_of(t, view, Names(t, table.players, first_seats=view.first_seats))
+    outcome, lines = standing.result_of(t, view, Names(t, table.players, first_seats=view.first_seats), table)
     return Screen("\n".join([title, f"<b>{outcome}</b>", *lines]))
 
 
@@ -115,7 +115,7 @@ def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
     if table.paused:
         return t("⏸ The table is paused.")
     if deal.result:
-        outcome, lines = standing.result_of(t, view, names)
+        outcome, lines = standing.result_of(t, view, names, table)
         return "\n".join([f"<b>{outcome}</b>", *lines, t("The next deal is on its way.")])
     if deal.phase is Phase.TRIBUTE:
         return t("⏳ Waiting for tribute from {names}", names=due)

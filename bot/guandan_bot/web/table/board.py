@@ -126,7 +126,7 @@ def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
 
 def _result(t: Translator, view: PublicView, names: Names, table: Table | None, news: ResultNews | None) -> ResultState:
     result, ended = view.deal.result, view.ended
-    title, lines = standing.result_of(t, view, names, bool(table and table.is_duplicate))
+    title, lines = standing.result_of(t, view, names, table)
     paid, stored = (news.settlement, news.outcomes) if news else (None, ())
     outcomes = [each or MatchOutcome.NO_RESULT for each in stored or [None] * len(SEATS)]
     return ResultState(

@@ -21,14 +21,14 @@ log = logging.getLogger(__name__)
 
 COMMANDS: list[Command] = [
     ("new", N_("Open a table"), True, True),
-    ("join", N_("Take a free seat, or a computer's"), True, False),
+    ("join", N_("Take a free seat, or ask to play from the next deal"), True, False),
     ("find", N_("Find people for a short match"), False, True),
     ("hand", N_("Show my cards"), True, True),
     ("last", N_("Show the last trick"), False, True),
     ("auto", N_("Let the computer play for me, or stop it"), True, True),
     ("pause", N_("Pause the table"), True, True),
     ("resume", N_("Go on after a pause or an adjournment"), True, True),
-    ("leave", N_("Give up my seat"), True, True),
+    ("leave", N_("Leave the table, which costs a match in play"), True, True),
     ("end", N_("Ask to end the match"), True, True),
     ("adjourn", N_("Ask to keep the match for another day"), True, True),
     ("resign", N_("Ask my partner to resign the match"), True, True),
@@ -63,7 +63,7 @@ def commands_in(language: str, in_group: bool) -> list[BotCommand]:
 
 
 async def set_menus(services: Services) -> None:
-    """Telegram knows only two-letter languages, so one Chinese script has to serve for both."""
+    """Set the command menus. Telegram knows only two-letter languages, so one Chinese script has to serve for both."""
     default = services.settings.language
     for code, language in ((None, default), ("en", "en"), ("zh", "zh_Hans" if default == "en" else default)):
         for in_group, scope in ((True, BotCommandScopeAllGroupChats()), (False, BotCommandScopeAllPrivateChats())):

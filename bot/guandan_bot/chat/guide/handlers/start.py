@@ -8,7 +8,6 @@ from guandan_bot.chat.routing.request import Declined, MessageRequest, Request, 
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments.handlers import console
 from guandan_bot.tables.options import defaults
-from guandan_bot.tables.seating import opening
 
 router = Router()
 
@@ -53,8 +52,6 @@ async def show_rules(message: MessageRequest) -> None:
 
 
 def welcome(request: Request) -> Screen:
-    seated, aside = (
-        request.services.tables.of_user(request.user.id),
-        opening.suspended_game(request.services.tables, request.user.id),
-    )
-    return guide.welcome_screen(request.t, request.services.links, seated=bool(seated), suspended=bool(aside))
+    tables, user = request.services.tables, request.player
+    seated = bool(tables.of_user(user.id) or tables.joined_late_by(user.id))
+    return guide.welcome_screen(request.t, request.services.links, tables.holding(user.id), user, seated=seated)

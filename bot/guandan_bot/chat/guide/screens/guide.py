@@ -1,6 +1,11 @@
 """The welcome, help and settings."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from guandan_bot.chat.conduct import taps as conduct_taps
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.find import taps as find_taps
 from guandan_bot.chat.guide import taps
 from guandan_bot.chat.lesson import taps as lesson_taps
@@ -10,6 +15,9 @@ from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.practice.taps import DailyPuzzle, NextPuzzle
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.locales import LANGUAGES, N_, Translator
+from guandan_bot.tables.actions import Join
+from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.posts import Scene
 from guandan_bot.wording.markup import short_name
 from guandan_data.users import Preferences
 
@@ -17,7 +25,8 @@ from guandan_data.users import Preferences
 Command = tuple[str, str, bool, bool]
 
 # In a group each command carries the bot's name, and the whole list would fill two screens.
-_MAIN_COMMANDS = ("new", "hand", "leave", "end", "tournament", "puzzle", "leaderboard", "rules")
+_MAIN_COMMANDS = ("new", "hand", "leave", "end", "adjourn", "tournament", "puzzle", "leaderboard", "rules")
+MOST_TO_GO_BACK_TO = 3
 PREFERENCES = {
     "by_rank": N_("Sort my hand by rank"),
     "picture": N_("Show my hand as a picture"),
@@ -27,7 +36,8 @@ PREFERENCES = {
 }
 
 
-def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool) -> Screen:
+def welcome_screen(t: Translator, links: Links, held: Sequence[Table], user: Player, *, seated: bool) -> Screen:
+    """Return the welcome. `held` are the tables that the person can go back to."""
     text = t(
         "<b>🀄 Guandan (掼蛋)</b>\n"
         "Four players, two decks, two teams. Shed your 27 cards first, help your partner shed theirs, "
@@ -36,7 +46,7 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool
     )
     if seated:
         play = [[Button(t("Back to my table"), conduct_taps.ShowHand(), "primary")]]
-    elif suspended:
+    elif any(not table.origin.has_company for table in held):
         play = [
             [
                 Button(t("▶ Resume my game"), lobby_taps.PlaySolo(), "primary"),
@@ -45,6 +55,10 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool
         ]
     else:
         play = [[Button(t("▶ Play now against 3 computers"), lobby_taps.PlaySolo(), "primary")]]
+    if matches := [table for table in held if table.origin.has_company][-MOST_TO_GO_BACK_TO:]:
+        text += "\n\n" + "\n".join(_held_text(t, table) for table in matches)
+        back = [_back_to(t, table, user, named=len(matches) > 1) for table in matches]
+        play = [*back, *([replace(button, style=None) for button in row] for row in play)]
     rest = [
         [Button("🔍 " + t("Find players"), find_taps.FindPlayers())],
         [Button(t("🧩 Puzzles"), NextPuzzle()), Button(t("📅 Daily puzzle"), DailyPuzzle())],
@@ -52,6 +66,17 @@ def welcome_screen(t: Translator, links: Links, *, seated: bool, suspended: bool
         [Button(t("👥 Add me to a group"), links.add_to_group)],
     ]
     return Screen(text, [open_table.private_row(t, links), *play, *rest, _languages(t, in_settings=False)])
+
+
+def _held_text(t: Translator, table: Table) -> str:
+    if table.adjourned:
+        return t("📌 Your match in {group} is adjourned.", group=short_name(Scene.of(table).title, 30))
+    return t("🚪 You have left a match. Come back before its deal ends, or it counts as leaving.")
+
+
+def _back_to(t: Translator, table: Table, user: Player, *, named: bool) -> Row:
+    where = f" · {short_name(Scene.of(table).title, 10)} {table.label}" if named else ""
+    return [replace(button, label=button.label + where) for button in Controls(t, table, user).of(Join)]
 
 
 def greeting_screen(t: Translator, links: Links) -> Screen:
@@ -117,6 +142,11 @@ def help_screen(t: Translator, links: Links, commands: list[Command], in_group: 
         "★ wild · ☆ level card · 🤝 partner · ❗ few cards left · 💤 the computer stands in\n\n"
         "<code>/new 2</code> opens a match of two deals, and <code>/new huaian</code> picks a preset. "
         "<code>/new 60 min, to 10, no tribute</code> adds house rules."
+    )
+    how += "\n\n" + t(
+        "<b>Stopping</b>\n"
+        "Menu on your panel lets the computer play for you, pauses, or asks to end, adjourn or resign. "
+        "Leaving costs you the match."
     )
     if not in_group:
         how += "\n\n" + t(

@@ -33,6 +33,7 @@ def rules_screen(t: Translator, options: Options, *, of_table: bool) -> Screen:
         _tribute(t, rules),
         _ending(t, rules),
         _other_rules(t, options),
+        _conduct(t, rules),
     ]
     return Screen("\n\n".join(filter(None, sections)))
 
@@ -44,6 +45,19 @@ def _other_rules(t: Translator, options: Options) -> str:
     if not options.turn_seconds:
         names.append("turn_seconds")
     return "\n".join(["<b>" + t("Also") + "</b>", *(t(CATALOGUE[name].about) for name in names)]) if names else ""
+
+
+def _conduct(t: Translator, rules: Rules) -> str:
+    return t(
+        "<b>At the table</b>\n"
+        "A latecomer plays from the next deal, with a yes from an opponent.\n"
+        "A leaver still takes that deal's result, and loses the match unless they are back before it ends. {then}\n"
+        "Ending early or adjourning takes one player of each team, and resigning takes both partners. "
+        "In a tournament only the organiser ends a table.",
+        then=t("Otherwise their opponents win it, and the others start a new one.")
+        if rules.afresh_on_leave
+        else t("The computer plays their seat."),
+    )
 
 
 def _cards(t: Translator) -> str:
@@ -91,8 +105,6 @@ def _levels(t: Translator, rules: Rules) -> str:
         level = write_rank(rules.fallback_level)
         lines.append(t("{n} failed deals at {goal} send a team back to {level}.", n=tries, goal=goal, level=level))
     lines += _multipliers(t, rules)
-    if rules.afresh_on_leave:
-        lines.append(t("If someone leaves, that deal raises no level and the next starts afresh."))
     return "\n".join(lines)
 
 

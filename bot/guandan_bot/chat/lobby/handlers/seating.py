@@ -5,18 +5,17 @@ from contextlib import suppress
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.routing.finding import awaiting_table, linked_table
-from guandan_bot.chat.routing.receipts import acknowledge, perform
+from guandan_bot.chat.routing.receipts import perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, known
 from guandan_bot.chat.watch.panels import VIA
 from guandan_bot.tables import actions
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import Notice, Scene
+from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
 from guandan_bot.wording.markup import short_name
-from guandan_bot.wording.notices import notice_text
 from guandan_engine.cards import SEATS
 from guandan_engine.text import fold
 
@@ -64,7 +63,7 @@ async def join_command(message: MessageRequest) -> None:
 async def join(request: Request, table: Table, wanted: int | None = None, terms: int | None = None) -> None:
     tables, user = request.services.tables, request.user
     own = tables.of_user(user.id)
-    if user.reachable and (own is None or own.id == table.id or not own.match):
+    if user.reachable and (own is None or own.id == table.id or not own.match or own.adjourned):
         await _sit(request, table, wanted, terms)
         return
     if user.id not in table.seated:
@@ -124,11 +123,6 @@ def watch_meanwhile(request: Request, table: Table) -> None:
 
 
 async def _sit(request: Request, table: Table, wanted: int | None = None, terms: int | None = None) -> None:
-    receipt = await request.perform(table.id, actions.Join(wanted, terms))
-    assert receipt is not None
+    await perform(request, table, actions.Join(wanted, terms))
     if waiting := request.services.tables.joined_late_by(request.user.id):
         watch_meanwhile(request, waiting)
-    if isinstance(request, CallbackRequest) or (request.in_group and table.match):
-        await acknowledge(request, table, receipt)
-    elif request.in_group or receipt.news.notice is Notice.ASKS_TO_JOIN:
-        request.tell(notice_text(request.t, Scene.of(table), receipt.news))

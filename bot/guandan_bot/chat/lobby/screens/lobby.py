@@ -61,6 +61,15 @@ def seated_screen(t: Translator, table: Table, reader: Player, group_link: str |
     return Screen("\n".join(lines), rows)
 
 
+def called_screen(t: Translator, table: Table, reader: Player) -> Screen:
+    """Tell a player, in private, of the rematch that keeps a seat for them."""
+    title = t("🔁 A rematch is open in {group}", group=short_name(Scene.of(table).title, 30))
+    lines = [f"<b>{title}</b>", *_seats(t, table, ()), "", summary(t, table.options), ""]
+    controls = Controls(t, table, reader)
+    answers = controls.among(actions.Join(None, table.terms.revision), actions.Leave())
+    return Screen("\n".join([*lines, t("Your seat is kept for two minutes.")]), [answers])
+
+
 def playing_screen(t: Translator, table: Table, links: Links) -> Screen:
     names, free = Names(t, table.players, first_seats=table.first_seats), table.free_seats
     teams = [f"{TEAM_MARKS[team]} {names.listed(SEATS[team::2])}" for team in (0, 1)]

@@ -86,9 +86,18 @@ def privacy_text(t: Translator, links: Links, in_group: bool) -> str:
             "Only a keyed hash of your id stays, so that starting coins and that day's check-in cannot be collected "
             "twice. Messages already in Telegram, exported records and the host's earlier backups do not change.",
             forgetme=links.command("forgetme", in_group),
-        ),
+        )
+        + "\n"
+        + _effect_on_matches(t),
     ]
     return "\n\n".join(parts)
+
+
+def _effect_on_matches(t: Translator) -> str:
+    return t(
+        "In a match it counts as leaving, and it waits while your coins are at stake. "
+        "An adjourned match of yours ends with no winner."
+    )
 
 
 def forget_question(t: Translator, now: float) -> Screen:
@@ -98,6 +107,7 @@ def forget_question(t: Translator, now: float) -> Screen:
         "themes and settings. This cannot be undone.\n\n"
         "Only a keyed hash of your id stays: if you come back, you get no starting coins again."
     )
+    text += "\n\n" + _effect_on_matches(t)
     return Screen(text, [[Button(t("Keep my records"), KeepMe()), Button(t("Forget me"), Forget(int(now)), "danger")]])
 
 

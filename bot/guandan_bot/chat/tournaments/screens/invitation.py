@@ -1,9 +1,10 @@
 """In private: a round's table, before the reader is playing at it."""
 
-from guandan_bot.chat.screen import Button, Screen
+from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.locales import Translator
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.seating.kept_seats import places
 from guandan_bot.wording.markup import countdown, short_name
@@ -12,7 +13,7 @@ from guandan_engine.cards import SEATS, Seat, partner_of, team_of
 
 
 def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, own: Table | None) -> Screen:
-    """For someone who has yet to sit down. `own` is any other table that they are at."""
+    """Invite someone who has yet to sit down. `own` is any other table that they are at."""
     lines = _table_lines(t, table, user_id)
     if table.match:
         lines.append(t("The match has begun, with a computer in your seat. Tap Ready to play from the next deal."))
@@ -22,7 +23,7 @@ def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, o
         lines.append(t("⚠️ You are at another table. Finish there, or send /leave, and then tap Ready."))
     elif own and own.match and not own.adjourned:
         lines.append(t("Ready puts your game against the computers aside. /start brings it back later."))
-    return Screen("\n".join(lines), [[Button(t("Ready"), taps.Ready(table.id), "primary")]])
+    return Screen("\n".join(lines), [Controls(t, table, Player(user_id, "")).ready(taps.Ready(table.id))])
 
 
 def waiting_screen(t: Translator, table: Table, user_id: int, drift: float) -> Screen:
