@@ -13,7 +13,7 @@ def labels(english: str) -> set[str]:
 
 
 def labelled(message: Message, english: str) -> Button | None:
-    """The button with this label, in whichever language."""
+    """Return the button with this label, in whichever language."""
     wanted = labels(english)
     return next((button for button in message.buttons if button.label in wanted), None)
 
@@ -27,12 +27,12 @@ def greens(message: Message) -> list[Button]:
 
 
 def prompt_of(user: User) -> Message | None:
-    """The newest message that asks this person to move."""
+    """Return the newest message that asks this person to move."""
     return next((m for m in reversed(user.chat.messages[-6:]) if greens(m) or labelled(m, "Pass")), None)
 
 
 def beginner(message: Message, rng: Random) -> Button:
-    """Mostly the first green button."""
+    """Choose a button, mostly the first green one."""
     green, passing = greens(message), labelled(message, "Pass")
     if passing and (not green or rng.random() < 0.3):
         return passing
@@ -65,10 +65,10 @@ async def tap_label(user: User, chat: Group | None, english: str) -> None:
 
 
 async def sit_down(group: Group, users: list[User], new: str = "/new") -> Message:
-    """The first user opens a table and the others join it. Returns its lobby."""
+    """Have the first user open a table and the others join it, and return its lobby."""
     newest = max((message.id for message in group.messages), default=0)
     users[0].command(new, group)
-    lobby = await group.until(lambda: offering([m for m in group.messages if m.id > newest], "Start"), 60)
+    lobby = await group.until(lambda: offering([m for m in group.messages if m.id > newest], "Options"), 60)
     for user in users:
         if user is not users[0] or not user.chat.started:
             await user.tap(lobby, labelled(lobby, "Join"))

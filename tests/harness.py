@@ -78,6 +78,13 @@ class Club:
         await self.settle()
         return answer.text
 
+    async def leave(self, user):
+        """Leave a match, saying yes to the question if there is one."""
+        question = await self.say(user, "/leave")
+        if button := players.labelled(question, "Leave and lose"):
+            await user.tap(question, button)
+            await self.settle()
+
     async def lobby(self, new="/new", people=4):
         message = await players.sit_down(self.group, self.users[:people], new)
         await self.settle()
@@ -90,7 +97,7 @@ class Club:
             await self.users[0].tap(lobby, data=f"opt:{self.table.id}:{name}:{word}")
         for user in self.users[1:people] if self.table.terms.revision else ():
             await user.tap(lobby, data=f"agree:{self.table.id}:{self.table.terms.revision}")
-        await self.users[0].tap(lobby, players.labelled(lobby, "Start"))
+        await self.users[0].tap(lobby, data=f"start:{self.table.id}")
         await self.settle()
 
     @property

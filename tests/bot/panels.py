@@ -4,6 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand import taps
 from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
@@ -20,14 +21,21 @@ from guandan_engine.plays import legal_plays
 from guandan_engine.state import fold
 from guandan_engine.view import seat_view
 from tests.hands import deal_from
+from tests.tables.bench import Bench
 
 PLAYERS = tuple(Player(n + 1, name) for n, name in enumerate(("老王", "Christopher Lee", "隔壁的张阿姨啊啊", "小李")))
 SOON = 2e9
+FOUR_PLAYING = Bench().start().table
 
 
 def table_at(view, locked=()):
     arrangement = HandArrangement(view.hand, locked)
     return TableView(1, view, arrangement, options=Options(), players=PLAYERS, hints=True, deadline=SOON, seconds=60)
+
+
+def screen_at(t, table, selection, preferences, group_link=None):
+    """The panel, with the actions of a seat at a table of four."""
+    return hand_screen(t, table, selection, preferences, Controls(t, FOUR_PLAYING, FOUR_PLAYING.players[0]), group_link)
 
 
 def turns(seed):
@@ -62,7 +70,7 @@ def panels(t, table, preferences):
     waiting, seen = [start, start.select(cards), start.ask(asked)], set()
     while waiting:
         selection = waiting.pop(0)
-        screen = hand_screen(t, table, selection, preferences, "https://t.me/c/1/1")
+        screen = screen_at(t, table, selection, preferences, "https://t.me/c/1/1")
         yield selection, screen
         for turn in (button.action for button in buttons(screen)):
             if isinstance(turn, taps.TurnPage) and turn.page != Page.MAIN and turn not in seen:

@@ -5,6 +5,10 @@ def bare(text):
     return text.replace("\ufe0f", "")
 
 
+def labels(message):
+    return [button.label for button in message.buttons]
+
+
 def green(message):
     return [bare(button.label) for button in message.buttons if button.style == "success"]
 

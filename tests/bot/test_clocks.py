@@ -147,34 +147,32 @@ async def test_the_next_deal_starts_by_itself_after_a_break(club, rig):
     assert club.table.match.deal.number == 2
 
 
-@pytest.mark.slow
 @simulated
-async def test_a_leaver_keeps_the_deal_and_a_latecomer_takes_the_seat(club):
+async def test_a_leaver_keeps_the_deal_and_nobody_joins_the_last(club, rig):
+    rig(LONG)
     await club.start("/new 1")
-    south, guest, hand = club.users[1], club.newcomer(), club.view(club.users[1]).hand
-    await club.say(club.users[0], "/pause")
-    await club.say(south, "/leave")
+    south, guest = club.users[1], club.newcomer()
+    await club.leave(south)
     assert not south.chat.find("Us")
-    await club.tap(guest, "Join", club.group)
-    assert club.view(guest).hand == hand
-    await club.say(guest, "/resume")
-    await club.play_out([*club.users, guest])
+    assert not club.group.find(button="Join")
+    assert "last deal" in (await guest.tap(club.group.find("is playing"), data=f"join:{club.table.id}")).text
+    await club.play_out()
     assert "Deals 1" in (await club.say(south, "/stats")).text
-    assert "Deals 1" not in (await club.say(guest, "/stats")).text
 
 
 @simulated
 async def test_nobody_sees_two_hands_in_a_deal(club):
     await club.start(people=3)
-    south, guest = club.users[1], club.newcomer()
+    east, south, guest = *club.users[:2], club.newcomer()
     await club.say(south, "/pause")
-    await club.say(south, "/leave")
-    await club.tap(south, "Join", club.group)
+    await club.leave(south)
+    await club.tap(south, "Seat 4", club.group)
     assert club.table.seated[south.id] == 1
-    await club.say(south, "/leave")
+    await club.leave(south)
     await club.tap(guest, "Join", club.group)
-    assert club.table.seated[guest.id] == 1
-    assert "Guest has taken your seat" in await club.tap(south, "Join", club.group)
+    await club.tap(east, "Admit")
+    assert club.table.latecomers == {guest.id: 1}
+    assert not guest.chat.find(button="Arrange")
 
 
 @simulated
@@ -185,43 +183,29 @@ async def test_an_open_trick_is_taken_away_when_everyone_has_left(club, rig):
     await club.settle(5)
     assert club.group.find("⏳")
     for user in club.users:
-        await club.say(user, "/leave")
+        await club.leave(user)
     await club.settle(5)
     assert not club.group.find("⏳")
-
-
-@simulated
-async def test_leaving_under_doubling_starts_afresh(club):
-    await club.start("/new doubling")
-    await club.say(club.users[3], "/leave")
-    await club.play_until(lambda: club.table.match.deal.number == 2)
-    assert "no level rises" in story(club.group)
-    deal = club.table.match.deal
-    assert deal.drawn
-    assert not deal.previous
 
 
 @simulated
 async def test_a_loser_cannot_void_a_deal(club):
     await club.start()
     east, south, west, _ = club.users
-    await club.say(south, "/end now", club.group)
-    assert not club.table.last_deal
-    await club.say(east, "/end", club.group)
-    assert club.table.last_deal, "the host's word makes this deal the last, and no more"
-    await club.tap(east, "Play on", club.group)
     await club.say(east, "/end now", club.group)
     await club.tap(west, "End now", club.group)
-    assert club.table, "one team is not both"
+    assert not club.table.last_deal, "one team is not both, even with the host"
+    await club.tap(south, "End after this deal", club.group)
+    assert club.table.last_deal
     await club.play_out()
     assert "won the match" in club.group.find(button="Rematch").text
     assert "Deals 1" in (await club.say(east, "/stats")).text
 
 
 @simulated
-async def test_both_teams_end_at_once_and_a_majority_ends_after_the_deal(club):
+async def test_both_teams_end_after_the_deal_or_at_once(club):
     await club.start()
-    for user in club.users[1:]:
+    for user in (club.users[1], club.users[3], club.users[2]):
         assert not club.table.last_deal
         await club.say(user, "/end", club.group)
     assert club.table.last_deal

@@ -116,9 +116,10 @@ async def test_a_word_that_could_be_chat_only_names_the_command(club):
         assert f"send {command}." in (await club.say(user, text)).text
     club.group.promote_bot()
     await club.say(user, "离桌", club.group)
-    assert (club.table.seated, club.table.end_votes) == (before.seated, frozenset())
+    assert (club.table.seated, club.table.votes.ballots) == (before.seated, {})
     assert not club.table.chair_of(user.id).away
     await club.say(user, "離桌")
+    await club.tap(user, "Leave and lose")
     assert user.id not in club.table.seated
 
 

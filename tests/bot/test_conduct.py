@@ -1,26 +1,19 @@
 """The conduct rules as players meet them in the chat. tests/tables holds the rules themselves."""
 
 import asyncio
-import re
 
 import pytest
 
 from guandan_bot.chat.routing.housekeeping import announce_weeks
-from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.conduct import ending
 from guandan_bot.tables.options import Options
 from guandan_data import outbox
 from testkit.stage import real_limits
-from tests.bot.reading import story
+from tests.bot.reading import labels, story
 from tests.harness import simulated
 
 RED_WINS = "♠3 | ♠4 ♠5 | ♠A | ♠6 ♠7"
 LONG = "♠3 ♠4 ♠6 ♠8 ♠10 ♠Q | ♣3 ♣4 ♣6 ♣8 ♣10 ♣Q | ♦3 ♦4 ♦6 ♦8 ♦10 ♦Q | ♥3 ♥4 ♥6 ♥8 ♥10 ♥Q"
 WEEK = 7 * 24 * 3600
-
-
-def labels(message):
-    return [button.label for button in message.buttons]
 
 
 def names(club):
@@ -29,62 +22,6 @@ def names(club):
 
 async def queued(club):
     return await club.services.db.read(outbox.posts)
-
-
-@simulated
-async def test_a_leaver_is_told_the_cost_and_one_tap_undoes_it(club, rig):
-    rig(RED_WINS)
-    await club.start("/new 1 doubling")
-    south = club.users[1]
-    said = await club.say(south, "/leave")
-    assert "take a lost match" in said.text
-    await club.tap(south, "Back to my seat")
-    await club.play_out()
-    assert "2 → 5" in club.group.find("Deal 1:").text
-    assert "South is back in their seat" in story(club.group)
-
-
-@simulated
-async def test_a_leaver_under_doubling_takes_a_lost_match_and_stays_out(club, rig):
-    rig(RED_WINS)
-    await club.start("/new doubling")
-    south = club.users[1]
-    await club.say(south, "/leave")
-    await club.play_until(lambda: club.table.match.deal.number == 2)
-    assert "South left, and takes a lost match" in south.chat.find("Deal 1:").text
-    assert "took it as lost" in await club.tap(south, "Join", club.group)
-    assert "Matches 1 · won 0" in (await club.say(south, "/stats")).text
-
-
-@simulated
-async def test_a_result_gives_a_leaver_their_coins_and_a_latecomer_nothing(club, rig):
-    rig(RED_WINS)
-    await club.start("/new 1", stake="10")
-    south, guest = club.users[1], club.newcomer()
-    await club.say(south, "/leave")
-    await club.tap(guest, "Join", club.group)
-    assert guest.chat.find("does not count for you")
-    await club.play_out([*club.users, guest])
-    for chat in (club.group, south.chat, guest.chat):
-        text = chat.find("Deal 1:").text
-        assert re.search(r"South -(\d) · 🪙-(?:\1)2 · rating", text)
-        assert "Guest finished the cards of South" in text
-    assert "Review" in labels(south.chat.find("Deal 1:"))
-    assert "Review" not in labels(guest.chat.find("Deal 1:"))
-    assert "has not finished a deal" in (await club.say(guest, "/stats")).text
-
-
-@simulated
-async def test_a_coin_deal_is_settled_though_the_last_player_pauses(club, rig):
-    rig(RED_WINS)
-    await club.start(stake="10")
-    east, south, west, north = club.users
-    await club.say(south, "/pause")
-    for user in (east, west, north):
-        await club.say(user, "/leave")
-    assert "goes on by itself" in club.panel(south).text
-    await club.settle(900)
-    assert "East +" in east.chat.find("Deal 1:").text
 
 
 @simulated(pause=1)
@@ -99,6 +36,81 @@ async def test_auto_twice_at_once_buys_no_time(club, rig):
     assert club.table.match.deal.turns
 
 
+@simulated(pause=1)
+async def test_tapping_a_card_on_each_turn_does_not_hold_the_deal(club, rig):
+    rig(LONG)
+    await club.start()
+    east, began = club.users[0], club.services.steady_now()
+    for _ in range(2):
+        await club.play_until(lambda: club.table.chairs[0].prompt, club.users[1:])
+        for card in [button for button in club.panel(east).buttons if (button.data or "").startswith("c:")]:
+            await east.tap(club.panel(east), card)
+        await club.play_until(lambda: not club.table.chairs[0].clock, club.users[1:])
+    assert "The computer is playing for you" in club.panel(east).text
+    assert "each of your turns is 15 seconds" in story(east.chat)
+    await club.play_until(lambda: not club.table.in_play, club.users[1:])
+    assert club.services.steady_now() - began < 300
+
+
+@simulated
+async def test_a_table_with_no_clock_waits_a_day_and_is_unrated(club, rig):
+    rig(RED_WINS)
+    await club.start("/new 1 不限时")
+    assert "Time runs out" not in club.panel(club.users[0]).text
+    await club.settle(23 * 3600)
+    assert not club.table.match.deal.turns
+    await club.settle(3600)
+    assert "The computer is playing for East" in story(club.group)
+    await club.play_out()
+    assert "rating" not in club.group.find("Deal 1:").text
+
+
+@simulated
+async def test_the_menu_holds_every_action_and_closes_when_one_is_taken(club):
+    await club.start()
+    south = club.users[1]
+    await club.tap(south, "Menu")
+    assert labels(club.panel(south)) == [
+        *("Pause the table", "Let the computer play", "End after this deal", "End now", "Adjourn", "Resign"),
+        *("Leave and lose", "Group", "‹ Back"),
+    ]
+    assert "South paused the table" in await club.tap(south, "Pause the table")
+    assert labels(club.panel(south)) == ["▶ Resume", "Group", "Menu"]
+    await club.tap(south, "Resume")
+    await club.tap(south, "Menu")
+    await club.tap(south, "Let the computer play")
+    assert labels(club.panel(south))[0] == "I'm back"
+
+
+@simulated
+async def test_buttons_of_the_last_release_still_do_what_they_said(club):
+    await club.start(people=3)
+    (east, south, west, _), guest, table = club.users, club.newcomer(), club.table.id
+
+    async def tap(user, data):
+        answer = await user.tap(club.group.find("is playing"), data=data.format(table))
+        await club.settle()
+        return answer.text
+
+    await club.say(guest, "/start")
+    assert "playing for East" in await tap(east, "auto:{}:1")
+    assert "East is back" in await tap(east, "auto:{}:0")
+    await club.say(south, "/pause")
+    assert "does not need your agreement" in await tap(east, "wait:{}")
+    assert "East resumed" in await tap(east, "go:{}")
+    assert "South asks to end after this deal" in await tap(south, "end:{}:0")
+    assert "called off" in await tap(south, "stay:{}:1")
+    assert not club.table.votes.is_open
+    assert "vote is over" in await tap(south, "end:{}:1:7")
+    assert "Guest asks to play for 🔵Blue" in await tap(guest, "sit:{}:3")
+    assert "already asked" in await tap(guest, "join:{}")
+    assert "plays from the next deal" in await tap(east, f"admit:{{}}:{guest.id}:1")
+    await tap(west, "leave:{}")
+    assert "West · Leave this match?" in club.group.last.text
+    assert "out of date" in await tap(west, "again:{}")
+    assert west.id in club.table.seated
+
+
 @simulated
 async def test_a_raised_stake_reaches_each_player_and_holds_up_start(club):
     lobby = await club.lobby(people=2)
@@ -106,11 +118,12 @@ async def test_a_raised_stake_reaches_each_player_and_holds_up_start(club):
     await club.say(west, "/start")
     await east.tap(lobby, data=f"opt:{club.table.id}:stake:50")
     await west.tap(lobby, "Join")
-    assert "South has not accepted" in await club.tap(east, "Start", club.group)
+    assert "South has not accepted" in (await east.tap(lobby, "Start")).text
+    assert not club.group.find(button="Start")
     assert not south.chat.last.silent
     assert "Stake: 🪙50" in south.chat.last.text
     await club.tap(south, "Accept the stake")
-    assert "West has not accepted" in await club.tap(east, "Start", club.group), "West joined from the old message"
+    assert "West has not accepted" in (await east.tap(lobby, "Start")).text, "West joined from the old message"
     await club.tap(west, "Accept the stake", club.group)
     await club.tap(east, "Start", club.group)
     assert club.table.match
@@ -128,55 +141,6 @@ async def test_four_on_auto_gain_no_rating(club):
     assert "No rating gain" in text
 
 
-@simulated
-async def test_a_vote_shows_its_tally_to_everyone_and_goes_with_its_deal(club, rig):
-    rig(RED_WINS)
-    await club.start(quiet="on")
-    east, south, west, _ = club.users
-    await club.say(south, "/end")
-    vote = east.chat.find("End after this deal?")
-    assert "South (1 of 4)" in vote.text
-    assert club.panel(east).id > vote.id
-    await club.tap(west, "End after this deal")
-    assert all(chat.find("(2 of 4)") for chat in (club.group, *(user.chat for user in club.users)))
-    await club.restart()
-    await club.play_until(lambda: club.table.match.deal.number == 2)
-    assert not any(chat.find("(2 of 4)") for chat in (club.group, *(user.chat for user in club.users)))
-    assert "vote is over" in (await east.tap(vote, "End after this deal")).text
-
-
-@simulated
-async def test_a_vote_that_ends_while_its_panel_is_on_its_way_is_taken_away(club):
-    await club.start()
-    club.stage.latency = 2
-    await club.restart()
-    east, south = club.users[:2]
-    south.command("/end")
-    await east.chat.until(lambda: east.chat.find("End after this deal?"), 60)
-    await club.services.tables.act(club.table.id, Actor(club.table.players[1]), ending.play_on)
-    await club.settle(20)
-    assert not east.chat.find("End after this deal?")
-
-
-@simulated
-async def test_end_now_names_the_starter_who_has_left(club):
-    await club.start(people=2)
-    await club.say(club.users[1], "/leave")
-    await club.say(club.users[0], "/end now", club.group)
-    assert "South began this deal and has left" in club.group.last.text
-    assert not club.group.find(button="End now")
-
-
-@simulated(pause=1)
-async def test_a_match_ended_between_deals_is_posted_once(club, rig):
-    rig(RED_WINS)
-    await club.start()
-    await club.play_until(lambda: club.table.match.deal.result)
-    await club.say(club.users[0], "/end", club.group)
-    for chat in (club.group, club.users[0].chat):
-        assert story(chat).count("Deal 1:") == story(chat).count("won the match") == 1
-
-
 @simulated(stage=real_limits)
 async def test_a_rematch_lobby_ends_up_below_the_end_of_the_match(club, rig):
     rig(LONG)
@@ -188,13 +152,50 @@ async def test_a_rematch_lobby_ends_up_below_the_end_of_the_match(club, rig):
 
 
 @simulated
+async def test_a_rematch_calls_its_players_shows_their_seats_and_waits_for_them(club, rig):
+    rig(RED_WINS)
+    await club.start("/new 1")
+    await club.play_out()
+    east, south, west, north = club.users
+    await club.tap(east, "Rematch")
+    lobby = club.group.find("kept for South")
+    assert "Start" not in labels(lobby)
+    assert "still kept for South" in (await east.tap(lobby, data=f"start:{club.table.id}")).text
+    await club.restart()
+    for user in (south, west, north):
+        assert "A rematch is open in Club" in user.chat.last.text
+        assert labels(user.chat.last) == ["Join", "Not this time"]
+        assert not user.chat.last.silent
+    await club.tap(west, "Join")
+    await club.tap(south, "Not this time")
+    assert not any(chat.find("A rematch is open") for chat in (south.chat, west.chat))
+    assert [player.name for player in club.table.awaited] == ["North"]
+    await club.tap(east, "Start without them")
+    assert (names(club), club.table.in_play) == (["East", None, "West", None], True)
+    assert not north.chat.find("A rematch is open")
+
+
+@simulated
+async def test_a_called_player_can_decline_by_command_and_an_unanswered_call_goes(club, rig):
+    rig(RED_WINS)
+    await club.start("/new 1", people=3)
+    await club.play_out()
+    await club.tap(club.users[0], "Rematch")
+    await club.say(club.users[1], "/leave")
+    assert [player.name for player in club.table.awaited] == ["West"]
+    await club.settle(120)
+    assert not club.users[2].chat.find("A rematch is open")
+    assert "Start" in labels(club.group.find(button="Options"))
+
+
+@simulated
 async def test_a_rematch_keeps_its_seats_from_strangers_for_a_while(club, rig):
     rig(RED_WINS)
     await club.start("/new 1")
     await club.play_out()
     guest = club.newcomer()
     await club.say(guest, "/start")
-    assert "had a seat at the end of that match" in await club.tap(guest, "Rematch", club.group)
+    assert "played that match to its end" in await club.tap(guest, "Rematch", club.group)
     await club.tap(club.users[2], "Rematch")
     assert "keeps the last match's seats" in await club.tap(guest, "Rematch", club.group)
     await club.tap(club.users[0], "Rematch")
@@ -221,30 +222,11 @@ async def test_removal_and_a_closed_lobby_are_told_privately(club):
     await club.lobby(people=3)
     east, south, west, _ = club.users
     await club.tap(east, "Remove", club.group)
-    await club.tap(east, "✕ South", club.group)
+    await club.tap(east, "Remove South", club.group)
     assert "removed from this table in Club" in south.chat.last.text
-    assert "kept you out" in await club.tap(south, "Join", club.group)
+    assert "kept out" in await club.tap(south, "Join", club.group)
     await club.say(east, "/end", club.group)
     assert "closed before it started" in west.chat.last.text
-
-
-@simulated
-async def test_a_latecomer_picks_a_seat(club):
-    await club.start(people=1)
-    await club.tap(club.newcomer(), "Seat 3", club.group)
-    assert names(club) == ["East", None, "Guest", None]
-
-
-@simulated
-async def test_a_people_only_tables_host_admits_a_latecomer(club):
-    await club.start(people_only="on")
-    guest = club.newcomer()
-    await club.say(club.users[3], "/leave")
-    await club.tap(guest, "Join", club.group)
-    assert "asked to admit you" in guest.chat.last.text
-    await club.tap(club.users[0], "Admit")
-    await club.tap(guest, "Take my seat")
-    assert names(club)[3] == "Guest"
 
 
 @simulated
@@ -299,12 +281,12 @@ async def test_a_quiet_table_still_answers_what_is_asked_in_the_group(club):
         (east, "/resume", "East resumed"),
         (south, "/auto", "playing for South"),
         (south, "/auto", "South is back"),
-        (west, "/join", "West takes over"),
+        (west, "/join", "West asks to play"),
     ]
     for user, command, answer in asked:
         assert answer in (await club.say(user, command, club.group)).text
     await club.say(east, "/end", club.group)
-    assert await club.tap(east, "Play on", club.group) == "The match goes on."
+    assert await club.tap(east, "Play on", club.group) == "▶ The vote is called off."
     assert "called off" in story(club.group)
 
 
@@ -411,4 +393,4 @@ async def test_a_rematch_at_a_stake_locked_since_needs_its_openers_consent_too(c
     for data in ("dopt:stake:50", "dlock:1"):
         await admin.tap(menu, data=data)
     await club.tap(south, "Rematch")
-    assert "South has not accepted" in await club.tap(admin, "Start", club.group)
+    assert "South has not accepted" in (await admin.tap(menu, data=f"startw:{club.table.id}")).text

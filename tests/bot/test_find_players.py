@@ -111,12 +111,12 @@ async def test_a_solo_game_is_put_aside_for_the_search_and_again_for_the_call(cl
     await club.say(east, "/start play")
     solo = club.table.id
     await club.say(east, "/find")
-    assert club.services.tables.get(solo).suspended
+    assert club.services.tables.get(solo).adjourned
     await club.settle(70)
     await club.tap(east, "Play the computers meanwhile")
     assert club.table.id == solo
     await queue(club, club.users[1:])
-    assert club.services.tables.get(solo).suspended
+    assert club.services.tables.get(solo).adjourned
     await ready(club, club.users)
     assert isinstance(club.table.origin, Quick)
     assert club.table.match
@@ -268,7 +268,7 @@ async def test_a_pause_and_a_vote_reach_each_player_privately(club):
 async def test_a_leavers_deal_is_finished_and_no_other_begins_with_a_computer(club):
     await start(club)
     east, north = club.users[0], club.users[3]
-    await club.say(north, "/leave")
+    await club.leave(north)
     assert "North left, and the computer plays that seat" in story(east.chat)
     await club.play_out(club.users[:3])
     assert "Deal 2" not in story(east.chat)
@@ -291,26 +291,27 @@ async def start_in_seat_order(club):
 @pytest.mark.parametrize(
     ("leaver", "expected"),
     [
-        (0, ["❌ Lost by leaving", "➖ Broke up", "➖ Broke up", "➖ Broke up"]),
-        (1, ["🏆 Won", "❌ Lost by leaving", "🏆 Won", "❌ Lost"]),
+        (0, ["❌ Lost by leaving", "🏆 Won", "➖ Not counted", "🏆 Won"]),
+        (1, ["🏆 Won", "❌ Lost by leaving", "🏆 Won", "➖ Not counted"]),
     ],
 )
 @simulated(pause=1)
-async def test_whoever_cuts_the_match_short_loses_it_and_their_team_cannot_win(club, rig, when, leaver, expected):
+async def test_whoever_cuts_the_match_short_loses_it_and_their_partner_does_not(club, rig, when, leaver, expected):
     rig(RED_WINS)
     await start_in_seat_order(club)
     goes, *stay = club.users[leaver], *(user for user in club.users if user is not club.users[leaver])
     table_id, tables = club.table.id, club.services.tables
     if when == "between deals":
         await club.play_until(lambda: not club.table.in_play)
-    reply = await club.say(goes, "/leave")
-    assert when == "between deals" or "you take a lost match" in reply.text
+    await club.leave(goes)
+    assert "you take a lost match" in goes.chat.find(button="Back to my seat").text
     for user in stay[:2] if when == "before a vote" else ():
         await club.say(user, "/end")
     await club.play_until(lambda: not tables.get(table_id), stay)
     for user in club.users:
         assert story(user.chat).count(f"{goes.identity['first_name']} left, and takes a lost match.") == 1
-        assert ("with no winner" in story(user.chat)) == (leaver == 0)
+        assert "cannot go on without the player who left" in story(user.chat)
+        assert ("Deal 2:" in story(user.chat)) == (when == "between deals")
     assert await outcomes(club) == expected
     assert "Matches 1 · won 0" in (await club.say(goes, "/stats")).text
     before = await club.services.db.read(lambda db: dump(db, derived.TABLES))
@@ -323,26 +324,42 @@ async def test_someone_who_is_forgotten_between_deals_is_neither_named_nor_sent_
     rig(RED_WINS)
     await start_in_seat_order(club)
     first, second = club.users[:2]
+    table_id = club.table.id
     await club.play_until(lambda: not club.table.in_play)
     await club.say(first, "/forgetme")
     await club.tap(first, "Forget me")
+    await club.play_until(lambda: not club.services.tables.get(table_id), club.users[1:])
     assert "former player left, and takes a lost match." in story(second.chat)
     assert "lost match" not in story(first.chat)
 
 
 @simulated
-async def test_coming_back_in_time_or_leaving_the_last_deal_forfeits_nothing(club, rig):
+async def test_coming_back_in_time_or_leaving_a_decided_match_forfeits_nothing(club, rig):
     rig(RED_WINS)
-    rig(RED_WINS)
+    rig("♠K | ♣3 ♣4 | ♦A ♦5 | ♥3 ♥4")
     await start_in_seat_order(club)
-    first = club.users[0]
-    await club.say(club.users[2], "/leave")
-    await club.tap(club.users[2], "Back to my seat")
+    first, third = club.users[0], club.users[2]
+    await club.leave(third)
+    await club.tap(third, "Back to my seat")
     await finish_deal(club)
-    assert "lost match" not in (await club.say(club.users[2], "/leave")).text
+    await club.say(first, "play K")
+    assert "lost match" not in (await club.say(third, "/leave")).text
+    assert third.id not in club.table.seated
     await club.play_out()
     assert "lost match" not in story(first.chat)
     assert await outcomes(club) == ["🏆 Won", "❌ Lost"] * 2
+
+
+@simulated
+async def test_a_second_leaver_costs_their_partner_no_win(club, rig):
+    rig(RED_WINS)
+    await start_in_seat_order(club)
+    table_id, (first, second, *stay) = club.table.id, club.users
+    await club.leave(first)
+    assert "it is theirs to lose instead" in (await club.say(second, "/leave")).text
+    await club.tap(second, "Leave and lose")
+    await club.play_until(lambda: not club.services.tables.get(table_id), stay)
+    assert await outcomes(club) == ["❌ Lost by leaving", "🏆 Won", "➖ Not counted", "🏆 Won"]
 
 
 @pytest.mark.parametrize("together", [False, True])
@@ -416,7 +433,7 @@ async def test_stored_ratings_decide_when_there_is_a_choice(club):
     for user in users:
         user.command("/find")
     await club.settle(A_MATCHING)
-    tables = [{player.id for player in table.places} for table in club.services.tables.all()]
+    tables = [{player.id for player in table.awaited} for table in club.services.tables.all()]
     assert tables == [{user.id for user in users[first::2]} for first in (0, 1)]
 
 

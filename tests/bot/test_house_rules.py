@@ -211,13 +211,12 @@ async def test_with_changing_partners_each_deals_rating_goes_to_those_who_won_it
 
 
 @simulated
-async def test_a_vote_under_no_draws_says_what_follows_and_lets_everyone_join(club):
+async def test_a_vote_under_no_draws_says_what_follows(club):
     await club.start("/new 4 加赛")
     await club.say(club.users[0], "/end")
-    for user in club.users[1:]:
-        assert "unless every player votes" in user.chat.find("This deal is the last").text
-        await club.tap(user, "End after this deal")
-    assert "unless every player votes" not in club.group.find("This deal is the last").text
+    await club.tap(club.users[1], "End after this deal")
+    for chat in (club.group, *(user.chat for user in club.users)):
+        assert "a deciding deal follows" in chat.find("This deal is the last").text
 
 
 @pytest.mark.parametrize(

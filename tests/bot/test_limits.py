@@ -10,7 +10,6 @@ from msgspec.structs import fields, replace
 
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.hand import taps
-from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.routing.routes import ROUTES
@@ -18,7 +17,7 @@ from guandan_bot.chat.story.screens import post_screen
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.tables.model import Player
+from guandan_bot.tables.model import Motion, Player
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Post, Scene, TrickNews
 from guandan_bot.tables.view import TableView
@@ -29,6 +28,7 @@ from guandan_engine.events import Passed, Played
 from guandan_engine.notation import read_cards, read_level, write_cards
 from guandan_engine.plays import legal_plays
 from guandan_engine.view import seat_view
+from tests.bot.panels import screen_at
 from tests.hands import deal_from, play_of
 
 NAMES = ("<b>&" * 32, "掼" * 128, "👨‍👩‍👧" * 25, "\u202e@admin /end t.me/x שלום")
@@ -54,7 +54,7 @@ def every_page(t, table, preferences):
     start = Selection().at(table.table_id, table.view)
     waiting, seen = [start, start.select(table.view.hand)], set()
     while waiting:
-        yield (screen := hand_screen(t, table, waiting.pop(), preferences, "https://t.me/c/1/1"))
+        yield (screen := screen_at(t, table, waiting.pop(), preferences, "https://t.me/c/1/1"))
         for turn in {b.action for row in screen.keyboard for b in row if isinstance(b.action, taps.TurnPage)} - seen:
             seen.add(turn)
             waiting.append(replace(start, page=Page(turn.page), page_number=turn.number))
@@ -115,6 +115,7 @@ def test_any_name_is_one_short_line_of_text(name):
 FIELDS = {
     int: st.integers(-(10**6), 10**6),
     bool: st.booleans(),
+    Motion: st.sampled_from(Motion),
     str: st.from_regex(r"[A-Za-z/_]{0,6}", fullmatch=True),
 }
 

@@ -5,6 +5,7 @@ from guandan_bot.locales import words as translator
 from guandan_bot.tables.options import Options, chosen
 from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tables.origin import Group
+from testkit import players
 from tests.bot.reading import green, story
 from tests.harness import simulated
 
@@ -84,7 +85,7 @@ async def test_seats_change_at_a_full_table_and_the_host_removes_a_no_show(club)
     assert "All four seats" in await club.tap(club.newcomer(), "Join", club.group)
     assert "Only the host" in await club.tap(club.users[1], "Remove", club.group)
     await club.tap(club.users[0], "Remove", club.group)
-    await club.tap(club.users[0], "✕ West", club.group)
+    await club.tap(club.users[0], "Remove West", club.group)
     assert names(club) == ["South", "East", None, "North"]
     assert not club.users[2].chat.find("You have a seat")
 
@@ -104,7 +105,7 @@ async def test_five_joins_at_once_fill_three_seats(club):
 async def test_the_host_passes_on_and_an_empty_lobby_closes(club):
     await club.lobby(people=2)
     await club.tap(club.users[0], "Leave", club.group)
-    assert club.table.host == club.users[1].id
+    assert club.table.seating.host == club.users[1].id
     await club.tap(club.users[1], "Leave", club.group)
     assert club.table is None
     assert "has closed" in club.group.last.text
@@ -149,7 +150,10 @@ async def test_rights_are_checked_at_every_tap(club):
 async def test_people_only_refuses_computers(club):
     await club.start(people=3, people_only="on")
     assert club.table.match is None
-    assert "needs four" in await club.tap(club.users[0], "Start", club.group)
+    await club.tap(club.users[0], "Back", club.group)
+    lobby = club.group.find("needs four")
+    assert not players.labelled(lobby, "Start")
+    assert "needs four" in (await club.users[0].tap(lobby, data=f"start:{club.table.id}")).text
 
 
 @simulated

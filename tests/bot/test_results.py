@@ -6,7 +6,7 @@ from guandan_bot.chat.story.screens import result_screen
 from guandan_bot.locales import words
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.origin import Group, Quick, Round
-from guandan_bot.tables.posts import Absence, Scene
+from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.view import table_view
 from guandan_bot.wording.markup import LONGEST_CAPTION, length, plain
 from guandan_bot.wording.story import outcome_text
@@ -76,7 +76,8 @@ def test_a_result_too_long_for_a_caption_is_sent_without_its_picture():
     people = tuple(Player(n, f"{n} with a long name") for n in (1, 2, 3, 4))
     news = replace(
         bench.finish_deal().news,
-        absences=tuple(Absence(seat, people[0], forfeits=True) for seat in range(4)),
+        left=(0, 1, 2, 3),
+        forfeits=(0, 1, 2, 3),
         idle=(0, 1, 2, 3),
         settlement=Settlement((-1200,) * 4, 40, (-12,) * 4),
     )

@@ -55,7 +55,7 @@ def test_a_full_keyboard_has_both_talk_and_open_table_until_cards_are_selected()
     assert full
     for screen in full:
         last_row = open_table.offered(t, links, screen).keyboard[-1]
-        assert [button.label for button in last_row[-2:]] == ["😀 Talk", "Table"]
+        assert [button.label for button in last_row[-3:]] == ["😀 Talk", "Menu", "Table"]
 
 
 @simulated
@@ -136,7 +136,7 @@ async def test_only_a_player_with_company_speaks_and_only_our_phrases(club):
         assert "out of date" in (await east.tap(club.panel(east), data=f"say:{table}:{number}")).text
     assert "not at this table" in (await west.tap(await club.say(west, "/start"), data=f"say:{table}:0")).text
     await speak(club, south, "Sorry")
-    await club.say(south, "/leave")
+    await club.leave(south)
     assert "💬 " not in club.panel(east).text
     assert not any("Talk" in button.label for button in club.panel(east).buttons)
     assert "no other person" in (await east.tap(club.panel(east), data=f"say:{table}:0")).text
@@ -207,9 +207,10 @@ def test_coins_hide_it_even_when_unrated():
     assert why_not(bench) is Why.SOMETHING_AT_STAKE
 
 
-def test_sitting_down_in_a_seat_that_is_already_out_shows_nothing():
+def test_asking_for_a_seat_that_is_already_out_shows_nothing():
     bench = Bench(people=3, deals=[given("♣3 ♣4 ♣6 | ♦7 ♠7 ♦8 | ♥3 ♥4 ♥6 | ♠A", leader=3)]).start()
     bench.move()
     bench.act(7, seats.sit)
-    assert bench.table.seat_of(7) in bench.table.match.deal.out
-    assert why_not(bench, SEATS[3]) is Why.NOT_OUT
+    assert bench.table.latecomers[7] in bench.table.match.deal.out
+    with pytest.raises(Refusal, match="NOT_SEATED"):
+        partner.hand_for(bench.table, bench.table.seat_of(7))

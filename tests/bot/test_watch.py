@@ -8,9 +8,9 @@ import pytest
 
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables.company import watching
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import Chair, Player, Seating, Table
 from guandan_bot.tables.origin import Round
-from guandan_bot.tables.seating import places
+from guandan_bot.tables.seating import kept_seats
 from testkit import players
 from testkit.chaos.reading import pictures_as_values
 from testkit.stage import real_limits
@@ -176,8 +176,8 @@ async def test_a_full_table_says_so_until_someone_stops(club):
 async def test_a_tournaments_table_is_watched_from_its_group_unless_it_is_duplicate(club, duplicate):
     east, guest = club.users[0], club.newcomer()
     origin = Round(club.group.id, 1, 1, 1, "Club", duplicate)
-    kept = (Player(east.id, east.name), None, None, None)
-    table_id = await club.services.tables.open_kept(Table(0, origin, places=kept), places.wait)
+    seating = Seating([Chair(kept_for=Player(east.id, east.name)), Chair(), Chair(), Chair()])
+    table_id = await club.services.tables.open_kept(Table(0, origin, seating=seating), kept_seats.wait)
     answer = await guest.tap(await club.say(guest, "/language", club.group), data=f"watch:{table_id}")
     guest.open_link(link(club, table_id))
     await club.settle()
@@ -209,10 +209,8 @@ async def evening(db, spectators_a_table):
                 guest.chat.subscribe(lambda c, times=times: c.kind == "edited" and times.append(virtual_time.now()))
 
         class Prompts:
-            def changed(self, before, after, posts):
-                for chair, was in zip(after.chairs, before.chairs, strict=True):
-                    if chair.prompt and not was.prompt:
-                        due[chair.player.id] = virtual_time.now()
+            def changed(self, update):
+                due.update(dict.fromkeys(update.prompted, virtual_time.now()))
 
         def arrived(change):
             message = change.message

@@ -39,11 +39,9 @@ async def test_real_play_with_a_restart_a_leaver_and_a_substitute_agrees_with_th
     await club.start("/new 2", stake="10")
     await club.play_until(lambda: len(club.table.match.deal.tricks) >= 2)
     await club.restart()
-    await club.say(leaver, "/leave")
-    if club.services.tables.of_user(leaver.id):
-        await club.tap(leaver, "Leave")
+    await club.leave(leaver)
     await club.say(guest, "/join", club.group)
-    assert club.services.tables.of_user(guest.id)
+    await club.tap(club.users[0], "Admit")
     assert "at stake" in (await leaver.tap(await club.say(leaver, "/forgetme"), "Forget me")).text
     await club.play_out([*club.users[:3], guest])
     await check_audit(club)

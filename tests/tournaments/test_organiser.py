@@ -142,7 +142,7 @@ async def test_a_knockout_result_needs_a_winner(night):
 
 
 @at_a_club
-async def test_a_reserve_takes_a_seat_in_mid_deal_and_the_one_replaced_gets_no_other_hand(night):
+async def test_a_reserve_plays_from_the_next_deal_and_the_one_replaced_gets_no_other_hand(night):
     await night.start("2 rounds", people=4)
     await night.ready()
     outgoing, opponent = night.seated_at(1)[:2]
@@ -150,6 +150,8 @@ async def test_a_reserve_takes_a_seat_in_mid_deal_and_the_one_replaced_gets_no_o
     await night.console("Replace or withdraw", outgoing.name, f"Replace {outgoing.name}", "Reserve")
     assert f"replaced {outgoing.name} with Reserve" in night.said(outgoing.chat)
     await night.ready(reserve)
+    assert night.tables()[1].latecomers == {reserve.id: 0}
+    await night.play_until(lambda: night.tables()[1].deal_number == 2, night.seated_at(1)[1:])
     assert night.tables()[1].players[0].id == reserve.id
 
     await outgoing.tap(night.panel, "Be a reserve")

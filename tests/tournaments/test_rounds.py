@@ -109,13 +109,16 @@ async def test_a_computer_plays_for_an_absent_partner_until_they_come(night):
     await asyncio.sleep(301)
     table = night.tables()[1]
     assert (table.match is not None, table.players[0], table.strength_at(0)) == (True, None, "steady")
-    assert "a computer plays your cards" in late.chat.last.text
+    assert "with a computer in your seat" in late.chat.last.text
     outsider = night.club.newcomer("Outsider")
     outsider.chat.started = True
     await night.club.say(outsider, "/start")
     for data in (f"tready:{table.id}", f"join:{table.id}"):
         assert "seats are kept" in (await outsider.tap(outsider.chat.last, data=data)).text
     await night.ready(late)
+    assert "You play from the next deal" in night.said(late.chat)
+    assert night.tables()[1].players[0] is None
+    await night.play_until(lambda: night.tables()[1].deal_number == 2, others)
     assert night.tables()[1].players[0].id == late.id
 
 
@@ -144,7 +147,7 @@ async def test_someone_at_another_table_is_told_what_to_do_and_a_solo_game_is_pu
     await night.ready()
     assert night.tables()[1].match
     (solo,) = night.services.tables.of_origin(alone.id)
-    assert solo.suspended
+    assert solo.adjourned
 
 
 @at_a_club

@@ -6,7 +6,7 @@ import pytest
 
 from guandan_bot.tables import play
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.clocks import slow_play
+from guandan_bot.tables.clocks import turn_length
 from guandan_bot.tables.model import Player
 from tests.harness import simulated
 from tests.tournaments.night import at_a_club
@@ -28,25 +28,26 @@ async def stall(club, user, turns):
         while clock() and clock().serial == serial:  # noqa: ASYNC110
             await asyncio.sleep(1)
         took.append(club.services.steady_now() - began)
+        await club.say(user, "auto off")
     return took
 
 
 @pytest.mark.slow
 @at_a_club
-async def test_a_seat_that_has_used_its_allowance_gets_short_turns_until_the_deal_ends(night):
+async def test_a_seat_that_has_timed_out_twice_gets_short_turns_until_the_deal_ends(night):
     await night.start("1 round 2 deals", people=4)
     await night.ready()
     club, user = night.club, night.people[0]
     club.users = night.people
-    took = await stall(club, user, 7)
-    assert all(90 <= seconds < 94 for seconds in took[:5])
-    assert all(25 <= seconds < 29 for seconds in took[5:])
+    took = await stall(club, user, 4)
+    assert all(90 <= seconds < 94 for seconds in took[:2])
+    assert all(15 <= seconds < 19 for seconds in took[2:])
     assert night.said(user.chat).count("each of your turns is 15 seconds") == 1
     await club.play_until(lambda: night.tables()[1].deal_number == 2)
-    assert not slow_play.is_slow(night.tables()[1], night.tables()[1].chair_of(user.id))
+    assert not turn_length.is_slow(night.tables()[1], night.tables()[1].chair_of(user.id))
 
 
 @simulated
-async def test_an_ordinary_table_has_no_allowance(club):
-    await club.start()
-    assert all(seconds >= 90 for seconds in await stall(club, club.users[0], 6))
+async def test_someone_who_plays_only_computers_keeps_whole_turns(club):
+    await club.start(people=1)
+    assert all(seconds >= 90 for seconds in await stall(club, club.users[0], 3))

@@ -27,27 +27,31 @@ _NOW = ("now", "立即", "马上", "现在")
 
 
 @router.command("hand")
-async def show_hand(request: Request) -> None:
-    """Bring the person's hand to the foot of their chat, or else what they are waiting for."""
-    services, user_id, t = request.services, request.user.id, request.t
-    if waiting := services.tables.joined_late_by(user_id):
-        seating.watch_meanwhile(request, waiting)
-    elif not services.tables.of_user(user_id) and (tournament := services.tournaments.of_user(user_id)):
-        await entering.lead_to_entry(request, tournament.id)
-        return
-    table = own_table(request)
-    if not request.user.reachable:
-        seating.send_to_private(request, f"join_{table.id}")
-        return
-    services.presenter.hand(user_id, Urgency.PROMPT, resend_at_bottom=True)
-    if request.in_group and isinstance(request, MessageRequest):
-        to_hand = Button(t("My hand"), services.links.private_chat)
-        request.reply(Screen(t("Your cards are in our private chat."), [[to_hand]]))
+async def hand_command(message: MessageRequest) -> None:
+    services, user_id, t = message.services, message.user.id, message.t
+    at_a_table = services.tables.of_user(user_id) or services.tables.joined_late_by(user_id)
+    if not at_a_table and (tournament := services.tournaments.of_user(user_id)):
+        await entering.lead_to_entry(message, tournament.id)
+    elif not message.user.reachable:
+        seating.send_to_private(message, f"join_{own_table(message).id}")
+    else:
+        _show_hand(message)
+        if message.in_group:
+            to_hand = Button(t("My hand"), services.links.private_chat)
+            message.reply(Screen(t("Your cards are in our private chat."), [[to_hand]]))
 
 
 @router.button(taps.ShowHand)
 async def hand_tapped(tap: CallbackRequest, _: taps.ShowHand) -> None:
-    await show_hand(tap)
+    _show_hand(tap)
+
+
+def _show_hand(request: Request) -> None:
+    """Bring the person's hand to the foot of their chat. A latecomer gets the table that they wait for."""
+    if waiting := request.services.tables.joined_late_by(request.user.id):
+        seating.watch_meanwhile(request, waiting)
+    own_table(request)
+    request.services.presenter.hand(request.user.id, Urgency.PROMPT, resend_at_bottom=True)
 
 
 async def action_tapped(tap: CallbackRequest, button: TableTap) -> None:

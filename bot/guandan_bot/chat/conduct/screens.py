@@ -25,11 +25,11 @@ class Controls:
     """The buttons of what one reader can do at a table or, with no reader, of what anyone in its group can."""
 
     def __init__(self, t: Translator, table: Table, reader: Player | None = None) -> None:
-        self._t, self._table, self._reader = t, table, reader
+        self._t, self.table, self._reader = t, table, reader
 
     @cached_property
     def actions(self) -> list[Action]:
-        table, reader = self._table, self._reader
+        table, reader = self.table, self._reader
         return actions.available(table, Actor(reader)) if reader else actions.available_to_any(table)
 
     def of(self, kinds: type | UnionType) -> Row:
@@ -52,7 +52,7 @@ class Controls:
         return [replace(button, action=tap) for button in self.of(actions.Join)]
 
     def _button(self, action: Action) -> Button:
-        t, table = self._t, self._table
+        t, table = self._t, self.table
         text, style = label(t, table, action, self._reader.id if self._reader else None)
         if isinstance(action, actions.Vote) and question(t, table, action):
             return Button(text, taps.AskFirst(table.id, action.motion), style)

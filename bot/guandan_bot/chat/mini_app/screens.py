@@ -11,7 +11,7 @@ MOST_A_ROW = 4
 
 
 def private_row(t: Translator, links: Links, to: str = "") -> Row:
-    """`to` is as in `web.requests.Open`."""
+    """Return the button for a private chat. `to` is as in `web.requests.Open`."""
     url = f"{links.table_url}?to={to}" if to else links.table_url
     return [Button(t("🃏 Open table"), WebApp(url), "primary")] if links.table_url else []
 
@@ -21,13 +21,15 @@ def group_row(t: Translator, links: Links, to: str) -> Row:
 
 
 def offered(t: Translator, links: Links, screen: Screen, to: str = "") -> Screen:
-    """In private. A full keyboard gains no row: the button goes in the last, in place of the link to the group."""
+    """Add the button to a private screen. On a full keyboard it replaces Group and Last trick, which the menu holds."""
     if not (row := private_row(t, links, to)):
         return screen
     rows = [row for row in screen.keyboard if row]
     if len(rows) < MOST_ROWS:
         return replace(screen, keyboard=[*rows, row])
     last = [button for button in rows[-1] if not isinstance(button.action, str)]
+    if len(last) >= MOST_A_ROW:
+        last = [button for button in last if button.label != t("Last trick")]
     if len(last) >= MOST_A_ROW:
         return screen
     return replace(screen, keyboard=[*rows[:-1], [*last, replace(row[0], label=t("Table"))]])

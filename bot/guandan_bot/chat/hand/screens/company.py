@@ -8,7 +8,6 @@ from guandan_bot.chat.screen import Button, Row
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.company.talk import Phrase, Remark
-from guandan_bot.tables.view import TableView
 from guandan_bot.wording.names import Names
 from guandan_bot.wording.talk import REACTIONS, SAYINGS, phrase_text
 from guandan_engine.cards import Level
@@ -33,10 +32,6 @@ def partner_text(t: Translator, hand: HandArrangement | None, level: Level, by_r
     if hand is None:
         return ""
     return t("<b>🤝 Your partner's hand</b>") + "\n" + hand_text(t, Layout(hand, level, by_rank))
-
-
-def has_listeners(table: TableView) -> bool:
-    return sum(player is not None for player in table.players) > 1
 
 
 def phrase_rows(t: Translator, table_id: int) -> list[Row]:

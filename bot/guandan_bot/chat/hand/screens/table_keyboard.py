@@ -8,6 +8,7 @@ from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, packed
 from guandan_bot.locales import Translator
 from guandan_bot.tables.actions import Leave, Resume, StepAway, WaitLonger
+from guandan_bot.tables.company import talk
 from guandan_bot.tables.view import TableView
 
 
@@ -30,17 +31,14 @@ class TableKeyboard(Keyboard):
     def rows(self) -> list[Row]:
         t, table, selection, controls = self.t, self.table, self.selection, self.controls
         if selection.page is Page.MENU:
-            return [*controls.menu(), [*self.to_group(), self.back()]]
-        if table.absent:
-            return [controls.of(Leave), [*self.to_group(), self.menu()]]
-        if table.away[self.view.seat]:
+            return [*controls.menu(), [*self.last_trick(), *self.to_group(), self.back()]]
+        if table.paused or table.away[self.view.seat]:
+            step = Leave if table.absent else StepAway if table.away[self.view.seat] else Resume | WaitLonger
             page = [self.back()] if selection.page is Page.LAST_TRICK else self.last_trick()
-            return [controls.of(StepAway), [*page, *self.to_group(), self.menu()]]
-        if table.paused:
-            return [controls.of(Resume | WaitLonger), [*self.to_group(), self.menu()]]
+            return [controls.of(step), [*page, *self.to_group(), self.menu()]]
         if (table.can_move and selection.asking) or selection.page is Page.LAST_TRICK:
             return super().rows()
-        if selection.page is Page.TALK and company.has_listeners(table):
+        if selection.page is Page.TALK and talk.is_possible(controls.table):
             mute = company.mute_button(t, table.table_id, self.muted)
             return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
         if not self.view.hand or self.view.deal.result:
@@ -59,7 +57,7 @@ class TableKeyboard(Keyboard):
         return Button(self.t("Menu"), self.turn(Page.MENU))
 
     def talk(self) -> Row:
-        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if company.has_listeners(self.table) else []
+        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if talk.is_possible(self.controls.table) else []
 
     def partner(self) -> Row:
         if not self.table.may_see_partner:
