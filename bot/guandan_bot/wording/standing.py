@@ -44,14 +44,15 @@ def result_of(t: Translator, view: PublicView, names: Names, table: Table | None
     deal, rules, ended, duplicate = view.deal, view.rules, view.ended, bool(table and table.is_duplicate)
     left = outcome.leaver_lines(t, names, leavers.forfeiters(table), leavers.spared(table)) if table else []
     if ended:
-        lines = [story.outcome_text(t, deal.result)] if deal.result else []
+        # Why it ended comes first, as a phone may have to scroll for the rest.
+        lines = left + outcome.ending_notes(t, ended, deciding=deal.deciding, duplicate=duplicate)
+        lines += [story.outcome_text(t, deal.result)] if deal.result else []
         lines += outcome.match_lines(t, names, rules, view.standing, ended)
-        lines += outcome.ending_notes(t, ended, deciding=deal.deciding, duplicate=duplicate)
-        return outcome.match_title(t, names, rules, ended, duplicate=duplicate, mid_deal=not deal.result), lines + left
+        return outcome.match_title(t, names, rules, ended, duplicate=duplicate, mid_deal=not deal.result), lines
     assert deal.result is not None
     lines = outcome.progress_lines(t, names, rules, deal.result)
     lines += outcome.decider_lines(t, names, view.standing, deal.decider) if deal.decider else []
-    return story.outcome_text(t, deal.result), lines + left
+    return story.outcome_text(t, deal.result), left + lines
 
 
 def _side(t: Translator, view: PublicView, team: int, us: int | None) -> str:

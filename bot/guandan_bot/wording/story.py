@@ -40,7 +40,7 @@ def action_text(t: Translator, turn: Turn, level: Level, brief: bool = False) ->
 
 
 def turn_lines(t: Translator, names: Names, turns: Sequence[Turn], level: Level) -> list[str]:
-    """A line for each play, and one for each run of passes."""
+    """Return a line for each play, and one for each run of passes."""
     lines = []
     for is_play, run in groupby(turns, key=lambda turn: isinstance(turn, Played)):
         if not is_play:

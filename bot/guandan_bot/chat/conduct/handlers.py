@@ -49,7 +49,7 @@ async def hand_tapped(tap: CallbackRequest, _: taps.ShowHand) -> None:
 def _show_hand(request: Request) -> None:
     """Bring the person's hand to the foot of their chat. A latecomer gets the table that they wait for."""
     if waiting := request.services.tables.joined_late_by(request.user.id):
-        seating.watch_meanwhile(request, waiting)
+        request.services.watch_panels.open_for_latecomer(request.user.id, waiting.id)
     own_table(request)
     request.services.presenter.hand(request.user.id, Urgency.PROMPT, resend_at_bottom=True)
 

@@ -108,4 +108,9 @@ def action_of(tap: TableTap) -> Action:
 
 
 # The buttons that need only their action performed.
-PLAIN = (lobby.Leave, EndTable, PlayOn, *(tap for tap in _ACTIONS if tap is not lobby.Rematch))
+PLAIN: tuple[type[TableTap], ...] = (
+    lobby.Leave,
+    EndTable,
+    PlayOn,
+    *(tap for tap in _ACTIONS if tap is not lobby.Rematch),
+)

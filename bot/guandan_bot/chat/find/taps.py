@@ -12,7 +12,7 @@ class WithPartner(Tap, frozen=True, tag="fpair"):
 
 
 class SamePartner(TableTap, frozen=True, tag="fsame"):
-    """Under the result of a quick match."""
+    """Search again with the partner of a quick match."""
 
 
 class CancelSearch(Tap, frozen=True, tag="fstop"):
@@ -20,4 +20,4 @@ class CancelSearch(Tap, frozen=True, tag="fstop"):
 
 
 class ReadyToPlay(TableTap, frozen=True, tag="fready"):
-    """At a quick match."""
+    """Sit down at a quick match."""

@@ -81,5 +81,5 @@ class Narrator:
 
 
 def _is_passing(post: Post) -> bool:
-    """The graphical table's own word of it is enough. What concerns coins or a seat is kept in the chat as well."""
+    """Whether the graphical table's own word of a post is enough. What concerns coins or a seat is not so."""
     return isinstance(post.news, NoticeNews) and post.news.notice in (Notice.TIME_UP, Notice.SLOW)

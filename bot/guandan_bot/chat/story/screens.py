@@ -36,7 +36,7 @@ from guandan_engine.view import PublicView
 
 
 def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int | None = None) -> Screen:
-    """`reader` is None in a group."""
+    """Return a post's message. `reader` is None in a group."""
     scene, news = post.scene, post.news
     names = Names(t, scene.players, first_seats=scene.first_seats)
     match news:
@@ -139,7 +139,7 @@ def _notice_buttons(t: Translator, table: int, news: NoticeNews) -> Row:
 
 
 def result_screen(t: Translator, scene: Scene, news: ResultNews, theme: str, reader: int | None) -> Screen:
-    """`reader` is None in a group."""
+    """Return a result's message. `reader` is None in a group."""
     text = "\n\n".join(map("\n".join, result_sections(t, scene, news, reader)))
     if not (news.fresh and news.result):
         return Screen(text, [_next_match(t, scene, news, reader)])
@@ -161,7 +161,7 @@ def _next_match(t: Translator, scene: Scene, news: ResultNews, reader: int | Non
 
 
 def _looking_back(t: Translator, scene: Scene, news: ResultNews, reader: int | None) -> Row:
-    """A duplicate deal is not in the records until its round is over."""
+    """Return Replay and Review. A duplicate deal is not in the records until its round is over."""
     if scene.duplicate:
         return []
     review = (

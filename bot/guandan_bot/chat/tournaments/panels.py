@@ -73,10 +73,10 @@ class Scoreboards:
             self._invitation(user_id, table.origin.tournament, Urgency.OWN)
 
     def prompt_seen(self, user_id: int) -> None:
-        """An invitation has no clock of its own."""
+        """Do nothing, as an invitation has no clock of its own."""
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
-        """The scoreboard follows each round's post down the chat."""
+        """Send the scoreboard again below each round's post."""
         for news in (post.news for post in posts):
             if isinstance(news, TournamentNews) and news.kind == NewsKind.ROUND_OVER:
                 tournament = self._tournaments.get(news.tournament)
@@ -87,14 +87,14 @@ class Scoreboards:
         self._scoreboard(tournament.group_id, tournament.id, Urgency.ASKED, resend_at_bottom=True)
 
     def invite_again(self, user_id: int) -> bool:
-        """False unless a tournament's table is keeping a seat for them."""
+        """Send the invitation again, and say whether a table is keeping a seat for them."""
         if table := self.kept_for(user_id):
             assert isinstance(table.origin, Round)
             self._invitation(user_id, table.origin.tournament, Urgency.OWN, resend_at_bottom=True)
         return table is not None
 
     def kept_for(self, user_id: int, tournament_id: int | None = None) -> Table | None:
-        """A table at which their seat is empty."""
+        """Return a table at which their seat is empty."""
         for tournament in self._tournaments.all():
             if tournament_id in (None, tournament.id):
                 for table in self._tables.of_tournament(tournament.group_id, tournament.id):
@@ -115,7 +115,7 @@ class Scoreboards:
         now = {player.id for player in after.awaited}
         for user_id in sorted(now | update.released):
             # Someone who leaves a match is told how to come back, and needs no invitation.
-            if user_id in now and after.match and user_id in after.seating.sat:
+            if user_id in now and user_id in after.holders:
                 continue
             self._invitation(user_id, origin.tournament, Urgency.PROMPT if user_id in update.called else Urgency.OWN)
         if timer := self._last_calls.pop(after.id, None):

@@ -1,6 +1,7 @@
 """Spectators' panels. They take turns at what is left of the total rate once the players have been served."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
@@ -10,10 +11,12 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.watch import screens as watch
 from guandan_bot.settings import Rates
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company.talk import Remark, Talk
 from guandan_bot.tables.company.watching import Spectator, Spectators
-from guandan_bot.tables.model import Table
+from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.people import People
+from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.updates import Update
 
@@ -62,8 +65,14 @@ class WatchPanels:
                 self._mark((user_id, int(number)))
 
     def open(self, user_id: int, table_id: int) -> None:
-        """It is sent once, at the foot of the chat. From then on it is only edited, and so buries nothing."""
+        """Send the panel at the foot of the chat. From then on it is only edited, and so buries nothing."""
         self._draw((user_id, table_id), Urgency.GROUP, resend_at_bottom=True)
+
+    def open_for_latecomer(self, user_id: int, table_id: int) -> None:
+        """Show a latecomer the table until their first deal, if it can be watched."""
+        with suppress(Refusal):
+            self._spectators.watch(Actor(Player(user_id, "")), table_id, VIA)
+            self.open(user_id, table_id)
 
     def changed(self, update: Update) -> None:
         """Mark the table's panels as out of date. It must hear of a closed table before `Spectators` does."""
@@ -72,6 +81,8 @@ class WatchPanels:
             if after.closed:
                 self._closed[user_id, after.id] = after
             self._mark((user_id, after.id))
+        for user_id in () if update.opened else update.queued:
+            self.open_for_latecomer(user_id, after.id)
 
     def said(self, remark: Remark) -> None:
         for user_id in self._spectators.at(remark.table_id, VIA):

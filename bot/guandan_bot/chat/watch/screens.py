@@ -95,7 +95,7 @@ def _opening(t: Translator, names: Names, view: PublicView) -> str:
 
 
 def _turns(t: Translator, names: Names, view: PublicView) -> str:
-    """The latest turns, which reach back into the last trick while this one is young."""
+    """Return the latest turns, which reach back into the last trick while this one is young."""
     deal, lines = view.deal, []
     earlier = deal.tricks[-1].turns if deal.tricks else ()
     for title, turns, most in (

@@ -26,7 +26,7 @@ class Greeter:
         self._noted = ExpiringSet(3600)
 
     def note_group(self, request: Request) -> None:
-        """A supergroup keeps the title, which is then the only sign of which group it was."""
+        """Store a group's title. A supergroup keeps it, and it is then the only sign of which group that was."""
         chat_id = request.chat_id
         if request.in_group and not is_supergroup(chat_id) and self._noted.add_if_new((chat_id, request.title)):
             self._services.db.write_soon(lambda db: supergroups.note_title(db, chat_id, request.title))
@@ -41,7 +41,7 @@ class Greeter:
         await self._services.db.write(lambda db: supergroups.note_leaving(db, chat_id))
 
     async def greet(self, request: Request, *, unless_just_greeted: bool) -> None:
-        """Adding the bot by a link both adds it and sends /start."""
+        """Greet a group. Adding the bot by a link both adds it and sends /start, which need only one greeting."""
         former_id = await self._services.db.read(lambda db: supergroups.former_id(db, request.chat_id))
         if unless_just_greeted and (request.chat_id in self._greeted or former_id in self._greeted):
             return

@@ -54,4 +54,4 @@ async def show_rules(message: MessageRequest) -> None:
 def welcome(request: Request) -> Screen:
     tables, user = request.services.tables, request.player
     seated = bool(tables.of_user(user.id) or tables.joined_late_by(user.id))
-    return guide.welcome_screen(request.t, request.services.links, tables.holding(user.id), user, seated=seated)
+    return guide.welcome_screen(request.t, request.services.links, user, tables.holding(user.id), seated=seated)

@@ -36,7 +36,9 @@ PREFERENCES = {
 }
 
 
-def welcome_screen(t: Translator, links: Links, held: Sequence[Table], user: Player, *, seated: bool) -> Screen:
+def welcome_screen(
+    t: Translator, links: Links, user: Player | None = None, held: Sequence[Table] = (), *, seated: bool = False
+) -> Screen:
     """Return the welcome. `held` are the tables that the person can go back to."""
     text = t(
         "<b>🀄 Guandan (掼蛋)</b>\n"
@@ -74,7 +76,7 @@ def _held_text(t: Translator, table: Table) -> str:
     return t("🚪 You have left a match. Come back before its deal ends, or it counts as leaving.")
 
 
-def _back_to(t: Translator, table: Table, user: Player, *, named: bool) -> Row:
+def _back_to(t: Translator, table: Table, user: Player | None, *, named: bool) -> Row:
     where = f" · {short_name(Scene.of(table).title, 10)} {table.label}" if named else ""
     return [replace(button, label=button.label + where) for button in Controls(t, table, user).of(Join)]
 

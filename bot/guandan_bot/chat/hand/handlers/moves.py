@@ -19,7 +19,7 @@ from guandan_engine.suggest import breaks_lock
 router = Router()
 
 
-def _context(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
+def _due_hand(tap: CallbackRequest, button: taps.MoveTap) -> HandContext:
     context = tapped_hand(tap, button.table, button.decision)
     context.hand.require_due(button.decision)
     return context
@@ -59,12 +59,12 @@ async def _make_tapped(context: HandContext, move: Move, *, confirmed: bool = Fa
 
 @router.button(taps.PlayCards)
 async def play_cards(tap: CallbackRequest, button: taps.PlayCards) -> None:
-    await _make_tapped(_context(tap, button), button.play, confirmed=button.confirmed)
+    await _make_tapped(_due_hand(tap, button), button.play, confirmed=button.confirmed)
 
 
 @router.button(taps.PlaySelected)
 async def play_selected(tap: CallbackRequest, button: taps.PlaySelected) -> None:
-    context, t = _context(tap, button), tap.t
+    context, t = _due_hand(tap, button), tap.t
     ways = readings(context.selection.cards, context.view.level, context.view.over)
     if not ways:
         raise Declined(
@@ -81,18 +81,18 @@ async def play_selected(tap: CallbackRequest, button: taps.PlaySelected) -> None
 
 @router.button(taps.PassTurn)
 async def pass_turn(tap: CallbackRequest, button: taps.PassTurn) -> None:
-    await _context(tap, button).move(Pass())
+    await _due_hand(tap, button).move(Pass())
 
 
 @router.button(taps.GiveCard)
 async def give_card(tap: CallbackRequest, button: taps.GiveCard) -> None:
-    context = _context(tap, button)
+    context = _due_hand(tap, button)
     await _make_tapped(context, gift_of(Card(button.card), context.view), confirmed=button.confirmed)
 
 
 @router.button(taps.AskHint)
 async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
-    tap.tell(await show_hint(_context(tap, button)))
+    tap.tell(await show_hint(_due_hand(tap, button)))
 
 
 async def show_hint(context: HandContext) -> str:

@@ -20,7 +20,7 @@ from guandan_engine.moves import Fault, IllegalMove
 router = Router()
 
 
-def _context(tap: CallbackRequest, button: taps.HandTap) -> HandContext:
+def _dealt_hand(tap: CallbackRequest, button: taps.HandTap) -> HandContext:
     context = tapped_hand(tap, button.table, button.deal)
     if button.deal != context.view.deal.number:
         raise Refusal(Why.STALE)
@@ -35,7 +35,7 @@ async def _select(tap: CallbackRequest, context: HandContext, selection: Selecti
 
 @router.button(taps.PickCard)
 async def pick(tap: CallbackRequest, button: taps.PickCard) -> None:
-    context, slot = _context(tap, button), (Card(button.card), button.copy)
+    context, slot = _dealt_hand(tap, button), (Card(button.card), button.copy)
     if slot not in slots(context.view.hand):
         raise IllegalMove(Fault.NOT_HELD)
     selection = context.selection
@@ -48,7 +48,7 @@ async def pick(tap: CallbackRequest, button: taps.PickCard) -> None:
 
 @router.button(taps.SelectCards)
 async def select(tap: CallbackRequest, button: taps.SelectCards) -> None:
-    context, cards = _context(tap, button), taps.unspell(button.cards)
+    context, cards = _dealt_hand(tap, button), taps.unspell(button.cards)
     if not holds(context.view.hand, cards):
         raise IllegalMove(Fault.NOT_HELD)
     await _select(tap, context, context.selection.select(cards))
@@ -56,7 +56,7 @@ async def select(tap: CallbackRequest, button: taps.SelectCards) -> None:
 
 @router.button(taps.TurnPage)
 async def turn_page(tap: CallbackRequest, button: taps.TurnPage) -> None:
-    context = _context(tap, button)
+    context = _dealt_hand(tap, button)
     if button.page not in tuple(Page) or button.number < 0:
         raise Refusal(Why.STALE)
     if button.page in (Page.MORE, Page.KIND) and not context.table.can_move:
@@ -74,7 +74,7 @@ async def last_trick(message: MessageRequest) -> None:
 
 @router.button(taps.Lock)
 async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
-    context, t = _context(tap, button), tap.t
+    context, t = _dealt_hand(tap, button), tap.t
     if button.on and not readings(context.selection.cards, context.view.level):
         raise Declined(t("Select cards that make a combination, then lock them."))
     tap.tell(t("🔒 Locked: suggestions keep the cards in [ ] together.") if button.on else t("Unlocked."))
@@ -88,7 +88,7 @@ async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
 
 @router.button(taps.UseSplit)
 async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
-    context, t = _context(tap, button), tap.t
+    context, t = _dealt_hand(tap, button), tap.t
     if len(context.table.arrangement.splits(context.view.level)) == 1:
         tap.tell(t("This hand has no other good split."))
     await context.show(context.selection, rearranged(context.table, split=button.number))
@@ -96,7 +96,7 @@ async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
 
 @router.button(taps.SortByRank)
 async def sort(tap: CallbackRequest, button: taps.SortByRank) -> None:
-    context = _context(tap, button)
+    context = _dealt_hand(tap, button)
     preferences = replace(tap.user.preferences, by_rank=button.on)
     tap.user = await tap.services.people.change(tap.user.id, preferences=preferences)
     await context.show(context.selection, replace(context.table.arrangement, by_rank=None))

@@ -33,13 +33,13 @@ def rows_for(cards: int) -> int:
 
 
 def even_rows(cards: Row) -> list[Row]:
-    """Of nearly equal length, so that a last card or two are not drawn across the whole screen."""
+    """Return rows of nearly equal length, so that a last card or two are not drawn across the whole screen."""
     rows = rows_for(len(cards))
     return [cards[len(cards) * row // rows : len(cards) * (row + 1) // rows] for row in range(rows)]
 
 
 def face(t: Translator, card: Card, level: Level, *, ticked: bool = False, locked: bool = False) -> str:
-    """A phone has room for one mark on a card, and none for a padlock."""
+    """Return a card's label. A phone has room for one mark on a card, and none for a padlock."""
     if rank_of(card) > ACE:
         text = t("🃏Big") if rank_of(card) == BIG else t("🃏sm")
     else:

@@ -65,7 +65,7 @@ class Keyboard:
 
     @cached_property
     def suggested(self) -> list[Play]:
-        """As many as fit above the grid and the two rows below it."""
+        """The suggested plays: as many as fit above the grid and the two rows below it."""
         room = MOST_ROWS - rows_for(len(self.view.hand)) - 2
 
         def fits(plays: list[Play]) -> bool:
@@ -94,7 +94,7 @@ class Keyboard:
         return [*even_rows(buttons), [] if paying else self.hint()]
 
     def spare_cards(self, locked: list[Card]) -> list[Card]:
-        """The returns to suggest. When each costs a bomb or a lock, the one that costs least."""
+        """Return the cards to suggest giving back. When each costs a bomb or a lock, the one that costs least."""
         groups = self.table.groups
         order = return_order(self.view, groups, self.locked)
         spare = [card for card in order if card not in locked and not breaks_bomb(card, self.view, groups)]
@@ -132,7 +132,7 @@ class Keyboard:
         return [*self.paged(rows, Page.KIND), [*self.passing(), self.back(Page.MORE)]]
 
     def listed(self, plays: list[Play]) -> list[Row]:
-        """Only the suggested ones are green. Of plays that would look alike, the first stands for all."""
+        """Return rows of plays, the suggested ones green. Of those that look alike, the first stands for all."""
         buttons: dict[str, Button] = {}
         for play in plays:
             button = self.play_button(play, green=play in self.suggested)
@@ -140,7 +140,7 @@ class Keyboard:
         return _balanced(list(buttons.values()))
 
     def paged(self, rows: list[Row], page: Page) -> list[Row]:
-        """The rows of the open page and the way to its neighbours, leaving room for one more row."""
+        """Return the rows of the open page and the way to its neighbours, leaving room for one more row."""
         number, size = self.selection.page_number, MOST_ROWS - 2
         first = number % _PAGES_A_KIND * size
         if first >= len(rows):
@@ -217,5 +217,5 @@ def _packed(buttons: Row, most: int = PLAYS_A_ROW) -> list[Row]:
 
 
 def _balanced(buttons: Row) -> list[Row]:
-    """The fewest rows, as even as they can be."""
+    """Return the fewest rows, as even as they can be."""
     return min((_packed(buttons, most) for most in range(1, PLAYS_A_ROW + 1)), key=len)

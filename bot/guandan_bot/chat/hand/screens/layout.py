@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def hand_text(t: Translator, layout: Layout) -> str:
-    """No group is broken across lines."""
+    """Return a hand as text, with no group broken across lines."""
     lines: list[str] = []
     for cards, locked, bomb in layout.groups():
         group = ("🔒" if locked else "") + ("💣" if bomb else "") + cards_text(t, cards, layout.level)

@@ -48,7 +48,7 @@ def hand_screen(
 
 
 def warning_screen(t: Translator, table: TableView, seconds: float) -> Screen:
-    """It repeats what the turn asks, as it may push that part of the panel off the screen."""
+    """Warn that time is short. It repeats the prompt, which it may push off the screen."""
     warning = t("⏰ {n} seconds left for your move. /hand shows your cards.", n=seconds)
     return Screen(warning + "\n" + _TableSections(t, table, Selection(), by_rank=False).prompt())
 
@@ -120,7 +120,7 @@ def heading(t: Translator, table: TableView) -> str:
 
 
 def _occasion(t: Translator, table: TableView) -> str:
-    """The round and the match clock."""
+    """Return the round and the match clock."""
     origin, deal = table.origin, table.view.deal
     parts = [table_name(t, origin.number, origin.round)] if isinstance(origin, Round) else []
     if table.seconds_left is not None and not (deal.deciding or deal.decider):

@@ -60,7 +60,7 @@ class Sections:
         return ""
 
     def placed(self, seat: Seat) -> str:
-        """A name, after where its player sits."""
+        """Return a name, after where its player sits."""
         me = self.view.seat
         if seat == me:
             return self.names(seat)
@@ -68,7 +68,7 @@ class Sections:
         return name + "🤝" if seat == partner_of(me) else name
 
     def exchange(self) -> str:
-        """How the deal opened, until the reader has had a turn to see it."""
+        """Return how the deal opened, until the reader has had a turn to see it."""
         t, deal = self.t, self.deal
         if any(turn.seat == self.view.seat for turn in deal.turns):
             return ""
@@ -108,7 +108,7 @@ class Sections:
         return self.prompt()
 
     def note(self) -> str:
-        """What the open page or the selection has to say."""
+        """Return what the open page or the selection has to say."""
         t, table, selection = self.t, self.table, self.selection
         if selection.asking and table.can_move:
             return question_text(t, table, selection.asked(self.view))

@@ -52,7 +52,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         return tuple(sorted(card for card, _ in self.selected))
 
     def at(self, table_id: int, view: SeatView) -> "Selection":
-        """Brought up to date, keeping whatever still makes sense."""
+        """Return the selection brought up to date, keeping whatever still makes sense."""
         if (self.table, self.deal) != (table_id, view.deal.number):
             return Selection(table_id, view.deal.number, view.decision, view.hand)
         selection = self

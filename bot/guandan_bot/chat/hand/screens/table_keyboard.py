@@ -45,6 +45,10 @@ class TableKeyboard(Keyboard):
             return [self.partner(), self.with_table_tools(self.last_trick())]
         return super().rows()
 
+    def gifts(self) -> list[Row]:
+        *cards, last = super().gifts()
+        return [*cards, [*last, self.menu()]]
+
     def tools(self) -> Row:
         return [*super().tools(), *self.talk()] if self.selection.selected else self.with_table_tools(super().tools())
 

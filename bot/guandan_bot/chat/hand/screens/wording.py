@@ -14,7 +14,7 @@ UNLOCKS = "🔓"
 
 
 def selection_text(t: Translator, table: HandView, selection: Selection) -> str:
-    """What the selected cards make, or why they cannot be played."""
+    """Return what the selected cards make, or why they cannot be played."""
     view, level = table.view, table.view.level
     if not selection.selected:
         return t("No cards selected")
@@ -54,7 +54,7 @@ def question_text(t: Translator, table: HandView, moves: list[Move]) -> str:
 
 
 def answer_labels(t: Translator, table: HandView, moves: list[Move]) -> list[str]:
-    """A different label for each move."""
+    """Return a different label for each move."""
     level = table.view.level
     labels = [_answer(t, move, level, alone=len(moves) == 1) for move in moves]
     # Plays with one reading differ in their suits or their wilds.

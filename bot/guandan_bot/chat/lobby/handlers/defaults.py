@@ -31,7 +31,7 @@ async def defaults_command(message: MessageRequest) -> None:
 
 
 @router.button(taps.DefaultsPage)
-async def turn_page(tap: CallbackRequest, button: taps.DefaultsPage) -> None:
+async def turn_defaults_page(tap: CallbackRequest, button: taps.DefaultsPage) -> None:
     if button.page not in (MAIN, *OPTION_PAGES):
         raise Refusal(Why.STALE)
     current = await tap.ask(lambda actor: tap.services.db.read(lambda db: defaults.to_edit(db, actor, tap.chat_id)))

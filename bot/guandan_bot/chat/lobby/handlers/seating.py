@@ -1,16 +1,12 @@
 """Getting a seat: Join, the trip to the private chat, and a latecomer's wait."""
 
-from contextlib import suppress
-
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.routing.finding import awaiting_table, linked_table
 from guandan_bot.chat.routing.receipts import perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, known
-from guandan_bot.chat.watch.panels import VIA
 from guandan_bot.tables import actions
-from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.refusal import Refusal, Why
@@ -64,7 +60,7 @@ async def join(request: Request, table: Table, wanted: int | None = None, terms:
     tables, user = request.services.tables, request.user
     own = tables.of_user(user.id)
     if user.reachable and (own is None or own.id == table.id or not own.match or own.adjourned):
-        await _sit(request, table, wanted, terms)
+        await perform(request, table, actions.Join(wanted, terms))
         return
     if user.id not in table.seated:
         await request.ask(lambda actor: opening.invite(tables, actor, table.id, wanted, terms))
@@ -105,24 +101,11 @@ async def arrive(request: Request, table: Table | None) -> None:
         aside = Button(t("Put it aside and join"), taps.SuspendAndJoin(table.id), "primary")
         request.reply(Screen(text, [[aside], [Button(t("Keep playing"), conduct_taps.ShowHand())]]))
     else:
-        await _sit(request, table)
+        await perform(request, table, actions.Join())
 
 
 @router.button(taps.SuspendAndJoin)
 async def suspend_and_join(tap: CallbackRequest, button: taps.SuspendAndJoin) -> None:
     if tap.in_group:
         raise Refusal(Why.STALE)
-    await _sit(tap, tap.services.tables.require(button.table))
-
-
-def watch_meanwhile(request: Request, table: Table) -> None:
-    """Show a latecomer the table until their first deal, if it can be watched."""
-    with suppress(Refusal):
-        request.services.spectators.watch(Actor(request.player), table.id, VIA)
-        request.services.watch_panels.open(request.user.id, table.id)
-
-
-async def _sit(request: Request, table: Table, wanted: int | None = None, terms: int | None = None) -> None:
-    await perform(request, table, actions.Join(wanted, terms))
-    if waiting := request.services.tables.joined_late_by(request.user.id):
-        watch_meanwhile(request, waiting)
+    await perform(tap, tap.services.tables.require(button.table), actions.Join())

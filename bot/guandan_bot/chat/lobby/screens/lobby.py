@@ -8,11 +8,11 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.screens.option_pages import MAIN, OPTION_PAGES, OPTIONS, OptionPages
 from guandan_bot.chat.mini_app import screens as open_table
-from guandan_bot.chat.screen import UNKNOWN, Button, Row, Screen
+from guandan_bot.chat.screen import UNKNOWN, Button, Row, Screen, packed
 from guandan_bot.chat.watch import taps as watch_taps
 from guandan_bot.locales import Translator
 from guandan_bot.tables import actions
-from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.model import Motion, Player, Table
 from guandan_bot.tables.options import NEEDS_COMPANY
 from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.seating import stakes
@@ -25,6 +25,7 @@ from guandan_engine.cards import SEATS, Seat, team_of
 
 REMOVE = "remove"
 PAGES = (MAIN, REMOVE, *OPTION_PAGES)
+_CLOSE = actions.Vote(Motion.END, 0)
 
 
 def lobby_screen(t: Translator, table: Table, unreachable: Collection[int] = ()) -> Screen:
@@ -58,6 +59,7 @@ def seated_screen(t: Translator, table: Table, reader: Player, group_link: str |
     controls = Controls(t, table, reader)
     to_group = [Button(t("💬 Group"), group_link)] if group_link else []
     rows = [controls.of(actions.AcceptStake | actions.Start), [*controls.of(actions.Leave), *to_group]]
+    rows.append(controls.among(_CLOSE))
     return Screen("\n".join(lines), rows)
 
 
@@ -79,7 +81,8 @@ def playing_screen(t: Translator, table: Table, links: Links) -> Screen:
     text = "\n".join([f"<b>{title}</b>", *teams, "", summary(t, table.options)])
     if table.adjourned:
         text += "\n\n" + adjourned_text(t, names, (seat for seat in SEATS if table.chairs[seat].absent))
-        return Screen(text, [Controls(t, table).of(actions.Join)])
+        controls = Controls(t, table)
+        return Screen(text, [controls.of(actions.Join), *packed(controls.of(actions.Vote), 2)])
     if free:
         text += "\n\n" + t("Join asks for a free seat, from the next deal.")
     return Screen(text, joining_rows(t, table.id, free, links))
@@ -161,7 +164,8 @@ def _main(t: Translator, table: Table, controls: Controls) -> list[Row]:
         rest.append(Button(t("Remove…"), taps.LobbyPage(table.id, REMOVE)))
     # One button for each seat serves both those who would move there and those who would join there.
     seats = _seat_buttons(t, table.id, SEATS, table.terms.revision) if controls.of(actions.MoveTo) else []
-    return [[*_join(t, table), *controls.of(actions.Start)], seats, rest]
+    close = [] if table.origin.has_company else controls.among(_CLOSE)
+    return [[*_join(t, table), *controls.of(actions.Start)], seats, rest, close]
 
 
 def _page(t: Translator, table: Table, controls: Controls) -> list[Row]:

@@ -138,8 +138,6 @@ async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
         raise TournamentRefusal(Cause.TABLE_CLOSED)
     if tap.user.id not in table.seated:
         await tap.perform(table.id, Join())
-    if waiting := tables.joined_late_by(tap.user.id):
-        seating.watch_meanwhile(tap, waiting)
     tap.tell(t("You are ready."))
 
 

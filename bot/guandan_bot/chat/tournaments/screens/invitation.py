@@ -4,17 +4,22 @@ from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.locales import Translator
+from guandan_bot.tables.actions import Leave
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.origin import Round
+from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating.kept_seats import places
 from guandan_bot.wording.markup import countdown, short_name
 from guandan_bot.wording.names import TEAM_MARKS, Names
+from guandan_bot.wording.refusals import refusal_text
 from guandan_engine.cards import SEATS, Seat, partner_of, team_of
 
 
 def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, own: Table | None) -> Screen:
     """Invite someone who has yet to sit down. `own` is any other table that they are at."""
-    lines = _table_lines(t, table, user_id)
+    lines, ready = _table_lines(t, table, user_id), Controls(t, table, Player(user_id, "")).ready(taps.Ready(table.id))
+    if not ready:
+        return Screen("\n".join([*lines, refusal_text(t, Refusal(Why.LAST_DEAL))]))
     if table.match:
         lines.append(t("The match has begun, with a computer in your seat. Tap Ready to play from the next deal."))
     else:
@@ -23,12 +28,12 @@ def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, o
         lines.append(t("⚠️ You are at another table. Finish there, or send /leave, and then tap Ready."))
     elif own and own.match and not own.adjourned:
         lines.append(t("Ready puts your game against the computers aside. /start brings it back later."))
-    return Screen("\n".join(lines), [Controls(t, table, Player(user_id, "")).ready(taps.Ready(table.id))])
+    return Screen("\n".join(lines), [ready])
 
 
 def waiting_screen(t: Translator, table: Table, user_id: int, drift: float) -> Screen:
     lines = [*_table_lines(t, table, user_id), t("✅ You are ready. The cards come when all four are.")]
-    return Screen("\n".join([*lines, _deadline(t, table, drift)]))
+    return Screen("\n".join([*lines, _deadline(t, table, drift)]), [Controls(t, table, Player(user_id, "")).of(Leave)])
 
 
 def _table_lines(t: Translator, table: Table, user_id: int) -> list[str]:
