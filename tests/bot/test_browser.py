@@ -8,9 +8,9 @@ import pytest
 
 from guandan_bot.app import World, running
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.hand.screens.grid import CARDS_A_ROW, face
+from guandan_bot.chat.hand.screens.keyboard import CARDS_A_ROW, face
 from guandan_bot.chat.hand.taps import PassTurn
-from guandan_bot.chat.lobby.screens.option_pages import OPTION_PAGES, OptionPages
+from guandan_bot.chat.lobby.screens import OPTION_PAGES, OptionPages
 from guandan_bot.chat.lobby.taps import DefaultsPage, SetDefault
 from guandan_bot.chat.parsing.table_options import read_table_options
 from guandan_bot.chat.screen import Button, Screen

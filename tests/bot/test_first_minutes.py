@@ -1,4 +1,4 @@
-from guandan_bot.chat.guide.handlers.menus import COMMANDS
+from guandan_bot.chat.guide.handlers import COMMANDS
 from guandan_bot.chat.routing.routes import ROUTES
 from guandan_bot.practice.lesson import STEPS
 from testkit.stage import real_limits

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guandan_bot.chat.guide.handlers import menus
+from guandan_bot.chat.guide import handlers as menus
 from guandan_data import menus as stored_menus
 from tests.bot.reading import story
 from tests.harness import simulated

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from guandan_bot.chat.guide.screens import rules as rules_screens
+from guandan_bot.chat.guide import screens as rules_screens
 from guandan_bot.chat.parsing.table_options import read_table_options
 from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import words

@@ -15,7 +15,7 @@ from telegram.request import BaseRequest
 from guandan_bot.app.monitor import Monitor, TableLog
 from guandan_bot.chat.delivery.api import AiohttpRequest, Api
 from guandan_bot.chat.delivery.intake import Intake, Poller, WebhookServer, connect
-from guandan_bot.chat.guide.handlers.menus import commands_in, set_menus
+from guandan_bot.chat.guide.handlers import commands_in, set_menus
 from guandan_bot.chat.routing.dispatch import Dispatcher
 from guandan_bot.chat.routing.gate import Gate
 from guandan_bot.chat.routing.housekeeping import announce_weeks, apologise, drop_forgotten, follow_group

@@ -13,8 +13,8 @@ from guandan_bot.chat.hand.panels import Selections
 from guandan_bot.chat.hand.screens.company import Company
 from guandan_bot.chat.hand.screens.panel import hand_screen, warning_screen
 from guandan_bot.chat.links import Links
+from guandan_bot.chat.lobby import screens as lobby
 from guandan_bot.chat.lobby.panels import BuriedLobbies
-from guandan_bot.chat.lobby.screens import lobby
 from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.tournaments.screens import invitation
 from guandan_bot.locales import words

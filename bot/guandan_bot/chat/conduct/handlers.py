@@ -4,10 +4,9 @@ from guandan_bot.chat.conduct import taps
 from guandan_bot.chat.conduct.screens import question_screen
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
-from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.presenter import rematch_awaiting
-from guandan_bot.chat.routing.finding import named_table, own_table
-from guandan_bot.chat.routing.receipts import acknowledge, perform
+from guandan_bot.chat.routing.finding import acknowledge, named_table, own_table, perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, TableTap
 from guandan_bot.chat.tournaments.handlers import console, entering

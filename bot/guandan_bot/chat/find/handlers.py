@@ -1,7 +1,7 @@
 """Find players."""
 
 from guandan_bot.chat.find import taps
-from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.tables import actions
 from guandan_bot.tables.refusal import Refusal, Why

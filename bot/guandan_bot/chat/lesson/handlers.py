@@ -11,8 +11,8 @@ from guandan_bot.chat.hand.taps import HandTap, MoveTap
 from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson import taps
 from guandan_bot.chat.lesson.panels import Focus, Progress
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.lobby.handlers import seating
 from guandan_bot.chat.presenter import alert_of
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen, Tap

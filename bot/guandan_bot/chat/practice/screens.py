@@ -2,8 +2,7 @@
 
 from guandan_bot.chat.hand import taps as hand_taps
 from guandan_bot.chat.hand.screens.keyboard import Keyboard
-from guandan_bot.chat.hand.screens.layout import LINE_WIDTH
-from guandan_bot.chat.hand.screens.sections import Sections, joined
+from guandan_bot.chat.hand.screens.sections import LINE_WIDTH, Sections, joined
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby.taps import PlaySolo

@@ -2,7 +2,7 @@
 
 import re
 
-from guandan_bot.chat.lobby.handlers.seating import send_to_private
+from guandan_bot.chat.lobby.handlers import send_to_private
 from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.records import taps
 from guandan_bot.chat.records.screens import account

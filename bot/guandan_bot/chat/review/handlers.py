@@ -1,6 +1,6 @@
 """/review: a finished deal's turning points and best move."""
 
-from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.review import taps
 from guandan_bot.chat.review.screens import review_screen
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router

@@ -1,6 +1,6 @@
 """The review of a deal."""
 
-from guandan_bot.chat.hand.screens.layout import Layout, hand_text
+from guandan_bot.chat.hand.screens.sections import Layout, hand_text
 from guandan_bot.chat.review import taps
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Screen, packed
 from guandan_bot.coach import DealReview

@@ -4,12 +4,11 @@ import re
 from typing import NamedTuple
 
 from guandan_bot.chat.find import handlers as search
-from guandan_bot.chat.guide.handlers.menus import COMMANDS
-from guandan_bot.chat.hand.handlers import moves, typed_moves
-from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.guide.handlers import COMMANDS
+from guandan_bot.chat.hand.handlers import buttons, typed_moves
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.practice import handlers as practice
-from guandan_bot.chat.routing.finding import awaiting_table, own_table
-from guandan_bot.chat.routing.receipts import perform
+from guandan_bot.chat.routing.finding import awaiting_table, own_table, perform
 from guandan_bot.chat.routing.request import Declined, MessageRequest
 from guandan_bot.chat.routing.routes import ROUTES
 from guandan_bot.tables.actions import StepAway
@@ -111,6 +110,6 @@ async def act_on(message: MessageRequest, word: Word) -> None:
     elif word.name == DAILY_PUZZLE:
         await practice.open_puzzle(message, daily=True)
     elif word.name == HINT:
-        await moves.show_hint(typed_moves.hand_in_front(message))
+        await buttons.show_hint(typed_moves.hand_in_front(message))
     else:
         await ROUTES.commands[word.name](message)

@@ -13,9 +13,9 @@ from typing import Any
 from guandan_bot.chat.delivery.api import Answered
 from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.delivery.updates import CallbackQuery, Chat, ChatMemberUpdated, Message, Sender, TelegramUpdate
-from guandan_bot.chat.guide.handlers import start
-from guandan_bot.chat.guide.handlers.greeter import Greeter
-from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.guide import handlers as start
+from guandan_bot.chat.guide import screens as guide
+from guandan_bot.chat.guide.handlers import Greeter
 from guandan_bot.chat.hand.handlers import typed_moves
 from guandan_bot.chat.hand.handlers.typed_moves import GroupPlays
 from guandan_bot.chat.lesson import handlers as lesson

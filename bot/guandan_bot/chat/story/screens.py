@@ -4,7 +4,7 @@ from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.find import taps as find_taps
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.lobby.screens.lobby import joining_rows
+from guandan_bot.chat.lobby.screens import joining_rows
 from guandan_bot.chat.pictures import ResultPicture
 from guandan_bot.chat.records.taps import OpenReplay
 from guandan_bot.chat.review import taps as review_taps

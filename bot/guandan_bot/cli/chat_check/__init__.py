@@ -15,7 +15,7 @@ from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.delivery.api import AiohttpRequest, Answered, Api
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Rejected, TokenConflict, Trouble
 from guandan_bot.chat.delivery.updates import CallbackQuery
-from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.guide import screens as guide
 from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.links import Links
@@ -136,7 +136,7 @@ class Samples:
 
     async def send_all(self) -> None:
         sender, t = self._sender, self._t
-        await sender.send(guide.welcome_screen(t, self._links, seated=False, suspended=False))
+        await sender.send(guide.welcome_screen(t, self._links))
         sender.judge("silent message with link buttons")
         await self._text_hand()
         await self._picture_hand()

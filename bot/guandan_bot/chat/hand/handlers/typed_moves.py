@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.guide.screens import guide
+from guandan_bot.chat.guide import screens as guide
+from guandan_bot.chat.hand.handlers.buttons import make_typed
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
-from guandan_bot.chat.hand.handlers.moves import make_typed
 from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson.handlers import LessonContext, lesson_in_use, real_turn, turn_to_table
 from guandan_bot.chat.lesson.panels import Focus, Progress

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from guandan_bot.chat.hand import taps
-from guandan_bot.chat.hand.screens.layout import Layout, hand_text
+from guandan_bot.chat.hand.screens.sections import Layout, hand_text
 from guandan_bot.chat.screen import Button, Row
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement

@@ -1,23 +1,70 @@
 """The hand's keyboard. Rows keep their places while cards are picked, so that quick fingers hit what they aim at."""
 
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, lru_cache
+from itertools import chain, groupby
 
+from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand import taps
-from guandan_bot.chat.hand.screens.grid import even_rows, face, grid, rows_for
-from guandan_bot.chat.hand.screens.selection import Page, Selection, gift_of
-from guandan_bot.chat.hand.screens.wording import answer_labels, marked
+from guandan_bot.chat.hand.screens import company
+from guandan_bot.chat.hand.screens.sections import answer_labels, marked
+from guandan_bot.chat.hand.screens.selection import Page, Selection, Slot, gift_of, slots
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, packed
 from guandan_bot.locales import Translator
-from guandan_bot.tables.view import HandView
-from guandan_bot.wording.cards import KINDS, play_label
-from guandan_engine.arrange import straight_flushes
-from guandan_engine.cards import Card
+from guandan_bot.tables.actions import Leave, Resume, StepAway, WaitLonger
+from guandan_bot.tables.company import talk
+from guandan_bot.tables.view import HandView, TableView
+from guandan_bot.wording.cards import KINDS, LEVEL, WILD, card_text, play_label
+from guandan_engine.arrange import Locked, straight_flushes
+from guandan_engine.cards import ACE, BIG, Card, Level, in_order, rank_of, without
 from guandan_engine.combos import Play, readings
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass
 from guandan_engine.suggest import breaks_bomb, breaks_lock, every_play, return_order, suggestions
 from guandan_engine.tribute import returnable, tribute_choices
+
+CARDS_A_ROW = 6
+# At 360 px a ten or a queen has no room for the level's star, and a ten none for the usual tick.
+_WIDE_RANKS = (10, 12)
+_TICK, _NARROW_TICK = "✓", "√"
+
+
+@lru_cache(maxsize=2048)
+def grid(
+    t: Translator, at: tuple[int, int], hand: tuple[Card, ...], level: Level, selected: tuple[Slot, ...], locked: Locked
+) -> list[Row]:
+    free, buttons = slots(without(hand, chain(*locked))), []
+    for slot in slots(in_order(hand, level)):
+        label = face(t, slot[0], level, ticked=slot in selected, locked=slot not in free)
+        buttons.append(Button(label, taps.PickCard(*at, *slot), "primary" if slot in selected else None))
+    return even_rows(buttons)
+
+
+def rows_for(cards: int) -> int:
+    return -(-cards // CARDS_A_ROW)
+
+
+def even_rows(cards: Row) -> list[Row]:
+    """Return rows of nearly equal length, so that a last card or two are not drawn across the whole screen."""
+    rows = rows_for(len(cards))
+    return [cards[len(cards) * row // rows : len(cards) * (row + 1) // rows] for row in range(rows)]
+
+
+def face(t: Translator, card: Card, level: Level, *, ticked: bool = False, locked: bool = False) -> str:
+    """Return a card's label. A phone has room for one mark on a card, and none for a padlock."""
+    if rank_of(card) > ACE:
+        text = t("🃏Big") if rank_of(card) == BIG else t("🃏sm")
+    else:
+        text = card_text(t, card, level)
+        if text[0] == WILD:
+            # Its suit is known.
+            text = text[:-2]
+        elif rank_of(card) in _WIDE_RANKS:
+            text = text.removeprefix(LEVEL)
+    bare = text.removeprefix(LEVEL).removeprefix("🃏")
+    if ticked:
+        return (_NARROW_TICK if bare.startswith("10") else _TICK) + bare
+    return f"[{bare}]" if locked else text
+
 
 # On any page. More would push the table off a phone's screen.
 MOST_ROWS, MOST_GREEN = 9, 8
@@ -219,3 +266,65 @@ def _packed(buttons: Row, most: int = PLAYS_A_ROW) -> list[Row]:
 def _balanced(buttons: Row) -> list[Row]:
     """Return the fewest rows, as even as they can be."""
     return min((_packed(buttons, most) for most in range(1, PLAYS_A_ROW + 1)), key=len)
+
+
+class TableKeyboard(Keyboard):
+    table: TableView
+
+    def __init__(
+        self,
+        t: Translator,
+        table: TableView,
+        selection: Selection,
+        by_rank: bool,
+        group_link: str | None,
+        muted: bool,
+        controls: Controls,
+    ) -> None:
+        super().__init__(t, table, selection, by_rank)
+        self.group_link, self.muted, self.controls = group_link, muted, controls
+
+    def rows(self) -> list[Row]:
+        t, table, selection, controls = self.t, self.table, self.selection, self.controls
+        if selection.page is Page.MENU:
+            return [*controls.menu(), [*self.last_trick(), *self.to_group(), self.back()]]
+        if table.paused or table.away[self.view.seat]:
+            step = Leave if table.absent else StepAway if table.away[self.view.seat] else Resume | WaitLonger
+            page = [self.back()] if selection.page is Page.LAST_TRICK else self.last_trick()
+            return [controls.of(step), [*page, *self.to_group(), self.menu()]]
+        if (table.can_move and selection.asking) or selection.page is Page.LAST_TRICK:
+            return super().rows()
+        if selection.page is Page.TALK and talk.is_possible(controls.table):
+            mute = company.mute_button(t, table.table_id, self.muted)
+            return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
+        if not self.view.hand or self.view.deal.result:
+            return [self.partner(), self.with_table_tools(self.last_trick())]
+        return super().rows()
+
+    def gifts(self) -> list[Row]:
+        *cards, last = super().gifts()
+        return [*cards, [*last, self.menu()]]
+
+    def tools(self) -> Row:
+        return [*super().tools(), *self.talk()] if self.selection.selected else self.with_table_tools(super().tools())
+
+    def with_table_tools(self, tools: Row) -> Row:
+        """Add Group, Talk and the menu. The menu also holds Group, which gives way when the row is too narrow."""
+        row = [*tools, *self.to_group(), *self.talk(), self.menu()]
+        return row if len(packed(row, len(row), PRIVATE_ROW)) == 1 else [*tools, *self.talk(), self.menu()]
+
+    def menu(self) -> Button:
+        return Button(self.t("Menu"), self.turn(Page.MENU))
+
+    def talk(self) -> Row:
+        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if talk.is_possible(self.controls.table) else []
+
+    def partner(self) -> Row:
+        if not self.table.may_see_partner:
+            return []
+        t, shown = self.t, self.selection.sees_partner
+        label = t("Hide partner's hand") if shown else t("🤝 See partner's hand")
+        return [Button(label, taps.SeePartner(*self.hand_at, not shown))]
+
+    def to_group(self) -> Row:
+        return [Button(self.t("Group"), self.group_link)] if self.group_link else []

@@ -2,9 +2,9 @@
 
 from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand.screens.company import Company, partner_text, remarks_text
+from guandan_bot.chat.hand.screens.keyboard import TableKeyboard
 from guandan_bot.chat.hand.screens.sections import Sections, joined
 from guandan_bot.chat.hand.screens.selection import Page, Selection
-from guandan_bot.chat.hand.screens.table_keyboard import TableKeyboard
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.origin import Round

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.parsing.tournament import Shortcut, plan_words, shortcut_in
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, known

@@ -1,6 +1,6 @@
 """Entering a tournament, finding a partner, withdrawing, and Ready."""
 
-from guandan_bot.chat.lobby.handlers import seating
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.handlers import linked_numbers, live_view, menu_of, perform, readable

@@ -1,0 +1,263 @@
+"""/start, /help, /rules, /settings and /language, Telegram's command menus, and greeting a group."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+from telegram import (
+    BotCommand,
+    BotCommandScopeAllGroupChats,
+    BotCommandScopeAllPrivateChats,
+    MenuButtonWebApp,
+    WebAppInfo,
+)
+
+from guandan_bot.chat.delivery.errors import Rejected, Trouble, retrying
+from guandan_bot.chat.guide import screens as guide
+from guandan_bot.chat.guide import taps
+from guandan_bot.chat.guide.screens import Command, rules_screen
+from guandan_bot.chat.links import is_supergroup
+from guandan_bot.chat.lobby import handlers as seating
+from guandan_bot.chat.routing.housekeeping import follow_if_moved
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
+from guandan_bot.chat.screen import Screen
+from guandan_bot.chat.services import Services
+from guandan_bot.chat.tournaments.handlers import console
+from guandan_bot.locales import LANGUAGES, N_, language_of, words
+from guandan_bot.runtime import ExpiringSet, Tasks
+from guandan_bot.tables.options import defaults
+from guandan_bot.tables.options.language import set_for_group
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import seats
+from guandan_bot.wording.markup import plain
+from guandan_data import supergroups
+from guandan_data.database import StorageError
+
+log = logging.getLogger(__name__)
+
+COMMANDS: list[Command] = [
+    ("new", N_("Open a table"), True, True),
+    ("join", N_("Take a free seat, or ask to play from the next deal"), True, False),
+    ("find", N_("Find people for a short match"), False, True),
+    ("hand", N_("Show my cards"), True, True),
+    ("last", N_("Show the last trick"), False, True),
+    ("auto", N_("Let the computer play for me, or stop it"), True, True),
+    ("pause", N_("Pause the table"), True, True),
+    ("resume", N_("Go on after a pause or an adjournment"), True, True),
+    ("leave", N_("Leave the table, which costs a match in play"), True, True),
+    ("end", N_("Ask to end the match"), True, True),
+    ("adjourn", N_("Ask to keep the match for another day"), True, True),
+    ("resign", N_("Ask my partner to resign the match"), True, True),
+    ("tournament", N_("Run a tournament, or show the one in play"), True, True),
+    ("standings", N_("The tournament's standings"), True, True),
+    ("review", N_("Review my last deal"), False, True),
+    ("puzzle", N_("Solve an endgame puzzle"), True, True),
+    ("stats", N_("Your statistics, or those of whoever you reply to"), True, True),
+    ("leaderboard", N_("Rankings by rating, points and coins"), True, True),
+    ("checkin", N_("Collect today's coins"), True, True),
+    ("history", N_("Recent matches and replays"), True, True),
+    ("themes", N_("Looks for your cards and table"), False, True),
+    ("timezone", N_("When this group's week closes"), True, False),
+    ("privacy", N_("What this bot stores"), True, True),
+    ("forgetme", N_("Remove your name and records"), False, True),
+    ("learn", N_("Learn the game"), False, True),
+    ("rules", N_("This table's rules"), True, True),
+    ("defaults", N_("This group's default options"), True, False),
+    ("settings", N_("My settings"), False, True),
+    ("language", N_("语言 · Language"), True, True),
+    ("help", N_("How to play"), True, True),
+]
+
+
+def commands_in(language: str, in_group: bool) -> list[BotCommand]:
+    t = words(language)
+    return [
+        BotCommand(name, plain(t(about)))
+        for name, about, for_groups, for_private in COMMANDS
+        if (for_groups if in_group else for_private)
+    ]
+
+
+async def set_menus(services: Services) -> None:
+    """Set the command menus. Telegram knows only two-letter languages, so one Chinese script has to serve for both."""
+    default = services.settings.language
+    for code, language in ((None, default), ("en", "en"), ("zh", "zh_Hans" if default == "en" else default)):
+        for in_group, scope in ((True, BotCommandScopeAllGroupChats()), (False, BotCommandScopeAllPrivateChats())):
+            commands = commands_in(language, in_group)
+            try:
+                await retrying(partial(services.api.bot.set_my_commands, commands, scope, code), longest=10)
+            except Rejected as error:
+                log.warning("Telegram refused a command menu (%s).", error)
+    if web := services.settings.web:
+        t = words(default)
+        button = MenuButtonWebApp(t("Open table"), WebAppInfo(web.url))
+        try:
+            await retrying(partial(services.api.bot.set_chat_menu_button, menu_button=button), longest=10)
+        except Rejected as error:
+            log.warning("Telegram refused the menu button (%s). Check GUANDAN_WEB_URL.", error)
+
+
+router = Router()
+
+
+@router.command("start")
+async def start(message: MessageRequest) -> None:
+    invited = [
+        table
+        for table in message.services.tables.all()
+        if message.user.id in table.seating.invited and None in table.players
+    ]
+    if invited and not message.services.tables.of_user(message.user.id) and not invited[-1].match:
+        await seating.arrive(message, invited[-1])
+    else:
+        message.reply(welcome(message))
+        message.services.scoreboards.invite_again(message.user.id)
+
+
+@router.command("help")
+async def show_help(message: MessageRequest) -> None:
+    message.reply(guide.help_screen(await message.chat_words(), message.services.links, COMMANDS, message.in_group))
+
+
+async def unknown_command(message: MessageRequest) -> None:
+    t = message.t
+    raise Declined(
+        t(
+            "I do not know that command. {help} lists them.",
+            help=message.services.links.command("help", message.in_group),
+        )
+    )
+
+
+@router.command("rules")
+async def show_rules(message: MessageRequest) -> None:
+    table = message.services.tables.of_user(message.user.id)
+    if message.in_group and not (table and table.group_id == message.chat_id):
+        table = next(iter(message.services.tables.of_origin(message.chat_id)), None)
+    usual = await message.services.db.read(lambda db: defaults.for_host(db, message.chat_id, message.user.id))
+    options = console.options_meant(message) or (table and table.options)
+    message.reply(rules_screen(await message.chat_words(), options or usual.options, of_table=options is not None))
+
+
+def welcome(request: Request) -> Screen:
+    tables, user = request.services.tables, request.player
+    seated = bool(tables.of_user(user.id) or tables.joined_late_by(user.id))
+    return guide.welcome_screen(request.t, request.services.links, user, tables.holding(user.id), seated=seated)
+
+
+@router.command("settings")
+@router.link("settings")
+async def show_settings(message: MessageRequest) -> None:
+    if message.in_group:
+        seating.send_to_private(message, "settings")
+    else:
+        message.reply(guide.settings_screen(message.t, message.user.preferences))
+
+
+@router.button(taps.Prefer)
+async def prefer(tap: CallbackRequest, button: taps.Prefer) -> None:
+    if tap.in_group or button.name not in guide.PREFERENCES:
+        raise Refusal(Why.STALE)
+    preferences = replace(tap.user.preferences, **{button.name: button.on})
+    if preferences == tap.user.preferences:
+        return
+    tap.user = await tap.services.people.change(tap.user.id, preferences=preferences)
+    tap.edit(guide.settings_screen(tap.t, preferences))
+    if table := tap.services.tables.of_user(tap.user.id):
+        await tap.act(table.id, seats.update)
+        tap.services.presenter.hand(tap.user.id)
+
+
+@router.command("language")
+async def language_command(message: MessageRequest) -> None:
+    if language := language_of(message.text) or next(
+        (c for c, name in LANGUAGES.items() if name == message.text), None
+    ):
+        await _set_language(message, language)
+        message.reply(_language_set(language))
+    else:
+        message.reply(guide.language_screen(await message.chat_words(), message.in_group))
+
+
+@router.button(taps.SetLanguage)
+async def language_tapped(tap: CallbackRequest, button: taps.SetLanguage) -> None:
+    if button.language not in LANGUAGES:
+        raise Refusal(Why.STALE)
+    unchanged = not tap.in_group and tap.t.language == button.language
+    await _set_language(tap, button.language)
+    tap.tell(_language_set(button.language))
+    if tap.in_group:
+        tap.edit(Screen(_language_set(button.language)))
+    elif not unchanged:
+        tap.edit(guide.settings_screen(tap.t, tap.user.preferences) if button.in_settings else welcome(tap))
+
+
+async def _set_language(request: Request, language: str) -> None:
+    services, chat_id = request.services, request.chat_id
+    if not request.in_group:
+        request.user = await services.people.change(request.user.id, language=language)
+        if services.tables.of_user(request.user.id):
+            services.presenter.hand(request.user.id)
+    else:
+        await request.ask(lambda actor: set_for_group(services.tables, actor, chat_id, language))
+    await services.menus.choose(chat_id, language)
+
+
+def _language_set(language: str) -> str:
+    t = words(language)
+    return t("🌐 I will speak English here.")
+
+
+# Telegram reports a move to a supergroup as a join, and may say only afterwards that it was a move.
+WAIT_FOR_WORD_OF_A_MOVE = 1
+MOST_NAMESAKES = 10
+
+
+class Greeter:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._tasks = Tasks()
+        self._greeted = ExpiringSet(60)
+        self._noted = ExpiringSet(3600)
+
+    def note_group(self, request: Request) -> None:
+        """Store a group's title. A supergroup keeps it, and it is then the only sign of which group that was."""
+        chat_id = request.chat_id
+        if request.in_group and not is_supergroup(chat_id) and self._noted.add_if_new((chat_id, request.title)):
+            self._services.db.write_soon(lambda db: supergroups.note_title(db, chat_id, request.title))
+
+    async def joined(self, request: Request) -> None:
+        if is_supergroup(request.chat_id):
+            self._tasks.start(self._greet_unless_moved(request))
+        else:
+            await self.greet(request, unless_just_greeted=True)
+
+    async def left(self, chat_id: int) -> None:
+        await self._services.db.write(lambda db: supergroups.note_leaving(db, chat_id))
+
+    async def greet(self, request: Request, *, unless_just_greeted: bool) -> None:
+        """Greet a group. Adding the bot by a link both adds it and sends /start, which need only one greeting."""
+        former_id = await self._services.db.read(lambda db: supergroups.former_id(db, request.chat_id))
+        if unless_just_greeted and (request.chat_id in self._greeted or former_id in self._greeted):
+            return
+        self._greeted.add(request.chat_id)
+        request.reply(guide.greeting_screen(await request.chat_words(), self._services.links))
+
+    async def stop(self) -> None:
+        await self._tasks.finish(0)
+
+    async def _greet_unless_moved(self, request: Request) -> None:
+        await asyncio.sleep(WAIT_FOR_WORD_OF_A_MOVE)
+        with suppress(StorageError):
+            if not await self._moved_with_us(request):
+                await self.greet(request, unless_just_greeted=True)
+
+    async def _moved_with_us(self, request: Request) -> bool:
+        database, chat_id = self._services.db, request.chat_id
+        if await database.read(lambda db: supergroups.former_id(db, chat_id)) is None:
+            for namesake in await database.read(lambda db: supergroups.titled(db, request.title, MOST_NAMESAKES)):
+                with suppress(Trouble):
+                    await follow_if_moved(self._services, namesake)
+        return await database.read(lambda db: supergroups.stayed_in(db, chat_id))

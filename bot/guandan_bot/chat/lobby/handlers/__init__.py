@@ -1,1 +1,0 @@
-"""The handlers of this feature's commands and buttons."""

@@ -1,1 +1,0 @@
-"""This feature's messages, as pure functions of a view and a language."""
