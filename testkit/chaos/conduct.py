@@ -94,7 +94,8 @@ class Conduct(Watcher):
                 broken(CONDUCT, f"one player has kept table {table.id} paused for over ten minutes")
 
     def _check_afresh(self, table: Table, result: Json) -> None:
-        due = bool(table.forfeits) and table.stored.options.rules.afresh_on_leave and not table.can_play_on
+        cut_short = bool(table.forfeits) and not table.can_play_on and table.stored.votes.carried != "resign"
+        due = cut_short and table.stored.options.rules.afresh_on_leave
         if result.get("afresh") and not due:
             broken(CONDUCT, f"table {table.id} started afresh, though nobody had left for good")
         losers_left = any(seat % 2 != result["out"][0] % 2 for seat in table.forfeits)
@@ -160,11 +161,12 @@ class Conduct(Watcher):
             if old.leaving or not new.leaving:
                 continue
             counts["leavers_mid_deal" if table.in_play else "leavers_in_the_break"] += 1
-            is_replaced = before.origin.tournament and table.stored.kept.get(old.user or 0) != seat
-            if is_replaced and not new.leaving.forfeits:
+            # A tournament stands up someone who has withdrawn, or at no cost someone whom a reserve replaces.
+            is_stood_up = before.origin.tournament and table.stored.kept.get(old.user or 0) != seat
+            if is_stood_up and new.kept_for and not new.leaving.forfeits:
                 continue
             names = ("forfeit",) if new.leaving.forfeits else ("forfeit", "leave")
-            if new.user not in asking.now(table, *names) and not (new.user == 0 and old.user in forgotten):
+            if not (is_stood_up or new.user in asking.now(table, *names) or (new.user == 0 and old.user in forgotten)):
                 broken(CONDUCT, f"someone left table {table.id} without having agreed to it")
             alone = sum(chair.is_held for chair in before.chairs) < 2 and not before.origin.tournament
             settled = alone or before.votes.carried in ("resign", "void")

@@ -118,6 +118,7 @@ class _Votes(Struct):
 class _Clocks(Struct):
     next_deal_at: float | None = None
     pause: _Pause | None = None
+    time_called: bool = False
 
 
 class Snapshot(Struct):
@@ -220,13 +221,14 @@ class Table:
 
     @property
     def must_finish(self) -> bool:
-        return self.rated or self.for_coins or any(self.stored.chairs[seat].leaving for seat in self.holders)
+        has_a_leaver = any(self.stored.chairs[seat].leaving for seat in self.holders)
+        return self.rated or self.for_coins or has_a_leaver or self.stored.votes.carried == "resign"
 
     @property
     def may_be_last(self) -> bool:
         """Whether the deal in play could end the match."""
-        rules, voted = self.stored.options.rules, self.stored.votes.carried == "end"
-        return self.in_play and (voted or self.deciding or self.deal == rules.deals or rules.goal in self.levels)
+        rules, called = self.stored.options.rules, self.stored.votes.carried == "end" or self.stored.clocks.time_called
+        return self.in_play and (called or self.deciding or self.deal == rules.deals or rules.goal in self.levels)
 
     @property
     def can_play_on(self) -> bool:

@@ -16,6 +16,7 @@ from guandan_bot.sandbox.groups import LOST_RIGHTS
 from guandan_data import outbox
 from guandan_data.users import Preferences
 from testkit import players
+from testkit.chaos import reading
 from testkit.busy import Story
 from testkit.chaos import reading
 from testkit.chaos.witness import witnessed
@@ -42,12 +43,17 @@ def fill_disk(patch):
 
 @simulated(pause=1)
 async def test_being_forgotten_is_no_way_to_see_a_second_hand(club):
-    await club.start("/new 1", people=2)
+    await club.start("/new 2", people=2)
     user, table = club.users[1], club.table
     await forget(club, user)
+    seen = len(user.chat.messages)
     await club.say(user, "/start")
     await user.tap(club.group.last, data=f"sit:{table.id}:3")
-    assert club.table.seat_of(user.id) == table.seat_of(user.id)
+    await club.users[0].tap(club.group.last, data=f"admit:{table.id}:{user.id}:1")
+    await club.say(user, "/hand")
+    assert (club.table.latecomers, club.table.deal_number) == ({user.id: 3}, 1)
+    assert user.id not in club.table.seated
+    assert not any(map(reading.hand_in, user.chat.messages[seen:]))
 
 
 @simulated

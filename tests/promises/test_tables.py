@@ -119,8 +119,9 @@ async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_a
     moves = updates = 0
 
     class Watcher:
-        def changed(self, before, after, posts):
+        def changed(self, update):
             nonlocal moves
+            before, after = update.before, update.table
             if before and before.match is not after.match:
                 moves += not before.chairs[0].prompt and not after.chairs[0].prompt
                 if after.chairs[0].prompt:
