@@ -121,11 +121,9 @@ async def test_when_the_total_rate_binds_waiting_players_lag_turns_stay_prompt_a
     class Watcher:
         def changed(self, update):
             nonlocal moves
-            before, after = update.before, update.table
-            if before and before.match is not after.match:
-                moves += not before.chairs[0].prompt and not after.chairs[0].prompt
-                if after.chairs[0].prompt:
-                    asked[after.origin.id] = virtual_time.now()
+            if update.moved:
+                moves += not (update.answered or update.prompted)
+                asked.update(dict.fromkeys(update.prompted, virtual_time.now()))
 
     def note(change):
         nonlocal updates
