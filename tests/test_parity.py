@@ -19,7 +19,7 @@ from guandan_bot.tables import actions, options, play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Motion, Player
 from guandan_bot.tables.seating import lobby as lobbies
-from guandan_bot.web.emoji import without_emoji
+from guandan_bot.web.send_queue import without_emoji
 from guandan_bot.web.table import reader
 from guandan_bot.wording.actions import label
 from guandan_bot.wording.markup import plain

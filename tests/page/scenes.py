@@ -3,7 +3,7 @@
 from contextlib import AsyncExitStack
 
 from guandan_bot.locales import language_of, words
-from guandan_bot.web.emoji import without_emoji
+from guandan_bot.web.send_queue import without_emoji
 from guandan_engine.rules import Rules
 from testkit import club_night, players
 from testkit.stage import InlineWorker

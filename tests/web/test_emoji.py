@@ -7,7 +7,7 @@ import pytest
 
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.tables.company.talk import Phrase
-from guandan_bot.web.emoji import without_emoji
+from guandan_bot.web.send_queue import without_emoji
 from guandan_bot.wording.markup import plain, short_name
 from testkit.web import Page
 from tests.bot.test_locales import source_messages

@@ -28,7 +28,7 @@ def test_a_published_vector():
     notes = NOTES.read_text("utf-8")
     token, vector = re.search(r"token `(\d+:\w+)`", notes)[1], re.search(r"auth_date=\S+", notes)[0]
     signed_at = int(dict(parse_qsl(vector))["auth_date"])
-    assert str(check(vector, token, signed_at).visitor.id) == token.partition(":")[0]
+    assert str(check(vector, token, signed_at)[0].id) == token.partition(":")[0]
     assert why(vector.replace("query_id=", "query_id=x"), token, signed_at) == "forged"
 
 

@@ -29,11 +29,11 @@ from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.updates import describe
 from guandan_bot.tournaments.director import Director
+from guandan_bot.web import tournaments
 from guandan_bot.web.acceptor import SocketAcceptor
-from guandan_bot.web.practice.pages import PracticePages
+from guandan_bot.web.practice import PracticePages
 from guandan_bot.web.server import WebServer
 from guandan_bot.web.services import WebServices
-from guandan_bot.web.tournaments import standings
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_data.database import Database, StorageError
 from guandan_data.link import Linker, on_thread
@@ -126,7 +126,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         if settings.web:
             registry = viewer_registry(services, dispatcher.gate)
             chores.start(registry.run())
-            chores.start(standings.keep_current(registry))
+            chores.start(tournaments.keep_current(registry))
             acceptor = SocketAcceptor(registry, settings.token)
         await intake.resume()
         await _listen(stack, settings, world, hook, acceptor)

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from guandan_bot.locales import words
 from guandan_bot.runtime import RateLimiter
-from guandan_bot.web import close_reasons, init_data
+from guandan_bot.web import init_data
+from guandan_bot.web.replies import CloseReason
 from guandan_bot.web.requests import Arrange, Hello, HintRequest, Open, SetPreferences, parse
 from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket
 from guandan_bot.web.session import Session
@@ -50,7 +51,7 @@ class SocketAcceptor:
         for queue in self._unnamed:
             queue.abort()
         for viewer in self._registry:
-            viewer.dismiss(close_reasons.restarting(viewer.t))
+            viewer.dismiss(CloseReason.RESTARTING)
 
     async def _hello(self, socket: Socket, queue: SendQueue) -> Hello | None:
         self._unnamed[queue] = None
@@ -67,7 +68,7 @@ class SocketAcceptor:
             self._unnamed.pop(queue, None)
         if isinstance(hello := parse(message or ""), Hello):
             return hello
-        queue.send(close_reasons.misused(words(self._services.people.default_language)))
+        queue.send(CloseReason.MISUSED.bye(words(self._services.people.default_language)))
         return None
 
     async def _admit(self, socket: Socket, queue: SendQueue, hello: Hello) -> None:
@@ -75,18 +76,18 @@ class SocketAcceptor:
         try:
             visitor, start_param = init_data.check(hello.init_data, self._token, self._clock.wall())
         except init_data.BadLaunch as error:
-            queue.send(close_reasons.bad_launch(people.words(User(0, "", error.language_code)), error))
+            queue.send(CloseReason[error.why.upper()].bye(people.words(User(0, "", error.language_code))))
             return
         user = User(visitor.id, visitor.name, visitor.language_code, reachable=visitor.allows_write_to_pm)
         if not self._allows(user.id, hello):
-            queue.send(close_reasons.too_fast(people.words(user)))
+            queue.send(CloseReason.TOO_FAST.bye(people.words(user)))
             return
         # While the disk cannot be read the socket just closes, and the page tries again.
         with suppress(StorageError):
             stored = await people.find(user.id)
             user = stored or user
             if not await self._services.membership.admits(user.id):
-                queue.send(close_reasons.members_only(people.words(user)))
+                queue.send(CloseReason.UNLISTED.bye(people.words(user)))
             elif not self._shut:
                 viewer = Viewer(queue, user, people.words(user), hello.visible, self._clock.now())
                 await self._converse(socket, viewer, hello.to or start_param, is_stored=stored is not None)
@@ -99,11 +100,11 @@ class SocketAcceptor:
             await session.open(to)
             while (message := await socket.receive()) is not None and not viewer.queue.closing:
                 if (request := parse(message)) is None:
-                    viewer.dismiss(close_reasons.misused(viewer.t))
+                    viewer.dismiss(CloseReason.MISUSED)
                 elif self._allows(viewer.user.id, request):
                     await session.handle(request)
                 else:
-                    viewer.dismiss(close_reasons.too_fast(viewer.t))
+                    viewer.dismiss(CloseReason.TOO_FAST)
         finally:
             self._registry.leave(viewer, stopping=self._shut)
             await session.finish()

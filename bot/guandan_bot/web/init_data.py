@@ -1,7 +1,7 @@
 """Telegram's signed word on who has opened the page. Whoever holds it can play as them, so it is never logged."""
 
 import hmac
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -26,19 +26,14 @@ class Visitor(Struct, frozen=True):
         return f"{self.first_name} {self.last_name}" if self.last_name else self.first_name
 
 
-class LaunchData(NamedTuple):
-    visitor: Visitor
-    start_param: str
-
-
 class BadLaunch(Exception):
     def __init__(self, why: Literal["forged", "expired"], language_code: str = "") -> None:
         super().__init__(why)
         self.why, self.language_code = why, language_code
 
 
-def check(init_data: str, token: str, now: float) -> LaunchData:
-    """Return what Telegram has signed, or raise BadLaunch. `now` is by the wall clock."""
+def check(init_data: str, token: str, now: float) -> tuple[Visitor, str]:
+    """Return the signed visitor and `start_param`, or raise BadLaunch. `now` is by the wall clock."""
     try:
         pairs = parse_qsl(init_data, keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS)
         fields = dict(pairs)
@@ -51,7 +46,7 @@ def check(init_data: str, token: str, now: float) -> LaunchData:
         raise BadLaunch("forged")
     if not now - GOOD_FOR < signed_at < now + EARLY_BY:
         raise BadLaunch("expired", visitor.language_code)
-    return LaunchData(visitor, fields.get("start_param", ""))
+    return visitor, fields.get("start_param", "")
 
 
 def _is_signed(fields: dict[str, str], token: str) -> bool:

@@ -1,9 +1,10 @@
 """What the server sends on a socket, beside State. Every text is plain, and in the reader's language."""
 
-from typing import Literal
+from enum import StrEnum
 
 from msgspec import Struct
 
+from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.wire import WireMove
 from guandan_bot.web.state import About, Action, BoardState, Happening
 from guandan_engine.cards import Card, Level, Seat
@@ -27,9 +28,26 @@ class Pong(Struct, frozen=True, tag="pong"):
 class Bye(Struct, frozen=True, tag="bye"):
     """The socket closes after it. The page shows the text and no card, and connects again only if `retry`."""
 
-    why: Literal["forged", "expired", "unlisted", "replaced", "forgotten", "misused", "restarting"]
+    # A CloseReason's name, in lower case.
+    why: str
     text: str
     retry: bool = False
+
+
+class CloseReason(StrEnum):
+    """Why a socket is closed. Its value is what the visitor is told."""
+
+    FORGED = N_("Telegram has not vouched for this page. Tap Open table in the chat with the bot.")
+    EXPIRED = N_("This page was opened too long ago. Close it, and tap Open table in the chat.")
+    UNLISTED = N_("This bot is only for the members of certain groups.")
+    REPLACED = N_("The table is open in too many places, so this one has closed.")
+    FORGOTTEN = N_("You have been forgotten, as you asked.")
+    MISUSED = N_("This page sent something that I cannot read. Close it and open it again.")
+    TOO_FAST = N_("Too much at once. Connecting again…")
+    RESTARTING = N_("The bot will be back in a moment. Clocks wait.")
+
+    def bye(self, t: Translator) -> Bye:
+        return Bye(self.name.lower(), t(self.value), retry=self in (CloseReason.TOO_FAST, CloseReason.RESTARTING))
 
 
 class Nothing(Struct, frozen=True, tag="nothing"):

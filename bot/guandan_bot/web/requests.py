@@ -12,6 +12,9 @@ from guandan_bot.tables import actions
 from guandan_bot.tables.wire import WireMove
 from guandan_engine.cards import HAND_SIZE, Card
 
+# Addresses for Open.
+NEXT_PUZZLE, DAILY_PUZZLE = "pn", "pd"
+
 Number = Annotated[int, Meta(ge=0, lt=2**53)]
 # As in About.
 TableNumber = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
@@ -32,7 +35,7 @@ class Hello(Struct, frozen=True, tag="hello"):
 class Open(Struct, frozen=True, tag="open"):
     """Show something else: "" is one's own table, "t7" table 7, "r7_2" its second deal, "s7" a tournament.
 
-    "v7_2" is the review of that deal. `practice/links.py` has the addresses of puzzles and Try again.
+    "v7_2" is the review of that deal. "a7_2_9" is Try again from its ninth decision.
     """
 
     to: Word = ""

@@ -1,14 +1,13 @@
 """What one socket has yet to be sent. Sending never waits, so no reader can hold up a table."""
 
 import asyncio
+import re
 from collections import deque
 from contextlib import suppress
 from typing import Protocol
 
 import msgspec
 from msgspec import Struct
-
-from guandan_bot.web.emoji import without_emoji
 
 # In bytes. The longest message, a replay, is well under this.
 MOST_UNSENT = 512 << 10
@@ -80,3 +79,19 @@ class SendQueue:
                     self._bell.clear()
                     await self._bell.wait()
             await self._socket.close()
+
+
+# Whatever lies between the isolates is a person's own text: see `markup.isolated`.
+_EMOJI = re.compile(
+    "(?P<own>\u2068[^\u2069]*\u2069)|🃏(?P<joker>big|small)|[🔴🔵](?=Red|Blue|[红蓝]队|[紅藍]隊)"
+    "|(?![♠♥♣♦★☆✓🔴🔵])[↩⌚⌛⏩-⏺▪▫▶◀☀-➿⭐\U0001f000-\U0001faff]\ufe0f? ?"
+)
+
+
+def without_emoji(text: str) -> str:
+    """Return the text without the chat's emoji. Suits, and marks that carry meaning without a word, stay.
+
+    >>> without_emoji("⏳ 🤖Bot 2 played 🃏big")
+    'Bot 2 played big joker'
+    """
+    return _EMOJI.sub(lambda found: found["own"] or (f"{found['joker']} joker" if found["joker"] else ""), text)

@@ -1,20 +1,22 @@
-"""One socket, from its Hello until it closes."""
+"""One socket from its Hello until it closes: its requests, and the addresses that it opens."""
 
 import logging
+import re
 from collections.abc import Awaitable
 
 from msgspec.structs import asdict, replace
 
 from guandan_bot.practice.model import PAGE_ADDRESS
 from guandan_bot.runtime import Tasks
+from guandan_bot.tables.actions import Join, Rematch
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.presence import Prompt
-from guandan_bot.tables.refusal import Refusal
+from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tournaments.actions import readable
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.web import close_reasons
-from guandan_bot.web.addresses import open_address
-from guandan_bot.web.hall.screen import refused
-from guandan_bot.web.practice import requests as practice
-from guandan_bot.web.replies import Done, Pong
+from guandan_bot.web import practice, tournaments
+from guandan_bot.web.hall import refused
+from guandan_bot.web.replies import CloseReason, Done, Pong
 from guandan_bot.web.requests import (
     Act,
     Arrange,
@@ -31,8 +33,8 @@ from guandan_bot.web.requests import (
     SetPreferences,
 )
 from guandan_bot.web.send_queue import encode
-from guandan_bot.web.services import Declined
-from guandan_bot.web.table import actions, moves
+from guandan_bot.web.services import WEB, Declined
+from guandan_bot.web.table import actions, moves, replay
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording.markup import plain
@@ -44,6 +46,7 @@ from guandan_engine.moves import IllegalMove
 log = logging.getLogger(__name__)
 
 _PONG = encode(Pong())
+_ADDRESS = re.compile(r"([trsv])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
 
 
 class Session:
@@ -81,7 +84,7 @@ class Session:
             case SetPreferences():
                 await self._guarded(self._prefer(request))
             case Hello():
-                viewer.dismiss(close_reasons.misused(viewer.t))
+                viewer.dismiss(CloseReason.MISUSED)
             case HintRequest() if self._hints:
                 viewer.queue.send(Done(request.id, False))
             case HintRequest():
@@ -111,7 +114,8 @@ class Session:
                 await practice.perform(services, viewer, request)
             case Act():
                 # Someone who joins the table that they watch goes on watching until they have a seat.
-                if actions.takes_a_seat(request) and not (viewer.at_home or viewer.table_id == request.table):
+                takes_a_seat = request.name == "solo" or isinstance(request.does, Join | Rematch)
+                if takes_a_seat and not (viewer.at_home or viewer.table_id == request.table):
                     self._registry.go_home(viewer)
                 return await actions.act(services, viewer, request)
         return None
@@ -153,7 +157,7 @@ class Session:
         viewer, people = self._viewer, self._services.people
         user = await people.find(viewer.user.id)
         if user is None and self._is_stored:
-            viewer.dismiss(close_reasons.forgotten(viewer.t))
+            viewer.dismiss(CloseReason.FORGOTTEN)
         self._is_stored = user is not None
         if user is None or user is viewer.user:
             return False
@@ -166,3 +170,44 @@ class Session:
         else:
             self._registry.redraw(viewer)
         return True
+
+
+async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> None:
+    """Show what an address names, or raise Refusal or Declined. Links can be forwarded, so each right is checked."""
+    if not to:
+        # Whoever comes back from a replay finds the result that they left, with its Rematch.
+        registry.go_home(viewer, to_ending=not (viewer.at_home or viewer.table_id))
+        return
+    if practice.is_address(to):
+        await practice.open_address(registry, viewer, to)
+        return
+    if (address := _ADDRESS.fullmatch(to)) is None:
+        raise Refusal(Why.STALE)
+    kind, number = address[1], int(address[2])
+    if kind == "t":
+        await _open_table(registry, viewer, number)
+    elif kind == "r":
+        await replay.show_replay(registry, viewer, number, int(address[3] or 1))
+    elif kind == "v":
+        await replay.show_review(registry, viewer, number, int(address[3] or 1))
+    else:
+        tournament = await registry.services.ask(
+            viewer.user, lambda actor: readable(registry.services.tournaments, actor, number)
+        )
+        await tournaments.show(registry, viewer, tournament)
+
+
+async def _open_table(registry: ViewerRegistry, viewer: Viewer, table_id: int) -> None:
+    services, user_id = registry.services, viewer.user.id
+    own, awaited = registry.home_of(user_id), registry.awaited_at(user_id)
+    is_theirs = table_id in (own and own.id, awaited and awaited.id)
+    # The address outlives its table, as a page keeps it for reloads.
+    if is_theirs or (not services.tables.get(table_id) and (own or awaited or registry.has_ending(user_id))):
+        registry.go_home(viewer, to_ending=not is_theirs)
+        return
+
+    async def admit(actor: Actor) -> None:
+        services.spectators.watch(actor, table_id, WEB)
+
+    await services.ask(viewer.user, admit)
+    registry.watch(viewer, services.tables.require(table_id))

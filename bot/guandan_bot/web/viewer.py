@@ -6,7 +6,7 @@ from typing import NamedTuple
 from guandan_bot.locales import Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.presence import Prompt
-from guandan_bot.web.replies import Bye, Welcome
+from guandan_bot.web.replies import CloseReason, Welcome
 from guandan_bot.web.send_queue import SendQueue
 from guandan_bot.web.state import HandState
 from guandan_data.users import User
@@ -92,6 +92,6 @@ class Viewer:
             )
         )
 
-    def dismiss(self, bye: Bye) -> None:
-        self.queue.send(bye)
+    def dismiss(self, reason: CloseReason) -> None:
+        self.queue.send(reason.bye(self.t))
         self.queue.close()

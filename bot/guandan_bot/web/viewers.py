@@ -10,13 +10,12 @@ from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.updates import Update, describe
-from guandan_bot.web import close_reasons
-from guandan_bot.web.hall.screen import unseated
+from guandan_bot.web.hall import unseated
+from guandan_bot.web.replies import CloseReason
 from guandan_bot.web.services import WEB, WebServices
-from guandan_bot.web.table import drawing, notifications
+from guandan_bot.web.table import notifications
 from guandan_bot.web.table.attention import Attention
-from guandan_bot.web.table.drawing import Offering
-from guandan_bot.web.table.room import Room
+from guandan_bot.web.table.room import Offering, Room, draw, has_new_piles
 from guandan_bot.web.viewer import Viewer
 
 PAGES_A_PERSON = 3
@@ -63,7 +62,7 @@ class ViewerRegistry:
         viewers = self._viewers.setdefault(viewer.user.id, [])
         viewers.append(viewer)
         for oldest in viewers[:-PAGES_A_PERSON]:
-            oldest.dismiss(close_reasons.replaced(oldest.t))
+            oldest.dismiss(CloseReason.REPLACED)
 
     def leave(self, viewer: Viewer, *, stopping: bool) -> None:
         """Forget a page. If the bot is `stopping`, the page will be back, so the chat does not take over."""
@@ -130,7 +129,7 @@ class ViewerRegistry:
                 elif user_id in concerned:
                     self._follow(viewer, table)
         for viewer in room.viewers if room else ():
-            if room and (is_news or drawing.has_new_piles(self._tables, table, viewer)):
+            if room and (is_news or has_new_piles(self._tables, table, viewer)):
                 self._draw(room, viewer, step=is_news)
         if table.closed:
             self._rooms.pop(table.id, None)
@@ -177,7 +176,7 @@ class ViewerRegistry:
         next_table = self.awaited_at(viewer.user.id)
         if room.table.closed and (own := self._tables.of_user(viewer.user.id)) and own.rematch_of == room.table.id:
             next_table = own
-        prompt = drawing.draw(self._tables, self._offering, room, viewer, next_table, step=step)
+        prompt = draw(self._tables, self._offering, room, viewer, next_table, step=step)
         self.attention.expect_seen(viewer, prompt)
 
     def _room(self, table: Table) -> Room:

@@ -28,6 +28,11 @@ def button(t: Translator, table: Table, action: actions.Action, user_id: int) ->
     return Action(name, plain(text), style=style or "", confirm=confirm, does=action, table=table.id)
 
 
+def done(t: Translator) -> Action:
+    """Return the button that leaves a screen for the reader's own table, or for the hall."""
+    return Action("open", t("Done"), to="")
+
+
 def menu(t: Translator, table: Table, offered: list[actions.Action], user_id: int) -> list[Action]:
     """Return the buttons of a menu, each with the heading that it stands under."""
     return [structs.replace(button(t, table, a, user_id), section=_section(t, table, a)) for a in offered]
@@ -40,10 +45,6 @@ def _section(t: Translator, table: Table, action: actions.Action) -> str:
         case actions.Remove() | actions.Vote() | actions.Leave():
             return t("Stop playing") if table.match else t("This table")
     return ""
-
-
-def takes_a_seat(request: Act) -> bool:
-    return request.name == "solo" or isinstance(request.does, actions.Join | actions.Rematch)
 
 
 async def act(services: WebServices, viewer: Viewer, request: Act) -> str:

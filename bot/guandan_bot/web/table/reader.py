@@ -15,7 +15,7 @@ from guandan_bot.tables.posts import Notice, NoticeNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import stakes
 from guandan_bot.web.state import Action, Controls, Dialog, TurnState
-from guandan_bot.web.table.actions import button, menu
+from guandan_bot.web.table.actions import button, done, menu
 from guandan_bot.wording import story, vote
 from guandan_bot.wording.actions import lobby_lines
 from guandan_bot.wording.markup import plain
@@ -77,7 +77,8 @@ class ControlsOf:
         dialogs = [self._over(*called)] if table.closed else [*called, *self._dialogs()]
         for number, dialog in enumerate(dialogs):
             dialogs[number] = replace(dialog, lines=plain("\n".join(dialog.lines)).splitlines())
-        return Controls(dialogs, [*self._records(), *menu(t, table, self._unplaced, self._user_id)])
+        links = [*self._records(), done(t)] if table.closed else self._records()
+        return Controls(dialogs, [*links, *menu(t, table, self._unplaced, self._user_id)])
 
     def call(self) -> Dialog:
         """Return the dialog that calls the reader to this table, which has a seat for them."""
@@ -142,8 +143,8 @@ class ControlsOf:
         if table.origin.has_organiser:
             return Dialog("paused", [t("The organiser has paused the tournament.")], [])
         if table.adjourned:
-            done = [] if self._user_id in table.seated else [Action("open", t("Done"), to="")]
-            return Dialog("over", [adjournment(t, table)], [*self._take_any(actions.Join | actions.Leave), *done])
+            back = [*self._take_any(actions.Join), done(t)]
+            return Dialog("over", [adjournment(t, table)], self._take_any(actions.Leave) or back)
         buttons = self._take_any(actions.Resume | actions.WaitLonger)
         return Dialog("paused", [t("⏸ The table is paused.")], buttons, pause.ends_at(table))
 
@@ -161,7 +162,7 @@ class ControlsOf:
         if call:
             return replace(call, kind="over")
         rematch = self._take_any(actions.Rematch)
-        buttons = [*rematch, *self._records(), *([] if rematch else [Action("open", t("Done"), to="")])]
+        buttons = [*rematch, *self._records()] if rematch else [*self._records(), done(t)]
         return Dialog("over", [] if self._table.match else [t("This table has closed.")], buttons)
 
     def _records(self) -> list[Action]:

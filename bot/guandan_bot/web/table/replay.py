@@ -1,31 +1,45 @@
-"""A finished deal, step by step, with all four hands open."""
+"""A finished deal in the table's place: its replay, with all four hands open, and the coach's review."""
 
 from collections.abc import Iterator
-from sqlite3 import Connection
 
+from guandan_bot.coach import DealReview
 from guandan_bot.locales import Translator
 from guandan_bot.records import views
+from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import FORMER_PLAYER, Player
-from guandan_bot.web.replies import Frame, ReplayReply
+from guandan_bot.tables.refusal import Refusal
+from guandan_bot.web.hall import refused
+from guandan_bot.web.replies import Frame, ReplayReply, ReviewMoment, ReviewReply
 from guandan_bot.web.state import About, Action, Sitter
+from guandan_bot.web.table.actions import done
 from guandan_bot.web.table.board import board_of, happenings
+from guandan_bot.web.viewer import Viewer
+from guandan_bot.web.viewers import ViewerRegistry
+from guandan_bot.wording import coach as reviews
 from guandan_bot.wording import story
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names
+from guandan_bot.wording.refusals import refusal_text
 from guandan_data.records import accounts, history
 from guandan_engine.cards import SEATS, in_order
+from guandan_engine.computer.review import Moment
 from guandan_engine.events import Asked, DealEnded, Event, Passed, Played
 from guandan_engine.partners import first_seats
 from guandan_engine.state import Match, evolve
 from guandan_engine.view import public_view
 
 
-def find(db: Connection, user_id: int, table_id: int, number: int) -> tuple[history.PastDeal, int | None]:
-    """Return a finished deal and the reader's account, or raise Declined."""
-    return views.replay(db, user_id, table_id, number), accounts.find(db, user_id)
+async def show_replay(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: int) -> None:
+    """Send a page the replay of a finished deal. Raises Declined."""
+    user_id = viewer.user.id
+    past, account = await registry.services.tables.db.read(
+        lambda db: (views.replay(db, user_id, table_id, number), accounts.find(db, user_id))
+    )
+    registry.look_away(viewer)
+    viewer.queue.send(_replay(viewer.t, past, account))
 
 
-def replay_of(t: Translator, past: history.PastDeal, account: int | None) -> ReplayReply:
+def _replay(t: Translator, past: history.PastDeal, account: int | None) -> ReplayReply:
     players = [_player(person) if person else None for person in past.seats]
     names = Names(t, players, first_seats=first_seats(past.rules, past.number))
     sitters = [Sitter(plain(names(seat)), "person" if players[seat] else "computer") for seat in SEATS]
@@ -40,7 +54,7 @@ def replay_of(t: Translator, past: history.PastDeal, account: int | None) -> Rep
     if seat is not None:
         actions.append(Action("review", t("Review"), to=f"v{past.table_id}_{past.number}"))
     about = About(past.table_id, t("Replay"), sitters, [], False)
-    return ReplayReply(about, seat, list(_frames(t, past, names)), [*actions, Action("open", t("Done"), to="")])
+    return ReplayReply(about, seat, list(_frames(t, past, names)), [*actions, done(t)])
 
 
 def _player(person: accounts.AccountHolder) -> Player:
@@ -79,3 +93,42 @@ def _caption(t: Translator, names: Names, before: Match | None, after: Match) ->
     if deal.tribute and not deal.returns:
         return " · ".join(story.gift_lines(t, names, deal.tribute, deal.level, returned=False))
     return t("{name} leads", name=names.listed(deal.due))
+
+
+async def show_review(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: int) -> None:
+    """Tell the page to wait, and send the review later unless it has turned away. Raises Refusal."""
+    coach = registry.services.coach
+    deal = await coach.reviews.find(viewer.user.id, (table_id, number))
+
+    def deliver(review: DealReview | Refusal) -> None:
+        t = viewer.t
+        if viewer.review != deal.id:
+            return
+        if isinstance(review, Refusal):
+            viewer.queue.send(refused(t, registry.services, refusal_text(t, review)))
+        else:
+            viewer.queue.send(_review(t, review))
+
+    registry.look_away(viewer)
+    viewer.review, t = deal.id, viewer.t
+    viewer.queue.send(ReviewReply(t("Review"), [t("Playing your choices out…")], [], "", [done(t)]))
+    coach.reviews.order(viewer, deal, deliver)
+
+
+def _review(t: Translator, review: DealReview) -> ReviewReply:
+    moments = [_moment(t, review, moment, number) for number, moment in enumerate(review.moments, 1)]
+    replay = Action("replay", t("Replay"), to=f"r{review.table_id}_{review.number}")
+    lines = list(map(plain, reviews.summary_lines(t, review)))
+    return ReviewReply(reviews.title(t, review), lines, moments, reviews.caveat(t), [replay, done(t)])
+
+
+def _moment(t: Translator, review: DealReview, moment: Moment, number: int) -> ReviewMoment:
+    view = moment.view
+    return ReviewMoment(
+        reviews.heading(t, moment, number),
+        list(map(plain, reviews.situation_lines(t, view))),
+        view.level,
+        [cards for cards, _, _ in HandArrangement(view.hand).piles(view.level, False)],
+        list(map(plain, reviews.verdict_lines(t, moment))),
+        [Action("retry", t("🔁 Try again"), to=f"a{review.table_id}_{review.number}_{view.decision}")],
+    )

@@ -1,22 +1,37 @@
-"""A table that pages are looking at. What they share is worked out once for each step and language."""
+"""A table that pages are looking at, and drawing it on each. What they share is made once a step and language."""
 
+import asyncio
+import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator
+from guandan_bot.tables.company import talk
+from guandan_bot.tables.company.talk import Phrase
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import ResultNews
+from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.updates import Update
-from guandan_bot.web.send_queue import encode
-from guandan_bot.web.table import board
-from guandan_bot.web.table.board import happenings, laid
-from guandan_bot.web.viewer import Viewer
+from guandan_bot.tables.view import HandView, TableView
+from guandan_bot.web.send_queue import encode, encode_verbatim
+from guandan_bot.web.state import Action, Reader, TurnState
+from guandan_bot.web.table import board, hand
+from guandan_bot.web.table.reader import ControlsOf, table_status
+from guandan_bot.web.viewer import DrawnHand, Viewer
+from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names
+from guandan_bot.wording.talk import phrase_text
+from guandan_engine.cards import SEATS, Seat
 from guandan_engine.state import Match
 from guandan_engine.view import PublicView, public_view
+
+_NO_CARDS = {b"hand": b"null", b"partner_hand": b"null", b"counter": b"null"}
+# This share of the waiting offers is worked out at once. In the rest that follows, the database's thread can run.
+SHARE, REST = 0.25, 0.001
 
 
 @dataclass(slots=True)
@@ -28,7 +43,7 @@ class Shared:
     parts: dict[bytes, bytes]
     happened: bytes = b""
     is_current: bool = False
-    # What every reader is told who is not due, once one has been.
+    # What every reader is told who is not due.
     status: str = ""
     # How many tricks had been won when `last_trick` was made.
     tricks: int = -1
@@ -57,14 +72,15 @@ class Room:
             return False
         self._timers, self._result = timers, result
         for shared in self._shared.values():
-            shared.is_current, shared.status = False, ""
+            shared.is_current = False
         return True
 
     def shared(self, t: Translator) -> Shared:
         table = self.table
         if (shared := self._shared.get(t)) is None:
             names = Names(t, table.players, first_seats=table.first_seats)
-            shared = self._shared[t] = Shared(names, {b"about": encode(board.about_of(t, table, names))})
+            parts = {b"about": encode(board.about_of(t, table, names)), b"open_hands": b"null"}
+            shared = self._shared[t] = Shared(names, parts)
         if not shared.is_current:
             self._draw(t, shared)
             shared.is_current = True
@@ -72,6 +88,7 @@ class Room:
 
     def _draw(self, t: Translator, shared: Shared) -> None:
         table, earlier = self.table, self._earlier
+        shared.status = plain(table_status(t, shared.names, table, None, None))
         if table.match is None:
             shared.parts |= {b"board": b"null", b"last_trick": b"[]"}
             return
@@ -81,8 +98,8 @@ class Room:
         shared.parts[b"board"] = encode(shown)
         if shared.tricks != len(deal.tricks):
             turns, shared.tricks = deal.tricks[-1].turns if deal.tricks else (), len(deal.tricks)
-            shared.parts[b"last_trick"] = encode([laid(t, turn, deal.level) for turn in turns])
-        happened = [] if earlier is table.match else list(happenings(t, earlier.deal if earlier else None, deal))
+            shared.parts[b"last_trick"] = encode([board.laid(t, turn, deal.level) for turn in turns])
+        happened = [] if earlier is table.match else list(board.happenings(t, earlier.deal if earlier else None, deal))
         shared.happened = encode(happened) if happened else b""
 
     def _view(self, match: Match) -> PublicView:
@@ -96,4 +113,103 @@ class Room:
 def _moment(table: Table) -> object:
     """Return what of the match the available actions depend on. Who is out can decide it, and so what leaving costs."""
     deal = table.match.deal if table.match else None
-    return deal and (deal.number, table.in_play, deal.out, deal.multiplier)
+    return deal and (deal.number, table.in_play, deal.out, deal.multiplier, table.has_next_deal)
+
+
+class Offering:
+    """Sends each turn's likely plays after its State, a few pages at a time."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[Viewer, tuple[HandView, TurnState]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def offer(self, viewer: Viewer, own: HandView, turn: TurnState) -> None:
+        """Queue a turn's likely plays, once for each decision and set of piles."""
+        if viewer.hand and viewer.offered != (turn.decision, viewer.hand):
+            viewer.offered = turn.decision, viewer.hand
+            self._waiting[viewer] = own, turn
+            self._rest()
+
+    def _rest(self) -> None:
+        if self._waiting and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(REST, self._send_some)
+
+    def _send_some(self) -> None:
+        self._timer = None
+        try:
+            for _ in range(math.ceil(len(self._waiting) * SHARE)):
+                viewer = next(iter(self._waiting))
+                own, turn = self._waiting.pop(viewer)
+                if viewer.offered and viewer.hand:
+                    chooser = hand.MoveChooser(viewer.t, own, viewer.user.preferences.confirm)
+                    viewer.queue.send(chooser.offers(viewer.hand.shown.piles, stuck=turn.stuck))
+        finally:
+            self._rest()
+
+
+def draw(
+    tables: TableRegistry, offering: Offering, room: Room, viewer: Viewer, next_table: Table | None, *, step: bool
+) -> Prompt | None:
+    """Send a page its table, with what has just happened if `step`. Return the prompt that it now shows."""
+    table, t, user_id = room.table, viewer.t, viewer.user.id
+    shared, seat = room.shared(t), table.seated.get(user_id) if viewer.at_home else None
+    parts, turn, prompt = dict(shared.parts), None, None
+    if seat is None or not table.match:
+        parts |= _NO_CARDS
+        viewer.hand = None
+    elif _needs_own_view(tables, table, viewer, seat):
+        own, chair = tables.view(table.id, user_id), table.chairs[seat]
+        parts |= _cards(tables, viewer, own)
+        if own.can_move and chair.clock:
+            turn = hand.turn_of(own, chair.clock.serial)
+            prompt = Prompt(table.id, turn.prompt) if chair.prompt else None
+            offering.offer(viewer, own, turn)
+    if turn is None:
+        viewer.offered = None
+    if viewer.edition != room.edition or next_table:
+        # Another table's changes are not counted in this one's editions.
+        viewer.edition = None if next_table else room.edition
+        parts[b"controls"] = encode(ControlsOf(t, table, user_id).controls(next_table))
+        parts[b"phrases"] = _phrases(t) if seat is not None and talk.is_possible(table) else b"[]"
+    status = plain(table_status(t, shared.names, table, seat, turn)) if turn else shared.status
+    parts[b"reader"] = encode(Reader(_side(table, user_id) if seat is None else seat, status, turn))
+    viewer.show(tables.clock.now(), parts, shared.happened if step else b"")
+    return prompt
+
+
+def has_new_piles(tables: TableRegistry, table: Table, viewer: Viewer) -> bool:
+    return viewer.hand is not None and viewer.hand.arrangement != tables.arrangement(table.id, viewer.user.id)
+
+
+def _needs_own_view(tables: TableRegistry, table: Table, viewer: Viewer, seat: Seat) -> bool:
+    assert table.match is not None
+    deal = table.match.deal
+    if viewer.hand is None or viewer.hand.deal != deal.number or table.options.counter:
+        return True
+    return seat in deal.due or seat in deal.out or has_new_piles(tables, table, viewer)
+
+
+def _side(table: Table, user_id: int) -> Seat | None:
+    """Return where someone who is not seated sits on their screen: a seat that is kept for them, or that they had."""
+    chairs = table.chairs if table.closed or table.adjourned or not table.match else ()
+    people = (chair.player if table.match else chair.kept_for for chair in chairs)
+    return next((seat for seat, player in zip(SEATS, people, strict=False) if player and player.id == user_id), None)
+
+
+def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes, bytes]:
+    t, arrangement, deal = viewer.t, own.arrangement, own.view.deal
+    by_rank = viewer.user.preferences.by_rank if arrangement.by_rank is None else arrangement.by_rank
+    counter = hand.counter_of(own.view) if own.options.counter else None
+    parts = {b"counter": encode(counter), b"partner_hand": b"null"}
+    if viewer.hand is None or (viewer.hand.deal, viewer.hand.arrangement) != (deal.number, arrangement):
+        viewer.hand = DrawnHand(deal.number, arrangement, hand.hand_of(t, arrangement, deal.level, by_rank))
+        parts[b"hand"] = encode(viewer.hand.shown)
+    if own.may_see_partner:
+        partners = tables.partner_hand(own.table_id, viewer.user.id)
+        parts[b"partner_hand"] = encode(hand.hand_of(t, partners, deal.level, by_rank))
+    return parts
+
+
+@lru_cache
+def _phrases(t: Translator) -> bytes:
+    return encode_verbatim([Action("say", phrase_text(t, phrase), int(phrase)) for phrase in Phrase])
