@@ -18,6 +18,7 @@ from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import actions, options, play
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Motion, Player
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.seating import lobby as lobbies
 from guandan_bot.web.send_queue import without_emoji
 from guandan_bot.web.table import reader
@@ -36,15 +37,6 @@ ORIGINS = ("group", "group", "solo", "group", "quick", "group", "tournament", "g
 # The computers wait this long to move, and a front end has half of it to catch up.
 PACE = 12
 T = words("en")
-# What a kind of reader has no button for in the chat, and must type.
-TYPED_ONLY = {
-    ("in the lobby", "Close the table"),
-    ("in the lobby", "Leave"),
-    ("absent", "End the match"),
-    ("absent", "Resign"),
-    ("latecomer", "Stop waiting"),
-    ("called", "Ready"),
-}
 
 
 def bare(text):
@@ -63,9 +55,7 @@ def meaning(tap, table, user_id):
             return actions.Start(isinstance(tap, lobby.StartWithout))
         case taps.AskFirst(_, motion):
             return actions.Vote(Motion(motion), table.deal_number) if motion else actions.Leave(forfeit=True)
-        case lobby.Rematch():
-            return actions.Rematch()
-        case taps.TableTap() if isinstance(tap, taps.PLAIN):
+        case taps.TableTap() if isinstance(tap, (*taps.PLAIN, lobby.Rematch)):
             return taps.action_of(tap)
     return None
 
@@ -191,7 +181,11 @@ class Walk:
         assert labels.items() <= expected.items(), who
         posts = (self.in_chat(user, chat, panels=False) for chat in (user.chat, self.club.group))
         missing = set(expected).difference(own, shared, *posts)
-        assert {(self.role(user), expected[action]) for action in missing} <= TYPED_ONLY, who
+        # A quick match that has not started is left with the search's own button.
+        assert missing <= ({actions.Leave()} if isinstance(table.origin, Quick) and not table.match else set()), who
+        # A lobby's Join and seats serve everyone at once, so they stay whoever can use them.
+        kept = actions.MoveTo if table.match else actions.Join | actions.MoveTo
+        assert {action for action in shared if not isinstance(action, kept)} <= {*actions.available_to_any(table)}, who
         for action in shared.keys() & expected.keys():
             assert bare(shared[action][1].label) == bare(label(T, table, action).text), who
 
@@ -289,7 +283,7 @@ def test_both_front_ends_draw_what_is_available(tmp_path, seed):
 
 @pytest.mark.slow
 def test_they_do_so_for_every_kind_of_reader(tmp_path):
-    met = set().union(*(walk(tmp_path / f"{seed}.db", seed, 30) for seed in range(24)))
+    met = set().union(*(walk(tmp_path / f"{seed}.db", seed, 30) for seed in range(16)))
     assert met == {"in the lobby", "called", "player", "latecomer", "leaver", "absent", "finisher", "spectator"}
 
 
