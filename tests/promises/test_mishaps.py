@@ -16,7 +16,6 @@ from guandan_bot.sandbox.groups import LOST_RIGHTS
 from guandan_data import outbox
 from guandan_data.users import Preferences
 from testkit import players
-from testkit.chaos import reading
 from testkit.busy import Story
 from testkit.chaos import reading
 from testkit.chaos.witness import witnessed
