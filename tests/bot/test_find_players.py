@@ -256,9 +256,9 @@ async def test_a_pause_and_a_vote_reach_each_player_privately(club):
     assert all("East paused the table" in story(user.chat) for user in (south, west, north))
     await club.tap(south, "Resume")
     await club.say(east, "/end")
-    assert "host" not in north.chat.find("End after this deal?").text
-    for user in (south, west):
-        await club.tap(user, "End after this deal")
+    assert all("East asks to end after this deal" in story(user.chat) for user in club.users)
+    opponent = club.telegram.users[club.table.players[club.table.seat_of(east.id) - 1].id]
+    await club.tap(opponent, "End after this deal")
     await club.play_out()
     assert story(north.chat).count("rating ") == 4
     assert players.offering(north.chat.messages, "Find players")
@@ -445,9 +445,9 @@ async def test_in_any_order_of_taps_each_search_has_one_panel_and_only_people_ar
     users = [*club.users, *(club.newcomer(f"Guest {n}") for n in range(5))]
 
     class Starts:
-        def changed(self, before, after, posts):
-            if isinstance(after.origin, Quick) and after.match and not before.match:
-                began.append(all(after.players))
+        def changed(self, update):
+            if isinstance(update.table.origin, Quick) and update.started:
+                began.append(all(update.table.players))
 
     for step in range(240):
         if step % 80 == 0:
@@ -460,7 +460,7 @@ async def test_in_any_order_of_taps_each_search_has_one_panel_and_only_people_ar
         if call and rng.random() < 0.9:
             user.press(call, "Ready")
         elif (table := services.tables.of_user(user.id)) and table.match:
-            user.command("/leave")
+            await club.leave(user)
         elif invites and rng.random() < 0.5:
             user.command(f"/start pair_{rng.choice(invites)}")
         elif (menu := call or panel) and rng.random() < 0.15:

@@ -120,6 +120,10 @@ async def test_resigning_from_the_menu_asks_first_and_takes_both_partners(club, 
     await club.tap(east, "Resign")
     assert all(chat.find("East asks their partner to resign") for chat in everywhere(club))
     assert not east.chat.find("Resign?")
+    await club.tap(south, "Resign", club.group)
+    assert "South · Resign?" in club.group.last.text, "an opponent cannot resign by mistake"
+    await club.tap(south, "Keep playing", club.group)
+    await club.tap(west, "Resign")
     await club.tap(west, "Resign")
     await club.play_out()
     text = club.group.find("Blue won the match").text

@@ -62,7 +62,9 @@ def question(t: Translator, table: Table, action: Action) -> list[str]:
         elif cost.ends_match:
             lines.append(t("The match then ends, and your opponents win it."))
         return [*lines, t("To step out and keep your seat, let the computer play for you.")]
-    if isinstance(action, actions.Vote) and action.motion not in {Motion.PLAY_ON, *votes.on_the_floor(table)}:
+    # Resign is always asked about, as an opponent could take it for accepting the other team's resignation.
+    unasked = {Motion.PLAY_ON, *votes.on_the_floor(table)} - {Motion.RESIGN}
+    if isinstance(action, actions.Vote) and action.motion not in unasked:
         asks = t("{action}?", action=_vote(t, table, action.motion).text)
         return [asks, *vote.explanation(t, table, action.motion)]
     return []

@@ -8,7 +8,8 @@ from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.wording.cards import card_text, play_label, play_text, rank_text
 from guandan_bot.wording.names import PLACES, TEAMS, Names
 from guandan_engine.cards import Card, Level, Seat
-from guandan_engine.events import DealEnded, Gift, Played, Standing, Turn
+from guandan_engine.events import DealEnded, Gift, Phase, Played, Standing, Turn
+from guandan_engine.state import Deal
 
 _FINISHES = {3: N_("first and second"), 2: N_("first and third"), 1: N_("first and last")}
 
@@ -70,6 +71,24 @@ def refusal_text(t: Translator, names: Names, holders: Sequence[Seat]) -> str:
 def gift_lines(t: Translator, names: Names, gifts: Sequence[Gift], level: Level, *, returned: bool) -> list[str]:
     line = N_("↩️ Return: {giver} → {receiver} {card}") if returned else N_("🎁 Tribute: {giver} → {receiver} {card}")
     return [t(line, giver=names(g.giver), receiver=names(g.receiver), card=card_text(t, g.card, level)) for g in gifts]
+
+
+def opening_lines(t: Translator, names: Names, deal: Deal) -> list[str]:
+    """Return how a deal opened: the draw for the lead, or its tribute."""
+    lines = [drawn_text(t, names, deal.drawn, deal.level)] if deal.drawn else []
+    lines += [refusal_text(t, names, deal.refused_by)] if deal.refused_by else []
+    lines += gift_lines(t, names, deal.tribute, deal.level, returned=False)
+    return lines + gift_lines(t, names, deal.returns, deal.level, returned=True)
+
+
+def due_text(t: Translator, names: Names, deal: Deal) -> str:
+    """Return whom a deal waits for, and for what."""
+    due = names.listed(deal.due)
+    if deal.phase is Phase.TRIBUTE:
+        return t("⏳ Waiting for tribute from {names}", names=due)
+    if deal.phase is Phase.RETURN:
+        return t("⏳ Waiting for a card back from {names}", names=due)
+    return t("⏳ {name} to play", name=due)
 
 
 def payer_to(seat: Seat, tribute: Sequence[Gift]) -> Seat:

@@ -4,7 +4,6 @@ from guandan_bot.chat.find import taps
 from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.tables import actions
-from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.text import fold
 
 router = Router()
@@ -35,15 +34,13 @@ async def find_tapped(tap: CallbackRequest, _: taps.FindPlayers) -> None:
         await _begin(tap, with_partner=None)
 
 
-@router.button(taps.WithPartner)
+@router.private_button(taps.WithPartner)
 async def partner_tapped(tap: CallbackRequest, button: taps.WithPartner) -> None:
-    _require_private(tap)
     await _begin(tap, with_partner=button.on)
 
 
-@router.button(taps.SamePartner)
+@router.private_button(taps.SamePartner)
 async def same_partner(tap: CallbackRequest, button: taps.SamePartner) -> None:
-    _require_private(tap)
     await tap.ask(lambda actor: tap.services.searches.keep_partner(actor, button.table))
     _show(tap)
 
@@ -54,9 +51,8 @@ async def pair_link(message: MessageRequest) -> None:
     message.services.search_panels.resend_at_bottom(message.user.id)
 
 
-@router.button(taps.ReadyToPlay)
+@router.private_button(taps.ReadyToPlay)
 async def ready(tap: CallbackRequest, button: taps.ReadyToPlay) -> None:
-    _require_private(tap)
     tables, t = tap.services.tables, tap.t
     table = tables.get(button.table)
     if table is None:
@@ -65,9 +61,8 @@ async def ready(tap: CallbackRequest, button: taps.ReadyToPlay) -> None:
         await tap.perform(button.table, actions.Join())
 
 
-@router.button(taps.CancelSearch)
+@router.private_button(taps.CancelSearch)
 async def cancel_tapped(tap: CallbackRequest, _: taps.CancelSearch) -> None:
-    _require_private(tap)
     await stop(tap)
 
 
@@ -89,8 +84,3 @@ def _show(request: Request) -> None:
         services.presenter.hand(user_id, resend_at_bottom=True)
     elif not (isinstance(request, CallbackRequest) and services.panels.owns(user_id, request.message_id)):
         services.search_panels.resend_at_bottom(user_id)
-
-
-def _require_private(tap: CallbackRequest) -> None:
-    if tap.in_group:
-        raise Refusal(Why.STALE)

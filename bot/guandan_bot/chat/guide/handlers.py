@@ -156,9 +156,9 @@ async def show_settings(message: MessageRequest) -> None:
         message.reply(guide.settings_screen(message.t, message.user.preferences))
 
 
-@router.button(taps.Prefer)
+@router.private_button(taps.Prefer)
 async def prefer(tap: CallbackRequest, button: taps.Prefer) -> None:
-    if tap.in_group or button.name not in guide.PREFERENCES:
+    if button.name not in guide.PREFERENCES:
         raise Refusal(Why.STALE)
     preferences = replace(tap.user.preferences, **{button.name: button.on})
     if preferences == tap.user.preferences:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from guandan_bot.chat.conduct import taps as conduct_taps
+from guandan_bot.chat.guide.screens import to_private_screen
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.screens import LOBBY_PAGES, MAIN, OPTION_PAGES, defaults_screen, page_of
 from guandan_bot.chat.parsing.table_options import read_table_options
@@ -81,11 +82,7 @@ def send_to_private(request: Request, payload: str) -> None:
     if isinstance(request, CallbackRequest):
         request.open(payload)
     else:
-        t = request.t
-        button = Button(t("Open the private chat"), request.services.links.start(payload), "primary")
-        request.reply(
-            Screen(t("{name}, please go on in our private chat.", name=short_name(request.user.name)), [[button]])
-        )
+        request.reply(to_private_screen(request.t, request.user.name, request.services.links.start(payload)))
 
 
 @router.link("join")
@@ -111,10 +108,8 @@ async def arrive(request: Request, table: Table | None) -> None:
         await perform(request, table, actions.Join())
 
 
-@router.button(taps.SuspendAndJoin)
+@router.private_button(taps.SuspendAndJoin)
 async def suspend_and_join(tap: CallbackRequest, button: taps.SuspendAndJoin) -> None:
-    if tap.in_group:
-        raise Refusal(Why.STALE)
     await perform(tap, tap.services.tables.require(button.table), actions.Join())
 
 
@@ -143,10 +138,8 @@ async def play_link(message: MessageRequest) -> None:
     await _play_solo(message)
 
 
-@router.button(taps.PlaySolo)
+@router.private_button(taps.PlaySolo)
 async def play_tapped(tap: CallbackRequest, button: taps.PlaySolo) -> None:
-    if tap.in_group:
-        raise Refusal(Why.STALE)
     await _play_solo(tap, anew=button.anew)
 
 

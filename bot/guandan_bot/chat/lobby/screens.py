@@ -179,7 +179,7 @@ def joining_rows(t: Translator, table_id: int, free: Sequence[Seat], links: Link
     if not free:
         return [[to_hand, watch], graphical]
     choice = _seat_buttons(t, table_id, sorted(free)) if len(free) > 1 else []
-    return [[to_hand, watch, Button(t("Join"), taps.Join(table_id))], choice, graphical]
+    return [[to_hand, watch, Button(t("Join"), taps.Join(table_id))], *choice, graphical]
 
 
 def closed_screen(t: Translator) -> Screen:
@@ -232,8 +232,10 @@ def _explanation(t: Translator, table: Table) -> str:
     return t("The host taps an option to change it.") if table.origin.has_company else t("Tap an option to change it.")
 
 
-def _seat_buttons(t: Translator, table_id: int, seats: Sequence[Seat], terms: int = UNKNOWN) -> Row:
-    return [Button(seat_label(t, seat), taps.Sit(table_id, seat, terms)) for seat in seats]
+def _seat_buttons(t: Translator, table_id: int, seats: Sequence[Seat], terms: int = UNKNOWN) -> list[Row]:
+    """Return the seats in one row, or two abreast in a language whose labels would be cut."""
+    buttons = [Button(seat_label(t, seat), taps.Sit(table_id, seat, terms)) for seat in seats]
+    return packed(buttons, 2) if len(packed(buttons)) > 1 else [buttons]
 
 
 def _join(t: Translator, table: Table) -> Row:
@@ -248,7 +250,7 @@ def _main(t: Translator, table: Table, controls: Controls) -> list[Row]:
     # One button for each seat serves both those who would move there and those who would join there.
     seats = _seat_buttons(t, table.id, SEATS, table.terms.revision) if controls.of(actions.MoveTo) else []
     close = [] if table.origin.has_company else controls.among(_CLOSE)
-    return [[*_join(t, table), *controls.of(actions.Start)], seats, rest, close]
+    return [[*_join(t, table), *controls.of(actions.Start)], *seats, rest, close]
 
 
 def _page(t: Translator, table: Table, controls: Controls) -> list[Row]:

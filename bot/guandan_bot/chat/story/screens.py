@@ -70,7 +70,7 @@ def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[
     counts = [held(seat) for seat in SEATS if seat not in deal.out]
     levels = view.standing if view.rules.climbs else None
     trick = TrickNews(deal.number, len(deal.tricks) + 1, deal.level, deal.trick, standing=levels)
-    turn = t("⏳ {name} to play", name=names.listed(deal.due))
+    turn = story.due_text(t, names, deal)
     text = f"{_trick(t, scene, names, trick)}\n\n{turn}\n"
     text += "\n".join(" · ".join(counts[first : first + 2]) for first in range(0, len(counts), 2))
     return Screen(text, _buttons(t, scene, links))

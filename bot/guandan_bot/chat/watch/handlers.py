@@ -28,10 +28,8 @@ async def watch_link(message: MessageRequest) -> None:
     await _watch(message, table.id)
 
 
-@router.button(taps.SuspendAndWatch)
+@router.private_button(taps.SuspendAndWatch)
 async def suspend_and_watch(tap: CallbackRequest, button: taps.SuspendAndWatch) -> None:
-    if tap.in_group:
-        raise Refusal(Why.STALE)
     await _watch(tap, button.table, put_aside=True)
 
 

@@ -16,7 +16,6 @@ from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import PLACES, Names, table_title
 from guandan_bot.wording.notices import adjourned_text, waiting_text
 from guandan_engine.cards import SEATS, Seat
-from guandan_engine.events import Phase
 from guandan_engine.view import PublicView, public_view
 
 MOST_TURNS = 8
@@ -34,7 +33,7 @@ def watch_screen(
         "\n".join(filter(None, heading)),
         standing.stakes_of(t, view, names),
         "\n".join(_seat(t, table, names, view, seat) for seat in SEATS),
-        _opening(t, names, view),
+        "" if view.deal.tricks else "\n".join(story.opening_lines(t, names, view.deal)),
         _turns(t, names, view),
         remarks_text(t, names, remarks),
         _status(t, table, names, view),
@@ -83,17 +82,6 @@ def _seat(t: Translator, table: Table, names: Names, view: PublicView, seat: Sea
     return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
 
 
-def _opening(t: Translator, names: Names, view: PublicView) -> str:
-    deal = view.deal
-    if deal.tricks:
-        return ""
-    lines = [story.drawn_text(t, names, deal.drawn, view.level)] if deal.drawn else []
-    if deal.refused_by:
-        lines.append(story.refusal_text(t, names, deal.refused_by))
-    lines += story.gift_lines(t, names, deal.tribute, view.level, returned=False)
-    return "\n".join(lines + story.gift_lines(t, names, deal.returns, view.level, returned=True))
-
-
 def _turns(t: Translator, names: Names, view: PublicView) -> str:
     """Return the latest turns, which reach back into the last trick while this one is young."""
     deal, lines = view.deal, []
@@ -109,16 +97,11 @@ def _turns(t: Translator, names: Names, view: PublicView) -> str:
 
 
 def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
-    deal, due = view.deal, names.listed(view.deal.due)
     if table.adjourned:
         return adjourned_text(t, names, [seat for seat in SEATS if table.chairs[seat].absent])
     if table.paused:
         return t("⏸ The table is paused.")
-    if deal.result:
+    if view.deal.result:
         outcome, lines = standing.result_of(t, view, names, table)
         return "\n".join([f"<b>{outcome}</b>", *lines, t("The next deal is on its way.")])
-    if deal.phase is Phase.TRIBUTE:
-        return t("⏳ Waiting for tribute from {names}", names=due)
-    if deal.phase is Phase.RETURN:
-        return t("⏳ Waiting for a card back from {names}", names=due)
-    return t("⏳ {name} to play", name=due)
+    return story.due_text(t, names, view.deal)

@@ -114,13 +114,7 @@ def _gifts(deal: Deal) -> list[Given]:
 
 
 def _opening(t: Translator, names: Names, view: PublicView) -> list[str]:
-    deal, lines = view.deal, standing.stakes_of(t, view, names).splitlines()
-    if deal.drawn:
-        lines.append(story.drawn_text(t, names, deal.drawn, deal.level))
-    if deal.refused_by:
-        lines.append(story.refusal_text(t, names, deal.refused_by))
-    lines += story.gift_lines(t, names, deal.tribute, deal.level, returned=False)
-    lines += story.gift_lines(t, names, deal.returns, deal.level, returned=True)
+    lines = standing.stakes_of(t, view, names).splitlines() + story.opening_lines(t, names, view.deal)
     return [plain(line) for line in lines]
 
 

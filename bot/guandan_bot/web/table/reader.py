@@ -5,7 +5,7 @@ from types import UnionType
 
 from msgspec.structs import replace
 
-from guandan_bot.locales import N_, Translator
+from guandan_bot.locales import Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.conduct import pause, votes
@@ -26,17 +26,11 @@ from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Phase
 from guandan_engine.state import Deal
 
-_WAITING = {
-    Phase.TRIBUTE: N_("⏳ Waiting for tribute from {names}"),
-    Phase.RETURN: N_("⏳ Waiting for a card back from {names}"),
-    Phase.PLAY: N_("⏳ {name} to play"),
-}
-
 
 def status_of(t: Translator, names: Names, deal: Deal, seat: Seat | None, turn: TurnState | None) -> str:
     """Return whom a deal in play waits for or, with a `turn`, what it asks of the reader."""
     if turn is None or seat is None:
-        return t(_WAITING[deal.phase], names=names.listed(deal.due), name=names.listed(deal.due))
+        return story.due_text(t, names, deal)
     if deal.phase is Phase.TRIBUTE:
         return t("<b>Pay tribute:</b> tap your highest card.")
     if deal.phase is Phase.RETURN:

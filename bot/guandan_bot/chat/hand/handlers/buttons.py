@@ -27,8 +27,6 @@ from guandan_engine.suggest import breaks_lock
 
 def tapped_hand(tap: CallbackRequest, table_id: int, step: int) -> HandContext:
     """Return the hand that a button names. `step` is its deal or decision, which in the lesson is its step."""
-    if tap.in_group:
-        raise Refusal(Why.STALE)
     if table_id == lesson.LESSON:
         return LessonContext(tap, step)
     # A button's id says what it is for, even once that has gone: an attempt's is below the lesson's.
@@ -85,12 +83,12 @@ async def _make_tapped(context: HandContext, move: Move, *, confirmed: bool = Fa
         await ask(context, [move])
 
 
-@router.button(taps.PlayCards)
+@router.private_button(taps.PlayCards)
 async def play_cards(tap: CallbackRequest, button: taps.PlayCards) -> None:
     await _make_tapped(_due_hand(tap, button), button.play, confirmed=button.confirmed)
 
 
-@router.button(taps.PlaySelected)
+@router.private_button(taps.PlaySelected)
 async def play_selected(tap: CallbackRequest, button: taps.PlaySelected) -> None:
     context, t = _due_hand(tap, button), tap.t
     ways = readings(context.selection.cards, context.view.level, context.view.over)
@@ -107,18 +105,18 @@ async def play_selected(tap: CallbackRequest, button: taps.PlaySelected) -> None
         await ask(context, ways)
 
 
-@router.button(taps.PassTurn)
+@router.private_button(taps.PassTurn)
 async def pass_turn(tap: CallbackRequest, button: taps.PassTurn) -> None:
     await _due_hand(tap, button).move(Pass())
 
 
-@router.button(taps.GiveCard)
+@router.private_button(taps.GiveCard)
 async def give_card(tap: CallbackRequest, button: taps.GiveCard) -> None:
     context = _due_hand(tap, button)
     await _make_tapped(context, gift_of(Card(button.card), context.view), confirmed=button.confirmed)
 
 
-@router.button(taps.AskHint)
+@router.private_button(taps.AskHint)
 async def hint(tap: CallbackRequest, button: taps.AskHint) -> None:
     tap.tell(await show_hint(_due_hand(tap, button)))
 
@@ -146,7 +144,7 @@ async def _select(tap: CallbackRequest, context: HandContext, selection: Selecti
     await context.show(selection)
 
 
-@router.button(taps.PickCard)
+@router.private_button(taps.PickCard)
 async def pick(tap: CallbackRequest, button: taps.PickCard) -> None:
     context, slot = _dealt_hand(tap, button), (Card(button.card), button.copy)
     if slot not in slots(context.view.hand):
@@ -159,7 +157,7 @@ async def pick(tap: CallbackRequest, button: taps.PickCard) -> None:
     await _select(tap, context, selection)
 
 
-@router.button(taps.SelectCards)
+@router.private_button(taps.SelectCards)
 async def select(tap: CallbackRequest, button: taps.SelectCards) -> None:
     context, cards = _dealt_hand(tap, button), taps.unspell(button.cards)
     if not holds(context.view.hand, cards):
@@ -167,7 +165,7 @@ async def select(tap: CallbackRequest, button: taps.SelectCards) -> None:
     await _select(tap, context, context.selection.select(cards))
 
 
-@router.button(taps.TurnPage)
+@router.private_button(taps.TurnPage)
 async def turn_page(tap: CallbackRequest, button: taps.TurnPage) -> None:
     context = _dealt_hand(tap, button)
     if button.page not in tuple(Page) or button.number < 0:
@@ -185,7 +183,7 @@ async def last_trick(message: MessageRequest) -> None:
     await context.show(replace(context.selection, page=Page.LAST_TRICK, asking=()))
 
 
-@router.button(taps.Lock)
+@router.private_button(taps.Lock)
 async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
     context, t = _dealt_hand(tap, button), tap.t
     if button.on and not readings(context.selection.cards, context.view.level):
@@ -199,7 +197,7 @@ async def lock(tap: CallbackRequest, button: taps.Lock) -> None:
         await context.show(context.selection, arrangement.with_own((), context.view.level))
 
 
-@router.button(taps.UseSplit)
+@router.private_button(taps.UseSplit)
 async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
     context, t = _dealt_hand(tap, button), tap.t
     if len(context.table.arrangement.splits(context.view.level)) == 1:
@@ -207,7 +205,7 @@ async def use_split(tap: CallbackRequest, button: taps.UseSplit) -> None:
     await context.show(context.selection, rearranged(context.table, split=button.number))
 
 
-@router.button(taps.SortByRank)
+@router.private_button(taps.SortByRank)
 async def sort(tap: CallbackRequest, button: taps.SortByRank) -> None:
     context = _dealt_hand(tap, button)
     preferences = replace(tap.user.preferences, by_rank=button.on)
@@ -215,27 +213,27 @@ async def sort(tap: CallbackRequest, button: taps.SortByRank) -> None:
     await context.show(context.selection, replace(context.table.arrangement, by_rank=None))
 
 
-@router.button(taps.Say)
+@router.private_button(taps.Say)
 async def say(tap: CallbackRequest, button: taps.Say) -> None:
-    context = _at_table(tap, button.table)
+    context = TableContext(tap, button.table)
     tap.services.talk.say(Actor(tap.player), button.table, button.phrase)
     if context.selection.page is Page.TALK:
         tap.services.selections.keep(tap.user.id, replace(context.selection, page=Page.MAIN))
     tap.services.presenter.hand(tap.user.id, Urgency.ASKED)
 
 
-@router.button(taps.Mute)
+@router.private_button(taps.Mute)
 async def mute(tap: CallbackRequest, button: taps.Mute) -> None:
-    _at_table(tap, button.table)
+    TableContext(tap, button.table)
     t, preferences = tap.t, replace(tap.user.preferences, muted=button.on)
     tap.user = await tap.services.people.change(tap.user.id, preferences=preferences)
     tap.tell(t("🔕 You will not see what the others say.") if button.on else t("🔔 You will see what the others say."))
     tap.services.presenter.hand(tap.user.id, Urgency.ASKED)
 
 
-@router.button(taps.SeePartner)
+@router.private_button(taps.SeePartner)
 async def see_partner(tap: CallbackRequest, button: taps.SeePartner) -> None:
-    context = _at_table(tap, button.table)
+    context = TableContext(tap, button.table)
     if button.deal != context.view.deal.number:
         raise Refusal(Why.STALE)
     if button.on:
@@ -243,9 +241,3 @@ async def see_partner(tap: CallbackRequest, button: taps.SeePartner) -> None:
         tap.services.tables.partner_hand(button.table, tap.user.id)
     tap.services.selections.keep(tap.user.id, replace(context.selection, sees_partner=button.on, page=Page.MAIN))
     tap.services.presenter.hand(tap.user.id, Urgency.ASKED)
-
-
-def _at_table(tap: CallbackRequest, table_id: int) -> TableContext:
-    if tap.in_group:
-        raise Refusal(Why.STALE)
-    return TableContext(tap, table_id)

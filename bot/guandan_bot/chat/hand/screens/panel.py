@@ -15,7 +15,6 @@ from guandan_bot.wording.names import Names, table_name
 from guandan_bot.wording.notices import adjourned_text
 from guandan_data.users import Preferences
 from guandan_engine.cards import Seat, team_of
-from guandan_engine.events import Phase
 
 _ALONE = Company()
 
@@ -97,12 +96,7 @@ class _TableSections(Sections):
         if table.away[self.view.seat]:
             playing = t("💤 The computer is playing for you.")
             return playing + "\n" + t("🔓 It may break your locked groups.") if table.arrangement.locked else playing
-        names = self.names.listed(deal.due)
-        if deal.phase is Phase.TRIBUTE:
-            return t("⏳ Waiting for tribute from {names}", names=names)
-        if deal.phase is Phase.RETURN:
-            return t("⏳ Waiting for a card back from {names}", names=names)
-        turn = t("⏳ {name} to play", name=names)
+        turn = story.due_text(t, self.names, deal)
         return f"{self.to_beat(deal.top)}\n{turn}" if deal.top else turn
 
 

@@ -181,14 +181,8 @@ class Sections:
 
     def exchange(self) -> str:
         """Return how the deal opened, until the reader has had a turn to see it."""
-        t, deal = self.t, self.deal
-        if any(turn.seat == self.view.seat for turn in deal.turns):
-            return ""
-        lines = [story.drawn_text(t, self.names, deal.drawn, self.level)] if deal.drawn else []
-        if deal.refused_by:
-            lines.append(story.refusal_text(t, self.names, deal.refused_by))
-        lines += story.gift_lines(t, self.names, deal.tribute, self.level, returned=False)
-        return "\n".join(lines + story.gift_lines(t, self.names, deal.returns, self.level, returned=True))
+        has_moved = any(turn.seat == self.view.seat for turn in self.deal.turns)
+        return "" if has_moved else "\n".join(story.opening_lines(self.t, self.names, self.deal))
 
     def counter(self) -> str:
         if self.deal.phase is not Phase.PLAY:
