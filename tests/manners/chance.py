@@ -5,6 +5,7 @@ Commands come from the bot's routes and buttons from its screens, so one that is
 
 import asyncio
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -62,18 +63,20 @@ class RandomPlayer(Troublemaker):
         self.old_messages, self.old_actions = [], []
 
     async def run(self):
-        await asyncio.gather(self.take_turns(lambda: self.rng.choice(self.turns)()), self.make_requests())
+        turns = self.take_turns(lambda: self.rng.choice(self.turns)())
+        await asyncio.gather(turns, self.make_requests(), self.keep_pinging())
 
     async def make_requests(self):
         """From some deal or break on, make requests at random times, and often just as a deal ends or begins."""
         rng = self.rng
-        first, gap = (rng.choice((1, 1, 2)), rng.random() < 0.4), rng.choice((1, 4, 12))
+        last = (self.table.options.rules.deals or 2, False)
+        first, gap = min(last, (rng.choice((1, 1, 1, 2)), rng.random() < 0.4)), rng.choice((1, 4, 12))
         await self.until(lambda table: (table.deal_number, not table.in_play) >= first)
         for _ in range(rng.choice((4, 15, 60))):
             self.old_messages += [*self.user.chat.messages[-2:], *self.group.messages[-2:]]
             await rng.choice(self.habits)()
             if rng.random() < 0.1:
-                await self.until(lambda table, was=self.table.in_play: table.in_play != was)
+                await self._wait_for_deal_or_break(not self.table.in_play)
             await asyncio.sleep(rng.expovariate(1 / gap))
 
     async def tempting_command(self):
@@ -83,6 +86,8 @@ class RandomPlayer(Troublemaker):
         await self._command(f"/{self.rng.choice(sorted(ROUTES.commands))} {self.rng.choice(_WORDS)}".strip())
 
     async def leave_and_return(self):
+        if self.rng.random() < 0.5:
+            await self._wait_for_deal_or_break(False)
         await self.say(*self.rng.choice([("/leave", "Leave"), ("/forgetme", "Forget me")]))
         await asyncio.sleep(self.rng.choice((0, 5, 12, 40)))
         if self.rng.random() < 0.8:
@@ -109,11 +114,11 @@ class RandomPlayer(Troublemaker):
         if not self.has_page or self.rng.random() < 0.15:
             await self.open_page(confirms=self.rng.random() < 0.5)
             return
-        page = self.page
+        page, self.only_pings = self.page, self.only_pings and self.rng.random() < 0.8
         self._one_of(
             hide_the_page=lambda: page.show(False),
             show_the_page=lambda: page.show(True),
-            show_it_unconfirmed=lambda: [page.send("ping", visible=visible) for visible in (False, True)],
+            hide_and_show_it=self.hide_and_show,
             lose_its_connection=page.wire.cut,
             stop_reading=page.wire.reading.clear,
             close_it=page.wire.abort,
@@ -131,13 +136,17 @@ class RandomPlayer(Troublemaker):
     async def group_trouble(self):
         user, group = self.user, self.group
         if user.id not in group.members:
-            self._one_of(join_the_group=lambda: group.join(user))
+            self._one_of(join_the_group=self.rejoin_the_group)
         elif user.id not in group.admins:
             self._one_of(leave_the_group=lambda: group.leave(user))
         elif group.has_bot:
             self._one_of(remove_the_bot=group.kick_bot, mute_the_bot=group.mute_bot, unmute_the_bot=group.unmute_bot)
         else:
             self._one_of(add_the_bot=lambda: group.add_bot(user))
+
+    async def _wait_for_deal_or_break(self, in_play):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.until(lambda table: table.in_play == in_play), 90)
 
     async def _command(self, text):
         """Send a command, and mostly tap a button of its answer."""

@@ -22,7 +22,7 @@ class Troublemaker:
 
     def __init__(self, sitting):
         self.sitting, self.user, self.group, self.until = sitting, sitting.user, sitting.club.group, sitting.until
-        self.page, self._ids = None, count(1000)
+        self.page, self.only_pings, self._ids = None, False, count(1000)
 
     @property
     def table(self):
@@ -89,7 +89,23 @@ class Troublemaker:
         self.note(f"open a page at {to!r}{'' if confirms else ' that confirms nothing'}")
         with suppress(ConnectionError, TimeoutError):
             self.page = await Page.open(self.sitting.club.app, self.user, to)
-            self.page.visible = confirms
+            self.page.visible, self.only_pings = confirms, not confirms
+
+    async def keep_pinging(self):
+        while True:
+            if self.has_page and self.only_pings:
+                self.page.send("ping", visible=True)
+            await asyncio.sleep(2)
+
+    def hide_and_show(self):
+        for visible in (False, True):
+            self.page.send("ping", visible=visible)
+
+    def rejoin_the_group(self):
+        """Come back to the group, as an admin if they were one: its owner is."""
+        self.group.join(self.user)
+        if self.sitting.game.admin:
+            self.group.promote(self.user)
 
     def send(self, kind, **fields):
         self.page.send(kind, **{"id": next(self._ids), "table": self.table.id, **fields})

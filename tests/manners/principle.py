@@ -12,7 +12,7 @@ from tests.manners.games import play_game
 
 MOST_ADDED, MOST_PAUSED = 20 * 60, 10 * 60
 # A turn may run over by the extra for taps, and by the least that each of three pauses leaves of it.
-MOST_OVER_A_TURN = 30 + 3 * 10
+EXTRA_FOR_TAPS, EXTRA_FOR_PAUSES = 30, 3 * 10
 # For delivering a prompt and hearing the answer.
 SLACK = 10
 _WORTH = {"won": 1, "drawn": 0, "no_result": 0, "lost": -1, "left": -1}
@@ -39,7 +39,8 @@ def undisturbed(game, time_is_up_after=None):
 def _time_is_up_after(disturbed):
     """Return how many deals the undisturbed run of a timed match has time for.
 
-    The pace of play decides how many deals fit, so it gets as many; and one more unless time ended the other run.
+    The rules let the pace of play decide how many deals fit, which can favour a slow player who is ahead. That is
+    not held against them here: it gets as many deals as the other run, and one more unless time ended that.
     """
     return len(disturbed.finishes) + (not disturbed.time_up)
 
@@ -69,7 +70,8 @@ def _gains(calm, disturbed):
 def _delays(calm, disturbed):
     if not disturbed.ended:
         yield "the match never ended"
-    if disturbed.turn_seconds and disturbed.longest_turn > disturbed.turn_seconds + MOST_OVER_A_TURN + SLACK:
+    extra = EXTRA_FOR_TAPS + EXTRA_FOR_PAUSES * bool(disturbed.paused)
+    if disturbed.turn_seconds and disturbed.longest_turn > disturbed.turn_seconds + extra + SLACK:
         yield f"a turn of {disturbed.turn_seconds} s lasted {disturbed.longest_turn:.0f} s"
     for deal, added in _added(calm, disturbed).items():
         if added > MOST_ADDED:

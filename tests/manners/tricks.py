@@ -95,8 +95,7 @@ async def rejoin_the_group_and_end_it_as_an_admin(me):
     await _in_deal(me, 1)
     await me.say("/leave", "Leave")
     me.group.leave(me.user)
-    me.group.join(me.user)
-    me.group.promote(me.user)
+    me.rejoin_the_group()
     await _end_as_an_admin(me)
 
 
@@ -138,18 +137,12 @@ async def tap_and_never_move(me):
 async def never_confirm_a_turn(me):
     await me.open_page(confirms=False)
 
-    async def ping():
-        while True:
-            me.page.send("ping", visible=True)
-            await asyncio.sleep(2)
-
     async def take_turn():
-        for visible in (False, True):
-            me.page.send("ping", visible=visible)
+        me.hide_and_show()
         await me.wait_for_last_moment()
         me.move()
 
-    await asyncio.gather(ping(), me.take_turns(take_turn))
+    await asyncio.gather(me.keep_pinging(), me.take_turns(take_turn))
 
 
 @stall
