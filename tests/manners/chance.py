@@ -59,7 +59,7 @@ class RandomPlayer(Troublemaker):
         self.habits = rng.sample(requests, rng.randint(1, 5))
         self.commands = rng.sample(_TEMPTING, 4)
         turns = (self.move_promptly, self.move_at_last_moment, self.stay_silent, self.earn_extra)
-        self.turns = [*rng.sample(turns, rng.randint(0, 2)), self.move_promptly]
+        self.turns = rng.choices(turns, weights=(4, 2, 1, 1), k=rng.randint(1, 3))
         self.old_messages, self.old_actions = [], []
 
     async def run(self):
@@ -146,7 +146,8 @@ class RandomPlayer(Troublemaker):
 
     async def _wait_for_deal_or_break(self, in_play):
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.until(lambda table: table.in_play == in_play), 90)
+            async with asyncio.timeout(90):
+                await self.until(lambda table: table.in_play == in_play)
 
     async def _command(self, text):
         """Send a command, and mostly tap a button of its answer."""

@@ -5,6 +5,7 @@ A game is played twice with the same cards and moves, once undisturbed, and the 
 """
 
 from functools import cache
+from typing import NamedTuple
 from unittest.mock import patch
 
 from guandan_bot.tables.clocks import match_time
@@ -18,13 +19,26 @@ SLACK = 10
 _WORTH = {"won": 1, "drawn": 0, "no_result": 0, "lost": -1, "left": -1}
 
 
-def check(game, conduct):
-    """Assert the principle for one player's conduct, and return the most seconds that it added to a rated deal."""
+class Verdict(NamedTuple):
+    breaches: list[str]
+    # The most seconds that were added to a rated deal.
+    added: float
+    requests: list[str]
+
+
+def judge(game, conduct):
+    """Play the game with and without one player's conduct, and compare."""
     disturbed = play_game(game, conduct)
     calm = undisturbed(game, _time_is_up_after(disturbed) if "minutes" in game.command else None)
-    faults = [*_gains(calm, disturbed), *_delays(calm, disturbed)]
-    assert not faults, "\n".join([*faults, f"in {game}, after:", *disturbed.requests[-80:]])
-    return max(_added(calm, disturbed).values(), default=0)
+    breaches = [*_gains(calm, disturbed), *_delays(calm, disturbed)]
+    return Verdict(breaches, max(_added(calm, disturbed).values(), default=0), disturbed.requests)
+
+
+def check(game, conduct):
+    """Assert the principle for one player's conduct, and return the most seconds that it added to a rated deal."""
+    breaches, added, requests = judge(game, conduct)
+    assert not breaches, "\n".join([*breaches, f"in {game}, after:", *requests[-80:]])
+    return added
 
 
 @cache

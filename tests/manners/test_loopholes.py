@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.harness import slow
-from tests.manners import faults, principle, tricks
+from tests.manners import chance, faults, principle, tricks
 from tests.manners.games import FIND, Game
 
 # Seat 0 wins two deals and loses the match in the third.
@@ -48,8 +48,27 @@ def named(value):
 def test_a_loophole_is_closed_and_is_caught_when_put_back(monkeypatch, put_back, game, trick, complaint):
     principle.check(game, trick)
     put_back(monkeypatch)
-    with pytest.raises(AssertionError, match=complaint):
-        principle.check(game, trick)
+    assert complaint in "\n".join(principle.judge(game, trick).breaches)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("put_back", "game", "likely_seed"),
+    [
+        (faults.the_host_ends_it_alone, AHEAD, 14),
+        (faults.leaving_in_the_break_owes_nothing, BEHIND, 0),
+        (faults.a_leaver_resets_the_levels_and_may_join_again, AHEAD, 6),
+        (faults.a_deal_that_was_left_does_not_count_for_the_match, OVERTAKEN, 0),
+        (faults.a_tap_clears_the_time_outs, LONG_DEAL, 2),
+        (faults.a_clock_waits_for_the_page_to_confirm, LONG_DEAL, 2),
+    ],
+    ids=named,
+)
+def test_a_random_player_finds_a_loophole_that_is_put_back(monkeypatch, put_back, game, likely_seed):
+    """A change of screens changes what a seed does, so the search goes on from the likely one."""
+    principle.undisturbed(game, None)
+    put_back(monkeypatch)
+    assert any(principle.judge(game, chance.conduct_of(likely_seed + n)).breaches for n in range(100))
 
 
 @pytest.mark.slow

@@ -4,7 +4,6 @@ To try other seeds: MANNERS_SEEDS=1000-1500 uv run pytest tests/manners/test_pri
 """
 
 import os
-from dataclasses import replace
 
 import pytest
 
@@ -29,7 +28,7 @@ def test_any_conduct_gains_nothing(seed):
 
 @pytest.mark.parametrize("seed", seeds(2))
 def test_a_whole_rated_deal_is_not_held_up_for_long(seed):
-    game = replace(Game("/new 1 deal"), shuffle=seed, who=seed % 4, admin=seed % 3 == 0).with_full_hands()
+    game = Game("/new 1 deal", shuffle=seed, who=seed % 4, admin=seed % 3 == 0).with_full_hands()
     principle.check(game, chance.conduct_of(seed))
 
 
