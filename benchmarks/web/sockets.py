@@ -45,11 +45,11 @@ async def measure(server: Sandbox, folder: Path, rng: Random, tables: int, secon
     allow_many_files()
     ours, figures = await _ours(server, folder, rng, tables, seconds)
     bare = await _relay(server, folder, rng, tables, seconds / 2, ours.tally.state_bytes // ours.tally.states)
-    return figures | {
-        "relay_cpu_ms_a_move": round(bare.cpu_ms_a_move, 2),
-        "relay_p99_ms": round(bare.move_ms(0.99)),
-        "ratio_to_relay": round(ours.cpu_ms_a_move / bare.cpu_ms_a_move, 1),
-    }
+    figures |= {"relay_cpu_ms_a_move": round(bare.cpu_ms_a_move, 2), "relay_p99_ms": round(bare.move_ms(0.99))}
+    # In a small run the relay may use less than one tick of the CPU clock.
+    if bare.cpu_ms_a_move:
+        figures["ratio_to_relay"] = round(ours.cpu_ms_a_move / bare.cpu_ms_a_move, 1)
+    return figures
 
 
 async def _ours(server: Sandbox, folder: Path, rng: Random, tables: int, seconds: float) -> tuple[Window, Figures]:

@@ -130,7 +130,7 @@ class Page:
     def _take(self, message: Json) -> None:
         self._heard_at, self.state = now(), updated(self.state, message)
         match message["type"]:
-            case "state" if "reader" in message:
+            case "state" if "reader" in message or "controls" in message:
                 self._look()
             case "offers":
                 self.offers = message
