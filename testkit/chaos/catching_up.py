@@ -132,13 +132,17 @@ class CatchingUp(Watcher):
         self._record.counts["panels_audited"] += 1
 
     def _audit_open_trick(self, table: Table) -> None:
-        """Only in a group with nothing else to say."""
+        """Check the open trick of a group that has nothing else to be told."""
         group, (number, plays) = self._group(table), self._tricks[table.id]
         if not group or group.deleted or table.stored.options.quiet or not (plays and table.seated):
             return
         slowed = self._throttled_at.get(group.id, 0) > now() - SLOWED_FOR
         quiet_since = now() - (SLOWED_GAP if slowed else STILL_FOR)
-        if table.changed_at < quiet_since and all((m.edited or m.date) < quiet_since for m in group.by_id.values()):
+        spoke_at = [message.edited or message.date for message in group.by_id.values()]
+        # Finding a message gone uses up one of the group's turns, as editing it would have.
+        refused = (request for request in self._telegram.refused if request.parameters.get("chat_id") == group.id)
+        spoke_at += [request.time for request in refused if "to edit not found" in (request.error or "")]
+        if max([table.changed_at, *spoke_at]) < quiet_since:
             texts = (text.partition("\n\n⏳")[0] for text in self._texts[group].values())
             if not any((table.stored.label, number, tuple(plays)) in _told_in(text) for text in texts):
                 broken(5, f"the open trick of table {table.id} has not caught up")
