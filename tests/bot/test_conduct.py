@@ -83,6 +83,16 @@ async def test_the_menu_holds_every_action_and_closes_when_one_is_taken(club):
 
 
 @simulated
+async def test_the_menu_is_there_during_tribute(club, rig):
+    rig(LONG, previous=(0, 1, 2))
+    await club.start()
+    north = club.users[3]
+    assert "Pay tribute" in club.panel(north).text
+    await club.tap(north, "Menu")
+    assert "Pause the table" in labels(club.panel(north))
+
+
+@simulated
 async def test_buttons_of_the_last_release_still_do_what_they_said(club):
     await club.start(people=3)
     (east, south, west, _), guest, table = club.users, club.newcomer(), club.table.id

@@ -166,7 +166,7 @@ async def test_a_knockout_match_that_is_level_when_time_is_up_has_a_deciding_dea
     table_id = night.tables()[1].id
 
     def level_and_late(change):
-        change.table.time_up_at = change.now
+        change.table.clocks.time_up_at = change.now
         change.table.match = replace(change.match, standing=replace(change.match.standing, levels=(Rank(5), Rank(5))))
 
     await night.club.play_until(lambda: not night.tables()[1].in_play, night.people)
