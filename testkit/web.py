@@ -171,7 +171,7 @@ class Page:
         cls, app: App, user: User, to: str = "", *, init_data: str | None = None, confirms: bool = True
     ) -> Self:
         page = cls(app, confirms=confirms)
-        page.send("hello", init_data=launch(user, "").init_data if init_data is None else init_data, to=to)
+        page.send("hello", version=2, init_data=launch(user, "").init_data if init_data is None else init_data, to=to)
         await page.until(lambda: any(message["type"] != "welcome" for message in page.received))
         return page
 

@@ -120,6 +120,7 @@ class Walk:
     def on_page(self, user):
         buttons = [button for button in self.pages[user.id].actions if button["table"] == self.table.id]
         drawn = {msgspec.convert(button["does"], actions.Action): button for button in buttons}
+        assert user.id in self.table.seated or not self.pages[user.id].state.get("hand"), "a hand without a seat"
         assert len(drawn) == len(buttons), "the page draws an action twice"
         return drawn
 

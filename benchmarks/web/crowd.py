@@ -218,7 +218,7 @@ class Playing(Foursome):
         self._moves: asyncio.Queue[tuple[int, str]] = asyncio.Queue()
 
     async def _greet(self, seat: int) -> None:
-        await self._sockets[seat].send_json({"type": "hello", "init_data": self._hellos[seat]})
+        await self._sockets[seat].send_json({"type": "hello", "version": 2, "init_data": self._hellos[seat]})
 
     async def _take(self, seat: int, text: str) -> None:
         message = _read(text)

@@ -113,7 +113,9 @@ class Page:
             await asyncio.sleep(self._rng.uniform(0.3, 2))
 
     async def _converse(self, socket: Socket) -> None:
-        self.send("hello", init_data=launch(self.person.user, "").init_data, to=self.to, visible=self.visible)
+        self.send(
+            "hello", version=2, init_data=launch(self.person.user, "").init_data, to=self.to, visible=self.visible
+        )
         if self._unanswered:
             self._witness.record.counts["moves_resent"] += 1
             self.send("move", **self._unanswered)

@@ -91,7 +91,7 @@ async def test_one_domain_carries_the_webhook_the_page_and_its_socket(server, se
             assert "frame-ancestors https://web.telegram.org" in page.headers["Content-Security-Policy"]
             async with client.ws_connect("/socket", origin=origin) as socket, asyncio.timeout(30):
                 launch = user.open_app(Button("Open", web_app=origin))
-                await socket.send_json({"type": "hello", "init_data": launch.init_data})
+                await socket.send_json({"type": "hello", "version": 2, "init_data": launch.init_data})
                 welcome, state = await socket.receive_json(), await socket.receive_json()
     assert (welcome["type"], state["type"]) == ("welcome", "state")
     assert state["about"]["sitters"][state["reader"]["seat"]]["name"] == "East"

@@ -76,10 +76,10 @@ async def test_a_double_tap_on_rematch_does_not_start_without_the_others(site, b
         await ann.page.wait_for_selector(".settling", state="detached")
         await ann.page.evaluate(STOP_TIME)
         await touch(ann, ann.button("Rematch"))
-        await touch(ann, ann.button("Start"))
+        await touch(ann, ann.button("Start without them"))
         await ann.page.evaluate("goOn()")
-        await bob.button("Rematch").tap()
-        await ann.page.locator(".seat", has_text="Bob").wait_for()
+        await bob.button("Join").tap()
+        await ann.button("Start").wait_for()
         assert table_of(site, users[0]).match is None
 
 

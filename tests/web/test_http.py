@@ -49,7 +49,9 @@ async def test_the_socket_is_for_our_own_page_and_short_messages(site, client):
             with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
                 await connect(client, site, origin)
         async with connect(client, site) as socket:
-            await socket.send_json({"type": "hello", "init_data": launch(site.telegram.user("Ann"), "").init_data})
+            await socket.send_json(
+                {"type": "hello", "version": 2, "init_data": launch(site.telegram.user("Ann"), "").init_data}
+            )
             assert [(await socket.receive_json())["type"] for _ in range(2)] == ["welcome", "nothing"]
             await socket.send_str(" " * (LONGEST_REQUEST + 1))
             assert (await socket.receive()).data == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
@@ -58,7 +60,9 @@ async def test_the_socket_is_for_our_own_page_and_short_messages(site, client):
 async def test_a_stop_tells_each_page_to_come_back(site, client):
     await site.start()
     async with connect(client, site) as socket:
-        await socket.send_json({"type": "hello", "init_data": launch(site.telegram.user("Ann"), "").init_data})
+        await socket.send_json(
+            {"type": "hello", "version": 2, "init_data": launch(site.telegram.user("Ann"), "").init_data}
+        )
         await socket.receive_json()
         stopping = asyncio.create_task(site.stop())
         last = [message.json() async for message in socket][-1]

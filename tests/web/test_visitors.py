@@ -33,6 +33,15 @@ async def test_a_forged_or_expired_visitor_is_told_so_and_gets_nothing_else(club
 
 
 @on_the_web
+async def test_a_page_from_before_an_upgrade_is_told_to_open_the_table_again(club):
+    await seated(club, given(HANDS), on_page=0)
+    page = Page(club.app)
+    page.send("hello", init_data=launch(club.users[0], "").init_data)
+    await page.wire.closed.wait()
+    assert [(bye["why"], bye["retry"]) for bye in page.received] == [("expired", False)]
+
+
+@on_the_web
 async def test_a_stranger_with_a_forwarded_link_sees_nothing_and_is_not_stored(club):
     pages = await seated(club, given(HANDS), new="/new 1")
     await play_to_the_end(club, pages)

@@ -7,7 +7,7 @@ from guandan_bot.locales import words
 from guandan_bot.runtime import RateLimiter
 from guandan_bot.web import init_data
 from guandan_bot.web.replies import CloseReason
-from guandan_bot.web.requests import Arrange, Hello, HintRequest, Open, SetPreferences, parse
+from guandan_bot.web.requests import VERSION, Arrange, Hello, HintRequest, Open, SetPreferences, parse
 from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket
 from guandan_bot.web.session import Session
 from guandan_bot.web.viewer import Viewer
@@ -79,8 +79,9 @@ class SocketAcceptor:
             queue.send(CloseReason[error.why.upper()].bye(people.words(User(0, "", error.language_code))))
             return
         user = User(visitor.id, visitor.name, visitor.language_code, reachable=visitor.allows_write_to_pm)
-        if not self._allows(user.id, hello):
-            queue.send(CloseReason.TOO_FAST.bye(people.words(user)))
+        if hello.version != VERSION or not self._allows(user.id, hello):
+            reason = CloseReason.TOO_FAST if hello.version == VERSION else CloseReason.EXPIRED
+            queue.send(reason.bye(people.words(user)))
             return
         # While the disk cannot be read the socket just closes, and the page tries again.
         with suppress(StorageError):

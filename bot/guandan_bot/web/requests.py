@@ -12,6 +12,7 @@ from guandan_bot.tables import actions
 from guandan_bot.tables.wire import WireMove
 from guandan_engine.cards import HAND_SIZE, Card
 
+VERSION = 2
 # Addresses for Open.
 NEXT_PUZZLE, DAILY_PUZZLE = "pn", "pd"
 
@@ -30,6 +31,8 @@ class Hello(Struct, frozen=True, tag="hello"):
     # As in Open. When empty, the `start_param` in `init_data` stands in.
     to: Word = ""
     visible: bool = True
+    # A page left open across an upgrade may speak an older protocol, and is told to open the table again.
+    version: int = 1
 
 
 class Open(Struct, frozen=True, tag="open"):

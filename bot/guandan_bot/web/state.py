@@ -38,7 +38,7 @@ class Sitter(Struct, frozen=True):
     name: str
     # An empty seat is in a lobby; a kept one waits for its player's Ready.
     kind: Literal["person", "computer", "empty", "kept"]
-    # Why its person is not playing it: "Away" (托管), "Left" or "Seat kept".
+    # Why its person is not playing it: "Away" (托管), "Left" or "Kept".
     tag: str = ""
 
 

@@ -41,7 +41,7 @@ export function connect() {
   dismissed = false;
   const address = new URL("socket", location.href);
   socket = new WebSocket(address.href.replace(/^http/, "ws"));
-  socket.onopen = () => send({ type: "hello", init_data: initData, to, visible: isVisible() });
+  socket.onopen = () => send({ type: "hello", version: 2, init_data: initData, to, visible: isVisible() });
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = drop;
   silence = setTimeout(drop, OPENING_MS);

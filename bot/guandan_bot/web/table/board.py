@@ -86,10 +86,10 @@ def board_of(
 def _sitter(t: Translator, table: Table, names: Names, seat: Seat) -> Sitter:
     chair = table.chairs[seat]
     if chair.player:
-        tag = t("Left") if chair.leaving else t("Away") if chair.away else t("Seat kept") if chair.absent else ""
+        tag = t("Left") if chair.leaving else t("Away") if chair.away else t("Kept") if chair.absent else ""
         return Sitter(plain(names(seat)), "person", tag)
     if not table.match and (kept := chair.kept_for):
-        return Sitter(plain(player_name(t, kept)), "kept", t("Seat kept"))
+        return Sitter(plain(player_name(t, kept)), "kept", t("Kept"))
     if table.match or table.origin.keeps_seats or not table.origin.has_company:
         return Sitter(plain(names(seat)), "computer")
     return Sitter(t("empty"), "empty")
