@@ -21,9 +21,9 @@ async def test_a_deal_is_played_by_touch_against_someone_in_the_chat(site, brows
     ended = []
 
     class Watcher:
-        def changed(self, before, after, posts):
-            if after.match and after.match.deal.result:
-                ended.append(after.match.deal)
+        def changed(self, update):
+            if (match := update.table.match) and match.deal.result:
+                ended.append(match.deal)
 
     tables.watchers.append(Watcher())
     in_chat = asyncio.create_task(players.play(bob, Random(1)))

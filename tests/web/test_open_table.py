@@ -67,9 +67,10 @@ def test_the_button_is_on_every_turns_panel_which_stays_within_nine_rows():
         for number, (_, screen) in enumerate(panels(t, table, Preferences())):
             shown = offered(t, links, screen)
             assert len([row for row in shown.keyboard if row]) <= 9
-            assert [b for b in buttons(shown) if isinstance(b.action, Tap)] == [
-                b for b in buttons(screen) if isinstance(b.action, Tap)
-            ]
+            # A full keyboard gives up Last trick, which its menu holds.
+            spare = ["Last trick"] if len([row for row in screen.keyboard if row]) == 9 else []
+            before, after = ([b for b in buttons(each) if isinstance(b.action, Tap)] for each in (screen, shown))
+            assert after in (before, [b for b in before if b.label not in spare])
             assert number or buttons(shown)[-1].action == WebApp(links.table_url)
 
 
