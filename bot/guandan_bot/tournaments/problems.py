@@ -1,43 +1,52 @@
-"""Why a tournament says no. A front end puts these into words."""
+"""Why a tournament says no."""
 
-from enum import Enum, auto
+from enum import Enum, unique
+
+from guandan_bot.locales import N_
 
 
+@unique
 class Cause(Enum):
-    OVER = auto()
-    STALE = auto()
-    ALREADY_OPEN = auto()
-    ORGANISER_ONLY = auto()
-    MEMBERS_ONLY = auto()
-    STARTED = auto()
-    NOT_STARTED = auto()
-    FULL = auto()
-    NOT_ENTERED = auto()
-    ALREADY_ENTERED = auto()
-    ALREADY_RESERVE = auto()
-    REMOVED = auto()
-    NO_PARTNERS = auto()
-    HAS_PARTNER = auto()
-    PARTNER_TAKEN = auto()
-    OWN_LINK = auto()
-    ASKED_TOO_OFTEN = auto()
-    TOO_FEW = auto()
-    TOO_FEW_FOR_DUPLICATE = auto()
-    TOO_MANY_FOR_ROUND_ROBIN = auto()
-    NO_ROOM = auto()
-    TIME_MISSED = auto()
-    ROUNDS_FOLLOW_FIELD = auto()
-    DUPLICATE_KNOCKOUT = auto()
-    COMPUTERS_BARRED = auto()
-    TABLE_CLOSED = auto()
-    PAUSED = auto()
-    NOT_PAUSED = auto()
-    NOT_TIMED = auto()
-    ENOUGH_TIME = auto()
-    NO_ROUND = auto()
-    ROUND_PASSED = auto()
-    NEEDS_WINNER = auto()
-    PLAYED_THIS_ROUND = auto()
+    """Each cause, with its message. `wording.tournaments` translates it and fills it in."""
+
+    OVER = N_("That tournament has ended. {tournament} opens another.")
+    STALE = N_("That button is out of date, so nothing changed.")
+    ALREADY_OPEN = N_("This group already has a tournament. {tournament} shows it.")
+    ORGANISER_ONLY = N_("Only the organiser or a group admin can do that.")
+    MEMBERS_ONLY = N_(
+        "That tournament is for its group's members. If you are one, tap Enter or send /standings in the group."
+    )
+    STARTED = N_("The tournament has already started.")
+    NOT_STARTED = N_("The tournament has not started yet.")
+    FULL = N_("The tournament is full, with {n} people.")
+    NOT_ENTERED = N_("You are not entered in this tournament.")
+    ALREADY_ENTERED = N_("You are already entered.")
+    ALREADY_RESERVE = RESERVE
+    REMOVED = N_("The organiser has taken you out of this tournament.")
+    NO_PARTNERS = N_("In an individual event everyone enters alone, and has a new partner each round.")
+    HAS_PARTNER = N_("You are already {name}'s partner.")
+    PARTNER_TAKEN = N_("That person has found a partner, asked someone else or withdrawn.")
+    OWN_LINK = N_("That is your own link. Send it to the person you want as your partner.")
+    ASKED_TOO_OFTEN = N_("You can ask {n} times in a tournament. Others can still ask you, or use your link.")
+    TOO_FEW = N_(
+        "A tournament needs four people, or at least one with computers filling the field. The organiser can add them."
+    )
+    TOO_FEW_FOR_DUPLICATE = N_("Duplicate needs two tables, so eight players.")
+    TOO_MANY_FOR_ROUND_ROBIN = N_("A round robin of so many would take over {n} rounds. Choose Swiss.")
+    NO_ROOM = N_("The bot has no room for this many tables right now. Try again in a few minutes.")
+    TIME_MISSED = N_("The bot was not running at the set time.")
+    ROUNDS_FOLLOW_FIELD = N_("In a round robin or a knockout, the number of entries sets the rounds.")
+    DUPLICATE_KNOCKOUT = N_("A knockout cannot be duplicate, as its final has only one table.")
+    COMPUTERS_BARRED = N_("Computers cannot fill a tournament that is for people only.")
+    TABLE_CLOSED = N_("That table has closed. {tournament} shows where you stand.")
+    PAUSED = N_("⏸ The organiser has paused the tournament.")
+    NOT_PAUSED = N_("The tournament is not paused.")
+    NOT_TIMED = N_("This tournament's rounds are not timed.")
+    ENOUGH_TIME = N_("A round can gain {n} minutes at most.")
+    NO_ROUND = N_("No round is in play.")
+    ROUND_PASSED = N_("Another round has begun since that button, so nothing changed.")
+    NEEDS_WINNER = N_("A knockout match needs a winner.")
+    PLAYED_THIS_ROUND = N_("{name} may have seen another hand of this round, and can stand in once it is over.")
 
 
 class TournamentRefusal(Exception):

@@ -10,7 +10,7 @@ from guandan_bot.tournaments import scoring
 from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Member, Tournament
 from guandan_bot.tournaments.plan import TournamentPlan
-from guandan_bot.tournaments.problems import Cause, TournamentRefusal
+from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_bot.tournaments.scoring import EntryId, Format, Side, StandingsRow, TableResult, TieBreak
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import countdown, plain, short_name, width
@@ -210,49 +210,7 @@ def _progress(t: Translator, progress: TableProgress, now: float) -> list[str]:
     return parts
 
 
-_PROBLEMS = {
-    Cause.OVER: N_("That tournament has ended. {tournament} opens another."),
-    Cause.STALE: N_("That button is out of date, so nothing changed."),
-    Cause.ALREADY_OPEN: N_("This group already has a tournament. {tournament} shows it."),
-    Cause.ORGANISER_ONLY: N_("Only the organiser or a group admin can do that."),
-    Cause.MEMBERS_ONLY: N_(
-        "That tournament is for its group's members. If you are one, tap Enter or send /standings in the group."
-    ),
-    Cause.STARTED: N_("The tournament has already started."),
-    Cause.NOT_STARTED: N_("The tournament has not started yet."),
-    Cause.FULL: N_("The tournament is full, with {n} people."),
-    Cause.NOT_ENTERED: N_("You are not entered in this tournament."),
-    Cause.ALREADY_ENTERED: N_("You are already entered."),
-    Cause.ALREADY_RESERVE: RESERVE,
-    Cause.REMOVED: N_("The organiser has taken you out of this tournament."),
-    Cause.NO_PARTNERS: N_("In an individual event everyone enters alone, and has a new partner each round."),
-    Cause.HAS_PARTNER: N_("You are already {name}'s partner."),
-    Cause.PARTNER_TAKEN: N_("That person has found a partner, asked someone else or withdrawn."),
-    Cause.OWN_LINK: N_("That is your own link. Send it to the person you want as your partner."),
-    Cause.ASKED_TOO_OFTEN: N_("You can ask {n} times in a tournament. Others can still ask you, or use your link."),
-    Cause.TOO_FEW: N_(
-        "A tournament needs four people, or at least one with computers filling the field. The organiser can add them."
-    ),
-    Cause.TOO_FEW_FOR_DUPLICATE: N_("Duplicate needs two tables, so eight players."),
-    Cause.TOO_MANY_FOR_ROUND_ROBIN: N_("A round robin of so many would take over {n} rounds. Choose Swiss."),
-    Cause.NO_ROOM: N_("The bot has no room for this many tables right now. Try again in a few minutes."),
-    Cause.TIME_MISSED: N_("The bot was not running at the set time."),
-    Cause.ROUNDS_FOLLOW_FIELD: N_("In a round robin or a knockout, the number of entries sets the rounds."),
-    Cause.DUPLICATE_KNOCKOUT: N_("A knockout cannot be duplicate, as its final has only one table."),
-    Cause.COMPUTERS_BARRED: N_("Computers cannot fill a tournament that is for people only."),
-    Cause.TABLE_CLOSED: N_("That table has closed. {tournament} shows where you stand."),
-    Cause.PAUSED: N_("⏸ The organiser has paused the tournament."),
-    Cause.NOT_PAUSED: N_("The tournament is not paused."),
-    Cause.NOT_TIMED: N_("This tournament's rounds are not timed."),
-    Cause.ENOUGH_TIME: N_("A round can gain {n} minutes at most."),
-    Cause.NO_ROUND: N_("No round is in play."),
-    Cause.ROUND_PASSED: N_("Another round has begun since that button, so nothing changed."),
-    Cause.NEEDS_WINNER: N_("A knockout match needs a winner."),
-    Cause.PLAYED_THIS_ROUND: N_("{name} may have seen another hand of this round, and can stand in once it is over."),
-}
-
-
 def problem_text(t: Translator, refusal: TournamentRefusal, at_bot: str = "") -> str:
     """Word a refusal. `at_bot` follows each command, as a group needs."""
     name = short_name(refusal.name)
-    return t(_PROBLEMS[refusal.cause], name=name, n=refusal.number, tournament=f"/tournament{at_bot}")
+    return t(refusal.cause.value, name=name, n=refusal.number, tournament=f"/tournament{at_bot}")
