@@ -48,6 +48,15 @@ async def test_tribute_and_return_are_made_on_the_page_and_in_the_chat(club):
 
 
 @on_the_web
+async def test_only_the_same_face_down_card_counts_as_a_repeat(club):
+    deal = replace(given("♠3 ♠4 | ♣A ♦A | ♦7 ♦8 | ♥9 ♥10"), previous=(0, 2))
+    _, south, *_ = await seated(club, deal)
+    sent = await move(south, "♣A")
+    assert (await south.ask("move", move=sent))["ok"]
+    assert not (await south.ask("move", move=sent | {"card": cards("♦A")[0]}))["ok"]
+
+
+@on_the_web
 async def test_the_server_says_what_a_selection_makes(club):
     east, south, *_ = await seated(club, given("♠3 ♠4 ♦5 ♣6 ♥2 ♠K ♦K | ♣5 ♠5 ♣A ♠A ♦9 | ♦7 | ♥9"))
     ways = await reading(east, "♠3 ♠4 ♦5 ♣6 ♥2")

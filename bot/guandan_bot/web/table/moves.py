@@ -19,7 +19,7 @@ from guandan_bot.wording.coach import hint_lines
 from guandan_bot.wording.markup import plain
 from guandan_engine.cards import Seat
 from guandan_engine.combos import Play
-from guandan_engine.events import Phase, Played
+from guandan_engine.events import Played
 from guandan_engine.moves import IllegalMove, Pass
 from guandan_engine.state import Match
 
@@ -39,7 +39,7 @@ async def make_move(services: WebServices, viewer: Viewer, request: MakeMove) ->
             viewer.user, lambda actor: hand_named(services, viewer, request.table).move(actor, request.move)
         )
     except (Refusal, IllegalMove):
-        table = services.tables.get(request.table)
+        table = services.tables.whole(request.table)
         seat = table.seated.get(viewer.user.id) if table else None
         if not (table and table.match and seat is not None and _stands(table.match, seat, request.move)):
             raise
@@ -93,7 +93,7 @@ def _stands(match: Match, seat: Seat, wire: WireMove) -> bool:
     """Return whether a refused move was only a repeat, sent again because its answer was lost."""
     deal, move = match.deal, from_wire(wire)
     if not isinstance(move, Play | Pass):
-        face_down = wire.decision == match.decision and deal.phase is not Phase.PLAY and seat not in deal.due
+        face_down = any((offer.seat, offer.card) == (seat, move.card) for offer in match.offered)
         return face_down or any((gift.giver, gift.card) == (seat, move.card) for gift in deal.tribute + deal.returns)
     # Each turn answers one decision, and all but a deal's last ask the next.
     back = match.decision - wire.decision + bool(deal.result)
