@@ -29,6 +29,7 @@ from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.updates import Update, describe
+from guandan_bot.tables.wire import WireMove, was_made
 from guandan_data import tables
 from guandan_data.database import Database
 from guandan_engine.view import PublicView
@@ -122,6 +123,12 @@ class TableRegistry:
         """Return the hand of the person's partner. Raises Refusal unless they may see it."""
         table = self._slot(table_id).whole
         return partner.hand_for(table, table.seat_of(user_id))
+
+    def has_taken(self, table_id: int, user_id: int, move: WireMove) -> bool:
+        """Whether the person has already made this move there."""
+        table = self.whole(table_id)
+        seat = table.seated.get(user_id) if table else None
+        return bool(table and table.match and seat is not None and was_made(table.match, seat, move))
 
     def audience_view(self, table_id: int) -> PublicView:
         return view.audience_view(self._slot(table_id).whole)

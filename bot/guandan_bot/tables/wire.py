@@ -1,10 +1,13 @@
 """A move as it travels between a table and a front end or a worker. It names the decision that it answers."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from guandan_engine.cards import Card
+from guandan_engine.cards import Card, Seat
 from guandan_engine.combos import Play
+from guandan_engine.events import Played
 from guandan_engine.moves import Move, Pass, PayTribute, ReturnCard
+from guandan_engine.state import Match
 
 
 class _WireMove(Struct, frozen=True):
@@ -52,3 +55,18 @@ def from_wire(wire: WireMove) -> Move:
             return PayTribute(wire.card)
         case WireReturn():
             return ReturnCard(wire.card)
+
+
+def was_made(match: Match, seat: Seat, wire: WireMove) -> bool:
+    """Return whether the seat has already made this very move, as when it is sent again after a lost answer."""
+    deal, move = match.deal, from_wire(wire)
+    if not isinstance(move, Play | Pass):
+        face_down = any((offer.seat, offer.card) == (seat, move.card) for offer in match.offered)
+        return face_down or any((gift.giver, gift.card) == (seat, move.card) for gift in deal.tribute + deal.returns)
+    # Each turn answers one decision, and all but a deal's last ask the next.
+    back = match.decision - wire.decision + bool(deal.result)
+    if not 0 < back <= len(turns := deal.turns) or (turn := turns[-back]).seat != seat:
+        return False
+    if isinstance(turn, Played):
+        return isinstance(move, Play) and turn.play == replace(move, cards=tuple(sorted(move.cards)))
+    return isinstance(move, Pass)

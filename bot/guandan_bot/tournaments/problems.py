@@ -21,7 +21,7 @@ class Cause(Enum):
     FULL = N_("The tournament is full, with {n} people.")
     NOT_ENTERED = N_("You are not entered in this tournament.")
     ALREADY_ENTERED = N_("You are already entered.")
-    ALREADY_RESERVE = RESERVE
+    ALREADY_RESERVE = N_("You are a reserve. If the organiser gives you a place, your table will come here.")
     REMOVED = N_("The organiser has taken you out of this tournament.")
     NO_PARTNERS = N_("In an individual event everyone enters alone, and has a new partner each round.")
     HAS_PARTNER = N_("You are already {name}'s partner.")

@@ -10,7 +10,7 @@ from guandan_bot.tournaments import scoring
 from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Member, Tournament
 from guandan_bot.tournaments.plan import TournamentPlan
-from guandan_bot.tournaments.problems import TournamentRefusal
+from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.scoring import EntryId, Format, Side, StandingsRow, TableResult, TieBreak
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import countdown, plain, short_name, width
@@ -35,7 +35,7 @@ TIE_BREAKS = {
     TieBreak.ROUND_REACHED: N_("the round reached"),
 }
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-RESERVE = N_("You are a reserve. If the organiser gives you a place, your table will come here.")
+RESERVE = Cause.ALREADY_RESERVE.value
 
 
 def format_text(t: Translator, plan: TournamentPlan, rounds: int | None = None) -> str:

@@ -9,7 +9,6 @@ from guandan_bot.practice.model import PuzzleView
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import HandView
-from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_bot.web.replies import HintReply
 from guandan_bot.web.requests import Arrange, FindFlushes, HintRequest, MakeMove, Select
 from guandan_bot.web.services import WebServices
@@ -17,11 +16,7 @@ from guandan_bot.web.table import hand
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.coach import hint_lines
 from guandan_bot.wording.markup import plain
-from guandan_engine.cards import Seat
-from guandan_engine.combos import Play
-from guandan_engine.events import Played
-from guandan_engine.moves import IllegalMove, Pass
-from guandan_engine.state import Match
+from guandan_engine.moves import IllegalMove
 
 
 def hand_named(services: WebServices, viewer: Viewer, hand_id: int) -> HandInPlay:
@@ -39,9 +34,7 @@ async def make_move(services: WebServices, viewer: Viewer, request: MakeMove) ->
             viewer.user, lambda actor: hand_named(services, viewer, request.table).move(actor, request.move)
         )
     except (Refusal, IllegalMove):
-        table = services.tables.whole(request.table)
-        seat = table.seated.get(viewer.user.id) if table else None
-        if not (table and table.match and seat is not None and _stands(table.match, seat, request.move)):
+        if not services.tables.has_taken(request.table, viewer.user.id, request.move):
             raise
 
 
@@ -87,18 +80,3 @@ async def arrange(services: WebServices, viewer: Viewer, request: Arrange) -> st
 
 def _chooser(viewer: Viewer, own: HandView) -> hand.MoveChooser:
     return hand.MoveChooser(viewer.t, own, viewer.user.preferences.confirm)
-
-
-def _stands(match: Match, seat: Seat, wire: WireMove) -> bool:
-    """Return whether a refused move was only a repeat, sent again because its answer was lost."""
-    deal, move = match.deal, from_wire(wire)
-    if not isinstance(move, Play | Pass):
-        face_down = any((offer.seat, offer.card) == (seat, move.card) for offer in match.offered)
-        return face_down or any((gift.giver, gift.card) == (seat, move.card) for gift in deal.tribute + deal.returns)
-    # Each turn answers one decision, and all but a deal's last ask the next.
-    back = match.decision - wire.decision + bool(deal.result)
-    if not 0 < back <= len(turns := deal.turns) or (turn := turns[-back]).seat != seat:
-        return False
-    if isinstance(turn, Played):
-        return isinstance(move, Play) and turn.play == replace(move, cards=tuple(sorted(move.cards)))
-    return isinstance(move, Pass)
