@@ -103,7 +103,8 @@ class Rounds(Watcher):
     def committed(self, db: sqlite3.Connection) -> None:
         for tournament in (self._record.tournaments[number] for number in self._changed):
             self._check_posts(tournament)
-            self._check_placings(db, tournament)
+            # Forgetting takes a name from the snapshot one transaction before it takes the placing.
+            self._check_placings(db, tournament, may_linger=self._record.asked_to_be_forgotten)
         self._changed.clear()
         self._request = 0, ""
 
@@ -112,7 +113,7 @@ class Rounds(Watcher):
             if db.execute(f"SELECT 1 FROM {what}").fetchone():
                 broken(5, f"rows of {what} are left over after every table has closed")
         for number, tournament in self._record.tournaments.items():
-            self._record.counts["titles"] += self._check_placings(db, tournament)
+            self._record.counts["titles"] += self._check_placings(db, tournament, may_linger=set())
             if self._group(tournament).deleted:
                 continue
             for round in range(1, _rounds_over(tournament) + 1):
@@ -184,14 +185,14 @@ class Rounds(Watcher):
         if Counter(stored) != +due:
             broken(4, f"tournament {number} did not store one post for each round, and one for its end")
 
-    def _check_placings(self, db: sqlite3.Connection, tournament: Json) -> int:
-        """Returns how many were ranked. How ranks follow from outcomes is left to the tests of the standings."""
+    def _check_placings(self, db: sqlite3.Connection, tournament: Json, may_linger: set[int]) -> int:
+        """Return how many were ranked. How ranks follow from outcomes is left to the tests of the standings."""
         ranks = dict(db.execute("SELECT user_id, rank FROM placings WHERE tournament = ?", (tournament["id"],)))
         entries = list(map(_placed, tournament["entries"])) if tournament.get("stage") == "over" else []
         people = {user for entry in entries for user in entry}
         # Rank 0 only says that someone took part, or organised it.
         titled = {user for user, rank in ranks.items() if rank}
-        if people - self._record.asked_to_be_forgotten - ranks.keys() or titled - people:
+        if people - self._record.asked_to_be_forgotten - ranks.keys() or titled - people - may_linger:
             broken(4, f"the placings of tournament {tournament['id']} are not of those who finished it")
         if any(len({ranks[user] for user in entry if user in ranks}) > 1 for entry in entries):
             broken(4, f"partners in tournament {tournament['id']} were given different places")
