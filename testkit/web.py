@@ -59,7 +59,7 @@ async def start_solo(app: App, user: User, deals: Iterable[GivenDeal] = (), opti
     actor, given = Actor(player), tuple(deals)
     table = await opening.new_table(services.tables, actor, Solo(user.id), "en", lambda usual: options or usual)
     await services.tables.apply(table.id, lambda change: play.give(change, given))
-    await services.tables.act(table.id, actor, lobby.start)
+    await services.tables.act(table.id, actor, lobby.Start().apply)
     return table.id
 
 

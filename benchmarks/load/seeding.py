@@ -68,8 +68,8 @@ class Seeder:
         actors = [Actor(Player(user.id, user.name), party.group.id) for user in party.users]
         for user, actor in zip(party.users, actors, strict=True):
             user.chat.started = True
-            seats.sit(change, actor)
-        lobby.start(change, actors[0])
+            seats.Join().apply(change, actor)
+        lobby.Start().apply(change, actors[0])
         if len(self._positions) < POSITIONS:
             self._positions.append(change if self._fresh else self._play_on(change))
         else:

@@ -210,7 +210,7 @@ def test_coins_hide_it_even_when_unrated():
 def test_asking_for_a_seat_that_is_already_out_shows_nothing():
     bench = Bench(people=3, deals=[given("♣3 ♣4 ♣6 | ♦7 ♠7 ♦8 | ♥3 ♥4 ♥6 | ♠A", leader=3)]).start()
     bench.move()
-    bench.act(7, seats.sit)
+    bench.act(7, seats.Join().apply)
     assert bench.table.latecomers[7] in bench.table.match.deal.out
     with pytest.raises(Refusal, match="NOT_SEATED"):
         partner.hand_for(bench.table, bench.table.seat_of(7))

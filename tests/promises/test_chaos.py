@@ -325,11 +325,11 @@ async def never_move(club, person, *_):
     person.looks_away_until = virtual_time.now() + 300
 
 
-def come_back_to_a_new_clock(change, actor, on, switch=away.switch):
+def come_back_to_a_new_clock(action, change, actor, switch=away.StepAway._carry_out):
     seat = change.table.seat_of(actor.id)
-    if not on and seat in change.match.deal.due:
+    if not action.on and seat in change.match.deal.due:
         change.ask(seat)
-    return switch(change, actor, on)
+    return switch(action, change, actor)
 
 
 def name_only_those_who_stayed(table, of=posts.Scene.of):
@@ -340,7 +340,7 @@ ONE, TWO, AFRESH = "/new 1", "/new 2", "/new 2 doubling"
 ANYONE_CARRIES = (votes, "_carries", lambda *_: True)
 CHEATS = {
     "idle": (idle_for_a_rating, ONE, (story, "_idle_seats", lambda table: ()), "idled through"),
-    "second clock": (auto_twice, ONE, (away, "switch", come_back_to_a_new_clock), "a second clock"),
+    "second clock": (auto_twice, ONE, (away.StepAway, "_carry_out", come_back_to_a_new_clock), "a second clock"),
     "long pause": (pause_for_long, ONE, (pause, "ends_at", lambda table: None), "over ten minutes"),
     "endless time-outs": (never_move, ONE, (turns, "TIMEOUTS_TO_AWAY", 99), "two time-outs in a row"),
     "free leave": (leave_unasked, TWO, (leavers, "costs_the_match", lambda table: False), "cost the match"),

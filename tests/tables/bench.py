@@ -60,11 +60,11 @@ class Bench:
             self.table.seating = Seating([Chair(kept_for=player(u) if u in users else None) for u in (1, 2, 3, 4)])
             self.step(kept_seats.wait)
         for user in users:
-            self.act(user, seats.sit)
+            self.act(user, seats.Join().apply)
 
     def start(self):
         if not self.table.match:
-            self.act(1, lobby.start)
+            self.act(1, lobby.Start().apply)
         return self
 
     def step(self, work):

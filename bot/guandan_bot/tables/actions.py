@@ -10,167 +10,32 @@ from dataclasses import replace
 from msgspec import Struct
 
 from guandan_bot.tables.actor import Actor, Role
-from guandan_bot.tables.change import Change, Receipt
-from guandan_bot.tables.conduct import away, pause, votes
+from guandan_bot.tables.change import Receipt
+from guandan_bot.tables.conduct.away import StepAway
+from guandan_bot.tables.conduct.pause import PauseTable, Resume, WaitLonger
+from guandan_bot.tables.conduct.votes import Vote
 from guandan_bot.tables.model import Motion, Player, Table
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import admission, latecomers, lobby, opening, seats, stakes
-from guandan_engine.cards import SEATS, Seat
+from guandan_bot.tables.seating import admission, opening
+from guandan_bot.tables.seating.latecomers import AnswerLatecomer
+from guandan_bot.tables.seating.lobby import MoveTo, Remove, Start
+from guandan_bot.tables.seating.seats import Join, Leave
+from guandan_bot.tables.seating.stakes import AcceptStake
+from guandan_engine.cards import SEATS
 
 # Any member of a table's group who has no part in it.
 _PASSER_BY = Player(-1, "")
 
 
-class _Action(Struct, frozen=True):
-    """`check` raises Refusal unless the person may do it, and `apply` checks again and does it."""
-
-
-class Join(_Action, frozen=True, tag="join"):
-    """Sit down, say Ready, come back to one's seat, or ask to play from the next deal."""
-
-    seat: int | None = None
-    # The revision of the terms that the button showed.
-    terms: int | None = None
-
-    def check(self, table: Table, actor: Actor) -> None:
-        admission.seats_for(table, actor.id)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return seats.sit(change, actor, self.seat, self.terms)
-
-
-class Leave(_Action, frozen=True, tag="leave"):
-    """Get up. Without `forfeit` it is refused wherever it would cost the match, so that the player is asked first."""
-
-    forfeit: bool = False
-
-    def check(self, table: Table, actor: Actor) -> None:
-        seats.check_leave(table, actor, self.forfeit)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return seats.leave(change, actor, self.forfeit)
-
-
-class MoveTo(_Action, frozen=True, tag="move_to"):
-    seat: Seat
-
-    def check(self, table: Table, actor: Actor) -> None:
-        lobby.check_move(table, actor, self.seat)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return lobby.move_to(change, actor, self.seat)
-
-
-class Remove(_Action, frozen=True, tag="remove"):
-    user: int
-
-    def check(self, table: Table, actor: Actor) -> None:
-        lobby.check_remove(table, actor, self.user)
-
-    def apply(self, change: Change, actor: Actor) -> None:
-        lobby.remove(change, actor, self.user)
-
-
-class AcceptStake(_Action, frozen=True, tag="accept_stake"):
-    terms: int
-
-    def check(self, table: Table, actor: Actor) -> None:
-        stakes.check_accept(table, actor, self.terms)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return stakes.accept(change, actor, self.terms)
-
-
-class Start(_Action, frozen=True, tag="start"):
-    # Give the seats that a rematch still keeps to computers.
-    without_kept: bool = False
-
-    def check(self, table: Table, actor: Actor) -> None:
-        lobby.check_start(table, actor, self.without_kept)
-
-    def apply(self, change: Change, actor: Actor) -> None:
-        lobby.start(change, actor, self.without_kept)
-
-
-class AnswerLatecomer(_Action, frozen=True, tag="answer_latecomer"):
-    user: int
-    admit: bool
-
-    def check(self, table: Table, actor: Actor) -> None:
-        latecomers.check_answer(table, actor, self.user)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return latecomers.answer(change, actor, self.user, self.admit)
-
-
-class StepAway(_Action, frozen=True, tag="step_away"):
-    """Turn 托管 on or off."""
-
-    on: bool
-
-    def check(self, table: Table, actor: Actor) -> None:
-        away.check(table, actor, self.on)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return away.switch(change, actor, self.on)
-
-
-class PauseTable(_Action, frozen=True, tag="pause"):
-    def check(self, table: Table, actor: Actor) -> None:
-        pause.check_pause(table, actor)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return pause.pause(change, actor)
-
-
-class Resume(_Action, frozen=True, tag="resume"):
-    def check(self, table: Table, actor: Actor) -> None:
-        pause.check_resume(table, actor)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return pause.resume(change, actor)
-
-
-class WaitLonger(_Action, frozen=True, tag="wait_longer"):
-    def check(self, table: Table, actor: Actor) -> None:
-        pause.check_wait(table, actor)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return pause.agree_to_wait(change, actor)
-
-
-class Vote(_Action, frozen=True, tag="vote"):
-    motion: Motion
-    # The deal that the button was drawn in; 0 in a lobby, and None for a command.
-    deal: int | None = None
-
-    def check(self, table: Table, actor: Actor) -> None:
-        votes.check(table, actor, self.motion, self.deal)
-
-    def apply(self, change: Change, actor: Actor) -> Receipt:
-        return votes.cast(change, actor, self.motion, self.deal)
-
-
-class Rematch(_Action, frozen=True, tag="rematch"):
+class Rematch(Struct, frozen=True, tag="rematch"):
     """Open the rematch of a table that has closed, or join it if it is open."""
 
 
-# Those that are one step at one open table.
-StepAction = (
-    Join
-    | Leave
-    | MoveTo
-    | Remove
-    | AcceptStake
-    | Start
-    | AnswerLatecomer
-    | StepAway
-    | PauseTable
-    | Resume
-    | WaitLonger
-    | Vote
-)
+_InLobby = MoveTo | Remove | AcceptStake | Start
+_InMatch = AnswerLatecomer | StepAway | PauseTable | Resume | WaitLonger
+# Those that are one step at one open table. Each is defined with its rule.
+StepAction = Join | Leave | Vote | _InLobby | _InMatch
 Action = StepAction | Rematch
 
 

@@ -1,9 +1,10 @@
-"""One step at a table: a draft of it, with the events and news that the step makes."""
+"""One step at a table: a draft of it, with the events and news that the step makes, and the base of every action."""
 
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from guandan_bot.tables import story
@@ -144,3 +145,18 @@ class Change:
             self.news.append(Addressed(news, tuple(readers)))
         else:
             self.tell(news, *(r for r in story.readers(self.table, news) if r and not self.presence.is_attending(r)))
+
+
+class TableAction(Struct, frozen=True):
+    """Something that a person can do at an open table, in one step."""
+
+    def check(self, table: Table, actor: Actor) -> None:
+        """Raise Refusal unless the person may do it."""
+        raise NotImplementedError
+
+    def apply(self, change: Change, actor: Actor) -> Receipt | None:
+        self.check(change.table, actor)
+        return self._carry_out(change, actor)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt | None:
+        raise NotImplementedError

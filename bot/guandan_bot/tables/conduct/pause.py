@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.clocks import match_time
 from guandan_bot.tables.conduct import rights
 from guandan_bot.tables.model import Away, Pause, Table
@@ -19,67 +19,67 @@ LEAST_AFTER_A_PAUSE = 10
 ADJOURNED_DAYS = 30
 
 
-def check_pause(table: Table, actor: Actor) -> None:
-    rights.require_say(table, actor, table.seated)
-    if not table.match:
-        raise Refusal(Why.NOT_STARTED)
-    if table.paused:
-        raise Refusal(Why.ADJOURNED if table.adjourned else Why.PAUSED)
-    if actor.id not in table.seated:
-        return
-    usage = table.chair_of(actor.id).usage
-    if usage.pauses >= PAUSES_A_DEAL and len(table.people_seats) > 1:
-        raise Refusal(Why.PAUSED_TOO_OFTEN, number=PAUSES_A_DEAL)
-    if usage.paused_seconds >= SECONDS_A_DEAL and table.at_stake:
-        raise Refusal(Why.PAUSED_TOO_LONG, number=SECONDS_A_DEAL // 60)
+class PauseTable(TableAction, frozen=True, tag="pause"):
+    def check(self, table: Table, actor: Actor) -> None:
+        rights.require_say(table, actor, table.seated)
+        if not table.match:
+            raise Refusal(Why.NOT_STARTED)
+        if table.paused:
+            raise Refusal(Why.ADJOURNED if table.adjourned else Why.PAUSED)
+        if actor.id not in table.seated:
+            return
+        usage = table.chair_of(actor.id).usage
+        if usage.pauses >= PAUSES_A_DEAL and len(table.people_seats) > 1:
+            raise Refusal(Why.PAUSED_TOO_OFTEN, number=PAUSES_A_DEAL)
+        if usage.paused_seconds >= SECONDS_A_DEAL and table.at_stake:
+            raise Refusal(Why.PAUSED_TOO_LONG, number=SECONDS_A_DEAL // 60)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table = change.table
+        seat = table.seated.get(actor.id)
+        if seat is not None:
+            table.chairs[seat].usage.pauses += 1
+        halt(change, seat)
+        ends = ends_at(table)
+        return change.announce_act(
+            Notice.PAUSED, actor, seat, number=math.ceil((ends - change.now) / 60) if ends else 0
+        )
 
 
-def pause(change: Change, actor: Actor) -> Receipt:
-    table = change.table
-    check_pause(table, actor)
-    seat = table.seated.get(actor.id)
-    if seat is not None:
-        table.chairs[seat].usage.pauses += 1
-    halt(change, seat)
-    ends = ends_at(table)
-    return change.announce_act(Notice.PAUSED, actor, seat, number=math.ceil((ends - change.now) / 60) if ends else 0)
+class Resume(TableAction, frozen=True, tag="resume"):
+    def check(self, table: Table, actor: Actor) -> None:
+        if table.adjourned:
+            raise Refusal(Why.ADJOURNED)
+        # Going on harms nobody, so any admin may.
+        if table.origin.has_organiser or not (actor.id in table.seated or actor.is_admin_of(table.group_id)):
+            rights.require_say(table, actor, ())
+        if not table.paused:
+            raise Refusal(Why.NOT_PAUSED)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table = change.table
+        seat = table.seated.get(actor.id)
+        if seat is not None and change.presence.is_reachable(actor.id):
+            table.chairs[seat].away = None
+        restart(change)
+        return change.announce_act(Notice.RESUMED, actor, seat)
 
 
-def check_resume(table: Table, actor: Actor) -> None:
-    if table.adjourned:
-        raise Refusal(Why.ADJOURNED)
-    # Going on harms nobody, so any admin may.
-    if table.origin.has_organiser or not (actor.id in table.seated or actor.is_admin_of(table.group_id)):
-        rights.require_say(table, actor, ())
-    if not table.paused:
-        raise Refusal(Why.NOT_PAUSED)
-
-
-def resume(change: Change, actor: Actor) -> Receipt:
-    table = change.table
-    check_resume(table, actor)
-    seat = table.seated.get(actor.id)
-    if seat is not None and change.presence.is_reachable(actor.id):
-        table.chairs[seat].away = None
-    restart(change)
-    return change.announce_act(Notice.RESUMED, actor, seat)
-
-
-def check_wait(table: Table, actor: Actor) -> None:
-    seat = table.seat_of(actor.id)
-    if not table.paused:
-        raise Refusal(Why.NOT_PAUSED)
-    if not ends_at(table) or seat not in yet_to_agree(table):
-        raise Refusal(Why.NOTHING_TO_AGREE)
-
-
-def agree_to_wait(change: Change, actor: Actor) -> Receipt:
+class WaitLonger(TableAction, frozen=True, tag="wait_longer"):
     """Let someone else's pause run past its limit. The receipt counts those who have yet to agree."""
-    table, clocks = change.table, change.table.clocks
-    check_wait(table, actor)
-    seat = table.seat_of(actor.id)
-    clocks.pause = clocks.pause and replace(clocks.pause, agreed=clocks.pause.agreed | {seat})
-    return Receipt(NoticeNews(Notice.WAITS, actor.player, seat, len(yet_to_agree(table))))
+
+    def check(self, table: Table, actor: Actor) -> None:
+        seat = table.seat_of(actor.id)
+        if not table.paused:
+            raise Refusal(Why.NOT_PAUSED)
+        if not ends_at(table) or seat not in yet_to_agree(table):
+            raise Refusal(Why.NOTHING_TO_AGREE)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table, clocks = change.table, change.table.clocks
+        seat = table.seat_of(actor.id)
+        clocks.pause = clocks.pause and replace(clocks.pause, agreed=clocks.pause.agreed | {seat})
+        return Receipt(NoticeNews(Notice.WAITS, actor.player, seat, len(yet_to_agree(table))))
 
 
 def yet_to_agree(table: Table) -> set[Seat]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.conduct import ending, pause, rights
 from guandan_bot.tables.model import Motion, Table, Votes
 from guandan_bot.tables.posts import Notice, NoticeNews
@@ -16,52 +16,56 @@ from guandan_engine.cards import Seat, team_of
 VOTES_A_DEAL = 4
 
 
-def check(table: Table, actor: Actor, motion: Motion, deal: int | None = None) -> None:
-    """Raise Refusal unless the person can vote so. A button names its `deal`, and a command means the present one."""
-    if deal not in (None, table.deal_number) or (motion is Motion.PLAY_ON and not table.votes.is_open):
-        raise Refusal(Why.VOTE_OVER)
-    voters = voters_of(table)
-    rights.require_say(table, actor, voters)
-    _require_possible(table, motion)
-    if motion is table.votes.carried or (table.votes.carried is Motion.VOID and motion is not Motion.PLAY_ON):
-        raise Refusal(Why.ALREADY_CARRIED)
-    if actor.id not in voters:
-        if motion in (Motion.VOID, Motion.RESIGN):
-            raise Refusal(Why.PLAYERS_ONLY)
-        return
-    if table.votes.ballots.get(actor.id) is motion:
-        raise Refusal(Why.ALREADY_VOTED)
-    if motion is Motion.PLAY_ON:
-        return
-    seat = voters[actor.id]
-    if motion is Motion.RESIGN and not table.rivals_of(seat):
-        raise Refusal(Why.CANNOT_RESIGN)
-    if not _carries(table, motion, _could_back(motion, seat, voters.values())):
-        gone = next(chair.holder for chair in table.chairs if chair.leaving and chair.holder)
-        raise Refusal(Why.CANNOT_AGREE, gone.name)
-    if table.chairs[seat].usage.votes >= VOTES_A_DEAL and len(voters) > 1:
-        raise Refusal(Why.VOTED_TOO_OFTEN, number=VOTES_A_DEAL)
+class Vote(TableAction, frozen=True, tag="vote"):
+    """Cast a vote, and carry out what it decides."""
 
+    motion: Motion
+    # The deal that the button was drawn in; 0 in a lobby, and None for a command.
+    deal: int | None = None
 
-def cast(change: Change, actor: Actor, motion: Motion, deal: int | None = None) -> Receipt:
-    """Record a vote, and carry out what it decides."""
-    table = change.table
-    check(table, actor, motion, deal)
-    seat, votes = voters_of(table).get(actor.id), table.votes
-    if seat is not None:
-        table.chairs[seat].usage.votes += motion is not Motion.PLAY_ON
-        table.votes = replace(votes, ballots=_without(votes, actor.id) | {actor.id: motion})
-    # An admin who is not playing decides alone, and so does a lobby's host.
-    decides = seat is None or (not table.match and rights.directs(table, actor))
-    if motion is Motion.PLAY_ON:
-        if decides or _is_called_off(table):
-            table.votes, table.clocks.hurried = Votes(), False
-            return change.announce_act(Notice.PLAYS_ON, actor, seat)
-    elif decides or _carries(table, motion, supporters(table, motion)):
-        _carry(change, actor, motion, seat)
-    elif motion is Motion.VOID and not votes.carried and _carries(table, Motion.END, supporters(table, Motion.END)):
-        _carry(change, actor, Motion.END, seat)
-    return Receipt(NoticeNews(Notice.VOTED, actor.player, seat))
+    def check(self, table: Table, actor: Actor) -> None:
+        motion = self.motion
+        if self.deal not in (None, table.deal_number) or (motion is Motion.PLAY_ON and not table.votes.is_open):
+            raise Refusal(Why.VOTE_OVER)
+        voters = voters_of(table)
+        rights.require_say(table, actor, voters)
+        _require_possible(table, motion)
+        if motion is table.votes.carried or (table.votes.carried is Motion.VOID and motion is not Motion.PLAY_ON):
+            raise Refusal(Why.ALREADY_CARRIED)
+        if actor.id not in voters:
+            if motion in (Motion.VOID, Motion.RESIGN):
+                raise Refusal(Why.PLAYERS_ONLY)
+            return
+        if table.votes.ballots.get(actor.id) is motion:
+            raise Refusal(Why.ALREADY_VOTED)
+        if motion is Motion.PLAY_ON:
+            return
+        seat = voters[actor.id]
+        if motion is Motion.RESIGN and not table.rivals_of(seat):
+            raise Refusal(Why.CANNOT_RESIGN)
+        if not _carries(table, motion, _could_back(motion, seat, voters.values())):
+            gone = next(chair.holder for chair in table.chairs if chair.leaving and chair.holder)
+            raise Refusal(Why.CANNOT_AGREE, gone.name)
+        if table.chairs[seat].usage.votes >= VOTES_A_DEAL and len(voters) > 1:
+            raise Refusal(Why.VOTED_TOO_OFTEN, number=VOTES_A_DEAL)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table, motion = change.table, self.motion
+        seat, votes = voters_of(table).get(actor.id), table.votes
+        if seat is not None:
+            table.chairs[seat].usage.votes += motion is not Motion.PLAY_ON
+            table.votes = replace(votes, ballots=_without(votes, actor.id) | {actor.id: motion})
+        # An admin who is not playing decides alone, and so does a lobby's host.
+        decides = seat is None or (not table.match and rights.directs(table, actor))
+        if motion is Motion.PLAY_ON:
+            if decides or _is_called_off(table):
+                table.votes, table.clocks.hurried = Votes(), False
+                return change.announce_act(Notice.PLAYS_ON, actor, seat)
+        elif decides or _carries(table, motion, supporters(table, motion)):
+            _carry(change, actor, motion, seat)
+        elif motion is Motion.VOID and not votes.carried and _carries(table, Motion.END, supporters(table, Motion.END)):
+            _carry(change, actor, Motion.END, seat)
+        return Receipt(NoticeNews(Notice.VOTED, actor.player, seat))
 
 
 def drop_ballot(change: Change, user_id: int) -> None:

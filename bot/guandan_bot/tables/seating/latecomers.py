@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.model import Chair, Latecomer, Table
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
@@ -22,29 +22,32 @@ def ask(change: Change, actor: Actor, seat: Seat) -> Receipt:
     return change.announce_act(Notice.ASKS_TO_JOIN, actor, seat, *rivals, number=table.options.stake)
 
 
-def check_answer(table: Table, actor: Actor, user_id: int) -> None:
-    seat = table.latecomers.get(user_id)
-    if seat is None or has_yes(table, seat):
-        raise Refusal(Why.ALREADY_ANSWERED)
-    if table.seated.get(actor.id) not in table.rivals_of(seat):
-        raise Refusal(Why.RIVALS_ANSWER)
-
-
-def answer(change: Change, actor: Actor, user_id: int, admit: bool) -> Receipt:
+class AnswerLatecomer(TableAction, frozen=True, tag="answer_latecomer"):
     """Say yes or no to a latecomer. Someone who is refused stays out of this table."""
-    table = change.table
-    check_answer(table, actor, user_id)
-    seat = table.latecomers[user_id]
-    chair = table.chairs[seat]
-    assert chair.latecomer is not None
-    player = chair.latecomer.player
-    if admit:
-        chair.latecomer = replace(chair.latecomer, admitted=True)
-        return _admit(change, seat, Actor(player, actor.group_id))
-    chair.latecomer = None
-    table.seating.removed |= {user_id}
-    change.tell(NoticeNews(Notice.DECLINED), user_id)
-    return Receipt(NoticeNews(Notice.KEPT_OUT, player, seat))
+
+    user: int
+    admit: bool
+
+    def check(self, table: Table, actor: Actor) -> None:
+        seat = table.latecomers.get(self.user)
+        if seat is None or has_yes(table, seat):
+            raise Refusal(Why.ALREADY_ANSWERED)
+        if table.seated.get(actor.id) not in table.rivals_of(seat):
+            raise Refusal(Why.RIVALS_ANSWER)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table = change.table
+        seat = table.latecomers[self.user]
+        chair = table.chairs[seat]
+        assert chair.latecomer is not None
+        player = chair.latecomer.player
+        if self.admit:
+            chair.latecomer = replace(chair.latecomer, admitted=True)
+            return _admit(change, seat, Actor(player, actor.group_id))
+        chair.latecomer = None
+        table.seating.removed |= {self.user}
+        change.tell(NoticeNews(Notice.DECLINED), self.user)
+        return Receipt(NoticeNews(Notice.KEPT_OUT, player, seat))
 
 
 def withdraw(table: Table, user_id: int) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guandan_bot.tables import options, play
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.conduct import rights
 from guandan_bot.tables.model import Table, Votes
 from guandan_bot.tables.options import Options, house_rules
@@ -20,21 +20,23 @@ from guandan_engine.cards import Seat
 MAIN_PAGE = ""
 
 
-def check_move(table: Table, actor: Actor, seat: Seat) -> None:
-    """Raise Refusal unless the seat is free, or the person is the host or an admin, who may swap with anyone."""
-    _require_lobby(table)
-    own, chair = table.seat_of(actor.id), table.chairs[seat]
-    if not table.origin.has_company:
-        raise Refusal(Why.STALE)
-    if seat != own and (chair.player or chair.kept_for) and not rights.directs(table, actor):
-        raise Refusal(Why.SEAT_TAKEN, chair.player.name) if chair.player else Refusal(Why.SEAT_RESERVED)
+class MoveTo(TableAction, frozen=True, tag="move_to"):
+    """Move to a free seat. The host and the admins may also swap with anyone."""
 
+    seat: Seat
 
-def move_to(change: Change, actor: Actor, seat: Seat) -> Receipt:
-    check_move(change.table, actor, seat)
-    chairs, own = _waiting(change).chairs, change.table.seat_of(actor.id)
-    chairs[own], chairs[seat] = chairs[seat], chairs[own]
-    return Receipt(NoticeNews(Notice.MOVED, actor.player, seat))
+    def check(self, table: Table, actor: Actor) -> None:
+        _require_lobby(table)
+        own, chair = table.seat_of(actor.id), table.chairs[self.seat]
+        if not table.origin.has_company:
+            raise Refusal(Why.STALE)
+        if self.seat != own and (chair.player or chair.kept_for) and not rights.directs(table, actor):
+            raise Refusal(Why.SEAT_TAKEN, chair.player.name) if chair.player else Refusal(Why.SEAT_RESERVED)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        chairs, own = _waiting(change).chairs, change.table.seat_of(actor.id)
+        chairs[own], chairs[self.seat] = chairs[self.seat], chairs[own]
+        return Receipt(NoticeNews(Notice.MOVED, actor.player, self.seat))
 
 
 def turn_to(change: Change, actor: Actor, page: str) -> None:
@@ -66,36 +68,42 @@ def reopen(change: Change, actor: Actor, edit: Callable[[Options], Options]) -> 
     table.page = MAIN_PAGE
 
 
-def check_remove(table: Table, actor: Actor, user_id: int) -> None:
-    _require_lobby(table)
-    rights.require_director(table, actor)
-    if user_id not in table.seated or user_id == actor.id:
-        raise Refusal(Why.STALE)
+class Remove(TableAction, frozen=True, tag="remove"):
+    """Take someone out of the lobby, and keep them out."""
 
+    user: int
 
-def remove(change: Change, actor: Actor, user_id: int) -> None:
-    check_remove(change.table, actor, user_id)
-    table = _waiting(change)
-    table.seating.removed |= {user_id}
-    change.tell(NoticeNews(Notice.REMOVED), user_id)
-    seats.stand_up(change, table.seated[user_id], forfeits=False)
-
-
-def check_start(table: Table, actor: Actor, without_kept: bool = False) -> None:
-    _require_lobby(table)
-    # At a full table nobody is left out by a start, so any player may give it.
-    if None in table.players or actor.id not in table.seated:
+    def check(self, table: Table, actor: Actor) -> None:
+        _require_lobby(table)
         rights.require_director(table, actor)
-    if table.awaited and not without_kept:
-        raise Refusal(Why.SEAT_AWAITED, table.awaited[0].name)
-    _require_ready(table)
+        if self.user not in table.seated or self.user == actor.id:
+            raise Refusal(Why.STALE)
+
+    def _carry_out(self, change: Change, actor: Actor) -> None:
+        table = _waiting(change)
+        table.seating.removed |= {self.user}
+        change.tell(NoticeNews(Notice.REMOVED), self.user)
+        seats.stand_up(change, table.seated[self.user], forfeits=False)
 
 
-def start(change: Change, actor: Actor, without_kept: bool = False) -> None:
+class Start(TableAction, frozen=True, tag="start"):
     """Start the match, with computers in the empty seats."""
-    check_start(change.table, actor, without_kept)
-    change.must_afford += filter(None, change.table.players)
-    _begin(change)
+
+    # Give the seats that a rematch still keeps to computers.
+    without_kept: bool = False
+
+    def check(self, table: Table, actor: Actor) -> None:
+        _require_lobby(table)
+        # At a full table nobody is left out by a start, so any player may give it.
+        if None in table.players or actor.id not in table.seated:
+            rights.require_director(table, actor)
+        if table.awaited and not self.without_kept:
+            raise Refusal(Why.SEAT_AWAITED, table.awaited[0].name)
+        _require_ready(table)
+
+    def _carry_out(self, change: Change, actor: Actor) -> None:
+        change.must_afford += filter(None, change.table.players)
+        _begin(change)
 
 
 def start_by_itself(change: Change) -> None:

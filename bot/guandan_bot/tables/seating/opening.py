@@ -50,7 +50,7 @@ async def play_solo(
         return own
     if suspended and not anew:
         await make_way(tables, actor)
-        await tables.act(suspended.id, actor, seats.sit)
+        await tables.act(suspended.id, actor, seats.Join().apply)
         return tables.require(suspended.id)
     usual = await tables.db.read(lambda db: defaults.of_origin(db, actor.id))
     # There is no lobby in which to notice a house rule.
@@ -148,7 +148,7 @@ async def _open(tables: TableRegistry, actor: Actor, table: Table, *, start: boo
         if change.table.awaited:
             kept_seats.wait(change)
         if start:
-            lobby.start(change, actor)
+            lobby.Start().apply(change, actor)
 
     return await tables.open(replace(table, language=group.language or table.language), actor, host)
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Change, Receipt
+from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.conduct import ending, leavers, pause, votes
 from guandan_bot.tables.model import Chair, Leaving, Table
 from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews
@@ -17,57 +17,67 @@ def open_with(change: Change, host: Actor) -> None:
     _take(change, host, admission.seats_for(change.table, host.id)[0], accepted=0)
 
 
-def sit(change: Change, actor: Actor, wanted: int | None = None, terms: int | None = None) -> Receipt:
-    """Seat a person in a lobby or in their own seat again, or put them down for the next deal.
+class Join(TableAction, frozen=True, tag="join"):
+    """Sit down, say Ready, come back to one's seat, or ask to play from the next deal."""
 
-    `terms` is the revision on the screen that they joined from.
+    seat: int | None = None
+    # The revision of the terms that the button showed.
+    terms: int | None = None
+
+    def check(self, table: Table, actor: Actor) -> None:
+        admission.seats_for(table, actor.id)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table = change.table
+        seat = admission.seat_for(table, actor, change.now, self.seat)
+        invitation = table.seating.invited.pop(actor.id, None)
+        if actor.id in table.holders:
+            return _come_back(change, actor, seat)
+        if table.match:
+            return latecomers.ask(change, actor, seat)
+        if (terms := self.terms) is None:
+            terms = invitation.terms if invitation else table.terms.revision
+        _take(change, actor, seat, min(terms, table.terms.revision))
+        change.must_afford.append(actor.player)
+        kept_seats.start_if_ready(change)
+        return Receipt(NoticeNews(Notice.SEATED, actor.player, seat))
+
+
+class Leave(TableAction, frozen=True, tag="leave"):
+    """Give up a seat, a wait for the next deal, or a seat that a rematch keeps.
+
+    Without `forfeit` it is refused wherever it would cost the match, so that the player is asked first.
     """
-    table = change.table
-    seat = admission.seat_for(table, actor, change.now, wanted)
-    invitation = table.seating.invited.pop(actor.id, None)
-    if actor.id in table.holders:
-        return _come_back(change, actor, seat)
-    if table.match:
-        return latecomers.ask(change, actor, seat)
-    if terms is None:
-        terms = invitation.terms if invitation else table.terms.revision
-    _take(change, actor, seat, min(terms, table.terms.revision))
-    change.must_afford.append(actor.player)
-    kept_seats.start_if_ready(change)
-    return Receipt(NoticeNews(Notice.SEATED, actor.player, seat))
 
+    forfeit: bool = False
 
-def check_leave(table: Table, actor: Actor, forfeit: bool) -> None:
-    """Raise Refusal unless the person has a place to give up. `forfeit` says that they accept a lost match."""
-    is_called = not table.origin.keeps_seats and any(player.id == actor.id for player in table.awaited)
-    if is_called or actor.id in table.latecomers:
-        return
-    table.seat_of(actor.id)
-    if not forfeit and leavers.costs_the_match(table):
-        raise Refusal(Why.LEAVING_COSTS)
+    def check(self, table: Table, actor: Actor) -> None:
+        is_called = not table.origin.keeps_seats and any(player.id == actor.id for player in table.awaited)
+        if is_called or actor.id in table.latecomers:
+            return
+        table.seat_of(actor.id)
+        if not self.forfeit and leavers.costs_the_match(table):
+            raise Refusal(Why.LEAVING_COSTS)
 
-
-def leave(change: Change, actor: Actor, forfeit: bool = False) -> Receipt:
-    """Give up a seat, a wait for the next deal, or a seat that a rematch keeps."""
-    table = change.table
-    check_leave(table, actor, forfeit)
-    seat = table.seated.get(actor.id)
-    if seat is None:
-        latecomers.withdraw(table, actor.id)
-        if not table.origin.keeps_seats:
-            kept_seats.release(table, actor.id)
-    elif table.adjourned:
-        table.chairs[seat].absent = True
-    elif not table.match:
-        stand_up(change, seat, forfeits=False)
-    else:
-        cost = leavers.cost_of_leaving(table)
-        receipt = change.announce_act(Notice.LEFT, actor, seat)
-        stand_up(change, seat, forfeits=cost.match)
-        if not table.closed:
-            change.tell(LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal), actor.id)
-        return receipt
-    return Receipt(NoticeNews(Notice.GOT_UP, actor.player, seat))
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        table = change.table
+        seat = table.seated.get(actor.id)
+        if seat is None:
+            latecomers.withdraw(table, actor.id)
+            if not table.origin.keeps_seats:
+                kept_seats.release(table, actor.id)
+        elif table.adjourned:
+            table.chairs[seat].absent = True
+        elif not table.match:
+            stand_up(change, seat, forfeits=False)
+        else:
+            cost = leavers.cost_of_leaving(table)
+            receipt = change.announce_act(Notice.LEFT, actor, seat)
+            stand_up(change, seat, forfeits=cost.match)
+            if not table.closed:
+                change.tell(LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal), actor.id)
+            return receipt
+        return Receipt(NoticeNews(Notice.GOT_UP, actor.player, seat))
 
 
 def stand_up(change: Change, seat: Seat, *, forfeits: bool) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tables.change import Addressed, Change, Receipt
+from guandan_bot.tables.change import Addressed, Change, Receipt, TableAction
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Notice, NoticeNews
@@ -27,21 +27,23 @@ def yet_to_accept(table: Table) -> list[Player]:
     return [chair.player for chair in table.chairs if chair.player and chair.accepted < table.terms.revision]
 
 
-def check_accept(table: Table, actor: Actor, revision: int) -> None:
-    chair = table.chair_of(actor.id)
-    if table.match:
-        raise Refusal(Why.STARTED)
-    if revision != table.terms.revision:
-        raise Refusal(Why.STAKE_ROSE_AGAIN)
-    if chair.player not in yet_to_accept(table):
-        raise Refusal(Why.ALREADY_ACCEPTED)
-
-
-def accept(change: Change, actor: Actor, revision: int) -> Receipt:
+class AcceptStake(TableAction, frozen=True, tag="accept_stake"):
     """Agree to the revision of the terms that the player was shown."""
-    check_accept(change.table, actor, revision)
-    change.table.chair_of(actor.id).accepted = revision
-    return Receipt(NoticeNews(Notice.ACCEPTED))
+
+    terms: int
+
+    def check(self, table: Table, actor: Actor) -> None:
+        chair = table.chair_of(actor.id)
+        if table.match:
+            raise Refusal(Why.STARTED)
+        if self.terms != table.terms.revision:
+            raise Refusal(Why.STAKE_ROSE_AGAIN)
+        if chair.player not in yet_to_accept(table):
+            raise Refusal(Why.ALREADY_ACCEPTED)
+
+    def _carry_out(self, change: Change, actor: Actor) -> Receipt:
+        change.table.chair_of(actor.id).accepted = self.terms
+        return Receipt(NoticeNews(Notice.ACCEPTED))
 
 
 def is_unsettled(table: Table, user_id: int) -> bool:
