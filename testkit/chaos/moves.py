@@ -215,7 +215,8 @@ class Moves(Watcher):
         from_a_page = next((key for key, sent in self._from_pages.items() if sent == (turn, cards)), None)
         self._stored[table.id, table.decision].append((user, move["seat"], cards))
         # Passing for someone who asked for it, and was offered no play, takes nothing from them.
-        passed_by_request = chair.auto_pass and move["type"] == "Passed" and turn not in self._could_play
+        set_to_pass = chair.auto_pass and chair.clock and chair.clock.pass_at
+        passed_by_request = set_to_pass and move["type"] == "Passed" and turn not in self._could_play
         if inputs:
             self._fresh.remove(inputs[-1])
             self._made[turn] = cards
