@@ -12,12 +12,12 @@ from urllib.request import ProxyHandler, build_opener
 
 from guandan_bot.locales import words
 from guandan_bot.sandbox import virtual_time
-from guandan_bot.web import document
+from guandan_bot.web import server
 from guandan_engine.puzzles import shipped
 
 assert "site-packages" in str(files("guandan_bot")), "this is the checkout, not the wheel"
 assert words("zh_Hans")("Pass") == "不出"
-assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address in document.files()}
+assert {"main.js", "page.css", "lattice.svg"} <= {Path(address).name for address in server.files()}
 for weights in "strong/weights.npz", "master/guesser.npz", "master/novice.npz", "master/mimic.npz":
     assert files("guandan_engine").joinpath(f"computer/{weights}").is_file()
 assert shipped()

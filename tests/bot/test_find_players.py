@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from guandan_bot.matchmaking import matching, matchmaker, search
+from guandan_bot.matchmaking import matchmaker, search
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data.records import accounts, derived
@@ -18,7 +18,7 @@ from tests.bot.test_listed_groups import MEMBERS_ONLY, list_groups
 from tests.harness import simulated
 from tests.records.books import dump
 
-A_MATCHING = matching.SETTLES_IN + matchmaker.EVERY + 1
+A_MATCHING = search.SETTLES_IN + matchmaker.EVERY + 1
 
 
 async def queue(club, users):

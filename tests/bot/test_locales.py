@@ -10,7 +10,7 @@ import pytest
 
 import guandan_bot
 from guandan_bot.locales import language_of, words
-from guandan_bot.web import document
+from guandan_bot.web import server
 
 ROOT = Path(guandan_bot.__file__).parent
 
@@ -20,7 +20,7 @@ def source_messages():
     """The literal first argument of every call of `t`, `N_` or `plural`, however deeply nested, and the page's."""
     nodes = (node for path in ROOT.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8"))))
     calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
-    return document.messages() | {
+    return server.messages() | {
         call.args[0].value
         for call in calls
         if getattr(call.func, "id", getattr(call.func, "attr", "")) in ("t", "_t", "N_", "plural")

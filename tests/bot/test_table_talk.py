@@ -5,11 +5,12 @@ from itertools import islice
 
 import pytest
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.hand.screens.keyboard import MOST_ROWS
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.locales import LANGUAGES, words
-from guandan_bot.tables.company import partner, talk
+from guandan_bot.tables import view
+from guandan_bot.tables.company import talk
 from guandan_bot.tables.origin import Quick, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import seats
@@ -186,8 +187,8 @@ async def test_in_a_rated_deal_there_is_no_button_and_its_data_is_refused(club, 
 
 def why_not(bench, seat=SEATS[0]):
     with pytest.raises(Refusal) as refusal:
-        partner.hand_for(bench.table, seat)
-    assert not partner.may_look(bench.table, seat)
+        view.partner_hand(bench.table, seat)
+    assert not view.may_see_partner(bench.table, seat)
     return refusal.value.why
 
 
@@ -195,7 +196,7 @@ def why_not(bench, seat=SEATS[0]):
 def test_a_quick_match_or_a_tournament_hides_it_even_when_unrated(origin):
     bench = Bench(deals=[given(EAST_GOES_OUT)], hints="on").start()
     bench.move()
-    assert partner.hand_for(bench.table, SEATS[0]).hand == bench.table.match.hands[2]
+    assert view.partner_hand(bench.table, SEATS[0]).hand == bench.table.match.hands[2]
     assert {why_not(bench, seat) for seat in SEATS[1:]} == {Why.NOT_OUT}
     bench.table.origin = origin
     assert why_not(bench) is Why.SOMETHING_AT_STAKE
@@ -213,4 +214,4 @@ def test_asking_for_a_seat_that_is_already_out_shows_nothing():
     bench.act(7, seats.Join().apply)
     assert bench.table.latecomers[7] in bench.table.match.deal.out
     with pytest.raises(Refusal, match="NOT_SEATED"):
-        partner.hand_for(bench.table, bench.table.seat_of(7))
+        view.partner_hand(bench.table, bench.table.seat_of(7))

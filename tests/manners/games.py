@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from guandan_bot.matchmaking import matching, matchmaker
+from guandan_bot.matchmaking import matchmaker, search
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import actions, play
 from guandan_bot.tables.actor import Actor
@@ -213,7 +213,7 @@ async def _open(club, game):
     elif command == FIND:
         for user in users:
             await club.say(user, FIND)
-        await club.settle(matching.SETTLES_IN + matchmaker.EVERY + 1)
+        await club.settle(search.SETTLES_IN + matchmaker.EVERY + 1)
     else:
         night = Night(club)
         await night.open(words)

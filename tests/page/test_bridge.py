@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from guandan_bot.web import document
+from guandan_bot.web import server
 from testkit.web import free_port
 from tests.page.phone import node_file, phone
 from tests.page.tables import ORDINARY, deal, solo
@@ -57,7 +57,7 @@ async def said_by(browser, script, version, *, framed):
     address = f"{origin}/app#tgWebAppData={quote(INIT_DATA)}&tgWebAppVersion={version}"
     page = await browser.new_page()
     await page.route("**/app", lambda route: route.fulfill(body="<p>", content_type="text/html"))
-    client, bridge = WEB_CLIENT.replace("ADDRESS", address), document.sources()["bridge.js"]
+    client, bridge = WEB_CLIENT.replace("ADDRESS", address), server.sources()["bridge.js"]
     await page.route("**/client", lambda route: route.fulfill(body=client, content_type="text/html"))
     await page.route("**/bridge.js", lambda route: route.fulfill(body=bridge, content_type="text/javascript"))
     if not framed:

@@ -9,11 +9,11 @@ import msgspec
 import pytest
 
 from guandan_bot.chat.pictures import THEMES
-from guandan_bot.web import document, replies, state
+from guandan_bot.web import replies, server, state
 
 
 def test_the_whole_page_is_small_and_asks_only_for_its_own_files():
-    served = document.files()
+    served = server.files()
     assert sum(len(gzip.compress(body)) for body in served.values()) <= 120_000
     page = served[""].decode()
     addresses = set(re.findall(r'(?:src|href)="(?!#|data:)([^"]+)"', page))
@@ -27,7 +27,7 @@ def test_the_whole_page_is_small_and_asks_only_for_its_own_files():
 
 @pytest.mark.parametrize("name", THEMES)
 def test_a_theme_has_the_colours_of_its_pictures(name):
-    css, theme = document.sources()["themes.css"], THEMES[name]
+    css, theme = server.sources()["themes.css"], THEMES[name]
     selectors = "|".join(map(re.escape, (":root", f':root[data-theme="{name}"]')))
     blocks = "".join(re.findall(rf"^(?:{selectors}) {{(.*?)}}", css, re.M | re.S))
     values = dict(re.findall(r"--([\w-]+): ([^;]+);", blocks))

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.chat.review.taps import TryAgain
+from guandan_bot.chat.practice.taps import TryAgain
 from guandan_bot.practice.model import RetryView
 from guandan_data import journal
 from guandan_engine.deal import legal_moves

@@ -1,7 +1,7 @@
 """Solving and failing puzzles, and finding a position to try again."""
 
 from guandan_bot.chat.hand.taps import PassTurn, PlayCards
-from guandan_bot.chat.review.taps import TryAgain
+from guandan_bot.chat.practice.taps import TryAgain
 from guandan_bot.practice import solving
 from guandan_data import journal, practice
 from guandan_data.records import history

@@ -7,7 +7,7 @@ import pytest
 
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.tables import counts
-from guandan_bot.tables.company import partner
+from guandan_bot.tables import view as table_views
 from guandan_bot.web import viewers
 from guandan_bot.web.table import attention, moves
 from testkit import players
@@ -67,7 +67,9 @@ def counts_are_not_hidden(patch):
 
 
 def anyone_who_is_out_sees_their_partners_hand(patch):
-    patch.setattr(partner, "_why_not", lambda table, seat: not table.in_play or table.match.hands[seat] or None)
+    patch.setattr(
+        table_views, "_why_partner_is_hidden", lambda table, seat: not table.in_play or table.match.hands[seat] or None
+    )
 
 
 def a_spectator_is_sent_a_hand(patch):

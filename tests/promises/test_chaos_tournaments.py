@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from guandan_bot.tables import reports
+from guandan_bot.tables.conduct import directing
 from guandan_bot.tournaments import rounds
 from guandan_data import tournaments
 from guandan_data.records import held
@@ -37,8 +37,8 @@ def a_round_is_announced_twice(patch):
 
 
 def an_outcome_goes_to_the_wrong_side(patch):
-    report_of = reports.report_of
-    patch.setattr(reports, "report_of", lambda table: replace(report_of(table), gains=(-table.gains[0],)))
+    report_of = directing.report_of
+    patch.setattr(directing, "report_of", lambda table: replace(report_of(table), gains=(-table.gains[0],)))
 
 
 def a_duplicate_deal_is_recorded_at_once(patch):

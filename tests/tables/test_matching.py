@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from guandan_bot.matchmaking.matching import LONG_WAIT, SETTLES_IN, Ticket, next_four, seating
 from guandan_bot.matchmaking.matchmaker import OPTIONS
+from guandan_bot.matchmaking.search import LONG_WAIT, SETTLES_IN, Ticket, next_four, seating
 from guandan_bot.tables.model import Chair, Player, Seating, Table, Terms
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.seating import kept_seats

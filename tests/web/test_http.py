@@ -8,7 +8,7 @@ import pytest
 
 from guandan_bot.cli import check
 from guandan_bot.settings import Address, Webhook
-from guandan_bot.web import document
+from guandan_bot.web import server
 from guandan_bot.web.acceptor import LONGEST_REQUEST
 from testkit.web import Site, free_port, launch
 
@@ -30,7 +30,7 @@ def connect(client, site, origin=None):
 
 async def test_files_are_compressed_kept_by_their_hash_and_sent_with_a_strict_policy(site, client):
     async with site:
-        for address, body in document.files().items():
+        for address, body in server.files().items():
             async with client.get(site.url + address) as response:
                 assert (await response.read(), response.headers["Content-Encoding"]) == (body, "gzip")
                 assert ("immutable" in response.headers["Cache-Control"]) == bool(address)
@@ -78,7 +78,7 @@ async def test_it_shares_the_webhooks_port_and_serves_under_a_path(site, client)
     async with site:
         for address in ("table/", ""):
             async with client.get(site.url + address) as response:
-                assert await response.read() == document.files()[""]
+                assert await response.read() == server.files()[""]
         user = site.telegram.user("Ann", "en")
         user.start()
         await user.chat.wait_for("Four players")

@@ -3,7 +3,7 @@
 import pytest
 
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.mini_app.screens import offered
+from guandan_bot.chat.open_table import offered
 from guandan_bot.chat.screen import Tap, WebApp
 from guandan_bot.locales import words
 from guandan_bot.tables.capacity import Capacity

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.conduct.screens import Controls, vote_screen
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
@@ -15,8 +16,7 @@ from guandan_bot.chat.hand.screens.panel import hand_screen, warning_screen
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import screens as lobby
 from guandan_bot.chat.lobby.panels import BuriedLobbies
-from guandan_bot.chat.mini_app import screens as open_table
-from guandan_bot.chat.tournaments.screens import invitation
+from guandan_bot.chat.tournaments.screens import entry
 from guandan_bot.locales import words
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.company.talk import Remark, Talk
@@ -316,7 +316,7 @@ class Presenter:
         if isinstance(table.origin, Quick):
             return PanelContent(search.ready_screen(t, table, user.id, self.tables.clock.drift()))
         if table.origin.has_organiser:
-            return PanelContent(invitation.waiting_screen(t, table, user.id, self.tables.clock.drift()))
+            return PanelContent(entry.waiting_screen(t, table, user.id, self.tables.clock.drift()))
         if table.group_id is None:
             return PanelContent(lobby.lobby_screen(t, table))
         must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))

@@ -6,9 +6,8 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from guandan_bot.matchmaking import matching
-from guandan_bot.matchmaking.matching import Ticket
-from guandan_bot.matchmaking.search import LONGEST_SEARCH, End, Searches
+from guandan_bot.matchmaking import search
+from guandan_bot.matchmaking.search import LONGEST_SEARCH, End, Searches, Ticket
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.model import Chair, Seating, Table, Terms
@@ -116,7 +115,7 @@ class Matchmaker:
             if table and not self._is_whole(table):
                 with suppress(Refusal):
                     await self._tables.apply(table.id, _close_if_unstarted)
-        while (four := matching.next_four(self._searches.tickets(), self._tables.clock.now())) and self._has_room():
+        while (four := search.next_four(self._searches.tickets(), self._tables.clock.now())) and self._has_room():
             await self._open(four)
         for listener in self._searches.listeners:
             listener.time_passed()
@@ -138,7 +137,7 @@ class Matchmaker:
         return True
 
     async def _open(self, tickets: list[Ticket]) -> None:
-        players = matching.seating(tickets)
+        players = search.seating(tickets)
         seating = Seating([Chair(kept_for=player) for player in players])
         table = Table(0, Quick(0), language=self._language, terms=Terms(OPTIONS), seating=seating)
         await self._tables.open_kept(table, kept_seats.wait)

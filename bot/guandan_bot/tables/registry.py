@@ -22,7 +22,6 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.capacity import Capacity
 from guandan_bot.tables.change import Change
-from guandan_bot.tables.company import partner
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
@@ -122,7 +121,7 @@ class TableRegistry:
     def partner_hand(self, table_id: int, user_id: int) -> HandArrangement:
         """Return the hand of the person's partner. Raises Refusal unless they may see it."""
         table = self._slot(table_id).whole
-        return partner.hand_for(table, table.seat_of(user_id))
+        return view.partner_hand(table, table.seat_of(user_id))
 
     def has_taken(self, table_id: int, user_id: int, move: WireMove) -> bool:
         """Whether the person has already made this move there."""

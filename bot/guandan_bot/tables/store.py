@@ -6,9 +6,9 @@ from sqlite3 import Connection
 import msgspec
 from msgspec.structs import replace
 
-from guandan_bot.tables import reports
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import match_time, turns
+from guandan_bot.tables.conduct import directing
 from guandan_bot.tables.model import Chair, Leaving, Pause, Table, Terms
 from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Round
@@ -50,7 +50,7 @@ def commit(db: Connection, before: Table | None, change: Change, request_id: int
         if before is None:
             tournaments.add_table(db, origin.tournament, origin.round, origin.number, table.id)
         if table.closed:
-            tournaments.report(db, table.id, msgspec.json.encode(reports.report_of(table)))
+            tournaments.report(db, table.id, msgspec.json.encode(directing.report_of(table)))
     if not origin.keeps_seats and (before is None or before.options != table.options):
         defaults.remember(db, table)
     _seat(db, occupants(before) if before else set(), table)

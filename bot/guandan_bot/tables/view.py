@@ -6,13 +6,13 @@ from msgspec.structs import replace
 from guandan_bot.tables import counts
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.clocks import match_time, turn_length, turns
-from guandan_bot.tables.company import partner
 from guandan_bot.tables.conduct import pause
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Origin, Quick
+from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.arrange import Arrangement
-from guandan_engine.cards import SEATS, Seat
+from guandan_engine.cards import SEATS, Seat, partner_of
 from guandan_engine.state import Match
 from guandan_engine.view import PublicView, SeatView, public_view, seat_view
 
@@ -89,7 +89,7 @@ def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableV
         time_up_at=time_up_at + drift if time_up_at and not table.paused else None,
         origin=table.origin,
         seconds_left=match_time.seconds_left(table, now),
-        may_see_partner=partner.may_look(table, seat),
+        may_see_partner=may_see_partner(table, seat),
     )
 
 
@@ -126,3 +126,21 @@ def _nameless(table: Table) -> Table:
 
     chairs = [replace(chair, player=unnamed(chair.player), kept_for=unnamed(chair.kept_for)) for chair in table.chairs]
     return replace(table, seating=replace(table.seating, chairs=chairs))
+
+
+def may_see_partner(table: Table, seat: Seat) -> bool:
+    return _why_partner_is_hidden(table, seat) is None
+
+
+def partner_hand(table: Table, seat: Seat) -> HandArrangement:
+    """Return the partner's cards, without the locks and piles that they have made. Raises Refusal."""
+    if why := _why_partner_is_hidden(table, seat):
+        raise Refusal(why)
+    assert table.match is not None
+    return HandArrangement().fitted_to(table.match.hands[partner_of(seat)])
+
+
+def _why_partner_is_hidden(table: Table, seat: Seat) -> Why | None:
+    if table.origin.keeps_seats or table.rated or table.for_coins:
+        return Why.SOMETHING_AT_STAKE
+    return None if table.match and table.in_play and seat in table.match.deal.out else Why.NOT_OUT

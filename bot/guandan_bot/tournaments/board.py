@@ -5,9 +5,9 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from guandan_bot.tables.clocks import match_time
+from guandan_bot.tables.conduct.directing import levels_of
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.reports import levels_of
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.scoring import Score, Side, TableResult, round_scores
 from guandan_data import groups

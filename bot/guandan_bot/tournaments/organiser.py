@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Self
 
 from guandan_bot.tables.actor import Actor, Role
+from guandan_bot.tables.conduct.directing import levels_of
 from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.reports import levels_of
 from guandan_bot.tournaments import entries, rounds
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
 from guandan_bot.tournaments.plan import CHOICES, TournamentPlan, playing_like, with_changes

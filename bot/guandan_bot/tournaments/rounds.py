@@ -8,9 +8,9 @@ from statistics import fmean
 import msgspec
 from msgspec.structs import replace
 
+from guandan_bot.tables.conduct.directing import Report
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal
-from guandan_bot.tables.reports import Report
 from guandan_bot.tournaments import model, plan, store
 from guandan_bot.tournaments.model import Entry, Member, Stage, Tournament
 from guandan_bot.tournaments.pairing import usual_rounds

@@ -5,8 +5,8 @@ from sqlite3 import Connection
 
 import msgspec
 
+from guandan_bot.tables.conduct.directing import Report
 from guandan_bot.tables.posts import Post, Queued, Scene
-from guandan_bot.tables.reports import Report
 from guandan_bot.tournaments import model
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.step import TournamentStep

@@ -38,7 +38,7 @@ from guandan_bot.web.table import actions, moves, replay
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording.markup import plain
-from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.notices import refusal_text
 from guandan_bot.wording.tournaments import problem_text
 from guandan_data.database import StorageError
 from guandan_engine.moves import IllegalMove

@@ -1,22 +1,26 @@
-"""Every open page, and which table each shows."""
+"""Every open page, which table each shows, and what it is told beside that table's state."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from guandan_bot.tables.company import talk
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.posts import ResultNews
+from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews
 from guandan_bot.tables.updates import Update, describe
 from guandan_bot.web.hall import unseated
-from guandan_bot.web.replies import CloseReason
+from guandan_bot.web.replies import CallReply, CloseReason, Note, TalkReply
+from guandan_bot.web.send_queue import encode_verbatim
 from guandan_bot.web.services import WEB, WebServices
-from guandan_bot.web.table import notifications
 from guandan_bot.web.table.attention import Attention
 from guandan_bot.web.table.room import Offering, Room, draw, has_new_piles
 from guandan_bot.web.viewer import Viewer
+from guandan_bot.wording.markup import plain
+from guandan_bot.wording.notices import notice_text
+from guandan_bot.wording.talk import phrase_text
 
 PAGES_A_PERSON = 3
 # A player who comes back to a closed table is shown how it ended: for so many seconds, or while they have a page open.
@@ -117,7 +121,7 @@ class ViewerRegistry:
             concerned |= {player.id for player in (*table.players, *table.awaited) if player} | update.queued
         room, result = self._rooms.get(table.id), self._note_result(update)
         if room:
-            notifications.tell_of_time_out(update, room.viewers)
+            _tell_of_time_out(update, room.viewers)
         is_news = bool(room and room.step(update, result))
         if table.closed and table.match:
             ending = room or Room(self._tables, table, result), self._tables.clock.now()
@@ -134,7 +138,7 @@ class ViewerRegistry:
         if table.closed:
             self._rooms.pop(table.id, None)
         for queued in update.posts:
-            notifications.pass_on_notice(queued.post, self.pages_of(queued.chat_id))
+            _pass_on_notice(queued.post, self.pages_of(queued.chat_id))
 
     async def run(self) -> None:
         while True:
@@ -170,7 +174,15 @@ class ViewerRegistry:
             self.go_home(viewer, to_ending=True)
 
     def _call(self, viewer: Viewer) -> None:
-        notifications.call_home(viewer, self._tables.of_user(viewer.user.id), self.awaited_at(viewer.user.id))
+        """Tell a page that shows something else that its reader is wanted, as the chat's alert lies behind it."""
+        text, t, own = "", viewer.t, self._tables.of_user(viewer.user.id)
+        if not viewer.at_home and own and own.chair_of(viewer.user.id).prompt:
+            text = t("👉 Your turn")
+        elif not viewer.at_home and self.awaited_at(viewer.user.id):
+            text = t("Your table is waiting for you.")
+        if text != viewer.call:
+            viewer.call = text
+            viewer.queue.send(CallReply(text))
 
     def _draw(self, room: Room, viewer: Viewer, *, step: bool = False) -> None:
         next_table = self.awaited_at(viewer.user.id)
@@ -218,8 +230,10 @@ class ViewerRegistry:
         return called | update.released
 
     def _pass_on(self, remark: Remark) -> None:
-        if room := self._rooms.get(remark.table_id):
-            notifications.pass_on_talk(remark, room.viewers)
+        room = self._rooms.get(remark.table_id)
+        for viewer in room.viewers if room else ():
+            if talk.hears(viewer.user, remark):
+                viewer.queue.send(encode_verbatim(TalkReply(remark.seat, phrase_text(viewer.t, remark.phrase))))
 
     def _stopped_watching(self, spectator: Spectator, table_id: int) -> None:
         """Send a former spectator's pages home. A table that has closed stays on the screen, with its result."""
@@ -239,3 +253,18 @@ def _can_wait(table: Table, ended: Table, user_id: int) -> bool:
     """Return whether a table follows the one that ended, and needs nothing of the person yet."""
     has_joined = user_id in table.seated and not table.clocks.next_deal_at
     return table.rematch_of == ended.id and not (table.match or has_joined)
+
+
+def _pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
+    """Show a notice on the pages of the person that it was posted to, unless a dialog there says the same."""
+    if isinstance(post.news, NoticeNews):
+        for viewer in viewers:
+            if post.news.notice is not Notice.ASKS_TO_JOIN or viewer.table_id != post.scene.table:
+                viewer.queue.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
+
+
+def _tell_of_time_out(update: Update, viewers: Iterable[Viewer]) -> None:
+    """Say why a card has left the hand of someone whose time ran out."""
+    for viewer in viewers if update.timed_out else ():
+        if viewer.user.id in update.timed_out:
+            viewer.queue.send(Note(viewer.t("Your time ran out, so that move was made for you.")))

@@ -2,8 +2,7 @@
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options, changed, chosen, turned_off_by
-from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, HOUSE_RULES, PRESET_RULES, TABLE_OPTIONS
-from guandan_bot.tables.options.description import OFF, ON
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, HOUSE_RULES, OFF, ON, PRESET_RULES, TABLE_OPTIONS
 from guandan_engine.notation import write_rank
 from guandan_engine.rules import PRESETS, Rules
 

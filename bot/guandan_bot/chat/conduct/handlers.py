@@ -16,8 +16,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Motion, Table
 from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.wording import vote
-from guandan_bot.wording.actions import question
+from guandan_bot.wording.actions import question, vote_lines
 from guandan_engine.text import fold
 
 router = Router()
@@ -175,7 +174,7 @@ async def _vote(request: Request, table: Table, action: actions.Vote) -> None:
     if after and after.votes.is_open and posted_here:
         request.services.presenter.resend_vote(after, request.chat_id)
     elif after and after.votes.is_open:
-        request.tell("\n".join(vote.lines(t, after)[:2]))
+        request.tell("\n".join(vote_lines(t, after)[:2]))
     elif after and receipt and receipt.news.notice is Notice.PLAYS_ON:
         await acknowledge(request, after, receipt)
     elif not (posted_here and table.match):

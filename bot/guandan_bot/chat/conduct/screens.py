@@ -15,8 +15,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.conduct import votes
 from guandan_bot.tables.model import Motion, Player, Table
 from guandan_bot.tables.posts import Scene
-from guandan_bot.wording import vote
-from guandan_bot.wording.actions import label, question
+from guandan_bot.wording.actions import label, question, vote_lines
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import table_title
 
@@ -60,7 +59,7 @@ class Controls:
 
 
 def vote_screen(t: Translator, table: Table, reader: Player | None = None) -> Screen:
-    headline, *lines = vote.lines(t, table)
+    headline, *lines = vote_lines(t, table)
     controls, floor = Controls(t, table, reader), votes.on_the_floor(table)
     offered = (actions.Vote(motion, table.deal_number) for motion in Motion if motion in floor)
     text = "\n".join([table_title(t, Scene.of(table), headline), *lines])

@@ -8,9 +8,8 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.locales import N_, Translator
-from guandan_bot.matchmaking.matching import Ticket
 from guandan_bot.matchmaking.matchmaker import DEALS
-from guandan_bot.matchmaking.search import LONGEST_SEARCH, End
+from guandan_bot.matchmaking.search import LONGEST_SEARCH, End, Ticket
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.wording.markup import countdown, short_name
 from guandan_bot.wording.names import TEAM_MARKS

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from contextlib import suppress
 from functools import partial
 
@@ -20,6 +21,7 @@ from guandan_bot.chat.guide import taps
 from guandan_bot.chat.guide.screens import Command, rules_screen
 from guandan_bot.chat.links import is_supergroup
 from guandan_bot.chat.lobby import handlers as seating
+from guandan_bot.chat.open_table import doorway_screen
 from guandan_bot.chat.routing.housekeeping import follow_if_moved
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen
@@ -261,3 +263,15 @@ class Greeter:
                 with suppress(Trouble):
                     await follow_if_moved(self._services, namesake)
         return await database.read(lambda db: supergroups.stayed_in(db, chat_id))
+
+
+_ADDRESS = re.compile(r"\w{0,40}", re.ASCII)
+
+
+@router.link("table")
+async def table_link(message: MessageRequest) -> None:
+    """Answer Open table, tapped in a group. Without a main Mini App it leads through the private chat."""
+    links = message.services.links
+    if not (links.table_url and _ADDRESS.fullmatch(message.text)):
+        raise Refusal(Why.STALE)
+    message.reply(doorway_screen(message.t, links, message.text))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.find import taps as find_taps
@@ -11,13 +12,12 @@ from guandan_bot.chat.guide import taps
 from guandan_bot.chat.lesson import taps as lesson_taps
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.practice.taps import DailyPuzzle, NextPuzzle
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.locales import LANGUAGES, N_, Translator
 from guandan_bot.tables.actions import Join
 from guandan_bot.tables.model import Player, Table
-from guandan_bot.tables.options import Options, house_rules
+from guandan_bot.tables.options import Options, house_rules_on
 from guandan_bot.tables.options.catalogue import CATALOGUE
 from guandan_bot.tables.posts import Scene
 from guandan_bot.wording.markup import short_name
@@ -219,7 +219,7 @@ def rules_screen(t: Translator, options: Options, *, of_table: bool) -> Screen:
 
 
 def _other_rules(t: Translator, options: Options) -> str:
-    names = [name for name, _ in house_rules.in_force(options.rules) if name not in _IN_THE_SECTIONS]
+    names = [name for name, _ in house_rules_on(options.rules) if name not in _IN_THE_SECTIONS]
     if options.stake:
         names.append("stake")
     if not options.turn_seconds:

@@ -4,19 +4,18 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps
-from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.screen import UNKNOWN, Button, Row, Screen, Tap, packed
 from guandan_bot.chat.watch import taps as watch_taps
 from guandan_bot.locales import Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.model import Motion, Player, Table
-from guandan_bot.tables.options import NEEDS_COMPANY, Options, chosen, house_rules, offered
-from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, PAGES
+from guandan_bot.tables.options import NEEDS_COMPANY, Options, chosen, house_rules_on, offered
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, OFF, ON, PAGES
 from guandan_bot.tables.options.defaults import Defaults
-from guandan_bot.tables.options.description import OFF, ON
 from guandan_bot.tables.posts import Scene
 from guandan_bot.tables.seating import stakes
 from guandan_bot.tables.seating.lobby import MAIN_PAGE
@@ -51,7 +50,7 @@ class OptionPages:
         t = self.t
         if page == HOUSE:
             # A switch has no page of its own, so the ones that are on are explained here.
-            on = [t(CATALOGUE[name].about) for name, word in house_rules.in_force(self.options.rules) if word == ON]
+            on = [t(CATALOGUE[name].about) for name, word in house_rules_on(self.options.rules) if word == ON]
             return "\n".join(["<b>" + t("House rules") + "</b>", *(on or [t("Each goes with any preset.")])])
         if page not in CATALOGUE:
             return ""
@@ -65,7 +64,7 @@ class OptionPages:
         rows = packed((self._option(option.name) for option in PAGES[page] if option.name not in self.left_out), 2)
         if page == OPTIONS:
             rows.append([Button(t("House rules…"), self.turn(HOUSE)), Button(t("Each rule…"), self.turn(RULES))])
-        elif page == HOUSE and house_rules.in_force(self.options.rules):
+        elif page == HOUSE and house_rules_on(self.options.rules):
             rows.append([Button(t("Turn them all off"), self.choose(HOUSE, OFF))])
         return rows
 

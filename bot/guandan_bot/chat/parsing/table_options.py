@@ -8,8 +8,7 @@ from guandan_bot.chat.parsing.phrases import OptionPhrase, Piece, split
 from guandan_bot.chat.routing.request import Declined
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import NEEDS_COMPANY, Options, choose_all, clash
-from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE
-from guandan_bot.tables.options.description import OFF
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, OFF
 from guandan_bot.wording.markup import short_name
 
 LONGEST = 200

@@ -15,8 +15,7 @@ from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, OptionPhrase, rea
 from guandan_bot.chat.parsing.table_options import NotUsed
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options, choose_all
-from guandan_bot.tables.options.catalogue import CATALOGUE
-from guandan_bot.tables.options.description import OFF, ON
+from guandan_bot.tables.options.catalogue import CATALOGUE, OFF, ON
 from guandan_bot.tournaments import plan
 from guandan_bot.tournaments.plan import LONGEST_NOTICE_DAYS, TournamentPlan
 from guandan_bot.tournaments.scoring import Format

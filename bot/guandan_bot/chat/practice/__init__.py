@@ -1,1 +1,1 @@
-"""Puzzles and Try again."""
+"""Puzzles, the coach's review of a deal, and Try again."""

@@ -1,4 +1,4 @@
-"""/puzzle, Try again, an attempt's hand, buttons and typed words, and the day's puzzle in a group."""
+"""/puzzle, /review, Try again, an attempt's hand, buttons and typed words, and the day's puzzle in a group."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -7,17 +7,20 @@ from msgspec.structs import replace
 
 from guandan_bot.chat.hand.handlers.context import HandContext
 from guandan_bot.chat.hand.screens.selection import Page, Selection
+from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.practice import taps
 from guandan_bot.chat.practice.panels import DailyPost
-from guandan_bot.chat.review.taps import TryAgain
+from guandan_bot.chat.practice.screens import review_screen
+from guandan_bot.chat.practice.taps import TryAgain
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen
+from guandan_bot.coach import DealReview
 from guandan_bot.hands import PracticeHand
 from guandan_bot.practice.model import PracticeView, PuzzleView, RetryView
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.wording.notices import refusal_text
 from guandan_bot.wording.practice import answer_cost
-from guandan_bot.wording.refusals import refusal_text
 from guandan_data import practice
 from guandan_engine.moves import Move
 from guandan_engine.text import fold
@@ -225,3 +228,37 @@ def _as_at_a_table(message: MessageRequest, name: str, shown: PracticeView) -> b
     else:
         return False
     return True
+
+
+@router.command("review")
+@router.link("review")
+async def review_command(message: MessageRequest) -> None:
+    if message.in_group:
+        seating.send_to_private(message, "review")
+    else:
+        await _review(message)
+
+
+@router.button(taps.Review)
+async def review_tapped(tap: CallbackRequest, button: taps.Review) -> None:
+    if tap.in_group:
+        tap.open("review")
+    else:
+        await _review(tap, (button.table, button.deal))
+        tap.tell(tap.t("Playing your choices out…"))
+
+
+async def _review(request: Request, deal: tuple[int, int] | None = None) -> None:
+    services, user_id, t = request.services, request.user.id, request.t
+    reviews = services.coach.reviews
+
+    def deliver(review: DealReview | Refusal) -> None:
+        screen = review_screen(t, review) if isinstance(review, DealReview) else Screen(refusal_text(t, review))
+        services.replies.send(user_id, None, screen, then=lambda: services.presenter.unbury(user_id))
+
+    def say_to_wait() -> None:
+        # A tap has had its answer. At a table, one more message would only move the panel again.
+        if isinstance(request, MessageRequest) and not services.tables.of_user(user_id):
+            request.tell(t("Playing your choices out…"))
+
+    reviews.order(user_id, await reviews.find(user_id, deal), deliver, say_to_wait)

@@ -1,19 +1,21 @@
-"""The panel in which a person practises, and a group's post of the day's puzzle, which tells nothing of its answer."""
+"""The panel in which a person practises, a deal's review, and a group's post of the day's puzzle, without answer."""
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.hand import taps as hand_taps
 from guandan_bot.chat.hand.screens.keyboard import Keyboard
-from guandan_bot.chat.hand.screens.sections import LINE_WIDTH, Sections, joined
+from guandan_bot.chat.hand.screens.sections import LINE_WIDTH, Layout, Sections, hand_text, joined
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby.taps import PlaySolo
-from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.practice import taps
-from guandan_bot.chat.review.taps import Review
-from guandan_bot.chat.screen import Button, Row, Screen, Tap
+from guandan_bot.chat.practice.taps import Review
+from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, Tap, packed
+from guandan_bot.coach import DealReview
 from guandan_bot.locales import Translator
 from guandan_bot.practice import model
 from guandan_bot.practice.model import PracticeAction, PracticeView, PuzzleView, RetryView
-from guandan_bot.wording import practice, story
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.wording import coach, practice, story
 from guandan_bot.wording import practice as words
 from guandan_bot.wording.cards import cards_text, play_text
 from guandan_bot.wording.markup import plain, short_name, width
@@ -21,6 +23,7 @@ from guandan_bot.wording.names import PLACES, TEAM_MARKS
 from guandan_bot.wording.story import count_text
 from guandan_data.practice import Solver
 from guandan_engine.cards import SEATS, Seat, in_order, team_of
+from guandan_engine.computer.review import Moment
 from guandan_engine.puzzles import Puzzle
 from guandan_engine.state import Match
 
@@ -179,4 +182,26 @@ def _solvers(t: Translator, named: list[Solver], solvers: int) -> str:
         lines.append(f"{'⭐' if solver.first_attempt else '✅'} {short_name(solver.name)}{streak}")
     if solvers > len(named):
         lines.append("…")
+    return "\n".join(lines)
+
+
+def review_screen(t: Translator, review: DealReview) -> Screen:
+    numbered = list(enumerate(review.moments, 1))
+    head = "\n".join([f"<b>{coach.title(t, review)}</b>", *coach.summary_lines(t, review)])
+    sections = [head, *(_moment_text(t, moment, number) for number, moment in numbered), f"<i>{coach.caveat(t)}</i>"]
+    buttons = [
+        Button(t("🔁 Try {n} again", n=number), taps.TryAgain(review.table_id, review.number, moment.view.decision))
+        for number, moment in numbered
+    ]
+    return Screen("\n\n".join(sections), packed(buttons, most=2, room=PRIVATE_ROW))
+
+
+def _moment_text(t: Translator, moment: Moment, number: int) -> str:
+    view = moment.view
+    lines = [
+        f"<b>{coach.heading(t, moment, number)}</b>",
+        *coach.situation_lines(t, view),
+        hand_text(t, Layout(HandArrangement(view.hand), view.level)),
+        *coach.verdict_lines(t, moment),
+    ]
     return "\n".join(lines)

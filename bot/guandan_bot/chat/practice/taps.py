@@ -1,6 +1,6 @@
-"""Practice's own buttons. Its hand has the table's."""
+"""The buttons of practice and of a review. An attempt's hand has the table's."""
 
-from guandan_bot.chat.screen import Tap
+from guandan_bot.chat.screen import TableTap, Tap
 
 
 class NextPuzzle(Tap, frozen=True, tag="pz"):
@@ -43,3 +43,15 @@ class PutAside(AttemptTap, frozen=True, tag="pzstop"):
 
 class GoOn(AttemptTap, frozen=True, tag="pzon"):
     pass
+
+
+class Review(TableTap, frozen=True, tag="coach"):
+    deal: int
+
+
+class TryAgain(TableTap, frozen=True, tag="retry"):
+    """Under a reviewed position."""
+
+    deal: int
+    # Counted from the deal's start.
+    decision: int

@@ -2,8 +2,8 @@
 
 import re
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.lobby.handlers import send_to_private
-from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.records import taps
 from guandan_bot.chat.records.screens import account
 from guandan_bot.chat.records.screens.history import history_screen, replay_screen

@@ -33,7 +33,7 @@ from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_bot.wording.markup import plain, short_name
-from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.notices import refusal_text
 from guandan_bot.wording.tournaments import problem_text
 from guandan_data.database import StorageError
 from guandan_data.users import User

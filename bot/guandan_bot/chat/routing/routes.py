@@ -6,10 +6,8 @@ from guandan_bot.chat.guide import handlers as guide
 from guandan_bot.chat.hand.handlers import buttons as hand
 from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby import handlers as lobby
-from guandan_bot.chat.mini_app import handlers as open_table
 from guandan_bot.chat.practice import handlers as practice
 from guandan_bot.chat.records import handlers as records
-from guandan_bot.chat.review import handlers as review
 from guandan_bot.chat.routing.request import Router
 from guandan_bot.chat.tournaments.handlers import console, entering, standings
 from guandan_bot.chat.watch import handlers as watch
@@ -21,10 +19,8 @@ ROUTES = Router(
     hand.router,
     lesson.router,
     lobby.router,
-    open_table.router,
     practice.router,
     records.router,
-    review.router,
     console.router,
     entering.router,
     standings.router,

@@ -6,8 +6,8 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.lobby.screens import joining_rows
 from guandan_bot.chat.pictures import ResultPicture
+from guandan_bot.chat.practice import taps as practice_taps
 from guandan_bot.chat.records.taps import OpenReplay
-from guandan_bot.chat.review import taps as review_taps
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.posts import (
@@ -29,8 +29,7 @@ from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
 from guandan_bot.wording.names import TEAMS, Names, table_title
 from guandan_bot.wording.notices import left_lines, notice_text
-from guandan_bot.wording.outcome import decider_text
-from guandan_bot.wording.results import began_the_deal, result_sections
+from guandan_bot.wording.outcome import began_the_deal, decider_text, result_sections
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView
 
@@ -165,6 +164,6 @@ def _looking_back(t: Translator, scene: Scene, news: ResultNews, reader: int | N
     if scene.duplicate:
         return []
     review = (
-        [Button(t("Review"), review_taps.Review(scene.table, news.number))] if began_the_deal(scene, reader) else []
+        [Button(t("Review"), practice_taps.Review(scene.table, news.number))] if began_the_deal(scene, reader) else []
     )
     return [Button(t("Replay"), OpenReplay(scene.table, news.number)), *review]

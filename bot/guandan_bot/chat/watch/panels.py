@@ -4,11 +4,11 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
+from guandan_bot.chat import open_table
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.chat.links import Links
-from guandan_bot.chat.mini_app import screens as open_table
 from guandan_bot.chat.watch import screens as watch
 from guandan_bot.settings import Rates
 from guandan_bot.tables.actor import Actor

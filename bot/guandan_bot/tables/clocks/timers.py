@@ -1,35 +1,98 @@
-"""Waking each table when its next clock, computer move or deal is due."""
+"""Waking each table when its next clock, computer move or deal is due. `master` thinks while it waits for that."""
 
 import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from guandan_bot.runtime import Tasks
 from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import turns
-from guandan_bot.tables.clocks.prefetch import MovePrefetcher, Ponderer
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.updates import Update
 from guandan_bot.tables.view import view_from
 from guandan_data.database import StorageError
+from guandan_engine.cards import SEATS, Seat
 from guandan_engine.computer.strengths import Strength
+from guandan_engine.events import Phase
 from guandan_engine.moves import Move
 from guandan_engine.view import SeatView
+
+
+class Chooser(Protocol):
+    async def choose(self, view: SeatView, strength: Strength) -> Move:
+        """Return a legal move."""
+
+    async def ponder(self, view: SeatView, pause: float, spent: float) -> tuple[Move, float]:
+        """Return a legal move, and the seconds of CPU that it took."""
+
+
+@dataclass
+class _Search:
+    """What the masters of one table have thought in one deal."""
+
+    deal: int
+    spent: list[float] = field(default_factory=lambda: [0.0] * len(SEATS))
+    decision: int | None = None
+    thought: asyncio.Task[Move] | None = None
+
+
+class MovePrefetcher:
+    """Lets `master` think during the pause before its move, and counts each seat's CPU through the deal."""
+
+    def __init__(self, chooser: Chooser, pace: float) -> None:
+        self._chooser, self._pace = chooser, pace
+        self._searches: dict[int, _Search] = {}
+
+    def begin(self, table: Table, now: float) -> None:
+        """Begin to think for a master that is due to play, unless it has begun."""
+        match = table.match
+        if not match or table.paused or match.deal.phase is not Phase.PLAY or not match.deal.due:
+            return
+        seat = match.deal.due[0]
+        if not table.chairs[seat].by_computer or table.strength_at(seat) != "master":
+            return
+        search = self._searches.get(table.id)
+        if search is None or search.deal != match.deal.number:
+            search = self._searches[table.id] = _Search(match.deal.number)
+        if search.decision != match.decision:
+            pause = turns.computer_moves_at(table, seat, self._pace) - now
+            search.decision = match.decision
+            search.thought = asyncio.create_task(self._think(search, view_from(table, seat), pause))
+
+    def take(self, table: Table, seat: Seat) -> asyncio.Task[Move] | None:
+        """Hand over, once, the search for the move that is due."""
+        search = self._searches.get(table.id)
+        if not (
+            search and table.match and search.decision == table.match.decision and table.strength_at(seat) == "master"
+        ):
+            return None
+        thought, search.thought = search.thought, None
+        return thought
+
+    def forget(self, table_id: int) -> None:
+        if (search := self._searches.pop(table_id, None)) and search.thought:
+            search.thought.cancel()
+
+    def stop(self) -> None:
+        for table_id in list(self._searches):
+            self.forget(table_id)
+
+    async def _think(self, search: _Search, view: SeatView, pause: float) -> Move:
+        move, cpu = await self._chooser.ponder(view, pause, search.spent[view.seat])
+        search.spent[view.seat] += cpu
+        return move
+
 
 log = logging.getLogger(__name__)
 
 RETRY = 0.5
 FAILURES_TO_QUARANTINE = 3
-
-
-class Chooser(Ponderer, Protocol):
-    async def choose(self, view: SeatView, strength: Strength) -> Move:
-        """Return a legal move."""
 
 
 class Timers:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, HOUSE_RULES
-from guandan_bot.tables.options.description import OFF, ON, Choice, Option
+from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, HOUSE_RULES, OFF, ON, Choice, Option
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.computer.strengths import DEFAULT_STRENGTH, Strength
 from guandan_engine.rules import PRESETS, Rules
@@ -125,3 +124,16 @@ def _with_fields(options: Options, fields: Mapping[str, object]) -> Options:
     own = {name: value for name, value in fields.items() if hasattr(options, name)}
     rules = replace(options.rules, **{name: value for name, value in fields.items() if name not in own})
     return replace(options, rules=rules, **own)
+
+
+def house_rules_on(rules: Rules) -> list[Choice]:
+    """Return the house rules that are on."""
+    return changed(Options(rules), HOUSE_RULES)
+
+
+def with_usual_house_rules(rules: Rules, usual: Rules) -> Rules:
+    """Return the rules with the usual house rules for their own, and without a length that only those needed."""
+    if house_rules_on(rules) == house_rules_on(usual):
+        return rules
+    restored = replace(rules, deals=rules.deals if rules.climbs else usual.deals)
+    return with_an_end(reset(Options(restored), HOUSE_RULES, Options(usual))).rules

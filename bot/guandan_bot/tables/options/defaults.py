@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.options import Options, house_rules
+from guandan_bot.tables.options import Options, with_usual_house_rules
 from guandan_bot.tables.origin import Origin
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import groups
@@ -35,7 +35,7 @@ def for_host(db: Connection, origin_id: int, user_id: int) -> Defaults:
 def without_own_house_rules(db: Connection, origin: Origin, options: Options) -> Options:
     """Return the options with no house rules but those of the group's defaults."""
     usual = Options() if origin.group_id is None else of_origin(db, origin.id).options
-    return replace(options, rules=house_rules.put_back(options.rules, usual.rules))
+    return replace(options, rules=with_usual_house_rules(options.rules, usual.rules))
 
 
 def remember(db: Connection, table: Table) -> None:

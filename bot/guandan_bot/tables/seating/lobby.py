@@ -10,7 +10,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.conduct import rights
 from guandan_bot.tables.model import Table, Votes
-from guandan_bot.tables.options import Options, house_rules
+from guandan_bot.tables.options import Options, house_rules_on
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import kept_seats, seats, stakes
@@ -141,7 +141,7 @@ def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
         terms = replace(terms, revision=terms.revision + 1)
         if actor.id in table.seated:
             table.chair_of(actor.id).accepted = terms.revision
-    if house_rules.in_force(chosen.rules) != house_rules.in_force(terms.options.rules):
+    if house_rules_on(chosen.rules) != house_rules_on(terms.options.rules):
         terms = replace(terms, inherits_house_rules=False)
     # Nobody should be dealt in by itself under rules that they have not seen.
     table.terms, table.clocks.next_deal_at = replace(terms, options=chosen), None

@@ -11,7 +11,7 @@ from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.conduct import ending
 from guandan_bot.tables.model import Chair, Player, Seating, Table, Terms
-from guandan_bot.tables.options import Options, defaults, house_rules
+from guandan_bot.tables.options import Options, defaults, house_rules_on
 from guandan_bot.tables.origin import Origin, Solo
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
@@ -35,7 +35,7 @@ async def new_table(
     options = edit(plain) if edit else usual.options
     if usual.locked and options != usual.options and not actor.is_admin_of(origin.group_id):
         raise Refusal(Why.OPTIONS_LOCKED)
-    inherits = not edit and options != plain and bool(house_rules.in_force(options.rules))
+    inherits = not edit and options != plain and bool(house_rules_on(options.rules))
     table = Table(0, origin, language=language, terms=Terms(options, usual.locked, inherits))
     return await _open(tables, actor, table)
 

@@ -14,7 +14,7 @@ from guandan_bot.web.services import WebServices
 from guandan_bot.web.state import Action
 from guandan_bot.web.table.actions import menu
 from guandan_bot.web.table.reader import adjournment
-from guandan_bot.wording import vote
+from guandan_bot.wording.actions import vote_lines
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import left_lines
 
@@ -43,7 +43,7 @@ def _held_text(t: Translator, table: Table, user_id: int) -> str:
     if leaving := table.chairs[table.holders[user_id]].leaving:
         lines = left_lines(t, LeftNews(forfeits=leaving.forfeits, next_deal=not table.in_play))
     else:
-        lines = [adjournment(t, table), *(vote.lines(t, table)[:1] if table.votes.is_open else ())]
+        lines = [adjournment(t, table), *(vote_lines(t, table)[:1] if table.votes.is_open else ())]
     return plain("\n".join(lines))
 
 

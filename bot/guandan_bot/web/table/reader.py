@@ -16,12 +16,11 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import stakes
 from guandan_bot.web.state import Action, Controls, Dialog, TurnState
 from guandan_bot.web.table.actions import button, done, menu
-from guandan_bot.wording import story, vote
-from guandan_bot.wording.actions import lobby_lines
+from guandan_bot.wording import story
+from guandan_bot.wording.actions import lobby_lines, vote_lines
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names, player_name
-from guandan_bot.wording.notices import adjourned_text, notice_text, waiting_text
-from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.notices import adjourned_text, notice_text, refusal_text, waiting_text
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import Phase
 from guandan_engine.state import Deal
@@ -109,7 +108,7 @@ class ControlsOf:
         dialogs += filter(None, map(self._latecomer, table.latecomers.values()))
         if floor := votes.on_the_floor(table):
             motions = self._take(lambda action: isinstance(action, actions.Vote) and action.motion in floor)
-            dialogs.append(Dialog("vote", vote.lines(t, table), motions))
+            dialogs.append(Dialog("vote", vote_lines(t, table), motions))
         return dialogs
 
     def _lobby(self) -> Dialog:

@@ -19,7 +19,7 @@ from guandan_bot.wording import coach as reviews
 from guandan_bot.wording import story
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names
-from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.notices import refusal_text
 from guandan_data.records import accounts, history
 from guandan_engine.cards import SEATS, in_order
 from guandan_engine.computer.review import Moment

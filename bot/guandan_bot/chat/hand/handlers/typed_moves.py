@@ -20,7 +20,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.view import TableView
-from guandan_bot.wording.refusals import refusal_text
+from guandan_bot.wording.notices import refusal_text
 from guandan_bot.wording.talk import read_phrase
 from guandan_engine.moves import IllegalMove, Move
 from guandan_engine.text import fold

@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from guandan_bot.chat.mini_app import screens as open_table
+from guandan_bot.chat import open_table
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, stale
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments import taps

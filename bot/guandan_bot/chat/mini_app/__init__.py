@@ -1,1 +1,0 @@
-"""The way from the chat to the graphical table."""
