@@ -13,7 +13,7 @@ from statistics import quantiles
 from guandan_bot.sandbox import Button, Change, Group, Message, User, virtual_time
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Scene, TrickNews
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_engine.events import Played
 from testkit import busy, players, solo
 from testkit.stage import real_limits
@@ -37,7 +37,7 @@ class Stopwatch:
 
     _before: Table | None = None
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         before, after, posts = self._before, update.table, update.posts
         self._before = after
         if after.closed:

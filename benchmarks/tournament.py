@@ -12,7 +12,7 @@ from benchmarks.pace import p95
 from guandan_bot.sandbox import Change, Group, User, virtual_time
 from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.tables.posts import Queued
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.tournaments.model import Stage, Tournament
 from testkit import club_night, players
 from testkit.stage import real_limits
@@ -35,7 +35,7 @@ class Stopwatch:
     _uninvited: set[int] = field(default_factory=set)
     _paired_at: float = 0
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         self._due |= dict.fromkeys(update.prompted, now())
 
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:

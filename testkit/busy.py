@@ -13,7 +13,7 @@ from guandan_bot.locales import words
 from guandan_bot.sandbox import Change, Group, Message, Telegram, User
 from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.tables.posts import Post, ResultNews, TrickNews
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from testkit import players
 from testkit.stage import real_limits
 
@@ -33,7 +33,7 @@ class Story:
     sent: int = 0
     _waiting: dict[int, deque[tuple[float, Post]]] = field(default_factory=lambda: defaultdict(deque))
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         for queued in update.posts:
             if queued.chat_id == self.group.id and isinstance(queued.post.news, TrickNews | ResultNews):
                 self._waiting[update.table.id].append((now(), queued.post))

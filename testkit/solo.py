@@ -10,7 +10,7 @@ from random import Random
 from guandan_bot.sandbox import Button, Change, Message, User
 from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.tables.posts import Queued, TrickNews
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from testkit import players
 from testkit.stage import real_limits
 
@@ -34,7 +34,7 @@ class Sitting:
     _due_at: float | None = None
     _tapped_at: float | None = None
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         self.tricks += [queued for queued in update.posts if isinstance(queued.post.news, TrickNews)]
         if update.table.closed:
             self.over.set()

@@ -288,7 +288,7 @@ def test_they_do_so_for_every_kind_of_reader(tmp_path):
     assert met == {"in the lobby", "called", "player", "latecomer", "leaver", "absent", "finisher", "spectator"}
 
 
-@pytest.mark.parametrize(("front_end", "owner"), [("page", reader), ("chat", screens.Controls)])
+@pytest.mark.parametrize(("front_end", "owner"), [("page", reader), ("chat", screens.ActionButtons)])
 def test_a_front_end_that_drops_a_button_is_caught(tmp_path, monkeypatch, front_end, owner):
     menu = owner.menu
     monkeypatch.setattr(owner, "menu", lambda *args: menu(*args)[:-1])

@@ -16,7 +16,7 @@ from guandan_bot.runtime import Tasks
 from guandan_bot.sandbox import Change, Limits, virtual_time
 from guandan_bot.settings import Settings
 from guandan_bot.tables.posts import TrickNews
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.wording.markup import plain
 from testkit import players
 from testkit.web import Page, WebStage
@@ -34,7 +34,7 @@ class _Evening:
         self.unposted: dict[int, list[str]] = defaultdict(list)
         self.tricks = 0
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         self.started += update.started and not update.opened
         for queued in update.posts:
             if isinstance(queued.post.news, TrickNews):

@@ -45,7 +45,7 @@ class HandInPlay(ABC):
     def require_due(self, decision: int) -> HandView:
         """Return the view if this decision is waiting for the player, and otherwise raise why not."""
         own = self.view()
-        if isinstance(own, TableView) and own.paused:
+        if isinstance(own, TableView) and own.public.paused:
             raise Refusal(Why.PAUSED)
         if not own.view.is_due:
             raise IllegalMove(Fault.NOT_DUE)

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from guandan_data import supergroups
 
 
-class Group(Struct, frozen=True):
+class StoredGroup(Struct, frozen=True):
     id: int
     # None until its first table.
     language: str | None = None
@@ -18,9 +18,9 @@ class Group(Struct, frozen=True):
     locked: bool = False
 
 
-def load(db: Connection, chat_id: int) -> Group:
+def load(db: Connection, chat_id: int) -> StoredGroup:
     row = db.execute("SELECT id, language, timezone, options, locked FROM groups WHERE id = ?", (chat_id,)).fetchone()
-    return Group(row[0], row[1], row[2], row[3], bool(row[4])) if row else Group(chat_id)
+    return StoredGroup(row[0], row[1], row[2], row[3], bool(row[4])) if row else StoredGroup(chat_id)
 
 
 def change(db: Connection, chat_id: int, **fields: object) -> None:

@@ -4,7 +4,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand import taps
 from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
@@ -28,14 +27,18 @@ SOON = 2e9
 FOUR_PLAYING = Bench().start().table
 
 
+def four_playing(players=PLAYERS, **options):
+    """The public side of a table of four, with names of every width."""
+    table = FOUR_PLAYING.draft()
+    table.terms = replace(table.terms, options=Options(**options))
+    for chair, player in zip(table.chairs, players, strict=True):
+        chair.player = player
+    return table
+
+
 def table_at(view, locked=()):
     arrangement = HandArrangement(view.hand, locked)
-    return TableView(1, view, arrangement, options=Options(), players=PLAYERS, hints=True, deadline=SOON, seconds=60)
-
-
-def screen_at(t, table, selection, preferences, group_link=None):
-    """The panel, with the actions of a seat at a table of four."""
-    return hand_screen(t, table, selection, preferences, Controls(t, FOUR_PLAYING, FOUR_PLAYING.players[0]), group_link)
+    return TableView(1, view, arrangement, public=four_playing(), hints=True, deadline=SOON, seconds=60)
 
 
 def turns(seed):
@@ -70,7 +73,7 @@ def panels(t, table, preferences):
     waiting, seen = [start, start.select(cards), start.ask(asked)], set()
     while waiting:
         selection = waiting.pop(0)
-        screen = screen_at(t, table, selection, preferences, "https://t.me/c/1/1")
+        screen = hand_screen(t, table, selection, preferences, "https://t.me/c/1/1")
         yield selection, screen
         for turn in (button.action for button in buttons(screen)):
             if isinstance(turn, taps.TurnPage) and turn.page != Page.MAIN and turn not in seen:

@@ -3,6 +3,7 @@
 import pytest
 
 from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.wording.cards import play_label
@@ -13,7 +14,7 @@ from guandan_engine.deal import fault_in
 from guandan_engine.notation import read_cards, read_level
 from guandan_engine.suggest import breaks_lock
 from guandan_engine.view import seat_view
-from tests.bot.panels import buttons, panels, sample, screen_at, table_at
+from tests.bot.panels import buttons, panels, sample, table_at
 from tests.bot.reading import bare, cards, green, story
 from tests.bot.test_limits import HANDS, table_with
 from tests.bot.test_picker import REST, pick, top
@@ -23,7 +24,7 @@ from tests.harness import simulated
 
 def panel_of(table, language="en", moves=()):
     selection = Selection().at(table.table_id, table.view).ask(moves)
-    return screen_at(words(language), table, selection, Preferences())
+    return hand_screen(words(language), table, selection, Preferences())
 
 
 def grid_data(message):
@@ -124,7 +125,7 @@ def test_seats_say_where_each_player_sits():
 def test_a_page_that_has_shrunk_away_shows_its_list_from_the_start():
     table = table_with(HANDS[0])
     selection = Selection(table.table_id, 1, table.view.decision, table.view.hand, page=Page.KIND, page_number=40)
-    plays = plays_on(screen_at(words("en"), table, selection, Preferences()))
+    plays = plays_on(hand_screen(words("en"), table, selection, Preferences()))
     assert {play.kind for play in plays} == {Kind.SINGLE}
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import fields, replace
 
 from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.hand import taps
+from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.routing.routes import ROUTES
@@ -18,7 +19,6 @@ from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.sandbox import NO_LIMITS, InProcessRequest, Telegram
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Motion, Player
-from guandan_bot.tables.options import Options
 from guandan_bot.tables.posts import Post, Scene, TrickNews
 from guandan_bot.tables.view import TableView
 from guandan_bot.wording.markup import plain, short_name
@@ -28,7 +28,7 @@ from guandan_engine.events import Passed, Played
 from guandan_engine.notation import read_cards, read_level, write_cards
 from guandan_engine.plays import legal_plays
 from guandan_engine.view import seat_view
-from tests.bot.panels import screen_at
+from tests.bot.panels import four_playing
 from tests.hands import deal_from, play_of
 
 NAMES = ("<b>&" * 32, "掼" * 128, "👨‍👩‍👧" * 25, "\u202e@admin /end t.me/x שלום")
@@ -45,16 +45,14 @@ def table_with(hand):
     match = deal_from(" | ".join([hand, *(write_cards(rest[n::3]) for n in range(3))]))
     view = replace(seat_view(match, SEATS[0]), decision=10**7)
     arrangement = HandArrangement(view.hand)
-    return TableView(
-        10**12, view, arrangement, options=Options(counter=True), players=PLAYERS, hints=True, deadline=2e9
-    )
+    return TableView(10**12, view, arrangement, public=four_playing(PLAYERS, counter=True), hints=True, deadline=2e9)
 
 
 def every_page(t, table, preferences):
     start = Selection().at(table.table_id, table.view)
     waiting, seen = [start, start.select(table.view.hand)], set()
     while waiting:
-        yield (screen := screen_at(t, table, waiting.pop(), preferences, "https://t.me/c/1/1"))
+        yield (screen := hand_screen(t, table, waiting.pop(), preferences, "https://t.me/c/1/1"))
         for turn in {b.action for row in screen.keyboard for b in row if isinstance(b.action, taps.TurnPage)} - seen:
             seen.add(turn)
             waiting.append(replace(start, page=Page(turn.page), page_number=turn.number))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from benchmarks.pictures import tallest_hand
+from guandan_bot.chat.hand.screens.panel import hand_screen
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.pictures import cards
 from guandan_bot.locales import words
@@ -19,7 +20,7 @@ from guandan_engine.notation import read_cards, write_cards
 from guandan_engine.suggest import breaks_lock
 from guandan_engine.view import seat_view
 from testkit.stage import InlineWorker
-from tests.bot.panels import buttons, screen_at, table_at, turns
+from tests.bot.panels import buttons, table_at, turns
 from tests.bot.reading import bare, green
 from tests.bot.test_picker import REST, pick, top
 from tests.hands import after, deal_from
@@ -122,7 +123,7 @@ def test_a_lock_shows_in_every_view(by_rank):
     start = Selection().at(table.table_id, table.view)
 
     def screen(page=Page.MAIN, picture=False):
-        return screen_at(words("en"), table, replace(start, page=page), Preferences(by_rank, picture))
+        return hand_screen(words("en"), table, replace(start, page=page), Preferences(by_rank, picture))
 
     for page in Page:
         assert "🔒9♠9♦ " in bare(screen(page).text).replace("<", " <")

@@ -13,7 +13,7 @@ from guandan_bot.chat.delivery.intake import Intake
 from guandan_bot.chat.services import Services
 from guandan_bot.computer.pool import Pool
 from guandan_bot.computer.questions import Priority, SearchExtent
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ DEAF_AFTER = 60
 
 
 class TableLog:
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         after = update.table
         if update.opened:
             log.info("Table %d opened %s.", after.id, "in a group" if after.origin.club_id else "in private")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from guandan_bot.chat import open_table
-from guandan_bot.chat.conduct.screens import Controls, vote_screen
+from guandan_bot.chat.conduct.screens import vote_screen
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
@@ -28,7 +28,7 @@ from guandan_bot.tables.posts import Post, ResultNews, Scene, TrickNews
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating import stakes
-from guandan_bot.tables.updates import Update, question_of
+from guandan_bot.tables.updates import TableUpdate, question_of
 from guandan_data.users import User
 
 # A private chat has one of each. In a group, a panel's name ends with its table's id.
@@ -74,7 +74,7 @@ class Presenter:
             elif kind == HAND and not self.tables.of_user(chat_id):
                 self.hand(chat_id, Urgency.LATER)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         table, seated = update.table, update.table.seated
         self._post(update)
         if table.group_id:
@@ -156,7 +156,7 @@ class Presenter:
         else:
             self._private_vote(chat_id, table, resend_at_bottom=True)
 
-    def _show_group(self, update: Update, group_id: int) -> None:
+    def _show_group(self, update: TableUpdate, group_id: int) -> None:
         table = update.table
         if table.match or table.closed:
             self.buried.forget(table.id)
@@ -172,7 +172,7 @@ class Presenter:
         if update.vote_changed:
             self._group_vote(group_id, table.id, resend_at_bottom=update.vote_renewed and not update.opened)
 
-    def _show_player(self, update: Update, user_id: int) -> None:
+    def _show_player(self, update: TableUpdate, user_id: int) -> None:
         table = update.table
         if user_id in update.prompted:
             self.hand(user_id, Urgency.PROMPT)
@@ -193,12 +193,10 @@ class Presenter:
         return self.buried.bury(table.id, len(posts), self.tables.clock.now())
 
     def _draw_hand(self, user_id: int, timing: Timing, resend_at_bottom: bool = False) -> None:
-        render = partial(self._hand_content, user_id)
-        self.panels.refresh(
-            user_id, HAND, render, timing.urgency, resend_at_bottom=resend_at_bottom, delay=timing.delay
-        )
+        render, urgency, delay = partial(self._hand_content, user_id), timing.urgency, timing.delay
+        self.panels.refresh(user_id, HAND, render, urgency, resend_at_bottom=resend_at_bottom, delay=delay)
 
-    def _post(self, update: Update) -> None:
+    def _post(self, update: TableUpdate) -> None:
         """Queue the step's posts. A solo game's tricks wait for a prompt, as posting them sends the hand again."""
         after, posts = update.table, update.posts
         if after.origin.has_company:
@@ -296,8 +294,7 @@ class Presenter:
         looks = selection.sees_partner and view.may_see_partner
         partner_hand = self.tables.partner_hand(table.id, user_id) if looks else None
         company = Company(tuple(self.talk.fresh(table.id, user)), partner_hand)
-        controls = Controls(t, table, Player(user.id, user.name))
-        screen = hand_screen(t, view, selection, user.preferences, controls, self._group_link(table), company=company)
+        screen = hand_screen(t, view, selection, user.preferences, self._group_link(table), company=company)
         screen = open_table.offered(t, self.links, screen)
         if clock is None:
             return PanelContent(screen)

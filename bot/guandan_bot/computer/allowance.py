@@ -9,7 +9,7 @@ _RESERVE = 0.25
 # What a search's round is taken to cost until a longer one has been seen.
 _ROUND = 0.05
 
-Clock = Callable[[], float]
+CpuClock = Callable[[], float]
 
 
 def allowance(spent: float, cards: int) -> float:
@@ -21,7 +21,7 @@ def allowance(spent: float, cards: int) -> float:
 class Limit:
     """So many seconds by a clock, for work that can stop only between its rounds."""
 
-    def __init__(self, seconds: float, clock: Clock) -> None:
+    def __init__(self, seconds: float, clock: CpuClock) -> None:
         self._clock, self._last = clock, clock()
         self._end, self._longest = self._last + seconds, _ROUND
 

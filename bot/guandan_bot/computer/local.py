@@ -3,7 +3,7 @@
 import time
 from random import Random
 
-from guandan_bot.computer.allowance import Clock, Limit, allowance
+from guandan_bot.computer.allowance import CpuClock, Limit, allowance
 from guandan_engine.cards import Seat
 from guandan_engine.computer.strengths import Chooser, Strength, chooser
 from guandan_engine.moves import Move
@@ -27,7 +27,7 @@ def player_of(strength: Strength) -> Chooser:
 class MeteredMaster:
     """`master` in this process, within its allowance. Its clock counts CPU, so a busy machine does not weaken it."""
 
-    def __init__(self, clock: Clock = time.process_time) -> None:
+    def __init__(self, clock: CpuClock = time.process_time) -> None:
         self._clock = clock
         self._deal = 0
         self._spent: dict[Seat, float] = {}

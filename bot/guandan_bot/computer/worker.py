@@ -12,7 +12,7 @@ from random import Random
 import msgspec
 from msgspec.structs import replace
 
-from guandan_bot.computer.allowance import Clock, Limit
+from guandan_bot.computer.allowance import CpuClock, Limit
 from guandan_bot.computer.questions import LENGTH, Question, SearchExtent, WireChoice, WorkerAnswer, frame
 from guandan_bot.tables.wire import from_wire, to_wire
 from guandan_engine.computer.analysis import Analysis, Choice, Stop
@@ -54,8 +54,8 @@ class WorkerLoop:
     def __init__(
         self,
         reply: Callable[[WorkerAnswer], None],
-        cpu: Clock,
-        wall: Clock,
+        cpu: CpuClock,
+        wall: CpuClock,
         think: Callable[[Question, Stop], WorkerAnswer] = answer,
     ) -> None:
         self.inbox: SimpleQueue[Question] = SimpleQueue()

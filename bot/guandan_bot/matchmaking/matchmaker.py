@@ -16,7 +16,7 @@ from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating import kept_seats, opening
-from guandan_bot.tables.updates import Update, describe
+from guandan_bot.tables.updates import TableUpdate, describe
 from guandan_data.database import StorageError
 from guandan_engine.rules import PRESETS
 
@@ -69,7 +69,7 @@ class Matchmaker:
         else:
             self._searches.end({user_id: end})
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         after = update.table
         if awaits_ready(after):
             self._awaiting.add(after.id)
@@ -81,7 +81,7 @@ class Matchmaker:
             self._awaiting.discard(after.id)
             self._searches.end(dict.fromkeys([*after.seated, *update.queued], End.MOVED_ON))
 
-    def _follow(self, update: Update) -> None:
+    def _follow(self, update: TableUpdate) -> None:
         table = update.table
         if update.opened:
             # A ticket may have changed while the table was being stored.
@@ -94,7 +94,7 @@ class Matchmaker:
         for ticket in self._tickets_for(table):
             self._searches.tell_of(ticket)
 
-    def _fall_through(self, update: Update) -> None:
+    def _fall_through(self, update: TableUpdate) -> None:
         """Put the searches back in the queue. If nobody called it off, time ran out for those who were not ready."""
         table = update.table
         if self._is_whole(table):

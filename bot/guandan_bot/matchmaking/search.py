@@ -103,13 +103,13 @@ class End(Enum):
     NOBODY_CAME = auto()
 
 
-class Listener(Protocol):
+class SearchListener(Protocol):
     def search_changed(self, user_id: int) -> None: ...
 
     def search_ended(self, user_id: int, end: End) -> None: ...
 
     def time_passed(self) -> None:
-        """The number waiting may have changed, and a wait may have become long."""
+        """Hear that the number waiting may have changed, and that a wait may have become long."""
 
 
 class Searches:
@@ -119,7 +119,7 @@ class Searches:
         self._tables, self._db, self._now = tables, tables.db, tables.clock.now
         self._of_user: dict[int, Ticket] = {}
         self.under_way = asyncio.Event()
-        self.listeners: list[Listener] = []
+        self.listeners: list[SearchListener] = []
 
     def of_user(self, user_id: int) -> Ticket | None:
         return self._of_user.get(user_id)

@@ -23,7 +23,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating import opening
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.tables.wire import WireMove, from_wire
 from guandan_data import inbox, practice, users
 from guandan_data.records import weeks
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 REMEMBERED = 2000
 # It is given the person, their attempt as it stands, and each position that a move has just led through.
-Listener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
+PracticeListener = Callable[[int, PracticeView, Sequence[PracticeView]], None]
 
 
 class Precedence:
@@ -69,7 +69,7 @@ class Precedence:
             await opening.make_way(self._tables, actor)
         self.require_free(actor.id)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         table = update.table
         self._note_awaited(table)
         needed = table.seated if update.started else update.sat if table.match or table.origin.keeps_seats else ()
@@ -96,7 +96,7 @@ class Practice:
         self._recent: LRUCache[int, Attempt] = LRUCache(REMEMBERED)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.precedence = Precedence(tables)
-        self.listeners: list[Listener] = []
+        self.listeners: list[PracticeListener] = []
         # Each is given the person and the day.
         self.on_daily_solved: list[Callable[[int, int], Awaitable[None]]] = []
 

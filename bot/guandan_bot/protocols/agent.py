@@ -124,9 +124,8 @@ class Agent:
         self._counts[seat] = left = max(0, self._counts[seat] - len(play.cards))
         deal = self._deal
         out = deal.out if left or seat in deal.out else (*deal.out, seat)
-        self._deal = replace(
-            deal, trick=(*deal.trick, Played(seat, play, left, place=0 if left else len(out))), out=out
-        )
+        played = Played(seat, play, left, place=0 if left else len(out))
+        self._deal = replace(deal, trick=(*deal.trick, played), out=out)
 
     def _end_trick(self) -> None:
         deal = self._deal
@@ -153,9 +152,8 @@ class Agent:
         if over and holder is not None and not (deal.top and (deal.top.seat, deal.top.play) == (holder, over)):
             deal = replace(deal, trick=(*deal.trick, Played(SEATS[holder], over, counts[holder])))
         has_tribute = phase is not Phase.PLAY or deal.tribute or deal.refused_by
-        deal = replace(
-            deal, level=level, phase=phase, due=(self._seat,), previous=self._previous if has_tribute else ()
-        )
+        previous = self._previous if has_tribute else ()
+        deal = replace(deal, level=level, phase=phase, due=(self._seat,), previous=previous)
         return SeatView(Rules(), standing, deal, 0, None, tuple(counts), self._seat, hand)
 
 

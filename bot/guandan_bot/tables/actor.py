@@ -49,5 +49,5 @@ class Actor:
         return self.role
 
     def is_admin_of(self, group_id: int | None) -> bool:
-        """An admin's rights hold only for what they ask in their group."""
+        """Whether they act as the group's admin, which they do only in what they ask there."""
         return group_id is not None and self.is_in(group_id) and self.role_in(group_id) is Role.ADMIN

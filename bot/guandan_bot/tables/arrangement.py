@@ -32,30 +32,30 @@ class HandArrangement(Struct, frozen=True, omit_defaults=True):
     loose: tuple[tuple[Card, ...], ...] = ()
 
     def fitted_to(self, hand: tuple[Card, ...]) -> "HandArrangement":
-        """With the locks that the hand still holds."""
+        """Return the arrangement for this hand, with the locks that it still holds."""
         if hand == self.hand:
             return self
         return replace(self, hand=hand)._keeping(self.locked, self.loose)
 
     def with_lock(self, cards: tuple[Card, ...]) -> "HandArrangement":
-        """It frees any older group that needs its cards."""
+        """Return the arrangement with these cards locked, freeing any older group that needs them."""
         return self._keeping((tuple(sorted(cards)), *self.locked), self.loose)
 
     def with_own(self, piles: Iterable[tuple[Card, ...]], level: Level) -> "HandArrangement":
-        """These take the place of all the player's own piles. Those that make a combination are locked."""
+        """Return it with these in place of all the player's own piles. Those that make a combination are locked."""
         own = [tuple(sorted(pile)) for pile in piles]
         locked = tuple(pile for pile in own if readings(pile, level))
         return self._keeping(locked, tuple(pile for pile in own if pile not in locked))
 
     def groups(self, level: Level) -> Arrangement:
-        """The whole hand as plays."""
+        """Return the whole hand as plays."""
         return self._split(level) + tuple(play for pile in self.loose for play in _best(pile, level, ()))
 
     def splits(self, level: Level) -> list[Arrangement]:
         return _splits(self._tidied, level, self.locked)
 
     def piles(self, level: Level, by_rank: bool) -> list[Pile]:
-        """From left to right. By rank, the locked groups stand before the rest. Loose piles always come last."""
+        """Return the piles from left to right. By rank, locked groups come first. Loose piles always come last."""
         piles, locked = [], list(self.locked)
         for play in self._split(level):
             if is_locked := (cards := tuple(sorted(play.cards))) in locked:
@@ -78,7 +78,7 @@ class HandArrangement(Struct, frozen=True, omit_defaults=True):
         return splits[self.split % len(splits)]
 
     def _keeping(self, locked: Locked, loose: tuple[tuple[Card, ...], ...]) -> "HandArrangement":
-        """A lock stands or falls whole, while a loose pile keeps what is left of it."""
+        """Return it with what is still held of these piles: a lock only if whole, and the rest of a loose one."""
         locked = _still_held(locked, self.hand)
         free, kept = Counter(without(self.hand, chain(*locked)) if loose else ()), []
         for pile in loose:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from guandan_bot.runtime import RateLimiter
 from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 
 # Past this share of what the front ends can carry, another table would slow the others' turns.
 FULL_AT = 0.8
@@ -26,7 +26,7 @@ class Capacity:
         openings_a_minute: Mapping[type[Origin], float],
         is_attending: Callable[[int], bool] = lambda user_id: False,
     ) -> None:
-        """`load` is the share in use, and `table_load` the share that a table in play adds."""
+        """Set the limits. `load` is the share in use, and `table_load` the share that a table in play adds."""
         self._load, self._table_load, self._is_attending = load, table_load, is_attending
         # When each new table started, and with whom.
         self._started: dict[int, tuple[float, tuple[int, ...]]] = {}
@@ -59,7 +59,7 @@ class Capacity:
     def note_opening(self, user_id: int, origin: Origin) -> None:
         self._openings[type(origin)].spend(user_id)
 
-    def note_step(self, update: Update, now: float) -> None:
+    def note_step(self, update: TableUpdate, now: float) -> None:
         """Count a table's load from its start, until nobody sits at it any longer."""
         after = update.table
         if isinstance(after.origin, Round) and after.match and after.seated and not after.paused:

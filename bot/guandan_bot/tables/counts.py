@@ -61,6 +61,6 @@ def _before_play(deal: Deal, seat: Seat) -> int:
 
 
 def _with_turns(deal: Deal, edit: Callable[[tuple[Turn, ...]], tuple[Turn, ...]]) -> Deal:
-    """`edit` is given each trick in order."""
+    """Return the deal with each trick's turns edited, in order."""
     tricks = tuple(replace(trick, turns=edit(trick.turns)) for trick in deal.tricks)
     return replace(deal, tricks=tricks, trick=edit(deal.trick))

@@ -284,6 +284,11 @@ class Table(Struct, omit_defaults=True):
         return [player for player in kept if player.id not in here]
 
     @property
+    def absent_seats(self) -> list[Seat]:
+        """The seats that an adjourned match still waits for."""
+        return [seat for seat in SEATS if self.chairs[seat].absent]
+
+    @property
     def people_seats(self) -> list[Seat]:
         """The seats that a person holds, even one who has been forgotten."""
         return [seat for seat in SEATS if self.chairs[seat].holder]
@@ -294,9 +299,7 @@ class Table(Struct, omit_defaults=True):
         if self.adjourned or not self.has_next_deal:
             return []
         chairs = self.chairs
-        free = [
-            seat for seat in SEATS if not chairs[seat].latecomer and (chairs[seat].leaving or not chairs[seat].player)
-        ]
+        free = [s for s in SEATS if not chairs[s].latecomer and (chairs[s].leaving or not chairs[s].player)]
         return sorted(free, key=lambda seat: (bool(chairs[seat].holder) and not self.in_play, not chairs[seat].leaving))
 
     @property

@@ -14,7 +14,7 @@ class Channel(Protocol):
         """Everything that people sent this way before this time has been handled."""
 
     def failing_until(self, user_id: int) -> float:
-        """The latest time at which it was failing this user."""
+        """Return the latest time at which it was failing this user."""
 
 
 class Prompt(NamedTuple):
@@ -29,7 +29,7 @@ class Sighting(NamedTuple):
     shown_at: float
 
 
-class Listener(Protocol):
+class PresenceListener(Protocol):
     def reachability_changed(self, user_id: int) -> None:
         """Whether they can be reached has changed, or where."""
 
@@ -39,7 +39,7 @@ class Listener(Protocol):
 class Presence:
     def __init__(self) -> None:
         self.channels: list[Channel] = []
-        self.listeners: list[Listener] = []
+        self.listeners: list[PresenceListener] = []
         self._unreachable: set[int] = set()
         self._attending: set[int] = set()
         self._nearby: set[int] = set()

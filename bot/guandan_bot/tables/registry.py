@@ -27,7 +27,7 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.updates import Update, describe
+from guandan_bot.tables.updates import TableUpdate, describe
 from guandan_bot.tables.wire import WireMove, was_made
 from guandan_data import tables
 from guandan_data.database import Database
@@ -42,7 +42,7 @@ Policy = Callable[Concatenate[Change, Actor, P], T]
 
 
 class Watcher(Protocol):
-    def changed(self, update: Update) -> None: ...
+    def changed(self, update: TableUpdate) -> None: ...
 
 
 @dataclass
@@ -178,11 +178,8 @@ class TableRegistry:
             before = self._slot(table_id).whole
             change = self._begin(before)
             result = step(change)
-            if (
-                change.table.match
-                and not before.match
-                and not (before.origin.keeps_seats or before.clocks.next_deal_at)
-            ):
+            starts = change.table.match and not before.match
+            if starts and not (before.origin.keeps_seats or before.clocks.next_deal_at):
                 self.capacity.require_room(len(self), change.now)
             if change.news or (change.table != before and not change.lazy):
                 await self._commit(before, change, request_id)
@@ -238,9 +235,8 @@ class TableRegistry:
         def write(db: Connection) -> list[Queued]:
             posts = store.commit(db, before, change, request_id, wall)
             if change.sequel:
-                store.commit(
-                    db, None, Change(change.sequel, change.now, self.pace, self.rng, self.presence), None, wall
-                )
+                sequel = Change(change.sequel, change.now, self.pace, self.rng, self.presence)
+                store.commit(db, None, sequel, None, wall)
             return posts
 
         self._publish(change.table, await self.db.write(write))

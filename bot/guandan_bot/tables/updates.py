@@ -11,7 +11,7 @@ Users = frozenset[int]
 _NOBODY: Users = frozenset()
 
 
-class Update(Struct, kw_only=True):
+class TableUpdate(Struct, kw_only=True):
     """One stored step. It holds no hidden card."""
 
     table: Table
@@ -48,10 +48,10 @@ class Update(Struct, kw_only=True):
     warned: Users = _NOBODY
 
 
-def describe(before: Table | None, after: Table, posts: list[Queued]) -> Update:
+def describe(before: Table | None, after: Table, posts: list[Queued]) -> TableUpdate:
     """Say what the step from one public table to the next did. `before` is None for a new table."""
     old = before or Table(after.id, after.origin)
-    update = Update(table=after, posts=posts, opened=before is None)
+    update = TableUpdate(table=after, posts=posts, opened=before is None)
     update.started = after.match is not None and old.match is None
     update.moved = after.match is not old.match
     was, seated = old.seated, after.seated
@@ -77,7 +77,7 @@ def question_of(table: Table) -> str:
     return f"{table.votes.carried}:{','.join(motions)}" if table.votes.is_open else ""
 
 
-def _describe_turn(update: Update, user_id: int, old: Chair, new: Chair) -> None:
+def _describe_turn(update: TableUpdate, user_id: int, old: Chair, new: Chair) -> None:
     user = {user_id}
     if old.away != new.away:
         update.switched |= user

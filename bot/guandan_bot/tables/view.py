@@ -8,11 +8,10 @@ from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.clocks import match_time, turn_length, turns
 from guandan_bot.tables.conduct import pause
 from guandan_bot.tables.model import Player, Table
-from guandan_bot.tables.options import Options
-from guandan_bot.tables.origin import Origin, Quick
+from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_engine.arrange import Arrangement
-from guandan_engine.cards import SEATS, Seat, partner_of
+from guandan_engine.cards import Seat, partner_of
 from guandan_engine.state import Match
 from guandan_engine.view import PublicView, SeatView, public_view, seat_view
 
@@ -38,56 +37,41 @@ class HandView(Struct, frozen=True):
 class TableView(HandView, frozen=True, kw_only=True):
     """A table in play as one seat sees it. Its times are by the wall clock."""
 
-    options: Options
-    players: tuple[Player | None, ...]
-    away: tuple[bool, ...] = (False,) * 4
-    last_deal: bool = False
-    paused: bool = False
-    # In an adjourned match, the seats that it still waits for.
-    absent: tuple[Seat, ...] = ()
+    # What everyone at the table knows.
+    public: Table
     pause_ends: float | None = None
     # The reader's own clock, and how long it was set for.
     deadline: float | None = None
     seconds: int = 0
     auto_passing: bool = False
-    # In a timed match that is not paused.
-    time_up_at: float | None = None
-    origin: Origin | None = None
     # Of a timed match.
     seconds_left: float | None = None
     may_see_partner: bool = False
 
     @property
+    def is_away(self) -> bool:
+        return self.public.chairs[self.view.seat].away is not None
+
+    @property
     def can_move(self) -> bool:
-        return self.view.is_due and not self.paused and not self.away[self.view.seat]
+        return self.view.is_due and not self.public.paused and not self.is_away
 
 
 def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableView:
     """Return the table as one seat sees it. `drift` turns our times into the wall clock's."""
     chair, view = table.chairs[seat], view_from(table, seat)
     user_id = chair.player.id if chair.player else 0
-    deadline, pause_ends, time_up_at = (
-        turns.deadline_shown(table, chair, now),
-        pause.ends_at(table),
-        table.clocks.time_up_at,
-    )
+    deadline, pause_ends = turns.deadline_shown(table, chair, now), pause.ends_at(table)
     return TableView(
         table.id,
         view,
         table.arrangements.get(user_id, HandArrangement()).fitted_to(view.hand),
-        options=table.options,
-        players=table.players,
-        away=tuple(bool(other.away or other.leaving) for other in table.chairs),
         hints=table.hints,
-        last_deal=table.last_deal,
-        paused=table.paused,
+        public=public_table(table, public_match(table)),
         pause_ends=pause_ends and pause_ends + drift,
-        absent=tuple(seat for seat in SEATS if table.chairs[seat].absent),
         deadline=deadline and deadline + drift,
         seconds=round(turn_length.allowed(table, chair)) if deadline else 0,
         auto_passing=bool(chair.clock and chair.clock.pass_at),
-        time_up_at=time_up_at + drift if time_up_at and not table.paused else None,
-        origin=table.origin,
         seconds_left=match_time.seconds_left(table, now),
         may_see_partner=may_see_partner(table, seat),
     )

@@ -115,7 +115,6 @@ def told(outcome: TableResult, duplicate: bool) -> TableResult | None:
     if not duplicate:
         return outcome
     if outcome.forfeited or outcome.ruled:
-        return TableResult(
-            winner=outcome.winner if outcome.ruled else None, forfeited=outcome.forfeited, ruled=outcome.ruled
-        )
+        winner = outcome.winner if outcome.ruled else None
+        return TableResult(winner=winner, forfeited=outcome.forfeited, ruled=outcome.ruled)
     return None

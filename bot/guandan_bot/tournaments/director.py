@@ -21,7 +21,7 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.tournaments import plan, rounds, store
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.pairing import next_round
@@ -64,7 +64,7 @@ class Director:
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
         self._wake(after.id)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         if update.table.closed and isinstance(origin := update.table.origin, Round):
             self._wake(origin.tournament)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from guandan_bot.tournaments import scoring
 from guandan_bot.tournaments.scoring import EntryId, Format, PairedRound, Side, TablePairing, TableResult
 
-Match = tuple[Side, Side]
+Matchup = tuple[Side, Side]
 # How often two entries have met: `meetings[one][other]`.
 Meetings = list[list[int]]
 
@@ -48,7 +48,7 @@ class Field:
     def partners(self) -> Meetings:
         return self._count((one, other) for match in self._matches() for one, other in match)
 
-    def lay_out(self, matches: Iterable[Match], byes: Iterable[EntryId]) -> PairedRound:
+    def lay_out(self, matches: Iterable[Matchup], byes: Iterable[EntryId]) -> PairedRound:
         """Make a round of these matches. The leader's is table 1. A withdrawn entry forfeits, and has no bye."""
         firsts: Counter[EntryId] = Counter()
         for first, second in self._matches():
@@ -58,20 +58,19 @@ class Field:
         pairings.sort(key=lambda pairing: (pairing.outcome is not None, self._best_place(pairing)))
         return PairedRound(tuple(pairings), tuple(sorted(entry for entry in byes if entry in self.places)))
 
-    def _pairing(self, match: Match, firsts: Counter[EntryId]) -> TablePairing:
+    def _pairing(self, match: Matchup, firsts: Counter[EntryId]) -> TablePairing:
         """Seat a match. The first side goes to those who have had it less."""
         first, second = sorted(match, key=lambda side: (sum(firsts[entry] for entry in side), self.rng.random()))
         gone = tuple(index for index, side in enumerate((first, second)) if side[0] not in self.places)
         if not gone:
             return TablePairing((first, second))
-        return TablePairing(
-            (first, second), TableResult(winner=1 - gone[0] if len(gone) == 1 else None, forfeited=gone)
-        )
+        winner = 1 - gone[0] if len(gone) == 1 else None
+        return TablePairing((first, second), TableResult(winner=winner, forfeited=gone))
 
     def _best_place(self, pairing: TablePairing) -> int:
         return min(self.places.get(entry, self.entries) for side in pairing.sides for entry in side)
 
-    def _matches(self) -> list[Match]:
+    def _matches(self) -> list[Matchup]:
         return [pairing.sides for round in self.rounds for pairing in round.pairings]
 
     def _count(self, pairs: Iterable[tuple[EntryId, EntryId]]) -> Meetings:
@@ -195,13 +194,13 @@ def _bracket(entries: int) -> list[EntryId]:
 
 
 Two = tuple[int, int]
-Cost = Callable[[int, int], int]
+PairCost = Callable[[int, int], int]
 
 # Aims are ranked by multiplying by powers of this. No sum of one aim's costs reaches it, and rustworkx has 128 bits.
 TIER = 1 << 22
 
 
-def cheapest(things: Sequence[int], cost: Cost) -> list[Two]:
+def cheapest(things: Sequence[int], cost: PairCost) -> list[Two]:
     """Put an even number of things in twos, each two in the order of `things`."""
     # Imported late: a bot that holds no tournament is spared its memory.
     import rustworkx
@@ -254,7 +253,7 @@ class Draw(NamedTuple):
     listed: bool
 
 
-def best_draws(field: Field, met: Meetings, byes: int, preference: Cost, ahead: int) -> Iterator[Draw]:
+def best_draws(field: Field, met: Meetings, byes: int, preference: PairCost, ahead: int) -> Iterator[Draw]:
     """Yield the best draw, and in a small field the next best after it that repeat nothing.
 
     A small field keeps to draws after which `ahead` more rounds need no repeat, or as many as can be.
@@ -327,7 +326,7 @@ def _individual(field: Field, ahead: int) -> PairedRound | None:
     return field.lay_out(matches, best.byes)
 
 
-def _tables(field: Field, pairs: list[Two], opponents: Meetings) -> list[Match]:
+def _tables(field: Field, pairs: list[Two], opponents: Meetings) -> list[Matchup]:
     """Match these pairs for the fewest repeated opponents, and then the nearest totals."""
     totals = [field.half_points[one] + field.half_points[other] for one, other in pairs]
 
@@ -337,16 +336,16 @@ def _tables(field: Field, pairs: list[Two], opponents: Meetings) -> list[Match]:
     return [(pairs[first], pairs[second]) for first, second in cheapest(range(len(pairs)), cost)]
 
 
-def _repeats(match: Match, opponents: Meetings) -> int:
+def _repeats(match: Matchup, opponents: Meetings) -> int:
     (a, b), (c, d) = match
     return opponents[a][c] + opponents[a][d] + opponents[b][c] + opponents[b][d]
 
 
-def _swap_seats(matches: list[Match], partners: Meetings, opponents: Meetings, rng: Random) -> list[Match]:
+def _swap_seats(matches: list[Matchup], partners: Meetings, opponents: Meetings, rng: Random) -> list[Matchup]:
     """Swap two people at a time, keeping each change that makes nothing worse."""
     seats = [entry for match in matches for side in match for entry in side]
 
-    def match_at(table: int) -> Match:
+    def match_at(table: int) -> Matchup:
         a, b, c, d = seats[4 * table : 4 * table + 4]
         return (a, b), (c, d)
 

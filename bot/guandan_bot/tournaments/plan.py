@@ -83,11 +83,8 @@ def with_changes(plan: TournamentPlan, changes: dict[str, object]) -> Tournament
     if plan.people_only and "fill_to" not in changes:
         plan = replace(plan, fill_to=0)
     if not (plan.deals or plan.minutes):
-        plan = (
-            replace(plan, minutes=TournamentPlan().minutes)
-            if "deals" in changes
-            else replace(plan, deals=TournamentPlan().deals)
-        )
+        usual = TournamentPlan()
+        plan = replace(plan, minutes=usual.minutes) if "deals" in changes else replace(plan, deals=usual.deals)
     _require_sound(plan)
     return replace(plan, rules=_fitted(plan.rules))
 

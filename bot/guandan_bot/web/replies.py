@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.wire import WireMove
-from guandan_bot.web.state import About, Action, BoardState, Happening
+from guandan_bot.web.state import About, BoardState, Happening, PageButton
 from guandan_engine.cards import Card, Level, Seat
 
 
@@ -54,7 +54,7 @@ class Nothing(Struct, frozen=True, tag="nothing"):
     """There is no table to show, so the page drops the one that it has. A State follows if the reader gets a seat."""
 
     text: str
-    actions: list[Action]
+    actions: list[PageButton]
 
 
 class Done(Struct, frozen=True, tag="done"):
@@ -146,7 +146,7 @@ class ReplayReply(Struct, frozen=True, tag="replay"):
     # Where the reader sat, if they did.
     seat: Seat | None
     frames: list[Frame]
-    actions: list[Action]
+    actions: list[PageButton]
     # A puzzle's explanation.
     notes: list[str] = []
 
@@ -160,7 +160,7 @@ class ReviewMoment(Struct, frozen=True):
     # The reader's hand at the time.
     piles: list[tuple[Card, ...]]
     verdict: list[str]
-    actions: list[Action]
+    actions: list[PageButton]
 
 
 class ReviewReply(Struct, frozen=True, tag="review"):
@@ -170,10 +170,10 @@ class ReviewReply(Struct, frozen=True, tag="review"):
     lines: list[str]
     moments: list[ReviewMoment]
     note: str
-    actions: list[Action]
+    actions: list[PageButton]
 
 
-class Row(Struct, frozen=True):
+class SheetRow(Struct, frozen=True):
     cells: list[str]
     # The reader's own entry.
     mine: bool = False
@@ -184,7 +184,7 @@ class Row(Struct, frozen=True):
 class Sheet(Struct, frozen=True):
     title: str
     columns: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
 class Standings(Struct, frozen=True, tag="standings"):
@@ -193,4 +193,4 @@ class Standings(Struct, frozen=True, tag="standings"):
     title: str
     lines: list[str]
     sheets: list[Sheet]
-    actions: list[Action]
+    actions: list[PageButton]

@@ -19,7 +19,7 @@ NEXT_PUZZLE, DAILY_PUZZLE = "pn", "pd"
 Number = Annotated[int, Meta(ge=0, lt=2**53)]
 # As in About.
 TableNumber = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
-Word = Annotated[str, Meta(max_length=64)]
+ShortText = Annotated[str, Meta(max_length=64)]
 # A hand holds one more between tribute and return.
 Cards = Annotated[tuple[Card, ...], Meta(max_length=HAND_SIZE + 1)]
 
@@ -29,7 +29,7 @@ class Hello(Struct, frozen=True, tag="hello"):
 
     init_data: str
     # As in Open. When empty, the `start_param` in `init_data` stands in.
-    to: Word = ""
+    to: ShortText = ""
     visible: bool = True
     # A page left open across an upgrade may speak an older protocol, and is told to open the table again.
     version: int = 1
@@ -41,7 +41,7 @@ class Open(Struct, frozen=True, tag="open"):
     "v7_2" is the review of that deal. "a7_2_9" is Try again from its ninth decision.
     """
 
-    to: Word = ""
+    to: ShortText = ""
 
 
 class Ping(Struct, frozen=True, tag="ping"):
@@ -101,9 +101,9 @@ class FindFlushes(_Asking, frozen=True, tag="flushes"):
 
 
 class Act(_Asking, frozen=True, tag="act"):
-    """A tap on an Action, whose `name`, `value` and `does` it echoes."""
+    """A tap on an PageButton, whose `name`, `value` and `does` it echoes."""
 
-    name: Word
+    name: ShortText
     value: Number = 0
     does: actions.Action | None = None
 

@@ -20,10 +20,6 @@ T = TypeVar("T")
 WEB = "web"
 
 
-class Declined(Exception):
-    """Nothing was done. It holds HTML that tells the reader why."""
-
-
 class Membership(Protocol):
     """What only Telegram can say."""
 

@@ -14,31 +14,16 @@ from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.actions import readable
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.web import practice, tournaments
+from guandan_bot.web import practice, requests, tournaments
 from guandan_bot.web.hall import refused
 from guandan_bot.web.replies import CloseReason, Done, Pong
-from guandan_bot.web.requests import (
-    Act,
-    Arrange,
-    Asking,
-    FindFlushes,
-    Hello,
-    HintRequest,
-    MakeMove,
-    Open,
-    Ping,
-    Request,
-    Seen,
-    Select,
-    SetPreferences,
-)
 from guandan_bot.web.send_queue import encode
-from guandan_bot.web.services import WEB, Declined
+from guandan_bot.web.services import WEB
 from guandan_bot.web.table import actions, moves, replay
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording.markup import plain
-from guandan_bot.wording.notices import refusal_text
+from guandan_bot.wording.notices import Declined, refusal_text
 from guandan_bot.wording.tournaments import problem_text
 from guandan_data.database import StorageError
 from guandan_engine.moves import IllegalMove
@@ -64,30 +49,30 @@ class Session:
             self._registry.look_away(viewer)
             viewer.queue.send(refused(viewer.t, self._services, why))
 
-    async def handle(self, request: Request) -> None:
+    async def handle(self, request: requests.Request) -> None:
         viewer, attention = self._viewer, self._registry.attention
-        if isinstance(request, Seen):
+        if isinstance(request, requests.Seen):
             attention.seen(viewer, Prompt(request.table, request.prompt))
-        if attention.heard(viewer, request.visible if isinstance(request, Ping) else viewer.visible):
+        if attention.heard(viewer, request.visible if isinstance(request, requests.Ping) else viewer.visible):
             self._registry.report(viewer)
         match request:
-            case Ping():
+            case requests.Ping():
                 viewer.queue.send(_PONG)
                 if self._services.people.in_memory(viewer.user.id) is not viewer.user:
                     await self._guarded(self._catch_up())
-            case Seen():
+            case requests.Seen():
                 pass
-            case Select():
+            case requests.Select():
                 moves.read_selection(self._services, viewer, request)
-            case Open():
+            case requests.Open():
                 await self.open(request.to)
-            case SetPreferences():
+            case requests.SetPreferences():
                 await self._guarded(self._prefer(request))
-            case Hello():
+            case requests.Hello():
                 viewer.dismiss(CloseReason.MISUSED)
-            case HintRequest() if self._hints:
+            case requests.HintRequest() if self._hints:
                 viewer.queue.send(Done(request.id, False))
-            case HintRequest():
+            case requests.HintRequest():
                 self._hints.start(self._answer(request))
             case _:
                 await self._answer(request)
@@ -95,24 +80,24 @@ class Session:
     async def finish(self) -> None:
         await self._hints.finish(0)
 
-    async def _answer(self, request: Asking) -> None:
+    async def _answer(self, request: requests.Asking) -> None:
         done, text = await self._guarded(self._do(request))
         self._viewer.queue.send(Done(request.id, done, plain(text)))
 
-    async def _do(self, request: Asking) -> str | None:
+    async def _do(self, request: requests.Asking) -> str | None:
         services, viewer = self._services, self._viewer
         match request:
-            case MakeMove():
+            case requests.MakeMove():
                 await moves.make_move(services, viewer, request)
-            case HintRequest():
+            case requests.HintRequest():
                 await moves.give_hint(services, viewer, request)
-            case FindFlushes():
+            case requests.FindFlushes():
                 moves.find_flushes(services, viewer, request)
-            case Arrange():
+            case requests.Arrange():
                 return await moves.arrange(services, viewer, request)
-            case Act() if request.name in practice.PERFORMED:
+            case requests.Act() if request.name in practice.PERFORMED:
                 await practice.perform(services, viewer, request)
-            case Act():
+            case requests.Act():
                 # Someone who joins the table that they watch goes on watching until they have a seat.
                 takes_a_seat = request.name == "solo" or isinstance(request.does, Join | Rematch)
                 if takes_a_seat and not (viewer.at_home or viewer.table_id == request.table):
@@ -138,7 +123,7 @@ class Session:
             log.exception("A request from the graphical table failed.")
             return False, t("Something went wrong on my side, so nothing changed.")
 
-    async def _prefer(self, request: SetPreferences) -> None:
+    async def _prefer(self, request: requests.SetPreferences) -> None:
         people = self._services.people
         wishes = {name: wish for name, wish in asdict(request).items() if wish is not None}
         await self._catch_up()
@@ -191,9 +176,8 @@ async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> Non
     elif kind == "v":
         await replay.show_review(registry, viewer, number, int(address[3] or 1))
     else:
-        tournament = await registry.services.ask(
-            viewer.user, lambda actor: readable(registry.services.tournaments, actor, number)
-        )
+        services = registry.services
+        tournament = await services.ask(viewer.user, lambda actor: readable(services.tournaments, actor, number))
         await tournaments.show(registry, viewer, tournament)
 
 

@@ -15,7 +15,7 @@ from guandan_engine.combos import Kind
 from guandan_engine.events import Phase
 
 
-class Action(Struct, frozen=True):
+class PageButton(Struct, frozen=True):
     """A button. The page echoes it in an Act; or sends Open, when it has `to`; or opens its `link`."""
 
     name: str
@@ -73,7 +73,7 @@ class Timer(Struct, frozen=True):
     seconds: int
 
 
-class Place(Struct, frozen=True):
+class SeatState(Struct, frozen=True):
     """One seat's part in the deal."""
 
     # None while it is hidden.
@@ -126,7 +126,7 @@ class BoardState(Struct, frozen=True):
     # The team whose level is played (庄).
     owner: int | None
     phase: Phase
-    places: list[Place]
+    places: list[SeatState]
     # The seat whose play is to be beaten.
     top: Seat | None
     # Tribute and returns that are face up, and the lines that tell how the deal opened.
@@ -189,7 +189,7 @@ class Dialog(Struct, frozen=True):
 
     kind: Literal["lobby", "ready", "paused", "away", "vote", "latecomer", "over"]
     lines: list[str]
-    actions: list[Action]
+    actions: list[PageButton]
     # When it ends by itself.
     ends: float | None = None
 
@@ -207,7 +207,7 @@ class Controls(Struct, frozen=True):
 
     dialogs: list[Dialog]
     # For the menu.
-    actions: list[Action]
+    actions: list[PageButton]
 
 
 class Unseen(Struct, frozen=True):
@@ -242,6 +242,6 @@ class State(Struct, frozen=True, tag="state"):
     counter: Unseen | None
     last_trick: list[Laid]
     # Table talk that the reader may send.
-    phrases: list[Action]
+    phrases: list[PageButton]
     # Since the last State, in order. It is never carried over.
     happened: list[Happening]

@@ -86,11 +86,8 @@ class Viewer:
 
     def welcome(self) -> None:
         chosen = self.user.preferences
-        self.queue.send(
-            Welcome(
-                self.t.language, chosen.theme, chosen.sound, chosen.haptics, chosen.muted, chosen.confirm, HEARTBEAT
-            )
-        )
+        wishes = chosen.theme, chosen.sound, chosen.haptics, chosen.muted, chosen.confirm
+        self.queue.send(Welcome(self.t.language, *wishes, HEARTBEAT))
 
     def dismiss(self, reason: CloseReason) -> None:
         self.queue.send(reason.bye(self.t))

@@ -10,7 +10,7 @@ from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews
-from guandan_bot.tables.updates import Update, describe
+from guandan_bot.tables.updates import TableUpdate, describe
 from guandan_bot.web.hall import unseated
 from guandan_bot.web.replies import CallReply, CloseReason, Note, TalkReply
 from guandan_bot.web.send_queue import encode_verbatim
@@ -115,7 +115,7 @@ class ViewerRegistry:
         elif viewer.at_home:
             self.go_home(viewer, to_ending=True)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         table, concerned = update.table, self._note_awaited(update) | update.stood | update.unqueued
         if update.setting_changed or update.vote_changed or update.started or not table.match:
             concerned |= {player.id for player in (*table.players, *table.awaited) if player} | update.queued
@@ -151,7 +151,7 @@ class ViewerRegistry:
                 if now - at >= ENDING_KEPT and user_id not in self._viewers:
                     del self._ended[user_id]
 
-    def _note_result(self, update: Update) -> ResultNews | None:
+    def _note_result(self, update: TableUpdate) -> ResultNews | None:
         """Return the result that the table shows, and keep it for pages that open before the next deal."""
         table = update.table
         result = self._results.pop(table.id, None)
@@ -219,7 +219,7 @@ class ViewerRegistry:
         if watched and watched.id == table_id and not is_shown:
             self.services.spectators.stop(user_id, WEB)
 
-    def _note_awaited(self, update: Update) -> frozenset[int]:
+    def _note_awaited(self, update: TableUpdate) -> frozenset[int]:
         """Note whom the table has begun or ceased to wait for, and return them. A leaver is not called back."""
         table = update.table
         called = update.called - table.seating.sat if table.match else update.called
@@ -263,7 +263,7 @@ def _pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
                 viewer.queue.send(Note(plain(notice_text(viewer.t, post.scene, post.news))))
 
 
-def _tell_of_time_out(update: Update, viewers: Iterable[Viewer]) -> None:
+def _tell_of_time_out(update: TableUpdate, viewers: Iterable[Viewer]) -> None:
     """Say why a card has left the hand of someone whose time ran out."""
     for viewer in viewers if update.timed_out else ():
         if viewer.user.id in update.timed_out:

@@ -250,9 +250,8 @@ def situation_lines(t: Translator, view: SeatView) -> list[str]:
         return [t("<b>Return</b> to {who}", who=neighbour(t, view, payer_to(view.seat, deal.tribute)))]
     turn = t("your lead")
     if deal.top:
-        turn = t(
-            "{play} from {who}", play=play_text(t, deal.top.play, view.level), who=neighbour(t, view, deal.top.seat)
-        )
+        play, who = play_text(t, deal.top.play, view.level), neighbour(t, view, deal.top.seat)
+        turn = t("{play} from {who}", play=play, who=who)
     after, partner, before = (view.counts[seat_after(view.seat, step)] for step in (1, 2, 3))
     return [
         t("Trick {n}", n=len(deal.tricks) + 1) + " · " + turn,

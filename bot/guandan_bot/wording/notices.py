@@ -126,6 +126,10 @@ _UNREADABLE = {
 }
 
 
+class Declined(Exception):
+    """Raised by a front end, with HTML that tells the person why nothing was done."""
+
+
 def refusal_text(t: Translator, error: Refusal | IllegalMove | typed.Unreadable, at_bot: str = "") -> str:
     """Say why something was not done. `at_bot` follows each command, as a group needs."""
     if isinstance(error, IllegalMove):

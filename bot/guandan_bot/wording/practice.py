@@ -74,11 +74,8 @@ def difficulty_text(t: Translator, task: Solving) -> str:
     text = t("Difficulty {n}", n=task.puzzle.rating)
     if task.first_attempt:
         return text + " · " + t("you {rating}", rating=task.rating - task.change)
-    return (
-        text
-        + " · "
-        + (t("already solved") if task.earlier in (Daily.FIRST_ATTEMPT, Daily.LATER_ATTEMPT) else t("not rated"))
-    )
+    is_solved = task.earlier in (Daily.FIRST_ATTEMPT, Daily.LATER_ATTEMPT)
+    return text + " · " + (t("already solved") if is_solved else t("not rated"))
 
 
 def answer_cost(t: Translator, task: Solving) -> str:

@@ -68,7 +68,6 @@ def _side(t: Translator, view: PublicView, team: int, us: int | None) -> str:
     if standing.owner == team:
         text += t(" (owner)")
     if rules.tries_allowed and plays_for_ace(standing, team, rules):
-        text += " " + t(
-            "try {n} of {tries} at {level}", n=standing.failed_aces[team] + 1, tries=rules.tries_allowed, level=level
-        )
+        tried = standing.failed_aces[team]
+        text += " " + t("try {n} of {tries} at {level}", n=tried + 1, tries=rules.tries_allowed, level=level)
     return text

@@ -1,6 +1,6 @@
 """Lines that tell what happened in a deal, for the group and the private panel alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from guandan_bot.locales import N_, Translator
@@ -10,6 +10,7 @@ from guandan_bot.wording.names import PLACES, TEAMS, Names
 from guandan_engine.cards import Card, Level, Seat
 from guandan_engine.events import DealEnded, Gift, Phase, Played, Standing, Turn
 from guandan_engine.state import Deal
+from guandan_engine.view import PublicView
 
 _FINISHES = {3: N_("first and second"), 2: N_("first and third"), 1: N_("first and last")}
 
@@ -29,9 +30,12 @@ def levels_text(t: Translator, standing: Standing) -> str:
     return f"{red} · {blue}"
 
 
-def count_text(t: Translator, count: int, announced: bool) -> str:
-    text = t("({n})", n="?" if count == HIDDEN else count)
-    return f"{text}❗" if announced else text
+def holding_text(t: Translator, view: PublicView, seat: Seat) -> str:
+    """Return a seat's place once it is out, and until then how many cards it holds."""
+    if seat in view.deal.out:
+        return t(PLACES[view.deal.out.index(seat)])
+    text = t("({n})", n="?" if view.counts[seat] == HIDDEN else view.counts[seat])
+    return f"{text}❗" if seat in view.deal.announced else text
 
 
 def action_text(t: Translator, turn: Turn, level: Level, brief: bool = False) -> str:
@@ -93,6 +97,17 @@ def due_text(t: Translator, names: Names, deal: Deal) -> str:
 
 def payer_to(seat: Seat, tribute: Sequence[Gift]) -> Seat:
     return next(gift.giver for gift in tribute if gift.receiver == seat)
+
+
+def prompt_text(t: Translator, name_of: Callable[[Seat], str], deal: Deal, seat: Seat) -> str:
+    """Return what a seat is asked when it has no play to beat: tribute, a card back, or the lead."""
+    if deal.phase is Phase.TRIBUTE:
+        return t("<b>Pay tribute:</b> tap your highest card.")
+    if deal.phase is Phase.RETURN:
+        return t("<b>Return a card</b> to {name}: tap one.", name=name_of(payer_to(seat, deal.tribute)))
+    if deal.tricks and deal.tricks[-1].winner != seat:
+        return t("<b>Your lead</b>, taken over from your partner.")
+    return t("<b>Your lead:</b> play anything.")
 
 
 def outcome_text(t: Translator, result: DealEnded) -> str:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from guandan_data import groups
 
 # For check-ins and the boards for everywhere, which no group's setting may move.
-HOME_ZONE = groups.Group(0).timezone
+HOME_ZONE = groups.StoredGroup(0).timezone
 _EARLIEST_ZONE = "Etc/GMT-14"
 
 

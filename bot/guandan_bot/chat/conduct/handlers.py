@@ -31,7 +31,7 @@ async def hand_command(message: MessageRequest) -> None:
     if not at_a_table and (tournament := services.tournaments.of_user(user_id)):
         await entering.lead_to_entry(message, tournament.id)
     elif not message.user.reachable:
-        seating.send_to_private(message, f"join_{own_table(message).id}")
+        message.send_to_private(f"join_{own_table(message).id}")
     else:
         _show_hand(message)
         if message.in_group:
@@ -69,8 +69,8 @@ async def ask_first(tap: CallbackRequest, button: taps.AskFirst) -> None:
         await _do(tap, table, action if button.motion else actions.Leave())
 
 
-@router.button(taps.Answer)
-async def answered(tap: CallbackRequest, button: taps.Answer) -> None:
+@router.button(taps.Confirm)
+async def answered(tap: CallbackRequest, button: taps.Confirm) -> None:
     """Take the question away, and perform its action after a yes."""
     if button.user != tap.user.id:
         raise Declined(tap.t("That question is for someone else."))

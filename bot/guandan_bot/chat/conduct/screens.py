@@ -20,7 +20,7 @@ from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import table_title
 
 
-class Controls:
+class ActionButtons:
     """The buttons of what one reader can do at a table or, with no reader, of what anyone in its group can."""
 
     def __init__(self, t: Translator, table: Table, reader: Player | None = None) -> None:
@@ -60,7 +60,7 @@ class Controls:
 
 def vote_screen(t: Translator, table: Table, reader: Player | None = None) -> Screen:
     headline, *lines = vote_lines(t, table)
-    controls, floor = Controls(t, table, reader), votes.on_the_floor(table)
+    controls, floor = ActionButtons(t, table, reader), votes.on_the_floor(table)
     offered = (actions.Vote(motion, table.deal_number) for motion in Motion if motion in floor)
     text = "\n".join([table_title(t, Scene.of(table), headline), *lines])
     return Screen(text, packed(controls.among(*offered), 2))
@@ -72,7 +72,7 @@ def question_screen(t: Translator, table: Table, action: Action, asked: Player, 
     who = [short_name(asked.name)] if in_group else []
     motion = action.motion if isinstance(action, actions.Vote) else ""
     text, style = label(t, table, action, asked.id)
-    yes = Button(text, taps.Answer(table.id, asked.id, True, motion, table.deal_number), style or "primary")
-    no = Button(t("Keep playing"), taps.Answer(table.id, asked.id, False, motion, table.deal_number))
-    instead = [] if motion else Controls(t, table, asked).among(actions.StepAway(True))
+    yes = Button(text, taps.Confirm(table.id, asked.id, True, motion, table.deal_number), style or "primary")
+    no = Button(t("Keep playing"), taps.Confirm(table.id, asked.id, False, motion, table.deal_number))
+    instead = [] if motion else ActionButtons(t, table, asked).among(actions.StepAway(True))
     return Screen("\n".join([table_title(t, Scene.of(table), *who, headline), *lines]), [[no], instead, [yes]])

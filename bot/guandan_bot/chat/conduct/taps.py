@@ -52,7 +52,7 @@ class AskFirst(TableTap, frozen=True, tag="sure"):
     motion: str = ""
 
 
-class Answer(TableTap, frozen=True, tag="yes"):
+class Confirm(TableTap, frozen=True, tag="yes"):
     """Answer that question. In a group only the person who was asked may answer."""
 
     user: int

@@ -23,20 +23,7 @@ from telegram.constants import ParseMode
 from telegram.error import NetworkError, TelegramError
 from telegram.request import BaseRequest, RequestData
 
-from guandan_bot.chat.delivery.errors import (
-    ChatUnavailable,
-    FloodWait,
-    Moved,
-    NoPictures,
-    NoTopic,
-    Rejected,
-    Throttled,
-    TransientError,
-    Trouble,
-    Unchanged,
-    retrying,
-    trouble_of,
-)
+from guandan_bot.chat.delivery import errors
 from guandan_bot.chat.delivery.rate_limit import is_group
 from guandan_bot.chat.pictures import HandPicture, Picture
 from guandan_bot.chat.screen import Button, Screen, WebApp
@@ -93,17 +80,17 @@ class Api:
             else:
                 photo = InputFile(await _drawn(screen.picture), "guandan.jpg")
                 sent = await self.bot.call("sendPhoto", photo=photo, **_caption(screen), **to)
-        except NoTopic:
+        except errors.NoTopic:
             if thread_id is None:
                 raise
             return await self.send(chat_id, None, screen, alert=alert)
-        except NoPictures:
+        except errors.NoPictures:
             return await self.send(chat_id, thread_id, Screen(screen.text, screen.keyboard), alert=alert)
         return int(sent["message_id"])
 
     async def edit(self, chat_id: int, message_id: int, screen: Screen, *, new_picture: bool = True) -> None:
         at = {"chat_id": chat_id, "message_id": message_id, **_keys(screen)}
-        with suppress(Unchanged):
+        with suppress(errors.Unchanged):
             if screen.picture is None:
                 await self.bot.call("editMessageText", text=screen.text, **_HTML, **at)
             elif new_picture:
@@ -122,10 +109,10 @@ class Api:
         attempt = partial(self.bot.answer_callback_query, query_id, text or None, alert or None, url)
         try:
             async with asyncio.timeout(ANSWER_WITHIN):
-                await retrying(attempt, longest=0.5)
+                await errors.retrying(attempt, longest=0.5)
         except TimeoutError:
             return Answered.TOO_LATE
-        except (Rejected, ChatUnavailable) as error:
+        except (errors.Rejected, errors.ChatUnavailable) as error:
             log.warning("Telegram refused the answer to a tap (%s).", error)
             return Answered.TOO_LATE if "query is too old" in str(error).lower() else Answered.REFUSED
         return Answered.SHOWN
@@ -134,9 +121,9 @@ class Api:
         """Return the id of the supergroup that a basic group has become."""
         try:
             await self.bot.get_chat_member(group_id, self.bot_id)
-        except Moved as moved:
+        except errors.Moved as moved:
             return moved.chat_id
-        except (Rejected, ChatUnavailable):
+        except (errors.Rejected, errors.ChatUnavailable):
             pass
         return None
 
@@ -144,7 +131,7 @@ class Api:
         """Look up a person's role in a group. Telegram promises an answer only to a bot that is an admin itself."""
         try:
             member = await self.bot.get_chat_member(chat_id, user_id)
-        except (Rejected, ChatUnavailable):
+        except (errors.Rejected, errors.ChatUnavailable):
             return Role.UNDISCLOSED
         if member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
             return Role.ADMIN
@@ -199,17 +186,17 @@ class Failures:
 
     def __init__(self) -> None:
         self.throttled = 0
-        self._reported: dict[type[Trouble], float] = {}
+        self._reported: dict[type[errors.Trouble], float] = {}
 
-    def note(self, method: str, chat_id: int | None, trouble: Trouble) -> None:
+    def note(self, method: str, chat_id: int | None, trouble: errors.Trouble) -> None:
         where = "" if chat_id is None else " in a group" if is_group(chat_id) else " in a private chat"
-        if isinstance(trouble, Throttled):
+        if isinstance(trouble, errors.Throttled):
             self.throttled += 1
             self._report(trouble, f"429 for {method}{where} ({trouble}); {self.throttled} since the start.")
-        elif isinstance(trouble, TransientError) and not method.startswith("get"):
+        elif isinstance(trouble, errors.TransientError) and not method.startswith("get"):
             self._report(trouble, f"{method} failed{where} ({trouble}), and will be tried again.")
 
-    def _report(self, trouble: Trouble, line: str) -> None:
+    def _report(self, trouble: errors.Trouble, line: str) -> None:
         now = asyncio.get_running_loop().time()
         if now - self._reported.get(type(trouble), -math.inf) >= REPORT_EVERY:
             self._reported[type(trouble)] = now
@@ -235,7 +222,7 @@ class Client(Bot):
         try:
             return await super()._post(endpoint, data, **options)
         except TelegramError as error:
-            trouble = trouble_of(error)
+            trouble = errors.trouble_of(error)
         self._failures.note(endpoint, data.get("chat_id") if data else None, trouble)
         raise trouble
 
@@ -268,7 +255,7 @@ class _FloodAware(RequestWrapper):
         if status == HTTPStatus.TOO_MANY_REQUESTS:
             parameters = self.parse_json_payload(body).get("parameters", {})
             if seconds := parameters.get("retry_after"):
-                raise FloodWait(seconds)
+                raise errors.FloodWait(seconds)
         return status, body
 
 

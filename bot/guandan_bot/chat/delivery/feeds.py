@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 TRIES_WHOLE = 3
 
 
-class Narrator(Protocol):
+class StoryRenderer(Protocol):
     async def post(self, chat_id: int, post: Post) -> Screen | None:
         """Return the post's screen for this chat, or None if there is nobody to read it."""
 
@@ -40,7 +40,7 @@ def trick_panel(table_id: int) -> str:
 
 
 class Feeds:
-    def __init__(self, db: Database, api: Api, scheduler: Scheduler, panels: Panels, narrator: Narrator) -> None:
+    def __init__(self, db: Database, api: Api, scheduler: Scheduler, panels: Panels, narrator: StoryRenderer) -> None:
         self.db, self.api, self.panels, self.narrator = db, api, panels, narrator
         self._scheduler = scheduler
         # By chat and topic, since only posts for the same place can share a message.
@@ -83,9 +83,8 @@ class Feeds:
             return await self.panels.show(chat_id, name, self.narrator.open_trick(chat_id, table_id))
 
         if self.narrator.has_open_trick(chat_id, table_id) or self.panels.exists(chat_id, name):
-            self._scheduler.submit(
-                chat_id, name, SendJob(draw, lambda: self.panels.release(chat_id, name)), Urgency.LATER
-            )
+            job = SendJob(draw, lambda: self.panels.release(chat_id, name))
+            self._scheduler.submit(chat_id, name, job, Urgency.LATER)
 
     def is_behind(self, chat_id: int, table_id: int) -> bool:
         feeds = (feed for feed in self._feeds.values() if feed.chat_id == chat_id)

@@ -1,7 +1,6 @@
 """Find players."""
 
 from guandan_bot.chat.find import taps
-from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.tables import actions
 from guandan_engine.text import fold
@@ -12,13 +11,10 @@ _WITH_PARTNER = ("partner", "pair", "搭档", "组队", "双人")
 _STOP = ("stop", "cancel", "取消")
 
 
-@router.command("find")
-@router.link("find")
+@router.private_command("find")
 async def find_command(message: MessageRequest) -> None:
     words, t = fold(message.text), message.t
-    if message.in_group:
-        seating.send_to_private(message, "find")
-    elif any(word in words for word in _STOP):
+    if any(word in words for word in _STOP):
         await stop(message)
     elif words and not any(word in words for word in _WITH_PARTNER):
         raise Declined(t("Send /find by itself, or <code>/find partner</code> to bring a partner."))
@@ -29,7 +25,7 @@ async def find_command(message: MessageRequest) -> None:
 @router.button(taps.FindPlayers)
 async def find_tapped(tap: CallbackRequest, _: taps.FindPlayers) -> None:
     if tap.in_group:
-        tap.open("find")
+        tap.send_to_private("find")
     else:
         await _begin(tap, with_partner=None)
 
@@ -67,9 +63,8 @@ async def cancel_tapped(tap: CallbackRequest, _: taps.CancelSearch) -> None:
 
 
 async def stop(request: Request) -> None:
-    t = request.t
     if not request.services.searches.of_user(request.user.id):
-        raise Declined(t("You are not looking for players."))
+        raise Declined(request.t("You are not looking for players."))
     await request.services.matchmaker.cancel(request.user.id)
 
 

@@ -54,9 +54,8 @@ class SearchPanels:
                 self._draw(player.id, Urgency.SPARE)
 
     def _draw(self, user_id: int, urgency: Urgency, *, resend_at_bottom: bool = False) -> None:
-        self.panels.refresh(
-            user_id, SEARCH, partial(self._content, user_id), urgency, resend_at_bottom=resend_at_bottom
-        )
+        render = partial(self._content, user_id)
+        self.panels.refresh(user_id, SEARCH, render, urgency, resend_at_bottom=resend_at_bottom)
 
     async def _content(self, user_id: int) -> PanelContent | None:
         user, ticket = await self.people.get(user_id), self.searches.of_user(user_id)

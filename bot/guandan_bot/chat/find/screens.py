@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.find import taps
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
@@ -61,7 +61,7 @@ def ready_screen(t: Translator, table: Table, reader: int, drift: float) -> Scre
         # The first words are all that a phone's notification shows.
         lines = [t("<b>🀄 Four players found!</b>"), *seats, "", _terms(t)]
         lines.append(t("Whoever leaves loses the match."))
-        ready = Controls(t, table, Player(reader, "")).ready(taps.ReadyToPlay(table.id))
+        ready = ActionButtons(t, table, Player(reader, "")).ready(taps.ReadyToPlay(table.id))
         rows = [ready, [Button(t("Not now"), taps.CancelSearch())]]
     return Screen("\n".join([*lines, t("⏱ Time runs out {when}", when=when)]), rows)
 

@@ -6,14 +6,8 @@ import re
 from contextlib import suppress
 from functools import partial
 
+import telegram
 from msgspec.structs import replace
-from telegram import (
-    BotCommand,
-    BotCommandScopeAllGroupChats,
-    BotCommandScopeAllPrivateChats,
-    MenuButtonWebApp,
-    WebAppInfo,
-)
 
 from guandan_bot.chat.delivery.errors import Rejected, Trouble, retrying
 from guandan_bot.chat.guide import screens as guide
@@ -73,10 +67,10 @@ COMMANDS: list[Command] = [
 ]
 
 
-def commands_in(language: str, in_group: bool) -> list[BotCommand]:
+def commands_in(language: str, in_group: bool) -> list[telegram.BotCommand]:
     t = words(language)
     return [
-        BotCommand(name, plain(t(about)))
+        telegram.BotCommand(name, plain(t(about)))
         for name, about, for_groups, for_private in COMMANDS
         if (for_groups if in_group else for_private)
     ]
@@ -85,8 +79,9 @@ def commands_in(language: str, in_group: bool) -> list[BotCommand]:
 async def set_menus(services: Services) -> None:
     """Set the command menus. Telegram knows only two-letter languages, so one Chinese script has to serve for both."""
     default = services.settings.language
+    scopes = {True: telegram.BotCommandScopeAllGroupChats(), False: telegram.BotCommandScopeAllPrivateChats()}
     for code, language in ((None, default), ("en", "en"), ("zh", "zh_Hans" if default == "en" else default)):
-        for in_group, scope in ((True, BotCommandScopeAllGroupChats()), (False, BotCommandScopeAllPrivateChats())):
+        for in_group, scope in scopes.items():
             commands = commands_in(language, in_group)
             try:
                 await retrying(partial(services.api.bot.set_my_commands, commands, scope, code), longest=10)
@@ -94,7 +89,7 @@ async def set_menus(services: Services) -> None:
                 log.warning("Telegram refused a command menu (%s).", error)
     if web := services.settings.web:
         t = words(default)
-        button = MenuButtonWebApp(t("Open table"), WebAppInfo(web.url))
+        button = telegram.MenuButtonWebApp(t("Open table"), telegram.WebAppInfo(web.url))
         try:
             await retrying(partial(services.api.bot.set_chat_menu_button, menu_button=button), longest=10)
         except Rejected as error:
@@ -106,16 +101,13 @@ router = Router()
 
 @router.command("start")
 async def start(message: MessageRequest) -> None:
-    invited = [
-        table
-        for table in message.services.tables.all()
-        if message.user.id in table.seating.invited and None in table.players
-    ]
-    if invited and not message.services.tables.of_user(message.user.id) and not invited[-1].match:
+    tables, user_id = message.services.tables, message.user.id
+    invited = [table for table in tables.all() if user_id in table.seating.invited and None in table.players]
+    if invited and not tables.of_user(user_id) and not invited[-1].match:
         await seating.arrive(message, invited[-1])
     else:
         message.reply(welcome(message))
-        message.services.scoreboards.invite_again(message.user.id)
+        message.services.scoreboards.invite_again(user_id)
 
 
 @router.command("help")
@@ -124,13 +116,8 @@ async def show_help(message: MessageRequest) -> None:
 
 
 async def unknown_command(message: MessageRequest) -> None:
-    t = message.t
-    raise Declined(
-        t(
-            "I do not know that command. {help} lists them.",
-            help=message.services.links.command("help", message.in_group),
-        )
-    )
+    command = message.services.links.command("help", message.in_group)
+    raise Declined(message.t("I do not know that command. {help} lists them.", help=command))
 
 
 @router.command("rules")
@@ -149,13 +136,9 @@ def welcome(request: Request) -> Screen:
     return guide.welcome_screen(request.t, request.services.links, user, tables.holding(user.id), seated=seated)
 
 
-@router.command("settings")
-@router.link("settings")
+@router.private_command("settings")
 async def show_settings(message: MessageRequest) -> None:
-    if message.in_group:
-        seating.send_to_private(message, "settings")
-    else:
-        message.reply(guide.settings_screen(message.t, message.user.preferences))
+    message.reply(guide.settings_screen(message.t, message.user.preferences))
 
 
 @router.private_button(taps.Prefer)
@@ -174,9 +157,8 @@ async def prefer(tap: CallbackRequest, button: taps.Prefer) -> None:
 
 @router.command("language")
 async def language_command(message: MessageRequest) -> None:
-    if language := language_of(message.text) or next(
-        (c for c, name in LANGUAGES.items() if name == message.text), None
-    ):
+    by_name = {name: code for code, name in LANGUAGES.items()}
+    if language := language_of(message.text) or by_name.get(message.text):
         await _set_language(message, language)
         message.reply(_language_set(language))
     else:

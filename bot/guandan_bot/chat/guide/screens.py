@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from guandan_bot.chat import open_table
 from guandan_bot.chat.conduct import taps as conduct_taps
-from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.find import taps as find_taps
 from guandan_bot.chat.guide import taps
 from guandan_bot.chat.lesson import taps as lesson_taps
@@ -83,7 +83,7 @@ def _held_text(t: Translator, table: Table) -> str:
 
 def _back_to(t: Translator, table: Table, user: Player | None, *, named: bool) -> Row:
     where = f" · {short_name(Scene.of(table).title, 10)} {table.label}" if named else ""
-    return [replace(button, label=button.label + where) for button in Controls(t, table, user).of(Join)]
+    return [replace(button, label=button.label + where) for button in ActionButtons(t, table, user).of(Join)]
 
 
 def greeting_screen(t: Translator, links: Links) -> Screen:

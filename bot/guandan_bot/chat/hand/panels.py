@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from guandan_bot.chat.hand.screens.selection import Page, Selection
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.tables.view import HandView
 from guandan_data import tables
 from guandan_data.database import Database
@@ -45,6 +45,6 @@ class Selections:
             self.keep(user_id, replace(selection, page=Page.MAIN))
         return was_open
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         for user_id in update.stood:
             self._players.pop(user_id, None)

@@ -11,7 +11,6 @@ from guandan_bot.chat.hand.taps import HandTap, MoveTap
 from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson import taps
 from guandan_bot.chat.lesson.panels import Focus, Progress
-from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.presenter import alert_of
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
@@ -105,13 +104,9 @@ def real_turn(request: Request) -> str:
 router = Router()
 
 
-@router.command("learn")
-@router.link("learn")
+@router.private_command("learn")
 async def learn_command(message: MessageRequest) -> None:
-    if message.in_group:
-        seating.send_to_private(message, "learn")
-    else:
-        message.reply(await LessonContext(message, 1, afresh=True).open())
+    message.reply(await LessonContext(message, 1, afresh=True).open())
 
 
 @router.button(taps.Learn)

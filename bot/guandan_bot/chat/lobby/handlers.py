@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from guandan_bot.chat.conduct import taps as conduct_taps
-from guandan_bot.chat.guide.screens import to_private_screen
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.screens import LOBBY_PAGES, MAIN, OPTION_PAGES, defaults_screen, page_of
 from guandan_bot.chat.parsing.table_options import read_table_options
@@ -73,16 +72,9 @@ async def join(request: Request, table: Table, wanted: int | None = None, terms:
     if user.id not in table.seated:
         await request.ask(lambda actor: opening.invite(tables, actor, table.id, wanted, terms))
     if request.in_group:
-        send_to_private(request, f"join_{table.id}")
+        request.send_to_private(f"join_{table.id}")
     else:
         await arrive(request, tables.get(table.id))
-
-
-def send_to_private(request: Request, payload: str) -> None:
-    if isinstance(request, CallbackRequest):
-        request.open(payload)
-    else:
-        request.reply(to_private_screen(request.t, request.user.name, request.services.links.start(payload)))
 
 
 @router.link("join")
@@ -170,11 +162,10 @@ async def _new(request: Request, edit: Callable[[Options], Options] | None) -> N
 
 
 def _say_opened(tap: CallbackRequest, table: Table) -> None:
-    t = tap.t
     if tap.user.reachable:
-        tap.tell(t("Table {n} is open in the group.", n=table.label))
+        tap.tell(tap.t("Table {n} is open in the group.", n=table.label))
     else:
-        tap.open(f"join_{table.id}")
+        tap.send_to_private(f"join_{table.id}")
 
 
 async def _play_solo(request: Request, *, anew: bool = False) -> None:
@@ -207,7 +198,7 @@ async def start_tapped(tap: CallbackRequest, button: TableTap) -> None:
         seated = tap.user.id in tap.services.tables.require(button.table).seated
         if refusal.why is not Why.UNREACHABLE or tap.user.reachable or not seated:
             raise
-        tap.open(f"go_{button.table}")
+        tap.send_to_private(f"go_{button.table}")
 
 
 router.button(taps.Start)(start_tapped)

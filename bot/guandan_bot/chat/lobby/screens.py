@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from guandan_bot.chat import open_table
-from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.screen import UNKNOWN, Button, Row, Screen, Tap, packed
 from guandan_bot.chat.watch import taps as watch_taps
-from guandan_bot.locales import Translator
+from guandan_bot.locales import N_, Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.model import Motion, Player, Table
 from guandan_bot.tables.options import NEEDS_COMPANY, Options, chosen, house_rules_on, offered
@@ -122,7 +122,7 @@ def lobby_screen(t: Translator, table: Table, unreachable: Collection[int] = ())
         lines.append(_explanation(t, table))
     elif company:
         lines += _advice(t, table, unreachable)
-    controls = Controls(t, table, None if company else table.players[0])
+    controls = ActionButtons(t, table, None if company else table.players[0])
     rows = _page(t, table, controls) if table.page else _main(t, table, controls)
     return Screen("\n".join(lines).strip(), [controls.of(actions.AcceptStake), *rows])
 
@@ -138,7 +138,7 @@ def seated_screen(t: Translator, table: Table, reader: Player, group_link: str |
         lines.append(t("The table cannot start until you accept it or leave."))
     else:
         lines += [*lobby_lines(t, table), t("Your cards will arrive here.")]
-    controls = Controls(t, table, reader)
+    controls = ActionButtons(t, table, reader)
     to_group = [Button(t("💬 Group"), group_link)] if group_link else []
     rows = [controls.of(actions.AcceptStake | actions.Start), [*controls.of(actions.Leave), *to_group]]
     rows.append(controls.among(_CLOSE))
@@ -149,7 +149,7 @@ def called_screen(t: Translator, table: Table, reader: Player) -> Screen:
     """Tell a player, in private, of the rematch that keeps a seat for them."""
     title = t("🔁 A rematch is open in {group}", group=short_name(Scene.of(table).title, 30))
     lines = [f"<b>{title}</b>", *_seats(t, table, ()), "", summary(t, table.options), ""]
-    controls = Controls(t, table, reader)
+    controls = ActionButtons(t, table, reader)
     answers = controls.among(actions.Join(None, table.terms.revision), actions.Leave())
     return Screen("\n".join([*lines, t("Your seat is kept for two minutes.")]), [answers])
 
@@ -157,13 +157,11 @@ def called_screen(t: Translator, table: Table, reader: Player) -> Screen:
 def playing_screen(t: Translator, table: Table, links: Links) -> Screen:
     names, free = Names(t, table.players, first_seats=table.first_seats), table.free_seats
     teams = [f"{TEAM_MARKS[team]} {names.listed(SEATS[team::2])}" for team in (0, 1)]
-    title = (
-        t("🀄 Guandan · Table {n}", n=table.label) if table.adjourned else t("🀄 Table {n} is playing", n=table.label)
-    )
-    text = "\n".join([f"<b>{title}</b>", *teams, "", summary(t, table.options)])
+    title = N_("🀄 Guandan · Table {n}") if table.adjourned else N_("🀄 Table {n} is playing")
+    text = "\n".join([f"<b>{t(title, n=table.label)}</b>", *teams, "", summary(t, table.options)])
     if table.adjourned:
-        text += "\n\n" + adjourned_text(t, names, (seat for seat in SEATS if table.chairs[seat].absent))
-        controls = Controls(t, table)
+        text += "\n\n" + adjourned_text(t, names, table.absent_seats)
+        controls = ActionButtons(t, table)
         return Screen(text, [controls.of(actions.Join), *packed(controls.of(actions.Vote), 2)])
     if free:
         text += "\n\n" + t("Join asks for a free seat, from the next deal.")
@@ -242,7 +240,7 @@ def _join(t: Translator, table: Table) -> Row:
     return [Button(t("Join"), taps.Join(table.id, table.terms.revision), "primary")] if table.origin.has_company else []
 
 
-def _main(t: Translator, table: Table, controls: Controls) -> list[Row]:
+def _main(t: Translator, table: Table, controls: ActionButtons) -> list[Row]:
     rest = [*controls.of(actions.Leave), Button(t("Options"), taps.LobbyPage(table.id, OPTIONS))]
     if controls.of(actions.Remove):
         rest.append(Button(t("Remove…"), taps.LobbyPage(table.id, REMOVE)))
@@ -252,7 +250,7 @@ def _main(t: Translator, table: Table, controls: Controls) -> list[Row]:
     return [[*_join(t, table), *controls.of(actions.Start)], *seats, rest, close]
 
 
-def _page(t: Translator, table: Table, controls: Controls) -> list[Row]:
+def _page(t: Translator, table: Table, controls: ActionButtons) -> list[Row]:
     if table.page == REMOVE:
         rows = [[button] for button in controls.of(actions.Remove)]
         back = Button(t("‹ Back"), taps.LobbyPage(table.id, MAIN))

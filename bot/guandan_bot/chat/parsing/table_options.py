@@ -156,11 +156,8 @@ def _filled(word: str, other: str) -> str:
 
 
 def _clash(t: Translator, first: str, second: str) -> Declined:
-    text = t(
-        "{first} and {second} cannot be combined. Leave one of them out.",
-        first=_quoted(t, first),
-        second=_quoted(t, second),
-    )
+    one, other = _quoted(t, first), _quoted(t, second)
+    text = t("{first} and {second} cannot be combined. Leave one of them out.", first=one, second=other)
     return Declined(text)
 
 

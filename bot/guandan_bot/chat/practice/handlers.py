@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from guandan_bot.chat.hand.handlers.context import HandContext
 from guandan_bot.chat.hand.screens.selection import Page, Selection
-from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.practice import taps
 from guandan_bot.chat.practice.panels import DailyPost
 from guandan_bot.chat.practice.screens import review_screen
@@ -157,7 +156,7 @@ async def post_daily(message: MessageRequest) -> None:
 async def solve_in_private(tap: CallbackRequest, button: taps.SolveInPrivate) -> None:
     """Open today's puzzle in the private chat, even from an earlier day's post."""
     await _note_tap(tap, button)
-    tap.open("puzzle_daily")
+    tap.send_to_private("puzzle_daily")
 
 
 @router.button(taps.RefreshSolvers)
@@ -230,19 +229,15 @@ def _as_at_a_table(message: MessageRequest, name: str, shown: PracticeView) -> b
     return True
 
 
-@router.command("review")
-@router.link("review")
+@router.private_command("review")
 async def review_command(message: MessageRequest) -> None:
-    if message.in_group:
-        seating.send_to_private(message, "review")
-    else:
-        await _review(message)
+    await _review(message)
 
 
 @router.button(taps.Review)
 async def review_tapped(tap: CallbackRequest, button: taps.Review) -> None:
     if tap.in_group:
-        tap.open("review")
+        tap.send_to_private("review")
     else:
         await _review(tap, (button.table, button.deal))
         tap.tell(tap.t("Playing your choices out…"))

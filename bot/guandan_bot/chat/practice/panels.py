@@ -122,9 +122,8 @@ class PracticePanels:
             self._draw(chat_id, Urgency.OWN, resend_at_bottom=True)
 
     def _draw(self, user_id: int, urgency: Urgency, *, resend_at_bottom: bool = False) -> None:
-        self._panels.refresh(
-            user_id, PRACTICE, partial(self._content, user_id), urgency, resend_at_bottom=resend_at_bottom
-        )
+        render = partial(self._content, user_id)
+        self._panels.refresh(user_id, PRACTICE, render, urgency, resend_at_bottom=resend_at_bottom)
 
     async def _content(self, user_id: int) -> PanelContent | None:
         user, shown = await self._people.find(user_id), await self._practice.find(user_id)

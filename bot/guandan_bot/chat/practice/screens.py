@@ -20,7 +20,6 @@ from guandan_bot.wording import practice as words
 from guandan_bot.wording.cards import cards_text, play_text
 from guandan_bot.wording.markup import plain, short_name, width
 from guandan_bot.wording.names import PLACES, TEAM_MARKS
-from guandan_bot.wording.story import count_text
 from guandan_data.practice import Solver
 from guandan_engine.cards import SEATS, Seat, in_order, team_of
 from guandan_engine.computer.review import Moment
@@ -56,9 +55,8 @@ def closed_screen(t: Translator, shown: PracticeView, *, has_game: bool) -> Scre
 
 
 def action_button(t: Translator, shown: PracticeView, action: PracticeAction) -> Button:
-    return Button(
-        t(words.ACTION_LABELS[action]), _tap(shown, action), "primary" if action is model.suggested(shown) else None
-    )
+    label, is_suggested = t(words.ACTION_LABELS[action]), action is model.suggested(shown)
+    return Button(label, _tap(shown, action), "primary" if is_suggested else None)
 
 
 def _tap(shown: PracticeView, action: PracticeAction) -> Tap:
@@ -155,7 +153,7 @@ def _hand(t: Translator, match: Match, seat: Seat) -> str:
     if seat in deal.out:
         return f"{name} {t(PLACES[deal.out.index(seat)])}"
     hand = in_order(match.hands[seat], deal.level)[::-1]
-    return _on_a_line(f"{name} {count_text(t, len(hand), announced=False)}", cards_text(t, hand, deal.level))
+    return _on_a_line(name + " " + t("({n})", n=len(hand)), cards_text(t, hand, deal.level))
 
 
 def _on_a_line(first: str, second: str) -> str:

@@ -3,7 +3,6 @@
 import re
 
 from guandan_bot.chat import open_table
-from guandan_bot.chat.lobby.handlers import send_to_private
 from guandan_bot.chat.records import taps
 from guandan_bot.chat.records.screens import account
 from guandan_bot.chat.records.screens.history import history_screen, replay_screen
@@ -86,7 +85,7 @@ async def open_replay(tap: CallbackRequest, button: taps.OpenReplay) -> None:
     if not tap.in_group:
         tap.reply(await _replay(tap, button.table, button.deal, 0))
     elif button.deal > 0 and await tap.write(lambda db: history.admit(db, tap.user.id, tap.chat_id, button.table)):
-        tap.open(f"replay_{button.table}_{button.deal}")
+        tap.send_to_private(f"replay_{button.table}_{button.deal}")
     else:
         raise Refusal(Why.NOT_YOUR_REPLAY)
 
@@ -124,13 +123,9 @@ async def check_in(message: MessageRequest) -> None:
     message.reply(account.check_in_text(message.t, message.user.name, done))
 
 
-@router.command("themes")
-@router.link("themes")
+@router.private_command("themes")
 async def show_themes(message: MessageRequest) -> None:
-    if message.in_group:
-        send_to_private(message, "themes")
-    else:
-        message.reply(await _shop(message))
+    message.reply(await _shop(message))
 
 
 @router.private_button(taps.ShowTheme)
@@ -182,13 +177,9 @@ async def show_privacy(message: MessageRequest) -> None:
     message.reply(account.privacy_text(t, message.services.links, message.in_group))
 
 
-@router.command("forgetme")
-@router.link("forgetme")
+@router.private_command("forgetme")
 async def ask_to_forget(message: MessageRequest) -> None:
-    if message.in_group:
-        send_to_private(message, "forgetme")
-    else:
-        message.reply(account.forget_question(message.t, message.services.now()))
+    message.reply(account.forget_question(message.t, message.services.now()))
 
 
 @router.private_button(taps.KeepMe)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 import msgspec
 
 from guandan_bot.chat.delivery.errors import Trouble
+from guandan_bot.chat.guide.screens import to_private_screen
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.chat.services import Services
 from guandan_bot.locales import Translator, words
@@ -16,15 +17,12 @@ from guandan_bot.tables.actor import Actor, Role, RoleNeeded
 from guandan_bot.tables.change import Receipt
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.registry import Policy
+from guandan_bot.wording.notices import Declined
 from guandan_data import groups, inbox
 from guandan_data.link import T, Work
 from guandan_data.users import User
 
 P = ParamSpec("P")
-
-
-class Declined(Exception):
-    """Raised by a handler, with HTML that tells the user why nothing was done."""
 
 
 @dataclass(kw_only=True)
@@ -116,6 +114,10 @@ class Request:
         """Say a short word to the user: a message, or the answer to their tap."""
         self.reply(text)
 
+    def send_to_private(self, payload: str) -> None:
+        """Lead the user to the private chat, where their app sends `/start payload`."""
+        self.reply(to_private_screen(self.t, self.user.name, self.services.links.start(payload)))
+
 
 @dataclass(kw_only=True)
 class MessageRequest(Request):
@@ -140,7 +142,7 @@ class LinkAnswer(NamedTuple):
 
 @dataclass(kw_only=True)
 class CallbackRequest(Request):
-    """A button tap. It is answered once the handler returns, with whatever `tell` or `open` set last."""
+    """A button tap. It is answered once the handler returns, with whatever `tell` or `send_to_private` set last."""
 
     message_id: int
     on_picture: bool = False
@@ -152,8 +154,7 @@ class CallbackRequest(Request):
     def tell(self, text: str, *, alert: bool = False) -> None:
         self.answer = Toast(text, alert)
 
-    def open(self, payload: str) -> None:
-        """Take the user to the private chat, where their app sends `/start payload`."""
+    def send_to_private(self, payload: str) -> None:
         self.answer = LinkAnswer(self.services.links.start(payload))
 
     def show(self, screen: Screen) -> None:
@@ -200,6 +201,20 @@ class Router:
     def link(self, word: str) -> Callable[[OnText], OnText]:
         """Register a handler for `/start word` and `/start word_rest` in private. Its text is the rest."""
         return lambda handler: _claim(self.links, word, handler)
+
+    def private_command(self, name: str) -> Callable[[OnText], OnText]:
+        """Register a handler for a command that, sent in a group, leads to the private chat and is answered there."""
+
+        def register(handler: OnText) -> OnText:
+            async def in_private(message: MessageRequest) -> None:
+                if message.in_group:
+                    message.send_to_private(name)
+                else:
+                    await handler(message)
+
+            return self.command(name)(self.link(name)(in_private))
+
+        return register
 
     def button(self, kind: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
         return lambda handler: _claim(self.buttons, str(kind.__struct_config__.tag), (kind, handler))[1]

@@ -54,9 +54,8 @@ class Narrator:
             return None
         table, view = self._tables.require(table_id), self._tables.audience_view(table_id)
         scene, away = Scene.of(table), [bool(chair.away or chair.leaving) for chair in table.chairs]
-        return PanelContent(
-            news.open_trick_screen(words(table.language), scene, view, away, self._links), scene.thread_id
-        )
+        screen = news.open_trick_screen(words(table.language), scene, view, away, self._links)
+        return PanelContent(screen, scene.thread_id)
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         for tell in self.on_posted:

@@ -10,20 +10,8 @@ from guandan_bot.chat.practice import taps as practice_taps
 from guandan_bot.chat.records.taps import OpenReplay
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
-from guandan_bot.tables.posts import (
-    DealNews,
-    GiftNews,
-    LeftNews,
-    Notice,
-    NoticeNews,
-    Post,
-    ResultNews,
-    Scene,
-    TextNews,
-    TournamentNews,
-    TrickNews,
-    WeekNews,
-)
+from guandan_bot.tables import posts
+from guandan_bot.tables.posts import Notice, NoticeNews, ResultNews, Scene, TrickNews
 from guandan_bot.wording import story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
@@ -34,16 +22,16 @@ from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView
 
 
-def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int | None = None) -> Screen:
+def post_screen(t: Translator, post: posts.Post, links: Links, theme: str, reader: int | None = None) -> Screen:
     """Return a post's message. `reader` is None in a group."""
     scene, news = post.scene, post.news
     names = Names(t, scene.players, first_seats=scene.first_seats)
     match news:
         case TrickNews():
             return Screen(_trick(t, scene, names, news))
-        case DealNews():
+        case posts.DealNews():
             return Screen(_deal(t, scene, names, news), _buttons(t, scene, links))
-        case GiftNews():
+        case posts.GiftNews():
             lines = story.gift_lines(t, names, news.gifts, news.level, returned=news.leader is not None)
             lines += [] if news.leader is None else [t("{name} leads.", name=names.marked(news.leader))]
             return Screen("\n".join([table_title(t, scene, t("Tribute")), *lines]))
@@ -51,11 +39,11 @@ def post_screen(t: Translator, post: Post, links: Links, theme: str, reader: int
             return result_screen(t, scene, news, theme, reader)
         case NoticeNews():
             return notice_screen(t, scene, news)
-        case LeftNews():
+        case posts.LeftNews():
             return left_screen(t, scene, news)
-        case TextNews():
+        case posts.TextNews():
             return Screen(news.text)
-        case WeekNews() | TournamentNews():
+        case posts.WeekNews() | posts.TournamentNews():
             raise ValueError("this post is written from what it refers to")
 
 
@@ -64,7 +52,7 @@ def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[
 
     def held(seat: Seat) -> str:
         name = names(seat) + "💤" if away[seat] else names(seat)
-        return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
+        return f"{name} {story.holding_text(t, view, seat)}"
 
     counts = [held(seat) for seat in SEATS if seat not in deal.out]
     levels = view.standing if view.rules.climbs else None
@@ -90,7 +78,7 @@ def _trick(t: Translator, scene: Scene, names: Names, news: TrickNews) -> str:
     return "\n".join(lines)
 
 
-def _deal(t: Translator, scene: Scene, names: Names, news: DealNews) -> str:
+def _deal(t: Translator, scene: Scene, names: Names, news: posts.DealNews) -> str:
     standing = news.standing
     lines = [table_title(t, scene, story.deal_title(t, news.number, standing.level, deciding=news.deciding))]
     for team in (0, 1):
@@ -112,11 +100,12 @@ def _deal(t: Translator, scene: Scene, names: Names, news: DealNews) -> str:
 
 def notice_screen(t: Translator, scene: Scene, news: NoticeNews) -> Screen:
     text = "\n".join(filter(None, (table_title(t, scene), notice_text(t, scene, news))))
-    row, needs_reader = _notice_buttons(t, scene.table, news), news.notice in (Notice.ASKS_TO_JOIN, Notice.CALLS_BACK)
+    row = _notice_buttons(t, scene.table, news)
+    needs_reader = news.notice in (Notice.ASKS_TO_JOIN, Notice.CALLS_BACK)
     return Screen(text, [row] if row else [], sound=needs_reader)
 
 
-def left_screen(t: Translator, scene: Scene, news: LeftNews) -> Screen:
+def left_screen(t: Translator, scene: Scene, news: posts.LeftNews) -> Screen:
     text = "\n".join(filter(None, [table_title(t, scene), *left_lines(t, news)]))
     return Screen(text, [[Button(t("Back to my seat"), lobby_taps.Join(scene.table), "primary")]])
 
@@ -163,7 +152,6 @@ def _looking_back(t: Translator, scene: Scene, news: ResultNews, reader: int | N
     """Return Replay and Review. A duplicate deal is not in the records until its round is over."""
     if scene.duplicate:
         return []
-    review = (
-        [Button(t("Review"), practice_taps.Review(scene.table, news.number))] if began_the_deal(scene, reader) else []
-    )
-    return [Button(t("Replay"), OpenReplay(scene.table, news.number)), *review]
+    replay = Button(t("Replay"), OpenReplay(scene.table, news.number))
+    review = Button(t("Review"), practice_taps.Review(scene.table, news.number))
+    return [replay, review] if began_the_deal(scene, reader) else [replay]

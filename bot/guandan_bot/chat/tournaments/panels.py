@@ -13,7 +13,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, Queued, TournamentNews
-from guandan_bot.tables.updates import Update, describe
+from guandan_bot.tables.updates import TableUpdate, describe
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.registry import TournamentRegistry
@@ -58,7 +58,7 @@ class Scoreboards:
         asked = started or before is None or before.plan != after.plan
         self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, resend_at_bottom=started)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         if isinstance(origin := update.table.origin, Round):
             self._show_progress(update.table, origin)
             if update.setting_changed:
@@ -110,7 +110,7 @@ class Scoreboards:
         if table.closed:
             del self._progress[table.id]
 
-    def _invite(self, update: Update, origin: Round) -> None:
+    def _invite(self, update: TableUpdate, origin: Round) -> None:
         after = update.table
         now = {player.id for player in after.awaited}
         for user_id in sorted(now | update.released):
@@ -152,18 +152,16 @@ class Scoreboards:
         self, user_id: int, tournament_id: int, urgency: Urgency, *, resend_at_bottom: bool = False
     ) -> None:
         render = partial(self._invitation_content, user_id, tournament_id)
-        self._panels.refresh(
-            user_id, f"{INVITATION}:{tournament_id}", render, urgency, resend_at_bottom=resend_at_bottom
-        )
+        name = f"{INVITATION}:{tournament_id}"
+        self._panels.refresh(user_id, name, render, urgency, resend_at_bottom=resend_at_bottom)
 
     async def _invitation_content(self, user_id: int, tournament_id: int) -> PanelContent | None:
         user, table = await self._people.get(user_id), self.kept_for(user_id, tournament_id)
         if table is None or not user.reachable:
             return None
         clock = self._tables.clock
-        screen = invitation_screen(
-            self._people.words(user), table, user_id, clock.drift(), self._tables.of_user(user_id)
-        )
+        t, own = self._people.words(user), self._tables.of_user(user_id)
+        screen = invitation_screen(t, table, user_id, clock.drift(), own)
         ready_by = table.clocks.ready_by
         is_late = ready_by is None or (ready_by - clock.now() <= LAST_CALL and not table.paused)
         return PanelContent(screen, alert=f"{table.id}:{is_late}")

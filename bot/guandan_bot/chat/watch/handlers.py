@@ -18,7 +18,7 @@ async def watch_tapped(tap: CallbackRequest, button: taps.Watch) -> None:
         await _watch(tap, button.table)
         return
     tap.services.spectators.check(Actor(tap.player, tap.chat_id), button.table)
-    tap.open(f"watch_{button.table}")
+    tap.send_to_private(f"watch_{button.table}")
 
 
 @router.link("watch")

@@ -18,7 +18,7 @@ from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.people import People
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 
 VIA = "chat"
 # The panel's name ends with its table's id, which is how a restart knows who was watching what.
@@ -74,7 +74,7 @@ class WatchPanels:
             self._spectators.watch(Actor(Player(user_id, "")), table_id, VIA)
             self.open(user_id, table_id)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         """Mark the table's panels as out of date. It must hear of a closed table before `Spectators` does."""
         after = update.table
         for user_id in self._spectators.at(after.id, VIA):
@@ -142,9 +142,8 @@ class WatchPanels:
         if not table.match:
             return PanelContent(watch.unstarted_screen(t, table))
         remarks = tuple(self._talk.fresh(table_id, user))
-        screen = watch.watch_screen(
-            t, table, self._tables.audience_view(table_id), remarks, self._tables.clock.now(), user_id
-        )
+        view, now = self._tables.audience_view(table_id), self._tables.clock.now()
+        screen = watch.watch_screen(t, table, view, remarks, now, user_id)
         return PanelContent(open_table.offered(t, self._links, screen, f"t{table_id}"))
 
 

@@ -1,7 +1,7 @@
 """A spectator's panel. It is redrawn only every few seconds, so it shows the moves since, and not just the last."""
 
 from guandan_bot.chat.conduct import taps as conduct_taps
-from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.hand.screens.company import remarks_text
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.chat.watch import taps
@@ -13,7 +13,7 @@ from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.posts import Scene
 from guandan_bot.wording import standing, story
 from guandan_bot.wording.markup import short_name
-from guandan_bot.wording.names import PLACES, Names, table_title
+from guandan_bot.wording.names import Names, table_title
 from guandan_bot.wording.notices import adjourned_text, waiting_text
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView, public_view
@@ -25,9 +25,8 @@ def watch_screen(
     t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...], now: float, reader: int = 0
 ) -> Screen:
     names = Names(t, table.players, first_seats=view.first_seats)
-    clock = (
-        "" if view.deal.deciding or view.deal.decider else standing.time_text(t, match_time.seconds_left(table, now))
-    )
+    is_timed = not (view.deal.deciding or view.deal.decider)
+    clock = standing.time_text(t, match_time.seconds_left(table, now)) if is_timed else ""
     heading = _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names), clock
     sections = (
         "\n".join(filter(None, heading)),
@@ -39,7 +38,7 @@ def watch_screen(
         _status(t, table, names, view),
         waiting_text(t, table, reader),
     )
-    buttons = Controls(t, table, Player(reader, "")).of(Leave) if reader in table.latecomers else _stop(t, table)
+    buttons = ActionButtons(t, table, Player(reader, "")).of(Leave) if reader in table.latecomers else _stop(t, table)
     return Screen("\n\n".join(filter(None, sections)), [buttons])
 
 
@@ -76,10 +75,8 @@ def _stop(t: Translator, table: Table) -> Row:
 
 
 def _seat(t: Translator, table: Table, names: Names, view: PublicView, seat: Seat) -> str:
-    deal, name = view.deal, names.marked(seat) + ("💤" if table.chairs[seat].away or table.chairs[seat].leaving else "")
-    if seat in deal.out:
-        return f"{name} {t(PLACES[deal.out.index(seat)])}"
-    return f"{name} {story.count_text(t, view.counts[seat], seat in deal.announced)}"
+    badge = "💤" if table.chairs[seat].away or table.chairs[seat].leaving else ""
+    return f"{names.marked(seat)}{badge} {story.holding_text(t, view, seat)}"
 
 
 def _turns(t: Translator, names: Names, view: PublicView) -> str:
@@ -98,7 +95,7 @@ def _turns(t: Translator, names: Names, view: PublicView) -> str:
 
 def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
     if table.adjourned:
-        return adjourned_text(t, names, [seat for seat in SEATS if table.chairs[seat].absent])
+        return adjourned_text(t, names, table.absent_seats)
     if table.paused:
         return t("⏸ The table is paused.")
     if view.deal.result:

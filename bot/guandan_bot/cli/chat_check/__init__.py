@@ -11,7 +11,6 @@ from filelock import FileLock, Timeout
 from msgspec.structs import replace
 from telegram.request import BaseRequest
 
-from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.delivery.api import AiohttpRequest, Answered, Api
 from guandan_bot.chat.delivery.errors import BadToken, ChatUnavailable, Moved, Rejected, TokenConflict, Trouble
 from guandan_bot.chat.delivery.updates import CallbackQuery
@@ -29,7 +28,6 @@ from guandan_bot.practice.lesson import position
 from guandan_bot.settings import Settings
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Solo
 from guandan_bot.tables.view import TableView
 from guandan_data.users import Preferences
@@ -116,7 +114,7 @@ class Samples:
     def __init__(self, sender: Sender, t: Translator, links: Links, now: Callable[[], float]) -> None:
         self._sender, self._t, self._links = sender, t, links
         hand = position(1, HandArrangement())
-        table = TableView(hand.table_id, hand.view, hand.arrangement, options=Options(), players=(None,) * 4)
+        table = TableView(hand.table_id, hand.view, hand.arrangement, public=Table(0, Solo(0)))
         self._table = replace(table, deadline=now() + _CLOCK_SECONDS, seconds=_CLOCK_SECONDS)
 
     async def introduce(self, known_chats: Mapping[int, str]) -> None:
@@ -151,7 +149,7 @@ class Samples:
     def _hand(self, preferences: Preferences, selected: int = 0) -> Screen:
         view = self._table.view
         selection = Selection().at(self._table.table_id, view).select(view.hand[:selected])
-        return hand_screen(self._t, self._table, selection, preferences, Controls(self._t, Table(0, Solo(0))))
+        return hand_screen(self._t, self._table, selection, preferences)
 
     async def _text_hand(self) -> None:
         sender = self._sender

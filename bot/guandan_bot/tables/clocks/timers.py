@@ -14,7 +14,7 @@ from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.tables.view import view_from
 from guandan_data.database import StorageError
 from guandan_engine.cards import SEATS, Seat
@@ -68,9 +68,8 @@ class MovePrefetcher:
     def take(self, table: Table, seat: Seat) -> asyncio.Task[Move] | None:
         """Hand over, once, the search for the move that is due."""
         search = self._searches.get(table.id)
-        if not (
-            search and table.match and search.decision == table.match.decision and table.strength_at(seat) == "master"
-        ):
+        is_master = table.strength_at(seat) == "master"
+        if not (is_master and search and table.match and search.decision == table.match.decision):
             return None
         thought, search.thought = search.thought, None
         return thought
@@ -105,7 +104,7 @@ class Timers:
         self._prefetcher = MovePrefetcher(chooser, tables.pace)
         self._stopped = False
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         self.arm(update.table.id)
 
     def reachability_changed(self, user_id: int) -> None:

@@ -128,9 +128,8 @@ def _life(table: Table) -> int:
 def _out_of_reach(table: Table, presence: Presence) -> Seat | None:
     """Return the seat of a player who would keep the others waiting for a prompt that cannot arrive."""
     seated = table.seated.items() if table.match and not table.adjourned else ()
-    return next(
-        (seat for user, seat in seated if not presence.is_reachable(user) and not table.chairs[seat].away), None
-    )
+    unreachable = (seat for user, seat in seated if not presence.is_reachable(user))
+    return next((seat for seat in unreachable if not table.chairs[seat].away), None)
 
 
 def _sighting(table: Table, chair: Chair, presence: Presence) -> Sighting | None:

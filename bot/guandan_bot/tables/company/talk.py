@@ -10,7 +10,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_data.users import User
 from guandan_engine.cards import Seat
 
@@ -61,7 +61,7 @@ class Talk:
         self.on_said: list[Callable[[Remark], None]] = []
 
     def say(self, actor: Actor, table_id: int, number: int) -> Remark:
-        """`number` is a Phrase's. Raises Refusal."""
+        """Say the Phrase with this number to the table. Raises Refusal."""
         table, now = self._tables.require(table_id), self._tables.clock.now()
         seat = table.seat_of(actor.id)
         if number not in tuple(Phrase):
@@ -78,11 +78,11 @@ class Talk:
         return remark
 
     def fresh(self, table_id: int, reader: User) -> list[Remark]:
-        """What the reader should be shown now, the newest last."""
+        """Return the remarks that the reader should be shown now, the newest last."""
         since = self._tables.clock.now() - FRESH_FOR
         return [r for r in self._latest.get(table_id, {}).values() if r.at > since and hears(reader, r)]
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         """Drop the remarks of speakers who have left their seats."""
         after = update.table
         if update.seats_changed and (latest := self._latest.pop(after.id, None)):

@@ -9,7 +9,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.registry import TableRegistry
 from guandan_bot.tables.seating.admission import TRUSTED_FOR
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 
 MOST_A_TABLE, MOST_IN_ALL = 20, 200
 
@@ -25,7 +25,7 @@ def can_be_watched(table: Table) -> bool:
 
 
 class Spectators:
-    """It is not stored. After a restart, each front end brings back its own."""
+    """Who watches which table. It is not stored: after a restart, each front end brings back its own."""
 
     def __init__(self, tables: TableRegistry) -> None:
         self._tables = tables
@@ -43,7 +43,7 @@ class Spectators:
         return [spectator.user_id for spectator in self._at.get(table_id, ()) if spectator.via == via]
 
     def check(self, actor: Actor, table_id: int) -> None:
-        """Raises Refusal or RoleNeeded, unless at most a solo game stands between the person and watching."""
+        """Check that at most a solo game stands between the person and watching. Raises Refusal or RoleNeeded."""
         table, own = self._tables.require(table_id), self._tables.of_user(actor.id)
         if actor.id in table.seated:
             raise Refusal(Why.ALREADY_SEATED)
@@ -59,14 +59,14 @@ class Spectators:
             raise Refusal(Why.BUSY)
 
     def watch(self, actor: Actor, table_id: int, via: str) -> None:
-        """Raises Refusal or RoleNeeded. It takes the place of any table that they were watching there."""
+        """Let the person watch, in place of any table that they watched there. Raises Refusal or RoleNeeded."""
         self.check(actor, table_id)
         if (own := self._tables.of_user(actor.id)) and own.match:
             raise Refusal(Why.PLAYING)
         self._add(Spectator(actor.id, via), table_id)
 
     def resume(self, user_id: int, table_id: int, via: str) -> None:
-        """For someone who was watching before a restart."""
+        """Bring back someone who was watching before a restart."""
         table, own = self._tables.get(table_id), self._tables.of_user(user_id)
         if table and can_be_watched(table) and not (own and _needs_them(own, table_id)):
             self._add(Spectator(user_id, via), table_id)
@@ -86,7 +86,7 @@ class Spectators:
         for spectator in self._of(user_id):
             self._remove(spectator)
 
-    def changed(self, update: Update) -> None:
+    def changed(self, update: TableUpdate) -> None:
         table = update.table
         for spectator in list(self._at.get(table.id, ())) if table.closed else ():
             self._remove(spectator)
@@ -96,7 +96,7 @@ class Spectators:
                     self._remove(spectator)
 
     def _require_member(self, table: Table, actor: Actor) -> None:
-        """A link can be forwarded. Where the group does not say who is in it, a recent tap there is the proof."""
+        """Refuse anyone outside the group. Where it does not say who is in it, a recent tap there is the proof."""
         group_id = table.origin.club_id
         if group_id is None or not actor.id or actor.group_id not in (None, group_id):
             raise Refusal(Why.MEMBERS_WATCH)
@@ -129,5 +129,5 @@ class Spectators:
 
 
 def _needs_them(own: Table, watched_id: int) -> bool:
-    """Someone may watch while they wait in another table's lobby, until it starts."""
+    """Whether their own table keeps them from watching. Waiting in another table's lobby does not."""
     return own.match is not None or own.id == watched_id

@@ -91,10 +91,7 @@ def levels_of(table: Table) -> tuple[int, int]:
 
 def report_of(table: Table) -> Report:
     ended = table.match.ended if table.match else None
-    absent = (
-        seat
-        for seat, kept in zip(SEATS, kept_seats.places(table), strict=True)
-        if kept and kept.id not in table.seating.sat
-    )
+    kept = zip(SEATS, kept_seats.places(table), strict=True)
+    absent = (seat for seat, player in kept if player and player.id not in table.seating.sat)
     absent_teams = () if table.match else kept_seats.absent_teams(table)
     return Report(levels_of(table), ended.winner if ended else None, table.gains, absent_teams, tuple(absent))

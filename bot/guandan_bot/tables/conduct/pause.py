@@ -41,9 +41,8 @@ class PauseTable(TableAction, frozen=True, tag="pause"):
             table.chairs[seat].usage.pauses += 1
         halt(change, seat)
         ends = ends_at(table)
-        return change.announce_act(
-            Notice.PAUSED, actor, seat, number=math.ceil((ends - change.now) / 60) if ends else 0
-        )
+        minutes = math.ceil((ends - change.now) / 60) if ends else 0
+        return change.announce_act(Notice.PAUSED, actor, seat, number=minutes)
 
 
 class Resume(TableAction, frozen=True, tag="resume"):

@@ -9,34 +9,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator
-from guandan_bot.practice import solving
-from guandan_bot.practice.model import (
-    PAGE_ADDRESS,
-    PracticeAction,
-    PracticeView,
-    PuzzleEnding,
-    PuzzleView,
-    RetryView,
-    available,
-    suggested,
-)
+from guandan_bot.practice import model, solving
+from guandan_bot.practice.model import PracticeAction, PracticeView, PuzzleEnding, PuzzleView, RetryView
+from guandan_bot.web import state
 from guandan_bot.web.replies import Frame, ReplayReply
 from guandan_bot.web.requests import DAILY_PUZZLE, NEXT_PUZZLE, Act
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.services import WebServices
-from guandan_bot.web.state import (
-    About,
-    Action,
-    BoardState,
-    Controls,
-    Dialog,
-    Happening,
-    OpenHands,
-    Reader,
-    ResultState,
-    Sitter,
-    TurnState,
-)
 from guandan_bot.web.table import hand
 from guandan_bot.web.table.actions import done, meet
 from guandan_bot.web.table.board import board_of, happenings, laid, won_by
@@ -66,12 +45,14 @@ class AttemptScene:
         self._t, self._shown, self._has_game = t, shown, has_game
         self._names = words.seat_names(t, shown)
 
-    def about(self) -> About:
+    def about(self) -> state.About:
         shown, names = self._shown, self._names
-        sitters = [Sitter(plain(names(seat)), "person" if seat == shown.view.seat else "computer") for seat in SEATS]
-        return About(shown.table_id, "", sitters, [], shown.hints, PAGE_ADDRESS)
+        sitters = [
+            state.Sitter(plain(names(seat)), "person" if seat == shown.view.seat else "computer") for seat in SEATS
+        ]
+        return state.About(shown.table_id, "", sitters, [], shown.hints, model.PAGE_ADDRESS)
 
-    def board(self, view: PublicView, *, with_ending: bool = False) -> BoardState:
+    def board(self, view: PublicView, *, with_ending: bool = False) -> state.BoardState:
         t, shown = self._t, self._shown
         heading = words.attempt_title(t, shown)
         note = words.difficulty_text(t, shown.task) if isinstance(shown, PuzzleView) else words.retry_note(t, shown)
@@ -79,23 +60,23 @@ class AttemptScene:
         places = [replace(place, total=None, due=place.due and not with_ending) for place in board.places]
         return replace(board, places=places, result=self._result(view) if with_ending else None)
 
-    def open_hands(self, at: PracticeView) -> OpenHands | None:
+    def open_hands(self, at: PracticeView) -> state.OpenHands | None:
         if not isinstance(at, PuzzleView):
             return None
         t, puzzle = self._t, at.task.puzzle
         level = t("Level {level}", level=rank_text(t, puzzle.level))
-        return OpenHands(plain(words.goal_text(t, puzzle)), level, _hands(at.match))
+        return state.OpenHands(plain(words.goal_text(t, puzzle)), level, _hands(at.match))
 
-    def reader(self, at: PracticeView, turn: TurnState | None) -> Reader:
+    def reader(self, at: PracticeView, turn: state.TurnState | None) -> state.Reader:
         t, deal = self._t, at.view.deal
         status = status_of(t, self._names, deal, at.view.seat, turn) if deal.due else ""
         if turn and not turn.stuck and isinstance(at, PuzzleView) and at.latest:
             status = t("✅ Right so far.") + " " + status
-        return Reader(at.view.seat, plain(status), turn)
+        return state.Reader(at.view.seat, plain(status), turn)
 
-    def controls(self, *, with_ending: bool) -> Controls:
+    def controls(self, *, with_ending: bool) -> state.Controls:
         menu = [done(self._t)] if self._shown.is_over else self._actions()
-        return Controls([Dialog("over", [], self._actions())] if with_ending else [], menu)
+        return state.Controls([state.Dialog("over", [], self._actions())] if with_ending else [], menu)
 
     def answer(self) -> ReplayReply:
         """Return a puzzle's main line, to step through."""
@@ -113,7 +94,7 @@ class AttemptScene:
         _, lines = words.puzzle_ending(t, shown)
         return ReplayReply(self.about(), shown.view.seat, frames, self._actions(), [plain(line) for line in lines])
 
-    def _result(self, view: PublicView) -> ResultState:
+    def _result(self, view: PublicView) -> state.ResultState:
         """Return how it ended. `view` is the last position shown: for a failed puzzle, its refutation's end."""
         t, shown = self._t, self._shown
         left: Hands = ((),) * len(SEATS)
@@ -125,15 +106,17 @@ class AttemptScene:
             title, lines = words.retry_ending(t, shown)
             team, left = view.deal.result.winner, view.deal.result.left
         levels, earnings = view.standing.levels, [""] * len(SEATS)
-        return ResultState(won_by(team), plain(title), list(map(plain, lines)), levels, left, False, None, earnings)
+        return state.ResultState(
+            won_by(team), plain(title), list(map(plain, lines)), levels, left, False, None, earnings
+        )
 
-    def _actions(self) -> list[Action]:
-        return [self._action(action) for action in available(self._shown, has_game=self._has_game)]
+    def _actions(self) -> list[state.PageButton]:
+        return [self._action(action) for action in model.available(self._shown, has_game=self._has_game)]
 
-    def _action(self, action: PracticeAction) -> Action:
+    def _action(self, action: PracticeAction) -> state.PageButton:
         t, shown = self._t, self._shown
-        style: Literal["", "primary"] = "primary" if action is suggested(shown) else ""
-        drawn = Action(action, t(words.ACTION_LABELS[action]), style=style, to=_ADDRESSES.get(action))
+        style: Literal["", "primary"] = "primary" if action is model.suggested(shown) else ""
+        drawn = state.PageButton(action, t(words.ACTION_LABELS[action]), style=style, to=_ADDRESSES.get(action))
         match action, shown:
             case PracticeAction.RESUME_GAME, _:
                 return replace(drawn, name="solo")
@@ -237,11 +220,11 @@ def _draw(
         viewer.queue.send(hand.MoveChooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
 
 
-def _happened(viewer: Viewer, before: Deal | None, after: Deal, *, with_ending: bool) -> list[Happening]:
+def _happened(viewer: Viewer, before: Deal | None, after: Deal, *, with_ending: bool) -> list[state.Happening]:
     if before is None:
         return []
     happened = [each for each in happenings(viewer.t, before, after) if each.what != "end"]
-    return [*happened, Happening("end")] if with_ending else happened
+    return [*happened, state.Happening("end")] if with_ending else happened
 
 
 _TRY_AGAIN = re.compile(r"a(\d{1,15})_(\d{1,4})_(\d{1,6})", re.ASCII)
@@ -250,7 +233,7 @@ PERFORMED = (PracticeAction.START_OVER, PracticeAction.GIVE_UP, PracticeAction.A
 
 
 def is_address(to: str) -> bool:
-    return to in (PAGE_ADDRESS, NEXT_PUZZLE, DAILY_PUZZLE) or bool(_TRY_AGAIN.fullmatch(to))
+    return to in (model.PAGE_ADDRESS, NEXT_PUZZLE, DAILY_PUZZLE) or bool(_TRY_AGAIN.fullmatch(to))
 
 
 async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> None:
@@ -258,7 +241,7 @@ async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> Non
     if position := _TRY_AGAIN.fullmatch(to):
         table_id, deal, decision = map(int, position.groups())
         await registry.services.ask(viewer.user, lambda actor: practice.try_again(actor, table_id, deal, decision))
-    elif to != PAGE_ADDRESS:
+    elif to != model.PAGE_ADDRESS:
         await meet(registry.services, viewer)
         await registry.services.ask(viewer.user, lambda actor: practice.puzzle(actor, daily=to == DAILY_PUZZLE))
     shown = await practice.find(user_id)

@@ -5,7 +5,7 @@ export type Seat = number;
 /** The page only echoes a move. */
 export type Move = { type: string; decision: number };
 
-export type Action = {
+export type PageButton = {
   name: string;
   label: string;
   value: number;
@@ -28,7 +28,7 @@ export type About = {
 };
 export type Laid = { seat: Seat; kind: string | null; cards: Card[]; name: string; bomb: boolean };
 export type Timer = { ends: number; seconds: number };
-export type Place = {
+export type SeatState = {
   count: number | null;
   announced: boolean;
   place: number;
@@ -56,7 +56,7 @@ export type BoardState = {
   levels: number[];
   owner: number | null;
   phase: "tribute" | "return" | "play" | "over";
-  places: Place[];
+  places: SeatState[];
   top: Seat | null;
   gifts: Given[];
   opening: string[];
@@ -69,9 +69,9 @@ export type Happening = { what: string; seat?: Seat; to?: Seat; cards?: Card[]; 
 export type PileState = { cards: Card[]; name: string; bomb: boolean; own: boolean };
 export type HandState = { piles: PileState[]; by_rank: boolean; split: number };
 export type TurnState = { decision: number; prompt: number; passing: Move | null; stuck: boolean; givable: Card[] };
-export type Dialog = { kind: string; lines: string[]; actions: Action[]; ends: number | null };
+export type Dialog = { kind: string; lines: string[]; actions: PageButton[]; ends: number | null };
 export type Reader = { seat: Seat | null; status: string; turn: TurnState | null };
-export type Controls = { dialogs: Dialog[]; actions: Action[] };
+export type Controls = { dialogs: Dialog[]; actions: PageButton[] };
 export type Unseen = { wilds: number; ranks: [number, number][] };
 export type OpenHands = { goal: string; level: string; hands: Card[][] };
 export type State = {
@@ -86,7 +86,7 @@ export type State = {
   open_hands: OpenHands | null;
   counter: Unseen | null;
   last_trick: Laid[];
-  phrases: Action[];
+  phrases: PageButton[];
   happened: Happening[];
 };
 
@@ -102,7 +102,7 @@ export type Welcome = {
 };
 export type Pong = { type: "pong" };
 export type Bye = { type: "bye"; why: string; text: string; retry: boolean };
-export type Nothing = { type: "nothing"; text: string; actions: Action[] };
+export type Nothing = { type: "nothing"; text: string; actions: PageButton[] };
 export type Done = { type: "done"; id: number; ok: boolean; text: string };
 export type MoveChoice = { move: Move; label: string; cards: Card[]; bomb: boolean; confirm: string };
 export type Reading = {
@@ -125,7 +125,7 @@ export type ReplayReply = {
   about: About;
   seat: Seat | null;
   frames: Frame[];
-  actions: Action[];
+  actions: PageButton[];
   notes: string[];
 };
 export type ReviewMoment = {
@@ -134,7 +134,7 @@ export type ReviewMoment = {
   level: number;
   piles: Card[][];
   verdict: string[];
-  actions: Action[];
+  actions: PageButton[];
 };
 export type ReviewReply = {
   type: "review";
@@ -142,11 +142,11 @@ export type ReviewReply = {
   lines: string[];
   moments: ReviewMoment[];
   note: string;
-  actions: Action[];
+  actions: PageButton[];
 };
-export type Row = { cells: string[]; mine: boolean; to: string | null };
-export type Sheet = { title: string; columns: string[]; rows: Row[] };
-export type Standings = { type: "standings"; title: string; lines: string[]; sheets: Sheet[]; actions: Action[] };
+export type SheetRow = { cells: string[]; mine: boolean; to: string | null };
+export type Sheet = { title: string; columns: string[]; rows: SheetRow[] };
+export type Standings = { type: "standings"; title: string; lines: string[]; sheets: Sheet[]; actions: PageButton[] };
 
 export type Reply =
   | State

@@ -1,6 +1,6 @@
 // What comes over the table: one sheet at a time, a toast, and the server's buttons, which may ask first.
 
-/** @import { Action } from "./protocol" */
+/** @import { PageButton } from "./protocol" */
 /** @import { Child } from "./dom.js" */
 import { openLink } from "./bridge.js";
 import { withSigns } from "./cards.js";
@@ -81,13 +81,13 @@ export const confirm = (text, yes, then, { ofTurn = false, style = "" } = {}) =>
   openSheet(question, () => [...notes(), make("div", "actions", ...answers())], { ofTurn });
 };
 
-function perform(/** @type {Action} */ { name, value, to, link, does, table }) {
+function perform(/** @type {PageButton} */ { name, value, to, link, does, table }) {
   if (link) openLink(link);
   else if (to !== null) open(to);
   else ask("act", does ? { name, does, table } : { name, value });
 }
 
-export function actionButtons(/** @type {Action[]} */ actions) {
+export function actionButtons(/** @type {PageButton[]} */ actions) {
   return actions.map((action) => {
     const { confirm: question, label, style, section } = action;
     const click = () => (question ? confirm(question, label, () => perform(action), { style }) : perform(action));
@@ -97,7 +97,7 @@ export function actionButtons(/** @type {Action[]} */ actions) {
 }
 
 /** The buttons that stand under headings. */
-export function sections(/** @type {Action[]} */ actions) {
+export function sections(/** @type {PageButton[]} */ actions) {
   return [...new Set(actions.map(({ section }) => section))].filter(Boolean).map((title) => {
     const buttons = actionButtons(actions.filter(({ section }) => section === title));
     return make("section", "grouped", make("h3", "", title), make("div", "actions", ...buttons));
@@ -105,7 +105,7 @@ export function sections(/** @type {Action[]} */ actions) {
 }
 
 /** The buttons that stand under no heading, with a way back unless one of them already leads there. */
-export function withBack(/** @type {Action[]} */ actions) {
+export function withBack(/** @type {PageButton[]} */ actions) {
   const needed = canGoBack() && !actions.some(({ to }) => to === backTarget());
   const plain = actions.filter(({ section }) => !section);
   return [...(needed ? [sheetButton("key", goBack, t("‹ Back"))] : []), ...actionButtons(plain)];

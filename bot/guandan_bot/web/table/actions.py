@@ -10,30 +10,30 @@ from guandan_bot.tables.posts import Notice, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import opening
 from guandan_bot.web.requests import Act
-from guandan_bot.web.services import WEB, Declined, WebServices
-from guandan_bot.web.state import Action
+from guandan_bot.web.services import WEB, WebServices
+from guandan_bot.web.state import PageButton
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.actions import label, question
 from guandan_bot.wording.markup import plain
-from guandan_bot.wording.notices import notice_text
+from guandan_bot.wording.notices import Declined, notice_text
 from guandan_engine.cards import SEATS
 
 # The next State does not show these, so they are said in answer.
 _ANSWERED = (Notice.WAITS, Notice.KEPT_OUT, Notice.PLAYS_ON)
 
 
-def button(t: Translator, table: Table, action: actions.Action, user_id: int) -> Action:
+def button(t: Translator, table: Table, action: actions.Action, user_id: int) -> PageButton:
     text, style = label(t, table, action, user_id)
     name, confirm = str(action.__struct_config__.tag), plain("\n".join(question(t, table, action)))
-    return Action(name, plain(text), style=style or "", confirm=confirm, does=action, table=table.id)
+    return PageButton(name, plain(text), style=style or "", confirm=confirm, does=action, table=table.id)
 
 
-def done(t: Translator) -> Action:
+def done(t: Translator) -> PageButton:
     """Return the button that leaves a screen for the reader's own table, or for the hall."""
-    return Action("open", t("Done"), to="")
+    return PageButton("open", t("Done"), to="")
 
 
-def menu(t: Translator, table: Table, offered: list[actions.Action], user_id: int) -> list[Action]:
+def menu(t: Translator, table: Table, offered: list[actions.Action], user_id: int) -> list[PageButton]:
     """Return the buttons of a menu, each with the heading that it stands under."""
     return [structs.replace(button(t, table, a, user_id), section=_section(t, table, a)) for a in offered]
 

@@ -8,7 +8,7 @@ from guandan_bot.tables.clocks import turn_length, turns
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import ResultNews, Scene
-from guandan_bot.web.state import About, BoardState, Given, Happening, Laid, Place, ResultState, Sitter, Timer
+from guandan_bot.web.state import About, BoardState, Given, Happening, Laid, ResultState, SeatState, Sitter, Timer
 from guandan_bot.wording import standing, story
 from guandan_bot.wording.cards import play_name
 from guandan_bot.wording.markup import plain
@@ -22,8 +22,8 @@ from guandan_engine.events import Played, Turn
 from guandan_engine.state import Deal
 from guandan_engine.view import PublicView
 
-Timers = tuple[Timer | None, ...]
-NO_TIMERS: Timers = (None,) * len(SEATS)
+SeatTimers = tuple[Timer | None, ...]
+NO_TIMERS: SeatTimers = (None,) * len(SEATS)
 
 
 def about_of(t: Translator, table: Table, names: Names) -> About:
@@ -32,7 +32,7 @@ def about_of(t: Translator, table: Table, names: Names) -> About:
     return About(table.id, plain(table_title(t, Scene.of(table))), sitters, rules, table.hints)
 
 
-def timers_of(table: Table) -> Timers:
+def timers_of(table: Table) -> SeatTimers:
     return tuple(_timer(table, seat) for seat in SEATS)
 
 
@@ -41,7 +41,7 @@ def board_of(
     view: PublicView,
     names: Names,
     *,
-    timers: Timers = NO_TIMERS,
+    timers: SeatTimers = NO_TIMERS,
     table: Table | None = None,
     news: ResultNews | None = None,
 ) -> BoardState:
@@ -49,7 +49,7 @@ def board_of(
     deal, top = view.deal, view.deal.top
     last = {turn.seat: turn for turn in deal.trick}
     places = [
-        Place(
+        SeatState(
             None if view.counts[seat] == HIDDEN else view.counts[seat],
             seat in deal.announced,
             deal.result.place(seat) if deal.result else deal.out.index(seat) + 1 if seat in deal.out else 0,

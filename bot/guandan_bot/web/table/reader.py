@@ -14,15 +14,14 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Notice, NoticeNews, Scene
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import stakes
-from guandan_bot.web.state import Action, Controls, Dialog, TurnState
+from guandan_bot.web.state import Controls, Dialog, PageButton, TurnState
 from guandan_bot.web.table.actions import button, done, menu
 from guandan_bot.wording import story
 from guandan_bot.wording.actions import lobby_lines, vote_lines
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names, player_name
 from guandan_bot.wording.notices import adjourned_text, notice_text, refusal_text, waiting_text
-from guandan_engine.cards import SEATS, Seat
-from guandan_engine.events import Phase
+from guandan_engine.cards import Seat
 from guandan_engine.state import Deal
 
 
@@ -30,15 +29,9 @@ def status_of(t: Translator, names: Names, deal: Deal, seat: Seat | None, turn: 
     """Return whom a deal in play waits for or, with a `turn`, what it asks of the reader."""
     if turn is None or seat is None:
         return story.due_text(t, names, deal)
-    if deal.phase is Phase.TRIBUTE:
-        return t("<b>Pay tribute:</b> tap your highest card.")
-    if deal.phase is Phase.RETURN:
-        return t("<b>Return a card</b> to {name}: tap one.", name=names(story.payer_to(seat, deal.tribute)))
     if turn.passing:
         return t("Nothing you hold beats it.") if turn.stuck else t("👉 Your turn")
-    if deal.tricks and deal.tricks[-1].winner != seat:
-        return t("<b>Your lead</b>, taken over from your partner.")
-    return t("<b>Your lead:</b> play anything.")
+    return story.prompt_text(t, names, deal, seat)
 
 
 def table_status(t: Translator, names: Names, table: Table, seat: Seat | None, turn: TurnState | None) -> str:
@@ -77,20 +70,20 @@ class ControlsOf:
         """Return the dialog that calls the reader to this table, which has a seat for them."""
         t, table = self._t, self._table
         if self._user_id in table.seated:
-            buttons = [Action("open", t("My table"), style="primary", to=""), *self._take_any(actions.Leave)]
+            buttons = [PageButton("open", t("My table"), style="primary", to=""), *self._take_any(actions.Leave)]
             return Dialog("ready", lobby_lines(t, table)[:1], buttons, table.clocks.next_deal_at)
         is_rematch = not table.origin.keeps_seats
         text = t("A rematch is open, with your seat kept.") if is_rematch else t("Your table is waiting for you.")
         buttons = [*self._take_any(actions.Join, 1), *self._take_any(actions.Leave)]
         return Dialog("ready", [text], buttons, None if table.paused else table.clocks.ready_by)
 
-    def _take(self, wanted: Callable[[actions.Action], bool], most: int | None = None) -> list[Action]:
+    def _take(self, wanted: Callable[[actions.Action], bool], most: int | None = None) -> list[PageButton]:
         """Return the buttons of the wanted actions that no dialog has taken yet."""
         taken = [action for action in self._unplaced if wanted(action)][:most]
         self._unplaced = [action for action in self._unplaced if action not in taken]
         return [button(self._t, self._table, action, self._user_id) for action in taken]
 
-    def _take_any(self, kinds: type | UnionType, most: int | None = None) -> list[Action]:
+    def _take_any(self, kinds: type | UnionType, most: int | None = None) -> list[PageButton]:
         return self._take(lambda action: isinstance(action, kinds), most)
 
     def _dialogs(self) -> list[Dialog]:
@@ -144,9 +137,7 @@ class ControlsOf:
     def _latecomer(self, seat: Seat) -> Dialog | None:
         table, late = self._table, self._table.chairs[seat].latecomer
         assert late is not None
-        answers = self._take(
-            lambda action: isinstance(action, actions.AnswerLatecomer) and action.user == late.player.id
-        )
+        answers = self._take(lambda act: isinstance(act, actions.AnswerLatecomer) and act.user == late.player.id)
         asks = NoticeNews(Notice.ASKS_TO_JOIN, late.player, seat, table.options.stake)
         return Dialog("latecomer", [notice_text(self._t, Scene.of(table), asks)], answers) if answers else None
 
@@ -158,17 +149,17 @@ class ControlsOf:
         buttons = [*rematch, *self._records()] if rematch else [*self._records(), done(t)]
         return Dialog("over", [] if self._table.match else [t("This table has closed.")], buttons)
 
-    def _records(self) -> list[Action]:
+    def _records(self) -> list[PageButton]:
         t, table, links = self._t, self._table, []
         finished = table.deal_number - (not (table.match and table.match.deal.result))
         if finished > 0 and any(p and p.id == self._user_id for p in table.players) and not table.is_duplicate:
-            links.append(Action("replay", t("Replay"), to=f"r{table.id}_{finished}"))
-            links.append(Action("review", t("Review"), to=f"v{table.id}_{finished}"))
+            links.append(PageButton("replay", t("Replay"), to=f"r{table.id}_{finished}"))
+            links.append(PageButton("review", t("Review"), to=f"v{table.id}_{finished}"))
         if isinstance(table.origin, Round):
-            links.append(Action("standings", t("Standings"), to=f"s{table.origin.tournament}"))
+            links.append(PageButton("standings", t("Standings"), to=f"s{table.origin.tournament}"))
         return links
 
 
 def adjournment(t: Translator, table: Table) -> str:
     names = Names(t, table.players, first_seats=table.first_seats)
-    return adjourned_text(t, names, (seat for seat in SEATS if table.chairs[seat].absent))
+    return adjourned_text(t, names, table.absent_seats)

@@ -10,7 +10,7 @@ from guandan_bot.tables.model import FORMER_PLAYER, Player
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.web.hall import refused
 from guandan_bot.web.replies import Frame, ReplayReply, ReviewMoment, ReviewReply
-from guandan_bot.web.state import About, Action, Sitter
+from guandan_bot.web.state import About, PageButton, Sitter
 from guandan_bot.web.table.actions import done
 from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.web.viewer import Viewer
@@ -47,12 +47,12 @@ def _replay(t: Translator, past: history.PastDeal, account: int | None) -> Repla
     earlier, later = past.number - 1, past.number + 1
     neighbours = {earlier: t("‹ Deal {n}", n=earlier), later: t("Deal {n} ›", n=later)}
     actions = [
-        Action("replay", label, to=f"r{past.table_id}_{number}")
+        PageButton("replay", label, to=f"r{past.table_id}_{number}")
         for number, label in neighbours.items()
         if 1 <= number <= past.finished
     ]
     if seat is not None:
-        actions.append(Action("review", t("Review"), to=f"v{past.table_id}_{past.number}"))
+        actions.append(PageButton("review", t("Review"), to=f"v{past.table_id}_{past.number}"))
     about = About(past.table_id, t("Replay"), sitters, [], False)
     return ReplayReply(about, seat, list(_frames(t, past, names)), [*actions, done(t)])
 
@@ -117,7 +117,7 @@ async def show_review(registry: ViewerRegistry, viewer: Viewer, table_id: int, n
 
 def _review(t: Translator, review: DealReview) -> ReviewReply:
     moments = [_moment(t, review, moment, number) for number, moment in enumerate(review.moments, 1)]
-    replay = Action("replay", t("Replay"), to=f"r{review.table_id}_{review.number}")
+    replay = PageButton("replay", t("Replay"), to=f"r{review.table_id}_{review.number}")
     lines = list(map(plain, reviews.summary_lines(t, review)))
     return ReviewReply(reviews.title(t, review), lines, moments, reviews.caveat(t), [replay, done(t)])
 
@@ -130,5 +130,5 @@ def _moment(t: Translator, review: DealReview, moment: Moment, number: int) -> R
         view.level,
         [cards for cards, _, _ in HandArrangement(view.hand).piles(view.level, False)],
         list(map(plain, reviews.verdict_lines(t, moment))),
-        [Action("retry", t("🔁 Try again"), to=f"a{review.table_id}_{review.number}_{view.decision}")],
+        [PageButton("retry", t("🔁 Try again"), to=f"a{review.table_id}_{review.number}_{view.decision}")],
     )

@@ -15,10 +15,10 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import ResultNews
 from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.updates import Update
+from guandan_bot.tables.updates import TableUpdate
 from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.web.send_queue import encode, encode_verbatim
-from guandan_bot.web.state import Action, Reader, TurnState
+from guandan_bot.web.state import PageButton, Reader, TurnState
 from guandan_bot.web.table import board, hand
 from guandan_bot.web.table.reader import ControlsOf, table_status
 from guandan_bot.web.viewer import DrawnHand, Viewer
@@ -60,7 +60,7 @@ class Room:
         self.edition = 0
         self._shared: dict[Translator, Shared] = {}
 
-    def step(self, update: Update, result: ResultNews | None) -> bool:
+    def step(self, update: TableUpdate, result: ResultNews | None) -> bool:
         """Follow a step. Return False if nothing that everyone sees has changed, as when a hand is arranged."""
         after = update.table
         self.table, self._earlier, timers = after, self.table.match, board.timers_of(after)
@@ -199,7 +199,7 @@ def _side(table: Table, user_id: int) -> Seat | None:
 def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes, bytes]:
     t, arrangement, deal = viewer.t, own.arrangement, own.view.deal
     by_rank = viewer.user.preferences.by_rank if arrangement.by_rank is None else arrangement.by_rank
-    counter = hand.counter_of(own.view) if own.options.counter else None
+    counter = hand.counter_of(own.view) if own.public.options.counter else None
     parts = {b"counter": encode(counter), b"partner_hand": b"null"}
     if viewer.hand is None or (viewer.hand.deal, viewer.hand.arrangement) != (deal.number, arrangement):
         viewer.hand = DrawnHand(deal.number, arrangement, hand.hand_of(t, arrangement, deal.level, by_rank))
@@ -212,4 +212,4 @@ def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes,
 
 @lru_cache
 def _phrases(t: Translator) -> bytes:
-    return encode_verbatim([Action("say", phrase_text(t, phrase), int(phrase)) for phrase in Phrase])
+    return encode_verbatim([PageButton("say", phrase_text(t, phrase), int(phrase)) for phrase in Phrase])

@@ -9,9 +9,9 @@ from guandan_bot.tournaments import board
 from guandan_bot.tournaments.board import TableLine, TournamentView
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.scoring import StandingsRow
-from guandan_bot.web.replies import Row, Sheet, Standings
+from guandan_bot.web.replies import Sheet, SheetRow, Standings
 from guandan_bot.web.send_queue import encode
-from guandan_bot.web.state import Action
+from guandan_bot.web.state import PageButton
 from guandan_bot.web.table.reader import ControlsOf
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
@@ -78,21 +78,21 @@ def _standings(
     if view.lines:
         rows = [_table(t, view, line, own) for line in view.lines]
         sheets.append(Sheet(words.round_title(t, tournament), ["#", "", ""], rows))
-    actions = [Action("open", t("My table"), to="")]
+    actions = [PageButton("open", t("My table"), to="")]
     if awaited_at:
         call = ControlsOf(t, awaited_at, user_id).call()
         actions, notes = call.actions or actions, [*call.lines, *notes]
     return Standings(isolated(tournament.title), [plain(note) for note in notes], sheets, actions)
 
 
-def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: int | None) -> Row:
+def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: int | None) -> SheetRow:
     name = f"{words.ranked_name(t, tournament, line.entry)} {words.ahead_text(t, line)}".rstrip()
-    return Row([str(line.rank), plain(name), *words.figures(tournament.plan, line)], line.entry == own)
+    return SheetRow([str(line.rank), plain(name), *words.figures(tournament.plan, line)], line.entry == own)
 
 
-def _table(t: Translator, view: TournamentView, line: TableLine, own: int | None) -> Row:
+def _table(t: Translator, view: TournamentView, line: TableLine, own: int | None) -> SheetRow:
     tournament, mine = view.tournament, any(own in side for side in line.sides)
     sides = (mark + words.side_name(t, tournament, side) for mark, side in zip(TEAM_MARKS, line.sides, strict=True))
     cells = [str(line.number), "\n".join(sides), words.state_text(t, line, view)]
     opens = line.progress if mine or not tournament.plan.duplicate else None
-    return Row([plain(cell) for cell in cells], mine, f"t{opens.table_id}" if opens else None)
+    return SheetRow([plain(cell) for cell in cells], mine, f"t{opens.table_id}" if opens else None)

@@ -92,12 +92,10 @@ async def play_cards(tap: CallbackRequest, button: taps.PlayCards) -> None:
 async def play_selected(tap: CallbackRequest, button: taps.PlaySelected) -> None:
     context, t = _due_hand(tap, button), tap.t
     ways = readings(context.selection.cards, context.view.level, context.view.over)
+    if not context.selection.selected:
+        raise Declined(t("Tap some cards first."))
     if not ways:
-        raise Declined(
-            selection_text(t, context.table, context.selection)
-            if context.selection.selected
-            else t("Tap some cards first.")
-        )
+        raise Declined(selection_text(t, context.table, context.selection))
     if len(ways) == 1:
         await _make_tapped(context, ways[0])
     else:

@@ -98,9 +98,8 @@ class TableContext(HandContext):
             self.request.tell("✅ " + t("You: {move}", move=move_text(t, move, self.view.level)))
 
     def _redraw(self, urgency: Urgency) -> None:
-        self.services.presenter.hand(
-            self.user_id, urgency, resend_at_bottom=not isinstance(self.request, CallbackRequest)
-        )
+        was_typed = not isinstance(self.request, CallbackRequest)
+        self.services.presenter.hand(self.user_id, urgency, resend_at_bottom=was_typed)
 
 
 def _page_of(selection: Selection) -> object:

@@ -131,7 +131,7 @@ def _legal_moves(message: MessageRequest, context: HandContext) -> tuple[Move, .
 
 async def _read(message: MessageRequest, context: HandContext) -> None:
     meant = read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked)
-    if isinstance(context.table, TableView) and context.table.paused:
+    if isinstance(context.table, TableView) and context.table.public.paused:
         raise Refusal(Why.PAUSED)
     doubtful = False
     if isinstance(context, TableContext):

@@ -22,10 +22,8 @@ class Company(NamedTuple):
 
 
 def remarks_text(t: Translator, names: Names, remarks: tuple[Remark, ...]) -> str:
-    return "\n".join(
-        t("💬 {name}: {phrase}", name=names(remark.seat), phrase=phrase_text(t, remark.phrase))
-        for remark in remarks[-MOST_REMARKS:]
-    )
+    latest = remarks[-MOST_REMARKS:]
+    return "\n".join(t("💬 {name}: {phrase}", name=names(r.seat), phrase=phrase_text(t, r.phrase)) for r in latest)
 
 
 def partner_text(t: Translator, hand: HandArrangement | None, level: Level, by_rank: bool) -> str:

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from itertools import chain, groupby
 
-from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.hand import taps
 from guandan_bot.chat.hand.screens import company
 from guandan_bot.chat.hand.screens.sections import answer_labels, marked
@@ -231,9 +231,8 @@ class Keyboard:
     def arranging(self) -> list[Row]:
         t, arrangement = self.t, self.table.arrangement
         splits, flushes = len(arrangement.splits(self.level)), len(straight_flushes(self.view.hand, self.level))
-        sort = Button(
-            t("By groups") if self.by_rank else t("By rank"), taps.SortByRank(*self.hand_at, not self.by_rank)
-        )
+        label = t("By groups") if self.by_rank else t("By rank")
+        sort = Button(label, taps.SortByRank(*self.hand_at, not self.by_rank))
         split = t("Split {n}/{of}", n=arrangement.split % splits + 1, of=splits)
         unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if arrangement.locked else []
         return [
@@ -272,29 +271,23 @@ class TableKeyboard(Keyboard):
     table: TableView
 
     def __init__(
-        self,
-        t: Translator,
-        table: TableView,
-        selection: Selection,
-        by_rank: bool,
-        group_link: str | None,
-        muted: bool,
-        controls: Controls,
+        self, t: Translator, table: TableView, selection: Selection, by_rank: bool, group_link: str | None, muted: bool
     ) -> None:
         super().__init__(t, table, selection, by_rank)
-        self.group_link, self.muted, self.controls = group_link, muted, controls
+        self.group_link, self.muted = group_link, muted
+        self.controls = ActionButtons(t, table.public, table.public.players[table.view.seat])
 
     def rows(self) -> list[Row]:
         t, table, selection, controls = self.t, self.table, self.selection, self.controls
         if selection.page is Page.MENU:
             return [*controls.menu(), [*self.last_trick(), *self.to_group(), self.back()]]
-        if table.paused or table.away[self.view.seat]:
-            step = Leave if table.absent else StepAway if table.away[self.view.seat] else Resume | WaitLonger
+        if table.public.paused or table.is_away:
+            step = Leave if table.public.absent_seats else StepAway if table.is_away else Resume | WaitLonger
             page = [self.back()] if selection.page is Page.LAST_TRICK else self.last_trick()
             return [controls.of(step), [*page, *self.to_group(), self.menu()]]
         if (table.can_move and selection.asking) or selection.page is Page.LAST_TRICK:
             return super().rows()
-        if selection.page is Page.TALK and talk.is_possible(controls.table):
+        if selection.page is Page.TALK and talk.is_possible(table.public):
             mute = company.mute_button(t, table.table_id, self.muted)
             return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
         if not self.view.hand or self.view.deal.result:
@@ -317,7 +310,7 @@ class TableKeyboard(Keyboard):
         return Button(self.t("Menu"), self.turn(Page.MENU))
 
     def talk(self) -> Row:
-        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if talk.is_possible(self.controls.table) else []
+        return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if talk.is_possible(self.table.public) else []
 
     def partner(self) -> Row:
         if not self.table.may_see_partner:

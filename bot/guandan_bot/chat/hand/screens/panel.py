@@ -1,6 +1,5 @@
 """The private panel's text. What a decision needs comes last, next to the keyboard."""
 
-from guandan_bot.chat.conduct.screens import Controls
 from guandan_bot.chat.hand.screens.company import Company, partner_text, remarks_text
 from guandan_bot.chat.hand.screens.keyboard import TableKeyboard
 from guandan_bot.chat.hand.screens.sections import Sections, joined
@@ -24,13 +23,12 @@ def hand_screen(
     table: TableView,
     selection: Selection,
     preferences: Preferences,
-    controls: Controls,
     group_link: str | None = None,
     company: Company = _ALONE,
 ) -> Screen:
     by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
     panel, view = _TableSections(t, table, selection, by_rank), table.view
-    keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted, controls).rows()
+    keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted).rows()
     talk = remarks_text(t, panel.names, company.remarks)
     if selection.page is Page.LAST_TRICK and view.deal.tricks:
         return Screen(joined(panel.last_trick(), panel.hand(), talk, panel.status()), keyboard)
@@ -56,14 +54,15 @@ class _TableSections(Sections):
     table: TableView
 
     def __init__(self, t: Translator, table: TableView, selection: Selection, by_rank: bool) -> None:
-        names = Names(t, table.players, table.view.seat, table.view.first_seats)
+        names = Names(t, table.public.players, table.view.seat, table.view.first_seats)
         super().__init__(t, table, selection, by_rank, names)
 
     def badge(self, seat: Seat) -> str:
-        return "💤" if self.table.away[seat] else ""
+        chair = self.table.public.chairs[seat]
+        return "💤" if chair.away or chair.leaving else ""
 
     def counter(self) -> str:
-        return super().counter() if self.table.options.counter else ""
+        return super().counter() if self.table.public.options.counter else ""
 
     def turn(self) -> str:
         t, table = self.t, self.table
@@ -81,19 +80,19 @@ class _TableSections(Sections):
 
     def waiting(self) -> str:
         t, table, deal = self.t, self.table, self.deal
-        if table.absent:
-            return adjourned_text(t, self.names, table.absent)
+        if table.public.absent_seats:
+            return adjourned_text(t, self.names, table.public.absent_seats)
         if table.pause_ends:
             when = countdown(table.pause_ends, t("within ten minutes"))
             return t(
                 "⏸ The table is paused. It goes on by itself {when}, unless all the others agree to wait.", when=when
             )
-        if table.paused:
+        if table.public.paused:
             return t("⏸ The table is paused.")
         if deal.result:
             coming = t("A deciding deal is on its way.") if deal.decider else t("The next deal is on its way.")
             return story.outcome_text(t, deal.result) + "\n" + coming
-        if table.away[self.view.seat]:
+        if table.is_away:
             playing = t("💤 The computer is playing for you.")
             return playing + "\n" + t("🔓 It may break your locked groups.") if table.arrangement.locked else playing
         turn = story.due_text(t, self.names, deal)
@@ -102,9 +101,9 @@ class _TableSections(Sections):
 
 def heading(t: Translator, table: TableView) -> str:
     view = table.view
-    names = Names(t, table.players, view.seat, view.first_seats)
+    names = Names(t, table.public.players, view.seat, view.first_seats)
     title = standing.title_of(t, view)
-    if table.last_deal:
+    if table.public.last_deal:
         title += " · " + t("last deal")
     # The first words are all that a phone's notification shows.
     lead = t("👉 Your turn") + " · " if table.can_move else ""
@@ -115,7 +114,7 @@ def heading(t: Translator, table: TableView) -> str:
 
 def _occasion(t: Translator, table: TableView) -> str:
     """Return the round and the match clock."""
-    origin, deal = table.origin, table.view.deal
+    origin, deal = table.public.origin, table.view.deal
     parts = [table_name(t, origin.number, origin.round)] if isinstance(origin, Round) else []
     if table.seconds_left is not None and not (deal.deciding or deal.decider):
         parts.append(standing.time_text(t, table.seconds_left))

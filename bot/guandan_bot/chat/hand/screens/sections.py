@@ -12,7 +12,7 @@ from guandan_bot.tables.view import HandView
 from guandan_bot.wording import story
 from guandan_bot.wording.cards import KINDS, WILD, card_text, cards_text, play_label, play_text, rank_text
 from guandan_bot.wording.markup import plain, width
-from guandan_bot.wording.names import PLACES, TEAM_MARKS, Names
+from guandan_bot.wording.names import TEAM_MARKS, Names
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Card, Level, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
 from guandan_engine.combos import LONGEST_PLAY, Kind, Play, readings
@@ -25,7 +25,7 @@ from guandan_engine.suggest import breaks_lock
 LINE_WIDTH = 29
 
 
-class Group(NamedTuple):
+class CardGroup(NamedTuple):
     cards: tuple[Card, ...]
     locked: bool = False
     bomb: bool = False
@@ -36,9 +36,9 @@ class Layout(NamedTuple):
     level: Level
     by_rank: bool = False
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[CardGroup]:
         piles = self.arrangement.piles(self.level, self.by_rank)
-        return [Group(cards, bool(own and play), bool(play and play.is_bomb)) for cards, play, own in piles]
+        return [CardGroup(cards, bool(own and play), bool(play and play.is_bomb)) for cards, play, own in piles]
 
 
 @lru_cache(maxsize=4096)
@@ -153,11 +153,8 @@ class Sections:
 
     def seat(self, seat: Seat) -> str:
         t, deal = self.t, self.deal
-        line = TEAM_MARKS[team_of(seat)] + self.placed(seat) + self.badge(seat)
-        if seat in deal.out:
-            line += " " + t(PLACES[deal.out.index(seat)])
-        else:
-            line += " " + story.count_text(t, self.view.counts[seat], seat in deal.announced)
+        line = f"{TEAM_MARKS[team_of(seat)]}{self.placed(seat)}{self.badge(seat)} "
+        line += story.holding_text(t, self.view, seat)
         if turn := next((turn for turn in reversed(deal.trick) if turn.seat == seat), None):
             # More than one card would wrap, and the one to beat is spelled out below.
             action = story.action_text(t, turn, self.level, isinstance(turn, Played) and len(turn.play.cards) > 1)
@@ -239,18 +236,8 @@ class Sections:
 
     def prompt(self) -> str:
         t, deal, view = self.t, self.deal, self.view
-        if deal.phase is Phase.TRIBUTE:
-            return t("<b>Pay tribute:</b> tap your highest card.")
-        if deal.phase is Phase.RETURN:
-            giver = story.payer_to(view.seat, deal.tribute)
-            return t("<b>Return a card</b> to {name}: tap one.", name=self.placed(giver))
         if (top := deal.top) is None:
-            carried = deal.tricks and deal.tricks[-1].winner != view.seat
-            return (
-                t("<b>Your lead</b>, taken over from your partner.")
-                if carried
-                else t("<b>Your lead:</b> play anything.")
-            )
+            return story.prompt_text(t, self.placed, deal, view.seat)
         stuck = not legal_plays(view.hand, self.level, top.play)
         return self.to_beat(top) + ("\n" + t("Nothing you hold beats it.") if stuck else "")
 

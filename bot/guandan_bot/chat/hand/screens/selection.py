@@ -17,7 +17,7 @@ from guandan_engine.view import SeatView
 # A card, and which of its two copies.
 Slot = tuple[Card, int]
 # A move as it is stored; a bare card is tribute or a return.
-Asked = Play | Card | Literal["pass"]
+StoredMove = Play | Card | Literal["pass"]
 
 
 class Page(StrEnum):
@@ -40,7 +40,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     page: Page = Page.MAIN
     page_number: int = 0
     # A move that waits for a confirmation, or readings to choose from.
-    asking: tuple[Asked, ...] = ()
+    asking: tuple[StoredMove, ...] = ()
     hints_taken: int = 0
     hint: str = ""
     # The update that last toggled a card, which a crash can make us handle again.
@@ -74,7 +74,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         return replace(self, selected=slots(cards), asking=(), hint="", page=Page.MAIN)
 
     def ask(self, moves: Iterable[Move]) -> "Selection":
-        asked: tuple[Asked, ...] = tuple(
+        asked: tuple[StoredMove, ...] = tuple(
             move if isinstance(move, Play) else "pass" if isinstance(move, Pass) else move.card for move in moves
         )
         return replace(self, asking=asked)

@@ -154,6 +154,5 @@ def _result(t: Translator, ended: DealEnded, names: Sequence[str]) -> Iterator[s
     else:
         for side, (before, after) in enumerate(zip(ended.before.levels, ended.after.levels, strict=True)):
             if before != after:
-                yield t(
-                    "{team}: level {old} → {new}", team=t(TEAMS[side]), old=write_rank(before), new=write_rank(after)
-                )
+                old, new = write_rank(before), write_rank(after)
+                yield t("{team}: level {old} → {new}", team=t(TEAMS[side]), old=old, new=new)

@@ -69,11 +69,8 @@ def _with_puzzles(t: Translator, profile: Profile, lines: list[str]) -> str:
 
 
 def _invitation(t: Translator, links: Links, in_group: bool) -> str:
-    return t(
-        "Start a game with {new}. Collect daily coins with {checkin}.",
-        new=links.command("new", in_group),
-        checkin=links.command("checkin", in_group),
-    )
+    new, checkin = links.command("new", in_group), links.command("checkin", in_group)
+    return t("Start a game with {new}. Collect daily coins with {checkin}.", new=new, checkin=checkin)
 
 
 def _rating(t: Translator, stats: Stats) -> str:

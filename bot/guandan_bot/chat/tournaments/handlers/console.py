@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.parsing.tournament import Shortcut, plan_words, shortcut_in
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, known
@@ -27,7 +26,7 @@ router = Router()
 async def open_page(tap: CallbackRequest, button: taps.Console) -> None:
     await _require_organiser(tap, button.tournament)
     if tap.in_group:
-        tap.open(f"organise_{button.tournament}")
+        tap.send_to_private(f"organise_{button.tournament}")
     else:
         await show_page(tap, button)
 
@@ -105,7 +104,7 @@ async def end_by_command(message: MessageRequest, tournament: Tournament) -> Non
 async def lead_to_page(message: MessageRequest, tournament: Tournament, page: str = "") -> None:
     await _require_organiser(message, tournament.id)
     if message.in_group:
-        seating.send_to_private(message, f"organise_{tournament.id}")
+        message.send_to_private(f"organise_{tournament.id}")
     else:
         await show_page(message, taps.Console(tournament.id, page))
 

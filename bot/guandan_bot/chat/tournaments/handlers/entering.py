@@ -1,6 +1,5 @@
 """Entering a tournament, finding a partner, withdrawing, and Ready."""
 
-from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.handlers import linked_numbers, live_view, menu_of, perform, readable
@@ -121,7 +120,7 @@ async def withdraw(tap: CallbackRequest, button: taps.TournamentTap) -> None:
         if refusal.cause is not Cause.STARTED:
             raise
         if tap.in_group:
-            tap.open(f"entry_{button.tournament}")
+            tap.send_to_private(f"entry_{button.tournament}")
         else:
             tap.edit(entry.withdraw_question(t, tap.services.tournaments.require(button.tournament), tap.user.id))
         return
@@ -143,7 +142,7 @@ async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
 
 async def _go_private(request: Request, tournament_id: int, link: str) -> None:
     await perform(request, tournament_id, entries.ProveMembership())
-    seating.send_to_private(request, f"{link}_{tournament_id}")
+    request.send_to_private(f"{link}_{tournament_id}")
 
 
 async def _ensure_entered(request: Request, tournament_id: int) -> None:

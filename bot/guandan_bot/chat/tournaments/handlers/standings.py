@@ -38,7 +38,7 @@ async def open_standings(tap: CallbackRequest, button: taps.OpenStandings) -> No
     tournament = await readable(tap, button.tournament)
     if tap.in_group:
         # A whole club's taps would crowd the group.
-        tap.open(f"standings_{tournament.id}")
+        tap.send_to_private(f"standings_{tournament.id}")
     else:
         tap.reply(_screen(tap, tap.t, tournament, 0))
 
@@ -67,18 +67,15 @@ async def past_events(tap: CallbackRequest, button: taps.PastEvents) -> None:
     if page < 0 or not found:
         raise stale(tap)
     t, zone = await tap.chat_words(), await _zone(tap, tap.chat_id)
-    tap.edit(
-        screens.past_events_screen(
-            t, found[: screens.EVENTS_A_PAGE], zone, page, older=len(found) > screens.EVENTS_A_PAGE
-        )
-    )
+    shown, older = found[: screens.EVENTS_A_PAGE], len(found) > screens.EVENTS_A_PAGE
+    tap.edit(screens.past_events_screen(t, shown, zone, page, older=older))
 
 
 @router.button(taps.Export)
 async def export_tapped(tap: CallbackRequest, button: taps.Export) -> None:
     tournament = await readable(tap, button.tournament)
     if tap.in_group:
-        tap.open(f"export_{tournament.id}")
+        tap.send_to_private(f"export_{tournament.id}")
     else:
         await _export(tap, tournament)
 
@@ -102,9 +99,8 @@ async def _export(request: Request, tournament: Tournament) -> None:
         raise Declined(t("The standings can be exported once the tournament is over."))
     entries = dict(enumerate(tournament.entries))
     players = {number: [_full_name(t, member) for member in entry.members] for number, entry in entries.items()}
-    content = screens.standings_csv(
-        tournament.standings(), players, [n for n, entry in entries.items() if entry.withdrawn]
-    )
+    withdrawn = [number for number, entry in entries.items() if entry.withdrawn]
+    content = screens.standings_csv(tournament.standings(), players, withdrawn)
     day = datetime.fromtimestamp(tournament.ended_at, ZoneInfo(await _zone(request, tournament.group_id)))
     caption = t("The final standings, for a spreadsheet.")
     filename = f"guandan-{day:%Y-%m-%d}-{tournament.id}.csv"

@@ -3,7 +3,7 @@
 from functools import partial
 from urllib.parse import urlencode
 
-from guandan_bot.chat.conduct.screens import Controls
+from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Screen, packed
 from guandan_bot.chat.tournaments import taps
@@ -78,11 +78,8 @@ def link_screen(t: Translator, view: TournamentView, link: AcceptLink) -> Screen
 
 
 def asked_text(t: Translator, tournament: Tournament, asker: Player) -> str:
-    return t(
-        "🤝 {name} asks you to be their partner in the tournament in {group}.",
-        name=short_name(asker.name, 24),
-        group=short_name(tournament.title, 30),
-    )
+    name, group = short_name(asker.name, 24), short_name(tournament.title, 30)
+    return t("🤝 {name} asks you to be their partner in the tournament in {group}.", name=name, group=group)
 
 
 def withdraw_question(t: Translator, tournament: Tournament, user_id: int) -> Screen:
@@ -132,7 +129,8 @@ def _under_way(t: Translator, view: TournamentView, user_id: int) -> list[str]:
 
 def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, own: Table | None) -> Screen:
     """Invite someone who has yet to sit down. `own` is any other table that they are at."""
-    lines, ready = _table_lines(t, table, user_id), Controls(t, table, Player(user_id, "")).ready(taps.Ready(table.id))
+    lines = _table_lines(t, table, user_id)
+    ready = ActionButtons(t, table, Player(user_id, "")).ready(taps.Ready(table.id))
     if not ready:
         return Screen("\n".join([*lines, refusal_text(t, Refusal(Why.LAST_DEAL))]))
     if table.match:
@@ -148,7 +146,8 @@ def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, o
 
 def waiting_screen(t: Translator, table: Table, user_id: int, drift: float) -> Screen:
     lines = [*_table_lines(t, table, user_id), t("✅ You are ready. The cards come when all four are.")]
-    return Screen("\n".join([*lines, _deadline(t, table, drift)]), [Controls(t, table, Player(user_id, "")).of(Leave)])
+    leave = ActionButtons(t, table, Player(user_id, "")).of(Leave)
+    return Screen("\n".join([*lines, _deadline(t, table, drift)]), [leave])
 
 
 def _table_lines(t: Translator, table: Table, user_id: int) -> list[str]:

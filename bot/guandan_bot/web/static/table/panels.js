@@ -17,7 +17,7 @@ let buttonsInTray = "";
 
 const paragraphs = (/** @type {string[]} */ lines) =>
   lines.filter(Boolean).map((line) => make("p", "", ...withSigns(line)));
-const actions = (/** @type {P.Action[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
+const actions = (/** @type {P.PageButton[]} */ all) => all.length > 0 && make("div", "actions", ...actionButtons(all));
 
 function dialog(/** @type {P.Dialog} */ { kind, lines, actions: all, ends }) {
   const text = make("div", "lines", ...paragraphs(lines));

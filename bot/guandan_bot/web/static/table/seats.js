@@ -40,7 +40,7 @@ export function medal(/** @type {number} */ place) {
   return make("span", `medal place-${place}`, [t("1st"), t("2nd"), t("3rd"), t("4th")][place - 1]);
 }
 
-function count(/** @type {P.Place} */ { count, announced }) {
+function count(/** @type {P.SeatState} */ { count, announced }) {
   const back = make("span", classesOf({ back: true, announced }), count === null ? "" : String(count));
   return named(back, count === null ? t("Cards left: hidden") : t("Cards left: {n}", { n: count }), "img");
 }
@@ -48,7 +48,7 @@ function count(/** @type {P.Place} */ { count, announced }) {
 function drawSeat(
   /** @type {P.Sitter} */ sitter,
   /** @type {P.Seat} */ seat,
-  /** @type {P.Place | undefined} */ place,
+  /** @type {P.SeatState | undefined} */ place,
 ) {
   const element = seatElement(seat);
   element.classList.toggle("due", Boolean(place?.due));

@@ -6,7 +6,7 @@ import { button, classesOf, make, t } from "../dom.js";
 import { withBack } from "../sheet.js";
 import { open } from "../socket.js";
 
-function row(/** @type {P.Row} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
+function row(/** @type {P.SheetRow} */ { cells, mine, to }, /** @type {boolean} */ watchable) {
   const watch = to !== null && button("chip", () => open(to), mine ? t("My table") : t("Watch"));
   const data = cells.map((cell) =>
     make("td", classesOf({ words: cell.length > 6 }), make("bdi", "", ...withSigns(cell))),
