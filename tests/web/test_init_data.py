@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guandan_bot.sandbox.mini_apps import sign
-from guandan_bot.web.init_data import GOOD_FOR, BadLaunch, check
+from guandan_bot.web.acceptor import GOOD_FOR, BadLaunch, check_launch
 
 TOKEN, NOW = "7:a-token", 1_800_000_000
 FIELDS = {"user": '{"id":5,"first_name":"梅 \\/ &=+","last_name":""}', "auth_date": str(NOW), "signature": "x"}
@@ -19,7 +19,7 @@ NOTES = Path(os.environ.get("MINI_APP_NOTES", Path(__file__).parents[3] / "share
 
 def why(init_data, token=TOKEN, now=NOW):
     with pytest.raises(BadLaunch) as refused:
-        check(init_data, token, now)
+        check_launch(init_data, token, now)
     return refused.value.why
 
 
@@ -28,12 +28,12 @@ def test_a_published_vector():
     notes = NOTES.read_text("utf-8")
     token, vector = re.search(r"token `(\d+:\w+)`", notes)[1], re.search(r"auth_date=\S+", notes)[0]
     signed_at = int(dict(parse_qsl(vector))["auth_date"])
-    assert str(check(vector, token, signed_at)[0].id) == token.partition(":")[0]
+    assert str(check_launch(vector, token, signed_at)[0].id) == token.partition(":")[0]
     assert why(vector.replace("query_id=", "query_id=x"), token, signed_at) == "forged"
 
 
 def test_signed_data_gives_its_visitor_and_start_parameter():
-    visitor, start_param = check(sign(TOKEN, FIELDS | {"start_param": "t7"}), TOKEN, NOW)
+    visitor, start_param = check_launch(sign(TOKEN, FIELDS | {"start_param": "t7"}), TOKEN, NOW)
     assert (visitor.id, visitor.name, start_param) == (5, "梅 / &=+", "t7")
 
 
@@ -53,8 +53,8 @@ def test_signed_data_that_names_nobody_is_refused(wrong):
 
 def test_it_is_good_for_a_time():
     good = sign(TOKEN, FIELDS)
-    assert check(good, TOKEN, NOW + GOOD_FOR - 1)
-    assert check(good, TOKEN, NOW - 90)
+    assert check_launch(good, TOKEN, NOW + GOOD_FOR - 1)
+    assert check_launch(good, TOKEN, NOW - 90)
     assert why(good, now=NOW + GOOD_FOR) == why(good, now=NOW - GOOD_FOR) == "expired"
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from guandan_bot.web.acceptor import HELLO_WITHIN
-from guandan_bot.web.init_data import GOOD_FOR
+from guandan_bot.web.acceptor import GOOD_FOR, HELLO_WITHIN
 from testkit.web import Page, launch
 from tests.tables.bench import given
 from tests.tournaments.night import Night

@@ -11,8 +11,8 @@ from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.delivery.solo_pace import SoloPace, Timing, is_playing_solo, is_watching
 from guandan_bot.chat.find import screens as search
 from guandan_bot.chat.hand.panels import Selections
-from guandan_bot.chat.hand.screens.company import Company
 from guandan_bot.chat.hand.screens.panel import hand_screen, warning_screen
+from guandan_bot.chat.hand.screens.sections import Company
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import screens as lobby
 from guandan_bot.chat.lobby.panels import BuriedLobbies

@@ -1,11 +1,19 @@
-"""Authenticating each socket, and holding it to its limits."""
+"""Authenticating each socket by Telegram's signed init data, and holding it to its limits.
+
+Whoever holds the init data can play as its user, so it is never logged or stored.
+"""
 
 import asyncio
+import hmac
 from contextlib import suppress
+from typing import Literal
+from urllib.parse import parse_qsl
+
+import msgspec
+from msgspec import Struct
 
 from guandan_bot.locales import words
 from guandan_bot.runtime import RateLimiter
-from guandan_bot.web import init_data
 from guandan_bot.web.replies import CloseReason
 from guandan_bot.web.requests import VERSION, Arrange, Hello, HintRequest, Open, SetPreferences, parse
 from guandan_bot.web.send_queue import CLOSE_WITHIN, SendQueue, Socket
@@ -14,6 +22,55 @@ from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_data.database import StorageError
 from guandan_data.users import User
+
+# Desktop clients hand out data that is nearly a day old, and a match can then take an evening.
+GOOD_FOR = 48 * 3600
+# Our clock may be behind Telegram's.
+EARLY_BY = 24 * 3600
+_MOST_FIELDS = 32
+
+
+class Visitor(Struct, frozen=True):
+    id: int
+    first_name: str = ""
+    last_name: str = ""
+    language_code: str = ""
+    allows_write_to_pm: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}" if self.last_name else self.first_name
+
+
+class BadLaunch(Exception):
+    def __init__(self, why: Literal["forged", "expired"], language_code: str = "") -> None:
+        super().__init__(why)
+        self.why, self.language_code = why, language_code
+
+
+def check_launch(init_data: str, token: str, now: float) -> tuple[Visitor, str]:
+    """Return the signed visitor and `start_param`, or raise BadLaunch. `now` is by the wall clock."""
+    try:
+        pairs = parse_qsl(init_data, keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS)
+        fields = dict(pairs)
+        if len(fields) != len(pairs) or not _is_signed(fields, token):
+            raise BadLaunch("forged")
+        visitor, signed_at = msgspec.json.decode(fields["user"], type=Visitor), int(fields["auth_date"])
+    except (ValueError, KeyError, msgspec.DecodeError):
+        raise BadLaunch("forged") from None
+    if not 0 < visitor.id < 2**63:
+        raise BadLaunch("forged")
+    if not now - GOOD_FOR < signed_at < now + EARLY_BY:
+        raise BadLaunch("expired", visitor.language_code)
+    return visitor, fields.get("start_param", "")
+
+
+def _is_signed(fields: dict[str, str], token: str) -> bool:
+    lines = "\n".join(f"{name}={value}" for name, value in sorted(fields.items()) if name != "hash")
+    secret = hmac.digest(b"WebAppData", token.encode(), "sha256")
+    expected = hmac.digest(secret, lines.encode(), "sha256").hex()
+    return hmac.compare_digest(expected.encode(), fields["hash"].encode())
+
 
 # In bytes. Hello is the longest, with Telegram's data in it.
 LONGEST_REQUEST = 8 << 10
@@ -74,8 +131,8 @@ class SocketAcceptor:
     async def _admit(self, socket: Socket, queue: SendQueue, hello: Hello) -> None:
         people = self._services.people
         try:
-            visitor, start_param = init_data.check(hello.init_data, self._token, self._clock.wall())
-        except init_data.BadLaunch as error:
+            visitor, start_param = check_launch(hello.init_data, self._token, self._clock.wall())
+        except BadLaunch as error:
             queue.send(CloseReason[error.why.upper()].bye(people.words(User(0, "", error.language_code))))
             return
         user = User(visitor.id, visitor.name, visitor.language_code, reachable=visitor.allows_write_to_pm)

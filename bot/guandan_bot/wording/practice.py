@@ -11,7 +11,7 @@ from guandan_bot.wording import story
 from guandan_bot.wording.cards import card_text, cards_text, play_label, rank_text
 from guandan_bot.wording.coach import move_text
 from guandan_bot.wording.names import PLACES, Names
-from guandan_bot.wording.outcome import signed
+from guandan_bot.wording.standing import signed
 from guandan_data.practice import Daily, PuzzleRecord
 from guandan_engine.cards import SEATS, Level, Seat, in_order, partner_of, team_of, wild_of
 from guandan_engine.combos import Play

@@ -54,12 +54,8 @@ def welcome_screen(
     if seated:
         play = [[Button(t("Back to my table"), conduct_taps.ShowHand(), "primary")]]
     elif any(not table.origin.has_company for table in held):
-        play = [
-            [
-                Button(t("▶ Resume my game"), lobby_taps.PlaySolo(), "primary"),
-                Button(t("New game"), lobby_taps.PlaySolo(True)),
-            ]
-        ]
+        resume = Button(t("▶ Resume my game"), lobby_taps.PlaySolo(), "primary")
+        play = [[resume, Button(t("New game"), lobby_taps.PlaySolo(True))]]
     else:
         play = [[Button(t("▶ Play now against 3 computers"), lobby_taps.PlaySolo(), "primary")]]
     if matches := [table for table in held if table.origin.has_company][-MOST_TO_GO_BACK_TO:]:
@@ -125,12 +121,8 @@ def no_new_table_text(t: Translator, group_id: int) -> str:
 def members_only_text(t: Translator, links: Links, *, unconfirmed: bool) -> str:
     lines = [t("This bot is only for the members of certain groups.")]
     if unconfirmed:
-        lines.append(
-            t(
-                "Telegram did not tell me whether you are one. If so, send {help} there, then come back.",
-                help=links.command("help"),
-            )
-        )
+        advice = N_("Telegram did not tell me whether you are one. If so, send {help} there, then come back.")
+        lines.append(t(advice, help=links.command("help")))
     return "\n".join([*lines, t("/privacy and /forgetme work for anyone.")])
 
 
@@ -321,9 +313,8 @@ def _ending(t: Translator, rules: Rules) -> str:
     lines = [t(CATALOGUE["minutes"].about)] if rules.minutes else []
     if rules.climbs and (rules.deals or rules.minutes):
         by_level = t("The higher level wins, and equal levels draw.")
-        lines.append(
-            by_level if rules.equal_levels_draw else t("A short match goes to the higher level, then to more points.")
-        )
+        by_points = t("A short match goes to the higher level, then to more points.")
+        lines.append(by_level if rules.equal_levels_draw else by_points)
     if rules.no_draws and rules.changing_partners:
         lines.append(t("If the lead is shared there is one more deal, and the first of the leaders to go out wins."))
     elif rules.no_draws:

@@ -1,7 +1,6 @@
 """Turning stored posts, and the trick that is still growing, into messages for their readers."""
 
 from collections.abc import Callable
-from sqlite3 import Connection
 
 from guandan_bot.chat.delivery.panels import PanelContent
 from guandan_bot.chat.delivery.rate_limit import is_group
@@ -72,11 +71,8 @@ class Narrator:
         return announcement_screen(words(view.language), view, news, None)
 
     async def _winners(self, group_id: int, week: int) -> dict[BoardKey, BoardPage]:
-        def read(db: Connection) -> dict[BoardKey, BoardPage]:
-            closed = [BoardKey(group_id, week, measure) for measure in Measure]
-            return {each: boards.page(db, each) for each in closed}
-
-        return await self._db.read(read)
+        closed = [BoardKey(group_id, week, measure) for measure in Measure]
+        return await self._db.read(lambda db: {each: boards.page(db, each) for each in closed})
 
 
 def _is_passing(post: Post) -> bool:

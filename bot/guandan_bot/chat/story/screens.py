@@ -17,7 +17,7 @@ from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
 from guandan_bot.wording.names import TEAMS, Names, table_title
 from guandan_bot.wording.notices import left_lines, notice_text
-from guandan_bot.wording.outcome import began_the_deal, decider_text, result_sections
+from guandan_bot.wording.standing import began_the_deal, decider_text, result_sections
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView
 

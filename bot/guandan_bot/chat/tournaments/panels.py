@@ -6,8 +6,8 @@ from functools import partial
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency
+from guandan_bot.chat.tournaments.screens.announcements import group_screen
 from guandan_bot.chat.tournaments.screens.entry import invitation_screen
-from guandan_bot.chat.tournaments.screens.scoreboard import group_screen
 from guandan_bot.locales import words
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Round

@@ -2,7 +2,7 @@
 
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.conduct.screens import ActionButtons
-from guandan_bot.chat.hand.screens.company import remarks_text
+from guandan_bot.chat.hand.screens.sections import remarks_text
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.chat.watch import taps
 from guandan_bot.locales import Translator

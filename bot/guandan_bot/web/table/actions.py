@@ -66,9 +66,8 @@ async def act(services: WebServices, viewer: Viewer, request: Act) -> str:
         await _invite_spectator(services, viewer, request.table)
     receipt = await services.ask(user, lambda actor: actions.perform(tables, request.table, actor, action, t.language))
     table = tables.get(request.table)
-    return (
-        notice_text(t, Scene.of(table), receipt.news) if table and receipt and receipt.news.notice in _ANSWERED else ""
-    )
+    news = receipt.news if receipt else None
+    return notice_text(t, Scene.of(table), news) if table and news and news.notice in _ANSWERED else ""
 
 
 async def meet(services: WebServices, viewer: Viewer, *, opens_table: bool = False, like: int | None = None) -> None:

@@ -31,10 +31,8 @@ from guandan_engine.view import public_view
 
 async def show_replay(registry: ViewerRegistry, viewer: Viewer, table_id: int, number: int) -> None:
     """Send a page the replay of a finished deal. Raises Declined."""
-    user_id = viewer.user.id
-    past, account = await registry.services.tables.db.read(
-        lambda db: (views.replay(db, user_id, table_id, number), accounts.find(db, user_id))
-    )
+    user_id, read = viewer.user.id, registry.services.tables.db.read
+    past, account = await read(lambda db: (views.replay(db, user_id, table_id, number), accounts.find(db, user_id)))
     registry.look_away(viewer)
     viewer.queue.send(_replay(viewer.t, past, account))
 

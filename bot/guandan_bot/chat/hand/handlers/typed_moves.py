@@ -168,11 +168,10 @@ def _is_yes(text: str) -> bool:
 
 
 async def _accept_offer(message: MessageRequest, context: HandContext) -> None:
-    t = message.t
     context.hand.require_due(context.view.decision)
     move, *others = context.selection.asked(context.view)
     if others:
-        raise Declined(t("There is more than one choice, so nothing was played. Tap the one you mean."))
+        raise Declined(message.t("There is more than one choice, so nothing was played. Tap the one you mean."))
     if isinstance(context, TableContext):
         _require_prompt(message, context)
     await context.move(move)

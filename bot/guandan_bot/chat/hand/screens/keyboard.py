@@ -5,7 +5,6 @@ from itertools import chain, groupby
 
 from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.hand import taps
-from guandan_bot.chat.hand.screens import company
 from guandan_bot.chat.hand.screens.sections import answer_labels, marked
 from guandan_bot.chat.hand.screens.selection import Page, Selection, Slot, gift_of, slots
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, packed
@@ -14,6 +13,7 @@ from guandan_bot.tables.actions import Leave, Resume, StepAway, WaitLonger
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.wording.cards import KINDS, LEVEL, WILD, card_text, play_label
+from guandan_bot.wording.talk import REACTIONS, SAYINGS, phrase_text
 from guandan_engine.arrange import Locked, straight_flushes
 from guandan_engine.cards import ACE, BIG, Card, Level, in_order, rank_of, without
 from guandan_engine.combos import Play, readings
@@ -68,7 +68,7 @@ def face(t: Translator, card: Card, level: Level, *, ticked: bool = False, locke
 
 # On any page. More would push the table off a phone's screen.
 MOST_ROWS, MOST_GREEN = 9, 8
-PLAYS_A_ROW = 5
+PLAYS_A_ROW, SAYINGS_A_ROW = 5, 3
 SUGGESTED_RETURNS = 4
 # More plays than this are listed by kind.
 PLAYS_A_PAGE = 24
@@ -167,12 +167,8 @@ class Keyboard:
             if len(rows) < MOST_ROWS:
                 return [*rows, [*self.passing(), self.back()]]
         if self.selection.page is Page.MORE:
-            buttons = [
-                Button(
-                    f"{self.t(KINDS[kind])} ({len(same)})", self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND)
-                )
-                for kind, same in kinds.items()
-            ]
+            turns = {kind: self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND) for kind in kinds}
+            buttons = [Button(f"{self.t(KINDS[kind])} ({len(same)})", turns[kind]) for kind, same in kinds.items()]
             return [*packed(buttons, 3, PRIVATE_ROW), [*self.passing(), self.back()]]
         kind = self.selection.page_number // _PAGES_A_KIND
         rows = self.listed([play for play in plays if taps.KINDS.index(play.kind) == kind])
@@ -198,12 +194,10 @@ class Keyboard:
         return [*rows[first : first + size], [*earlier, *later]]
 
     def flushes(self) -> list[Row]:
-        return _packed(
-            [
-                Button(play_label(self.t, play, self.level), taps.SelectCards(*self.hand_at, taps.spell(play.cards)))
-                for play in straight_flushes(self.view.hand, self.level)
-            ]
-        )
+        def button(play: Play) -> Button:
+            return Button(play_label(self.t, play, self.level), taps.SelectCards(*self.hand_at, taps.spell(play.cards)))
+
+        return _packed([button(play) for play in straight_flushes(self.view.hand, self.level)])
 
     def grid(self) -> list[Row]:
         return grid(self.t, self.hand_at, self.view.hand, self.level, self.selection.selected, self.locked)
@@ -235,14 +229,10 @@ class Keyboard:
         sort = Button(label, taps.SortByRank(*self.hand_at, not self.by_rank))
         split = t("Split {n}/{of}", n=arrangement.split % splits + 1, of=splits)
         unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if arrangement.locked else []
-        return [
-            [
-                sort,
-                Button(split, taps.UseSplit(*self.hand_at, (arrangement.split + 1) % splits)),
-                Button(t("Flushes: {n}", n=flushes), self.turn(Page.FLUSHES)),
-            ],
-            [Button(t("🔒 Lock"), taps.Lock(*self.hand_at, True)), *unlock, self.back()],
-        ]
+        next_split = Button(split, taps.UseSplit(*self.hand_at, (arrangement.split + 1) % splits))
+        to_flushes = Button(t("Flushes: {n}", n=flushes), self.turn(Page.FLUSHES))
+        lock = Button(t("🔒 Lock"), taps.Lock(*self.hand_at, True))
+        return [[sort, next_split, to_flushes], [lock, *unlock, self.back()]]
 
     def locking(self) -> Row:
         lockable = len(self.selection.selected) > 1 and readings(self.selection.cards, self.level)
@@ -278,7 +268,7 @@ class TableKeyboard(Keyboard):
         self.controls = ActionButtons(t, table.public, table.public.players[table.view.seat])
 
     def rows(self) -> list[Row]:
-        t, table, selection, controls = self.t, self.table, self.selection, self.controls
+        table, selection, controls = self.table, self.selection, self.controls
         if selection.page is Page.MENU:
             return [*controls.menu(), [*self.last_trick(), *self.to_group(), self.back()]]
         if table.public.paused or table.is_away:
@@ -288,8 +278,7 @@ class TableKeyboard(Keyboard):
         if (table.can_move and selection.asking) or selection.page is Page.LAST_TRICK:
             return super().rows()
         if selection.page is Page.TALK and talk.is_possible(table.public):
-            mute = company.mute_button(t, table.table_id, self.muted)
-            return [*company.phrase_rows(t, table.table_id), [mute, self.back()]]
+            return self.phrases()
         if not self.view.hand or self.view.deal.result:
             return [self.partner(), self.with_table_tools(self.last_trick())]
         return super().rows()
@@ -311,6 +300,15 @@ class TableKeyboard(Keyboard):
 
     def talk(self) -> Row:
         return [Button(self.t("😀 Talk"), self.turn(Page.TALK))] if talk.is_possible(self.table.public) else []
+
+    def phrases(self) -> list[Row]:
+        """Return the Talk page: the sayings, the reactions, and Mute."""
+        t, table_id = self.t, self.table.table_id
+        buttons = {phrase: Button(phrase_text(t, phrase), taps.Say(table_id, phrase.value)) for phrase in talk.Phrase}
+        sayings = list(SAYINGS)
+        rows = [sayings[first : first + SAYINGS_A_ROW] for first in range(0, len(sayings), SAYINGS_A_ROW)]
+        mute = Button(t("🔔 Show talk") if self.muted else t("🔕 Mute talk"), taps.Mute(table_id, not self.muted))
+        return [*([buttons[phrase] for phrase in row] for row in (*rows, REACTIONS)), [mute, self.back()]]
 
     def partner(self) -> Row:
         if not self.table.may_see_partner:

@@ -1,8 +1,7 @@
 """The private panel's text. What a decision needs comes last, next to the keyboard."""
 
-from guandan_bot.chat.hand.screens.company import Company, partner_text, remarks_text
 from guandan_bot.chat.hand.screens.keyboard import TableKeyboard
-from guandan_bot.chat.hand.screens.sections import Sections, joined
+from guandan_bot.chat.hand.screens.sections import Company, Sections, joined, partner_text, remarks_text
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator

@@ -1,4 +1,4 @@
-"""The sections of a hand's panel, wherever the hand is played: its cards, its selection and its questions."""
+"""The sections of a hand's panel, wherever the hand is played: its cards, selection, questions and table talk."""
 
 from collections import Counter
 from functools import lru_cache
@@ -8,11 +8,13 @@ from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.pictures import HandPicture
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.view import HandView
 from guandan_bot.wording import story
 from guandan_bot.wording.cards import KINDS, WILD, card_text, cards_text, play_label, play_text, rank_text
 from guandan_bot.wording.markup import plain, width
 from guandan_bot.wording.names import TEAM_MARKS, Names
+from guandan_bot.wording.talk import phrase_text
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Card, Level, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
 from guandan_engine.combos import LONGEST_PLAY, Kind, Play, readings
@@ -246,3 +248,22 @@ class Sections:
         player = self.t("({name})", name=self.placed(top.seat))
         # Left to itself, a phone would break the line inside the name.
         return play + (" " if width(plain(play + player)) <= _TEXT_WIDTH else "\n") + player
+
+
+MOST_REMARKS = 2
+
+
+class Company(NamedTuple):
+    remarks: tuple[Remark, ...] = ()
+    partner_hand: HandArrangement | None = None
+
+
+def remarks_text(t: Translator, names: Names, remarks: tuple[Remark, ...]) -> str:
+    latest = remarks[-MOST_REMARKS:]
+    return "\n".join(t("💬 {name}: {phrase}", name=names(r.seat), phrase=phrase_text(t, r.phrase)) for r in latest)
+
+
+def partner_text(t: Translator, hand: HandArrangement | None, level: Level, by_rank: bool) -> str:
+    if hand is None:
+        return ""
+    return t("<b>🤝 Your partner's hand</b>") + "\n" + hand_text(t, Layout(hand, level, by_rank))

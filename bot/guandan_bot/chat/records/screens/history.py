@@ -10,8 +10,8 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.cards import card_text, cards_text, play_text
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import PLACES, TEAM_MARKS, TEAMS, told_apart
-from guandan_bot.wording.outcome import signed
 from guandan_bot.wording.records import past_outcome, seat_names
+from guandan_bot.wording.standing import signed
 from guandan_data.records.history import PAGE, PastDeal, PastMatch
 from guandan_engine.cards import SEATS, Level, in_order, team_of
 from guandan_engine.events import DealEnded, Event, Hands, Passed, Played, TrickWon, Turn

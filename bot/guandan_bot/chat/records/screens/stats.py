@@ -11,9 +11,9 @@ from guandan_bot.chat.screen import Button, Row, Screen, tab
 from guandan_bot.locales import N_, Translator
 from guandan_bot.records.views import Leaderboard, Profile
 from guandan_bot.wording.markup import short_name
-from guandan_bot.wording.outcome import signed
 from guandan_bot.wording.practice import record_text
 from guandan_bot.wording.records import name_of, names_by_account, scope_name
+from guandan_bot.wording.standing import signed
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, BoardLine, BoardPage, Measure
 from guandan_data.records.stats import Pairing, Stats
 from guandan_data.records.tallies import Tally
