@@ -26,7 +26,6 @@ from guandan_engine.cards import Level, Seat
 from guandan_engine.computer import review
 from guandan_engine.computer.advice import Advice, Position, advise
 from guandan_engine.computer.analysis import Analysis, Choice
-from guandan_engine.computer.review import Decision, Moment
 from guandan_engine.deal import legal_moves
 from guandan_engine.events import Phase
 from guandan_engine.moves import Move, Pass, ReturnCard
@@ -89,7 +88,7 @@ class Scores:
     def __init__(self, db: Database, thinker: Thinker) -> None:
         self._db, self._thinker = db, thinker
 
-    async def decisions(self, deal: PlayedDeal) -> list[Decision]:
+    async def decisions(self, deal: PlayedDeal) -> list[review.Decision]:
         """Return the person's own choices, as the network ranks them. Raises Refusal while it is away or too busy."""
         steps = await self._db.read(lambda db: journal.steps(db, deal.table_id, deal.number))
         if all(step.chosen_by != deal.seat for step in steps):
@@ -99,10 +98,10 @@ class Scores:
             ranked = await self._thinker.ranked(view, made, priority=Priority.REVIEW)
             if ranked is None:
                 raise Refusal(Why.COACH_AWAY)
-            decisions.append(Decision(view, made, Analysis(tuple(Choice(*choice) for choice in ranked))))
+            decisions.append(review.Decision(view, made, Analysis(tuple(Choice(*choice) for choice in ranked))))
         return decisions
 
-    async def accuracy(self, deal: PlayedDeal, decisions: list[Decision] | None = None) -> int | None:
+    async def accuracy(self, deal: PlayedDeal, decisions: list[review.Decision] | None = None) -> int | None:
         if deal.is_scored:
             return deal.percent
         percent = review.accuracy(decisions or await self.decisions(deal))
@@ -133,7 +132,7 @@ class DealReview(NamedTuple):
     choices: int
     # A percentage; None with too few choices.
     accuracy: int | None
-    moments: list[Moment]
+    moments: list[review.Moment]
 
 
 class Reviews:

@@ -24,10 +24,9 @@ from guandan_bot.computer.pool import Pool, room_for_workers
 from guandan_bot.computer.thinker import Thinker, Worker
 from guandan_bot.runtime import SteadyClock, Tasks, loop_time
 from guandan_bot.settings import Address, Settings
-from guandan_bot.tables import store
+from guandan_bot.tables import store, updates
 from guandan_bot.tables.clocks.timers import Timers
 from guandan_bot.tables.model import Table
-from guandan_bot.tables.updates import describe
 from guandan_bot.tournaments.director import Director
 from guandan_bot.web import tournaments
 from guandan_bot.web.acceptor import SocketAcceptor
@@ -193,7 +192,7 @@ async def _revive(services: Services, timers: Timers, restored: list[Table]) -> 
     restored.clear()
     while waiting:
         if table := services.tables.get(waiting.pop()):
-            services.presenter.changed(describe(None, table, []))
+            services.presenter.changed(updates.describe(None, table, []))
             timers.arm(table.id)
         await asyncio.sleep(1 / REVIVED_A_SECOND)
 

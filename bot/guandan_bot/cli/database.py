@@ -9,7 +9,6 @@ from pathlib import Path
 from guandan_data import schema
 from guandan_data.database import Database, StorageError
 from guandan_data.records import derived
-from guandan_data.schema import Unusable
 
 
 def backup(db: Path, target: Path | None) -> int:
@@ -34,9 +33,9 @@ def rebuild(db_path: Path) -> int:
     """Regenerate statistics, ratings, boards and balances from the events and the ledger."""
     try:
         if not db_path.is_file():
-            raise Unusable(f"There is no database at {db_path}. Check GUANDAN_DB.")
+            raise schema.Unusable(f"There is no database at {db_path}. Check GUANDAN_DB.")
         deals = asyncio.run(_rebuild(db_path))
-    except Unusable as error:
+    except schema.Unusable as error:
         print(error, file=sys.stderr)
         return 1
     except (StorageError, sqlite3.Error, ValueError) as error:

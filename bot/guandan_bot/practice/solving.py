@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from guandan_bot.practice.model import PuzzleEnding, Solving
 from guandan_data import practice
-from guandan_data.practice import Daily
 from guandan_engine import puzzles
 from guandan_engine.cards import SEATS
 from guandan_engine.combos import Play
@@ -93,10 +92,10 @@ def _choose(book: list[Puzzle], played: Mapping[str, float], rating: float, rng:
     return min(book, key=lambda puzzle: played[puzzle.id])
 
 
-def _daily(ending: PuzzleEnding, *, first_attempt: bool) -> Daily:
+def _daily(ending: PuzzleEnding, *, first_attempt: bool) -> practice.Daily:
     if ending is PuzzleEnding.SOLVED:
-        return Daily.FIRST_ATTEMPT if first_attempt else Daily.LATER_ATTEMPT
-    return Daily.MISSED if ending is PuzzleEnding.FAILED else Daily.SAW_ANSWER
+        return practice.Daily.FIRST_ATTEMPT if first_attempt else practice.Daily.LATER_ATTEMPT
+    return practice.Daily.MISSED if ending is PuzzleEnding.FAILED else practice.Daily.SAW_ANSWER
 
 
 @cache

@@ -11,16 +11,14 @@ from guandan_bot.tables.refusal import Refusal, Why
 from guandan_data import practice, tournaments, users
 from guandan_data.database import Database
 from guandan_data.records import accounts, boards, held, history, stats, weeks
-from guandan_data.records.accounts import AccountHolder
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, BoardPage, Measure
-from guandan_data.users import User
 
 
 class Asker(NamedTuple):
     """Who asks, and who else will see the answer."""
 
     # None for an admin who writes as the group.
-    user: User | None
+    user: users.User | None
     # None if the answer is for their eyes alone.
     group_id: int | None = None
 
@@ -60,7 +58,7 @@ class Leaderboard(Struct, frozen=True):
     page: BoardPage
     scopes: tuple[int, ...]
     # The asker, if the board may point them out. In a group that would give away someone who is not listed.
-    marked: AccountHolder | None
+    marked: accounts.AccountHolder | None
     # The values of `AccountHolder.listed` to offer. A group's board is read by people who chose either way.
     listings: tuple[bool, ...]
 
@@ -99,7 +97,7 @@ def stored_profile(
         asker.scopes,
         tournaments.titles(db, user_id, scope or None),
         practice.record(db, user_id, weeks.day_of(now)),
-        (users.load(db, user_id) or User(user_id, "")).preferences.theme,
+        (users.load(db, user_id) or users.User(user_id, "")).preferences.theme,
     )
 
 

@@ -16,8 +16,6 @@ from guandan_bot.tables.origin import Group
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tournaments import entries, organiser, plan
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.organiser import EditPlan
-from guandan_bot.tournaments.plan import CHOICES, TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_bot.tournaments.step import TournamentAction, require_member, require_organiser
@@ -62,7 +60,7 @@ def _candidates(tournament: Tournament) -> dict[type[TournamentAction], Iterable
         entries.AnswerPartner: product(singles, flag),
         entries.SplitUp: [()],
         entries.Withdraw: product(flag),
-        organiser.SetPlan: ((name, word) for name in CHOICES for word in CHOICES[name]),
+        organiser.SetPlan: ((name, word) for name in plan.CHOICES for word in plan.CHOICES[name]),
         organiser.RemoveEntrant: product(player.id for player in tournament.entrants),
         organiser.StartTournament: [()],
         organiser.SetPaused: product(flag),
@@ -88,7 +86,7 @@ async def open_entries(
     actor: Actor,
     place: Group,
     language: str,
-    edit: Callable[[TournamentPlan], TournamentPlan],
+    edit: Callable[[plan.TournamentPlan], plan.TournamentPlan],
 ) -> Tournament:
     """Open a tournament. `edit` applies the words that came with the request to the group's usual options."""
     db = registry.tables.db
@@ -97,7 +95,7 @@ async def open_entries(
     opener = actor.player if actor.id else None
     tournament = Tournament(0, place.id, plan.usual(usual.options), opener, place.title, place.topic, language)
     tournament.locked = usual.locked
-    return await registry.open(tournament, actor, EditPlan(edit))
+    return await registry.open(tournament, actor, organiser.EditPlan(edit))
 
 
 async def run_again(registry: TournamentRegistry, actor: Actor, old_id: int, place: Group) -> Tournament:

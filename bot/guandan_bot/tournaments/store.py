@@ -8,16 +8,15 @@ import msgspec
 from guandan_bot.tables.conduct.directing import Report
 from guandan_bot.tables.posts import Post, Queued, Scene
 from guandan_bot.tournaments import model
-from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.step import TournamentStep
 from guandan_data import inbox, outbox, schema, tournaments
 from guandan_data.records import accounts, held, ratings
 from guandan_engine.match import GivenDeal
 
 
-def read(stored: tournaments.Stored) -> Tournament:
+def read(stored: tournaments.Stored) -> model.Tournament:
     """Decode a tournament. The row's group wins, because a group's id can change under a stored tournament."""
-    tournament = msgspec.json.decode(stored.snapshot, type=Tournament)
+    tournament = msgspec.json.decode(stored.snapshot, type=model.Tournament)
     tournament.group_id = stored.group_id
     return tournament
 
@@ -51,7 +50,7 @@ def rebuild_final_tables(db: Connection) -> None:
                 tournaments.save(db, tournament.id, msgspec.json.encode(tournament), tournament.ended_at)
 
 
-def reports(db: Connection, tournament: Tournament) -> dict[int, Report | None]:
+def reports(db: Connection, tournament: model.Tournament) -> dict[int, Report | None]:
     """Return the report of each of this round's tables that has been opened, by number. None until it has closed."""
     stored = tournaments.reports(db, tournament.id, tournament.round_number)
     return {number: msgspec.json.decode(body, type=Report) if body else None for number, body in stored.items()}
@@ -73,6 +72,6 @@ def close(db: Connection, tournament_id: int) -> None:
     tournaments.close(db, tournament_id)
 
 
-def ratings_of(db: Connection, tournament: Tournament) -> dict[int, int]:
+def ratings_of(db: Connection, tournament: model.Tournament) -> dict[int, int]:
     found = {player.id: accounts.find(db, player.id) for player in tournament.entrants}
     return {user_id: ratings.current(db, account) for user_id, account in found.items() if account}

@@ -1,6 +1,6 @@
 """Authenticating each socket by Telegram's signed init data, and holding it to its limits.
 
-Whoever holds the init data can play as its user, so it is never logged or stored.
+Whoever holds the init data can play as its user, so it is never logged.
 """
 
 import asyncio

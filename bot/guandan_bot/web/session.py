@@ -14,10 +14,9 @@ from guandan_bot.tables.presence import Prompt
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.actions import readable
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.web import practice, requests, tournaments
+from guandan_bot.web import practice, requests, send_queue, tournaments
 from guandan_bot.web.hall import refused
 from guandan_bot.web.replies import CloseReason, Done, Pong
-from guandan_bot.web.send_queue import encode
 from guandan_bot.web.services import WEB
 from guandan_bot.web.table import actions, moves, replay
 from guandan_bot.web.viewer import Viewer
@@ -30,7 +29,7 @@ from guandan_engine.moves import IllegalMove
 
 log = logging.getLogger(__name__)
 
-_PONG = encode(Pong())
+_PONG = send_queue.encode(Pong())
 _ADDRESS = re.compile(r"([trsv])(\d{1,15})(?:_(\d{1,4}))?", re.ASCII)
 
 

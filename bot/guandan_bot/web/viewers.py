@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from guandan_bot.tables.company import talk
-from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.company.watching import Spectator
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews
@@ -229,7 +228,7 @@ class ViewerRegistry:
                 del self._awaited[user_id]
         return called | update.released
 
-    def _pass_on(self, remark: Remark) -> None:
+    def _pass_on(self, remark: talk.Remark) -> None:
         room = self._rooms.get(remark.table_id)
         for viewer in room.viewers if room else ():
             if talk.hears(viewer.user, remark):

@@ -4,9 +4,7 @@ from typing import Literal, NamedTuple
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables import actions
-from guandan_bot.tables.actions import Action
-from guandan_bot.tables.conduct import ending, leavers, votes
-from guandan_bot.tables.conduct.pause import ADJOURNED_DAYS
+from guandan_bot.tables.conduct import ending, leavers, pause, votes
 from guandan_bot.tables.model import FORMER_PLAYER, Motion, Table
 from guandan_bot.tables.posts import LeftNews
 from guandan_bot.wording.markup import short_name
@@ -20,7 +18,7 @@ class Label(NamedTuple):
     style: Literal["primary", "danger"] | None = None
 
 
-def label(t: Translator, table: Table, action: Action, reader: int | None = None) -> Label:
+def label(t: Translator, table: Table, action: actions.Action, reader: int | None = None) -> Label:
     """Return an action's button. `reader` is None on a message that a whole group shares."""
     match action:
         case actions.Join(None):
@@ -52,7 +50,7 @@ def label(t: Translator, table: Table, action: Action, reader: int | None = None
     return Label(t("Rematch"), "primary")
 
 
-def question(t: Translator, table: Table, action: Action) -> list[str]:
+def question(t: Translator, table: Table, action: actions.Action) -> list[str]:
     """Return the lines to show before an action is taken from a menu; none if it needs no second tap."""
     if action == actions.Leave(forfeit=True):
         cost = leavers.cost_of_leaving(table)
@@ -166,7 +164,7 @@ def _motion_lines(t: Translator, table: Table, motion: Motion) -> list[str]:
     effect = {
         Motion.END: t("The match is judged by the score as it then stands."),
         Motion.VOID: t("End now voids this deal, and the match has no winner."),
-        Motion.ADJOURN: t("The match is kept for {n} days, and goes on when all are back.", n=ADJOURNED_DAYS),
+        Motion.ADJOURN: t("The match is kept for {n} days, and goes on when all are back.", n=pause.ADJOURNED_DAYS),
     }[motion]
     if len(people := table.people_seats) == 1:
         return [effect]

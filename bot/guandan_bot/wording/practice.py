@@ -7,9 +7,8 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.practice import model, solving
 from guandan_bot.practice.model import PracticeAction, PracticeView, PuzzleEnding, PuzzleView, RetryView, Solving
 from guandan_bot.tables.wire import from_wire
-from guandan_bot.wording import story
+from guandan_bot.wording import coach, story
 from guandan_bot.wording.cards import card_text, cards_text, play_label, rank_text
-from guandan_bot.wording.coach import move_text
 from guandan_bot.wording.names import PLACES, Names
 from guandan_bot.wording.standing import signed
 from guandan_data.practice import Daily, PuzzleRecord
@@ -118,7 +117,7 @@ def retry_note(t: Translator, shown: RetryView) -> str:
     if not shown.is_untouched:
         return t("This counts for nothing.")
     made, level = from_wire(shown.task.made), shown.view.level
-    label = play_label(t, made, level) if isinstance(made, Play) else move_text(t, made, level)
+    label = play_label(t, made, level) if isinstance(made, Play) else coach.move_text(t, made, level)
     return t("In the real deal you chose: {move}", move=label)
 
 

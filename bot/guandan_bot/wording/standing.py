@@ -10,11 +10,10 @@ from guandan_bot.tables.posts import ResultNews, Scene
 from guandan_bot.wording import story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.names import PLACES, TEAM_MARKS, TEAMS, Names, table_name
-from guandan_engine import partners
+from guandan_engine import partners, scoring
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.events import DealEnded, DeciderCalled, Ending, MatchEnded, Standing
 from guandan_engine.rules import Rules
-from guandan_engine.scoring import plays_for_ace
 from guandan_engine.view import PublicView
 
 
@@ -73,7 +72,7 @@ def _side(t: Translator, view: PublicView, team: int, us: int | None) -> str:
         text = TEAM_MARKS[team] + t(N_("Us {level}") if team == us else N_("Them {level}"), level=level)
     if standing.owner == team:
         text += t(" (owner)")
-    if rules.tries_allowed and plays_for_ace(standing, team, rules):
+    if rules.tries_allowed and scoring.plays_for_ace(standing, team, rules):
         tried = standing.failed_aces[team]
         text += " " + t("try {n} of {tries} at {level}", n=tried + 1, tries=rules.tries_allowed, level=level)
     return text
@@ -117,7 +116,7 @@ def progress_lines(t: Translator, names: Names, rules: Rules, result: DealEnded)
             lines.append(
                 t("{team} failed at {goal} {n} times and goes back to {level}.", n=rules.tries_allowed, **named)
             )
-        elif plays_for_ace(result.before, team, rules) and not result.passed_ace:
+        elif scoring.plays_for_ace(result.before, team, rules) and not result.passed_ace:
             lines.append(t("{team} did not pass {goal}.", **named))
     return lines
 

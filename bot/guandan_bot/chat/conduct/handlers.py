@@ -11,7 +11,6 @@ from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageR
 from guandan_bot.chat.screen import Button, Screen, TableTap
 from guandan_bot.chat.tournaments.handlers import console, entering
 from guandan_bot.tables import actions
-from guandan_bot.tables.actions import Action
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.model import Motion, Table
 from guandan_bot.tables.posts import Notice
@@ -138,13 +137,13 @@ async def resign_command(message: MessageRequest) -> None:
     await _vote(message, named_table(message, "resign"), actions.Vote(Motion.RESIGN))
 
 
-def _asked_about(motion: str, deal: int) -> Action:
+def _asked_about(motion: str, deal: int) -> actions.Action:
     if motion and motion not in tuple(Motion):
         raise Refusal(Why.STALE)
     return actions.Vote(Motion(motion), deal) if motion else actions.Leave(forfeit=True)
 
 
-async def _ask(request: Request, table: Table, action: Action) -> bool:
+async def _ask(request: Request, table: Table, action: actions.Action) -> bool:
     """Ask the action's question if the person is offered that action and it has one, and say whether it was asked."""
     t = await request.chat_words()
     if asks := action in actions.available(table, Actor(request.player)) and bool(question(t, table, action)):
@@ -153,7 +152,7 @@ async def _ask(request: Request, table: Table, action: Action) -> bool:
     return asks
 
 
-async def _do(request: Request, table: Table, action: Action) -> None:
+async def _do(request: Request, table: Table, action: actions.Action) -> None:
     """Perform an action and answer for it. Leaving is asked about first where it would cost the match."""
     if action == actions.Leave() and await _ask(request, table, actions.Leave(forfeit=True)):
         return

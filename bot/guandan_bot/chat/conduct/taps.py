@@ -5,7 +5,6 @@ from msgspec.structs import astuple
 from guandan_bot.chat.lobby import taps as lobby
 from guandan_bot.chat.screen import UNKNOWN, TableTap, Tap, known
 from guandan_bot.tables import actions
-from guandan_bot.tables.actions import Action
 from guandan_bot.tables.model import Motion
 
 
@@ -62,7 +61,7 @@ class Confirm(TableTap, frozen=True, tag="yes"):
 
 
 # The buttons whose fields, after the table's id, are those of their action.
-_TAPS: dict[type[Action], type[TableTap]] = {
+_TAPS: dict[type[actions.Action], type[TableTap]] = {
     actions.Remove: lobby.Remove,
     actions.AcceptStake: lobby.AcceptStake,
     actions.AnswerLatecomer: lobby.AnswerLatecomer,
@@ -73,10 +72,10 @@ _TAPS: dict[type[Action], type[TableTap]] = {
     actions.Vote: Vote,
     actions.Rematch: lobby.Rematch,
 }
-_ACTIONS: dict[type[TableTap], type[Action]] = {tap: action for action, tap in _TAPS.items()}
+_ACTIONS: dict[type[TableTap], type[actions.Action]] = {tap: action for action, tap in _TAPS.items()}
 
 
-def tap_for(table: int, action: Action) -> TableTap:
+def tap_for(table: int, action: actions.Action) -> TableTap:
     """Return the button that asks for an action. Leaving a match is asked about when its button is tapped."""
     match action:
         case actions.Join(seat, terms):
@@ -95,7 +94,7 @@ def tap_for(table: int, action: Action) -> TableTap:
     return _TAPS[type(action)](table, *astuple(action))
 
 
-def action_of(tap: TableTap) -> Action:
+def action_of(tap: TableTap) -> actions.Action:
     """Return the action that a button asks for. Those for a seat, Start and a question have handlers that know more."""
     match tap:
         case lobby.Leave():

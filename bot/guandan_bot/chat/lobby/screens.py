@@ -17,8 +17,7 @@ from guandan_bot.tables.options import NEEDS_COMPANY, Options, chosen, house_rul
 from guandan_bot.tables.options.catalogue import CATALOGUE, HOUSE, OFF, ON, PAGES
 from guandan_bot.tables.options.defaults import Defaults
 from guandan_bot.tables.posts import Scene
-from guandan_bot.tables.seating import stakes
-from guandan_bot.tables.seating.lobby import MAIN_PAGE
+from guandan_bot.tables.seating import lobby, stakes
 from guandan_bot.wording.actions import lobby_lines, seat_label
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import TEAM_MARKS, Names
@@ -26,7 +25,7 @@ from guandan_bot.wording.notices import adjourned_text
 from guandan_bot.wording.options import name_text, option_text, summary, value_text
 from guandan_engine.cards import SEATS, Seat, team_of
 
-MAIN, OPTIONS, RULES = MAIN_PAGE, "options", "rules"
+MAIN, OPTIONS, RULES = lobby.MAIN_PAGE, "options", "rules"
 # A page lists options, or the values of the option that it is named after.
 OPTION_PAGES = (*PAGES, *CATALOGUE)
 

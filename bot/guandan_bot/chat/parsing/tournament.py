@@ -12,12 +12,10 @@ from zoneinfo import ZoneInfo
 
 from guandan_bot.chat.parsing import table_options
 from guandan_bot.chat.parsing.phrases import DURATION, NUMBER, OptionPhrase, read_minutes, read_number
-from guandan_bot.chat.parsing.table_options import NotUsed
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.options import Options, choose_all
 from guandan_bot.tables.options.catalogue import CATALOGUE, OFF, ON
 from guandan_bot.tournaments import plan
-from guandan_bot.tournaments.plan import LONGEST_NOTICE_DAYS, TournamentPlan
 from guandan_bot.tournaments.scoring import Format
 from guandan_engine.text import fold
 
@@ -79,7 +77,7 @@ _TIME_IN_DOUBT = N_(
 
 def plan_words(
     t: Translator, text: str, now: float, zone: str, drift: float = 0
-) -> tuple[Callable[[TournamentPlan], TournamentPlan], str]:
+) -> tuple[Callable[[plan.TournamentPlan], plan.TournamentPlan], str]:
     """Return what the words do to a plan, and HTML that names any that were not used. Raises Declined.
 
     `now` is by the wall clock, which is `drift` ahead of ours.
@@ -99,7 +97,7 @@ def plan_words(
         # A number of deals alone drops the time limit, and a time alone the limit on deals.
         changes = {"deals": None, "minutes": None} | changes
 
-    def edit(old: TournamentPlan) -> TournamentPlan:
+    def edit(old: plan.TournamentPlan) -> plan.TournamentPlan:
         return plan.with_changes(old, changes | {"rules": choose_all(Options(old.rules), of_rules).rules})
 
     return edit, remark
@@ -113,7 +111,7 @@ def _value(name: str, word: str) -> object:
 
 def _check(t: Translator, name: str, word: str) -> None:
     if name in CATALOGUE and not CATALOGUE[name].in_tournaments:
-        raise NotUsed(t("A tournament has no such choice."))
+        raise table_options.NotUsed(t("A tournament has no such choice."))
     if name in _RANGES and word != OFF and not _RANGES[name][0] <= int(word) <= _RANGES[name][1]:
         rounds, deals, minutes, seconds = (f"{least}–{most}" for least, most in _RANGES.values())
         text = t(
@@ -124,7 +122,7 @@ def _check(t: Translator, name: str, word: str) -> None:
             minutes=minutes,
             seconds=seconds,
         )
-        raise NotUsed(text)
+        raise table_options.NotUsed(text)
 
 
 _WEEKDAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
@@ -159,11 +157,11 @@ def read_start(t: Translator, now: datetime, drift: float, found: re.Match[str])
     elif at := _next_time(t, found, now):
         delay = at.timestamp() - now.timestamp()
     else:
-        raise NotUsed(
+        raise table_options.NotUsed(
             t("That time has passed, or is no time. Times are by {zone}; /timezone changes that.", zone=now.tzinfo)
         )
-    if delay > LONGEST_NOTICE_DAYS * 24 * 3600:
-        raise NotUsed(t("A start can be set up to {n} days ahead.", n=LONGEST_NOTICE_DAYS))
+    if delay > plan.LONGEST_NOTICE_DAYS * 24 * 3600:
+        raise table_options.NotUsed(t("A start can be set up to {n} days ahead.", n=plan.LONGEST_NOTICE_DAYS))
     return str(now.timestamp() + delay - drift)
 
 
@@ -179,7 +177,7 @@ def _next_time(t: Translator, found: re.Match[str], now: datetime) -> datetime |
             "It could mean more than one time. Give the day, and say morning or evening, as in "
             "<code>/tournament friday 9pm</code> or <code>/tournament saturday 1am</code>."
         )
-        raise NotUsed(text)
+        raise table_options.NotUsed(text)
     return next((at for day in days for clock in times if (at := datetime.combine(day, clock, now.tzinfo)) > now), None)
 
 

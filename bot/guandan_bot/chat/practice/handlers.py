@@ -10,7 +10,6 @@ from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.practice import taps
 from guandan_bot.chat.practice.panels import DailyPost
 from guandan_bot.chat.practice.screens import review_screen
-from guandan_bot.chat.practice.taps import TryAgain
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen
 from guandan_bot.coach import DealReview
@@ -80,8 +79,8 @@ async def daily_puzzle(tap: CallbackRequest, _: taps.DailyPuzzle) -> None:
     await open_puzzle(tap, daily=True)
 
 
-@router.private_button(TryAgain)
-async def try_again(tap: CallbackRequest, button: TryAgain) -> None:
+@router.private_button(taps.TryAgain)
+async def try_again(tap: CallbackRequest, button: taps.TryAgain) -> None:
     table, deal, decision = button.table, button.deal, button.decision
     await open_panel(tap, lambda actor: tap.services.practice.try_again(actor, table, deal, decision))
 

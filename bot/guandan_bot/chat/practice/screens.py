@@ -8,7 +8,6 @@ from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby.taps import PlaySolo
 from guandan_bot.chat.practice import taps
-from guandan_bot.chat.practice.taps import Review
 from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, Tap, packed
 from guandan_bot.coach import DealReview
 from guandan_bot.locales import Translator
@@ -67,7 +66,7 @@ def _tap(shown: PracticeView, action: PracticeAction) -> Tap:
             return taps.ShowAnswer(shown.table_id)
         case PracticeAction.REVIEW:
             assert isinstance(shown, RetryView)
-            return Review(shown.task.table, shown.task.deal)
+            return taps.Review(shown.task.table, shown.task.deal)
         case PracticeAction.START_OVER:
             return taps.StartOver(shown.table_id)
         case PracticeAction.DAILY_PUZZLE:

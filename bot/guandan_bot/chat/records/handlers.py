@@ -11,7 +11,6 @@ from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageR
 from guandan_bot.chat.screen import Screen
 from guandan_bot.chat.tournaments.handlers.standings import with_tournaments
 from guandan_bot.records import themes, views, zones
-from guandan_bot.records.views import Asker, BoardChoice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.markup import escape
 from guandan_bot.wording.records import THEME_NAMES, full_seat_names
@@ -50,7 +49,7 @@ async def show_board(message: MessageRequest) -> None:
 @router.button(taps.ShowBoard)
 async def switch_board(tap: CallbackRequest, button: taps.ShowBoard) -> None:
     edge = (button.score, button.account) if button.account else None
-    choice = BoardChoice(button.everywhere, button.weekly, _measure(tap, button.measure), edge, button.up)
+    choice = views.BoardChoice(button.everywhere, button.weekly, _measure(tap, button.measure), edge, button.up)
     screen, rank = await _board(tap, choice)
     tap.tell(rank)
     tap.edit(screen)
@@ -58,7 +57,7 @@ async def switch_board(tap: CallbackRequest, button: taps.ShowBoard) -> None:
 
 @router.button(taps.ListMe)
 async def list_me(tap: CallbackRequest, button: taps.ListMe) -> None:
-    choice = BoardChoice(True, button.weekly, _measure(tap, button.measure))
+    choice = views.BoardChoice(True, button.weekly, _measure(tap, button.measure))
     await tap.write(lambda db: accounts.set_listed(db, tap.user.id, button.listed))
     t = tap.t
     named, unnamed = t("The board for everywhere now names you."), t("The board for everywhere does not name you.")
@@ -198,8 +197,8 @@ async def forget(tap: CallbackRequest, button: taps.Forget) -> None:
     tap.edit(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))
 
 
-def _asker(request: Request) -> Asker:
-    return Asker(None if request.anonymous else request.user, request.chat_id if request.in_group else None)
+def _asker(request: Request) -> views.Asker:
+    return views.Asker(None if request.anonymous else request.user, request.chat_id if request.in_group else None)
 
 
 async def _stats(
@@ -221,7 +220,7 @@ def _measure(tap: CallbackRequest, number: int) -> Measure:
     return Measure(number)
 
 
-async def _board(request: Request, choice: BoardChoice | None) -> tuple[Screen, str]:
+async def _board(request: Request, choice: views.BoardChoice | None) -> tuple[Screen, str]:
     """Return the board and, for the asker alone, their own rank if the board cannot show it."""
     t, asker, now = request.t, _asker(request), request.services.now()
     view = await request.services.db.read(lambda db: views.leaderboard(db, asker, now, choice))

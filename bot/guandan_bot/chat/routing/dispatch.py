@@ -15,14 +15,11 @@ from guandan_bot.chat.delivery.errors import Trouble
 from guandan_bot.chat.delivery.updates import CallbackQuery, Chat, ChatMemberUpdated, Message, Sender, TelegramUpdate
 from guandan_bot.chat.guide import handlers as start
 from guandan_bot.chat.guide import screens as guide
-from guandan_bot.chat.guide.handlers import Greeter
 from guandan_bot.chat.hand.handlers import typed_moves
-from guandan_bot.chat.hand.handlers.typed_moves import GroupPlays
 from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.practice import handlers as practice
 from guandan_bot.chat.routing import command_words, housekeeping
-from guandan_bot.chat.routing.command_words import Word
 from guandan_bot.chat.routing.gate import Floods, Gate
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, LinkAnswer, MessageRequest, Request, Toast
 from guandan_bot.chat.routing.routes import ROUTES
@@ -54,8 +51,8 @@ class Dispatcher:
         self._answers = Answers(services)
         self._floods = Floods(services.settings.rates)
         self.gate = Gate(services)
-        self._greeter = Greeter(services)
-        self._group_plays = GroupPlays()
+        self._greeter = start.Greeter(services)
+        self._group_plays = typed_moves.GroupPlays()
 
     async def handle(self, update: TelegramUpdate) -> None:
         if update.callback_query:
@@ -139,7 +136,7 @@ class Dispatcher:
             return
         await _guarded(said, self._command(said, name, word))
 
-    async def _command(self, said: MessageRequest, name: str, word: Word | None) -> None:
+    async def _command(self, said: MessageRequest, name: str, word: command_words.Word | None) -> None:
         if not await self.gate.admits_message(said, name):
             return
         self._greeter.note_group(said)

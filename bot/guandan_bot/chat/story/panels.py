@@ -15,7 +15,6 @@ from guandan_bot.tables.posts import Notice, NoticeNews, Post, ResultNews, Scene
 from guandan_bot.tournaments import board
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data.records import boards
-from guandan_data.records.boards import BoardKey, BoardPage, Measure
 
 
 class Narrator:
@@ -70,8 +69,8 @@ class Narrator:
             return announcement_screen(self._people.words(reader), view, news, reader.id)
         return announcement_screen(words(view.language), view, news, None)
 
-    async def _winners(self, group_id: int, week: int) -> dict[BoardKey, BoardPage]:
-        closed = [BoardKey(group_id, week, measure) for measure in Measure]
+    async def _winners(self, group_id: int, week: int) -> dict[boards.BoardKey, boards.BoardPage]:
+        closed = [boards.BoardKey(group_id, week, measure) for measure in boards.Measure]
         return await self._db.read(lambda db: {each: boards.page(db, each) for each in closed})
 
 

@@ -12,11 +12,10 @@ from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables import posts
 from guandan_bot.tables.posts import Notice, NoticeNews, ResultNews, Scene, TrickNews
-from guandan_bot.wording import story
+from guandan_bot.wording import notices, story
 from guandan_bot.wording.cards import rank_text
 from guandan_bot.wording.markup import LONGEST_CAPTION, fits_a_message
 from guandan_bot.wording.names import TEAMS, Names, table_title
-from guandan_bot.wording.notices import left_lines, notice_text
 from guandan_bot.wording.standing import began_the_deal, decider_text, result_sections
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView
@@ -99,14 +98,14 @@ def _deal(t: Translator, scene: Scene, names: Names, news: posts.DealNews) -> st
 
 
 def notice_screen(t: Translator, scene: Scene, news: NoticeNews) -> Screen:
-    text = "\n".join(filter(None, (table_title(t, scene), notice_text(t, scene, news))))
+    text = "\n".join(filter(None, (table_title(t, scene), notices.notice_text(t, scene, news))))
     row = _notice_buttons(t, scene.table, news)
     needs_reader = news.notice in (Notice.ASKS_TO_JOIN, Notice.CALLS_BACK)
     return Screen(text, [row] if row else [], sound=needs_reader)
 
 
 def left_screen(t: Translator, scene: Scene, news: posts.LeftNews) -> Screen:
-    text = "\n".join(filter(None, [table_title(t, scene), *left_lines(t, news)]))
+    text = "\n".join(filter(None, [table_title(t, scene), *notices.left_lines(t, news)]))
     return Screen(text, [[Button(t("Back to my seat"), lobby_taps.Join(scene.table), "primary")]])
 
 

@@ -11,10 +11,9 @@ from guandan_bot.tables.clocks import match_time
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.tables.posts import Scene
-from guandan_bot.wording import standing, story
+from guandan_bot.wording import notices, standing, story
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import Names, table_title
-from guandan_bot.wording.notices import adjourned_text, waiting_text
 from guandan_engine.cards import SEATS, Seat
 from guandan_engine.view import PublicView, public_view
 
@@ -36,7 +35,7 @@ def watch_screen(
         _turns(t, names, view),
         remarks_text(t, names, remarks),
         _status(t, table, names, view),
-        waiting_text(t, table, reader),
+        notices.waiting_text(t, table, reader),
     )
     buttons = ActionButtons(t, table, Player(reader, "")).of(Leave) if reader in table.latecomers else _stop(t, table)
     return Screen("\n\n".join(filter(None, sections)), [buttons])
@@ -95,7 +94,7 @@ def _turns(t: Translator, names: Names, view: PublicView) -> str:
 
 def _status(t: Translator, table: Table, names: Names, view: PublicView) -> str:
     if table.adjourned:
-        return adjourned_text(t, names, table.absent_seats)
+        return notices.adjourned_text(t, names, table.absent_seats)
     if table.paused:
         return t("⏸ The table is paused.")
     if view.deal.result:

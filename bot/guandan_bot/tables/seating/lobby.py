@@ -10,7 +10,6 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.conduct import rights
 from guandan_bot.tables.model import Table, Votes
-from guandan_bot.tables.options import Options, house_rules_on
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import kept_seats, seats, stakes
@@ -47,7 +46,7 @@ def turn_to(change: Change, actor: Actor, page: str) -> None:
     table.page = page
 
 
-def set_option(change: Change, actor: Actor, name: str, word: str, page: str) -> Options:
+def set_option(change: Change, actor: Actor, name: str, word: str, page: str) -> options.Options:
     table = _waiting(change)
     rights.require_director(table, actor)
     if name in options.NEEDS_COMPANY and not table.origin.has_company:
@@ -57,7 +56,7 @@ def set_option(change: Change, actor: Actor, name: str, word: str, page: str) ->
     return table.options
 
 
-def reopen(change: Change, actor: Actor, edit: Callable[[Options], Options]) -> None:
+def reopen(change: Change, actor: Actor, edit: Callable[[options.Options], options.Options]) -> None:
     """Change the lobby's options by the words of someone in it who asked for a new table again."""
     table = change.table
     table.seat_of(actor.id)
@@ -131,7 +130,7 @@ def _begin(change: Change) -> None:
     play.begin(change)
 
 
-def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
+def _set_options(table: Table, actor: Actor, chosen: options.Options) -> None:
     terms = table.terms
     if chosen == terms.options:
         return
@@ -141,7 +140,7 @@ def _set_options(table: Table, actor: Actor, chosen: Options) -> None:
         terms = replace(terms, revision=terms.revision + 1)
         if actor.id in table.seated:
             table.chair_of(actor.id).accepted = terms.revision
-    if house_rules_on(chosen.rules) != house_rules_on(terms.options.rules):
+    if options.house_rules_on(chosen.rules) != options.house_rules_on(terms.options.rules):
         terms = replace(terms, inherits_house_rules=False)
     # Nobody should be dealt in by itself under rules that they have not seen.
     table.terms, table.clocks.next_deal_at = replace(terms, options=chosen), None

@@ -16,10 +16,9 @@ from guandan_bot.web.table.board import board_of, happenings
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording import coach as reviews
-from guandan_bot.wording import story
+from guandan_bot.wording import notices, story
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names
-from guandan_bot.wording.notices import refusal_text
 from guandan_data.records import accounts, history
 from guandan_engine.cards import SEATS, in_order
 from guandan_engine.computer.review import Moment
@@ -103,7 +102,7 @@ async def show_review(registry: ViewerRegistry, viewer: Viewer, table_id: int, n
         if viewer.review != deal.id:
             return
         if isinstance(review, Refusal):
-            viewer.queue.send(refused(t, registry.services, refusal_text(t, review)))
+            viewer.queue.send(refused(t, registry.services, notices.refusal_text(t, review)))
         else:
             viewer.queue.send(_review(t, review))
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from guandan_bot.locales import Translator
 from guandan_bot.tables.company import talk
-from guandan_bot.tables.company.talk import Phrase
 from guandan_bot.tables.counts import HIDDEN
 from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import ResultNews
@@ -212,4 +211,4 @@ def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes,
 
 @lru_cache
 def _phrases(t: Translator) -> bytes:
-    return encode_verbatim([PageButton("say", phrase_text(t, phrase), int(phrase)) for phrase in Phrase])
+    return encode_verbatim([PageButton("say", phrase_text(t, phrase), int(phrase)) for phrase in talk.Phrase])

@@ -6,7 +6,6 @@ from contextlib import suppress
 from guandan_bot.locales import Translator
 from guandan_bot.tables.model import Table
 from guandan_bot.tournaments import board
-from guandan_bot.tournaments.board import TableLine, TournamentView
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.scoring import StandingsRow
 from guandan_bot.web.replies import Sheet, SheetRow, Standings
@@ -55,7 +54,7 @@ async def _refresh(registry: ViewerRegistry, tournament_id: int, viewers: list[V
             await asyncio.sleep(0)
 
 
-def _send(registry: ViewerRegistry, viewer: Viewer, view: TournamentView, lines: list[StandingsRow]) -> None:
+def _send(registry: ViewerRegistry, viewer: Viewer, view: board.TournamentView, lines: list[StandingsRow]) -> None:
     user_id = viewer.user.id
     message = encode(_standings(viewer.t, view, lines, user_id, registry.awaited_at(user_id)))
     if viewer.sent.get(b"standings") != message:
@@ -64,7 +63,7 @@ def _send(registry: ViewerRegistry, viewer: Viewer, view: TournamentView, lines:
 
 
 def _standings(
-    t: Translator, view: TournamentView, lines: list[StandingsRow], user_id: int, awaited_at: Table | None
+    t: Translator, view: board.TournamentView, lines: list[StandingsRow], user_id: int, awaited_at: Table | None
 ) -> Standings:
     tournament, played = view.tournament, view.tournament.rounds_played
     own, sheets, notes = tournament.entry_of(user_id), [], [words.format_text(t, tournament.plan)]
@@ -90,7 +89,7 @@ def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: in
     return SheetRow([str(line.rank), plain(name), *words.figures(tournament.plan, line)], line.entry == own)
 
 
-def _table(t: Translator, view: TournamentView, line: TableLine, own: int | None) -> SheetRow:
+def _table(t: Translator, view: board.TournamentView, line: board.TableLine, own: int | None) -> SheetRow:
     tournament, mine = view.tournament, any(own in side for side in line.sides)
     sides = (mark + words.side_name(t, tournament, side) for mark, side in zip(TEAM_MARKS, line.sides, strict=True))
     cells = [str(line.number), "\n".join(sides), words.state_text(t, line, view)]

@@ -7,10 +7,9 @@ from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.view import TableView
-from guandan_bot.wording import standing, story
+from guandan_bot.wording import notices, standing, story
 from guandan_bot.wording.markup import LONGEST_CAPTION, countdown, fits_a_message
 from guandan_bot.wording.names import Names, table_name
-from guandan_bot.wording.notices import adjourned_text
 from guandan_data.users import Preferences
 from guandan_engine.cards import Seat, team_of
 
@@ -80,7 +79,7 @@ class _TableSections(Sections):
     def waiting(self) -> str:
         t, table, deal = self.t, self.table, self.deal
         if table.public.absent_seats:
-            return adjourned_text(t, self.names, table.public.absent_seats)
+            return notices.adjourned_text(t, self.names, table.public.absent_seats)
         if table.pause_ends:
             when = countdown(table.pause_ends, t("within ten minutes"))
             return t(

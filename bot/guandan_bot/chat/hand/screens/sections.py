@@ -10,11 +10,10 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.view import HandView
-from guandan_bot.wording import story
+from guandan_bot.wording import story, talk
 from guandan_bot.wording.cards import KINDS, WILD, card_text, cards_text, play_label, play_text, rank_text
 from guandan_bot.wording.markup import plain, width
 from guandan_bot.wording.names import TEAM_MARKS, Names
-from guandan_bot.wording.talk import phrase_text
 from guandan_engine.arrange import straight_flushes
 from guandan_engine.cards import Card, Level, Seat, in_order, partner_of, power, rank_of, seat_after, team_of, wild_of
 from guandan_engine.combos import LONGEST_PLAY, Kind, Play, readings
@@ -260,7 +259,7 @@ class Company(NamedTuple):
 
 def remarks_text(t: Translator, names: Names, remarks: tuple[Remark, ...]) -> str:
     latest = remarks[-MOST_REMARKS:]
-    return "\n".join(t("💬 {name}: {phrase}", name=names(r.seat), phrase=phrase_text(t, r.phrase)) for r in latest)
+    return "\n".join(t("💬 {name}: {phrase}", name=names(r.seat), phrase=talk.phrase_text(t, r.phrase)) for r in latest)
 
 
 def partner_text(t: Translator, hand: HandArrangement | None, level: Level, by_rank: bool) -> str:

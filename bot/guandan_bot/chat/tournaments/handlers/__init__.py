@@ -5,7 +5,6 @@ from functools import partial
 from guandan_bot.chat.routing.request import MessageRequest, Request
 from guandan_bot.chat.tournaments.screens import ActionMenu
 from guandan_bot.tournaments import actions, board
-from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.step import TournamentAction
@@ -25,7 +24,7 @@ async def readable(request: Request, tournament_id: int) -> Tournament:
     return await request.ask(partial(actions.readable, request.services.tournaments, tournament_id=tournament_id))
 
 
-async def live_view(request: Request, tournament_id: int) -> TournamentView:
+async def live_view(request: Request, tournament_id: int) -> board.TournamentView:
     """Return a live tournament's view, for a reader whose rights have been checked."""
     return await board.view_of(request.services.tournaments.require(tournament_id), request.services.tables)
 

@@ -14,7 +14,6 @@ from guandan_bot.tables.options import Options
 from guandan_bot.tables.origin import Group, Round
 from guandan_bot.tournaments import actions, organiser, plan
 from guandan_bot.tournaments.model import Tournament
-from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.step import TournamentAction, require_organiser
 from guandan_data import groups
@@ -177,7 +176,7 @@ async def _follow_action(message: MessageRequest) -> bool:
 
 
 async def _show_again(
-    message: MessageRequest, live: Tournament, edit: Callable[[TournamentPlan], TournamentPlan]
+    message: MessageRequest, live: Tournament, edit: Callable[[plan.TournamentPlan], plan.TournamentPlan]
 ) -> None:
     """Show the group's tournament again, after changing its plan by any words of the organiser's."""
     services, t = message.services, message.t

@@ -8,9 +8,8 @@ from guandan_bot.chat.watch import taps as watch_taps
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.posts import TournamentNews
-from guandan_bot.tournaments import board
+from guandan_bot.tournaments import board, director
 from guandan_bot.tournaments.board import TableStage, TournamentView
-from guandan_bot.tournaments.director import WHY_NOT_STARTED
 from guandan_bot.tournaments.entries import AnswerPartner, Enter, Withdraw
 from guandan_bot.tournaments.model import Member, Stage
 from guandan_bot.tournaments.organiser import StartTournament
@@ -149,7 +148,7 @@ def announcement_screen(t: Translator, view: TournamentView, news: TournamentNew
         case NewsKind.REMINDER:
             return _reminder(t, view, reader)
         case NewsKind.NOT_STARTED:
-            cause = words.problem_text(t, TournamentRefusal(WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
+            cause = words.problem_text(t, TournamentRefusal(director.WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
             text = t("⏰ The tournament could not start at its set time. {cause}", cause=cause)
             return Screen(text + "\n" + t("Entries stay open until the organiser taps Start."), sound=True)
     text = _sentence(t, view, news, kind)
