@@ -9,7 +9,7 @@ from guandan_bot.matchmaking.search import LONG_WAIT, SETTLES_IN, Ticket, next_f
 from guandan_bot.tables.model import Chair, Player, Seating, Table, Terms
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.seating import kept_seats
-from guandan_bot.tables.seating.seats import sit
+from guandan_bot.tables.seating.seats import Join
 from tests.tables.bench import Bench
 
 NOW = 1000
@@ -73,7 +73,7 @@ def test_no_computer_takes_the_place_of_someone_who_is_forgotten_before_the_star
     bench.step(kept_seats.wait)
     bench.forget(4)
     for user in (1, 2, 3):
-        bench.act(user, sit, private=True)
+        bench.act(user, Join().apply, private=True)
     bench.wait(Quick.ready_seconds + 1)
     assert bench.table.closed
     assert bench.table.match is None
