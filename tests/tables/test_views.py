@@ -57,7 +57,9 @@ def test_neither_a_leaver_nor_a_latecomer_has_a_seat_from_which_to_see_a_hand():
         with pytest.raises(Refusal, match="NOT_SEATED"):
             bench.table.seat_of(user)
     seen = view.table_view(bench.table, 0, bench.now)
-    assert ([player.id for player in seen.players], seen.away) == ([1, 2, 3, 4], (False, True, False, False))
+    assert [player.id for player in seen.public.players] == [1, 2, 3, 4]
+    assert [chair.by_computer for chair in seen.public.chairs] == [False, True, False, False]
+    assert not any(seen.public.match.hands)
 
 
 def test_a_quick_match_names_nobody_before_its_first_deal():
