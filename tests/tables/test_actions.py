@@ -180,4 +180,4 @@ def test_what_is_offered_is_what_can_be_done_and_updates_tell_the_truth(seeds):
                 check_offers(bench, user)
             take_a_step(bench, rng)
     # A run must not pass by never reaching a case.
-    assert seen.keys() >= {*get_args(StepAction), *updates.Update.__struct_fields__} - {"posts"}
+    assert seen.keys() >= {*get_args(StepAction), *updates.TableUpdate.__struct_fields__} - {"posts"}
