@@ -195,7 +195,7 @@ class Counting(Watcher):
         match.ending, match.winner = ended["ending"], ended["winner"]
         if stored.options.rules.changing_partners:
             match.winning_seats = ended.get("winners", [])
-        elif ended["ending"] == "forfeited" and (partner := (table.forfeits[0] + 2) % 4) in table.starters:
+        elif ended["ending"] == "forfeited" and (partner := (table.owing[0] + 2) % 4) in table.starters:
             match.spared = partner
         if (table.id, table.deal) in self._ended and self._ended[table.id, table.deal].at == now():
             return

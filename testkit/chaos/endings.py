@@ -82,9 +82,9 @@ class Endings(Watcher):
             broken(CONDUCT, f"a team of table {table.id} resigned without both partners")
 
     def _check_forfeit(self, table: Table, ended: Json) -> None:
-        if not table.forfeits or table.can_play_on:
+        if not table.owing or table.can_play_on:
             broken(CONDUCT, f"the match at table {table.id} was forfeited, though it could go on")
-        (leaver,) = table.forfeits
+        leaver = table.owing[0]
         alone = table.stored.options.rules.changing_partners
         due = (None, [seat for seat in SEATS if seat != leaver]) if alone else (1 - leaver % 2, [])
         if (ended["winner"], ended.get("winners", [])) != due:
@@ -138,7 +138,7 @@ class Endings(Watcher):
         """Whether everyone has left, the last perhaps with this very step."""
         going = self._asking.now(table, "leave", "forfeit") | self._record.asked_to_be_forgotten
         staying = set(table.seated) - going
-        return not staying and len(table.seated) <= 1 and not table.leavers
+        return not staying and len(table.seated) <= 1 and not table.owing
 
     def _has_expired(self, table: Table, paused: Snapshot) -> bool:
         if not paused.pause:

@@ -241,7 +241,12 @@ class Table:
     @property
     def forfeits(self) -> list[int]:
         """The seats that would take a lost match if the deal, or the match, ended now."""
-        return self.leavers if self.can_play_on else self.leavers[:1]
+        return [seat for seat in self.leavers if self.can_play_on or seat not in self.owing[1:]]
+
+    @property
+    def owing(self) -> list[int]:
+        """The leavers who still owe a deal. The table has played on without the others."""
+        return [seat for seat in self.leavers if seat in self.holders]
 
 
 def moved_round(seat: int, times: int = 1) -> int:

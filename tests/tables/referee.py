@@ -232,13 +232,15 @@ class Referee(Bench):
             self.check_deal(table, news)
         if not (news.fresh or news.ended):
             return
+        owing = [self.starters[user] for user, costs in self.gone.items() if costs and user not in self.lost_seat]
         self.lost_seat |= self.gone.keys()
         quitters = [self.starters[user] for user, costs in self.gone.items() if costs]
-        cut_short = quitters and (table.options.rules.afresh_on_leave or not self.people)
-        assert list(news.forfeits) == (quitters[:1] if cut_short else quitters), "a leaver loses the match"
+        cut_short = owing and (table.options.rules.afresh_on_leave or not self.people)
+        losers = [seat for seat in quitters if not (cut_short and seat in owing[1:])]
+        assert list(news.forfeits) == losers, "a leaver loses the match"
         assert news.ended or not cut_short, "a table that cannot play on ends with that deal"
         if news.ended:
-            self.check_ending(before, news, quitters[0] if cut_short else None)
+            self.check_ending(before, news, owing[0] if cut_short else None, owing)
 
     def check_deal(self, table, news):
         assert set(news.left) == {self.starters[user] for user in self.gone}, "a result says who left"
@@ -247,7 +249,7 @@ class Referee(Bench):
         self.exercised |= {"idle"} if idle else set()
         self.ballots = {}
 
-    def check_ending(self, before, news, quitter):
+    def check_ending(self, before, news, quitter, owing):
         ending, winner, rules = news.ended.ending, news.ended.winner, news.rules
         self.exercised.add(ending.value)
         if ending is Ending.BROKE_UP:
@@ -265,6 +267,6 @@ class Referee(Bench):
             assert set(news.spared) == partner, "the leaver's partner takes no loss"
         else:
             ran_its_length = ending is Ending.PASSED_ACE or news.ended.time_up or news.deciding
-            deserted = not self.people and not any(self.gone.values())
+            deserted = not self.people and not owing
             early = not (ran_its_length or news.number == rules.deals or deserted)
             assert not early or self.agreed is Motion.END, "ending early takes both teams"

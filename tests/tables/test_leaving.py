@@ -113,6 +113,21 @@ def test_a_match_that_everyone_leaves_is_lost_by_the_first_to_go():
     assert (news.ended.ending, news.ended.winner, news.forfeits, news.spared) == (Ending.FORFEITED, 1, (2,), (0,))
 
 
+def test_the_last_person_cannot_win_by_leaving_once_the_table_has_played_on_without_a_leaver():
+    bench = playing(2).forfeit(1).to_the_break()
+    (opponent,) = bench.table.seated
+    assert bench.table.seated[opponent] == 1
+    bench.do(opponent, Leave())
+    assert (bench.ended, bench.results[-1].news.forfeits) == ((Ending.LAST_DEAL, 0), (0,))
+
+
+def test_those_who_leave_in_the_break_after_another_leavers_deal_still_owe_the_next():
+    bench = playing().forfeit(1).to_the_break().forfeit(2, 3, 4)
+    assert bench.ended is None
+    news = bench.next_deal().finish_deal().news
+    assert (bench.ended, news.forfeits, news.spared) == ((Ending.FORFEITED, 0), (1,), (3,))
+
+
 def test_a_tournaments_table_plays_on_whoever_leaves():
     bench = playing(origin=ROUND, preset="doubling").forfeit(1, 2, 3, 4)
     assert (bench.finish_deal().news.forfeits, bench.ended) == ((0, 1, 2, 3), None)

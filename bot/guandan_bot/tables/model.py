@@ -89,6 +89,8 @@ class Leaving(Struct, frozen=True, omit_defaults=True):
     forfeits: bool = False
     # That deal has ended, so the seat is freed at the next.
     final: bool = False
+    # The table could play on without them then, so their leaving does not decide the match.
+    outlasted: bool = False
     # For someone forgotten: the number under which their deals are recorded, which no longer names anyone.
     account: int | None = None
 

@@ -124,7 +124,8 @@ def _imposed(table: Table) -> MatchEnded | None:
 
 def _give_up_on_leavers(table: Table) -> None:
     for chair in table.chairs:
-        chair.leaving = chair.leaving and replace(chair.leaving, final=True)
+        if chair.leaving and not chair.leaving.final:
+            chair.leaving = replace(chair.leaving, final=True, outlasted=leavers.can_play_on(table))
 
 
 def _start_afresh(change: Change) -> None:

@@ -45,7 +45,7 @@ def cost_of_leaving(table: Table) -> Cost:
 def forfeiters(table: Table) -> tuple[Seat, ...]:
     """Return the seats that take a lost match for leaving. Where the first leaver ends it, later ones lose no more."""
     gone = tuple(seat for seat in _in_order(table) if not table.chairs[seat].holder)
-    return gone if can_play_on(table) else gone[:1]
+    return gone[: gone.index(last) + 1] if (last := _cut_short_by(table)) is not None else gone
 
 
 def can_play_on(table: Table) -> bool:
@@ -56,11 +56,11 @@ def can_play_on(table: Table) -> bool:
 
 def verdict(table: Table) -> MatchEnded | None:
     """Return the end of a match that a leaver has cut short: their opponents win it."""
-    if can_play_on(table) or not (gone := forfeiters(table)):
+    if (leaver := _cut_short_by(table)) is None:
         return None
     if table.options.rules.changing_partners:
-        return MatchEnded(Ending.FORFEITED, None, winners=tuple(seat for seat in SEATS if seat != gone[0]))
-    return MatchEnded(Ending.FORFEITED, 1 - team_of(gone[0]))
+        return MatchEnded(Ending.FORFEITED, None, winners=tuple(seat for seat in SEATS if seat != leaver))
+    return MatchEnded(Ending.FORFEITED, 1 - team_of(leaver))
 
 
 def spared(table: Table) -> tuple[Seat, ...]:
@@ -68,7 +68,15 @@ def spared(table: Table) -> tuple[Seat, ...]:
     ended = table.match.ended if table.match else None
     if not ended or ended.ending is not Ending.FORFEITED or ended.winner is None:
         return ()
-    return tuple(partner_of(seat) for seat in forfeiters(table) if table.players[partner_of(seat)])
+    return tuple(partner_of(seat) for seat in forfeiters(table)[-1:] if table.players[partner_of(seat)])
+
+
+def _cut_short_by(table: Table) -> Seat | None:
+    """Return the seat whose leaver ends the match: the first to go for good, of those that it has not outlasted."""
+    for seat in () if can_play_on(table) else _in_order(table):
+        if (leaving := table.chairs[seat].leaving) and leaving.final and not leaving.outlasted:
+            return seat
+    return None
 
 
 def _needs_everyone(table: Table) -> bool:
