@@ -200,6 +200,18 @@ async def test_hiding_a_turn_that_was_seen_earns_no_time(club):
     assert 0 <= virtual_time.now() - ends < 2
 
 
+@on_the_web
+async def test_the_group_is_shown_the_open_trick_once_a_player_leaves_the_page(club):
+    east, south, *_ = await seated(club, given(HANDS))
+    await move(east, "♠3")
+    await club.settle(10)
+    assert not any("⏳" in message.text for message in club.group.messages)
+    south.show(False)
+    await club.settle(10)
+    assert "3♠" in club.group.last.text
+    assert "⏳" in club.group.last.text
+
+
 @pytest.mark.parametrize("how", ["hidden", "restart"])
 @on_the_web
 async def test_someone_whom_the_chat_cannot_reach_keeps_their_seat_while_their_page_may_come_back(club, how):

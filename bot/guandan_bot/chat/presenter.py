@@ -102,6 +102,9 @@ class Presenter:
             self._private_vote(user_id, table)
             if table.group_id and not table.match:
                 self.lobby(table)
+            elif table.group_id and not self.tables.presence.is_attending(user_id):
+                # The open trick is not drawn while all the players are on the page.
+                self.feeds.refresh(table.group_id, table.id)
 
     def prompt_seen(self, user_id: int) -> None:
         """Do nothing, as the panel already shows the deadline."""
