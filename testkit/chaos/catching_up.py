@@ -120,7 +120,10 @@ class CatchingUp(Watcher):
         def is_current(panel: Message) -> bool:
             data = [button.data or "" for button in panel.buttons]
             presses = {press[:2] for press in map(reading.press_in, data) if press}
-            if chair.away or table.stored.pause:
+            if table.stored.pause and table.stored.origin.tournament and not chair.away:
+                # Only the organiser can resume, and not from a hand.
+                fits = "⏸" in panel.text and not presses and f"go:{table.id}" not in data
+            elif chair.away or table.stored.pause:
                 fits = (f"auto:{table.id}:0" if chair.away else f"go:{table.id}") in data
             else:
                 prompts = bool(reading.answers(panel)) or "👉" in panel.text

@@ -169,6 +169,9 @@ class _Evening(Watcher):
         await asyncio.sleep(20)
         while now() < until and self.witness.has_more_to_say():  # noqa: ASYNC110
             await asyncio.sleep(20)
+        # Someone may still be tapping a stray copy of a message, and the last tap needs time to be handled.
+        self.town.mood.moving.clear()
+        await asyncio.sleep(STILL_FOR)
 
     def _draw(self, kind: str, weights: dict[F, float]) -> F:
         (drawn,) = self.rng.choices(list(weights), list(weights.values()))

@@ -174,6 +174,11 @@ class Moves(Watcher):
                 broken(1, f"table {press.table} showed a move before storing it")
             can_play = any(reading.tag_of(data) == "p" for data in buttons)
             self.prompted((message.chat_id, press.table, press.decision), can_play=can_play)
+        elif reading.is_panel(message) and "👉" in message.text and (table := self._record.table_of(message.chat_id)):
+            # The player has turned the panel to a page with no moves on it, such as the Menu.
+            seat = table.seated[message.chat_id]
+            if seat in table.due and list(reading.hand_in(message)) == table.hands[seat]:
+                self.prompted((message.chat_id, table.id, table.decision), can_play=False)
 
     def blocked(self, user_id: int) -> None:
         self._blocked_at[user_id] = now()
