@@ -307,6 +307,20 @@ async def take_a_leavers_seat(club, person, *others):
     await club.join(others[-1], club.groups[0].last, club.record.tables[1])
 
 
+def follow_leavers(count):
+    """The first so many leave in the first deal, and the other players in the break."""
+
+    async def follow(club, *people):
+        for person in people[:count]:
+            await leave(club, person)
+        while club.record.tables[1].in_play:  # noqa: ASYNC110
+            await asyncio.sleep(0.5)
+        for person in people[count:4]:
+            await leave(club, person)
+
+    return follow
+
+
 def voting(command):
     async def vote(club, person, *_):
         club.say(person, command)
@@ -337,6 +351,7 @@ def name_only_those_who_stayed(table, of=posts.Scene.of):
 
 
 ONE, TWO, AFRESH = "/new 1", "/new 2", "/new 2 doubling"
+FIRST_SEAT_LOSES = (leavers, "_cut_short_by", lambda table: None if leavers.can_play_on(table) else 0)
 ANYONE_CARRIES = (votes, "_carries", lambda *_: True)
 CHEATS = {
     "idle": (idle_for_a_rating, ONE, (story, "_idle_seats", lambda table: ()), "idled through"),
@@ -347,6 +362,8 @@ CHEATS = {
     "no loss": (leave, TWO, (leavers, "forfeiters", lambda table: ()), "the outcomes"),
     "partner loses": (leave, AFRESH, (leavers, "spared", lambda table: ()), "the outcomes"),
     "no forfeit": (leave, AFRESH, (leavers, "verdict", lambda table: None), "start afresh"),
+    "last one out": (follow_leavers(3), TWO, FIRST_SEAT_LOSES, "was forfeited"),
+    "all follow": (follow_leavers(1), TWO, FIRST_SEAT_LOSES, "was forfeited"),
     "unnamed": (leave, ONE, (posts.Scene, "of", name_only_those_who_stayed), "does not name"),
     "no yes": (take_a_leavers_seat, TWO, (latecomers, "has_yes", lambda *_: True), "without a yes"),
     "void alone": (voting("/end now"), ONE, ANYONE_CARRIES, "without both teams"),
