@@ -181,9 +181,13 @@ async def test_a_master_that_would_search_for_ever_keeps_the_tables_pace_and_its
     machine, moved = Machine(rounds=10**6), []
 
     class Watcher:
-        def changed(self, before, table, posts):
-            if before and before.match and table.match and len(table.match.deal.turns) > len(before.match.deal.turns):
-                moved.append((now(), table.match.deal.turns[-1].seat))
+        turns = 0
+
+        def changed(self, update):
+            turns = update.table.match.deal.turns if update.table.match else ()
+            if len(turns) > self.turns:
+                moved.append((now(), turns[-1].seat))
+            self.turns = len(turns)
 
     club.stage.worker = Pool(1, machine.start)
     await club.restart()

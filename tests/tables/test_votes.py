@@ -277,3 +277,82 @@ def test_being_forgotten_ends_an_adjourned_match_with_no_winner_unless_they_had_
     for user in (1, 3, 4):
         bench.do(user, Join())
     assert bench.next_deal().finish_deal().news.forfeits == (1,)
+
+
+def test_the_last_one_back_cannot_choose_an_hour_when_the_others_have_given_up_waiting():
+    bench = adjourned()
+    expires = turns.expires_at(bench.table)
+    for user in (2, 3, 4):
+        bench.do(user, Join())
+    bench.wait(9 * turns.DAY)
+    assert not bench.table.seated
+    assert bench.told(2)[-1] is Notice.WAIT_LAPSED
+    bench.do(1, Join())
+    assert (bench.table.adjourned, turns.expires_at(bench.table)) == (True, expires)
+    for user in (2, 3, 4):
+        bench.do(user, Join())
+    bench.wait(10)
+    assert bench.table.deal_number == 2
+    assert all(Notice.ALL_BACK in bench.told(user) for user in (1, 2, 3))
+
+
+def test_coming_back_again_and_again_calls_the_others_once():
+    bench = adjourned()
+    for _ in range(5):
+        bench.do(1, Join())
+        bench.do(1, Leave())
+    assert bench.told(2).count(Notice.CALLS_BACK) == 1
+
+
+@pytest.mark.parametrize(
+    ("carried", "voters", "motions"), [(RESIGN, (2, 4), (END, ADJOURN, PLAY_ON)), (END, (1, 2), (ADJOURN, PLAY_ON))]
+)
+def test_an_admin_cannot_undo_what_the_players_carried(carried, voters, motions):
+    bench = Bench().start().vote(carried, *voters)
+    assert {bench.refusal(ADMIN, Vote(motion)) for motion in motions} == {Why.ALREADY_CARRIED}
+
+
+def test_a_team_that_could_pass_a_with_the_deal_cannot_resign_in_it():
+    bench = Bench(deals=[given(RED_WINS, Standing((ACE, TWO), owner=0))]).start()
+    assert bench.refusal(1, Vote(RESIGN)) is Why.COULD_STILL_WIN
+    assert bench.refusal(2, Vote(RESIGN)) is None
+
+
+def test_a_leaver_is_not_said_to_lose_a_match_that_leaves_no_record():
+    bench = Bench().start().forfeit(4).vote(VOID, 1, 2)
+    assert (bench.ended, bench.results[-1].news.forfeits) == ((Ending.BROKE_UP, None), ())
+
+
+def test_nobody_who_is_away_is_dealt_into_the_match_that_starts_afresh():
+    bench = Bench(deals=[given(RED_WINS)], preset="doubling").start()
+    bench.do(1, StepAway(True))
+    bench.forfeit(2).to_the_break().follow_sequel()
+    assert (bench.ids, bench.table.seating.host) == ([None, None, 3, 4], 3)
+
+
+@pytest.mark.parametrize("deals", [2, 9])
+def test_a_latecomer_is_sent_away_once_no_deal_will_follow(deals):
+    bench = Bench(3, deals=[given(RED_WINS)], deals_=deals).start()
+    bench.do(7, Join())
+    bench.next_deal() if deals == 2 else bench.vote(END, 1, 2)
+    assert (bench.table.latecomers, bench.told(7)[-1]) == ({}, Notice.STOPPED_WAITING)
+
+
+def test_someone_who_had_a_place_in_the_lobby_can_join_late_from_private():
+    bench = Bench()
+    bench.do(4, Leave())
+    bench.start().do(4, Join(), private=True)
+    assert 4 in bench.table.latecomers
+
+
+@simulated
+async def test_end_now_between_deals_is_no_vote_to_end_on_the_score(club):
+    await club.start("/new 3")
+    east, south, *_ = club.users
+    await club.say(east, "/adjourn")
+    await club.say(south, "/adjourn")
+    await club.play_until(lambda: club.table.adjourned)
+    await club.say(east, "/end")
+    await club.say(south, "/end now")
+    assert south.chat.find("No deal is in play")
+    assert club.table.adjourned

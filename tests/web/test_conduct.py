@@ -215,7 +215,7 @@ async def test_an_adjourned_match_leaves_its_result_up_and_goes_on_when_all_are_
         await do(page, "join")
     assert (said(east).endswith("come back: North"), asked(east)) == (True, ["Stop waiting"])
     assert not [m for m in north.received[since:] if m.get("hand") and m["about"]["table"] == 1]
-    await club.settle(600)
+    await club.settle(540)
     north.send("open")
     await club.settle()
     await do(north, "join")

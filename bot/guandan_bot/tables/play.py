@@ -9,7 +9,7 @@ from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.change import Change
 from guandan_bot.tables.clocks import match_time, turn_length
 from guandan_bot.tables.conduct import ending, pause
-from guandan_bot.tables.model import Chair, Usage
+from guandan_bot.tables.model import Chair, Invitation, Usage
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import latecomers
@@ -34,6 +34,8 @@ def begin(change: Change) -> None:
     """Start the match, and deal its first deal."""
     table = change.table
     table.match, table.clocks.ready_by = Match(table.options.rules), None
+    # Whoever had a place in the lobby can still ask to join late from private.
+    table.seating.invited |= dict.fromkeys(sorted(table.seating.sat - table.seated.keys()), Invitation(change.now))
     table.seating.sat = frozenset(table.seated)
     match_time.start(change)
     deal(change)
@@ -56,6 +58,7 @@ def deal(change: Change) -> None:
         change.emit(given_deal(change.match, given))
     else:
         change.emit(next_deal(change.match, change.rng))
+    latecomers.send_away_if_too_late(change)
 
 
 def choose(change: Change, actor: Actor, wire: WireMove) -> None:
@@ -81,6 +84,7 @@ def make(change: Change, seat: Seat, move: Move, *, by_player: bool = False, tim
     if not result:
         change.emit(events, seat if by_player else None)
         match_time.announce_if_up(change)
+        latecomers.send_away_if_too_late(change)
         return
     if table.is_duplicate:
         table.gains += (-result.gain if result.winner else result.gain,)

@@ -55,6 +55,7 @@ class Why(Enum):
     ADJOURNED = N_("This match is adjourned. It goes on when all its players are back.")
     CANNOT_ADJOURN = N_("Only a group's table can be adjourned.")
     CANNOT_RESIGN = N_("Only a fixed pair that plays against people can resign. {end} ends the match.")
+    COULD_STILL_WIN = N_("Your team can win the match with this deal, so play it out first.")
     CANNOT_AGREE = N_("{name} has left and cannot agree, so the deal is played out first.")
     NO_DEAL_TO_VOID = N_("No deal is in play. {end} ends the match as it stands.")
     PLAYERS_ONLY = N_("Only the players can void a deal or resign. {end} ends the match after this deal.")

@@ -117,14 +117,14 @@ class ViewerRegistry:
     def changed(self, update: TableUpdate) -> None:
         table, concerned = update.table, self._note_awaited(update) | update.stood | update.unqueued
         if update.setting_changed or update.vote_changed or update.started or not table.match:
-            concerned |= {player.id for player in (*table.players, *table.awaited) if player} | update.queued
+            concerned |= _players(table) | {player.id for player in table.awaited} | update.queued
         room, result = self._rooms.get(table.id), self._note_result(update)
         if room:
             _tell_of_time_out(update, room.viewers)
         is_news = bool(room and room.step(update, result))
         if table.closed and table.match:
             ending = room or Room(self._tables, table, result), self._tables.clock.now()
-            self._ended |= dict.fromkeys(concerned - update.released, ending)
+            self._ended |= dict.fromkeys(concerned - (update.released - _players(table)), ending)
         for user_id in concerned | table.seated.keys():
             for viewer in self.pages_of(user_id):
                 if not (viewer.at_home or (viewer.table_id and viewer.table_id == table.rematch_of)):
@@ -221,7 +221,7 @@ class ViewerRegistry:
     def _note_awaited(self, update: TableUpdate) -> frozenset[int]:
         """Note whom the table has begun or ceased to wait for, and return them. A leaver is not called back."""
         table = update.table
-        called = update.called - table.seating.sat if table.match else update.called
+        called = update.called - _players(table) if table.match else update.called
         self._awaited |= dict.fromkeys(called, table.id)
         for user_id in update.released:
             if self._awaited.get(user_id) == table.id:
@@ -267,3 +267,7 @@ def _tell_of_time_out(update: TableUpdate, viewers: Iterable[Viewer]) -> None:
     for viewer in viewers if update.timed_out else ():
         if viewer.user.id in update.timed_out:
             viewer.queue.send(Note(viewer.t("Your time ran out, so that move was made for you.")))
+
+
+def _players(table: Table) -> set[int]:
+    return {player.id for player in table.players if player}

@@ -139,7 +139,7 @@ def match_title(
     if ended.ending is Ending.BROKE_UP and not mid_deal:
         return t("The match is over, with no winner.")
     if ended.ending is Ending.BROKE_UP:
-        return t("The match is over. The unfinished deal scores nothing.")
+        return t("The match is over, with no winner. The unfinished deal scores nothing.")
     if duplicate:
         return t("🏁 This table has finished.")
     if len(ended.winners) > 1:

@@ -6,7 +6,7 @@ from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.presenter import rematch_awaiting
-from guandan_bot.chat.routing.finding import acknowledge, named_table, own_table, perform
+from guandan_bot.chat.routing.finding import acknowledge, is_at, named_table, own_table, perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Button, Screen, TableTap
 from guandan_bot.chat.tournaments.handlers import console, entering
@@ -16,6 +16,7 @@ from guandan_bot.tables.model import Motion, Table
 from guandan_bot.tables.posts import Notice
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.wording.actions import question, vote_lines
+from guandan_engine.cards import partner_of
 from guandan_engine.text import fold
 
 router = Router()
@@ -101,6 +102,8 @@ async def resume_command(message: MessageRequest) -> None:
         await console.pause_by_command(message, tournament, on=False)
         return
     table = named_table(message, "resume")
+    if not (table.paused or message.text):
+        table = next((held for held in message.services.tables.holding(message.user.id) if held.group_id), table)
     if message.user.id in table.holders and message.user.id not in table.seated:
         await seating.join(message, table)
     else:
@@ -123,7 +126,7 @@ async def end_command(message: MessageRequest) -> None:
         await console.end_by_command(message, tournament)
         return
     table = named_table(message, "end")
-    voids = table.in_play and any(word in _NOW for word in fold(message.text).split())
+    voids = table.match and any(word in _NOW for word in fold(message.text).split())
     await _vote(message, table, actions.Vote(Motion.VOID if voids else Motion.END))
 
 
@@ -134,7 +137,12 @@ async def adjourn_command(message: MessageRequest) -> None:
 
 @router.command("resign")
 async def resign_command(message: MessageRequest) -> None:
-    await _vote(message, named_table(message, "resign"), actions.Vote(Motion.RESIGN))
+    table = named_table(message, "resign")
+    action, seat = actions.Vote(Motion.RESIGN, table.deal_number), table.holders.get(message.user.id)
+    # With no partner to agree, it would carry at once.
+    alone = seat is not None and partner_of(seat) not in table.people_seats
+    if not (alone and await _ask(message, table, action)):
+        await _vote(message, table, action)
 
 
 def _asked_about(motion: str, deal: int) -> actions.Action:
@@ -162,7 +170,7 @@ async def _do(request: Request, table: Table, action: actions.Action) -> None:
 
 async def _vote(request: Request, table: Table, action: actions.Vote) -> None:
     """Vote. A command is answered by the vote's own message, or by the result, wherever the table posts those."""
-    posted_here = isinstance(request, MessageRequest) and request.chat_id in (table.group_id, request.user.id)
+    posted_here = isinstance(request, MessageRequest) and is_at(request, table)
     try:
         receipt = await request.perform(table.id, action)
     except Refusal as refusal:

@@ -88,13 +88,18 @@ async def perform(request: Request, table: Table, action: Action) -> None:
         await acknowledge(request, table, receipt)
 
 
+def is_at(request: Request, table: Table) -> bool:
+    """Whether the request was made in private, or in the group and topic where the table posts."""
+    return not request.in_group or (request.chat_id, request.thread_id) == (table.group_id, Scene.of(table).thread_id)
+
+
 async def acknowledge(request: Request, table: Table, receipt: Receipt) -> None:
     """Answer a request where it was made, unless the table's own posts do."""
     scene, own = Scene.of(table), request.services.tables.of_user(request.user.id)
     if isinstance(request, CallbackRequest):
         request.tell(notice_text(request.t, scene, receipt.news))
     elif request.in_group:
-        if receipt.posted_in != request.chat_id:
+        if not (receipt.posted_in and is_at(request, table)):
             request.reply(notice_screen(await request.chat_words(), scene, receipt.news))
     elif own and own.id == table.id:
         # The panel shows the effect, and the command has pushed it up the chat.

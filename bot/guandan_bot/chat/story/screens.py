@@ -100,7 +100,7 @@ def _deal(t: Translator, scene: Scene, names: Names, news: posts.DealNews) -> st
 def notice_screen(t: Translator, scene: Scene, news: NoticeNews) -> Screen:
     text = "\n".join(filter(None, (table_title(t, scene), notices.notice_text(t, scene, news))))
     row = _notice_buttons(t, scene.table, news)
-    needs_reader = news.notice in (Notice.ASKS_TO_JOIN, Notice.CALLS_BACK)
+    needs_reader = news.notice in (Notice.ASKS_TO_JOIN, Notice.CALLS_BACK, Notice.ALL_BACK)
     return Screen(text, [row] if row else [], sound=needs_reader)
 
 
@@ -120,7 +120,7 @@ def _notice_buttons(t: Translator, table: int, news: NoticeNews) -> Row:
                 Button(t("Admit"), lobby_taps.AnswerLatecomer(table, news.player.id, True), "primary"),
                 Button(t("Decline"), lobby_taps.AnswerLatecomer(table, news.player.id, False)),
             ]
-        case Notice.ADJOURNED | Notice.CALLS_BACK:
+        case Notice.ADJOURNED | Notice.CALLS_BACK | Notice.WAIT_LAPSED:
             return [Button(t("Back to the match"), lobby_taps.Join(table), "primary")]
     return []
 

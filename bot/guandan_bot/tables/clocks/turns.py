@@ -43,7 +43,7 @@ def next_wake(table: Table, pace: float, presence: Presence) -> float | None:
     if not table.match:
         return clocks.ready_by or clocks.next_deal_at or expires_at(table)
     if table.paused:
-        return pause.ends_at(table) or expires_at(table)
+        return clocks.ready_by or pause.ends_at(table) or expires_at(table)
     return min((_due_at(table, seat, pace, presence) for seat in table.match.deal.due), default=clocks.next_deal_at)
 
 

@@ -52,8 +52,8 @@ def end_if_due(change: Change) -> None:
     change.emit(events)
     if table.votes.carried is Motion.ADJOURN and not table.closed:
         table.votes = Votes()
-        latecomers.send_away(change)
         pause.adjourn(change)
+        latecomers.send_away_if_too_late(change)
         change.tell(NoticeNews(Notice.ADJOURNED, number=pause.ADJOURNED_DAYS), table.group_id, *table.holders)
 
 
@@ -133,10 +133,13 @@ def _start_afresh(change: Change) -> None:
     table = change.table.draft()
     table.closed = False
     latecomers.take_seats(table)
-    if table.group_id is None or not table.seated:
+    # Nobody is dealt into a new match while they are away.
+    here = [user_id for user_id, seat in table.seated.items() if not table.chairs[seat].away]
+    if table.group_id is None or not here:
         return
-    chairs = [Chair(c.player, auto_pass=c.auto_pass, away=c.away, accepted=table.terms.revision) for c in table.chairs]
-    seating = Seating(chairs, table.seating.host, sat=frozenset(table.seated), removed=table.seating.removed)
+    revision, host = table.terms.revision, table.seating.host if table.seating.host in here else here[0]
+    chairs = [Chair() if c.away else Chair(c.player, auto_pass=c.auto_pass, accepted=revision) for c in table.chairs]
+    seating = Seating(chairs, host, sat=frozenset(table.seated), removed=table.seating.removed)
     clocks = Clocks(next_deal_at=change.now + SEQUEL_IN, idle_since=change.now)
     change.sequel = Table(
         0, table.origin, table.label, table.language, table.terms, seating, clocks=clocks, rematch_of=table.id

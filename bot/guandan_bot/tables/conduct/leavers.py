@@ -44,6 +44,9 @@ def cost_of_leaving(table: Table) -> Cost:
 
 def forfeiters(table: Table) -> tuple[Seat, ...]:
     """Return the seats that take a lost match for leaving. Where the first leaver ends it, later ones lose no more."""
+    if table.match and table.match.ended and table.deal_number == 1 and not table.match.deal.result:
+        # A match with no finished deal leaves no record.
+        return ()
     gone = tuple(seat for seat in _in_order(table) if not table.chairs[seat].holder)
     return gone[: gone.index(last) + 1] if (last := _cut_short_by(table)) is not None else gone
 

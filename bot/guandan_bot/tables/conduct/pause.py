@@ -143,13 +143,16 @@ def restart(change: Change) -> None:
 
 
 def adjourn(change: Change) -> None:
-    """Put the match aside, and free its players."""
+    """Put the match aside, or leave it so, and free its players."""
     table, clocks = change.table, change.table.clocks
-    since = clocks.pause.since if clocks.pause else change.now
-    halt(change)
-    clocks.pause = Pause(since, adjourned=True)
+    if not table.adjourned:
+        since = clocks.pause.since if clocks.pause else change.now
+        halt(change)
+        clocks.pause = Pause(since, adjourned=True)
+    clocks.ready_by = None
     for chair in table.chairs:
         chair.absent, chair.away = chair.player is not None and not chair.leaving, None
+        chair.usage.notices = 0
 
 
 def _must_play_on(table: Table) -> bool:

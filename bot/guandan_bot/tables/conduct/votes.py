@@ -10,7 +10,9 @@ from guandan_bot.tables.conduct import ending, pause, rights
 from guandan_bot.tables.model import Motion, Table, Votes
 from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
+from guandan_bot.tables.seating import latecomers
 from guandan_engine.cards import Seat, team_of
+from guandan_engine.scoring import plays_for_ace
 
 # For each player, as each vote alerts the others. Play on is not counted.
 VOTES_A_DEAL = 4
@@ -30,11 +32,15 @@ class Vote(TableAction, frozen=True, tag="vote"):
         voters = voters_of(table)
         rights.require_say(table, actor, voters)
         _require_possible(table, motion)
-        if motion is table.votes.carried or (table.votes.carried is Motion.VOID and motion is not Motion.PLAY_ON):
+        carried = table.votes.carried
+        if motion is carried or (carried in (Motion.VOID, Motion.RESIGN) and motion is not Motion.PLAY_ON):
             raise Refusal(Why.ALREADY_CARRIED)
         if actor.id not in voters:
             if motion in (Motion.VOID, Motion.RESIGN):
                 raise Refusal(Why.PLAYERS_ONLY)
+            # What the players carried, only they undo.
+            if carried and not table.votes.admin and motion is not Motion.END:
+                raise Refusal(Why.ALREADY_CARRIED)
             return
         if table.votes.ballots.get(actor.id) is motion:
             raise Refusal(Why.ALREADY_VOTED)
@@ -43,6 +49,9 @@ class Vote(TableAction, frozen=True, tag="vote"):
         seat = voters[actor.id]
         if motion is Motion.RESIGN and not table.rivals_of(seat):
             raise Refusal(Why.CANNOT_RESIGN)
+        match = table.match if motion is Motion.RESIGN and table.in_play else None
+        if match and plays_for_ace(match.standing, team_of(seat), match.rules):
+            raise Refusal(Why.COULD_STILL_WIN)
         if not _carries(table, motion, _could_back(motion, seat, voters.values())):
             gone = next(chair.holder for chair in table.chairs if chair.leaving and chair.holder)
             raise Refusal(Why.CANNOT_AGREE, gone.name)
@@ -161,5 +170,6 @@ def _carry(change: Change, actor: Actor, motion: Motion, seat: Seat | None) -> N
     resigned = team_of(seat) if motion is Motion.RESIGN and seat is not None else None
     table.votes = Votes(ballots, motion, resigned, admin=actor.player if seat is None else None)
     ending.end_if_due(change)
+    latecomers.send_away_if_too_late(change)
     if pause.restart_if_deserted(change):
         change.announce_act(Notice.RESUMED, actor, seat)

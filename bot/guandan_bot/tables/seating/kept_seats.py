@@ -1,12 +1,16 @@
-"""Seats that are kept for named people: in a tournament, a quick match or a rematch."""
+"""Seats that are kept for named people: in a tournament, a quick match, a rematch or an adjourned match."""
 
 from guandan_bot.tables import play
 from guandan_bot.tables.change import Change
+from guandan_bot.tables.conduct import pause
 from guandan_bot.tables.model import Player, Table
+from guandan_bot.tables.posts import Notice, NoticeNews
 
 # Someone whom we were failing gets at least this long once we are not.
 AFTER_TROUBLE = 120
 REMATCH_SECONDS = 120
+# Those who are back at an adjourned match wait no longer, or the last one could come when they were asleep.
+ADJOURNED_SECONDS = 600
 
 
 def places(table: Table) -> tuple[Player | None, ...]:
@@ -15,7 +19,7 @@ def places(table: Table) -> tuple[Player | None, ...]:
 
 
 def seconds_kept(table: Table) -> int:
-    return table.origin.ready_seconds or REMATCH_SECONDS
+    return ADJOURNED_SECONDS if table.adjourned else table.origin.ready_seconds or REMATCH_SECONDS
 
 
 def absent_teams(table: Table) -> tuple[int, ...]:
@@ -42,7 +46,7 @@ def release(table: Table, user_id: int | None = None) -> None:
     for chair in table.chairs:
         if chair.kept_for and user_id in (None, chair.kept_for.id):
             chair.kept_for = None
-    if not (table.origin.keeps_seats or any(places(table))):
+    if not (table.match or table.origin.keeps_seats or any(places(table))):
         table.clocks.ready_by = None
 
 
@@ -52,7 +56,10 @@ def stop_waiting(change: Change) -> None:
     assert ready_by is not None
     troubled_until = max((presence.failing_until(player.id) for player in table.awaited), default=0)
     fair = troubled_until + min(AFTER_TROUBLE, seconds_kept(table))
-    if not table.origin.keeps_seats:
+    if table.adjourned:
+        change.tell(NoticeNews(Notice.WAIT_LAPSED), *table.seated)
+        pause.adjourn(change)
+    elif not table.origin.keeps_seats:
         release(table)
     elif fair > ready_by:
         table.clocks.ready_by = fair

@@ -55,11 +55,13 @@ def withdraw(table: Table, user_id: int) -> None:
         table.chairs[seat].latecomer = None
 
 
-def send_away(change: Change) -> None:
-    """Free everyone who waits for a deal that will not come soon."""
-    change.tell(NoticeNews(Notice.STOPPED_WAITING), *change.table.latecomers)
-    for chair in change.table.chairs:
-        chair.latecomer = None
+def send_away_if_too_late(change: Change) -> None:
+    """Free everyone who waits for a deal, if the match is adjourned or will have no other."""
+    table = change.table
+    if table.latecomers and (table.adjourned or not table.has_next_deal):
+        change.tell(NoticeNews(Notice.STOPPED_WAITING), *table.latecomers)
+        for chair in table.chairs:
+            chair.latecomer = None
 
 
 def has_yes(table: Table, seat: Seat) -> bool:

@@ -87,7 +87,8 @@ async def rematch(tables: TableRegistry, actor: Actor, old_id: int, language: st
     options = usual.options if usual.locked else old.options
     # Players tap Rematch expecting the old stake.
     terms = Terms(options, usual.locked, revision=int(stakes.rose(old.options, options)))
-    chairs = [Chair(kept_for=finishers.get(seat)) for seat in SEATS]
+    free = {s: p for s, p in finishers.items() if not (own := tables.of_user(p.id)) or own.gives_way}
+    chairs = [Chair(kept_for=free.get(seat)) for seat in SEATS]
     seating = Seating(chairs, sat=frozenset(player.id for player in finishers.values()))
     try:
         return await _open(tables, actor, Table(0, old.origin, 1, language, terms, seating, rematch_of=old.id))

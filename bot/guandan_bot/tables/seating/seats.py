@@ -70,6 +70,7 @@ class Leave(TableAction, frozen=True, tag="leave"):
             table.chairs[seat].absent = True
         elif not table.match:
             stand_up(change, seat, forfeits=False)
+            return Receipt(NoticeNews(Notice.GOT_UP, actor.player, seat))
         else:
             cost = leavers.cost_of_leaving(table)
             receipt = change.announce_act(Notice.LEFT, actor, seat)
@@ -77,7 +78,7 @@ class Leave(TableAction, frozen=True, tag="leave"):
             if not table.closed:
                 change.tell(LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal), actor.id)
             return receipt
-        return Receipt(NoticeNews(Notice.GOT_UP, actor.player, seat))
+        return Receipt(NoticeNews(Notice.GAVE_UP_WAITING))
 
 
 def stand_up(change: Change, seat: Seat, *, forfeits: bool) -> None:
@@ -149,11 +150,13 @@ def _come_back(change: Change, actor: Actor, seat: Seat) -> Receipt:
     if not table.adjourned:
         return change.announce_act(Notice.RETURNED, actor, seat)
     if missing := [user_id for user_id, other in table.holders.items() if table.chairs[other].absent]:
-        # The first one back calls the others.
-        called = missing if len(table.seated) == 1 else []
+        # The first one back calls the others, and begins the wait for them.
+        called = [] if table.clocks.ready_by else missing
+        table.clocks.ready_by = table.clocks.ready_by or change.now + kept_seats.seconds_kept(table)
         return change.announce_act(Notice.CALLS_BACK, actor, seat, *called, number=len(missing))
+    table.clocks.ready_by, chair.usage.notices = None, 0
     pause.restart(change)
-    return change.announce_act(Notice.ALL_BACK, actor, seat)
+    return change.announce_act(Notice.ALL_BACK, actor, seat, *(table.seated.keys() - {actor.id}))
 
 
 def _set_auto_pass(chair: Chair, on: bool) -> None:

@@ -133,7 +133,9 @@ def invitation_screen(t: Translator, table: Table, user_id: int, drift: float, o
     ready = ActionButtons(t, table, Player(user_id, "")).ready(taps.Ready(table.id))
     if not ready:
         return Screen("\n".join([*lines, refusal_text(t, Refusal(Why.LAST_DEAL))]))
-    if table.match:
+    if user_id in table.holders:
+        lines.append(t("🚪 You have left, and the computer plays your seat."))
+    elif table.match:
         lines.append(t("The match has begun, with a computer in your seat. Tap Ready to play from the next deal."))
     else:
         lines.append(_deadline(t, table, drift))
