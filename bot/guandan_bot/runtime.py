@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-import math
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any, TypeVar
 
-from cachetools import LRUCache, TLRUCache, TTLCache
+from cachetools import LRUCache, TTLCache
 
 log = logging.getLogger(__name__)
 
@@ -101,17 +100,19 @@ class RateLimiter:
 
     def __init__(self, burst: int, interval: float) -> None:
         self.burst, self.interval = burst, interval
-        # When each key will have its whole burst again, which is also when its entry expires.
-        self._full_at: TLRUCache[Hashable, float] = TLRUCache(math.inf, lambda key, at, now: at, loop_time)
+        # When each key will have its whole burst again. A plain dict, as each socket message comes here.
+        self._full_at: dict[Hashable, float] = {}
+        self._sweep_at = 0.0
 
     def wait(self, key: Hashable, cost: int = 1) -> float:
         """Return the seconds until the key may act, or 0."""
-        now = loop_time()
         # Rounded, or float error could refuse the last action of a burst.
-        return max(0, round(self._full_at.get(key, now) - now - (self.burst - cost) * self.interval, 6))
+        return max(0, round(self._full_at.get(key, 0) - loop_time() - (self.burst - cost) * self.interval, 6))
 
     def spend(self, key: Hashable, cost: int = 1) -> None:
-        self._full_at[key] = self._full_at.get(key, loop_time()) + cost * self.interval
+        if (now := loop_time()) > self._sweep_at:
+            self._full_at, self._sweep_at = {k: at for k, at in self._full_at.items() if at > now}, now + 60
+        self._full_at[key] = max(now, self._full_at.get(key, now)) + cost * self.interval
 
     def allow(self, key: Hashable, cost: int = 1) -> bool:
         """Spend if the key may act now, and say whether it may."""

@@ -75,6 +75,7 @@ def place_wilds(tally: int, wilds: int) -> tuple[float, tuple[int, ...]]:
     return cost, (slot, *rest)
 
 
+@lru_cache(maxsize=4096)
 def _natural_cost(tally: int) -> float:
     counts = tally.to_bytes(SLOTS, "little")
     cost: float = sum(map(getitem, _SETS, counts))

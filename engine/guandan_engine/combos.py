@@ -29,7 +29,7 @@ SETS = {1: Kind.SINGLE, 2: Kind.PAIR, 3: Kind.TRIPLE}
 LONGEST_PLAY = 10
 
 
-class Play(Struct, frozen=True, array_like=True):
+class Play(Struct, frozen=True, array_like=True, gc=False):
     """Cards with their declared reading. A run's rank is its lowest card, a full house's its triple."""
 
     kind: Kind

@@ -47,7 +47,7 @@ class Standing(Struct, frozen=True):
         return self.levels[self.owner or 0]
 
 
-class _Event(Struct, frozen=True, omit_defaults=True):
+class _Event(Struct, frozen=True, omit_defaults=True, gc=False):
     """Stored matches hold each event's tag, so a tag never changes."""
 
 

@@ -30,13 +30,13 @@ from guandan_engine.events import (
 from guandan_engine.rules import Rules
 
 
-class Trick(Struct, frozen=True, array_like=True):
+class Trick(Struct, frozen=True, array_like=True, gc=False):
     turns: tuple[Turn, ...]
     winner: Seat
     leader: Seat
 
 
-class Deal(Struct, frozen=True, omit_defaults=True):
+class Deal(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that everyone at the table knows of a deal."""
 
     number: int = 0

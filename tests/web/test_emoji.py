@@ -1,5 +1,6 @@
 """The chat's emoji stay out of the page, and people's own stay in."""
 
+import json
 import re
 import unicodedata
 
@@ -7,7 +8,7 @@ import pytest
 
 from guandan_bot.locales import LANGUAGES, words
 from guandan_bot.tables.company.talk import Phrase
-from guandan_bot.web.send_queue import without_emoji
+from guandan_bot.web.send_queue import encode, without_emoji
 from guandan_bot.wording.markup import plain, short_name
 from testkit.web import Page
 from tests.bot.test_locales import source_messages
@@ -29,6 +30,11 @@ def test_no_message_keeps_a_decorative_emoji(language):
 def test_cards_and_names_keep_their_meaning():
     name = plain(short_name("🤖🃏big"))
     assert without_emoji(f"1. ⚠️ {name}: 💣pair 🃏small ★7♥️") == f"1. {name}: pair small joker ★7♥️"
+
+
+def test_encoding_skips_only_the_messages_that_have_no_emoji():
+    for symbol in map(chr, [*range(0x2000, 0x3000), *range(0x1F000, 0x1FB00)]):
+        assert json.loads(encode(f"{symbol} A♠")) == without_emoji(f"{symbol} A♠")
 
 
 @on_the_web

@@ -14,7 +14,7 @@ GROUP_ROW, PRIVATE_ROW = 33, 37.5
 UNKNOWN = -1
 
 
-class Tap(Struct, frozen=True, array_like=True):
+class Tap(Struct, frozen=True, array_like=True, gc=False):
     """What a button sends: a subclass's tag and fields between colons. Buttons already sent fix both for ever."""
 
     # False for a button that a forgotten person can tap without being stored again.
@@ -22,8 +22,8 @@ class Tap(Struct, frozen=True, array_like=True):
 
     @property
     def data(self) -> str:
-        fields = (int(value) if isinstance(value, bool) else value for value in structs.astuple(self))
-        return ":".join(map(str, (self.__struct_config__.tag, *fields)))
+        fields = ["1" if value is True else "0" if value is False else str(value) for value in structs.astuple(self)]
+        return ":".join([str(self.__struct_config__.tag), *fields])
 
 
 class TableTap(Tap, frozen=True):
@@ -41,7 +41,7 @@ class WebApp(Struct, frozen=True):
     url: str
 
 
-class Button(Struct, frozen=True):
+class Button(Struct, frozen=True, gc=False):
     label: str
     # A string is a link.
     action: Tap | WebApp | str

@@ -1,10 +1,11 @@
 """A table as it is stored: its terms, seating, votes, clocks and match.
 
-It is changed only on a copy, which replaces it once committed.
+It is changed only on a copy, which replaces it once committed. No part refers back, so the collector can skip them.
 """
 
 from copy import copy
 from enum import StrEnum
+from operator import attrgetter
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -22,13 +23,14 @@ from guandan_engine.match import GivenDeal
 from guandan_engine.state import Match
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, gc=False):
     id: int
     name: str
 
 
 # Stands in the place of someone who has asked to be forgotten.
 FORMER_PLAYER = Player(0, "")
+_PLAYER = attrgetter("player")
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
@@ -50,7 +52,7 @@ class Away(StrEnum):
     IDLE = "idle"
 
 
-class Clock(Struct, frozen=True, omit_defaults=True):
+class Clock(Struct, frozen=True, omit_defaults=True, gc=False):
     """The clock of a seat that is due. The seat keeps it until the decision is made."""
 
     # Differs for each prompt that should alert the player.
@@ -67,7 +69,7 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     pass_at: float | None = None
 
 
-class Usage(Struct, omit_defaults=True):
+class Usage(Struct, omit_defaults=True, gc=False):
     """What a seat has used in this deal."""
 
     own_moves: int = 0
@@ -103,7 +105,7 @@ class Latecomer(Struct, frozen=True, omit_defaults=True):
     admitted: bool = False
 
 
-class Chair(Struct, omit_defaults=True):
+class Chair(Struct, omit_defaults=True, gc=False):
     """One seat. In a match its `player` changes only when a deal begins, so a deal belongs to those who began it."""
 
     # None for an empty seat, which the computer plays.
@@ -152,7 +154,7 @@ class Invitation(Struct, frozen=True, omit_defaults=True):
     terms: int = 0
 
 
-class Seating(Struct, omit_defaults=True):
+class Seating(Struct, omit_defaults=True, gc=False):
     """Who sits where, and who may."""
 
     chairs: list[Chair] = field(default_factory=lambda: [Chair() for _ in SEATS])
@@ -199,7 +201,7 @@ class Pause(Struct, frozen=True, omit_defaults=True):
     adjourned: bool = False
 
 
-class Clocks(Struct, omit_defaults=True):
+class Clocks(Struct, omit_defaults=True, gc=False):
     """What the table as a whole waits for. Each seat's own clock is on its chair."""
 
     # Counts the prompts, to number them.
@@ -219,7 +221,7 @@ class Clocks(Struct, omit_defaults=True):
     added_minutes: int = 0
 
 
-class Table(Struct, omit_defaults=True):
+class Table(Struct, omit_defaults=True, gc=False):
     id: int
     origin: Origin
     label: int = 1
@@ -259,7 +261,7 @@ class Table(Struct, omit_defaults=True):
     @property
     def players(self) -> tuple[Player | None, ...]:
         """Who sits in the lobby, or who began the deal, whether or not they have left."""
-        return tuple(chair.player for chair in self.chairs)
+        return tuple(map(_PLAYER, self.seating.chairs))
 
     @property
     def seated(self) -> dict[int, Seat]:

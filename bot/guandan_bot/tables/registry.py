@@ -110,7 +110,7 @@ class TableRegistry:
         seat = table.seat_of(user_id)
         if not table.match:
             raise Refusal(Why.NOT_STARTED)
-        return view.table_view(table, seat, now or self.clock.now(), self.clock.drift())
+        return view.table_view(table, seat, now or self.clock.now(), self.clock.drift(), self.get(table_id))
 
     def arrangement(self, table_id: int, user_id: int) -> HandArrangement:
         """Return how the person's hand is laid out, as in their `view`."""

@@ -57,7 +57,7 @@ class TableView(HandView, frozen=True, kw_only=True):
         return self.view.is_due and not self.public.paused and not self.is_away
 
 
-def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableView:
+def table_view(table: Table, seat: Seat, now: float, drift: float = 0, public: Table | None = None) -> TableView:
     """Return the table as one seat sees it. `drift` turns our times into the wall clock's."""
     chair, view = table.chairs[seat], view_from(table, seat)
     user_id = chair.player.id if chair.player else 0
@@ -67,7 +67,7 @@ def table_view(table: Table, seat: Seat, now: float, drift: float = 0) -> TableV
         view,
         table.arrangements.get(user_id, HandArrangement()).fitted_to(view.hand),
         hints=table.hints,
-        public=public_table(table, public_match(table)),
+        public=public or public_table(table, public_match(table)),
         pause_ends=pause_ends and pause_ends + drift,
         deadline=deadline and deadline + drift,
         seconds=round(turn_length.allowed(table, chair)) if deadline else 0,

@@ -19,8 +19,7 @@ encode_verbatim = msgspec.json.Encoder().encode
 def encode(message: object) -> bytes:
     """Return a message, or a part of one, as JSON without the chat's emoji."""
     data = encode_verbatim(message)
-    # In UTF-8 every emoji begins with one of these bytes, and most messages have neither.
-    return without_emoji(data.decode()).encode() if 0xF0 in data or 0xE2 in data else data
+    return without_emoji(data.decode()).encode() if 0xF0 in data or _SYMBOL.search(data) else data
 
 
 class Socket(Protocol):
@@ -81,6 +80,8 @@ class SendQueue:
             await self._socket.close()
 
 
+# The UTF-8 of a three-byte symbol that may be an emoji. Most messages have only suits and stars, and need no rewriting.
+_SYMBOL = re.compile(rb"\xe2(?!\x99[\xa0\xa3\xa5\xa6]|\x98[\x85\x86]|\x80)")
 # Whatever lies between the isolates is a person's own text: see `markup.isolated`.
 _EMOJI = re.compile(
     "(?P<own>\u2068[^\u2069]*\u2069)|🃏(?P<joker>big|small)|[🔴🔵](?=Red|Blue|[红蓝]队|[紅藍]隊)"

@@ -56,7 +56,7 @@ class About(Struct, frozen=True):
     address: str = ""
 
 
-class Laid(Struct, frozen=True):
+class Laid(Struct, frozen=True, gc=False):
     """A play, with its cards in the order that they are laid down; or a pass, with no kind and no cards."""
 
     seat: Seat
@@ -154,7 +154,7 @@ class Happening(Struct, frozen=True, omit_defaults=True):
     text: str = ""
 
 
-class PileState(Struct, frozen=True):
+class PileState(Struct, frozen=True, gc=False):
     cards: tuple[Card, ...]
     # What it makes, or "".
     name: str
@@ -163,7 +163,7 @@ class PileState(Struct, frozen=True):
     own: bool
 
 
-class HandState(Struct, frozen=True):
+class HandState(Struct, frozen=True, gc=False):
     # From left to right.
     piles: list[PileState]
     by_rank: bool
