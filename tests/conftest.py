@@ -1,5 +1,6 @@
 """Plain `pytest` leaves out the tests marked `slow` or `browser`. Ask for them with `--all` or `-m`, or by name."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -27,6 +28,11 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
+
+
+def pytest_collection_finish():
+    # The modules and tests last the whole run, and each full collection would otherwise walk them all.
+    gc.freeze()
 
 
 def pytest_report_header():

@@ -26,6 +26,7 @@ TOURNAMENTS = sorted(Path(__file__).with_name("fixtures").glob("tournaments*.db"
 NUDGES = {"paused": (0, "/resume"), "paused by a leaver": (0, "/resume"), "put aside": (0, "/start play")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)
 def test_stored_matches_records_posts_and_buttons_still_work(fixture, tmp_path):
     expected = json.loads(fixture.with_suffix(".json").read_text("utf-8"))
@@ -55,6 +56,7 @@ def test_stored_matches_records_posts_and_buttons_still_work(fixture, tmp_path):
     virtual_time.run(go_on())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fixture", TOURNAMENTS, ids=lambda path: path.stem)
 def test_a_past_tournament_keeps_its_standings_and_a_live_one_reaches_its_podium(fixture, tmp_path):
     expected = json.loads(fixture.with_suffix(".json").read_text("utf-8"))

@@ -188,6 +188,7 @@ async def test_an_open_trick_is_taken_away_when_everyone_has_left(club, rig):
     assert not club.group.find("⏳")
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_loser_cannot_void_a_deal(club):
     await club.start()

@@ -49,6 +49,7 @@ async def at_the_return(club, rig):
     return club.users[0]
 
 
+@pytest.mark.slow
 @simulated
 async def test_hints_select_a_move_with_a_reason_and_are_off_among_four_people(club, rig):
     await club.start()
@@ -67,6 +68,7 @@ async def test_hints_select_a_move_with_a_reason_and_are_off_among_four_people(c
     assert "Choice 2, single" in await club.tap(east, "Hint")
 
 
+@pytest.mark.slow
 @simulated
 async def test_review_shows_the_costliest_choices_as_estimates(club, rig):
     east = club.users[0]

@@ -52,6 +52,7 @@ async def test_tapping_a_card_on_each_turn_does_not_hold_the_deal(club, rig):
     assert club.services.steady_now() - began < 300
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_table_with_no_clock_waits_a_day_and_is_unrated(club, rig):
     rig(RED_WINS)

@@ -47,6 +47,7 @@ async def test_it_leaves_a_group_that_it_was_already_in_even_when_muted_there(cl
     assert not club.services.tables.all()
 
 
+@pytest.mark.slow
 @simulated
 async def test_members_play_and_are_not_looked_up_at_every_move(club):
     await list_groups(club, club.group.id)
@@ -86,6 +87,7 @@ async def test_someone_who_left_the_group_is_refused_and_can_be_forgotten(club):
     assert await club.services.people.find(user.id) is None
 
 
+@pytest.mark.slow
 @simulated
 async def test_where_members_are_hidden_using_the_bot_in_the_group_is_the_proof(club):
     club.expects_no_refusal = False
@@ -151,6 +153,7 @@ async def test_a_command_sent_under_the_old_id_of_a_listed_supergroup_is_answere
     assert "How to play" in story(club.group)
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_table_in_a_group_taken_off_the_list_finishes_and_no_other_opens(club):
     east = club.users[0]

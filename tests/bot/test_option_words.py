@@ -124,6 +124,7 @@ def test_words_may_run_together_or_stand_apart(gap):
     assert with_words(Options(), text).rules == expected
 
 
+@pytest.mark.slow
 def test_any_two_spellings_read_as_they_do_alone_or_are_said_to_clash():
     typed = [(choice, text) for choice, texts in SPELLINGS.items() for text in texts.split("|")]
     for (first, one), (second, other) in product(typed, typed):

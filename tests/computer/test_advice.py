@@ -93,6 +93,7 @@ def test_everything_that_can_be_said_has_a_check_and_words():
     assert set(FACTS) == {*CHECKS, *COMPARISONS, *ESTIMATES, Reason.PLAYS_OUT_BETTER}
 
 
+@pytest.mark.slow
 def test_no_advice_depends_on_a_count_that_is_not_announced():
     rng = Random(0)
     for _, view in positions([1], deals=2):

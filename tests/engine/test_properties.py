@@ -3,6 +3,7 @@ from itertools import combinations, combinations_with_replacement
 from random import Random
 
 import msgspec
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -63,6 +64,7 @@ def key(play):
     return play.kind, play.rank, len(play.cards)
 
 
+@pytest.mark.slow
 @seeded(80)
 @given(SEEDS, st.integers(4, 10))
 def test_readings_and_legal_plays_agree_with_brute_force(seed, size):

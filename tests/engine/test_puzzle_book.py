@@ -61,6 +61,7 @@ def test_an_id_follows_from_the_position_and_never_changes():
     assert puzzle.id != read_puzzle(LINE.replace("♠4", "♦4")).id
 
 
+@pytest.mark.slow
 def test_a_sample_is_sound_and_a_spoilt_puzzle_is_not():
     for puzzle in sample(20):
         assert is_sound(puzzle), puzzle.id

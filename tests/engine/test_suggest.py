@@ -1,5 +1,6 @@
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -83,6 +84,7 @@ def test_return_keeps_a_straight_flush():
     assert returned("♠3 ♠4 ♠5 ♠6 ♠7 ♦5", (0, 1, 2))[0] == "♦5"
 
 
+@pytest.mark.slow
 @seeded(200)
 @given(SEEDS, st.integers(1, 27), st.booleans(), st.booleans())
 def test_menus_are_legal_short_and_complete(seed, size, leads, locks):

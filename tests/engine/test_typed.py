@@ -280,6 +280,7 @@ def random_view(seed):
     return holding(write_cards(hand), level=write_rank(level))
 
 
+@pytest.mark.slow
 @seeded(25)
 @given(SEEDS)
 def test_every_play_can_be_typed_by_its_cards_and_by_its_ranks(seed):

@@ -45,6 +45,7 @@ async def test_what_the_operator_must_mend_is_told_in_one_line(guandan, settings
     assert advice in line
 
 
+@pytest.mark.slow
 async def test_with_no_token_the_sandbox_starts_on_a_database_of_its_own(guandan, tmp_path):
     folder = tmp_path / "not" / "made" / "yet"
     async with guandan(TELEGRAM_BOT_TOKEN="", GUANDAN_DB=str(folder / "bot.db")) as bot:

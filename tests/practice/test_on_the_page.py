@@ -3,6 +3,7 @@
 import json
 
 import msgspec
+import pytest
 
 from guandan_bot.tables.wire import to_wire
 from guandan_engine.deal import legal_moves
@@ -94,6 +95,7 @@ async def test_a_match_that_starts_takes_the_page_to_its_table(club):
     assert "comes first" in (await Page.open(club.app, ann, "pn")).last("nothing")["text"]
 
 
+@pytest.mark.slow
 @on_the_web
 async def test_try_again_shows_no_other_hand_until_it_ends(club):
     ann, guest = club.users[2], club.newcomer()

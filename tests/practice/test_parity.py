@@ -1,5 +1,7 @@
 """The chat and the page offer the same actions in an attempt, and each does the same."""
 
+import pytest
+
 from guandan_bot.locales import words
 from guandan_bot.practice.model import PracticeAction, available
 from guandan_bot.wording.practice import ACTION_LABELS
@@ -42,6 +44,7 @@ async def test_a_puzzle_at_each_stage(club, monkeypatch):
     assert await offered(club, ann) == "start_over answer next_puzzle resume_game"
 
 
+@pytest.mark.slow
 @on_the_web
 async def test_try_again_at_each_stage(club):
     ann = club.users[2]

@@ -34,6 +34,7 @@ async def play_to_the_end(club, user):
         await make(club, user, legal_moves(now.view)[-1])
 
 
+@pytest.mark.slow
 @simulated
 async def test_it_begins_where_the_player_chose_and_counts_for_nothing(club):
     ann = club.users[1]
@@ -88,6 +89,7 @@ async def test_the_computers_hold_the_real_hands_and_see_only_their_own(club, mo
     assert {seen.seat for seen in asked} == {1, 2, 3}
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_return_can_be_tried_again_and_the_solo_game_goes_on_after(club):
     ann = club.users[0]
@@ -147,6 +149,7 @@ async def test_a_duplicate_deal_waits_for_its_round(club):
     assert shown(club.services, early[0]).task.table == table_id
 
 
+@pytest.mark.slow
 @simulated
 async def test_a_review_leads_to_it_and_back(club):
     ann = club.users[0]

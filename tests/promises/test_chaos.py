@@ -29,7 +29,7 @@ from testkit.chaos.witness import witnessed
 from tests.harness import slow
 
 
-@pytest.mark.parametrize("seed", [1, 2, slow(3)])
+@pytest.mark.parametrize("seed", [1, slow(2), slow(3)])
 def test_the_promises_are_kept_through_an_evening_of_faults(seed):
     outcome = evening.run(seed, matches=3, tournaments=False)
     assert outcome.violation is None

@@ -139,6 +139,7 @@ def spoiled(value, data):
     return data.draw(WORDS | JUNK)
 
 
+@pytest.mark.slow
 @seeded(400)
 @given(st.sampled_from([READ, PLAYS, DEAL, DEAL, ADVANCE]), st.data())
 def test_spoiled_question_gets_exactly_one_reply(question, data):

@@ -32,6 +32,7 @@ async def check_audit(club):
     await club.services.db.read(lambda db: Audit(db).check())
 
 
+@pytest.mark.slow
 @simulated
 async def test_real_play_with_a_restart_a_leaver_and_a_substitute_agrees_with_the_audit(club):
     leaver, guest = club.users[3], club.newcomer()

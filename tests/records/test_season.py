@@ -85,6 +85,7 @@ def test_every_figure_agrees_with_a_recount_of_the_events(copy):
     assert copy.execute("SELECT count(*) FROM outcomes WHERE outcome = 'left'").fetchone()[0] >= 3
 
 
+@pytest.mark.slow
 def test_rebuild_restores_every_derived_table(copy, tmp_path, capsys):
     before = dump(copy, derived.TABLES)
     copy.executescript("DELETE FROM scores; UPDATE wallets SET balance = 7; UPDATE tallies SET wins = 0")
@@ -93,6 +94,7 @@ def test_rebuild_restores_every_derived_table(copy, tmp_path, capsys):
     assert "Rebuilt" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_rebuild_changes_nothing_when_a_deal_is_damaged(copy, tmp_path, capsys):
     before = dump(copy, derived.TABLES)
     copy.execute("UPDATE events SET body = x'7b' WHERE table_id = 3 AND deal = 2")
@@ -116,6 +118,7 @@ def test_rebuild_makes_no_database_where_there_is_none(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_merging_two_groups_counts_their_deals_in_order(copy):
     copy.execute("BEGIN")
     derived.rekey(copy, ABROAD, GROUP)

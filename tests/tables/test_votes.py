@@ -345,6 +345,7 @@ def test_someone_who_had_a_place_in_the_lobby_can_join_late_from_private():
     assert 4 in bench.table.latecomers
 
 
+@pytest.mark.slow
 @simulated
 async def test_end_now_between_deals_is_no_vote_to_end_on_the_score(club):
     await club.start("/new 3")

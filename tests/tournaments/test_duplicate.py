@@ -44,6 +44,7 @@ async def test_tables_get_the_same_deals_and_are_scored_against_each_other(night
     assert (await night.club.say(player, f"/start replay_{first.id}_1")).buttons
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_held_results_enter_the_records_when_it_is_called_off(night):
     await night.start("duplicate 1 deal", people=8)

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.scoring import Format
 from testkit import players
@@ -126,6 +128,7 @@ async def test_under_people_only_the_odd_one_waits_as_a_reserve(night):
     assert all(None not in names(entry) for entry in night.tournament.entries)
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_too_few_is_refused_with_a_way_on_and_one_person_can_try_an_event(night):
     assert "needs four people" in await night.start("2 rounds 1 deal", people=1)

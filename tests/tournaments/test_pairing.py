@@ -154,6 +154,7 @@ def test_two_tables_of_people_repeat_as_few_opponents_as_can_be():
         assert repeats(opponents(last), met) == min(repeats(opponents(round), met) for round in fresh)
 
 
+@pytest.mark.slow
 def test_in_a_round_robin_everyone_meets_once():
     for entries in (*range(2, 22), 33, 64):
         rounds = played(ROUND_ROBIN, entries, 99, entries)

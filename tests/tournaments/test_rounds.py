@@ -13,6 +13,7 @@ from tests.harness import simulated
 from tests.tournaments.night import Night, at_a_club
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_an_evening_from_one_command_to_the_podium(night):
     await night.start("2 rounds 1 deal", people=8)
@@ -157,6 +158,7 @@ async def test_hand_and_start_bring_a_buried_invitation_down(night):
         assert players.labelled(await night.club.say(night.people[0], command), "Ready")
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_when_time_is_called_the_deal_in_play_is_finished_and_no_other_starts(night):
     await night.start("1 round 5 minutes", people=4)
@@ -180,6 +182,7 @@ async def test_a_restart_at_each_stage_keeps_one_scoreboard_and_one_invitation(n
     assert (len(night.services.tables), night.said().count("Standings after round 1")) == (2, 1)
 
 
+@pytest.mark.slow
 @at_a_club(kind="group")
 async def test_it_follows_its_group_to_a_supergroup(night):
     await night.start("1 round 1 deal", people=4)
@@ -248,6 +251,7 @@ async def test_names_stay_text(night):
     assert "/end" not in night.said()
 
 
+@pytest.mark.slow
 @at_a_club
 async def test_a_match_that_only_computers_finish_still_enters_the_records(night):
     await night.start("1 round 2 deals", people=4)

@@ -197,6 +197,7 @@ async def test_a_latecomer_from_the_group_finds_the_table_on_their_page_and_can_
     assert (late.state, dialogs(east)) == ({}, [])
 
 
+@pytest.mark.slow
 @on_the_web
 async def test_an_adjourned_match_leaves_its_result_up_and_goes_on_when_all_are_back(club):
     pages = east, south, west, north = await seated(club, given(RED_WINS))
@@ -245,6 +246,7 @@ async def test_an_ordinary_move_neither_works_out_nor_sends_the_menu(club, monke
     assert not any({"controls", "about", "phrases"} & state.keys() for state in states)
 
 
+@pytest.mark.slow
 @on_the_web
 async def test_a_whole_tournament_is_played_from_pages(club):
     night = Night(club)
