@@ -52,7 +52,7 @@ async def test_a_wrong_tokens_error_does_not_quote_it():
 
 async def test_each_role_is_read():
     telegram = Telegram()
-    owner, admin, member, outsider = users = [telegram.user(name) for name in "ESWN"]
+    owner, admin, member, _ = users = [telegram.user(name) for name in "ESWN"]
     group, api = telegram.group("Club", [owner, admin, member]), api_of(telegram)
     group.promote(admin)
     assert [await api.role_in(group.id, user.id) for user in users] == [
@@ -62,4 +62,4 @@ async def test_each_role_is_read():
         Role.OUTSIDER,
     ]
     group.hides_members = True
-    assert await api.role_in(group.id, outsider.id) is Role.UNDISCLOSED
+    assert [await api.role_in(group.id, user.id) for user in users] == [Role.ADMIN] * 2 + [Role.UNDISCLOSED] * 2

@@ -45,6 +45,7 @@ async def test_rights_are_those_of_the_moment(bot, group, east, south):
     group.hides_members = True
     with pytest.raises(BadRequest, match="admin_required"):
         await status(east)
+    assert [admin.user.id for admin in await bot.get_chat_administrators(group.id)] == [east.id]
 
 
 async def test_the_bot_is_added_muted_and_kicked(telegram, bot, east):

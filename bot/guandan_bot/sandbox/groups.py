@@ -184,6 +184,12 @@ class Group(Chat):
             raise bad_request("CHAT_ADMIN_REQUIRED")
         if user_id not in self.telegram.users:
             raise bad_request("member not found")
+        return self._status(user_id)
+
+    def administrators(self) -> list[Json]:
+        return [self._status(user_id) for user_id in self.members if user_id in self.admins]
+
+    def _status(self, user_id: int) -> Json:
         user: Json = {"user": self.telegram.users[user_id].identity}
         if user_id not in self.members:
             return user | {"status": "left"}

@@ -159,6 +159,12 @@ def _chat_member(telegram: Network, request: p.GetChatMember) -> Json:
     return {"status": "member", "user": telegram.users[chat.id].identity}
 
 
+def _administrators(telegram: Network, request: p.InChat) -> list[Json]:
+    if not isinstance(chat := _chat(telegram, request.chat_id), Group):
+        raise bad_request("there are no administrators in the private chat")
+    return chat.administrators()
+
+
 def _chat_action(telegram: Network, request: p.ChatAction) -> bool:
     _chat(telegram, request.chat_id).check_posting("text message", request.message_thread_id)
     return True
@@ -214,6 +220,7 @@ METHODS: dict[str, tuple[type[p.Strict], Callable[[Network, Any], object]]] = {
     "deleteMessages": (p.DeleteMessages, _delete_messages),
     "answerCallbackQuery": (p.AnswerTap, _answer_tap),
     "getChatMember": (p.GetChatMember, _chat_member),
+    "getChatAdministrators": (p.InChat, _administrators),
     "leaveChat": (p.InChat, _leave),
     "setMyCommands": (p.SetCommands, lambda telegram, request: _menus(telegram, request).set(request)),
     "getMyCommands": (p.Menu, lambda telegram, request: _menus(telegram, request).get(request)),

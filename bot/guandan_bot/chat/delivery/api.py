@@ -128,10 +128,15 @@ class Api:
         return None
 
     async def role_in(self, chat_id: int, user_id: int) -> Role:
-        """Look up a person's role in a group. Telegram promises an answer only to a bot that is an admin itself."""
+        """Look up a person's role in a group. A bot that is no admin itself may be told only who the admins are."""
         try:
             member = await self.bot.get_chat_member(chat_id, user_id)
-        except (errors.Rejected, errors.ChatUnavailable):
+        except errors.ChatUnavailable:
+            return Role.UNDISCLOSED
+        except errors.Rejected:
+            with suppress(errors.Rejected, errors.ChatUnavailable):
+                if any(admin.user.id == user_id for admin in await self.bot.get_chat_administrators(chat_id)):
+                    return Role.ADMIN
             return Role.UNDISCLOSED
         if member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
             return Role.ADMIN
