@@ -357,3 +357,14 @@ async def test_end_now_between_deals_is_no_vote_to_end_on_the_score(club):
     await club.say(south, "/end now")
     assert south.chat.find("No deal is in play")
     assert club.table.adjourned
+
+
+def test_a_wait_that_outlasts_an_adjournment_does_not_say_that_it_stays_adjourned():
+    bench = adjourned()
+    bench.wait(turns.ADJOURNED_LIFE - 60)
+    bench.do(1, Join())
+    bench.wait(300)
+    assert bench.table.adjourned
+    bench.wait(301)
+    assert bench.ended == (Ending.BROKE_UP, None)
+    assert Notice.WAIT_LAPSED not in bench.told(1)

@@ -72,7 +72,7 @@ def tick(change: Change) -> None:
         return
     if (lost := _out_of_reach(table, presence)) is not None:
         away.take_over(change, lost)
-    elif table.clocks.ready_by:
+    elif table.clocks.ready_by and not (table.adjourned and expires_at(table) <= change.now):
         kept_seats.stop_waiting(change)
     elif not table.match and table.clocks.next_deal_at:
         lobby.start_by_itself(change)
