@@ -358,6 +358,8 @@ async def test_a_second_leaver_costs_their_partner_no_win(club, rig):
     await club.leave(first)
     assert "it is theirs to lose instead" in (await club.say(second, "/leave")).text
     await club.tap(second, "Leave and lose")
+    assert "it is theirs to lose instead" in second.chat.find(button="Back to my seat").text
+    assert "your opponents win it" in first.chat.find(button="Back to my seat").text
     await club.play_until(lambda: not club.services.tables.get(table_id), stay)
     assert await outcomes(club) == ["❌ Lost by leaving", "🏆 Won", "➖ Not counted", "🏆 Won"]
 

@@ -204,6 +204,7 @@ async def test_an_adjourned_match_leaves_its_result_up_and_goes_on_when_all_are_
     await do(east, "vote", motion="adjourn")
     await do(south, "vote", motion="adjourn")
     await finish_deal(club, *pages)
+    assert east.state["reader"]["status"] == "The match is adjourned."
     since = len(north.received)
     assert (result(east)["outcomes"][0], asked(east)) == ("won", ["Back to the match", "Done"])
     north.send("open")

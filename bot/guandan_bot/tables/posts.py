@@ -128,6 +128,10 @@ class LeftNews(_News, frozen=True, tag="LeftNews"):
     forfeits: bool = False
     # They left between deals, and so take the result of the next.
     next_deal: bool = False
+    # The match ends with that deal, and the other team wins it.
+    ends_match: bool = False
+    # Someone left before them. If that person is not back in time, the match is theirs to lose.
+    after_another: bool = False
 
 
 class WeekNews(_News, frozen=True, tag="WeekNews"):

@@ -6,7 +6,6 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.tables import actions
 from guandan_bot.tables.conduct import ending, leavers, pause, votes
 from guandan_bot.tables.model import FORMER_PLAYER, Motion, Table
-from guandan_bot.tables.posts import LeftNews
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import TEAM_MARKS, TEAMS, Names, player_name
 from guandan_bot.wording.notices import cost_lines
@@ -53,12 +52,7 @@ def label(t: Translator, table: Table, action: actions.Action, reader: int | Non
 def question(t: Translator, table: Table, action: actions.Action) -> list[str]:
     """Return the lines to show before an action is taken from a menu; none if it needs no second tap."""
     if action == actions.Leave(forfeit=True):
-        cost = leavers.cost_of_leaving(table)
-        lines = [t("Leave this match?"), *cost_lines(t, LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal))]
-        if cost.earlier:
-            lines.append(t("If {name} stays away, it is theirs to lose instead.", name=player_name(t, cost.earlier)))
-        elif cost.ends_match:
-            lines.append(t("The match then ends, and your opponents win it."))
+        lines = [t("Leave this match?"), *cost_lines(t, leavers.cost_of_leaving(table))]
         return [*lines, t("To step out and keep your seat, let the computer play for you.")]
     # Resign is always asked about, as an opponent could take it for accepting the other team's resignation.
     unasked = {Motion.PLAY_ON, *votes.on_the_floor(table)} - {Motion.RESIGN}

@@ -94,6 +94,10 @@ def cost_lines(t: Translator, cost: LeftNews) -> list[str]:
         lines.append(t("Your rating can fall by it, and rises only if you made most of your moves."))
     if cost.forfeits:
         lines.append(t("⚠️ If you are not back when it ends, you take a lost match."))
+    if cost.after_another:
+        lines.append(t("If whoever left first stays away, it is theirs to lose instead."))
+    elif cost.ends_match:
+        lines.append(t("The match then ends, and your opponents win it."))
     return lines
 
 

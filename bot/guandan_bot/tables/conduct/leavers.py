@@ -1,27 +1,11 @@
 """What leaving a match costs, and whom."""
 
-from typing import NamedTuple
-
-from guandan_bot.tables.model import Motion, Player, Table
+from guandan_bot.tables.model import Motion, Table
 from guandan_bot.tables.origin import Quick
+from guandan_bot.tables.posts import LeftNews
 from guandan_engine.cards import SEATS, Seat, partner_of, team_of
 from guandan_engine.events import Ending, MatchEnded
 from guandan_engine.match import is_decided
-
-
-class Cost(NamedTuple):
-    """What a player loses by leaving now."""
-
-    # A lost match, unless they are back in time.
-    match: bool
-    # They take the result of the next deal, and not of one in play.
-    next_deal: bool
-    coins: bool
-    rating: bool
-    # The match ends with that deal, and the other team wins it.
-    ends_match: bool
-    # Someone who left before them. If that person is not back in time, the match is theirs to lose.
-    earlier: Player | None
 
 
 def costs_the_match(table: Table) -> bool:
@@ -34,12 +18,13 @@ def costs_the_match(table: Table) -> bool:
     return table.is_duplicate or not is_decided(table.match, last_deal=not table.has_next_deal)
 
 
-def cost_of_leaving(table: Table) -> Cost:
-    loses, ends = costs_the_match(table), _needs_everyone(table) or len(table.seated) == 1
-    ends = loses and ends and not table.origin.has_organiser
-    earlier = [table.players[seat] for seat in _in_order(table) if table.chairs[seat].holder]
-    first = earlier[0] if earlier and ends else None
-    return Cost(loses, not table.in_play, table.for_coins, table.rated, ends, first)
+def cost_of_leaving(table: Table, leaver: Seat | None = None) -> LeftNews:
+    """Return what a player loses by leaving now, or what a `leaver` loses by staying away."""
+    loses = costs_the_match(table) if leaver is None else leaver in _in_order(table)
+    is_last = len(table.seated) == (1 if leaver is None else 0)
+    ends = loses and (is_last or _needs_everyone(table)) and not table.origin.has_organiser
+    first = next((seat for seat in _in_order(table) if table.chairs[seat].holder), leaver)
+    return LeftNews(table.for_coins, table.rated, loses, not table.in_play, ends, ends and first != leaver)
 
 
 def forfeiters(table: Table) -> tuple[Seat, ...]:

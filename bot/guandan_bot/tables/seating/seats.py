@@ -6,7 +6,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.change import Change, Receipt, TableAction
 from guandan_bot.tables.conduct import ending, leavers, pause, votes
 from guandan_bot.tables.model import Chair, Leaving, Table
-from guandan_bot.tables.posts import LeftNews, Notice, NoticeNews
+from guandan_bot.tables.posts import Notice, NoticeNews
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.seating import admission, kept_seats, latecomers
 from guandan_engine.cards import Seat
@@ -74,9 +74,9 @@ class Leave(TableAction, frozen=True, tag="leave"):
         else:
             cost = leavers.cost_of_leaving(table)
             receipt = change.announce_act(Notice.LEFT, actor, seat)
-            stand_up(change, seat, forfeits=cost.match)
+            stand_up(change, seat, forfeits=cost.forfeits)
             if not table.closed:
-                change.tell(LeftNews(cost.coins, cost.rating, cost.match, cost.next_deal), actor.id)
+                change.tell(cost, actor.id)
             return receipt
         return Receipt(NoticeNews(Notice.GAVE_UP_WAITING))
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from guandan_bot.locales import Translator
 from guandan_bot.tables.actions import available
 from guandan_bot.tables.actor import Actor
+from guandan_bot.tables.conduct import leavers
 from guandan_bot.tables.model import Player, Table
-from guandan_bot.tables.posts import LeftNews
 from guandan_bot.tables.seating import opening
 from guandan_bot.web.replies import Nothing
 from guandan_bot.web.requests import DAILY_PUZZLE, NEXT_PUZZLE
@@ -33,15 +33,15 @@ def unseated(t: Translator, services: WebServices, user_id: int) -> Nothing:
         text = t("Your table for the next round will open here.")
         buttons = [PageButton("standings", t("Standings"), style="primary", to=f"s{tournament.id}")]
     if held := [table for table in services.tables.holding(user_id) if table is not aside]:
-        table = max(held, key=lambda table: (not table.adjourned, table.id))
+        table = max(held, key=lambda table: (not table.adjourned, table.clocks.ready_by or 0, table.id))
         back = menu(t, table, available(table, Actor(Player(user_id, ""))), user_id)
         text, buttons = _held_text(t, table, user_id), [*back, *(replace(each, style="") for each in buttons[:2])]
     return Nothing(text, [*buttons, _to_chat(t, services)])
 
 
 def _held_text(t: Translator, table: Table, user_id: int) -> str:
-    if leaving := table.chairs[table.holders[user_id]].leaving:
-        lines = left_lines(t, LeftNews(forfeits=leaving.forfeits, next_deal=not table.in_play))
+    if table.chairs[seat := table.holders[user_id]].leaving:
+        lines = left_lines(t, leavers.cost_of_leaving(table, seat))
     else:
         lines = [adjournment(t, table), *(vote_lines(t, table)[:1] if table.votes.is_open else ())]
     return plain("\n".join(lines))

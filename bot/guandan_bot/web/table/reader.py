@@ -38,7 +38,7 @@ def table_status(t: Translator, names: Names, table: Table, seat: Seat | None, t
     if table.closed:
         return t("This table has closed.")
     if table.paused:
-        return t("⏸ The table is paused.")
+        return t("The match is adjourned.") if table.adjourned else t("⏸ The table is paused.")
     if not table.match:
         return t("This table has not started yet.")
     if table.match.deal.result:
