@@ -27,6 +27,7 @@ from guandan_bot.chat.delivery import errors
 from guandan_bot.chat.delivery.rate_limit import is_group
 from guandan_bot.chat.pictures import HandPicture, Picture
 from guandan_bot.chat.screen import Button, Screen, WebApp
+from guandan_bot.runtime import loop_time
 from guandan_bot.tables.actor import Role
 from guandan_bot.wording.markup import plain
 
@@ -35,6 +36,9 @@ log = logging.getLogger(__name__)
 _HTML = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
 # Telegram stops waiting for a tap's answer after about this long.
 ANSWER_WITHIN = 12
+LOG_EVERY = 60
+# One thread, so that drawing never takes more than one core from the tables.
+_DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
 
 
 class Answered(Enum):
@@ -47,7 +51,7 @@ class Api:
     """The Bot API calls that the bot makes. Every method raises only `Trouble`."""
 
     def __init__(self, token: str, api_url: str, request: BaseRequest) -> None:
-        self._failures = Failures()
+        self._failures = FailureLog()
         self.bot = Client(token, api_url, request, self._failures)
 
     async def __aenter__(self) -> "Api":
@@ -78,7 +82,7 @@ class Api:
             if screen.picture is None:
                 sent = await self.bot.call("sendMessage", text=screen.text, **_HTML, **to)
             else:
-                photo = InputFile(await _drawn(screen.picture), "guandan.jpg")
+                photo = InputFile(await _draw_in_thread(screen.picture), "guandan.jpg")
                 sent = await self.bot.call("sendPhoto", photo=photo, **_caption(screen), **to)
         except errors.NoTopic:
             if thread_id is None:
@@ -94,7 +98,9 @@ class Api:
             if screen.picture is None:
                 await self.bot.call("editMessageText", text=screen.text, **_HTML, **at)
             elif new_picture:
-                media = InputMediaPhoto(await _drawn(screen.picture), filename="guandan.jpg", **_caption(screen))
+                media = InputMediaPhoto(
+                    await _draw_in_thread(screen.picture), filename="guandan.jpg", **_caption(screen)
+                )
                 await self.bot.call("editMessageMedia", media=media, **at)
             else:
                 await self.bot.call("editMessageCaption", **_caption(screen), **at)
@@ -175,18 +181,11 @@ def _draw(picture: Picture) -> bytes:
     return picture.draw()
 
 
-async def _drawn(picture: Picture) -> bytes:
-    return await asyncio.get_running_loop().run_in_executor(_EASEL, _draw, picture)
+async def _draw_in_thread(picture: Picture) -> bytes:
+    return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, _draw, picture)
 
 
-# One thread, so that drawing never takes more than one core from the tables.
-_EASEL = ThreadPoolExecutor(1, "easel")
-
-
-REPORT_EVERY = 60
-
-
-class Failures:
+class FailureLog:
     """Counts 429s, and logs each kind of failure once a minute. Callers of get* methods log their own outages."""
 
     def __init__(self) -> None:
@@ -202,8 +201,8 @@ class Failures:
             self._report(trouble, f"{method} failed{where} ({trouble}), and will be tried again.")
 
     def _report(self, trouble: errors.Trouble, line: str) -> None:
-        now = asyncio.get_running_loop().time()
-        if now - self._reported.get(type(trouble), -math.inf) >= REPORT_EVERY:
+        now = loop_time()
+        if now - self._reported.get(type(trouble), -math.inf) >= LOG_EVERY:
             self._reported[type(trouble)] = now
             log.warning("%s", line)
 
@@ -213,7 +212,7 @@ class Client(Bot):
 
     __slots__ = ("_failures",)
 
-    def __init__(self, token: str, api_url: str, request: BaseRequest, failures: Failures) -> None:
+    def __init__(self, token: str, api_url: str, request: BaseRequest, failures: FailureLog) -> None:
         request = _FloodAware(request)
         super().__init__(token, base_url=f"{api_url}/bot", request=request, get_updates_request=request)
         self._failures = failures

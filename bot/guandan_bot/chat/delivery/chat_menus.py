@@ -11,7 +11,7 @@ from hashlib import blake2b
 from telegram import BotCommand, BotCommandScopeChat
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import PASSING, Rejected, Trouble, retrying
+from guandan_bot.chat.delivery.errors import RETRYABLE, Rejected, Trouble, retrying
 from guandan_bot.chat.delivery.rate_limit import is_group
 from guandan_data import menus
 from guandan_data.database import Database, StorageError
@@ -29,7 +29,7 @@ class ChatMenus:
     def __init__(self, db: Database, api: Api) -> None:
         self._db, self._api = db, api
         self._waiting: OrderedDict[int, None] = OrderedDict()
-        self._bell = asyncio.Event()
+        self._wake = asyncio.Event()
 
     async def choose(self, chat_id: int, language: str) -> None:
         await self._db.write(lambda db: menus.choose(db, chat_id, language))
@@ -39,7 +39,7 @@ class ChatMenus:
         """Give the chat its stored menu, or take its menu away if none is stored."""
         self._waiting[chat_id] = None
         self._waiting.move_to_end(chat_id, last=False)
-        self._bell.set()
+        self._wake.set()
 
     async def send_if_chosen(self, chat_id: int) -> None:
         if await self._db.read(lambda db: menus.language_of(db, chat_id)):
@@ -53,12 +53,12 @@ class ChatMenus:
                 self._waiting.setdefault(chat_id)
         while True:
             if not self._waiting:
-                self._bell.clear()
-                await self._bell.wait()
+                self._wake.clear()
+                await self._wake.wait()
             chat_id, _ = self._waiting.popitem(last=False)
             # A chat that is shut to us is tried again at the next start.
             with suppress(Trouble):
-                await retrying(partial(self._send, chat_id, commands_in), on=(*PASSING, StorageError))
+                await retrying(partial(self._send, chat_id, commands_in), on=(*RETRYABLE, StorageError))
             await asyncio.sleep(1 / MENUS_A_SECOND)
 
     async def _send(self, chat_id: int, commands_in: CommandsIn) -> None:

@@ -1,4 +1,4 @@
-"""Telegram's errors, sorted by what we do about them, and retrying those that pass."""
+"""Telegram's errors, sorted by what we do about them, and retrying those that are temporary."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -16,7 +16,7 @@ class FloodWait(ptb.TelegramError):
 
 
 class Trouble(Exception):
-    pass
+    """Any failure of a call to the Bot API."""
 
 
 class TransientError(Trouble):
@@ -116,7 +116,7 @@ def trouble_of(error: ptb.TelegramError) -> Trouble:
 
 T = TypeVar("T")
 
-PASSING = (TransientError, Throttled)
+RETRYABLE = (TransientError, Throttled)
 
 
 def backoff(error: Exception, failures: int, *, first: float = 0.25, longest: float = 5) -> float:
@@ -129,7 +129,7 @@ def backoff(error: Exception, failures: int, *, first: float = 0.25, longest: fl
 async def retrying(
     attempt: Callable[[], Awaitable[T]],
     *,
-    on: tuple[type[Exception], ...] = PASSING,
+    on: tuple[type[Exception], ...] = RETRYABLE,
     longest: float = 5,
     on_failure: Callable[[Exception, float], None] | None = None,
 ) -> T:

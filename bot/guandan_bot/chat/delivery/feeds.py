@@ -77,7 +77,7 @@ class Feeds:
 
         async def draw() -> JobResult:
             # Its table's earlier posts go first, and then ask for this again.
-            if self.is_behind(chat_id, table_id):
+            if any(queued.post.scene.table == table_id for feed in self._of_chat(chat_id) for queued in feed.posts):
                 return JobResult.IDLE
             # None if everyone left in mid-trick. No post will finish its message then, so it is taken away.
             return await self.panels.show(chat_id, name, self.narrator.open_trick(chat_id, table_id))
@@ -86,14 +86,10 @@ class Feeds:
             job = SendJob(draw, lambda: self.panels.release(chat_id, name))
             self._scheduler.submit(chat_id, name, job, Urgency.LATER)
 
-    def is_behind(self, chat_id: int, table_id: int) -> bool:
-        feeds = (feed for feed in self._feeds.values() if feed.chat_id == chat_id)
-        return any(queued.post.scene.table == table_id for feed in feeds for queued in feed.posts)
-
     def take(self, chat_id: int) -> list[Queued]:
         """Remove a chat's waiting posts from memory."""
         taken: list[Queued] = []
-        for feed in [feed for feed in self._feeds.values() if feed.chat_id == chat_id]:
+        for feed in self._of_chat(chat_id):
             taken += feed.posts
             feed.posts.clear()
             self.retire(feed)
@@ -107,6 +103,9 @@ class Feeds:
     def retire(self, feed: "_Feed") -> None:
         if not feed.posts and self._feeds.get((feed.chat_id, feed.thread_id)) is feed:
             del self._feeds[feed.chat_id, feed.thread_id]
+
+    def _of_chat(self, chat_id: int) -> list["_Feed"]:
+        return [feed for feed in self._feeds.values() if feed.chat_id == chat_id]
 
     def _submit(self, feed: "_Feed") -> None:
         # In private, history must land before the prompt that follows it.

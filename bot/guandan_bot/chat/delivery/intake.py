@@ -18,7 +18,7 @@ from aiohttp import web
 from telegram import WebhookInfo
 
 from guandan_bot.chat.delivery.api import Api
-from guandan_bot.chat.delivery.errors import PASSING, BadToken, Rejected, TokenConflict, Trouble, retrying
+from guandan_bot.chat.delivery.errors import RETRYABLE, BadToken, Rejected, TokenConflict, Trouble, retrying
 from guandan_bot.chat.delivery.updates import TelegramUpdate, sift
 from guandan_bot.chat.links import Links
 from guandan_bot.runtime import Tasks
@@ -29,7 +29,7 @@ from guandan_data.database import Database, StorageError
 log = logging.getLogger(__name__)
 
 UPDATE_KINDS = ["message", "callback_query", "my_chat_member"]
-WAITING_A_SENDER = 30
+MOST_WAITING = 30
 REPEATS_WITHIN = 3600
 # News from Telegram that is this much overdue means that the network, the disk or the whole process stood still.
 STALL = 5
@@ -62,7 +62,7 @@ class Intake:
         sifted, counts = [], {sender: len(queue) for sender, queue in self._waiting.items()}
         for sender, update in offered:
             counts[sender] = counts.get(sender, 0) + 1
-            if counts[sender] > WAITING_A_SENDER:
+            if counts[sender] > MOST_WAITING:
                 self._receiver.turn_away(update)
             elif update.update_id not in self._unstored:
                 sifted.append((sender, update))
@@ -82,9 +82,11 @@ class Intake:
                 await asyncio.sleep(0.05)
 
     def heard(self, until: float) -> None:
+        """Note that every update sent before this time has arrived."""
         self._heard = max(self._heard, until)
 
     def trouble(self, lasting: float = 0) -> None:
+        """Note that updates are held up now and for `lasting` seconds more, so that clocks wait."""
         self.troubled_until = max(self.troubled_until, self._now() + lasting)
 
     def heard_until(self) -> float:
@@ -116,7 +118,7 @@ class Intake:
     ) -> list[tuple[int, TelegramUpdate]]:
         """Drop updates that Telegram sent again after a crash, where they would use up the sender's places."""
         counts = Counter(sender for sender, _ in sifted)
-        if all(count + len(self._waiting.get(sender, ())) <= WAITING_A_SENDER for sender, count in counts.items()):
+        if all(count + len(self._waiting.get(sender, ())) <= MOST_WAITING for sender, count in counts.items()):
             return sifted
         rows = [(update.update_id, b"") for _, update in sifted]
         known = {*self._unstored, *await self._db.read(lambda db: inbox.known(db, rows))}
@@ -161,7 +163,7 @@ async def connect(api: Api, settings: Settings, drop_webhook: bool) -> Links:
 
     async def attempt() -> Links:
         me = await api.bot.get_me()
-        await claim(api, settings.webhook, drop=drop_webhook)
+        await _check_webhook(api, settings.webhook, drop=drop_webhook)
         return Links(api.bot.username, settings.web.url if settings.web else "", bool(me.has_main_web_app))
 
     def warn_once(error: Exception, wait: float) -> None:
@@ -170,7 +172,7 @@ async def connect(api: Api, settings: Settings, drop_webhook: bool) -> Links:
             log.warning("Telegram cannot be reached (%s). The bot waits, and starts when it can.", error)
         warned = True
 
-    return await retrying(attempt, on=(*PASSING, Rejected), on_failure=warn_once)
+    return await retrying(attempt, on=(*RETRYABLE, Rejected), on_failure=warn_once)
 
 
 # Short, because a time-out waits for an empty poll as proof that the player said nothing.
@@ -241,7 +243,7 @@ CONNECTIONS = 40
 PROBE_SECONDS = 4
 
 
-async def claim(api: Api, webhook: Webhook | None, *, drop: bool) -> None:
+async def _check_webhook(api: Api, webhook: Webhook | None, *, drop: bool) -> None:
     """Raise TokenConflict if the token's updates go to someone else. `drop` removes whichever webhook it has."""
     if drop:
         await api.bot.delete_webhook()
@@ -287,7 +289,7 @@ class WebhookServer:
             began = self._now()
             info = await retrying(self._ask, longest=CHECK_EVERY, on_failure=self._unreachable)
             self._note_stall(began)
-            self._judge(info)
+            self._check_backlog(info)
             due = self._now() + CHECK_EVERY
             await asyncio.sleep(CHECK_EVERY)
             self._note_stall(due)
@@ -309,7 +311,7 @@ class WebhookServer:
         if self._now() - due > STALL:
             self._intake.trouble()
 
-    def _judge(self, info: WebhookInfo) -> None:
+    def _check_backlog(self, info: WebhookInfo) -> None:
         waiting, backlog = info.pending_update_count, self._backlog
         # Telegram's clock may differ from ours, so an error is new when its date has changed since the last check.
         new_error = self._last_info is not None and info.last_error_date != self._last_info.last_error_date

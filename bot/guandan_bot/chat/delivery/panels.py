@@ -48,12 +48,12 @@ class Panels:
     def __init__(self, db: Database, api: Api, scheduler: Scheduler) -> None:
         self._db, self._api, self._scheduler = db, api, scheduler
         self._shown: dict[tuple[int, str], Shown] = {}
-        self._buried: set[tuple[int, str]] = set()
+        self._to_resend: set[tuple[int, str]] = set()
         # Panels that their readers deleted, until they are sent again.
         self._lost: dict[tuple[int, str], Shown] = {}
         self._sending: set[tuple[int, str]] = set()
         # A send that timed out, or came just before a crash, may have left a copy.
-        self._doubtful: set[tuple[int, str]] = set()
+        self._maybe_duplicated: set[tuple[int, str]] = set()
 
     async def load(self) -> list[tuple[int, str]]:
         for chat_id, name, stored, content in await self._db.write(outbox.take_panels):
@@ -62,7 +62,7 @@ class Panels:
                 digest, _, picture = (content or f" {shown.picture}").partition(" ")
                 self._shown[chat_id, name] = replace(shown, digest=digest, picture=picture)
         self._db.on_close.append(self._note_contents)
-        self._doubtful.update(self._shown)
+        self._maybe_duplicated.update(self._shown)
         return list(self._shown)
 
     def refresh(
@@ -77,7 +77,7 @@ class Panels:
     ) -> None:
         """Queue a redraw of the panel. `resend_at_bottom` sends it again at the foot of the chat."""
         if resend_at_bottom:
-            self._buried.add((chat_id, name))
+            self._to_resend.add((chat_id, name))
 
         async def draw() -> JobResult:
             return await self.show(chat_id, name, await render())
@@ -90,7 +90,7 @@ class Panels:
 
     def stay(self, chat_id: int, name: str) -> None:
         """Take back a `resend_at_bottom` that has yet to be made."""
-        self._buried.discard((chat_id, name))
+        self._to_resend.discard((chat_id, name))
 
     def message_id(self, chat_id: int, name: str) -> int | None:
         shown = self._shown.get((chat_id, name))
@@ -111,7 +111,7 @@ class Panels:
     def is_stray(self, chat_id: int, name: str, message_id: int) -> bool:
         """Say whether a tapped message may be a copy of the panel that we never knew we had sent."""
         key = chat_id, name
-        return key in self._doubtful and key not in self._sending and message_id != self.message_id(*key)
+        return key in self._maybe_duplicated and key not in self._sending and message_id != self.message_id(*key)
 
     def delete(self, chat_id: int, message_id: int) -> None:
         async def delete() -> JobResult:
@@ -139,8 +139,8 @@ class Panels:
 
     def release(self, chat_id: int, name: str) -> None:
         """Stop editing the panel's message, and leave it as it is."""
-        self._buried.discard((chat_id, name))
-        self._doubtful.discard((chat_id, name))
+        self._to_resend.discard((chat_id, name))
+        self._maybe_duplicated.discard((chat_id, name))
         self._lost.pop((chat_id, name), None)
         if self._shown.pop((chat_id, name), None):
             self._db.write_soon(lambda db: outbox.save_panel(db, chat_id, name, None))
@@ -154,22 +154,20 @@ class Panels:
         key, outcome = (chat_id, name), JobResult.SENT
         shown = self._shown.get(key)
         if content is None or (content.final and not shown):
-            if shown:
-                self.delete(chat_id, shown.message_id)
-            self.release(chat_id, name)
+            self.remove(chat_id, name)
             return JobResult.IDLE
         screen, alert = content.screen, bool(content.alert) and content.alert != (shown and shown.alert)
         digest, picture = _digest((screen.text, screen.keyboard)), _digest(screen.picture) if screen.picture else ""
-        if not shown or alert or key in self._buried or bool(picture) != bool(shown.picture):
+        if not shown or alert or key in self._to_resend or bool(picture) != bool(shown.picture):
             self._sending.add(key)
             try:
                 message_id = await self._api.send(chat_id, content.thread_id, screen, alert=alert)
             except TransientError:
-                self._doubtful.add(key)
+                self._maybe_duplicated.add(key)
                 raise
             finally:
                 self._sending.discard(key)
-            self._buried.discard(key)
+            self._to_resend.discard(key)
             if shown:
                 self.delete(chat_id, shown.message_id)
             self._keep(key, Shown(message_id, digest, picture, content.alert, self._first_id(key, content.alert)))

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -20,50 +20,11 @@ MOST_WAITING, MENUS_REMEMBERED = 20, 1000
 _Deliver = Callable[[int], Awaitable[object]]
 
 
-@dataclass
-class _Queue:
-    """A chat's waiting replies. They take one place in its lane, so that commands cannot crowd out a table."""
-
-    chat_id: int
-    on_empty: Callable[[], object]
-    waiting: dict[object, _Deliver] = field(default_factory=dict)
-
-    async def run(self) -> JobResult:
-        if not self.waiting:
-            return JobResult.IDLE
-        key, deliver = next(iter(self.waiting.items()))
-        skipped = False
-        try:
-            skipped = await deliver(self.chat_id) is JobResult.IDLE
-        except errors.Moved as moved:
-            with suppress(errors.Trouble):
-                await deliver(moved.chat_id)
-            self.abandon()
-            raise
-        except errors.ChatUnavailable:
-            # An answer that came hours later, when a group let us speak again, would only puzzle it.
-            if not is_group(self.chat_id):
-                raise
-        except (errors.TransientError, errors.Throttled):
-            raise
-        except Exception:
-            log.exception("A reply could not be made or sent, and was skipped.")
-        if self.waiting.get(key) is deliver:
-            del self.waiting[key]
-        if self.waiting:
-            return await self.run() if skipped else JobResult.MORE
-        self.on_empty()
-        return JobResult.IDLE if skipped else JobResult.SENT
-
-    def abandon(self) -> None:
-        self.waiting.clear()
-        self.on_empty()
-
-
 class Replies:
     def __init__(self, api: Api, scheduler: Scheduler, panels: Panels) -> None:
         self._api, self._scheduler, self._panels = api, scheduler, panels
-        self._queues: dict[int, _Queue] = {}
+        # A chat's replies share one job of the scheduler, so that commands cannot crowd out a table.
+        self._waiting: dict[int, dict[object, _Deliver]] = {}
         # What recent menus show, as an edit that changes nothing still spends the chat's allowance.
         self._menus: LRUCache[tuple[int, int], Screen] = LRUCache(MENUS_REMEMBERED)
 
@@ -119,8 +80,38 @@ class Replies:
             self._menus[chat_id, message_id] = screen
 
     def _submit(self, chat_id: int, key: object, deliver: _Deliver) -> None:
-        if (queue := self._queues.get(chat_id)) is None:
-            queue = self._queues[chat_id] = _Queue(chat_id, lambda: self._queues.pop(chat_id, None))
-        if len(queue.waiting) < MOST_WAITING:
-            queue.waiting[key] = deliver
-        self._scheduler.submit(chat_id, "replies", SendJob(queue.run, queue.abandon), Urgency.ASKED)
+        waiting = self._waiting.setdefault(chat_id, {})
+        if len(waiting) < MOST_WAITING:
+            waiting[key] = deliver
+        job = SendJob(partial(self._deliver_next, chat_id), partial(self._drop_all, chat_id))
+        self._scheduler.submit(chat_id, "replies", job, Urgency.ASKED)
+
+    async def _deliver_next(self, chat_id: int) -> JobResult:
+        if not (waiting := self._waiting.get(chat_id)):
+            return JobResult.IDLE
+        key, deliver = next(iter(waiting.items()))
+        skipped = False
+        try:
+            skipped = await deliver(chat_id) is JobResult.IDLE
+        except errors.Moved as moved:
+            with suppress(errors.Trouble):
+                await deliver(moved.chat_id)
+            self._drop_all(chat_id)
+            raise
+        except errors.ChatUnavailable:
+            # An answer that came hours later, when a group let us speak again, would only puzzle it.
+            if not is_group(chat_id):
+                raise
+        except errors.RETRYABLE:
+            raise
+        except Exception:
+            log.exception("A reply could not be made or sent, and was skipped.")
+        if waiting.get(key) is deliver:
+            del waiting[key]
+        if waiting:
+            return await self._deliver_next(chat_id) if skipped else JobResult.MORE
+        del self._waiting[chat_id]
+        return JobResult.IDLE if skipped else JobResult.SENT
+
+    def _drop_all(self, chat_id: int) -> None:
+        self._waiting.pop(chat_id, None)

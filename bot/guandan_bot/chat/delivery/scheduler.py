@@ -26,14 +26,14 @@ TROUBLE_MEMORY = 330
 LATE = 8
 # How long a stop waits for the requests that are already on their way.
 FINISH_WITHIN = 2
-# So many answers may go ahead of a group's waiting panels and posts. Each of those that goes lets a few more ahead.
+# How many answers may overtake a group's waiting panels and posts, and how many more after each of those is sent.
 ASKED_AT_ONCE, ASKED_IN_A_ROW = 6, 3
 # What is SPARE waits for so many seconds of quiet, or for longer in a chat that has had a busy minute.
 QUIET, LONGER_QUIET, BUSY_MINUTE = 4, 15, 12
 # However often a delayed job is replaced by another, it waits no longer than this.
 LONGEST_DELAY = 9
-# When the total binds, the less urgent wait this much longer to look again, or hundreds of chats would spin.
-_PATIENCE = {
+# When the total rate is used up, a job sleeps this much longer before it looks again, or hundreds of chats would spin.
+_EXTRA_SLEEP = {
     Urgency.PROMPT: 0.0,
     Urgency.OWN: 0.05,
     Urgency.ASKED: 0.1,
@@ -70,10 +70,12 @@ class _Job:
 
 @dataclass
 class _Lane:
+    """One chat's waiting jobs, rate and recent troubles."""
+
     in_group: bool
     rate_limit: RateLimit
     jobs: dict[Hashable, _Job] = field(default_factory=dict)
-    bell: asyncio.Event = field(default_factory=asyncio.Event)
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
     held_until: float = 0
     throttled_until: float = 0
     failures: int = 0
@@ -116,7 +118,7 @@ class Scheduler:
         self._rates, self._total = rates, RateLimit.for_all(rates.total)
         self._lanes: dict[int, _Lane] = {}
         self._tasks, self._clock = Tasks(), asyncio.get_running_loop().time
-        self._load, self._load_at, self._running = 0.0, 0.0, 0
+        self._load, self._load_at = 0.0, 0.0
         self._stopping = False
         self.on_unavailable: Callable[[int], Awaitable[None]] | None = None
         self.on_moved: Callable[[int, int], Awaitable[None]] | None = None
@@ -141,7 +143,7 @@ class Scheduler:
             if job.delayed_until > now and urgency < Urgency.LATER:
                 job.delayed_until = min(now + delay, job.since + LONGEST_DELAY)
                 job.since = job.since if delay else now
-                lane.bell.set()
+                lane.wake.set()
             elif job.urgency >= Urgency.LATER:
                 job.delayed_until = now + delay
             if job.urgency <= urgency:
@@ -151,7 +153,7 @@ class Scheduler:
             lane.jobs[key] = lane.jobs.pop(key)
         else:
             lane.jobs[key] = _Job(send, urgency, now, delayed_until=now + delay)
-        lane.bell.set()
+        lane.wake.set()
 
     def withdraw(self, chat_id: int, key: Hashable) -> None:
         if lane := self._lanes.get(chat_id):
@@ -163,7 +165,7 @@ class Scheduler:
             lane.retried_at = self._clock()
             for job in lane.jobs.values():
                 job.not_before = 0
-            lane.bell.set()
+            lane.wake.set()
 
     def hindered_for(self, chat_id: int) -> float:
         """Return the seconds from now until the chat's latest trouble ends; negative once it has."""
@@ -217,14 +219,14 @@ class Scheduler:
 
     @property
     def idle(self) -> bool:
-        return not self._running and all(job.retries for lane in self._lanes.values() for job in lane.jobs.values())
+        return all(not lane.running and all(job.retries for job in lane.jobs.values()) for lane in self._lanes.values())
 
     async def stop(self, seconds: float) -> None:
         """Send what is waiting for so long, then stop. The rest is stored, or will be drawn again at the next start."""
         await self._wait_until(lambda: self.idle, seconds)
         # A request that is cut short may have arrived, and the next start would make it again.
         self._stopping = True
-        await self._wait_until(lambda: not self._running, FINISH_WITHIN)
+        await self._wait_until(lambda: not any(lane.running for lane in self._lanes.values()), FINISH_WITHIN)
         await self._tasks.finish(0)
 
     async def _wait_until(self, done: Callable[[], bool], seconds: float) -> None:
@@ -248,23 +250,22 @@ class Scheduler:
                 if wait < 1e-3:
                     del self._lanes[chat_id]
                     return
-            lane.bell.clear()
+            lane.wake.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait + 1e-4):
-                    await lane.bell.wait()
+                    await lane.wake.wait()
 
     def _wait(self, lane: _Lane, job: _Job, now: float) -> float:
         wait = max(0, job.not_before - now, job.delayed_until - now, lane.held_until - now)
         if (urgency := lane.urgency_of(job)) is None:
             return wait
         shared = self._total.wait(now, urgency)
-        return max(wait, lane.rate_wait(now, urgency), shared and shared + _PATIENCE[urgency])
+        return max(wait, lane.rate_wait(now, urgency), shared and shared + _EXTRA_SLEEP[urgency])
 
     async def _attempt(self, chat_id: int, lane: _Lane, key: Hashable) -> None:
         job, outcome, began = lane.jobs.pop(key), JobResult.SENT, self._clock()
         lane.running = job
         self._charge(lane, job, 1)
-        self._running += 1
         try:
             try:
                 outcome = await job.send.run()
@@ -274,7 +275,7 @@ class Scheduler:
                     await self.on_moved(chat_id, moved.chat_id)
             except ChatUnavailable:
                 # Someone who wrote meanwhile may have let us back in since the refusal.
-                outcome = JobResult.MORE if lane.retried_at > began else await self._find_unavailable(chat_id, job)
+                outcome = JobResult.MORE if lane.retried_at > began else await self._note_unavailable(chat_id, job)
         except (Throttled, TransientError, BadToken, StorageError) as error:
             lane.held_until = self._clock() + backoff(error, lane.failures, first=0.5, longest=LONGEST_BACKOFF)
             outcome = JobResult.MORE
@@ -286,7 +287,6 @@ class Scheduler:
         except Exception:
             log.exception("A message could not be made or sent, and was skipped.")
         finally:
-            self._running -= 1
             lane.running = None
         if _is_late(job, self._clock()) or lane.held_until > self._clock():
             lane.hindered_until = max(lane.held_until, self._clock())
@@ -304,7 +304,7 @@ class Scheduler:
             job.since = job.since if lane.held_until > self._clock() or job.retries else self._clock()
             lane.jobs[key] = job
 
-    async def _find_unavailable(self, chat_id: int, job: _Job) -> JobResult:
+    async def _note_unavailable(self, chat_id: int, job: _Job) -> JobResult:
         """Note that a chat is shut. A group is tried again, as it may reopen unannounced; a person always writes."""
         private = not is_group(chat_id)
         if private and self.on_unavailable:

@@ -13,28 +13,28 @@ from guandan_bot.chat.delivery.scheduler import Scheduler
 from guandan_bot.tables.model import Table
 from guandan_engine.cards import SEATS
 
-# These count the chat's messages in the last minute.
+# Thresholds on the number of messages that the chat has had in the last minute.
 # Below the first, a trick is posted with the next prompt. From the second on, none is.
 FEW, TOO_MANY_FOR_TRICKS = 6, 16
-# From so many on, the next prompt stands for the redraw after a move. By the computers that play before it, as each
-# adds a pause to the wait.
+# From here on, the next prompt replaces the redraw after a move. The key is how many computers play before that
+# prompt, as each adds a pause to the wait.
 TOO_MANY_FOR_A_REDRAW = {1: 14, 2: 17, 3: 19}
 # The same for a move made from a selection, as the next turn's selection will need redraws too.
 TOO_MANY_AFTER_SELECTING = 11
-# From so many on, a selection is drawn once the player has not tapped for so many seconds.
+# From each threshold on, the seconds without a tap after which a selection is drawn.
 SELECTION_DELAYS = {6: 1.0, 14: 3.0}
-# From so many on, the hand stays above a deal's result until the next deal.
+# From here on, the hand stays above a deal's result until the next deal.
 TOO_MANY_FOR_A_BREAK = 14
 # Someone who plays this fast cannot stay within the limit, and gains nothing by waiting.
 HOPELESS = 24
-# How many seconds finished tricks gather before they are posted.
+# Seconds for which finished tricks gather before they are posted.
 GATHER = 30
-# A move is redrawn after so many seconds if no prompt has come. Three computers take three.
+# Seconds after which a move is redrawn if no prompt has come. Three computers take three.
 MOVE_DELAY = 3.5
-# Someone who only watches gets the panel with each trick, and between them only if a trick takes so many seconds.
+# Someone who only watches gets the panel with each trick, and between them only if a trick takes this many seconds.
 WATCHING_DELAY = 7
-# Their tricks are spread over the minute: one is posted unless so many messages went in so many seconds.
-TOO_MANY_IN_A_SPELL, SPELL = 4, 15
+# Their tricks are spread over the minute: one is posted unless this many messages went in this many seconds.
+TOO_MANY_IN_A_WINDOW, WINDOW = 4, 15
 
 
 class Timing(NamedTuple):
@@ -88,7 +88,7 @@ class SoloPace:
     def has_room_for_tricks(self, user_id: int, waited: float, *, watching: bool) -> bool:
         if self.scheduler.sent_lately(user_id) < FEW:
             return True
-        is_time = self.scheduler.sent_lately(user_id, SPELL) < TOO_MANY_IN_A_SPELL if watching else waited >= GATHER
+        is_time = self.scheduler.sent_lately(user_id, WINDOW) < TOO_MANY_IN_A_WINDOW if watching else waited >= GATHER
         return is_time and not self._has_had(user_id, TOO_MANY_FOR_TRICKS)
 
     def _has_had(self, user_id: int, too_many: int) -> bool:

@@ -55,7 +55,7 @@ class WatchPanels:
         self._drawn_at: dict[_Key, float] = {}
         # Closed tables, until their spectators have been shown the end.
         self._closed: dict[_Key, Table] = {}
-        self._bell = asyncio.Event()
+        self._wake = asyncio.Event()
 
     def restore(self, panels: list[tuple[int, str]]) -> None:
         for user_id, name in panels:
@@ -97,17 +97,17 @@ class WatchPanels:
 
     async def run(self) -> None:
         while True:
-            await self._bell.wait()
+            await self._wake.wait()
             key = self._next() if self._scheduler.has_spare_rate() else None
             if key:
                 self._draw(key, Urgency.LATER)
             if not self._stale:
-                self._bell.clear()
+                self._wake.clear()
             await asyncio.sleep(self._between_any if key else LOOK_AGAIN)
 
     def _mark(self, key: _Key) -> None:
         self._stale[key] = None
-        self._bell.set()
+        self._wake.set()
 
     def _next(self) -> _Key | None:
         rested = self._tables.clock.now() - self._between_own
