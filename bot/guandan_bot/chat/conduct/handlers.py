@@ -52,12 +52,9 @@ def _show_hand(request: Request) -> None:
     request.services.presenter.hand(request.user.id, Urgency.PROMPT, resend_at_bottom=True)
 
 
+@router.button(*taps.PLAIN)
 async def action_tapped(tap: CallbackRequest, button: TableTap) -> None:
     await _do(tap, tap.services.tables.require(button.table), taps.action_of(button))
-
-
-for kind in taps.PLAIN:
-    router.button(kind)(action_tapped)
 
 
 @router.button(taps.AskFirst)

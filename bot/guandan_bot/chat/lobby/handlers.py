@@ -191,6 +191,7 @@ async def set_option(tap: CallbackRequest, button: taps.SetOption) -> None:
     tap.tell(text, alert="\n" in text)
 
 
+@router.button(taps.Start, taps.StartWithout)
 async def start_tapped(tap: CallbackRequest, button: TableTap) -> None:
     try:
         await tap.perform(button.table, actions.Start(without_kept=isinstance(button, taps.StartWithout)))
@@ -199,10 +200,6 @@ async def start_tapped(tap: CallbackRequest, button: TableTap) -> None:
         if refusal.why is not Why.UNREACHABLE or tap.user.reachable or not seated:
             raise
         tap.send_to_private(f"go_{button.table}")
-
-
-router.button(taps.Start)(start_tapped)
-router.button(taps.StartWithout)(start_tapped)
 
 
 @router.link("go")

@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
-from html import escape
 from typing import Any
 
 from guandan_bot.chat.delivery.api import Answered
@@ -20,7 +19,7 @@ from guandan_bot.chat.lesson import handlers as lesson
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.practice import handlers as practice
 from guandan_bot.chat.routing import command_words, housekeeping
-from guandan_bot.chat.routing.gate import Floods, Gate
+from guandan_bot.chat.routing.gate import CommandLimit, Gate
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, LinkAnswer, MessageRequest, Request, Toast
 from guandan_bot.chat.routing.routes import ROUTES
 from guandan_bot.chat.screen import Button, Screen
@@ -29,7 +28,7 @@ from guandan_bot.runtime import ExpiringSet, Tasks
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.wording.markup import plain, short_name
+from guandan_bot.wording.markup import escape, plain, short_name
 from guandan_bot.wording.notices import refusal_text
 from guandan_bot.wording.tournaments import problem_text
 from guandan_data.database import StorageError
@@ -40,25 +39,27 @@ from guandan_engine.typed import Unreadable
 log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:@(\w+))?\s*(.*)", re.ASCII | re.IGNORECASE | re.DOTALL)
-_NEED_NO_NAME = frozenset(
+# The commands that work for someone who writes as a group or a channel.
+_ANONYMOUS_COMMANDS = frozenset(
     {"start", "help", "rules", "end", "pause", "resume", "defaults", "language", "timezone", "leaderboard", "privacy"}
 ) | {"tournament", "standings", "puzzle"}
+POINT_TO_PRIVATE_EVERY = 120
 
 
 class Dispatcher:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._answers = Answers(services)
-        self._floods = Floods(services.settings.rates)
+        self._answers = TapAnswers(services)
+        self._command_limit = CommandLimit(services.settings.rates)
         self.gate = Gate(services)
         self._greeter = start.Greeter(services)
-        self._group_plays = typed_moves.GroupPlays()
+        self._pointed_to_private = ExpiringSet(POINT_TO_PRIVATE_EVERY)
 
     async def handle(self, update: TelegramUpdate) -> None:
         if update.callback_query:
-            await self._tapped(update.update_id, update.callback_query)
+            await self._on_tap(update.update_id, update.callback_query)
         elif update.my_chat_member:
-            await self._membership(update.update_id, update.my_chat_member)
+            await self._on_membership(update.update_id, update.my_chat_member)
         elif message := update.message:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 old, new = message.migrate_from_chat_id, message.migrate_to_chat_id
@@ -67,7 +68,7 @@ class Dispatcher:
                 self.gate.members.left_a_group(leaver.id)
                 await housekeeping.left_group(self._services, message.chat.id, leaver.id)
             else:
-                await self._said(update.update_id, message)
+                await self._on_message(update.update_id, message)
 
     def turn_away(self, update: TelegramUpdate) -> None:
         if query := update.callback_query:
@@ -79,11 +80,11 @@ class Dispatcher:
         await self._greeter.stop()
         await self._answers.stop()
 
-    async def _tapped(self, update_id: int, query: CallbackQuery) -> None:
+    async def _on_tap(self, update_id: int, query: CallbackQuery) -> None:
         message = query.message
         chat = message.chat if message else Chat(0, "private")
         tap = CallbackRequest(
-            **self._place(update_id, query.from_user, chat, message.topic if message else None),
+            **self._request_fields(update_id, query.from_user, chat, message.topic if message else None),
             message_id=message.message_id if message else 0,
             on_picture=bool(message and message.photo),
             on_its_menu=bool(message and message.reply_markup),
@@ -101,9 +102,9 @@ class Dispatcher:
                 return
             self._greeter.note_group(tap)
             if button.stores_sender:
-                await self._meet(tap, proved=False)
+                await self._store_sender(tap, reachable=False)
             else:
-                tap.user = await self._services.people.find(tap.user.id) or tap.user
+                await tap.load_user()
             if tap.in_group and type(button) in ROUTES.private_taps:
                 raise Declined(tap.t("This works only in your private chat with the bot."))
             await handler(tap, button)
@@ -113,26 +114,27 @@ class Dispatcher:
         done = await _guarded(tap, run())
         self._answers.give(query.id, tap, declined=not done)
 
-    async def _said(self, update_id: int, message: Message) -> None:
+    async def _on_message(self, update_id: int, message: Message) -> None:
         name, addressee, rest = _parse_command(message.text or "")
         if addressee and addressee.lower() != self._services.links.username.lower():
             return
         said = MessageRequest(
-            **self._place(update_id, message.from_user, message.chat, message.topic),
+            **self._request_fields(update_id, message.from_user, message.chat, message.topic),
             anonymous=bool(message.sender_chat and message.sender_chat.id == message.chat.id),
             text=rest.strip(),
             replied_to=_replied_to(message),
             message_id=message.message_id,
         )
         if said.in_group and name not in ROUTES.commands and not addressee:
+            # `sift` has blanked the text of a typed play.
             if message.text == "" and _replies_to(message, self._services.api.bot_id):
-                await self._group_plays.point_to_private(said)
+                await self._point_to_private(said)
             return
         word = None if name in ROUTES.commands or said.in_group else command_words.read_word(message.text or "")
         if word:
             name, said.text = word.name, ""
         has_hand = self._services.tables.of_user(said.user.id) or self._services.practice_panels.is_open(said.user.id)
-        if (name or not has_hand) and not self._floods.admit(said):
+        if (name or not has_hand) and not self._command_limit.admit(said):
             return
         await _guarded(said, self._command(said, name, word))
 
@@ -142,10 +144,10 @@ class Dispatcher:
         self._greeter.note_group(said)
         if self.gate.skips_check(said, name):
             # They may be a stranger, of whom nothing is stored.
-            said.user = await self._services.people.find(said.user.id) or said.user
+            await said.load_user()
         elif said.user.id:
-            await self._meet(said, proved=not said.in_group)
-        elif name not in _NEED_NO_NAME:
+            await self._store_sender(said, reachable=not said.in_group)
+        elif name not in _ANONYMOUS_COMMANDS:
             t = await said.chat_words()
             text = t("You are writing as a group or a channel, so I cannot tell who you are. Buttons still work.")
             said.reply(Screen(text, [[Button(t("New table"), lobby_taps.NewTable())]]))
@@ -162,22 +164,29 @@ class Dispatcher:
         elif name:
             await ROUTES.commands.get(name, start.unknown_command)(said)
         else:
-            await typed_moves.typed(said, partial(self._floods.admit, said))
+            await typed_moves.typed(said, partial(self._command_limit.admit, said))
         if name in ("hand", command_words.AUTO_OFF):
             await lesson.turn_to_table(said)
 
-    async def _membership(self, update_id: int, change: ChatMemberUpdated) -> None:
+    async def _point_to_private(self, said: MessageRequest) -> None:
+        """Tell a player who types cards in their table's group to play in private."""
+        table = self._services.tables.of_user(said.user.id)
+        if table and table.group_id == said.chat_id and self._pointed_to_private.add_if_new(said.user.id):
+            t = self._services.people.words(await self._services.people.get(said.user.id))
+            said.reply(guide.play_in_private_screen(t, said.user.name, self._services.links))
+
+    async def _on_membership(self, update_id: int, change: ChatMemberUpdated) -> None:
         was_in, is_in = change.old_chat_member.is_in, change.new_chat_member.is_in
         if change.chat.is_private and not is_in:
             await self._services.people.lose(change.chat.id)
         elif not is_in:
             await self._greeter.left(change.chat.id)
         else:
-            request = Request(**self._place(update_id, change.from_user, change.chat, None))
+            request = Request(**self._request_fields(update_id, change.from_user, change.chat, None))
             if not was_in and request.in_group:
                 await self._added_to_group(request)
             elif not was_in and await self._services.people.find(request.user.id):
-                await self._meet(request, proved=True)
+                await self._store_sender(request, reachable=True)
                 await self._services.menus.send_if_chosen(request.chat_id)
 
     async def _added_to_group(self, request: Request) -> None:
@@ -188,7 +197,7 @@ class Dispatcher:
                 await self._greeter.joined(request)
                 await self._services.menus.send_if_chosen(request.chat_id)
 
-    def _place(self, update_id: int, sender: Sender | None, chat: Chat, topic: int | None) -> dict[str, Any]:
+    def _request_fields(self, update_id: int, sender: Sender | None, chat: Chat, topic: int | None) -> dict[str, Any]:
         self._services.scheduler.retry_now(chat.id)
         return {
             "services": self._services,
@@ -200,13 +209,13 @@ class Dispatcher:
             "title": chat.title,
         }
 
-    async def _meet(self, request: Request, *, proved: bool) -> None:
-        """Load and update the sender. With `proved`, their private chat is known to work."""
+    async def _store_sender(self, request: Request, *, reachable: bool) -> None:
+        """Load and update the sender. With `reachable`, their private chat is known to work."""
         services, seen = self._services, request.user
-        request.user = known = await services.people.find(seen.id) or seen
-        language = seen.client_language or known.client_language
+        await request.load_user()
+        language = seen.client_language or request.user.client_language
         request.user = await services.people.change(
-            seen.id, name=seen.name, client_language=language, reachable=known.reachable or proved
+            seen.id, name=seen.name, client_language=language, reachable=request.user.reachable or reachable
         )
         await lesson.note_leaving(request)
         await services.practice_panels.recall(seen.id)
@@ -264,7 +273,7 @@ WAIT_WORTH_TELLING = 3
 FALL_BACK_EVERY = 10
 
 
-class Answers:
+class TapAnswers:
     """Answers taps in the background, so that the sender's next tap does not wait for the network."""
 
     def __init__(self, services: Services) -> None:
@@ -293,7 +302,7 @@ class Answers:
         still_of_use = answered is Answered.TOO_LATE and declined and not tap.in_group
         if text and (answered is Answered.REFUSED or still_of_use) and self._may_fall_back(tap):
             whose = f"{short_name(tap.user.name)}: " if tap.in_group else ""
-            tap.reply(whose + escape(text, quote=False))
+            tap.reply(whose + escape(text))
 
     async def _open(self, query_id: str, tap: CallbackRequest, link: LinkAnswer) -> None:
         api, t = self._services.api, tap.t

@@ -36,6 +36,8 @@ class MemberStatus(Enum):
 
 
 class Members:
+    """Who belongs to a listed group, as Telegram last said or as we have seen."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._known = {
@@ -61,13 +63,13 @@ class Members:
         self._seen_leaving.add(user_id)
         self._known[MemberStatus.MEMBER].discard(user_id)
 
-    async def standing(self, user_id: int, listed: list[int]) -> MemberStatus:
-        for standing, people in self._known.items():
+    async def status_of(self, user_id: int, listed: list[int]) -> MemberStatus:
+        for status, people in self._known.items():
             if user_id in people:
-                return standing
-        standing = await self._find(user_id, listed)
-        self._known[standing].add(user_id)
-        return standing
+                return status
+        status = await self._find(user_id, listed)
+        self._known[status].add(user_id)
+        return status
 
     async def _find(self, user_id: int, listed: list[int]) -> MemberStatus:
         roles = await asyncio.gather(*(self.role_in(group_id, user_id) for group_id in listed))
@@ -118,7 +120,7 @@ class Gate:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._named = services.settings.groups
+        self._configured = services.settings.groups
         self.members = Members(services)
         self.role_in = self.members.role_in
         self._tasks = Tasks()
@@ -129,16 +131,16 @@ class Gate:
         opens_table = command in ("new", "find") or (command == "start" and message.text.startswith(_OPENING_LINKS))
         opens_table |= command == "tournament" and self._opens_tournament(message)
         if command == "start" and not message.in_group:
-            self._start_afresh(message.user.id)
+            self._forget_refusals(message.user.id)
         return self.skips_check(message, command) or await self._admits(message, opens_table=opens_table)
 
     def skips_check(self, message: MessageRequest, command: str) -> bool:
         """Say whether the command is open to anyone although groups are listed."""
         asked = message.text if command == "start" else command
-        return bool(self._named) and not message.in_group and asked in _FOR_ANYONE
+        return bool(self._configured) and not message.in_group and asked in _FOR_ANYONE
 
     async def admits_tap(self, tap: CallbackRequest, button: Tap) -> bool:
-        if not self._named or not (tap.in_group or button.stores_sender):
+        if not self._configured or not (tap.in_group or button.stores_sender):
             return True
         if not await self._admits(tap, opens_table=isinstance(button, _OPENING_TAPS)):
             return False
@@ -155,12 +157,12 @@ class Gate:
 
     async def admits(self, user_id: int, *, opens_table: bool = False, like: int | None = None) -> bool:
         """Say whether a person may use the graphical table. `like` is the table that they want a rematch of."""
-        if not self._named or (self._is_playing(user_id) and not opens_table):
+        if not self._configured or (self._is_playing(user_id) and not opens_table):
             return True
         listed = await self._listed()
         if like and await self._services.db.read(lambda db: groups.of_table(db, like)) not in (None, *listed):
             return False
-        return await self.members.standing(user_id, listed) is MemberStatus.MEMBER
+        return await self.members.status_of(user_id, listed) is MemberStatus.MEMBER
 
     async def stop(self) -> None:
         await self._tasks.finish(1)
@@ -171,14 +173,14 @@ class Gate:
     def _is_playing(self, user_id: int) -> bool:
         return bool(self._services.tables.of_user(user_id) or self._services.tournaments.of_user(user_id))
 
-    def _start_afresh(self, user_id: int) -> None:
+    def _forget_refusals(self, user_id: int) -> None:
         """Forget earlier refusals at /start, as the person may just have joined. The limit on commands bounds it."""
         self.members.forget_refusal(user_id)
-        for standing in MemberStatus:
-            self._told.discard((user_id, standing))
+        for status in MemberStatus:
+            self._told.discard((user_id, status))
 
     async def _admits(self, request: Request, *, opens_table: bool) -> bool:
-        if not self._named:
+        if not self._configured:
             return True
         if request.in_group:
             return await self._admits_in_group(request, opens_table)
@@ -205,21 +207,23 @@ class Gate:
         user_id = request.user.id
         if self._is_playing(user_id) and not opens_table:
             return True
-        standing = await self.members.standing(user_id, await self._listed())
-        if standing is MemberStatus.MEMBER:
+        status = await self.members.status_of(user_id, await self._listed())
+        if status is MemberStatus.MEMBER:
             return True
-        if isinstance(request, CallbackRequest) or self._told.add_if_new((user_id, standing)):
-            request.user = await self._services.people.find(user_id) or request.user
-            unconfirmed = standing is MemberStatus.UNCONFIRMED
+        if isinstance(request, CallbackRequest) or self._told.add_if_new((user_id, status)):
+            await request.load_user()
+            unconfirmed = status is MemberStatus.UNCONFIRMED
             raise Declined(guide.members_only_text(request.t, self._services.links, unconfirmed=unconfirmed))
         return False
 
     async def _listed(self) -> list[int]:
         """Return the listed groups, by their present ids."""
-        return await self._services.db.read(lambda db: [supergroups.present_id(db, old) for old in sorted(self._named)])
+        return await self._services.db.read(
+            lambda db: [supergroups.present_id(db, old) for old in sorted(self._configured)]
+        )
 
     async def _is_listed(self, chat_id: int) -> bool:
-        if chat_id in self._named:
+        if chat_id in self._configured:
             return True
         listed = await self._listed()
         if chat_id in listed:
@@ -254,7 +258,7 @@ def _give_up_if_slow(error: Exception, wait: float) -> None:
 LEAST_BURST = 10
 
 
-class Floods:
+class CommandLimit:
     """Allow a person half as many commands a minute as the chat may receive messages."""
 
     def __init__(self, rates: Rates) -> None:

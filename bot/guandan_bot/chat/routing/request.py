@@ -47,6 +47,10 @@ class Request:
         """The user's language."""
         return self.services.people.words(self.user)
 
+    async def load_user(self) -> None:
+        """Replace the sender, as Telegram gave them, with their stored record if there is one."""
+        self.user = await self.services.people.find(self.user.id) or self.user
+
     async def chat_words(self) -> Translator:
         """Return the language for something that the whole chat will read."""
         if not self.in_group:
@@ -189,18 +193,18 @@ class Router:
         self.private_taps: set[type[Tap]] = {kind for other in included for kind in other.private_taps}
         for other in included:
             for name, handler in other.commands.items():
-                _claim(self.commands, name, handler)
+                _register(self.commands, name, handler)
             for word, handler in other.links.items():
-                _claim(self.links, word, handler)
+                _register(self.links, word, handler)
             for tag, button in other.buttons.items():
-                _claim(self.buttons, tag, button)
+                _register(self.buttons, tag, button)
 
     def command(self, name: str) -> Callable[[OnText], OnText]:
-        return lambda handler: _claim(self.commands, name, handler)
+        return lambda handler: _register(self.commands, name, handler)
 
     def link(self, word: str) -> Callable[[OnText], OnText]:
         """Register a handler for `/start word` and `/start word_rest` in private. Its text is the rest."""
-        return lambda handler: _claim(self.links, word, handler)
+        return lambda handler: _register(self.links, word, handler)
 
     def private_command(self, name: str) -> Callable[[OnText], OnText]:
         """Register a handler for a command that, sent in a group, leads to the private chat and is answered there."""
@@ -216,8 +220,13 @@ class Router:
 
         return register
 
-    def button(self, kind: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
-        return lambda handler: _claim(self.buttons, str(kind.__struct_config__.tag), (kind, handler))[1]
+    def button(self, *kinds: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
+        def register(handler: OnTap[TapT]) -> OnTap[TapT]:
+            for kind in kinds:
+                _register(self.buttons, str(kind.__struct_config__.tag), (kind, handler))
+            return handler
+
+        return register
 
     def private_button(self, kind: type[TapT]) -> Callable[[OnTap[TapT]], OnTap[TapT]]:
         """Register a handler for a button that is declined in a group."""
@@ -242,7 +251,7 @@ class Router:
 V = TypeVar("V")
 
 
-def _claim(table: dict[str, Any], key: str, value: V) -> V:
+def _register(table: dict[str, Any], key: str, value: V) -> V:
     if key in table:
         raise ValueError(f"{key!r} has two handlers")
     table[key] = value

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from guandan_bot.chat.guide import screens as guide
 from guandan_bot.chat.hand.handlers.buttons import make_typed
 from guandan_bot.chat.hand.handlers.context import HandContext, TableContext
 from guandan_bot.chat.lesson import screens as lesson
@@ -14,8 +13,7 @@ from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.practice.handlers import PracticeContext, practice_in_use
 from guandan_bot.chat.presenter import HAND, alert_of
 from guandan_bot.chat.routing.finding import own_table, point_to_tournament
-from guandan_bot.chat.routing.request import Declined, MessageRequest, Request
-from guandan_bot.runtime import ExpiringSet
+from guandan_bot.chat.routing.request import Declined, MessageRequest
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why
@@ -191,19 +189,3 @@ def _require_prompt(message: MessageRequest, context: TableContext) -> None:
 def _require_shown(message: MessageRequest, context: PracticeContext) -> None:
     if not message.services.practice_panels.was_shown(message.user.id, context.table, message.message_id):
         raise Declined(message.t("That was sent before this turn began, so nothing was played."))
-
-
-POINT_EVERY = 120
-
-
-class GroupPlays:
-    def __init__(self) -> None:
-        self._pointed = ExpiringSet(POINT_EVERY)
-
-    async def point_to_private(self, request: Request) -> None:
-        """Tell a player who types cards in their table's group to play in private."""
-        services = request.services
-        table = services.tables.of_user(request.user.id)
-        if table and table.group_id == request.chat_id and self._pointed.add_if_new(request.user.id):
-            t = services.people.words(await services.people.get(request.user.id))
-            request.reply(guide.play_in_private_screen(t, request.user.name, services.links))
