@@ -12,7 +12,6 @@ from guandan_bot.chat.delivery.solo_pace import SoloPace, Timing, is_playing_sol
 from guandan_bot.chat.find import screens as search
 from guandan_bot.chat.hand.panels import Selections
 from guandan_bot.chat.hand.screens.panel import hand_screen, warning_screen
-from guandan_bot.chat.hand.screens.sections import Company
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import screens as lobby
 from guandan_bot.chat.lobby.panels import BuriedLobbies
@@ -21,7 +20,7 @@ from guandan_bot.locales import words
 from guandan_bot.tables.clocks import turns
 from guandan_bot.tables.company.talk import Remark, Talk
 from guandan_bot.tables.conduct.votes import voters_of
-from guandan_bot.tables.model import Chair, Clock, Player, Table
+from guandan_bot.tables.model import Clock, Player, Table
 from guandan_bot.tables.origin import Quick
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, ResultNews, Scene, TrickNews
@@ -136,7 +135,7 @@ class Presenter:
         self._draw_hand(user_id, timing, resend_at_bottom)
 
     def unbury(self, user_id: int) -> None:
-        """Bring a hand down below a long message, ahead of all else if its player is due."""
+        """Send a hand again below a long message, ahead of all else if its player is due."""
         if (table := self.tables.of_user(user_id)) and not self.tables.presence.is_attending(user_id):
             self._draw_hand(user_id, Timing(Urgency.PROMPT if table.chair_of(user_id).prompt else Urgency.OWN), True)
 
@@ -254,7 +253,7 @@ class Presenter:
             # The players of an adjourned match have a vote wherever they are.
             voting = (t for t in filter(None, (own, *self.tables.all())) if t.votes.is_open)
             table = next((t for t in voting if user_id in voters_of(t)), None)
-            if not (table and user.reachable) or (table is own and not self._reads_chat(user)):
+            if not (table and user.reachable) or (table is own and self.tables.presence.is_attending(user_id)):
                 return None
             screen = vote_screen(self.people.words(user), table, Player(user.id, user.name))
             return PanelContent(screen, alert=f"{table.id}:{question_of(table)}", on_shown=keep_the_hand_below)
@@ -275,14 +274,14 @@ class Presenter:
     def _warning(self, user_id: int) -> None:
         async def render() -> PanelContent | None:
             user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and self._reads_chat(user)) or not (serial := _warned(table.chair_of(user_id))):
+            if not (table and self.tables.presence.reads_chat(user_id) and (serial := _warned(table, user_id))):
                 return None
             view = self.tables.view(table.id, user_id)
             screen = warning_screen(self.people.words(user), view, turns.warning_time(table))
             return PanelContent(screen, alert=f"{table.id}:{serial}")
 
         table = self.tables.of_user(user_id)
-        if self.panels.exists(user_id, WARNING) or (table and _warned(table.chair_of(user_id))):
+        if self.panels.exists(user_id, WARNING) or (table and _warned(table, user_id)):
             self.panels.refresh(user_id, WARNING, render, Urgency.OWN)
 
     async def _hand_content(self, user_id: int) -> PanelContent | None:
@@ -296,8 +295,8 @@ class Presenter:
         selection = self.selections.get(user_id, view)
         looks = selection.sees_partner and view.may_see_partner
         partner_hand = self.tables.partner_hand(table.id, user_id) if looks else None
-        company = Company(tuple(self.talk.fresh(table.id, user)), partner_hand)
-        screen = hand_screen(t, view, selection, user.preferences, self._group_link(table), company=company)
+        remarks = self.talk.fresh(table.id, user)
+        screen = hand_screen(t, view, selection, user.preferences, self._group_link(table), remarks, partner_hand)
         screen = open_table.offered(t, self.links, screen)
         if clock is None:
             return PanelContent(screen)
@@ -307,9 +306,6 @@ class Presenter:
             self.tables.presence.report_seen(user_id, sighting)
 
         return PanelContent(screen, alert=alert_of(table, clock), on_shown=None if clock.deadline else report)
-
-    def _reads_chat(self, user: User) -> bool:
-        return user.reachable and not self.tables.presence.is_attending(user.id)
 
     def _waiting_content(self, user: User, table: Table) -> PanelContent:
         t = self.people.words(user)
@@ -332,5 +328,7 @@ class Presenter:
         return self.links.message(chat_id, message_id) if message_id else None
 
 
-def _warned(chair: Chair) -> int | None:
-    return chair.prompt.serial if chair.prompt and chair.prompt.warned else None
+def _warned(table: Table, user_id: int) -> int | None:
+    """Return the number of the player's prompt, if its time is nearly up."""
+    prompt = table.chair_of(user_id).prompt
+    return prompt.serial if prompt and prompt.warned else None

@@ -36,17 +36,17 @@ class SearchPanels:
         self._draw(user_id, Urgency.PROMPT if ticket and ticket.table_id else Urgency.OWN)
 
     def search_ended(self, user_id: int, end: End) -> None:
-        async def leave_for_good() -> None:
+        async def release() -> None:
             self.panels.release(user_id, ENDED)
 
-        async def last_word() -> PanelContent | None:
+        async def render() -> PanelContent | None:
             user = await self.people.get(user_id)
             screen, alert = search.ended_screen(self.people.words(user), end), "" if end is End.CANCELLED else end.name
-            return PanelContent(screen, alert=alert, on_shown=leave_for_good) if user.reachable else None
+            return PanelContent(screen, alert=alert, on_shown=release) if user.reachable else None
 
         self.panels.remove(user_id, SEARCH)
         if end is not End.MOVED_ON:
-            self.panels.refresh(user_id, ENDED, last_word, Urgency.OWN)
+            self.panels.refresh(user_id, ENDED, render, Urgency.OWN)
 
     def time_passed(self) -> None:
         for ticket in self.searches.tickets():

@@ -13,7 +13,7 @@ from guandan_bot.matchmaking.search import LONGEST_SEARCH, End, Ticket
 from guandan_bot.tables.model import Player, Table
 from guandan_bot.wording.markup import countdown, short_name
 from guandan_bot.wording.names import TEAM_MARKS
-from guandan_engine.cards import SEATS, team_of
+from guandan_engine.cards import SEATS, Seat, team_of
 
 _ENDS = {
     End.CANCELLED: N_("You have stopped looking for players."),
@@ -77,11 +77,11 @@ def _terms(t: Translator) -> str:
     return t("{n} rated deals, with people only and no coins.\nThe other three will see your Telegram name.", n=DEALS)
 
 
-def _seat(t: Translator, table: Table, seat: int, reader: int) -> str:
+def _seat(t: Translator, table: Table, seat: Seat, reader: int) -> str:
     kept, is_ready = table.chairs[seat].kept_for, table.players[seat] is not None
     other = t("ready") if is_ready else "<i>" + t("not ready yet") + "</i>"
     who = t("You") if kept and kept.id == reader else other
-    return f"{TEAM_MARKS[team_of(SEATS[seat])]} {who}" + (" ✅" if is_ready else "")
+    return f"{TEAM_MARKS[team_of(seat)]} {who}" + (" ✅" if is_ready else "")
 
 
 def _with_partner(t: Translator) -> Button:

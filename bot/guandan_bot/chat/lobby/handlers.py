@@ -56,11 +56,11 @@ async def join_command(message: MessageRequest) -> None:
         new = message.services.links.command("new", message.in_group)
         raise Declined(t("No table here has a free seat. Open one with {new}.", new=new))
 
-    def unlikeliness(table: Table) -> tuple[bool, ...]:
+    def preference(table: Table) -> tuple[bool, ...]:
         elsewhere = Scene.of(table).thread_id != message.thread_id
         return user_id not in table.seated, user_id not in table.holders, elsewhere, table.match is not None
 
-    await join(message, min(with_room, key=unlikeliness))
+    await join(message, min(with_room, key=preference))
 
 
 async def join(request: Request, table: Table, wanted: int | None = None, terms: int | None = None) -> None:

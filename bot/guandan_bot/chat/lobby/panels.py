@@ -28,7 +28,7 @@ class BuriedLobbies:
         self._lobbies.pop(table_id, None)
 
     def bury(self, table_id: int, posts: int, now: float) -> bool:
-        """Count posts below a lobby, and say if it should come down. Each wait is twice the last."""
+        """Count posts below a lobby, and say whether to send it again. Each wait is twice the last."""
         lobby = self._lobbies.setdefault(table_id, _Lobby(now))
         lobby.posts_below += posts
         if lobby.posts_below < BURIED_UNDER or now < lobby.since + lobby.wait:

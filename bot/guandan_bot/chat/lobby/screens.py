@@ -112,7 +112,7 @@ _CLOSE = actions.Vote(Motion.END, 0)
 def lobby_screen(t: Translator, table: Table, unreachable: Collection[int] = ()) -> Screen:
     company = table.origin.has_company
     title = t("🀄 Guandan · Table {n}", n=table.label) if company else t("🀄 A game against the computers")
-    lines = [f"<b>{title}</b>", *_seats(t, table, unreachable), "", summary(t, table.options), ""]
+    lines = _overview(t, table, title, unreachable)
     if table.terms.inherits_house_rules and not table.page:
         lines.append(t("⚠️ The house rules (▪️) are kept from the last table. Options turns them off."))
     if stakes.yet_to_accept(table):
@@ -130,7 +130,7 @@ def seated_screen(t: Translator, table: Table, reader: Player, group_link: str |
     """Show a player, in private, the group's table that waits to start."""
     where = t("You have a seat at table {n} in {group}.", n=table.label, group=short_name(Scene.of(table).title, 30))
     must_accept = any(player.id == reader.id for player in stakes.yet_to_accept(table))
-    lines = [f"<b>{where}</b>", *_seats(t, table, ()), "", summary(t, table.options), ""]
+    lines = _overview(t, table, where)
     if must_accept:
         # The first words are all that a phone's notification shows.
         lines.insert(0, t("<b>🪙 The stake or its multipliers rose.</b>"))
@@ -147,10 +147,10 @@ def seated_screen(t: Translator, table: Table, reader: Player, group_link: str |
 def called_screen(t: Translator, table: Table, reader: Player) -> Screen:
     """Tell a player, in private, of the rematch that keeps a seat for them."""
     title = t("🔁 A rematch is open in {group}", group=short_name(Scene.of(table).title, 30))
-    lines = [f"<b>{title}</b>", *_seats(t, table, ()), "", summary(t, table.options), ""]
+    lines = [*_overview(t, table, title), t("Your seat is kept for two minutes.")]
     controls = ActionButtons(t, table, reader)
     answers = controls.among(actions.Join(None, table.terms.revision), actions.Leave())
-    return Screen("\n".join([*lines, t("Your seat is kept for two minutes.")]), [answers])
+    return Screen("\n".join(lines), [answers])
 
 
 def playing_screen(t: Translator, table: Table, links: Links) -> Screen:
@@ -182,8 +182,9 @@ def closed_screen(t: Translator) -> Screen:
     return Screen(t("This table has closed."), [[Button(t("New table"), taps.NewTable())]])
 
 
-def _seats(t: Translator, table: Table, unreachable: Collection[int]) -> list[str]:
-    lines, yet_to_accept = [], stakes.yet_to_accept(table)
+def _overview(t: Translator, table: Table, title: str, unreachable: Collection[int] = ()) -> list[str]:
+    """Return the lines that a waiting table's message begins with: its title, seats and options."""
+    lines, yet_to_accept = [f"<b>{title}</b>"], stakes.yet_to_accept(table)
     for seat, player in zip(SEATS, table.players, strict=True):
         if player:
             marks = {
@@ -199,7 +200,7 @@ def _seats(t: Translator, table: Table, unreachable: Collection[int]) -> list[st
         else:
             name = t("🤖Bot {n}", n=seat + 1)
         lines.append(f"{TEAM_MARKS[team_of(seat)]} {seat + 1}  {name}")
-    return lines
+    return [*lines, "", summary(t, table.options), ""]
 
 
 def _advice(t: Translator, table: Table, unreachable: Collection[int]) -> list[str]:

@@ -28,7 +28,7 @@ class Narrator:
             return await self._announcement(chat_id, post.news)
         if not is_group(chat_id):
             reader = await self._people.get(chat_id)
-            if not reader.reachable or (_is_passing(post) and self._tables.presence.is_attending(chat_id)):
+            if not reader.reachable or (_is_minor(post) and self._tables.presence.is_attending(chat_id)):
                 return None
             return news.post_screen(self._people.words(reader), post, self._links, reader.preferences.theme, reader.id)
         t, theme = words(post.scene.language), ""
@@ -51,9 +51,8 @@ class Narrator:
         if not self.has_open_trick(chat_id, table_id):
             return None
         table, view = self._tables.require(table_id), self._tables.audience_view(table_id)
-        scene, away = Scene.of(table), [bool(chair.away or chair.leaving) for chair in table.chairs]
-        screen = news.open_trick_screen(words(table.language), scene, view, away, self._links)
-        return PanelContent(screen, scene.thread_id)
+        screen = news.open_trick_screen(words(table.language), table, view, self._links)
+        return PanelContent(screen, Scene.of(table).thread_id)
 
     def posted(self, chat_id: int, posts: list[Post]) -> None:
         for tell in self.on_posted:
@@ -74,6 +73,6 @@ class Narrator:
         return await self._db.read(lambda db: {each: boards.page(db, each) for each in closed})
 
 
-def _is_passing(post: Post) -> bool:
-    """Whether the graphical table's own word of a post is enough. What concerns coins or a seat is not so."""
+def _is_minor(post: Post) -> bool:
+    """Say whether a reader at the graphical table can do without the post. One about coins or a seat is kept."""
     return isinstance(post.news, NoticeNews) and post.news.notice in (Notice.TIME_UP, Notice.SLOW)

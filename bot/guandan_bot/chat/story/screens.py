@@ -2,6 +2,7 @@
 
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.find import taps as find_taps
+from guandan_bot.chat.hand.screens.sections import away_badge
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
 from guandan_bot.chat.lobby.screens import joining_rows
@@ -11,6 +12,7 @@ from guandan_bot.chat.records.taps import OpenReplay
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.locales import Translator
 from guandan_bot.tables import posts
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Notice, NoticeNews, ResultNews, Scene, TrickNews
 from guandan_bot.wording import notices, story
 from guandan_bot.wording.cards import rank_text
@@ -29,7 +31,7 @@ def post_screen(t: Translator, post: posts.Post, links: Links, theme: str, reade
         case TrickNews():
             return Screen(_trick(t, scene, names, news))
         case posts.DealNews():
-            return Screen(_deal(t, scene, names, news), _buttons(t, scene, links))
+            return Screen(_deal(t, scene, names, news), joining_rows(t, scene.table, scene.free, links))
         case posts.GiftNews():
             lines = story.gift_lines(t, names, news.gifts, news.level, returned=news.leader is not None)
             lines += [] if news.leader is None else [t("{name} leads.", name=names.marked(news.leader))]
@@ -46,12 +48,12 @@ def post_screen(t: Translator, post: posts.Post, links: Links, theme: str, reade
             raise ValueError("this post is written from what it refers to")
 
 
-def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[bool], links: Links) -> Screen:
+def open_trick_screen(t: Translator, table: Table, view: PublicView, links: Links) -> Screen:
+    scene = Scene.of(table)
     names, deal = Names(t, scene.players, first_seats=scene.first_seats), view.deal
 
     def held(seat: Seat) -> str:
-        name = names(seat) + "💤" if away[seat] else names(seat)
-        return f"{name} {story.holding_text(t, view, seat)}"
+        return f"{names(seat)}{away_badge(table.chairs[seat])} {story.holding_text(t, view, seat)}"
 
     counts = [held(seat) for seat in SEATS if seat not in deal.out]
     levels = view.standing if view.rules.climbs else None
@@ -59,11 +61,7 @@ def open_trick_screen(t: Translator, scene: Scene, view: PublicView, away: list[
     turn = story.due_text(t, names, deal)
     text = f"{_trick(t, scene, names, trick)}\n\n{turn}\n"
     text += "\n".join(" · ".join(counts[first : first + 2]) for first in range(0, len(counts), 2))
-    return Screen(text, _buttons(t, scene, links))
-
-
-def _buttons(t: Translator, scene: Scene, links: Links) -> list[Row]:
-    return joining_rows(t, scene.table, scene.free, links)
+    return Screen(text, joining_rows(t, scene.table, scene.free, links))
 
 
 def _trick(t: Translator, scene: Scene, names: Names, news: TrickNews) -> str:

@@ -141,7 +141,7 @@ class WatchPanels:
         table = self._tables.require(table_id)
         if not table.match:
             return PanelContent(watch.unstarted_screen(t, table))
-        remarks = tuple(self._talk.fresh(table_id, user))
+        remarks = self._talk.fresh(table_id, user)
         view, now = self._tables.audience_view(table_id), self._tables.clock.now()
         screen = watch.watch_screen(t, table, view, remarks, now, user_id)
         return PanelContent(open_table.offered(t, self._links, screen, f"t{table_id}"))

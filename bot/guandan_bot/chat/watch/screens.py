@@ -2,7 +2,7 @@
 
 from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.conduct.screens import ActionButtons
-from guandan_bot.chat.hand.screens.sections import remarks_text
+from guandan_bot.chat.hand.screens.sections import away_badge, joined, remarks_text
 from guandan_bot.chat.screen import Button, Row, Screen
 from guandan_bot.chat.watch import taps
 from guandan_bot.locales import Translator
@@ -21,13 +21,13 @@ MOST_TURNS = 8
 
 
 def watch_screen(
-    t: Translator, table: Table, view: PublicView, remarks: tuple[Remark, ...], now: float, reader: int = 0
+    t: Translator, table: Table, view: PublicView, remarks: list[Remark], now: float, reader: int
 ) -> Screen:
     names = Names(t, table.players, first_seats=view.first_seats)
     is_timed = not (view.deal.deciding or view.deal.decider)
     clock = standing.time_text(t, match_time.seconds_left(table, now)) if is_timed else ""
-    heading = _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names), clock
-    sections = (
+    heading = "👀 " + _title(t, table), standing.title_of(t, view), standing.score_of(t, view, names), clock
+    text = joined(
         "\n".join(filter(None, heading)),
         standing.stakes_of(t, view, names),
         "\n".join(_seat(t, table, names, view, seat) for seat in SEATS),
@@ -38,16 +38,16 @@ def watch_screen(
         notices.waiting_text(t, table, reader),
     )
     buttons = ActionButtons(t, table, Player(reader, "")).of(Leave) if reader in table.latecomers else _stop(t, table)
-    return Screen("\n\n".join(filter(None, sections)), [buttons])
+    return Screen(text, [buttons])
 
 
 def unstarted_screen(t: Translator, table: Table) -> Screen:
-    return Screen(_title(t, table) + "\n" + t("This table has not started yet."), [_stop(t, table)])
+    return Screen("👀 " + _title(t, table) + "\n" + t("This table has not started yet."), [_stop(t, table)])
 
 
 def over_screen(t: Translator, table: Table) -> Screen:
     """Show how a table that has closed ended."""
-    title = table_title(t, Scene.of(table), _where(table))
+    title = _title(t, table)
     if not (table.match and table.match.ended):
         return Screen(title + "\n" + t("This table has closed."))
     view = public_view(table.match)
@@ -62,11 +62,8 @@ def put_aside_screen(t: Translator, table_id: int) -> Screen:
 
 
 def _title(t: Translator, table: Table) -> str:
-    return "👀 " + table_title(t, Scene.of(table), _where(table))
-
-
-def _where(table: Table) -> str:
-    return short_name(Scene.of(table).title, 20)
+    scene = Scene.of(table)
+    return table_title(t, scene, short_name(scene.title, 20))
 
 
 def _stop(t: Translator, table: Table) -> Row:
@@ -74,8 +71,7 @@ def _stop(t: Translator, table: Table) -> Row:
 
 
 def _seat(t: Translator, table: Table, names: Names, view: PublicView, seat: Seat) -> str:
-    badge = "💤" if table.chairs[seat].away or table.chairs[seat].leaving else ""
-    return f"{names.marked(seat)}{badge} {story.holding_text(t, view, seat)}"
+    return f"{names.marked(seat)}{away_badge(table.chairs[seat])} {story.holding_text(t, view, seat)}"
 
 
 def _turns(t: Translator, names: Names, view: PublicView) -> str:

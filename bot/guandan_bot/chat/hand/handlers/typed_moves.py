@@ -11,7 +11,7 @@ from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson.handlers import LessonContext, lesson_in_use, real_turn, turn_to_table
 from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.practice.handlers import PracticeContext, practice_in_use
-from guandan_bot.chat.presenter import HAND, alert_of
+from guandan_bot.chat.presenter import HAND
 from guandan_bot.chat.routing.finding import own_table, point_to_tournament
 from guandan_bot.chat.routing.request import Declined, MessageRequest
 from guandan_bot.tables.actor import Actor
@@ -34,7 +34,7 @@ STILL_ANSWERING = 120
 
 
 async def typed(message: MessageRequest, may_answer: Callable[[], bool]) -> None:
-    """Take text as a move or table talk. Moves are never limited, but explanations are."""
+    """Take text as a move or table talk. Moves are never limited, but explanations are, by `may_answer`."""
     table, t = message.services.tables.of_user(message.user.id), message.t
     progress = lesson_in_use(message)
     if not (table or progress or practice_in_use(message)):
@@ -131,12 +131,8 @@ async def _read(message: MessageRequest, context: HandContext) -> None:
     meant = read_typed(message.text, context.view, context.table.groups, context.table.arrangement.locked)
     if isinstance(context.table, TableView) and context.table.public.paused:
         raise Refusal(Why.PAUSED)
-    doubtful = False
-    if isinstance(context, TableContext):
-        _require_prompt(message, context)
-        doubtful = _may_be_a_late_answer(message) or _may_be_for_practice(message)
-    elif isinstance(context, PracticeContext):
-        _require_shown(message, context)
+    _require_turn_shown(message, context)
+    doubtful = isinstance(context, TableContext) and (_may_be_a_late_answer(message) or _may_be_for_practice(message))
     await make_typed(context, meant.moves, sure=meant.sure and not doubtful)
 
 
@@ -171,21 +167,18 @@ async def _accept_offer(message: MessageRequest, context: HandContext) -> None:
     if others:
         raise Declined(message.t("There is more than one choice, so nothing was played. Tap the one you mean."))
     if isinstance(context, TableContext):
-        _require_prompt(message, context)
+        _require_turn_shown(message, context)
     await context.move(move)
     if isinstance(context, TableContext):
         await turn_to_table(message)
 
 
-def _require_prompt(message: MessageRequest, context: TableContext) -> None:
+def _require_turn_shown(message: MessageRequest, context: HandContext) -> None:
     """Decline text sent before this turn began: it names no decision, so a second "pass" could answer the next."""
-    table = message.services.tables.require(context.table.table_id)
-    clock = table.chair_of(message.user.id).prompt
-    panels, t = message.services.panels, message.t
-    if clock and not panels.alerted_before(message.user.id, HAND, alert_of(table, clock), message.message_id):
-        raise Declined(t("That was sent before this turn began, so nothing was played."))
-
-
-def _require_shown(message: MessageRequest, context: PracticeContext) -> None:
-    if not message.services.practice_panels.was_shown(message.user.id, context.table, message.message_id):
+    services, user_id, shown = message.services, message.user.id, True
+    if isinstance(context, PracticeContext):
+        shown = services.practice_panels.was_shown(user_id, context.table, message.message_id)
+    elif isinstance(context, TableContext) and (turn := real_turn(message)):
+        shown = services.panels.alerted_before(user_id, HAND, turn, message.message_id)
+    if not shown:
         raise Declined(message.t("That was sent before this turn began, so nothing was played."))

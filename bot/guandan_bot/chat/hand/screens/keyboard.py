@@ -88,7 +88,7 @@ class Keyboard:
         if table.can_move and selection.asking:
             return self.question()
         if selection.page is Page.LAST_TRICK:
-            return [[self.back()]] if not table.can_move else [*self.offers(), [*self.passing(), self.back()]]
+            return [[self.back()]] if not table.can_move else [*self.offers(), [*self.pass_button(), self.back()]]
         if table.can_move and self.view.deal.phase is not Phase.PLAY:
             return self.offers()
         if table.can_move and selection.page in (Page.MORE, Page.KIND):
@@ -96,7 +96,7 @@ class Keyboard:
         if selection.page is Page.FLUSHES:
             return [*self.paged(self.flushes(), Page.FLUSHES), [self.back(Page.ARRANGE)]]
         if selection.page is Page.ARRANGE:
-            return [*self.grid(), self.actions(), *self.arranging()]
+            return [*self.grid(), self.actions(), *self.arrange_tools()]
         return [*(self.offers() if table.can_move else ()), *self.grid(), self.actions(), self.tools()]
 
     def offers(self) -> list[Row]:
@@ -150,9 +150,9 @@ class Keyboard:
     def question(self) -> list[Row]:
         moves = self.selection.asked(self.view)[:MOST_GREEN]
         answers = zip(answer_labels(self.t, self.table, moves), moves, strict=True)
-        return [*([Button(label, self.confirming(move), "success")] for label, move in answers), [self.back()]]
+        return [*([Button(label, self.confirmed_tap(move), "success")] for label, move in answers), [self.back()]]
 
-    def confirming(self, move: Move) -> taps.MoveTap:
+    def confirmed_tap(self, move: Move) -> taps.MoveTap:
         if isinstance(move, Play):
             return taps.PlayCards.of(*self.move_at, move, confirmed=True)
         if isinstance(move, Pass):
@@ -165,14 +165,14 @@ class Keyboard:
         if len(plays) <= PLAYS_A_PAGE:
             rows = [row for same in kinds.values() for row in self.listed(same)]
             if len(rows) < MOST_ROWS:
-                return [*rows, [*self.passing(), self.back()]]
+                return [*rows, [*self.pass_button(), self.back()]]
         if self.selection.page is Page.MORE:
             turns = {kind: self.turn(Page.KIND, taps.KINDS.index(kind) * _PAGES_A_KIND) for kind in kinds}
             buttons = [Button(f"{self.t(KINDS[kind])} ({len(same)})", turns[kind]) for kind, same in kinds.items()]
-            return [*packed(buttons, 3, PRIVATE_ROW), [*self.passing(), self.back()]]
+            return [*_packed(buttons, 3), [*self.pass_button(), self.back()]]
         kind = self.selection.page_number // _PAGES_A_KIND
         rows = self.listed([play for play in plays if taps.KINDS.index(play.kind) == kind])
-        return [*self.paged(rows, Page.KIND), [*self.passing(), self.back(Page.MORE)]]
+        return [*self.paged(rows, Page.KIND), [*self.pass_button(), self.back(Page.MORE)]]
 
     def listed(self, plays: list[Play]) -> list[Row]:
         """Return rows of plays, the suggested ones green. Of those that look alike, the first stands for all."""
@@ -207,9 +207,9 @@ class Keyboard:
         play = Button(t("Play"), taps.PlaySelected(*self.move_at), "success" if self.can_play_selection else None)
         if not self.table.can_move:
             return [play]
-        return [*self.passing(), *self.hint(), Button(t("More…"), self.turn(Page.MORE)), play]
+        return [*self.pass_button(), *self.hint(), Button(t("More…"), self.turn(Page.MORE)), play]
 
-    def passing(self) -> Row:
+    def pass_button(self) -> Row:
         return [Button(self.t("Pass"), taps.PassTurn(*self.move_at))] if self.view.over else []
 
     def hint(self) -> Row:
@@ -220,9 +220,10 @@ class Keyboard:
         arrange = Button(t("Arrange"), self.turn(Page.ARRANGE))
         if not self.selection.selected:
             return [arrange, *self.last_trick()]
-        return [arrange, *self.locking(), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
+        lockable = len(self.selection.selected) > 1 and readings(self.selection.cards, self.level)
+        return [arrange, *([self.lock()] if lockable else []), Button(t("Clear"), taps.SelectCards(*self.hand_at, ""))]
 
-    def arranging(self) -> list[Row]:
+    def arrange_tools(self) -> list[Row]:
         t, arrangement = self.t, self.table.arrangement
         splits, flushes = len(arrangement.splits(self.level)), len(straight_flushes(self.view.hand, self.level))
         label = t("By groups") if self.by_rank else t("By rank")
@@ -231,12 +232,10 @@ class Keyboard:
         unlock = [Button(t("Unlock all"), taps.Lock(*self.hand_at, False))] if arrangement.locked else []
         next_split = Button(split, taps.UseSplit(*self.hand_at, (arrangement.split + 1) % splits))
         to_flushes = Button(t("Flushes: {n}", n=flushes), self.turn(Page.FLUSHES))
-        lock = Button(t("🔒 Lock"), taps.Lock(*self.hand_at, True))
-        return [[sort, next_split, to_flushes], [lock, *unlock, self.back()]]
+        return [[sort, next_split, to_flushes], [self.lock(), *unlock, self.back()]]
 
-    def locking(self) -> Row:
-        lockable = len(self.selection.selected) > 1 and readings(self.selection.cards, self.level)
-        return [Button(self.t("🔒 Lock"), taps.Lock(*self.hand_at, True))] if lockable else []
+    def lock(self) -> Button:
+        return Button(self.t("🔒 Lock"), taps.Lock(*self.hand_at, True))
 
     def last_trick(self) -> Row:
         return [Button(self.t("Last trick"), self.turn(Page.LAST_TRICK))] if self.view.deal.tricks else []
@@ -293,7 +292,7 @@ class TableKeyboard(Keyboard):
     def with_table_tools(self, tools: Row) -> Row:
         """Add Group, Talk and the menu. The menu also holds Group, which gives way when the row is too narrow."""
         row = [*tools, *self.to_group(), *self.talk(), self.menu()]
-        return row if len(packed(row, len(row), PRIVATE_ROW)) == 1 else [*tools, *self.talk(), self.menu()]
+        return row if len(_packed(row, len(row))) == 1 else [*tools, *self.talk(), self.menu()]
 
     def menu(self) -> Button:
         return Button(self.t("Menu"), self.turn(Page.MENU))

@@ -1,10 +1,14 @@
 """The private panel's text. What a decision needs comes last, next to the keyboard."""
 
+from collections.abc import Sequence
+
 from guandan_bot.chat.hand.screens.keyboard import TableKeyboard
-from guandan_bot.chat.hand.screens.sections import Company, Sections, joined, partner_text, remarks_text
+from guandan_bot.chat.hand.screens.sections import Layout, Sections, away_badge, hand_text, joined, remarks_text
 from guandan_bot.chat.hand.screens.selection import Page, Selection
 from guandan_bot.chat.screen import Screen
 from guandan_bot.locales import Translator
+from guandan_bot.tables.arrangement import HandArrangement
+from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.view import TableView
 from guandan_bot.wording import notices, standing, story
@@ -13,8 +17,6 @@ from guandan_bot.wording.names import Names, table_name
 from guandan_data.users import Preferences
 from guandan_engine.cards import Seat, team_of
 
-_ALONE = Company()
-
 
 def hand_screen(
     t: Translator,
@@ -22,18 +24,19 @@ def hand_screen(
     selection: Selection,
     preferences: Preferences,
     group_link: str | None = None,
-    company: Company = _ALONE,
+    remarks: Sequence[Remark] = (),
+    partner_hand: HandArrangement | None = None,
 ) -> Screen:
     by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
     panel, view = _TableSections(t, table, selection, by_rank), table.view
     keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted).rows()
-    talk = remarks_text(t, panel.names, company.remarks)
+    talk = remarks_text(t, panel.names, remarks)
     if selection.page is Page.LAST_TRICK and view.deal.tricks:
         return Screen(joined(panel.last_trick(), panel.hand(), talk, panel.status()), keyboard)
     if view.deal.result:
         return Screen(joined(heading(t, table), talk, panel.status()), keyboard)
     above = heading(t, table), panel.seats(), panel.exchange(), panel.counter()
-    partner = partner_text(t, company.partner_hand, view.level, by_rank)
+    partner = panel.partner(partner_hand) if partner_hand else ""
     if preferences.picture:
         # The picture stands between the caption and the keyboard, so the play to beat and the clock come last of all.
         caption = joined(*above, partner, talk, panel.note(), panel.turn())
@@ -56,8 +59,11 @@ class _TableSections(Sections):
         super().__init__(t, table, selection, by_rank, names)
 
     def badge(self, seat: Seat) -> str:
-        chair = self.table.public.chairs[seat]
-        return "💤" if chair.away or chair.leaving else ""
+        return away_badge(self.table.public.chairs[seat])
+
+    def partner(self, hand: HandArrangement) -> str:
+        cards = hand_text(self.t, Layout(hand, self.level, self.layout.by_rank))
+        return self.t("<b>🤝 Your partner's hand</b>") + "\n" + cards
 
     def counter(self) -> str:
         return super().counter() if self.table.public.options.counter else ""

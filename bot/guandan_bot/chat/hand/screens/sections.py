@@ -1,6 +1,7 @@
 """The sections of a hand's panel, wherever the hand is played: its cards, selection, questions and table talk."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from guandan_bot.chat.pictures import HandPicture
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.company.talk import Remark
+from guandan_bot.tables.model import Chair
 from guandan_bot.tables.view import HandView
 from guandan_bot.wording import story, talk
 from guandan_bot.wording.cards import KINDS, WILD, card_text, cards_text, play_label, play_text, rank_text
@@ -142,6 +144,10 @@ def joined(*sections: str) -> str:
     return "\n\n".join(filter(None, sections))
 
 
+def away_badge(chair: Chair) -> str:
+    return "💤" if chair.away or chair.leaving else ""
+
+
 class Sections:
     def __init__(self, t: Translator, table: HandView, selection: Selection, by_rank: bool, names: Names) -> None:
         self.t, self.table, self.selection = t, table, selection
@@ -252,17 +258,6 @@ class Sections:
 MOST_REMARKS = 2
 
 
-class Company(NamedTuple):
-    remarks: tuple[Remark, ...] = ()
-    partner_hand: HandArrangement | None = None
-
-
-def remarks_text(t: Translator, names: Names, remarks: tuple[Remark, ...]) -> str:
+def remarks_text(t: Translator, names: Names, remarks: Sequence[Remark]) -> str:
     latest = remarks[-MOST_REMARKS:]
     return "\n".join(t("💬 {name}: {phrase}", name=names(r.seat), phrase=talk.phrase_text(t, r.phrase)) for r in latest)
-
-
-def partner_text(t: Translator, hand: HandArrangement | None, level: Level, by_rank: bool) -> str:
-    if hand is None:
-        return ""
-    return t("<b>🤝 Your partner's hand</b>") + "\n" + hand_text(t, Layout(hand, level, by_rank))
