@@ -1,6 +1,5 @@
 """A table's actions as buttons, the vote, and the question that comes before a costly action."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from types import UnionType
 
@@ -33,18 +32,15 @@ class ActionButtons:
 
     def of(self, kinds: type | UnionType) -> Row:
         """Return the buttons of the available actions of these types."""
-        return self.buttons(action for action in self.actions if isinstance(action, kinds))
+        return [self._button(action) for action in self.actions if isinstance(action, kinds)]
 
     def among(self, *wanted: Action) -> Row:
         """Return the buttons of those of these actions that are available."""
-        return self.buttons(action for action in wanted if action in self.actions)
-
-    def buttons(self, chosen: Iterable[Action]) -> Row:
-        return [self._button(action) for action in chosen]
+        return [self._button(action) for action in wanted if action in self.actions]
 
     def menu(self) -> list[Row]:
         """Return a button for every available action."""
-        return packed(self.buttons(self.actions), 2, PRIVATE_ROW)
+        return packed(map(self._button, self.actions), 2, PRIVATE_ROW)
 
     def ready(self, tap: TableTap) -> Row:
         """Return the button for a kept seat, with the tap by which its tournament or its search hears of it."""

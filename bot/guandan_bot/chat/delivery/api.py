@@ -82,7 +82,7 @@ class Api:
             if screen.picture is None:
                 sent = await self.bot.call("sendMessage", text=screen.text, **_HTML, **to)
             else:
-                photo = InputFile(await _draw_in_thread(screen.picture), "guandan.jpg")
+                photo = InputFile(await _jpeg_of(screen.picture), "guandan.jpg")
                 sent = await self.bot.call("sendPhoto", photo=photo, **_caption(screen), **to)
         except errors.NoTopic:
             if thread_id is None:
@@ -98,9 +98,7 @@ class Api:
             if screen.picture is None:
                 await self.bot.call("editMessageText", text=screen.text, **_HTML, **at)
             elif new_picture:
-                media = InputMediaPhoto(
-                    await _draw_in_thread(screen.picture), filename="guandan.jpg", **_caption(screen)
-                )
+                media = InputMediaPhoto(await _jpeg_of(screen.picture), filename="guandan.jpg", **_caption(screen))
                 await self.bot.call("editMessageMedia", media=media, **at)
             else:
                 await self.bot.call("editMessageCaption", **_caption(screen), **at)
@@ -181,7 +179,7 @@ def _draw(picture: Picture) -> bytes:
     return picture.draw()
 
 
-async def _draw_in_thread(picture: Picture) -> bytes:
+async def _jpeg_of(picture: Picture) -> bytes:
     return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, _draw, picture)
 
 

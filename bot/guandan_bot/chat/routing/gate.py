@@ -120,7 +120,7 @@ class Gate:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._configured = services.settings.groups
+        self._groups = sorted(services.settings.groups)
         self.members = Members(services)
         self.role_in = self.members.role_in
         self._tasks = Tasks()
@@ -137,10 +137,10 @@ class Gate:
     def skips_check(self, message: MessageRequest, command: str) -> bool:
         """Say whether the command is open to anyone although groups are listed."""
         asked = message.text if command == "start" else command
-        return bool(self._configured) and not message.in_group and asked in _FOR_ANYONE
+        return bool(self._groups) and not message.in_group and asked in _FOR_ANYONE
 
     async def admits_tap(self, tap: CallbackRequest, button: Tap) -> bool:
-        if not self._configured or not (tap.in_group or button.stores_sender):
+        if not self._groups or not (tap.in_group or button.stores_sender):
             return True
         if not await self._admits(tap, opens_table=isinstance(button, _OPENING_TAPS)):
             return False
@@ -157,7 +157,7 @@ class Gate:
 
     async def admits(self, user_id: int, *, opens_table: bool = False, like: int | None = None) -> bool:
         """Say whether a person may use the graphical table. `like` is the table that they want a rematch of."""
-        if not self._configured or (self._is_playing(user_id) and not opens_table):
+        if not self._groups or (self._is_playing(user_id) and not opens_table):
             return True
         listed = await self._listed()
         if like and await self._services.db.read(lambda db: groups.of_table(db, like)) not in (None, *listed):
@@ -180,7 +180,7 @@ class Gate:
             self._told.discard((user_id, status))
 
     async def _admits(self, request: Request, *, opens_table: bool) -> bool:
-        if not self._configured:
+        if not self._groups:
             return True
         if request.in_group:
             return await self._admits_in_group(request, opens_table)
@@ -218,12 +218,10 @@ class Gate:
 
     async def _listed(self) -> list[int]:
         """Return the listed groups, by their present ids."""
-        return await self._services.db.read(
-            lambda db: [supergroups.present_id(db, old) for old in sorted(self._configured)]
-        )
+        return await self._services.db.read(lambda db: [supergroups.present_id(db, old) for old in self._groups])
 
     async def _is_listed(self, chat_id: int) -> bool:
-        if chat_id in self._configured:
+        if chat_id in self._groups:
             return True
         listed = await self._listed()
         if chat_id in listed:

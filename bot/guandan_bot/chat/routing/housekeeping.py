@@ -41,7 +41,8 @@ def drop_forgotten(services: Services, user: User) -> None:
     services.feeds.take(user_id)
     services.feeds.revise(lambda post: post.without(user_id))
     for name in (HAND, VOTE, REMATCH, *(f"{INVITATION}:{tournament.id}" for tournament in services.tournaments.all())):
-        services.panels.remove(user_id, name)
+        if message_id := services.panels.message_id(user_id, name):
+            services.panels.delete(user_id, message_id)
     services.practice_panels.forget(user_id)
     services.panels.release_chat(user_id)
     services.learners.drop(user_id)
