@@ -36,6 +36,8 @@ class TableProgress(Struct, frozen=True):
 
 
 class TableLine(Struct, frozen=True):
+    """One table's line on the scoreboard."""
+
     number: int
     sides: tuple[Side, Side]
     state: TableStage
@@ -77,17 +79,16 @@ async def view_of(tournament: Tournament, tables: TableRegistry) -> TournamentVi
 def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine]:
     if not tournament.rounds:
         return []
-    round, in_play = tournament.rounds[-1], tournament.stage is Stage.ROUND
-    if not in_play:
+    round = tournament.rounds[-1]
+    if tournament.stage is not Stage.ROUND:
         scored = zip(round.pairings, round_scores(round), strict=True)
         return [TableLine(n, p.sides, TableStage.FINISHED, None, p.outcome, s) for n, (p, s) in enumerate(scored, 1)]
     open_tables = tables.of_round(tournament.group_id, tournament.id, tournament.round_number)
     lines = []
     for number, pairing in enumerate(round.pairings, 1):
         if pairing.outcome:
-            lines.append(
-                TableLine(number, pairing.sides, TableStage.FINISHED, None, told(pairing.outcome, round.duplicate))
-            )
+            outcome = public_outcome(pairing.outcome, round.duplicate)
+            lines.append(TableLine(number, pairing.sides, TableStage.FINISHED, outcome=outcome))
         elif table := open_tables.get(number):
             state = TableStage.PLAYING if table.match else TableStage.WAITING
             lines.append(TableLine(number, pairing.sides, state, progress(table, tables)))
@@ -97,20 +98,19 @@ def table_lines(tournament: Tournament, tables: TableRegistry) -> list[TableLine
 
 
 def progress(table: Table, tables: TableRegistry) -> TableProgress:
-    left = match_time.seconds_left(table, tables.clock.now())
-    running = table.clocks.time_up_at is not None and left and not table.paused
+    left, time_up_at = match_time.seconds_left(table, tables.clock.now()), table.clocks.time_up_at
     return TableProgress(
         table.id,
         table.deal_number,
         None if table.is_duplicate else levels_of(table),
         () if table.match else tuple(table.awaited),
-        table.clocks.time_up_at + tables.clock.drift() if running and table.clocks.time_up_at else None,
+        time_up_at + tables.clock.drift() if time_up_at and left and not table.paused else None,
         last_deal=left == 0 or table.last_deal,
         deciding=bool(table.match and table.match.deciding),
     )
 
 
-def told(outcome: TableResult, duplicate: bool) -> TableResult | None:
+def public_outcome(outcome: TableResult, duplicate: bool) -> TableResult | None:
     """Return what may be said of an outcome while its round is in play."""
     if not duplicate:
         return outcome

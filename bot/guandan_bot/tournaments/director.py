@@ -50,7 +50,7 @@ class Director:
     def __init__(self, registry: TournamentRegistry) -> None:
         self._registry, self._tables = registry, registry.tables
         self._now = registry.tables.clock.now
-        self._bells: dict[int, asyncio.Event] = {}
+        self._wakeups: dict[int, asyncio.Event] = {}
         self._tasks = Tasks()
         self._stopping = False
 
@@ -59,7 +59,7 @@ class Director:
         live = [tournament.id for tournament in self._registry.all()]
         for tournament_id in live:
             self._wake(tournament_id)
-        await end_strays(self._tables, live)
+        await _end_orphaned_tables(self._tables, live)
 
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
         self._wake(after.id)
@@ -70,21 +70,21 @@ class Director:
 
     async def stop(self) -> None:
         self._stopping = True
-        for bell in self._bells.values():
-            bell.set()
+        for wakeup in self._wakeups.values():
+            wakeup.set()
         await self._tasks.finish(3)
 
     def _wake(self, tournament_id: int) -> None:
-        if tournament_id not in self._bells and not self._stopping:
-            self._bells[tournament_id] = asyncio.Event()
+        if tournament_id not in self._wakeups and not self._stopping:
+            self._wakeups[tournament_id] = asyncio.Event()
             self._tasks.start(self._direct(tournament_id))
-        elif bell := self._bells.get(tournament_id):
-            bell.set()
+        elif wakeup := self._wakeups.get(tournament_id):
+            wakeup.set()
 
     async def _direct(self, tournament_id: int) -> None:
-        bell = self._bells[tournament_id]
+        wakeup = self._wakeups[tournament_id]
         while self._registry.get(tournament_id) and not self._stopping:
-            bell.clear()
+            wakeup.clear()
             try:
                 async with self._registry.locked(tournament_id):
                     wait = await self._turn(tournament_id)
@@ -96,22 +96,23 @@ class Director:
             with suppress(TimeoutError):
                 # The extra millisecond keeps rounding from waking it just too early.
                 async with asyncio.timeout(None if wait is None else wait + 0.001):
-                    await bell.wait()
-        del self._bells[tournament_id]
+                    await wakeup.wait()
+        del self._wakeups[tournament_id]
 
     async def _turn(self, tournament_id: int) -> float | None:
         """Do what is due, and return the seconds until something next is."""
         tournament = self._registry.get(tournament_id)
         assert tournament is not None
-        await conform(self._tables, tournament)
+        await _sync_tables(self._tables, tournament)
         if tournament.has_ended:
             await self._registry.retire(tournament_id)
             return 0
         if tournament.stage is Stage.ROUND and await self._follow_round(tournament):
             return 0
-        due = _next_due(tournament)
-        if due is None or due > self._now():
-            return None if due is None else due - self._now()
+        if (due := _next_due(tournament)) is None:
+            return None
+        if due > self._now():
+            return due - self._now()
         if tournament.stage is Stage.ENTRIES:
             await self._entries_due(tournament)
         elif tournament.paused or not rounds.has_more(tournament):
@@ -123,7 +124,7 @@ class Director:
     async def _follow_round(self, tournament: Tournament) -> bool:
         """Open the round's tables and record their results. Return whether the tournament took a step."""
         reports = await self._tables.db.read(lambda db: store.reports(db, tournament))
-        await open_missing(self._tables, tournament, reports)
+        await _open_missing_tables(self._tables, tournament, reports)
 
         def follow(step: TournamentStep) -> None:
             rounds.take_reports(step, reports)
@@ -179,7 +180,7 @@ def _miss_start(cause: Cause, step: TournamentStep) -> None:
     step.announce(news, [tournament.organiser] if tournament.organiser else [])
 
 
-async def open_missing(tables: TableRegistry, tournament: Tournament, opened: Collection[int]) -> None:
+async def _open_missing_tables(tables: TableRegistry, tournament: Tournament, opened: Collection[int]) -> None:
     """Open the round's tables, but for the numbers in `opened`, which exist or did."""
     numbered = enumerate(tournament.pairings, 1)
     missing = [(number, pairing) for number, pairing in numbered if not pairing.outcome and number not in opened]
@@ -193,14 +194,14 @@ async def open_missing(tables: TableRegistry, tournament: Tournament, opened: Co
         await tables.open_kept(table, partial(_set_up, tournament, deals))
 
 
-async def conform(tables: TableRegistry, tournament: Tournament) -> None:
+async def _sync_tables(tables: TableRegistry, tournament: Tournament) -> None:
     for table in tables.of_tournament(tournament.group_id, tournament.id):
         # It may close meanwhile.
         with suppress(Refusal):
-            await tables.apply(table.id, partial(_conform, tournament))
+            await tables.apply(table.id, partial(_sync_table, tournament))
 
 
-async def end_strays(tables: TableRegistry, live: Collection[int]) -> None:
+async def _end_orphaned_tables(tables: TableRegistry, live: Collection[int]) -> None:
     """End the tables whose tournament is over, as one that was set aside can come back after that."""
     for table in tables.all():
         if isinstance(origin := table.origin, Round) and origin.tournament not in live:
@@ -211,10 +212,11 @@ async def end_strays(tables: TableRegistry, live: Collection[int]) -> None:
 
 def _set_up(tournament: Tournament, deals: list[GivenDeal], change: Change) -> None:
     play.give(change, deals)
-    _conform(tournament, change)
+    _sync_table(tournament, change)
 
 
-def _conform(tournament: Tournament, change: Change) -> None:
+def _sync_table(tournament: Tournament, change: Change) -> None:
+    """Make a table match the stored tournament: its players, time and pause, or its end."""
     table, origin = change.table, change.table.origin
     assert isinstance(origin, Round)
     is_current = tournament.stage is Stage.ROUND and origin.round == tournament.round_number

@@ -28,9 +28,6 @@ class Signup(Struct, frozen=True, omit_defaults=True):
     # Whom a single has asked to be their partner.
     asked: int | None = None
 
-    def has(self, user_id: int) -> bool:
-        return any(player.id == user_id for player in self.players)
-
     def partner_of(self, user_id: int) -> Player | None:
         return next((player for player in self.players if player.id != user_id), None)
 
@@ -166,7 +163,7 @@ class Tournament(Struct, omit_defaults=True):
         return min(seats // 4, sum(bool(entry.people) for entry in self.entries))
 
     def signup_of(self, user_id: int) -> Signup | None:
-        return next((signup for signup in self.signups if signup.has(user_id)), None)
+        return next((signup for signup in self.signups for player in signup.players if player.id == user_id), None)
 
     def place_of(self, user_id: int) -> Place | None:
         """Return the place that names the person, whether or not they have withdrawn."""
@@ -181,6 +178,7 @@ class Tournament(Struct, omit_defaults=True):
         return None if place is None else place[0]
 
     def unseat(self, user_id: int, *places: Place) -> None:
+        """Note that the person lost these places during a round, and so may have seen their hands."""
         if self.stage is Stage.ROUND and places:
             self.unseated = self.unseated | {user_id: self.unseated.get(user_id, frozenset()).union(places)}
 

@@ -17,6 +17,8 @@ Meetings = list[list[int]]
 
 @dataclass(frozen=True)
 class Field:
+    """The entries as they stand before a round is paired."""
+
     entries: int
     rounds: Sequence[PairedRound]
     rng: Random
@@ -30,15 +32,15 @@ class Field:
     def after(
         cls, format: Format, entries: int, active: Collection[EntryId], rounds: Sequence[PairedRound], rng: Random
     ) -> Self:
-        lines = [line for line in scoring.standings(format, entries, rounds) if line.entry in active]
-        rng.shuffle(lines)
-        lines.sort(key=lambda line: line.rank)
+        rows = [row for row in scoring.standings(format, entries, rounds) if row.entry in active]
+        rng.shuffle(rows)
+        rows.sort(key=lambda row: row.rank)
         return cls(
             entries,
             rounds,
             rng,
-            places={line.entry: place for place, line in enumerate(lines)},
-            half_points={line.entry: int(2 * line.match_points) for line in lines},
+            places={row.entry: place for place, row in enumerate(rows)},
+            half_points={row.entry: int(2 * row.match_points) for row in rows},
             byes=Counter(entry for round in rounds for entry in round.byes),
         )
 
@@ -112,7 +114,9 @@ def next_round(
 
 def most_rounds(format: Format, entries: int) -> int:
     """Return a knockout's length, or else the rounds in which each can meet (or partner) every other."""
-    return _knockout_length(entries) if format is Format.KNOCKOUT else _round_robin_length(entries)
+    if format is Format.KNOCKOUT:
+        return (entries - 1).bit_length()
+    return entries if entries % 2 else entries - 1
 
 
 def usual_rounds(format: Format, entries: int) -> int:
@@ -141,13 +145,9 @@ def _swiss(field: Field, ahead: int) -> PairedRound | None:
     return field.lay_out([((one,), (other,)) for one, other in draw.twos], draw.byes)
 
 
-def _round_robin_length(entries: int) -> int:
-    return entries if entries % 2 else entries - 1
-
-
 def _round_robin(field: Field) -> PairedRound | None:
     """Pair a round robin's round (循环), by a schedule that withdrawals do not change."""
-    played, turning = len(field.rounds), _round_robin_length(field.entries)
+    played, turning = len(field.rounds), most_rounds(Format.ROUND_ROBIN, field.entries)
     if played >= turning or len(field.places) < 2:
         return None
     # The circle method: seed 0 stays while the others turn, and meets seed 1 last. An odd field has an empty place.
@@ -159,10 +159,6 @@ def _round_robin(field: Field) -> PairedRound | None:
         if other < field.entries and (one in field.places or other in field.places)
     ]
     return field.lay_out(matches, byes=[one for one, other in twos if other == field.entries])
-
-
-def _knockout_length(entries: int) -> int:
-    return (entries - 1).bit_length()
 
 
 def _knockout(field: Field) -> PairedRound | None:
@@ -268,28 +264,21 @@ def best_draws(field: Field, met: Meetings, byes: int, preference: PairCost, ahe
             return field.byes[one] * SECOND_BYE + (len(field.places) - field.places[one]) * HIGH_BYE
         return met[one][other] * REPEAT + preference(one, other)
 
-    matchings: Iterator[list[Two]] = iter(())
-    if len(things) <= SMALL_FIELD:
-        fresh = list(every_matching(things, lambda one, other: cost(one, other) < REPEAT))
+    if len(things) <= SMALL_FIELD and (fresh := list(every_matching(things, lambda *two: cost(*two) < REPEAT))):
         fresh.sort(key=lambda twos: sum(cost(*two) for two in twos))
         # With several byes a round, second byes soon come whatever is drawn.
-        matchings = _far_sighted(fresh, min(ahead, HORIZON) if byes <= 1 else 0)
-    listed = False
-    for twos in matchings:
-        listed = True
-        yield _draw(twos, listed)
-    if not listed:
-        yield _draw(cheapest(things, cost), listed)
+        for twos in _leaving_most_rounds(fresh, min(ahead, HORIZON) if byes <= 1 else 0):
+            yield _draw(twos, listed=True)
+    else:
+        yield _draw(cheapest(things, cost), listed=False)
 
 
 def _draw(twos: list[Two], listed: bool) -> Draw:
     return Draw([two for two in twos if two[1] >= 0], {one for one, other in twos if other < 0}, listed)
 
 
-def _far_sighted(fresh: list[list[Two]], ahead: int) -> Iterator[list[Two]]:
+def _leaving_most_rounds(fresh: list[list[Two]], ahead: int) -> Iterator[list[Two]]:
     """Yield the draws that leave the most rounds, up to `ahead`. Three rounds can strand six entries."""
-    if not fresh:
-        return
     matchings = [frozenset(twos) for twos in fresh]
     # Nobody can play more rounds than they have entries left to meet.
     usable = frozenset().union(*matchings)

@@ -32,7 +32,7 @@ BREAK = 60
 def rounds_for_field(tournament: Tournament) -> int:
     """Return how many rounds those who have entered would play, and refuse a field that cannot start."""
     chosen, people = tournament.plan, len(tournament.entrants)
-    require(people and max(people, chosen.fill_to) >= plan.FEWEST_PEOPLE, Cause.TOO_FEW, number=people)
+    require(people and max(people, chosen.fill_to) >= plan.FEWEST_PEOPLE, Cause.TOO_FEW)
     if chosen.is_individual:
         entries = players = people + plan.computers_to_seat(chosen, people)
     else:
@@ -86,7 +86,7 @@ def _reserve_room(step: TournamentStep) -> None:
     try:
         capacity.require_room(len(step.tables), step.now, more=needed)
     except Refusal:
-        raise TournamentRefusal(Cause.NO_ROOM, number=needed) from None
+        raise TournamentRefusal(Cause.NO_ROOM) from None
     capacity.reserve(step.tournament.id, needed)
 
 

@@ -41,13 +41,12 @@ def _entries(t: Translator, view: TournamentView, name_width: int) -> Screen:
     tournament, plan = view.tournament, view.tournament.plan
     people = len(tournament.entrants)
     pairs = [signup.players for signup in tournament.signups if len(signup.players) > 1]
-    singles = tournament.singles
     lines = [t("<b>🏆 Tournament · entries are open</b>"), *words.plan_lines(t, view)]
     if tournament.organiser:
         lines.append(t("Organiser: {name}", name=short_name(tournament.organiser.name)))
     lines += ["", t("<b>Entered: {n}</b>", n=people)]
     lines += ["🤝 " + " + ".join(short_name(player.name, name_width) for player in pair) for pair in pairs]
-    if singles:
+    if singles := tournament.singles:
         lines.append("🙋 " + t(", ").join(short_name(player.name, name_width) for player in singles))
     lines += ["", singles_text(t, tournament), words.start_text(t, view)]
     enter = [Button(t("Enter"), taps.tap_for(tournament.id, Enter()), "primary")]
@@ -86,17 +85,15 @@ def _scoreboard(t: Translator, view: TournamentView, name_width: int) -> Screen:
         if 0 < len(awaited) <= MOST_CALLED:
             names = (short_name(player.name, name_width) for player in awaited)
             lines.append(t("Not ready: {names}", names=t(", ").join(names)))
-    rows = [
-        [
-            Button(t("My table"), taps.ShowEntry(tournament.id)),
-            Button(t("Standings"), taps.OpenStandings(tournament.id)),
-        ],
-        [
-            Button(t("Be a reserve"), taps.tap_for(tournament.id, Enter())),
-            Button(t("Organiser"), taps.Console(tournament.id)),
-        ],
+    to_look = [
+        Button(t("My table"), taps.ShowEntry(tournament.id)),
+        Button(t("Standings"), taps.OpenStandings(tournament.id)),
     ]
-    return Screen("\n".join(lines), [*_watch_rows(t, view), *rows])
+    to_act = [
+        Button(t("Be a reserve"), taps.tap_for(tournament.id, Enter())),
+        Button(t("Organiser"), taps.Console(tournament.id)),
+    ]
+    return Screen("\n".join(lines), [*_watch_rows(t, view), to_look, to_act])
 
 
 def _watch_rows(t: Translator, view: TournamentView) -> list[Row]:
@@ -182,7 +179,7 @@ def _result(t: Translator, view: TournamentView, news: TournamentNews) -> str:
         return ""
     round = tournament.rounds[news.round - 1]
     pairing = round.pairings[news.table - 1]
-    outcome = pairing.outcome and board.told(pairing.outcome, round.duplicate)
+    outcome = pairing.outcome and board.public_outcome(pairing.outcome, round.duplicate)
     if outcome is None:
         return ""
     return f"\n{words.sides_text(t, tournament, pairing.sides)}\n{words.outcome_text(t, outcome, round.duplicate)}"
