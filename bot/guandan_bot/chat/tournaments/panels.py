@@ -1,7 +1,9 @@
 """Which panels a change in a tournament touches: its message in the group, and each player's invitation."""
 
 import asyncio
+from collections.abc import Iterable
 from functools import partial
+from itertools import product
 
 from guandan_bot.chat.delivery.feeds import Feeds
 from guandan_bot.chat.delivery.panels import PanelContent, Panels
@@ -55,8 +57,8 @@ class Scoreboards:
         self._feeds.add(posts)
         started = before is not None and before.stage is Stage.ENTRIES and after.stage is Stage.BREAK
         # An entry is answered by its tap, so a rush of them need not hold up the group's replies.
-        asked = started or before is None or before.plan != after.plan
-        self._scoreboard(after.group_id, after.id, Urgency.ASKED if asked else Urgency.GROUP, resend_at_bottom=started)
+        urgency = Urgency.ASKED if started or before is None or before.plan != after.plan else Urgency.GROUP
+        self._scoreboard(after.group_id, after.id, urgency, resend_at_bottom=started)
 
     def changed(self, update: TableUpdate) -> None:
         if isinstance(origin := update.table.origin, Round):
@@ -64,13 +66,11 @@ class Scoreboards:
             if update.setting_changed:
                 self._invite(update, origin)
         # An invitation says what to do about the table that its reader is at.
-        for user_id in sorted(update.sat | update.stood):
-            self._refresh_invitations(user_id)
+        self._refresh_invitations(update.sat | update.stood)
 
     def reachability_changed(self, user_id: int) -> None:
-        if self._tables.presence.is_reachable(user_id) and (table := self.kept_for(user_id)):
-            assert isinstance(table.origin, Round)
-            self._invitation(user_id, table.origin.tournament, Urgency.OWN)
+        if self._tables.presence.is_reachable(user_id):
+            self.invite_again(user_id, resend_at_bottom=False)
 
     def prompt_seen(self, user_id: int) -> None:
         """Do nothing, as an invitation has no clock of its own."""
@@ -86,14 +86,14 @@ class Scoreboards:
     def resend_at_bottom(self, tournament: Tournament) -> None:
         self._scoreboard(tournament.group_id, tournament.id, Urgency.ASKED, resend_at_bottom=True)
 
-    def invite_again(self, user_id: int) -> bool:
+    def invite_again(self, user_id: int, *, resend_at_bottom: bool = True) -> bool:
         """Send the invitation again, and say whether a table is keeping a seat for them."""
-        if table := self.kept_for(user_id):
+        if table := self._table_awaiting(user_id):
             assert isinstance(table.origin, Round)
-            self._invitation(user_id, table.origin.tournament, Urgency.OWN, resend_at_bottom=True)
+            self._invitation(user_id, table.origin.tournament, Urgency.OWN, resend_at_bottom=resend_at_bottom)
         return table is not None
 
-    def kept_for(self, user_id: int, tournament_id: int | None = None) -> Table | None:
+    def _table_awaiting(self, user_id: int, tournament_id: int | None = None) -> Table | None:
         """Return a table at which their seat is empty."""
         for tournament in self._tournaments.all():
             if tournament_id in (None, tournament.id):
@@ -111,25 +111,21 @@ class Scoreboards:
             del self._progress[table.id]
 
     def _invite(self, update: TableUpdate, origin: Round) -> None:
-        after = update.table
-        now = {player.id for player in after.awaited}
-        for user_id in sorted(now | update.released):
+        table = update.table
+        awaited = {player.id for player in table.awaited}
+        for user_id in sorted(awaited | update.released):
             # Someone who leaves a match is told how to come back, and needs no invitation.
-            if user_id in now and user_id in after.holders:
+            if user_id in awaited and user_id in table.holders:
                 continue
             self._invitation(user_id, origin.tournament, Urgency.PROMPT if user_id in update.called else Urgency.OWN)
-        if timer := self._last_calls.pop(after.id, None):
+        if timer := self._last_calls.pop(table.id, None):
             timer.cancel()
-        if after.clocks.ready_by is not None and not (after.closed or after.paused):
-            wait = max(0, after.clocks.ready_by - LAST_CALL - self._tables.clock.now()) + 0.1
-            self._last_calls[after.id] = asyncio.get_running_loop().call_later(wait, self._call_again, now)
+        if table.clocks.ready_by is not None and not (table.closed or table.paused):
+            wait = max(0, table.clocks.ready_by - LAST_CALL - self._tables.clock.now()) + 0.1
+            self._last_calls[table.id] = asyncio.get_running_loop().call_later(wait, self._refresh_invitations, awaited)
 
-    def _call_again(self, user_ids: set[int]) -> None:
-        for user_id in sorted(user_ids):
-            self._refresh_invitations(user_id)
-
-    def _refresh_invitations(self, user_id: int) -> None:
-        for tournament in self._tournaments.all():
+    def _refresh_invitations(self, user_ids: Iterable[int]) -> None:
+        for user_id, tournament in product(sorted(user_ids), self._tournaments.all()):
             if self._panels.exists(user_id, f"{INVITATION}:{tournament.id}"):
                 self._invitation(user_id, tournament.id, Urgency.OWN)
 
@@ -156,7 +152,7 @@ class Scoreboards:
         self._panels.refresh(user_id, name, render, urgency, resend_at_bottom=resend_at_bottom)
 
     async def _invitation_content(self, user_id: int, tournament_id: int) -> PanelContent | None:
-        user, table = await self._people.get(user_id), self.kept_for(user_id, tournament_id)
+        user, table = await self._people.get(user_id), self._table_awaiting(user_id, tournament_id)
         if table is None or not user.reachable:
             return None
         clock = self._tables.clock

@@ -46,37 +46,37 @@ async def keep_current(registry: ViewerRegistry) -> None:
 async def _refresh(registry: ViewerRegistry, tournament_id: int, viewers: list[Viewer]) -> None:
     if (tournament := await registry.services.tournaments.find(tournament_id)) is None:
         return
-    view, lines = await board.view_of(tournament, registry.services.tables), tournament.standings()
+    view, rows = await board.view_of(tournament, registry.services.tables), tournament.standings()
     for viewer in viewers:
         if viewer.tournament == tournament_id:
-            _send(registry, viewer, view, lines)
+            _send(registry, viewer, view, rows)
             # A large event has hundreds of readers, and moves must not wait for them all.
             await asyncio.sleep(0)
 
 
-def _send(registry: ViewerRegistry, viewer: Viewer, view: board.TournamentView, lines: list[StandingsRow]) -> None:
+def _send(registry: ViewerRegistry, viewer: Viewer, view: board.TournamentView, rows: list[StandingsRow]) -> None:
     user_id = viewer.user.id
-    message = encode(_standings(viewer.t, view, lines, user_id, registry.awaited_at(user_id)))
+    message = encode(_standings(viewer.t, view, rows, user_id, registry.awaited_at(user_id)))
     if viewer.sent.get(b"standings") != message:
         viewer.sent[b"standings"] = message
         viewer.queue.send(message)
 
 
 def _standings(
-    t: Translator, view: board.TournamentView, lines: list[StandingsRow], user_id: int, awaited_at: Table | None
+    t: Translator, view: board.TournamentView, rows: list[StandingsRow], user_id: int, awaited_at: Table | None
 ) -> Standings:
-    tournament, played = view.tournament, view.tournament.rounds_played
+    tournament = view.tournament
     own, sheets, notes = tournament.entry_of(user_id), [], [words.format_text(t, tournament.plan)]
-    if played:
+    if tournament.rounds_played:
         title = words.standings_title(t, tournament)
         columns = ["#", "", *words.columns_text(t, tournament.plan).split(" · ")]
-        sheets.append(Sheet(title, columns, [_standing(t, tournament, line, own) for line in lines]))
+        sheets.append(Sheet(title, columns, [_standing(t, tournament, row, own) for row in rows]))
         notes.append(words.tie_breaks_text(t, tournament.plan))
     else:
         notes.append(t("🏆 There are no standings until the first round is over."))
     if view.lines:
-        rows = [_table(t, view, line, own) for line in view.lines]
-        sheets.append(Sheet(words.round_title(t, tournament), ["#", "", ""], rows))
+        tables = [_table(t, view, line, own) for line in view.lines]
+        sheets.append(Sheet(words.round_title(t, tournament), ["#", "", ""], tables))
     actions = [PageButton("open", t("My table"), to="")]
     if awaited_at:
         call = ControlsOf(t, awaited_at, user_id).call()
@@ -84,9 +84,9 @@ def _standings(
     return Standings(isolated(tournament.title), [plain(note) for note in notes], sheets, actions)
 
 
-def _standing(t: Translator, tournament: Tournament, line: StandingsRow, own: int | None) -> SheetRow:
-    name = f"{words.ranked_name(t, tournament, line.entry)} {words.ahead_text(t, line)}".rstrip()
-    return SheetRow([str(line.rank), plain(name), *words.figures(tournament.plan, line)], line.entry == own)
+def _standing(t: Translator, tournament: Tournament, row: StandingsRow, own: int | None) -> SheetRow:
+    name = f"{words.ranked_name(t, tournament, row.entry)} {words.ahead_text(t, row)}".rstrip()
+    return SheetRow([str(row.rank), plain(name), *words.figures(tournament.plan, row)], row.entry == own)
 
 
 def _table(t: Translator, view: board.TournamentView, line: board.TableLine, own: int | None) -> SheetRow:

@@ -30,6 +30,7 @@ async def live_view(request: Request, tournament_id: int) -> board.TournamentVie
 
 
 def linked_numbers(message: MessageRequest, count: int = 1) -> list[int]:
+    """Return the numbers in a start link, such as 12 and 345 in `partner_12_345`."""
     parts = message.text.split("_")
     if len(parts) != count or not all(part.isascii() and part.isdecimal() and len(part) < 16 for part in parts):
         raise TournamentRefusal(Cause.STALE)

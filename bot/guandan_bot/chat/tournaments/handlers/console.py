@@ -21,24 +21,26 @@ from guandan_data import groups
 router = Router()
 
 
-@router.button(taps.Console)
-async def open_page(tap: CallbackRequest, button: taps.Console) -> None:
-    await _require_organiser(tap, button.tournament)
-    if tap.in_group:
-        tap.send_to_private(f"organise_{button.tournament}")
+async def open_page(request: Request, at: taps.Console) -> None:
+    """Show an organiser a page of their menu, or from the group lead them to it."""
+    await _require_organiser(request, at.tournament)
+    if request.in_group:
+        request.send_to_private(f"organise_{at.tournament}")
     else:
-        await show_page(tap, button)
+        await show_page(request, at)
+
+
+router.button(taps.Console)(open_page)
 
 
 @router.link("organise")
 async def follow_link(message: MessageRequest) -> None:
     (tournament_id,) = linked_numbers(message)
-    await _require_organiser(message, tournament_id)
-    await show_page(message, taps.Console(tournament_id))
+    await open_page(message, taps.Console(tournament_id))
 
 
 async def do_action(tap: CallbackRequest, button: taps.TournamentTap) -> None:
-    await _perform(tap, button.tournament, taps.action_of(button))
+    await _perform_and_show(tap, button.tournament, taps.action_of(button))
 
 
 for kind, tap_class in taps.FOR_ACTION.items():
@@ -67,7 +69,7 @@ async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
 async def correct(tap: CallbackRequest, button: taps.Correct) -> None:
     chosen, levels = tap.services.tournaments.require(button.tournament).plan, (button.red, button.blue)
     result = organiser.SetResult.of(chosen, button.round, button.table, levels, known(button.winner))
-    await _perform(tap, button.tournament, result)
+    await _perform_and_show(tap, button.tournament, result)
 
 
 def tournament_meant(message: MessageRequest) -> Tournament | None:
@@ -97,15 +99,7 @@ async def pause_by_command(message: MessageRequest, tournament: Tournament, on: 
 
 
 async def end_by_command(message: MessageRequest, tournament: Tournament) -> None:
-    await lead_to_page(message, tournament, FINISH)
-
-
-async def lead_to_page(message: MessageRequest, tournament: Tournament, page: str = "") -> None:
-    await _require_organiser(message, tournament.id)
-    if message.in_group:
-        message.send_to_private(f"organise_{tournament.id}")
-    else:
-        await show_page(message, taps.Console(tournament.id, page))
+    await open_page(message, taps.Console(tournament.id, FINISH))
 
 
 async def show_page(request: Request, at: taps.Console) -> None:
@@ -116,7 +110,7 @@ async def show_page(request: Request, at: taps.Console) -> None:
         request.show(console_screen(await menu_of(request, at.tournament, organiser.OrganiserAction), at))
 
 
-async def _perform(tap: CallbackRequest, tournament_id: int, action: TournamentAction) -> None:
+async def _perform_and_show(tap: CallbackRequest, tournament_id: int, action: TournamentAction) -> None:
     await perform(tap, tournament_id, action)
     tap.tell(tap.t("Done."))
     await show_page(tap, page_after(tournament_id, action))
@@ -129,7 +123,7 @@ async def _require_organiser(request: Request, tournament_id: int) -> None:
 @router.command("tournament")
 async def tournament_command(message: MessageRequest) -> None:
     services = message.services
-    if await _follow_action(message):
+    if await _follow_shortcut(message):
         return
     if not message.in_group:
         await _in_private(message)
@@ -139,7 +133,7 @@ async def tournament_command(message: MessageRequest) -> None:
     if live := services.tournaments.of_group(message.chat_id):
         await _show_again(message, live, edit)
     else:
-        place, language = _place(message), message.t.language
+        place, language = _group_of(message), message.t.language
         await message.ask(lambda actor: actions.open_entries(services.tournaments, actor, place, language, edit))
     if remark:
         message.reply(remark)
@@ -147,7 +141,7 @@ async def tournament_command(message: MessageRequest) -> None:
 
 @router.button(taps.RunAgain)
 async def run_again(tap: CallbackRequest, button: taps.RunAgain) -> None:
-    await tap.ask(partial(actions.run_again, tap.services.tournaments, old_id=button.tournament, place=_place(tap)))
+    await tap.ask(partial(actions.run_again, tap.services.tournaments, old_id=button.tournament, place=_group_of(tap)))
     tap.tell(tap.t("Entries are open again, with the same plan."))
 
 
@@ -157,21 +151,21 @@ async def add_computers(tap: CallbackRequest, button: taps.AddComputers) -> None
     tap.tell(tap.t("🤖 Computers fill the field to {n} players", n=plan.USUAL_FILL))
 
 
-async def _follow_action(message: MessageRequest) -> bool:
+async def _follow_shortcut(message: MessageRequest) -> bool:
     """Follow a word that names a button, as in /tournament 报名. Whatever is hard to undo still takes a tap."""
-    tournaments, action = message.services.tournaments, shortcut_in(message.text)
+    tournaments, shortcut = message.services.tournaments, shortcut_in(message.text)
     live = tournaments.of_group(message.chat_id) if message.in_group else tournaments.of_user(message.user.id)
-    if not (live and action):
+    if not (live and shortcut):
         return False
-    match action:
+    match shortcut:
         case Shortcut.ENTRY:
             await entering.lead_to_entry(message, live.id)
         case Shortcut.PAUSE | Shortcut.RESUME:
-            await pause_by_command(message, live, on=action is Shortcut.PAUSE)
+            await pause_by_command(message, live, on=shortcut is Shortcut.PAUSE)
         case Shortcut.END:
             await end_by_command(message, live)
         case Shortcut.MENU:
-            await lead_to_page(message, live)
+            await open_page(message, taps.Console(live.id))
     return True
 
 
@@ -212,5 +206,5 @@ async def _in_private(message: MessageRequest) -> None:
         message.reply(Screen(text, [[Button(t("👥 Add me to a group"), message.services.links.add_to_group)]]))
 
 
-def _place(request: Request) -> Group:
+def _group_of(request: Request) -> Group:
     return Group(request.chat_id, request.thread_id, request.title)

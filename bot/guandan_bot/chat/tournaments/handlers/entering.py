@@ -26,18 +26,17 @@ async def enter_link(message: MessageRequest) -> None:
 
 async def enter(request: Request, tournament_id: int) -> None:
     t = request.t
-    if request.in_group and not request.user.reachable:
-        await _go_private(request, tournament_id, "enter")
-        return
     if not request.in_group:
         await _ensure_entered(request, tournament_id)
         await _show_own(request, tournament_id)
-        return
-    await perform(request, tournament_id, entries.Enter())
-    if request.services.tournaments.require(tournament_id).is_reserve(request.user.id):
-        request.tell(t(words.RESERVE))
+    elif not request.user.reachable:
+        await _go_private(request, tournament_id, "enter")
     else:
-        request.tell(t("You are entered. Each round's table will come in our private chat."))
+        await perform(request, tournament_id, entries.Enter())
+        if request.services.tournaments.require(tournament_id).is_reserve(request.user.id):
+            request.tell(t(words.RESERVE))
+        else:
+            request.tell(t("You are entered. Each round's table will come in our private chat."))
 
 
 @router.button(taps.ShowEntry)
@@ -141,6 +140,7 @@ async def ready(tap: CallbackRequest, button: taps.Ready) -> None:
 
 
 async def _go_private(request: Request, tournament_id: int, link: str) -> None:
+    """Lead someone from the group to the private chat, where they are then known to be a member."""
     await perform(request, tournament_id, entries.ProveMembership())
     request.send_to_private(f"{link}_{tournament_id}")
 

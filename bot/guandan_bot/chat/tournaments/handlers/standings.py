@@ -60,15 +60,11 @@ def _screen(request: Request, t: Translator, tournament: Tournament, page: int) 
 
 @router.button(taps.PastEvents)
 async def past_events(tap: CallbackRequest, button: taps.PastEvents) -> None:
-    page = button.page
-    found = await tap.services.tournaments.finished(
-        tap.chat_id, screens.EVENTS_A_PAGE + 1, max(0, page) * screens.EVENTS_A_PAGE
-    )
-    if page < 0 or not found:
+    page, size = button.page, screens.EVENTS_A_PAGE
+    if page < 0 or not (found := await tap.services.tournaments.finished(tap.chat_id, size + 1, page * size)):
         raise stale(tap)
     t, zone = await tap.chat_words(), await _zone(tap, tap.chat_id)
-    shown, older = found[: screens.EVENTS_A_PAGE], len(found) > screens.EVENTS_A_PAGE
-    tap.edit(screens.past_events_screen(t, shown, zone, page, older=older))
+    tap.edit(screens.past_events_screen(t, found[:size], zone, page, older=len(found) > size))
 
 
 @router.button(taps.Export)
@@ -87,19 +83,18 @@ async def export_link(message: MessageRequest) -> None:
 
 async def with_tournaments(request: Request, history: Screen) -> Screen:
     """Add a group's last tournament to its /history."""
-    last = await request.services.tournaments.finished(request.chat_id, 1) if request.in_group else []
-    return (
-        screens.with_last_event(request.t, history, last[0], await _zone(request, request.chat_id)) if last else history
-    )
+    if request.in_group and (last := await request.services.tournaments.finished(request.chat_id, 1)):
+        return screens.with_last_event(request.t, history, last[0], await _zone(request, request.chat_id))
+    return history
 
 
 async def _export(request: Request, tournament: Tournament) -> None:
     t = request.t
     if tournament.ended_at is None:
         raise Declined(t("The standings can be exported once the tournament is over."))
-    entries = dict(enumerate(tournament.entries))
-    players = {number: [_full_name(t, member) for member in entry.members] for number, entry in entries.items()}
-    withdrawn = [number for number, entry in entries.items() if entry.withdrawn]
+    entries = list(enumerate(tournament.entries))
+    players = {number: [_full_name(t, member) for member in entry.members] for number, entry in entries}
+    withdrawn = [number for number, entry in entries if entry.withdrawn]
     content = screens.standings_csv(tournament.standings(), players, withdrawn)
     day = datetime.fromtimestamp(tournament.ended_at, ZoneInfo(await _zone(request, tournament.group_id)))
     caption = t("The final standings, for a spreadsheet.")

@@ -109,7 +109,7 @@ def _plan_page(menu: ActionMenu) -> Screen:
     lines.append(t("For a set time or other rules, send words in the group: <code>/tournament 20:00 huaian</code>."))
     changes = {c.name: c for c in menu.offered(organiser.SetPlan) if c.value != getattr(plan, c.name)}
     options: Row = []
-    for name in filter(changes.__contains__, _NAMES):
+    for name in (name for name in _NAMES if name in changes):
         label = t("{option}: {value}", option=t(_NAMES[name]), value=_value(t, name, getattr(plan, name)))
         options += _link(menu, label, name)
     remove = _link(menu, t("Remove…"), PEOPLE) if menu.offered(organiser.RemoveEntrant) else []
@@ -248,9 +248,8 @@ def _table_page(menu: ActionMenu, at: taps.Console) -> Screen | None:
         return None
     known = line.outcome.levels if line.outcome else line.progress and line.progress.levels
     draft = taps.DraftResult(at.tournament, menu.tournament.round_number, at.item, *(known or (FIRST_LEVEL,) * 2))
-    sides = [forfeit.side for forfeit in menu.offered(organiser.AwardForfeit) if forfeit.table == at.item]
     forfeits: Row = []
-    for side in sides:
+    for side in (forfeit.side for forfeit in menu.offered(organiser.AwardForfeit) if forfeit.table == at.item):
         forfeits += _link(menu, t("{side} forfeits", side=TEAM_MARKS[side]) + "…", FORFEIT, at.item, side)
     rows = [forfeits, [Button(t("Set the result…"), draft)], _link(menu, t("‹ Back"), TABLES)]
     return Screen("\n".join(_about_table(menu, line)), rows)

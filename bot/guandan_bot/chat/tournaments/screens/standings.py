@@ -31,26 +31,26 @@ MOST_ON_PODIUM = 6
 def standings_screen(t: Translator, tournament: Tournament, page: int, asker: Player) -> Screen:
     if not tournament.rounds_played:
         return Screen(t("🏆 There are no standings until the first round is over."))
-    lines = tournament.standings()
-    shown, arrows = page_of(lines, page, LINES_A_PAGE, partial(taps.ShowStandings, tournament.id))
+    rows = tournament.standings()
+    shown, arrows = page_of(rows, page, LINES_A_PAGE, partial(taps.ShowStandings, tournament.id))
     own = tournament.entry_of(asker.id)
     title = words.standings_title(t, tournament)
-    texts = [f"<b>{title}</b> · {short_name(tournament.title, 20)}", *table_of(t, tournament, shown, own)]
-    if own_line := next((line for line in lines if line.entry == own and line not in shown), None):
-        texts += ["⋯", "👉 " + words.standing_text(t, tournament, own_line)]
-    texts += ["", f"<i>{words.tie_breaks_text(t, tournament.plan)}</i>"]
+    lines = [f"<b>{title}</b> · {short_name(tournament.title, 20)}", *_table(t, tournament, shown, own)]
+    if own_row := next((row for row in rows if row.entry == own and row not in shown), None):
+        lines += ["⋯", "👉 " + words.standing_text(t, tournament, own_row)]
+    lines += ["", f"<i>{words.tie_breaks_text(t, tournament.plan)}</i>"]
     export = [Button(t("Export"), taps.Export(tournament.id))] if tournament.has_ended else []
-    return Screen("\n".join(texts), [arrows, export])
+    return Screen("\n".join(lines), [arrows, export])
 
 
-def table_of(t: Translator, tournament: Tournament, lines: Sequence[StandingsRow], own: int | None = None) -> list[str]:
-    rows = [("👉 " if line.entry == own else "") + words.standing_text(t, tournament, line) for line in lines]
-    return [f"<i>{words.columns_text(t, tournament.plan)}</i>", *rows]
+def _table(t: Translator, tournament: Tournament, rows: Sequence[StandingsRow], own: int | None = None) -> list[str]:
+    lines = [("👉 " if row.entry == own else "") + words.standing_text(t, tournament, row) for row in rows]
+    return [f"<i>{words.columns_text(t, tournament.plan)}</i>", *lines]
 
 
 def past_events_screen(t: Translator, events: Sequence[Tournament], zone: str, page: int, older: bool) -> Screen:
     numbered = list(enumerate(events, page * EVENTS_A_PAGE + 1))
-    blocks = [f"{number}. {event_text(t, event, zone)}" for number, event in numbered]
+    blocks = [f"{number}. {_event_text(t, event, zone)}" for number, event in numbered]
     buttons = (Button(t("Standings {n}", n=number), taps.ShowStandings(event.id)) for number, event in numbered)
     arrows: Row = [Button(t("‹ Newer"), taps.PastEvents(page - 1))] if page else []
     if older:
@@ -60,12 +60,12 @@ def past_events_screen(t: Translator, events: Sequence[Tournament], zone: str, p
 
 def with_last_event(t: Translator, history: Screen, event: Tournament, zone: str) -> Screen:
     """Add a group's last tournament to its /history."""
-    text = "\n".join([history.text, "", t("🏆 <b>The last tournament</b>"), event_text(t, event, zone)])
+    text = "\n".join([history.text, "", t("🏆 <b>The last tournament</b>"), _event_text(t, event, zone)])
     return Screen(text, [*history.keyboard, [Button(t("Past tournaments"), taps.PastEvents())]])
 
 
-def event_text(t: Translator, event: Tournament, zone: str) -> str:
-    winners = [words.entry_name(t, event, line.entry) for line in event.medallists if line.rank == 1]
+def _event_text(t: Translator, event: Tournament, zone: str) -> str:
+    winners = [words.entry_name(t, event, row.entry) for row in event.medallists if row.rank == 1]
     named = t(", ").join(winners[:2]) + ("…" if winners[2:] else "")
     when = words.date_text(t, event.ended_at or 0, zone)
     return f"{when} · {words.format_text(t, event.plan, event.round_number)}" + (f"\n🥇 {named}" if named else "")
@@ -73,50 +73,51 @@ def event_text(t: Translator, event: Tournament, zone: str) -> str:
 
 def round_screen(t: Translator, view: TournamentView, number: int, reader: int | None) -> Screen | None:
     tournament = view.tournament
-    lines, entry = tournament.standings(after=number), tournament.entry_of(reader or 0)
+    rows, entry = tournament.standings(after=number), tournament.entry_of(reader or 0)
+    keyboard = [[Button(t("Standings"), taps.OpenStandings(tournament.id))]]
     if reader is None:
         title = t("🏆 Standings after round {n}", n=number)
-        texts = [f"<b>{title}</b>", *table_of(t, tournament, lines[:LINES_A_PAGE])]
-        if len(lines) > LINES_A_PAGE:
-            texts.append(t("… and {n} more", n=len(lines) - LINES_A_PAGE))
-        return Screen("\n".join(texts), [[Button(t("Standings"), taps.OpenStandings(tournament.id))]])
+        lines = [f"<b>{title}</b>", *_table(t, tournament, rows[:LINES_A_PAGE])]
+        if len(rows) > LINES_A_PAGE:
+            lines.append(t("… and {n} more", n=len(rows) - LINES_A_PAGE))
+        return Screen("\n".join(lines), keyboard)
     if entry is None:
         return None
-    line = next(line for line in lines if line.entry == entry)
+    row = next(row for row in rows if row.entry == entry)
     result = _own_result(t, tournament.rounds[number - 1], entry)
-    texts = [f"<b>🏆 {words.round_title(t, tournament, number)}</b> · {result}", _own_place(t, tournament, line, lines)]
-    if tournament.plan.format is Format.KNOCKOUT and line.rounds_survived < number:
-        texts.append(t("You are out of the knockout."))
+    lines = [f"<b>🏆 {words.round_title(t, tournament, number)}</b> · {result}", _own_place(t, tournament, row, rows)]
+    if tournament.plan.format is Format.KNOCKOUT and row.rounds_survived < number:
+        lines.append(t("You are out of the knockout."))
     elif tournament.stage is Stage.BREAK and tournament.round_number == number:
         # A post is never edited, so a countdown in it would run on past its time.
-        texts.append(plain(break_text(t, view)))
-    return Screen("\n".join(texts), [[Button(t("Standings"), taps.OpenStandings(tournament.id))]])
+        lines.append(plain(break_text(t, view)))
+    return Screen("\n".join(lines), keyboard)
 
 
 def final_screen(t: Translator, tournament: Tournament, reader: int | None) -> Screen:
-    lines, entry = tournament.standings(), tournament.entry_of(reader or 0)
-    texts = [
+    rows, entry = tournament.standings(), tournament.entry_of(reader or 0)
+    lines = [
         t("<b>🏆 The tournament in {group} is over</b>", group=short_name(tournament.title, 30)),
         words.format_text(t, tournament.plan, tournament.round_number),
         "",
     ]
     medallists = tournament.medallists
-    for line in medallists[:MOST_ON_PODIUM]:
-        texts.append(f"{words.MEDALS[line.rank]} {words.entry_name(t, tournament, line.entry, 20)}")
-    own = next((line for line in lines if line.entry == entry), None)
+    for row in medallists[:MOST_ON_PODIUM]:
+        lines.append(f"{words.MEDALS[row.rank]} {words.entry_name(t, tournament, row.entry, 20)}")
+    own = next((row for row in rows if row.entry == entry), None)
     has_picture = reader is None or own in medallists
     if has_picture and tournament.plan.format is not Format.KNOCKOUT:
         # The key to the picture's figures.
-        texts.append("<i>★" + words.columns_text(t, tournament.plan).replace(" · ", " ▲") + "</i>")
+        lines.append("<i>★" + words.columns_text(t, tournament.plan).replace(" · ", " ▲") + "</i>")
     picture = PodiumPicture.of(tournament.plan.format, medallists, "")
     standings = Button(t("Standings"), taps.OpenStandings(tournament.id))
     export = Button(t("Export"), taps.Export(tournament.id))
     if reader is None:
         again = Button(t("Run again"), taps.RunAgain(tournament.id), "primary")
-        return Screen("\n".join(texts), [[standings, export], [again]], picture)
+        return Screen("\n".join(lines), [[standings, export], [again]], picture)
     if own:
-        texts += ["", _own_place(t, tournament, own, lines)]
-    return Screen("\n".join(texts), [[standings, export]], picture if has_picture else None)
+        lines += ["", _own_place(t, tournament, own, rows)]
+    return Screen("\n".join(lines), [[standings, export]], picture if has_picture else None)
 
 
 def _own_result(t: Translator, round: PairedRound, entry: EntryId) -> str:
@@ -129,9 +130,9 @@ def _own_result(t: Translator, round: PairedRound, entry: EntryId) -> str:
     return t("Bye")
 
 
-def _own_place(t: Translator, tournament: Tournament, line: StandingsRow, lines: list[StandingsRow]) -> str:
-    place = t("You are number {rank} of {n}.", rank=line.rank, n=len(lines))
-    figures = " · ".join(words.figures(tournament.plan, line))
+def _own_place(t: Translator, tournament: Tournament, row: StandingsRow, rows: list[StandingsRow]) -> str:
+    place = t("You are number {rank} of {n}.", rank=row.rank, n=len(rows))
+    figures = " · ".join(words.figures(tournament.plan, row))
     return f"{place}\n" + t("{option}: {value}", option=words.columns_text(t, tournament.plan), value=figures)
 
 
@@ -153,21 +154,21 @@ _BESIDE_DIGITS = re.compile(
 
 
 def standings_csv(
-    lines: Sequence[StandingsRow], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
+    rows: Sequence[StandingsRow], players: Mapping[EntryId, Sequence[str]], withdrawn: Collection[EntryId] = ()
 ) -> bytes:
     """Write the standings as CSV. `players` holds plain names, not HTML."""
     text = StringIO()
     writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore")
     writer.writeheader()
-    writer.writerows(_row(line, players[line.entry], line.entry in withdrawn) for line in lines)
+    writer.writerows(_cells(row, players[row.entry], row.entry in withdrawn) for row in rows)
     # Without the byte order mark, Excel reads the file in the computer's old code page.
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _row(line: StandingsRow, names: Sequence[str], withdrew: bool) -> dict[str, object]:
-    row = {name: _number(value) if isinstance(value, float) else value for name, value in asdict(line).items()}
-    row["previous_rank"] = line.previous_rank or ""
-    return row | {"players": _as_text(" & ".join(names)), "withdrawn": "yes" if withdrew else "no"}
+def _cells(row: StandingsRow, names: Sequence[str], withdrew: bool) -> dict[str, object]:
+    cells = {name: _number(value) if isinstance(value, float) else value for name, value in asdict(row).items()}
+    cells["previous_rank"] = row.previous_rank or ""
+    return cells | {"players": _as_text(" & ".join(names)), "withdrawn": "yes" if withdrew else "no"}
 
 
 def _number(value: float) -> str:
@@ -188,7 +189,7 @@ def _is_formula(text: str) -> bool:
 
 
 def _is_value(text: str) -> bool:
-    plain = fold(text).strip()
-    if _CONSTANT.fullmatch(plain):
+    folded = fold(text).strip()
+    if _CONSTANT.fullmatch(folded):
         return True
-    return bool(_DIGIT.search(plain)) and not _BESIDE_DIGITS.sub("", plain)
+    return bool(_DIGIT.search(folded)) and not _BESIDE_DIGITS.sub("", folded)
