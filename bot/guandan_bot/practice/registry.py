@@ -145,7 +145,7 @@ class Practice:
                 puzzle = solving.of_the_day(day) if daily else solving.next_for(db, actor.id, today)
                 return Attempt(self._id_after(last), solving.begin(db, actor.id, puzzle, day, today), puzzle.match())
 
-            await self._keep(actor, make)
+            await self._store(actor, make)
 
     async def try_again(self, actor: Actor, table_id: int, deal: int, decision: int) -> None:
         async with self._lock(actor.id):
@@ -159,7 +159,7 @@ class Practice:
                 return
             await self.precedence.make_way(actor)
             puzzle, day, number = task.puzzle, task.day, self._id_after(last)
-            await self._keep(
+            await self._store(
                 actor, lambda db: Attempt(number, solving.begin(db, actor.id, puzzle, day, today), puzzle.match())
             )
 
@@ -193,13 +193,13 @@ class Practice:
             if isinstance(task, Solving) and task.puzzle.outcome(moved.match):
                 await self._end(actor, moved, task, PuzzleEnding.SOLVED, steps)
             else:
-                await self._keep(actor, lambda db: moved, steps)
+                await self._store(actor, lambda db: moved, steps)
 
     async def arrange(self, actor: Actor, hand_id: int, lay_out: Callable[[PracticeView], HandArrangement]) -> None:
         async with self._lock(actor.id):
             attempt = await self._playable(actor, hand_id)
             arranged = replace(attempt, arrangement=lay_out(view_of(attempt)))
-            await self._keep(actor, lambda db: arranged)
+            await self._store(actor, lambda db: arranged)
 
     def _lock(self, user_id: int) -> asyncio.Lock:
         """Return the person's lock. The chat and a page may ask at once."""
@@ -208,7 +208,7 @@ class Practice:
     async def _load(self, user_id: int) -> Attempt | None:
         if user_id not in self._recent:
             body = await self._db.read(lambda db: practice.attempt(db, user_id))
-            if stored := _decoded(body):
+            if stored := _decode(body):
                 self._recent.setdefault(user_id, stored)
         return self._recent.get(user_id)
 
@@ -221,7 +221,7 @@ class Practice:
             return
         # In a double return, the other seat may have yet to choose.
         steps = [match, *await retrying.play_on(self._thinker, task, match, auto_pass=False)]
-        await self._keep(actor, lambda db: Attempt(self._id_after(last), task, steps[-1]))
+        await self._store(actor, lambda db: Attempt(self._id_after(last), task, steps[-1]))
 
     async def _require(self, actor: Actor, hand_id: int) -> Attempt:
         attempt = await self._load(actor.id)
@@ -240,18 +240,18 @@ class Practice:
         self, actor: Actor, attempt: Attempt, task: Solving, ending: PuzzleEnding, steps: Sequence[Match] = ()
     ) -> None:
         now, today = self._tables.clock.wall(), self.today
-        await self._keep(
+        await self._store(
             actor, lambda db: replace(attempt, task=solving.end(db, actor.id, task, ending, now, today)), steps
         )
         if ending is PuzzleEnding.SOLVED and task.risks_streak:
             for tell in self.on_daily_solved:
                 await tell(actor.id, task.day)
 
-    async def _keep(self, actor: Actor, make: Callable[[Connection], Attempt], steps: Sequence[Match] = ()) -> None:
+    async def _store(self, actor: Actor, make: Callable[[Connection], Attempt], steps: Sequence[Match] = ()) -> None:
         """Store the attempt that `make` returns, in one transaction with `make` and the request's receipt."""
         now = self._tables.clock.now()
 
-        def store(db: Connection) -> Attempt:
+        def commit(db: Connection) -> Attempt:
             # A page can outlive /forgetme by a moment.
             if users.load(db, actor.id) is None:
                 raise Refusal(Why.STALE)
@@ -261,7 +261,7 @@ class Practice:
             practice.save_attempt(db, actor.id, msgspec.json.encode(attempt))
             return attempt
 
-        self._recent[actor.id] = attempt = await self._db.write(store)
+        self._recent[actor.id] = attempt = await self._db.write(commit)
         view, passed = view_of(attempt), [view_of(replace(attempt, match=match)) for match in steps]
         for listener in self.listeners:
             try:
@@ -275,7 +275,7 @@ class Practice:
         return max(last.id + 1 if last else 1, int(self._tables.clock.wall()))
 
 
-def _decoded(body: bytes | None) -> Attempt | None:
+def _decode(body: bytes | None) -> Attempt | None:
     """Return a stored attempt, or None if it is unreadable or this release does not ship its puzzle."""
     with suppress(msgspec.DecodeError):
         attempt = msgspec.json.decode(body or b"", type=Attempt)

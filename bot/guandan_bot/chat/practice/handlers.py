@@ -39,8 +39,7 @@ class PracticeContext(HandContext):
 
 def practice_in_use(request: Request) -> PracticeContext | None:
     """Return the unfinished attempt whose panel is in the chat."""
-    services, user_id = request.services, request.user.id
-    shown = services.practice.in_memory(user_id) if services.practice_panels.is_open(user_id) else None
+    shown = request.services.practice_panels.open_attempt(request.user.id)
     return PracticeContext(request, shown) if shown and not shown.is_over else None
 
 
@@ -189,8 +188,7 @@ _AGAIN = re.compile(r"(?:(?:再[试来打]|重[试来打做])(?:一次)?|retry|(
 async def answered(message: MessageRequest, name: str) -> bool:
     """Answer a message that is for practice, and return whether it was. `name` is its command, if it has one."""
     services, user_id = message.services, message.user.id
-    is_open = not message.in_group and services.practice_panels.is_open(user_id)
-    if (shown := services.practice.in_memory(user_id) if is_open else None) is None:
+    if message.in_group or (shown := services.practice_panels.open_attempt(user_id)) is None:
         return False
     text = "" if name else fold(message.text)
     if isinstance(shown, PuzzleView) and (name == "hint" or _ANSWER.fullmatch(text)):
@@ -200,7 +198,7 @@ async def answered(message: MessageRequest, name: str) -> bool:
     elif services.tables.of_user(user_id) or services.tournaments.of_user(user_id):
         return False
     else:
-        return _as_at_a_table(message, name, shown)
+        return _answer_table_command(message, name, shown)
     return True
 
 
@@ -214,7 +212,8 @@ async def _offer_answer(message: MessageRequest, shown: PuzzleView, *, wants_hin
     message.reply(Screen("\n".join(filter(None, lines)), [[Button(t("💡 Answer"), taps.ShowAnswer(hand_id))]]))
 
 
-def _as_at_a_table(message: MessageRequest, name: str, shown: PracticeView) -> bool:
+def _answer_table_command(message: MessageRequest, name: str, shown: PracticeView) -> bool:
+    """Apply a table's command, such as /hand or /leave, to the attempt, and return whether it was one."""
     context, t = practice_in_use(message), message.t
     if name == "last" and context and isinstance(shown, RetryView) and shown.view.deal.tricks:
         show_panel(message, replace(context.selection, page=Page.LAST_TRICK, asking=()))

@@ -30,13 +30,15 @@ from guandan_data.database import Database, StorageError
 PRACTICE = "practice"
 REMEMBERED = 10_000
 # For so many seconds after someone last used the panel, they are taken to be at it.
-STILL_AT_IT = 120
+RECENT_USE = 120
 # In seconds after a warning: a tap sooner than the first is half of a double tap, and one after the second is new.
 WARNING_READ, WARNING_FORGOTTEN = 1, 60
 
 
 @dataclass
 class _Use:
+    """How one person has been using their panel."""
+
     at: float = 0
     selection: Selection = Selection()  # noqa: RUF009
     # The attempt and decision last shown, and the first message that showed them.
@@ -68,9 +70,13 @@ class PracticePanels:
     def is_open(self, user_id: int) -> bool:
         return user_id in self._open
 
+    def open_attempt(self, user_id: int) -> PracticeView | None:
+        """Return the attempt whose panel is in the person's chat."""
+        return self._practice.in_memory(user_id) if user_id in self._open else None
+
     def was_just_used(self, user_id: int) -> bool:
         use = self._uses.get(user_id)
-        return use is not None and self._tables.clock.now() - use.at < STILL_AT_IT
+        return use is not None and self._tables.clock.now() - use.at < RECENT_USE
 
     def selection(self, user_id: int, shown: HandView) -> Selection:
         return self._uses.get(user_id, _Use()).selection.at(shown.table_id, shown.view)

@@ -14,7 +14,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.practice import model
 from guandan_bot.practice.model import PracticeAction, PracticeView, PuzzleView, RetryView
 from guandan_bot.tables.arrangement import HandArrangement
-from guandan_bot.wording import coach, practice, story
+from guandan_bot.wording import coach, story
 from guandan_bot.wording import practice as words
 from guandan_bot.wording.cards import cards_text, play_text
 from guandan_bot.wording.markup import plain, short_name, width
@@ -33,7 +33,7 @@ def practice_screen(
     t: Translator, shown: PracticeView, selection: Selection, links: Links, *, by_rank: bool, has_game: bool
 ) -> Screen:
     """Draw an attempt. `has_game`: the person has a suspended solo game."""
-    buttons = [action_button(t, shown, action) for action in model.available(shown, has_game=has_game)]
+    buttons = [_action_button(t, shown, action) for action in model.available(shown, has_game=has_game)]
     if shown.is_over:
         text = _puzzle_ending(t, shown) if isinstance(shown, PuzzleView) else _retry_ending(t, shown)
         return Screen(text, [buttons[at : at + 2] for at in range(0, len(buttons), 2)])
@@ -46,14 +46,12 @@ def practice_screen(
 
 
 def closed_screen(t: Translator, shown: PracticeView, *, has_game: bool) -> Screen:
-    text = f"<b>{words.attempt_title(t, shown)}</b>\n" + t(
-        "Put aside for later. What you type is no longer played here."
-    )
-    to_game = [action_button(t, shown, PracticeAction.RESUME_GAME)] if has_game else []
+    text = _title(t, shown) + "\n" + t("Put aside for later. What you type is no longer played here.")
+    to_game = [_action_button(t, shown, PracticeAction.RESUME_GAME)] if has_game else []
     return Screen(text, [[Button(t("Go on with it"), taps.GoOn(shown.table_id)), *to_game]])
 
 
-def action_button(t: Translator, shown: PracticeView, action: PracticeAction) -> Button:
+def _action_button(t: Translator, shown: PracticeView, action: PracticeAction) -> Button:
     label, is_suggested = t(words.ACTION_LABELS[action]), action is model.suggested(shown)
     return Button(label, _tap(shown, action), "primary" if is_suggested else None)
 
@@ -81,20 +79,24 @@ def _puzzle(t: Translator, shown: PuzzleView, selection: Selection) -> str:
     sections = _PuzzleSections(t, shown, selection, True, words.seat_names(t, shown))
     latest = "\n".join(story.turn_lines(t, sections.names, shown.latest, shown.view.level))
     turn = (t("✅ Right so far.") + " " if latest else "") + t("👉 Your turn") + "\n" + sections.status()
-    return joined(_puzzle_heading(t, shown), latest, position_text(t, shown.task.puzzle, shown.match), turn)
+    return joined(_puzzle_heading(t, shown), latest, _position(t, shown.task.puzzle, shown.match), turn)
 
 
 def _puzzle_ending(t: Translator, shown: PuzzleView) -> str:
     task, (title, lines) = shown.task, words.puzzle_ending(t, shown)
     # The explanation speaks of the first position, and a refutation of the one before the mistake.
     match = shown.match if task.mistake else task.puzzle.match()
-    position = position_text(t, task.puzzle, match) + "\n" + facing_text(t, match)
+    position = _position(t, task.puzzle, match) + "\n" + _facing(t, match)
     ending = "\n".join(lines if task.mistake else [f"<b>{title}</b>", *lines])
     return joined(_puzzle_heading(t, shown), position, ending)
 
 
+def _title(t: Translator, shown: PracticeView) -> str:
+    return f"<b>{words.attempt_title(t, shown)}</b>"
+
+
 def _puzzle_heading(t: Translator, shown: PuzzleView) -> str:
-    return f"<b>{words.attempt_title(t, shown)}</b>\n{words.difficulty_text(t, shown.task)}"
+    return f"{_title(t, shown)}\n{words.difficulty_text(t, shown.task)}"
 
 
 def _retry(t: Translator, shown: RetryView, selection: Selection, by_rank: bool) -> str:
@@ -102,7 +104,7 @@ def _retry(t: Translator, shown: RetryView, selection: Selection, by_rank: bool)
     if selection.page is Page.LAST_TRICK and shown.view.deal.tricks:
         above = sections.last_trick()
     else:
-        heading = f"<b>{words.attempt_title(t, shown)}</b>\n{words.retry_note(t, shown)}"
+        heading = f"{_title(t, shown)}\n{words.retry_note(t, shown)}"
         above = joined(heading, sections.seats(), sections.exchange(), sections.counter() if shown.task.counter else "")
     return joined(above, sections.hand(), sections.status())
 
@@ -111,7 +113,7 @@ def _retry_ending(t: Translator, shown: RetryView) -> str:
     lines = story.turn_lines(t, words.seat_names(t, shown), shown.latest, shown.view.level)
     finish = "\n".join(["…", *lines[-MOST_LINES:]] if len(lines) > MOST_LINES else lines)
     verdict, comparison = words.retry_ending(t, shown)
-    return joined(f"<b>{words.attempt_title(t, shown)}</b>", finish, "\n".join([f"<b>{verdict}</b>", *comparison]))
+    return joined(_title(t, shown), finish, "\n".join([f"<b>{verdict}</b>", *comparison]))
 
 
 class _PuzzleSections(Sections):
@@ -133,13 +135,14 @@ class _Keyboard(Keyboard):
         return [*self._buttons[: 1 if self.selection.selected else None], *super().tools()]
 
 
-def position_text(t: Translator, puzzle: Puzzle, match: Match) -> str:
+def _position(t: Translator, puzzle: Puzzle, match: Match) -> str:
     """Return the four hands and the goal. The solver's come last, where a small screen still shows them."""
     hands = "\n".join(f"<blockquote>{_hand(t, match, seat)}</blockquote>" for seat in (*SEATS[1:], SEATS[0]))
-    return f"{hands}\n{words.level_text(t, puzzle.level)}\n🎯 <b>{practice.goal_text(t, puzzle)}</b>"
+    return f"{hands}\n{words.level_text(t, puzzle.level)}\n🎯 <b>{words.goal_text(t, puzzle)}</b>"
 
 
-def facing_text(t: Translator, match: Match) -> str:
+def _facing(t: Translator, match: Match) -> str:
+    """Say what the solver has to beat."""
     if (top := match.deal.top) is None:
         return t("<b>Your lead:</b> play anything.")
     play = t("<b>To beat:</b> {play}", play=play_text(t, top.play, match.deal.level))
@@ -165,7 +168,7 @@ MOST_NAMED = 15
 
 def daily_screen(t: Translator, day: int, puzzle: Puzzle, named: list[Solver], solvers: int) -> Screen:
     title, match = f"<b>{words.puzzle_title(t, day)}</b>\n" + t("Difficulty {n}", n=puzzle.rating), puzzle.match()
-    text = joined(title, position_text(t, puzzle, match) + "\n" + facing_text(t, match), _solvers(t, named, solvers))
+    text = joined(title, _position(t, puzzle, match) + "\n" + _facing(t, match), _solvers(t, named, solvers))
     solve = Button(t("🧩 Solve it in private"), taps.SolveInPrivate(day), "primary")
     return Screen(text, [[solve], [Button(t("🔄 Who has solved it?"), taps.RefreshSolvers(day))]])
 

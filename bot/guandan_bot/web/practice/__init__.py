@@ -89,7 +89,7 @@ class AttemptScene:
         for before, match in pairwise(line):
             turn = match.deal.turns[-1]
             text = t("{name}: {play}", name=self._names(turn.seat), play=story.action_text(t, turn, puzzle.level, True))
-            happened = [each for each in happenings(t, before.deal, match.deal) if each.what != "end"]
+            happened = _happened(t, before.deal, match.deal)
             frames.append(Frame(self.board(public_view(match)), _hands(match), plain(text), happened))
         _, lines = words.puzzle_ending(t, shown)
         return ReplayReply(self.about(), shown.view.seat, frames, self._actions(), [plain(line) for line in lines])
@@ -175,7 +175,8 @@ def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: S
         if viewer.practising is not practising or viewer.queue.closing:
             return
         is_last = number == len(frames) - 1
-        _draw(registry, viewer, scene, frames[number], practising, is_last=is_last)
+        before, practising.deal = practising.deal, frames[number].view.deal
+        _draw(registry, viewer, scene, frames[number], before, is_last)
         if not is_last:
             asyncio.get_running_loop().call_later(pause, draw, number + 1)
 
@@ -183,14 +184,9 @@ def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: S
 
 
 def _draw(
-    registry: ViewerRegistry,
-    viewer: Viewer,
-    scene: AttemptScene,
-    at: PracticeView,
-    practising: Practising,
-    *,
-    is_last: bool,
+    registry: ViewerRegistry, viewer: Viewer, scene: AttemptScene, at: PracticeView, before: Deal | None, is_last: bool
 ) -> None:
+    """Send one frame, with what has happened since the deal stood as `before`."""
     t, view, arrangement = viewer.t, at.view, at.arrangement
     with_ending = is_last and at.is_over
     turn = hand.turn_of(at, 0) if is_last and at.can_move else None
@@ -212,18 +208,15 @@ def _draw(
         b"last_trick": [laid(t, each, view.level) for each in last_trick],
         b"phrases": [],
     }
-    happened = _happened(viewer, practising.deal, view.deal, with_ending=with_ending)
-    practising.deal = view.deal
+    happened = _happened(t, before, view.deal, with_ending=with_ending) if before else []
     now = registry.services.tables.clock.now()
     viewer.show(now, {name: encode(part) for name, part in parts.items()}, encode(happened) if happened else b"")
     if turn:
         viewer.queue.send(hand.MoveChooser(t, at, viewer.user.preferences.confirm).offers(own.piles, stuck=turn.stuck))
 
 
-def _happened(viewer: Viewer, before: Deal | None, after: Deal, *, with_ending: bool) -> list[state.Happening]:
-    if before is None:
-        return []
-    happened = [each for each in happenings(viewer.t, before, after) if each.what != "end"]
+def _happened(t: Translator, before: Deal, after: Deal, *, with_ending: bool = False) -> list[state.Happening]:
+    happened = [each for each in happenings(t, before, after) if each.what != "end"]
     return [*happened, state.Happening("end")] if with_ending else happened
 
 
