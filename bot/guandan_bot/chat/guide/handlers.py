@@ -12,9 +12,8 @@ from msgspec.structs import replace
 from guandan_bot.chat.delivery.errors import Rejected, Trouble, retrying
 from guandan_bot.chat.guide import screens as guide
 from guandan_bot.chat.guide import taps
-from guandan_bot.chat.guide.screens import Command, rules_screen
 from guandan_bot.chat.links import is_supergroup
-from guandan_bot.chat.lobby import handlers as seating
+from guandan_bot.chat.lobby import handlers as lobby
 from guandan_bot.chat.open_table import doorway_screen
 from guandan_bot.chat.routing.housekeeping import follow_if_moved
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
@@ -33,7 +32,7 @@ from guandan_data.database import StorageError
 
 log = logging.getLogger(__name__)
 
-COMMANDS: list[Command] = [
+COMMANDS: list[guide.Command] = [
     ("new", N_("Open a table"), True, True),
     ("join", N_("Take a free seat, or ask to play from the next deal"), True, False),
     ("find", N_("Find people for a short match"), False, True),
@@ -104,7 +103,7 @@ async def start(message: MessageRequest) -> None:
     tables, user_id = message.services.tables, message.user.id
     invited = [table for table in tables.all() if user_id in table.seating.invited and None in table.players]
     if invited and not tables.of_user(user_id) and not invited[-1].match:
-        await seating.arrive(message, invited[-1])
+        await lobby.arrive(message, invited[-1])
     else:
         message.reply(welcome(message))
         message.services.scoreboards.invite_again(user_id)
@@ -127,7 +126,7 @@ async def show_rules(message: MessageRequest) -> None:
         table = next(iter(message.services.tables.of_origin(message.chat_id)), None)
     usual = await message.services.db.read(lambda db: defaults.for_host(db, message.chat_id, message.user.id))
     options = console.options_meant(message) or (table and table.options)
-    message.reply(rules_screen(await message.chat_words(), options or usual.options, of_table=options is not None))
+    message.reply(guide.rules_screen(await message.chat_words(), options or usual.options, of_table=bool(options)))
 
 
 def welcome(request: Request) -> Screen:
@@ -195,7 +194,7 @@ def _language_set(language: str) -> str:
 
 
 # Telegram reports a move to a supergroup as a join, and may say only afterwards that it was a move.
-WAIT_FOR_WORD_OF_A_MOVE = 1
+MIGRATION_WAIT = 1
 MOST_NAMESAKES = 10
 
 
@@ -233,7 +232,7 @@ class Greeter:
         await self._tasks.finish(0)
 
     async def _greet_unless_moved(self, request: Request) -> None:
-        await asyncio.sleep(WAIT_FOR_WORD_OF_A_MOVE)
+        await asyncio.sleep(MIGRATION_WAIT)
         with suppress(StorageError):
             if not await self._moved_with_us(request):
                 await self.greet(request, unless_just_greeted=True)

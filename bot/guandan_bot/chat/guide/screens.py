@@ -9,6 +9,7 @@ from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.conduct.screens import ActionButtons
 from guandan_bot.chat.find import taps as find_taps
 from guandan_bot.chat.guide import taps
+from guandan_bot.chat.hand.screens.sections import joined
 from guandan_bot.chat.lesson import taps as lesson_taps
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.lobby import taps as lobby_taps
@@ -207,7 +208,7 @@ def rules_screen(t: Translator, options: Options, *, of_table: bool) -> Screen:
         _other_rules(t, options),
         _conduct(t, rules),
     ]
-    return Screen("\n\n".join(filter(None, sections)))
+    return Screen(joined(*sections))
 
 
 def _other_rules(t: Translator, options: Options) -> str:

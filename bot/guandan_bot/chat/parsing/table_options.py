@@ -157,8 +157,7 @@ def _filled(word: str, other: str) -> str:
 
 def _clash(t: Translator, first: str, second: str) -> Declined:
     one, other = _quoted(t, first), _quoted(t, second)
-    text = t("{first} and {second} cannot be combined. Leave one of them out.", first=one, second=other)
-    return Declined(text)
+    return Declined(t("{first} and {second} cannot be combined. Leave one of them out.", first=one, second=other))
 
 
 def _quoted(t: Translator, typed: str) -> str:

@@ -7,6 +7,7 @@ from guandan_bot.chat.screen import Tap
 
 class ShowStats(Tap, frozen=True, tag="rs"):
     account: int
+    # Proof that the bot offered this account's statistics in this chat.
     seal: int
     everywhere: bool
     computers: bool
@@ -23,7 +24,7 @@ class ShowBoard(Tap, frozen=True, tag="rb"):
 
 
 class ListMe(Tap, frozen=True, tag="rl"):
-    """Shows or hides the person's name on the board for everywhere, which is then drawn again."""
+    """Show or hide the person's name on the board for everywhere, which is then drawn again."""
 
     listed: bool
     weekly: bool

@@ -4,12 +4,17 @@ from guandan_bot.chat.links import Links
 from guandan_bot.chat.pictures import ThemePicture
 from guandan_bot.chat.records.taps import Forget, KeepMe, SetZone, ShowTheme, TakeTheme
 from guandan_bot.chat.screen import Button, Screen, packed, tab
-from guandan_bot.locales import Translator
+from guandan_bot.locales import N_, Translator
 from guandan_bot.records.themes import Shop
 from guandan_bot.records.zones import OFFERED
 from guandan_bot.wording.markup import countdown, escape, short_name
 from guandan_bot.wording.records import THEME_LOOKS, THEME_NAMES
 from guandan_data.records.wallets import STAKES, TOPPED_UP_TO, CheckIn, minimum
+
+_EFFECT_ON_MATCHES = N_(
+    "In a match it counts as leaving, and it waits while your coins are at stake. "
+    "An adjourned match of yours ends with no winner."
+)
 
 
 def check_in_text(t: Translator, name: str, done: CheckIn) -> str:
@@ -88,16 +93,9 @@ def privacy_text(t: Translator, links: Links, in_group: bool) -> str:
             forgetme=links.command("forgetme", in_group),
         )
         + "\n"
-        + _effect_on_matches(t),
+        + t(_EFFECT_ON_MATCHES),
     ]
     return "\n\n".join(parts)
-
-
-def _effect_on_matches(t: Translator) -> str:
-    return t(
-        "In a match it counts as leaving, and it waits while your coins are at stake. "
-        "An adjourned match of yours ends with no winner."
-    )
 
 
 def forget_question(t: Translator, now: float) -> Screen:
@@ -107,7 +105,7 @@ def forget_question(t: Translator, now: float) -> Screen:
         "themes and settings. This cannot be undone.\n\n"
         "Only a keyed hash of your id stays: if you come back, you get no starting coins again."
     )
-    text += "\n\n" + _effect_on_matches(t)
+    text += "\n\n" + t(_EFFECT_ON_MATCHES)
     return Screen(text, [[Button(t("Keep my records"), KeepMe()), Button(t("Forget me"), Forget(int(now)), "danger")]])
 
 

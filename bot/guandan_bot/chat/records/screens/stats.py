@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from statistics import fmean
 
+from guandan_bot.chat.hand.screens.sections import joined
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.pictures import StatsPicture
 from guandan_bot.chat.records.taps import ListMe, ShowBoard, ShowStats
@@ -14,8 +15,9 @@ from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.practice import record_text
 from guandan_bot.wording.records import name_of, names_by_account, scope_name
 from guandan_bot.wording.standing import signed
+from guandan_bot.wording.tournaments import MEDALS
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, BoardLine, BoardPage, Measure
-from guandan_data.records.stats import Pairing, Stats
+from guandan_data.records.stats import Stats
 from guandan_data.records.tallies import Tally
 from guandan_data.tournaments import Titles
 
@@ -29,7 +31,7 @@ _FEWEST_TO_COMPARE = 6
 
 def no_games(t: Translator, profile: Profile, name: str, links: Links, in_group: bool) -> Screen:
     title = t("📊 <b>{name}</b> has not finished a deal yet.", name=short_name(name))
-    return Screen(_with_puzzles(t, profile, [title, "", _invitation(t, links, in_group)]))
+    return Screen(joined(title, _invitation(t, links, in_group), record_text(t, profile.puzzles)))
 
 
 def stats_screen(t: Translator, profile: Profile, seal: int, links: Links, in_group: bool) -> Screen:
@@ -61,11 +63,8 @@ def stats_screen(t: Translator, profile: Profile, seal: int, links: Links, in_gr
         tab(t("With computers"), tap(everywhere, True), stats.computers),
     ]
     keyboard = [scopes, companies] if len(scopes) > 1 else [companies]
-    return Screen(_with_puzzles(t, profile, lines), keyboard, StatsPicture(stats.ratings, tally.places, profile.theme))
-
-
-def _with_puzzles(t: Translator, profile: Profile, lines: list[str]) -> str:
-    return "\n\n".join(filter(None, ("\n".join(lines), record_text(t, profile.puzzles))))
+    text = joined("\n".join(lines), record_text(t, profile.puzzles))
+    return Screen(text, keyboard, StatsPicture(stats.ratings, tally.places, profile.theme))
 
 
 def _invitation(t: Translator, links: Links, in_group: bool) -> str:
@@ -83,26 +82,17 @@ def _rating(t: Translator, stats: Stats) -> str:
 
 
 def _titles(t: Translator, titles: Titles) -> str:
-    medals = [f"{medal}{n}" for medal, n in zip("🥇🥈🥉", titles[1:], strict=True) if n]
+    medals = [f"{medal}{n}" for medal, n in zip(MEDALS.values(), titles[1:], strict=True) if n]
     return " · ".join([t("🏆 Tournaments {n}", n=titles.played), *medals])
 
 
 def _figures(t: Translator, tally: Tally) -> list[str]:
-    lines = [
-        t(
-            "Deals {n:,} · won {wins:,} (<b>{rate:.0%}</b>)",
-            n=tally.deals,
-            wins=tally.wins,
-            rate=tally.wins / tally.deals,
-        )
+    won = [
+        (N_("Deals {n:,} · won {wins:,} (<b>{rate:.0%}</b>)"), tally.deals, tally.wins),
+        (N_("Matches {n:,} · won {wins:,} (<b>{rate:.0%}</b>)"), tally.matches, tally.match_wins),
     ]
-    if tally.matches:
-        rate = tally.match_wins / tally.matches
-        lines.append(
-            t("Matches {n:,} · won {wins:,} (<b>{rate:.0%}</b>)", n=tally.matches, wins=tally.match_wins, rate=rate)
-        )
     return [
-        *lines,
+        *(t(text, n=played, wins=wins, rate=wins / played) for text, played, wins in won if played),
         t("Points {points} · passed A {aces}", points=signed(tally.points), aces=tally.aces),
         t("1st {a} · 2nd {b} · 3rd {c} · last {d}", a=tally.firsts, b=tally.seconds, c=tally.thirds, d=tally.lasts),
         t("1-2 finishes: won {up} · lost {down}", up=tally.doubles_up, down=tally.doubles_down),
@@ -143,20 +133,16 @@ def _bars(percents: Sequence[int]) -> str:
 
 def _pairings(t: Translator, stats: Stats) -> list[str]:
     names = names_by_account(t, (pairing.other for pairing in (stats.partner, stats.rival) if pairing))
-
-    def named(pairing: Pairing) -> str:
-        return names[pairing.other.account]
-
     lines = []
     if best := stats.partner:
-        lines.append(t("🤝 Best partner {name}: won {n} of {deals}", name=named(best), n=best.wins, deals=best.deals))
+        name = names[best.other.account]
+        lines.append(t("🤝 Best partner {name}: won {n} of {deals}", name=name, n=best.wins, deals=best.deals))
     if worst := stats.rival:
-        lost = worst.deals - worst.wins
-        lines.append(t("⚔️ Toughest rival {name}: lost {n} of {deals}", name=named(worst), n=lost, deals=worst.deals))
+        name, lost = names[worst.other.account], worst.deals - worst.wins
+        lines.append(t("⚔️ Toughest rival {name}: lost {n} of {deals}", name=name, n=lost, deals=worst.deals))
     return lines
 
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 MOST_WINNERS = 6
 _TABS = {
     Measure.RATING: N_("Rating"),
@@ -209,7 +195,7 @@ def board_screen(t: Translator, view: Leaderboard, in_group: bool) -> Screen:
         scopes if len(scopes) > 1 else [],
         [Button(labels[listed], ListMe(listed, weekly, int(board.measure))) for listed in view.listings],
     ]
-    return Screen("\n".join(lines).rstrip(), [row for row in keyboard if row])
+    return Screen("\n".join(lines).rstrip(), keyboard)
 
 
 def own_rank(t: Translator, view: Leaderboard, who: str) -> str:
