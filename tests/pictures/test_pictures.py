@@ -11,7 +11,7 @@ from PIL import Image, ImageChops
 from benchmarks.pictures import fullest_result, longest_stats, tallest_hand
 from guandan_bot.chat.pictures import THEMES, HandPicture, ResultPicture, StatsPicture, ThemePicture, results
 from guandan_bot.chat.pictures import cards as hand
-from guandan_bot.chat.pictures.cards import Cut
+from guandan_bot.chat.pictures.cards import CardSize
 from guandan_bot.chat.pictures.stats import axis
 from guandan_bot.chat.pictures.themes import GOLD
 from guandan_engine.cards import DECK, FACES
@@ -127,7 +127,7 @@ def test_every_card_of_a_hand_shows(sizes, drawn_cards):
     assert sorted(card for card, *_ in drawn_cards) == list(DECK[: sum(sizes)])
     for (_, left, top, right, bottom), (_, x, y, far, low) in combinations(drawn_cards, 2):
         apart = x >= right or far <= left or y >= bottom or low <= top
-        assert apart or y - top >= Cut(right - left).strip
+        assert apart or y - top >= CardSize(right - left).strip
 
 
 def test_a_whole_hand_in_one_column_still_fits(drawn_cards):

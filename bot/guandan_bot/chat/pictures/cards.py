@@ -18,7 +18,7 @@ _AMBER, _WILD_INK = rgb(0xE89200), rgb(0xBE1118)
 _SMALL_JOKER_FACE, _BIG_JOKER_FACE = rgb(0x30343F), rgb(0xD5262C)
 
 
-class Cut(Struct, frozen=True):
+class CardSize(Struct, frozen=True):
     """The measures of a card of some width. A narrow one has its suit under its rank, so that both stay large."""
 
     width: int
@@ -37,18 +37,18 @@ class Cut(Struct, frozen=True):
         return round(self.width * (1.56 if self.narrow else 0.62))
 
 
-def draw_card(canvas: Canvas, card: Card, level: Level, x: int, y: int, cut: Cut, covered: bool = False) -> None:
-    theme, width, rank, wild = canvas.theme, cut.width, rank_of(card), card == wild_of(level)
+def draw_card(canvas: Canvas, card: Card, level: Level, x: int, y: int, size: CardSize, covered: bool = False) -> None:
+    theme, width, rank, wild = canvas.theme, size.width, rank_of(card), card == wild_of(level)
     if rank > ACE:
-        _draw_joker(canvas, card == BIG_JOKER, x, y, cut, covered)
+        _draw_joker(canvas, card == BIG_JOKER, x, y, size, covered)
         return
     face = GOLD if wild else theme.level_face if rank == level else theme.face
     ink = _WILD_INK if wild else theme.suits[suit_of(card)]
     suit = SUIT_SHAPES[suit_of(card)]
-    _draw_blank(canvas, x, y, cut, face, _AMBER if rank == level else theme.edge)
+    _draw_blank(canvas, x, y, size, face, _AMBER if rank == level else theme.edge)
     if rank == level:
         canvas.sign("corner", x + width * 0.89 - 2, y + width * 0.11 + 2, width * 0.22, _AMBER)
-    if cut.narrow:
+    if size.narrow:
         canvas.text(write_rank(rank), x + width / 2, y + width * 0.46, width * 0.82, ink, widest=width * 0.78)
         canvas.sign("star" if wild else suit, x + width / 2, y + width * 1.17, width * (0.72 if wild else 0.62), ink)
         return
@@ -58,23 +58,23 @@ def draw_card(canvas: Canvas, card: Card, level: Level, x: int, y: int, cut: Cut
         canvas.sign(suit, x + width / 2, y + width * 0.98, width * 0.6, ink)
 
 
-def _draw_joker(canvas: Canvas, big: bool, x: int, y: int, cut: Cut, covered: bool) -> None:
+def _draw_joker(canvas: Canvas, big: bool, x: int, y: int, size: CardSize, covered: bool) -> None:
     face, ink = (_BIG_JOKER_FACE, GOLD) if big else (_SMALL_JOKER_FACE, WHITE)
-    _draw_blank(canvas, x, y, cut, face, mix(face, ink, 0.75))
-    room = cut.strip if covered else cut.height
+    _draw_blank(canvas, x, y, size, face, mix(face, ink, 0.75))
+    room = size.strip if covered else size.height
     # The big joker has the bigger cap, for those who cannot tell by colour.
-    size = min(cut.width, room) * (0.84 if big else 0.68)
-    canvas.sign("joker", x + cut.width / 2, y + room / 2, size, ink)
+    cap = min(size.width, room) * (0.84 if big else 0.68)
+    canvas.sign("joker", x + size.width / 2, y + room / 2, cap, ink)
 
 
-def _draw_blank(canvas: Canvas, x: int, y: int, cut: Cut, face: Colour, edge: Colour) -> None:
-    blank = _blank(cut, face, edge)
+def _draw_blank(canvas: Canvas, x: int, y: int, size: CardSize, face: Colour, edge: Colour) -> None:
+    blank = _blank(size, face, edge)
     canvas.image.paste(blank, (x - _SHADOW, y - _SHADOW), blank)
 
 
 @lru_cache(maxsize=128)
-def _blank(cut: Cut, face: Colour, edge: Colour) -> Image.Image:
-    width, height, radius = cut.width, cut.height, max(6, cut.width // 11)
+def _blank(size: CardSize, face: Colour, edge: Colour) -> Image.Image:
+    width, height, radius = size.width, size.height, max(6, size.width // 11)
     cover = Image.new("L", (width + 2 * _SHADOW, height + 2 * _SHADOW))
     fill_rounded(cover, _SHADOW, _SHADOW, width, height, 70, radius)
     cover = cover.filter(ImageFilter.BoxBlur(4))
@@ -110,14 +110,14 @@ class HandPicture(Struct, frozen=True):
 
     def _draw_low(self) -> bytes:
         """Draw the low picture, in which a group that is too tall stands in several columns that touch."""
-        cut, tallest = _low_cut(self.columns)
+        size, tallest = _low_size(self.columns)
         groups = [_folded(column, tallest) for column in self.columns]
         canvas, baseline = Canvas(theme_of(self.theme), _LOW), _LOW - _LOW_FOOT
-        left = (WIDTH - _low_width(groups, cut)) // 2
+        left = (WIDTH - _low_width(groups, size)) // 2
         for place, group in enumerate(groups):
-            width = len(group) * cut.width
+            width = len(group) * size.width
             for n, column in enumerate(group):
-                _draw_column(canvas, column, self.level, left + n * cut.width, baseline, cut, cut.strip)
+                _draw_column(canvas, column, self.level, left + n * size.width, baseline, size, size.strip)
             if place in self.locked:
                 _draw_lock(canvas, left, baseline + 4, width)
             left += width + _GROUP_GAP
@@ -131,21 +131,23 @@ class HandPicture(Struct, frozen=True):
         gap = 8 if abreast < 10 else 4
         overlaps = [max(map(len, shelf)) - 1 for shelf in shelves]
 
-        def needed(cut: Cut, step: int) -> int:
-            return _HEAD + _FOOT + len(shelves) * (cut.height + _SHELF_GAP) - _SHELF_GAP + step * sum(overlaps)
+        def needed(size: CardSize, step: int) -> int:
+            return _HEAD + _FOOT + len(shelves) * (size.height + _SHELF_GAP) - _SHELF_GAP + step * sum(overlaps)
 
         # The widest cards whose ranks and suits all show; only an impossible column is squeezed.
-        cuts = map(Cut, range(min(_WIDEST_CARD, (INNER + gap) // abreast - gap), _NARROWEST_CARD, -1))
-        cut = min(cuts, key=lambda cut: max(TALLEST, needed(cut, cut.strip)))
-        step = min(cut.strip, (TALLEST - needed(cut, 0)) // max(1, sum(overlaps)))
-        height = max(_SHORTEST, needed(cut, step))
+        sizes = map(CardSize, range(min(_WIDEST_CARD, (INNER + gap) // abreast - gap), _NARROWEST_CARD, -1))
+        size = min(sizes, key=lambda size: max(TALLEST, needed(size, size.strip)))
+        step = min(size.strip, (TALLEST - needed(size, 0)) // max(1, sum(overlaps)))
+        height = max(_SHORTEST, needed(size, step))
 
         canvas = Canvas(theme_of(self.theme), height)
-        draw_level(canvas, self.level)
+        _draw_level(canvas, self.level)
         baseline = height - _FOOT
         for shelf, overlap in zip(reversed(shelves), reversed(overlaps), strict=True):
-            draw_columns(canvas, shelf, self.level, baseline, cut, gap, step)
-            baseline -= cut.height + overlap * step + _SHELF_GAP
+            left = (WIDTH + gap - len(shelf) * (size.width + gap)) // 2
+            for n, column in enumerate(shelf):
+                _draw_column(canvas, column, self.level, left + n * (size.width + gap), baseline, size, step)
+            baseline -= size.height + overlap * step + _SHELF_GAP
         if not columns:
             canvas.sign("tick", WIDTH / 2, height / 2, 180, canvas.theme.accent)
         return canvas.encode()
@@ -156,17 +158,17 @@ def _folded(column: Sequence[Card], tallest: int) -> Columns:
     return [column[at : at + height] for at in range(0, len(column), height)]
 
 
-def _low_width(groups: Sequence[Columns], cut: Cut) -> int:
-    return sum(map(len, groups)) * cut.width + (len(groups) - 1) * _GROUP_GAP
+def _low_width(groups: Sequence[Columns], size: CardSize) -> int:
+    return sum(map(len, groups)) * size.width + (len(groups) - 1) * _GROUP_GAP
 
 
-def _low_cut(columns: Columns) -> tuple[Cut, int]:
+def _low_size(columns: Columns) -> tuple[CardSize, int]:
     """Return the widest cards that fit a low picture, and how many of them one column can hold."""
-    for cut in map(Cut, range(_WIDEST_CARD, _SMALLEST_CARD, -1)):
-        tallest = 1 + (_LOW - _LOW_HEAD - _LOW_FOOT - cut.height) // cut.strip
-        if tallest >= 3 and _low_width([_folded(column, tallest) for column in columns], cut) <= INNER:
+    for size in map(CardSize, range(_WIDEST_CARD, _SMALLEST_CARD, -1)):
+        tallest = 1 + (_LOW - _LOW_HEAD - _LOW_FOOT - size.height) // size.strip
+        if tallest >= 3 and _low_width([_folded(column, tallest) for column in columns], size) <= INNER:
             break
-    return cut, tallest
+    return size, tallest
 
 
 def _draw_lock(canvas: Canvas, left: int, top: int, width: int) -> None:
@@ -178,24 +180,18 @@ def _draw_lock(canvas: Canvas, left: int, top: int, width: int) -> None:
     canvas.box(middle - 13, top + 17, 26, 17, BROWN, 3)
 
 
-def draw_level(canvas: Canvas, level: Level) -> None:
+def _draw_level(canvas: Canvas, level: Level) -> None:
     canvas.box(MARGIN, MARGIN, 160, 70, GOLD, 35)
     canvas.sign("star", MARGIN + 44, MARGIN + 33, 46, BROWN)
     canvas.text(write_rank(level), MARGIN + 107, MARGIN + 35, 54, BROWN)
 
 
-def draw_columns(canvas: Canvas, columns: Columns, level: Level, baseline: int, cut: Cut, gap: int, step: int) -> None:
-    left = (WIDTH + gap - len(columns) * (cut.width + gap)) // 2
-    for n, column in enumerate(columns):
-        _draw_column(canvas, column, level, left + n * (cut.width + gap), baseline, cut, step)
-
-
 def _draw_column(
-    canvas: Canvas, column: Sequence[Card], level: Level, left: int, baseline: int, cut: Cut, step: int
+    canvas: Canvas, column: Sequence[Card], level: Level, left: int, baseline: int, size: CardSize, step: int
 ) -> None:
     for row, card in enumerate(column):
         in_front = len(column) - 1 - row
-        draw_card(canvas, card, level, left, baseline - cut.height - in_front * step, cut, covered=in_front > 0)
+        draw_card(canvas, card, level, left, baseline - size.height - in_front * step, size, covered=in_front > 0)
 
 
 _SAMPLE = "sj bj | ♠2 ♥2 | ♠A ♥A ♣A ♦A | ♣9 ♣10 ♣J ♣Q ♣K | ♥8 ♣8 ♦8 | ♠6 ♦6 | ♠3"

@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import Struct
 
 from guandan_bot.chat.pictures.canvas import INNER, LEFT, MARGIN, RIGHT, WIDTH, Canvas, draw_confetti, draw_rays
-from guandan_bot.chat.pictures.cards import Cut, draw_card
+from guandan_bot.chat.pictures.cards import CardSize, draw_card
 from guandan_bot.chat.pictures.shapes import lettering
 from guandan_bot.chat.pictures.themes import BLACK, BROWN, GOLD, MEDALS, WHITE, Colour, mix, theme_of
 from guandan_bot.tournaments.scoring import Format, StandingsRow
@@ -35,7 +35,7 @@ class ResultPicture(Struct, frozen=True):
         hands = [in_order(result.left[seat] if result.left else (), result.before.level)[::-1] for seat in seats]
         top = _MATCH_HEAD if self.ended else _DEAL_HEAD
         rows = sum(_row_height(len(hand)) + _GAP for hand in hands)
-        canvas = Canvas(theme_of(self.theme), top + rows + (LADDER_HEIGHT if self.goal else -_GAP) + MARGIN)
+        canvas = Canvas(theme_of(self.theme), top + rows + (_LADDER_HEIGHT if self.goal else -_GAP) + MARGIN)
         if self.ended:
             _draw_match_head(canvas, self.ended)
             if not result.after.totals:
@@ -48,7 +48,7 @@ class ResultPicture(Struct, frozen=True):
             _draw_row(canvas, result, seat, hand, top)
             top += _row_height(len(hand)) + _GAP
         if self.goal:
-            draw_ladder(canvas, result, top, self.goal)
+            _draw_ladder(canvas, result, top, self.goal)
         return canvas.encode()
 
 
@@ -94,11 +94,11 @@ def _draw_multiplier(canvas: Canvas, multiplier: int, y: int) -> None:
     canvas.stamp(figures, MARGIN + 62, y, BROWN, LEFT)
 
 
-def _spread(count: int) -> tuple[int, Cut]:
+def _spread(count: int) -> tuple[int, CardSize]:
     """Return how many lines some cards take, and their size."""
     if count <= 12:
-        return 1, Cut(min(58, _CARDS_ROOM // max(1, count) - 2))
-    return 2, Cut(44)
+        return 1, CardSize(min(58, _CARDS_ROOM // max(1, count) - 2))
+    return 2, CardSize(44)
 
 
 def _row_height(count: int) -> int:
@@ -117,25 +117,25 @@ def _draw_row(canvas: Canvas, result: DealEnded, seat: Seat, hand: tuple[Card, .
         canvas.sign("crown", _CARDS_LEFT + 44, middle - 2, 72, GOLD)
     elif not hand:
         canvas.sign("tick", _CARDS_LEFT + 44, middle, 54, mix(colour, WHITE, 0.6))
-    lines, cut = _spread(len(hand))
-    abreast, first = ceil(len(hand) / lines), middle + 2 - lines * (cut.height + 4) // 2
+    lines, size = _spread(len(hand))
+    abreast, first = ceil(len(hand) / lines), middle + 2 - lines * (size.height + 4) // 2
     for n, card in enumerate(hand):
         line, column = divmod(n, abreast)
-        x, y = _CARDS_LEFT + column * (cut.width + 2), first + line * (cut.height + 4)
-        draw_card(canvas, card, result.before.level, x, y, cut)
+        x, y = _CARDS_LEFT + column * (size.width + 2), first + line * (size.height + 4)
+        draw_card(canvas, card, result.before.level, x, y, size)
 
 
-LADDER_HEIGHT = 244
+_LADDER_HEIGHT = 244
 _START, _TOKEN = MARGIN + 58, 76
 
 
-def draw_ladder(canvas: Canvas, result: DealEnded, top: int, goal: Level) -> None:
+def _draw_ladder(canvas: Canvas, result: DealEnded, top: int, goal: Level) -> None:
     def x(level: int) -> float:
         return _START + (level - TWO) * (WIDTH - 2 * _START) / max(1, goal - TWO)
 
     levels = LEVELS[: LEVELS.index(goal) + 1]
-    theme, middle = canvas.theme, top + LADDER_HEIGHT // 2
-    canvas.panel(top, LADDER_HEIGHT)
+    theme, middle = canvas.theme, top + _LADDER_HEIGHT // 2
+    canvas.panel(top, _LADDER_HEIGHT)
     for level in levels:
         canvas.text(write_rank(level), x(level), middle, 40, mix(theme.panel, theme.text, 0.85))
     for team, y in enumerate((middle - 68, middle + 68)):
@@ -180,9 +180,9 @@ class PodiumPicture(Struct, frozen=True):
     theme: str
 
     @classmethod
-    def of(cls, format: Format, lines: Sequence[StandingsRow], theme: str) -> Self:
+    def of(cls, format: Format, rows: Sequence[StandingsRow], theme: str) -> Self:
         steps = []
-        for rank, group in groupby((line for line in lines if line.rank <= 3), key=lambda line: line.rank):
+        for rank, group in groupby((row for row in rows if row.rank <= 3), key=lambda row: row.rank):
             first, *others = group
             scores = None if format is Format.KNOCKOUT else (first.match_points, first.level_score)
             steps.append(PodiumStep(rank, 1 + len(others), scores))
