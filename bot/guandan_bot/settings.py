@@ -7,6 +7,7 @@ import logging
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -47,7 +48,7 @@ _BACKSLASH = "\ue000"
 # What a Chinese keyboard or a word processor makes of the signs that a line needs.
 _PLAIN_SIGNS = str.maketrans("＝“”‘’\\", f"=\"\"''{_BACKSLASH}") | _INVISIBLE
 _DASHES = str.maketrans(dict.fromkeys("−–—‐", "-"))
-# What stands between the signs that people part or wrap a list with.
+# One item of a list, whatever separators, brackets or quotes surround it.
 _GROUP_ID = re.compile(r"""[^\s,;、。\[\]()"'“”‘’]+""")
 # GB18030 includes GBK, the code page of Chinese Windows.
 _ENCODINGS = (*UNICODE, "gb18030")
@@ -119,21 +120,22 @@ def load(environment: Mapping[str, str], env_file: Path) -> Settings:
         raise BadSetting(f"GUANDAN_LANGUAGE is {given['GUANDAN_LANGUAGE'][:40]!r}; use zh_Hans, zh_Hant or en.")
     if "GUANDAN_WEB_LISTEN" in given and "GUANDAN_WEB_URL" not in given:
         log.warning("GUANDAN_WEB_LISTEN does nothing without GUANDAN_WEB_URL, so the graphical table is off.")
-    rate_names = ("GUANDAN_GROUP_RATE", "GUANDAN_PRIVATE_RATE", "GUANDAN_TOTAL_RATE")
     return Settings(
-        _file(given["GUANDAN_DB"]) if "GUANDAN_DB" in given else user_data_path("guandan") / "guandan.db",
-        token,
-        _url("TELEGRAM_API_URL", given.get("TELEGRAM_API_URL", TELEGRAM)).rstrip("/").removesuffix("/bot"),
-        language,
-        _number(given, "GUANDAN_PAUSE", Settings.pause, 0, 60),
-        Rates(
-            *(int(_number(given, name, usual, 1, 1e12)) for name, usual in zip(rate_names, Settings.rates, strict=True))
+        db=_file(given["GUANDAN_DB"]) if "GUANDAN_DB" in given else user_data_path("guandan") / "guandan.db",
+        token=token,
+        api_url=_url("TELEGRAM_API_URL", given.get("TELEGRAM_API_URL", TELEGRAM)).rstrip("/").removesuffix("/bot"),
+        language=language,
+        pause=_number(given, "GUANDAN_PAUSE", Settings.pause, 0, 60),
+        rates=Rates(
+            int(_number(given, "GUANDAN_GROUP_RATE", Settings.rates.group, 1, 1e12)),
+            int(_number(given, "GUANDAN_PRIVATE_RATE", Settings.rates.private, 1, 1e12)),
+            int(_number(given, "GUANDAN_TOTAL_RATE", Settings.rates.total, 1, 1e12)),
         ),
-        _webhook(given) if "GUANDAN_WEBHOOK_URL" in given else None,
-        _address("GUANDAN_METRICS", given["GUANDAN_METRICS"]) if "GUANDAN_METRICS" in given else None,
-        _groups(given["GUANDAN_GROUPS"]) if "GUANDAN_GROUPS" in given else frozenset(),
-        _web(given) if "GUANDAN_WEB_URL" in given else None,
-        _workers(given["GUANDAN_WORKERS"]) if "GUANDAN_WORKERS" in given else None,
+        webhook=_webhook(given) if "GUANDAN_WEBHOOK_URL" in given else None,
+        metrics=_address("GUANDAN_METRICS", given["GUANDAN_METRICS"]) if "GUANDAN_METRICS" in given else None,
+        groups=_groups(given["GUANDAN_GROUPS"]) if "GUANDAN_GROUPS" in given else frozenset(),
+        web=_web(given) if "GUANDAN_WEB_URL" in given else None,
+        workers=_workers(given["GUANDAN_WORKERS"]) if "GUANDAN_WORKERS" in given else None,
     )
 
 
@@ -174,11 +176,9 @@ def _file(value: str) -> Path:
 
 
 def _number(given: Mapping[str, str], name: str, default: float, least: float, most: float) -> float:
-    try:
+    with suppress(ValueError):
         if least <= (value := float(given.get(name, default))) <= most:
             return value
-    except ValueError:
-        pass
     bounds = f"from {least:g} to {most:g}" if most < 1e6 else f"of at least {least:g}"
     raise BadSetting(f"{name} is {given[name][:40]!r}; it should be a number {bounds}.")
 
@@ -190,12 +190,10 @@ def _workers(value: str) -> int:
 
 
 def _url(name: str, value: str) -> str:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(value)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and value.split() == [value]:
             return value
-    except ValueError:
-        pass
     raise BadSetting(f"{name} should be an address that starts with https:// or http://.")
 
 

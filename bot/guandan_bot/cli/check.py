@@ -12,11 +12,11 @@ from yarl import URL
 from guandan_bot.app import CannotListen, listening
 from guandan_bot.chat.delivery.api import AiohttpRequest, Api
 from guandan_bot.chat.delivery.errors import BadToken, Trouble
-from guandan_bot.cli.run import NO_TOKEN, WEBHOOK_SET, WRONG_TOKEN
+from guandan_bot.cli.run import NO_TOKEN, UNREACHABLE, WEBHOOK_SET, WRONG_TOKEN
 from guandan_bot.settings import Settings, Web
 from guandan_data import schema
 
-# (whether it is well, what was checked, what was found)
+# (whether it passed, what was checked, what was found)
 Finding = tuple[bool, str, str]
 
 
@@ -24,9 +24,9 @@ def run(settings: Settings) -> int:
     findings = [(True, "settings", "all can be read"), *asyncio.run(_telegram(settings)), _database(settings)]
     if settings.web:
         findings += asyncio.run(web_findings(settings.web))
-    for well, subject, found in findings:
-        print(f"{'ok  ' if well else 'FAIL'} {subject}: {found}")
-    return 0 if all(well for well, _, _ in findings) else 1
+    for passed, subject, found in findings:
+        print(f"{'ok  ' if passed else 'FAIL'} {subject}: {found}")
+    return 0 if all(passed for passed, _, _ in findings) else 1
 
 
 async def _telegram(settings: Settings) -> list[Finding]:
@@ -39,7 +39,7 @@ async def _telegram(settings: Settings) -> list[Finding]:
     except BadToken:
         return [(False, "token", WRONG_TOKEN)]
     except Trouble as error:
-        return [(False, "token", f"Telegram cannot be reached ({error}). Check the network and TELEGRAM_API_URL.")]
+        return [(False, "token", UNREACHABLE.format(error=error))]
     if me.can_join_groups is False:
         token = False, "token", f"@{me.username} may not join groups. Allow it with /setjoingroups in @BotFather."
     else:
@@ -56,11 +56,8 @@ def _webhook(settings: Settings, hook: WebhookInfo) -> Finding:
         return False, "webhook", "Telegram has another address. Stop any other copy; `guandan run` then registers ours."
     if hook.pending_update_count and (error := hook.last_error_message):
         host, port = settings.webhook.listen
-        return (
-            False,
-            "webhook",
-            f"Telegram cannot deliver ({error}). Start the bot, and point your proxy at {host}:{port}.",
-        )
+        advice = f"Start the bot, and point your proxy at {host}:{port}."
+        return False, "webhook", f"Telegram cannot deliver ({error}). {advice}"
     return True, "webhook", "registered, with no error outstanding"
 
 
@@ -79,11 +76,11 @@ def _database(settings: Settings) -> Finding:
     return True, "database", f"{path} is sound, in format {version}{later}"
 
 
-WITHIN = 10
+TIMEOUT = 10
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-async def web_findings(settings: Web) -> list[tuple[bool, str, str]]:
+async def web_findings(settings: Web) -> list[Finding]:
     """Test the graphical table. While the bot is not running, a stand-in answers, so that the proxy can be tried."""
     host, port = settings.listen
     origin = str(URL(settings.url).origin())
@@ -106,13 +103,13 @@ async def web_findings(settings: Web) -> list[tuple[bool, str, str]]:
 async def _fault(url: URL, origin: str) -> str:
     """Say what is wrong, or "" if the page is there and its socket answers nonsense as ours does."""
     try:
-        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(WITHIN)) as client:
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT)) as client:
             async with client.get(url, allow_redirects=False) as page:
                 if page.status != 200:
                     return f"answers with status {page.status}"
             async with client.ws_connect(url / "socket", origin=origin) as socket:
                 await socket.send_str("")
-                answer = await socket.receive(WITHIN)
+                answer = await socket.receive(TIMEOUT)
                 return "" if '"type":"bye"' in str(answer.data) else "leads to some other server"
     except aiohttp.WSServerHandshakeError as error:
         return f"refuses a WebSocket with status {error.status}"
@@ -128,7 +125,7 @@ def _stand_in() -> web.Application:
         if not socket.can_prepare(request):
             return web.Response(status=400 if request.path.endswith("/socket") else 200)
         await socket.prepare(request)
-        await socket.receive(WITHIN)
+        await socket.receive(TIMEOUT)
         await socket.send_str('{"type":"bye","why":"restarting","text":"","retry":true}')
         await socket.close()
         return socket

@@ -27,6 +27,7 @@ WRONG_TOKEN = "Telegram does not know this token. Copy TELEGRAM_BOT_TOKEN again 
 WEBHOOK_SET = (
     "This token has a webhook, so another copy may be running. Stop it, then use `guandan run --drop-webhook`."
 )
+UNREACHABLE = "Telegram cannot be reached ({error}). Check the network and TELEGRAM_API_URL."
 SECOND_COPY = "Another copy of the bot is running with this token. Stop it, or give this one a token of its own."
 
 
@@ -48,7 +49,7 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
     async with running(settings, drop_webhook=drop_webhook) as app:
         # What start-up made lives for good, and scanning it again would only delay taps.
         gc.freeze()
-        # Play makes hardly any cycles, so young objects are swept in short goes and the rest seldom.
+        # Play makes hardly any cycles, so young objects are collected in short passes, and the rest seldom.
         gc.set_threshold(2000, 1, 1000)
         # While a picture is drawn, each socket call waits this long to get the interpreter back.
         # So does each call of the database's thread, which the graphical table keeps much busier.

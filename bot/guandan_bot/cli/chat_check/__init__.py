@@ -20,9 +20,9 @@ from guandan_bot.chat.hand.screens.selection import Selection
 from guandan_bot.chat.links import Links
 from guandan_bot.chat.pictures import THEMES, ThemePicture
 from guandan_bot.chat.screen import Button, Screen, Tap
-from guandan_bot.cli.chat_check.sender import RUNNING, WEBHOOK, CannotGoOn, CheckReport, Recorder, Sender
+from guandan_bot.cli.chat_check.sender import RUNNING, WEBHOOK, CheckAborted, CheckReport, Recorder, Sender
 from guandan_bot.cli.chat_check.updates import UpdateReader
-from guandan_bot.cli.run import NO_TOKEN, WRONG_TOKEN
+from guandan_bot.cli.run import NO_TOKEN, UNREACHABLE, WRONG_TOKEN
 from guandan_bot.locales import Translator, words
 from guandan_bot.practice.lesson import position
 from guandan_bot.settings import Settings
@@ -52,18 +52,18 @@ async def check(settings: Settings, chat_id: int, request: BaseRequest, now: Cal
     report, recorder = CheckReport(), Recorder(request)
     try:
         if not settings.token:
-            raise CannotGoOn("token", NO_TOKEN)
+            raise CheckAborted("token", NO_TOKEN)
         with _bot_kept_stopped(settings):
             async with Api(settings.token, settings.api_url, recorder) as api:
                 await _try_chat(settings, Sender(api, recorder, chat_id, settings.rates, report), now)
-    except CannotGoOn as stop:
+    except CheckAborted as stop:
         report.fail(stop.subject, stop.advice)
     except BadToken:
         report.fail("token", WRONG_TOKEN)
     except TokenConflict as error:
         report.fail("updates", WEBHOOK if "webhook" in str(error).lower() else RUNNING)
     except Trouble as error:
-        report.fail("network", f"Telegram cannot be reached ({error}). Check the network and TELEGRAM_API_URL.")
+        report.fail("network", UNREACHABLE.format(error=error))
     else:
         report.sum_up()
     return 1 if report.failures else 0
@@ -73,17 +73,17 @@ async def _try_chat(settings: Settings, sender: Sender, now: Callable[[], float]
     api, report, t = sender.api, sender.report, words(settings.language)
     await api.bot.get_me()
     if (await api.bot.get_webhook_info()).url:
-        raise CannotGoOn("updates", WEBHOOK)
+        raise CheckAborted("updates", WEBHOOK)
     links = Links(api.bot.username)
     updates = UpdateReader(api, sender.chat_id, sender.recorder.sent)
     report.tell("Listening for a running copy of the bot.")
     await updates.make_sure_alone()
     report.ok("updates", f"nothing else fetches them; {updates.left} waiting, which stay for the bot")
     try:
-        samples = Samples(sender, t, links, now)
+        samples = SampleMessages(sender, t, links, now)
         await samples.introduce(updates.chats)
         await samples.send_all()
-        await Tapping(sender, updates, t, links).try_all()
+        await TapChecks(sender, updates, t, links).try_all()
     finally:
         await sender.clear_up(updates.starts)
         await updates.release()
@@ -97,10 +97,10 @@ def _bot_kept_stopped(settings: Settings) -> Iterator[None]:
             if settings.db.exists():
                 held.enter_context(FileLock(f"{settings.db.resolve()}.lock", blocking=False))
         except Timeout:
-            raise CannotGoOn("updates", RUNNING) from None
+            raise CheckAborted("updates", RUNNING) from None
         except OSError as error:
             advice = f"{settings.db} cannot be locked ({error.strerror}). Run this as the bot's own user."
-            raise CannotGoOn("database", advice) from None
+            raise CheckAborted("database", advice) from None
         yield
 
 
@@ -108,7 +108,7 @@ def _bot_kept_stopped(settings: Settings) -> Iterator[None]:
 _CLOCK_SECONDS = 300
 
 
-class Samples:
+class SampleMessages:
     """Sends one of each kind of message, edit, picture and file."""
 
     def __init__(self, sender: Sender, t: Translator, links: Links, now: Callable[[], float]) -> None:
@@ -126,10 +126,10 @@ class Samples:
         try:
             await sender.paced(partial(sender.api.send, sender.chat_id, None, Screen(text), alert=True))
         except Moved as moved:
-            raise CannotGoOn("chat", f"This group has become a supergroup. Use --chat {moved.chat_id}.") from None
+            raise CheckAborted("chat", f"This group has become a supergroup. Use --chat {moved.chat_id}.") from None
         except (ChatUnavailable, Rejected) as error:
             advice = self._advice(str(error).lower(), known_chats)
-            raise CannotGoOn("chat", f"The bot cannot write to {sender.chat_id} ({error}). {advice}") from None
+            raise CheckAborted("chat", f"The bot cannot write to {sender.chat_id} ({error}). {advice}") from None
         sender.judge("message with a sound")
 
     async def send_all(self) -> None:
@@ -227,7 +227,7 @@ _TEXT, _LINK = CheckTap("text"), CheckTap("link")
 _NUMBERS = {CheckTap(str(number)).data: number for number in BURST}
 
 
-class Tapping:
+class TapChecks:
     """Asks a person for a tap that is answered with text, one answered with a link, and a burst of them."""
 
     def __init__(self, sender: Sender, updates: UpdateReader, t: Translator, links: Links) -> None:
@@ -241,16 +241,13 @@ class Tapping:
         await self._burst()
 
     async def _text_answer(self) -> None:
-        t = self._t
+        t, subject = self._t, "tap answered with text"
         text = t(
             "🔧 <b>1 of 3</b>\nLook at the samples above: the clock should count down, and the plays should be "
             "green. Then tap the button."
         )
         await self._ask(Screen(text, [[Button(t("Tap me"), _TEXT, "primary")]]))
-        first, *more = await self._first_taps("tap answered with text", [_TEXT.data])
-        answered = await self._api.answer(first.id, t("Your tap arrived."))
-        await self._dismiss(more)
-        self._report.judge("tap answered with text", self._differences(answered))
+        self._report.judge(subject, await self._answer_tap(subject, _TEXT, t("Your tap arrived.")))
 
     async def _link_answer(self) -> None:
         t, subject = self._t, "tap answered with a start link"
@@ -259,10 +256,7 @@ class Tapping:
             "Tap Start there if you see it, and come back."
         )
         await self._ask(Screen(text, [[Button(t("Open the private chat"), _LINK, "primary")]]))
-        first, *more = await self._first_taps(subject, [_LINK.data])
-        answered = await self._api.answer(first.id, url=self._links.start(self._updates.payload))
-        await self._dismiss(more)
-        differences = self._differences(answered)
+        differences = await self._answer_tap(subject, _LINK, url=self._links.start(self._updates.payload))
         until = self._now() + LINK_SECONDS
         while not differences and not self._updates.starts:
             if self._now() >= until:
@@ -300,7 +294,11 @@ class Tapping:
             self._report.tell("The taps came before the first edit, so an edit's effect on them was not tried.")
         self._report.judge(subject, differences, f"all {len(BURST)} arrived; edits among them: {overlapped}")
 
-    def _differences(self, answered: Answered) -> list[str]:
+    async def _answer_tap(self, subject: str, wanted: CheckTap, text: str = "", url: str | None = None) -> list[str]:
+        """Wait for a tap and answer it. Return what was not as assumed."""
+        first, *more = await self._first_taps(subject, [wanted.data])
+        answered = await self._api.answer(first.id, text, url=url)
+        await self._dismiss(more)
         found = self._sender.differences()
         return found if found or answered is Answered.SHOWN else ["the answer did not reach Telegram in time"]
 
@@ -318,7 +316,7 @@ class Tapping:
         sender = self._sender
         message_id = await sender.attempt(partial(self._api.send, sender.chat_id, None, screen, alert=True))
         if message_id is None:
-            raise CannotGoOn("taps", f"There is nothing to tap: {'; '.join(sender.differences())}.")
+            raise CheckAborted("taps", f"There is nothing to tap: {'; '.join(sender.differences())}.")
         self._report.tell(f"Do what the newest message in the chat asks, within {TAP_SECONDS} s.")
         return message_id
 
@@ -327,7 +325,7 @@ class Tapping:
         while self._now() < until:
             if taps := await self._fetch(wanted, until - self._now()):
                 return taps
-        raise CannotGoOn(subject, f"No tap came within {TAP_SECONDS} s. Open the chat, and run the check again.")
+        raise CheckAborted(subject, f"No tap came within {TAP_SECONDS} s. Open the chat, and run the check again.")
 
     async def _fetch(self, wanted: Collection[str], seconds: float) -> list[CallbackQuery]:
         """Fetch new updates, answering any taps on the samples and on earlier steps."""

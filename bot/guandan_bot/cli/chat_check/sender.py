@@ -26,7 +26,7 @@ WEBHOOK = (
 )
 
 
-class CannotGoOn(Exception):
+class CheckAborted(Exception):
     def __init__(self, subject: str, advice: str) -> None:
         super().__init__(subject, advice)
         self.subject = subject
@@ -93,8 +93,8 @@ class Recorder(RequestWrapper):
             self.calls.append(RecordedCall(name, request_data.parameters if request_data else {}, reply))
             if is_send:
                 self.unsure -= 1
-            if is_send and reply.get("ok"):
-                self.sent.add(reply["result"]["message_id"])
+                if reply.get("ok"):
+                    self.sent.add(reply["result"]["message_id"])
             return status, body
 
         if not is_send:
@@ -142,7 +142,7 @@ class Sender:
             except Throttled as error:
                 self.report.tell(f"Telegram asks for a wait of {error.seconds:g} s.")
                 await asyncio.sleep(error.seconds)
-        raise CannotGoOn("flood limits", "Telegram keeps asking us to wait. Try again in a few minutes.")
+        raise CheckAborted("flood limits", "Telegram keeps asking us to wait. Try again in a few minutes.")
 
     async def attempt(self, call: Callable[[], Awaitable[T]]) -> T | None:
         """Make a call and return its result, or None if Telegram refused, which `differences` then tells."""

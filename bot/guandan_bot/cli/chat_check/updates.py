@@ -17,7 +17,7 @@ from guandan_bot.chat.delivery.api import Api
 from guandan_bot.chat.delivery.errors import Trouble, retrying
 from guandan_bot.chat.delivery.intake import BATCH, UPDATE_KINDS
 from guandan_bot.chat.delivery.updates import TelegramUpdate
-from guandan_bot.cli.chat_check.sender import RUNNING, CannotGoOn, Json
+from guandan_bot.cli.chat_check.sender import RUNNING, CheckAborted, Json
 
 # A running bot whose poll we ended asks again well within this time, which ends ours.
 LISTEN_SECONDS = 6
@@ -26,7 +26,7 @@ PAUSE_SECONDS = 0.6
 # An update that goes sooner than this did not expire: taps are kept for 150 s.
 KEPT_SECONDS = 120
 # Telegram shows only one batch of the queue, and our taps need places in it.
-ROOM = 30
+ROOM_FOR_TAPS = 30
 MOST_FAILURES = 5
 
 
@@ -51,11 +51,11 @@ class UpdateReader:
         self._blocked = False
 
     async def make_sure_alone(self) -> None:
-        """Raise TokenConflict or CannotGoOn unless this is the token's only reader. It confirms no update."""
+        """Raise TokenConflict or CheckAborted unless this is the token's only reader. It confirms no update."""
         until = self._now() + LISTEN_SECONDS
         while self._now() < until:
             await self.fetch(until - self._now())
-        if self.left > BATCH - ROOM:
+        if self.left > BATCH - ROOM_FOR_TAPS:
             raise self._crowded()
 
     async def fetch(self, seconds: float) -> list[TelegramUpdate]:
@@ -65,7 +65,7 @@ class UpdateReader:
         earlier, self._asked = self._asked, self._now()
         batch = await self._poll(math.ceil(min(max(seconds, 1), LISTEN_SECONDS)))
         ids = [raw["update_id"] for raw in batch]
-        self._notice_theft(ids)
+        self._detect_other_reader(ids)
         ours = {raw["update_id"]: update for raw in batch if (update := self._if_ours(raw))}
         confirmed = list(takewhile(ours.__contains__, ids))
         self._offset = confirmed[-1] + 1 if confirmed else None
@@ -91,7 +91,7 @@ class UpdateReader:
     async def _poll(self, seconds: int) -> list[Json]:
         failures: list[Exception] = []
 
-        def give_up_at_last(error: Exception, _: float) -> None:
+        def count_failure(error: Exception, _: float) -> None:
             failures.append(error)
             if len(failures) == MOST_FAILURES:
                 raise error
@@ -100,14 +100,14 @@ class UpdateReader:
             lambda: self._api.get_updates(
                 offset=self._offset, limit=BATCH, timeout=seconds, allowed_updates=UPDATE_KINDS
             ),
-            on_failure=give_up_at_last,
+            on_failure=count_failure,
         )
 
-    def _notice_theft(self, ids: list[int]) -> None:
+    def _detect_other_reader(self, ids: list[int]) -> None:
         """Detect another reader by updates leaving the head of the queue, as its polls may never overlap ours."""
         for update_id in list(takewhile(lambda update_id: update_id not in ids, self._not_before)):
             if self._now() - self._not_before.pop(update_id) < KEPT_SECONDS:
-                raise CannotGoOn("updates", RUNNING)
+                raise CheckAborted("updates", RUNNING)
 
     def _if_ours(self, raw: Json) -> TelegramUpdate | None:
         try:
@@ -120,9 +120,9 @@ class UpdateReader:
             self.chats[source.chat.id] = repr(source.chat.title) if source.chat.title else source.chat.type
         return update if update.message and update.message.text == f"/start {self.payload}" else None
 
-    def _crowded(self) -> CannotGoOn:
+    def _crowded(self) -> CheckAborted:
         advice = (
             f"{self.left} or more are waiting for the bot, and taps cannot be seen behind them. "
             "Run the bot for a minute, stop it, and try again."
         )
-        return CannotGoOn("updates", advice)
+        return CheckAborted("updates", advice)
