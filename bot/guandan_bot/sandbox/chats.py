@@ -33,7 +33,9 @@ class Person(Protocol):
     def identity(self) -> Json: ...
 
 
-class Watched:
+class Observable:
+    """Something whose messages can be followed: one chat, or all of them."""
+
     def __init__(self) -> None:
         self._listeners: list[Callable[[Change], object]] = []
 
@@ -65,7 +67,7 @@ class Watched:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Network(Watched):
+class Network(Observable):
     """What a `Telegram` holds, apart from the bot's calls."""
 
     now: Callable[[], float] = time.time
@@ -114,7 +116,7 @@ class Network(Watched):
         self._flood.admit(self.limits or Limits(), chat.id, self.now())
 
 
-class Chat(Watched):
+class Chat(Observable):
     def __init__(self, telegram: Network, identity: Json) -> None:
         super().__init__()
         self.telegram = telegram

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -79,11 +80,9 @@ class Telegram(Network):
         if isinstance(fault, ApiError):
             request.status, request.error = fault.status, fault.description
             raise fault
-        try:
-            if fault.applied:
+        if fault.applied:
+            with suppress(ApiError):  # the caller never hears of it
                 await self._apply(request)
-        except ApiError:
-            pass  # the caller never hears of it
         await asyncio.sleep(fault.seconds)
         raise TimeoutError
 

@@ -32,7 +32,7 @@ class _Memory(msgspec.Struct):
     started: list[int] = []
 
 
-class Friends:
+class PageUsers:
     """The chat page's four people. Their ids are the same in every run, since the bot's database remembers them."""
 
     def __init__(self, telegram: Telegram, memory: Path | None) -> None:
@@ -48,7 +48,7 @@ class Friends:
             user.chat.started = user.id in self._saved.started
         self._rename(self._saved.language)
 
-    def speak(self, language: Language) -> None:
+    def set_language(self, language: Language) -> None:
         self._rename(language)
         if not self._greeted:
             # The bot learns of the group only now, so that it greets the group in the visitor's language.
@@ -94,19 +94,19 @@ class _PageAction(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class ChatPage:
-    def __init__(self, telegram: Telegram, friends: Friends | None) -> None:
+    def __init__(self, telegram: Telegram, page_users: PageUsers | None) -> None:
         self._telegram = telegram
-        self._friends = friends
+        self._page_users = page_users
         self._changes = 0
         self._changed = asyncio.Event()
-        self._unsubscribe = telegram.subscribe(lambda _: self._count())
-        telegram.menus.listeners.append(self._count)
-        telegram.menu_buttons.listeners.append(self._count)
+        self._unsubscribe = telegram.subscribe(lambda _: self._note_change())
+        telegram.menus.listeners.append(self._note_change)
+        telegram.menu_buttons.listeners.append(self._note_change)
 
     def close(self) -> None:
         self._unsubscribe()
-        self._telegram.menus.listeners.remove(self._count)
-        self._telegram.menu_buttons.listeners.remove(self._count)
+        self._telegram.menus.listeners.remove(self._note_change)
+        self._telegram.menu_buttons.listeners.remove(self._note_change)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -117,7 +117,7 @@ class ChatPage:
             web.post("/page/act", self._act),
         ]
 
-    def _count(self) -> None:
+    def _note_change(self) -> None:
         self._changes += 1
         self._changed.set()
         self._changed = asyncio.Event()
@@ -188,8 +188,8 @@ class ChatPage:
             raise web.HTTPBadRequest(text=str(error)) from None
         except TimeoutError:
             raise web.HTTPGatewayTimeout(text="The bot did not answer.") from None
-        if self._friends:
-            self._friends.remember()
+        if self._page_users:
+            self._page_users.remember()
         return web.Response(body=msgspec.json.encode(answer), content_type="application/json")
 
     async def _perform(self, action: _PageAction) -> Answer:
@@ -206,8 +206,8 @@ class ChatPage:
             user.say(action.text, chat, reply_to=chat.by_id.get(action.message or 0))
         elif action.do == "link":
             user.open_link(action.text, chat if isinstance(chat, Group) else None)
-        elif self._friends:
-            self._friends.speak(action.language)
+        elif self._page_users:
+            self._page_users.set_language(action.language)
         elif action.chosen:
             user.language_code = action.language
         return Answer()

@@ -1,5 +1,6 @@
 """What each method accepts. Anything else is refused, so that a misspelt field cannot pass unnoticed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -214,14 +215,11 @@ S = TypeVar("S", bound=Strict)
 
 def normalise(raw: Json) -> Json:
     """Return the same values whether they came as JSON, a form or multipart, with `attach://` resolved."""
-    values: Json = {}
+    values = dict(raw)
     for name, value in raw.items():
         if isinstance(value, str) and name not in _TEXT:
-            try:
-                value = msgspec.json.decode(value)
-            except (ValueError, RecursionError):
-                value = raw[name]
-        values[name] = value
+            with suppress(ValueError, RecursionError):
+                values[name] = msgspec.json.decode(value)
     if isinstance(media := values.get("media"), dict) and "media" in media:
         values["media"] = media | {"media": _attached(media["media"], values)}
     for name in ("photo", "document"):

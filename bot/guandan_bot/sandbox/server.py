@@ -16,7 +16,7 @@ from telegram.request import BaseRequest, RequestData
 
 from guandan_bot.sandbox.core import Telegram
 from guandan_bot.sandbox.errors import Json, Limits, bad_request
-from guandan_bot.sandbox.page import ChatPage, Friends
+from guandan_bot.sandbox.page import ChatPage, PageUsers
 from guandan_bot.sandbox.parameters import Upload
 
 _LARGEST_BODY = 51 * 1024 * 1024
@@ -49,7 +49,7 @@ async def serve(
     `latency` is the round trip added to each Bot API call. A port in use raises OSError.
     """
     world = telegram or Telegram(limits=limits, keep_requests=0, keep_messages=300)
-    page = ChatPage(world, None if telegram else Friends(world, memory))
+    page = ChatPage(world, None if telegram else PageUsers(world, memory))
 
     async def bot_api(request: web.Request) -> web.Response:
         try:
@@ -132,9 +132,7 @@ class InProcessRequest(BaseRequest):
         self, url: str, method: str, request_data: RequestData | None = None, *args: Any, **timeouts: Any
     ) -> tuple[int, bytes]:
         *_, bot, name = url.split("/")
-        values: Json = {}
-        if request_data:
-            values |= request_data.json_parameters
+        values: Json = dict(request_data.json_parameters) if request_data else {}
         if request_data and request_data.contains_files:
             for field, (filename, content, _type) in request_data.multipart_data.items():
                 values[field] = Upload(filename, content if isinstance(content, bytes) else content.read())

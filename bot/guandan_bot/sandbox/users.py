@@ -10,13 +10,12 @@ import msgspec
 from guandan_bot.sandbox import content, mini_apps
 from guandan_bot.sandbox.chats import Chat, Network, PrivateChat
 from guandan_bot.sandbox.errors import Json
-from guandan_bot.sandbox.groups import Group
+from guandan_bot.sandbox.groups import SUPERGROUP_BASE, Group
 from guandan_bot.sandbox.messages import ANSWER_SECONDS, Answer, Button, Message, Tap
 from guandan_bot.sandbox.mini_apps import Launch
 
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 _CHANNEL_USER = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
-_CHANNEL_BASE = -1_000_000_000_000
 
 
 class User:
@@ -71,7 +70,7 @@ class User:
         channel = None
         if as_channel:
             sender = _CHANNEL_USER
-            channel = {"id": _CHANNEL_BASE - self.id, "type": "channel", "title": self.name}
+            channel = {"id": SUPERGROUP_BASE - self.id, "type": "channel", "title": self.name}
         message = chat.add(
             sender=sender,
             channel=channel,
