@@ -26,7 +26,7 @@ from guandan_data.users import User
 # Desktop clients hand out data that is nearly a day old, and a match can then take an evening.
 GOOD_FOR = 48 * 3600
 # Our clock may be behind Telegram's.
-EARLY_BY = 24 * 3600
+CLOCK_SKEW = 24 * 3600
 _MOST_FIELDS = 32
 
 
@@ -60,7 +60,7 @@ def check_launch(init_data: str, token: str, now: float) -> tuple[Visitor, str]:
         raise BadLaunch("forged") from None
     if not 0 < visitor.id < 2**63:
         raise BadLaunch("forged")
-    if not now - GOOD_FOR < signed_at < now + EARLY_BY:
+    if not now - GOOD_FOR < signed_at < now + CLOCK_SKEW:
         raise BadLaunch("expired", visitor.language_code)
     return visitor, fields.get("start_param", "")
 
@@ -75,10 +75,10 @@ def _is_signed(fields: dict[str, str], token: str) -> bool:
 # In bytes. Hello is the longest, with Telegram's data in it.
 LONGEST_REQUEST = 8 << 10
 HELLO_WITHIN = 10
-# Sockets that have yet to say who they are. The one that has waited longest makes way.
-MOST_UNNAMED = 1000
+# Sockets that have yet to say who they are. Beyond this, the oldest is cut off.
+MOST_UNAUTHENTICATED = 1000
 # Each person may send so many requests at once, and then so many a second, over all their sockets.
-AT_ONCE, A_SECOND = 200, 20
+REQUEST_BURST, REQUESTS_PER_SECOND = 200, 20
 # These cost more than a selection does, and count as so many.
 _WEIGHTS: dict[type, int] = {Hello: 20, Open: 20, SetPreferences: 5, HintRequest: 5, Arrange: 3}
 
@@ -87,8 +87,8 @@ class SocketAcceptor:
     def __init__(self, registry: ViewerRegistry, token: str) -> None:
         self._registry, self._services, self._token = registry, registry.services, token
         self._clock = registry.services.tables.clock
-        self._unnamed: dict[SendQueue, None] = {}
-        self._limiter = RateLimiter(AT_ONCE, 1 / A_SECOND)
+        self._unauthenticated: dict[SendQueue, None] = {}
+        self._limiter = RateLimiter(REQUEST_BURST, 1 / REQUESTS_PER_SECOND)
         self._shut = False
 
     async def serve(self, socket: Socket) -> None:
@@ -105,16 +105,16 @@ class SocketAcceptor:
 
     def shut(self) -> None:
         self._shut = True
-        for queue in self._unnamed:
+        for queue in self._unauthenticated:
             queue.abort()
         for viewer in self._registry:
             viewer.dismiss(CloseReason.RESTARTING)
 
     async def _hello(self, socket: Socket, queue: SendQueue) -> Hello | None:
-        self._unnamed[queue] = None
-        if len(self._unnamed) > MOST_UNNAMED:
-            oldest = next(iter(self._unnamed))
-            del self._unnamed[oldest]
+        self._unauthenticated[queue] = None
+        if len(self._unauthenticated) > MOST_UNAUTHENTICATED:
+            oldest = next(iter(self._unauthenticated))
+            del self._unauthenticated[oldest]
             oldest.abort()
         try:
             async with asyncio.timeout(HELLO_WITHIN):
@@ -122,7 +122,7 @@ class SocketAcceptor:
         except TimeoutError:
             return None
         finally:
-            self._unnamed.pop(queue, None)
+            self._unauthenticated.pop(queue, None)
         if isinstance(hello := parse(message or ""), Hello):
             return hello
         queue.send(CloseReason.MISUSED.bye(words(self._services.people.default_language)))
@@ -148,9 +148,9 @@ class SocketAcceptor:
                 queue.send(CloseReason.UNLISTED.bye(people.words(user)))
             elif not self._shut:
                 viewer = Viewer(queue, user, people.words(user), hello.visible, self._clock.now())
-                await self._converse(socket, viewer, hello.to or start_param, is_stored=stored is not None)
+                await self._run_session(socket, viewer, hello.to or start_param, is_stored=stored is not None)
 
-    async def _converse(self, socket: Socket, viewer: Viewer, to: str, *, is_stored: bool) -> None:
+    async def _run_session(self, socket: Socket, viewer: Viewer, to: str, *, is_stored: bool) -> None:
         session = Session(self._registry, viewer, is_stored=is_stored)
         self._registry.enter(viewer)
         try:

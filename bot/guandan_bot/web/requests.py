@@ -101,7 +101,7 @@ class FindFlushes(_Asking, frozen=True, tag="flushes"):
 
 
 class Act(_Asking, frozen=True, tag="act"):
-    """A tap on an PageButton, whose `name`, `value` and `does` it echoes."""
+    """A tap on a PageButton, whose `name`, `value` and `does` it echoes."""
 
     name: ShortText
     value: Number = 0

@@ -40,7 +40,7 @@ class SendQueue:
         self._socket = socket
         self._unsent: deque[bytes] = deque()
         self._size = 0
-        self._bell = asyncio.Event()
+        self._wake = asyncio.Event()
         self.closing = False
 
     def send(self, message: Struct | bytes) -> None:
@@ -52,19 +52,19 @@ class SendQueue:
             self.abort()
             return
         self._unsent.append(data)
-        self._bell.set()
+        self._wake.set()
 
     def close(self) -> None:
         """Close the socket once what is waiting has gone, or after a moment if it will not go."""
         if not self.closing:
             self.closing = True
-            self._bell.set()
+            self._wake.set()
             asyncio.get_running_loop().call_later(CLOSE_WITHIN, self.abort)
 
     def abort(self) -> None:
         self.closing = True
         self._unsent.clear()
-        self._bell.set()
+        self._wake.set()
         self._socket.abort()
 
     async def run(self) -> None:
@@ -75,8 +75,8 @@ class SendQueue:
                     await self._socket.send(data)
                     self._size -= len(data)
                 else:
-                    self._bell.clear()
-                    await self._bell.wait()
+                    self._wake.clear()
+                    await self._wake.wait()
             await self._socket.close()
 
 

@@ -20,7 +20,7 @@ from guandan_bot.settings import Web
 from guandan_bot.web.acceptor import LONGEST_REQUEST, SocketAcceptor
 from guandan_bot.web.send_queue import CLOSE_WITHIN
 
-# These open the socket, while the rest are on their way.
+# Preloaded first, so that the socket opens while the other scripts load.
 _FIRST = ("socket.js", "bridge.js")
 _MESSAGE = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
 
@@ -66,7 +66,6 @@ _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
-    ".json": "application/json",
 }
 
 
@@ -100,10 +99,9 @@ class WebServer:
         }
         self._files = _responses()
 
-    def add_to(self, app: web.Application) -> web.Application:
+    def add_to(self, app: web.Application) -> None:
         """Serve the page on GET alone, so that the webhook can share its port. A proxy may keep or strip the path."""
         app.router.add_get("/{path:.*}", self._get)
-        return app
 
     async def _get(self, request: web.Request) -> web.StreamResponse:
         address = request.path.removeprefix(self._prefix).removeprefix("/")

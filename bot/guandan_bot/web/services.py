@@ -21,7 +21,7 @@ WEB = "web"
 
 
 class Membership(Protocol):
-    """What only Telegram can say."""
+    """Questions about group membership, which only Telegram can answer."""
 
     async def role_in(self, group_id: int, user_id: int) -> Role: ...
 
@@ -43,7 +43,7 @@ class WebServices:
     chat_link: str
 
     async def ask(self, user: User, work: Callable[[Actor], Awaitable[T]]) -> T:
-        """Ask something of the tables, as in private. A role is looked up only when a rule needs it."""
+        """Run `work` as this user, as if asked in private. A role is looked up only when a rule needs it."""
         actor = Actor(Player(user.id, user.name), auto_pass=user.preferences.auto_pass)
         try:
             return await work(actor)

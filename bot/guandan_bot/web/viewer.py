@@ -49,7 +49,7 @@ class Viewer:
     review: int | None = None
     # It has missed a ping, or has not said that it showed a turn.
     silent: bool = False
-    # It has been sent a turn, by when it should say that it has shown it, and the last that it said so of.
+    # Whether it has been sent a turn, the deadline for that turn's Seen, and the last prompt that a Seen confirmed.
     is_due: bool = False
     seen_by: float | None = None
     seen: Prompt | None = None

@@ -15,13 +15,13 @@ from guandan_bot.web.replies import CallReply, CloseReason, Note, TalkReply
 from guandan_bot.web.send_queue import encode_verbatim
 from guandan_bot.web.services import WEB, WebServices
 from guandan_bot.web.table.attention import Attention
-from guandan_bot.web.table.room import Offering, Room, draw, has_new_piles
+from guandan_bot.web.table.room import OfferQueue, Room, draw, has_new_piles
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.notices import notice_text
 from guandan_bot.wording.talk import phrase_text
 
-PAGES_A_PERSON = 3
+PAGES_PER_PERSON = 3
 # A player who comes back to a closed table is shown how it ended: for so many seconds, or while they have a page open.
 ENDING_KEPT = 300
 
@@ -30,7 +30,7 @@ class ViewerRegistry:
     def __init__(self, services: WebServices) -> None:
         self.services, self._tables = services, services.tables
         self.attention = Attention(services.tables)
-        self._offering = Offering()
+        self._offers = OfferQueue()
         self._viewers: dict[int, list[Viewer]] = {}
         self._rooms: dict[int, Room] = {}
         # By user: the table that is keeping a seat for them, and the one that last closed under them.
@@ -41,7 +41,7 @@ class ViewerRegistry:
         for table in services.tables.all():
             self._note_awaited(describe(None, table, []))
         services.tables.watchers.append(self)
-        services.talk.on_said.append(self._pass_on)
+        services.talk.on_said.append(self._relay_talk)
         services.spectators.on_stopped.append(self._stopped_watching)
 
     def __iter__(self) -> Iterator[Viewer]:
@@ -64,7 +64,7 @@ class ViewerRegistry:
         """Register a page, closing the person's oldest if they have too many."""
         viewers = self._viewers.setdefault(viewer.user.id, [])
         viewers.append(viewer)
-        for oldest in viewers[:-PAGES_A_PERSON]:
+        for oldest in viewers[:-PAGES_PER_PERSON]:
             oldest.dismiss(CloseReason.REPLACED)
 
     def leave(self, viewer: Viewer, *, stopping: bool) -> None:
@@ -131,13 +131,14 @@ class ViewerRegistry:
                     self._call(viewer)
                 elif user_id in concerned:
                     self._follow(viewer, table)
-        for viewer in room.viewers if room else ():
-            if room and (is_news or has_new_piles(self._tables, table, viewer)):
-                self._draw(room, viewer, step=is_news)
+        if room:
+            for viewer in room.viewers:
+                if is_news or has_new_piles(self._tables, table, viewer):
+                    self._draw(room, viewer, step=is_news)
         if table.closed:
             self._rooms.pop(table.id, None)
         for queued in update.posts:
-            _pass_on_notice(queued.post, self.pages_of(queued.chat_id))
+            _relay_notice(queued.post, self.pages_of(queued.chat_id))
 
     async def run(self) -> None:
         while True:
@@ -145,7 +146,7 @@ class ViewerRegistry:
             now = self._tables.clock.now()
             for viewers in self._viewers.values():
                 self.attention.sweep(viewers, now)
-            self.attention.let_go(now)
+            self.attention.expire_absences(now)
             for user_id, (_, at) in list(self._ended.items()):
                 if now - at >= ENDING_KEPT and user_id not in self._viewers:
                     del self._ended[user_id]
@@ -187,7 +188,7 @@ class ViewerRegistry:
         next_table = self.awaited_at(viewer.user.id)
         if room.table.closed and (own := self._tables.of_user(viewer.user.id)) and own.rematch_of == room.table.id:
             next_table = own
-        prompt = draw(self._tables, self._offering, room, viewer, next_table, step=step)
+        prompt = draw(self._tables, self._offers, room, viewer, next_table, step=step)
         self.attention.expect_seen(viewer, prompt)
 
     def _room(self, table: Table) -> Room:
@@ -228,7 +229,7 @@ class ViewerRegistry:
                 del self._awaited[user_id]
         return called | update.released
 
-    def _pass_on(self, remark: talk.Remark) -> None:
+    def _relay_talk(self, remark: talk.Remark) -> None:
         room = self._rooms.get(remark.table_id)
         for viewer in room.viewers if room else ():
             if talk.hears(viewer.user, remark):
@@ -254,7 +255,7 @@ def _can_wait(table: Table, ended: Table, user_id: int) -> bool:
     return table.rematch_of == ended.id and not (table.match or has_joined)
 
 
-def _pass_on_notice(post: Post, viewers: Iterable[Viewer]) -> None:
+def _relay_notice(post: Post, viewers: Iterable[Viewer]) -> None:
     """Show a notice on the pages of the person that it was posted to, unless a dialog there says the same."""
     if isinstance(post.news, NoticeNews):
         for viewer in viewers:

@@ -8,7 +8,7 @@ from guandan_bot.web.viewer import HEARTBEAT, QUIET_BEATS, Viewer
 
 # A ping or a Seen may be so many seconds late before the chat takes over.
 GRACE = 3
-# After so long without a word a socket is given up. A hidden page sends no pings.
+# A socket is cut off after so many seconds without a message. A hidden page sends no pings.
 DEAD_AFTER, HIDDEN_DEAD_AFTER = 30, 600
 # The table waits so long for the page of someone whom the chat cannot reach. Then the computer plays for them.
 EXPECTED_FOR = 60
@@ -44,7 +44,7 @@ class Attention:
             self._presence.report_seen(viewer.user.id, Sighting(prompt, now, now))
 
     def heard(self, viewer: Viewer, visible: bool) -> bool:
-        """Note a word from a page, and return whether its standing changed. No ping makes up for a missing Seen."""
+        """Note a page's message, and return whether `visible` or `silent` changed. A ping does not replace a Seen."""
         viewer.heard_at = now = self._tables.clock.now()
         before = viewer.visible, viewer.silent
         if viewer.seen_by and not (viewer.visible or viewer.silent):
@@ -62,7 +62,8 @@ class Attention:
                 viewer.silent = True
                 self.report(viewer.user.id, viewers)
 
-    def let_go(self, now: float) -> None:
+    def expire_absences(self, now: float) -> None:
+        """Stop expecting the pages that have been gone too long."""
         for user_id in [user_id for user_id, since in self._gone.items() if now - since > EXPECTED_FOR]:
             del self._gone[user_id]
             self._presence.report_nearby(user_id, False)

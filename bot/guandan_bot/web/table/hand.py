@@ -68,7 +68,7 @@ class MoveChooser:
 
     def offers(self, piles: list[PileState], *, stuck: bool) -> Offers:
         likely = [] if stuck else [self.choice(move) for move in self._likely()]
-        selections = [choice.cards for choice in likely] + [pile.cards for pile in piles if self._may_answer(pile)]
+        selections = [choice.cards for choice in likely] + [pile.cards for pile in piles if self._might_follow(pile)]
         distinct = dict.fromkeys(tuple(sorted(cards)) for cards in selections)
         return Offers(self._view.decision, likely, [self._reading(cards) for cards in distinct])
 
@@ -91,7 +91,7 @@ class MoveChooser:
             question = t("Play {play}?", play=label)
         return MoveChoice(wire, label, _laid_out(move, level), move.is_bomb, question)
 
-    def _may_answer(self, pile: PileState) -> bool:
+    def _might_follow(self, pile: PileState) -> bool:
         return self._over is None or pile.bomb or len(pile.cards) == len(self._over.cards)
 
     def _likely(self) -> list[Move]:
@@ -106,7 +106,9 @@ class MoveChooser:
         ways = _readings(cards, self._level)
         if self._can_move and self._view.deal.phase is not Phase.PLAY:
             gifts = [self.choice(gift) for gift in _gifts(self._view) if (gift.card,) == cards]
-            return Reading(self._view.decision, cards, gifts[0].label if gifts else self._ask(), gifts, bool(ways))
+            return Reading(
+                self._view.decision, cards, gifts[0].label if gifts else self._gift_rule(), gifts, bool(ways)
+            )
         over = self._over if self._can_move else None
         legal = [way for way in ways if over is None or beats(way, over, self._level)]
         choices = [self.choice(way) for way in legal] if self._can_move else []
@@ -125,7 +127,7 @@ class MoveChooser:
             return t("{play}: not high enough", play=_named(t, rival, self._level))
         return t("{play}: the wrong kind", play=_named(t, ways[0], self._level))
 
-    def _ask(self) -> str:
+    def _gift_rule(self) -> str:
         t = self._t
         if self._view.deal.phase is Phase.TRIBUTE:
             return t("Tribute must be your highest card, wilds apart.")

@@ -61,8 +61,7 @@ class ControlsOf:
         if next_table:
             called = [(self if next_table.id == table.id else ControlsOf(t, next_table, self._user_id)).call()]
         dialogs = [self._over(*called)] if table.closed else [*called, *self._dialogs()]
-        for number, dialog in enumerate(dialogs):
-            dialogs[number] = replace(dialog, lines=plain("\n".join(dialog.lines)).splitlines())
+        dialogs = [replace(dialog, lines=plain("\n".join(dialog.lines)).splitlines()) for dialog in dialogs]
         links = [*self._records(), done(t)] if table.closed else self._records()
         return Controls(dialogs, [*links, *menu(t, table, self._unplaced, self._user_id)])
 

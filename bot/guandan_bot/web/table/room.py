@@ -29,12 +29,12 @@ from guandan_engine.state import Match
 from guandan_engine.view import PublicView, public_view
 
 _NO_CARDS = {b"hand": b"null", b"partner_hand": b"null", b"counter": b"null"}
-# This share of the waiting offers is worked out at once. In the rest that follows, the database's thread can run.
-SHARE, REST = 0.25, 0.001
+# The share of the waiting offers in one batch, and the seconds between batches, in which the database's thread can run.
+BATCH_SHARE, BATCH_GAP = 0.25, 0.001
 
 
 @dataclass(slots=True)
-class Shared:
+class SharedState:
     """What every page of a table shares, in one language."""
 
     names: Names
@@ -54,18 +54,18 @@ class Room:
         self.table, self._result = table, result
         self.viewers: list[Viewer] = []
         self._earlier: Match | None = table.match
-        self._timers, self._moment = board.timers_of(table), _moment(table)
+        self._timers, self._action_state = board.timers_of(table), _action_state(table)
         # It counts the steps that changed more than the cards and the clocks.
         self.edition = 0
-        self._shared: dict[Translator, Shared] = {}
+        self._shared: dict[Translator, SharedState] = {}
 
     def step(self, update: TableUpdate, result: ResultNews | None) -> bool:
         """Follow a step. Return False if nothing that everyone sees has changed, as when a hand is arranged."""
         after = update.table
         self.table, self._earlier, timers = after, self.table.match, board.timers_of(after)
-        moment = _moment(after)
-        if update.setting_changed or update.vote_changed or not after.match or moment != self._moment:
-            self._moment, self.edition = moment, self.edition + 1
+        action_state = _action_state(after)
+        if update.setting_changed or update.vote_changed or not after.match or action_state != self._action_state:
+            self._action_state, self.edition = action_state, self.edition + 1
             self._shared.clear()
         elif not (update.moved or update.prompted) and timers == self._timers:
             return False
@@ -74,18 +74,18 @@ class Room:
             shared.is_current = False
         return True
 
-    def shared(self, t: Translator) -> Shared:
+    def shared(self, t: Translator) -> SharedState:
         table = self.table
         if (shared := self._shared.get(t)) is None:
             names = Names(t, table.players, first_seats=table.first_seats)
             parts = {b"about": encode(board.about_of(t, table, names)), b"open_hands": b"null"}
-            shared = self._shared[t] = Shared(names, parts)
+            shared = self._shared[t] = SharedState(names, parts)
         if not shared.is_current:
             self._draw(t, shared)
             shared.is_current = True
         return shared
 
-    def _draw(self, t: Translator, shared: Shared) -> None:
+    def _draw(self, t: Translator, shared: SharedState) -> None:
         table, earlier = self.table, self._earlier
         shared.status = plain(table_status(t, shared.names, table, None, None))
         if table.match is None:
@@ -104,18 +104,18 @@ class Room:
     def _view(self, match: Match) -> PublicView:
         if not self.table.closed:
             return self._tables.audience_view(self.table.id)
-        # The registry has let it go.
+        # The registry no longer holds a closed table.
         result = match.deal.result
         return replace(public_view(match), counts=tuple(map(len, result.left)) if result else (HIDDEN,) * 4)
 
 
-def _moment(table: Table) -> object:
-    """Return what of the match the available actions depend on. Who is out can decide it, and so what leaving costs."""
+def _action_state(table: Table) -> object:
+    """Return the parts of the match that actions depend on. Who is out can settle the match, and so leaving's cost."""
     deal = table.match.deal if table.match else None
     return deal and (deal.number, table.in_play, deal.out, deal.multiplier, table.has_next_deal)
 
 
-class Offering:
+class OfferQueue:
     """Sends each turn's likely plays after its State, a few pages at a time."""
 
     def __init__(self) -> None:
@@ -127,27 +127,27 @@ class Offering:
         if viewer.hand and viewer.offered != (turn.decision, viewer.hand):
             viewer.offered = turn.decision, viewer.hand
             self._waiting[viewer] = own, turn
-            self._rest()
+            self._schedule()
 
-    def _rest(self) -> None:
+    def _schedule(self) -> None:
         if self._waiting and not self._timer:
-            self._timer = asyncio.get_running_loop().call_later(REST, self._send_some)
+            self._timer = asyncio.get_running_loop().call_later(BATCH_GAP, self._send_batch)
 
-    def _send_some(self) -> None:
+    def _send_batch(self) -> None:
         self._timer = None
         try:
-            for _ in range(math.ceil(len(self._waiting) * SHARE)):
+            for _ in range(math.ceil(len(self._waiting) * BATCH_SHARE)):
                 viewer = next(iter(self._waiting))
                 own, turn = self._waiting.pop(viewer)
                 if viewer.offered and viewer.hand:
                     chooser = hand.MoveChooser(viewer.t, own, viewer.user.preferences.confirm)
                     viewer.queue.send(chooser.offers(viewer.hand.shown.piles, stuck=turn.stuck))
         finally:
-            self._rest()
+            self._schedule()
 
 
 def draw(
-    tables: TableRegistry, offering: Offering, room: Room, viewer: Viewer, next_table: Table | None, *, step: bool
+    tables: TableRegistry, offers: OfferQueue, room: Room, viewer: Viewer, next_table: Table | None, *, step: bool
 ) -> Prompt | None:
     """Send a page its table, with what has just happened if `step`. Return the prompt that it now shows."""
     table, t, user_id = room.table, viewer.t, viewer.user.id
@@ -162,7 +162,7 @@ def draw(
         if own.can_move and chair.clock:
             turn = hand.turn_of(own, chair.clock.serial)
             prompt = Prompt(table.id, turn.prompt) if chair.prompt else None
-            offering.offer(viewer, own, turn)
+            offers.offer(viewer, own, turn)
     if turn is None:
         viewer.offered = None
     if viewer.edition != room.edition or next_table:
