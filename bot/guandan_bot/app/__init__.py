@@ -138,7 +138,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
             services.menus.run(commands_in),
             services.watch_panels.run(),
             services.matchmaker.run(),
-            _keep_house(services, intake),
+            _housekeeping(services, intake),
         ):
             chores.start(chore)
         monitor.watch(services, intake, worker if isinstance(worker, Pool) else None)
@@ -168,7 +168,7 @@ async def _listen(
 async def _restore(services: Services) -> list[Table]:
     now, tables = services.steady_now(), services.tables
     restored, tables.broken = await services.db.write(lambda db: store.open_tables(db, now, tables.pace))
-    # Start must know who cannot be reached. At a table in play, drawing each panel finds that out.
+    # A lobby's Start needs to know who cannot be reached. At a table in play, drawing each panel finds that out.
     for user_id in (user_id for table in restored if not table.match for user_id in table.seated):
         await services.people.find(user_id)
     tables.admit(restored)
@@ -197,12 +197,12 @@ async def _revive(services: Services, timers: Timers, restored: list[Table]) -> 
         await asyncio.sleep(1 / REVIVED_A_SECOND)
 
 
-async def _keep_house(services: Services, intake: Intake) -> None:
+async def _housekeeping(services: Services, intake: Intake) -> None:
     began = services.steady_now()
     while True:
         with suppress(StorageError):
             await announce_weeks(services)
-        # Repeats from before a stop have all come by then.
+        # By then, Telegram has resent every update that was unconfirmed at the last stop.
         if intake.heard_until() > began + 10 * CHORES_EVERY:
             intake.prune()
         await asyncio.sleep(CHORES_EVERY)

@@ -25,7 +25,8 @@ from guandan_bot.computer.questions import LENGTH, LONGEST_SEARCH, Priority, Que
 log = logging.getLogger(__name__)
 
 COMMAND = (sys.executable, "-P", "-m", "guandan_bot.computer.worker")
-COMPILES_WITHIN = 900
+# Seconds. The first start compiles the strong player.
+START_TIMEOUT = 900
 BROKEN = (OSError, EOFError, msgspec.DecodeError)
 
 
@@ -51,7 +52,7 @@ async def worker_process(command: tuple[str, ...] = COMMAND) -> AsyncIterator[Pi
     process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env=clean)
     try:
         pipes = Pipes(process)
-        async with asyncio.timeout(COMPILES_WITHIN):
+        async with asyncio.timeout(START_TIMEOUT):
             await pipes.receive()
         yield pipes
     finally:
@@ -124,7 +125,7 @@ class WorkerConnection(Protocol):
 
 
 @dataclass(eq=False)
-class _Asked:
+class _Job:
     question: Question
     since: float
     answer: asyncio.Future[WorkerAnswer | None]
@@ -140,17 +141,17 @@ class _Worker:
     connection: WorkerConnection
     deadline: asyncio.Timeout
     # By number, the oldest first.
-    in_hand: dict[int, _Asked] = field(default_factory=dict)
+    in_flight: dict[int, _Job] = field(default_factory=dict)
 
     @property
     def has_room(self) -> bool:
         if self.deadline.expired():
             return False
-        searching = any(asked.question.search_cpu for asked in self.in_hand.values())
-        return len(self.in_hand) <= (MOST_BESIDE_A_SEARCH if searching else 0)
+        searching = any(job.question.search_cpu for job in self.in_flight.values())
+        return len(self.in_flight) <= (MOST_BESIDE_A_SEARCH if searching else 0)
 
-    def expect_answer(self) -> None:
-        oldest = next(iter(self.in_hand.values()), None)
+    def reset_deadline(self) -> None:
+        oldest = next(iter(self.in_flight.values()), None)
         if not self.deadline.expired():
             self.deadline.reschedule(oldest.sent + HUNG_AFTER if oldest else None)
 
@@ -161,8 +162,8 @@ class Pool:
     ) -> None:
         self.size, self._start = size, start
         self._workers: list[_Worker] = []
-        self._quick: dict[Priority, deque[_Asked]] = {priority: deque() for priority in sorted(Priority)}
-        self._searches: dict[Priority, deque[_Asked]] = {priority: deque() for priority in _SEARCH_ORDER}
+        self._quick: dict[Priority, deque[_Job]] = {priority: deque() for priority in sorted(Priority)}
+        self._searches: dict[Priority, deque[_Job]] = {priority: deque() for priority in _SEARCH_ORDER}
         self._numbers = count(1)
         self._crowded = asyncio.Event()
         # For the metrics.
@@ -192,57 +193,57 @@ class Pool:
         loop, priority = asyncio.get_running_loop(), question.priority
         if not self.ready or self.waiting(priority) >= MOST_WAITING:
             return None
-        asked = _Asked(question, loop.time(), loop.create_future())
+        job = _Job(question, loop.time(), loop.create_future())
         searches, too_late = self._searches[priority], None
         if question.search_cpu and len(searches) < MOST_SEARCHES_WAITING * self.ready:
-            searches.append(asked)
-            too_late = loop.call_later(question.search_time / 2, self._give_up_search, asked)
+            searches.append(job)
+            too_late = loop.call_later(question.search_time / 2, self._give_up_search, job)
         else:
-            self._queue_quick(asked)
-        self._hand_out()
+            self._queue_quick(job)
+        self._dispatch()
         try:
-            return await asked.answer
+            return await job.answer
         finally:
             if too_late:
                 too_late.cancel()
             # A caller who gives up leaves the queue.
             for queue in (searches, self._quick[priority]):
-                if asked in queue:
-                    queue.remove(asked)
+                if job in queue:
+                    queue.remove(job)
 
-    def _give_up_search(self, asked: _Asked) -> None:
-        if asked in (searches := self._searches[asked.question.priority]):
-            searches.remove(asked)
-            self._queue_quick(asked)
-            self._hand_out()
+    def _give_up_search(self, job: _Job) -> None:
+        if job in (searches := self._searches[job.question.priority]):
+            searches.remove(job)
+            self._queue_quick(job)
+            self._dispatch()
 
-    def _queue_quick(self, asked: _Asked) -> None:
-        asked.question = replace(asked.question, search_cpu=0, search_time=0)
-        self._quick[asked.question.priority].append(asked)
+    def _queue_quick(self, job: _Job) -> None:
+        job.question = replace(job.question, search_cpu=0, search_time=0)
+        self._quick[job.question.priority].append(job)
 
-    def _hand_out(self) -> None:
+    def _dispatch(self) -> None:
         for queue in self._quick.values():
             while queue and (worker := self._least_busy()):
                 self._send(worker, queue.popleft())
         for queue in self._searches.values():
-            while queue and (worker := self._least_busy()) and not worker.in_hand:
-                asked = queue.popleft()
+            while queue and (worker := self._least_busy()) and not worker.in_flight:
+                job = queue.popleft()
                 sharers = 1 + sum(map(len, self._searches.values())) / self.ready
-                asked.question = replace(asked.question, search_cpu=asked.question.search_cpu / sharers)
-                self._send(worker, asked)
+                job.question = replace(job.question, search_cpu=job.question.search_cpu / sharers)
+                self._send(worker, job)
         if any(map(self.waiting, Priority)):
             self._crowded.set()
 
     def _least_busy(self) -> _Worker | None:
         with_room = (worker for worker in self._workers if worker.has_room)
-        return min(with_room, key=lambda worker: len(worker.in_hand), default=None)
+        return min(with_room, key=lambda worker: len(worker.in_flight), default=None)
 
-    def _send(self, worker: _Worker, asked: _Asked) -> None:
-        asked.sent, number = asyncio.get_running_loop().time(), next(self._numbers)
-        question, waited = asked.question, asked.sent - asked.since
+    def _send(self, worker: _Worker, job: _Job) -> None:
+        job.sent, number = asyncio.get_running_loop().time(), next(self._numbers)
+        question, waited = job.question, job.sent - job.since
         left = min(LONGEST_SEARCH, max(0, question.search_time - waited))
-        worker.in_hand[number] = asked
-        worker.expect_answer()
+        worker.in_flight[number] = job
+        worker.reset_deadline()
         worker.connection.send(replace(question, number=number, budget=question.budget - waited, search_time=left))
 
     async def _keep_worker(self, started: asyncio.Event) -> None:
@@ -267,19 +268,19 @@ class Pool:
         self._workers.append(worker)
         try:
             while True:
-                self._hand_out()
+                self._dispatch()
                 answer = await worker.connection.receive()
-                if (asked := worker.in_hand.pop(answer.number, None)) is None:
+                if (job := worker.in_flight.pop(answer.number, None)) is None:
                     return
-                worker.expect_answer()
-                self.cpu[asked.question.priority] += answer.cpu
+                worker.reset_deadline()
+                self.cpu[job.question.priority] += answer.cpu
                 if answer.search:
-                    self.searched[asked.question.priority, answer.search] += 1
-                asked.resolve(answer)
+                    self.searched[job.question.priority, answer.search] += 1
+                job.resolve(answer)
         finally:
             self._workers.remove(worker)
-            for asked in worker.in_hand.values():
-                asked.resolve(None)
+            for job in worker.in_flight.values():
+                job.resolve(None)
             for queue in () if self.ready else (*self._quick.values(), *self._searches.values()):
                 while queue:
                     queue.popleft().resolve(None)

@@ -1,4 +1,4 @@
-"""A legal move in good time, whatever the worker does."""
+"""Asking the workers for moves and rankings. If a worker fails or is late, a simpler player moves instead."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ from guandan_engine.view import SeatView
 log = logging.getLogger(__name__)
 
 # The end of a pause that is kept for the answer to come back.
-ANSWER_TAKES = 0.1
+ANSWER_MARGIN = 0.1
 
 
 class Worker(Protocol):
@@ -41,7 +41,7 @@ class Thinker:
 
     async def ponder(self, view: SeatView, pause: float, spent: float) -> tuple[Move, float]:
         """Return `master`'s move within the pause, and the CPU that it took. Its seat has `spent` so much already."""
-        seconds = min(SEARCH_WITHIN[Priority.MOVE], pause - ANSWER_TAKES)
+        seconds = min(SEARCH_WITHIN[Priority.MOVE], pause - ANSWER_MARGIN)
         cpu = allowance(spent, len(view.hand)) if seconds > 0 else 0
         return await self._move(view, "master", cpu, max(0, seconds))
 
@@ -96,7 +96,7 @@ class Thinker:
         try:
             async with asyncio.timeout(question.budget):
                 answer = await self._worker.ask(question)
-            if answer and _is_sound(question.view, answer):
+            if answer and _is_valid(question.view, answer):
                 return answer
             if answer and answer.failure:
                 log.warning("The computer player failed on one position (%s).", answer.failure)
@@ -108,11 +108,11 @@ class Thinker:
         return None
 
 
-def _is_sound(view: SeatView, answer: WorkerAnswer) -> bool:
+def _is_valid(view: SeatView, answer: WorkerAnswer) -> bool:
     if any(tuple(map(len, guess)) != view.counts for guess in answer.guesses):
         return False
-    return bool(answer.choices) and all(_fits(view, choice.move) for choice in answer.choices)
+    return bool(answer.choices) and all(_is_legal(view, choice.move) for choice in answer.choices)
 
 
-def _fits(view: SeatView, wire: WireMove) -> bool:
+def _is_legal(view: SeatView, wire: WireMove) -> bool:
     return wire.decision == view.decision and not fault_in(view, from_wire(wire))

@@ -1,4 +1,4 @@
-"""Opening quick matches for those who search. When one falls through, the blameless go back to the front."""
+"""Opening quick matches for those who search. If one is called off, those not at fault keep their priority."""
 
 import asyncio
 import logging
@@ -92,27 +92,27 @@ class Matchmaker:
         else:
             self._searches.end(dict.fromkeys(update.stood, End.MOVED_ON))
         for ticket in self._tickets_for(table):
-            self._searches.tell_of(ticket)
+            self._searches.notify(ticket)
 
     def _fall_through(self, update: TableUpdate) -> None:
         """Put the searches back in the queue. If nobody called it off, time ran out for those who were not ready."""
         table = update.table
-        if self._is_whole(table):
+        if self._has_all_tickets(table):
             self._searches.end(dict.fromkeys(update.released, End.NOT_READY))
         for ticket in self._tickets_for(table):
             ticket.table_id, ticket.returned = None, True
-            self._searches.tell_of(ticket)
+            self._searches.notify(ticket)
 
     def _tickets_for(self, table: Table) -> list[Ticket]:
         return [ticket for ticket in self._searches.tickets() if ticket.table_id == table.id]
 
-    def _is_whole(self, table: Table) -> bool:
+    def _has_all_tickets(self, table: Table) -> bool:
         return sum(len(ticket.players) for ticket in self._tickets_for(table)) == len(table.chairs)
 
     async def _match(self) -> None:
         self._end_hopeless_searches()
         for table in map(self._tables.get, sorted(self._awaiting)):
-            if table and not self._is_whole(table):
+            if table and not self._has_all_tickets(table):
                 with suppress(Refusal):
                     await self._tables.apply(table.id, _close_if_unstarted)
         while (four := search.next_four(self._searches.tickets(), self._tables.clock.now())) and self._has_room():

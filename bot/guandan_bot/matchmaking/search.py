@@ -55,7 +55,7 @@ def next_four(tickets: list[Ticket], now: float) -> list[Ticket] | None:
     settled = [ticket for ticket in tickets if ticket.is_queued and now - ticket.since >= SETTLES_IN]
     line = sorted(settled, key=lambda ticket: (not ticket.returned, ticket.since))
     for place, first in enumerate(line):
-        if others := _company_for(first, line[place + 1 :], now):
+        if others := _table_mates(first, line[place + 1 :], now):
             return [first, *others]
     return None
 
@@ -70,7 +70,7 @@ def seating(tickets: list[Ticket]) -> tuple[Player, ...]:
     return red[0], blue[0], red[1], blue[1]
 
 
-def _company_for(first: Ticket, others: list[Ticket], now: float) -> tuple[Ticket, ...]:
+def _table_mates(first: Ticket, others: list[Ticket], now: float) -> tuple[Ticket, ...]:
     def distance(ticket: Ticket) -> float:
         return abs(ticket.rating - first.rating)
 
@@ -95,7 +95,7 @@ LONGEST_SEARCH = 15 * 60
 class End(Enum):
     """Why a person's search is over."""
 
-    # They have a seat, or have turned to something else and need no word.
+    # They have a seat, or have turned to something else, so they are not told.
     MOVED_ON = auto()
     CANCELLED = auto()
     NOT_READY = auto()
@@ -174,7 +174,7 @@ class Searches:
             await self.begin(actor, with_partner=True)
             if (own := self.of_user(actor.id)) and own.invite:
                 own.last_table = table_id
-                self.tell_of(own)
+                self.notify(own)
         # They may have asked meanwhile.
         if theirs := asked_by_partner():
             await self.join_partner(actor, theirs.invite)
@@ -200,7 +200,7 @@ class Searches:
                 for listener in self.listeners:
                     listener.search_ended(player.id, ends.get(player.id, End.PARTNER_GONE))
 
-    def tell_of(self, ticket: Ticket) -> None:
+    def notify(self, ticket: Ticket) -> None:
         for player in ticket.players:
             for listener in self.listeners:
                 listener.search_changed(player.id)
@@ -235,7 +235,7 @@ class Searches:
         host, *partners = (player.id for player in ticket.players)
         seeker = seekers.Seeker(host, next(iter(partners), None), ticket.since, ticket.invite)
         self._db.write_soon(lambda db: seekers.save(db, seeker))
-        self.tell_of(ticket)
+        self.notify(ticket)
 
     def _erase(self, ticket: Ticket) -> None:
         for player in ticket.players:

@@ -162,7 +162,7 @@ def _motion_lines(t: Translator, table: Table, motion: Motion) -> list[str]:
     }[motion]
     if len(people := table.people_seats) == 1:
         return [effect]
-    has_rivals = len({seat % 2 for seat in people}) > 1
+    has_rivals = len({team_of(seat) for seat in people}) > 1
     return [effect, t("It takes one player of each team.") if has_rivals else t("It takes both partners.")]
 
 

@@ -136,7 +136,7 @@ def evidence_lines(t: Translator, view: SeatView, advice: Advice) -> list[str]:
 def move_label(t: Translator, move: Move, level: Level) -> str:
     """Name a move in a sentence. A level card keeps its mark, or a 3 that wins the lead back reads as nonsense."""
     if not isinstance(move, Play):
-        return t("pass") if isinstance(move, Pass) else card_text(t, move.card, level)
+        return move_text(t, move, level)
     if move.kind is Kind.SINGLE and move.rank == level:
         return card_text(t, move.cards[0], level)
     label, rank = play_label(t, move, level), rank_text(t, level)
@@ -253,15 +253,10 @@ def situation_lines(t: Translator, view: SeatView) -> list[str]:
         play, who = play_text(t, deal.top.play, view.level), neighbour(t, view, deal.top.seat)
         turn = t("{play} from {who}", play=play, who=who)
     after, partner, before = (view.counts[seat_after(view.seat, step)] for step in (1, 2, 3))
-    return [
-        t("Trick {n}", n=len(deal.tricks) + 1) + " · " + turn,
-        t(
-            "Cards left: next {after}, partner {partner}, previous {before}",
-            after=after,
-            partner=partner,
-            before=before,
-        ),
-    ]
+    counts = t(
+        "Cards left: next {after}, partner {partner}, previous {before}", after=after, partner=partner, before=before
+    )
+    return [t("Trick {n}", n=len(deal.tricks) + 1) + " · " + turn, counts]
 
 
 def _price_to_tell(moment: Moment) -> Fact | None:

@@ -28,6 +28,10 @@ def player_name(t: Translator, player: Player) -> str:
     return short_name(player.name) if player.id else t("former player")
 
 
+def bot_name(t: Translator, seat: int) -> str:
+    return t("🤖Bot {n}", n=seat + 1)
+
+
 def told_apart(names: Sequence[str], first_seats: Sequence[int] = SEATS) -> list[str]:
     """Add the seat's number to names that look alike."""
     return [name + "①②③④"[first_seats[seat]] if names.count(name) > 1 else name for seat, name in enumerate(names)]
@@ -44,7 +48,7 @@ class Names:
         first_seats: Sequence[int] = SEATS,
     ) -> None:
         self._t = t
-        names = [player_name(t, p) if p else t("🤖Bot {n}", n=first_seats[seat] + 1) for seat, p in enumerate(players)]
+        names = [player_name(t, p) if p else bot_name(t, first_seats[seat]) for seat, p in enumerate(players)]
         self._names = told_apart([t("You") if seat == me else name for seat, name in enumerate(names)], first_seats)
 
     def __call__(self, seat: Seat) -> str:

@@ -59,10 +59,7 @@ def attempt_title(t: Translator, shown: PracticeView) -> str:
 
 
 def puzzle_title(t: Translator, day: int) -> str:
-    if not day:
-        return t("🧩 Puzzle")
-    when = date.fromordinal(day)
-    return t("📅 Daily puzzle") + " " + when.isoformat()
+    return t("📅 Daily puzzle") + f" {date.fromordinal(day)}" if day else t("🧩 Puzzle")
 
 
 def level_text(t: Translator, level: Level) -> str:

@@ -6,7 +6,7 @@ from os.path import commonprefix
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.wording.markup import short_name
-from guandan_bot.wording.names import told_apart
+from guandan_bot.wording.names import bot_name, told_apart
 from guandan_data.records.accounts import AccountHolder
 from guandan_data.records.boards import EVERYWHERE
 from guandan_data.records.history import PastMatch
@@ -68,7 +68,7 @@ def seat_names(t: Translator, seats: Sequence[AccountHolder | None], first_seats
     """Return each seat's name as HTML. Names that are the same in full gain their seat's number."""
     names = _shortened(t, filter(None, seats))
     numbered = zip(first_seats, seats, strict=True)
-    return told_apart([names[person.account] if person else _bot(t, seat) for seat, person in numbered], first_seats)
+    return told_apart([names[who.account] if who else bot_name(t, seat) for seat, who in numbered], first_seats)
 
 
 def full_seat_names(
@@ -76,7 +76,7 @@ def full_seat_names(
 ) -> list[str]:
     """Return each seat's whole name as plain text, for a file."""
     numbered = zip(first_seats, seats, strict=True)
-    return [(person.name or t("former player")) if person else _bot(t, seat) for seat, person in numbered]
+    return [(person.name or t("former player")) if person else bot_name(t, seat) for seat, person in numbered]
 
 
 def names_by_account(t: Translator, people: Iterable[AccountHolder]) -> dict[int, str]:
@@ -87,10 +87,6 @@ def names_by_account(t: Translator, people: Iterable[AccountHolder]) -> dict[int
         for index, account in enumerate(accounts):
             names[account] += chr(ord("①") + index)
     return {person.account: name_of(t, person) for person in people} | names
-
-
-def _bot(t: Translator, seat: int) -> str:
-    return t("🤖Bot {n}", n=seat + 1)
 
 
 def _shortened(t: Translator, people: Iterable[AccountHolder]) -> dict[int, str]:

@@ -32,8 +32,8 @@ _WORDS = {
     **REACTIONS,
 }
 _PHRASES = {word: phrase for phrase, words in _WORDS.items() for word in words.split()}
-_ASIDES = re.compile(r"[\s,.。!~啊呀啦吧嘛儿]")
+_FILLERS = re.compile(r"[\s,.。!~啊呀啦吧嘛儿]")
 
 
 def read_phrase(text: str) -> Phrase | None:
-    return _PHRASES.get(_ASIDES.sub("", fold(text)))
+    return _PHRASES.get(_FILLERS.sub("", fold(text)))
