@@ -202,7 +202,7 @@ async def _housekeeping(services: Services, intake: Intake) -> None:
     while True:
         with suppress(StorageError):
             await announce_weeks(services)
-        # By then, Telegram has resent every update that was unconfirmed at the last stop.
+        # By then, any update that Telegram repeats from before the last stop has arrived.
         if intake.heard_until() > began + 10 * CHORES_EVERY:
             intake.prune()
         await asyncio.sleep(CHORES_EVERY)

@@ -110,7 +110,7 @@ class Room:
 
 
 def _action_state(table: Table) -> object:
-    """Return the parts of the match that actions depend on. Who is out can settle the match, and so leaving's cost."""
+    """Return the parts of the match that the available actions depend on. Who is out affects the cost of leaving."""
     deal = table.match.deal if table.match else None
     return deal and (deal.number, table.in_play, deal.out, deal.multiplier, table.has_next_deal)
 
