@@ -106,9 +106,8 @@ class MoveChooser:
         ways = _readings(cards, self._level)
         if self._can_move and self._view.deal.phase is not Phase.PLAY:
             gifts = [self.choice(gift) for gift in _gifts(self._view) if (gift.card,) == cards]
-            return Reading(
-                self._view.decision, cards, gifts[0].label if gifts else self._gift_rule(), gifts, bool(ways)
-            )
+            text = gifts[0].label if gifts else self._gift_rule()
+            return Reading(self._view.decision, cards, text, gifts, bool(ways))
         over = self._over if self._can_move else None
         legal = [way for way in ways if over is None or beats(way, over, self._level)]
         choices = [self.choice(way) for way in legal] if self._can_move else []
