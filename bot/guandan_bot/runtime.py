@@ -64,10 +64,10 @@ V = TypeVar("V")
 
 
 class ExpiringSet(TTLCache[Any, None]):
-    """A set whose members drop out after so many seconds."""
+    """A set whose members drop out after so many seconds, or sooner if it grows very large."""
 
-    def __init__(self, seconds: float, maxsize: int = 20_000) -> None:
-        super().__init__(maxsize, seconds, loop_time)
+    def __init__(self, seconds: float) -> None:
+        super().__init__(20_000, seconds, loop_time)
 
     def add(self, key: Hashable) -> None:
         self[key] = None

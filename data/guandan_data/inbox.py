@@ -10,9 +10,9 @@ def add(db: Connection, updates: Iterable[tuple[int, bytes]], at: float) -> set[
     return {update_id for update_id, body in updates if db.execute(insert, (update_id, at, body)).rowcount}
 
 
-def known(db: Connection, updates: Iterable[tuple[int, bytes]]) -> set[int]:
+def known(db: Connection, update_ids: Iterable[int]) -> set[int]:
     query = "SELECT 1 FROM inbox WHERE update_id = ?"
-    return {update_id for update_id, _ in updates if db.execute(query, (update_id,)).fetchone()}
+    return {update_id for update_id in update_ids if db.execute(query, (update_id,)).fetchone()}
 
 
 def finish(db: Connection, update_id: int, at: float) -> None:

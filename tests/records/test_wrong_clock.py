@@ -111,4 +111,4 @@ def test_an_update_dated_ahead_does_not_stop_older_ids_being_dropped():
     for update_id, at in enumerate((10**9, 10, 20, 5000, 5010)):
         inbox.finish(db, update_id, at)
     inbox.prune(db, 3600)
-    assert inbox.known(db, [(update_id, b"") for update_id in range(5)]) == {0, 3, 4}
+    assert inbox.known(db, range(5)) == {0, 3, 4}

@@ -35,5 +35,5 @@ def offered(t: Translator, links: Links, screen: Screen, to: str = "") -> Screen
     return replace(screen, keyboard=[*rows[:-1], [*last, replace(row[0], label=t("Table"))]])
 
 
-def doorway_screen(t: Translator, links: Links, to: str) -> Screen:
+def open_in_app_screen(t: Translator, links: Links, to: str) -> Screen:
     return Screen(t("Your table opens here."), [private_row(t, links, to)])

@@ -134,7 +134,7 @@ class Presenter:
             timing = self.solo.redraw(table, user_id, urgency, resend_at_bottom=resend_at_bottom, selected=selected)
         self._draw_hand(user_id, timing, resend_at_bottom)
 
-    def unbury(self, user_id: int) -> None:
+    def resend_hand(self, user_id: int) -> None:
         """Send a hand again below a long message, ahead of all else if its player is due."""
         if (table := self.tables.of_user(user_id)) and not self.tables.presence.is_attending(user_id):
             self._draw_hand(user_id, Timing(Urgency.PROMPT if table.chair_of(user_id).prompt else Urgency.OWN), True)

@@ -31,6 +31,9 @@ class HandArrangement(Struct, frozen=True, omit_defaults=True):
     # The player's own piles that make no combination. No play is held to break them.
     loose: tuple[tuple[Card, ...], ...] = ()
 
+    def is_by_rank(self, default: bool) -> bool:
+        return default if self.by_rank is None else self.by_rank
+
     def fitted_to(self, hand: tuple[Card, ...]) -> "HandArrangement":
         """Return the arrangement for this hand, with the locks that it still holds."""
         if hand == self.hand:

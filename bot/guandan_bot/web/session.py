@@ -45,7 +45,7 @@ class Session:
         viewer = self._viewer
         done, why = await self._guarded(open_address(self._registry, viewer, to))
         if not done:
-            self._registry.look_away(viewer)
+            self._registry.detach(viewer)
             viewer.queue.send(refused(viewer.t, self._services, why))
 
     async def handle(self, request: requests.Request) -> None:

@@ -102,7 +102,7 @@ class ViewerRegistry:
         self._draw(room, viewer)
         self.report(viewer)
 
-    def look_away(self, viewer: Viewer) -> None:
+    def detach(self, viewer: Viewer) -> None:
         """Detach the page from its table, as it is about to show something else."""
         self._move(viewer, None)
         self.report(viewer)

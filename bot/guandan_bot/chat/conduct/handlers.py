@@ -6,8 +6,8 @@ from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.presenter import rematch_awaiting
-from guandan_bot.chat.routing.finding import acknowledge, is_at, named_table, own_table, perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
+from guandan_bot.chat.routing.table_commands import acknowledge, is_at, named_table, own_table, perform
 from guandan_bot.chat.screen import Button, Screen, TableTap
 from guandan_bot.chat.tournaments.handlers import console, entering
 from guandan_bot.tables import actions

@@ -75,7 +75,8 @@ class Intake:
         except StorageError:
             # People should still hear that we cannot save, so these are handled before Telegram lets go of them.
             self.trouble()
-            fresh = {update_id for update_id, _ in rows} - await self._db.read(lambda db: inbox.known(db, rows))
+            ids = {update_id for update_id, _ in rows}
+            fresh = ids - await self._db.read(lambda db: inbox.known(db, ids))
             self._unstored.extend(fresh)
             self._queue_fresh(sifted, fresh)
             while any(sender in self._waiting for sender, _ in sifted):  # noqa: ASYNC110
@@ -120,8 +121,8 @@ class Intake:
         counts = Counter(sender for sender, _ in sifted)
         if all(count + len(self._waiting.get(sender, ())) <= MOST_WAITING for sender, count in counts.items()):
             return sifted
-        rows = [(update.update_id, b"") for _, update in sifted]
-        known = {*self._unstored, *await self._db.read(lambda db: inbox.known(db, rows))}
+        ids = [update.update_id for _, update in sifted]
+        known = {*self._unstored, *await self._db.read(lambda db: inbox.known(db, ids))}
         return [(sender, update) for sender, update in sifted if update.update_id not in known]
 
     def _queue_fresh(self, sifted: list[tuple[int, TelegramUpdate]], fresh: set[int]) -> None:

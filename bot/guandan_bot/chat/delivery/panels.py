@@ -88,7 +88,7 @@ class Panels:
         """Take back a refresh that has yet to be made. The panel stays as it is."""
         self._scheduler.withdraw(chat_id, name)
 
-    def stay(self, chat_id: int, name: str) -> None:
+    def cancel_resend(self, chat_id: int, name: str) -> None:
         """Take back a `resend_at_bottom` that has yet to be made."""
         self._to_resend.discard((chat_id, name))
 

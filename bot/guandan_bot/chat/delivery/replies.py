@@ -29,21 +29,14 @@ class Replies:
         self._menus: LRUCache[tuple[int, int], Screen] = LRUCache(MENUS_REMEMBERED)
 
     def send(
-        self,
-        chat_id: int,
-        thread_id: int | None,
-        screen: Screen,
-        then: Callable[[], None] | None = None,
-        on_sent: Callable[[int, int], None] | None = None,
+        self, chat_id: int, thread_id: int | None, screen: Screen, on_sent: Callable[[int, int], None] | None = None
     ) -> None:
-        """Queue a message. Once it is sent, `on_sent` is given the chat's id and its own, and `then` is called."""
+        """Queue a message. Once it is sent, `on_sent` is given the chat's id and its own."""
 
         async def deliver(chat: int) -> None:
             message_id = await self._send(chat, thread_id, screen)
             if on_sent:
                 on_sent(chat, message_id)
-            if then:
-                then()
 
         self._submit(chat_id, object(), deliver)
 

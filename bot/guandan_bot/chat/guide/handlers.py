@@ -14,7 +14,7 @@ from guandan_bot.chat.guide import screens as guide
 from guandan_bot.chat.guide import taps
 from guandan_bot.chat.links import is_supergroup
 from guandan_bot.chat.lobby import handlers as lobby
-from guandan_bot.chat.open_table import doorway_screen
+from guandan_bot.chat.open_table import open_in_app_screen
 from guandan_bot.chat.routing.housekeeping import follow_if_moved
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen
@@ -148,7 +148,7 @@ async def prefer(tap: CallbackRequest, button: taps.Prefer) -> None:
     if preferences == tap.user.preferences:
         return
     tap.user = await tap.services.people.change(tap.user.id, preferences=preferences)
-    tap.edit(guide.settings_screen(tap.t, preferences))
+    tap.show(guide.settings_screen(tap.t, preferences))
     if table := tap.services.tables.of_user(tap.user.id):
         await tap.act(table.id, seats.update)
         tap.services.presenter.hand(tap.user.id)
@@ -172,9 +172,9 @@ async def language_tapped(tap: CallbackRequest, button: taps.SetLanguage) -> Non
     await _set_language(tap, button.language)
     tap.tell(_language_set(button.language))
     if tap.in_group:
-        tap.edit(Screen(_language_set(button.language)))
+        tap.show(Screen(_language_set(button.language)))
     elif not unchanged:
-        tap.edit(guide.settings_screen(tap.t, tap.user.preferences) if button.in_settings else welcome(tap))
+        tap.show(guide.settings_screen(tap.t, tap.user.preferences) if button.in_settings else welcome(tap))
 
 
 async def _set_language(request: Request, language: str) -> None:
@@ -255,4 +255,4 @@ async def table_link(message: MessageRequest) -> None:
     links = message.services.links
     if not (links.table_url and _ADDRESS.fullmatch(message.text)):
         raise Refusal(Why.STALE)
-    message.reply(doorway_screen(message.t, links, message.text))
+    message.reply(open_in_app_screen(message.t, links, message.text))

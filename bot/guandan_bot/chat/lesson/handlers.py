@@ -121,7 +121,7 @@ async def close_lesson(tap: CallbackRequest, _: taps.CloseLesson) -> None:
     if tap.in_group:
         raise Refusal(Why.STALE)
     await tap.services.learners.close(tap.user.id, tap.write)
-    tap.edit(Screen(tap.t("The lesson is closed, and what you type goes to your table. /learn opens it again.")))
+    tap.show(Screen(tap.t("The lesson is closed, and what you type goes to your table. /learn opens it again.")))
 
 
 def is_for_a_table(button: Tap) -> bool:

@@ -20,7 +20,7 @@ def lesson_screen(
     title = "<b>" + t("🎓 Lesson {n} of {of} · level 7", n=number, of=len(STEPS)) + f"</b>\n{t(STEPS[number - 1].text)}"
     if real_turn:
         title += "\n\n" + t("⏰ It is also your turn at your real table: /hand")
-    by_rank = by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
+    by_rank = table.arrangement.is_by_rank(by_rank)
     sections = Sections(t, table, selection, by_rank, Names(t, (None,) * len(SEATS), table.view.seat))
     text = joined(title, sections.seats(), sections.exchange(), sections.hand(), sections.status())
     return Screen(text, Keyboard(t, table, selection, by_rank).rows())

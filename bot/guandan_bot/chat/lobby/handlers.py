@@ -6,8 +6,8 @@ from guandan_bot.chat.conduct import taps as conduct_taps
 from guandan_bot.chat.lobby import taps
 from guandan_bot.chat.lobby.screens import LOBBY_PAGES, MAIN, OPTION_PAGES, defaults_screen, page_of
 from guandan_bot.chat.parsing.table_options import read_table_options
-from guandan_bot.chat.routing.finding import awaiting_table, linked_table, perform
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
+from guandan_bot.chat.routing.table_commands import awaiting_table, linked_table, perform
 from guandan_bot.chat.screen import Button, Screen, TableTap, known
 from guandan_bot.tables import actions
 from guandan_bot.tables.model import Table
@@ -233,7 +233,7 @@ async def turn_defaults_page(tap: CallbackRequest, button: taps.DefaultsPage) ->
     if button.page not in (MAIN, *OPTION_PAGES):
         raise Refusal(Why.STALE)
     current = await tap.ask(lambda actor: tap.services.db.read(lambda db: defaults.to_edit(db, actor, tap.chat_id)))
-    tap.edit(defaults_screen(await tap.chat_words(), current, button.page))
+    tap.show(defaults_screen(await tap.chat_words(), current, button.page))
 
 
 @router.button(taps.SetDefault)
@@ -242,13 +242,13 @@ async def set_default(tap: CallbackRequest, button: taps.SetDefault) -> None:
     current = await _change(tap, lambda options: choose(options, button.name, button.word))
     text = change_text(tap.t, before.options, current.options, button.name)
     tap.tell(text, alert="\n" in text)
-    tap.edit(defaults_screen(await tap.chat_words(), current, page_of(button.name)))
+    tap.show(defaults_screen(await tap.chat_words(), current, page_of(button.name)))
 
 
 @router.button(taps.LockDefaults)
 async def lock(tap: CallbackRequest, button: taps.LockDefaults) -> None:
     current = await _change(tap, lambda options: options, button.on)
-    tap.edit(defaults_screen(await tap.chat_words(), current))
+    tap.show(defaults_screen(await tap.chat_words(), current))
 
 
 async def _change(request: Request, edit: Callable[[Options], Options], locked: bool | None = None) -> Defaults:

@@ -105,7 +105,7 @@ async def go_on(tap: CallbackRequest, button: taps.GoOn) -> None:
     await _require_current(tap, button)
     await open_panel(tap, tap.services.practice.precedence.make_way)
     if not tap.services.practice_panels.is_panel(tap.user.id, tap.message_id):
-        tap.edit(Screen(tap.t("It goes on below.")))
+        tap.show(Screen(tap.t("It goes on below.")))
 
 
 @router.private_button(taps.PutAside)
@@ -161,7 +161,7 @@ async def solve_in_private(tap: CallbackRequest, button: taps.SolveInPrivate) ->
 async def refresh_solvers(tap: CallbackRequest, button: taps.RefreshSolvers) -> None:
     await _note_tap(tap, button)
     services, t = tap.services, tap.t
-    tap.edit(await services.daily_posts.screen(await tap.chat_words(), tap.chat_id, button.day))
+    tap.show(await services.daily_posts.screen(await tap.chat_words(), tap.chat_id, button.day))
     if button.day == services.practice.today:
         tap.tell(t("The list is up to date."))
     else:
@@ -247,7 +247,7 @@ async def _review(request: Request, deal: tuple[int, int] | None = None) -> None
 
     def deliver(review: DealReview | Refusal) -> None:
         screen = review_screen(t, review) if isinstance(review, DealReview) else Screen(refusal_text(t, review))
-        services.replies.send(user_id, None, screen, then=lambda: services.presenter.unbury(user_id))
+        services.replies.send(user_id, None, screen, on_sent=lambda *_: services.presenter.resend_hand(user_id))
 
     def say_to_wait() -> None:
         # A tap has had its answer. At a table, one more message would only move the panel again.

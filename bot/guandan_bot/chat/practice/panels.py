@@ -109,7 +109,7 @@ class PracticePanels:
     def put_aside(self, user_id: int, urgency: Urgency = Urgency.OWN) -> None:
         if user_id in self._open:
             self._open.remove(user_id)
-            self._panels.stay(user_id, PRACTICE)
+            self._panels.cancel_resend(user_id, PRACTICE)
             self._draw(user_id, urgency)
 
     def forget(self, user_id: int) -> None:

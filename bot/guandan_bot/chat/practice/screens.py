@@ -40,7 +40,7 @@ def practice_screen(
     if isinstance(shown, PuzzleView):
         screen = Screen(_puzzle(t, shown, selection), _Keyboard(t, shown, selection, True, buttons).rows())
     else:
-        by_rank = by_rank if shown.arrangement.by_rank is None else shown.arrangement.by_rank
+        by_rank = shown.arrangement.is_by_rank(by_rank)
         screen = Screen(_retry(t, shown, selection, by_rank), _Keyboard(t, shown, selection, by_rank, buttons).rows())
     return open_table.offered(t, links, screen, model.PAGE_ADDRESS)
 

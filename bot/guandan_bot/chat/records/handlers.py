@@ -37,7 +37,7 @@ async def switch_stats(tap: CallbackRequest, button: taps.ShowStats) -> None:
     if button.seal != seal or user_id is None:
         raise stale(tap)
     name = (await tap.services.people.get(user_id)).name
-    tap.edit(await _stats(tap, user_id, name, button.everywhere, button.computers))
+    tap.show(await _stats(tap, user_id, name, button.everywhere, button.computers))
 
 
 @router.command("leaderboard")
@@ -52,7 +52,7 @@ async def switch_board(tap: CallbackRequest, button: taps.ShowBoard) -> None:
     choice = views.BoardChoice(button.everywhere, button.weekly, _measure(tap, button.measure), edge, button.up)
     screen, rank = await _board(tap, choice)
     tap.tell(rank)
-    tap.edit(screen)
+    tap.show(screen)
 
 
 @router.button(taps.ListMe)
@@ -63,7 +63,7 @@ async def list_me(tap: CallbackRequest, button: taps.ListMe) -> None:
     named, unnamed = t("The board for everywhere now names you."), t("The board for everywhere does not name you.")
     tap.tell(named if button.listed else unnamed)
     screen, _ = await _board(tap, choice)
-    tap.edit(screen)
+    tap.show(screen)
 
 
 @router.command("history")
@@ -76,7 +76,7 @@ async def show_history(message: MessageRequest) -> None:
 async def turn_history(tap: CallbackRequest, button: taps.ShowHistory) -> None:
     if button.page < 0:
         raise stale(tap)
-    tap.edit(await _history(tap, button.page))
+    tap.show(await _history(tap, button.page))
 
 
 @router.button(taps.OpenReplay)
@@ -98,7 +98,7 @@ async def follow_replay_link(message: MessageRequest) -> None:
 
 @router.private_button(taps.StepReplay)
 async def step_replay(tap: CallbackRequest, button: taps.StepReplay) -> None:
-    tap.edit(await _replay(tap, button.table, button.deal, button.step))
+    tap.show(await _replay(tap, button.table, button.deal, button.step))
 
 
 @router.private_button(taps.ExportDeal)
@@ -131,7 +131,7 @@ async def show_themes(message: MessageRequest) -> None:
 async def preview_theme(tap: CallbackRequest, button: taps.ShowTheme) -> None:
     if button.theme not in themes.PRICES:
         raise stale(tap)
-    tap.edit(await _shop(tap, button.theme))
+    tap.show(await _shop(tap, button.theme))
 
 
 @router.private_button(taps.TakeTheme)
@@ -139,7 +139,7 @@ async def take_theme(tap: CallbackRequest, button: taps.TakeTheme) -> None:
     tap.user = await themes.take(tap.services.tables, tap.services.people, tap.user.id, button.theme, button.price)
     t = tap.t
     tap.tell(t("Your theme is now {name}.", name=t(THEME_NAMES[button.theme])))
-    tap.edit(await _shop(tap))
+    tap.show(await _shop(tap))
 
 
 @router.command("timezone")
@@ -167,7 +167,7 @@ async def pick_zone(tap: CallbackRequest, button: taps.SetZone) -> None:
         raise stale(tap)
     await _require_admin(tap)
     await tap.write(lambda db: groups.change(db, tap.chat_id, timezone=button.zone))
-    tap.edit(await _zone(tap))
+    tap.show(await _zone(tap))
 
 
 @router.command("privacy")
@@ -184,7 +184,7 @@ async def ask_to_forget(message: MessageRequest) -> None:
 @router.private_button(taps.KeepMe)
 async def keep(tap: CallbackRequest, _: taps.KeepMe) -> None:
     if not await _answer_if_forgotten(tap):
-        tap.edit(Screen(tap.t("Cancelled. The records that you have now are kept.")))
+        tap.show(Screen(tap.t("Cancelled. The records that you have now are kept.")))
 
 
 @router.private_button(taps.Forget)
@@ -194,7 +194,7 @@ async def forget(tap: CallbackRequest, button: taps.Forget) -> None:
     t, now = tap.t, tap.services.now()
     # The stored tap holds the id and the name too.
     await tap.services.privacy.forget(tap.user.id, button.asked_at, lambda db: inbox.finish(db, tap.update_id, now))
-    tap.edit(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))
+    tap.show(Screen(t("You are forgotten. If you use the bot again, it will store your id and name afresh.")))
 
 
 def _asker(request: Request) -> views.Asker:
@@ -264,5 +264,5 @@ async def _answer_if_forgotten(tap: CallbackRequest) -> bool:
     # Tick off the stored tap, which holds the id and the name, and clear it from the disk.
     await tap.write(lambda db: None)
     await tap.services.db.purge()
-    tap.edit(Screen(tap.t("You were already forgotten, and that cannot be undone. This tap stored nothing.")))
+    tap.show(Screen(tap.t("You were already forgotten, and that cannot be undone. This tap stored nothing.")))
     return True

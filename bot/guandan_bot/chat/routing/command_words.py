@@ -8,9 +8,9 @@ from guandan_bot.chat.guide.handlers import COMMANDS
 from guandan_bot.chat.hand.handlers import buttons, typed_moves
 from guandan_bot.chat.lobby import handlers as seating
 from guandan_bot.chat.practice import handlers as practice
-from guandan_bot.chat.routing.finding import awaiting_table, own_table, perform
 from guandan_bot.chat.routing.request import Declined, MessageRequest
 from guandan_bot.chat.routing.routes import ROUTES
+from guandan_bot.chat.routing.table_commands import awaiting_table, own_table, perform
 from guandan_bot.tables.actions import StepAway
 from guandan_engine.text import fold
 from guandan_engine.typed import LONGEST_TEXT

@@ -162,9 +162,6 @@ class CallbackRequest(Request):
         self.answer = LinkAnswer(self.services.links.start(payload))
 
     def show(self, screen: Screen) -> None:
-        self.edit(screen)
-
-    def edit(self, screen: Screen) -> None:
         """Replace the message that was tapped. A client can send any data, so in a group it must be that menu."""
         if self.in_group and not self.on_its_menu:
             return

@@ -1,7 +1,7 @@
 """Watch: from the group to the private chat, where the panel is."""
 
-from guandan_bot.chat.routing.finding import linked_table
 from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router
+from guandan_bot.chat.routing.table_commands import linked_table
 from guandan_bot.chat.watch import taps
 from guandan_bot.chat.watch.panels import VIA
 from guandan_bot.chat.watch.screens import put_aside_screen

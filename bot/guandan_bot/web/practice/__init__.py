@@ -17,7 +17,7 @@ from guandan_bot.web.requests import DAILY_PUZZLE, NEXT_PUZZLE, Act
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.services import WebServices
 from guandan_bot.web.table import hand
-from guandan_bot.web.table.actions import done, meet
+from guandan_bot.web.table.actions import admit_visitor, done
 from guandan_bot.web.table.board import board_of, happenings, laid, won_by
 from guandan_bot.web.table.reader import status_of
 from guandan_bot.web.viewer import Practising, Viewer
@@ -159,7 +159,7 @@ def show(registry: ViewerRegistry, viewer: Viewer, shown: PracticeView, steps: S
     """Show an attempt, playing `steps` one by one. They lead up to it, or in a failed puzzle on from it."""
     earlier = viewer.practising
     if not (earlier and earlier.hand_id == shown.table_id):
-        registry.look_away(viewer)
+        registry.detach(viewer)
         earlier = None
     scene = AttemptScene(viewer.t, shown, has_game=registry.services.practice.has_game(viewer.user.id))
     viewer.practising = practising = Practising(shown.table_id, earlier.deal if earlier and steps else None)
@@ -190,10 +190,8 @@ def _draw(
     t, view, arrangement = viewer.t, at.view, at.arrangement
     with_ending = is_last and at.is_over
     turn = hand.turn_of(at, 0) if is_last and at.can_move else None
-    by_rank = arrangement.by_rank
-    if by_rank is None:
-        # A puzzle's hand split into groups would suggest an answer.
-        by_rank = isinstance(at, PuzzleView) or viewer.user.preferences.by_rank
+    # A puzzle's hand split into groups would suggest an answer.
+    by_rank = arrangement.is_by_rank(isinstance(at, PuzzleView) or viewer.user.preferences.by_rank)
     own = hand.hand_of(t, arrangement, view.level, by_rank)
     last_trick = view.deal.tricks[-1].turns if view.deal.tricks else ()
     parts = {
@@ -235,7 +233,7 @@ async def open_address(registry: ViewerRegistry, viewer: Viewer, to: str) -> Non
         table_id, deal, decision = map(int, position.groups())
         await registry.services.ask(viewer.user, lambda actor: practice.try_again(actor, table_id, deal, decision))
     elif to != model.PAGE_ADDRESS:
-        await meet(registry.services, viewer)
+        await admit_visitor(registry.services, viewer)
         await registry.services.ask(viewer.user, lambda actor: practice.puzzle(actor, daily=to == DAILY_PUZZLE))
     shown = await practice.find(user_id)
     # A page keeps its address, and comes back to it long after its reader has gone to a table.

@@ -54,15 +54,15 @@ async def act(services: WebServices, viewer: Viewer, request: Act) -> str:
         services.talk.say(Actor(Player(user.id, user.name)), request.table, request.value)
         return ""
     if request.name == "solo":
-        await meet(services, viewer, opens_table=True)
+        await admit_visitor(services, viewer, opens_table=True)
         await services.ask(user, lambda actor: opening.play_solo(tables, actor, t.language))
         return ""
     if (action := request.does) is None or not _is_in_range(action):
         raise Refusal(Why.STALE)
     if isinstance(action, actions.Rematch):
-        await meet(services, viewer, opens_table=True, like=request.table)
+        await admit_visitor(services, viewer, opens_table=True, like=request.table)
     elif isinstance(action, actions.Join):
-        await meet(services, viewer)
+        await admit_visitor(services, viewer)
         await _invite_spectator(services, viewer, request.table)
     receipt = await services.ask(user, lambda actor: actions.perform(tables, request.table, actor, action, t.language))
     table = tables.get(request.table)
@@ -70,7 +70,9 @@ async def act(services: WebServices, viewer: Viewer, request: Act) -> str:
     return notice_text(t, Scene.of(table), news) if table and news and news.notice in _ANSWERED else ""
 
 
-async def meet(services: WebServices, viewer: Viewer, *, opens_table: bool = False, like: int | None = None) -> None:
+async def admit_visitor(
+    services: WebServices, viewer: Viewer, *, opens_table: bool = False, like: int | None = None
+) -> None:
     """Admit and store a visitor, which happens only once they sit down or begin a puzzle."""
     user, people, t = viewer.user, services.people, viewer.t
     if not await services.membership.admits(user.id, opens_table=opens_table, like=like):

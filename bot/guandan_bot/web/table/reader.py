@@ -48,7 +48,7 @@ def table_status(t: Translator, names: Names, table: Table, seat: Seat | None, t
     return status_of(t, names, table.match.deal, seat, turn)
 
 
-class ControlsOf:
+class ControlsBuilder:
     """Shares out what one reader can do at a table between its dialogs and its menu."""
 
     def __init__(self, t: Translator, table: Table, user_id: int) -> None:
@@ -59,7 +59,7 @@ class ControlsOf:
         """Return the dialogs and the menu. `next_table` keeps a seat for the reader, or follows this closed one."""
         t, table, called = self._t, self._table, []
         if next_table:
-            called = [(self if next_table.id == table.id else ControlsOf(t, next_table, self._user_id)).call()]
+            called = [(self if next_table.id == table.id else ControlsBuilder(t, next_table, self._user_id)).call()]
         dialogs = [self._over(*called)] if table.closed else [*called, *self._dialogs()]
         dialogs = [replace(dialog, lines=plain("\n".join(dialog.lines)).splitlines()) for dialog in dialogs]
         links = [*self._records(), done(t)] if table.closed else self._records()

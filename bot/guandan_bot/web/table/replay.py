@@ -32,7 +32,7 @@ async def show_replay(registry: ViewerRegistry, viewer: Viewer, table_id: int, n
     """Send a page the replay of a finished deal. Raises Declined."""
     user_id, read = viewer.user.id, registry.services.tables.db.read
     past, account = await read(lambda db: (views.replay(db, user_id, table_id, number), accounts.find(db, user_id)))
-    registry.look_away(viewer)
+    registry.detach(viewer)
     viewer.queue.send(_replay(viewer.t, past, account))
 
 
@@ -106,7 +106,7 @@ async def show_review(registry: ViewerRegistry, viewer: Viewer, table_id: int, n
         else:
             viewer.queue.send(_review(t, review))
 
-    registry.look_away(viewer)
+    registry.detach(viewer)
     viewer.review, t = deal.id, viewer.t
     viewer.queue.send(ReviewReply(t("Review"), [t("Playing your choices out…")], [], "", [done(t)]))
     coach.reviews.order(viewer, deal, deliver)

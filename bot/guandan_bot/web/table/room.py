@@ -19,7 +19,7 @@ from guandan_bot.tables.view import HandView, TableView
 from guandan_bot.web.send_queue import encode, encode_verbatim
 from guandan_bot.web.state import PageButton, Reader, TurnState
 from guandan_bot.web.table import board, hand
-from guandan_bot.web.table.reader import ControlsOf, table_status
+from guandan_bot.web.table.reader import ControlsBuilder, table_status
 from guandan_bot.web.viewer import DrawnHand, Viewer
 from guandan_bot.wording.markup import plain
 from guandan_bot.wording.names import Names
@@ -168,7 +168,7 @@ def draw(
     if viewer.edition != room.edition or next_table:
         # Another table's changes are not counted in this one's editions.
         viewer.edition = None if next_table else room.edition
-        parts[b"controls"] = encode(ControlsOf(t, table, user_id).controls(next_table))
+        parts[b"controls"] = encode(ControlsBuilder(t, table, user_id).controls(next_table))
         parts[b"phrases"] = _phrases(t) if seat is not None and talk.is_possible(table) else b"[]"
     status = plain(table_status(t, shared.names, table, seat, turn)) if turn else shared.status
     parts[b"reader"] = encode(Reader(_side(table, user_id) if seat is None else seat, status, turn))
@@ -197,7 +197,7 @@ def _side(table: Table, user_id: int) -> Seat | None:
 
 def _cards(tables: TableRegistry, viewer: Viewer, own: TableView) -> dict[bytes, bytes]:
     t, arrangement, deal = viewer.t, own.arrangement, own.view.deal
-    by_rank = viewer.user.preferences.by_rank if arrangement.by_rank is None else arrangement.by_rank
+    by_rank = arrangement.is_by_rank(viewer.user.preferences.by_rank)
     counter = hand.counter_of(own.view) if own.public.options.counter else None
     parts = {b"counter": encode(counter), b"partner_hand": b"null"}
     if viewer.hand is None or (viewer.hand.deal, viewer.hand.arrangement) != (deal.number, arrangement):

@@ -11,7 +11,7 @@ from guandan_bot.tournaments.scoring import StandingsRow
 from guandan_bot.web.replies import Sheet, SheetRow, Standings
 from guandan_bot.web.send_queue import encode
 from guandan_bot.web.state import PageButton
-from guandan_bot.web.table.reader import ControlsOf
+from guandan_bot.web.table.reader import ControlsBuilder
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.web.viewers import ViewerRegistry
 from guandan_bot.wording import tournaments as words
@@ -26,7 +26,7 @@ LOOK_EVERY = 2
 async def show(registry: ViewerRegistry, viewer: Viewer, tournament: Tournament) -> None:
     """Send a viewer a tournament's standings, and keep them current. The caller has checked the reader's right."""
     view = await board.view_of(tournament, registry.services.tables)
-    registry.look_away(viewer)
+    registry.detach(viewer)
     viewer.tournament = tournament.id
     _send(registry, viewer, view, tournament.standings())
 
@@ -79,7 +79,7 @@ def _standings(
         sheets.append(Sheet(words.round_title(t, tournament), ["#", "", ""], tables))
     actions = [PageButton("open", t("My table"), to="")]
     if awaited_at:
-        call = ControlsOf(t, awaited_at, user_id).call()
+        call = ControlsBuilder(t, awaited_at, user_id).call()
         actions, notes = call.actions or actions, [*call.lines, *notes]
     return Standings(isolated(tournament.title), [plain(note) for note in notes], sheets, actions)
 

@@ -12,8 +12,8 @@ from guandan_bot.chat.hand.screens.selection import Page, Selection, gift_of, sl
 from guandan_bot.chat.lesson.handlers import LessonContext
 from guandan_bot.chat.practice.handlers import practice_in_use
 from guandan_bot.chat.presenter import HAND
-from guandan_bot.chat.routing.finding import own_table
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Router
+from guandan_bot.chat.routing.table_commands import own_table
 from guandan_bot.hands import rearranged
 from guandan_bot.practice import lesson
 from guandan_bot.tables.actor import Actor

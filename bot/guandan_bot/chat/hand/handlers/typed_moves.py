@@ -12,8 +12,8 @@ from guandan_bot.chat.lesson.handlers import LessonContext, lesson_in_use, real_
 from guandan_bot.chat.lesson.panels import Focus, Progress
 from guandan_bot.chat.practice.handlers import PracticeContext, practice_in_use
 from guandan_bot.chat.presenter import HAND
-from guandan_bot.chat.routing.finding import own_table, point_to_tournament
 from guandan_bot.chat.routing.request import Declined, MessageRequest
+from guandan_bot.chat.routing.table_commands import own_table, point_to_tournament
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.refusal import Refusal, Why

@@ -27,7 +27,7 @@ def hand_screen(
     remarks: Sequence[Remark] = (),
     partner_hand: HandArrangement | None = None,
 ) -> Screen:
-    by_rank = preferences.by_rank if table.arrangement.by_rank is None else table.arrangement.by_rank
+    by_rank = table.arrangement.is_by_rank(preferences.by_rank)
     panel, view = _TableSections(t, table, selection, by_rank), table.view
     keyboard = TableKeyboard(t, table, selection, by_rank, group_link, preferences.muted).rows()
     talk = remarks_text(t, panel.names, remarks)

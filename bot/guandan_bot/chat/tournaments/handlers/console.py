@@ -62,7 +62,7 @@ async def draft_result(tap: CallbackRequest, button: taps.DraftResult) -> None:
     screen = result_page(await menu_of(tap, button.tournament, organiser.SetResult), button)
     if screen is None:
         raise TournamentRefusal(Cause.ROUND_PASSED)
-    tap.edit(screen)
+    tap.show(screen)
 
 
 @router.private_button(taps.Correct)

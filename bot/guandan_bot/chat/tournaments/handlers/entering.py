@@ -121,7 +121,7 @@ async def withdraw(tap: CallbackRequest, button: taps.TournamentTap) -> None:
         if tap.in_group:
             tap.send_to_private(f"entry_{button.tournament}")
         else:
-            tap.edit(entry.withdraw_question(t, tap.services.tournaments.require(button.tournament), tap.user.id))
+            tap.show(entry.withdraw_question(t, tap.services.tournaments.require(button.tournament), tap.user.id))
         return
     tap.tell(t("You have withdrawn."))
     if not tap.in_group:

@@ -50,7 +50,7 @@ async def standings_link(message: MessageRequest) -> None:
 
 @router.button(taps.ShowStandings)
 async def turn_standings(tap: CallbackRequest, button: taps.ShowStandings) -> None:
-    tap.edit(_screen(tap, await tap.chat_words(), await readable(tap, button.tournament), button.page))
+    tap.show(_screen(tap, await tap.chat_words(), await readable(tap, button.tournament), button.page))
 
 
 def _screen(request: Request, t: Translator, tournament: Tournament, page: int) -> Screen:
@@ -64,7 +64,7 @@ async def past_events(tap: CallbackRequest, button: taps.PastEvents) -> None:
     if page < 0 or not (found := await tap.services.tournaments.finished(tap.chat_id, size + 1, page * size)):
         raise stale(tap)
     t, zone = await tap.chat_words(), await _zone(tap, tap.chat_id)
-    tap.edit(screens.past_events_screen(t, found[:size], zone, page, older=len(found) > size))
+    tap.show(screens.past_events_screen(t, found[:size], zone, page, older=len(found) > size))
 
 
 @router.button(taps.Export)
