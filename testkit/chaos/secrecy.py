@@ -34,6 +34,8 @@ class _Sitting:
     hand: list[int] = field(default_factory=list)
     # The partner's hand when the person went out, if nothing was at stake.
     partners: list[int] | None = None
+    # The only other hand, once two players are out. Anyone who counts cards knows it.
+    deduced: list[int] = field(default_factory=list)
 
     def shows(self, cards: Cards) -> bool:
         return cards in self.deal.face_up or self.holds(cards)
@@ -95,6 +97,9 @@ class Secrets(Watcher):
                 sittings.append(next((s for s in sittings if s.deal is deal), _Sitting(deal)))
             if table.in_play and not (hand or table.has_a_stake) and sittings[-1].partners is None:
                 sittings[-1].partners = list(table.hands[seat - 2])
+            others = [cards for other, cards in enumerate(table.hands) if cards and other != seat]
+            if table.in_play and len(others) == 1 and not sittings[-1].deduced:
+                sittings[-1].deduced = list(others[0])
             held = sittings[-1].held
             if hand != sittings[-1].hand:
                 sittings[-1].hand = list(hand)
@@ -110,7 +115,8 @@ class Secrets(Watcher):
             self._record.counts["partners_hands_seen"] += 1
             if not any(sitting.shows_of_partner(partners) for sitting in self._sittings[message.chat_id][-2:]):
                 broken(2, f"chat {message.chat_id} was shown a partner's hand that it may not see")
-        groups = set(map(reading.cards_in, html.replace("</blockquote>", "\n").split("\n")))
+        lines = html.replace("</blockquote>", "\n").split("\n")
+        groups = {reading.cards_in(line) for line in lines if not self._is_fair_clue(message.chat_id, line)}
         groups.update(map(reading.cards_in_data, data))
         if picture := reading.picture_in(message):
             if picture[0] == "HandPicture":
@@ -171,6 +177,10 @@ class Secrets(Watcher):
             group = self._telegram.chats.get(self._telegram.migrated.get(table.chat_id, table.chat_id))
             if not (isinstance(group, Group) and user in group.members) or table.stored.origin.duplicate:
                 broken(2, f"{user} was shown table {table.id}, which they may not watch")
+
+    def _is_fair_clue(self, reader: int, line: str) -> bool:
+        sittings = self._sittings.get(reader, [])[-2:] if line.startswith("🔎") else []
+        return any(_among(reading.cards_in(line), sitting.deduced) for sitting in sittings)
 
     def _check_watched(self, reader: int, table: Table, groups: set[Cards]) -> None:
         self.check_may_follow(reader, table)
