@@ -1,6 +1,7 @@
 """A message, apart from how it is sent. Text and labels are HTML."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import ClassVar, Literal
 
 from msgspec import Struct, structs
@@ -22,8 +23,13 @@ class Tap(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def data(self) -> str:
-        fields = ["1" if value is True else "0" if value is False else str(value) for value in structs.astuple(self)]
-        return ":".join([str(self.__struct_config__.tag), *fields])
+        return _data_format(type(self)) % structs.astuple(self)
+
+
+@cache
+def _data_format(kind: type[Tap]) -> str:
+    fields = ("%d" if field.type is bool else "%s" for field in structs.fields(kind))
+    return ":".join([str(kind.__struct_config__.tag), *fields])
 
 
 class TableTap(Tap, frozen=True):

@@ -80,8 +80,8 @@ class SendQueue:
             await self._socket.close()
 
 
-# The UTF-8 of a three-byte symbol that may be an emoji. Most messages have only suits and stars, and need no rewriting.
-_SYMBOL = re.compile(rb"\xe2(?!\x99[\xa0\xa3\xa5\xa6]|\x98[\x85\x86]|\x80)")
+# The UTF-8 of a three-byte symbol that may be an emoji. Most messages have only suits, stars and isolates.
+_SYMBOL = re.compile(rb"\xe2(?!\x99[\xa0\xa3\xa5\xa6]|\x98[\x85\x86]|[\x80\x81])")
 # Whatever lies between the isolates is a person's own text: see `markup.isolated`.
 _EMOJI = re.compile(
     "(?P<own>\u2068[^\u2069]*\u2069)|🃏(?P<joker>big|small)|[🔴🔵](?=Red|Blue|[红蓝]队|[紅藍]隊)"

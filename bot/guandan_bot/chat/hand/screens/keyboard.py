@@ -49,6 +49,7 @@ def even_rows(cards: Row) -> list[Row]:
     return [cards[len(cards) * row // rows : len(cards) * (row + 1) // rows] for row in range(rows)]
 
 
+@lru_cache(maxsize=4096)
 def face(t: Translator, card: Card, level: Level, *, ticked: bool = False, locked: bool = False) -> str:
     """Return a card's label. A phone has room for one mark on a card, and none for a padlock."""
     if rank_of(card) > ACE:
