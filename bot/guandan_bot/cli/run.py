@@ -50,7 +50,7 @@ async def serve(settings: Settings, on_ready: Callable[[Services], None], *, dro
         # What start-up made lives for good, and scanning it again would only delay taps.
         gc.freeze()
         # Play makes hardly any cycles, so young objects are collected in short passes, and the rest seldom.
-        gc.set_threshold(2000, 1, 1000)
+        gc.set_threshold(4000, 0, 750)
         # While a picture is drawn, each socket call waits this long to get the interpreter back.
         # So does each call of the database's thread, which the graphical table keeps much busier.
         sys.setswitchinterval(0.0001 if settings.web else 0.0005)
