@@ -1,59 +1,31 @@
-"""Which panels a change at a table touches, how urgently, and what each should show."""
+"""Which panels a change at a table touches, and how urgently."""
 
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import filterfalse
 
-from msgspec.structs import replace
-
-from guandan_bot.chat import open_table
-from guandan_bot.chat.conduct.screens import vote_screen
 from guandan_bot.chat.delivery.crowding import Crowding, Level
 from guandan_bot.chat.delivery.feeds import Feeds, trick_panel
-from guandan_bot.chat.delivery.panels import PanelContent, Panels
+from guandan_bot.chat.delivery.panels import Panels
 from guandan_bot.chat.delivery.rate_limit import Urgency, is_group
 from guandan_bot.chat.delivery.solo_pace import SoloPace, Timing, is_playing_solo, is_watching
-from guandan_bot.chat.find import screens as search
 from guandan_bot.chat.hand.panels import Selections
-from guandan_bot.chat.hand.screens.crowded import crowded_screen
-from guandan_bot.chat.hand.screens.panel import hand_screen, warning_screen
-from guandan_bot.chat.hand.screens.sections import joined, remarks_text
-from guandan_bot.chat.links import Links
-from guandan_bot.chat.lobby import screens as lobby
-from guandan_bot.chat.lobby.panels import BuriedLobbies
-from guandan_bot.chat.rooms import screens as rooms
-from guandan_bot.chat.tournaments.screens import entry
-from guandan_bot.locales import words
-from guandan_bot.tables.clocks import turns
-from guandan_bot.tables.company.talk import Remark, Talk
+from guandan_bot.chat.lobby.panels import LOBBY, BuriedLobbies, lobby_panel
+from guandan_bot.chat.panel_contents import PanelContents, warned_prompt
+from guandan_bot.tables.company.talk import Remark
 from guandan_bot.tables.conduct.votes import voters_of
-from guandan_bot.tables.model import Clock, Player, Table
-from guandan_bot.tables.origin import Quick
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.people import People
 from guandan_bot.tables.posts import Post, ResultNews, Scene, TrickNews
-from guandan_bot.tables.presence import Prompt, Sighting
 from guandan_bot.tables.registry import TableRegistry
-from guandan_bot.tables.seating import stakes
-from guandan_bot.tables.updates import TableUpdate, question_of
-from guandan_bot.wording.names import Names
-from guandan_data.users import User
+from guandan_bot.tables.updates import TableUpdate
 
 # A private chat has one of each. In a group, a panel's name ends with its table's id.
-HAND, WARNING, VOTE, LOBBY, REMATCH = "hand", "warning", "vote", "lobby", "rematch"
+HAND, WARNING, VOTE, REMATCH = "hand", "warning", "vote", "rematch"
 # The note that stands in for a hand that has been put away.
 CROWDED = "crowded"
 # While the total rate is short, a selection is drawn after so many seconds without a tap. Each tap's answer tells it.
 SELECTION_DELAY = 1.0
-
-
-def alert_of(table: Table, clock: Clock) -> str:
-    return f"{table.id}:{clock.serial}"
-
-
-def rematch_awaiting(tables: TableRegistry, user_id: int) -> Table | None:
-    """Return a rematch that keeps a seat for the person."""
-    rematches = (table for table in tables.knowing(user_id) if table.rematch_of)
-    return next((table for table in rematches if any(player.id == user_id for player in table.awaited)), None)
 
 
 @dataclass
@@ -63,10 +35,9 @@ class Presenter:
     selections: Selections
     panels: Panels
     feeds: Feeds
-    links: Links
+    contents: PanelContents
     solo: SoloPace
     crowding: Crowding
-    talk: Talk
     buried: BuriedLobbies = field(default_factory=BuriedLobbies)
 
     def restore(self, panels: list[tuple[int, str]]) -> None:
@@ -233,7 +204,7 @@ class Presenter:
         assert table.match is not None
         if table.origin.has_company:
             self.crowding.note_wanted(user_id, Level.QUIET)
-        if self._follows_moves(table):
+        if self.contents.follows_moves(table):
             self.hand(user_id, Urgency.LATER)
         elif self._is_put_away(user_id):
             self._stand_in(table, user_id)
@@ -242,9 +213,6 @@ class Presenter:
         else:
             # It seldom changes, but when it does, the old one would mislead.
             self.hand(user_id, Urgency.WAITING)
-
-    def _follows_moves(self, table: Table) -> bool:
-        return self.crowding.level is Level.QUIET or not table.origin.has_company
 
     def _is_put_away(self, user_id: int) -> bool:
         """Say whether a player's hand is out of the chat until their next turn."""
@@ -267,7 +235,7 @@ class Presenter:
         if not table.in_play:
             self._remove(user_id, CROWDED)
         elif not self.panels.exists(user_id, CROWDED):
-            self._note(user_id)
+            self.panels.refresh(user_id, CROWDED, partial(self.contents.crowded_note, user_id), Urgency.OWN)
 
     def _keep_at_foot(self, user_id: int) -> None:
         """Send a hand, or the note that stands in for it, again below the posts that a private chat has just had."""
@@ -279,17 +247,6 @@ class Presenter:
         else:
             self.hand(user_id, resend_at_bottom=True)
 
-    def _note(self, user_id: int) -> None:
-        async def render() -> PanelContent | None:
-            user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and table.match and user.reachable):
-                return None
-            t = self.people.words(user)
-            screen = crowded_screen(t, table, self._group_link(table))
-            return PanelContent(open_table.offered(t, self.links, screen))
-
-        self.panels.refresh(user_id, CROWDED, render, Urgency.OWN)
-
     def _remove(self, user_id: int, name: str) -> None:
         self.panels.withdraw(user_id, name)
         self.panels.remove(user_id, name)
@@ -300,7 +257,7 @@ class Presenter:
         return self.buried.bury(table.id, len(posts), self.tables.clock.now())
 
     def _draw_hand(self, user_id: int, timing: Timing, resend_at_bottom: bool = False) -> None:
-        render, urgency, delay = partial(self._hand_content, user_id), timing.urgency, timing.delay
+        render, urgency, delay = partial(self.contents.hand, user_id), timing.urgency, timing.delay
         self.panels.refresh(user_id, HAND, render, urgency, resend_at_bottom=resend_at_bottom, delay=delay)
 
     def _post(self, update: TableUpdate) -> None:
@@ -324,27 +281,11 @@ class Presenter:
     def _lobby(
         self, chat_id: int, table_id: int, language: str, urgency: Urgency, resend_at_bottom: bool = False
     ) -> None:
-        async def render() -> PanelContent | None:
-            table = self.tables.get(table_id)
-            if table is None:
-                return PanelContent(lobby.closed_screen(words(language)), final=True)
-            if table.group_id != chat_id:
-                return None
-            t, topic = words(table.language), Scene.of(table).thread_id
-            if table.match:
-                return PanelContent(lobby.playing_screen(t, table, self.links), topic)
-            unreachable = [user for user in table.seated if not (await self.people.get(user)).reachable]
-            return PanelContent(lobby.lobby_screen(t, table, unreachable), topic)
-
-        self.panels.refresh(chat_id, f"{LOBBY}:{table_id}", render, urgency, resend_at_bottom=resend_at_bottom)
+        render = partial(self.contents.lobby, chat_id, table_id, language)
+        self.panels.refresh(chat_id, lobby_panel(table_id), render, urgency, resend_at_bottom=resend_at_bottom)
 
     def _group_vote(self, chat_id: int, table_id: int, resend_at_bottom: bool = False) -> None:
-        async def render() -> PanelContent | None:
-            table = self.tables.get(table_id)
-            if not (table and table.group_id == chat_id and table.votes.is_open):
-                return None
-            return PanelContent(vote_screen(words(table.language), table), Scene.of(table).thread_id)
-
+        render = partial(self.contents.group_vote, chat_id, table_id)
         self.panels.refresh(chat_id, f"{VOTE}:{table_id}", render, Urgency.ASKED, resend_at_bottom=resend_at_bottom)
 
     def _private_vote(self, user_id: int, at: Table | None = None, resend_at_bottom: bool = False) -> None:
@@ -354,101 +295,14 @@ class Presenter:
             if (self.panels.message_id(user_id, VOTE) or 0) > (self.panels.message_id(user_id, HAND) or 0):
                 self.hand(user_id, resend_at_bottom=True)
 
-        async def render() -> PanelContent | None:
-            user, own = await self.people.get(user_id), self.tables.of_user(user_id)
-            # The players of an adjourned match have a vote wherever they are.
-            voting = (t for t in filter(None, (own, *self.tables.knowing(user_id))) if t.votes.is_open)
-            table = next((t for t in voting if user_id in voters_of(t)), None)
-            if not (table and user.reachable) or (table is own and self.tables.presence.is_attending(user_id)):
-                return None
-            screen = vote_screen(self.people.words(user), table, Player(user.id, user.name))
-            return PanelContent(screen, alert=f"{table.id}:{question_of(table)}", on_shown=keep_the_hand_below)
-
         if self.panels.exists(user_id, VOTE) or (at and at.votes.is_open):
+            render = partial(self.contents.private_vote, user_id, keep_the_hand_below)
             self.panels.refresh(user_id, VOTE, render, Urgency.OWN, resend_at_bottom=resend_at_bottom)
 
     def _rematch_call(self, user_id: int) -> None:
-        async def render() -> PanelContent | None:
-            user, table = await self.people.get(user_id), rematch_awaiting(self.tables, user_id)
-            if not (table and user.reachable):
-                return None
-            screen = lobby.called_screen(self.people.words(user), table, Player(user.id, user.name))
-            return PanelContent(screen, alert=str(table.id))
-
-        self.panels.refresh(user_id, REMATCH, render, Urgency.OWN)
+        self.panels.refresh(user_id, REMATCH, partial(self.contents.rematch_call, user_id), Urgency.OWN)
 
     def _warning(self, user_id: int) -> None:
-        async def render() -> PanelContent | None:
-            user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-            if not (table and self.tables.presence.reads_chat(user_id) and (serial := _warned(table, user_id))):
-                return None
-            view = self.tables.view(table.id, user_id)
-            screen = warning_screen(self.people.words(user), view, turns.warning_time(table))
-            return PanelContent(screen, alert=f"{table.id}:{serial}")
-
         table = self.tables.of_user(user_id)
-        if self.panels.exists(user_id, WARNING) or (table and _warned(table, user_id)):
-            self.panels.refresh(user_id, WARNING, render, Urgency.OWN)
-
-    async def _hand_content(self, user_id: int) -> PanelContent | None:
-        user, table = await self.people.get(user_id), self.tables.of_user(user_id)
-        if table is None or not user.reachable:
-            return None
-        if not table.match:
-            return self._with_talk(self._waiting_content(user, table), user, table)
-        drawn_at, clock = self.tables.clock.now(), table.chair_of(user_id).prompt
-        view, t = self.tables.view(table.id, user_id, drawn_at), self.people.words(user)
-        selection = self.selections.get(user_id, view)
-        looks = selection.sees_partner and view.may_see_partner
-        partner_hand = self.tables.partner_hand(table.id, user_id) if looks else None
-        remarks = self.talk.fresh(table.id, user)
-        link, follows = self._group_link(table), self._follows_moves(table)
-        screen = hand_screen(t, view, selection, user.preferences, link, remarks, partner_hand, follows_moves=follows)
-        screen = open_table.offered(t, self.links, screen)
-        if clock is None:
-            return PanelContent(screen)
-
-        async def report() -> None:
-            sighting = Sighting(Prompt(table.id, clock.serial), drawn_at, self.tables.clock.now())
-            self.tables.presence.report_seen(user_id, sighting)
-
-        return PanelContent(screen, alert=alert_of(table, clock), on_shown=None if clock.deadline else report)
-
-    def _waiting_content(self, user: User, table: Table) -> PanelContent:
-        t = self.people.words(user)
-        if isinstance(table.origin, Quick):
-            return PanelContent(search.ready_screen(t, table, user.id, self.tables.clock.drift()))
-        if table.origin.has_organiser:
-            return PanelContent(entry.waiting_screen(t, table, user.id, self.tables.clock.drift()))
-        if not table.origin.has_company:
-            return PanelContent(lobby.lobby_screen(t, table))
-        must_accept = any(player.id == user.id for player in stakes.yet_to_accept(table))
-        # They are alerted once, however many changes follow before they accept.
-        alert = f"{table.id}:terms:{table.chair_of(user.id).accepted}" if must_accept else ""
-        reader = Player(user.id, user.name)
-        if table.origin.has_link:
-            screen = rooms.lobby_screen(t, table, reader, self.links)
-            # The host has gone to another chat to send the link. Someone who comes and goes alerts them only once.
-            alert = alert or (f"{table.id}:came:{len(table.seating.sat)}" if user.id == table.seating.host else "")
-        else:
-            screen = lobby.seated_screen(t, table, reader, self._group_link(table))
-        return PanelContent(open_table.offered(t, self.links, screen), alert=alert)
-
-    def _with_talk(self, content: PanelContent, user: User, table: Table) -> PanelContent:
-        """Add what has just been said in a lobby to a player's panel."""
-        t = self.people.words(user)
-        said = remarks_text(t, Names(t, table.players), self.talk.fresh(table.id, user))
-        return replace(content, screen=replace(content.screen, text=joined(content.screen.text, said)))
-
-    def _group_link(self, table: Table) -> str | None:
-        if (chat_id := table.group_id) is None:
-            return None
-        names = trick_panel(table.id), f"{LOBBY}:{table.id}"
-        message_id = next(filter(None, (self.panels.message_id(chat_id, name) for name in names)), None)
-        return self.links.message(chat_id, message_id) if message_id else None
-
-
-def _warned(table: Table, user_id: int) -> int | None:
-    """Return the number of the player's prompt, if its time is nearly up."""
-    prompt = table.chair_of(user_id).prompt
-    return prompt.serial if prompt and prompt.warned else None
+        if self.panels.exists(user_id, WARNING) or (table and warned_prompt(table, user_id)):
+            self.panels.refresh(user_id, WARNING, partial(self.contents.warning, user_id), Urgency.OWN)

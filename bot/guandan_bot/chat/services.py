@@ -15,6 +15,7 @@ from guandan_bot.chat.hand.panels import Selections
 from guandan_bot.chat.hand.showings import Showings
 from guandan_bot.chat.lesson.progress import ChatProgress
 from guandan_bot.chat.links import Links
+from guandan_bot.chat.panel_contents import PanelContents
 from guandan_bot.chat.practice.panels import DailyPosts, PracticePanels
 from guandan_bot.chat.presenter import Presenter
 from guandan_bot.chat.rooms.panels import RoomPanels
@@ -99,7 +100,8 @@ class Services:
         self.narrator = Narrator(tournaments, self.seasons, people, links, scheduler.crowding)
         self.feeds = feeds = Feeds(db, api, scheduler, panels, self.narrator)
         solo, crowding = SoloPace(scheduler), scheduler.crowding
-        self.presenter = Presenter(tables, people, self.selections, panels, feeds, links, solo, crowding, talk)
+        contents = PanelContents(tables, people, self.selections, panels, links, crowding, talk)
+        self.presenter = Presenter(tables, people, self.selections, panels, feeds, contents, solo, crowding)
         self.scoreboards = Scoreboards(tournaments, people, panels, feeds)
         self.evening_panels = EveningPanels(tournaments, people, panels, links)
         self.attention = Attention()

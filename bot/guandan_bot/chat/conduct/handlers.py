@@ -5,7 +5,7 @@ from guandan_bot.chat.conduct.screens import question_screen
 from guandan_bot.chat.delivery.rate_limit import Urgency
 from guandan_bot.chat.find import handlers as search
 from guandan_bot.chat.lobby import handlers as seating
-from guandan_bot.chat.presenter import rematch_awaiting
+from guandan_bot.chat.panel_contents import rematch_awaiting
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.routing.table_commands import acknowledge, is_at, named_table, own_table, perform
 from guandan_bot.chat.screen import Button, Screen, TableTap

@@ -13,7 +13,7 @@ from guandan_bot.chat.lesson import screens as lesson
 from guandan_bot.chat.lesson import taps
 from guandan_bot.chat.lesson.progress import ChatProgress, Focus
 from guandan_bot.chat.lobby import taps as lobby_taps
-from guandan_bot.chat.presenter import alert_of
+from guandan_bot.chat.panel_contents import alert_of
 from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router
 from guandan_bot.chat.screen import Screen, Tap
 from guandan_bot.hands import LessonHand, WrongAnswer

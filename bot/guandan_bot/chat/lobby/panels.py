@@ -1,4 +1,4 @@
-"""When a lobby that still waits for players should be sent again, below other tables' story."""
+"""A lobby's panel in its group, and when one that still waits for players is sent again below other tables' story."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,11 @@ from dataclasses import dataclass
 BURIED_UNDER = 4
 # A lobby that changed less than so many seconds ago may be under someone's finger.
 FIRST_WAIT = 20
+LOBBY = "lobby"
+
+
+def lobby_panel(table_id: int) -> str:
+    return f"{LOBBY}:{table_id}"
 
 
 @dataclass
