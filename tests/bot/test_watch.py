@@ -240,5 +240,4 @@ def test_two_hundred_spectators_hold_up_no_prompt_at_ten_tables_and_take_fair_tu
     assert len(watched) >= 0.98 * len(alone) > 150
     assert watched[-len(watched) // 20] <= alone[-len(alone) // 20] + 0.05
     assert max(counts) - 1 <= min(counts) >= 1
-    # They are queued 4 s apart, and the first may wait half a second for the total rate.
-    assert all(later - earlier > 3.4 for times in edits for earlier, later in pairwise(times))
+    assert all(later - earlier > 3.9 for times in edits for earlier, later in pairwise(times))

@@ -142,6 +142,8 @@ class WatchPanels:
             return PanelContent(watch.over_screen(t, closed), final=True)
         if not self._is_watching(user_id, table_id):
             return None
+        # Its rest counts from now, as it may have waited for the total rate.
+        self._drawn_at[user_id, table_id] = self._tables.clock.now()
         table = self._tables.require(table_id)
         if not table.match:
             return PanelContent(watch.unstarted_screen(t, table))
