@@ -6,9 +6,11 @@ from random import Random
 
 import pytest
 
+from guandan_bot.chat import services
 from guandan_bot.chat.delivery.crowding import CALM_FOR, Crowding, Level
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.settings import Settings
+from guandan_bot.tables import capacity
 from testkit import players
 from testkit.stage import real_limits
 from tests.harness import simulated
@@ -171,3 +173,59 @@ async def test_a_restart_takes_the_note_away_and_shows_the_hand(club):
     await club.settle(5)
     assert not user.chat.find("🚦")
     assert "To beat" in club.panel(user).text
+
+
+@simulated(stage=real_limits)
+async def test_when_calm_comes_the_note_leaves_only_for_the_hand(club, monkeypatch):
+    await begin(club, CROWDED)
+    user, _ = await move(club)
+    monkeypatch.setattr(Crowding, "level", QUIET)
+    # A step that is no move.
+    await club.due.chat.wait_for("seconds left", within=60)
+    await club.settle(3)
+    assert not user.chat.find("🚦")
+    assert "To beat" in club.panel(user).text
+
+
+@simulated(stage=real_limits)
+async def test_no_note_outlives_its_deal_or_promises_a_turn_that_will_not_come(club, monkeypatch):
+    await begin(club, CROWDED)
+    monkeypatch.setattr(Crowding, "level", CROWDED)
+    user, _ = await move(club)
+    await club.say(user, "/auto")
+    await club.settle(3)
+    assert not user.chat.find("put away")
+    await club.play_until(lambda: club.table.deal_number == 2, think=1)
+    await club.say(user, "/auto")
+    await club.play_until(
+        lambda: any(turn.seat == club.view(user).seat for turn in club.table.match.deal.turns), think=1
+    )
+    await club.settle(3)
+    assert "Deal 2" in user.chat.find("put away").text
+
+
+@simulated(stage=real_limits)
+async def test_a_bot_that_stopped_with_many_hands_put_away_starts_crowded_and_sends_nothing_again(club, monkeypatch):
+    await begin(club, CROWDED)
+    for _ in range(4):
+        await move(club)
+    monkeypatch.setattr("guandan_bot.chat.delivery.crowding.RESUMES_ABOVE", 0.1)
+    seen = [sent_to(user.chat) for user in club.users if user is not club.due]
+    await club.restart()
+    await club.settle(10)
+    assert seen == [[], [], []]
+    assert all(user.chat.find("put away") for user in club.users)
+    await move(club)
+    assert "Your turn" in club.panel(club.due).text
+
+
+@simulated(stage=real_limits)
+async def test_the_tables_in_play_take_their_room_straight_after_a_restart(club, monkeypatch):
+    await club.start("/new 2")
+    monkeypatch.setattr(capacity, "ALWAYS_ROOM_FOR", 0)
+    monkeypatch.setattr(services, "TABLE_MESSAGES_A_SECOND", 30)
+    await club.restart()
+    assert "full" in (await club.say(club.newcomer(), "/new", club.group)).text
+    await club.say(club.due, "/pause")
+    await club.restart()
+    assert players.labelled(await club.say(club.newcomer(), "/new", club.group), "Join")

@@ -211,6 +211,7 @@ async def _restore(services: Services) -> list[Table]:
     for user_id in (user_id for table in restored if not table.match for user_id in table.seated):
         await services.people.find(user_id)
     tables.admit(restored)
+    tables.capacity.note_restored(restored, now)
     # Any player's page may come back, and must be expected before a clock can wake.
     for user_id in (user_id for table in restored if services.settings.web for user_id in table.seated):
         tables.presence.report_nearby(user_id, True)

@@ -42,6 +42,7 @@ class Presenter:
 
     def restore(self, panels: list[tuple[int, str]]) -> None:
         """After a restart, clear away the panels whose table or vote has gone."""
+        self.crowding.resume(sum(name == CROWDED for _, name in panels))
         for chat_id, name in panels:
             kind, _, table_id = name.partition(":")
             if kind == LOBBY and not self.tables.get(int(table_id)):
@@ -54,6 +55,8 @@ class Presenter:
                 self._rematch_call(chat_id)
             elif kind == WARNING:
                 self._warning(chat_id)
+            elif kind == CROWDED and self.crowding.level is Level.CROWDED:
+                self._note(chat_id, Urgency.LATER)
             elif kind == CROWDED:
                 self.panels.remove(chat_id, CROWDED)
             elif kind == HAND and not self.tables.of_user(chat_id):
@@ -181,6 +184,8 @@ class Presenter:
         table, shows_a_change = update.table, update.moved or update.setting_changed or update.vote_changed
         if user_id in update.prompted:
             self.hand(user_id, Urgency.PROMPT)
+        elif update.opened and self._is_put_away(user_id):
+            self._stand_in(table, user_id)
         elif user_id in update.switched:
             self.hand(user_id, Urgency.ASKED)
         elif user_id in update.sat or user_id in update.timed_out:
@@ -196,7 +201,9 @@ class Presenter:
             self._show_waiting(table, user_id)
         if user_id in update.warned:
             self._warning(user_id)
-        if self.crowding.level is not Level.CROWDED:
+        if not self._note_holds(table, user_id):
+            if table.in_play and self.panels.exists(user_id, CROWDED):
+                self.hand(user_id, Urgency.WAITING)
             self._remove(user_id, CROWDED)
 
     def _show_waiting(self, table: Table, user_id: int) -> None:
@@ -226,6 +233,12 @@ class Presenter:
         chair = table.chair_of(user_id)
         return not (chair.prompt or chair.away) and bool(table.match.deal.result or not is_watching(table, user_id))
 
+    def _note_holds(self, table: Table, user_id: int) -> bool:
+        """Say whether the note is true: the bot is crowded, and the player will be prompted in the deal it names."""
+        if self.crowding.level is not Level.CROWDED or not table.in_play or table.paused:
+            return False
+        return not is_watching(table, user_id)
+
     def _put_away(self, table: Table, user_id: int) -> None:
         self._remove(user_id, HAND)
         self._stand_in(table, user_id)
@@ -235,7 +248,10 @@ class Presenter:
         if not table.in_play:
             self._remove(user_id, CROWDED)
         elif not self.panels.exists(user_id, CROWDED):
-            self.panels.refresh(user_id, CROWDED, partial(self.contents.crowded_note, user_id), Urgency.OWN)
+            self._note(user_id, Urgency.OWN)
+
+    def _note(self, user_id: int, urgency: Urgency) -> None:
+        self.panels.refresh(user_id, CROWDED, partial(self.contents.crowded_note, user_id), urgency)
 
     def _keep_at_foot(self, user_id: int) -> None:
         """Send a hand, or the note that stands in for it, again below the posts that a private chat has just had."""

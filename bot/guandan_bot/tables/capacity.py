@@ -1,9 +1,10 @@
 """Whether there is room for another table, and whether one person is opening too many."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from guandan_bot.runtime import RateLimiter
+from guandan_bot.tables.model import Table
 from guandan_bot.tables.origin import Origin, Round
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tables.updates import TableUpdate
@@ -70,6 +71,17 @@ class Capacity:
             self._started.pop(after.id, None)
         elif update.started:
             self._started[after.id] = now, tuple(after.seated)
+
+    def note_restored(self, tables: Iterable[Table], now: float) -> None:
+        """Count the tables that play on after a restart as if they had just started, as no load is measured yet.
+
+        A solo game is left out, as its player may have gone long ago.
+        """
+        for table in tables:
+            if table.match and table.seated and table.origin.has_company and not table.paused:
+                self._started[table.id] = now, tuple(table.seated)
+                if isinstance(table.origin, Round):
+                    self._in_use.add(table.id)
 
     def _share(self, people: tuple[int, ...]) -> float:
         return 1 - (1 - STORY_SHARE) * sum(map(self._is_attending, people)) / len(people)

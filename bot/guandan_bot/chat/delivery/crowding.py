@@ -24,6 +24,8 @@ _BEGINS_AT = {Level.BUSY: 1.2, Level.CROWDED: 0.9}
 _LASTS_AT = {Level.BUSY: 0.9, Level.CROWDED: 0.7}
 # Seconds over which the need is averaged, and for which it must stay low before a level ends.
 AVERAGED_OVER, CALM_FOR = 10, 120
+# A bot starts crowded if the hands that it had put away would take the total rate for more seconds than this.
+RESUMES_ABOVE = 5
 
 
 class Meter:
@@ -51,6 +53,11 @@ class Crowding:
     def level(self) -> Level:
         now = loop_time()
         return max((level for level, until in self._lasts_until.items() if until > now), default=Level.QUIET)
+
+    def resume(self, put_away: int) -> None:
+        """Stay crowded after a restart if many hands were put away, as sending them all would hold up the prompts."""
+        if put_away > self._total * RESUMES_ABOVE:
+            self._lasts_until[Level.CROWDED] = loop_time() + CALM_FOR
 
     def note_sent(self, messages: int) -> None:
         """Count messages of the floor."""
