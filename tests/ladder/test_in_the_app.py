@@ -121,8 +121,9 @@ async def challenge(club, opponent, worker):
     club.stage.worker = worker
     await club.restart()
     with given_next((1, "♠3 ♠4 | ♠9 ♠10 | ♦A ♦4 | ♠K ♠5")):
-        await (await Page.open(club.app, user, "hc")).tap("climb")
+        await (page := await Page.open(club.app, user, "hc")).tap("climb")
     await club.settle(20)
+    return page
 
 
 @pytest.mark.parametrize("fault", ["late", "crashes"])
@@ -137,11 +138,15 @@ async def test_a_move_that_a_worker_misses_is_asked_for_again(club, opponent, st
     assert club.services.thinker.stood_in == 0
 
 
+@pytest.mark.parametrize("reads_chat", [False, True])
 @on_the_web
-async def test_a_character_that_fails_on_a_position_sets_the_match_aside(club, caplog):
+async def test_a_character_that_fails_on_a_position_sets_the_match_aside(club, caplog, reads_chat):
     club.expects_no_error = False
-    await club.say(club.users[0], "/start")
-    await challenge(club, "master", worker := Faulty("master", "trips"))
+    if reads_chat:
+        await club.say(club.users[0], "/start")
+    page = await challenge(club, "master", worker := Faulty("master", "trips"))
+    assert "A fault in the bot" in page.last("note")["text"]
+    assert bool(club.users[0].chat.find("A fault in the bot")) == reads_chat
     assert (worker.missed, club.services.thinker.stood_in) == (3, 0)
     assert "set aside" in caplog.messages[-1]
 

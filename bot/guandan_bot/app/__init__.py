@@ -38,6 +38,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tournaments.director import Director
 from guandan_bot.web import lesson
 from guandan_bot.web.acceptor import SocketAcceptor
+from guandan_bot.web.apologies import Apologies
 from guandan_bot.web.connections import Connections, LimitedRunner
 from guandan_bot.web.practice import PracticePages
 from guandan_bot.web.projector import Boards
@@ -151,6 +152,7 @@ async def running(settings: Settings, world: World | None = None, *, drop_webhoo
         acceptor = None
         if settings.web:
             registry = viewer_registry(services, dispatcher.gate)
+            services.tables.watchers.append(Apologies(registry))
             await registry.endings.restore()
             chores.start(registry.run())
             services.privacy.on_forgotten.append(lambda user: registry.forget(user.id))

@@ -87,6 +87,10 @@ def notice_text(t: Translator, scene: Scene, news: NoticeNews) -> str:
     return text
 
 
+def set_aside_text(t: Translator) -> str:
+    return t("⚠️ A fault in the bot stopped this table. It is saved, and you are free to open another.")
+
+
 def waiting_text(t: Translator, table: Table, user_id: int) -> str:
     """Tell a latecomer where they stand. It is empty for anyone else."""
     if (seat := table.latecomers.get(user_id)) is None:

@@ -15,6 +15,7 @@ from guandan_bot.tables.model import Table
 from guandan_bot.tables.posts import Post, Queued, Scene, WeekNews
 from guandan_bot.tables.seating import opening
 from guandan_bot.tournaments import actions
+from guandan_bot.wording.notices import set_aside_text
 from guandan_data import groups, member_proofs, outbox, practice, seasons
 from guandan_data.records import weeks
 from guandan_data.users import User
@@ -79,10 +80,13 @@ async def announce_weeks(services: Services) -> None:
 
 
 def apologise(services: Services, table: Table) -> None:
-    t = words(table.language)
-    text = t("⚠️ A fault in the bot stopped this table. It is saved, and you are free to open another.")
-    for chat_id in table.seated if table.origin.keeps_seats or table.origin.has_link else [table.origin.id]:
-        services.replies.send(chat_id, Scene.of(table).thread_id, Screen(text))
+    """Tell a table's group that it is set aside, or else those of its players whom the bot may write to."""
+    if table.group_id:
+        services.replies.send(table.group_id, Scene.of(table).thread_id, Screen(set_aside_text(words(table.language))))
+        return
+    for user in filter(None, map(services.people.in_memory, table.seated)):
+        if user.reachable:
+            services.replies.send(user.id, None, Screen(set_aside_text(services.people.words(user))))
 
 
 async def follow_if_moved(services: Services, group_id: int) -> None:
