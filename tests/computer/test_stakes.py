@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from guandan_engine.cards import ACE, TEN, TWO
-from guandan_engine.computer import master, strong
+from guandan_engine.computer import master, review, strong
 from guandan_engine.computer.strong.multipliers import multipliers_of
 from guandan_engine.computer.strong.simulator import WORTH
 from guandan_engine.computer.strong.stakes import deciders_of, stake_of
@@ -119,6 +119,25 @@ def test_in_a_won_deal_it_spends_its_wild_on_a_bomb_of_six(player, rest, lead, c
     hands = f"♠9 ♠9 ♦9 ♦9 ♣9 ♥2 {rest} | ♣3 ♥4 ♣Q ♦Q ♠J ♠3 ♦3 | ♣3 ♣4 | {lead} ♦6 ♣J ♥J ♥K ♥7 ♥8 ♣10"
     moves = (choice(player, hands, rules, lead=lead) for rules in (FOR_POINTS, MULTIPLIED))
     assert tuple(0 if move == Pass() else len(move.cards) for move in moves) == cards
+
+
+@pytest.mark.parametrize(
+    ("hands", "lead"),
+    [
+        (f"{FLUSH} ♦3 ♦4 ♣6 ♥J ♦Q | ♣3 ♥4 ♣Q | ♣3 ♣4 ♦6 ♣J ♥J ♥K ♥7 ♥8 ♣10 | bj ♣K", "bj"),
+        ("♠9 ♠9 ♦9 ♦9 ♣9 ♥2 ♠3 | ♣3 ♥4 ♣Q ♦Q ♠J ♠3 ♦3 | ♣3 ♣4 | ♠A ♦6 ♣J ♥J ♥K ♥7 ♥8 ♣10", "♠A"),
+    ],
+)
+def test_under_multipliers_the_coach_finds_no_fault_with_the_computers_own_move(hands, lead):
+    view = view_of(after(deal_from(hands, rules=MULTIPLIED, leader=3), lead))
+    made = strong.choose(view, Random(0))
+    assert made != strong.ranked(view)[0][0]
+    unsearched = review.Decision(view, made, master.analyse(view, Random(0), made, stop=lambda: True))
+    assert (unsearched.best.move, unsearched.cost) == (made, 0)
+    made = master.choose(view, Random(0))
+    searched = review.Decision(view, made, master.analyse(view, Random(0), made))
+    assert not searched.is_slip
+    assert [moment.is_multiplied for moment in review.moments([unsearched], [searched])] == [True]
 
 
 @pytest.mark.parametrize("bomb", [SIX_NINES, FLUSH, "sj sj bj bj"])

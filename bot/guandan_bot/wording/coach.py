@@ -291,6 +291,8 @@ def summary_lines(t: Translator, review: DealReview) -> list[str]:
             goal=rank_text(t, review.level),
         )
         lines.append(stakes)
+    if any(moment.is_multiplied for moment in review.moments):
+        lines.append(t("Big bombs multiply the points here, and the estimates allow for that."))
     return lines
 
 

@@ -27,6 +27,7 @@ class Playouts(NamedTuple):
 class Choice(NamedTuple):
     move: Move
     # The levels that the team can expect: the network's estimate, corrected by the playouts as far as they are sure.
+    # Where points are multiplied, it is scaled by the bombs that the move plays and keeps.
     value: float
     playouts: Playouts | None = None
 

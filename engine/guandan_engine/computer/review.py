@@ -79,6 +79,13 @@ class Moment(NamedTuple):
         """Whether either team can pass A in this deal, which changes what a level stands for."""
         return any(plays_to_pass(self.view, team) for team in (0, 1))
 
+    @property
+    def is_multiplied(self) -> bool:
+        """Whether the gap surely counts what bombs do to the points. It does not where the match is at stake."""
+        rules, deal = self.view.rules, self.view.deal
+        may_decide = deal.deciding or (rules.changing_partners and deal.number == rules.deals)
+        return rules.multipliers and not (may_decide or self.is_played_to_pass)
+
 
 class _GoodMove(NamedTuple):
     decision: Decision

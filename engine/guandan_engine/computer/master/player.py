@@ -14,7 +14,7 @@ from guandan_engine.computer.master.search import Search, doubt
 from guandan_engine.computer.master.tie_breaks import demerits
 from guandan_engine.computer.strong.jit import Floats
 from guandan_engine.computer.strong.multipliers import multipliers_of
-from guandan_engine.computer.strong.player import goes_out, opinion, practice_views, preference
+from guandan_engine.computer.strong.player import goes_out, multiplied_worths, opinion, practice_views, preference
 from guandan_engine.computer.strong.reading import unpack
 from guandan_engine.deal import decide
 from guandan_engine.events import Phase
@@ -84,17 +84,29 @@ def choose(view: SeatView, rng: Random, stop: Stop | None = None) -> Move:
     return close[_race(_search(view, close, rng, in_full=False), view, close, expected, stop)][0]
 
 
+def _by_worth(view: SeatView, choices: list[Choice]) -> tuple[Choice, ...]:
+    """Value and order choices as the computer plays where points are multiplied. They come best first, in levels."""
+    worths = multiplied_worths(view, [choice.move for choice in choices], [choice.value for choice in choices])
+    if worths is None:
+        return tuple(choices)
+    # A move that is ruled out stays as far behind the first as it was.
+    values = np.where(np.isinf(worths), [worths[0] - choices[0].value + choice.value for choice in choices], worths)
+    return tuple(choices[place]._replace(value=float(values[place])) for place in np.argsort(-values, kind="stable"))
+
+
 def analyse(view: SeatView, rng: Random, also: Move | None = None, stop: Stop | None = None) -> Analysis:
     """Rank a due seat's sensible moves, best first.
 
     The best few, `also`, and the best that lets no opponent go out are played out from the same guesses.
     """
     stop, (expected, ranking) = stop or _never, opinion(view, also)
+    unsearched = _by_worth(view, [Choice(move, expected - loss) for move, loss in ranking])
     if view.deal.phase is not Phase.PLAY or stop():
-        return Analysis(tuple(Choice(move, expected - loss) for move, loss in ranking))
+        return Analysis(unsearched)
     position = Position(view)
     safest = next((move for move, _ in ranking if not risks(position, move)), None)
-    chosen = [pair for place, pair in enumerate(ranking) if place < _ANALYSIS_MOVES or pair[0] in (also, safest)]
+    wanted = also, safest, unsearched[0].move
+    chosen = [pair for place, pair in enumerate(ranking) if place < _ANALYSIS_MOVES or pair[0] in wanted]
     search, moves = _search(view, chosen, rng, in_full=True), list(range(len(chosen)))
     size = _round_size(sum(view.counts), len(moves))
     for _ in range(_ANALYSIS_ROUNDS):
@@ -110,7 +122,7 @@ def analyse(view: SeatView, rng: Random, also: Move | None = None, stop: Stop | 
     # Tie-breaks and unplayed cards count in a value, but nobody should be told of a loss that the deal cannot bring.
     least = choices[0].value - search.at_stake()
     return Analysis(
-        tuple(choice._replace(value=max(least, choice.value)) for choice in choices),
+        _by_worth(view, [choice._replace(value=max(least, choice.value)) for choice in choices]),
         tuple(tuple(unpack(*hands[seat]) for seat in SEATS) for hands in search.guesses.tolist()),
     )
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from guandan_engine.cards import DECK, SEATS, TEN, power, seat_after
 from guandan_engine.combos import Play, strength
 from guandan_engine.computer.strong import encoding, features, network
+from guandan_engine.computer.strong.jit import Floats
 from guandan_engine.computer.strong.multipliers import multipliers_of
 from guandan_engine.computer.strong.options import ROOM, list_gifts, list_moves, weigh
 from guandan_engine.computer.strong.reading import move_of, option_of, pack, records, table_of
@@ -43,14 +44,21 @@ def preference(view: SeatView) -> Opinion:
     """`opinion`, in order of worth where points are multiplied. A move behind the first may then lose fewer levels."""
     found = expected, losses = opinion(view)
     moves = [move for move, _ in losses]
-    if goes_out(view, moves[0]) or not (multipliers := multipliers_of(view, moves)):
+    if (worths := multiplied_worths(view, moves, [expected - loss for _, loss in losses])) is None:
         return found
-    worths = multipliers.worth(np.array([expected - loss for _, loss in losses]))
-    # No multiplier excuses a lead that `opinion` has ruled out.
-    worths[[lets_last_card_out(view, move) > lets_last_card_out(view, moves[0]) for move in moves]] = -np.inf
     order = np.argsort(-worths, kind="stable")
     given_up = losses[order[0]][1]
     return Opinion(expected - given_up, [(moves[index], losses[index][1] - given_up) for index in order])
+
+
+def multiplied_worths(view: SeatView, moves: list[Move], levels: list[float]) -> Floats | None:
+    """What moves are worth, given best first with the levels that they expect. None where no multiplier counts."""
+    if goes_out(view, moves[0]) or not (multipliers := multipliers_of(view, moves)):
+        return None
+    worths = multipliers.worth(np.array(levels))
+    # No multiplier excuses a lead that `opinion` has ruled out.
+    worths[[lets_last_card_out(view, move) > lets_last_card_out(view, moves[0]) for move in moves]] = -np.inf
+    return worths
 
 
 def ranked(view: SeatView, also: Move | None = None) -> list[tuple[Move, float]]:
