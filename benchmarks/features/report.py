@@ -19,7 +19,6 @@ GROWS = {
     "the list that is sent is ten times as long": ("command entries all", "command entries file", "request list"),
     "the group's last 20 events are scored": ("command season 春季赛 (group)", "act season_open"),
     "each table of the round takes a step": ("button ttime",),
-    "each entrant's page is drawn again": ("crowd hears a result",),
 }
 
 

@@ -11,7 +11,8 @@ from guandan_bot.tournaments import setup
 from guandan_bot.tournaments.lists import limits
 from guandan_bot.tournaments.scoring import Format
 from guandan_bot.web.acceptor import LONGEST_REQUEST
-from guandan_bot.web.tournaments import lists, standings
+from guandan_bot.web.hall.screens import SCREENS
+from guandan_bot.web.tournaments import OWN_EVENT, lists, standings
 from testkit.web import Page
 from tests.tournaments.night import Night
 from tests.web.console import AppEvening, EventPage, labels
@@ -125,6 +126,43 @@ async def test_players_check_in_and_report_and_the_organiser_settles_the_rest(cl
     assert [pairing.outcome.levels for pairing in evening.tournament.pairings] == [(8, 5), (8, 5), (5, 8)]
     said = json.dumps([page.received for page in pages.values()])
     assert not [word for word in ("Ready", "omputer", "will be called") if word in said]
+
+
+@on_the_web
+async def test_a_result_draws_only_its_own_players_pages_and_leaves_no_other_out_of_date(club, monkeypatch):
+    evening, desk = await opened(club)
+    await evening.enter(*"ABCDEFGHIJKL")
+    pages = {name: await evening.page(name) for name in "ABCDEFGHIJKL"}
+    for name in "ACEGIK":
+        await pages[name].tap("arrive")
+    await club.settle()
+    await go(club, desk, "Start")
+    await club.settle(5)
+    drawn, screen = set(), SCREENS[OWN_EVENT]
+
+    async def counted(visit):
+        drawn.add(visit.user.name)
+        return await screen.content(visit)
+
+    monkeypatch.setitem(SCREENS, OWN_EVENT, screen._replace(content=counted))
+    first, second = (side["names"] for side in desk.table(1)["card"]["sides"])
+    steps = [
+        (lambda: pages[first[0]].report((8, 5)), first + second),
+        (lambda: pages[second[0]].pick("Confirm"), first + second),
+        (lambda: desk.set_result(2), [name for side in desk.table(2)["card"]["sides"] for name in side["names"]]),
+        (lambda: pages[first[0]].pick("Withdraw"), pages),
+        (lambda: desk.set_result(3), pages),
+    ]
+    for step, names in steps:
+        drawn.clear()
+        await step()
+        await club.settle(2)
+        assert drawn == set(names)
+        shown = [page.hall for page in pages.values()]
+        for name in pages:
+            club.services.people.notify(evening.users[name].id)
+        await club.settle()
+        assert [page.hall for page in pages.values()] == shown
 
 
 @on_the_web

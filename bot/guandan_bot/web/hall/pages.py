@@ -28,7 +28,8 @@ from guandan_bot.web.replies import HallReply, Note
 from guandan_bot.web.requests import FRIENDS, Act, ListPart
 from guandan_bot.web.send_queue import encode, encode_verbatim
 from guandan_bot.web.table.actions import admit_visitor
-from guandan_bot.web.tournaments import CONSOLE, lists
+from guandan_bot.web.tournaments import CONSOLE, OWN_EVENT, lists
+from guandan_bot.web.tournaments.bystanders import bystanders
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.in_app import WithoutCommands
 from guandan_bot.wording.markup import plain
@@ -154,8 +155,13 @@ class HallPages:
             self._tasks.start(self._refresh_consoles(table.origin.id))
 
     def tournament_changed(self, before: Tournament | None, after: Tournament, posts: list[Queued]) -> None:
-        self.refresh(*after.named(), *([after.organiser.id] if after.organiser else []))
-        self._refresh_group(after.group_id)
+        people = *after.named(), *([after.organiser.id] if after.organiser else [])
+        visits = [*self._visits_of(people), *self._following.get(after.group_id, ())]
+        own_events = {visit for visit in visits if (visit.screen, visit.numbers) == (OWN_EVENT, (after.id,))}
+        untouched = bystanders(before, after) if before and own_events else set()
+        for visit in visits:
+            if not (visit in own_events and visit.viewer.user.id in untouched):
+                self._mark(visit)
 
     def left_a_group(self, user_id: int) -> None:
         self.memberships.forget(user_id)
