@@ -10,7 +10,7 @@ from guandan_bot.sandbox.virtual_time import now
 from guandan_bot.settings import Settings
 from testkit.busy import LATENCY
 from testkit.chaos.reading import pictures_as_values
-from testkit.full_house import House, Tally
+from testkit.full_house import PACE, House, Tally
 from testkit.stage import Stage
 
 # Tables open more and more slowly, or the search would measure their lobbies: 2 s apart at 20, and 17 s at 80.
@@ -18,6 +18,8 @@ SLOWS_FROM = 20
 # Seconds for which a number of tables must hold, which is about a deal; and in which a trick must be posted.
 HOLD, POSTED_WITHIN = 600, 60
 LONGEST_PROMPT = 1
+# Tables that stall would lighten the load. The breaks between deals take a little of this margin.
+SLOWEST_PACE = 1.1 * PACE
 # After a failure, this share of the tables ends.
 STEP_DOWN = 0.05
 
@@ -83,4 +85,5 @@ async def _watch(house: House, seconds: float) -> dict[str, float]:
 
 def _holds(figures: dict[str, float]) -> bool:
     faults = "crowded_posts_late", "crowded_timeouts", "crowded_requests_refused"
-    return figures["crowded_prompt_p95_s"] <= LONGEST_PROMPT and not any(figures[fault] for fault in faults)
+    keeps_pace = figures["crowded_prompt_p95_s"] <= LONGEST_PROMPT and figures["crowded_move_s"] <= SLOWEST_PACE
+    return keeps_pace and not any(figures[fault] for fault in faults)
