@@ -8,9 +8,12 @@ import pytest
 
 from guandan_bot.chat import services
 from guandan_bot.chat.delivery.crowding import CALM_FOR, Crowding, Level
+from guandan_bot.locales import words
 from guandan_bot.sandbox import virtual_time
 from guandan_bot.settings import Settings
 from guandan_bot.tables import capacity
+from guandan_bot.wording.cards import play_text
+from guandan_bot.wording.markup import plain
 from testkit import players
 from testkit.stage import real_limits
 from tests.harness import simulated
@@ -229,3 +232,17 @@ async def test_the_tables_in_play_take_their_room_straight_after_a_restart(club,
     await club.say(club.due, "/pause")
     await club.restart()
     assert players.labelled(await club.say(club.newcomer(), "/new", club.group), "Join")
+
+
+@simulated(stage=real_limits)
+async def test_a_player_whose_time_ran_out_is_shown_the_move_that_was_made(club, monkeypatch):
+    await club.start("/new 2")
+    monkeypatch.setattr(Crowding, "level", BUSY)
+    user, hand = club.due, club.view(club.due).hand
+    told = await user.chat.wait_for("Your time ran out", within=90)
+    assert len(club.view(user).hand) < len(hand)
+    assert f"You: {plain(play_text(words('en'), club.table.match.deal.top.play, club.view(user).level))}" in told.text
+    await club.settle(3)
+    for _ in range(4):
+        await move(club)
+    assert not user.chat.find("Your time ran out")

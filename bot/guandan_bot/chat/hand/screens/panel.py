@@ -17,6 +17,7 @@ from guandan_bot.wording.names import Names, table_name
 from guandan_bot.wording.options import warm_up_lines
 from guandan_data.users import Preferences
 from guandan_engine.cards import Seat, team_of
+from guandan_engine.events import Played
 
 
 def hand_screen(
@@ -131,7 +132,19 @@ class _RestingSections(_TableSections):
 
     def trick(self) -> str:
         busy = self.t("🚦 Many tables are playing, so the others' moves are not shown here.")
-        return busy + "\n" + self.t("A new message comes when you are due.") if self.view.hand else busy
+        coming = "\n" + self.t("A new message comes when you are due.") if self.view.hand else ""
+        return joined(self.timeout(), busy + coming)
+
+    def timeout(self) -> str:
+        """Return the move that was made when the reader's time ran out, which they would otherwise never see."""
+        t, seat = self.t, self.view.seat
+        chair = self.table.public.chairs[seat]
+        turn = next((turn for turn in reversed(self.deal.turns) if turn.seat == seat), None) if chair.timeouts else None
+        # An automatic pass may have followed it.
+        if turn is None or (chair.auto_pass and not isinstance(turn, Played)):
+            return ""
+        made = t("You: {move}", move=story.action_text(t, turn, self.level))
+        return "⏰ " + t("Your time ran out, so that move was made for you.") + "\n" + made
 
 
 def heading(t: Translator, table: TableView) -> str:
