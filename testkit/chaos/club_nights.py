@@ -88,7 +88,7 @@ async def direct(town: Town, person: Person) -> None:
     number, round = tournament["id"], len(tournament.get("rounds", ()))
     table, entry = rng.randint(1, 2), rng.randrange(4)
     reserve = rng.choice([player["id"] for player in tournament.get("reserves", ())] or [person.id])
-    waiting = "proposals" in tournament
+    waiting = "proposals" in tournament or "held" in tournament
     acts = {
         f"tpause:{number}:1": 4.0,
         f"ttime:{number}:{round}:{tournament.get('added_minutes', 0) + 5}": 1,

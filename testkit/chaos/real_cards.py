@@ -141,6 +141,7 @@ class RealCards(Watcher):
         if outcome is None or ("outcome" in old and not outcome.get("ruled")):
             broken(1, f"event {number} lost the result of table {table}")
         self._record.counts.update(real_results=1, real_corrections="outcome" in old)
+        self._check_not_alone(before, table, old["sides"])
         directors, levels = self._directors(before), _levels(outcome)
         if outcome.get("forfeited") or outcome.get("absent"):
             asked = [{(user, number, *at, side) for user in directors} for side in outcome.get("forfeited", ())]
@@ -156,6 +157,14 @@ class RealCards(Watcher):
             sides = {side for place, side, said in _words_in(before) if (place, said) == (table, levels)}
             if not any(sender in _of_side(before, old["sides"][1 - side]) for side in sides):
                 broken(CONDUCT, f"a result of event {number} was confirmed by no opponent")
+
+    def _check_not_alone(self, before: Json, table: int, sides: list[list[int]]) -> None:
+        """A player settles their own table only on the other side's word, or if nobody else has an account."""
+        accounts = {user for user in _of_side(before, list(range(len(before["entries"])))) if user > 0}
+        own = [side for side in (0, 1) if self._record.sender in accounts & _of_side(before, sides[side])]
+        if len(own) == 1 and accounts - _of_side(before, sides[own[0]]):
+            if not any((place, side) == (table, 1 - own[0]) for place, side, _ in _words_in(before)):
+                broken(CONDUCT, f"a player of table {table} of event {before['id']} settled it alone")
 
     def _check_reports(self, before: Json, after: Json) -> None:
         """A report goes only for a result, a newer one from its side, a swap, or its maker's being forgotten."""

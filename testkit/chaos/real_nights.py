@@ -96,6 +96,8 @@ async def see_through(town: Town, number: int, group: Group) -> None:
         if not organiser.can_write:
             # Another admin takes over from one whose account is gone.
             group.promote((organiser := rng.choice(town.members(group))).user)
+        if "proposals" in event or "held" in event:
+            _say_yes(town, event, group)
         if "stage" not in event and now() > began + 200:
             _press(organiser, f"tend:{number}:0:1")
         elif "stage" not in event and "listed" in event and now() < began + 60:
@@ -111,6 +113,14 @@ async def see_through(town: Town, number: int, group: Group) -> None:
             if not group.deleted or now() > began + 2 * LONGEST:
                 broken(5, f"event {number} cannot finish")
         await town.pause(8)
+
+
+def _say_yes(town: Town, event: Json, group: Group) -> None:
+    """Anyone tries to agree to what an organiser asks about their own match."""
+    asked = town.rng.choice([*event.get("proposals", {}).values(), *filter(None, [event.get("held")])])
+    _press(
+        town.rng.choice(town.members(group) or list(town.people.values())), f"tyes:{event['id']}:{asked['number']}:1"
+    )
 
 
 def _bring_results(town: Town, event: Json, organiser: Person) -> None:

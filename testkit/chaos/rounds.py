@@ -205,18 +205,18 @@ class Rounds(Watcher):
             broken(4, f"table {match.table.id} has a forfeit that it should not, or lacks one")
 
     def _check_ruling(self, tournament: Json, place: _Place, user: int, *, is_a_yes: bool) -> None:
-        """Nobody rules on their own table, but with a yes from an opponent there or from another admin."""
+        """Nobody rules on their own table, but with a yes from a player or an admin who is not on their side."""
         sides = pairings_of(tournament)[place[1:]]["sides"]
         people = [{person for entry in side for person in _people(tournament["entries"][entry])} for side in sides]
         directs = user == tournament.get("organiser", {}).get("id") or user in self._group(tournament).admins
+        everyone = {person for entry in tournament["entries"] for person in _people(entry)}
         if is_a_yes:
             proposal = tournament.get("proposals", {}).get(str(place[2]))
-            allowed = proposal and (
-                user in people[1 - proposal["side"]] or (directs and user not in people[proposal["side"]])
-            )
+            is_in = user in everyone or any(reserve["id"] == user for reserve in tournament.get("reserves", ()))
+            allowed = proposal and (user in people[1 - proposal["side"]] or user not in people[proposal["side"]])
+            allowed = allowed and (is_in or directs)
         else:
-            is_alone = {person for entry in tournament["entries"] for person in _people(entry)} <= {user}
-            allowed = directs and (is_alone or user not in people[0] | people[1])
+            allowed = directs and (user not in people[0] | people[1] or any(user in own >= everyone for own in people))
         if not allowed:
             broken(CONDUCT, f"a player set a result of tournament {place[0]}")
         self._record.counts.update(rulings=1, rulings_agreed=is_a_yes)

@@ -20,6 +20,7 @@ from guandan_bot.tables.origin import Group
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tournaments import (
     actions,
+    answers,
     board,
     claims,
     door,
@@ -57,7 +58,7 @@ def guesses(tournament, actors, rng):
         entries.Withdraw(flag),
         entries.StandDown(),
         reserves.AddEntry(user, rng.choice((0, rng.choice(actors).id))),
-        rulings.AnswerRuling(tournament.proposals_made - rng.randrange(2), flag),
+        answers.AnswerRuling(tournament.proposals_made - rng.randrange(2), flag),
         setup.SetPlan(rng.choice([*plan.CHOICES, "rules"]), rng.choice(("0", "4", "30", "on", "knockout"))),
         setup.RemoveEntrant(user),
         setup.StartTournament(),
@@ -220,7 +221,7 @@ SENT = {
     "tforf:7:2:4:1": rulings.AwardForfeit(round=2, table=4, side=1),
     "tdown:7": entries.StandDown(),
     "tadd:7:42:43": reserves.AddEntry(user=42, partner=43),
-    "tyes:7:3:1": rulings.AnswerRuling(proposal=3, accept=True),
+    "tyes:7:3:1": answers.AnswerRuling(proposal=3, accept=True),
     "tend:7:2:1": organiser.FinishEarly(round=2, now=True),
 }
 

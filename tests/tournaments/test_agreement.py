@@ -20,7 +20,7 @@ from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.origin import Round
 from guandan_bot.tables.refusal import Refusal
-from guandan_bot.tournaments import actions, entries, organiser, reserves, rulings
+from guandan_bot.tournaments import actions, answers, entries, organiser, reserves, rulings
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_data.records import derived
@@ -48,7 +48,7 @@ DEEDS = {
     reserves.AddEntry: 3,
     rulings.AwardForfeit: 0.7,
     rulings.SetResult: 2,
-    rulings.AnswerRuling: 30,
+    answers.AnswerRuling: 30,
     organiser.WithdrawEntry: 0.3,
     organiser.FinishEarly: 0.15,
 }

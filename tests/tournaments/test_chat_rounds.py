@@ -100,7 +100,10 @@ async def test_an_evening_can_be_run_from_the_group_by_people_with_no_private_ch
     await venue.tap(venue.organiser, venue.panel, "Next round")
     await asyncio.sleep(5)
     assert venue.group.last.text.startswith("🏆 Round 2 of 2")
-    assert "✅" in (await venue.say(admin, "/score 1 8:5", venue.group, anonymous=True)).text
+    question = await venue.say(admin, "/score 1 8:5", venue.group, anonymous=True)
+    assert ("anonymous admin could be playing" in question.text, venue.tournament.pairings[0].outcome) == (True, None)
+    await admin.tap(question, question.buttons[0])
+    assert venue.levels(1) == (8, 5)
 
 
 @at_a_venue
@@ -223,7 +226,8 @@ async def test_an_organiser_who_plays_reports_like_anyone(venue):
     side = venue.tournament.side_of(venue.organiser.id, 1)
     assert "stands once an opponent" in (await venue.say(venue.organiser, "/score 1 8:5")).text
     await asyncio.sleep(3)
-    assert not [button for button in venue.desk.buttons if "Confirm" in button.label]
+    await venue.at_desk("Confirm 1 report")
+    assert "Waiting for a yes" in venue.desk.text
     await venue.at_table(venue.sides(1)[1 - side][0], "Confirm")
     assert venue.levels(1) == (8, 5)
 

@@ -12,7 +12,6 @@ from guandan_bot.tournaments import (
     entries,
     in_person,
     organiser,
-    reserves,
     rounds,
     rulings,
     setup,
@@ -100,7 +99,7 @@ async def test_the_organiser_confirms_only_the_reports_that_they_were_shown(even
 
 
 @at_real_tables
-async def test_an_organiser_who_plays_needs_an_opponents_yes_unless_they_are_guests(evening):
+async def test_an_organiser_who_plays_needs_a_yes_unless_nobody_else_has_an_account(evening):
     for rivals_have_an_account in (False, True):
         await evening.open()
         await evening.do(entries.Enter())
@@ -213,64 +212,13 @@ async def test_a_forgotten_event_finishes_only_when_no_result_can_be_lost(evenin
     assert ((await evening.stored()).stage, (await evening.stored()).round_number) == (Stage.OVER, 2)
 
 
-async def with_the_organiser_playing(evening):
-    """Start three tables, and return the organiser's, their opponents' entry and one at another table."""
-    evening.organiser = evening.person("a0")
-    await evening.open()
-    await evening.do(entries.Enter())
-    for name in " ".join(pairs(6)).split()[1:]:
-        await evening.do(entries.Enter(), evening.person(name))
-    await evening.add(*pairs(6))
-    await evening.do(setup.StartTournament())
-    tournament = evening.tournament
-    own = tournament.entry_of(evening.organiser.id)
-    table = tournament.table_of(own)
-    (rivals,) = set(tournament.pairings[table - 1].entries) - {own}
-    return table, rivals, tournament.pairings[table % 3].entries[0]
-
-
 @at_real_tables
-async def test_no_swap_undoes_a_report_or_the_organisers_own_match(evening):
-    table, rivals, other = await with_the_organiser_playing(evening)
-    serial, third = evening.tournament.draw_serial, (table + 1) % 3 + 1
-    assert await evening.refused(draws.Swap(serial, rivals, other)) is Cause.OWN_TABLE_SWAPPED
-    await evening.do(report(evening, (8, 5), third), evening.sides(third)[0][0])
-    losers = evening.tournament.pairings[third - 1].sides[1][0]
-    assert await evening.refused(draws.Swap(serial, losers, other)) is Cause.DRAW_CHANGED
-
-
-@at_real_tables
-async def test_the_organiser_still_needs_a_yes_after_withdrawing_or_replacing_their_opponents(evening):
-    table, rivals, _ = await with_the_organiser_playing(evening)
-    rival = evening.actors[evening.tournament.entries[rivals].people[0].id]
-    await evening.do(report(evening, (4, 9), table), rival)
-    await evening.do(organiser.WithdrawEntry(rivals))
-    await evening.do(rulings.SetResult(1, table, (9, 4), 0))
-    assert evening.tournament.pairings[table - 1].outcome is None
-    await evening.add("x", "y")
-    for place, name in enumerate("xy"):
-        await evening.do(reserves.Substitute(rivals, place, evening.named(name).id))
-    await evening.do(rulings.SetResult(1, table, (9, 4), 0))
-    assert evening.tournament.pairings[table - 1].outcome is None
-
-
-@at_real_tables
-async def test_withdrawing_opponents_lets_the_organiser_alter_no_result_that_they_gave(evening):
-    table, rivals, _ = await with_the_organiser_playing(evening)
-    for player, _ in evening.sides(table):
-        await evening.do(report(evening, (4, 9), table), player)
-    await evening.do(organiser.WithdrawEntry(rivals))
-    await evening.do(rulings.SetResult(1, table, (9, 4), 0))
-    assert evening.tournament.pairings[table - 1].outcome.levels == (4, 9)
-
-
-@at_real_tables
-async def test_the_organisers_absent_opponents_can_be_withdrawn_and_then_forfeited(evening):
-    table, rivals, _ = await with_the_organiser_playing(evening)
-    side = evening.tournament.pairings[table - 1].entries.index(rivals)
-    await evening.do(organiser.WithdrawEntry(rivals))
-    await evening.do(rulings.AwardForfeit(1, table, side))
-    assert evening.tournament.pairings[table - 1].outcome.forfeited == (side,)
+async def test_no_swap_undoes_a_report(evening):
+    await members(evening, 4)
+    await evening.do(report(evening, (8, 5)), evening.sides(1)[0][0])
+    first, second = evening.tournament.pairings
+    swap = draws.Swap(evening.tournament.draw_serial, first.entries[1], second.entries[0])
+    assert await evening.refused(swap) is Cause.DRAW_CHANGED
 
 
 @at_real_tables

@@ -7,7 +7,6 @@ import pytest
 from guandan_bot.tournaments.model import Stage
 from testkit.web import Page
 from tests.tournaments.night import Night, at_a_club
-from tests.tournaments.test_reserves import substitute
 from tests.web.pages import on_the_web
 
 
@@ -138,9 +137,9 @@ async def test_the_tables_seal_follows_a_ruling_and_a_duplicate_score(club):
 
 
 @at_a_club
-async def test_a_ruling_on_ones_own_table_waits_for_an_opponent(night):
+async def test_a_ruling_on_ones_own_table_waits_for_a_yes(night):
     table, side, partner, opponent = await playing_organiser(night)
-    stranger = night.seated_at(3 - table)[0]
+    stranger = night.club.users[1]
     for _ in range(2):
         answer = await night.organiser.tap(night.menu, data=f"tforf:{night.id}:1:{table}:{1 - side}")
     await night.club.restart()
@@ -148,7 +147,7 @@ async def test_a_ruling_on_ones_own_table_waits_for_an_opponent(night):
     assert night.said().count("asks to rule it") == 1
     question = night.group.find(button="Agree")
     for user in (night.organiser, partner, stranger):
-        assert "for an opponent at the table" in (await user.tap(question, "Agree")).text
+        assert "not on the asker's side" in (await user.tap(question, "Agree")).text
     assert night.tournament.pairings[table - 1].outcome is None
     await night.club.tap(opponent, "Agree")
     assert night.tournament.pairings[table - 1].outcome.forfeited == (1 - side,)
@@ -177,38 +176,32 @@ async def test_a_yes_is_for_the_ruling_that_it_showed_and_another_admin_can_give
 async def test_an_organiser_cannot_get_round_the_yes_by_a_withdrawal(night):
     table, side, _, opponent = await playing_organiser(night)
     answer = await night.organiser.tap(night.menu, data=f"tdrop:{night.id}:{night.tournament.entry_of(opponent.id)}")
-    assert "your own match" in answer.text
+    assert "your own match, so it waits for a yes" in answer.text
     await night.organiser.tap(night.menu, data=f"tout:{night.id}:1")
     await night.organiser.tap(night.menu, data=f"tforf:{night.id}:1:{table}:{1 - side}")
     assert night.tournament.pairings[table - 1].outcome is None
 
 
 @at_a_club
-async def test_an_organiser_cannot_withdraw_the_computers_that_they_are_playing(night):
-    await night.open("round robin, computers", people=1)
+async def test_withdrawing_the_computers_that_one_is_playing_waits_for_another_player(night):
+    await night.open("round robin, computers", people=3)
     await night.organiser.tap(night.panel, "Enter")
     await night.start()
     await night.console()
     tournament = night.tournament
-    own = tournament.entry_of(night.organiser.id)
-    (other,) = set(tournament.pairings[tournament.table_of(own) - 1].entries) - {own}
-    assert tournament.entries[other].is_computer
-    assert "your own match" in (await night.organiser.tap(night.menu, data=f"tdrop:{night.id}:{other}")).text
-
-
-@at_a_club
-async def test_someone_who_played_for_the_opponents_in_an_earlier_round_has_no_say(night):
-    _, _, _, former = await playing_organiser(night, people=3)
-    reserve = await night.enter("Reserve", "Be a reserve")
-    await night.organiser.tap(night.menu, data=f"tfix:{night.id}:1:1:3:3")
-    await night.club.tap(former, "Agree")
-    await substitute(night, former, reserve)
-    await night.next_round()
-    await night.organiser.tap(night.menu, data=f"tfix:{night.id}:2:1:9:2")
+    computers = next(number for number, entry in enumerate(tournament.entries) if entry.is_computer)
+    for _ in range(2):
+        await night.organiser.tap(night.menu, data=f"tdrop:{night.id}:{computers}")
+    await night.club.restart()
     await night.club.settle(5)
-    assert "for an opponent at the table" in await night.club.tap(former, "Agree", night.group)
-    await night.club.tap(reserve, "Agree")
-    assert night.tournament.pairings[0].outcome.levels == (9, 2)
+    assert night.said().count("is playing, and asks to withdraw") == 1
+    assert not night.tournament.entries[computers].withdrawn
+    own = tournament.entry_of(night.organiser.id)
+    other = next(user for user in night.people if tournament.entry_of(user.id) != own)
+    await night.club.tap(other, "Agree", night.group)
+    await night.club.settle(5)
+    assert night.tournament.entries[computers].withdrawn
+    assert f"{other.name} said yes to {night.organiser.name}'s request" in night.said()
 
 
 @at_a_club

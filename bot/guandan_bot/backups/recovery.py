@@ -136,7 +136,7 @@ class _Recovery:
             if withdrawn:
                 tournament.conceded = tournament.conceded | {table: tuple(withdrawn)}
         tournament.rounds = (*tournament.rounds[:-1], replace(round, pairings=tuple(pairings)))
-        tournament.unseated, tournament.proposals = {}, {}
+        tournament.unseated, tournament.proposals, tournament.held = {}, {}, None
         table_ids = [id_ for _, n, id_ in stored_tournaments.tables_from(db, tournament.id, number) if n in again]
         for old in self._read(table_ids):
             if not old.closed:

@@ -6,6 +6,7 @@ thousands: `EditPlan`, `AcceptLink`, `ProveMembership`, `CheckInAtDoor`, `Report
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import product
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from guandan_bot.tables.options import defaults
 from guandan_bot.tables.origin import Group
 from guandan_bot.tables.refusal import Refusal
 from guandan_bot.tournaments import (
+    answers,
     claims,
     door,
     entries,
@@ -69,7 +71,8 @@ async def perform(registry: TournamentRegistry, tournament_id: int, actor: Actor
         found = await registry.require_known(tournament_id) if action.after_the_end else registry.require(tournament_id)
         action.check(found, actor)
         seeds = isinstance(action, setup.StartTournament)
-        await registry.apply(tournament_id, lambda step: action.apply(step, actor), actor.request_id, seeds=seeds)
+        change = partial(answers.apply_or_hold, actor=actor, action=action)
+        await registry.apply(tournament_id, change, actor.request_id, seeds=seeds)
 
 
 def _candidates(tournament: Tournament) -> dict[type[TournamentAction], Iterable[tuple[object, ...]]]:
@@ -82,6 +85,7 @@ def _candidates(tournament: Tournament) -> dict[type[TournamentAction], Iterable
     signed_up = (*tournament.signups, *tournament.waiting)
     levels, winner = rulings.possible_results(tournament.plan)[0]
     firsts = [signup.players[0].id for signup in signed_up]
+    asked = [each.number for each in (*tournament.proposals.values(), tournament.held) if each]
     return {
         entries.Enter: [()],
         entries.AskPartner: product(singles),
@@ -112,7 +116,7 @@ def _candidates(tournament: Tournament) -> dict[type[TournamentAction], Iterable
         reserves.AddEntry: product(spare, [0, *spare]),
         rulings.AwardForfeit: product(round, tournament.table_numbers, (0, 1)),
         rulings.SetResult: product(round, tournament.table_numbers, [levels], [winner], (False, True)),
-        rulings.AnswerRuling: product((proposal.number for proposal in tournament.proposals.values()), flag),
+        answers.AnswerRuling: product(asked, flag),
         organiser.FinishEarly: product(round, flag),
     }
 

@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tournaments import rounds, rulings
 from guandan_bot.tournaments.model import Stage, Tournament
-from guandan_bot.tournaments.organiser import needs_a_yes, require_started
+from guandan_bot.tournaments.organiser import require_started
+from guandan_bot.tournaments.own_match import FieldAction
 from guandan_bot.tournaments.problems import Cause, require
 from guandan_bot.tournaments.scoring import EntryId, Format, PairedRound, Side
-from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentStep, require_in_person
+from guandan_bot.tournaments.step import NewsKind, TournamentStep, require_in_person
 from guandan_engine.text import fold
 
 
-class Swap(OrganiserAction, frozen=True):
+class Swap(FieldAction, frozen=True):
     """Exchange two entries' places in the draw or, once its round has begun, at tables with no result or report."""
 
     # The tournament's `draw_serial`, so that a double tap does not swap them back.
@@ -31,8 +32,11 @@ class Swap(OrganiserAction, frozen=True):
         require(
             self.one in movable(tournament) and self.other in partners_for(tournament, self.one), Cause.DRAW_CHANGED
         )
-        in_play = self._tables_in_play(tournament)
-        require(not any(needs_a_yes(tournament, actor.id, table) for table in in_play), Cause.OWN_TABLE_SWAPPED)
+
+    def touches_match_of(self, tournament: Tournament, user_id: int) -> bool:
+        own, both = tournament.entry_of(user_id), {self.one, self.other}
+        gets_a_bye = own in both and not (both - {own}).isdisjoint(open_round(tournament).byes)
+        return gets_a_bye or any(tournament.side_of(user_id, n) is not None for n in self._tables_in_play(tournament))
 
     def apply(self, step: TournamentStep, actor: Actor) -> None:
         tournament = step.tournament
@@ -167,6 +171,8 @@ def _swap(step: TournamentStep, one: EntryId, other: EntryId) -> None:
         first, second = tournament.entries[one], tournament.entries[other]
         step.set_entry(one, second)
         step.set_entry(other, first)
+        # It names entries by their seeds.
+        tournament.held = None
         return
     round = open_round(tournament)
     pairings = tuple(replace(p, sides=_swapped_sides(p.sides, one, other)) for p in round.pairings)

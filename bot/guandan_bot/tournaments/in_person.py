@@ -5,7 +5,8 @@ from typing import Self
 from guandan_bot.tables.actor import Actor
 from guandan_bot.tournaments import attendance, rulings
 from guandan_bot.tournaments.model import ResultReport, Ruling, Stage, Tournament
-from guandan_bot.tournaments.organiser import needs_a_yes, require_round
+from guandan_bot.tournaments.organiser import require_round
+from guandan_bot.tournaments.own_match import needs_a_yes
 from guandan_bot.tournaments.plan import TournamentPlan
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
 from guandan_bot.tournaments.step import OrganiserAction, PlayerAction, TournamentStep, may_organise, require_in_person
@@ -70,7 +71,7 @@ class ReportResult(PlayerAction, frozen=True):
 
 
 class AcceptReports(OrganiserAction, frozen=True):
-    """Confirm every report that nobody has disputed, as a table of guests cannot."""
+    """Confirm every report that nobody has disputed, as a table of guests cannot. One's own takes a yes."""
 
     round: int
     # The latest report that the organiser has been shown.
@@ -78,19 +79,22 @@ class AcceptReports(OrganiserAction, frozen=True):
 
     def check(self, tournament: Tournament, actor: Actor) -> None:
         require_round(tournament, actor, self.round)
-        require(self.reports(tournament, actor.id), Cause.NO_REPORTS)
+        require(self.reports(tournament), Cause.NO_REPORTS)
 
     def apply(self, step: TournamentStep, actor: Actor) -> None:
-        for table, report in self.reports(step.tournament, actor.id).items():
-            rulings.settle_real_table(step, table, report.ruling)
+        tournament = step.tournament
+        for table, report in self.reports(tournament).items():
+            if tournament.side_of(actor.id, table) == report.side and needs_a_yes(tournament, actor.id, table):
+                rulings.rule_or_propose(step, actor.player, table, report.ruling)
+            else:
+                rulings.settle_real_table(step, table, report.ruling)
 
-    def reports(self, tournament: Tournament, user_id: int) -> dict[int, ResultReport]:
-        """Return what it would confirm, by table. One's own side's word takes an opponent's yes."""
+    def reports(self, tournament: Tournament) -> dict[int, ResultReport]:
+        """Return what it would confirm, by table."""
         return {
             table: report
             for table, (report, *others) in sorted(tournament.reports.items())
             if not (others or table in tournament.proposals or report.number > self.up_to)
-            if not (tournament.side_of(user_id, table) == report.side and needs_a_yes(tournament, user_id, table))
         }
 
 
@@ -131,8 +135,8 @@ def giving(
     ruling = rulings.SetResult.of(tournament.plan, round, table, levels, winner)
     if not tournament.plan.in_person:
         return ruling
-    is_own = table in tournament.table_numbers and side_at(tournament, actor.id, table) is not None
-    is_open = is_own and tournament.pairings[table - 1].outcome is None
-    needs_opponents = is_open and needs_a_yes(tournament, actor.id, table)
-    is_report = needs_opponents or not may_organise(tournament, actor)
+    side = side_at(tournament, actor.id, table) if table in tournament.table_numbers else None
+    is_open = side is not None and tournament.pairings[table - 1].outcome is None
+    opponents = tournament.people_of(tournament.pairings[table - 1].sides[not side]) if is_open else []
+    is_report = any(player.id > 0 for player in opponents) or not may_organise(tournament, actor)
     return ReportResult(round, table, levels, ruling.winner) if is_report else ruling

@@ -50,6 +50,8 @@ def forget(step: TournamentStep, user_id: int) -> None:
     kept = {table: tuple(r for r in reports if r.by.id != user_id) for table, reports in tournament.reports.items()}
     tournament.reports = {table: reports for table, reports in kept.items() if reports}
     tournament.proposals = {table: p for table, p in tournament.proposals.items() if p.by.id != user_id}
+    if (held := tournament.held) and user_id in (held.by.id, *held.values):
+        tournament.held = None
     tournament.removed -= {user_id}
     tournament.departed -= {user_id}
     tournament.requests = {other: n for other, n in tournament.requests.items() if other != user_id}

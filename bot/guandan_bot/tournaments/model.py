@@ -147,6 +147,17 @@ class Proposal(Struct, frozen=True):
     ruling: Ruling
 
 
+class HeldAction(Struct, frozen=True):
+    """An organiser's action that could decide or void their own match, which waits for a yes."""
+
+    # From the same count as proposals.
+    number: int
+    by: Player
+    # Which action it is, and its fields.
+    kind: str
+    values: tuple[int, ...]
+
+
 class ResultReport(Struct, frozen=True):
     """What one side of a real table says that its result was."""
 
@@ -250,6 +261,7 @@ class Tournament(Struct, omit_defaults=True):
     unseated: dict[int, frozenset[Place]] = {}
     # By table.
     proposals: dict[int, Proposal] = {}
+    held: HeldAction | None = None
     # Each real table's reports, at most one a side, until it has a result.
     reports: dict[int, tuple[ResultReport, ...]] = {}
     # When time is called at the real tables. None once it has been, or if the round is not timed.

@@ -1,8 +1,9 @@
 """What the organiser, or an admin of the group, can do. Once play has begun, each action is announced."""
 
 from guandan_bot.tables.actor import Actor
-from guandan_bot.tournaments import attendance, entries, rounds
+from guandan_bot.tournaments import entries, rounds
 from guandan_bot.tournaments.model import Stage, Tournament
+from guandan_bot.tournaments.own_match import FieldAction, is_opponent
 from guandan_bot.tournaments.problems import Cause, require
 from guandan_bot.tournaments.scoring import EntryId
 from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentStep, require_organiser
@@ -69,7 +70,7 @@ class SkipBreak(OrganiserAction, frozen=True):
         step.tournament.break_ends = step.now
 
 
-class WithdrawEntry(OrganiserAction, frozen=True):
+class WithdrawEntry(FieldAction, frozen=True):
     """Take an entry out of the rest of the tournament. Its results stand."""
 
     entry: EntryId
@@ -78,11 +79,9 @@ class WithdrawEntry(OrganiserAction, frozen=True):
         require_started(tournament, actor)
         require(self.entry in range(len(tournament.entries)), Cause.STALE)
         require(not tournament.entries[self.entry].withdrawn, Cause.STALE)
-        table = tournament.table_of(self.entry)
-        forfeits = tournament.is_in_play(self.entry) and not tournament.plan.in_person
-        if forfeits and needs_a_yes(tournament, actor.id, table):
-            side = int(self.entry in tournament.pairings[table - 1].sides[1])
-            require(side == tournament.side_of(actor.id, table), Cause.OWN_OPPONENTS)
+
+    def touches_match_of(self, tournament: Tournament, user_id: int) -> bool:
+        return is_opponent(tournament, user_id, self.entry)
 
     def apply(self, step: TournamentStep, actor: Actor) -> None:
         people = step.tournament.people_of((self.entry,))
@@ -90,7 +89,7 @@ class WithdrawEntry(OrganiserAction, frozen=True):
         step.announce(step.happened(NewsKind.WITHDRAWN, actor.player, entry=self.entry), people)
 
 
-class FinishEarly(OrganiserAction, frozen=True):
+class FinishEarly(FieldAction, frozen=True):
     """Finish at once, or make this round the last. With no round complete, finishing calls the tournament off."""
 
     round: int
@@ -101,6 +100,11 @@ class FinishEarly(OrganiserAction, frozen=True):
         require(self.round == tournament.round_number, Cause.ROUND_PASSED)
         require(self.now or 0 < self.round < tournament.planned_rounds, Cause.STALE)
 
+    def touches_match_of(self, tournament: Tournament, user_id: int) -> bool:
+        # A tournament that is called off has no results for anyone.
+        drops_a_round = self.now and tournament.stage is Stage.ROUND and tournament.rounds_played > 0
+        return drops_a_round and tournament.entry_of(user_id) is not None
+
     def apply(self, step: TournamentStep, actor: Actor) -> None:
         if self.now:
             rounds.finish(step, actor.player)
@@ -108,23 +112,6 @@ class FinishEarly(OrganiserAction, frozen=True):
             step.tournament.planned_rounds = self.round
             rounds.restart_break(step)
             step.announce(step.happened(NewsKind.LAST_ROUND, actor.player))
-
-
-def needs_a_yes(tournament: Tournament, user_id: int, table: int) -> bool:
-    """Say whether this is the person's own table. Someone who plays only computers may do as they like.
-
-    At a real table it takes an opponent with an account, as a guest has no way to say yes. Once they have given a
-    result, withdrawing or replacing them changes nothing. Before that it does, so that no absent pair stalls a round.
-    """
-    if (side := tournament.side_of(user_id, table)) is None:
-        return False
-    if tournament.plan.in_person:
-        theirs = tournament.pairings[table - 1].sides[1 - side]
-        members = [member for entry in theirs for member in tournament.entries[entry].members if not member.gone]
-        people = tournament.people_of(theirs) + attendance.who_played(tournament, members)
-        has_reported = any(report.side != side for report in tournament.reports.get(table, ()))
-        return has_reported or any(player.id > 0 for player in people)
-    return any(player.id != user_id for _, member in tournament.members() for player in member.everyone)
 
 
 def require_started(tournament: Tournament, actor: Actor) -> None:

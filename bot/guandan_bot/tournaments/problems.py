@@ -72,7 +72,6 @@ class Cause(Enum):
     NO_SUCH_TABLE = N_("There is no such table. This round has {n}.")
     NO_REPORTS = N_("No report is waiting for a yes.")
     DRAW_CHANGED = N_("The tables have changed since that button, so nothing was swapped.")
-    OWN_TABLE_SWAPPED = N_("Your own match has begun, so only another admin can swap an entry of its table.")
     SCHEDULE_IS_FIXED = N_("In a round robin or a knockout, entries can be swapped only in the first round.")
     NO_SUCH_GUEST = N_("That guest has been linked to an account, or removed.")
     CLAIM_WAITS = N_("You have said that you are {name}. That waits for the organiser's yes.")
@@ -93,8 +92,7 @@ class Cause(Enum):
     FIELD_IS_FIXED = N_("No entry can join a round robin or a knockout once it has begun.")
     NO_ROUND_LEFT = N_("No round is left for a new entry to play.")
     NEVER_CAME = N_("One side of that table never came, so it forfeits unless you excuse it.")
-    OWN_OPPONENTS = N_("That would decide your own match. Ask another admin, or award a forfeit and get a yes.")
-    OTHERS_ANSWER = N_("That is for an opponent at the table to answer, or for another admin.")
+    OTHERS_ANSWER = N_("That is for a player in this event, or an admin, who is not on the asker's side.")
 
     # A list or its file cannot be read at all.
     LIST_TOO_MANY_PEOPLE = N_("That list has over {n} people. Send only those who play in this event.")

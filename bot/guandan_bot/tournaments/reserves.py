@@ -7,12 +7,13 @@ from guandan_bot.tables.model import Player
 from guandan_bot.tournaments import attendance, rounds
 from guandan_bot.tournaments.model import Entry, Member, Place, Stage, Tournament
 from guandan_bot.tournaments.organiser import require_started
+from guandan_bot.tournaments.own_match import FieldAction, is_opponent
 from guandan_bot.tournaments.problems import Cause, require
 from guandan_bot.tournaments.scoring import EntryId
 from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentStep
 
 
-class Substitute(OrganiserAction, frozen=True):
+class Substitute(FieldAction, frozen=True):
     """Give one member's place to a reserve. The entry keeps its results, and is back in if it was withdrawn.
 
     A reserve who is still to play for an entry of their own stands in for this round only.
@@ -34,6 +35,14 @@ class Substitute(OrganiserAction, frozen=True):
         if rounds.has_own_place(tournament, self.user):
             has_match = tournament.is_in_play(self.entry) and not tournament.entries[self.entry].withdrawn
             require(has_match, Cause.HAS_OWN_PLACE, name)
+
+    def touches_match_of(self, tournament: Tournament, user_id: int) -> bool:
+        table = tournament.table_of(self.entry)
+        side = tournament.side_of(user_id, table) if table else None
+        if side is not None and side == tournament.side_of(self.user, table):
+            # Someone who crosses the table could agree to a correction as an opponent.
+            return self.entry not in tournament.pairings[table - 1].sides[side]
+        return is_opponent(tournament, user_id, self.entry)
 
     def apply(self, step: TournamentStep, actor: Actor) -> None:
         tournament, place = step.tournament, (self.entry, self.place)

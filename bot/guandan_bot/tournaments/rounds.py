@@ -170,6 +170,7 @@ def begin(step: TournamentStep, round: PairedRound) -> None:
     if tournament.plan.in_person and tournament.plan.minutes:
         tournament.round_ends = step.now + 60 * tournament.plan.minutes
     tournament.added_minutes, tournament.conceded, tournament.unseated, tournament.proposals = 0, {}, {}, {}
+    tournament.held = None
     tournament.reserves = tuple(player for player in tournament.reserves if is_free(tournament, player.id))
     walkovers = [side for pairing in round.pairings if pairing.outcome for side in pairing.sides]
     step.tell(step.happened(NewsKind.BYE), tournament.people_of(round.byes, *walkovers))
@@ -230,7 +231,7 @@ def finish(step: TournamentStep, by: Player | None = None) -> None:
     tournament = step.tournament
     tournament.rounds = tournament.rounds[: tournament.rounds_played]
     tournament.break_ends = tournament.paused_at = tournament.round_ends = tournament.draw = tournament.listed = None
-    tournament.conceded, tournament.proposals, tournament.reports = {}, {}, {}
+    tournament.conceded, tournament.proposals, tournament.reports, tournament.held = {}, {}, {}, None
     tournament.waiting, tournament.last_time, tournament.checked_in = (), (), frozenset()
     if not tournament.rounds:
         tournament.stage = Stage.CANCELLED

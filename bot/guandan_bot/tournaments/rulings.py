@@ -10,11 +10,12 @@ from guandan_bot.tables.conduct.directing import Report, report_of
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments import attendance, rounds
 from guandan_bot.tournaments.model import Proposal, Ruling, Stage, Tournament
-from guandan_bot.tournaments.organiser import needs_a_yes, require_round
+from guandan_bot.tournaments.organiser import require_round
+from guandan_bot.tournaments.own_match import needs_a_yes
 from guandan_bot.tournaments.plan import TournamentPlan
-from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
+from guandan_bot.tournaments.problems import Cause, require
 from guandan_bot.tournaments.scoring import FIRST_LEVEL, PASSED_ACE, Format, TableResult
-from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentAction, TournamentStep, require_organiser
+from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentStep
 from guandan_engine.cards import SEATS
 
 _LEVELS = range(FIRST_LEVEL, PASSED_ACE + 1)
@@ -38,7 +39,7 @@ class AwardForfeit(OrganiserAction, frozen=True):
             require(ruled.forfeited != outcome.forfeited, Cause.STALE)
 
     def apply(self, step: TournamentStep, actor: Actor) -> None:
-        _rule_or_propose(step, actor.player, self.table, Ruling(self.side))
+        rule_or_propose(step, actor.player, self.table, Ruling(self.side))
 
 
 class SetResult(OrganiserAction, frozen=True):
@@ -90,38 +91,7 @@ class SetResult(OrganiserAction, frozen=True):
         require(self.excuses or not attendance.absent_sides(tournament, self.table, absent), Cause.NEVER_CAME)
 
     def apply(self, step: TournamentStep, actor: Actor) -> None:
-        _rule_or_propose(step, actor.player, self.table, Ruling(None, self.levels, self.winner, self.excuses))
-
-
-class AnswerRuling(TournamentAction, frozen=True):
-    """Say yes or no to a ruling on its maker's own table, as an opponent there may, or another admin."""
-
-    proposal: int
-    accept: bool
-
-    def check(self, tournament: Tournament, actor: Actor) -> None:
-        table = self._table(tournament)
-        own = tournament.proposals[table].side
-        require(tournament.side_of(actor.id, table) != own, Cause.OTHERS_ANSWER)
-        if not attendance.is_of_match(tournament, actor.id, tournament.pairings[table - 1].sides[1 - own]):
-            try:
-                require_organiser(tournament, actor)
-            except TournamentRefusal:
-                raise TournamentRefusal(Cause.OTHERS_ANSWER) from None
-
-    def apply(self, step: TournamentStep, actor: Actor) -> None:
-        table = self._table(step.tournament)
-        proposal = step.tournament.proposals[table]
-        if self.accept:
-            _rule(step, table, proposal.ruling, proposal.by, actor.player)
-        else:
-            _drop_proposal(step.tournament, table)
-            step.announce(step.happened(NewsKind.RULING_DECLINED, actor.player, table=table), [proposal.by])
-
-    def _table(self, tournament: Tournament) -> int:
-        tables = [table for table, proposal in tournament.proposals.items() if proposal.number == self.proposal]
-        require(tables, Cause.STALE)
-        return tables[0]
+        rule_or_propose(step, actor.player, self.table, Ruling(None, self.levels, self.winner, self.excuses))
 
 
 @lru_cache(maxsize=8)
@@ -132,7 +102,8 @@ def possible_results(plan: TournamentPlan) -> tuple[tuple[tuple[int, int] | None
     return tuple(dict.fromkeys((r.levels, r.winner) for r in results if can_draw or r.winner is not None))
 
 
-def _rule_or_propose(step: TournamentStep, by: Player, table: int, ruling: Ruling) -> None:
+def rule_or_propose(step: TournamentStep, by: Player, table: int, ruling: Ruling) -> None:
+    """Make a ruling, or ask for a yes if it is on its maker's table and the opponents have not reported the same."""
     tournament = step.tournament
     side = tournament.side_of(by.id, table)
     is_agreed = any(report.side != side and report.ruling == ruling for report in tournament.reports.get(table, ()))
@@ -148,12 +119,23 @@ def _rule_or_propose(step: TournamentStep, by: Player, table: int, ruling: Rulin
         rounds.restart_break(step)
 
 
+def answer_proposal(step: TournamentStep, table: int, by: Player, *, accept: bool) -> None:
+    proposal = step.tournament.proposals[table]
+    if accept:
+        _rule(step, table, proposal.ruling, proposal.by, by)
+    else:
+        _drop_proposal(step.tournament, table)
+        step.announce(step.happened(NewsKind.RULING_DECLINED, by, table=table), [proposal.by])
+
+
 def _rule(step: TournamentStep, table: int, ruling: Ruling, *by: Player) -> None:
     """Store a ruling, and tell everyone whom it concerns. `by` is its maker, and then whoever said yes."""
     tournament = step.tournament
     pairing = tournament.pairings[table - 1]
     if tournament.plan.in_person and pairing.outcome is None and ruling.forfeits is None:
         settle_real_table(step, table, ruling, ruled=True)
+        if len(by) > 1:
+            step.announce(step.happened(NewsKind.CORRECTED, *by, table=table), tournament.people_of(*pairing.sides))
         return
     _drop_proposal(tournament, table)
     # A real table's levels are only what somebody entered, so a ruling keeps nothing of them.

@@ -66,6 +66,9 @@ class NewsKind(StrEnum):
     CLAIMED = "claimed"
     LINKED = "linked"
     CLAIM_DECLINED = "claim_declined"
+    ACTION_HELD = "action_held"
+    ACTION_AGREED = "action_agreed"
+    ACTION_DECLINED = "action_declined"
 
 
 @dataclass

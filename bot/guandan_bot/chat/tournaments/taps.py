@@ -3,7 +3,18 @@
 from msgspec import defstruct, structs
 
 from guandan_bot.chat.screen import UNKNOWN, TableTap, Tap
-from guandan_bot.tournaments import claims, door, draws, entries, in_person, organiser, reserves, rulings, setup
+from guandan_bot.tournaments import (
+    answers,
+    claims,
+    door,
+    draws,
+    entries,
+    in_person,
+    organiser,
+    reserves,
+    rulings,
+    setup,
+)
 from guandan_bot.tournaments.lists import intake
 from guandan_bot.tournaments.step import TournamentAction
 
@@ -180,7 +191,7 @@ _TAGS: dict[type[TournamentAction], str] = {
     reserves.Substitute: "tsub",
     reserves.AddEntry: "tadd",
     rulings.AwardForfeit: "tforf",
-    rulings.AnswerRuling: "tyes",
+    answers.AnswerRuling: "tyes",
     organiser.FinishEarly: "tend",
     entries.ComeBack: "tback",
     setup.BringBack: "tall",

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from guandan_bot.tournaments import door, in_person, organiser, rounds, rulings, setup, signups
+from guandan_bot.tournaments import door, in_person, organiser, rounds, setup, signups
+from guandan_bot.tournaments.answers import AnswerRuling
 from guandan_bot.tournaments.board import TableStage
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
@@ -16,6 +17,7 @@ from guandan_bot.web.tournaments.cards import verdict
 from guandan_bot.web.tournaments.choices import Choice, Offers, Question, ResultGrid, Style, offers_for
 from guandan_bot.web.tournaments.performing import AnswerClaim
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import held_text
 from guandan_bot.wording.markup import plain, short_name
 from guandan_bot.wording.plan import entered_text, format_text, start_text
 
@@ -93,16 +95,17 @@ def status(offers: Offers, lines: list[str]) -> Status:
 
 
 def proposals(offers: Offers) -> Iterator[Question]:
-    """Yield the rulings that wait for a yes which the reader can give."""
+    """Yield what waits for a yes, if the reader can give it or take the request back."""
     t, tournament = offers.t, offers.tournament
+    asked = [(tournament.held.number, held_text(t, tournament))] if tournament.held else []
     for table, proposal in tournament.proposals.items():
-        answers = offers.choice(t("Decline"), rulings.AnswerRuling(proposal.number, False))
-        answers += offers.choice(t("Agree"), rulings.AnswerRuling(proposal.number, True), "primary")
         result, name = verdict(t, tournament, table, proposal.ruling), short_name(proposal.by.name)
-        if answers:
-            yield Question(
-                plain(t("{name} proposes for table {n}: {result}", name=name, n=table, result=result)), answers
-            )
+        text = t("{name} proposes for table {n}: {result}", name=name, n=table, result=result)
+        asked.append((proposal.number, text))
+    for number, text in asked:
+        agree = offers.choice(t("Agree"), AnswerRuling(number, True), "primary")
+        if decline := offers.choice(t("Decline") if agree else t("Take it back"), AnswerRuling(number, False)):
+            yield Question(plain(text), decline + agree)
 
 
 def _lines(offers: Offers) -> list[str]:
@@ -145,7 +148,7 @@ def _steps(offers: Offers) -> list[Choice]:
         return pause + offers.choice(t("Finish"), skip, "primary", t("Finish?\nThe results then become final."))
     more = organiser.AddTime(round, tournament.added_minutes + organiser.MORE_MINUTES)
     accept = in_person.AcceptReports(round, in_person.latest_report(tournament))
-    confirm = t.plural("Confirm {n} report", "Confirm {n} reports", len(accept.reports(tournament, offers.actor.id)))
+    confirm = t.plural("Confirm {n} report", "Confirm {n} reports", len(accept.reports(tournament)))
     return [
         *offers.choice(t("⏸ Pause"), organiser.SetPaused(True)),
         *offers.choice(t("▶ Resume"), organiser.SetPaused(False), "primary"),

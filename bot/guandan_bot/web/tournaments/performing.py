@@ -12,6 +12,7 @@ from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.refusal import Refusal, Why
 from guandan_bot.tournaments import (
     actions,
+    answers,
     claims,
     door,
     draws,
@@ -74,7 +75,7 @@ KINDS: dict[str, type[Struct]] = {
         *(setup.SetPlan, setup.RemoveEntrant, setup.BringBack, setup.StartTournament, intake.AddListed),
         *(door.SetPresent, door.Admit, draws.Swap, reserves.Substitute, reserves.AddEntry),
         *(organiser.SetPaused, organiser.AddTime, organiser.SkipBreak, organiser.WithdrawEntry, organiser.FinishEarly),
-        *(rulings.SetResult, rulings.AwardForfeit, rulings.AnswerRuling, in_person.AcceptReports),
+        *(rulings.SetResult, rulings.AwardForfeit, answers.AnswerRuling, in_person.AcceptReports),
         *(in_person.ReportResult, claims.ClaimGuest, entries.Withdraw, entries.SplitUp, entries.StandDown),
     )
 }
@@ -100,9 +101,8 @@ async def perform(visit: Visit, request: Act) -> str | None:
     if isinstance(action, DropPreview | intake.AddListed):
         visit.preview = None
     tournament = visit.services.tournaments.get(request.value)
-    if isinstance(action, rulings.SetResult | rulings.AwardForfeit) and tournament:
-        waits = action.table in tournament.proposals
-        return visit.t("It is your own table, so the ruling waits for a yes.") if waits else None
+    if tournament and answers.is_waiting(tournament, action):
+        return visit.t("It affects your own match, so it waits for a yes. The group has been asked.")
     return visit.t("Done.") if isinstance(action, intake.AddListed | RemoveGuest) else None
 
 

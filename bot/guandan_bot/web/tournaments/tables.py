@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from guandan_bot.tournaments import draws, organiser, rulings
+from guandan_bot.tournaments import draws, own_match, rulings
 from guandan_bot.tournaments.board import TableLine, TableStage
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.scoring import EntryId
@@ -76,8 +76,8 @@ def round_tables(offers: Offers) -> RoundTables | None:
 def _table(offers: Offers, line: TableLine) -> ConsoleTable:
     t, tournament = offers.t, offers.tournament
     at, lines = (tournament.round_number, line.number), []
-    if organiser.needs_a_yes(tournament, offers.actor.id, line.number):
-        lines = [t("⚠️ This is your own table, so it takes a yes from an opponent there, or from another admin.")]
+    if own_match.needs_a_yes(tournament, offers.actor.id, line.number):
+        lines = [t("⚠️ This is your own table, so it takes a yes from a player or an admin who is not on your side.")]
     elif line.state is not TableStage.FINISHED and not tournament.plan.in_person:
         lines = [t("⚠️ The match ends at once.")]
     reports = []

@@ -10,7 +10,7 @@ from guandan_bot.chat.tournaments.screens import FINISH, has_live_menu
 from guandan_bot.chat.tournaments.screens.console import ConsolePage, console_screen, page_after
 from guandan_bot.chat.tournaments.screens.door import WHO, who_screen
 from guandan_bot.tables.origin import Round
-from guandan_bot.tournaments import in_person, organiser, rulings, setup
+from guandan_bot.tournaments import answers, in_person, organiser, rulings, setup
 from guandan_bot.tournaments.lists import intake
 from guandan_bot.tournaments.model import Ruling, Tournament
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
@@ -85,7 +85,7 @@ async def correct(tap: CallbackRequest, button: taps.Correct) -> None:
     await _perform_and_show(tap, button.tournament, result)
 
 
-@router.button(taps.FOR_ACTION[rulings.AnswerRuling])
+@router.button(taps.FOR_ACTION[answers.AnswerRuling])
 async def answer_ruling(tap: CallbackRequest, button: taps.TournamentTap) -> None:
     await perform(tap, button.tournament, taps.action_of(button))
     tap.tell(tap.t("Done."))
@@ -139,8 +139,8 @@ async def _perform_and_show(tap: CallbackRequest, tournament_id: int, action: To
     before = tournaments.require(tournament_id)
     await perform(tap, tournament_id, action)
     tournament = tournaments.get(tournament_id) or before
-    if isinstance(action, rulings.AwardForfeit | rulings.SetResult) and action.table in tournament.proposals:
-        tap.tell(t("It is your own table, so the ruling waits for a yes."))
+    if answers.is_waiting(tournament, action):
+        tap.tell(t("It affects your own match, so it waits for a yes. The group has been asked."))
     elif isinstance(action, rulings.SetResult) and action.levels:
         tap.tell(words.verdict_text(t, before, action.table, Ruling(None, action.levels, action.winner)))
     else:

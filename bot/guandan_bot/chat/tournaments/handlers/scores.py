@@ -106,6 +106,9 @@ async def _take(
         why = t("Levels are 2 to A, and that could be a score. Did you mean this?")
     elif isinstance(line, DoubtfulResult):
         why = t("The first number could be a table. Did you mean two levels?")
+    if not (why or await message.check(lambda actor: actor.id)):
+        # A tap says who made it.
+        why = t("An anonymous admin could be playing at that table, so confirm it with a tap.")
     if not why:
         return await _give(message, tournament.id, readings[0], is_last=is_last)
 

@@ -9,14 +9,15 @@ from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.model import Player
 from guandan_bot.tables.posts import TournamentNews
 from guandan_bot.tournaments import board, director
+from guandan_bot.tournaments.answers import AnswerRuling
 from guandan_bot.tournaments.board import TournamentView
 from guandan_bot.tournaments.entries import AnswerPartner
 from guandan_bot.tournaments.model import Member
 from guandan_bot.tournaments.plan import MOST_ROUNDS
 from guandan_bot.tournaments.problems import TournamentRefusal
-from guandan_bot.tournaments.rulings import AnswerRuling
 from guandan_bot.tournaments.step import NewsKind
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import held_text
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import player_name
 
@@ -81,6 +82,9 @@ def announcement_screen(t: Translator, view: TournamentView, news: TournamentNew
             return standings.round_screen(t, view, news.round, reader, corrected=kind is not NewsKind.ROUND_OVER)
         case NewsKind.RULING_PROPOSED:
             return _proposal(t, view, news, reader)
+        case NewsKind.ACTION_HELD:
+            text = held_text(t, tournament) if tournament.held and tournament.held.number == news.number else ""
+            return _ask_for_a_yes(t, tournament.id, news.number, text, reader) if text else None
         case NewsKind.OVER:
             return standings.final_screen(t, tournament, reader)
         case NewsKind.ASKED:
@@ -123,6 +127,13 @@ def _sentence(t: Translator, view: TournamentView, news: TournamentNews, kind: N
         return t(
             "🔁 {name} put {new} in for {old}, in round {round} only.", name=name, old=old, new=new, round=news.round
         )
+    if kind in (NewsKind.ACTION_AGREED, NewsKind.ACTION_DECLINED):
+        asker = words.member_name(t, Member(news.players[1]))
+        if kind is NewsKind.ACTION_AGREED:
+            return t("⚖️ {name} said yes to {asker}'s request.", name=name, asker=asker)
+        if news.players[1] == actor:
+            return t("⚖️ {name} took their request back.", name=name)
+        return t("⚖️ {name} said no to {asker}'s request, so it is dropped.", name=name, asker=asker)
     if kind is NewsKind.LEFT:
         if news.number and view.tournament.plan.in_person:
             return t("🚪 {name} has withdrawn. Their place waits for a reserve from the organiser.", name=name)
@@ -163,12 +174,14 @@ def _proposal(t: Translator, view: TournamentView, news: TournamentNews, reader:
         ruling=words.ruling_text(t, proposal.ruling),
     )
     sides = words.sides_text(t, tournament, tournament.pairings[news.table - 1].sides)
-    who = t("It takes a yes from an opponent there, or from another admin, before the next round.")
-    answers = (
-        Button(t("Agree"), taps.tap_for(tournament.id, AnswerRuling(proposal.number, True))),
-        Button(t("Decline"), taps.tap_for(tournament.id, AnswerRuling(proposal.number, False))),
-    )
-    return Screen("\n".join([text, sides, who]), [list(answers)], sound=reader is not None)
+    return _ask_for_a_yes(t, tournament.id, proposal.number, f"{text}\n{sides}", reader)
+
+
+def _ask_for_a_yes(t: Translator, tournament_id: int, number: int, text: str, reader: int | None) -> Screen:
+    who = t("Any player or admin who is not on their side can answer, until the next round.")
+    agree, decline = (taps.tap_for(tournament_id, AnswerRuling(number, accept)) for accept in (True, False))
+    answers = [Button(t("Agree"), agree), Button(t("Decline"), decline)]
+    return Screen(f"{text}\n{who}", [answers], sound=reader is not None)
 
 
 def _request(t: Translator, view: TournamentView, asker: Player | None) -> Screen | None:

@@ -26,6 +26,7 @@ from guandan_bot.tournaments.door import Admit, SetPresent
 from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.step import TournamentAction
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import held_lines
 from guandan_bot.wording.markup import short_name
 from guandan_bot.wording.names import TEAM_MARKS
 from guandan_bot.wording.plan import plan_lines
@@ -82,7 +83,7 @@ def _play_page(menu: ActionMenu) -> Screen:
             lines.append(t("⏱ Minutes added: {n}", n=tournament.added_minutes))
     if tournament.stage is Stage.BREAK or tournament.paused:
         lines.append(break_text(t, view))
-    lines += words.reserves_lines(t, tournament)
+    lines += words.reserves_lines(t, tournament) + held_lines(t, tournament)
     clock = menu.button(t("⏸ Pause"), organiser.SetPaused(True))
     clock += menu.button(t("▶ Resume"), organiser.SetPaused(False), "primary")
     for skip in () if in_person else menu.offered(organiser.SkipBreak):
@@ -140,8 +141,7 @@ def _entry_page(menu: ActionMenu, at: taps.Console) -> Screen | None:
     ]
     if _withdraw_page(menu, at):
         rows.append(menu.link(t("Withdraw this entry…"), WITHDRAW, at.item))
-    elif not entry.withdrawn:
-        lines += menu.why_not(organiser.WithdrawEntry(at.item))
+    lines += held_lines(t, tournament)
     return Screen("\n".join(lines), [*rows, menu.link(t("‹ Back"), ENTRIES, at.item // ENTRIES_A_PAGE)])
 
 

@@ -51,7 +51,6 @@ def _swap_with_page(menu: ActionMenu, at: taps.Console) -> Screen | None:
     name = _label(menu, at.item) + words.team_text(t, tournament.entries[at.item])
     lines = [f"<b>{name}</b>", t("With whom do they change places?")]
     lines += [t("⚠️ marks a swap that makes a rematch.")] if again else []
-    lines += dict.fromkeys(line for swap in swaps for line in menu.why_not(swap))
     return Screen("\n".join(lines), [*rows, arrows, menu.link(t("‹ Back"), SWAP)])
 
 

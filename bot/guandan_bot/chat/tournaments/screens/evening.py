@@ -11,6 +11,7 @@ from guandan_bot.locales import Translator
 from guandan_bot.tournaments import draws, in_person, organiser, rounds, rulings
 from guandan_bot.tournaments.model import LAST_MEDAL, Stage, Tournament
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import held_lines
 from guandan_bot.wording.names import TEAM_MARKS, player_name
 
 MOST_DISPUTES, MOST_LEADERS = 4, 8
@@ -81,8 +82,9 @@ def _round_page(menu: ActionMenu, name_width: int) -> Screen:
     for table, proposal in tournament.proposals.items():
         waits = t("⏳ Waiting for a yes: {ruling}", ruling=words.ruling_text(t, proposal.ruling))
         lines += ["", t("Table {n}", n=table) + f"  {waits}"]
+    lines += held_lines(t, tournament)
     accept = in_person.AcceptReports(round, in_person.latest_report(tournament))
-    rows.append(menu.button(confirm_label(t, len(accept.reports(tournament, menu.actor.id))), accept, "primary"))
+    rows.append(menu.button(confirm_label(t, len(accept.reports(tournament))), accept, "primary"))
     if out := still_out(tournament):
         lines += ["", t("Players report their results. To enter one, tap its table or send <code>/score 3 8:5</code>.")]
     labels = {table: t("Table {n}", n=table) if len(out) <= MOST_NAMED else str(table) for table in out}
@@ -119,6 +121,7 @@ def _break_page(menu: ActionMenu, name_width: int) -> Screen:
         leaders = [row for row in tournament.standings()[:MOST_LEADERS] if row.rank <= LAST_MEDAL]
         lines += [words.standing_text(t, tournament, row) for row in leaders]
         lines += ["", t("Finish makes the results final, and posts the podium.")]
+    lines += held_lines(t, tournament)
     go_on = menu.button(next_label(t, tournament), organiser.SkipBreak(tournament.round_number), "primary")
     changes = menu.link(t("Swap…"), SWAP) if draws.movable(tournament) else []
     changes += menu.link(t("Correct a result…"), TABLES) if tournament.rounds else []

@@ -51,7 +51,7 @@ def outcome_text(t: Translator, before: Tournament, after: Tournament, table: in
     if table in after.reports:
         return f"⏳ {verdict}\n" + t("It stands once an opponent, or the organiser, confirms it.")
     if table in after.proposals:
-        return f"⏳ {verdict}\n" + t("It is your own table, so the ruling waits for a yes.")
+        return f"⏳ {verdict}\n" + t("It affects your own match, so it waits for a yes. The group has been asked.")
     old = before.pairings[table - 1].outcome
     if old and (old.forfeited or (old.levels, old.winner) != (ruling.levels, ruling.winner)):
         return f"✏️ {verdict}\n" + t("That replaces {result}.", result=words.outcome_text(t, old, False))
