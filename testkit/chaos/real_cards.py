@@ -162,9 +162,9 @@ class RealCards(Watcher):
         """A player settles their own table only on the other side's word, or if nobody else has an account."""
         accounts = {user for user in _of_side(before, list(range(len(before["entries"])))) if user > 0}
         own = [side for side in (0, 1) if self._record.sender in accounts & _of_side(before, sides[side])]
-        if len(own) == 1 and accounts - _of_side(before, sides[own[0]]):
-            if not any((place, side) == (table, 1 - own[0]) for place, side, _ in _words_in(before)):
-                broken(CONDUCT, f"a player of table {table} of event {before['id']} settled it alone")
+        spoke = {side for place, side, _ in _words_in(before) if place == table}
+        if len(own) == 1 and 1 - own[0] not in spoke and accounts - _of_side(before, sides[own[0]]):
+            broken(CONDUCT, f"a player of table {table} of event {before['id']} settled it alone")
 
     def _check_reports(self, before: Json, after: Json) -> None:
         """A report goes only for a result, a newer one from its side, a swap, or its maker's being forgotten."""

@@ -151,7 +151,9 @@ async def random_tournament(club, members, rng):
             await actions.perform(registry, number, actor, rng.choice([a for a in offered if type(a) is kind]))
         await asyncio.sleep(rng.choice((1, 1, 20)))
     if live := registry.of_group(group):
-        await actions.perform(registry, number, actors[0], organiser.FinishEarly(live.round_number, True))
+        # The organiser may be playing, and would then need a yes.
+        anonymous = Actor(Player(0, ""), role=Role.ADMIN)
+        await actions.perform(registry, number, anonymous, organiser.FinishEarly(live.round_number, True))
 
 
 @pytest.mark.slow

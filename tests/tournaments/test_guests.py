@@ -89,6 +89,49 @@ async def test_a_linked_guest_has_their_past_and_is_known_by_the_listed_name(eve
     assert (await evening.read("张三 e")).skipped[0].flaw is Flaw.REPEATS
 
 
+async def claim_own(evening, name):
+    """Have the organiser claim a name and say yes, and return a way for others to answer."""
+    guest, user_id = evening.named(name), evening.organiser.id
+    await evening.do(claims.ClaimGuest(guest.id))
+
+    async def answer(by, accept=True):
+        await guests.answer_claim(evening.registry, by, evening.id, user_id, guest.id, accept)
+
+    await answer(evening.organiser)
+    return answer
+
+
+@at_real_tables
+async def test_an_organisers_own_claim_to_results_takes_another_players_yes(evening):
+    await evening.open()
+    await evening.do(entries.Enter(), player := evening.person("Sam"))
+    await evening.add("张三 b", "Sam d")
+    await evening.do(setup.StartTournament())
+    first, own = (await evening.play_out()).id, evening.organiser.id
+    # A new event with nobody else in it is no way round.
+    await evening.open()
+    await evening.add("张三 b")
+    answer = await claim_own(evening, "张三")
+    for user in (evening.organiser, evening.person("Onlooker")):
+        with pytest.raises(TournamentRefusal, match="OTHERS_ANSWER"):
+            await answer(user)
+    assert not (await evening.registry.find(first)).places_of(own)
+    await evening.club.settle(5)
+    assert "another player or admin must" in evening.club.group.find(button="Yes").text
+    await answer(player)
+    assert (await evening.registry.find(first)).places_of(own)
+    assert (evening.named("张三").id, evening.tournament.claims) == (own, ())
+
+
+@at_real_tables
+async def test_an_organiser_alone_takes_a_listed_name_that_has_not_played(evening):
+    await evening.open()
+    await evening.do(entries.Enter(), evening.person("Sam"))
+    await evening.add("张三 b", "Sam d")
+    await claim_own(evening, "张三")
+    assert evening.named("张三").id == evening.organiser.id
+
+
 @at_real_tables
 async def test_a_namesake_claims_the_listed_place_and_enters_if_told_no(evening):
     await evening.open()

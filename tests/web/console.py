@@ -7,6 +7,7 @@ from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.model import Player
 from guandan_bot.tournaments import actions
 from guandan_bot.tournaments.entries import AskPartner, Enter
+from guandan_bot.tournaments.setup import StartTournament
 from testkit.web import Page
 from tests.tournaments.evening import Evening
 
@@ -106,3 +107,10 @@ class AppEvening(Evening):
                 (AskPartner(one.id), other),
             ):
                 await actions.perform(self.registry, self.id, by, action)
+
+    async def start_with_organiser_playing(self, partner, *rivals):
+        await self.open()
+        await self.enter(*rivals)
+        await self.do(Enter())
+        await self.do(Enter(), self.person(partner))
+        await self.do(StartTournament())

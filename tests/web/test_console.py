@@ -317,3 +317,33 @@ async def test_starting_a_knockout_without_the_absent_says_that_they_cannot_join
     for row in desk.rows()[:3]:
         await desk.hand_back(row["choice"]["action"])
     assert "No entry can join" in desk.hall["steps"][-1]["confirm"]
+
+
+@on_the_web
+async def test_a_playing_organisers_request_is_answered_on_a_players_page_or_taken_back(club):
+    evening = AppEvening(club)
+    await evening.start_with_organiser_playing("Partner", "A", "B")
+    desk, rival = await evening.console(), await evening.page("A")
+    rivals = evening.tournament.entry_of(evening.users["A"].id)
+    for label, page in (("Take it back", desk), ("Agree", rival)):
+        assert "waits for a yes" in (await desk.hand_back({"type": "WithdrawEntry", "entry": rivals}))["text"]
+        await club.settle()
+        assert [labels(question["choices"]) for question in desk.hall["questions"]] == [["Take it back"]]
+        assert "Organiser is playing, and asks to withdraw" in rival.hall["questions"][0]["text"]
+        await go(club, page, label)
+        assert (desk.hall["questions"], evening.tournament.entries[rivals].withdrawn) == ([], label == "Agree")
+
+
+@on_the_web
+async def test_an_organisers_own_claim_is_answered_on_a_players_page(club):
+    evening, desk = await opened(club)
+    await evening.enter("A", "B")
+    await desk.add("赵一 钱二")
+    await go(club, desk, "Start")
+    await go(club, await evening.page("Organiser"), "赵一")
+    desk, player = await evening.console(), await evening.page("A")
+    assert player.hall["questions"] == []
+    await go(club, desk, "Agree")
+    assert "another player or admin must agree" in desk.hall["questions"][0]["text"]
+    await go(club, player, "Agree")
+    assert evening.named("赵一").id == evening.organiser.id

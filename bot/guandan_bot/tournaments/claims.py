@@ -51,7 +51,11 @@ def claim_of(tournament: Tournament, user_id: int) -> Claim | None:
 
 def require_none_waiting(tournament: Tournament, user_id: int) -> None:
     if claim := claim_of(tournament, user_id):
-        raise TournamentRefusal(Cause.CLAIM_WAITS, claim.guest.name)
+        raise TournamentRefusal(waiting_cause(claim), claim.guest.name)
+
+
+def waiting_cause(claim: Claim) -> Cause:
+    return Cause.OWN_CLAIM_WAITS if claim.self_approved else Cause.CLAIM_WAITS
 
 
 def namesake(tournament: Tournament, player: Player) -> Player | None:

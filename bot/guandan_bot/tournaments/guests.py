@@ -13,7 +13,7 @@ from guandan_bot.tournaments import claims, entries, store
 from guandan_bot.tournaments.model import Claim, Member, Signup, Stage, Tournament, is_guest
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
 from guandan_bot.tournaments.registry import TournamentRegistry
-from guandan_bot.tournaments.step import NewsKind, TournamentStep, require_organiser
+from guandan_bot.tournaments.step import NewsKind, TournamentStep, may_organise, require_organiser
 from guandan_data import tournaments
 
 # A listed name is looked for in so many of the group's events.
@@ -51,7 +51,7 @@ async def events_of(registry: TournamentRegistry, actor: Actor, tournament_id: i
     tournament = await registry.require_known(tournament_id)
     require_organiser(tournament, actor)
     guest = claims.guest_in(tournament, guest_id)
-    events = await registry.tables.db.read(lambda db: list(map(store.read, tournaments.naming(db, guest_id))))
+    events = await _naming(registry, guest_id)
     held = [event for event in events if event.stage is not Stage.CANCELLED and event.find(guest_id)]
     if held and not min(held, key=lambda event: event.id).is_organiser(actor.id):
         require(actor.role_in(tournament.group_id) is Role.ADMIN, Cause.NOT_THEIR_ORGANISER, guest.name)
@@ -61,13 +61,27 @@ async def events_of(registry: TournamentRegistry, actor: Actor, tournament_id: i
 async def answer_claim(
     registry: TournamentRegistry, actor: Actor, tournament_id: int, user_id: int, guest_id: int, accept: bool
 ) -> None:
-    """Say yes or no to someone who claims a guest. A yes gives them the guest's place in every event."""
+    """Say yes or no to someone who claims a guest. A yes gives them the guest's place in every event.
+
+    One's own yes to a guest who has played only puts the claim to the others in those events, and to the admins.
+    """
     tournament = await registry.require_known(tournament_id)
-    require_organiser(tournament, actor)
-    claim = _waiting(tournament, user_id, guest_id)
-    events = await events_of(registry, actor, tournament_id, guest_id) if accept else []
+    if (claim := claims.claim_of(tournament, user_id)) and claim.self_approved:
+        events = await _naming(registry, guest_id)
+        is_in = any(event.involves(actor.id) for event in events)
+        require(is_in or may_organise(tournament, actor), Cause.OTHERS_ANSWER)
+        require(actor.id != user_id or not accept, Cause.OTHERS_ANSWER)
+        claim, events = _waiting(tournament, user_id, guest_id), events if accept else []
+    else:
+        require_organiser(tournament, actor)
+        claim = _waiting(tournament, user_id, guest_id)
+        events = await events_of(registry, actor, tournament_id, guest_id) if accept else []
     for event in events:
         _require_one_person(event, claim)
+    if actor.id == user_id and _takes_anothers_yes(events, claim):
+        async with registry.locked(tournament_id):
+            await registry.apply(tournament_id, partial(_ask_the_others, claim=claim), actor.request_id)
+        return
     # The claim is answered last, so that it can be answered again after a crash.
     for event in (event for event in events if event.id != tournament_id):
         async with registry.locked(event.id):
@@ -75,7 +89,7 @@ async def answer_claim(
 
     def answer(step: TournamentStep) -> None:
         _waiting(step.tournament, user_id, guest_id)
-        step.tournament.claims = tuple(other for other in step.tournament.claims if other != claim)
+        step.tournament.claims = tuple(other for other in step.tournament.claims if other.by.id != user_id)
         if accept:
             _link(step, claim)
         kind = NewsKind.LINKED if accept else NewsKind.CLAIM_DECLINED
@@ -93,6 +107,24 @@ def ids_as_guest(db: Connection, user_id: int) -> set[int]:
         return {user_id}
     events = map(store.read, tournaments.naming(db, user_id))
     return {event.linked[user_id] for event in events if user_id in event.linked}
+
+
+async def _naming(registry: TournamentRegistry, guest_id: int) -> list[Tournament]:
+    return await registry.tables.db.read(lambda db: list(map(store.read, tournaments.naming(db, guest_id))))
+
+
+def _takes_anothers_yes(events: list[Tournament], claim: Claim) -> bool:
+    """Say whether the guest has played in an event where someone but the claimant has an account."""
+    played = (event for event in events if event.rounds and event.places_of(claim.guest.id))
+    return any(0 < user_id != claim.by.id for event in played for user_id in event.named())
+
+
+def _ask_the_others(step: TournamentStep, claim: Claim) -> None:
+    tournament = step.tournament
+    if claim in tournament.claims:
+        asked = replace(claim, self_approved=True)
+        tournament.claims = tuple(asked if other == claim else other for other in tournament.claims)
+        step.announce(step.happened(NewsKind.CLAIMED, claim.by, claim.guest))
 
 
 def _waiting(tournament: Tournament, user_id: int, guest_id: int) -> Claim:

@@ -182,6 +182,8 @@ class Claim(Struct, frozen=True):
 
     by: Player
     guest: Player
+    # They could answer it themselves, and have said yes. It now waits for someone else's.
+    self_approved: bool = False
 
 
 class FinalTable(Struct, frozen=True):

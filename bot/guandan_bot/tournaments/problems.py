@@ -75,6 +75,9 @@ class Cause(Enum):
     SCHEDULE_IS_FIXED = N_("In a round robin or a knockout, entries can be swapped only in the first round.")
     NO_SUCH_GUEST = N_("That guest has been linked to an account, or removed.")
     CLAIM_WAITS = N_("You have said that you are {name}. That waits for the organiser's yes.")
+    OWN_CLAIM_WAITS = N_(
+        "{name} has results, so another player or admin must agree that it is you. The group is asked."
+    )
     CLAIMED_TOO_OFTEN = N_("You can ask {n} times in a tournament. Please speak to the organiser.")
     BOTH_PLAYED = N_("{name} and that account each had a place in the same event, so they cannot be one person.")
     NOT_THEIR_ORGANISER = N_("{name} has played in other organisers' events, so that is for them or a group admin.")

@@ -1,10 +1,11 @@
-"""An organiser's action that waits for a yes, in words."""
+"""An organiser's action or a claim that waits for a yes, in words."""
 
 from guandan_bot.locales import Translator
-from guandan_bot.tournaments import answers, draws, organiser, reserves
-from guandan_bot.tournaments.model import Member, Tournament
+from guandan_bot.tournaments import answers, claims, draws, organiser, reserves
+from guandan_bot.tournaments.model import Claim, Member, Tournament
+from guandan_bot.tournaments.problems import TournamentRefusal
 from guandan_bot.wording.names import player_name
-from guandan_bot.wording.tournaments import entry_name, member_name, seated_name
+from guandan_bot.wording.tournaments import entry_name, member_name, problem_text, seated_name
 
 
 def held_text(t: Translator, tournament: Tournament) -> str:
@@ -24,6 +25,11 @@ def held_text(t: Translator, tournament: Tournament) -> str:
         case organiser.FinishEarly():
             return t("⚖️ {name} is playing, and asks to finish now. A round in play would not count.", name=name)
     return ""
+
+
+def claim_waits_text(t: Translator, claim: Claim) -> str:
+    """Tell a claimant whose yes they wait for."""
+    return problem_text(t, TournamentRefusal(claims.waiting_cause(claim), claim.guest.name))
 
 
 def held_lines(t: Translator, tournament: Tournament) -> list[str]:

@@ -65,4 +65,14 @@ async def an_evening_with_real_cards(studio):
     await studio.look("real tables", await evening.page(names[0], "s"))
 
 
-SCENES = [an_evening_with_real_cards]
+async def an_organiser_who_plays(studio):
+    evening, names = AppEvening(studio.club, studio.language), [user.name for user in studio.users]
+    await evening.start_with_organiser_playing(*names[:3])
+    desk, rival = await evening.console(), await evening.page(names[1])
+    await desk.set_result(1)
+    await desk.hand_back({"type": "WithdrawEntry", "entry": evening.tournament.entry_of(evening.users[names[1]].id)})
+    await studio.look("requests that wait", desk, tab("round"))
+    await studio.look("requests to answer", rival)
+
+
+SCENES = [an_evening_with_real_cards, an_organiser_who_plays]

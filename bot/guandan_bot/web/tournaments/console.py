@@ -1,13 +1,14 @@
 """The organiser's console: where the event stands, its next step, and what waits for an answer."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
 from guandan_bot.tournaments import door, in_person, organiser, rounds, setup, signups
 from guandan_bot.tournaments.answers import AnswerRuling
 from guandan_bot.tournaments.board import TableStage
-from guandan_bot.tournaments.model import Stage
+from guandan_bot.tournaments.model import Claim, Stage
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.step import require_organiser
 from guandan_bot.web.hall import seasons
@@ -17,7 +18,7 @@ from guandan_bot.web.tournaments.cards import verdict
 from guandan_bot.web.tournaments.choices import Choice, Offers, Question, ResultGrid, Style, offers_for
 from guandan_bot.web.tournaments.performing import AnswerClaim
 from guandan_bot.wording import tournaments as words
-from guandan_bot.wording.held import held_text
+from guandan_bot.wording.held import claim_waits_text, held_text
 from guandan_bot.wording.markup import plain, short_name
 from guandan_bot.wording.plan import entered_text, format_text, start_text
 
@@ -62,7 +63,7 @@ async def console(visit: Visit) -> Console:
         status(offers, _lines(offers)),
         _steps(offers),
         _menu(offers),
-        [*_claims(offers), *proposals(offers), *_latecomers(offers)],
+        [*(claim_question(offers, claim) for claim in tournament.claims), *proposals(offers), *_latecomers(offers)],
         round,
         tables.draw(offers),
         roster.groups(offers),
@@ -195,13 +196,13 @@ def _season(offers: Offers) -> Choice:
     return Choice(offers.t("Season"), to=f"{seasons.ADDRESS}0_{offers.tournament.id}")
 
 
-def _claims(offers: Offers) -> Iterator[Question]:
-    t = offers.t
-    for claim in offers.tournament.claims:
-        name, guest = (short_name(player.name, NAME_WIDTH) for player in (claim.by, claim.guest))
-        answers = offers.choice(t("Decline"), AnswerClaim(claim.by.id, claim.guest.id, False))
-        answers += offers.choice(t("Agree"), AnswerClaim(claim.by.id, claim.guest.id, True))
-        yield Question(plain(t("🔗 {name} says that they are {guest}.", name=name, guest=guest)), answers)
+def claim_question(offers: Offers, claim: Claim) -> Question:
+    t, answer = offers.t, partial(AnswerClaim, claim.by.id, claim.guest.id)
+    if claim.self_approved and claim.by.id == offers.actor.id:
+        return Question(plain(claim_waits_text(t, claim)), offers.choice(t("Take it back"), answer(False)))
+    name, guest = (short_name(player.name, NAME_WIDTH) for player in (claim.by, claim.guest))
+    answers = offers.choice(t("Decline"), answer(False)) + offers.choice(t("Agree"), answer(True))
+    return Question(plain(t("🔗 {name} says that they are {guest}.", name=name, guest=guest)), answers)
 
 
 def _latecomers(offers: Offers) -> Iterator[Question]:

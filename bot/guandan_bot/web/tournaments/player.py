@@ -18,6 +18,7 @@ from guandan_bot.web.state import PageButton
 from guandan_bot.web.tournaments import NAME_WIDTH, OWN_EVENT, cards, console, to_console
 from guandan_bot.web.tournaments.choices import Choice, Offers, Question, ResultGrid, offers_for, wire
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import claim_waits_text
 from guandan_bot.wording.markup import plain, short_name
 from guandan_bot.wording.plan import entered_text, format_text, plan_lines, start_text
 
@@ -58,7 +59,7 @@ async def own_event(visit: Visit) -> OwnEvent:
         tournament.id,
         f"{tournament.round_number} {number} {_own_report(offers, line)}",
         console.status(offers, lines),
-        [*(_reports(offers, line) if line else []), *console.proposals(offers)],
+        [*(_reports(offers, line) if line else []), *console.proposals(offers), *_claims_to_answer(offers)],
         _table(offers, line) if line else None,
         buttons(visit, tournament, in_hall=False),
         _claim(offers),
@@ -148,8 +149,7 @@ async def _perform(visit: Visit, tournament_id: int, action: TournamentAction) -
 def _own_lines(visit: Visit, tournament: Tournament) -> list[str]:
     t, user_id = visit.t, visit.user.id
     if claim := claims.claim_of(tournament, user_id):
-        name = short_name(claim.guest.name, NAME_WIDTH)
-        return [t("You have said that you are {name}. That waits for the organiser's yes.", name=name)]
+        return [claim_waits_text(t, claim)]
     if tournament.has_ended:
         return []
     if tournament.is_reserve(user_id):
@@ -185,6 +185,13 @@ def _table(offers: Offers, line: TableLine) -> OwnTable:
     card, otherwise = cards.table_card(t, offers.view, line, offers.drift), t("Report another result")
     title = t("Table {n}", n=line.number)
     return OwnTable(title, card, report, offers.grid() if report else None, otherwise if line.reports else "")
+
+
+def _claims_to_answer(offers: Offers) -> list[Question]:
+    """Return the claims that an organiser has put to the players."""
+    tournament, user_id = offers.tournament, offers.actor.id
+    asked = (claim for claim in tournament.claims if claim.self_approved and claim.by.id != user_id)
+    return [console.claim_question(offers, claim) for claim in asked if tournament.involves(user_id)]
 
 
 def _own_report(offers: Offers, line: TableLine | None) -> int:

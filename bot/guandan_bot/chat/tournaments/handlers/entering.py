@@ -163,6 +163,7 @@ async def _ensure_entered(request: Request, tournament_id: int) -> None:
             Cause.ALREADY_RESERVE,
             Cause.ALREADY_WAITING,
             Cause.CLAIM_WAITS,
+            Cause.OWN_CLAIM_WAITS,
         ):
             raise
 

@@ -9,6 +9,7 @@ from guandan_bot.chat.tournaments.attention import Asked
 from guandan_bot.chat.tournaments.handlers import drawn, go_private, linked_numbers, organised, perform, readable, show
 from guandan_bot.chat.tournaments.screens import guests as screens
 from guandan_bot.tournaments import claims, guests
+from guandan_bot.wording.held import claim_waits_text
 from guandan_bot.wording.markup import short_name
 
 router = Router()
@@ -52,8 +53,12 @@ async def answer_claim(tap: CallbackRequest, button: taps.AnswerClaim) -> None:
             tournaments, actor, button.tournament, button.user, button.guest, button.accept
         )
     )
+    tournament = await tournaments.require_known(button.tournament)
+    if waiting := claims.claim_of(tournament, button.user):
+        tap.show(Screen(claim_waits_text(t, waiting)))
+        return
     if button.listed or asked is None:
-        tap.show(screens.manage_screen(t, await tournaments.require_known(button.tournament), 0))
+        tap.show(screens.manage_screen(t, tournament, 0))
         return
     names = {"name": short_name(asked.by.name, 30), "guest": short_name(asked.guest.name, 30)}
     tap.show(Screen(t("🔗 {name} is now {guest}.", **names) if button.accept else t("{name} is not {guest}.", **names)))

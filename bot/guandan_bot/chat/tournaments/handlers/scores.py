@@ -106,7 +106,8 @@ async def _take(
         why = t("Levels are 2 to A, and that could be a score. Did you mean this?")
     elif isinstance(line, DoubtfulResult):
         why = t("The first number could be a table. Did you mean two levels?")
-    if not (why or await message.check(lambda actor: actor.id)):
+    is_anonymous = await message.check(lambda actor: not actor.id)
+    if is_anonymous and not why:
         # A tap says who made it.
         why = t("An anonymous admin could be playing at that table, so confirm it with a tap.")
     if not why:

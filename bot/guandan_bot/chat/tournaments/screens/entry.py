@@ -27,8 +27,8 @@ from guandan_bot.tournaments.entries import (
     seeking_partner,
 )
 from guandan_bot.tournaments.model import Stage, Tournament
-from guandan_bot.tournaments.problems import Cause
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import claim_waits_text
 from guandan_bot.wording.markup import countdown, plain, short_name
 from guandan_bot.wording.names import TEAM_MARKS, Names
 from guandan_bot.wording.notices import refusal_text
@@ -73,7 +73,7 @@ def entry_screen(menu: ActionMenu) -> Screen:
 def entered_text(t: Translator, tournament: Tournament, user_id: int) -> str:
     """Say what has come of someone's asking to enter."""
     if claim := claims.claim_of(tournament, user_id):
-        return t(Cause.CLAIM_WAITS.value, name=short_name(claim.guest.name))
+        return claim_waits_text(t, claim)
     if tournament.is_reserve(user_id):
         return t(words.RESERVE)
     if own := tournament.waiting_of(user_id):

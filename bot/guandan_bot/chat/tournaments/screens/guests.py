@@ -42,6 +42,7 @@ def claim_screen(t: Translator, tournament: Tournament, by: Player | None, guest
     if claim is None or claim.guest != guest:
         return None
     lines = [_claim_text(t, tournament, claim), t("A yes gives them that name's place and results, in every event.")]
+    lines += [t("They cannot agree to that themselves, so another player or admin must.")] * claim.self_approved
     yes = Button(t("Yes"), taps.AnswerClaim(tournament.id, claim.by.id, claim.guest.id, True), "primary")
     no = Button(t("No"), taps.AnswerClaim(tournament.id, claim.by.id, claim.guest.id, False))
     return Screen("\n".join(lines), [[yes, no]], sound=True)
