@@ -3,6 +3,7 @@ writes to a guest. `counting.py` adds up every rating and wallet from the deals 
 
 import json
 import re
+import sqlite3
 from collections.abc import Iterator
 
 from guandan_bot.sandbox import Group, Message, Request, Telegram
@@ -19,6 +20,7 @@ LEVELS = {word: level for level, word in enumerate([*map(str, range(2, 11)), *"J
 _TYPED = re.compile(r"(\d+) (\w+):(\w+)$", re.M)
 _ANSWERED = re.compile(r"^(?:✅|⏳|⚠️|✏️) \D*(\d+)\D.*[ ，](10|[2-9JQKA]):(10|[2-9JQKA])$", re.M)
 _GIVES = {"tsay": "ReportResult", "tfix": "SetResult", "tscore": "SetResult"}
+_RULES, _CONFIRMS = ("tfix:", "tforf:", "tscore:", "tyes:", "/score"), ("tokay:", "tsay:", "tsame:")
 _ACKNOWLEDGES = ("✅", "⏳", "⚠️", "✏️")
 
 
@@ -33,6 +35,13 @@ class RealCards(Watcher):
         self._stored: set[tuple[int, int, int, tuple[int, ...]]] = set()
         self._taps: dict[str, Json] = {}
         self._changed_at: dict[int, float] = {}
+        self._request = 0, ""
+
+    def handled(self, update_id: int) -> None:
+        self._request = self._record.requests.get(update_id, (0, ""))
+
+    def committed(self, db: sqlite3.Connection) -> None:
+        self._request = 0, ""
 
     def fetched(self, updates: list[Json]) -> None:
         for update in updates:
@@ -141,7 +150,7 @@ class RealCards(Watcher):
         if outcome is None or ("outcome" in old and not outcome.get("ruled")):
             broken(1, f"event {number} lost the result of table {table}")
         self._record.counts.update(real_results=1, real_corrections="outcome" in old)
-        self._check_not_alone(before, table, old["sides"])
+        self._check_not_alone(before, table, old["sides"], is_ruled=bool(outcome.get("ruled")))
         directors, levels = self._directors(before), _levels(outcome)
         if outcome.get("forfeited") or outcome.get("absent"):
             asked = [{(user, number, *at, side) for user in directors} for side in outcome.get("forfeited", ())]
@@ -158,10 +167,13 @@ class RealCards(Watcher):
             if not any(sender in _of_side(before, old["sides"][1 - side]) for side in sides):
                 broken(CONDUCT, f"a result of event {number} was confirmed by no opponent")
 
-    def _check_not_alone(self, before: Json, table: int, sides: list[list[int]]) -> None:
+    def _check_not_alone(self, before: Json, table: int, sides: list[list[int]], *, is_ruled: bool) -> None:
         """A player settles their own table only on the other side's word, or if nobody else has an account."""
         accounts = {user for user in _of_side(before, list(range(len(before["entries"])))) if user > 0}
-        own = [side for side in (0, 1) if self._record.sender in accounts & _of_side(before, sides[side])]
+        user, words = self._request
+        # A page's step can share a transaction with a request that gave no result.
+        asked = words.startswith(_RULES if is_ruled else _CONFIRMS)
+        own = [side for side in (0, 1) if asked and user in accounts & _of_side(before, sides[side])]
         spoke = {side for place, side, _ in _words_in(before) if place == table}
         if len(own) == 1 and 1 - own[0] not in spoke and accounts - _of_side(before, sides[own[0]]):
             broken(CONDUCT, f"a player of table {table} of event {before['id']} settled it alone")
