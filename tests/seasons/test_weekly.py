@@ -195,3 +195,18 @@ async def test_nothing_opens_in_a_group_that_the_bot_no_longer_serves(league):
     stage.settings = replace(stage.settings, groups=frozenset({-1009999}))
     await league.club.restart(down_for=4 * DAY)
     assert (await opened(league), await league.repeat()) == (0, None)
+
+
+@in_a_league
+async def test_another_interval_is_refused_by_name_and_opens_nothing(league):
+    for words in (
+        "每周五 19:30，隔周",
+        "隔週五 19:30",
+        "每两周 周五 19:30",
+        "每月第一个周五",
+        "every other friday 7pm",
+    ):
+        assert "can repeat only every week" in (await league.say(f"/tournament {words}")).text, words
+    assert (await opened(league), await league.club.services.repeats.view(league.group.id)) == (0, None)
+    await league.say("/tournament 名称 双周赛")
+    assert await opened(league) == 1

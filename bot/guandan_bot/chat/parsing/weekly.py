@@ -19,6 +19,10 @@ _MARK = re.compile(
 )
 _IN_A_NAME = re.compile(r"(?:名[称字]\s*[:=]?\s*\S*|name\s*[:=][^,]*|[“\"「《『][^”\"」》』]*)$")
 _STOPS = re.compile(r"取消|停止|停掉|结束|关闭|暂停|跳过|不再|不要|\b(?:stop|cancel|end|skip|pause|no|not)\b")
+_OTHER_INTERVAL = re.compile(
+    r"(?:每?隔[一1个]*|每隔?[两二三2-4]个?|[单双])(?:周|星期|礼拜)(?![赛杯年])|每个?月"
+    r"|\bevery\s+(?:other|second|month|(?:two|three|[2-4])\s+weeks)\b|\b(?:fortnight|bi-?week|month)ly\b(?!\s+(?:cup|league))"
+)
 _SKIPS = re.compile(r"(?:跳过|skip\b|重复$|repeat$).*|[本这下](?:周|次)(?:停赛|停办|不办|暂?停一次)")
 
 
@@ -47,6 +51,16 @@ def without_weekly(text: str) -> str | None:
         return None
     before, after = folded.typed(0, found.start()), folded.typed(found.end(), len(plain))
     return "" if _STOPS.fullmatch(FoldedText(before or after).plain) else f"{before} {after}".strip()
+
+
+def has_other_interval(text: str) -> bool:
+    """Say whether the words ask for a repeat that is not weekly.
+
+    >>> has_other_interval("隔周五 19:30"), has_other_interval("名称 隔周例赛")
+    (True, False)
+    """
+    plain = FoldedText(text).plain
+    return any(not _IN_A_NAME.search(plain[: found.start()]) for found in _OTHER_INTERVAL.finditer(plain))
 
 
 def read_weekly(t: Translator, text: str, current: TournamentPlan, now: float) -> TypedWeekly:

@@ -1,8 +1,8 @@
 """Setting, skipping and stopping a group's weekly tournament."""
 
 from guandan_bot.chat.parsing.table_options import bounded
-from guandan_bot.chat.parsing.weekly import read_weekly, without_weekly
-from guandan_bot.chat.routing.request import CallbackRequest, MessageRequest, Request, Router, stale
+from guandan_bot.chat.parsing.weekly import has_other_interval, read_weekly, without_weekly
+from guandan_bot.chat.routing.request import CallbackRequest, Declined, MessageRequest, Request, Router, stale
 from guandan_bot.chat.screen import UNKNOWN, Screen
 from guandan_bot.chat.seasons import taps
 from guandan_bot.chat.seasons.screens import weekly as screens
@@ -19,6 +19,10 @@ async def answer_words(message: MessageRequest, *, otherwise_show: bool = False)
     """Answer words in a group, if they are about a weekly tournament, and return whether they were."""
     t, repeats, group_id = message.t, message.services.repeats, message.chat_id
     bounded(t, message.text)
+    if has_other_interval(message.text):
+        raise Declined(
+            t("A tournament can repeat only every week. Set it weekly, and skip the weeks that you do not play.")
+        )
     if not (rest := without_weekly(message.text)):
         if is_answered := rest is not None or otherwise_show:
             await _show(message)
