@@ -101,7 +101,7 @@ def proposals(offers: Offers) -> Iterator[Question]:
     asked = [(tournament.held.number, held_text(t, tournament))] if tournament.held else []
     for table, proposal in tournament.proposals.items():
         result, name = verdict(t, tournament, table, proposal.ruling), short_name(proposal.by.name)
-        text = t("{name} proposes for table {n}: {result}", name=name, n=table, result=result)
+        text = t("{name} proposes for table {n}:\n{result}", name=name, n=table, result=result)
         asked.append((proposal.number, text))
     for number, text in asked:
         agree = offers.choice(t("Agree"), AnswerRuling(number, True), "primary")
@@ -121,7 +121,7 @@ def _lines(offers: Offers) -> list[str]:
     if tournament.stage is Stage.ROUND:
         finished = sum(line.state is TableStage.FINISHED for line in view.lines)
         added = [t("⏱ Minutes added: {n}", n=tournament.added_minutes)] * bool(tournament.added_minutes)
-        return [" · ".join([t("{done} of {n} tables have finished", done=finished, n=len(view.lines)), *added])]
+        return [" · ".join([t("Tables finished: {done} of {n}", done=finished, n=len(view.lines)), *added])]
     return (
         [t("To correct a result, tap its table under Results.")]
         if tournament.rounds and not tournament.has_ended

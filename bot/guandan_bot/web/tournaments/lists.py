@@ -53,7 +53,7 @@ def listing(offers: Offers, preview: ListPreview | None) -> Listing | None:
         return None
     return Listing(
         t("Add a list"),
-        t("Paste a pair or a person to a line, or choose a workbook or CSV file of up to {n} MB.", n=megabytes),
+        t("Paste one pair or person per line, or choose a workbook or CSV file of up to {n} MB.", n=megabytes),
         t("1. Ann & Bob\n2. Cy & Di (North club)\n3. Eve"),
         t("Read the list"),
         t("Choose a file"),

@@ -77,7 +77,7 @@ def _play_page(menu: ActionMenu) -> Screen:
     lines = [heading(t, tournament), *plan_lines(t, view), ""]
     if tournament.stage is Stage.ROUND:
         finished = sum(line.state is TableStage.FINISHED for line in view.lines)
-        progress = t("{done} of {n} tables have finished", done=finished, n=len(view.lines))
+        progress = t("Tables finished: {done} of {n}", done=finished, n=len(view.lines))
         lines.append(f"{words.round_title(t, tournament)} · {progress}")
         if tournament.added_minutes:
             lines.append(t("⏱ Minutes added: {n}", n=tournament.added_minutes))
