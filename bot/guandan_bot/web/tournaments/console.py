@@ -1,12 +1,14 @@
 """The organiser's console: where the event stands, its next step, and what waits for an answer."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
-from guandan_bot.tournaments import door, in_person, organiser, rounds, rulings, setup, signups
+from guandan_bot.tournaments import door, in_person, organiser, rounds, setup, signups
+from guandan_bot.tournaments.answers import AnswerRuling
 from guandan_bot.tournaments.board import TableStage
-from guandan_bot.tournaments.model import Stage
+from guandan_bot.tournaments.model import Claim, Stage
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal
 from guandan_bot.tournaments.step import require_organiser
 from guandan_bot.web.hall import seasons
@@ -16,6 +18,7 @@ from guandan_bot.web.tournaments.cards import verdict
 from guandan_bot.web.tournaments.choices import Choice, Offers, Question, ResultGrid, Style, offers_for
 from guandan_bot.web.tournaments.performing import AnswerClaim
 from guandan_bot.wording import tournaments as words
+from guandan_bot.wording.held import claim_waits_text, held_text
 from guandan_bot.wording.markup import plain, short_name
 from guandan_bot.wording.plan import entered_text, format_text, start_text
 
@@ -60,7 +63,7 @@ async def console(visit: Visit) -> Console:
         status(offers, _lines(offers)),
         _steps(offers),
         _menu(offers),
-        [*_claims(offers), *proposals(offers), *_latecomers(offers)],
+        [*(claim_question(offers, claim) for claim in tournament.claims), *proposals(offers), *_latecomers(offers)],
         round,
         tables.draw(offers),
         roster.groups(offers),
@@ -93,16 +96,17 @@ def status(offers: Offers, lines: list[str]) -> Status:
 
 
 def proposals(offers: Offers) -> Iterator[Question]:
-    """Yield the rulings that wait for a yes which the reader can give."""
+    """Yield what waits for a yes, if the reader can give it or take the request back."""
     t, tournament = offers.t, offers.tournament
+    asked = [(tournament.held.number, held_text(t, tournament))] if tournament.held else []
     for table, proposal in tournament.proposals.items():
-        answers = offers.choice(t("Decline"), rulings.AnswerRuling(proposal.number, False))
-        answers += offers.choice(t("Agree"), rulings.AnswerRuling(proposal.number, True), "primary")
         result, name = verdict(t, tournament, table, proposal.ruling), short_name(proposal.by.name)
-        if answers:
-            yield Question(
-                plain(t("{name} proposes for table {n}: {result}", name=name, n=table, result=result)), answers
-            )
+        text = t("{name} proposes for table {n}:\n{result}", name=name, n=table, result=result)
+        asked.append((proposal.number, text))
+    for number, text in asked:
+        agree = offers.choice(t("Agree"), AnswerRuling(number, True), "primary")
+        if decline := offers.choice(t("Decline") if agree else t("Take it back"), AnswerRuling(number, False)):
+            yield Question(plain(text), decline + agree)
 
 
 def _lines(offers: Offers) -> list[str]:
@@ -117,7 +121,7 @@ def _lines(offers: Offers) -> list[str]:
     if tournament.stage is Stage.ROUND:
         finished = sum(line.state is TableStage.FINISHED for line in view.lines)
         added = [t("⏱ Minutes added: {n}", n=tournament.added_minutes)] * bool(tournament.added_minutes)
-        return [" · ".join([t("{done} of {n} tables have finished", done=finished, n=len(view.lines)), *added])]
+        return [" · ".join([t("Tables finished: {done} of {n}", done=finished, n=len(view.lines)), *added])]
     return (
         [t("To correct a result, tap its table under Results.")]
         if tournament.rounds and not tournament.has_ended
@@ -145,7 +149,7 @@ def _steps(offers: Offers) -> list[Choice]:
         return pause + offers.choice(t("Finish"), skip, "primary", t("Finish?\nThe results then become final."))
     more = organiser.AddTime(round, tournament.added_minutes + organiser.MORE_MINUTES)
     accept = in_person.AcceptReports(round, in_person.latest_report(tournament))
-    confirm = t.plural("Confirm {n} report", "Confirm {n} reports", len(accept.reports(tournament, offers.actor.id)))
+    confirm = t.plural("Confirm {n} report", "Confirm {n} reports", len(accept.reports(tournament)))
     return [
         *offers.choice(t("⏸ Pause"), organiser.SetPaused(True)),
         *offers.choice(t("▶ Resume"), organiser.SetPaused(False), "primary"),
@@ -192,13 +196,13 @@ def _season(offers: Offers) -> Choice:
     return Choice(offers.t("Season"), to=f"{seasons.ADDRESS}0_{offers.tournament.id}")
 
 
-def _claims(offers: Offers) -> Iterator[Question]:
-    t = offers.t
-    for claim in offers.tournament.claims:
-        name, guest = (short_name(player.name, NAME_WIDTH) for player in (claim.by, claim.guest))
-        answers = offers.choice(t("Decline"), AnswerClaim(claim.by.id, claim.guest.id, False))
-        answers += offers.choice(t("Agree"), AnswerClaim(claim.by.id, claim.guest.id, True))
-        yield Question(plain(t("🔗 {name} says that they are {guest}.", name=name, guest=guest)), answers)
+def claim_question(offers: Offers, claim: Claim) -> Question:
+    t, answer = offers.t, partial(AnswerClaim, claim.by.id, claim.guest.id)
+    if claim.self_approved and claim.by.id == offers.actor.id:
+        return Question(plain(claim_waits_text(t, claim)), offers.choice(t("Take it back"), answer(False)))
+    name, guest = (short_name(player.name, NAME_WIDTH) for player in (claim.by, claim.guest))
+    answers = offers.choice(t("Decline"), answer(False)) + offers.choice(t("Agree"), answer(True))
+    return Question(plain(t("🔗 {name} says that they are {guest}.", name=name, guest=guest)), answers)
 
 
 def _latecomers(offers: Offers) -> Iterator[Question]:
