@@ -21,7 +21,8 @@ _RANKS = {name: rank for rank, name in enumerate([*map(str, range(2, 11)), *"JQK
 _SUITS = "♠♥♣♦"
 JOKERS = dict.fromkeys(labels("🃏small"), 60) | dict.fromkeys(labels("🃏big"), 64)
 # Neither the top of a run, as in 9-K♦, nor a joker in the counter of unseen cards, before ×, names a card.
-_CARDS = re.compile(rf"(?<!-)(10|[2-9JQKA])((?:[{_SUITS}]\ufe0f)+)|({'|'.join(sorted(JOKERS))})(?!×)")
+# Nor does the scorekeeper's reminder of the rule for 抗贡.
+_CARDS = re.compile(rf"(?<!-)(10|[2-9JQKA])((?:[{_SUITS}]\ufe0f)+)|({'|'.join(sorted(JOKERS))})(?!×|就抗)")
 _PARTNER = re.compile("<b>🤝 [^<]*</b>\n<blockquote>.*?</blockquote>", re.DOTALL)
 _MARK = b"\0value\0"
 

@@ -186,6 +186,16 @@ async def test_the_panels_outlast_a_restart_and_speak_only_of_real_cards(venue):
     assert "when the organiser is ready" in venue.said(red.chat)
 
 
+@at_a_venue
+async def test_time_is_called_although_the_bot_restarts_with_its_clock_set_back(venue):
+    await venue.begin("2 rounds 5 minutes", people=8)
+    (red, _), _ = venue.sides(1)
+    venue.club.stage.clock_error = -3600
+    await venue.club.restart()
+    await venue.club.settle(301)
+    assert "Time is up" in venue.table_of(red).text
+
+
 @pytest.mark.slow
 @at_a_venue
 async def test_thirty_two_tables_with_long_names_fit(venue):

@@ -253,6 +253,16 @@ async def test_a_round_that_is_ended_during_a_pause_has_only_the_usual_break(nig
 
 
 @at_a_club
+async def test_a_break_keeps_its_length_when_the_bot_restarts_with_its_clock_set_back(night):
+    await night.start("2 rounds", people=4)
+    await night.rule_round()
+    night.club.stage.clock_error = -3 * 86400
+    await night.club.restart()
+    await asyncio.sleep(70)
+    assert night.tournament.round_number == 2
+
+
+@at_a_club
 async def test_an_organiser_who_leaves_the_group_directs_it_no_longer(night):
     await night.start("2 rounds", people=4)
     await night.console()

@@ -109,6 +109,7 @@ class TournamentRegistry:
             except msgspec.DecodeError:
                 log.error("Tournament %d cannot be read, and is set aside.", stored.id)
                 continue
+            rounds.after_restart(tournament, self.tables.clock.now(), self.tables.pace)
             self._slots[tournament.id] = _LiveTournament(tournament)
             self.tables.capacity.reserve(tournament.id, tournament.tables_needed)
 

@@ -226,6 +226,18 @@ def restart_break(step: TournamentStep) -> None:
         tournament.break_ends = since + BREAK * step.tables.pace
 
 
+def after_restart(tournament: Tournament, now: float, pace: float) -> None:
+    """Leave no round or break longer than it could be, in case the machine's clock went back."""
+    went_back = max(0, tournament.idle_since - now, (tournament.paused_at or 0) - now)
+    tournament.idle_since -= went_back
+    if tournament.paused_at is not None:
+        tournament.paused_at -= went_back
+    if tournament.round_ends is not None:
+        tournament.round_ends -= went_back
+    if tournament.break_ends is not None:
+        tournament.break_ends = min(tournament.break_ends - went_back, (tournament.paused_at or now) + BREAK * pace)
+
+
 def finish(step: TournamentStep, by: Player | None = None) -> None:
     """Finish the tournament and store its final table. A round in play counts for nothing."""
     tournament = step.tournament
