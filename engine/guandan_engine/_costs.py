@@ -1,11 +1,11 @@
 """What each group costs a hand, in turns: about 1 for one that needs a lead, below 0 for one that wins a lead.
 
 Ranks are counted in *slots*, by their order at the level: 0 to 11, then the level card and the two jokers.
-A hand's *tally* holds one byte for each slot in a single integer, so that taking a run from it is one subtraction.
+A hand's *tally* is one integer, with a byte for each slot and then one for the wilds, so that taking a run from it
+is one subtraction.
 """
 
-from functools import lru_cache
-from operator import getitem
+from functools import cache, lru_cache, partial
 
 from guandan_engine.cards import BIG, LEVELS, RANKS, SMALL, Level, power
 from guandan_engine.combos import RUNS, Kind, Play
@@ -14,8 +14,9 @@ SLOTS, LEVEL_SLOT = 15, 12
 RANK_AT = {level: sorted((*RANKS, SMALL, BIG), key=lambda rank: power(rank, level)) for level in LEVELS}
 SLOT_OF = {level: {rank: slot for slot, rank in enumerate(ranks)} for level, ranks in RANK_AT.items()}
 ONE = tuple(1 << 8 * slot for slot in range(SLOTS))
+ONE_WILD = 1 << 8 * SLOTS
 # Set before a subtraction, a slot's top bit is cleared when the slot had too few cards.
-GUARD = sum(ONE) << 7
+GUARD = (sum(ONE) + ONE_WILD) << 7
 
 _SINGLE = (1.25, 1.2, 1.15, 1.1, 1.04, 0.98, 0.9, 0.82, 0.72, 0.6, 0.48, 0.32, 0.1, -0.15, -0.7)
 _PAIR = (1.15, 1.1, 1.05, 1.0, 0.93, 0.85, 0.76, 0.65, 0.52, 0.36, 0.16, -0.1, -0.45, -0.65, -1.4)
@@ -52,17 +53,22 @@ def play_cost(play: Play, level: Level) -> float:
     return _SETS[SLOT_OF[level][play.rank]][3 if play.kind is Kind.FULL_HOUSE else len(play.cards)]
 
 
-def sets_cost(tally: int, wilds: int) -> float:
+def sets_cost(tally: int) -> float:
     """The cost of playing these cards without a run."""
-    return place_wilds(tally, wilds)[0] if wilds else _natural_cost(tally)
+    if tally >= ONE_WILD:
+        return place_wilds(tally)[0]
+    low, low_marks = _low_slots(tally & _FIVE_SLOTS)
+    middle, middle_marks = _middle_slots(tally >> 40 & _FIVE_SLOTS)
+    high, high_marks = _high_slots(tally >> 80)
+    return low + middle + high - _carried(low_marks + middle_marks + high_marks)
 
 
 @lru_cache(maxsize=4096)
-def place_wilds(tally: int, wilds: int) -> tuple[float, tuple[int, ...]]:
+def place_wilds(tally: int) -> tuple[float, tuple[int, ...]]:
     """The cost with the wilds where they help most, and the slots that they join."""
-    if not wilds:
-        return _natural_cost(tally), ()
-    counts = tally.to_bytes(SLOTS, "little")[: LEVEL_SLOT + 1]
+    if not (wilds := tally // ONE_WILD):
+        return sets_cost(tally), ()
+    counts = tally.to_bytes(SLOTS + 1, "little")[: LEVEL_SLOT + 1]
     if 3 in counts:
         slots = {counts.find(3)}
     elif wilds == 2 and 2 in counts:
@@ -71,21 +77,31 @@ def place_wilds(tally: int, wilds: int) -> tuple[float, tuple[int, ...]]:
         slots = {counts.find(1), counts.find(2), counts.find(4), counts.find(5), LEVEL_SLOT} - {-1}
         if (most := max(counts)) > 5:
             slots.add(counts.find(most))
+    tally -= ONE_WILD
     if wilds == 1:
-        cost, slot = min([(_natural_cost(tally + ONE[slot]), slot) for slot in slots])
+        cost, slot = min([(sets_cost(tally + ONE[slot]), slot) for slot in slots])
         return cost, (slot,)
-    cost, rest, slot = min([(*place_wilds(tally + ONE[slot], wilds - 1), slot) for slot in slots])
+    cost, rest, slot = min([(*place_wilds(tally + ONE[slot]), slot) for slot in slots])
     return cost, (slot, *rest)
 
 
-@lru_cache(maxsize=4096)
-def _natural_cost(tally: int) -> float:
-    counts = tally.to_bytes(SLOTS, "little")
-    cost: float = sum(map(getitem, _SETS, counts))
-    triples, slot = counts.count(3), -1
-    while triples and (slot := counts.find(2, slot + 1, CARRIED_BELOW)) >= 0:
-        cost -= _PAIR[slot]
-        triples -= 1
-    if counts[-1] == 2 == counts[-2]:
+def _five_slots(first: int, tally: int) -> tuple[float, int]:
+    """The cost of five slots' sets, and their marks: a bit for each pair that may be carried, then the triples."""
+    counts = tally.to_bytes(5, "little")
+    cost = sum(_SETS[slot][count] for slot, count in enumerate(counts, first))
+    if first + 5 == SLOTS and counts[-1] == 2 == counts[-2]:
         cost += _FOUR_JOKERS - _PAIR[-1] - _PAIR[-2] - 0.1
-    return cost
+    pairs = sum(1 << slot for slot, count in enumerate(counts, first) if count == 2 and slot < CARRIED_BELOW)
+    return cost, pairs | counts.count(3) << CARRIED_BELOW
+
+
+@cache
+def _carried(marks: int) -> float:
+    """What the triples save by carrying the lowest pairs."""
+    pairs = [_PAIR[slot] for slot in range(CARRIED_BELOW) if marks >> slot & 1]
+    return sum(pairs[: marks >> CARRIED_BELOW])
+
+
+# Whole hands seldom repeat, but five slots hold only a few thousand patterns.
+_FIVE_SLOTS = ONE[5] - 1
+_low_slots, _middle_slots, _high_slots = (cache(partial(_five_slots, first)) for first in (0, 5, 10))

@@ -30,11 +30,12 @@ def options(
 ) -> Iterator[CandidatePlay]:
     """Yield the arrangement's legal groups, then other legal plays that break no locked group."""
     free = tuple(sorted(without(hand, chain(*locked))))
+    plans = best_plans(free, level)
     groups = dict.fromkeys(play for play in arrangement if over is None or beats(play, over, level))
     kept = [locked_play(group, level) for group in locked]
 
     def weighed(play: Play, *, grouped: bool) -> CandidatePlay:
-        cost, plans = play_cost(play, level), best_plans(free, level)
+        cost = play_cost(play, level)
         gain = cost if play in kept else plans[0].cost - cost_without(plans, play.cards, level)
         return CandidatePlay(play, gain, max(0.0, cost - gain), grouped)
 

@@ -11,30 +11,33 @@ from guandan_engine._costs import (
     CARRIED_BELOW,
     GUARD,
     ONE,
+    ONE_WILD,
     RANK_AT,
     SLOT_OF,
     place_wilds,
     run_cost,
     sets_cost,
 )
-from guandan_engine.cards import BIG, LEVELS, SMALL, Card, Level, Rank, rank_of, suit_of, wild_of
+from guandan_engine.cards import BIG, FACES, LEVELS, SMALL, Card, Level, Rank, rank_of, suit_of, wild_of
 from guandan_engine.combos import RUN_SPANS, RUNS, SETS, Kind, Play, run_ranks
 from guandan_engine.plays import flushes
 
 # How many splits of each number of runs are searched further, and how many in all are remembered.
 _BEAM, _KEPT = 28, 12
-_UNIT: dict[Level, dict[int, int]] = {
-    level: {rank: ONE[slot] for rank, slot in SLOT_OF[level].items()} for level in LEVELS
+# By level, what each card adds to a tally.
+_UNIT = {
+    level: {card: ONE_WILD if card == wild_of(level) else ONE[SLOT_OF[level][rank_of(card)]] for card in FACES}
+    for level in LEVELS
 }
 # Past these, a wild does more good in a set.
 _MOST_WILDS = {Kind.STRAIGHT: 2, Kind.TUBE: 1, Kind.PLATE: 0}
+_TOO_WILD = {kind: (most + 1) * ONE_WILD for kind, most in _MOST_WILDS.items()}
 
 
 class Run(Struct, frozen=True, gc=False):
     kind: Kind
     low: Rank
     tally: int
-    wilds: int
     cost: float
     # A straight flush's natural cards; any suits will do for other runs.
     faces: tuple[Card, ...] = ()
@@ -47,12 +50,11 @@ class Plan(Struct, frozen=True, gc=False):
     runs: tuple[Run, ...]
     runs_cost: float
     tally: int
-    wilds: int
 
 
 _PLAIN_RUNS = {
     level: [
-        Run(kind, low, RUNS[kind][1] * sum(_UNIT[level][rank] for rank in ranks), 0, run_cost(kind, low))
+        Run(kind, low, RUNS[kind][1] * sum(ONE[SLOT_OF[level][rank]] for rank in ranks), run_cost(kind, low))
         for kind in _MOST_WILDS
         for low, ranks in RUN_SPANS[kind]
     ]
@@ -60,23 +62,16 @@ _PLAIN_RUNS = {
 }
 
 
-def tally_of(cards: Iterable[Card], level: Level) -> tuple[int, int]:
-    """The natural cards' tally, and the number of wilds."""
-    unit, wild, tally, wilds = _UNIT[level], wild_of(level), 0, 0
-    for card in cards:
-        if card == wild:
-            wilds += 1
-        else:
-            tally += unit[card >> 2]
-    return tally, wilds
+def tally_of(cards: Iterable[Card], level: Level) -> int:
+    return sum(map(_UNIT[level].__getitem__, cards))
 
 
 # A hand is searched when it changes, and must still be here at its next turn, at each of a thousand tables.
 @lru_cache(maxsize=8192)
 def best_plans(hand: tuple[Card, ...], level: Level) -> tuple[Plan, ...]:
     """The cheapest plans for a sorted hand, best first, and then the best one with runs left out."""
-    tally, wilds = tally_of(hand, level)
-    root = Plan(sets_cost(tally, wilds), (), 0.0, tally, wilds)
+    tally = tally_of(hand, level)
+    root = Plan(sets_cost(tally), (), 0.0, tally)
     runs = [*_PLAIN_RUNS[level], *(_flush_run(play, level) for play in flushes(hand, level))]
     found, beam = [root], [(root, runs)]
     while beam := _one_more_run(beam, hand):
@@ -84,21 +79,19 @@ def best_plans(hand: tuple[Card, ...], level: Level) -> tuple[Plan, ...]:
     found.sort(key=attrgetter("cost"))
     best = found[0].runs
     fewer = [_plan(runs, root) for size in range(len(best)) for runs in combinations(best, size)]
-    plans: dict[tuple[int, int], Plan] = {}
+    plans: dict[int, Plan] = {}
     for plan in found[:_KEPT] + fewer:
-        plans.setdefault((plan.tally, plan.wilds), plan)
+        plans.setdefault(plan.tally, plan)
     return tuple(plans.values())
 
 
 def cost_without(plans: Iterable[Plan], cards: Iterable[Card], level: Level) -> float:
     """What the hand would cost once these cards are gone, judged from its plans without a new search."""
-    tally, wilds = tally_of(cards, level)
-    best = 99.0
+    tally, best = tally_of(cards, level), 99.0
+    taken = GUARD - tally
     for plan in plans:
-        if plan.wilds >= wilds and ((plan.tally | GUARD) - tally) & GUARD == GUARD:
-            cost = plan.runs_cost + sets_cost(plan.tally - tally, plan.wilds - wilds)
-            if cost < best:
-                best = cost
+        if (plan.tally + taken) & GUARD == GUARD and (cost := plan.runs_cost + sets_cost(plan.tally - tally)) < best:
+            best = cost
     return best
 
 
@@ -119,8 +112,8 @@ def lay_out(plan: Plan, hand: tuple[Card, ...], level: Level) -> list[Play]:
             cards = [piles[slot].pop() for slot in slots for _ in range(run.tally >> 8 * slot & 255)]
         one_suit = run.kind is Kind.STRAIGHT and len({suit_of(card) for card in cards}) == 1
         kind = Kind.STRAIGHT_FLUSH if one_suit else run.kind
-        plays.append(Play(kind, run.low, tuple(sorted(cards + [wild] * run.wilds))))
-    for slot in place_wilds(plan.tally, plan.wilds)[1]:
+        plays.append(Play(kind, run.low, tuple(sorted(cards + [wild] * (run.tally // ONE_WILD)))))
+    for slot in place_wilds(plan.tally)[1]:
         piles[slot].append(wild)
     return plays + _sets(piles, level)
 
@@ -144,36 +137,35 @@ def _sets(piles: list[list[Card]], level: Level) -> list[Play]:
 def _flush_run(play: Play, level: Level) -> Run:
     wild = wild_of(level)
     faces = tuple(sorted([card for card in play.cards if card != wild]))
-    return Run(play.kind, play.rank, *tally_of(play.cards, level), run_cost(play.kind, play.rank), faces)
+    return Run(play.kind, play.rank, tally_of(play.cards, level), run_cost(play.kind, play.rank), faces)
 
 
 def _one_more_run(beam: list[tuple[Plan, list[Run]]], hand: tuple[Card, ...]) -> list[tuple[Plan, list[Run]]]:
     """The cheapest plans that add a run to one of these, each with the runs that might still fit it."""
-    grown: dict[tuple[int, int], tuple[float, Plan, Run, list[Run]]] = {}
+    grown: dict[int, tuple[float, Plan, Run, list[Run]]] = {}
     for plan, runs in beam:
-        runs_cost, tally, wilds = plan.runs_cost, plan.tally, plan.wilds
-        guarded = tally | GUARD
+        runs_cost, tally = plan.runs_cost, plan.tally
+        guarded, has_wilds = tally | GUARD, tally >= ONE_WILD
         fitting: list[Run] = []
         for run in runs:
-            need, short = run.tally, run.wilds
-            if (enough := (guarded - need) & GUARD) != GUARD:
-                if short >= wilds or run.faces:
+            if (enough := (guarded - run.tally) & GUARD) != GUARD:
+                if not has_wilds or run.faces:
                     continue
                 # Wilds fill in, one for each rank that is short.
                 gaps = (enough ^ GUARD) >> 7
-                need, short = need - gaps, short + gaps.bit_count()
-                if short > wilds or short > _MOST_WILDS[run.kind] or (guarded - need) & GUARD != GUARD:
+                need = run.tally - gaps + gaps.bit_count() * ONE_WILD
+                if (guarded - need) & GUARD != GUARD or need >= _TOO_WILD[run.kind]:
                     continue
-                run = Run(run.kind, run.low, need, short, run.cost)
-            elif short > wilds or (run.faces and not _faces_free(run.faces, plan, hand)):
+                run = Run(run.kind, run.low, need, run.cost)
+            elif run.faces and not _faces_free(run.faces, plan, hand):
                 continue
             fitting.append(run)
-            left, cost = (tally - need, wilds - short), runs_cost + run.cost
+            left, cost = tally - run.tally, runs_cost + run.cost
             if (other := grown.get(left)) is None or cost < other[0] - 1e-9:
                 grown[left] = cost, plan, run, fitting
-    priced = sorted([(step[0] + sets_cost(*left), left, step) for left, step in grown.items()], key=itemgetter(0))
+    priced = sorted([(step[0] + sets_cost(left), left, step) for left, step in grown.items()], key=itemgetter(0))
     return [
-        (Plan(cost, (*plan.runs, run), runs_cost, *left), fitting)
+        (Plan(cost, (*plan.runs, run), runs_cost, left), fitting)
         for cost, left, (runs_cost, plan, run, fitting) in priced[:_BEAM]
     ]
 
@@ -184,6 +176,5 @@ def _faces_free(faces: tuple[Card, ...], plan: Plan, hand: tuple[Card, ...]) -> 
 
 
 def _plan(runs: tuple[Run, ...], root: Plan) -> Plan:
-    tally, wilds = root.tally - sum(run.tally for run in runs), root.wilds - sum(run.wilds for run in runs)
-    cost = sum(run.cost for run in runs)
-    return Plan(cost + sets_cost(tally, wilds), runs, cost, tally, wilds)
+    tally, cost = root.tally - sum(run.tally for run in runs), sum(run.cost for run in runs)
+    return Plan(cost + sets_cost(tally), runs, cost, tally)

@@ -41,7 +41,7 @@ def wild_of(level: Level) -> Card:
     >>> wild_of(Level(TEN)) == card_of(TEN, HEARTS)
     True
     """
-    return card_of(level, HEARTS)
+    return Card(level * 4 + HEARTS)
 
 
 def power(rank: int, level: Level) -> int:

@@ -1,6 +1,5 @@
 """Combinations: what some cards can be read as, and what beats what."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
@@ -54,6 +53,7 @@ RUN_SPANS = {
     kind: tuple((Rank(low), run_ranks(kind, low)) for low in range(LOW_ACE, ACE - length + 2))
     for kind, (length, _) in RUNS.items()
 }
+_SPANNED = {kind: [(low, frozenset(ranks)) for low, ranks in spans] for kind, spans in RUN_SPANS.items()}
 
 
 def strength(play: Play, level: Level) -> tuple[int, int]:
@@ -117,22 +117,22 @@ def _shapes(cards: Sequence[Card], level: Level) -> Iterator[tuple[Kind, Rank]]:
             yield SETS[size], level
         return
     ranks = list(map(rank_of, natural))
-    if ranks.count(ranks[0]) == len(ranks) and not (wilds and ranks[0] > ACE):
+    held = {rank: ranks.count(rank) for rank in ranks}
+    if len(held) == 1 and not (wilds and ranks[0] > ACE):
         yield SETS.get(size, Kind.BOMB), ranks[0]
-    if size < 4:
-        return
-    held = Counter(ranks)
-    if size == 4 and held[SMALL] == held[BIG] == 2:
+    if size == 4 and held.get(SMALL) == held.get(BIG) == 2:
         yield Kind.FOUR_JOKERS, SMALL
+    if size not in (5, 6):
+        return
     if size == 5 and len(held) <= 2:
         for rank, count in held.items():
             pair = [other for other in held if other != rank]
             if rank <= ACE and count <= 3 and all(held[p] == 2 or (held[p] == 1 and p <= ACE) for p in pair):
                 yield Kind.FULL_HOUSE, rank
-    one_suit = len(set(map(suit_of, natural))) == 1
+    most, one_suit = max(held.values()), len(set(map(suit_of, natural))) == 1
     for kind, (length, width) in RUNS.items():
-        if size != length * width or max(held.values()) > width:
+        if size != length * width or most > width or len(held) > length:
             continue
         if (kind is Kind.STRAIGHT_FLUSH and not one_suit) or (kind is Kind.STRAIGHT and one_suit and not wilds):
             continue
-        yield from ((kind, low) for low, ranks in RUN_SPANS[kind] if all(rank in ranks for rank in held))
+        yield from [(kind, low) for low, ranks in _SPANNED[kind] if ranks.issuperset(held)]

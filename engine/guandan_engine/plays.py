@@ -34,8 +34,8 @@ def legal_plays(hand: Iterable[Card], level: Level, over: Play | None = None) ->
     return [*held.plays(over.kind, to_beat[1]), *held.bombs()]
 
 
-# One turn asks about the same hand several times.
-@lru_cache(maxsize=64)
+# A hand is asked about at each of its turns, at each of a thousand tables.
+@lru_cache(maxsize=8192)
 def flushes(hand: tuple[Card, ...], level: Level) -> tuple[Play, ...]:
     """List a straight flush for each suit and run that the hand can make, with the fewest wilds, which come last."""
     wild = wild_of(level)
