@@ -18,6 +18,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import msgspec
+from cachetools import TTLCache
 from telegram import Bot, ChatMember, ChatMemberRestricted, InputFile, InputMediaPhoto
 from telegram.constants import ParseMode
 from telegram.error import NetworkError, TelegramError
@@ -37,6 +38,8 @@ _HTML = {"parse_mode": "HTML", "link_preview_options": {"is_disabled": True}}
 # Telegram stops waiting for a tap's answer after about this long.
 ANSWER_WITHIN = 12
 LOG_EVERY = 60
+# A picture waits so long for its upload to another chat, and that upload is used for so long.
+UPLOAD_AWAITED, UPLOAD_KEPT = 2, 120
 # One thread, so that drawing never takes more than one core from the tables.
 _DRAWING_THREAD = ThreadPoolExecutor(1, "drawing")
 
@@ -53,6 +56,8 @@ class Api:
     def __init__(self, token: str, api_url: str, request: BaseRequest) -> None:
         self._failures = FailureLog()
         self.bot = Client(token, api_url, request, self._failures)
+        # Each gives Telegram's id for the file, or "" if it failed.
+        self._uploads: TTLCache[Picture, asyncio.Future[str]] = TTLCache(1024, UPLOAD_KEPT, loop_time)
 
     async def __aenter__(self) -> "Api":
         # `Bot.initialize` would also call getMe, and fail while Telegram is away.
@@ -82,8 +87,7 @@ class Api:
             if screen.picture is None:
                 sent = await self.bot.call("sendMessage", text=screen.text, **_HTML, **to)
             else:
-                photo = InputFile(await _jpeg_of(screen.picture), "guandan.jpg")
-                sent = await self.bot.call("sendPhoto", photo=photo, **_caption(screen), **to)
+                sent = await self._send_picture(screen.picture, **_caption(screen), **to)
         except errors.NoTopic:
             if thread_id is None:
                 raise
@@ -91,6 +95,23 @@ class Api:
         except errors.NoPictures:
             return await self.send(chat_id, thread_id, Screen(screen.text, screen.keyboard), alert=alert)
         return int(sent["message_id"])
+
+    async def _send_picture(self, picture: Picture, **message: object) -> Any:
+        """Send a picture. A result goes to five chats, so all but the first are given the first's upload."""
+        if earlier := self._uploads.get(picture):
+            await asyncio.wait([earlier], timeout=UPLOAD_AWAITED)
+            if earlier.done() and earlier.result():
+                with suppress(errors.NoFile):
+                    return await self.bot.call("sendPhoto", photo=earlier.result(), **message)
+        upload, file_id = asyncio.get_running_loop().create_future(), ""
+        if not isinstance(picture, HandPicture):
+            self._uploads[picture] = upload
+        try:
+            sent = await self.bot.call("sendPhoto", photo=InputFile(await _jpeg_of(picture), "guandan.jpg"), **message)
+            file_id = sent["photo"][-1]["file_id"]
+            return sent
+        finally:
+            upload.set_result(file_id)
 
     async def edit(self, chat_id: int, message_id: int, screen: Screen, *, new_picture: bool = True) -> None:
         at = {"chat_id": chat_id, "message_id": message_id, **_keys(screen)}
@@ -184,7 +205,7 @@ def _key(button: Button) -> dict[str, object]:
 
 @lru_cache(maxsize=16)
 def _draw(picture: Picture) -> bytes:
-    """Draw a picture once, as a result goes to five chats."""
+    """Draw a picture once, however many tries it takes to send."""
     return picture.draw()
 
 
