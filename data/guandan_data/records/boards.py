@@ -71,7 +71,9 @@ def put(db: Connection, board: BoardKey, account: int, score: int) -> None:
 
 
 def add(db: Connection, board: BoardKey, account: int, gain: int) -> None:
-    put(db, board, account, (score_of(db, board, account) or 0) + gain)
+    """Add to the score of someone who has not been forgotten."""
+    before = score_of(db, board, account)
+    _move(db, board, account, before, (before or 0) + gain)
 
 
 def follow(db: Connection, measure: Measure, account: int, score: int) -> None:

@@ -5,7 +5,7 @@ from itertools import permutations
 from sqlite3 import Connection
 
 from guandan_data import journal
-from guandan_data.records import boards, deals, ledger, outcomes, ratings, tallies, weeks
+from guandan_data.records import accounts, boards, deals, ledger, outcomes, ratings, tallies, weeks
 from guandan_data.records.boards import ALL_TIME, EVERYWHERE, BoardKey, Measure
 from guandan_data.records.deals import FinishedDeal
 from guandan_data.records.outcomes import MatchOutcome
@@ -34,9 +34,8 @@ def count_deal(db: Connection, deal: FinishedDeal, events: Sequence[Event]) -> N
             ON CONFLICT (account, table_id) DO UPDATE SET deals = deals + 1, points = points + excluded.points""",
             (account, deal.table_id, deal.group_id, team_of(SEATS[seat]), points),
         )
-    _count_in(db, EVERYWHERE, weeks.week_of(deal.at), deal, events)
-    if deal.group_id:
-        _count_in(db, deal.group_id, deal.week, deal, events)
+    in_group = {deal.group_id: deal.week} if deal.group_id else {}
+    _count_in(db, {EVERYWHERE: weeks.week_of(deal.at)} | in_group, deal, events)
 
 
 def rating_changes(db: Connection, deal: FinishedDeal) -> tuple[int, ...]:
@@ -99,7 +98,7 @@ def rekey(db: Connection, old: int, new: int) -> None:
     weeks.rekey(db, old, new)
     again = deals.of_group(db, new) if start_over else later
     for deal in again:
-        _count_in(db, new, deal.week, deal, journal.events(db, deal.table_id, deal.number))
+        _count_in(db, {new: deal.week}, deal, journal.events(db, deal.table_id, deal.number))
     for table_id in {deal.table_id for deal in again}:
         _recount_match(db, table_id, only_group=True)
 
@@ -110,24 +109,26 @@ def _recount_match(db: Connection, table_id: int, *, only_group: bool) -> None:
         count_outcome(db, first, account, outcome, only_group=only_group)
 
 
-def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events: Sequence[Event]) -> None:
-    coins = ledger.moved_in(db, deal.id)
-    changes = rating_changes(db, deal)
+def _count_in(db: Connection, week_of_scope: dict[int, int], deal: FinishedDeal, events: Sequence[Event]) -> None:
+    coins, changes, people = ledger.moved_in(db, deal.id), rating_changes(db, deal), deal.people.items()
     points = Measure.COMPUTER_POINTS if deal.computers else Measure.POINTS
-    for seat, account in deal.people.items():
-        tally = tallies.of_deal(events, SEATS[seat])
-        tallies.add(db, scope, account, deal.computers, tally)
-        row = scope, account, deal.computers, deal.id
-        db.execute("INSERT INTO scoped_deals (scope, account, computers, deal) VALUES (?, ?, ?, ?)", row)
-        for period in (ALL_TIME, week):
-            boards.add(db, BoardKey(scope, period, points), account, tally.points)
-        if changes:
-            boards.add(db, BoardKey(scope, week, Measure.RATING), account, changes[seat])
-            boards.put(db, BoardKey(scope, ALL_TIME, Measure.RATING), account, ratings.current(db, account))
-        if account in coins:
-            boards.add(db, BoardKey(scope, week, Measure.COINS), account, coins[account])
-        if held := ledger.wallet(db, account):
-            boards.put(db, BoardKey(scope, ALL_TIME, Measure.COINS), account, held.balance)
+    for seat, account in people:
+        tally, wallet = tallies.of_deal(events, SEATS[seat]), ledger.wallet(db, account)
+        for scope in week_of_scope:
+            tallies.add(db, scope, account, deal.computers, tally)
+            row = scope, account, deal.computers, deal.id
+            db.execute("INSERT INTO scoped_deals (scope, account, computers, deal) VALUES (?, ?, ?, ?)", row)
+        # Someone who was forgotten is on no board.
+        for scope, week in week_of_scope.items() if accounts.user_of(db, account) else ():
+            for period in (ALL_TIME, week):
+                boards.add(db, BoardKey(scope, period, points), account, tally.points)
+            if changes:
+                boards.add(db, BoardKey(scope, week, Measure.RATING), account, changes[seat])
+                boards.put(db, BoardKey(scope, ALL_TIME, Measure.RATING), account, ratings.current(db, account))
+            if account in coins:
+                boards.add(db, BoardKey(scope, week, Measure.COINS), account, coins[account])
+            if wallet:
+                boards.put(db, BoardKey(scope, ALL_TIME, Measure.COINS), account, wallet.balance)
     winner = tallies.ending(events).winner
     db.executemany(
         """INSERT INTO pairs (scope, account, computers, partners, other, deals, wins) VALUES (?, ?, ?, ?, ?, 1, ?)
@@ -135,6 +136,7 @@ def _count_in(db: Connection, scope: int, week: int, deal: FinishedDeal, events:
         DO UPDATE SET deals = deals + 1, wins = wins + excluded.wins""",
         [
             (scope, account, deal.computers, seat % 2 == across % 2, other, seat % 2 == winner)
-            for (seat, account), (across, other) in permutations(deal.people.items(), 2)
+            for scope in week_of_scope
+            for (seat, account), (across, other) in permutations(people, 2)
         ],
     )
