@@ -112,6 +112,7 @@ class Timers:
     def __init__(self, tables: TableRegistry, chooser: Chooser, on_quarantine: Callable[[Table], None]) -> None:
         self._tables, self._chooser, self._on_quarantine = tables, chooser, on_quarantine
         self._now, self._pace, self._presence = tables.clock.now, tables.pace, tables.presence
+        self._loop = asyncio.get_running_loop()
         self._timers: dict[int, asyncio.TimerHandle] = {}
         self._awake: set[int] = set()
         self._tasks = Tasks()
@@ -136,24 +137,30 @@ class Timers:
             self.arm(table.id)
 
     def arm(self, table_id: int) -> None:
-        if timer := self._timers.pop(table_id, None):
-            timer.cancel()
+        """Set the table's timer. One that is set for sooner is left to ring early, as most moves only put it off."""
+        delay, timer = self._delay(table_id), self._timers.get(table_id)
+        if timer and delay is not None and timer.when() <= self._loop.time() + delay:
+            return
+        if timer:
+            self._timers.pop(table_id).cancel()
+        if delay is not None:
+            self._timers[table_id] = self._loop.call_later(delay, self._wake, table_id)
+
+    def _delay(self, table_id: int) -> float | None:
+        """Return the seconds until the table must be woken, and let a master that is due begin to think."""
         table = self._tables.whole(table_id)
         if table is None or table.closed:
             self._prefetcher.forget(table_id)
         if table is None or table_id in self._awake or self._stopped:
-            return
+            return None
         try:
-            wake = turns.next_wake(table, self._pace, self._presence)
+            wake, now = turns.next_wake(table, self._pace, self._presence), self._now()
             if not self._tables.awaits_worker(table):
-                self._prefetcher.begin(table, self._now())
+                self._prefetcher.begin(table, now)
         except Exception:
-            wake = 0  # waking it reports the fault and sets it aside
-        if wake is not None:
-            # The extra millisecond keeps rounding from waking a table just too early.
-            delay = wake - self._now()
-            delay = delay + 0.001 if delay > 0 else 0
-            self._timers[table_id] = asyncio.get_running_loop().call_later(delay, self._wake, table_id)
+            return 0  # waking it reports the fault and sets it aside
+        # The extra millisecond keeps rounding from waking a table just too early.
+        return None if wake is None else wake - now + 0.001 if wake > now else 0
 
     async def stop(self) -> None:
         self._stopped = True
@@ -164,6 +171,9 @@ class Timers:
 
     def _wake(self, table_id: int) -> None:
         del self._timers[table_id]
+        if self._delay(table_id) != 0:
+            self.arm(table_id)
+            return
         self._awake.add(table_id)
         self._tasks.start(self._run(table_id))
 
