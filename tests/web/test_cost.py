@@ -1,6 +1,7 @@
 """What keeps a move cheap and the event loop free, and that the pages lose nothing by it."""
 
 import asyncio
+import json
 import selectors
 import socket
 from contextlib import ExitStack
@@ -218,3 +219,12 @@ async def test_messages_of_every_length_arrive_whole_and_what_cannot_go_is_count
 @pytest.mark.parametrize(("limit", "found"), [(1800, (1700, 1900)), (700, (700, 750)), (9000, (5100, None))])
 def test_the_search_for_the_most_tables_brackets_the_limit(limit, found):
     assert tuple(ceiling.search(lambda tables: tables <= limit, 1000, 5).values()) == found
+
+
+@on_the_web
+async def test_a_moves_state_and_its_answer_share_one_write(club):
+    page = next(page for page in await seated(club) if page.turn)
+    writes, send = [], page.wire.send
+    page.wire.send = lambda *messages: writes.append([json.loads(each)["type"] for each in messages]) or send(*messages)
+    await page.ask("move", move=await page.choose())
+    assert [write for write in writes if "state" in write] == [["state", "done"]]

@@ -39,15 +39,37 @@ class SendQueue:
         self._socket = socket
         self._closer: asyncio.Task[None] | None = None
         self.closing = False
+        self._awaits_answer = False
+        self._held: list[bytes] = []
 
     def send(self, *messages: Struct | bytes) -> None:
-        if not self.closing:
-            encoded = [message if isinstance(message, bytes) else encode(message) for message in messages]
-            if self._socket.send(*encoded) > MOST_UNSENT:
-                self.abort()
+        if self.closing:
+            return
+        encoded = [message if isinstance(message, bytes) else encode(message) for message in messages]
+        if self._awaits_answer:
+            if not self._held:
+                asyncio.get_running_loop().call_soon(self._flush)
+            self._held += encoded
+        elif self._socket.send(*encoded) > MOST_UNSENT:
+            self.abort()
+
+    def expect_answer(self) -> None:
+        """Until `answer`, keep messages to the end of the event loop's pass, so that it can share their write."""
+        self._awaits_answer = True
+
+    def answer(self, message: Struct) -> None:
+        self._awaits_answer = False
+        self._held.append(encode(message))
+        self._flush()
+
+    def _flush(self) -> None:
+        held, self._held = self._held, []
+        if held and not self.closing and self._socket.send(*held) > MOST_UNSENT:
+            self.abort()
 
     def close(self) -> None:
         """Close the socket once what is waiting has gone, or after a moment if it will not go."""
+        self._flush()
         if not self.closing:
             self.closing = True
             self._closer = asyncio.create_task(self._socket.close())
@@ -68,9 +90,11 @@ class SendQueue:
 # The UTF-8 of a three-byte symbol that may be an emoji. Most messages have only suits, stars and isolates.
 _SYMBOL = re.compile(rb"\xe2(?!\x99[\xa0\xa3\xa5\xa6]|\x98[\x85\x86]|[\x80\x81])")
 # Whatever lies between the isolates is a person's own text: see `markup.isolated`.
+# It begins with one class of characters, which lets the search skip all other text quickly.
 _EMOJI = re.compile(
-    "(?P<own>\u2068[^\u2069]*\u2069)|🃏(?P<joker>big|small)|[🔴🔵](?=Red|Blue|[红蓝]队|[紅藍]隊)"
-    "|(?![♠♥♣♦★☆✓🔴🔵])[↩⌚⌛⏩-⏺▪▫▶◀☀-➿⭐\U0001f000-\U0001faff]\ufe0f? ?"
+    "[\u2068↩⌚⌛⏩-⏺▪▫▶◀☀-➿⭐\U0001f000-\U0001faff]"
+    "(?:(?<=\u2068)(?P<own>[^\u2069]*\u2069)|(?<=🃏)(?P<joker>big|small)|(?<=[🔴🔵])(?=Red|Blue|[红蓝]队|[紅藍]隊)"
+    "|(?<![\u2068♠♥♣♦★☆✓🔴🔵])\ufe0f? ?)"
 )
 
 
@@ -80,4 +104,8 @@ def without_emoji(text: str) -> str:
     >>> without_emoji("⏳ 🤖Bot 2 played 🃏big")
     'Bot 2 played big joker'
     """
-    return _EMOJI.sub(lambda found: found["own"] or (f"{found['joker']} joker" if found["joker"] else ""), text)
+    return _EMOJI.sub(_in_place_of, text)
+
+
+def _in_place_of(found: re.Match[str]) -> str:
+    return found[0] if found["own"] else f"{found['joker']} joker" if found["joker"] else ""

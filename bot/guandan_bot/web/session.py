@@ -87,6 +87,7 @@ class Session:
             case requests.HintRequest():
                 self._hints.start(self._answer(request))
             case _:
+                viewer.queue.expect_answer()
                 await self._answer(request)
 
     async def finish(self) -> None:
@@ -95,7 +96,7 @@ class Session:
     async def _answer(self, request: requests.Asking) -> None:
         done, text = await self._guarded(self._do(request))
         await self._registry.hall.catch_up(self._viewer)
-        self._viewer.queue.send(Done(request.id, done, plain(text)))
+        self._viewer.queue.answer(Done(request.id, done, plain(text)))
 
     async def _do(self, request: requests.Asking) -> str | None:
         services, viewer = self._services, self._viewer
