@@ -84,6 +84,7 @@ class Watched(Bench):
         table, picture = change.table, self.picture
         first = not hasattr(self, "stored")
         update = updates.describe(None if first else before, table, [])
+        update.rearranged = updates.rearranged(before, table)
         self.stored = msgspec.json.encode(table)
         assert msgspec.json.decode(self.stored, type=Table) == table, "a table is stored whole"
         self.seen.update(name for name in update.__struct_fields__ if getattr(update, name))
@@ -105,6 +106,8 @@ class Watched(Bench):
             assert update.vote_renewed
         for user in table.seated.keys() & before.seated.keys():
             self.check_turn(user, before.chair_of(user), table.chair_of(user), update)
+            old, new = (each.arrangement_at(each.seat_of(user)) for each in (before, table))
+            assert old == new or user in update.rearranged
         for user in table.seated.keys() - before.seated.keys():
             assert (user in update.prompted) == bool(table.chair_of(user).prompt)
 

@@ -95,7 +95,7 @@ class HandArrangement(Struct, frozen=True, omit_defaults=True):
         """Return the piles from left to right. By rank, locked groups come first. Loose piles always come last."""
         piles, locked = [], list(self.locked)
         for play in self._split(level):
-            if is_locked := (cards := tuple(sorted(play.cards))) in locked:
+            if is_locked := bool(locked) and (cards := tuple(sorted(play.cards))) in locked:
                 locked.remove(cards)
             piles.append(Pile(laid_out(play, level), play, is_locked))
         if by_rank:

@@ -27,7 +27,7 @@ from guandan_bot.tables.origin import Round
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tables.presence import Presence
 from guandan_bot.tables.refusal import Refusal, Why
-from guandan_bot.tables.updates import TableUpdate, describe
+from guandan_bot.tables.updates import TableUpdate, describe, rearranged
 from guandan_bot.tables.wire import WireMove, was_made
 from guandan_data import tables
 from guandan_data.database import Database
@@ -280,9 +280,10 @@ class TableRegistry:
         await self.db.write_then(write, publish)
 
     def _publish(self, table: Table, posts: list[Queued]) -> None:
-        before = self.get(table.id)
+        before, with_new_piles = self.get(table.id), rearranged(self.whole(table.id), table)
         warming_up = () if self._has_worker else tuple(filter(table.needs_worker, SEATS))
         update = describe(before, self._keep(table, warming_up), posts)
+        update.rearranged = with_new_piles
         if update.setting_changed:
             if before:
                 self._unlist(before)

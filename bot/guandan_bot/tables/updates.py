@@ -48,6 +48,8 @@ class TableUpdate(Struct, kw_only=True):
     timed_out: Users = _NOBODY
     # Their last seconds began or ended.
     warned: Users = _NOBODY
+    # Their cards, or the piles that those lie in, changed.
+    rearranged: Users = _NOBODY
 
 
 def describe(before: Table | None, after: Table, posts: list[Queued]) -> TableUpdate:
@@ -72,6 +74,17 @@ def describe(before: Table | None, after: Table, posts: list[Queued]) -> TableUp
     for user_id, seat in seated.items():
         _describe_turn(update, user_id, old_chairs[was[user_id]] if user_id in was else Chair(), chairs[seat])
     return update
+
+
+def rearranged(before: Table | None, after: Table) -> Users:
+    """Return `TableUpdate.rearranged`, which only the whole tables show."""
+    if not (before and before.match and after.match):
+        return frozenset(after.seated)
+    old, new, were, are = before.match.hands, after.match.hands, before.arrangements, after.arrangements
+    if old is new and were == are:
+        return _NOBODY
+    seated = after.seated.items()
+    return frozenset([user for user, seat in seated if (old[seat], were.get(user)) != (new[seat], are.get(user))])
 
 
 def question_of(table: Table) -> str:

@@ -20,7 +20,6 @@ HEARTBEAT, QUIET_BEATS = 5, 4
 
 
 class DrawnHand(NamedTuple):
-    deal: int
     arrangement: HandArrangement
     shown: HandState
 
@@ -63,6 +62,7 @@ class Viewer:
     # Each part of State as it was last sent.
     sent: dict[bytes, bytes] = field(default_factory=dict)
     board: BoardState | None = None
+    # None once it is out of date.
     hand: DrawnHand | None = None
     # What its offers were made from.
     offered: tuple[int, DrawnHand] | None = None

@@ -20,7 +20,7 @@ from guandan_bot.web.send_queue import encode_verbatim
 from guandan_bot.web.services import WEB, WebServices
 from guandan_bot.web.table.attention import Attention
 from guandan_bot.web.table.notes import tell_of_step
-from guandan_bot.web.table.room import Room, draw, has_new_piles
+from guandan_bot.web.table.room import Room, draw
 from guandan_bot.web.tournaments.standings import StandingsPages
 from guandan_bot.web.viewer import Viewer
 from guandan_bot.wording.in_app import WithoutCommands
@@ -138,6 +138,9 @@ class ViewerRegistry:
         room, result = self._rooms.get(table.id), self.endings.note_result(update)
         if room:
             tell_of_step(update, room.viewers)
+            for viewer in room.viewers if update.rearranged else ():
+                if viewer.user.id in update.rearranged:
+                    viewer.hand = None
         is_news = bool(room and room.step(update, result))
         if table.closed and table.match:
             readers = concerned - (update.released - _players(table))
@@ -150,7 +153,7 @@ class ViewerRegistry:
                     self._follow(viewer, table)
         if room:
             for viewer in room.viewers:
-                if is_news or has_new_piles(self._tables, table, viewer):
+                if is_news or viewer.user.id in update.rearranged:
                     self._draw(room, viewer, step=is_news)
         if table.closed:
             self._rooms.pop(table.id, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from guandan_bot.locales import N_, Translator
 from guandan_bot.tables.origin import Origin
@@ -61,7 +62,7 @@ class Option:
         value = self.values[word] if word in self.values else int(word)
         return value if isinstance(value, dict) else {self.name: value}
 
-    @property
+    @cached_property
     def field_names(self) -> list[str]:
         return list(self.fields(next(iter(self.values))))
 

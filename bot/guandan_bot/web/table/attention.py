@@ -37,9 +37,14 @@ class Attention:
             viewer.seen_by = self._tables.clock.now() + GRACE
 
     def seen(self, viewer: Viewer, prompt: Prompt) -> None:
-        if prompt == self._prompt(viewer.user.id):
-            now, viewer.seen, viewer.seen_by = self._tables.clock.now(), prompt, None
-            self._presence.report_seen(viewer.user.id, Sighting(prompt, now, now))
+        """Note that a page shows its turn. Only a clock that has yet to start needs to hear of it."""
+        table = self._tables.of_user(viewer.user.id)
+        clock = table.chair_of(viewer.user.id).clock if table else None
+        if table and clock and prompt == (table.id, clock.serial):
+            viewer.seen, viewer.seen_by = prompt, None
+            if clock.deadline is None:
+                now = self._tables.clock.now()
+                self._presence.report_seen(viewer.user.id, Sighting(prompt, now, now))
 
     def heard(self, viewer: Viewer, visible: bool) -> bool:
         """Note a page's message, and return whether `visible` or `silent` changed. A ping does not replace a Seen."""
@@ -71,11 +76,6 @@ class Attention:
         elif viewer.is_attending and (quiet > beats * HEARTBEAT + GRACE or _is_overdue(viewer, now)):
             viewer.silent = True
             self.report(viewer.user.id, viewers)
-
-    def _prompt(self, user_id: int) -> Prompt | None:
-        table = self._tables.of_user(user_id)
-        clock = table.chair_of(user_id).clock if table else None
-        return Prompt(table.id, clock.serial) if table and clock else None
 
 
 def _is_overdue(viewer: Viewer, now: float) -> bool:

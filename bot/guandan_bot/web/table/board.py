@@ -205,23 +205,22 @@ def happenings(t: Translator, before: Deal | None, after: Deal) -> Iterator[Happ
         yield from (Happening("return", gift.giver, gift.receiver, (gift.card,)) for gift in after.returns)
     known = len(before.trick)
     for trick in after.tricks[len(before.tricks) :]:
-        yield from _turns(t, trick.turns[known:], after.level)
+        yield from _turns(t, trick.turns[known:])
         yield Happening("trick", trick.winner)
         if trick.leader != trick.winner:
             yield Happening("carry", trick.leader, text=t("Takes the lead"), call=t("Takes the lead"))
         known = 0
-    yield from _turns(t, after.trick[known:], after.level)
+    yield from _turns(t, after.trick[known:])
     if after.result and not before.result:
         yield Happening("end")
 
 
-def _turns(t: Translator, turns: Sequence[Turn], level: Level) -> Iterator[Happening]:
+def _turns(t: Translator, turns: Sequence[Turn]) -> Iterator[Happening]:
     for turn in turns:
         if not isinstance(turn, Played):
-            yield Happening("pass", turn.seat, text=t("pass"), call=call_text(t, turn))
+            yield Happening("pass", turn.seat, call=call_text(t, turn))
             continue
-        shown = laid(t, turn, level)
-        yield Happening("bomb" if shown.bomb else "play", turn.seat, None, shown.cards, shown.name, call_text(t, turn))
+        yield Happening("bomb" if turn.play.is_bomb else "play", turn.seat, call=call_text(t, turn))
         if turn.announces:
             left = t.plural("{n} card left", "{n} cards left", turn.left)
             yield Happening("announce", turn.seat, text=left, call=left)

@@ -1,13 +1,12 @@
 """A table that pages are looking at, and drawing it on each. What they share is made once a step and language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from guandan_bot.locales import Translator
-from guandan_bot.tables.arrangement import HandArrangement
 from guandan_bot.tables.company import talk
 from guandan_bot.tables.conduct import leavers
 from guandan_bot.tables.counts import HIDDEN
@@ -22,7 +21,7 @@ from guandan_bot.web.lobby.keys import keys_of
 from guandan_bot.web.replies import Offers
 from guandan_bot.web.send_queue import encode, encode_verbatim, without_emoji
 from guandan_bot.web.services import WebServices
-from guandan_bot.web.state import BoardState, HandState, PageButton, Reader, TurnState
+from guandan_bot.web.state import BoardState, PageButton, Reader, TurnState
 from guandan_bot.web.table import board, hand
 from guandan_bot.web.table.reader import ControlsBuilder, table_status
 from guandan_bot.web.viewer import DrawnHand, Viewer
@@ -157,7 +156,8 @@ def draw(services: WebServices, room: Room, viewer: Viewer, next_table: Table | 
     tables, table, t, user_id = services.tables, room.table, viewer.t, viewer.user.id
     shared, seat = room.shared(t), room.seated.get(user_id) if viewer.at_home else None
     parts, status, changes = {b"last_trick": shared.last_trick}, shared.status, b""
-    turn, prompt, offers = None, None, list[Offers]()
+    turn, prompt = None, None
+    offers: Sequence[Offers] = ()
     if viewer.board and shared.board:
         changes = shared.changes_since(viewer.board)
     else:
@@ -186,10 +186,6 @@ def draw(services: WebServices, room: Room, viewer: Viewer, next_table: Table | 
     return prompt
 
 
-def has_new_piles(tables: TableRegistry, table: Table, viewer: Viewer) -> bool:
-    return viewer.hand is not None and viewer.hand.arrangement != tables.arrangement(table.id, viewer.user.id)
-
-
 def _status(t: Translator, names: Names, table: Table, seat: Seat | None, turn: TurnState | None) -> str:
     return without_emoji(plain(table_status(t, names, table, seat, turn)))
 
@@ -214,18 +210,16 @@ def _cards(tables: TableRegistry, table: Table, viewer: Viewer, seat: Seat) -> d
     """Return a player's counter and partner's hand, and their own hand if the page has yet to be sent it."""
     assert table.match is not None
     user, deal, parts = viewer.user, table.match.deal, {b"counter": b"null", b"partner_hand": b"null"}
-    arrangement = tables.arrangement(table.id, user.id)
-
-    def drawn(cards: HandArrangement) -> HandState:
-        return hand.hand_of(viewer.t, cards, deal.level, arrangement.is_by_rank(user.preferences.by_rank))
-
-    if viewer.hand is None or viewer.hand[:2] != (deal.number, arrangement):
-        viewer.hand = DrawnHand(deal.number, arrangement, drawn(arrangement))
+    if viewer.hand is None:
+        arrangement = tables.arrangement(table.id, user.id)
+        by_rank = arrangement.is_by_rank(user.preferences.by_rank)
+        viewer.hand = DrawnHand(arrangement, hand.hand_of(viewer.t, arrangement, deal.level, by_rank))
         parts[b"hand"] = encode(viewer.hand.shown)
     if table.options.counter:
         parts[b"counter"] = encode(hand.counter_of(tables.view(table.id, user.id).view))
     if seat in deal.out and may_see_partner(table, seat):
-        parts[b"partner_hand"] = encode(drawn(tables.partner_hand(table.id, user.id)))
+        cards = tables.partner_hand(table.id, user.id)
+        parts[b"partner_hand"] = encode(hand.hand_of(viewer.t, cards, deal.level, viewer.hand.shown.by_rank))
     return parts
 
 
