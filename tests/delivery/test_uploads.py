@@ -19,7 +19,9 @@ async def test_a_result_is_uploaded_once(club):
     assert len({file.id for file in await pictures_of_a_result(club)}) == 1
 
 
-@pytest.mark.parametrize("refused", ["the first upload", "an id"])
+@pytest.mark.parametrize(
+    "refused", ["the first upload", "wrong file identifier/HTTP URL specified", "invalid remote file identifier"]
+)
 @simulated
 async def test_everyone_has_the_picture_although_telegram_refuses(club, refused):
     failures = []
@@ -27,8 +29,8 @@ async def test_everyone_has_the_picture_although_telegram_refuses(club, refused)
     def fault(request):
         if request.method != "sendPhoto":
             return None
-        if refused == "an id" and isinstance(request.parameters["photo"], str):
-            failures.append(bad_request("wrong file identifier/HTTP URL specified"))
+        if refused != "the first upload" and isinstance(request.parameters["photo"], str):
+            failures.append(bad_request(refused))
         elif refused == "the first upload" and not failures:
             failures.append(too_many_requests(3))
         else:

@@ -101,8 +101,12 @@ class Api:
         if earlier := self._uploads.get(picture):
             await asyncio.wait([earlier], timeout=UPLOAD_AWAITED)
             if earlier.done() and earlier.result():
-                with suppress(errors.NoFile):
+                try:
                     return await self.bot.call("sendPhoto", photo=earlier.result(), **message)
+                except (errors.NoTopic, errors.NoPictures):
+                    raise
+                except errors.Rejected:
+                    pass  # Telegram has many wordings for an id that it will not take.
         upload, file_id = asyncio.get_running_loop().create_future(), ""
         if not isinstance(picture, HandPicture):
             self._uploads[picture] = upload

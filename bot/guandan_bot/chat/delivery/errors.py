@@ -73,10 +73,6 @@ class NoPictures(Rejected):
     pass
 
 
-class NoFile(Rejected):
-    """Telegram does not know the id of an upload."""
-
-
 _BY_PHRASE: dict[str, type[Trouble]] = {
     "message is not modified": Unchanged,
     "message to edit not found": Missing,
@@ -88,7 +84,6 @@ _BY_PHRASE: dict[str, type[Trouble]] = {
     "topic_deleted": NoTopic,
     "rights to send photos": NoPictures,
     "chat_send_photos_forbidden": NoPictures,
-    "wrong file identifier": NoFile,
     "not enough rights": ChatUnavailable,
     "have no rights": ChatUnavailable,
     "topic_closed": ChatUnavailable,
