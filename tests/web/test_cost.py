@@ -7,6 +7,7 @@ import socket
 from contextlib import ExitStack
 from itertools import pairwise
 from random import Random
+from unittest.mock import Mock
 
 import aiohttp
 import pytest
@@ -16,16 +17,21 @@ from aiohttp.test_utils import TestServer
 from benchmarks.web import ceiling
 from guandan_bot.cli import run
 from guandan_bot.sandbox import virtual_time
-from guandan_bot.tables import registry
+from guandan_bot.tables import play, registry
+from guandan_bot.tables.actor import Actor
 from guandan_bot.tables.options import Options
-from guandan_bot.web import server
+from guandan_bot.tables.wire import to_wire
+from guandan_bot.web import server, viewers
 from guandan_bot.web.acceptor import ADMITTED_AT_ONCE
 from guandan_bot.web.send_queue import MOST_UNSENT
+from guandan_bot.web.table import room
 from guandan_data import database
 from guandan_data.link import direct
+from guandan_engine.moves import Pass
+from guandan_engine.notation import read_level
 from testkit.web import Page, launch, start_solo
 from tests.tables.bench import given
-from tests.web.pages import HANDS, on_the_web, seated
+from tests.web.pages import HANDS, move, on_the_web, piles, seated
 
 
 async def moves_of(club, pages, deals):
@@ -228,3 +234,30 @@ async def test_a_moves_state_and_its_answer_share_one_write(club):
     page.wire.send = lambda *messages: writes.append([json.loads(each)["type"] for each in messages]) or send(*messages)
     await page.ask("move", move=await page.choose())
     assert [write for write in writes if "state" in write] == [["state", "done"]]
+
+
+@on_the_web
+async def test_the_same_cards_at_another_level_are_laid_out_again(club):
+    hands = "♠A | ♣5 | ♠K | ♥9 ♠4 ♦4 ♣4"
+    pages = await seated(club, given(hands), given(hands, level="9"))
+    assert len(piles(pages[3])) == 2
+    for page, cards in zip((0, 1, 2, 3, 2), ("♠A", "", "", "", "♠K"), strict=True):
+        await move(pages[page], cards)
+    await pages[3].until(lambda: pages[3].state["board"]["level"] == read_level("9"))
+    assert len(piles(pages[3])) == 1
+
+
+@pytest.mark.parametrize(("module", "name"), [(viewers, "tell_of_step"), (room, "_offers")])
+@on_the_web
+async def test_a_step_that_could_not_be_drawn_leaves_no_page_behind(club, monkeypatch, module, name):
+    pages = await seated(club, given(HANDS))
+    with monkeypatch.context() as patch:
+        patch.setattr(module, name, Mock(side_effect=RuntimeError))
+        patch.setattr(registry, "log", log := Mock())
+        await move(pages[0], "♠3")
+    assert log.exception.called
+    passing = to_wire(Pass(), club.table.match.decision)
+    await club.services.tables.act(club.table.id, Actor(club.table.players[1]), play.choose, passing)
+    for page, user in zip(pages, club.users, strict=False):
+        fresh = await Page.open(club.app, user)
+        assert (page.state["hand"], page.state["board"]) == (fresh.state["hand"], fresh.state["board"])

@@ -132,15 +132,13 @@ class ViewerRegistry:
             self.hall.refresh(viewer.user.id)
 
     def changed(self, update: TableUpdate) -> None:
+        self._outdate_hands(update)
         table, concerned = update.table, self._note_awaited(update) | update.stood | update.unqueued
         if update.setting_changed or update.vote_changed or update.started or not table.match:
             concerned |= _players(table) | {player.id for player in table.awaited} | update.queued
         room, result = self._rooms.get(table.id), self.endings.note_result(update)
         if room:
             tell_of_step(update, room.viewers)
-            for viewer in room.viewers if update.rearranged else ():
-                if viewer.user.id in update.rearranged:
-                    viewer.hand = None
         is_news = bool(room and room.step(update, result))
         if table.closed and table.match:
             readers = concerned - (update.released - _players(table))
@@ -200,6 +198,13 @@ class ViewerRegistry:
                 for viewer in (viewer for viewer in self if viewer.table_id == table.id):
                     self._draw(room, viewer)
 
+    def _outdate_hands(self, update: TableUpdate) -> None:
+        """Mark the hands that must be drawn again. A new deal or seat may change any, even with the same cards."""
+        if (update.rearranged or update.setting_changed) and (room := self._rooms.get(update.table.id)):
+            for viewer in room.viewers:
+                if update.setting_changed or viewer.user.id in update.rearranged:
+                    viewer.hand = None
+
     def _follow(self, viewer: Viewer, table: Table) -> None:
         """Update the page of someone who has, or had, a place at a table that changed. A result stays on the screen."""
         user_id, shown = viewer.user.id, viewer.table_id
@@ -227,7 +232,12 @@ class ViewerRegistry:
         next_table = self.awaited_at(viewer.user.id)
         if room.table.closed and (own := self._tables.of_user(viewer.user.id)) and own.rematch_of == room.table.id:
             next_table = own
-        prompt = draw(self.services, room, viewer, next_table, step=step)
+        try:
+            prompt = draw(self.services, room, viewer, next_table, step=step)
+        except Exception:
+            # Parts that were noted as shown have not been sent.
+            viewer.forget_sent()
+            raise
         self.attention.expect_seen(viewer, prompt)
 
     def _room(self, table: Table) -> Room:
