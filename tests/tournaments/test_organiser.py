@@ -242,6 +242,27 @@ async def test_a_pause_that_nobody_ends_closes_it_after_three_days(night):
 
 
 @at_a_club
+async def test_any_player_can_resume_a_round_that_has_been_paused_for_a_day(night):
+    await night.start("", people=4)
+    await night.ready()
+    club, player, onlooker = night.club, night.people[0], night.club.newcomer()
+    club.expects_no_refusal = False
+    for chat in (night.group, player.chat):
+        await night.console("Pause")
+        await club.say(player, "/resume", chat)
+        assert night.tournament.paused
+        await club.restart(down_for=25 * 3600)
+        await club.settle(5)
+        assert "any player can now send /resume" in night.said(chat)
+        await club.say(onlooker, "/resume", night.group)
+        assert night.tournament.paused
+        await club.say(player, "/resume", chat)
+        assert not night.tables()[1].paused
+    assert "P0 resumed the tournament" in night.said()
+    assert not any("torg:" in (button.data or "") for message in player.chat.messages for button in message.buttons)
+
+
+@at_a_club
 async def test_a_round_that_is_ended_during_a_pause_has_only_the_usual_break(night):
     await night.start("2 rounds", people=4)
     await night.console("Pause")

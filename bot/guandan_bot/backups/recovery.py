@@ -108,7 +108,7 @@ class _Recovery:
             kind = NewsKind.RESTORED
             if tournament.break_ends is not None:
                 tournament.break_ends += step.now - (tournament.paused_at or min(step.now, tournament.break_ends))
-            tournament.paused_at = step.now
+            tournament.paused_at, tournament.players_may_resume = step.now, False
         if tournament.stage is Stage.ROUND and tournament.rounds[-1].duplicate:
             kind = NewsKind.ROUND_RESTARTED
             self._restart_round(step)

@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 DAY = 24 * 3600
 ENTRIES_LIFE, PAUSED_LIFE = 8 * DAY, 3 * DAY
+# Once an online round has been paused for so long, any player can resume it.
+LONG_PAUSE = DAY
 # An event with real cards waits so long for its organiser: after its set start, between rounds, and after the last.
 UNSTARTED_LIFE, IDLE_LIFE, PLAYED_LIFE = DAY, 30 * DAY, DAY
 RETRY_DISK, RETRY_FAULT = 2, 60
@@ -124,6 +126,8 @@ class Director:
             await self._registry.apply(tournament_id, _alarm_in_person(tournament)[1])
         elif tournament.stage is Stage.ENTRIES:
             await self._entries_due(tournament)
+        elif _holds_players(tournament):
+            await self._registry.apply(tournament_id, rounds.let_players_resume)
         elif tournament.paused or not rounds.has_more(tournament):
             await self._registry.apply(tournament_id, rounds.finish)
         else:
@@ -183,6 +187,11 @@ def _waits_for_organiser(tournament: Tournament) -> bool:
     return tournament.plan.in_person and (tournament.paused or tournament.break_ends is None)
 
 
+def _holds_players(tournament: Tournament) -> bool:
+    """Say whether a round is paused, and its players cannot yet resume it."""
+    return tournament.paused and tournament.stage is Stage.ROUND and not tournament.players_may_resume
+
+
 def _alarm_in_person(tournament: Tournament) -> tuple[float, Callable[[TournamentStep], None]]:
     """Return when an event with real cards next does something by itself, and what. It begins no round."""
     if tournament.stage is Stage.ENTRIES:
@@ -200,7 +209,7 @@ def _next_due(tournament: Tournament) -> float | None:
     if _waits_for_organiser(tournament):
         return _alarm_in_person(tournament)[0]
     if tournament.paused_at is not None:
-        return tournament.paused_at + PAUSED_LIFE
+        return tournament.paused_at + (LONG_PAUSE if _holds_players(tournament) else PAUSED_LIFE)
     if tournament.stage is not Stage.ENTRIES:
         return tournament.break_ends
     return rounds.reminder_time(tournament) or tournament.plan.starts_at or tournament.opened_at + ENTRIES_LIFE

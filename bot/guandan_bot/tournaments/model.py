@@ -249,6 +249,8 @@ class Tournament(Struct, omit_defaults=True):
     rounds: tuple[PairedRound, ...] = ()
     break_ends: float | None = None
     paused_at: float | None = None
+    # A round has been paused for so long that its players have been told that they can resume it.
+    players_may_resume: bool = False
     # By the wall clock.
     ended_at: float | None = None
     # Set by the step that finishes it.
@@ -372,6 +374,10 @@ class Tournament(Struct, omit_defaults=True):
     def entry_of(self, user_id: int) -> EntryId | None:
         """Return the person's own entry, even if they have withdrawn or been replaced."""
         return next((entry for entry, _ in self.places_of(user_id)), None)
+
+    def can_end_pause(self, user_id: int) -> bool:
+        """Say whether the person can resume the tournament as one of its players."""
+        return self.paused and self.players_may_resume and self.entry_of(user_id) is not None
 
     def stands_in_at(self, user_id: int) -> Place | None:
         return next((place for place, m in self.members() if m.stand_in and m.stand_in.id == user_id), None)

@@ -6,7 +6,7 @@ from guandan_bot.tournaments.model import Stage, Tournament
 from guandan_bot.tournaments.own_match import FieldAction, is_opponent
 from guandan_bot.tournaments.problems import Cause, require
 from guandan_bot.tournaments.scoring import EntryId
-from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentStep, require_organiser
+from guandan_bot.tournaments.step import NewsKind, OrganiserAction, TournamentAction, TournamentStep, require_organiser
 
 MORE_MINUTES, MOST_ADDED_MINUTES = 5, 60
 # Seconds at the usual pace: the least that is left of a break when it is resumed.
@@ -29,8 +29,18 @@ class SetPaused(OrganiserAction, frozen=True):
             tournament.break_ends = step.now + left
         if tournament.round_ends is not None and tournament.paused_at is not None:
             tournament.round_ends += step.now - tournament.paused_at
-        tournament.paused_at = step.now if self.on else None
+        tournament.paused_at, tournament.players_may_resume = step.now if self.on else None, False
         step.announce(step.happened(NewsKind.PAUSED if self.on else NewsKind.RESUMED, actor.player))
+
+
+class ResumeLongPause(TournamentAction, frozen=True):
+    """End a pause as a player, once the players have been told that they can."""
+
+    def check(self, tournament: Tournament, actor: Actor) -> None:
+        require(tournament.can_end_pause(actor.id), Cause.ORGANISER_ONLY)
+
+    def apply(self, step: TournamentStep, actor: Actor) -> None:
+        SetPaused(False).apply(step, actor)
 
 
 class AddTime(OrganiserAction, frozen=True):

@@ -226,6 +226,14 @@ def restart_break(step: TournamentStep) -> None:
         tournament.break_ends = since + BREAK * step.tables.pace
 
 
+def let_players_resume(step: TournamentStep) -> None:
+    """Let any player end the pause, so that an organiser who is losing cannot wait for the round to be dropped."""
+    tournament = step.tournament
+    tournament.players_may_resume = True
+    sides = [side for pairing in tournament.pairings if not pairing.outcome for side in pairing.sides]
+    step.announce(step.happened(NewsKind.LONG_PAUSE), tournament.people_of(*sides))
+
+
 def after_restart(tournament: Tournament, now: float, pace: float) -> None:
     """Leave no round or break longer than it could be, in case the machine's clock went back."""
     went_back = max(0, tournament.idle_since - now, (tournament.paused_at or 0) - now)

@@ -69,6 +69,7 @@ class NewsKind(StrEnum):
     ACTION_HELD = "action_held"
     ACTION_AGREED = "action_agreed"
     ACTION_DECLINED = "action_declined"
+    LONG_PAUSE = "long_pause"
 
 
 @dataclass

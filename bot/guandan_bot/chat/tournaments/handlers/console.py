@@ -111,6 +111,11 @@ def event_meant(message: MessageRequest) -> Tournament | None:
 
 
 async def pause_by_command(message: MessageRequest, tournament: Tournament, on: bool) -> None:
+    if not on and tournament.can_end_pause(message.user.id):
+        await perform(message, tournament.id, organiser.ResumeLongPause())
+        if not message.in_group:
+            message.reply(Screen(message.t("Done.")))
+        return
     await perform(message, tournament.id, organiser.SetPaused(on))
     # In the group, its announcement is the answer.
     if not message.in_group:

@@ -31,6 +31,10 @@ _SENTENCES = {
     NewsKind.NO_SHOW: N_("🏆 Round {round}, table {table} ends in a forfeit."),
     NewsKind.PAUSED: N_("⏸ {name} paused the tournament. All its clocks have stopped."),
     NewsKind.RESUMED: N_("▶ {name} resumed the tournament."),
+    NewsKind.LONG_PAUSE: N_(
+        "⏸ Round {round} has been paused for a day, so any player can now send /resume. "
+        "If nobody does within two days, the tournament finishes and this round does not count."
+    ),
     NewsKind.TIME_ADDED: N_("⏱ {name} added {n} minutes to round {round}."),
     NewsKind.WITHDRAWN: N_("🚪 {name} withdrew {entry} from the tournament. Their results stand."),
     NewsKind.TWO_FORFEITS: N_("🚪 {entry}: withdrawn after two forfeits. Their results stand."),
@@ -68,7 +72,7 @@ _WITH_REAL_CARDS = _SENTENCES | {
     ),
 }
 # Their readers did nothing to bring them about, and may have to act.
-_WITH_SOUND = (NewsKind.PLACE_FREED, NewsKind.ENTERED_BY, NewsKind.TIME_CALLED)
+_WITH_SOUND = (NewsKind.PLACE_FREED, NewsKind.ENTERED_BY, NewsKind.TIME_CALLED, NewsKind.LONG_PAUSE)
 _ABOUT_AN_ENTRY = (NewsKind.PLACE_FREED, NewsKind.ENTERED_BY, NewsKind.LINKED, NewsKind.CLAIM_DECLINED)
 _WITH_A_RESULT = (NewsKind.NO_SHOW, NewsKind.FORFEIT, NewsKind.CORRECTED)
 _PARTNER_LOST = (NewsKind.DECLINED, NewsKind.PARTNER_LEFT)
@@ -97,6 +101,8 @@ def announcement_screen(t: Translator, view: TournamentView, news: TournamentNew
             return guests.claim_screen(t, tournament, news.players[0], news.players[1])
         case NewsKind.BYE if tournament.plan.in_person:
             # The reader's panel tells of it, and follows any swap.
+            return None
+        case NewsKind.LONG_PAUSE if not (tournament.paused and tournament.players_may_resume):
             return None
         case NewsKind.NOT_STARTED:
             cause = words.problem_text(t, TournamentRefusal(director.WHY_NOT_STARTED[news.number], number=MOST_ROUNDS))
