@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import defaultdict
 
+from guandan_bot.chat.delivery.crowding import Level
 from guandan_bot.sandbox import Group, Message, User
 from guandan_bot.sandbox.virtual_time import now
 from testkit.chaos import reading
@@ -58,6 +59,9 @@ class CatchingUp(Watcher):
         self._throttled_at[chat_id] = now()
 
     def audit_panels(self) -> None:
+        # A lively evening can make the bot busy with no help from the weather.
+        if (crowding := self._machine.crowding) and crowding.level is not Level.QUIET:
+            self._machine.busy_until = max(self._machine.busy_until, now() + STILL_FOR)
         for table in self._record.live.values():
             self._audit_progress(table)
             if table.in_play and not table.stored.adjourned and table.changed_at < now() - STILL_FOR:
