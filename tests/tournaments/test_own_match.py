@@ -1,11 +1,13 @@
 """An organiser who plays decides or voids no match of their own alone, and absent opponents stall nothing."""
 
+from guandan_bot.locales import words
 from guandan_bot.tables.actor import Role
 from guandan_bot.tournaments import actions, draws, entries, in_person, organiser, reserves, rulings, setup
 from guandan_bot.tournaments.answers import AnswerRuling
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.problems import Cause
 from guandan_bot.tournaments.scoring import Format
+from guandan_bot.wording.tournaments import ruling_warnings
 from tests.tournaments.evening import at_real_tables
 
 
@@ -191,3 +193,11 @@ async def test_a_request_goes_with_whoever_it_names_and_an_event_can_be_called_o
     assert evening.tournament.held is None
     await evening.do(organiser.FinishEarly(1, now=True))
     assert (await evening.stored()).stage is Stage.CANCELLED
+
+
+@at_real_tables
+async def test_the_question_before_a_ruling_says_that_ones_own_table_waits(evening):
+    seats, t = await seated(evening), words("en")
+    event, asker = evening.tournament, evening.organiser.id
+    warned = [number for number in event.table_numbers if ruling_warnings(t, event, asker, number)]
+    assert warned == [seats.table]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from guandan_bot.locales import N_, Translator
-from guandan_bot.tournaments import scoring
+from guandan_bot.tournaments import own_match, scoring
 from guandan_bot.tournaments.board import TableLine, TableProgress, TableStage, TournamentView
 from guandan_bot.tournaments.model import Entry, Member, ResultReport, Ruling, Signup, Tournament
 from guandan_bot.tournaments.plan import TournamentPlan
@@ -127,6 +127,14 @@ def outcome_text(t: Translator, outcome: TableResult, duplicate: bool) -> str:
         return won
     decided = outcome.winner is not None and outcome.levels[0] == outcome.levels[1]
     return f"{levels_text(t, outcome.levels)} · {won}" if decided else levels_text(t, outcome.levels)
+
+
+def ruling_warnings(t: Translator, tournament: Tournament, user_id: int, table: int) -> list[str]:
+    """Return what this person should know before they rule on that table."""
+    if own_match.needs_a_yes(tournament, user_id, table):
+        return [t("⚠️ This is your own table, so it takes a yes from a player or an admin who is not on your side.")]
+    is_stopped = not (tournament.pairings[table - 1].outcome or tournament.plan.in_person)
+    return [t("⚠️ The match ends at once.")] if is_stopped else []
 
 
 def ruling_text(t: Translator, ruling: Ruling) -> str:

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from guandan_bot.tournaments import draws, own_match, rulings
-from guandan_bot.tournaments.board import TableLine, TableStage
+from guandan_bot.tournaments import draws, rulings
+from guandan_bot.tournaments.board import TableLine
 from guandan_bot.tournaments.model import Stage
 from guandan_bot.tournaments.scoring import EntryId
 from guandan_bot.web.replies import TableCard
@@ -75,11 +75,8 @@ def round_tables(offers: Offers) -> RoundTables | None:
 
 def _table(offers: Offers, line: TableLine) -> ConsoleTable:
     t, tournament = offers.t, offers.tournament
-    at, lines = (tournament.round_number, line.number), []
-    if own_match.needs_a_yes(tournament, offers.actor.id, line.number):
-        lines = [t("⚠️ This is your own table, so it takes a yes from a player or an admin who is not on your side.")]
-    elif line.state is not TableStage.FINISHED and not tournament.plan.in_person:
-        lines = [t("⚠️ The match ends at once.")]
+    at = tournament.round_number, line.number
+    lines = words.ruling_warnings(t, tournament, offers.actor.id, line.number)
     reports = []
     for report in line.reports:
         by, result = TEAM_MARKS[report.side] + short_name(report.by.name), words.ruling_text(t, report.ruling)

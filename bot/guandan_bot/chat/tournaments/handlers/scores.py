@@ -16,7 +16,7 @@ from guandan_bot.tournaments.rulings import SetResult
 from guandan_bot.tournaments.scoring import Format
 from guandan_bot.tournaments.step import may_organise, require_organiser
 from guandan_bot.wording.markup import split_into_messages
-from guandan_bot.wording.tournaments import outcome_text, problem_text
+from guandan_bot.wording.tournaments import outcome_text, problem_text, ruling_warnings
 
 router = Router()
 
@@ -100,8 +100,8 @@ async def _take(
     if not tournament.plan.in_person:
         # The bot has its own result for an online table, and the line may have been meant for another event.
         old = tournament.pairings[table - 1].outcome
-        replaced = t("That replaces {result}.", result=outcome_text(t, old, False)) if old else ""
-        why = replaced or t("⚠️ The match ends at once.")
+        replaced = [t("That replaces {result}.", result=outcome_text(t, old, False))] if old else []
+        why = "\n".join(replaced + ruling_warnings(t, tournament, message.user.id, table))
     if isinstance(line, DoubtfulResult) and line.doubt is Doubt.NUMBER_FOR_CARD:
         why = t("Levels are 2 to A, and that could be a score. Did you mean this?")
     elif isinstance(line, DoubtfulResult):

@@ -10,8 +10,7 @@ from guandan_bot.chat.screen import PRIVATE_ROW, Button, Row, Screen, Tap, packe
 from guandan_bot.chat.tournaments import taps
 from guandan_bot.chat.tournaments.screens import TABLE, ActionMenu
 from guandan_bot.locales import Translator
-from guandan_bot.tournaments import own_match
-from guandan_bot.tournaments.board import TableLine, TableStage
+from guandan_bot.tournaments.board import TableLine
 from guandan_bot.tournaments.rulings import SetResult
 from guandan_bot.tournaments.scoring import FIRST_LEVEL, PASSED_ACE
 from guandan_bot.wording import tournaments as words
@@ -104,8 +103,4 @@ def about_table(menu: ActionMenu, line: TableLine) -> list[str]:
 
 
 def warnings(menu: ActionMenu, line: TableLine) -> list[str]:
-    t = menu.t
-    if own_match.needs_a_yes(menu.tournament, menu.actor.id, line.number):
-        return [t("⚠️ This is your own table, so it takes a yes from a player or an admin who is not on your side.")]
-    is_stopped = line.state is not TableStage.FINISHED and not menu.tournament.plan.in_person
-    return [t("⚠️ The match ends at once.")] if is_stopped else []
+    return words.ruling_warnings(menu.t, menu.tournament, menu.actor.id, line.number)
