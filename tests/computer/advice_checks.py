@@ -80,6 +80,9 @@ def _is_true(c, fact, analysis):
 
 
 def _hides_a_cut(c, advice):
+    # A play that goes out leaves nothing to miss the pile.
+    if len(c.cards) == sum(len(pile.cards) for pile in c.groups):
+        return False
     told = [fact for fact in (*advice.reasons, advice.price) if fact and not fact.other]
     named = {pile for fact in told for pile in fact.piles}
     return not any(set(c.cut_in(draw)) <= named for draw in c.draws(c.cards))
