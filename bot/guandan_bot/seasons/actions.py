@@ -121,7 +121,7 @@ class TakeOver(SeasonAction, frozen=True):
 
 
 class EndSeason(SeasonAction, frozen=True):
-    """Close the table and award the medals. A season in which no event counts is removed."""
+    """Close the table, after which its medals are awarded. A season in which no event counts is removed."""
 
     # How many events counted when the question was put, so that an old yes cannot end a longer season.
     events: int
@@ -134,7 +134,6 @@ class EndSeason(SeasonAction, frozen=True):
             seasons.remove(db, season.id)
             return []
         seasons.save(db, replace(season, live=False, proposed=""))
-        store.award_medals(db, season)
         return store.announce(db, season, SeasonNewsKind.OVER, at)
 
 

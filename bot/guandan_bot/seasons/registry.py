@@ -1,39 +1,23 @@
 """Opening, reading and changing seasons. They live in the database, and each change is one transaction."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from sqlite3 import Connection
 
 from cachetools import LRUCache
 from msgspec import Struct
 
-from guandan_bot.seasons import actions, points, store
+from guandan_bot.seasons import actions, store
 from guandan_bot.seasons.points import SeasonRow
+from guandan_bot.seasons.store import SeasonTable
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.origin import Group
 from guandan_bot.tables.posts import Queued
 from guandan_bot.tournaments.problems import Cause, TournamentRefusal, require
 from guandan_bot.tournaments.registry import TournamentRegistry
 from guandan_data import groups, inbox, seasons
-from guandan_data.seasons import EventScore, Season, SeasonEvent
+from guandan_data.seasons import Season, SeasonEvent
 
 TABLES_KEPT = 32
-
-
-@dataclass(frozen=True)
-class SeasonTable:
-    """What a season's table is worked out from."""
-
-    revision: int
-    best: int
-    # By tournament, of the events that count.
-    scores: dict[int, list[EventScore]]
-
-    @cached_property
-    def rows(self) -> list[SeasonRow]:
-        return points.season_table([*chain(*self.scores.values())], self.best)
 
 
 class SeasonView(Struct, frozen=True):
@@ -81,7 +65,7 @@ class Seasons:
             if (season := seasons.load(db, season_id)) is None:
                 return None
             events = seasons.events(db, season_id)
-            return season, events, groups.load(db, season.group_id), _table(db, season, events, kept)
+            return season, events, groups.load(db, season.group_id), store.table_of(db, season, events, kept)
 
         if (found := await self._db.read(read)) is None:
             return None
@@ -123,7 +107,7 @@ class Seasons:
 
     async def perform(self, actor: Actor, season_id: int, action: actions.SeasonAction) -> None:
         """Do an action and store it. If it is refused, or raises RoleNeeded, nothing has changed."""
-        now, at = self._clock.now(), self._clock.wall()
+        now, at, kept = self._clock.now(), self._clock.wall(), self._tables.get(season_id)
 
         def change(db: Connection) -> tuple[int, list[Queued]]:
             if (season := seasons.load(db, season_id)) is None:
@@ -131,7 +115,10 @@ class Seasons:
             actions.require_control(season, actor)
             action.check(season, seasons.events(db, season_id), actor)
             note_request(db, actor, now)
-            return season.group_id, action.apply(db, season, actor, at)
+            posts = action.apply(db, season, actor, at)
+            if (after := seasons.load(db, season_id)) and not after.live:
+                store.award_medals(db, after, kept)
+            return season.group_id, posts
 
         await self._db.write_then(change, lambda done: self.publish(*done))
 
@@ -142,16 +129,6 @@ class Seasons:
     def drop_tables(self) -> None:
         """Drop the tables that are kept in memory, which may name someone who has been forgotten."""
         self._tables.clear()
-
-
-def _table(db: Connection, season: Season, events: list[SeasonEvent], kept: SeasonTable | None) -> SeasonTable:
-    """Return the season's table. Only the scores that are not among those `kept` are read."""
-    counted = [event.tournament for event in events if event.counts]
-    if kept and (kept.revision, kept.best, list(kept.scores)) == (season.revision, season.best, counted):
-        return kept
-    known = kept.scores if kept and kept.revision == season.revision else {}
-    scores = {event: known.get(event) or seasons.scores(db, season.id, event) for event in counted}
-    return SeasonTable(season.revision, season.best, scores)
 
 
 def note_request(db: Connection, actor: Actor, now: float) -> None:

@@ -1,18 +1,22 @@
 """What seasons write: a finished tournament's scores, a season's medals, and posts."""
 
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from itertools import chain
 from sqlite3 import Connection
 
 import msgspec
 
 from guandan_bot.seasons import points, weekly
+from guandan_bot.seasons.points import SeasonRow
 from guandan_bot.tables.actor import Actor, Role
 from guandan_bot.tables.posts import Post, Queued, Scene, SeasonNews
 from guandan_bot.tournaments import store
 from guandan_bot.tournaments.model import Tournament
 from guandan_bot.tournaments.step import TournamentStep
 from guandan_data import outbox, seasons, tournaments
-from guandan_data.seasons import Season, SeasonEvent
+from guandan_data.seasons import EventScore, Season, SeasonEvent
 
 # A new season can take in so many of its group's latest tournaments.
 EARLIER_EVENTS = 20
@@ -32,6 +36,20 @@ class SeasonNewsKind(StrEnum):
     HELD_UP = "held_up"
     NOBODY_CAME = "nobody_came"
     BOT_LEFT = "bot_left"
+
+
+@dataclass(frozen=True)
+class SeasonTable:
+    """What a season's table is worked out from."""
+
+    revision: int
+    best: int
+    # By tournament, of the events that count.
+    scores: dict[int, list[EventScore]]
+
+    @cached_property
+    def rows(self) -> list[SeasonRow]:
+        return points.season_table([*chain(*self.scores.values())], self.best)
 
 
 def post(db: Connection, scene: Scene, news: SeasonNews, at: float, *readers: int | None) -> list[Queued]:
@@ -71,9 +89,18 @@ def offer_earlier_events(db: Connection, season_id: int, group_id: int, opener: 
             _add_event(db, season_id, tournament, counts=False)
 
 
-def award_medals(db: Connection, season: Season) -> None:
-    counted = (event.tournament for event in seasons.events(db, season.id) if event.counts)
-    rows = points.season_table([s for event in counted for s in seasons.scores(db, season.id, event)], season.best)
+def table_of(db: Connection, season: Season, events: list[SeasonEvent], kept: SeasonTable | None) -> SeasonTable:
+    """Return the season's table. Only the scores that are not among those `kept` are read."""
+    counted = [event.tournament for event in events if event.counts]
+    if kept and (kept.revision, kept.best, list(kept.scores)) == (season.revision, season.best, counted):
+        return kept
+    known = kept.scores if kept and kept.revision == season.revision else {}
+    scores = {event: known.get(event) or seasons.scores(db, season.id, event) for event in counted}
+    return SeasonTable(season.revision, season.best, scores)
+
+
+def award_medals(db: Connection, season: Season, kept: SeasonTable | None = None) -> None:
+    rows = table_of(db, season, seasons.events(db, season.id), kept).rows
     seasons.award(db, season.id, {row.user_id: row.medal for row in rows if row.medal and row.name})
 
 
