@@ -246,3 +246,19 @@ async def test_a_player_whose_time_ran_out_is_shown_the_move_that_was_made(club,
     for _ in range(4):
         await move(club)
     assert not user.chat.find("Your time ran out")
+
+
+@simulated(stage=real_limits)
+async def test_a_second_tap_that_takes_an_undrawn_tick_off_is_drawn_at_once(club):
+    await begin(club, CROWDED)
+    user = club.due
+    prompt, seen = club.panel(user), sent_to(user.chat)
+    kept, twice, *_ = (button for button in prompt.buttons if (button.data or "").startswith("c:"))
+    for button in (kept, twice):
+        await user.tap(prompt, button)
+    assert not seen
+    await user.tap(prompt, twice)
+    await club.settle(0.3)
+    ticked = [button.data for button in seen[-1].buttons if button.label not in {old.label for old in prompt.buttons}]
+    assert kept.data in ticked
+    assert twice.data not in ticked

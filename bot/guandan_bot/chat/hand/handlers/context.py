@@ -90,7 +90,9 @@ class TableContext(HandContext):
         is_quiet = self.services.scheduler.crowding.level is Level.QUIET
         urgency = Urgency.ASKED if is_quiet and not self.table.can_move else Urgency.PROMPT
         same_buttons = not rearranged and _buttons_of(selection) == _buttons_of(self.selection) and not selection.asking
-        if same_buttons and isinstance(self.request, CallbackRequest):
+        # Someone who saw no tick and tapped again has taken it off, and must see that before they play.
+        unticked = not is_quiet and len(selection.selected) < len(self.selection.selected)
+        if same_buttons and not unticked and isinstance(self.request, CallbackRequest):
             self.services.presenter.selection(self.user_id, urgency)
         else:
             self._redraw(urgency)
